@@ -1,0 +1,40 @@
+const plain = (word: string) => word.toLowerCase().replace(/[-_\s]/g, "");
+
+/** The candidate that `word` is most likely a slip for. */
+export function nearest(word: string, candidates: Iterable<string>): string | undefined {
+  if (word.length > 80) return undefined;
+  const typed = plain(word);
+  let best: string | undefined;
+  let bestDistance = typed.length < 3 ? 1 : typed.length < 8 ? 2 : 3;
+  for (const candidate of candidates) {
+    const other = plain(candidate);
+    if (Math.abs(other.length - typed.length) >= bestDistance) continue;
+    const distance = editDistance(typed, other);
+    if (distance < bestDistance) [best, bestDistance] = [candidate, distance];
+  }
+  return best;
+}
+
+export function didYouMean(suggestion: string | undefined): string {
+  return suggestion === undefined ? "" : ` Did you mean "${suggestion}"?`;
+}
+
+/** Insertions, deletions, replacements and swaps of neighbours. */
+function editDistance(a: string, b: string): number {
+  let before: number[] = [];
+  let above = Array.from({ length: b.length + 1 }, (_, column) => column);
+  for (let i = 1; i <= a.length; i++) {
+    const row = [i];
+    for (let j = 1; j <= b.length; j++) {
+      const swapped = i > 1 && j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1];
+      row[j] = Math.min(
+        (above[j] as number) + 1,
+        (row[j - 1] as number) + 1,
+        (above[j - 1] as number) + (a[i - 1] === b[j - 1] ? 0 : 1),
+        swapped ? (before[j - 2] as number) + 1 : Number.POSITIVE_INFINITY,
+      );
+    }
+    [before, above] = [above, row];
+  }
+  return above[b.length] as number;
+}

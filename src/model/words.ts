@@ -1,0 +1,45 @@
+/** A value as a message shows it: quoted, on one line, and short. */
+export function quote(value: unknown): string {
+  if (typeof value === "object" && value !== null) return Array.isArray(value) ? "a list" : "a mapping";
+  return typeof value === "string" ? JSON.stringify(clip(value, 80)) : String(value);
+}
+
+export function clip(text: string, length: number): string {
+  return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/[\s\u0085]+/g, " ").trim();
+}
+
+/** "a, b or c", cut short when there are many. */
+export function listOf(items: readonly string[], last: "and" | "or" = "and", most = 12): string {
+  if (items.length > most) return `${items.slice(0, most).join(", ")} ${last} ${items.length - most} more`;
+  return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} ${last} ${items.at(-1)}`;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** The first words of a text in lower case, joined by hyphens. Letters of any script stay. */
+export function slug(text: string, words: number, length = 40): string {
+  const lower = text.toLowerCase();
+  // Unicode classes take a millisecond to compile, which ASCII text need not pay.
+  const ascii = /^[\t -~]*$/.test(lower);
+  const parts = lower.match(ascii ? /[a-z0-9]+/g : /[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  const joined = parts.slice(0, words).join("-");
+  return (joined.length > length ? [...joined].slice(0, length).join("") : joined).replace(/-$/, "");
+}
+
+/** 32-bit FNV-1a over UTF-16 units, as eight hex digits. For names, not for proof. */
+export function shortHash(text: string): string {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return (hash >>> 0).toString(16).padStart(8, "0");
+}
+
+/** One word for a POSIX shell. */
+export function shellWord(text: string): string {
+  return /^[\w@%+:,./-][\w@%+:,./#~=-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
