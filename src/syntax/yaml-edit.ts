@@ -1,0 +1,70 @@
+import { refused } from "../model/errors.ts";
+import { type Mapping, type Path, type Scalar, stringLiteral, valueAt } from "./data.ts";
+import { type Edit, insertion, lineEnd, lineStart, Source } from "./source.ts";
+import { parseFlatYaml, type YamlNode } from "./yaml-flat.ts";
+import { parseFullYaml } from "./yaml-full.ts";
+
+type Values = Readonly<Record<string, Scalar | undefined>>;
+
+/** A scalar on one line, quoted unless it is a plain word for YAML 1.1 readers too. */
+export function renderYaml(value: Scalar, like = ""): string {
+  if (typeof value !== "string") return String(value);
+  const isPlain = /^[A-Za-z][\w./-]*(?: [\w./-]+)*$/.test(value) && !/^(?:true|false|null|yes|no|on|off|y|n)$/i.test(value);
+  if (isPlain && like.startsWith("'")) return `'${value}'`;
+  return isPlain && !like.startsWith('"') ? value : stringLiteral(value);
+}
+
+/** Edits to a mapping, refused when they would change anything else, as they do through an anchor. */
+export function checkedUpdate(text: string, data: unknown, path: Path, mapping: YamlNode, values: Values): Edit[] {
+  const edits = update(text, mapping, values);
+  const expected: unknown = JSON.parse(JSON.stringify(data));
+  Object.assign(valueAt(expected, path) as Mapping, values);
+  requireYaml(new Source("", text).edited(edits), expected);
+  return edits;
+}
+
+export function requireYaml(text: string, expected: unknown): void {
+  if (JSON.stringify(parseFlatYaml(text) ?? parseFullYaml(text).value) === JSON.stringify(expected)) return;
+  const message = "This YAML cannot be edited without changing other values. Remove its anchors or edit it by hand.";
+  throw refused("unsafe-edit", message);
+}
+
+function update(text: string, mapping: YamlNode, values: Values): Edit[] {
+  const members = [...(mapping.members?.values() ?? [])];
+  const edits: Edit[] = [];
+  for (const [key, value] of Object.entries(values)) {
+    const member = mapping.members?.get(key);
+    if (value === undefined) {
+      if (member) edits.push(removal(text, mapping, members, member));
+    } else if (member) {
+      const space = member.start === member.end && text[member.start - 1] === ":" ? " " : "";
+      const beforeComment = text[member.end] === "#" ? " " : "";
+      const rendered = space + renderYaml(value, text.slice(member.start, member.end)) + beforeComment;
+      edits.push({ start: member.start, end: member.end, text: rendered });
+    } else {
+      edits.push(addition(text, mapping, members, `${key}: ${renderYaml(value)}`));
+    }
+  }
+  return edits;
+}
+
+function addition(text: string, mapping: YamlNode, members: YamlNode[], entry: string): Edit {
+  const last = members.at(-1);
+  if (!last?.key) return insertion(mapping.start + 1, entry);
+  if (mapping.flow) return insertion(last.end, `, ${entry}`);
+  const indent = " ".repeat(last.key.start - lineStart(text, last.key.start));
+  return insertion(lineEnd(text, last.end), `\n${indent}${entry}`);
+}
+
+function removal(text: string, mapping: YamlNode, members: YamlNode[], member: YamlNode): Edit {
+  const nth = members.indexOf(member);
+  const start = (member.key ?? member).start;
+  const previous = members[nth - 1];
+  if (!previous) return { start, end: members[1]?.key?.start ?? member.end, text: "" };
+  if (mapping.flow) return { start: previous.end, end: member.end, text: "" };
+  const end = lineEnd(text, member.end);
+  // A comment on the line is the user's, and stays.
+  if (text.slice(member.end, end).includes("#")) return { start, end: text.indexOf("#", member.end), text: "" };
+  const line = lineStart(text, start);
+  return { start: line - (text[line - 2] === "\r" ? 2 : 1), end, text: "" };
+}
