@@ -92,7 +92,7 @@ function judgeStateFile(judged: Judgement, standing: Standing): Judgement {
     return { ...judged, standing, diagnostics };
   }
   const step = action === null ? null : { action, plan, task, urgency: URGENCY.other };
-  return { ...judged, standing, verdict, step };
+  return { ...judged, standing, verdict, step, diagnostics: judged.diagnostics.concat(standing.warning ?? []) };
 }
 
 /** Picks the plan's best step, and notes the tasks that are held on the way. */

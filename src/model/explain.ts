@@ -33,7 +33,9 @@ export function obstacleFinder(tasks: readonly Task[], progress: Progress): (ind
         const { id, dependsOn } = tasks[at] as Task;
         const unknown = dependsOn.find((each) => !graph.indexOf.has(each));
         const owner = at === index ? "" : `is under ${id}, which `;
-        return { fault: owner + (unknown ? `depends on ${unknown}, which does not exist` : "has a circular dependency") };
+        return {
+          fault: owner + (unknown ? `depends on ${unknown}, which does not exist` : "has a circular dependency"),
+        };
       }
       const unmet = graph.needs[at]?.find((target) => states[target] !== "done");
       if (unmet !== undefined) return { task: unmet, how: "dependency" };
@@ -104,7 +106,9 @@ export function explain(judgements: readonly Judgement[]): string[] {
     if (verdict === "invalid") return [];
     if (standing) return verdict === "blocked" || verdict === "waiting" ? standing.advice : [];
     if (plan.status === "on-hold" || plan.status === "archived") {
-      return [`${plan.path} is ${plan.status === "archived" ? "archived" : "on hold"}; set its status to "active" to run it`];
+      return [
+        `${plan.path} is ${plan.status === "archived" ? "archived" : "on hold"}; set its status to "active" to run it`,
+      ];
     }
     const prefix = judgements.length > 1 ? `${plan.path}#` : "";
     return stuckTasks(judged).map(({ chain, why }) => {

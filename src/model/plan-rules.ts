@@ -10,7 +10,7 @@ import { listOf, plural, quote } from "./words.ts";
 const SUGGESTED_IDS = 10;
 
 /** Warnings about something that may be a task. They must not be the only thing between a plan and `done`. */
-const DOUBTS = new Set(["stray-box", "unread-list"]);
+const DOUBTS = new Set(["stray-box", "unread-list", "unknown-folder"]);
 
 /** The reader's diagnostics together with those of the rules that hold in every format. */
 export function diagnose(plan: Plan, progress: Progress): Diagnostic[] {

@@ -1,5 +1,8 @@
 import type { Diagnostic, Place } from "./diagnostic.ts";
+import { usage } from "./errors.ts";
 import type { State } from "./state.ts";
+import { didYouMean, nearest } from "./suggest.ts";
+import { listOf, quote } from "./words.ts";
 
 export const PLAN_FORMATS = ["workplan", "task-loop", "stories", "taskmaster", "checklist", "task-folders"] as const;
 export const FORMATS = [...PLAN_FORMATS, "queue", "worker-loop", "ralph-loop", "team-journal"] as const;
@@ -50,6 +53,8 @@ export interface Standing {
   advice: string[];
   /** The status view, a line each. */
   view: string[];
+  /** A fault that depends on the time. */
+  warning?: Diagnostic;
 }
 
 export interface Plan {
@@ -96,4 +101,12 @@ export function newTask(id: string, title: string, state: State, source: TaskSou
 /** Formats that belong to other tools, where a fault that cannot hide a task is only a warning. */
 export function isImported(format: Format | null): boolean {
   return format === "stories" || format === "taskmaster" || format === "checklist" || format === "ralph-loop";
+}
+
+export function formatNamed(name: string | undefined): Format | undefined {
+  const format = FORMATS.find((each) => each === name);
+  if (format || name === undefined) return format;
+  throw usage(
+    `The format ${quote(name)} is unknown. Expected ${listOf(FORMATS, "or")}.${didYouMean(nearest(name, FORMATS))}`,
+  );
 }

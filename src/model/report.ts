@@ -101,7 +101,11 @@ export function reportOf({ verdict, step, judgements, diagnostics }: Decision): 
     counts: countsOf(judgements),
     action: step?.action ?? null,
     task: step?.task ? refOf(step.task) : null,
-    plans: judgements.map((judged) => ({ path: judged.plan.path, format: judged.plan.format, verdict: judged.verdict })),
+    plans: judgements.map((judged) => ({
+      path: judged.plan.path,
+      format: judged.plan.format,
+      verdict: judged.verdict,
+    })),
     reasons: verdict === "blocked" || verdict === "waiting" ? explain(judgements) : [],
     diagnostics,
   };

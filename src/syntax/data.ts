@@ -20,6 +20,8 @@ export interface DataDocument {
   spelling(path: Path, value: number): string;
   /** Edits that give keys of the mapping at `path` new values; `undefined` removes a key. */
   update(path: Path, values: Readonly<Record<string, Scalar | undefined>>): Edit[];
+  /** Edits that make a key of the mapping at `path` hold a list, which starts with the items it has now. */
+  extend(path: Path, key: string, items: readonly Scalar[]): Edit[];
 }
 
 export interface Parsed<Document = DataDocument> {

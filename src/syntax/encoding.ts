@@ -13,7 +13,8 @@ export function decode(content: string | Uint8Array): Decoded {
   const decoded = typeof content === "string" ? withoutMark(content) : decodeBytes(content);
   const zero = decoded.text.indexOf("\0");
   if (zero < 0) return decoded;
-  const message = "The file holds a NUL byte: it is binary, damaged, or UTF-16 without a byte order mark. Save it as UTF-8.";
+  const message =
+    "The file holds a NUL byte: it is binary, damaged, or UTF-16 without a byte order mark. Save it as UTF-8.";
   return { ...decoded, fault: { code: "encoding", message, start: zero, end: zero + 1 } };
 }
 

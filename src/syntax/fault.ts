@@ -28,7 +28,8 @@ export function mergeConflict(text: string, from = 0): Fault | undefined {
   for (let start = text.indexOf("<<<<<<<", from); start >= 0; start = text.indexOf("<<<<<<<", start + 7)) {
     if (start > 0 && text[start - 1] !== "\n") continue;
     if (!text.includes("\n=======", start)) return undefined;
-    const message = 'A merge conflict starts here. Keep one side, and delete the "<<<<<<<", "=======" and ">>>>>>>" lines.';
+    const message =
+      'A merge conflict starts here. Keep one side, and delete the "<<<<<<<", "=======" and ">>>>>>>" lines.';
     return { code: "merge-conflict", message, start, end: start + 7 };
   }
   return undefined;

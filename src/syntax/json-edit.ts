@@ -29,7 +29,10 @@ export function appendMember(
 ): Edit[] {
   const last = container.members().at(-1);
   const unit = /\n([ \t]+)\S/.exec(strict)?.[1] ?? "  ";
-  const colon = last?.key && /^\s*:[ \t]*$/.test(strict.slice(last.key.end, last.start)) ? text.slice(last.key.end, last.start) : ": ";
+  const colon =
+    last?.key && /^\s*:[ \t]*$/.test(strict.slice(last.key.end, last.start))
+      ? text.slice(last.key.end, last.start)
+      : ": ";
   const render = (indent: string | null, spread: boolean) =>
     members
       .map(([key, value]) => {
@@ -50,11 +53,16 @@ export function appendMember(
   const tail = /^[ \t]*(,?)[ \t]*(?:\/\/.*)?$/.exec(text.slice(last.end, end));
   if (!tail) return [insertion(last.end, `,${lines}`)];
   if (tail[1]) return [insertion(end, `${lines},`)];
-  return commaAfter(text, last.end) < 0 ? [insertion(last.end, ","), insertion(end, lines)] : [insertion(last.end, `,${lines}`)];
+  return commaAfter(text, last.end) < 0
+    ? [insertion(last.end, ","), insertion(end, lines)]
+    : [insertion(last.end, `,${lines}`)];
 }
 
 function inline(value: unknown): string {
-  return renderJson(value, " ").replace(/\[\n */g, "[").replace(/\n *\]/g, "]").replace(/\n */g, " ");
+  return renderJson(value, " ")
+    .replace(/\[\n */g, "[")
+    .replace(/\n *\]/g, "]")
+    .replace(/\n */g, " ");
 }
 
 /** Removes a member with its comma, and its line when nothing else stands there. */

@@ -7,7 +7,8 @@ import { duplicateKey, type Fault, mergeConflict, type Span, tooDeep } from "./f
 const MOST_SYNTAX_ERRORS = 10;
 
 const MENDS: Record<string, string> = {
-  CommaExpected: 'A comma is missing before this. Add "," after the previous value; a quote inside a string is written \\".',
+  CommaExpected:
+    'A comma is missing before this. Add "," after the previous value; a quote inside a string is written \\".',
   ColonExpected: 'A colon is missing. Add ":" after the key.',
   ValueExpected: "A value is missing here. Add one, or remove the extra comma.",
   PropertyNameExpected: "A key in double quotes is expected here.",

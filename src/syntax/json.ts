@@ -109,6 +109,19 @@ export class JsonDocument implements DataDocument {
     return removeMember(this.#text, this.#strict, this.#nearest(path.slice(0, -1)), this.#nearest(path));
   }
 
+  extend(path: Path, key: string, items: readonly Scalar[]): Edit[] {
+    const member = this.#nearest(path).member(key);
+    if (!member) return this.append(path, items, key);
+    const kept = this.#strict[member.start] === "[" ? member.members().length : 0;
+    if (kept === 0) return [{ start: member.start, end: member.end, text: renderJson(items) }];
+    return appendMember(
+      this.#text,
+      this.#strict,
+      member,
+      items.slice(kept).map((item) => [undefined, item]),
+    );
+  }
+
   #nearest(path: Path): JsonNode {
     let node = this.#root;
     for (const key of path) {

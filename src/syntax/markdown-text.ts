@@ -14,3 +14,15 @@ export function escapeMarkdown(text: string): string {
 export function unescapeMarkdown(text: string): string {
   return text.includes("\\") ? text.replace(ESCAPED, (whole, active?: string) => active ?? whole) : text;
 }
+
+/** A user's text as paragraphs of Markdown in which no line can open a block. */
+export function escapeProse(text: string): string {
+  const lines = text.trim().split(/\r\n?|\n/);
+  return lines
+    .map((line) =>
+      escapeMarkdown(line)
+        .replace(/^([-+*_=~>`])/, "\\$1")
+        .replace(/^(\d+)([.)])/, "$1\\$2"),
+    )
+    .join("\n");
+}

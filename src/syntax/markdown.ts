@@ -268,7 +268,10 @@ class Scanner {
     let from = 0;
     for (DEFINITION.lastIndex = 0; DEFINITION.test(content); ) from = DEFINITION.lastIndex;
     if (from === content.length) return false;
-    const text = content.slice(from).replace(/\r?\n[ \t>]*/g, " ").trim();
+    const text = content
+      .slice(from)
+      .replace(/\r?\n[ \t>]*/g, " ")
+      .trim();
     this.blocks.pop();
     this.blocks.push({ kind: "heading", start: paragraph.start, end: this.end, level, text, item: this.makeRoom() });
     return true;

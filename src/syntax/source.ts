@@ -59,6 +59,10 @@ export class Source {
     return result + this.#original.slice(copied);
   }
 
+  after(edits: readonly Edit[]): Source {
+    return new Source(this.path, this.edited(edits), this.#encoding);
+  }
+
   editedBytes(edits: readonly Edit[]): Uint8Array {
     return encode(this.edited(edits), this.#encoding);
   }

@@ -23,7 +23,11 @@ const LINE = new RegExp(
 );
 const ITEM = new RegExp(FLOW_ITEM, "g");
 const KEYWORDS = new Map<string, boolean | null>();
-for (const [word, value] of [["true", true], ["false", false], ["null", null]] as const) {
+for (const [word, value] of [
+  ["true", true],
+  ["false", false],
+  ["null", null],
+] as const) {
   for (const spelling of [word, word.toUpperCase(), word.replace(/^./, (first) => first.toUpperCase())]) {
     KEYWORDS.set(spelling, value);
   }
@@ -78,7 +82,10 @@ export function parseFlatYaml(text: string, root?: YamlNode): Mapping | undefine
       isEmpty = false;
       listKey = written === undefined ? key : undefined;
       listIndent = undefined;
-      root?.members?.set(key, { key: { start: at, end: at + key.length }, ...nodeOf(text, at + key.length + 1, written) });
+      root?.members?.set(key, {
+        key: { start: at, end: at + key.length },
+        ...nodeOf(text, at + key.length + 1, written),
+      });
     } else {
       listIndent ??= indent;
       if (listKey === undefined || written === undefined || indent !== listIndent) return undefined;

@@ -42,8 +42,12 @@ function syntaxFault(text: string, libraryMessage: string, start: number, end: n
   let mend = "";
   if (/^ *\t/.test(line)) mend = " Indent with spaces, not tabs.";
   else if (/^\s*[\w-]+:\S/.test(line)) mend = " Put a space after the colon.";
-  else if (key && /: |:$|^[@`*%]/.test(value) && !/^["'[{]/.test(value)) mend = ` Put the value in quotes: ${key}: ${quote(value)}`;
-  const cause = mend.includes("quotes") && value.includes(":") ? "A colon inside an unquoted value starts a new key" : libraryMessage;
+  else if (key && /: |:$|^[@`*%]/.test(value) && !/^["'[{]/.test(value))
+    mend = ` Put the value in quotes: ${key}: ${quote(value)}`;
+  const cause =
+    mend.includes("quotes") && value.includes(":")
+      ? "A colon inside an unquoted value starts a new key"
+      : libraryMessage;
   return { code: "yaml-syntax", message: `${cause.replace(/\.?$/, ".")}${mend}`, start, end: Math.max(start, end) };
 }
 
@@ -92,7 +96,8 @@ function converter(text: string, faults: Fault[]) {
     } else if (isCollection(source) && depth <= LIMITS.nesting) {
       collect(source, result, depth);
     }
-    if (isCollection(source) ? depth > LIMITS.nesting : depth - 1 + result.height > LIMITS.nesting) limit(tooDeep(start));
+    if (isCollection(source) ? depth > LIMITS.nesting : depth - 1 + result.height > LIMITS.nesting)
+      limit(tooDeep(start));
     if (result.size > LIMITS.yamlNodes) limit(tooManyNodes(start));
     if (isNode(source) && !isAlias(source) && source.anchor) anchors.set(source.anchor, result);
     return result;

@@ -4,6 +4,7 @@ import type { Edit } from "./source.ts";
 import { checkedUpdate } from "./yaml-edit.ts";
 import { parseFlatYaml, type YamlNode } from "./yaml-flat.ts";
 import { parseFullYaml } from "./yaml-full.ts";
+import { replaceBlock } from "./yaml-replace.ts";
 
 const NO_FAULTS: Parsed["faults"] = [];
 
@@ -44,10 +45,17 @@ export class YamlDocument implements DataDocument {
     return this.inFile(checkedUpdate(this.excerpt.text, this.value, path, this.node(path), values));
   }
 
+  extend(_path: Path, key: string, items: readonly Scalar[]): Edit[] {
+    return replaceBlock(this, key, items);
+  }
+
   /** Turns edits of the excerpt into edits of the file. */
   inFile(edits: readonly Edit[]): Edit[] {
     const { excerpt } = this;
-    return edits.map((edit) => ({ ...fileSpan(excerpt, edit), text: edit.text.replaceAll("\n", `\n${excerpt.prefix}`) }));
+    return edits.map((edit) => ({
+      ...fileSpan(excerpt, edit),
+      text: edit.text.replaceAll("\n", `\n${excerpt.prefix}`),
+    }));
   }
 
   /** The node at `path` or the nearest one above it, with offsets into the excerpt. */

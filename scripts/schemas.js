@@ -1,0 +1,52 @@
+// Writes schemas/*.schema.json from the zod sources; with --check, fails when the committed files differ.
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { build } from "esbuild";
+import * as z from "zod";
+
+const SOURCE = "node_modules/.cache/loopfile/schemas.mjs";
+await build({
+  entryPoints: ["src/formats/schemas/index.ts"],
+  bundle: true,
+  format: "esm",
+  packages: "external",
+  outfile: SOURCE,
+});
+const { SCHEMAS } = await import(`../${SOURCE}`);
+
+const isPlainUnion = (schema) => Object.keys(schema).join() === "anyOf";
+
+/** Ajv's strict mode takes no list of types, and editors read flat unions best. */
+function tidy(_key, schema) {
+  if (typeof schema !== "object" || schema === null || Array.isArray(schema)) return schema;
+  const { title, description, ...rest } = schema;
+  if (typeof (title ?? description ?? "") !== "string" || typeof (description ?? "") !== "string") return schema;
+  if (Array.isArray(rest.type)) {
+    rest.anyOf = rest.type.map((type) => ({ type }));
+    delete rest.type;
+  }
+  if (Array.isArray(rest.anyOf)) {
+    rest.anyOf = rest.anyOf
+      .map((branch) => tidy("", branch))
+      .flatMap((branch) => (isPlainUnion(branch) ? branch.anyOf : branch));
+  }
+  if (rest.maximum === Number.MAX_SAFE_INTEGER) delete rest.maximum;
+  if (JSON.stringify(rest.additionalProperties) === "{}") delete rest.additionalProperties;
+  return title || description ? { $schema: rest.$schema, title, description, ...rest } : rest;
+}
+
+const expected = new Map(
+  Object.entries(SCHEMAS).map(([name, schema]) => [
+    `schemas/${name}.schema.json`,
+    `${JSON.stringify(z.toJSONSchema(schema, { target: "draft-07" }), tidy, 2)}\n`,
+  ]),
+);
+
+if (process.argv.includes("--check")) {
+  const present = readdirSync("schemas").filter((name) => name.endsWith(".schema.json"));
+  const files = new Set([...expected.keys(), ...present.map((name) => `schemas/${name}`)]);
+  const drifted = [...files].filter((file) => !existsSync(file) || readFileSync(file, "utf8") !== expected.get(file));
+  for (const file of drifted) console.error(`${file} differs from its zod source. Run: npm run schemas`);
+  process.exitCode = drifted.length > 0 ? 1 : 0;
+} else {
+  for (const [file, text] of expected) writeFileSync(file, text);
+}

@@ -1,0 +1,58 @@
+import type { State } from "../../model/state.ts";
+import { shortHash, slug } from "../../model/words.ts";
+import type { Span } from "../../syntax/fault.ts";
+import type { Block } from "../../syntax/markdown-blocks.ts";
+import { unescapeMarkdown } from "../../syntax/markdown-text.ts";
+
+const MARKS: Readonly<Record<State, string>> = {
+  todo: " ",
+  in_progress: "-~/>",
+  blocked: "!?",
+  done: "xX✓✔✅",
+  cancelled: "",
+};
+const STATE_BY_MARK = new Map(
+  Object.entries(MARKS).flatMap(([state, marks]) => [...marks].map((mark) => [mark, state as State])),
+);
+
+/** A capital or a digit in brackets is a tag such as `[P]`, and brackets before `(` are a link. */
+const BOX =
+  /\[([ \t\u00a0]{0,3}|[ \t]?(?:[xX]|[\ud800-\udbff][\udc00-\udfff]|[^\sA-Z\d[\]])\ufe0f?[ \t]?)\](?!\(|:[ \t]*\S+[ \t]*$)/my;
+/** A list item that starts with an open box, in text that was not scanned. */
+export const OPEN_ITEM = /^[ \t>]*(?:(?:[-+*]|\d+[.)])[ \t]+)+\[[ \-~/>!?]?\](?!\()/m;
+const LABEL =
+  /^([*_`[]{0,3})((?:[A-Z][A-Z\d]{0,11}[-_.]){0,3}[A-Z]{0,12}\d+(?:[.-]\d+)*[a-z]?)([.:)]?)[*_`\]]{0,3}([.:]?)(?:[ \t]+(?:[-–—][ \t]+)?|$)/;
+
+export interface Box extends Span {
+  mark: string;
+  /** Absent when the mark is unknown. */
+  state: State | undefined;
+}
+
+/** The box that a list item starts with. */
+export function boxOf(text: string, block: Block): Box | undefined {
+  if (block.kind !== "item" || !block.lead) return undefined;
+  const { start } = block.lead;
+  BOX.lastIndex = start;
+  const mark = BOX.exec(text)?.[1];
+  if (mark === undefined) return undefined;
+  return {
+    start,
+    end: BOX.lastIndex,
+    mark,
+    state: STATE_BY_MARK.get(mark.length > 1 ? mark.replace("\ufe0f", "") : mark),
+  };
+}
+
+/** A task's id and title from the first line of its text. */
+export function nameOf(line: string): { id: string; title: string; isLabelled: boolean } {
+  const [whole, opening = "", label, inner, outer] = LABEL.exec(line) ?? [];
+  // A bare number is a label only with a dot, as in `1.` or `1.2`.
+  if (whole && label && (/\D/.test(label) || inner || outer)) {
+    const stillOpen = opening.startsWith("**") && !whole.slice(opening.length).includes("**") ? "**" : "";
+    return { id: label, title: unescapeMarkdown(stillOpen + line.slice(whole.length)) || label, isLabelled: true };
+  }
+  const words = slug(line, 5);
+  const hash = shortHash(line.replace(/[ \t]+/g, " ")).slice(0, 4);
+  return { id: words ? `${words}-${hash}` : hash, title: unescapeMarkdown(line), isLabelled: false };
+}

@@ -1,0 +1,90 @@
+import { LoopfileError } from "../../model/errors.ts";
+import { plural, quote } from "../../model/words.ts";
+import { isMapping } from "../../syntax/data.ts";
+import { nextLine } from "../../syntax/source.ts";
+import { Findings } from "../findings.ts";
+import * as validators from "../generated/journal-entry.js";
+import type { Input } from "../input.ts";
+import type { Reading } from "../reading.ts";
+import { mismatches, type Validator } from "../schema-check.ts";
+import type { JournalEntry } from "../schemas/journal.ts";
+import { applyEntry } from "./rules.ts";
+import { Team } from "./team.ts";
+
+/** Entries that no verdict depends on, in the spelling that Loopfile writes. */
+const CHATTER =
+  /\{"version":1,"at":"[^"]*","worker":(?:null|"[^"\\]*"),"type":"(?:send|ack|note|put|join|status|propose)"/y;
+
+function validatorOf(type: unknown): Validator | undefined {
+  const all: Record<string, Validator> = validators;
+  return typeof type === "string" && /^[a-z]+$/.test(type)
+    ? all[`is${type[0]?.toUpperCase()}${type.slice(1)}`]
+    : undefined;
+}
+
+/** What is wrong with the shape of an entry, if anything. */
+export function entryFault(entry: unknown): string | undefined {
+  const isValid = isMapping(entry) ? validatorOf(entry.type) : undefined;
+  if (!isValid) return `The entry's type is ${quote(isMapping(entry) ? entry.type : undefined)}, which is unknown.`;
+  return mismatches(isValid, entry)[0]?.message;
+}
+
+/** Folds the journal. With `forVerdict`, mail and knowledge are passed over, which most of a long journal is. */
+export function readJournal(
+  { source }: Pick<Input, "source">,
+  options: { forVerdict?: boolean; tag?: unknown } = {},
+): Reading & { team: Team } {
+  const findings = new Findings(source, "team-journal");
+  const { plan } = findings;
+  const { text } = source;
+  const team = new Team();
+  for (let start = 0, next = 0; start < text.length; start = next) {
+    next = nextLine(text, start);
+    CHATTER.lastIndex = start;
+    if (options.forVerdict && CHATTER.test(text)) continue;
+    const line = text.slice(start, next);
+    const span = { start, end: start + line.trimEnd().length };
+    if (span.end === start) continue;
+    let entry: unknown;
+    try {
+      entry = JSON.parse(line);
+    } catch {
+      if (line.endsWith("\n"))
+        findings.error("json-syntax", "This line is not JSON. Each line holds one entry; mend or remove it.", span);
+      else
+        findings.warn("torn-line", "The last line was cut off, so it does not count. The next write drops it.", span);
+      continue;
+    }
+    const fault = entryFault(entry);
+    if (isMapping(entry) && Number(entry.version) > 1) {
+      findings.error(
+        "unsupported-version",
+        `The entry is version ${quote(entry.version)}, and this Loopfile reads version 1. Upgrade Loopfile.`,
+        span,
+      );
+    } else if (fault) {
+      findings.error("invalid-value", fault, span);
+    } else {
+      try {
+        applyEntry(team, entry as JournalEntry);
+      } catch (error) {
+        if (!(error instanceof LoopfileError)) throw error;
+        findings.error("illegal-entry", error.message, span);
+      }
+    }
+  }
+  plan.standing = () => ({ verdict: null, action: null, task: null, advice: [], view: viewOf(team) });
+  return { plan, source, team };
+}
+
+export function viewOf(team: Team): string[] {
+  const workers = [...team.workers.values()].map(({ name, status, workspace }) => {
+    const claims = team.claims.of(name);
+    return `${name}: ${status}${workspace?.branch ? ` on ${workspace.branch}` : ""}${claims.length > 0 ? `, holds ${claims.join(", ")}` : ""}`;
+  });
+  return [
+    `Objective: ${team.context?.objective ?? "none"}`,
+    ...workers,
+    plural(team.openQuestions().length, "open question"),
+  ];
+}

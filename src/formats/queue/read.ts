@@ -1,0 +1,168 @@
+import { diagnostic } from "../../model/diagnostic.ts";
+import { newTask, type Standing, type Task } from "../../model/plan.ts";
+import type { State } from "../../model/state.ts";
+import { didYouMean, nearest } from "../../model/suggest.ts";
+import { parseDuration, parseTime } from "../../model/time.ts";
+import { listOf, quote } from "../../model/words.ts";
+import { isMapping, type Path, valueAt } from "../../syntax/data.ts";
+import { Fields, KnownKeys } from "../fields.ts";
+import { FILE_START, Findings } from "../findings.ts";
+import { isQueue } from "../generated/queue.js";
+import type { Input } from "../input.ts";
+import type { Reading } from "../reading.ts";
+import { TaskFields } from "../task-fields.ts";
+import {
+  type ActiveTask,
+  DEFAULT_LOCK_MS,
+  type Entry,
+  isLocked,
+  PHASES,
+  type QueueState,
+  stepOf,
+  timestamp,
+  viewOf,
+} from "./state.ts";
+
+const KEYS = new KnownKeys(
+  ["status", "active_task", "queue", "completed", "locked_by", "lock_expiry", "iteration"],
+  ["locked_at"],
+);
+
+export function readQueue(input: Input): Reading & { state?: QueueState } {
+  const findings = new Findings(input.source, "queue");
+  const { plan, source } = findings;
+  const document = input.readFrontmatter(findings, "status, active_task and queue");
+  if (!document) return { plan, source };
+  const head = new Fields(findings, document, [], document.value);
+  const at = (...path: Path) => new TaskFields(findings, document, path, valueAt(document.value, path));
+  const listed = (key: string) =>
+    Array.isArray(head.values[key]) ? head.values[key].map((_, nth) => at(key, nth)) : [];
+  const entryOf = (fields: Fields): Entry => ({
+    ...fields.values,
+    id: fields.text("id") ?? "",
+    description: fields.text("description") ?? "",
+  });
+
+  const state: QueueState = {
+    active: readActive(head, at("active_task")),
+    queue: listed("queue").map(entryOf),
+    completed: listed("completed").map(entryOf),
+    lock: readLock(head),
+    iteration: Number(head.values.iteration ?? 0),
+  };
+  // The phase has been reported on, in better words than the schema's.
+  const { active_task: active } = head.values;
+  head.check(
+    isQueue,
+    KEYS,
+    isMapping(active) ? { ...head.values, active_task: { ...active, phase: null } } : (document.value ?? {}),
+  );
+  reportDoubts(head, state);
+
+  const taskOf = (fields: TaskFields, taskState: State): Task =>
+    newTask(entryOf(fields).id, entryOf(fields).description, taskState, fields);
+  const step = stepOf(state, source.path);
+  plan.tasks = [
+    ...(state.active ? [taskOf(at("active_task"), step.verdict === "blocked" ? "blocked" : "in_progress")] : []),
+    ...listed("queue").map((fields) => taskOf(fields, "todo")),
+    ...listed("completed").map((fields) =>
+      taskOf(fields, /^(?:skipped|aborted)$/i.test(fields.text("status") ?? "") ? "cancelled" : "done"),
+    ),
+  ];
+  plan.standing = (now): Standing => {
+    const view = viewOf(state, now);
+    if (!state.lock) return { ...step, task: plan.tasks[0] ?? null, view };
+    const until = timestamp(state.lock.expires);
+    if (isLocked(state, now)) {
+      return {
+        verdict: "waiting",
+        action: null,
+        task: null,
+        advice: [`Iteration ${state.iteration} holds the lock until ${until}.`],
+        view,
+      };
+    }
+    const message = `The lock of iteration ${state.iteration} has expired. The next "queue begin" takes it over.`;
+    return {
+      ...step,
+      task: plan.tasks[0] ?? null,
+      view,
+      warning: diagnostic("expired-lock", "warning", message, head.placeOf("locked_by")),
+    };
+  };
+  return { plan, source, state };
+}
+
+function readActive(head: Fields, fields: Fields): ActiveTask | null {
+  const id = fields.text("id");
+  const word = fields.values.phase ?? null;
+  const phase = PHASES.find((each) => each === String(word).trim().toUpperCase());
+  if (word !== null && !phase) {
+    const message = `The phase ${quote(word)} is unknown. Expected ${listOf([...PHASES, "null"], "or")}.`;
+    const isIdle = id === null && /^(?:idle|none|null|)$/i.test(String(word));
+    fields.report(
+      "phase",
+      "unknown-status",
+      isIdle ? "warning" : "error",
+      message + didYouMean(nearest(String(word), PHASES)),
+    );
+    return null;
+  }
+  if (phase && phase !== word) {
+    fields.report("phase", "status-spelling", "warning", `The phase ${quote(word)} is read as ${phase}.`, {
+      fix: phase,
+    });
+  }
+  if (id === null || !phase) {
+    if (id === null && !phase && fields.text("description") === null) return null;
+    const message = `The active task has no ${id === null ? "id" : "phase"}. Give it one, or set active_task to null.`;
+    head.findings.error("state-mismatch", message, fields.span());
+    return null;
+  }
+  return {
+    id,
+    description: fields.text("description") ?? "",
+    phase,
+    retries: Number(fields.values.retries ?? 0),
+    revisions: Number(fields.values.revisions ?? 0),
+    feedback: fields.text("feedback"),
+    outcome: fields.text("outcome"),
+    manifest_path: fields.text("manifest_path"),
+    manifest_format: fields.text("manifest_format"),
+    log_path: fields.text("log_path"),
+  };
+}
+
+function readLock(head: Fields): QueueState["lock"] {
+  const taken = head.text("locked_by");
+  if (taken === null || taken === "0") return null;
+  const expiry = head.text("lock_expiry") ?? "";
+  const since = parseTime(taken);
+  const expires =
+    parseTime(expiry) ?? (since === undefined ? undefined : since + (parseDuration(expiry) ?? DEFAULT_LOCK_MS));
+  if (expires === undefined) {
+    const message = `The lock's time ${quote(taken)} cannot be read, so it counts as expired. Expected one like 2026-01-29T10:00:00Z.`;
+    head.report("locked_by", "invalid-value", "warning", message);
+  }
+  return { since: since ?? 0, expires: expires ?? 0, token: head.text("lock_token") };
+}
+
+/** A file that reads as an empty queue is `done`, so it has to be sure about that. */
+function reportDoubts(head: Fields, { active, queue, lock }: QueueState): void {
+  const { findings, values } = head;
+  if (findings.plan.diagnostics.some(({ severity }) => severity === "error")) return;
+  const isEmpty = !active && queue.length === 0;
+  const status = head.text("status")?.toLowerCase() ?? "idle";
+  if (!("status" in values || "active_task" in values || "queue" in values)) {
+    findings.error(
+      "missing-key",
+      'The keys "status", "active_task" and "queue" are all missing. Add them.',
+      FILE_START,
+    );
+  } else if (!active && !lock && status !== "idle") {
+    const message = `The status is ${quote(values.status)}, but no task is active. Restore active_task, or set the status to idle.`;
+    findings.report("state-mismatch", isEmpty ? "error" : "warning", message, head.span("status"));
+  }
+  for (const found of isEmpty ? findings.plan.diagnostics : [])
+    if (found.code === "near-miss-key") found.severity = "error";
+}

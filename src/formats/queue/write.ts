@@ -1,0 +1,73 @@
+import { isMapping, type Mapping, type Scalar } from "../../syntax/data.ts";
+import { excerptOf } from "../../syntax/excerpt.ts";
+import { findFrontmatter } from "../../syntax/frontmatter.ts";
+import { type Edit, insertion, type Source } from "../../syntax/source.ts";
+import { parseYaml, type YamlDocument } from "../../syntax/yaml.ts";
+import { replaceBlock } from "../../syntax/yaml-replace.ts";
+import { type QueueState, timestamp } from "./state.ts";
+
+const IDLE = {
+  id: null,
+  description: null,
+  phase: null,
+  retries: 0,
+  feedback: null,
+  manifest_path: null,
+  log_path: null,
+};
+
+export const EMPTY_QUEUE = `---
+status: idle
+active_task:
+${Object.entries(IDLE)
+  .map(([key, value]) => `  ${key}: ${value}\n`)
+  .join("")}queue: []
+completed: []
+locked_by: null
+lock_expiry: null
+iteration: 0
+---
+
+# Log
+
+`;
+
+/** The file's bytes with the state changed from `before` to `after`, and a line added to its log. */
+export function writeQueue(source: Source, before: QueueState, after: QueueState, logLine: string): Uint8Array {
+  let current = source;
+  const edit = (make: (head: YamlDocument, values: Mapping) => Edit[]) => {
+    const span = findFrontmatter(current.text) ?? { start: 0, end: 0 };
+    const head = parseYaml(excerptOf(current.text, span)).document as YamlDocument;
+    current = current.after(make(head, head.value as Mapping));
+  };
+  const changed = (old: Mapping, values: Record<string, Scalar | undefined>) =>
+    Object.fromEntries(Object.entries(values).filter(([key, value]) => old[key] !== value && (value || key in old)));
+
+  if (after.active !== before.active) {
+    const { revisions, outcome, manifest_format, ...rest } = { ...IDLE, ...after.active };
+    // Loopfile's own keys stand only while they say something.
+    const extras = {
+      revisions: revisions || undefined,
+      outcome: outcome ?? undefined,
+      manifest_format: manifest_format ?? undefined,
+    };
+    edit((head, { active_task: old }) =>
+      isMapping(old) && Object.keys(old).length > 0
+        ? head.update(["active_task"], changed(old, { ...rest, ...extras }))
+        : replaceBlock(head, "active_task", after.active && { ...rest, ...changed({}, extras) }),
+    );
+  }
+  for (const key of ["queue", "completed"] as const) {
+    if (after[key] !== before[key]) edit((head) => replaceBlock(head, key, after[key]));
+  }
+  const { lock, iteration } = after;
+  const lockKeys = {
+    locked_by: lock && timestamp(lock.since),
+    lock_expiry: lock && timestamp(lock.expires),
+    lock_token: lock?.token ?? undefined,
+  };
+  const status = after.active ? "running" : "idle";
+  edit((head, old) => head.update([], changed(old, { status, iteration, ...(lock === before.lock ? {} : lockKeys) })));
+  const { text } = current;
+  return current.editedBytes([insertion(text.length, `${text.endsWith("\n") ? "" : "\n"}${logLine}\n`)]);
+}

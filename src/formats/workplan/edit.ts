@@ -1,0 +1,72 @@
+import type { Plan, Task } from "../../model/plan.ts";
+import { isClosed } from "../../model/state.ts";
+import type { Scalar } from "../../syntax/data.ts";
+import type { Block } from "../../syntax/markdown-blocks.ts";
+import { escapeMarkdown, escapeProse } from "../../syntax/markdown-text.ts";
+import { insertion, type Source } from "../../syntax/source.ts";
+import { renderYamlLines } from "../../syntax/yaml-edit.ts";
+import { type Dialect, wordFor } from "../dialect.ts";
+import type { Fields } from "../fields.ts";
+import { nextId, sharedKeys } from "../new-task.ts";
+import type { Editor, NewTask } from "../reading.ts";
+import { fieldsOf, statusWordsOf } from "../task-fields.ts";
+import { isTaskFence } from "./fences.ts";
+import { titleOf } from "./sections.ts";
+
+export const DIALECT: Dialect = {
+  todo: ["todo"],
+  in_progress: ["in_progress", "progress"],
+  blocked: ["blocked", "wait"],
+  done: ["done"],
+  cancelled: ["cancel"],
+};
+
+export function workplanEditor(plan: Plan, source: Source, head: Fields, blocks: readonly Block[]): Editor {
+  return {
+    setState(task, state, reason) {
+      const { document, values: old } = fieldsOf(task);
+      const values: Record<string, Scalar | undefined> = { status: wordFor(state, DIALECT, statusWordsOf(plan.tasks)) };
+      if (state === "blocked") values.blocking_reason = reason ?? undefined;
+      if (state === "cancelled") values.cancel_reason = reason ?? undefined;
+      if (state === "todo" && task.state !== "in_progress") {
+        values.blocking_reason = values.cancel_reason = undefined;
+        if (old.needs_human === true) values.needs_human = false;
+      }
+      if (old.passes !== undefined && (state === "done" || isClosed(task.state))) values.passes = state === "done";
+      return { edits: document.update([], values), written: state, keepsReason: true };
+    },
+    setStatus: (status) => head.document.update([], { status: status === "closed" ? "done" : "active" }),
+    add(task) {
+      const { at, level } = placeForTask(source.text, blocks);
+      const before = source.text.slice(0, at);
+      const gap = /\n\r?\n$/.test(before) ? "" : before.endsWith("\n") ? "\n" : "\n\n";
+      return [insertion(at, gap + renderTask(plan.tasks, task, level) + (at < source.text.length ? "\n" : ""))];
+    },
+  };
+}
+
+/** After the last task's section and at its level, so that closing sections such as "Notes" stay last. */
+function placeForTask(text: string, blocks: readonly Block[]): { at: number; level: number } {
+  const last = blocks.findLastIndex(isTaskFence);
+  const above = blocks.slice(0, Math.max(last, 0)).findLast((block) => block.kind === "heading");
+  const level = Math.max(2, above?.level ?? 2);
+  const next = blocks.find((block, index) => {
+    return (
+      last >= 0 && index > last && block.kind === "heading" && block.level <= level && text[block.start - 1] === "\n"
+    );
+  });
+  return { at: next?.start ?? text.length, level };
+}
+
+export function renderTask(tasks: readonly Task[], task: NewTask, level: number): string {
+  const id = task.id ?? nextId(tasks, "T-01");
+  const heading = escapeMarkdown(`${id}: ${task.title}`);
+  const keys = {
+    id,
+    ...(titleOf(heading, id) === task.title ? {} : { title: task.title }),
+    status: wordFor("todo", DIALECT, statusWordsOf(tasks)),
+    ...sharedKeys(tasks, task),
+  };
+  const prose = task.description ? `\n${escapeProse(task.description)}\n` : "";
+  return `${"#".repeat(level)} ${heading}\n\n\`\`\`task\n${renderYamlLines(keys)}\`\`\`\n${prose}`;
+}

@@ -1,0 +1,79 @@
+import { nearest } from "../../model/suggest.ts";
+import { quote } from "../../model/words.ts";
+import type { Span } from "../../syntax/fault.ts";
+import type { Block, Fence } from "../../syntax/markdown-blocks.ts";
+import { lineEnd } from "../../syntax/source.ts";
+import type { Findings } from "../findings.ts";
+import { reportLeftOpen } from "../markdown-rules.ts";
+
+const TASK_OPENER = /^[ \t>]*(?:[-+*] +|\d+[.)] +)?(`{3,}|~{3,})[ \t]*task(?!\S)/im;
+/** In a paragraph: too few marks, the wrong marks, or too much indentation. */
+const BROKEN_OPENER = /(?:`{2,}|~{2,}|'{3})[ \t]*task[ \t]*\r?$/im;
+
+export function isTaskFence(block: Block): block is Fence {
+  return block.kind === "fence" && (block.info === "task" || /^task[ \t]/.test(block.info));
+}
+
+function hasIdAndStatus(text: string): boolean {
+  return /(?:^|[\s{,])["']?id["']?[ \t]*:/.test(text) && /(?:^|[\s{,])["']?status["']?[ \t]*:/.test(text);
+}
+
+function isNearMiss({ info }: Fence): boolean {
+  const words = info.toLowerCase().split(/[^a-z]+/);
+  return words.includes("task") || words.includes("tasks") || nearest(words[0] ?? "", ["task"]) !== undefined;
+}
+
+/** Whether a block shows that its file is meant as a workplan. */
+export function isMeantAsTask(text: string, block: Block): boolean {
+  if (block.kind !== "fence") return false;
+  const { start, end } = block;
+  return isTaskFence(block) || (isNearMiss(block) && hasIdAndStatus(text.slice(start, end)));
+}
+
+function firstLine(text: string, { start }: Span): Span {
+  return { start, end: lineEnd(text, start) };
+}
+
+/** Whether a task fence has a closing line of its own; reports it when not. */
+export function isWhole(findings: Findings, fence: Fence): boolean {
+  const { text } = findings.source;
+  const content = text.slice(fence.content.start, fence.content.end);
+  const swallowed = content.includes(fence.marker) ? TASK_OPENER.exec(content) : null;
+  if (fence.closed && !swallowed) return true;
+  const message = `This task fence never closes: the file is cut off, or a line with ${fence.marker} is missing after the task.`;
+  findings.error("unclosed-fence", message, firstLine(text, fence));
+  return false;
+}
+
+/** Reports a block that is no task fence, but hides one or is nearly one. */
+export function reportHidden(findings: Findings, block: Block): void {
+  if (block.kind === "item" || block.kind === "code") return;
+  const { text } = findings.source;
+  const content = text.slice(block.start, block.end);
+  if (block.kind === "paragraph") {
+    const opener = content.includes("status") ? BROKEN_OPENER.exec(content) : null;
+    if (!opener || !hasIdAndStatus(content)) return;
+    const message =
+      "This looks like a task, but is no fence. Open it with ```task on a line of its own, indented by 3 spaces at most.";
+    findings.error("near-miss-fence", message, firstLine(text, { start: block.start + opener.index, end: block.end }));
+  } else if (!reportLeftOpen(findings, block, TASK_OPENER) && block.kind === "fence") {
+    reportNearMiss(findings, block, content);
+  }
+}
+
+function reportNearMiss(findings: Findings, fence: Fence, content: string): void {
+  const { text } = findings.source;
+  const opener = firstLine(text, fence);
+  if (!fence.closed && "task".startsWith(fence.info) && text.slice(opener.end).trim() === "") {
+    findings.error("unclosed-fence", "The file ends in the first line of a fence, so it was cut off.", opener);
+    return;
+  }
+  const isNear = isNearMiss(fence);
+  const holdsTask =
+    (isNear || /^(?:ya?ml)?$/i.test(fence.info)) && hasIdAndStatus(content) && !TASK_OPENER.test(content);
+  if (!isNear && !holdsTask) return;
+  const marked = fence.info === "" ? "without an info string" : `marked ${quote(fence.info)}`;
+  const message = `A fence ${marked} is not read as a task. Did you mean "task"?`;
+  const severity = isNear && holdsTask ? "error" : "warning";
+  findings.report("near-miss-fence", severity, message, opener, { suggestion: `${fence.marker}task` });
+}

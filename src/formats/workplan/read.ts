@@ -1,0 +1,139 @@
+import type { Place } from "../../model/diagnostic.ts";
+import type { PlanStatus } from "../../model/plan.ts";
+import { isClosed, normalWord, stateOfWord } from "../../model/state.ts";
+import { didYouMean, nearest } from "../../model/suggest.ts";
+import { listOf, quote } from "../../model/words.ts";
+import { isMapping } from "../../syntax/data.ts";
+import { type Fence, fenceContent } from "../../syntax/markdown-blocks.ts";
+import { lineEnd } from "../../syntax/source.ts";
+import { parseYaml } from "../../syntax/yaml.ts";
+import { Fields, KnownKeys } from "../fields.ts";
+import { Findings } from "../findings.ts";
+import { isWorkplanFrontmatter } from "../generated/workplan-frontmatter.js";
+import { isWorkplanTask } from "../generated/workplan-task.js";
+import type { Input } from "../input.ts";
+import { reportConflict } from "../markdown-rules.ts";
+import type { Reading } from "../reading.ts";
+import { HARMLESS_KEYS, TASK_KEYS, TaskFields } from "../task-fields.ts";
+import { DIALECT, workplanEditor } from "./edit.ts";
+import { isTaskFence, isWhole, reportHidden } from "./fences.ts";
+import { Sections, titleOf } from "./sections.ts";
+
+const PLAN_STATUSES = new Map<string, PlanStatus>([
+  ...["active", "ready", "todo"].map((word) => [word, "active"] as const),
+  ...["done", "finished", "completed"].map((word) => [word, "closed"] as const),
+  ...["proposed", "paused", "blocked", "backlog"].map((word) => [word, "on-hold"] as const),
+  ["archived", "archived"],
+]);
+const PLAN_WORD_BY_STATE = {
+  todo: "todo",
+  in_progress: "active",
+  blocked: "blocked",
+  done: "done",
+  cancelled: undefined,
+};
+const PLAN_KEYS = new KnownKeys(["id", "title", "status"]);
+const KEYS = new KnownKeys(
+  [...TASK_KEYS, "optional", "needs_human", "blocking_reason", "cancel_reason"],
+  HARMLESS_KEYS,
+);
+
+class FencedTask extends TaskFields {
+  fence!: Fence;
+  sections!: Sections;
+  /** The index of the nearest heading above among the blocks, or -1. */
+  heading = -1;
+
+  override place(part?: "id" | "status" | number): Place {
+    if (part !== undefined) return super.place(part);
+    const { source } = this.findings;
+    return source.place({ start: this.fence.start, end: lineEnd(source.text, this.fence.start) });
+  }
+
+  override description(): string {
+    return this.sections.prose(this.heading);
+  }
+}
+
+export function readWorkplan(input: Input): Reading {
+  const { source } = input;
+  const findings = new Findings(source, "workplan");
+  const { plan } = findings;
+  const { blocks, fault } = input.markdown;
+  if (reportConflict(findings, blocks)) return { plan, source };
+  const head = readHead(input, findings);
+  findings.faults([fault]);
+  if (!findings.allows(blocks.reduce((count, block) => count + (isTaskFence(block) ? 1 : 0), 0)))
+    return { plan, source };
+
+  const sections = new Sections(source.text, blocks);
+  let heading = -1;
+  blocks.forEach((block, index) => {
+    if (block.kind === "heading") heading = index;
+    else if (!isTaskFence(block)) reportHidden(findings, block);
+    else if (isWhole(findings, block)) readTask(findings, block, sections, heading);
+  });
+  TaskFields.rankTheRest(plan.tasks);
+  return head ? { plan, source, editor: workplanEditor(plan, source, head, blocks) } : { plan, source };
+}
+
+function readHead(input: Input, findings: Findings): Fields | undefined {
+  const document = input.readFrontmatter(findings, "id, title and status");
+  if (!document) return undefined;
+  const head = new Fields(findings, document, [], document.value);
+  const { plan } = findings;
+  plan.id = head.text("id");
+  plan.title = head.text("title");
+  plan.status = readPlanStatus(head);
+  plan.statusPlace = () => head.placeOf("status");
+  head.check(isWorkplanFrontmatter, PLAN_KEYS, document.value ?? {});
+  return head;
+}
+
+function readPlanStatus(head: Fields): PlanStatus | null {
+  const word = head.values.status;
+  if (word === undefined) return null;
+  const normal = typeof word === "string" ? normalWord(word) : "";
+  const state = stateOfWord(normal);
+  const own = PLAN_STATUSES.has(normal) ? normal : state && PLAN_WORD_BY_STATE[state];
+  if (!own) {
+    const meant = nearest(normal, PLAN_STATUSES.keys());
+    const message = `The plan status ${quote(word)} is unknown. Expected ${listOf([...PLAN_STATUSES.keys()], "or")}.${didYouMean(meant)}`;
+    head.report("status", "unknown-status", "error", message, meant ? { suggestion: meant } : {});
+    return null;
+  }
+  if (own !== word) {
+    const message = `The plan status ${quote(word)} is read as ${quote(own)}, which is this format's word for it.`;
+    head.report("status", "status-spelling", "warning", message, { fix: head.quotedLike("status", own) });
+  }
+  return PLAN_STATUSES.get(own) ?? null;
+}
+
+function readTask(findings: Findings, fence: Fence, sections: Sections, heading: number): void {
+  const { document, faults } = parseYaml(fenceContent(findings.source.text, fence));
+  if (!document) {
+    findings.faults(faults);
+    return;
+  }
+  if (!isMapping(document.value)) {
+    const holds = document.value === null ? "is empty" : `holds ${quote(document.value)}`;
+    const message = `This task fence ${holds}. Expected one task, as "id: …" and "status: …" lines with a space after each colon.`;
+    findings.error("unreadable-item", message, { start: fence.start, end: lineEnd(findings.source.text, fence.start) });
+    return;
+  }
+  const fields = new FencedTask(findings, document, [], document.value);
+  fields.fence = fence;
+  fields.sections = sections;
+  fields.heading = heading;
+  const { values } = fields;
+  const id = fields.text("id");
+  let state = fields.state(DIALECT);
+  if (values.needs_human === true && !isClosed(state)) state = "blocked";
+  const task = fields.task(id ?? "", fields.text("title") ?? titleOf(sections.heading(heading), id ?? ""), state);
+  task.optional = values.optional === true;
+  if (state === "blocked")
+    task.reason = fields.text("blocking_reason") ?? (values.needs_human ? "it needs a person" : null);
+  if (state === "cancelled") task.reason = fields.text("cancel_reason") ?? fields.text("reason");
+  fields.check(isWorkplanTask, KEYS);
+  if (id !== null) findings.add(task);
+}

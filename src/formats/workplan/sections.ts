@@ -1,0 +1,65 @@
+import type { Block } from "../../syntax/markdown-blocks.ts";
+import { unescapeMarkdown } from "../../syntax/markdown-text.ts";
+import { isTaskFence } from "./fences.ts";
+
+/** A heading less a leading `Task:` or id; the id when nothing else is left. */
+export function titleOf(heading: string, id: string): string {
+  let title = heading;
+  if (title.charCodeAt(0) === 84 || title.charCodeAt(0) === 116)
+    title = title.replace(/^task(?::\s*|\s+(?=\S*\d))/i, "");
+  // Headings often shorten `WP-0001-T01` to `T01`.
+  const label = title.startsWith(id) ? id : (/^[A-Za-z]{0,8}-?\d[\w.]*/.exec(title)?.[0] ?? "").replace(/\.$/, "");
+  const separator =
+    label && id.endsWith(label) ? /^(?:\s*[:.)]\s+|\s+[-–—·]\s+|\s+|:?$)/.exec(title.slice(label.length)) : null;
+  if (separator) title = title.slice(label.length + separator[0].length);
+  else if (heading.length > title.length && !/^task:/i.test(heading)) title = heading;
+  return unescapeMarkdown(title) || id;
+}
+
+/** The headings of a workplan, and the prose under each. */
+export class Sections {
+  readonly #text: string;
+  readonly #blocks: readonly Block[];
+  readonly #prose = new Map<number, string>();
+
+  constructor(text: string, blocks: readonly Block[]) {
+    this.#text = text;
+    this.#blocks = blocks;
+  }
+
+  heading(index: number): string {
+    const block = this.#blocks[index];
+    return block?.kind === "heading" ? block.text : "";
+  }
+
+  /** The section without its task fences, up to the next heading that is no deeper or that titles a task. */
+  prose(index: number): string {
+    const heading = this.#blocks[index];
+    if (heading?.kind !== "heading") return "";
+    let prose = this.#prose.get(index);
+    if (prose !== undefined) return prose;
+    const parts: string[] = [];
+    let from = heading.end;
+    let end = this.#text.length;
+    let subheading: number | undefined;
+    for (let at = index + 1; at < this.#blocks.length; at++) {
+      const block = this.#blocks[at] as Block;
+      if (block.kind === "heading" && block.level > heading.level) {
+        subheading = block.start;
+      } else if (block.kind === "heading" || (isTaskFence(block) && subheading !== undefined)) {
+        end = block.kind === "heading" ? block.start : (subheading as number);
+        break;
+      } else if (isTaskFence(block)) {
+        parts.push(this.#text.slice(from, block.start));
+        from = block.end;
+      }
+    }
+    parts.push(this.#text.slice(from, end));
+    prose = parts
+      .map((part) => part.trim().replaceAll("\r\n", "\n"))
+      .filter(Boolean)
+      .join("\n\n");
+    this.#prose.set(index, prose);
+    return prose;
+  }
+}

@@ -1,0 +1,76 @@
+import type { Step } from "./decide.ts";
+import { clip, oneLine, shellWord } from "./words.ts";
+
+export interface Briefing {
+  /** What follows the id and the path in a command, such as `--worker anvil`. */
+  flags: readonly string[];
+  /** Files to read before starting. */
+  readFirst: readonly string[];
+  failure?: { summary: string; output: string } | undefined;
+}
+
+// With these bounds a prompt stays the same size whatever the plan's.
+const LONGEST_TEXT = 6000;
+const MOST_ITEMS = 40;
+
+/** A fence that the text cannot close. */
+function fenced(text: string): string {
+  const marks = "`".repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
+  return `${marks}\n${text.trimEnd()}\n${marks}`;
+}
+
+function bounded(items: readonly string[]): string[] {
+  const more = items.length > MOST_ITEMS ? [`(and ${items.length - MOST_ITEMS} more in the plan)`] : [];
+  return [...items.slice(0, MOST_ITEMS).map((item) => clip(item, 1000)), ...more];
+}
+
+export function commandFor(verb: string, id: string, path: string, flags: readonly string[]): string {
+  const words = (id.startsWith("-") || path.startsWith("-") ? [...flags, "--", id, path] : [id, path, ...flags]).map(
+    shellWord,
+  );
+  return `loopfile ${verb} ${words.join(" ")}`;
+}
+
+/** A brief of one step for an agent that knows nothing else. */
+export function promptOf({ action, plan, task }: Step, { flags, readFirst, failure }: Briefing): string {
+  const command = (verb: string, more: string[] = []) =>
+    `    ${commandFor(verb, task?.id ?? plan.id ?? "", plan.path, [...more, ...flags])}`;
+  if (!task)
+    return `Every task in ${plan.path} is closed, but the plan is still active. Close it:\n\n${command("finish")}\n`;
+
+  const { path, line } = task.source.place();
+  const parent = plan.tasks[task.parent];
+  const description = task.source.description();
+  const section = (title: string, body: string) => (body ? [`## ${title}`, body] : []);
+  const bullets = (items: readonly string[]) =>
+    bounded(items)
+      .map((item) => `- ${oneLine(item)}`)
+      .join("\n");
+  const assignment =
+    action === "verify"
+      ? "This task is marked done, but its checks have not been seen to pass. Make them pass."
+      : "Do this one task and no other, then stop.";
+  const parts = [
+    `# Task ${oneLine(task.id)}: ${clip(oneLine(task.title), 300)}`,
+    `${assignment} It stands in ${path}, line ${line}${parent ? `, as a part of "${clip(oneLine(parent.title), 200)}"` : ""}.`,
+    ...section("What to do", description && description !== task.title ? clip(description, LONGEST_TEXT) : ""),
+    ...section("It is done when", bullets(task.criteria)),
+    ...section("Edit only", bullets(task.paths)),
+    ...section("Read first", bullets([...readFirst, "the recent git history"])),
+    ...section(
+      "Last failure",
+      failure ? `${failure.summary}${failure.output ? `\n\n${fenced(failure.output.slice(-2000))}` : ""}` : "",
+    ),
+    "## Checks",
+    task.checks.length > 0
+      ? `These must pass, from the project root:\n\n${fenced(bounded(task.checks).join("\n"))}`
+      : "The task names none. Run the lightest reliable check that shows it works.",
+    "## Report",
+    `When the work is done, run this${task.checks.length > 0 ? ". It runs the checks, and marks the task done if they pass" : ""}:`,
+    command("finish"),
+    "If you cannot do it, say why:",
+    (action === "verify" ? `${command("reopen")}\n` : "") + command("block", ["--reason", "what is in the way"]),
+    "Do not edit a status by hand, and do not remove or weaken a task or a check.",
+  ];
+  return `${parts.join("\n\n")}\n`;
+}
