@@ -1,0 +1,104 @@
+import { stateAfter } from "../model/change.ts";
+import { refused } from "../model/errors.ts";
+import type { Task } from "../model/plan.ts";
+import { progressOf } from "../model/progress.ts";
+import { listOf, plural } from "../model/words.ts";
+import type { Call } from "./call.ts";
+import { type Change, changeOf, requireFree } from "./change.ts";
+import { type CheckFailure, type CheckOptions, runChecks } from "./checks.ts";
+import { commitOf } from "./git.ts";
+import type { Loaded } from "./load.ts";
+import { PlanChange } from "./plan-change.ts";
+import type { Project } from "./project.ts";
+import { lacksReceipt, proofHash } from "./receipts.ts";
+import { loadValid, scopeOf, select, splitName } from "./select.ts";
+import { type Transaction, transact } from "./transaction.ts";
+
+export function headOf({ git, root }: Project): string | null {
+  return git ? commitOf(root, "HEAD") : null;
+}
+
+/** Runs a task's checks outside the lock, and marks it done if they pass and it is still the caller's to finish. */
+export async function finishTask(
+  name: string,
+  path: string | undefined,
+  call: Call,
+  options: CheckOptions = {},
+): Promise<Change> {
+  const { id, paths } = splitName(name, path, call);
+  const { targets, project } = scopeOf(paths, call);
+  const look = (transaction: Transaction) => {
+    const { loaded, task } = select(loadValid(targets, call), id);
+    if (task) requireFinishable(transaction, loaded, task, call);
+    return { loaded, task, change: new PlanChange(transaction, loaded, call) };
+  };
+
+  const first = transact(project, call, (transaction) => {
+    const { loaded, task, change } = look(transaction);
+    if (!task) return closePlan(change, loaded, id);
+    const mustRun = task.state === "done" ? lacksReceipt(loaded, task) : task.checks.length > 0;
+    return mustRun ? task : markDone(change, loaded, task, false);
+  });
+  if ("version" in first) return first;
+
+  const failure = await runChecks(first.checks, project.root, options);
+  const commit = failure ? null : headOf(project);
+  const result = transact(project, call, (transaction): Change | CheckFailure => {
+    const { loaded, task, change } = look(transaction);
+    if (!task || proofHash(task) !== proofHash(first)) {
+      throw refused(
+        "checks-changed",
+        `The checks or criteria of ${id} changed while they ran, so it is not finished. Run "finish" again.`,
+      );
+    }
+    if (failure) {
+      change.writeFailure(task, failure);
+      change.log(`fail ${task.id}: ${failure.summary}`);
+      return failure;
+    }
+    change.writeReceipt(task, commit);
+    return markDone(change, loaded, task, true);
+  });
+  if ("version" in result) return result;
+  throw refused("check-failed", `${id} is not finished. ${result.summary}${result.output ? `\n${result.output}` : ""}`);
+}
+
+function requireFinishable(transaction: Transaction, loaded: Loaded, task: Task, call: Call): void {
+  stateAfter(loaded.plan, task, "finish");
+  requireFree(transaction, loaded, task, "finish", call);
+  const { team } = transaction.live;
+  if (!team || (task.state === "done" && !lacksReceipt(loaded, task))) return;
+  const pending = team.children().filter((child) => {
+    const { on, worker } = child.origin ?? {};
+    return !team.isAccepted(child) && (on ? on.plan === loaded.key && on.task === task.id : worker === call.holder);
+  });
+  if (pending.length === 0) return;
+  const names = listOf(pending.map(({ name }) => name));
+  throw refused(
+    "child-not-accepted",
+    `Cannot finish ${task.id}: the work of ${names} has no current acceptance. Run "loopfile team integrate".`,
+  );
+}
+
+function markDone(change: PlanChange, loaded: Loaded, task: Task, wasChecked: boolean): Change {
+  const wasOpen = task.state !== "done";
+  if (wasOpen) change.setState(task, "done", null);
+  change.conclude(task);
+  change.forget("failures", task);
+  const closedPlan = loaded.plan.status === "active" && change.settleStatus();
+  const changed = wasOpen || wasChecked || closedPlan;
+  if (changed) change.log(`finish ${task.id}${wasChecked ? `: ${plural(task.checks.length, "check")} passed` : ""}`);
+  change.save();
+  return changeOf(loaded, task.id, "done", { changed, closedPlan });
+}
+
+function closePlan(change: PlanChange, loaded: Loaded, id: string): Change {
+  const { open } = progressOf(loaded.plan.tasks);
+  if (open > 0) throw refused("illegal-move", `Cannot close ${id}: it has ${plural(open, "open task")}.`);
+  const closedPlan = change.settleStatus();
+  if (loaded.plan.status !== "closed")
+    throw refused("illegal-move", `Cannot close ${id}: it is on hold. Set its status to "active" first.`);
+  if (closedPlan) change.log(`close ${id}`);
+  change.save();
+  return changeOf(loaded, id, "done", { changed: closedPlan, closedPlan });
+}

@@ -1,0 +1,169 @@
+import { basename, join } from "node:path";
+import type { Failure, Receipt, TaskState } from "../formats/schemas/runtime.ts";
+import { FOLDER_BY_STATE, folderOf, noteMove, statusEdits } from "../formats/task-folders.ts";
+import { refused } from "../model/errors.ts";
+import type { Task } from "../model/plan.ts";
+import { progressOf } from "../model/progress.ts";
+import type { State } from "../model/state.ts";
+import type { Edit } from "../syntax/source.ts";
+import type { Call } from "./call.ts";
+import { claimedPaths } from "./facts.ts";
+import { statOf } from "./files.ts";
+import type { Loaded } from "./load.ts";
+import { logFileOf, logLine } from "./log.ts";
+import { branchOf, hasLinkedWorktrees } from "./project.ts";
+import { proofHash } from "./receipts.ts";
+import { jsonBytes, recordFile } from "./records.ts";
+import type { Transaction } from "./transaction.ts";
+
+export const DEFAULT_LEASE_MS = 30 * 60_000;
+
+/** Changes to the tasks of one plan, and to all that is kept about them. It asks no questions: the caller has. */
+export class PlanChange {
+  readonly #transaction: Transaction;
+  readonly #loaded: Loaded;
+  readonly #call: Call;
+  readonly #edits: Edit[] = [];
+
+  constructor(transaction: Transaction, loaded: Loaded, call: Call) {
+    this.#transaction = transaction;
+    this.#loaded = loaded;
+    this.#call = call;
+  }
+
+  setState(task: Task, state: State, reason: string | null): void {
+    const loaded = this.#loaded;
+    const { writes } = this.#transaction;
+    const edited = loaded.document?.editor?.setState(task, state, reason);
+    const written = edited?.written ?? this.#move(task, state);
+    this.#edits.push(...(edited?.edits ?? []));
+    const file = recordFile("states", loaded, task.id);
+    if (written === state && (reason === null || edited?.keepsReason)) writes.remove(file);
+    else
+      writes.write(
+        file,
+        jsonBytes({ ...this.#keyOf(task), title: task.title, written, state, reason } satisfies TaskState),
+      );
+    task.state = state;
+    task.reason = reason;
+  }
+
+  #move(task: Task, state: State): State {
+    const { file: tree, taskFiles, written } = this.#loaded;
+    const { writes } = this.#transaction;
+    const standing = written.get(task) ?? task.state;
+    if (state === "cancelled" || state === standing) return standing;
+    const { name, bytes, source } = taskFiles?.find(({ plan }) => plan.tasks[0] === task) as NonNullable<
+      typeof taskFiles
+    >[number];
+    const folder = FOLDER_BY_STATE[state];
+    const target = join(tree, folder, name.slice(folderOf(task).length));
+    if (statOf(target))
+      throw refused("illegal-move", `Cannot move ${task.id}: ${folder}/ has another ${basename(name)}. Rename one.`);
+    const edits = statusEdits(task, folder);
+    if (edits.length > 0) writes.replace(join(tree, name), bytes, source.editedBytes(edits));
+    writes.move(join(tree, name), target);
+    noteMove(task, `${this.#loaded.path}/${folder}${name.slice(folderOf(task).length)}`);
+    return state;
+  }
+
+  /** Closes a workplan with its last task, and makes it active again with an open one. Gives whether it closed. */
+  settleStatus(): boolean {
+    const { plan, document } = this.#loaded;
+    if (plan.status !== "active" && plan.status !== "closed") return false;
+    const status = progressOf(plan.tasks).open === 0 ? "closed" : "active";
+    if (status === plan.status) return false;
+    this.#edits.push(...(document?.editor?.setStatus?.(status) ?? []));
+    plan.status = status;
+    return status === "closed";
+  }
+
+  lease(task: Task, ms = DEFAULT_LEASE_MS): string {
+    const { live } = this.#transaction;
+    const expires = new Date(this.#call.now() + ms).toISOString();
+    this.dropLease(task);
+    const lease = {
+      plan: this.#loaded.key,
+      task: task.id,
+      worker: this.#call.holder,
+      expires,
+      paths: claimedPaths(task),
+    };
+    live.leases = { ...live.leases, leases: [...live.leases.leases, lease] };
+    return expires;
+  }
+
+  /** Also forgets what another worktree did with the task. Gives whether there was anything to drop. */
+  dropLease(task: Task): boolean {
+    const { live } = this.#transaction;
+    const isOther = (entry: { plan: string; task: string }) =>
+      entry.task !== task.id || entry.plan !== this.#loaded.key;
+    const had = !live.leases.leases.every(isOther) || !live.leases.outcomes.every(isOther);
+    live.leases = {
+      ...live.leases,
+      leases: live.liveLeases(this.#call.now()).filter(isOther),
+      outcomes: live.leases.outcomes.filter(isOther),
+    };
+    return had;
+  }
+
+  /** Ends the lease, and tells other worktrees not to hand the task out again. */
+  conclude(task: Task): void {
+    const { live } = this.#transaction;
+    const { project, key } = this.#loaded;
+    this.dropLease(task);
+    if (!live.remote && !hasLinkedWorktrees(project)) return;
+    const outcome = {
+      plan: key,
+      task: task.id,
+      title: task.title,
+      state: task.state,
+      worktree: live.worktree,
+      branch: branchOf(project) ?? "",
+    };
+    live.leases = { ...live.leases, outcomes: [...live.leases.outcomes, outcome] };
+  }
+
+  writeReceipt(task: Task, commit: string | null): void {
+    const receipt: Receipt = {
+      ...this.#keyOf(task),
+      hash: proofHash(task),
+      at: this.#time(),
+      worker: this.#call.holder,
+      commit,
+    };
+    this.#transaction.writes.write(recordFile("receipts", this.#loaded, task.id), jsonBytes(receipt));
+  }
+
+  writeFailure(task: Task, { summary, output }: { summary: string; output: string }): void {
+    const failure: Failure = { ...this.#keyOf(task), at: this.#time(), summary, output };
+    this.#transaction.writes.write(recordFile("failures", this.#loaded, task.id), jsonBytes(failure));
+  }
+
+  forget(kind: "receipts" | "failures", task: Task): void {
+    this.#transaction.writes.remove(recordFile(kind, this.#loaded, task.id));
+  }
+
+  log(text: string): void {
+    const { worker } = this.#call;
+    this.#transaction.writes.append(
+      logFileOf(this.#loaded),
+      logLine(this.#call.now(), worker ? `${worker}: ${text}` : text),
+    );
+  }
+
+  /** Hands the edits of the plan's own file to the transaction. */
+  save(): void {
+    const { file, document } = this.#loaded;
+    if (document && this.#edits.length > 0)
+      this.#transaction.writes.replace(file, document.bytes, document.source.editedBytes(this.#edits));
+  }
+
+  #keyOf(task: Task) {
+    return { version: 1 as const, plan: this.#loaded.key, task: task.id };
+  }
+
+  #time(): string {
+    return new Date(this.#call.now()).toISOString();
+  }
+}
