@@ -1,0 +1,85 @@
+import { join } from "node:path";
+import { isBaseline } from "../formats/generated/baseline.js";
+import type { Baseline } from "../formats/schemas/runtime.ts";
+import { invalid, LoopfileError } from "../model/errors.ts";
+import { compareGoal, goalOf, isAccepted } from "../model/guard.ts";
+import type { Call } from "../store/call.ts";
+import { type PlanGoal, withAdvice } from "../store/guard.ts";
+import type { Loaded } from "../store/load.ts";
+import type { Project } from "../store/project.ts";
+import { fileNameOf, jsonBytes, readState } from "../store/records.ts";
+import type { Writes } from "../store/writes.ts";
+
+// A baseline stays on disk while anything about it is unsettled. Otherwise a second loop would start from
+// the weakened plan, and end as done.
+
+function fileOf({ own }: Project, key: string): string {
+  return join(own, "baselines", `${fileNameOf(key)}.json`);
+}
+
+function stored(project: Project, key: string): PlanGoal | undefined {
+  return readState<Baseline>(fileOf(project, key), isBaseline)?.goal;
+}
+
+export function storedGoals(project: Project, keys: readonly string[]): PlanGoal[] {
+  return keys.map((key) => {
+    const goal = stored(project, key);
+    if (!goal)
+      throw invalid(
+        "store-error",
+        `The baseline of ${key} is gone, so the plan cannot be guarded. Start the loop again.`,
+        key,
+      );
+    return goal;
+  });
+}
+
+/** The goals that a new loop is held to. Unsettled changes from an earlier loop stop it, unless they are accepted. */
+export function startingGoals(all: readonly Loaded[], accept: readonly string[]): PlanGoal[] {
+  return all.map(({ project, key, plan, path }) => {
+    const now = { ...goalOf(key, plan), tag: plan.tag };
+    const old = stored(project, key);
+    if (!old) return now;
+    const open = compareGoal(old, plan, path).filter(
+      (difference) => !accept.some((name) => name === path || isAccepted(difference, name)),
+    );
+    const [first] = open.toSorted((a, b) => a.severity.localeCompare(b.severity));
+    if (first) {
+      const message = `${path} was changed during an earlier loop. Restore it, or accept every change with --accept ${path}`;
+      throw new LoopfileError(
+        first.severity === "error" ? "invalid" : "refused",
+        first.code,
+        message,
+        open.map((each) => withAdvice(each)),
+      );
+    }
+    // What was marked done during that loop has still to be proved.
+    const wasOpen = new Set(old.tasks.flatMap(({ id, state }) => (state === "done" ? [] : [id])));
+    return {
+      ...now,
+      tasks: now.tasks.map((task) =>
+        task.state === "done" && wasOpen.has(task.id) ? { ...task, state: "todo" as const } : task,
+      ),
+    };
+  });
+}
+
+export function keepGoals(writes: Writes, project: Project, goals: readonly PlanGoal[]): void {
+  for (const goal of goals) writes.write(fileOf(project, goal.plan), jsonBytes({ version: 1, goal }));
+}
+
+export function dropGoals(writes: Writes, project: Project, keys: readonly string[]): void {
+  for (const key of keys) writes.remove(fileOf(project, key));
+}
+
+/** A call for which done tasks need receipts, except those that were done before the loop began. */
+export function provingCall(call: Call, goals: readonly PlanGoal[]): Call {
+  const done = new Set(
+    goals.flatMap(({ plan, tasks }) => tasks.flatMap(({ id, state }) => (state === "done" ? [`${plan}\0${id}`] : []))),
+  );
+  return {
+    ...call,
+    verified: true,
+    trusts: (plan, { id, title }) => done.has(`${plan}\0${id}`) || done.has(`${plan}\0${title}`),
+  };
+}

@@ -1,0 +1,152 @@
+import { rmdirSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { usage } from "../../model/errors.ts";
+import { didYouMean, nearest } from "../../model/suggest.ts";
+import { listOf, quote, shellWord } from "../../model/words.ts";
+import type { Call } from "../../store/call.ts";
+import { env } from "../../store/environment.ts";
+import { entriesOf, readBytes, statOf, textOf, upFrom } from "../../store/files.ts";
+import { packageFile } from "../../store/package-files.ts";
+import { projectAt } from "../../store/project.ts";
+import { withLock } from "../../store/transaction.ts";
+import { isMapping, type Path, stringLiteral } from "../../syntax/data.ts";
+import { Draft, type FileChange } from "./draft.ts";
+import { HOSTS, type Host } from "./hosts.ts";
+import type { SettingsEdit } from "./settings-edit.ts";
+import { wireSchemas } from "./vscode.ts";
+
+export interface InstallOptions {
+  uninstall: boolean;
+  dryRun: boolean;
+  mcp: boolean;
+}
+
+const LOCAL_CLI = "node_modules/loopfile/dist/cli.js";
+const OWN_HOOK = /(?:loopfile|dist[\\/]cli\.js)["']? hook\b/;
+const TOML_SERVER = /(?:\r?\n)?^\[mcp_servers\.loopfile\]\r?\n(?:(?:command|args) = .*\r?\n)*/m;
+
+/** Adds Loopfile to a host's settings in the project, or takes it out again. */
+export function install(
+  name: string,
+  call: Call,
+  options: InstallOptions,
+): { version: 1; changes: FileChange[]; todo: string[] } {
+  const names = [...Object.keys(HOSTS), "vscode"];
+  if (!names.includes(name))
+    throw usage(
+      `The host ${quote(name)} is unknown. Expected ${listOf(names, "or")}.${didYouMean(nearest(name, names))}`,
+    );
+  const host = HOSTS[name];
+  if (!host && options.mcp) throw usage("--mcp is for an agent host, and not for vscode.");
+  const { root } = projectAt(call.cwd, call.cwd);
+  const plan = () => {
+    const draft = new Draft(root);
+    const todo = host ? wireHost(draft, name, host, call, options) : wireSchemas(draft, options.uninstall);
+    return { draft, todo };
+  };
+  if (options.dryRun) return { version: 1, changes: plan().draft.changes(), todo: plan().todo };
+  const { draft, todo } = withLock(join(root, ".loopfile-install.lock"), (writes) => {
+    const result = plan();
+    result.draft.commit(writes);
+    return { result };
+  });
+  for (const { path } of draft.changes().filter(({ after }) => after === null)) {
+    const folders = upFrom(dirname(join(root, path))).slice(0, path.split("/").length - 1);
+    for (const folder of folders) if (statOf(folder) && entriesOf(folder).length === 0) rmdirSync(folder);
+  }
+  return { version: 1, changes: draft.changes(), todo };
+}
+
+function isOnPath(): boolean {
+  // npm puts a project's own commands on the path only while it runs one.
+  return (env("PATH") ?? "")
+    .split(delimiter)
+    .some((folder) => !folder.includes("node_modules") && statOf(join(folder, "loopfile")));
+}
+
+function wireHost(draft: Draft, name: string, host: Host, call: Call, { uninstall, mcp }: InstallOptions): string[] {
+  const isLocal = statOf(join(draft.root, LOCAL_CLI)) !== undefined;
+  const program = isOnPath()
+    ? ["loopfile"]
+    : ["node", isLocal ? join(draft.root, LOCAL_CLI) : packageFile("dist", "cli.js")];
+  const command = `${isLocal && host.rootVariable ? `node "$${host.rootVariable}/${LOCAL_CLI}"` : program.map(shellWord).join(" ")} hook`;
+  const keepsHook = uninstall && mcp;
+
+  if (!keepsHook)
+    draft.editJson(host.hookFile, (settings) =>
+      uninstall ? removeHook(settings, host) : addHook(settings, name, host, command),
+    );
+  if (mcp || uninstall)
+    wireServer(
+      draft,
+      host,
+      uninstall ? undefined : [...program, "mcp", ...(call.worker ? ["--worker", call.worker] : [])],
+    );
+  const skill = `${host.skills}/loopfile/SKILL.md`;
+  const text = readBytes(packageFile("skills", "loopfile", "SKILL.md"));
+  const isShared = Object.values(HOSTS).some(
+    (other) => other.skills === host.skills && OWN_HOOK.test(draft.text(other.hookFile) ?? ""),
+  );
+  const isEdited = ![undefined, textOf(text)].includes(draft.text(skill));
+  if (!isEdited) draft.set(skill, isShared ? text : undefined);
+
+  const edited = isEdited ? [`${skill} differs from this version's, so it is left as it is.`] : [];
+  if (uninstall) return edited;
+  const unlisted = isOnPath() ? [] : ["Put loopfile on the agent's PATH: its prompts tell it to run that command."];
+  return [
+    ...host.todo,
+    ...edited,
+    ...unlisted,
+    'Arm a loop with "loopfile loop start". Until then the hook allows every stop.',
+  ];
+}
+
+function ownHooks(settings: SettingsEdit, { event }: Host): Path[] {
+  const isOwn = (hook: unknown) => isMapping(hook) && OWN_HOOK.test(String(hook.command));
+  const entries = (path: Path) =>
+    Array.isArray(settings.at(path)) ? [...(settings.at(path) as unknown[]).entries()] : [];
+  return entries(["hooks", event]).flatMap(([nth, group]): Path[] => {
+    const path = ["hooks", event, nth];
+    const inner = entries([...path, "hooks"]);
+    if (isOwn(group) || (inner.length > 0 && inner.every(([, hook]) => isOwn(hook)))) return [path];
+    return inner.flatMap(([each, hook]) => (isOwn(hook) ? [[...path, "hooks", each]] : []));
+  });
+}
+
+function addHook(settings: SettingsEdit, name: string, host: Host, command: string): void {
+  if (ownHooks(settings, host).length > 0) return;
+  const { event, timeout } = host;
+  if (name === "cursor") settings.put(["version"], 1);
+  settings.push(
+    ["hooks", event],
+    name === "cursor" ? { command, timeout, loop_limit: null } : { hooks: [{ type: "command", command, timeout }] },
+  );
+}
+
+function removeHook(settings: SettingsEdit, host: Host): void {
+  for (const path of ownHooks(settings, host).reverse()) settings.remove(path);
+}
+
+function wireServer(draft: Draft, { mcpFile }: Host, words: string[] | undefined): void {
+  const [command = "", ...args] = words ?? [];
+  const text = draft.text(mcpFile) ?? "";
+  if (!words && !text.includes("loopfile")) return;
+  if (mcpFile.endsWith(".json")) {
+    const path = ["mcpServers", "loopfile"];
+    draft.editJson(mcpFile, (settings) => (words ? settings.put(path, { command, args }) : settings.remove(path)));
+  } else if (!words) {
+    const rest = text.replace(TOML_SERVER, "");
+    // Keys that the user added under the table would fall to the one above it.
+    if (/^\s*(?:\[|#|$)/.test(text.slice(text.search(TOML_SERVER)).replace(TOML_SERVER, "")))
+      draft.set(mcpFile, rest ? Buffer.from(rest) : undefined);
+  } else if (!/mcp_servers\.["']?loopfile/.test(text)) {
+    const table = `${text ? "\n" : ""}[mcp_servers.loopfile]\ncommand = ${stringLiteral(command)}\nargs = [${args.map(stringLiteral).join(", ")}]\n`;
+    draft.set(
+      mcpFile,
+      Buffer.concat([
+        draft.get(mcpFile) ?? new Uint8Array(),
+        Buffer.from(text.includes("\r\n") ? table.replaceAll("\n", "\r\n") : table),
+      ]),
+    );
+  }
+}

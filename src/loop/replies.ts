@@ -1,0 +1,49 @@
+import type { Step } from "../model/decide.ts";
+import { explain } from "../model/explain.ts";
+import { shortHash } from "../model/words.ts";
+import { briefOf } from "../store/ask.ts";
+import type { Call } from "../store/call.ts";
+import type { StopEvent } from "./hosts.ts";
+import { type Ending, MOST_IDLE_TURNS } from "./policy.ts";
+import { type assess, faultLines, mailPrompt, mendPrompt } from "./situation.ts";
+
+type Assessed = ReturnType<typeof assess>;
+
+/** How long the hook waits for a lock; hosts give it a minute at least. */
+export const HOOK_PATIENCE_MS = 5000;
+/** A host may keep one turn id through all its continuations, so an equal event is a repeat only this soon. */
+const REPEAT_MS = 10_000;
+
+/** Whether an event is a second delivery of the last one, and what to remember for the next. */
+export function recognise(
+  { turn }: StopEvent,
+  last: string | null | undefined,
+  now: number,
+): { isRepeat: boolean; lastTurn: string | undefined } {
+  if (turn === null) return { isRepeat: false, lastTurn: undefined };
+  const [hash, at] = (last ?? "").split("@");
+  const isRepeat = hash === shortHash(turn) && now - Number(at) < REPEAT_MS;
+  return { isRepeat, lastTurn: isRepeat ? (last as string) : `${shortHash(turn)}@${now}` };
+}
+
+export function promptFor(next: "work" | "mend" | "mail", { answer, faults, mail }: Assessed, call: Call): string {
+  if (next === "work") return briefOf(answer, answer.decision.step as Step, call);
+  return next === "mend" ? mendPrompt(faults) : mailPrompt(mail, call);
+}
+
+/** Tells the user why the agent may stop. */
+export function farewell(
+  ending: Exclude<Ending, "done"> | "waiting",
+  { answer, faults, cancelled }: Assessed,
+  iterations: number,
+): string {
+  const causes = {
+    blocked: "the plan is blocked, and needs a person",
+    waiting: "other workers hold what is left",
+    cap: `the cap of ${iterations} iterations is reached`,
+    idle: `${MOST_IDLE_TURNS} turns changed nothing in the plan or the work tree`,
+    invalid: "the plan stays invalid or weakened",
+  };
+  const details = [...faultLines([...faults, ...cancelled]), ...explain(answer.decision.judgements)];
+  return [`Loopfile: stopped with work left, because ${causes[ending]}.`, ...details].join("\n");
+}

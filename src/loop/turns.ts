@@ -1,0 +1,202 @@
+import { LoopfileError } from "../model/errors.ts";
+import type { Task } from "../model/plan.ts";
+import { type Answer, briefOf, holderOf } from "../store/ask.ts";
+import { changeTask, claimNext, renewLease } from "../store/change.ts";
+import { type CheckFailure, type CheckOptions, runChecks } from "../store/checks.ts";
+import { factsOf } from "../store/facts.ts";
+import { finishTask } from "../store/finish.ts";
+import { Live } from "../store/live.ts";
+import type { Loaded } from "../store/load.ts";
+import { PlanChange } from "../store/plan-change.ts";
+import { readRecord } from "../store/records.ts";
+import { taskIn } from "../store/select.ts";
+import { transact } from "../store/transaction.ts";
+import type { Agent } from "./agent.ts";
+import type { Committer } from "./commit.ts";
+import type { RunOptions } from "./run.ts";
+import type { Subject } from "./situation.ts";
+
+const TRIES = 2;
+const MOST_SETBACKS = 10;
+
+interface Attempt {
+  loaded: Loaded;
+  id: string;
+  failures: number;
+  /** Whether its checks have been seen to fail, so that their passing proves something. */
+  failedBefore: boolean;
+  /** The last turn, until the files have been asked what came of it. */
+  turn?: Awaited<ReturnType<Agent["turn"]>>;
+}
+
+/** A run's turns on tasks: it claims one, sets the agent on it, and lets the files say what came of that. */
+export class Turns {
+  readonly finished: { id: string; title: string }[] = [];
+  /** Whether one of this run's tasks ended blocked. */
+  hasBlocked = false;
+  #current: Attempt | undefined;
+  #setbacks = 0;
+  readonly #attempts = new Map<string, Attempt>();
+  readonly #subject: Subject;
+  readonly #agent: Agent;
+  readonly #options: RunOptions;
+  readonly #committer: Committer | undefined;
+  readonly #checks: CheckOptions;
+
+  constructor(subject: Subject, agent: Agent, options: RunOptions, committer: Committer | undefined) {
+    this.#subject = subject;
+    this.#agent = agent;
+    this.#options = options;
+    this.#committer = committer;
+    this.#checks = { timeout: options.checkTimeout, signal: options.signal, onProgress: options.onOutput };
+  }
+
+  async work(): Promise<void> {
+    const { paths, call, project } = this.#subject;
+    const answer = claimNext(paths, call, this.#options.lease);
+    const { step, verdict, diagnostics } = answer.decision;
+    if (verdict === "invalid")
+      throw new LoopfileError("invalid", diagnostics[0]?.code ?? "", diagnostics[0]?.message ?? "", diagnostics);
+    if (!step?.task) return;
+    const { task } = step;
+    const loaded = holderOf(answer, step);
+    const key = `${loaded.key}\0${task.id}`;
+    const known = this.#attempts.get(key);
+    const attempt = known ?? { loaded, id: task.id, failures: 0, failedBefore: false };
+    this.#attempts.set(key, attempt);
+    if (attempt !== this.#current) this.#committer?.beginTask();
+    this.#current = attempt;
+    // It turned up since the last look, and `settle` deals with it.
+    if (step.action === "verify") return;
+
+    await this.#holding(attempt, async () => {
+      if (!known)
+        attempt.failedBefore =
+          (await runChecks(task.checks, project.root, { ...this.#checks, onProgress: undefined })) !== undefined;
+      attempt.turn = await this.#agent.turn(`${task.id}: ${task.title}`, briefOf(answer, step, call), attempt);
+    });
+  }
+
+  /** Does what needs no agent: judges the last turn, checks tasks that were marked done by hand, closes the plan. */
+  async settle(answer: Answer): Promise<boolean> {
+    const attempt = this.#current;
+    const { step } = answer.decision;
+    if (attempt?.turn) {
+      const { turn } = attempt;
+      attempt.turn = undefined;
+      const loaded = answer.loaded.find(({ key }) => key === attempt.loaded.key);
+      const task = loaded && taskIn(loaded, attempt.id);
+      if (task) await this.#holding(attempt, () => this.#judge(attempt, task, turn));
+      return true;
+    }
+    if (!step || step.action === "work") return false;
+    const loaded = holderOf(answer, step);
+    const id = step.task?.id ?? step.plan.id ?? "";
+    const failure = await this.#finish(loaded, id);
+    if (failure) this.#reopen(loaded, id);
+    else this.#succeed(step.task, { id, title: "Close the plan" });
+    return true;
+  }
+
+  async #judge(attempt: Attempt, task: Task, turn: NonNullable<Attempt["turn"]>): Promise<void> {
+    const { loaded, id } = attempt;
+    const { project, call } = this.#subject;
+    const hold = factsOf(loaded, new Live(project, call.remote), call).hold(task);
+    if (task.state === "blocked" || task.state === "cancelled" || (hold && task.state !== "done")) {
+      this.hasBlocked ||= task.state === "blocked" || hold?.verdict === "blocked";
+      this.#options.say(`${id} ${hold?.why ?? `is ${task.state}${task.reason ? `: ${task.reason}` : ""}`}`);
+      return this.release();
+    }
+    const mayFinish = task.state === "done" || (attempt.failedBefore && task.checks.length > 0);
+    const failure = mayFinish
+      ? await this.#finish(loaded, id)
+      : await runChecks(task.checks, project.root, this.#checks);
+    if (mayFinish && !failure) return this.#succeed(task, task);
+
+    attempt.failedBefore ||= failure !== undefined;
+    const conduct =
+      turn.ending !== "passed"
+        ? turn.how
+        : task.state === "done"
+          ? "marked it done"
+          : turn.changed
+            ? "left it open"
+            : "changed nothing";
+    const summary = `The agent ${conduct}.${failure ? ` ${failure.summary}` : ""}`;
+    if (task.state === "done") changeTask("reopen", id, loaded.path, call);
+    transact(project, call, (transaction) => {
+      const change = new PlanChange(transaction, loaded, call);
+      change.writeFailure(task, { summary, output: failure?.output || (turn.ending === "passed" ? "" : turn.output) });
+      if (!mayFinish) change.log(`fail ${id}: ${summary}`);
+    });
+    const isLast = ++attempt.failures >= TRIES;
+    this.#options.say(`✗ ${id}: ${summary} ${isLast ? "It is blocked." : "It gets one more try."}`);
+    if (!isLast) return;
+    changeTask("block", id, loaded.path, call, { reason: `${TRIES} tries failed. ${summary}` });
+    this.hasBlocked = true;
+    this.#current = undefined;
+  }
+
+  /** Gives the failure, when the task could not be finished for a cause that the agent can mend. */
+  async #finish(loaded: Loaded, id: string): Promise<CheckFailure | undefined> {
+    try {
+      await finishTask(id, loaded.path, this.#subject.call, this.#checks);
+      return undefined;
+    } catch (error) {
+      if (!(error instanceof LoopfileError) || error.kind !== "refused" || error.code === "lease-held") throw error;
+      return (
+        (error.code === "check-failed" && readRecord("failures", loaded, id)) || { summary: error.message, output: "" }
+      );
+    }
+  }
+
+  #reopen(loaded: Loaded, id: string): void {
+    changeTask("reopen", id, loaded.path, this.#subject.call);
+    this.#options.say(`✗ ${id} was marked done, but its checks fail. It is open again.`);
+  }
+
+  #succeed(task: Task | null, { id, title }: Pick<Task, "id" | "title">): void {
+    if (task && !this.finished.some((each) => each.id === id && each.title === title))
+      this.finished.push({ id, title });
+    if (this.#current?.id === id) this.#current = undefined;
+    this.#setbacks = 0;
+    const committed = this.#committer?.commit({ id, title });
+    this.#options.say(`✓ ${id} is ${task ? "done" : "closed"}.${committed ? ` ${committed}` : ""}`);
+  }
+
+  async #holding({ loaded, id }: Attempt, action: () => Promise<void>): Promise<void> {
+    const { lease, say } = this.#options;
+    const renew = () => {
+      try {
+        renewLease(loaded, id, this.#subject.call, lease);
+      } catch (error) {
+        say(`The lease on ${id} could not be renewed: ${(error as Error).message}`);
+      }
+    };
+    const timer = setInterval(renew, Math.min(lease / 3, 600_000));
+    await action().finally(() => clearInterval(timer));
+  }
+
+  /** Gives whether there have been too many in a row to go on. */
+  noteSetback(error: LoopfileError): boolean {
+    this.#options.say(error.message);
+    return ++this.#setbacks >= MOST_SETBACKS;
+  }
+
+  /** Gives the current task back, so that a later run can take it. */
+  release(): void {
+    if (!this.#current) return;
+    const { loaded, id } = this.#current;
+    const { call } = this.#subject;
+    this.#current = undefined;
+    try {
+      const holds = new Live(loaded.project, call.remote).leases.leases.some(
+        (lease) => lease.task === id && lease.worker === call.holder,
+      );
+      if (holds) changeTask("release", id, loaded.path, call);
+    } catch (error) {
+      if (!(error instanceof LoopfileError)) throw error;
+      renewLease(loaded, id, call, 0);
+    }
+  }
+}

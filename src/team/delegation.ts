@@ -1,0 +1,146 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Team, Worker } from "../formats/journal/team.ts";
+import { refused, usage } from "../model/errors.ts";
+import { listOf, quote } from "../model/words.ts";
+import type { Call } from "../store/call.ts";
+import { type CheckOptions, DEFAULT_CHECK_TIMEOUT_MS } from "../store/checks.ts";
+import { commitOf, git, namesIn, tryGit } from "../store/git.ts";
+import { runProcess } from "../store/process-tree.ts";
+import { outsideClaims, topOf } from "./claims.ts";
+import { ownTask, type Paging, page, projectOf, readTeam, workerOf, write } from "./journal.ts";
+
+export function delegate(
+  given: {
+    id: string;
+    assignment: string;
+    child?: string | undefined;
+    environment?: boolean | undefined;
+    task?: string | undefined;
+  },
+  call: Call,
+) {
+  workerOf(call);
+  const { id, assignment, child = id, environment = false } = given;
+  const base = commitOf(topOf(projectOf(call)), "HEAD");
+  if (!base) throw usage("A child starts from a commit, and this repository has none yet.");
+  const { written, team } = write(call, (_team, { live }) => ({
+    type: "delegate",
+    id,
+    child,
+    assignment,
+    base,
+    environment,
+    on: ownTask(given.task, live, call),
+  }));
+  const origin = team.children().find((each) => each.origin?.id === id)?.origin;
+  return { ...written, id, child: origin?.child ?? child, base: origin?.base ?? base };
+}
+
+/** The caller's children; for a person, everyone's. */
+export function listChildren(paging: Paging, call: Call) {
+  const { team } = readTeam(call);
+  const children = team.children(call.worker).map((child) => ({
+    name: child.name,
+    parent: child.origin?.worker ?? null,
+    assignment: child.origin?.assignment ?? "",
+    base: child.origin?.base ?? "",
+    branch: child.workspace?.branch ?? null,
+    status: child.status,
+    acceptance: team.isAccepted(child) ? "current" : child.acceptance ? "void" : "none",
+  }));
+  return { version: 1, ...page(children, paging) };
+}
+
+function childOf(team: Team, name: string, parent: string): Worker {
+  const child = team.children(parent).find((each) => each.name === name);
+  if (!child)
+    throw refused("not-allowed", `${quote(name)} is no child of ${parent}. "loopfile team children" lists them.`);
+  const pending = team.children(name).filter((each) => !team.isAccepted(each));
+  if (pending.length > 0)
+    throw refused("child-not-accepted", `${name} has not integrated ${listOf(pending.map((each) => each.name))} yet.`);
+  return child;
+}
+
+function tipOf({ name, workspace }: Worker, top: string, remote: string | undefined): string {
+  if (!workspace?.branch)
+    throw refused("no-workspace", `${name} has no workspace on a branch. It must run "loopfile team register" there.`);
+  const ref = `refs/heads/${workspace.branch}`;
+  const fetched =
+    remote !== undefined &&
+    tryGit(top, ["fetch", "--quiet", "--no-tags", "--refmap=", remote, ref], { timeout: 60_000 }).ok;
+  const tip = commitOf(top, fetched ? "FETCH_HEAD" : ref);
+  if (!tip)
+    throw refused(
+      "no-workspace",
+      `The branch ${workspace.branch} of ${name} is not here${remote ? ` or on ${remote}` : ""}.`,
+    );
+  return tip;
+}
+
+/** Merges and validates a child's commits in a scratch worktree. Only what passed there reaches the caller's branch. */
+export async function integrate(name: string, command: readonly string[], call: Call, options: CheckOptions = {}) {
+  const parent = workerOf(call);
+  const { team, live } = readTeam(call);
+  const top = topOf(live.project);
+  const child = childOf(team, name, parent);
+  const commit = tipOf(child, top, call.remote);
+  const base = commitOf(top, child.origin?.base ?? "");
+  if (!base || !tryGit(top, ["merge-base", "--is-ancestor", base, commit]).ok) {
+    throw refused("wrong-base", `The branch of ${name} does not start from its recorded base, ${child.origin?.base}.`);
+  }
+  // What the caller's branch has already, such as an earlier integration, is not held against the child again.
+  const changed = namesIn(git(top, ["diff", "--name-only", "--no-renames", "-z", `HEAD...${commit}`]));
+  const family = [name, ...[...team.workers.keys()].filter((each) => team.ancestors(each).includes(name))];
+  const outside = family.reduce((paths, member) => outsideClaims(paths, member, team, live, call), changed);
+  if (outside.length > 0)
+    throw refused("outside-claims", `The work of ${name} is held: it changes ${listOf(outside)} without a claim.`);
+
+  const merged = await validateMerge(top, commit, name, command, options);
+  const { written } = write(call, (now) => {
+    if (now.revision !== team.revision)
+      throw refused("context-changed", "An answer or a new context came in during the validation. Integrate again.");
+    const { ok, error } = tryGit(top, ["merge", "--quiet", "--ff-only", merged]);
+    if (!ok)
+      throw refused(
+        "merge-conflict",
+        `The work passed, but your branch has moved or your changes are in its way: ${error}`,
+      );
+    return { type: "accept", child: name, commit, merged, command: [...command] };
+  });
+  return { ...written, child: name, commit, merged };
+}
+
+async function validateMerge(
+  top: string,
+  commit: string,
+  name: string,
+  command: readonly string[],
+  options: CheckOptions,
+): Promise<string> {
+  const scratch = mkdtempSync(join(tmpdir(), "loopfile-integrate-"));
+  try {
+    git(top, ["worktree", "add", "--quiet", "--detach", scratch, "HEAD"]);
+    const merge = tryGit(scratch, ["merge", "--quiet", "--no-edit", "-m", `Integrate the work of ${name}`, commit]);
+    if (!merge.ok) {
+      const conflicts = namesIn(git(scratch, ["diff", "--name-only", "--diff-filter=U", "-z"]));
+      throw refused(
+        "merge-conflict",
+        `The work of ${name} does not merge: ${conflicts.length > 0 ? `${listOf(conflicts)} conflict.` : merge.error}`,
+      );
+    }
+    const merged = git(scratch, ["rev-parse", "HEAD"]);
+    const { timeout = DEFAULT_CHECK_TIMEOUT_MS, signal, onProgress } = options;
+    const exit = await runProcess({ command, cwd: scratch, timeout, signal, onOutput: onProgress });
+    signal?.throwIfAborted();
+    if (exit.ending === "passed") return merged;
+    throw refused(
+      "check-failed",
+      `The work of ${name} is not accepted. The validation ${exit.how}.${exit.output ? `\n${exit.output}` : ""}`,
+    );
+  } finally {
+    tryGit(top, ["worktree", "remove", "--force", scratch]);
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}

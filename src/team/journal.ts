@@ -1,0 +1,92 @@
+import { entryFault } from "../formats/journal/read.ts";
+import { applyEntry } from "../formats/journal/rules.ts";
+import type { Team } from "../formats/journal/team.ts";
+import type { EntryOf, JournalEntry } from "../formats/schemas/journal.ts";
+import { refused, usage } from "../model/errors.ts";
+import { listOf } from "../model/words.ts";
+import type { Call } from "../store/call.ts";
+import { Live } from "../store/live.ts";
+import { loadAll, targetsOf } from "../store/load.ts";
+import { type Project, projectAt } from "../store/project.ts";
+import { select, splitName } from "../store/select.ts";
+import { type Transaction, transact } from "../store/transaction.ts";
+
+/** An entry without what every entry has. */
+export type Draft = {
+  [Type in JournalEntry["type"]]: Omit<EntryOf<Type>, "version" | "at" | "worker">;
+}[JournalEntry["type"]];
+
+export interface Written {
+  version: 1;
+  /** False when everything was so already. */
+  changed: boolean;
+}
+
+export function projectOf({ cwd }: Call): Project {
+  return projectAt(cwd, cwd);
+}
+
+export function readTeam(call: Call): { team: Team; live: Live } {
+  const live = new Live(projectOf(call), call.remote);
+  return { team: live.wholeTeam(), live };
+}
+
+export function workerOf({ worker }: Call): string {
+  if (worker === undefined) throw usage("This acts as a worker. Name one with --worker or LOOPFILE_WORKER.");
+  return worker;
+}
+
+/** Appends one entry as the caller, if the rules allow it. Gives the team as it is then. */
+export function write(
+  call: Call,
+  draft: (team: Team, transaction: Transaction) => Draft,
+): { written: Written; team: Team } {
+  return transact(projectOf(call), call, (transaction) => {
+    const team = transaction.live.wholeTeam();
+    const entry = {
+      version: 1,
+      at: new Date(call.now()).toISOString(),
+      worker: call.worker ?? null,
+      ...draft(team, transaction),
+    } as JournalEntry;
+    const fault = entryFault(entry);
+    if (fault) throw usage(fault);
+    const changed = applyEntry(team, entry);
+    if (changed) transaction.record(entry);
+    return { written: { version: 1, changed }, team };
+  });
+}
+
+/** The task that was named, or else the one that the caller has a lease on. */
+export function ownTask(name: string | undefined, live: Live, call: Call): { plan: string; task: string } | null {
+  const leases = live.liveLeases(call.now());
+  const own = leases.filter((lease) => lease.worker === call.holder && (name === undefined || lease.task === name));
+  if (own.length > 1) throw usage(`${call.holder} holds ${listOf(own.map(({ task }) => task))}. Name one with --task.`);
+  if (own[0] || name === undefined) return own[0] ? { plan: own[0].plan, task: own[0].task } : null;
+  const { id, paths } = splitName(name, undefined, call);
+  const { key } = select(loadAll(targetsOf(paths, call), call), id).loaded;
+  const rival = leases.find((lease) => lease.plan === key && lease.task === id && lease.worker !== call.holder);
+  if (rival) throw refused("lease-held", `${id} is held by ${rival.worker}, so it is not ${call.holder}'s task.`);
+  return { plan: key, task: id };
+}
+
+export interface Paging {
+  cursor?: string | undefined;
+  limit?: number | undefined;
+}
+
+/** A page of a list that only grows. `edition` changes when it does anything else, which ends older cursors. */
+export function page<Item>(
+  items: readonly Item[],
+  { cursor, limit = 50 }: Paging,
+  edition = "0",
+): { items: Item[]; nextCursor: string | null } {
+  const from =
+    cursor === undefined ? 0 : Number(cursor.startsWith(`${edition}-`) ? cursor.slice(edition.length + 1) : Number.NaN);
+  if (!Number.isInteger(from) || from < 0)
+    throw usage("This cursor is unknown or out of date. Read again from the start, without one.");
+  return {
+    items: items.slice(from, from + limit),
+    nextCursor: from + limit < items.length ? `${edition}-${from + limit}` : null,
+  };
+}

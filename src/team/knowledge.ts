@@ -1,0 +1,87 @@
+import { resolve } from "node:path";
+import { artifactKey } from "../formats/journal/team.ts";
+import { invalid, refused } from "../model/errors.ts";
+import { quote } from "../model/words.ts";
+import type { Call } from "../store/call.ts";
+import { readBytes, realPath, slashed, statOf, touching } from "../store/files.ts";
+import { requireAllowed } from "../store/load.ts";
+import { sha256 } from "../store/receipts.ts";
+import { transact } from "../store/transaction.ts";
+import { projectOf, readTeam, write } from "./journal.ts";
+
+const LARGEST_ARTIFACT = 256 * 2 ** 20;
+
+export function addNote(
+  given: {
+    content: string;
+    kind?: string | undefined;
+    provenance?: string | undefined;
+    verified?: boolean | undefined;
+  },
+  call: Call,
+) {
+  const { content, kind = "fact", provenance = call.worker ?? "a person", verified = false } = given;
+  return write(call, () => ({ type: "note", kind, content, provenance, verified })).written;
+}
+
+function contentOf(path: string, call: Call): Uint8Array {
+  const file = resolve(call.cwd, path);
+  requireAllowed(call, file);
+  const bytes = touching("read", path, () => readBytes(file, LARGEST_ARTIFACT));
+  if (bytes.length > LARGEST_ARTIFACT) throw refused("too-large", `${path} is larger than the limit of 256 MiB.`);
+  return bytes;
+}
+
+/** An input that names a file stands for its path and its content; any other, for itself. */
+function fingerprints(inputs: readonly string[], call: Call): string[] {
+  const prints = inputs.map((input) => {
+    const file = resolve(call.cwd, input);
+    requireAllowed(call, file);
+    if (input.length > 255 || !statOf(file)?.isFile()) return input;
+    return `${slashed(projectOf(call).root, realPath(file))}=${sha256(contentOf(input, call))}`;
+  });
+  return [...new Set(prints)].sort();
+}
+
+export function putArtifact(
+  given: { file: string; name: string; inputs?: string[] | undefined; verified?: boolean | undefined },
+  call: Call,
+) {
+  const bytes = contentOf(given.file, call);
+  const hash = sha256(bytes);
+  const inputs = fingerprints(given.inputs ?? [], call);
+  const { written } = write(call, (_team, transaction) => {
+    transaction.share(`artifacts/${hash}`, bytes);
+    return { type: "put", name: given.name, sha256: hash, inputs, verified: given.verified ?? false };
+  });
+  return { ...written, name: given.name, sha256: hash };
+}
+
+/** Finds the artifact with this name and these inputs, and with `out`, copies it there. */
+export function reuseArtifact(
+  given: { name: string; inputs?: string[] | undefined; out?: string | undefined },
+  call: Call,
+) {
+  const { team, live } = readTeam(call);
+  const entry = team.artifacts.get(artifactKey(given.name, fingerprints(given.inputs ?? [], call)));
+  if (!entry)
+    throw refused(
+      "unknown-id",
+      `No artifact ${quote(given.name)} was made from these inputs. Make it, and store it with "team put".`,
+    );
+  const stored = `artifacts/${entry.sha256}`;
+  const bytes = live.bytes(stored);
+  if (!bytes || sha256(bytes) !== entry.sha256)
+    throw invalid("store-error", `${live.pathOf(stored)} is missing or damaged. Store it again.`);
+  if (given.out !== undefined) {
+    const file = resolve(call.cwd, given.out);
+    requireAllowed(call, file);
+    if (statOf(file) && sha256(contentOf(file, call)) !== entry.sha256)
+      throw refused("exists", `${given.out} exists already, and is left as it is.`);
+    if (/(?:^|\/)\.(?:git|loopfile)(?:\/|$)/i.test(slashed(live.project.root, realPath(file))))
+      throw refused("bad-path", "Nothing is copied into .git or .loopfile.");
+    transact(live.project, { ...call, remote: undefined }, ({ writes }) => writes.write(file, bytes));
+  }
+  const { name, sha256: hash, verified, worker } = entry;
+  return { version: 1, name, sha256: hash, verified, by: worker, path: given.out ?? live.pathOf(stored) };
+}
