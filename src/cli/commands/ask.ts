@@ -1,0 +1,76 @@
+import { usage } from "../../model/errors.ts";
+import { explain } from "../../model/explain.ts";
+import { reportOf } from "../../model/report.ts";
+import { oneLine } from "../../model/words.ts";
+import { type Answer, ask, briefOf } from "../../store/ask.ts";
+import { type Arguments, type Command, PLAN_FLAGS } from "../command.ts";
+import { diagnosticLines } from "../render/diagnostics.ts";
+import { nameOf, verdictLine } from "../render/verdict.ts";
+import { type Channel, stderr, stdout } from "../terminal.ts";
+
+const EXIT = { done: 0, ready: 1, invalid: 2, blocked: 3, waiting: 4 };
+export const VERIFIED_FLAG = { verified: "Count a done task with checks as open until it has a receipt" };
+
+function showVerdict({ decision }: Answer, channel: Channel): void {
+  const reasons = decision.verdict === "blocked" || decision.verdict === "waiting" ? explain(decision.judgements) : [];
+  channel.lines([
+    verdictLine(decision, channel.width),
+    ...reasons.map((line) => [`  ${line.startsWith(" ") ? line : channel.wrap(line, "    ", 2)}`]),
+  ]);
+}
+
+async function next(args: Arguments): Promise<number> {
+  const { call, operands } = args;
+  if (args.has("lease") && !args.has("claim")) throw usage("--lease goes with --claim.");
+  const answer = args.has("claim")
+    ? (await import("../../store/change.ts")).claimNext(operands, call, args.duration("lease"))
+    : ask(operands, call);
+  const { decision, loaded } = answer;
+  const { step, verdict } = decision;
+  const prompt = step && args.has("prompt") ? briefOf(answer, step, call) : undefined;
+  if (args.has("json")) {
+    stdout.json({ ...reportOf(decision), prompt });
+  } else {
+    stderr.lines(diagnosticLines(decision.diagnostics, loaded, stderr));
+    if (step) stdout.line(prompt?.trimEnd() ?? oneLine(nameOf(step, decision)));
+    else showVerdict(answer, stderr);
+  }
+  return verdict === "ready" ? 0 : verdict === "done" ? 1 : EXIT[verdict];
+}
+
+export const ASK: Record<string, Command> = {
+  "check-done": {
+    summary: "Say whether the work is done",
+    operands: "[path…]",
+    details:
+      "Exits 0 when done, 1 with work ready, 2 on an invalid plan, 3 when blocked, and 4 when waiting for other workers.",
+    flags: { ...VERIFIED_FLAG, ...PLAN_FLAGS },
+    example: "loopfile check-done plan.md && git push",
+    run(args) {
+      const answer = ask(args.operands, args.call);
+      const { decision, loaded } = answer;
+      if (args.has("json")) {
+        stdout.json(reportOf(decision));
+      } else {
+        stderr.lines(diagnosticLines(decision.diagnostics, loaded, stderr));
+        showVerdict(answer, stdout);
+      }
+      return EXIT[decision.verdict];
+    },
+  },
+  next: {
+    summary: "Print the id of the next task, or its prompt",
+    operands: "[path…]",
+    details:
+      "Exits 0 with a task, 1 when done, 2 on an invalid plan, 3 when blocked, and 4 when waiting for other workers.",
+    flags: {
+      prompt: "Print a brief of the task for an agent",
+      claim: "Start the task in the same step",
+      "lease DURATION": "With --claim: hold the task for this long (30m)",
+      ...VERIFIED_FLAG,
+      ...PLAN_FLAGS,
+    },
+    example: 'while p=$(loopfile next --prompt); do my-agent "$p" || break; done',
+    run: next,
+  },
+};

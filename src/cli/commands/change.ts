@@ -1,0 +1,126 @@
+import { LoopfileError } from "../../model/errors.ts";
+import { shellWord } from "../../model/words.ts";
+import { type Change, changeTask } from "../../store/change.ts";
+import { type Arguments, type Command, PLAN_FLAGS, TIMEOUT_FLAG } from "../command.ts";
+import { respond, showOutput, watchSignals } from "../terminal.ts";
+
+function show(args: Arguments, change: Change): 0 {
+  const { id, state, changed, closedPlan, leaseExpires, path } = change;
+  const lease = leaseExpires ? `, and is yours until ${leaseExpires}` : "";
+  return respond(
+    args,
+    change,
+    `${id} is ${state.replace("_", " ")}${changed ? "" : " already"}${lease}.${closedPlan ? ` ${path} is closed.` : ""}`,
+  );
+}
+
+function simple(
+  verb: Parameters<typeof changeTask>[0],
+  summary: string,
+  flags: Command["flags"],
+  example = "",
+): Command {
+  return {
+    summary,
+    operands: "ID [path]",
+    flags: { ...flags, ...PLAN_FLAGS },
+    example: `loopfile ${verb} T-02${example}`,
+    run(args) {
+      const options = { reason: args.text("reason"), lease: args.duration("lease"), force: args.has("force") };
+      return show(args, changeTask(verb, args.operand(0), args.operands[1], args.call, options));
+    },
+  };
+}
+
+export const CHANGE: Record<string, Command> = {
+  init: {
+    summary: "Write a starter plan",
+    operands: "[path]",
+    details: "The path or --format chooses the format; by default it is a workplan, plan.md.",
+    flags: {
+      "title TEXT": "The plan's title",
+      "format NAME": "workplan, task-loop, stories, taskmaster, checklist or task-folders",
+    },
+    example: "loopfile init --format task-loop",
+    async run(args) {
+      const result = (await import("../../store/init.ts")).initPlan(args.operands[0], args.call, args.text("title"));
+      const path = shellWord(result.path);
+      return respond(
+        args,
+        result,
+        `Wrote ${path}. Rewrite its first task, and add more:`,
+        `  loopfile add "What to do" ${path} --check "npm test"`,
+      );
+    },
+  },
+  add: {
+    summary: "Add a task, and print its id",
+    operands: "TITLE [path]",
+    flags: {
+      "id ID": "Its id, instead of the next free one",
+      "description TEXT": "What to do",
+      "check COMMAND…": "A shell command that must pass",
+      "depends-on ID…": "A task that must be done first",
+      "priority LEVEL": "critical, high, medium, low or a number",
+      "path PATH…": "A file or folder that it edits",
+      "assignee NAME": "The only worker that is offered it",
+      ...PLAN_FLAGS,
+    },
+    example: 'loopfile add "Reject an empty password" --check "npm test"',
+    async run(args) {
+      const [id, description, priority, assignee] = ["id", "description", "priority", "assignee"].map((name) =>
+        args.text(name),
+      );
+      const task = {
+        title: args.operand(0),
+        id,
+        description,
+        priority,
+        assignee,
+        checks: args.all("check"),
+        dependsOn: args.all("depends-on"),
+        paths: args.all("path"),
+      };
+      const change = (await import("../../store/add.ts")).addTask(task, args.operands[1], args.call);
+      return respond(args, change, change.id);
+    },
+  },
+  start: simple(
+    "start",
+    "Mark a task as in progress, and take or renew its lease",
+    { "lease DURATION": "Hold the task for this long (30m)" },
+    " --worker anvil",
+  ),
+  finish: {
+    summary: "Run a task's checks, and mark it done if they pass",
+    operands: "ID [path]",
+    details: "It also takes a workplan's id, to close the plan.",
+    flags: { ...TIMEOUT_FLAG, ...PLAN_FLAGS },
+    example: "loopfile finish T-02 plan.md",
+    async run(args) {
+      const { finishTask } = await import("../../store/finish.ts");
+      const options = { timeout: args.duration("timeout"), signal: watchSignals(), onProgress: showOutput };
+      try {
+        return show(args, await finishTask(args.operand(0), args.operands[1], args.call, options));
+      } catch (error) {
+        if (!(error instanceof LoopfileError) || error.code !== "check-failed" || args.has("json")) throw error;
+        // The output has just been shown.
+        throw new LoopfileError(error.kind, error.code, error.message.replace(/\n.*/s, ""));
+      }
+    },
+  },
+  block: simple(
+    "block",
+    "Mark a task as needing a person",
+    { "reason TEXT": "What is in the way" },
+    ' --reason "The API key is missing"',
+  ),
+  cancel: simple(
+    "cancel",
+    "Close a task without doing it",
+    { "reason TEXT": "Why it will not be done" },
+    ' --reason "Replaced by T-07"',
+  ),
+  reopen: simple("reopen", "Make a task todo again", {}),
+  release: simple("release", "Give a task back unfinished", { force: "Also when another worker holds it" }),
+};

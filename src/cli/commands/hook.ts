@@ -1,0 +1,54 @@
+import { answerHook } from "../../loop/hook.ts";
+import { textOf } from "../../store/files.ts";
+import type { Command } from "../command.ts";
+import { stdout } from "../terminal.ts";
+
+const PATIENCE_MS = 3000;
+const LONGEST_INPUT = 64 * 2 ** 20;
+
+function parsed(chunks: readonly Buffer[]): unknown {
+  try {
+    return JSON.parse(textOf(Buffer.concat(chunks)));
+  } catch {
+    return undefined;
+  }
+}
+
+/** A host may leave standard input open, so the event is taken as soon as it is whole, or not at all. */
+function readEvent(): Promise<unknown> {
+  return new Promise((resolve) => {
+    const chunks: Buffer[] = [];
+    let length = 0;
+    const end = (event: unknown) => {
+      clearTimeout(timer);
+      process.stdin.destroy();
+      resolve(event);
+    };
+    const timer = setTimeout(end, PATIENCE_MS);
+    process.stdin.on("error", () => end(undefined)).on("end", () => end(parsed(chunks)));
+    process.stdin.on("data", (chunk: Buffer) => {
+      chunks.push(chunk);
+      length += chunk.length;
+      const event = /\}\s*$/.test(chunk.subarray(-16).toString()) ? parsed(chunks) : undefined;
+      if (event !== undefined || length > LONGEST_INPUT) end(event);
+    });
+  });
+}
+
+export const HOOK: Record<string, Command> = {
+  hook: {
+    summary: "Answer an agent host's stop event",
+    details:
+      'The host runs this; "loopfile install" sets that up. It reads one JSON object, prints one, and always exits 0.',
+    example: `echo '{"session_id":"a","cwd":"."}' | loopfile hook`,
+    async run() {
+      stdout.json(
+        await readEvent()
+          .then(answerHook)
+          .catch(() => ({})),
+        "",
+      );
+      return 0;
+    },
+  },
+};

@@ -1,0 +1,137 @@
+import { usage } from "../../model/errors.ts";
+import { validationOf } from "../../model/report.ts";
+import { plural } from "../../model/words.ts";
+import { faultsAt } from "../../store/ask.ts";
+import { fixPlans } from "../../store/fix.ts";
+import { schemaBytes, schemaNames } from "../../store/package-files.ts";
+import { statusOf, survey } from "../../store/status.ts";
+import { type Arguments, type Command, PLAN_FLAGS, REPORTER_FLAG } from "../command.ts";
+import { diagnosticLines } from "../render/diagnostics.ts";
+import { diffHeader, hunk } from "../render/diff.ts";
+import { report } from "../render/reporters.ts";
+import { mermaid, statusLines } from "../render/status.ts";
+import { stderr, stdout, watchSignals } from "../terminal.ts";
+import { VERIFIED_FLAG } from "./ask.ts";
+
+const WATCH_MS = 500;
+
+function validate(args: Arguments): number {
+  const { operands, call, reporter } = args;
+  const dryRun = args.has("dry-run");
+  if (dryRun && !args.has("fix")) throw usage("--dry-run goes with --fix.");
+  const fixed = args.has("fix") ? fixPlans(operands, call, dryRun) : undefined;
+  if (fixed && dryRun && reporter === "text") {
+    stdout.lines(
+      fixed.flatMap(({ path, line, before, after }, nth) => [
+        ...(path === fixed[nth - 1]?.path ? [] : diffHeader(path)),
+        ...hunk(line, [before], [after]),
+      ]),
+    );
+  }
+  const { loaded, diagnostics } = faultsAt(operands, call);
+  const errors = diagnostics.filter(({ severity }) => severity === "error").length;
+  const fixable = fixed && !dryRun ? 0 : diagnostics.filter(({ fix }) => fix !== undefined).length;
+  const parts = [
+    diagnostics.length === 0
+      ? "no problems"
+      : `${plural(errors, "error")}, ${plural(diagnostics.length - errors, "warning")}`,
+    ...(fixed && !dryRun ? [`${plural(fixed.length, "line")} fixed`] : []),
+    ...(fixable > 0 ? [`--fix mends ${fixable}`] : []),
+  ];
+  const subject =
+    loaded.length === 1 ? loaded[0]?.path : loaded.length === 0 ? "The journal" : `${loaded.length} files`;
+  const files = loaded.map(({ path, plan }) => ({ path, format: plan.format }));
+  const exit = report(
+    args,
+    { ...validationOf(diagnostics, args.has("strict")), ...{ files, fixed } },
+    `${subject}: ${parts.join("; ")}`,
+    loaded,
+  );
+  return diagnostics.some(({ code }) => code === "file-unreadable") ? 2 : exit;
+}
+
+function status(args: Arguments): number | Promise<number> {
+  if (args.has("watch")) return watch(args);
+  const found = survey(args.operands, args.call);
+  const { decision, loaded, isValid } = found;
+  if (args.has("json")) {
+    stdout.json({ ...statusOf(found), graph: args.has("graph") ? mermaid(decision) : undefined });
+  } else {
+    stderr.lines(diagnosticLines(decision.diagnostics, loaded, stderr));
+    if (isValid) stdout.lines(args.has("graph") ? [[mermaid(decision)]] : statusLines(decision, args.has("all")));
+  }
+  return isValid ? 0 : 2;
+}
+
+/** Polls, because a rename replaces the file that a watcher holds, and a lease expires without any event. */
+async function watch(args: Arguments): Promise<number> {
+  if (args.operands.includes("-") || args.has("graph"))
+    throw usage("--watch takes neither standard input nor --graph.");
+  const signal = watchSignals();
+  let last = "";
+  while (!signal.aborted && !stdout.isClosed) {
+    const found = survey(args.operands, args.call);
+    const { decision, loaded, isValid } = found;
+    const lines = isValid
+      ? statusLines(decision, args.has("all"))
+      : diagnosticLines(decision.diagnostics, loaded, stdout);
+    const frame = args.has("json") ? `${JSON.stringify(statusOf(found))}\n` : stdout.format(lines);
+    if (frame !== last && args.has("json")) stdout.json(statusOf(found), "");
+    else if (frame !== last)
+      stdout.raw(stdout.isTerminal ? `\u001b[H\u001b[2J${fitScreen(frame)}` : `${last && "\n"}${frame}`);
+    last = frame;
+    if (decision.verdict === "done") break;
+    await new Promise((resolve) => setTimeout(resolve, args.call.remote ? 10 * WATCH_MS : WATCH_MS));
+  }
+  return 0;
+}
+
+/** Keeps the bar at the top and the verdict at the bottom in view. */
+function fitScreen(frame: string): string {
+  const lines = frame.split("\n");
+  const rows = process.stdout.rows || 24;
+  return lines.length <= rows
+    ? frame
+    : [...lines.slice(0, Math.max(2, rows - 3)), "  …", ...lines.slice(-2)].join("\n");
+}
+
+export const INSPECT: Record<string, Command> = {
+  status: {
+    summary: "Show progress, and why anything is stuck",
+    operands: "[path…]",
+    flags: {
+      all: "List every task",
+      graph: "Print the dependencies as Mermaid",
+      watch: "Keep the view current until the plan is done",
+      ...VERIFIED_FLAG,
+      ...PLAN_FLAGS,
+    },
+    example: "loopfile status plan.md --watch",
+    run: status,
+  },
+  validate: {
+    summary: "Report every problem in plans and state files",
+    operands: "[path…]",
+    details: "Exits 0 when they are valid, 1 with errors, and 2 when it could not run.",
+    flags: {
+      strict: "Fail on warnings too",
+      fix: "Mend what has exactly one right mend",
+      "dry-run": "With --fix: show the diff, and write nothing",
+      ...REPORTER_FLAG,
+      ...PLAN_FLAGS,
+    },
+    example: "loopfile validate workplans --reporter github",
+    run: validate,
+  },
+  schema: {
+    summary: "Print a JSON Schema, or list their names",
+    operands: "[NAME]",
+    example: "loopfile schema task-loop > task-loop.schema.json",
+    run(args) {
+      if (args.operands.length > 0) stdout.raw(schemaBytes(args.operand(0)));
+      else if (args.has("json")) stdout.json({ version: 1, schemas: schemaNames() });
+      else stdout.lines(schemaNames().map((name) => [name]));
+      return 0;
+    },
+  },
+};

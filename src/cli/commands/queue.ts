@@ -1,0 +1,108 @@
+import { viewOf } from "../../formats/queue/state.ts";
+import { listOf } from "../../model/words.ts";
+import { addToQueue, beginIteration, endIteration, reportOn, resetQueue, sendEvent } from "../../queue/actions.ts";
+import { QueueFile } from "../../queue/file.ts";
+import { EVENTS } from "../../queue/machine.ts";
+import type { Command } from "../command.ts";
+import { respond, stderr } from "../terminal.ts";
+
+const STATE = { "state FILE": "The state file (~/.claude/loop-recipes/workhorse-state.md)" };
+const TOKEN = { "token TOKEN": 'What "queue begin" gave; needed while its lock lives' };
+
+export const QUEUE: Record<string, Command> = {
+  "queue add": {
+    summary: "Add a task",
+    operands: "TEXT…",
+    flags: STATE,
+    example: 'loopfile queue add "Fix the login bug" --state workhorse-state.md',
+    run(args) {
+      const result = addToQueue(args.text("state"), args.operands.join(" "), args.call);
+      return respond(
+        args,
+        result,
+        result.position === 0
+          ? `${result.id} is active, in PLANNING.`
+          : `${result.id} is queued at position ${result.position}.`,
+      );
+    },
+  },
+  "queue begin": {
+    summary: "Take the lock for one iteration, and say what to do",
+    details: "Exits 4 while another iteration holds it.",
+    flags: { "interval DURATION": "The loop's interval; the lock lasts twice that (else 10m)", ...STATE },
+    example: "loopfile queue begin --interval 10m --json",
+    run(args) {
+      const result = beginIteration(args.text("state"), args.duration("interval"), args.call);
+      if (result.tookOver) stderr.line(["yellow", "warning"], " [expired-lock] An expired lock was taken over.");
+      return respond(
+        args,
+        result,
+        `iteration: ${result.iteration}`,
+        `token: ${result.token}`,
+        `action: ${result.action ?? "none"}`,
+        ...result.advice,
+      );
+    },
+  },
+  "queue event": {
+    summary: "Move the active task on",
+    operands: "NAME [ID]",
+    details: `NAME is ${listOf(EVENTS, "or")}. Exits 1 for one that is not legal now.`,
+    flags: {
+      "manifest FILE": "With planned: the plan to keep a copy of",
+      "feedback TEXT": "What to change, or what failed",
+      ...TOKEN,
+      ...STATE,
+    },
+    example: "loopfile queue event planned --manifest plan.md",
+    run(args) {
+      const options = {
+        token: args.text("token"),
+        manifest: args.text("manifest"),
+        feedback: args.text("feedback"),
+        deliverable: args.operands[1],
+      };
+      const result = sendEvent(args.text("state"), args.operand(0), options, args.call);
+      return respond(args, result, `phase: ${result.active?.phase ?? "none"}`, ...result.advice);
+    },
+  },
+  "queue end": {
+    summary: "End the iteration, and clear its lock",
+    flags: { ...TOKEN, ...STATE },
+    example: 'loopfile queue end --token "$token"',
+    run(args) {
+      const result = endIteration(args.text("state"), args.text("token"), args.call);
+      return respond(
+        args,
+        result,
+        `Iteration ${result.iteration} has ended.`,
+        ...(result.verdict === "blocked" ? result.advice : []),
+      );
+    },
+  },
+  "queue status": {
+    summary: "Show the active task, the queue and the last completed",
+    flags: STATE,
+    example: "loopfile queue status",
+    run(args) {
+      const { call } = args;
+      const queue = new QueueFile(args.text("state"), call);
+      const { state } = queue.read();
+      const result = reportOn(queue, state, call.now());
+      return respond(args, result, ...viewOf(state, call.now()), "", ...result.advice);
+    },
+  },
+  "queue reset": {
+    summary: "Start afresh, keeping a copy of the old file",
+    flags: STATE,
+    example: "loopfile queue reset",
+    run(args) {
+      const result = resetQueue(args.text("state"), args.call);
+      return respond(
+        args,
+        result,
+        `The queue is empty.${result.copy ? ` The old file is kept as ${result.copy}.` : ""}`,
+      );
+    },
+  },
+};

@@ -1,0 +1,73 @@
+import { resolve } from "node:path";
+import { runSuite } from "../../conformance/runner.ts";
+import { formatNamed } from "../../model/plan.ts";
+import { packageFile } from "../../store/package-files.ts";
+import { type Command, PLAN_FLAGS, TIMEOUT_FLAG } from "../command.ts";
+import { packageVersion } from "../help.ts";
+import { stdout, watchSignals } from "../terminal.ts";
+
+export const SERVE: Record<string, Command> = {
+  mcp: {
+    summary: "Serve the plan and team calls over MCP on stdio",
+    operands: "[path] [-- COMMAND…]",
+    details:
+      "It is bound to one worker and to this project. The path is the default plan; COMMAND validates integrations.",
+    flags: { ...TIMEOUT_FLAG, ...PLAN_FLAGS },
+    example: "loopfile mcp --worker anvil -- npm test",
+    async run(args) {
+      const { serveMcp } = await import("../../mcp/server.ts");
+      const given = { plan: args.operands[0], validation: args.command, timeout: args.duration("timeout") };
+      await serveMcp(args.call, { ...given, version: packageVersion(), signal: watchSignals() });
+      return 0;
+    },
+  },
+  lsp: {
+    summary: "Serve diagnostics and hints to an editor on stdio",
+    flags: { stdio: "Accepted, since editors pass it", "clientProcessId PID": "End when this process does" },
+    example: "loopfile lsp",
+    async run() {
+      (await import("../../lsp/server.ts")).serveLsp(packageVersion());
+      return 0;
+    },
+  },
+  conformance: {
+    summary: "Run the conformance suite against any implementation",
+    operands: "-- COMMAND…",
+    details: "Exits 1 when a case fails. A crash or a time-out is a failure, and never a rejection.",
+    flags: {
+      "format NAME…": "Only the cases of this format",
+      "filter TEXT": "Only the cases whose name holds this",
+      "read-only": "Only the cases that change nothing",
+      "cases FOLDER": "Use these cases instead of the package's",
+      "timeout DURATION": "Fail a command after this long (20s)",
+    },
+    example: "loopfile conformance --format workplan --read-only -- ./my-checker",
+    async run(args) {
+      const result = await runSuite({
+        folder: resolve(args.text("cases") ?? packageFile("conformance")),
+        command: args.command,
+        formats: args.all("format").flatMap((name) => formatNamed(name) ?? []),
+        filter: args.text("filter") ?? "",
+        readOnly: args.has("read-only"),
+        timeout: args.duration("timeout") ?? 20_000,
+        signal: watchSignals(),
+      });
+      const { formats, failures, passed, total } = result;
+      if (args.has("json")) {
+        stdout.json(result);
+      } else {
+        stdout.lines(
+          failures.flatMap(({ name, problems }) => [
+            [["red", "✗ "] as const, name],
+            ...problems.map((problem) => [`    ${problem}`]),
+          ]),
+        );
+        stdout.lines(
+          Object.entries(formats).map(([format, tally]) => [`${format.padEnd(14)}${tally.passed}/${tally.total}`]),
+        );
+        stdout.line([failures.length > 0 ? "red" : "green", `${passed} of ${total} cases pass.`]);
+      }
+      return failures.length > 0 ? 1 : 0;
+    },
+  },
+};

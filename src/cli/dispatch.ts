@@ -1,0 +1,108 @@
+import { LoopfileError, usage } from "../model/errors.ts";
+import { reportOf } from "../model/report.ts";
+import { didYouMean, nearest } from "../model/suggest.ts";
+import { quote } from "../model/words.ts";
+import { answerTo } from "../store/ask.ts";
+import { Arguments, type Command } from "./command.ts";
+import { ASK } from "./commands/ask.ts";
+import { diagnosticLines } from "./render/diagnostics.ts";
+import { interruption, stderr, stdout } from "./terminal.ts";
+
+const EXIT = { refused: 1, invalid: 2, busy: 4 };
+const INTERNAL_FAULT = 70;
+
+type Commands = Readonly<Record<string, Command>>;
+
+/** Only the group that is used is loaded. */
+export const GROUPS: { title: string; names: string[]; load(): Promise<Commands> }[] = [
+  { title: "Ask", names: ["check-done", "next"], load: async () => ASK },
+  {
+    title: "Ask",
+    names: ["status", "validate", "schema"],
+    load: async () => (await import("./commands/inspect.ts")).INSPECT,
+  },
+  {
+    title: "Change",
+    names: ["init", "add", "start", "finish", "block", "cancel", "reopen", "release"],
+    load: async () => (await import("./commands/change.ts")).CHANGE,
+  },
+  { title: "Prove", names: ["verify", "guard"], load: async () => (await import("./commands/prove.ts")).PROVE },
+  { title: "Loop", names: ["run", "loop", "install"], load: async () => (await import("./commands/loop.ts")).LOOP },
+  { title: "Loop", names: ["hook"], load: async () => (await import("./commands/hook.ts")).HOOK },
+  { title: "State", names: ["queue"], load: async () => (await import("./commands/queue.ts")).QUEUE },
+  { title: "State", names: ["team"], load: async () => (await import("./commands/team.ts")).TEAM },
+  {
+    title: "Serve",
+    names: ["mcp", "lsp", "conformance"],
+    load: async () => (await import("./commands/serve.ts")).SERVE,
+  },
+];
+
+/** Runs a command line and sets the exit code, which is never 0 or 1 by accident. */
+export async function main(argv: readonly string[]): Promise<void> {
+  process.exitCode = INTERNAL_FAULT;
+  process.on("uncaughtException", (error) => process.exit(crash(error)));
+  try {
+    process.exitCode = await dispatch(argv).catch((error) => fail(error, argv));
+  } catch (error) {
+    process.exitCode = crash(error);
+  }
+}
+
+async function dispatch(argv: readonly string[]): Promise<number> {
+  const [first = "", second = ""] = argv;
+  const commands = await GROUPS.find(({ names }) => names.includes(first))?.load();
+  const name = [first, `${first} ${second}`].find((each) => commands?.[each]);
+  const command = name && commands?.[name];
+  if (name && command) {
+    const rest = argv.slice(name.split(" ").length);
+    // Whatever a host passes, the hook has to answer.
+    const args = new Arguments(
+      name,
+      command,
+      name === "hook" ? rest.filter((word) => word === "--help" || word === "-h") : rest,
+    );
+    return args.has("help") ? (await import("./help.ts")).showCommand(name, command) : command.run(args);
+  }
+  const help = await import("./help.ts");
+  if (first === "--version" || first === "-v") return help.showVersion();
+  if (first === "help" && second) return dispatch([...argv.slice(1), "--help"]);
+  const isAsked = ["help", "--help", "-h"].includes(commands ? second : first);
+  if (isAsked || argv.length === (commands ? 1 : 0)) return help.showOverview(GROUPS, commands && first, isAsked);
+  const known = commands ? Object.keys(commands) : GROUPS.flatMap(({ names }) => names);
+  const typed = commands ? `${first} ${second}` : first;
+  const hint = didYouMean(nearest(typed, known)) || (/(?:^| )-/.test(typed) ? " Flags go after the command." : "");
+  throw usage(`${quote(typed)} is no command.${hint} See "loopfile ${commands ? `${first} ` : ""}--help".`);
+}
+
+function fail(error: unknown, argv: readonly string[]): number {
+  if (interruption.code) return interruption.code;
+  if (!(error instanceof LoopfileError)) throw error;
+  const { kind, code, message, diagnostics } = error;
+  const own = argv.slice(0, argv.includes("--") ? argv.indexOf("--") : undefined);
+  if (!own.includes("--json") && !/--reporter[= ]json\b/.test(own.join(" "))) {
+    const placed = diagnostics.filter((found) => found.message !== message);
+    stderr.lines(diagnosticLines(placed, [], stderr));
+    const isRepeat = placed.some((found) => message.endsWith(found.message));
+    const [headline = "", ...more] = message.split("\n");
+    if (!isRepeat)
+      stderr.line(["red", "loopfile: "], stderr.wrap(headline, "  ", 10), ...more.map((line) => `\n  │ ${line}`));
+  } else if (argv[0] === "check-done" || argv[0] === "next") {
+    const report = reportOf(answerTo(new LoopfileError("invalid", code, message, diagnostics)).decision);
+    stdout.json(kind === "busy" ? { ...report, verdict: "waiting", reasons: [message] } : report);
+  } else {
+    const validity = ["validate", "verify", "guard"].includes(argv[0] ?? "") ? { valid: false } : {};
+    stdout.json({ version: 1, ...validity, error: { kind, code, message }, diagnostics });
+  }
+  // For these two, exit code 1 is an answer.
+  return kind === "refused" && (argv[0] === "next" || argv[0] === "run")
+    ? code === "task-cancelled"
+      ? 3
+      : 2
+    : EXIT[kind];
+}
+
+function crash(error: unknown): number {
+  stderr.line(["red", "loopfile: "], `internal fault: ${error instanceof Error ? error.message : error}`);
+  return INTERNAL_FAULT;
+}

@@ -1,0 +1,3 @@
+import { main } from "./dispatch.ts";
+
+void main(process.argv.slice(2));

@@ -1,0 +1,103 @@
+import { resolve } from "node:path";
+import { CODES, type Code } from "../../model/codes.ts";
+import type { Diagnostic } from "../../model/diagnostic.ts";
+import type { Validation } from "../../model/report.ts";
+import { clip } from "../../model/words.ts";
+import { realPath, slashed } from "../../store/files.ts";
+import type { Loaded } from "../../store/load.ts";
+import { projectAt } from "../../store/project.ts";
+import { sha256 } from "../../store/receipts.ts";
+import type { Arguments } from "../command.ts";
+import { packageVersion } from "../help.ts";
+import { printable, stdout } from "../terminal.ts";
+import { diagnosticLines } from "./diagnostics.ts";
+
+/** Prints the result of `validate`, `verify` or `guard` as `--reporter` asks, and gives the exit code. */
+export function report(args: Arguments, result: Validation, summary: string, loaded: readonly Loaded[] = []): number {
+  const { reporter } = args;
+  if (reporter === "json") {
+    stdout.json(result);
+  } else if (reporter === "text") {
+    stdout.lines([
+      ...diagnosticLines(result.diagnostics, loaded, stdout),
+      [[result.valid ? "green" : "red", result.valid ? "✓ " : "✗ "], stdout.wrap(summary, "  ")],
+    ]);
+  } else {
+    // CI services want paths from the top of the repository.
+    const { cwd } = args.call;
+    const top = projectAt(cwd, cwd).git?.top ?? realPath(cwd);
+    const placed = result.diagnostics.map((found) => ({
+      ...found,
+      path: slashed(top, resolve(realPath(cwd), found.path)),
+    }));
+    if (reporter === "github") stdout.raw(placed.map(annotation).join(""));
+    else stdout.json(reporter === "sarif" ? sarif(placed) : gitlab(placed));
+  }
+  return result.valid ? 0 : 1;
+}
+
+function annotation({ severity, path, line, endLine, column, endColumn, code, message }: Diagnostic): string {
+  const data = (text: string) =>
+    printable(text.replaceAll("%", "%25").replaceAll("\r", "%0D").replaceAll("\n", "%0A")).replaceAll(
+      "##[",
+      "#\u266f[",
+    );
+  const property = (text: string) => data(text).replaceAll(":", "%3A").replaceAll(",", "%2C");
+  const columns = line === endLine ? `,col=${column},endColumn=${endColumn}` : "";
+  return `::${severity} file=${property(path)},line=${line},endLine=${endLine}${columns},title=${code}::${data(clip(message, 4000))}\n`;
+}
+
+/** The same for a problem whose line moves, and different for two that read alike. */
+function fingerprints(diagnostics: readonly Diagnostic[]): string[] {
+  const seen = new Map<string, number>();
+  return diagnostics.map(({ path, code, message }) => {
+    const key = JSON.stringify([path, code, message.replace(/(?<=line |:)\d+/g, "")]);
+    seen.set(key, (seen.get(key) ?? 0) + 1);
+    return sha256(`${key}${seen.get(key)}`).slice(0, 32);
+  });
+}
+
+function sarif(diagnostics: readonly Diagnostic[]): object {
+  const prints = fingerprints(diagnostics);
+  const rules = [...new Set(diagnostics.map(({ code }) => code))].map((id) => {
+    const text = CODES[id as Code];
+    return {
+      id,
+      shortDescription: { text },
+      fullDescription: { text },
+      help: { text: `${text} See spec/diagnostics.md in the loopfile package.` },
+    };
+  });
+  const results = diagnostics.map(({ code, severity, message, path, line, column, endLine, endColumn }, nth) => ({
+    ruleId: code,
+    level: severity,
+    // SARIF reads [text](target) in a message as a link.
+    message: { text: message.replace(/\[([^[\]]*)\](?=\()/g, "\\[$1\\]") },
+    locations: [
+      {
+        physicalLocation: {
+          artifactLocation: { uri: path.split("/").map(encodeURIComponent).join("/") },
+          region: { startLine: line, startColumn: column, endLine, endColumn },
+        },
+      },
+    ],
+    partialFingerprints: { primaryLocationLineHash: prints[nth] },
+  }));
+  const driver = { name: "loopfile", version: packageVersion(), rules };
+  return {
+    $schema: "https://json.schemastore.org/sarif-2.1.0.json",
+    version: "2.1.0",
+    runs: [{ tool: { driver }, columnKind: "utf16CodeUnits", results }],
+  };
+}
+
+function gitlab(diagnostics: readonly Diagnostic[]): object {
+  const prints = fingerprints(diagnostics);
+  return diagnostics.map(({ code, severity, message, path, line }, nth) => ({
+    description: message,
+    check_name: code,
+    fingerprint: prints[nth],
+    severity: severity === "error" ? "major" : "minor",
+    location: { path, lines: { begin: line } },
+  }));
+}

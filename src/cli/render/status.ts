@@ -1,0 +1,96 @@
+import type { Decision, Judgement } from "../../model/decide.ts";
+import { explain } from "../../model/explain.ts";
+import { isWorkable } from "../../model/progress.ts";
+import { countsOf } from "../../model/report.ts";
+import type { State } from "../../model/state.ts";
+import { clip, oneLine } from "../../model/words.ts";
+import { type Piece, type Style, stdout } from "../terminal.ts";
+import { verdictLine } from "./verdict.ts";
+
+const BAR = 30;
+const MOST_LISTED = 10;
+const LOOKS: [State, heading: string, mark: string, Style][] = [
+  ["in_progress", "In progress", "▶", "cyan"],
+  ["blocked", "Blocked", "!", "red"],
+  ["todo", "To do", "○", "dim"],
+  ["done", "Done", "✓", "green"],
+  ["cancelled", "Cancelled", "–", "dim"],
+];
+
+export function statusLines(decision: Decision, all: boolean): Piece[][] {
+  const lines = decision.judgements.flatMap((judged) => [...planLines(judged, all), []]);
+  const hasVerdict = decision.judgements.some(({ standing }) => standing?.verdict !== null);
+  return hasVerdict ? [...lines, verdictLine(decision, stdout.width)] : lines.slice(0, -1);
+}
+
+function planLines(judged: Judgement, all: boolean): Piece[][] {
+  const { plan, standing, progress, verdict } = judged;
+  const fit = (text: string, used: number) => clip(oneLine(text), Math.max(10, Math.min(stdout.width, 200) - used));
+  const kind = ` (${plan.format ?? "unknown"}${plan.tag ? `, tag ${plan.tag}` : ""})`;
+  const lines: Piece[][] = [
+    [["bold", plan.path], ["dim", kind], plan.title ? ` ${fit(plan.title, plan.path.length + kind.length + 1)}` : ""],
+  ];
+  if (standing)
+    return [
+      ...lines,
+      ...standing.view.map((line) => [stdout.wrap(line, "    ")]),
+      ...(standing.advice.length > 0 ? [[], ...standing.advice.map((line) => [line])] : []),
+    ];
+  if (verdict === "invalid") return lines;
+
+  const { total, done, cancelled } = countsOf([judged]);
+  const filled = Math.floor((BAR * (done + cancelled)) / total);
+  const tally = ` ${done}/${total} done${cancelled > 0 ? `, ${cancelled} cancelled` : ""} (${Math.floor((100 * (done + cancelled)) / total)}%)`;
+  lines.push([["green", "█".repeat(filled)], ["dim", "░".repeat(BAR - filled)], tally]);
+  for (const [state, heading, mark, style] of LOOKS) {
+    const group = plan.tasks
+      .map((task, index) => ({ task, index }))
+      .filter(({ index }) => progress.states[index] === state);
+    const shown =
+      all || group.length <= MOST_LISTED + 1
+        ? group
+        : state === "done"
+          ? group.slice(-MOST_LISTED)
+          : group.slice(0, MOST_LISTED);
+    if (group.length > 0)
+      lines.push(
+        [],
+        [
+          ["bold", heading],
+          ["dim", ` (${group.length})`],
+        ],
+      );
+    const idWidth = shown.reduce((most, { task }) => Math.max(most, Math.min(task.id.length, 16)), 0);
+    for (const { task, index } of shown) {
+      const unmet = task.dependsOn.find((id) => progress.states[progress.graph.indexOf.get(id) ?? -1] !== "done");
+      const waits = state === "todo" && unmet && !isWorkable(progress, index) ? `  after ${clip(unmet, 20)}` : "";
+      const note = progress.graph.required[index] ? waits : "  optional";
+      const id = oneLine(task.id).padEnd(idWidth);
+      lines.push(["  ", [style, mark], ` ${id}  ${fit(task.title, id.length + note.length + 6)}`, ["dim", note]]);
+    }
+    if (shown.length < group.length)
+      lines.push([["dim", `    and ${group.length - shown.length} more; --all lists them`]]);
+  }
+  const stuck = explain([judged]).map((line) => ["  ", stdout.wrap(line, "    ", 2)]);
+  return stuck.length > 0 ? [...lines, [], [["bold", "Stuck"]], ...stuck] : lines;
+}
+
+/** The dependencies as a Mermaid flowchart. Nodes get names of our own, and every sign in a label is an entity. */
+export function mermaid({ judgements }: Decision): string {
+  const label = (text: string) =>
+    clip(oneLine(text), 80).replace(/[!-'*+;<=>@[-^`{-~]/g, (sign) => `#${sign.charCodeAt(0)};`);
+  const lines = judgements.flatMap(({ plan, progress }, nth) => {
+    const node = (index: number) => `p${nth}t${index}`;
+    const own = plan.tasks.flatMap(({ id, title, parent }, index) => [
+      `${node(index)}["${label(title === id ? id : `${id}: ${title}`)}"]:::${progress.states[index]}`,
+      ...(progress.graph.needs[index] ?? []).map((target) => `${node(target)} --> ${node(index)}`),
+      ...(parent >= 0 ? [`${node(index)} -.-> ${node(parent)}`] : []),
+    ]);
+    return judgements.length > 1
+      ? [`subgraph p${nth}["${label(plan.path)}"]`, ...own.map((line) => `  ${line}`), "end"]
+      : own;
+  });
+  const fills = { todo: "#ffffff", in_progress: "#cfe8ff", blocked: "#ffd6d6", done: "#d4f4d4", cancelled: "#e6e6e6" };
+  const classes = Object.entries(fills).map(([state, fill]) => `classDef ${state} fill:${fill},color:#000000`);
+  return ["flowchart TD", ...lines, ...classes].join("\n  ");
+}

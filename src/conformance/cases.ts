@@ -1,0 +1,45 @@
+import { join } from "node:path";
+import { isCase, isConformance } from "../formats/generated/conformance.js";
+import { mismatches } from "../formats/schema-check.ts";
+import type { Case, CaseFile } from "../formats/schemas/conformance.ts";
+import { invalid } from "../model/errors.ts";
+import type { Format } from "../model/plan.ts";
+import { entriesOf, readBytes, textOf } from "../store/files.ts";
+import { excerptOf } from "../syntax/excerpt.ts";
+import { parseYaml } from "../syntax/yaml.ts";
+
+export type LoadedCase = Case & { format: Format; run: string[] };
+
+export function loadCases(folder: string): LoadedCase[] {
+  return entriesOf(folder)
+    .filter(({ name }) => name.endsWith(".yaml"))
+    .flatMap(({ name }) => {
+      const text = textOf(readBytes(join(folder, name)));
+      const { document, faults } = parseYaml(excerptOf(text, { start: 0, end: text.length }));
+      const file = document?.value as CaseFile;
+      const [fault] = [...faults, ...mismatches(isConformance, file)];
+      const [caseFault] = fault ? [] : file.cases.flatMap((each) => mismatches(isCase, each));
+      if (fault ?? caseFault)
+        throw invalid("invalid-value", `${name} is no file of cases. ${(fault ?? caseFault)?.message}`, name);
+      return file.cases.map((each) => ({
+        ...each,
+        name: `${name.replace(/\.yaml$/, "")}/${each.name}`,
+        format: each.format ?? file.format,
+        run: each.run ?? ["next", Object.keys(each.files ?? {})[0] ?? ""],
+      }));
+    });
+}
+
+export function isReadOnly({ before, base, run }: LoadedCase): boolean {
+  return (
+    !before &&
+    !base &&
+    ["next", "check-done", "validate"].includes(run[0] ?? "") &&
+    !run.includes("--claim") &&
+    !run.includes("--fix")
+  );
+}
+
+export function bytesOf(content: string | { base64: string }): Buffer {
+  return typeof content === "string" ? Buffer.from(content) : Buffer.from(content.base64, "base64");
+}

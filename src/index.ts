@@ -1,0 +1,74 @@
+import { read } from "./formats/read.ts";
+import { type Decision, decide, faultsOf } from "./model/decide.ts";
+import type { Diagnostic } from "./model/diagnostic.ts";
+import { requireValid } from "./model/errors.ts";
+import { type Format, formatNamed, type PlanStatus } from "./model/plan.ts";
+import { dataOf, type Report, reportOf, type TaskData, type Validation, validationOf } from "./model/report.ts";
+
+export type { Diagnostic } from "./model/diagnostic.ts";
+export { LoopfileError } from "./model/errors.ts";
+export type { Format, PlanStatus, Verdict } from "./model/plan.ts";
+export type { Counts, Report, TaskData, TaskRef, Validation } from "./model/report.ts";
+export type { State } from "./model/state.ts";
+
+/** A file's text, or its bytes in UTF-8 or UTF-16. */
+export type Content = string | Uint8Array;
+
+export interface TextOptions {
+  /** The file's name: a hint for detection, and the path in diagnostics. */
+  path?: string | undefined;
+  /** Overrides detection. */
+  format?: Format | undefined;
+  /** The Task Master tag to read. */
+  tag?: string | undefined;
+  /** Leaves out tasks that are assigned to anyone else. */
+  worker?: string | undefined;
+  /** Overrides the clock, on which a queue's lock depends. */
+  now?: Date | undefined;
+}
+
+export interface ParsedPlan {
+  /** Null when the format was not recognised. */
+  format: Format | null;
+  id: string | null;
+  title: string | null;
+  /** The plan's own status, where its format has one. */
+  status: PlanStatus | null;
+  tasks: TaskData[];
+  diagnostics: Diagnostic[];
+}
+
+function planOf(content: Content, { path = "-", format, tag }: TextOptions) {
+  if (typeof content !== "string" && !ArrayBuffer.isView(content))
+    throw new TypeError("Expected a plan's text or bytes.");
+  return read(path, content, { format: formatNamed(format), tag }).plan;
+}
+
+function decisionOn(content: Content, options: TextOptions): Decision {
+  return decide([planOf(content, options)], { now: options.now?.getTime() ?? Date.now(), assignee: options.worker });
+}
+
+/** Reads a plan in any format. What is wrong with it is in `diagnostics`, and is not thrown. */
+export function parse(content: Content, options: TextOptions = {}): ParsedPlan {
+  const plan = planOf(content, options);
+  const diagnostics = faultsOf([plan]);
+  const { format, id, title, status } = plan;
+  return { format, id, title, status, tasks: plan.tasks.map((task) => dataOf(plan, task)), diagnostics };
+}
+
+/** Finds every problem. With `strict`, a warning makes the plan invalid too. */
+export function validate(content: Content, options: TextOptions & { strict?: boolean | undefined } = {}): Validation {
+  return validationOf(faultsOf([planOf(content, options)]), options.strict);
+}
+
+/** Says whether the work is done: it is when `verdict` is `"done"`, and only then. */
+export function checkDone(content: Content, options: TextOptions = {}): Report {
+  return reportOf(decisionOn(content, options));
+}
+
+/** The task to work on now, or null. Null does not mean done: `checkDone` says why. It throws on an invalid plan. */
+export function nextTask(content: Content, options: TextOptions = {}): TaskData | null {
+  const { step, diagnostics } = decisionOn(content, options);
+  requireValid(diagnostics);
+  return step?.task ? dataOf(step.plan, step.task) : null;
+}

@@ -1,0 +1,123 @@
+import {
+  type CodeAction,
+  type Diagnostic,
+  type DocumentSymbol,
+  type Hover,
+  type Location,
+  type Position,
+  type Range,
+  SymbolKind,
+} from "vscode-languageserver";
+import { obstacleFinder } from "../model/explain.ts";
+import { graphOf } from "../model/graph.ts";
+import type { Task } from "../model/plan.ts";
+import { progressOf } from "../model/progress.ts";
+import { isClosed, type State } from "../model/state.ts";
+import { listOf } from "../model/words.ts";
+import { escapeMarkdown } from "../syntax/markdown-text.ts";
+import { hintAt } from "./completion.ts";
+import { type Opened, rangeOf, touches } from "./opened.ts";
+
+function convert(found: Opened["diagnostics"][number]): Diagnostic {
+  return {
+    range: rangeOf(found),
+    severity: found.severity === "error" ? 1 : 2,
+    code: found.code,
+    source: "loopfile",
+    message: found.message,
+  };
+}
+
+export function diagnosticsOf({ diagnostics }: Opened): Diagnostic[] {
+  return diagnostics.map(convert);
+}
+
+export function quickFixes({ uri, diagnostics }: Opened, { start, end }: Range): CodeAction[] {
+  return diagnostics.flatMap((found) => {
+    const newText = found.fix ?? found.suggestion;
+    if (newText === undefined || found.endLine <= start.line || found.line > end.line + 1) return [];
+    const edit = { changes: { [uri]: [{ range: rangeOf(found), newText }] } };
+    return [
+      {
+        title: `Change to ${newText}`,
+        kind: "quickfix",
+        diagnostics: [convert(found)],
+        isPreferred: found.fix !== undefined,
+        edit,
+      },
+    ];
+  });
+}
+
+/** The last task that starts at or above a line. */
+function taskAbove({ plan }: Opened, { line }: Position): Task | undefined {
+  return plan.tasks.findLast((task) => task.source.place().line <= line + 1);
+}
+
+function dependencyAt(opened: Opened, position: Position): Task | undefined {
+  const { tasks } = opened.plan;
+  const task = taskAbove(opened, position);
+  const id = task?.dependsOn.find((_, nth) => touches(task.source.place(nth), position));
+  return id === undefined ? undefined : tasks[graphOf(tasks).indexOf.get(id) ?? -1];
+}
+
+export function definitionAt(opened: Opened, position: Position): Location | null {
+  const target = dependencyAt(opened, position);
+  return target ? { uri: opened.uri, range: rangeOf(target.source.place("id")) } : null;
+}
+
+export function hoverAt(opened: Opened, position: Position): Hover | null {
+  const above = taskAbove(opened, position);
+  const isOnTask = [above?.source.place(), above?.source.place("id"), above?.source.place("status")].some(
+    (place) => place?.line === position.line + 1,
+  );
+  const task = dependencyAt(opened, position) ?? (isOnTask ? above : undefined);
+  const value = task ? describe(opened, task) : hintAt(opened, position);
+  return value ? { contents: { kind: "markdown", value } } : null;
+}
+
+function describe({ plan }: Opened, task: Task): string {
+  const { tasks } = plan;
+  const progress = progressOf(tasks);
+  const index = tasks.indexOf(task);
+  const state = progress.states[index] as State;
+  const named = (each: number) => `${tasks[each]?.id} (${progress.states[each]})`;
+  const obstacle = isClosed(state) || plan.standing ? undefined : obstacleFinder(tasks, progress)(index);
+  const unmet = progress.graph.needs[index]?.filter((each) => progress.states[each] !== "done") ?? [];
+  const waits =
+    obstacle &&
+    ("fault" in obstacle
+      ? `It ${obstacle.fault}.`
+      : `Waits for ${listOf((unmet.length > 0 ? unmet : [obstacle.task]).map(named))}.`);
+  const lines = [
+    `${state}${task.reason ? `: ${task.reason}` : ""}`,
+    waits ?? (state === "todo" && !plan.standing ? "Waits for nothing." : ""),
+  ];
+  return [`**${escapeMarkdown(`${task.id}: ${task.title}`)}**`, ...lines.filter(Boolean).map(escapeMarkdown)].join(
+    "\n\n",
+  );
+}
+
+export function outlineOf({ plan }: Opened): DocumentSymbol[] {
+  const top: DocumentSymbol[] = [];
+  const symbols = plan.tasks.map(({ id, title, state, source }): DocumentSymbol => {
+    const selectionRange = rangeOf(source.place());
+    return {
+      name: title === id || title === "" ? id || "(no id)" : `${id} ${title}`,
+      detail: state,
+      kind: SymbolKind.Event,
+      range: { ...selectionRange },
+      selectionRange,
+      children: [],
+    };
+  });
+  // From the end, so that a parent's range grows over all of its descendants.
+  for (let index = symbols.length - 1; index >= 0; index--) {
+    const symbol = symbols[index] as DocumentSymbol;
+    const parent = symbols[plan.tasks[index]?.parent ?? -1];
+    if (parent?.children?.length === 0) parent.range.end = symbol.range.end;
+    symbol.children?.reverse();
+    (parent?.children ?? top).push(symbol);
+  }
+  return top.reverse();
+}

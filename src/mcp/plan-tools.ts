@@ -1,0 +1,107 @@
+import * as z from "zod";
+import { usage } from "../model/errors.ts";
+import { reportOf, validationOf } from "../model/report.ts";
+import { STATES } from "../model/state.ts";
+import { addTask } from "../store/add.ts";
+import { ask, briefOf, faultsAt } from "../store/ask.ts";
+import { changeTask, claimNext } from "../store/change.ts";
+import { finishTask } from "../store/finish.ts";
+import { statusOf, survey } from "../store/status.ts";
+import { page } from "../team/journal.ts";
+import { type Binding, CHANGED, flag, PAGING, type Tool, text, texts, tool } from "./tool.ts";
+
+const path = text("A plan's file or folder in the project. Without it, the project's plan.").optional();
+const id = text("The task's id, or path#id.");
+const CHANGE = { ...CHANGED, path: z.string(), id: z.string(), state: z.enum(STATES) };
+const records = z.array(z.looseObject({}));
+const nextCursor = z.string().nullable();
+/** `validate` pages through all of them. */
+const MOST_DIAGNOSTICS = 20;
+
+function pathsOf(given: string | undefined, { plan }: Binding): string[] {
+  // Standard input carries the protocol.
+  if (given === "-") throw usage("Name a file in the project.");
+  return [given ?? plan ?? []].flat();
+}
+
+export const PLAN_TOOLS: Record<string, Tool> = {
+  validate: tool(
+    "Report every problem in the plans.",
+    { path, ...PAGING },
+    { valid: z.boolean(), diagnostics: records, nextCursor },
+    (input, binding) => {
+      const { diagnostics, ...result } = validationOf(faultsAt(pathsOf(input.path, binding), binding.call).diagnostics);
+      const { items, nextCursor } = page(diagnostics, input);
+      return { ...result, diagnostics: items, nextCursor };
+    },
+  ),
+  status: tool(
+    "The verdict, the counts, and a page of tasks with what each stuck one waits for.",
+    { path, ...PAGING },
+    { verdict: z.string().nullable(), tasks: records, nextCursor },
+    (input, binding) => {
+      const status = statusOf(survey(pathsOf(input.path, binding), binding.call));
+      const { items: tasks, nextCursor } = page(status.tasks, input);
+      const shown = new Set(tasks.map((task) => task.id));
+      return {
+        ...status,
+        tasks,
+        stuck: status.stuck.filter((task) => shown.has(task.id)),
+        diagnostics: status.diagnostics.slice(0, MOST_DIAGNOSTICS),
+        nextCursor,
+      };
+    },
+  ),
+  next: tool(
+    "The next task, with a brief of it. The work is done only when the verdict is done.",
+    {
+      path,
+      claim: flag("Start the task in the same step."),
+      verified: flag("Count a done task without a receipt as work."),
+    },
+    {
+      verdict: z.string(),
+      action: z.string().nullable(),
+      task: z.looseObject({ id: z.string() }).nullable(),
+      prompt: z.string().nullable(),
+    },
+    (input, binding) => {
+      const call = { ...binding.call, verified: input.verified };
+      const answer = (input.claim ? claimNext : ask)(pathsOf(input.path, binding), call);
+      const { step, diagnostics } = answer.decision;
+      return {
+        ...reportOf(answer.decision),
+        diagnostics: diagnostics.slice(0, MOST_DIAGNOSTICS),
+        prompt: step && briefOf(answer, step, call),
+      };
+    },
+  ),
+  start: tool("Mark a task as in progress, and take or renew its lease.", { id, path }, CHANGE, (input, binding) =>
+    changeTask("start", input.id, pathsOf(input.path, binding)[0], binding.call),
+  ),
+  finish: tool("Run a task's checks, and mark it done if they pass.", { id, path }, CHANGE, (input, binding) =>
+    finishTask(input.id, pathsOf(input.path, binding)[0], binding.call, binding),
+  ),
+  block: tool(
+    "Mark a task as needing a person.",
+    { id, path, reason: text("What is in the way.") },
+    CHANGE,
+    (input, binding) =>
+      changeTask("block", input.id, pathsOf(input.path, binding)[0], binding.call, { reason: input.reason }),
+  ),
+  // It takes no checks: with "finish", that would be a way to run any command.
+  add: tool(
+    "Add a task. Checks are commands, so a person adds those.",
+    {
+      title: text("The task in one line."),
+      path,
+      id: text("Its id, instead of the next free one.").optional(),
+      description: text("What to do.").optional(),
+      priority: z.union([z.string(), z.number()]).optional().describe("critical, high, medium, low or a number."),
+      dependsOn: texts("Tasks that must be done first."),
+      paths: texts("Files and folders that it edits."),
+    },
+    CHANGE,
+    ({ path, ...task }, binding) => addTask(task, pathsOf(path, binding)[0], binding.call),
+  ),
+};

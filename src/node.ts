@@ -1,0 +1,134 @@
+import type { NewTask } from "./formats/reading.ts";
+import { requireValid } from "./model/errors.ts";
+import { dataOf, type Report, reportOf, type TaskData, type Validation, validationOf } from "./model/report.ts";
+import { addToQueue, beginIteration, type EventOptions, endIteration, sendEvent } from "./queue/actions.ts";
+import type { QueueEvent } from "./queue/machine.ts";
+import { addTask } from "./store/add.ts";
+import { ask, briefOf, faultsAt } from "./store/ask.ts";
+import { callOf, type Options } from "./store/call.ts";
+import { type Change, type ChangeOptions, changeTask, claimNext } from "./store/change.ts";
+import type { CheckOptions } from "./store/checks.ts";
+import { finishTask } from "./store/finish.ts";
+import { type Guarding, guardPlans } from "./store/guard.ts";
+import { initPlan } from "./store/init.ts";
+import { type Verification, verifyPlans } from "./store/verify.ts";
+
+export { LoopfileError } from "./model/errors.ts";
+export type { QueueReport } from "./queue/actions.ts";
+export type { Change, Guarding, NewTask, Options, QueueEvent, Verification };
+
+/** Files or folders. Without any: `LOOPFILE_PLAN`, else the usual places. */
+export type Paths = string | readonly string[] | undefined;
+
+const listed = (paths: Paths) => (typeof paths === "string" ? [paths] : (paths ?? []));
+
+/** Finds every problem in some plans. It throws when a folder holds none. */
+export async function validate(
+  paths?: Paths,
+  options: Options & { strict?: boolean | undefined } = {},
+): Promise<Validation> {
+  return validationOf(faultsAt(listed(paths), callOf(options)).diagnostics, options.strict);
+}
+
+/** Says whether the work is done, with leases, receipts and recorded states taken into account. */
+export async function checkDone(paths?: Paths, options?: Options): Promise<Report> {
+  return reportOf(ask(listed(paths), callOf(options)).decision);
+}
+
+/** The task to work on now, with its brief, or null. Null does not mean done. It throws on an invalid plan. */
+export async function nextTask(paths?: Paths, options?: Options): Promise<(TaskData & { prompt: string }) | null> {
+  const call = callOf(options);
+  const answer = ask(listed(paths), call);
+  const { step, diagnostics } = answer.decision;
+  requireValid(diagnostics);
+  return step?.task ? { ...dataOf(step.plan, step.task), prompt: briefOf(answer, step, call) } : null;
+}
+
+/** Picks the next task and starts it, in one step. */
+export async function claim(paths?: Paths, options: Options & Pick<ChangeOptions, "lease"> = {}): Promise<Report> {
+  return reportOf(claimNext(listed(paths), callOf(options), options.lease).decision);
+}
+
+/** Writes a starter plan. */
+export async function init(path?: string, options: Options & { title?: string | undefined } = {}) {
+  return initPlan(path, callOf(options), options.title);
+}
+
+/** Adds a task. */
+export async function add(task: NewTask, path?: string, options?: Options): Promise<Change> {
+  return addTask(task, path, callOf(options));
+}
+
+/** Marks a task as in progress, and takes or renews its lease. */
+export async function start(
+  id: string,
+  path?: string,
+  options: Options & Pick<ChangeOptions, "lease"> = {},
+): Promise<Change> {
+  return changeTask("start", id, path, callOf(options), { lease: options.lease });
+}
+
+/** Runs a task's checks and marks it done. It throws `check-failed` when one fails. */
+export async function finish(id: string, path?: string, options: Options & CheckOptions = {}): Promise<Change> {
+  return finishTask(id, path, callOf(options), options);
+}
+
+/** Marks a task as needing a person. */
+export async function block(
+  id: string,
+  path: string | undefined,
+  options: Options & { reason: string },
+): Promise<Change> {
+  return changeTask("block", id, path, callOf(options), { reason: options.reason });
+}
+
+/** Closes a task without doing it. */
+export async function cancel(
+  id: string,
+  path: string | undefined,
+  options: Options & { reason: string },
+): Promise<Change> {
+  return changeTask("cancel", id, path, callOf(options), { reason: options.reason });
+}
+
+/** Makes a task todo again, and removes its receipt. */
+export async function reopen(id: string, path?: string, options?: Options): Promise<Change> {
+  return changeTask("reopen", id, path, callOf(options));
+}
+
+/** Gives up a task's lease; with `force`, another worker's. */
+export async function release(
+  id: string,
+  path?: string,
+  options: Options & Pick<ChangeOptions, "force"> = {},
+): Promise<Change> {
+  return changeTask("release", id, path, callOf(options), { force: options.force });
+}
+
+/** Runs the checks of done tasks again. */
+export async function verify(
+  paths?: Paths,
+  options: Options & CheckOptions & { reopen?: boolean | undefined } = {},
+): Promise<Verification> {
+  return verifyPlans(listed(paths), callOf(options), options);
+}
+
+/** Says whether plans ask for less than they did at the commit `base`. */
+export async function guard(
+  paths: Paths,
+  options: Options & { base: string; accept?: readonly string[] | undefined },
+): Promise<Guarding> {
+  return guardPlans(listed(paths), callOf(options), options.base, options.accept);
+}
+
+/** The commands of the phased queue. Each takes the path of the state file first. */
+export const queue = {
+  add: async (state: string, description: string, options?: Options) => addToQueue(state, description, callOf(options)),
+  /** `interval` is the loop's, in milliseconds. */
+  begin: async (state: string, options: Options & { interval?: number | undefined } = {}) =>
+    beginIteration(state, options.interval, callOf(options)),
+  event: async (state: string, event: QueueEvent, options: Options & EventOptions = {}) =>
+    sendEvent(state, event, options, callOf(options)),
+  end: async (state: string, options: Options & Pick<EventOptions, "token"> = {}) =>
+    endIteration(state, options.token, callOf(options)),
+};
