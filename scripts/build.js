@@ -67,7 +67,14 @@ const lazy = lazily({
 });
 const servers = elsewhere(/(?:mcp|lsp)\/server\.ts$/, (path) => `./${/(mcp|lsp)\/server/.exec(path)[1]}.js`);
 const supported = { "dynamic-import": false };
-await bundle({ entryPoints: { dispatch: "src/cli/dispatch.ts" }, outdir: "dist", plugins: [lazy, servers], supported });
+await bundle({
+  entryPoints: { dispatch: "src/cli/dispatch.ts" },
+  outdir: "dist",
+  plugins: [lazy, servers],
+  supported,
+  banner: { js: "(function (module, require, __dirname) {" },
+  footer: { js: "})" },
+});
 await bundle({
   entryPoints: { mcp: "src/mcp/server.ts", lsp: "src/lsp/server.ts" },
   outdir: "dist",
@@ -78,17 +85,11 @@ await bundle({
   entryPoints: { yaml: "node_modules/yaml/browser/index.js", jsonc: "node_modules/jsonc-parser/lib/esm/main.js" },
   outdir: "dist",
 });
-for (const [name, first] of [
-  ["cli", ""],
-  ["check-done", '"check-done", '],
-]) {
-  writeFileSync(
-    `dist/${name}.js`,
-    `#!/usr/bin/env node\nrequire("./dispatch.js").main([${first}...process.argv.slice(2)]);\n`,
-    { mode: 0o755 },
-  );
-}
+const launcher = `#!/usr/bin/env node\n${readFileSync("scripts/launcher.cjs", "utf8")}`;
+writeFileSync("dist/cli.js", launcher, { mode: 0o755 });
+writeFileSync("dist/check-done.js", launcher.replace("[...process", '["check-done", ...process'), { mode: 0o755 });
 writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
+execFileSync(process.execPath, ["scripts/warm-up.js"], { env: { CLAUDE_LOCAL_DIR: "." }, input: "{}", stdio: "pipe" });
 
 const entryPoints = { index: "src/index.ts", node: "src/node.ts", "remark/index": "src/remark/index.ts" };
 await bundle({ entryPoints, outdir: "dist/lib", format: "esm", splitting: true, minify: false });

@@ -6,15 +6,31 @@ import standalone from "ajv/dist/standalone/index.js";
 const FOLDER = "src/formats/generated";
 const camel = (name) => name.replace(/(?:^|-)(.)/g, (_, letter) => letter.toUpperCase());
 
-/** Readers call a definition's validator on each item themselves, which keeps the cost of many errors linear. */
-function shallow(key, schema) {
-  if (key === "definitions") return undefined;
-  if (schema?.$ref) return true;
-  const words = schema?.anyOf?.filter((branch) => "const" in branch) ?? [];
-  if (words.length < 2) return schema;
-  return {
-    anyOf: [{ enum: words.map((word) => word.const) }, ...schema.anyOf.filter((branch) => !("const" in branch))],
-  };
+/** The same schema without hints, and with unions in the forms that compile to the least code. */
+function compact({ title, description, examples, definitions, ...schema }) {
+  // Readers call a definition's validator on each item themselves, which keeps the cost of many errors linear.
+  if (schema.$ref || schema.allOf?.[0].$ref) return {};
+  for (const key of ["items", "additionalProperties"]) if (schema[key]) schema[key] = compact(schema[key]);
+  if (schema.properties) {
+    schema.properties = Object.fromEntries(
+      Object.entries(schema.properties).map(([key, each]) => [key, compact(each)]),
+    );
+  }
+  if (!schema.anyOf) return schema;
+
+  const all = schema.anyOf.map(compact);
+  const allows = (type) => all.some((branch) => JSON.stringify(branch) === JSON.stringify({ type }));
+  if (allows(undefined)) return {};
+  const words = all.filter((branch) => "const" in branch && !allows(branch.type)).map((branch) => branch.const);
+  const typed = all.filter((branch) => !("const" in branch));
+  // Each keyword applies to one type only, so branches of different types can be merged.
+  const types = typed.map(({ type }) => type);
+  const branches =
+    typed.length > 1 && new Set(types).size === types.length
+      ? [{ ...Object.assign({}, ...typed), type: types }]
+      : typed;
+  if (words.length > 0) branches.unshift({ enum: words });
+  return branches.length === 1 ? branches[0] : { anyOf: branches };
 }
 
 export function writeValidators() {
@@ -23,18 +39,29 @@ export function writeValidators() {
   for (const file of readdirSync("schemas").filter((name) => name.endsWith(".schema.json"))) {
     const name = file.replace(".schema.json", "");
     const root = JSON.parse(readFileSync(`schemas/${file}`, "utf8"));
-    const parts = { [`is${camel(name)}`]: root };
-    for (const [part, schema] of Object.entries(root.definitions ?? {})) parts[`is${camel(part)}`] = schema;
+    const parts = Object.entries({ [name]: root, ...root.definitions }).map(([part, schema]) => [
+      `is${camel(part)}`,
+      schema,
+    ]);
 
-    const ajv = new Ajv({ strict: true, allErrors: true, messages: false, code: { source: true, esm: true } });
-    for (const [part, schema] of Object.entries(parts))
-      ajv.addSchema(JSON.parse(JSON.stringify(schema, shallow)), part);
-    const names = Object.keys(parts);
-    const code = standalone(ajv, Object.fromEntries(names.map((part) => [part, part])));
-    // Ajv keeps each whole schema, hints and all, to quote a few of its values in errors.
-    const slim = code.replace(/"(?:description|title)":"(?:[^"\\]|\\.)*",?/g, "");
+    const ajv = new Ajv({
+      strict: true,
+      allowUnionTypes: true,
+      allErrors: true,
+      messages: false,
+      code: { source: true, esm: true },
+    });
+    for (const [part, schema] of parts) ajv.addSchema(compact(schema), part);
+    const code = standalone(ajv, Object.fromEntries(parts.map(([part]) => [part, part])));
+    // Every command reads this code as it starts, and half of it is one way to note an error, spelled out each time.
+    const slim = code
+      .replace(/schemaPath:"[^"]*",/g, "")
+      .replace(
+        /const (err\d+) = (\{[^;]*\});if\(vErrors === null\)\{vErrors = \[\1\];\}else \{vErrors\.push\(\1\);\}/g,
+        "(vErrors??=[]).push($2);",
+      );
     writeFileSync(`${FOLDER}/${name}.js`, `// @ts-self-types="./${name}.d.ts"\n${slim}`);
-    const types = names.map((part) => `export const ${part}: import("../schema-check.ts").Validator;\n`);
+    const types = parts.map(([part]) => `export const ${part}: import("../schema-check.ts").Validator;\n`);
     writeFileSync(`${FOLDER}/${name}.d.ts`, types.join(""));
   }
 }

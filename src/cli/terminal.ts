@@ -1,5 +1,6 @@
 import { fstatSync, writeSync } from "node:fs";
 import { isatty } from "node:tty";
+import { withoutColours } from "../model/words.ts";
 import { env, sleepSync } from "../store/environment.ts";
 import { codeOf } from "../store/files.ts";
 import { escapeInvisible } from "../syntax/data.ts";
@@ -101,9 +102,7 @@ export const stderr = new Channel(2);
 
 /** Shows what a check or an agent prints, set off from Loopfile's own words. */
 export function showOutput(text: string): void {
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: another program's colours are dropped, not shown as signs
-  const lines = text
-    .replace(/\u001b\[[\d;?]*[A-Za-z]/g, "")
+  const lines = withoutColours(text)
     .replace(/\r?\n$/, "")
     .split(/\r?\n/);
   stderr.lines(lines.map((line) => [["dim", "  │ "], line.slice(line.lastIndexOf("\r", line.length - 2) + 1)]));

@@ -5,7 +5,7 @@ interface SchemaError {
   instancePath: string;
   keyword: string;
   params: {
-    type?: string;
+    type?: string | string[];
     missingProperty?: string;
     limit?: number;
     allowedValue?: unknown;
@@ -79,7 +79,7 @@ function pathOf(pointer: string, root: unknown): Path {
 
 function expectation(errors: SchemaError[]): string {
   const expected = errors.flatMap(({ keyword, params }): string[] => {
-    if (keyword === "type") return params.type === "null" ? [] : [TYPES[params.type ?? ""] ?? "another type"];
+    if (keyword === "type") return [params.type ?? []].flat().flatMap((type) => TYPES[type] ?? []);
     if (keyword === "enum") return params.allowedValues?.map(quote) ?? [];
     if (keyword === "const") return [quote(params.allowedValue)];
     if (keyword === "minimum") return [`${params.limit} or more`];

@@ -76,7 +76,10 @@ export function readStories(input: Input): Reading {
   const indexes = items.map(() => -1);
   items.forEach(({ path, value, parent }, position) => {
     const fields = new StoryFields(findings, document, path, value);
-    if (!isMapping(value) || Object.keys(value).length === 0) return reportUnreadable(fields, value);
+    if (!isMapping(value) || Object.keys(value).length === 0) {
+      reportUnreadable(fields, value);
+      return;
+    }
     const key = path.at(-1);
     const task = readStory(fields, typeof key === "string" ? key : String(position + 1));
     task.parent = indexes[parent] ?? -1;

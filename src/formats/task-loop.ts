@@ -46,7 +46,10 @@ export function readTaskLoop(input: Input): Reading {
 
   tasks.forEach((item, nth) => {
     const fields = new TaskFields(findings, document, ["tasks", nth], item);
-    if (!isMapping(item)) return reportUnreadable(fields, item);
+    if (!isMapping(item)) {
+      reportUnreadable(fields, item);
+      return;
+    }
     const id = fields.text("id");
     const task = fields.task(id ?? "", fields.text("title") ?? "", fields.state(DIALECT), -1);
     if (task.state === "blocked") task.reason = fields.text("reason") ?? fields.text("notes");

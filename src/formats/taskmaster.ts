@@ -84,7 +84,10 @@ function readList(findings: Findings, document: JsonDocument, path: Path, parent
   const siblings: Task[] = [];
   items.forEach((item, nth) => {
     const fields = new TaskFields(findings, document, [...path, nth], item);
-    if (!isMapping(item)) return reportUnreadable(fields, item);
+    if (!isMapping(item)) {
+      reportUnreadable(fields, item);
+      return;
+    }
     const own = fields.text("id") ?? String(nth + 1);
     const id = own.startsWith(prefix) ? own : prefix + own;
     const task = fields.task(id, fields.text("title") ?? id, fields.state());

@@ -19,9 +19,10 @@ export function bookkeepingOf(project: Project, loaded: readonly Loaded[]): stri
 /** A hash that changes when the work tree does, the plans and their records aside. */
 export function treeFingerprint(project: Project, loaded: readonly Loaded[]): string {
   const top = project.git?.top;
-  const status =
-    top && tryGit(top, ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"], { timeout: 10_000 });
-  const inGit = top && status?.ok;
+  const status = top
+    ? tryGit(top, ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"], { timeout: 10_000 })
+    : undefined;
+  const inGit = top !== undefined && status?.ok === true;
   const files = inGit ? namesIn(status.text).map((entry) => join(top, entry.slice(3))) : filesUnder(project.root);
   const ignored = bookkeepingOf(project, loaded);
   let budget = MOST_BYTES;

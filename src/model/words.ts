@@ -43,3 +43,8 @@ export function shortHash(text: string): string {
 export function shellWord(text: string): string {
   return /^[\w@%+:,./-][\w@%+:,./#~=-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
+
+export function withoutColours(text: string): string {
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code starts with one
+  return text.replace(/\u001b\[[\d;?]*[A-Za-z]/g, "");
+}

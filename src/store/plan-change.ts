@@ -14,6 +14,7 @@ import { logFileOf, logLine } from "./log.ts";
 import { branchOf, hasLinkedWorktrees } from "./project.ts";
 import { proofHash } from "./receipts.ts";
 import { jsonBytes, recordFile } from "./records.ts";
+import type { TaskFile } from "./task-tree.ts";
 import type { Transaction } from "./transaction.ts";
 
 export const DEFAULT_LEASE_MS = 30 * 60_000;
@@ -49,13 +50,11 @@ export class PlanChange {
   }
 
   #move(task: Task, state: State): State {
-    const { file: tree, taskFiles, written } = this.#loaded;
+    const { file: tree, taskFiles = [], written } = this.#loaded;
     const { writes } = this.#transaction;
     const standing = written.get(task) ?? task.state;
     if (state === "cancelled" || state === standing) return standing;
-    const { name, bytes, source } = taskFiles?.find(({ plan }) => plan.tasks[0] === task) as NonNullable<
-      typeof taskFiles
-    >[number];
+    const { name, bytes, source } = taskFiles.find(({ plan }) => plan.tasks[0] === task) as TaskFile;
     const folder = FOLDER_BY_STATE[state];
     const target = join(tree, folder, name.slice(folderOf(task).length));
     if (statOf(target))

@@ -1,5 +1,6 @@
 import { spawn, spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
+import { withoutColours } from "../model/words.ts";
 import { randomName } from "./environment.ts";
 import { causeOf } from "./files.ts";
 import { maskSecrets } from "./secrets.ts";
@@ -96,8 +97,7 @@ export function runProcess({ command, cwd, env, input, timeout, signal, onOutput
 }
 
 function tailOf(output: string): string {
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes are noise in a stored text
-  const plain = maskSecrets(output.replace(/\u001b\[[\d;?]*[A-Za-z]/g, "")).trimEnd();
+  const plain = maskSecrets(withoutColours(output)).trimEnd();
   return plain.length > KEPT_OUTPUT ? plain.slice(-KEPT_OUTPUT).replace(/^.*\n/, "") : plain;
 }
 

@@ -13,17 +13,15 @@ export function sendMessage(
 /** Always from the oldest message that is not acknowledged, so that reading can skip none. */
 export function readInbox(limit: number | undefined, call: Call) {
   const unread = readTeam(call).team.inbox(workerOf(call));
-  const items = unread
-    .slice(0, limit ?? 50)
-    .map(({ entry: { id, worker, to, at, body, refs, actionable } }) => ({
-      id,
-      from: worker,
-      to,
-      at,
-      body,
-      refs,
-      actionable,
-    }));
+  const items = unread.slice(0, limit ?? 50).map(({ entry: { id, worker, to, at, body, refs, actionable } }) => ({
+    id,
+    from: worker,
+    to,
+    at,
+    body,
+    refs,
+    actionable,
+  }));
   return { version: 1, items, more: unread.length - items.length };
 }
 
