@@ -26,59 +26,77 @@ async function bundle(options) {
   for (const input of Object.keys(metafile.inputs)) bundled.add(/.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input)?.[0]);
 }
 
-/** Replaces modules by functions that load them on the first call. Most commands never make one. */
-function lazily(targets) {
-  const forward = (target) => (name) =>
-    `export function ${name}(...args) { return require(${JSON.stringify(target)}).${name}(...args); }`;
+/** Replaces a module by functions that load `target` on the first call. Most commands never make one. */
+function lazily(filter, target, names) {
+  const contents = names
+    .map((name) => `export function ${name}(...args) { return require("${target}").${name}(...args); }`)
+    .join("\n");
+  const namespace = `lazy ${filter}`;
   return {
-    name: "lazily",
+    name: namespace,
     setup({ onResolve, onLoad }) {
-      onResolve({ filter: /.*/ }, ({ path, namespace }) => {
-        if (namespace === "lazy") return { path, external: true };
-        return path in targets ? { path, namespace: "lazy" } : undefined;
-      });
-      onLoad({ filter: /.*/, namespace: "lazy" }, ({ path }) => {
-        const names = Object.entries(Object.getOwnPropertyDescriptors(require(path))).filter(
-          ([name]) => /^[a-z]\w+$/.test(name) && name !== "default",
-        );
-        return { contents: names.map(([name]) => forward(targets[path])(name)).join("\n") };
-      });
+      onResolve({ filter: /.*/, namespace }, ({ path }) => ({ path, external: true }));
+      onResolve({ filter, namespace: "file" }, () => ({ path: target, namespace }));
+      onLoad({ filter: /.*/, namespace }, () => ({ contents }));
     },
   };
 }
 
-/** Leaves an import to another file of dist/. */
-function elsewhere(filter, file) {
-  return {
-    name: "elsewhere",
-    setup: ({ onResolve }) => onResolve({ filter }, ({ path }) => ({ path: file(path), external: true })),
-  };
+function lazyModule(name, target = name) {
+  return lazily(
+    new RegExp(`^${name}$`),
+    target,
+    Object.keys(require(name)).filter((key) => /^[a-z]\w+$/.test(key) && key !== "default"),
+  );
+}
+
+/** Leaves each `import()` that matches to another file of dist/. */
+function elsewhere(filter, target) {
+  const redirect = ({ kind, path }) =>
+    kind === "dynamic-import" && !path.endsWith("/hook.ts") ? { path: target, external: true } : undefined;
+  return { name: `elsewhere ${filter}`, setup: ({ onResolve }) => onResolve({ filter }, redirect) };
 }
 
 rmSync("dist", { recursive: true, force: true });
 writeValidators();
 
-// The command is CommonJS, which Node starts several milliseconds sooner than a module.
-const builtIns = ["node:crypto", "node:child_process", "node:os", "node:tty", "node:timers/promises"];
-const lazy = lazily({
-  yaml: "./yaml.js",
-  "jsonc-parser": "./jsonc.js",
-  ...Object.fromEntries(builtIns.map((name) => [name, name])),
-});
-const servers = elsewhere(/(?:mcp|lsp)\/server\.ts$/, (path) => `./${/(mcp|lsp)\/server/.exec(path)[1]}.js`);
+// The command is CommonJS, which Node starts several milliseconds sooner than a module. It is bundled twice:
+// "quick" has only what check-done, next and an unarmed hook need, and takes the rare rest from "full".
+const builtIns = ["crypto", "child_process", "os", "tty", "timers/promises"].map((name) => lazyModule(`node:${name}`));
+const lazy = [lazyModule("yaml", "./yaml.js"), lazyModule("jsonc-parser", "./jsonc.js"), ...builtIns];
 const supported = { "dynamic-import": false };
+const launched = { supported, banner: { js: "(function (module, require, __dirname) {" }, footer: { js: "})" } };
+const offered = {
+  main: "cli/dispatch",
+  readJournal: "formats/journal/read",
+  readQueue: "formats/queue/read",
+  replyArmed: "loop/armed",
+  replyWorker: "loop/worker",
+};
+const contents = Object.entries(offered)
+  .map(([name, file]) => `export { ${name} } from "./${file}.ts";`)
+  .join("\n");
 await bundle({
-  entryPoints: { dispatch: "src/cli/dispatch.ts" },
-  outdir: "dist",
-  plugins: [lazy, servers],
-  supported,
-  banner: { js: "(function (module, require, __dirname) {" },
-  footer: { js: "})" },
+  ...launched,
+  stdin: { contents, resolveDir: "src" },
+  outfile: "dist/full.js",
+  plugins: [...lazy, elsewhere(/mcp\/server/, "./mcp.js"), elsewhere(/lsp\/server/, "./lsp.js")],
+});
+await bundle({
+  ...launched,
+  entryPoints: ["src/cli/dispatch.ts"],
+  outfile: "dist/quick.js",
+  plugins: [
+    ...lazy,
+    lazily(/journal\/read/, "full", ["readJournal"]),
+    lazily(/queue\/read/, "full", ["readQueue"]),
+    elsewhere(/./, "full"),
+  ],
 });
 await bundle({
   entryPoints: { mcp: "src/mcp/server.ts", lsp: "src/lsp/server.ts" },
   outdir: "dist",
-  plugins: [lazy],
+  plugins: lazy,
   supported,
 });
 await bundle({

@@ -1,17 +1,28 @@
-// Loads the bundle with the bytecode that the build kept, which saves most of a command's start-up.
+// Loads a bundle with the bytecode that the build kept, which saves most of a command's start-up.
 // V8 refuses bytecode of another version or platform; the source is then compiled as usual.
 const { readFileSync } = require("node:fs");
 const { Script } = require("node:vm");
 
-const filename = `${__dirname}/dispatch.js`;
-let cachedData;
-try {
-  cachedData = readFileSync(`${__dirname}/dispatch.cache`);
-} catch {
-  // Without it, the start is only slower.
+const bundles = {};
+
+function load(name) {
+  if (name !== "quick" && name !== "full") return require(name);
+  if (!bundles[name]) {
+    const filename = `${__dirname}/${name}.js`;
+    let cachedData;
+    try {
+      cachedData = readFileSync(`${__dirname}/${name}.cache`);
+    } catch {
+      // Without it, the start is only slower.
+    }
+    bundles[name] = { script: new Script(readFileSync(filename, "latin1"), { filename, cachedData }) };
+    bundles[name].script.runInThisContext()(bundles[name], load, __dirname);
+  }
+  return bundles[name].exports;
 }
-const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData });
-const loaded = {};
-script.runInThisContext()(loaded, require, __dirname);
-if (module === require.main) loaded.exports.main([...process.argv.slice(2)]);
-else module.exports = { script, main: loaded.exports.main };
+
+const args = [...process.argv.slice(2)];
+const isQuick =
+  ["check-done", "next", "hook"].includes(args[0]) && !args.some((arg) => /^(?:--claim|--help|-h)/.test(arg));
+if (module === require.main) load(isQuick ? "quick" : "full").main(args);
+else module.exports = { bundles, load };

@@ -4,26 +4,20 @@ import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 
-const cache = resolve("dist/dispatch.cache");
-const { script, main } = createRequire(import.meta.url)("../dist/cli.js");
+const dist = resolve("dist");
+const { bundles, load } = createRequire(import.meta.url)("../dist/cli.js");
+const run = (bundle, line) => load(bundle).main(line.split(" "));
 const scratch = mkdtempSync(join(tmpdir(), "loopfile-build-"));
 process.chdir(scratch);
 mkdirSync(".loopfile");
 for (const path of ["plan.md", "task-loop.json", "prd.json", "tasks.json", "TODO.md", "tasks"]) {
-  for (const args of [["init"], ["next", "--prompt"], ["next", "--claim", "--json"], ["check-done"]])
-    await main([...args, path]);
+  for (const line of ["init", "next --claim --json", "validate"]) await run("full", `${line} ${path}`);
+  for (const line of ["next --prompt", "next --json", "check-done"]) await run("quick", `${line} ${path}`);
 }
-for (const line of [
-  "finish T-01 plan.md",
-  "team register --worker a",
-  "team claim src --worker a",
-  "team inbox --worker a",
-  "next prd.json",
-  "hook",
-]) {
-  await main(line.split(" "));
-}
-process.chdir(tmpdir());
+for (const line of ["finish T-01 plan.md", "team register", "team claim src", "team inbox"])
+  await run("full", `${line} --worker a`);
+await run("quick", "hook");
+process.chdir(dist);
 rmSync(scratch, { recursive: true });
-writeFileSync(cache, script.createCachedData());
+for (const [name, { script }] of Object.entries(bundles)) writeFileSync(`${name}.cache`, script.createCachedData());
 process.exitCode = 0;

@@ -1,8 +1,11 @@
 import { refused } from "./errors.ts";
 import { quote } from "./words.ts";
 
+const PLAIN_PATH = /^[\w-][\w.-]*(?:\/[\w-][\w.-]*)*$/;
+
 /** A claim's one spelling, or undefined for a path that cannot be claimed. */
 export function normalPath(path: string): string | undefined {
+  if (PLAIN_PATH.test(path)) return path;
   const parts = path
     .normalize("NFC")
     .split(/[\\/]/)
@@ -31,48 +34,60 @@ export function overlap(a: string, b: string): boolean {
   return covers(a, b) || covers(b, a);
 }
 
-function foldersAbove(path: string): string[] {
-  const above = path === "." ? [] : ["."];
-  for (let end = path.indexOf("/"); end >= 0; end = path.indexOf("/", end + 1)) above.push(path.slice(0, end));
-  return above;
+/** The folder above a path; undefined above everything. */
+function folderOf(path: string): string | undefined {
+  const end = path.lastIndexOf("/");
+  return end >= 0 ? path.slice(0, end) : path === "." ? undefined : ".";
 }
 
 /** Who owns which path. Overlaps are found without a look at every claim, which keeps a long journal linear. */
 export class Claims {
   readonly owners = new Map<string, string>();
-  /** By folder and owner, the claims below it. */
-  readonly #below = new Map<string, Map<string, Set<string>>>();
+  /** By folder, its direct members that are claimed or lead to a claim. */
+  readonly #members = new Map<string, Set<string>>();
 
-  set(path: string, owner: string | undefined): void {
-    const old = this.owners.get(path);
-    for (const folder of foldersAbove(path)) {
-      const byOwner = this.#below.get(folder) ?? new Map<string, Set<string>>();
-      this.#below.set(folder, byOwner);
-      if (old !== undefined) byOwner.get(old)?.delete(path);
-      if (owner !== undefined) byOwner.set(owner, (byOwner.get(owner) ?? new Set<string>()).add(path));
+  set(path: string, owner: string): void {
+    this.owners.set(path, owner);
+    for (let at = path, folder = folderOf(at); folder !== undefined; at = folder, folder = folderOf(at)) {
+      const members = this.#members.get(folder);
+      if (members?.add(at)) return;
+      this.#members.set(folder, new Set([at]));
     }
-    if (owner === undefined) this.owners.delete(path);
-    else this.owners.set(path, owner);
+  }
+
+  delete(path: string): void {
+    this.owners.delete(path);
+    for (
+      let at: string | undefined = path;
+      at !== undefined && !this.owners.has(at) && !this.#members.get(at)?.size;
+      at = folderOf(at)
+    ) {
+      this.#members.delete(at);
+      this.#members.get(folderOf(at) ?? "")?.delete(at);
+    }
+  }
+
+  /** The nearest claim above a path. */
+  above(path: string): string | undefined {
+    let folder = folderOf(path);
+    while (folder !== undefined && !this.owners.has(folder)) folder = folderOf(folder);
+    return folder;
+  }
+
+  below(path: string): string[] {
+    const members = this.#members.get(path);
+    return members
+      ? [...members].flatMap((member) => (this.owners.has(member) ? [member] : []).concat(this.below(member)))
+      : [];
   }
 
   /** A claim of anyone but `worker` that overlaps the path. */
   rival(path: string, worker: string): { path: string; owner: string } | undefined {
-    for (const claim of [...foldersAbove(path), path]) {
-      const owner = this.owners.get(claim);
-      if (owner !== undefined && owner !== worker) return { path: claim, owner };
-    }
-    for (const [owner, paths] of this.#below.get(path) ?? []) {
-      if (owner !== worker) for (const claim of paths) return { path: claim, owner };
-    }
-    return undefined;
-  }
-
-  above(path: string): string | undefined {
-    return foldersAbove(path).find((folder) => this.owners.has(folder));
-  }
-
-  below(path: string, owner: string): string[] {
-    return [...(this.#below.get(path)?.get(owner) ?? [])];
+    // Claims that overlap have one owner, so a claim that covers the path speaks for all inside it.
+    const covering = this.owners.has(path) ? path : this.above(path);
+    const claim = covering ?? this.below(path).find((each) => this.owners.get(each) !== worker);
+    const owner = claim === undefined ? undefined : this.owners.get(claim);
+    return claim === undefined || owner === undefined || owner === worker ? undefined : { path: claim, owner };
   }
 
   of(owner: string): string[] {

@@ -47,8 +47,7 @@ export function factsOf(
     if (on === key)
       holds.set(task, { code: "lease-held", verdict: "waiting", why: `is held by ${worker} until ${expires}` });
   }
-  const { team } = live;
-  for (const { entry } of team?.openQuestions() ?? []) {
+  for (const { entry } of live.teamFor("questions")?.openQuestions() ?? []) {
     const why = `waits for an answer to ${entry.id} from ${entry.worker}: ${clip(oneLine(entry.text), 300)}`;
     if (entry.on?.plan === key) holds.set(entry.on.task, { code: "open-question", verdict: "blocked", why });
   }
@@ -63,7 +62,7 @@ export function factsOf(
   };
   const pathHeld = (task: Task): Obstruction | undefined => {
     for (const path of claimedPaths(task)) {
-      const rival = team?.claims.rival(path, call.holder) ?? leaseOnPath(claiming, path);
+      const rival = live.teamFor("claims")?.claims.rival(path, call.holder) ?? leaseOnPath(claiming, path);
       if (rival)
         return { code: "path-held", verdict: "waiting", why: `needs ${path}, and ${rival.owner} holds ${rival.path}` };
     }

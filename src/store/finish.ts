@@ -66,7 +66,7 @@ export async function finishTask(
 function requireFinishable(transaction: Transaction, loaded: Loaded, task: Task, call: Call): void {
   stateAfter(loaded.plan, task, "finish");
   requireFree(transaction, loaded, task, "finish", call);
-  const { team } = transaction.live;
+  const team = transaction.live.teamFor("questions");
   if (!team || (task.state === "done" && !lacksReceipt(loaded, task))) return;
   const pending = team.children().filter((child) => {
     const { on, worker } = child.origin ?? {};

@@ -4,6 +4,7 @@ import { isLeases } from "../formats/generated/leases.js";
 import { readJournal } from "../formats/journal/read.ts";
 import type { Team } from "../formats/journal/team.ts";
 import type { Lease, Leases } from "../formats/schemas/runtime.ts";
+import { hasErrors } from "../model/diagnostic.ts";
 import { requireValid } from "../model/errors.ts";
 import { Source } from "../syntax/source.ts";
 import { readIfPresent, textOf } from "./files.ts";
@@ -13,6 +14,11 @@ import { RemoteState } from "./remote.ts";
 
 export const LEASES = "leases.json";
 export const JOURNAL = "journal.jsonl";
+/** The entries that a topic rests on, and text without which a journal says nothing about it. */
+const TOPICS = {
+  questions: { types: "init|ask|answer|delegate|accept", signs: ["human_only", 'environment"'] },
+  claims: { types: "register|claim|release|transfer", signs: ["claim"] },
+};
 const NO_LIMIT = 2 ** 29;
 
 /** The state that workers share, as it stood when it was first asked for: in the main worktree, or on a remote. */
@@ -21,7 +27,7 @@ export class Live {
   readonly remote: RemoteState | undefined;
   readonly #files = new Map<string, Uint8Array | undefined>();
   #leases: Leases | undefined;
-  #team: Team | null | undefined;
+  readonly #teams = new Map<string, Team | null>();
 
   constructor(project: Project, remote: string | undefined) {
     this.project = project;
@@ -61,20 +67,35 @@ export class Live {
     return this.leases.leases.filter(({ expires }) => Date.parse(expires) > now);
   }
 
-  journal(forVerdict = false): ReturnType<typeof readJournal> {
-    const source = new Source(this.pathOf(JOURNAL), textOf(this.bytes(JOURNAL) ?? new Uint8Array()));
-    return readJournal({ source }, { forVerdict });
+  journal(text = textOf(this.bytes(JOURNAL) ?? new Uint8Array())): ReturnType<typeof readJournal> {
+    return readJournal({ source: new Source(this.pathOf(JOURNAL), text) });
   }
 
-  /** The team as far as verdicts depend on it; null without a journal. */
-  get team(): Team | null {
-    if (this.#team === undefined) this.#team = this.bytes(JOURNAL) ? this.wholeTeam(true) : null;
-    return this.#team;
-  }
-
-  wholeTeam(forVerdict = false): Team {
-    const { plan, team } = this.journal(forVerdict);
+  wholeTeam(): Team {
+    const { plan, team } = this.journal();
     requireValid(plan.diagnostics);
+    return team;
+  }
+
+  /** The team by one topic's entries alone, or null when there are none. A verdict must not pay for a long journal. */
+  teamFor(topic: keyof typeof TOPICS): Team | null {
+    let team = this.#teams.get(topic);
+    if (team !== undefined) return team;
+    const { buffer, byteOffset, length } = this.bytes(JOURNAL) ?? new Uint8Array();
+    const bytes = Buffer.from(buffer, byteOffset, length);
+    team = null;
+    if (TOPICS[topic].signs.some((sign) => bytes.includes(sign))) {
+      const wanted = new RegExp(`"type":\\s*"(?:${TOPICS[topic].types})"`);
+      const part = this.journal(
+        textOf(bytes)
+          .split("\n")
+          .filter((line) => wanted.test(line))
+          .join("\n"),
+      );
+      // The whole journal gives a fault its right line.
+      team = hasErrors(part.plan.diagnostics) ? this.wholeTeam() : part.team;
+    }
+    this.#teams.set(topic, team);
     return team;
   }
 }

@@ -11,37 +11,26 @@ import type { JournalEntry } from "../schemas/journal.ts";
 import { applyEntry } from "./rules.ts";
 import { Team } from "./team.ts";
 
-/** Entries that no verdict depends on, in the spelling that Loopfile writes. */
-const CHATTER =
-  /\{"version":1,"at":"[^"]*","worker":(?:null|"[^"\\]*"),"type":"(?:send|ack|note|put|join|status|propose)"/y;
-
-function validatorOf(type: unknown): Validator | undefined {
-  const all: Record<string, Validator> = validators;
-  return typeof type === "string" && /^[a-z]+$/.test(type)
-    ? all[`is${type[0]?.toUpperCase()}${type.slice(1)}`]
-    : undefined;
-}
+const VALIDATORS = new Map<unknown, Validator>(
+  Object.entries(validators).map(([name, isValid]) => [name.slice(2).toLowerCase(), isValid]),
+);
+VALIDATORS.delete("journalentry");
 
 /** What is wrong with the shape of an entry, if anything. */
 export function entryFault(entry: unknown): string | undefined {
-  const isValid = isMapping(entry) ? validatorOf(entry.type) : undefined;
+  const isValid = isMapping(entry) ? VALIDATORS.get(entry.type) : undefined;
   if (!isValid) return `The entry's type is ${quote(isMapping(entry) ? entry.type : undefined)}, which is unknown.`;
-  return mismatches(isValid, entry)[0]?.message;
+  return isValid(entry) ? undefined : mismatches(isValid, entry)[0]?.message;
 }
 
-/** Folds the journal. With `forVerdict`, mail and knowledge are passed over, which most of a long journal is. */
-export function readJournal(
-  { source }: Pick<Input, "source">,
-  options: { forVerdict?: boolean; tag?: unknown } = {},
-): Reading & { team: Team } {
+/** Adds a journal up, entry by entry. */
+export function readJournal({ source }: Pick<Input, "source">): Reading & { team: Team } {
   const findings = new Findings(source, "team-journal");
   const { plan } = findings;
   const { text } = source;
   const team = new Team();
   for (let start = 0, next = 0; start < text.length; start = next) {
     next = nextLine(text, start);
-    CHATTER.lastIndex = start;
-    if (options.forVerdict && CHATTER.test(text)) continue;
     const line = text.slice(start, next);
     const span = { start, end: start + line.trimEnd().length };
     if (span.end === start) continue;
@@ -56,7 +45,7 @@ export function readJournal(
       continue;
     }
     const fault = entryFault(entry);
-    if (isMapping(entry) && Number(entry.version) > 1) {
+    if (fault && isMapping(entry) && Number(entry.version) > 1) {
       findings.error(
         "unsupported-version",
         `The entry is version ${quote(entry.version)}, and this Loopfile reads version 1. Upgrade Loopfile.`,
@@ -77,7 +66,7 @@ export function readJournal(
   return { plan, source, team };
 }
 
-export function viewOf(team: Team): string[] {
+function viewOf(team: Team): string[] {
   const workers = [...team.workers.values()].map(({ name, status, workspace }) => {
     const claims = team.claims.of(name);
     return `${name}: ${status}${workspace?.branch ? ` on ${workspace.branch}` : ""}${claims.length > 0 ? `, holds ${claims.join(", ")}` : ""}`;

@@ -135,9 +135,12 @@ const RULES: { [Type in JournalEntry["type"]]: Rule<EntryOf<Type>> } = {
         throw refused("path-held", `${owner} holds ${claim}, so only ${owner} can release it.`);
       if (claim && claim !== path) throw refused("not-owner", `${path} is held as a part of ${claim}. Release that.`);
     }
-    const held = paths.flatMap((path) => [...(claims.owners.has(path) ? [path] : []), ...claims.below(path, name)]);
-    for (const path of held) claims.set(path, undefined);
-    return held.length > 0;
+    const before = claims.owners.size;
+    for (const path of paths) {
+      for (const each of claims.below(path)) if (claims.owners.get(each) === name) claims.delete(each);
+      claims.delete(path);
+    }
+    return claims.owners.size < before;
   },
   transfer(team, entry) {
     const name = author(entry);
@@ -154,7 +157,7 @@ const RULES: { [Type in JournalEntry["type"]]: Rule<EntryOf<Type>> } = {
         "path-held",
         `${path} lies inside ${above}, which ${name} would still hold. Transfer or release that.`,
       );
-    for (const each of [path, ...claims.below(path, name)]) claims.set(each, entry.to);
+    for (const each of [path, ...claims.below(path)]) claims.set(each, entry.to);
     return true;
   },
   join(team, entry) {

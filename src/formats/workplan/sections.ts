@@ -4,6 +4,8 @@ import { isTaskFence } from "./fences.ts";
 
 /** A heading less a leading `Task:` or id; the id when nothing else is left. */
 export function titleOf(heading: string, id: string): string {
+  if (heading.startsWith(id) && heading.startsWith(": ", id.length))
+    return unescapeMarkdown(heading.slice(id.length + 2).trim());
   let title = heading;
   if (title.charCodeAt(0) === 84 || title.charCodeAt(0) === 116)
     title = title.replace(/^task(?::\s*|\s+(?=\S*\d))/i, "");
