@@ -40,6 +40,9 @@ export function isReadOnly({ before, base, run }: LoadedCase): boolean {
   );
 }
 
-export function bytesOf(content: string | { base64: string }): Buffer {
-  return typeof content === "string" ? Buffer.from(content) : Buffer.from(content.base64, "base64");
+export function bytesOf(content: NonNullable<Case["files"]>[string]): Buffer {
+  if (typeof content === "string") return Buffer.from(content);
+  return "base64" in content
+    ? Buffer.from(content.base64, "base64")
+    : Buffer.from(content.head + content.repeat.repeat(content.times) + content.tail);
 }

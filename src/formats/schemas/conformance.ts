@@ -4,6 +4,12 @@ import { FORMATS } from "../../model/plan.ts";
 const content = z.union([
   z.string(),
   z.object({ base64: z.string().describe("The bytes, for a file that is not UTF-8 text.") }),
+  z.object({
+    head: z.string().describe("The start of a file that is too large to write out."),
+    repeat: z.string().describe("What follows, many times."),
+    times: z.int().describe("How many times."),
+    tail: z.string().describe("Its end."),
+  }),
 ]);
 const files = (hint: string) => z.record(z.string(), content).optional().describe(hint);
 const words = z.array(z.string());

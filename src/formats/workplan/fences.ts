@@ -70,7 +70,9 @@ function reportNearMiss(findings: Findings, fence: Fence, content: string): void
   }
   const isNear = isNearMiss(fence);
   const holdsTask =
-    (isNear || /^(?:ya?ml)?$/i.test(fence.info)) && hasIdAndStatus(content) && !TASK_OPENER.test(content);
+    (isNear || /^(?:ya?ml)?$/i.test(fence.info)) &&
+    hasIdAndStatus(content) &&
+    !TASK_OPENER.test(text.slice(opener.end, fence.end));
   if (!isNear && !holdsTask) return;
   const marked = fence.info === "" ? "without an info string" : `marked ${quote(fence.info)}`;
   const message = `A fence ${marked} is not read as a task. Did you mean "task"?`;

@@ -1,0 +1,460 @@
+format: checklist
+cases:
+  - name: mark-x
+    cites: [checklist.marks]
+    files:
+      TODO.md: |
+        - [x] T1 One
+    expect:
+      verdict: done
+      task: null
+
+  - name: mark-capital-x
+    cites: [checklist.marks]
+    files:
+      TODO.md: |
+        - [X] T1 One
+    expect:
+      verdict: done
+      task: null
+
+  - name: mark-tick
+    cites: [checklist.marks]
+    files:
+      TODO.md: |
+        - [✓] T1 One
+    expect:
+      verdict: done
+      task: null
+
+  - name: mark-heavy-tick
+    cites: [checklist.marks]
+    files:
+      TODO.md: |
+        - [✔️] T1 One
+    expect:
+      verdict: done
+      task: null
+
+  - name: mark-green-tick
+    cites: [checklist.marks]
+    files:
+      TODO.md: |
+        - [✅] T1 One
+    expect:
+      verdict: done
+      task: null
+
+  - name: mark-bang
+    cites: [checklist.marks]
+    files:
+      TODO.md: |
+        - [!] T1 One
+    expect:
+      verdict: blocked
+      task: null
+
+  - name: mark-question
+    cites: [checklist.marks]
+    files:
+      TODO.md: |
+        - [?] T1 One
+    expect:
+      verdict: blocked
+      task: null
+
+  - name: mark-dash
+    cites: [checklist.marks]
+    files:
+      TODO.md: |
+        - [ ] T1 One
+        - [-] T2 Two
+    expect:
+      verdict: ready
+      task: T2
+
+  - name: mark-tilde
+    cites: [checklist.marks]
+    files:
+      TODO.md: |
+        - [ ] T1 One
+        - [~] T2 Two
+    expect:
+      verdict: ready
+      task: T2
+
+  - name: mark-slash
+    cites: [checklist.marks]
+    files:
+      TODO.md: |
+        - [ ] T1 One
+        - [/] T2 Two
+    expect:
+      verdict: ready
+      task: T2
+
+  - name: mark-arrow
+    cites: [checklist.marks]
+    files:
+      TODO.md: |
+        - [ ] T1 One
+        - [>] T2 Two
+    expect:
+      verdict: ready
+      task: T2
+
+  - name: empty-box
+    cites: [checklist.marks]
+    files:
+      TODO.md: |
+        - [] T1 One
+    expect:
+      verdict: ready
+      task: T1
+      diagnostics: [warning empty-box 1]
+
+  - name: unknown-symbol
+    cites: [checklist.marks]
+    files:
+      TODO.md: |
+        - [🚧] T1 One
+    expect:
+      verdict: ready
+      task: T1
+      diagnostics: [warning unknown-box 1]
+
+  - name: mark-with-a-space
+    cites: [checklist.marks]
+    files:
+      TODO.md: |
+        - [ x] T1 One
+    expect:
+      verdict: ready
+      task: T1
+      diagnostics: [warning unknown-box 1]
+
+  - name: not-boxes
+    cites: [checklist.not-boxes]
+    files:
+      TODO.md: |
+        - [x] T1 One
+        - [P] tag
+        - [2026-01-29] date
+        - [x](link)
+        - [1] note
+    expect:
+      verdict: done
+      task: null
+      output: { counts: { total: 1 } }
+
+  - name: any-marker
+    cites: [checklist.item]
+    files:
+      TODO.md: |
+        * [x] T1 a
+        + [x] T2 b
+        1. [x] T3 c
+        2) [ ] T4 d
+    expect:
+      verdict: ready
+      task: T4
+      output: { task: { title: d, line: 4 } }
+
+  - name: in-a-quote
+    cites: [checklist.item]
+    files:
+      TODO.md: |
+        > - [ ] T1 One
+    expect:
+      verdict: ready
+      task: T1
+
+  - name: children-first
+    cites: [checklist.item]
+    files:
+      TODO.md: |
+        - [ ] T1 One
+          - plain
+            - [ ] T2 Two
+    expect:
+      verdict: ready
+      task: T2
+
+  - name: tab-indented-child
+    cites: [checklist.item]
+    files:
+      TODO.md: |
+        - [ ] T1 One
+        	- [ ] T2 Two
+    expect:
+      verdict: ready
+      task: T2
+
+  - name: open-child
+    cites: [model.open-child]
+    files:
+      TODO.md: |
+        - [x] T1 One
+          - [ ] T2 Two
+    expect:
+      verdict: ready
+      task: T2
+      diagnostics: [warning open-child 2]
+
+  - name: code-and-comments
+    cites: [checklist.item]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ```
+        - [ ] shown
+        ```
+        <!--
+        - [ ] hidden
+        -->
+    expect:
+      verdict: done
+      task: null
+
+  - name: between-two-rules
+    cites: [checklist.item]
+    files:
+      TODO.md: |
+        ---
+        - [ ] T1 One
+        ---
+        - [x] T2 Two
+    expect:
+      verdict: ready
+      task: T1
+
+  - name: starred
+    cites: [checklist.optional]
+    files:
+      TODO.md: |
+        - [x] 1. One
+        - [ ]* 2. Two
+          - [ ] 2.1 Child
+    expect:
+      verdict: done
+      task: null
+
+  - name: optional-section
+    cites: [checklist.optional]
+    files:
+      TODO.md: |
+        - [x] T1 One
+        ## Nice to have:
+        ### Later
+        - [ ] T2 Two
+    expect:
+      verdict: done
+      task: null
+
+  - name: optional-section-ends
+    cites: [checklist.optional]
+    files:
+      TODO.md: |
+        ## FUTURE
+        - [ ] T1 One
+        ## Now
+        - [ ] T2 Two
+    expect:
+      verdict: ready
+      task: T2
+
+  - name: heading-that-only-starts-so
+    cites: [checklist.optional]
+    files:
+      TODO.md: |
+        - [x] T1 One
+        ## Optional parameters
+        - [ ] T2 Two
+    expect:
+      verdict: ready
+      task: T2
+
+  - name: label-spec-kit
+    cites: [checklist.label]
+    files:
+      TODO.md: |
+        - [ ] T001 [P] Set up
+    expect:
+      verdict: ready
+      task: T001
+
+  - name: label-numbered
+    cites: [checklist.label]
+    files:
+      TODO.md: |
+        - [ ] 1.2 Set up
+    expect:
+      verdict: ready
+      task: "1.2"
+
+  - name: label-with-a-dot
+    cites: [checklist.label]
+    files:
+      TODO.md: |
+        - [ ] 3. Set up
+    expect:
+      verdict: ready
+      task: "3"
+
+  - name: label-bold
+    cites: [checklist.label]
+    files:
+      TODO.md: |
+        - [ ] **US-3**: Set up
+    expect:
+      verdict: ready
+      task: US-3
+
+  - name: derived-id
+    cites: [checklist.derived]
+    files:
+      TODO.md: |
+        - [ ] Write the `parse`  function for all inputs
+    expect:
+      verdict: ready
+      task: write-the-parse-function-for-7c57
+
+  - name: bare-number-is-no-label
+    cites: [checklist.label, checklist.derived]
+    files:
+      TODO.md: |
+        - [ ] 3 retries
+    expect:
+      verdict: ready
+      task: 3-retries-10c5
+
+  - name: derived-id-in-another-script
+    cites: [checklist.derived]
+    files:
+      TODO.md: |
+        - [ ] Написать тесты
+    expect:
+      verdict: ready
+      task: написать-тесты-4a4b
+
+  - name: derived-id-without-letters
+    cites: [checklist.derived]
+    files:
+      TODO.md: |
+        - [ ] 🚀
+    expect:
+      verdict: ready
+      task: 4b32
+
+  - name: repeated-text
+    cites: [read.repeated-ids]
+    files:
+      TODO.md: |
+        - [x] Test
+        - [ ] Test
+    expect:
+      verdict: ready
+      task: test-2ffc~2
+
+  - name: hidden-by-an-open-fence
+    cites: [checklist.hidden]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ```sh
+        - [ ] T2 Two
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error hidden-task 3]
+
+  - name: hidden-by-an-open-comment
+    cites: [checklist.hidden]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        <!-- later
+        - [ ] T2 Two
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error hidden-task 3]
+
+  - name: box-without-a-space-before-it
+    cites: [checklist.stray]
+    files:
+      TODO.md: |
+        - [ ] T1 One
+
+        -[ ] T2 Two
+    expect:
+      verdict: ready
+      task: T1
+      diagnostics: [warning stray-box 3]
+
+  - name: stray-box-holds-done
+    cites: [checklist.stray, model.doubt]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        [ ] T2 Two
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error stray-box 3]
+
+  - name: box-in-a-table
+    cites: [checklist.ignored]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        | a | b |
+        |---|---|
+        | [ ] | c |
+    expect:
+      verdict: done
+      task: null
+      diagnostics: [warning ignored-box 5]
+
+  - name: box-in-indented-code
+    cites: [checklist.ignored]
+    files:
+      TODO.md: |
+        Text
+
+            - [ ] shown
+
+        - [x] T1 One
+    expect:
+      verdict: done
+      task: null
+      diagnostics: [warning ignored-box 3]
+
+  - name: no-boxes
+    cites: [model.no-tasks]
+    files:
+      TODO.md: |
+        # Nothing
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error no-tasks 1]
+
+  - name: too-many-tasks
+    cites: [read.limits]
+    files:
+      TODO.md:
+        head: ""
+        repeat: |
+          - [x] a
+        times: 200001
+        tail: ""
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error limit-exceeded 1]

@@ -1,0 +1,305 @@
+format: workplan
+cases:
+  - name: plan-md
+    cites: [read.discovery]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+      README.md: |
+        - [ ] not a plan
+    run: [next]
+    expect:
+      verdict: ready
+      task: A
+
+  - name: workplans-folder
+    cites: [read.discovery, read.folder]
+    files:
+      workplans/a.md: |
+        ---
+        id: WP
+        title: Plan
+        status: archived
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+      workplans/b.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: B
+        status: todo
+        ```
+      workplans/README.md: |
+        Notes
+    run: [next]
+    expect:
+      verdict: ready
+      task: B
+      output: { plans: [{ path: workplans/b.md }] }
+
+  - name: taw
+    cites: [read.discovery]
+    format: task-loop
+    files:
+      .taw/task-loop.json: |
+        { "version": 1, "tasks": [
+          { "id": "a", "title": "Task a", "status": "pending" }
+        ] }
+    run: [next]
+    expect:
+      verdict: ready
+      task: a
+
+  - name: scripts-ralph
+    cites: [read.discovery]
+    format: stories
+    files:
+      scripts/ralph/prd.json: |
+        { "userStories": [
+          { "id": "a", "title": "Story a", "passes": false }
+        ] }
+    run: [next]
+    expect:
+      verdict: ready
+      task: a
+
+  - name: kiro
+    cites: [read.discovery]
+    format: checklist
+    files:
+      .kiro/specs/login/tasks.md: |
+        - [ ] 1. One
+    run: [next]
+    expect:
+      verdict: ready
+      task: "1"
+
+  - name: nothing-found
+    cites: [read.discovery]
+    files:
+      plan.md: |
+        Some thoughts.
+    run: [next]
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error no-plan 1]
+
+  - name: named-folder
+    cites: [read.folder]
+    files:
+      plans/a.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+      plans/notes.md: |
+        Notes
+    run: [next, plans]
+    expect:
+      verdict: ready
+      task: A
+
+  - name: empty-file-in-a-named-folder
+    cites: [read.folder]
+    files:
+      plans/a.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+      plans/b.md: ""
+    run: [next, plans]
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error unknown-format 1]
+
+  - name: folder-without-a-plan
+    cites: [read.folder]
+    files:
+      plans/notes.md: |
+        Notes
+    run: [next, plans]
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error no-plan 1]
+
+  - name: several-kinds
+    cites: [read.ambiguous]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+      prd.json: |
+        { "userStories": [
+          { "id": "a", "title": "Story a", "passes": false }
+        ] }
+    run: [next]
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error ambiguous-plan 1]
+
+  - name: format-chooses-a-kind
+    cites: [read.ambiguous]
+    format: stories
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+      prd.json: |
+        { "userStories": [
+          { "id": "a", "title": "Story a", "passes": false }
+        ] }
+    run: [next, --format, stories]
+    expect:
+      verdict: ready
+      task: a
+
+  - name: validate-takes-all-kinds
+    cites: [read.ambiguous]
+    format: stories
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: Todo
+        ```
+      prd.json: |
+        { "userStories": [
+          { "id": "a", "title": "Story a", "passes": "false" }
+        ] }
+    run: [validate]
+    expect:
+      diagnostics: [warning status-spelling 8, warning passes-text 2]
+
+  - name: workplan-under-a-checklist-name
+    cites: [read.detect]
+    files:
+      TODO.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    expect:
+      verdict: ready
+      task: A
+
+  - name: checklist-under-any-name
+    cites: [read.detect]
+    format: checklist
+    files:
+      notes.md: |
+        - [ ] T1 One
+    expect:
+      verdict: ready
+      task: T1
+
+  - name: format-overrides
+    cites: [read.detect]
+    format: checklist
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+        - [x] T1 One
+    run: [next, plan.md, --format, checklist]
+    expect:
+      verdict: done
+      task: null
+
+  - name: broken-frontmatter-is-no-checklist
+    cites: [read.no-fallback]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: A: b
+        status: active
+        ---
+        - [x] One
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error yaml-syntax 3]
+
+  - name: unclosed-frontmatter-is-no-checklist
+    cites: [read.no-fallback]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        status: active
+
+        - [x] One
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error unclosed-frontmatter 1]
+
+  - name: prose
+    cites: [read.detect]
+    files:
+      plan.md: |
+        All done!
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error unknown-format 1]

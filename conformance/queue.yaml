@@ -1,0 +1,667 @@
+format: queue
+cases:
+  - name: verdict-empty
+    cites: [queue.machine]
+    files:
+      q.md: |
+        ---
+        status: idle
+        queue: []
+        ---
+    expect:
+      verdict: done
+      task: null
+      action: null
+
+  - name: verdict-queued
+    cites: [queue.machine]
+    files:
+      q.md: |
+        ---
+        status: idle
+        queue: [{id: b, description: B}]
+        ---
+    expect:
+      verdict: ready
+      task: b
+      action: dequeue
+
+  - name: verdict-planning
+    cites: [queue.machine]
+    files:
+      q.md: |
+        ---
+        status: running
+        active_task: {id: a, description: A, phase: PLANNING, retries: 0}
+        ---
+    expect:
+      verdict: ready
+      task: a
+      action: plan
+
+  - name: verdict-approval
+    cites: [queue.machine]
+    files:
+      q.md: |
+        ---
+        status: running
+        active_task: {id: a, description: A, phase: APPROVAL, retries: 0, feedback: old}
+        ---
+    expect:
+      verdict: blocked
+      task: null
+      action: null
+
+  - name: verdict-executing
+    cites: [queue.machine]
+    files:
+      q.md: |
+        ---
+        status: running
+        active_task: {id: a, description: A, phase: EXECUTING, retries: 0}
+        ---
+    expect:
+      verdict: ready
+      task: a
+      action: execute
+
+  - name: verdict-retrying
+    cites: [queue.machine]
+    files:
+      q.md: |
+        ---
+        status: running
+        active_task: {id: a, description: A, phase: RETRYING, retries: 2}
+        ---
+    expect:
+      verdict: ready
+      task: a
+      action: retry
+
+  - name: verdict-escalated
+    cites: [queue.machine]
+    files:
+      q.md: |
+        ---
+        status: running
+        active_task: {id: a, description: A, phase: RETRYING, retries: 3}
+        ---
+    expect:
+      verdict: blocked
+      task: null
+      action: null
+
+  - name: verdict-complete
+    cites: [queue.machine]
+    files:
+      q.md: |
+        ---
+        status: running
+        active_task: {id: a, description: A, phase: COMPLETE, retries: 0}
+        queue: [{id: b, description: B}]
+        ---
+    expect:
+      verdict: ready
+      task: a
+      action: archive
+
+  - name: idle-as-nulls
+    cites: [queue.lenient]
+    files:
+      q.md: |
+        ---
+        status: idle
+        active_task:
+          id: null
+          phase: null
+          retries: 0
+        queue:
+        completed: null
+        ---
+    expect:
+      verdict: done
+      task: null
+
+  - name: idle-as-zero
+    cites: [queue.lenient]
+    files:
+      q.md: |
+        ---
+        status: idle
+        active_task: 0
+        ---
+    expect:
+      verdict: done
+      task: null
+
+  - name: phase-in-lower-case
+    cites: [queue.lenient]
+    files:
+      q.md: |
+        ---
+        status: running
+        active_task: {id: a, description: A, phase: executing, retries: 0}
+        ---
+    expect:
+      verdict: ready
+      task: a
+      diagnostics: [warning status-spelling 3]
+
+  - name: live-lock-iso
+    cites: [queue.lock-verdict, queue.lenient]
+    files:
+      q.md: |
+        ---
+        status: idle
+        active_task: null
+        locked_by: 2026-01-29T09:55:00Z
+        lock_expiry: 2026-01-29T11:05:00+01:00
+        ---
+    run: [next, q.md, --now, 2026-01-29T10:00:00Z]
+    expect:
+      verdict: waiting
+      task: null
+
+  - name: live-lock-with-a-space
+    cites: [queue.lock-verdict, queue.lenient]
+    files:
+      q.md: |
+        ---
+        status: idle
+        active_task: null
+        locked_by: 2026-01-29 09:55:00
+        ---
+    run: [next, q.md, --now, 2026-01-29T10:00:00Z]
+    expect:
+      verdict: waiting
+      task: null
+
+  - name: live-lock-compact
+    cites: [queue.lock-verdict, queue.lenient]
+    files:
+      q.md: |
+        ---
+        status: idle
+        active_task: null
+        locked_by: 20260129-095500
+        lock_expiry: 10m
+        ---
+    run: [next, q.md, --now, 2026-01-29T10:00:00Z]
+    expect:
+      verdict: waiting
+      task: null
+
+  - name: live-lock-in-seconds
+    cites: [queue.lock-verdict, queue.lenient]
+    files:
+      q.md: |
+        ---
+        status: idle
+        active_task: null
+        locked_by: 1769680500
+        ---
+    run: [next, q.md, --now, 2026-01-29T10:00:00Z]
+    expect:
+      verdict: waiting
+      task: null
+
+  - name: live-lock-from-date
+    cites: [queue.lock-verdict, queue.lenient]
+    files:
+      q.md: |
+        ---
+        status: idle
+        active_task: null
+        locked_by: Thu Jan 29 09:55:00 UTC 2026
+        ---
+    run: [next, q.md, --now, 2026-01-29T10:00:00Z]
+    expect:
+      verdict: waiting
+      task: null
+
+  - name: expired-lock
+    cites: [queue.lock-verdict]
+    files:
+      q.md: |
+        ---
+        status: running
+        active_task: {id: a, description: A, phase: EXECUTING, retries: 0}
+        locked_by: 2026-01-29T09:55:00Z
+        lock_token: mine
+        iteration: 4
+        ---
+    run: [next, q.md, --now, 2026-01-29T10:05:00Z]
+    expect:
+      verdict: ready
+      task: a
+      diagnostics: [warning expired-lock 4]
+
+  - name: unknown-phase
+    cites: [queue.corrupt]
+    files:
+      q.md: |
+        ---
+        status: running
+        active_task: {id: a, description: A, phase: EXECUTE, retries: 0}
+        ---
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error unknown-status 3]
+
+  - name: task-without-a-phase
+    cites: [queue.corrupt]
+    files:
+      q.md: |
+        ---
+        status: idle
+        active_task: {id: a}
+        ---
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error state-mismatch 3]
+
+  - name: running-without-a-task
+    cites: [queue.corrupt]
+    files:
+      q.md: |
+        ---
+        status: running
+        active_task: null
+        ---
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error state-mismatch 2]
+
+  - name: misspelt-queue
+    cites: [queue.corrupt]
+    files:
+      q.md: |
+        ---
+        status: idle
+        active_task: null
+        queu: [{id: b}]
+        ---
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error near-miss-key 4]
+
+  - name: cut-off
+    cites: [queue.corrupt]
+    files:
+      q.md: |
+        ---
+        status: idle
+        active_task: null
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error unclosed-frontmatter 1]
+
+  - name: corrupt-file-is-kept
+    cites: [queue.corrupt]
+    files:
+      q.md: |
+        ---
+        status: idle
+        active_task: null
+    run: [queue, add, x, --state, q.md]
+    expect:
+      exit: 2
+      files:
+        q.md: |
+          ---
+          status: idle
+          active_task: null
+
+  - name: reset-keeps-a-copy
+    cites: [queue.corrupt]
+    files:
+      q.md: |
+        ---
+        status: idle
+        active_task: null
+    run: [queue, reset, --state, q.md, --now, 2026-01-29T10:00:00Z]
+    expect:
+      verdict: done
+      files:
+        q.md.20260129T100000Z.bak: |
+          ---
+          status: idle
+          active_task: null
+
+  - name: add-creates-the-file
+    cites: [queue.add]
+    run: [queue, add, Fix the login bug today, --state, q.md, --now, 2026-01-29T10:00:00Z]
+    expect:
+      output: { id: 20260129-100000-fix-the-login-bug, position: 0, active: { phase: PLANNING } }
+
+  - name: add-twice-in-one-second
+    cites: [queue.add]
+    before:
+      - [queue, add, Fix the login bug today, --state, q.md, --now, 2026-01-29T10:00:00Z]
+    run: [queue, add, Fix the login bug today, --state, q.md, --now, 2026-01-29T10:00:00Z]
+    expect:
+      output: { id: 20260129-100000-fix-the-login-bug-2, position: 1 }
+
+  - name: add-without-letters
+    cites: [queue.add]
+    run: [queue, add, ../.., --state, q.md, --now, 2026-01-29T10:00:00Z]
+    expect:
+      output: { id: 20260129-100000-task }
+
+  - name: add-needs-no-token
+    cites: [queue.token]
+    files:
+      q.md: |
+        ---
+        status: running
+        active_task: {id: a, description: A, phase: EXECUTING, retries: 0}
+        locked_by: 2026-01-29T09:55:00Z
+        lock_token: mine
+        iteration: 4
+        ---
+    run: [queue, add, Fix the login bug today, --state, q.md, --now, 2026-01-29T10:00:00Z]
+    expect:
+      output: { position: 1 }
+
+  - name: begin
+    cites: [queue.begin]
+    files:
+      q.md: |
+        ---
+        status: running
+        active_task: {id: a, description: A, phase: EXECUTING, retries: 0}
+        ---
+    run: [queue, begin, --interval, 15m, --state, q.md, --now, 2026-01-29T10:00:00Z]
+    expect:
+      action: execute
+      output: { iteration: 1 }
+      contains:
+        q.md:
+          - 2026-01-29T10:30:00Z
+
+  - name: begin-under-a-live-lock
+    cites: [queue.begin, cli.refusal]
+    files:
+      q.md: |
+        ---
+        status: running
+        active_task: {id: a, description: A, phase: EXECUTING, retries: 0}
+        locked_by: 2026-01-29T09:55:00Z
+        lock_token: mine
+        iteration: 4
+        ---
+    run: [queue, begin, --state, q.md, --now, 2026-01-29T10:00:00Z]
+    expect:
+      exit: 4
+      files:
+        q.md: |
+          ---
+          status: running
+          active_task: {id: a, description: A, phase: EXECUTING, retries: 0}
+          locked_by: 2026-01-29T09:55:00Z
+          lock_token: mine
+          iteration: 4
+          ---
+
+  - name: begin-takes-over
+    cites: [queue.begin]
+    files:
+      q.md: |
+        ---
+        status: running
+        active_task: {id: a, description: A, phase: EXECUTING, retries: 0}
+        locked_by: 2026-01-29T09:55:00Z
+        lock_token: mine
+        iteration: 4
+        ---
+    run: [queue, begin, --state, q.md, --now, 2026-01-29T10:05:00Z]
+    expect:
+      output: { iteration: 5 }
+
+  - name: event-without-the-token
+    cites: [queue.token]
+    files:
+      q.md: |
+        ---
+        status: running
+        active_task: {id: a, description: A, phase: EXECUTING, retries: 0}
+        locked_by: 2026-01-29T09:55:00Z
+        lock_token: mine
+        iteration: 4
+        ---
+    run: [queue, event, succeed, --state, q.md, --now, 2026-01-29T10:00:00Z]
+    expect:
+      refusal: lock-held
+      files:
+        q.md: |
+          ---
+          status: running
+          active_task: {id: a, description: A, phase: EXECUTING, retries: 0}
+          locked_by: 2026-01-29T09:55:00Z
+          lock_token: mine
+          iteration: 4
+          ---
+
+  - name: event-with-the-token
+    cites: [queue.token]
+    files:
+      q.md: |
+        ---
+        status: running
+        active_task: {id: a, description: A, phase: EXECUTING, retries: 0}
+        locked_by: 2026-01-29T09:55:00Z
+        lock_token: mine
+        iteration: 4
+        ---
+    run: [queue, event, succeed, --state, q.md, --token, mine, --now, 2026-01-29T10:00:00Z]
+    expect:
+      output: { active: { phase: COMPLETE } }
+
+  - name: stale-end
+    cites: [queue.token]
+    files:
+      q.md: |
+        ---
+        status: running
+        active_task: {id: a, description: A, phase: EXECUTING, retries: 0}
+        locked_by: 2026-01-29T09:55:00Z
+        lock_token: mine
+        iteration: 4
+        ---
+    run: [queue, end, --token, old, --state, q.md, --now, 2026-01-29T10:00:00Z]
+    expect:
+      refusal: lock-held
+      files:
+        q.md: |
+          ---
+          status: running
+          active_task: {id: a, description: A, phase: EXECUTING, retries: 0}
+          locked_by: 2026-01-29T09:55:00Z
+          lock_token: mine
+          iteration: 4
+          ---
+
+  - name: end-clears-the-lock
+    cites: [queue.token]
+    files:
+      q.md: |
+        ---
+        status: running
+        active_task: {id: a, description: A, phase: EXECUTING, retries: 0}
+        locked_by: 2026-01-29T09:55:00Z
+        lock_token: mine
+        iteration: 4
+        ---
+    before:
+      - [queue, end, --token, mine, --state, q.md, --now, 2026-01-29T10:00:00Z]
+    run: [next, q.md, --now, 2026-01-29T10:00:00Z]
+    expect:
+      verdict: ready
+      task: a
+
+  - name: third-revision-goes-on
+    cites: [queue.revise]
+    files:
+      q.md: |
+        ---
+        status: running
+        active_task: {id: a, description: A, phase: PLANNING, retries: 0, revisions: 2, manifest_path: m.md}
+        ---
+    run: [queue, event, revise, --state, q.md]
+    expect:
+      output: { active: { phase: APPROVAL } }
+
+  - name: succeed-over-an-open-manifest
+    cites: [queue.manifest]
+    files:
+      q.md: |
+        ---
+        status: running
+        active_task: {id: a, description: A, phase: PLANNING, retries: 0}
+        ---
+      m.json: |
+        { "version": 1, "tasks": [
+          { "id": "x", "title": "Task x", "status": "pending" }
+        ] }
+    before:
+      - [queue, event, planned, --state, q.md, --manifest, m.json]
+      - [queue, event, approve, --state, q.md]
+    run: [queue, event, succeed, --state, q.md]
+    expect:
+      refusal: manifest-not-done
+
+  - name: succeed-after-the-manifest-is-done
+    cites: [queue.manifest]
+    files:
+      q.md: |
+        ---
+        status: running
+        active_task: {id: a, description: A, phase: PLANNING, retries: 0}
+        ---
+      m.json: |
+        { "version": 1, "tasks": [
+          { "id": "x", "title": "Task x", "status": "pending" }
+        ] }
+    before:
+      - [queue, event, planned, --state, q.md, --manifest, m.json]
+      - [queue, event, approve, --state, q.md]
+      - [finish, x, workhorse-tasks/a/manifest.md]
+    run: [queue, event, succeed, --state, q.md]
+    expect:
+      output: { active: { phase: COMPLETE } }
+
+  - name: skipped-deliverable
+    cites: [queue.manifest]
+    files:
+      q.md: |
+        ---
+        status: running
+        active_task: {id: a, description: A, phase: PLANNING, retries: 0}
+        ---
+      m.json: |
+        { "version": 1, "tasks": [
+          { "id": "x", "title": "Task x", "status": "pending" }
+        ] }
+    before:
+      - [queue, event, planned, --state, q.md, --manifest, m.json]
+      - [queue, event, approve, --state, q.md]
+      - [queue, event, fail, --state, q.md]
+      - [queue, event, fail, --state, q.md]
+      - [queue, event, fail, --state, q.md]
+      - [queue, event, skip-deliverable, x, --state, q.md]
+    run: [queue, event, succeed, --state, q.md]
+    expect:
+      output: { active: { phase: COMPLETE } }
+      files:
+        m.json: |
+          { "version": 1, "tasks": [
+            { "id": "x", "title": "Task x", "status": "pending" }
+          ] }
+
+  - name: manifest-is-gone
+    cites: [queue.manifest]
+    files:
+      q.md: |
+        ---
+        status: running
+        active_task: {id: a, description: A, phase: EXECUTING, retries: 0, manifest_path: m.md, manifest_format: workplan}
+        ---
+    run: [queue, event, succeed, --state, q.md]
+    expect:
+      refusal: manifest-not-done
+
+  - name: rotation
+    cites: [queue.rotation]
+    files:
+      q.md: |
+        ---
+        status: running
+        active_task: {id: a, description: A, phase: COMPLETE, retries: 0}
+        completed: [{id: b}, {id: c}, {id: d}, {id: e}, {id: f}, {id: g}, {id: h}, {id: i}, {id: j}, {id: k}]
+        ---
+      workhorse-tasks/b/log.md: |
+        b
+      workhorse-tasks/c/log.md: |
+        c
+    run: [queue, event, archive, --state, q.md]
+    expect:
+      files:
+        workhorse-tasks/b/log.md: null
+        workhorse-tasks/c/log.md: |
+          c
+
+  - name: rotation-stays-in-its-folder
+    cites: [queue.rotation]
+    files:
+      q.md: |
+        ---
+        status: running
+        active_task: {id: a, description: A, phase: COMPLETE, retries: 0}
+        completed: [{id: ../keep}, {id: c}, {id: d}, {id: e}, {id: f}, {id: g}, {id: h}, {id: i}, {id: j}, {id: k}]
+        ---
+      keep/file: |
+        x
+    run: [queue, event, archive, --state, q.md]
+    expect:
+      files:
+        keep/file: |
+          x
+
+  - name: comments-and-log-survive
+    cites: [queue.preserve]
+    files:
+      q.md: |
+        ---
+        # top
+        owner: ann
+        status: idle # state
+        active_task: null # none
+        queue:
+          # first
+          - id: b # one
+            description: B
+          - id: c
+            size: 3
+        ---
+        Old log
+    run: [queue, event, dequeue, --state, q.md, --now, 2026-01-29T10:00:00Z]
+    expect:
+      contains:
+        q.md:
+          - |
+            # top
+            owner: ann
+            status: running # state
+          - "# none"
+          - "# first"
+          - "# one"
+          - "size: 3"
+          - |-
+            ---
+            Old log
+            - 2026-01-29T10:00:00Z 

@@ -1,0 +1,382 @@
+format: workplan
+cases:
+  - name: lease-holds
+    cites: [lease.take, lease.hold]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    before:
+      - [start, A, --worker, ann, --now, 2026-01-29T10:00:00Z]
+    run: [next, --worker, bob, --now, 2026-01-29T10:29:00Z]
+    expect:
+      verdict: waiting
+      task: null
+
+  - name: holder-resumes
+    cites: [model.order, lease.take]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: B
+        status: in_progress
+        ```
+        ```task
+        id: A
+        status: todo
+        ```
+    before:
+      - [start, A, --worker, ann, --now, 2026-01-29T10:00:00Z]
+    run: [next, --worker, ann, --now, 2026-01-29T10:00:00Z]
+    expect:
+      verdict: ready
+      task: A
+
+  - name: lease-expires
+    cites: [lease.expire]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    before:
+      - [start, A, --worker, ann, --now, 2026-01-29T10:00:00Z]
+    run: [next, --worker, bob, --now, 2026-01-29T10:30:00Z]
+    expect:
+      verdict: ready
+      task: A
+
+  - name: lease-is-renewed
+    cites: [lease.take]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    before:
+      - [start, A, --worker, ann, --now, 2026-01-29T10:00:00Z]
+      - [start, A, --worker, ann, --lease, 2h, --now, 2026-01-29T10:20:00Z]
+    run: [next, --worker, bob, --now, 2026-01-29T12:00:00Z]
+    expect:
+      verdict: waiting
+      task: null
+
+  - name: finish-under-anothers-lease
+    cites: [lease.hold]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    before:
+      - [start, A, --worker, ann, --now, 2026-01-29T10:00:00Z]
+    run: [finish, A, --worker, bob, --now, 2026-01-29T10:00:00Z]
+    expect:
+      refusal: lease-held
+
+  - name: old-holder-cannot-finish
+    cites: [lease.expire]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    before:
+      - [start, A, --worker, ann, --now, 2026-01-29T10:00:00Z]
+      - [start, A, --worker, bob, --now, 2026-01-29T11:00:00Z]
+    run: [finish, A, --worker, ann, --now, 2026-01-29T11:01:00Z]
+    expect:
+      refusal: lease-held
+
+  - name: release-ends-the-lease
+    cites: [lease.end]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    before:
+      - [start, A, --worker, ann, --now, 2026-01-29T10:00:00Z]
+      - [release, A, --worker, ann, --now, 2026-01-29T10:00:00Z]
+    run: [next, --worker, bob, --now, 2026-01-29T10:00:00Z]
+    expect:
+      verdict: ready
+      task: A
+
+  - name: forced-release
+    cites: [lease.hold]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    before:
+      - [start, A, --worker, ann, --now, 2026-01-29T10:00:00Z]
+    run: [release, A, --force, --now, 2026-01-29T10:00:00Z]
+    expect:
+      files:
+        plan.md: |
+          ---
+          id: WP
+          title: Plan
+          status: active
+          ---
+          ```task
+          id: A
+          status: todo
+          ```
+
+  - name: finished-elsewhere
+    cites: [runtime.outcomes]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+      .loopfile/leases.json: |
+        { "version": 1, "leases": [], "outcomes": [{ "plan": "plan.md", "task": "A", "title": "A", "state": "done", "worktree": "/elsewhere", "branch": "ann" }] }
+    expect:
+      verdict: waiting
+      task: null
+
+  - name: blocked-elsewhere
+    cites: [runtime.outcomes]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+      .loopfile/leases.json: |
+        { "version": 1, "leases": [], "outcomes": [{ "plan": "plan.md", "task": "A", "title": "A", "state": "blocked", "worktree": "/elsewhere", "branch": "ann" }] }
+    expect:
+      verdict: blocked
+      task: null
+
+  - name: outcome-of-another-task
+    cites: [runtime.outcomes]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+      .loopfile/leases.json: |
+        { "version": 1, "leases": [], "outcomes": [{ "plan": "plan.md", "task": "A", "title": "Old", "state": "done", "worktree": "/elsewhere", "branch": "ann" }] }
+    expect:
+      verdict: ready
+      task: A
+
+  - name: outcome-is-released
+    cites: [runtime.outcomes]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+      .loopfile/leases.json: |
+        { "version": 1, "leases": [], "outcomes": [{ "plan": "plan.md", "task": "A", "title": "A", "state": "done", "worktree": "/elsewhere", "branch": "ann" }] }
+    before:
+      - [release, A]
+    expect:
+      verdict: ready
+      task: A
+
+  - name: damaged-leases
+    cites: [runtime.damaged]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+      .loopfile/leases.json: "{"
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error store-error 1]
+
+  - name: newer-leases
+    cites: [version.newer]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+      .loopfile/leases.json: |
+        { "version": 2 }
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error unsupported-version 1]
+
+  - name: recorded-state
+    cites: [runtime.states, runtime.names]
+    format: stories
+    files:
+      prd.json: |
+        { "userStories": [
+          { "id": "a", "title": "Story a", "passes": false }
+        ] }
+      .loopfile/states/prd-json-30233cd3/a-e40c292c.json: |
+        { "version": 1, "plan": "prd.json", "task": "a", "title": "Story a", "written": "todo", "state": "blocked", "reason": "why" }
+    expect:
+      verdict: blocked
+      task: null
+
+  - name: edit-by-hand-wins
+    cites: [runtime.states]
+    format: stories
+    files:
+      prd.json: |
+        { "userStories": [
+          { "id": "a", "title": "Story a", "passes": true }
+        ] }
+      .loopfile/states/prd-json-30233cd3/a-e40c292c.json: |
+        { "version": 1, "plan": "prd.json", "task": "a", "title": "Story a", "written": "todo", "state": "blocked", "reason": "why" }
+    expect:
+      verdict: done
+      task: null
+
+  - name: record-of-another-task
+    cites: [runtime.states]
+    format: stories
+    files:
+      prd.json: |
+        { "userStories": [
+          { "id": "a", "title": "Story a", "passes": false }
+        ] }
+      .loopfile/states/prd-json-30233cd3/a-e40c292c.json: |
+        { "version": 1, "plan": "prd.json", "task": "a", "title": "Old", "written": "todo", "state": "cancelled", "reason": "why" }
+    expect:
+      verdict: ready
+      task: a
+
+  - name: record-cannot-say-done
+    cites: [runtime.states]
+    format: stories
+    files:
+      prd.json: |
+        { "userStories": [
+          { "id": "a", "title": "Story a", "passes": false }
+        ] }
+      .loopfile/states/prd-json-30233cd3/a-e40c292c.json: |
+        { "version": 1, "plan": "prd.json", "task": "a", "title": "Story a", "written": "todo", "state": "done", "reason": "why" }
+    expect:
+      verdict: ready
+      task: a
+
+  - name: block-is-recorded
+    cites: [runtime.states, change.keys]
+    format: stories
+    files:
+      prd.json: |
+        { "userStories": [
+          { "id": "a", "title": "Story a", "passes": false }
+        ] }
+    before:
+      - [block, a, --reason, why]
+    expect:
+      verdict: blocked
+      task: null
+      files:
+        prd.json: |
+          { "userStories": [
+            { "id": "a", "title": "Story a", "passes": false }
+          ] }
+
+  - name: cancel-is-recorded
+    cites: [change.keys]
+    format: checklist
+    files:
+      TODO.md: |
+        - [ ] T1 a
+    before:
+      - [cancel, T1, --reason, why]
+    expect:
+      verdict: done
+      task: null
+      files:
+        TODO.md: |
+          - [ ] T1 a

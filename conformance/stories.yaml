@@ -1,0 +1,403 @@
+format: stories
+cases:
+  - name: smaller-number-first
+    cites: [stories.priority]
+    files:
+      prd.json: |
+        { "userStories": [
+          { "id": "a", "title": "Story a", "passes": false, "priority": 2 },
+          { "id": "b", "title": "Story b", "passes": false, "priority": 1 },
+          { "id": "c", "title": "Story c", "passes": true, "priority": 0 }
+        ] }
+    expect:
+      verdict: ready
+      task: b
+
+  - name: all-pass
+    cites: [read.passes]
+    files:
+      prd.json: |
+        { "userStories": [
+          { "id": "a", "title": "Story a", "passes": true }
+        ] }
+    expect:
+      verdict: done
+      task: null
+
+  - name: neither-passes-nor-status
+    cites: [read.passes]
+    files:
+      prd.json: |
+        { "userStories": [
+          { "id": "a", "title": "x" }
+        ] }
+    expect:
+      verdict: ready
+      task: a
+
+  - name: bare-list-without-ids
+    cites: [stories.lists, stories.id, stories.fields]
+    files:
+      feature_list.json: |
+        [
+          { "description": "One", "passes": true },
+          { "description": "Two", "steps": ["x"], "passes": false }
+        ]
+    expect:
+      verdict: ready
+      task: "2"
+      output: { task: { title: Two } }
+
+  - name: name-as-title
+    cites: [stories.fields]
+    files:
+      prd.json: |
+        { "userStories": [
+          { "id": "a", "name": "N", "description": "D" }
+        ] }
+    expect:
+      verdict: ready
+      task: a
+      output: { task: { title: N } }
+
+  - name: list-under-stories
+    cites: [stories.lists]
+    files:
+      prd.json: |
+        { "stories": [{ "id": "a", "title": "Story a", "passes": false }] }
+    expect:
+      verdict: ready
+      task: a
+
+  - name: list-under-features
+    cites: [stories.lists]
+    files:
+      prd.json: |
+        { "features": [{ "id": "a", "title": "Story a", "passes": false }] }
+    expect:
+      verdict: ready
+      task: a
+
+  - name: list-under-tasks
+    cites: [stories.lists]
+    files:
+      prd.json: |
+        { "tasks": [{ "id": "a", "title": "Story a", "passes": false }] }
+    expect:
+      verdict: ready
+      task: a
+
+  - name: list-under-user-stories
+    cites: [stories.lists]
+    files:
+      prd.json: |
+        { "user_stories": [{ "id": "a", "title": "Story a", "passes": false }] }
+    expect:
+      verdict: ready
+      task: a
+
+  - name: two-lists
+    cites: [stories.lists]
+    files:
+      prd.json: |
+        { "userStories": [{ "id": "a", "title": "Story a", "passes": true }], "features": [{ "id": "b", "title": "Story b", "passes": false }] }
+    expect:
+      verdict: ready
+      task: b
+
+  - name: items-by-key
+    cites: [stories.lists]
+    files:
+      prd.json: |
+        { "features": { "login": { "name": "Log in", "passes": true }, "logout": { "name": "Log out", "passes": false } } }
+    expect:
+      verdict: ready
+      task: logout
+
+  - name: lists-by-category
+    cites: [stories.lists]
+    files:
+      prd.json: |
+        { "features": { "core": [{ "id": "a", "title": "Story a", "passes": true }], "ui": [{ "id": "b", "title": "Story b", "passes": false }] } }
+    expect:
+      verdict: ready
+      task: b
+
+  - name: wrapped-in-prd
+    cites: [stories.groups]
+    files:
+      prd.json: |
+        { "prd": { "userStories": [{ "id": "a", "title": "Story a", "passes": false }] } }
+    expect:
+      verdict: ready
+      task: a
+
+  - name: spread-over-phases
+    cites: [stories.groups, stories.id]
+    files:
+      prd.json: |
+        { "phases": [{ "name": "One", "features": [{ "name": "x", "passes": true }] }, { "name": "Two", "status": "pending", "features": [{ "name": "y", "passes": false }] }] }
+    expect:
+      verdict: ready
+      task: "2"
+      output: { counts: { total: 2 } }
+
+  - name: phases-that-only-name-stories
+    cites: [stories.groups]
+    files:
+      prd.json: |
+        { "phases": [{ "name": "One", "stories": ["a"] }], "userStories": [{ "id": "a", "title": "Story a", "passes": true }] }
+    expect:
+      verdict: done
+      task: null
+
+  - name: group-inside-a-list
+    cites: [stories.nested]
+    files:
+      prd.json: |
+        { "features": [{ "name": "Auth", "stories": [{ "id": "a", "title": "Story a", "passes": true }, { "id": "b", "title": "Story b", "passes": false }] }] }
+    expect:
+      verdict: ready
+      task: b
+      output: { counts: { total: 2 } }
+
+  - name: open-child-of-a-passing-story
+    cites: [stories.nested, model.open-child]
+    files:
+      prd.json: |
+        { "userStories": [
+          { "id": "a", "title": "Story a", "passes": true, "subtasks": [{ "id": "b", "title": "Story b", "passes": false }] }
+        ] }
+    expect:
+      verdict: ready
+      task: b
+      diagnostics: [warning open-child 2]
+
+  - name: item-is-text
+    cites: [stories.unreadable]
+    files:
+      prd.json: |
+        { "userStories": [
+          { "id": "a", "title": "Story a", "passes": true },
+          "b"
+        ] }
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error unreadable-item 3]
+
+  - name: item-is-empty
+    cites: [stories.unreadable]
+    files:
+      prd.json: |
+        { "userStories": [
+          { "id": "a", "title": "Story a", "passes": true },
+          {}
+        ] }
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error unreadable-item 3]
+
+  - name: empty-list
+    cites: [model.no-tasks]
+    files:
+      prd.json: |
+        { "userStories": [] }
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error no-tasks 1]
+
+  - name: no-list
+    cites: [model.no-tasks]
+    files:
+      prd.json: |
+        { "project": "x" }
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error no-tasks 1]
+
+  - name: unread-list-beside-open-work
+    cites: [stories.unread]
+    files:
+      prd.json: |
+        { "userStories": [{ "id": "a", "title": "Story a", "passes": false }], "bugs": [{ "id": "b", "title": "Story b", "passes": false }] }
+    expect:
+      verdict: ready
+      task: a
+      diagnostics: [warning unread-list 1]
+
+  - name: unread-list-holds-done
+    cites: [stories.unread, model.doubt]
+    files:
+      prd.json: |
+        { "userStories": [{ "id": "a", "title": "Story a", "passes": true }], "bugs": [{ "id": "b", "title": "Story b", "passes": false }] }
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error unread-list 1]
+
+  - name: open-risks-are-no-work
+    cites: [stories.unread]
+    files:
+      prd.json: |
+        { "userStories": [{ "id": "a", "title": "Story a", "passes": true }], "risks": [{ "id": "r", "status": "open" }] }
+    expect:
+      verdict: done
+      task: null
+
+  - name: status-words-need-no-warning
+    cites: [read.status-words]
+    files:
+      prd.json: |
+        { "userStories": [
+          { "id": "a", "status": "Passing" },
+          { "id": "b", "status": "NOT_STARTED" }
+        ] }
+    expect:
+      verdict: ready
+      task: b
+
+  - name: unknown-status-is-todo
+    cites: [read.imported]
+    files:
+      prd.json: |
+        { "userStories": [
+          { "id": "a", "status": "shipped" }
+        ] }
+    expect:
+      verdict: ready
+      task: a
+      diagnostics: [warning unknown-status 2]
+
+  - name: status-over-passes
+    cites: [read.passes]
+    files:
+      prd.json: |
+        { "userStories": [
+          { "id": "a", "title": "Story a", "passes": true, "status": "partial" }
+        ] }
+    expect:
+      verdict: ready
+      task: a
+      diagnostics: [warning passes-mismatch 2]
+
+  - name: false-agrees-with-blocked
+    cites: [read.passes]
+    files:
+      prd.json: |
+        { "userStories": [
+          { "id": "a", "title": "Story a", "passes": false, "status": "blocked" }
+        ] }
+    expect:
+      verdict: blocked
+      task: null
+
+  - name: passes-true-as-text
+    cites: [read.passes-text]
+    files:
+      prd.json: |
+        { "userStories": [
+          { "id": "a", "title": "Story a", "passes": "true" }
+        ] }
+    expect:
+      verdict: done
+      task: null
+      diagnostics: [warning passes-text 2]
+
+  - name: passes-as-a-status-word
+    cites: [read.passes-text]
+    files:
+      prd.json: |
+        { "userStories": [
+          { "id": "a", "title": "Story a", "passes": "blocked" }
+        ] }
+    expect:
+      verdict: blocked
+      task: null
+      diagnostics: [warning passes-text 2]
+
+  - name: passes-as-other-text
+    cites: [read.passes-text]
+    files:
+      prd.json: |
+        { "userStories": [
+          { "id": "a", "title": "Story a", "passes": "mostly" }
+        ] }
+    expect:
+      verdict: ready
+      task: a
+      diagnostics: [warning passes-text 2]
+
+  - name: unknown-dependency-is-never-ready
+    cites: [read.imported]
+    files:
+      prd.json: |
+        { "userStories": [
+          { "id": "a", "title": "Story a", "passes": false, "dependsOn": ["z"] }
+        ] }
+    expect:
+      verdict: blocked
+      task: null
+      diagnostics: [warning unknown-dependency 2]
+
+  - name: cycle-is-never-ready
+    cites: [read.imported]
+    files:
+      prd.json: |
+        { "userStories": [
+          { "id": "a", "title": "Story a", "passes": false, "dependsOn": ["b"] },
+          { "id": "b", "title": "Story b", "passes": false, "dependsOn": ["a"] },
+          { "id": "c", "title": "Story c", "passes": false }
+        ] }
+    expect:
+      verdict: ready
+      task: c
+      diagnostics: [warning dependency-cycle 2]
+
+  - name: repeated-id
+    cites: [read.repeated-ids]
+    files:
+      prd.json: |
+        { "userStories": [
+          { "id": "c", "title": "Story c", "passes": false, "dependsOn": "a" },
+          { "id": "a", "title": "Story a", "passes": true },
+          { "id": "a", "title": "Story a", "passes": false }
+        ] }
+    expect:
+      verdict: ready
+      task: a~2
+      diagnostics: [warning duplicate-id 4]
+
+  - name: wrong-type-is-a-warning
+    cites: [read.imported]
+    files:
+      prd.json: |
+        { "userStories": [
+          { "id": "a", "title": "Story a", "passes": false, "checks": 5 }
+        ] }
+    expect:
+      verdict: ready
+      task: a
+      diagnostics: [warning invalid-value 2]
+
+  - name: version-in-a-prd
+    cites: [read.detect]
+    files:
+      prd.json: |
+        { "version": 1, "tasks": [{ "id": "a", "title": "Story a", "passes": false, "priority": 1 }, { "id": "b", "title": "Story b", "passes": false, "priority": 2 }] }
+    expect:
+      verdict: ready
+      task: a
+
+  - name: other-json
+    cites: [read.detect]
+    files:
+      data.json: |
+        { "name": "x" }
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error unknown-format 1]

@@ -1,0 +1,327 @@
+format: task-folders
+cases:
+  - name: folder-pending
+    cites: [folders.status]
+    files:
+      tasks/pending/a.md: |
+        ---
+        title: Task
+        ---
+    run: [next]
+    expect:
+      verdict: ready
+      task: a
+
+  - name: folder-in-progress
+    cites: [folders.status]
+    files:
+      tasks/in-progress/a.md: |
+        ---
+        title: Task
+        ---
+    run: [next]
+    expect:
+      verdict: ready
+      task: a
+
+  - name: folder-review
+    cites: [folders.status]
+    files:
+      tasks/review/a.md: |
+        ---
+        title: Task
+        ---
+    run: [next]
+    expect:
+      verdict: blocked
+      task: null
+
+  - name: folder-attention
+    cites: [folders.status]
+    files:
+      tasks/attention/a.md: |
+        ---
+        title: Task
+        ---
+    run: [next]
+    expect:
+      verdict: blocked
+      task: null
+
+  - name: folder-completed
+    cites: [folders.status]
+    files:
+      tasks/completed/a.md: |
+        ---
+        title: Task
+        ---
+    run: [next]
+    expect:
+      verdict: done
+      task: null
+
+  - name: folder-approved
+    cites: [folders.status]
+    files:
+      tasks/approved/a.md: |
+        ---
+        title: Task
+        ---
+    run: [next]
+    expect:
+      verdict: done
+      task: null
+
+  - name: folder-merged
+    cites: [folders.status]
+    files:
+      tasks/merged/a.md: |
+        ---
+        title: Task
+        ---
+    run: [next]
+    expect:
+      verdict: done
+      task: null
+
+  - name: rework-first
+    cites: [folders.rework]
+    files:
+      tasks/pending/a.md: |
+        ---
+        title: Task
+        priority: critical
+        ---
+      tasks/needs-changes/b.md: |
+        ---
+        title: Task
+        priority: low
+        ---
+    run: [next]
+    expect:
+      verdict: ready
+      task: b
+
+  - name: dependency-across-folders
+    cites: [folders.id]
+    files:
+      tasks/pending/a.md: |
+        ---
+        title: Task
+        depends_on: [T-1]
+        ---
+      tasks/review/x.md: |
+        ---
+        title: Task
+        id: T-1
+        ---
+    run: [next]
+    expect:
+      verdict: blocked
+      task: null
+
+  - name: one-task-in-two-folders
+    cites: [folders.id]
+    files:
+      tasks/pending/a.md: |
+        ---
+        title: Task
+        ---
+      tasks/completed/a.md: |
+        ---
+        title: Task
+        ---
+    run: [next]
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error duplicate-id 2]
+
+  - name: broken-file
+    cites: [folders.broken]
+    files:
+      tasks/completed/a.md: |
+        ---
+        title: Task
+        ---
+      tasks/completed/b.md: |
+        ---
+        title: Task
+        x: a: b
+        ---
+    run: [next]
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error yaml-syntax 3]
+
+  - name: empty-file
+    cites: [folders.broken]
+    files:
+      tasks/completed/a.md: |
+        ---
+        title: Task
+        ---
+      tasks/pending/b.md: ""
+    run: [next]
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error missing-frontmatter 1]
+
+  - name: stale-status
+    cites: [folders.stale]
+    files:
+      tasks/pending/a.md: |
+        ---
+        title: Task
+        status: completed
+        ---
+    run: [next]
+    expect:
+      verdict: ready
+      task: a
+      diagnostics: [warning stale-status 3]
+
+  - name: readme-and-templates
+    cites: [folders.status]
+    files:
+      tasks/completed/a.md: |
+        ---
+        title: Task
+        ---
+      tasks/pending/README.md: |
+        Notes
+      tasks/templates/t.md: |
+        ---
+        title: Task
+        ---
+    run: [next]
+    expect:
+      verdict: done
+      task: null
+
+  - name: file-in-an-unknown-folder
+    cites: [folders.stray, model.doubt]
+    files:
+      tasks/completed/a.md: |
+        ---
+        title: Task
+        ---
+      tasks/pendign/b.md: |
+        ---
+        title: Task
+        ---
+    run: [next]
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error unknown-folder 1]
+
+  - name: alias
+    cites: [folders.assignee]
+    files:
+      tasks/pending/a.md: |
+        ---
+        title: Task
+        assigned_to: Backend
+        ---
+      tasks/pending/b.md: |
+        ---
+        title: Task
+        agent: anvil
+        ---
+    run: [next, --worker, ui]
+    expect:
+      verdict: ready
+      task: b
+
+  - name: nothing-for-this-worker
+    cites: [folders.assignee]
+    files:
+      tasks/pending/a.md: |
+        ---
+        title: Task
+        assigned_to: Backend
+        ---
+      tasks/pending/b.md: |
+        ---
+        title: Task
+        agent: anvil
+        ---
+    run: [next, --worker, scribe]
+    expect:
+      verdict: waiting
+      task: null
+
+  - name: own-aliases
+    cites: [folders.assignee]
+    files:
+      tasks/pending/a.md: |
+        ---
+        title: Task
+        assigned_to: Backend
+        ---
+      tasks/pending/b.md: |
+        ---
+        title: Task
+        agent: anvil
+        ---
+      .loopfile/settings.json: |
+        { "version": 1, "aliases": { "bob": ["backend"] } }
+    run: [next, --worker, bob]
+    expect:
+      verdict: ready
+      task: a
+
+  - name: claim-moves
+    cites: [folders.move]
+    files:
+      tasks/pending/a.md: |
+        ---
+        title: Task
+        ---
+    run: [next, --claim]
+    expect:
+      verdict: ready
+      task: a
+      output: { task: { path: tasks/in-progress/a.md } }
+      files:
+        tasks/pending/a.md: null
+        tasks/in-progress/a.md: |
+          ---
+          title: Task
+          ---
+
+  - name: finish-moves-and-sets-the-key
+    cites: [folders.move]
+    files:
+      tasks/pending/a.md: |
+        ---
+        title: Task
+        status: pending
+        ---
+    run: [finish, a]
+    expect:
+      files:
+        tasks/pending/a.md: null
+        tasks/completed/a.md: |
+          ---
+          title: Task
+          status: completed
+          ---
+
+  - name: block-moves
+    cites: [folders.move]
+    files:
+      tasks/pending/a.md: |
+        ---
+        title: Task
+        ---
+    run: [block, a, --reason, why]
+    expect:
+      files:
+        tasks/attention/a.md: |
+          ---
+          title: Task
+          ---

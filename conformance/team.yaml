@@ -1,0 +1,1015 @@
+format: team-journal
+cases:
+  - name: repeat-appends-nothing
+    cites: [team.append]
+    files:
+      .loopfile/journal.jsonl: |
+        {"version":1,"at":"2026-01-29T10:00:00Z","worker":"ann","type":"join","group":"g"}
+    run: [team, join, g, --worker, ann]
+    expect:
+      output: { changed: false }
+      files:
+        .loopfile/journal.jsonl: |
+          {"version":1,"at":"2026-01-29T10:00:00Z","worker":"ann","type":"join","group":"g"}
+
+  - name: refusal-appends-nothing
+    cites: [team.append, team.register]
+    files:
+      .loopfile/journal.jsonl: |
+        {"version":1,"at":"2026-01-29T10:00:00Z","worker":"ann","type":"join","group":"g"}
+    run: [team, claim, src, --worker, ann]
+    expect:
+      refusal: no-workspace
+      files:
+        .loopfile/journal.jsonl: |
+          {"version":1,"at":"2026-01-29T10:00:00Z","worker":"ann","type":"join","group":"g"}
+
+  - name: torn-line
+    cites: [team.torn]
+    files:
+      .loopfile/journal.jsonl: |-
+        {"version":1,"at":"2026-01-29T10:00:00Z","worker":"ann","type":"join","group":"g"}
+        {"version":1,"at
+    run: [validate]
+    expect:
+      diagnostics: [warning torn-line 2]
+
+  - name: torn-line-is-dropped
+    cites: [team.torn]
+    files:
+      .loopfile/journal.jsonl: |-
+        {"version":1,"at":"2026-01-29T10:00:00Z","worker":"ann","type":"join","group":"g"}
+        {"version":1,"at
+    before:
+      - [team, join, h, --worker, ann]
+    run: [validate]
+    expect:
+      diagnostics: []
+
+  - name: broken-line
+    cites: [team.validate]
+    files:
+      .loopfile/journal.jsonl: |
+        {
+        {"version":1,"at":"2026-01-29T10:00:00Z","worker":"ann","type":"join","group":"g"}
+    run: [validate]
+    expect:
+      diagnostics: [error json-syntax 1]
+      exit: 1
+
+  - name: unknown-entry
+    cites: [team.validate]
+    files:
+      .loopfile/journal.jsonl: |
+        {"version":1,"at":"2026-01-29T10:00:00Z","worker":"ann","type":"dance"}
+    run: [validate]
+    expect:
+      diagnostics: [error invalid-value 1]
+      exit: 1
+
+  - name: illegal-entry
+    cites: [team.validate]
+    files:
+      .loopfile/journal.jsonl: |
+        {"version":1,"at":"2026-01-29T10:00:00Z","worker":"ann","type":"claim","paths":["src"]}
+    run: [validate]
+    expect:
+      diagnostics: [error illegal-entry 1]
+      exit: 1
+
+  - name: context
+    cites: [team.context]
+    before:
+      - [team, init, --objective, Ship, --constraint, Small, --source, brief]
+      - [team, note, Fact, --worker, ann]
+    run: [team, context, --worker, bob]
+    expect:
+      output:
+        {
+          items:
+            [
+              { kind: objective, text: Ship, source: brief },
+              { kind: constraint, text: Small },
+              { text: Fact, verified: false },
+            ],
+          nextCursor: null,
+        }
+
+  - name: status
+    cites: [team.register]
+    before:
+      - [team, status, blocked, --worker, ann]
+    run: [team, status]
+    expect:
+      output: { items: [{ name: ann, status: blocked }] }
+
+  - name: paths-are-normalised
+    cites: [claim.paths]
+    before:
+      - [team, register, --worker, ann]
+    run: [team, claim, ./src//api/, docs\a.md, --worker, ann]
+    expect:
+      output: { claims: [docs/a.md, src/api] }
+
+  - name: bad-path-empty
+    cites: [claim.paths]
+    before:
+      - [team, register, --worker, ann]
+    run: [team, claim, "", --worker, ann]
+    expect:
+      refusal: bad-path
+
+  - name: bad-path-absolute
+    cites: [claim.paths]
+    before:
+      - [team, register, --worker, ann]
+    run: [team, claim, /etc, --worker, ann]
+    expect:
+      refusal: bad-path
+
+  - name: bad-path-parent
+    cites: [claim.paths]
+    before:
+      - [team, register, --worker, ann]
+    run: [team, claim, src/../x, --worker, ann]
+    expect:
+      refusal: bad-path
+
+  - name: bad-path-git
+    cites: [claim.paths]
+    before:
+      - [team, register, --worker, ann]
+    run: [team, claim, .git/config, --worker, ann]
+    expect:
+      refusal: bad-path
+
+  - name: overlap-equal
+    cites: [claim.overlap]
+    before:
+      - [team, register, --worker, ann]
+      - [team, register, --worker, bob]
+      - [team, claim, src/api, --worker, ann]
+    run: [team, claim, docs, src/api, --worker, bob]
+    expect:
+      refusal: path-held
+
+  - name: overlap-inside
+    cites: [claim.overlap]
+    before:
+      - [team, register, --worker, ann]
+      - [team, register, --worker, bob]
+      - [team, claim, src/api, --worker, ann]
+    run: [team, claim, docs, src/api/x.ts, --worker, bob]
+    expect:
+      refusal: path-held
+
+  - name: overlap-above
+    cites: [claim.overlap]
+    before:
+      - [team, register, --worker, ann]
+      - [team, register, --worker, bob]
+      - [team, claim, src/api, --worker, ann]
+    run: [team, claim, docs, src, --worker, bob]
+    expect:
+      refusal: path-held
+
+  - name: overlap-everything
+    cites: [claim.overlap]
+    before:
+      - [team, register, --worker, ann]
+      - [team, register, --worker, bob]
+      - [team, claim, src/api, --worker, ann]
+    run: [team, claim, docs, ., --worker, bob]
+    expect:
+      refusal: path-held
+
+  - name: prefix-is-no-overlap
+    cites: [claim.overlap]
+    before:
+      - [team, register, --worker, ann]
+      - [team, register, --worker, bob]
+      - [team, claim, src/api, --worker, ann]
+    run: [team, claim, src/api2, --worker, bob]
+    expect:
+      output: { claims: [src/api2] }
+
+  - name: release
+    cites: [claim.release]
+    before:
+      - [team, register, --worker, ann]
+      - [team, register, --worker, bob]
+      - [team, claim, src/api, --worker, ann]
+      - [team, release, src, --worker, ann]
+    run: [team, claim, src/api, --worker, bob]
+    expect:
+      output: { claims: [src/api] }
+
+  - name: release-anothers
+    cites: [claim.release]
+    before:
+      - [team, register, --worker, ann]
+      - [team, register, --worker, bob]
+      - [team, claim, src/api, --worker, ann]
+    run: [team, release, src/api, --worker, bob]
+    expect:
+      refusal: path-held
+
+  - name: transfer-moves-nested-claims
+    cites: [claim.transfer]
+    before:
+      - [team, register, --worker, ann]
+      - [team, register, --worker, bob]
+      - [team, claim, src/api, --worker, ann]
+      - [team, claim, src/api/x, --worker, ann]
+      - [team, transfer, src/api, --to, bob, --worker, ann]
+    run: [team, status]
+    expect:
+      output: { items: [{ claims: [] }, { claims: [src/api, src/api/x] }] }
+
+  - name: transfer-a-part
+    cites: [claim.transfer]
+    before:
+      - [team, register, --worker, ann]
+      - [team, register, --worker, bob]
+      - [team, claim, src/api, --worker, ann]
+    run: [team, transfer, src/api/x, --to, bob, --worker, ann]
+    expect:
+      refusal: not-owner
+
+  - name: transfer-without-a-workspace
+    cites: [team.register]
+    before:
+      - [team, register, --worker, ann]
+      - [team, register, --worker, bob]
+      - [team, claim, src/api, --worker, ann]
+    run: [team, transfer, src/api, --to, cy, --worker, ann]
+    expect:
+      refusal: no-workspace
+
+  - name: claimed-path-holds-a-task
+    cites: [claim.tasks]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        paths: [src/api/x.ts]
+        ```
+        ```task
+        id: B
+        status: todo
+        paths: [src/**/*.ts]
+        ```
+        ```task
+        id: C
+        status: todo
+        paths: [docs]
+        ```
+    before:
+      - [team, register, --worker, ann]
+      - [team, register, --worker, bob]
+      - [team, claim, src/api, --worker, ann]
+    run: [next, --worker, bob]
+    expect:
+      verdict: ready
+      task: C
+
+  - name: lease-claims-paths
+    cites: [claim.tasks]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        paths: [src/api/x.ts]
+        ```
+        ```task
+        id: B
+        status: todo
+        paths: [src/**/*.ts]
+        ```
+        ```task
+        id: C
+        status: todo
+        paths: [docs]
+        ```
+    before:
+      - [next, --claim, --worker, ann]
+    run: [next, --claim, --worker, bob]
+    expect:
+      verdict: ready
+      task: C
+
+  - name: lease-refuses-a-claim
+    cites: [claim.tasks]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        paths: [src/api/x.ts]
+        ```
+        ```task
+        id: B
+        status: todo
+        paths: [src/**/*.ts]
+        ```
+        ```task
+        id: C
+        status: todo
+        paths: [docs]
+        ```
+    before:
+      - [team, register, --worker, bob]
+      - [start, A, --worker, ann]
+    run: [team, claim, src, --worker, bob]
+    expect:
+      refusal: path-held
+
+  - name: finish-frees-paths
+    cites: [claim.tasks, lease.end]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        paths: [src/api/x.ts]
+        ```
+        ```task
+        id: B
+        status: todo
+        paths: [src/**/*.ts]
+        ```
+        ```task
+        id: C
+        status: todo
+        paths: [docs]
+        ```
+    before:
+      - [start, A, --worker, ann]
+      - [finish, A, --worker, ann]
+    run: [next, --worker, bob]
+    expect:
+      verdict: ready
+      task: B
+
+  - name: check
+    cites: [claim.check]
+    base: {}
+    files:
+      src/api/x.ts: |
+        x
+      other.ts: |
+        x
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    before:
+      - [team, register, --worker, ann]
+      - [team, register, --worker, bob]
+      - [team, claim, src/api, --worker, ann]
+    run: [team, check, --worker, ann]
+    expect:
+      exit: 1
+      output: { outside: [{ path: other.ts }] }
+
+  - name: same-message-again
+    cites: [mail.send]
+    before:
+      - [team, register, --worker, bob]
+      - [team, send, Hi, --to, bob, --id, m1, --worker, ann]
+    run: [team, send, Hi, --to, bob, --id, m1, --worker, ann]
+    expect:
+      output: { changed: false }
+
+  - name: same-id-other-body
+    cites: [mail.send]
+    before:
+      - [team, register, --worker, bob]
+      - [team, send, Hi, --to, bob, --id, m1, --worker, ann]
+    run: [team, send, Bye, --to, bob, --id, m1, --worker, ann]
+    expect:
+      refusal: id-taken
+
+  - name: unknown-recipient
+    cites: [mail.destination]
+    run: [team, send, Hi, --to, bob, --id, m1, --worker, ann]
+    expect:
+      refusal: unknown-worker
+
+  - name: group
+    cites: [mail.destination]
+    before:
+      - [team, join, g, --worker, bob]
+      - [team, send, Hi, --to, group:g, --id, m1, --worker, ann]
+    run: [team, inbox, --worker, bob]
+    expect:
+      output: { items: [{ id: m1, from: ann, body: Hi }] }
+
+  - name: group-leaves-others-out
+    cites: [mail.destination]
+    before:
+      - [team, join, g, --worker, bob]
+      - [team, send, Hi, --to, group:g, --id, m1, --worker, ann]
+    run: [team, inbox, --worker, cy]
+    expect:
+      output: { items: [] }
+
+  - name: ack-skips-nothing
+    cites: [mail.ack]
+    before:
+      - [team, send, Hi, --to, task, --id, m1, --worker, ann]
+      - [team, send, Ho, --to, task, --id, m2, --worker, ann]
+      - [team, ack, m2, --worker, bob]
+    run: [team, inbox, --worker, bob]
+    expect:
+      output: { items: [{ id: m1 }] }
+
+  - name: ack-is-for-one-recipient
+    cites: [mail.ack, mail.destination]
+    before:
+      - [team, send, Hi, --to, task, --id, m1, --worker, ann]
+      - [team, send, Ho, --to, task, --id, m2, --worker, ann]
+      - [team, ack, m2, --worker, bob]
+    run: [team, inbox, --worker, cy]
+    expect:
+      output: { items: [{ id: m1 }, { id: m2 }] }
+
+  - name: question-blocks-its-task
+    cites: [question.blocks]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    before:
+      - [start, A, --worker, ann]
+      - [team, ask, Why, --id, q, --worker, ann]
+    run: [next, --worker, ann]
+    expect:
+      verdict: blocked
+      task: null
+
+  - name: question-blocks-no-other
+    cites: [question.blocks]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+        ```task
+        id: B
+        status: todo
+        ```
+    before:
+      - [start, A, --worker, ann]
+      - [team, ask, Why, --id, q, --worker, ann]
+    run: [next, --worker, ann]
+    expect:
+      verdict: ready
+      task: B
+
+  - name: answer-frees-the-task
+    cites: [question.answer]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    before:
+      - [start, A, --worker, ann]
+      - [team, ask, Why, --id, q, --worker, ann]
+      - [team, answer, q, So, --worker, bob]
+    run: [next, --worker, ann]
+    expect:
+      verdict: ready
+      task: A
+
+  - name: own-question
+    cites: [question.answer]
+    before:
+      - [team, ask, Why, --id, q, --worker, ann]
+    run: [team, answer, q, So, --worker, ann]
+    expect:
+      refusal: not-allowed
+
+  - name: human-only
+    cites: [question.answer]
+    before:
+      - [team, ask, Why, --id, q, --human-only, --worker, ann]
+    run: [team, answer, q, So, --worker, bob]
+    expect:
+      refusal: human-only
+
+  - name: person-answers
+    cites: [question.answer]
+    before:
+      - [team, ask, Why, --id, q, --human-only, --worker, ann]
+    run: [team, answer, q, So]
+    expect:
+      output: { changed: true }
+
+  - name: worker-cannot-verify
+    cites: [knowledge.verified]
+    run: [team, note, Fact, --verified, --worker, ann]
+    expect:
+      refusal: human-only
+
+  - name: reuse
+    cites: [knowledge.reuse]
+    files:
+      out: |
+        built
+      in: |
+        one
+    before:
+      - [team, put, out, --input, in, --worker, ann]
+    run: [team, reuse, out, --input, in, --out, copy, --worker, bob]
+    expect:
+      output: { sha256: 56f6e6304d02d413bb7d5d463ac5cdc58551266dc7269b467fc385815f39b913, verified: false }
+      files:
+        copy: |
+          built
+
+  - name: reuse-with-other-inputs
+    cites: [knowledge.reuse]
+    files:
+      out: |
+        built
+      in: |
+        one
+    before:
+      - [team, put, out, --input, in, --worker, ann]
+    run: [team, reuse, out, --input, v2, --worker, bob]
+    expect:
+      refusal: unknown-id
+
+  - name: same-request-again
+    cites: [delegate.request]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    before:
+      - [team, delegate, Work, --id, c1, --worker, ann]
+    run: [team, delegate, Work, --id, c1, --worker, ann]
+    expect:
+      output: { changed: false, child: c1 }
+
+  - name: changed-request
+    cites: [delegate.request]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    before:
+      - [team, delegate, Work, --id, c1, --worker, ann]
+    run: [team, delegate, Other, --id, c1, --worker, ann]
+    expect:
+      refusal: id-taken
+
+  - name: cap-on-workers
+    cites: [delegate.caps]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    before:
+      - [team, delegate, Work, --id, c1, --worker, ann]
+      - [team, delegate, Work, --id, c2, --worker, ann]
+      - [team, delegate, Work, --id, c3, --worker, ann]
+    run: [team, delegate, Work, --id, c4, --worker, ann]
+    expect:
+      refusal: cap-reached
+
+  - name: cap-on-environments
+    cites: [delegate.caps]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    before:
+      - [team, delegate, Work, --id, c1, --environment, --worker, ann]
+      - [team, delegate, Work, --id, c2, --environment, --worker, ann]
+    run: [team, delegate, Work, --id, c3, --environment, --worker, ann]
+    expect:
+      refusal: cap-reached
+
+  - name: cap-on-levels
+    cites: [delegate.caps]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    before:
+      - [team, init, --objective, Ship, --max-workers, "9"]
+      - [team, delegate, Work, --id, c1, --worker, ann]
+      - [team, delegate, Work, --id, c2, --worker, c1]
+      - [team, delegate, Work, --id, c3, --worker, c2]
+    run: [team, delegate, Work, --id, c4, --worker, c3]
+    expect:
+      refusal: cap-reached
+
+  - name: child-cannot-change-the-context
+    cites: [team.context]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    before:
+      - [team, delegate, Work, --id, c1, --worker, ann]
+    run: [team, init, --objective, Less, --worker, c1]
+    expect:
+      refusal: not-allowed
+
+  - name: finish-before-acceptance
+    cites: [delegate.finish]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    before:
+      - [team, delegate, Work, --id, c1, --worker, ann]
+      - [team, register, --worker, c1]
+    run: [finish, A, --worker, ann]
+    expect:
+      refusal: child-not-accepted
+
+  - name: finish-after-acceptance
+    cites: [delegate.finish, delegate.integrate]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    before:
+      - [team, delegate, Work, --id, c1, --worker, ann]
+      - [team, register, --worker, c1]
+      - [team, integrate, c1, --worker, ann, --, "true"]
+    run: [finish, A, --worker, ann]
+    expect:
+      output: { state: done }
+
+  - name: failing-validation
+    cites: [delegate.integrate]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    before:
+      - [team, delegate, Work, --id, c1, --worker, ann]
+      - [team, register, --worker, c1]
+    run: [team, integrate, c1, --worker, ann, --, "false"]
+    expect:
+      refusal: check-failed
+
+  - name: answer-voids-acceptance
+    cites: [delegate.finish]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    before:
+      - [team, delegate, Work, --id, c1, --worker, ann]
+      - [team, register, --worker, c1]
+      - [team, integrate, c1, --worker, ann, --, "true"]
+      - [team, ask, Why, --id, q, --worker, bob]
+      - [team, answer, q, So]
+    run: [finish, A, --worker, ann]
+    expect:
+      refusal: child-not-accepted
+
+  - name: steps-go-before-successors
+    cites: [delegate.propose]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+        ```task
+        id: Z
+        status: todo
+        depends_on: [A]
+        ```
+      steps.json: |
+        [{ "id": "S1", "title": "One", "depends_on": [] }, { "id": "S2", "title": "Two", "depends_on": ["S1"] }]
+    before:
+      - [start, A, --worker, ann]
+      - [team, propose, steps.json, --worker, ann]
+      - [finish, A, --worker, ann]
+      - [finish, S1]
+    run: [next]
+    expect:
+      verdict: ready
+      task: S2
+
+  - name: circular-steps
+    cites: [delegate.propose]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+        ```task
+        id: Z
+        status: todo
+        depends_on: [A]
+        ```
+      steps.json: |
+        [{ "id": "S1", "title": "One", "depends_on": ["Z"] }, { "id": "S2", "title": "Two", "depends_on": ["S1"] }]
+    run: [team, propose, steps.json, --task, A, --worker, ann]
+    expect:
+      refusal: bad-graph
+      files:
+        plan.md: |
+          ---
+          id: WP
+          title: Plan
+          status: active
+          ---
+          ```task
+          id: A
+          status: todo
+          ```
+          ```task
+          id: Z
+          status: todo
+          depends_on: [A]
+          ```
+
+  - name: unknown-remote
+    cites: [remote.no-fallback]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    run: [next, --claim, --remote, origin]
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error store-error 1]
+      files:
+        plan.md: |
+          ---
+          id: WP
+          title: Plan
+          status: active
+          ---
+          ```task
+          id: A
+          status: todo
+          ```

@@ -1,0 +1,1924 @@
+format: workplan
+cases:
+  - name: status-progress
+    cites: [read.status-words, workplan.task]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: progress
+        ```
+    expect:
+      verdict: ready
+      task: A
+
+  - name: status-wait
+    cites: [read.status-words, workplan.task]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: wait
+        ```
+    expect:
+      verdict: blocked
+      task: null
+
+  - name: status-pending
+    cites: [read.status-words, workplan.task, read.status-spelling]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: pending
+        ```
+    expect:
+      verdict: ready
+      task: A
+      diagnostics: [warning status-spelling 8]
+
+  - name: status-in-progress-in-capitals
+    cites: [read.status-words, workplan.task, read.status-spelling]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: In Progress
+        ```
+    expect:
+      verdict: ready
+      task: A
+      diagnostics: [warning status-spelling 8]
+
+  - name: status-in-progress
+    cites: [read.status-words, workplan.task, read.status-spelling]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: in-progress
+        ```
+    expect:
+      verdict: ready
+      task: A
+      diagnostics: [warning status-spelling 8]
+
+  - name: status-review
+    cites: [read.status-words, workplan.task, read.status-spelling]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: review
+        ```
+    expect:
+      verdict: blocked
+      task: null
+      diagnostics: [warning status-spelling 8]
+
+  - name: status-ready-for-qa
+    cites: [read.status-words, workplan.task, read.status-spelling]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: ready_for_qa
+        ```
+    expect:
+      verdict: blocked
+      task: null
+      diagnostics: [warning status-spelling 8]
+
+  - name: status-done-in-capitals
+    cites: [read.status-words, workplan.task, read.status-spelling]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: DONE
+        ```
+    expect:
+      verdict: ready
+      action: close-plan
+      task: null
+      diagnostics: [warning status-spelling 8]
+
+  - name: status-completed
+    cites: [read.status-words, workplan.task, read.status-spelling]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: completed
+        ```
+    expect:
+      verdict: ready
+      action: close-plan
+      task: null
+      diagnostics: [warning status-spelling 8]
+
+  - name: status-cancelled
+    cites: [read.status-words, workplan.task, read.status-spelling]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: cancelled
+        ```
+    expect:
+      verdict: ready
+      action: close-plan
+      task: null
+      diagnostics: [warning status-spelling 8]
+
+  - name: status-todo-with-spaces
+    cites: [read.status-words, workplan.task, read.status-spelling]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: " todo "
+        ```
+    expect:
+      verdict: ready
+      task: A
+      diagnostics: [warning status-spelling 8]
+
+  - name: plan-status-synonym
+    cites: [workplan.status]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: in progress
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    expect:
+      verdict: ready
+      task: A
+      diagnostics: [warning status-spelling 4]
+
+  - name: unknown-plan-status
+    cites: [workplan.status, read.native]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: actve
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error unknown-status 4]
+
+  - name: unknown-status
+    cites: [read.native]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: dnoe
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error unknown-status 8]
+
+  - name: status-is-a-boolean
+    cites: [read.native]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: true
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error unknown-status 8]
+
+  - name: status-is-empty
+    cites: [workplan.task]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: 
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error unknown-status 8]
+
+  - name: task-without-status
+    cites: [workplan.task]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error missing-key 7]
+
+  - name: task-without-id
+    cites: [workplan.task]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        status: done
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error missing-key 7]
+
+  - name: blank-id
+    cites: [read.schema]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: " "
+        status: todo
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error invalid-value 7]
+
+  - name: empty-task-fence
+    cites: [workplan.task]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+        ```task
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error unreadable-item 10]
+
+  - name: list-in-a-task-fence
+    cites: [workplan.task]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+        ```task
+        - id: B
+          status: todo
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error unreadable-item 10]
+
+  - name: frontmatter-without-id
+    cites: [workplan.frontmatter]
+    files:
+      plan.md: |
+        ---
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error missing-key 2]
+
+  - name: frontmatter-without-title
+    cites: [workplan.frontmatter]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error missing-key 2]
+
+  - name: frontmatter-without-status
+    cites: [workplan.frontmatter]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error missing-key 2]
+
+  - name: no-frontmatter
+    cites: [read.frontmatter]
+    files:
+      plan.md: |
+        ```task
+        id: A
+        status: done
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error missing-frontmatter 1]
+
+  - name: unclosed-frontmatter
+    cites: [read.frontmatter]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error unclosed-frontmatter 1]
+
+  - name: blank-line-before-frontmatter
+    cites: [read.frontmatter]
+    files:
+      plan.md: |
+
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    expect:
+      verdict: ready
+      task: A
+
+  - name: colon-in-an-unquoted-title
+    cites: [read.yaml]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan: part two
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error yaml-syntax 3]
+
+  - name: no-tasks
+    cites: [model.no-tasks]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+        Nothing here.
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error no-tasks 1]
+
+  - name: empty-file
+    cites: [read.detect]
+    files:
+      plan.md: ""
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error unknown-format 1]
+
+  - name: unknown-keys
+    cites: [version.unknown-keys, read.schema]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        created: 2026-01-29
+        owner: ann
+        $schema: x.json
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        state_hub_task_id: 7
+        extra: {a: [1, 2]}
+        ```
+    expect:
+      verdict: ready
+      task: A
+
+  - name: null-optional-keys
+    cites: [read.schema]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        depends_on:
+        checks: ~
+        priority: null
+        ```
+    expect:
+      verdict: ready
+      task: A
+
+  - name: optional-no-is-text
+    cites: [read.yaml, read.schema]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        optional: no
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error invalid-value 9]
+
+  - name: check-is-not-text
+    cites: [read.schema]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        checks:
+          - npm test
+          - true
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error invalid-value 11]
+
+  - name: status-twice
+    cites: [read.duplicate-key]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        status: done
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error duplicate-key 9]
+
+  - name: broken-task-yaml
+    cites: [read.yaml]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        title: Fix: this
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error yaml-syntax 9]
+
+  - name: flow-mapping
+    cites: [read.yaml]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        {id: A, status: todo}
+        ```
+    expect:
+      verdict: ready
+      task: A
+
+  - name: block-scalar-and-anchor
+    cites: [read.yaml]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: &id A
+        status: todo
+        title: *id
+        checks:
+          - |
+            npm ci
+            npm test
+        ```
+    expect:
+      verdict: ready
+      task: A
+      output: { task: { title: A } }
+
+  - name: duplicate-id
+    cites: [read.native]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+        ```task
+        id: A
+        status: done
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error duplicate-id 11]
+
+  - name: number-and-text-are-one-id
+    cites: [read.ids]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: 1
+        status: done
+        ```
+        ```task
+        id: "1"
+        status: todo
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error duplicate-id 11]
+
+  - name: leading-zeros-stay
+    cites: [read.ids]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: 7
+        status: done
+        ```
+        ```task
+        id: 007
+        status: todo
+        depends_on: 7
+        ```
+    expect:
+      verdict: ready
+      task: "007"
+
+  - name: trailing-zeros-stay
+    cites: [read.ids]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: 1.1
+        status: done
+        ```
+        ```task
+        id: 2
+        status: todo
+        depends_on: [1.10]
+        ```
+        ```task
+        id: 1.10
+        status: todo
+        ```
+    expect:
+      verdict: ready
+      task: "1.10"
+
+  - name: id-like-an-object-key
+    cites: [read.ids]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: constructor
+        status: todo
+        depends_on: __proto__
+        ```
+        ```task
+        id: __proto__
+        status: done
+        ```
+    expect:
+      verdict: ready
+      task: constructor
+
+  - name: dependency-key-dependson
+    cites: [read.dependencies]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        dependsOn: [B]
+        ```
+        ```task
+        id: B
+        status: todo
+        ```
+    expect:
+      verdict: ready
+      task: B
+
+  - name: dependency-key-dependencies
+    cites: [read.dependencies]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        dependencies: [B]
+        ```
+        ```task
+        id: B
+        status: todo
+        ```
+    expect:
+      verdict: ready
+      task: B
+
+  - name: dependency-key-blocked-by
+    cites: [read.dependencies]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        blocked_by: [B]
+        ```
+        ```task
+        id: B
+        status: todo
+        ```
+    expect:
+      verdict: ready
+      task: B
+
+  - name: two-dependency-keys
+    cites: [read.dependencies]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        depends_on: B
+        blocked_by: C
+        ```
+        ```task
+        id: B
+        status: done
+        ```
+        ```task
+        id: C
+        status: todo
+        ```
+    expect:
+      verdict: ready
+      task: C
+
+  - name: unknown-dependency
+    cites: [read.native, diagnostics.line]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        depends_on:
+          - Z
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error unknown-dependency 10]
+
+  - name: depends-on-itself
+    cites: [model.cycle]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        depends_on: A
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error dependency-cycle 9]
+
+  - name: cycle-of-three
+    cites: [model.cycle]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        depends_on: C
+        ```
+        ```task
+        id: B
+        status: todo
+        depends_on: A
+        ```
+        ```task
+        id: C
+        status: todo
+        depends_on: B
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error dependency-cycle 9]
+
+  - name: cycle-among-done-tasks
+    cites: [model.cycle]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        depends_on: B
+        ```
+        ```task
+        id: B
+        status: done
+        depends_on: A
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error dependency-cycle 9]
+
+  - name: diamond-is-no-cycle
+    cites: [model.cycle]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: D
+        status: todo
+        depends_on: [B, C]
+        ```
+        ```task
+        id: B
+        status: todo
+        depends_on: A
+        ```
+        ```task
+        id: C
+        status: todo
+        depends_on: A
+        ```
+        ```task
+        id: A
+        status: todo
+        ```
+    expect:
+      verdict: ready
+      task: A
+
+  - name: near-miss-key
+    cites: [read.near-miss]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        depend_on: [B]
+        ```
+        ```task
+        id: B
+        status: todo
+        ```
+    expect:
+      verdict: ready
+      task: A
+      diagnostics: [warning near-miss-key 9]
+
+  - name: near-miss-of-a-required-key
+    cites: [read.near-miss]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        stauts: done
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error missing-key 8]
+
+  - name: title-after-task
+    cites: [workplan.title]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ## Task: Build it
+        ```task
+        id: A
+        status: todo
+        ```
+    expect:
+      verdict: ready
+      task: A
+      output: { task: { title: Build it } }
+
+  - name: title-after-id-and-dash
+    cites: [workplan.title]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ## T01 - Build it
+        ```task
+        id: T01
+        status: todo
+        ```
+    expect:
+      verdict: ready
+      task: T01
+      output: { task: { title: Build it } }
+
+  - name: title-after-the-end-of-the-id
+    cites: [workplan.title]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ## T01: Build it
+        ```task
+        id: WP-T01
+        status: todo
+        ```
+    expect:
+      verdict: ready
+      task: WP-T01
+      output: { task: { title: Build it } }
+
+  - name: title-underlined
+    cites: [workplan.title]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        Build it
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    expect:
+      verdict: ready
+      task: A
+      output: { task: { title: Build it } }
+
+  - name: title-starts-like-the-id
+    cites: [workplan.title]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ## Add a form
+        ```task
+        id: A
+        status: todo
+        ```
+    expect:
+      verdict: ready
+      task: A
+      output: { task: { title: Add a form } }
+
+  - name: title-without-a-heading
+    cites: [workplan.title]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ```task
+        id: A
+        status: todo
+        ```
+    expect:
+      verdict: ready
+      task: A
+      output: { task: { title: A } }
+
+  - name: title-key-wins
+    cites: [workplan.title]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ## Heading
+        ```task
+        id: A
+        status: todo
+        title: Key
+        ```
+    expect:
+      verdict: ready
+      task: A
+      output: { task: { title: Key } }
+
+  - name: tilde-fence
+    cites: [workplan.fence]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ~~~task
+        id: A
+        status: todo
+        ~~~
+    expect:
+      verdict: ready
+      task: A
+
+  - name: long-fence
+    cites: [workplan.fence]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        `````task
+        id: A
+        status: todo
+        `````
+    expect:
+      verdict: ready
+      task: A
+
+  - name: more-words-after-task
+    cites: [workplan.fence]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ``` task yaml
+        id: A
+        status: todo
+        ```
+    expect:
+      verdict: ready
+      task: A
+
+  - name: fence-in-a-list
+    cites: [workplan.fence]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        1. First
+
+           ```task
+           id: A
+           status: todo
+           ```
+    expect:
+      verdict: ready
+      task: A
+
+  - name: fence-in-a-quote
+    cites: [workplan.fence]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        > ```task
+        > id: A
+        > status: todo
+        > ```
+    expect:
+      verdict: ready
+      task: A
+
+  - name: fence-after-details-and-a-blank-line
+    cites: [workplan.fence]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        <details>
+
+        ```task
+        id: A
+        status: todo
+        ```
+
+        </details>
+    expect:
+      verdict: ready
+      task: A
+
+  - name: no-final-line-end
+    cites: [workplan.fence]
+    files:
+      plan.md: |-
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    expect:
+      verdict: ready
+      task: A
+
+  - name: example-in-a-fence
+    cites: [workplan.fence]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+        ````markdown
+        ```task
+        id: B
+        status: todo
+        ```
+        ````
+    expect:
+      verdict: done
+      task: null
+
+  - name: example-in-indented-code
+    cites: [workplan.fence]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+
+            ```task
+            id: B
+            status: todo
+            ```
+    expect:
+      verdict: done
+      task: null
+
+  - name: example-in-a-comment
+    cites: [workplan.fence]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+        <!--
+        ```task
+        id: B
+        status: todo
+        ```
+        -->
+    expect:
+      verdict: done
+      task: null
+
+  - name: boxes-are-not-tasks
+    cites: [workplan.fence]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+        - [ ] a note
+    expect:
+      verdict: done
+      task: null
+
+  - name: cut-off-in-a-task
+    cites: [workplan.unclosed]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+        ```task
+        id: B
+        status: done
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error unclosed-fence 10]
+
+  - name: cut-off-in-the-opening-line
+    cites: [workplan.unclosed]
+    files:
+      plan.md: |-
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+        ```ta
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error unclosed-fence 10]
+
+  - name: closing-line-missing-before-a-task
+    cites: [workplan.unclosed]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+        ```task
+        id: B
+        status: done
+
+        ```task
+        id: C
+        status: todo
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error unclosed-fence 10]
+
+  - name: fence-ended-by-its-list-item
+    cites: [workplan.unclosed]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+        - ```task
+          id: B
+          status: done
+
+        Text
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error unclosed-fence 10]
+
+  - name: hidden-by-an-open-comment
+    cites: [workplan.hidden]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+        <!-- later
+        ```task
+        id: B
+        status: todo
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error hidden-task 10]
+
+  - name: hidden-until-a-later-comment-ends
+    cites: [workplan.hidden]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+        <!-- later
+        ```task
+        id: B
+        status: todo
+        ```
+        <!-- note -->
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error hidden-task 10]
+
+  - name: hidden-by-an-open-fence
+    cites: [workplan.hidden]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+        ```sh
+        npm test
+
+        ```task
+        id: B
+        status: todo
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error hidden-task 10]
+
+  - name: hidden-by-an-open-tilde-fence
+    cites: [workplan.hidden]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+        ~~~
+        ```task
+        id: B
+        status: todo
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error hidden-task 10]
+
+  - name: hidden-by-an-html-block
+    cites: [workplan.hidden]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+        <details>
+        ```task
+        id: B
+        status: todo
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error hidden-task 10]
+
+  - name: near-miss-fence-capital
+    cites: [workplan.near-miss]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+        ```Task
+        id: B
+        status: todo
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error near-miss-fence 10]
+
+  - name: near-miss-fence-plural
+    cites: [workplan.near-miss]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+        ```tasks
+        id: B
+        status: todo
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error near-miss-fence 10]
+
+  - name: near-miss-fence-typing-mistake
+    cites: [workplan.near-miss]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+        ```taks
+        id: B
+        status: todo
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error near-miss-fence 10]
+
+  - name: near-miss-fence-second-word
+    cites: [workplan.near-miss]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+        ```yaml task
+        id: B
+        status: todo
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error near-miss-fence 10]
+
+  - name: near-miss-fence-without-a-task
+    cites: [workplan.near-miss]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+        ```tasks
+        not done
+        ```
+    expect:
+      verdict: done
+      task: null
+      diagnostics: [warning near-miss-fence 10]
+
+  - name: task-in-a-yaml-fence
+    cites: [workplan.near-miss]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+        ```yaml
+        id: B
+        status: todo
+        ```
+    expect:
+      verdict: ready
+      task: A
+      diagnostics: [warning near-miss-fence 10]
+
+  - name: two-backticks
+    cites: [workplan.near-miss]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+        ``task
+        id: B
+        status: todo
+        ``
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error near-miss-fence 10]
+
+  - name: merge-conflict
+    cites: [read.conflict]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+        <<<<<<< HEAD
+        =======
+        ```task
+        id: B
+        status: done
+        ```
+        >>>>>>> other
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error merge-conflict 10]
+
+  - name: merge-conflict-shown-in-a-fence
+    cites: [read.conflict]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+        ```diff
+        <<<<<<< a
+        =======
+        >>>>>>> b
+        ```
+    expect:
+      verdict: done
+      task: null
+
+  - name: crlf-and-bom
+    cites: [read.encoding]
+    files:
+      plan.md: "\uFEFF---\r\nid: WP\r\ntitle: Plan\r\nstatus: active\r\n---\r\n## Überblick 日本語\r\n```task\r\nid: Ä\r\nstatus: todo\r\n```\r\n"
+    expect:
+      verdict: ready
+      task: Ä
+
+  - name: cr-only
+    cites: [read.encoding]
+    files:
+      plan.md: "---\rid: WP\rtitle: Plan\rstatus: active\r---\r## Überblick 日本語\r```task\rid: Ä\rstatus: todo\r```\r"
+    expect:
+      verdict: ready
+      task: Ä
+
+  - name: utf-16-little-endian
+    cites: [read.encoding]
+    files:
+      plan.md:
+        base64: //4tAC0ALQAKAGkAZAA6ACAAVwBQAAoAdABpAHQAbABlADoAIABQAGwAYQBuAAoAcwB0AGEAdAB1AHMAOgAgAGEAYwB0AGkAdgBlAAoALQAtAC0ACgAjACMAIADcAGIAZQByAGIAbABpAGMAawAgAOVlLGeeigoAYABgAGAAdABhAHMAawAKAGkAZAA6ACAAxAAKAHMAdABhAHQAdQBzADoAIAB0AG8AZABvAAoAYABgAGAACgA=
+    expect:
+      verdict: ready
+      task: Ä
+
+  - name: utf-16-big-endian
+    cites: [read.encoding]
+    files:
+      plan.md:
+        base64: /v8ALQAtAC0ACgBpAGQAOgAgAFcAUAAKAHQAaQB0AGwAZQA6ACAAUABsAGEAbgAKAHMAdABhAHQAdQBzADoAIABhAGMAdABpAHYAZQAKAC0ALQAtAAoAIwAjACAA3ABiAGUAcgBiAGwAaQBjAGsAIGXlZyyKngAKAGAAYABgAHQAYQBzAGsACgBpAGQAOgAgAMQACgBzAHQAYQB0AHUAcwA6ACAAdABvAGQAbwAKAGAAYABgAAo=
+    expect:
+      verdict: ready
+      task: Ä
+
+  - name: latin-1
+    cites: [read.encoding]
+    files:
+      plan.md:
+        base64: LS0tCmlkOiBXUAp0aXRsZTogUGxhbgpzdGF0dXM6IGRvbmUKLS0tCkNhZukKYGBgdGFzawppZDogQQpzdGF0dXM6IGRvbmUKYGBgCg==
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error encoding 6]
+
+  - name: zeros-after-a-crash
+    cites: [read.encoding]
+    files:
+      plan.md:
+        base64: LS0tCmlkOiBXUAp0aXRsZTogUGxhbgpzdGF0dXM6IGRvbmUKLS0tCmBgYHRhc2sKaWQ6IEEKc3RhdHVzOiBkb25lCmBgYAoAAAAA
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error encoding 10]
+
+  - name: too-many-bytes
+    cites: [read.limits]
+    files:
+      plan.md:
+        head: |
+          ---
+          id: WP
+          title: Plan
+          status: done
+          ---
+          ```task
+          id: A
+          status: done
+          ```
+        repeat: |
+          0123456789abcde
+        times: 2097152
+        tail: ""
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error limit-exceeded 1]
+
+  - name: too-deep-quotes
+    cites: [read.limits]
+    files:
+      plan.md:
+        head: |
+          ---
+          id: WP
+          title: Plan
+          status: done
+          ---
+          ```task
+          id: A
+          status: done
+          ```
+        repeat: "> "
+        times: 101
+        tail: |
+          text
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error limit-exceeded 10]
+
+  - name: too-many-yaml-nodes
+    cites: [read.limits]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        x: [&a [1, 1, 1, 1, 1, 1, 1, 1, 1, 1], &b [*a, *a, *a, *a, *a, *a, *a, *a, *a, *a], &c [*b, *b, *b, *b, *b, *b, *b, *b, *b, *b], &d [*c, *c, *c, *c, *c, *c, *c, *c, *c, *c], &e [*d, *d, *d, *d, *d, *d, *d, *d, *d, *d]]
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error limit-exceeded 9]
