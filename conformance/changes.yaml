@@ -19,7 +19,7 @@ cases:
         ```
     run: [start, A, plan.md]
     expect:
-      output: { state: in_progress }
+      output: {state: in_progress}
 
   - name: start-in-progress
     cites: [change.moves]
@@ -40,7 +40,7 @@ cases:
         ```
     run: [start, A, plan.md]
     expect:
-      output: { state: in_progress }
+      output: {state: in_progress}
 
   - name: start-blocked
     cites: [change.moves, cli.refusal]
@@ -169,7 +169,7 @@ cases:
         ```
     run: [finish, A, plan.md]
     expect:
-      output: { state: done }
+      output: {state: done}
 
   - name: finish-in-progress
     cites: [change.moves]
@@ -190,7 +190,7 @@ cases:
         ```
     run: [finish, A, plan.md]
     expect:
-      output: { state: done }
+      output: {state: done}
 
   - name: finish-blocked
     cites: [change.moves, cli.refusal]
@@ -247,7 +247,7 @@ cases:
         ```
     run: [finish, A, plan.md]
     expect:
-      output: { state: done }
+      output: {state: done}
 
   - name: finish-cancelled
     cites: [change.moves, cli.refusal]
@@ -304,7 +304,7 @@ cases:
         ```
     run: [block, A, plan.md, --reason, why]
     expect:
-      output: { state: blocked }
+      output: {state: blocked}
 
   - name: block-in-progress
     cites: [change.moves]
@@ -325,7 +325,7 @@ cases:
         ```
     run: [block, A, plan.md, --reason, why]
     expect:
-      output: { state: blocked }
+      output: {state: blocked}
 
   - name: block-blocked
     cites: [change.moves]
@@ -346,7 +346,7 @@ cases:
         ```
     run: [block, A, plan.md, --reason, why]
     expect:
-      output: { state: blocked }
+      output: {state: blocked}
 
   - name: block-done
     cites: [change.moves, cli.refusal]
@@ -439,7 +439,7 @@ cases:
         ```
     run: [cancel, A, plan.md, --reason, why]
     expect:
-      output: { state: cancelled }
+      output: {state: cancelled}
 
   - name: cancel-in-progress
     cites: [change.moves]
@@ -460,7 +460,7 @@ cases:
         ```
     run: [cancel, A, plan.md, --reason, why]
     expect:
-      output: { state: cancelled }
+      output: {state: cancelled}
 
   - name: cancel-blocked
     cites: [change.moves]
@@ -481,7 +481,7 @@ cases:
         ```
     run: [cancel, A, plan.md, --reason, why]
     expect:
-      output: { state: cancelled }
+      output: {state: cancelled}
 
   - name: cancel-done
     cites: [change.moves, cli.refusal]
@@ -538,7 +538,7 @@ cases:
         ```
     run: [cancel, A, plan.md, --reason, why]
     expect:
-      output: { state: cancelled }
+      output: {state: cancelled}
 
   - name: reopen-todo
     cites: [change.moves]
@@ -559,7 +559,7 @@ cases:
         ```
     run: [reopen, A, plan.md]
     expect:
-      output: { state: todo }
+      output: {state: todo}
 
   - name: reopen-in-progress
     cites: [change.moves]
@@ -580,7 +580,7 @@ cases:
         ```
     run: [reopen, A, plan.md]
     expect:
-      output: { state: todo }
+      output: {state: todo}
 
   - name: reopen-blocked
     cites: [change.moves]
@@ -601,7 +601,7 @@ cases:
         ```
     run: [reopen, A, plan.md]
     expect:
-      output: { state: todo }
+      output: {state: todo}
 
   - name: reopen-done
     cites: [change.moves]
@@ -622,7 +622,7 @@ cases:
         ```
     run: [reopen, A, plan.md]
     expect:
-      output: { state: todo }
+      output: {state: todo}
 
   - name: reopen-cancelled
     cites: [change.moves]
@@ -643,7 +643,7 @@ cases:
         ```
     run: [reopen, A, plan.md]
     expect:
-      output: { state: todo }
+      output: {state: todo}
 
   - name: release-todo
     cites: [change.moves]
@@ -664,7 +664,7 @@ cases:
         ```
     run: [release, A, plan.md]
     expect:
-      output: { state: todo }
+      output: {state: todo}
 
   - name: release-in-progress
     cites: [change.moves]
@@ -685,7 +685,7 @@ cases:
         ```
     run: [release, A, plan.md]
     expect:
-      output: { state: todo }
+      output: {state: todo}
 
   - name: release-blocked
     cites: [change.moves]
@@ -706,7 +706,7 @@ cases:
         ```
     run: [release, A, plan.md]
     expect:
-      output: { state: blocked }
+      output: {state: blocked}
 
   - name: release-done
     cites: [change.moves]
@@ -727,7 +727,7 @@ cases:
         ```
     run: [release, A, plan.md]
     expect:
-      output: { state: done }
+      output: {state: done}
 
   - name: release-cancelled
     cites: [change.moves]
@@ -748,7 +748,7 @@ cases:
         ```
     run: [release, A, plan.md]
     expect:
-      output: { state: cancelled }
+      output: {state: cancelled}
 
   - name: finish-over-a-dependency
     cites: [change.obstacles]
@@ -1455,7 +1455,7 @@ cases:
     expect:
       verdict: ready
       task: T-10
-      output: { task: { title: Build it } }
+      output: {task: {title: Build it}}
 
   - name: add-twice
     cites: [change.add]
@@ -1472,7 +1472,7 @@ cases:
     expect:
       verdict: ready
       task: US-002
-      output: { counts: { total: 2 } }
+      output: {counts: {total: 2}}
 
   - name: title-cannot-add-a-task
     cites: [change.text]
@@ -1488,19 +1488,12 @@ cases:
         status: done
         ```
     before:
-      - [
-          add,
-          "x\n```task\nid: Z\nstatus: todo\n```\n",
-          --id,
-          B,
-          --description,
-          "```task\nid: Y\nstatus: todo\n```\n<!--",
-        ]
+      - [add, "x\n```task\nid: Z\nstatus: todo\n```\n", --id, B, --description, "```task\nid: Y\nstatus: todo\n```\n<!--"]
     run: [next]
     expect:
       verdict: ready
       task: B
-      output: { counts: { total: 2 } }
+      output: {counts: {total: 2}}
 
   - name: title-cannot-add-a-box
     cites: [change.text]
@@ -1514,7 +1507,7 @@ cases:
     expect:
       verdict: ready
       task: T2
-      output: { counts: { total: 2 } }
+      output: {counts: {total: 2}}
 
   - name: init-is-valid
     cites: [change.add]
@@ -1523,7 +1516,7 @@ cases:
     run: [validate, --strict]
     expect:
       diagnostics: []
-      output: { valid: true }
+      output: {valid: true}
 
   - name: init-keeps-a-file
     cites: [change.add]

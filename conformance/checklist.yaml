@@ -145,7 +145,7 @@ cases:
     expect:
       verdict: done
       task: null
-      output: { counts: { total: 1 } }
+      output: {counts: {total: 1}}
 
   - name: any-marker
     cites: [checklist.item]
@@ -158,7 +158,7 @@ cases:
     expect:
       verdict: ready
       task: T4
-      output: { task: { title: d, line: 4 } }
+      output: {task: {title: d, line: 4}}
 
   - name: in-a-quote
     cites: [checklist.item]

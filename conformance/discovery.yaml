@@ -49,7 +49,7 @@ cases:
     expect:
       verdict: ready
       task: B
-      output: { plans: [{ path: workplans/b.md }] }
+      output: {plans: [{path: workplans/b.md}]}
 
   - name: taw
     cites: [read.discovery]

@@ -80,7 +80,7 @@ cases:
         ```
     run: [finish, A]
     expect:
-      output: { state: done }
+      output: {state: done}
 
   - name: time-out
     cites: [proof.timeout]

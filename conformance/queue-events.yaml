@@ -144,7 +144,7 @@ cases:
         ---
     run: [queue, event, dequeue, --state, q.md]
     expect:
-      output: { active: { phase: PLANNING, id: b } }
+      output: {active: {phase: PLANNING, id: b}}
 
   - name: queued-planned
     cites: [queue.machine]
@@ -304,7 +304,7 @@ cases:
         Steps
     run: [queue, event, planned, --state, q.md, --manifest, m.md]
     expect:
-      output: { active: { phase: APPROVAL } }
+      output: {active: {phase: APPROVAL}}
 
   - name: planning-revise
     cites: [queue.machine]
@@ -316,7 +316,7 @@ cases:
         ---
     run: [queue, event, revise, --state, q.md]
     expect:
-      output: { active: { phase: PLANNING, revisions: 1 } }
+      output: {active: {phase: PLANNING, revisions: 1}}
 
   - name: planning-approve
     cites: [queue.machine]
@@ -462,7 +462,7 @@ cases:
         ---
     run: [queue, event, revise, --state, q.md]
     expect:
-      output: { active: { phase: PLANNING, revisions: 1 } }
+      output: {active: {phase: PLANNING, revisions: 1}}
 
   - name: approval-approve
     cites: [queue.machine]
@@ -474,7 +474,7 @@ cases:
         ---
     run: [queue, event, approve, --state, q.md]
     expect:
-      output: { active: { phase: EXECUTING, feedback: null } }
+      output: {active: {phase: EXECUTING, feedback: null}}
 
   - name: approval-reject
     cites: [queue.machine]
@@ -486,7 +486,7 @@ cases:
         ---
     run: [queue, event, reject, --state, q.md, --feedback, more]
     expect:
-      output: { active: { phase: PLANNING, feedback: more } }
+      output: {active: {phase: PLANNING, feedback: more}}
 
   - name: approval-skip
     cites: [queue.machine]
@@ -498,7 +498,7 @@ cases:
         ---
     run: [queue, event, skip, --state, q.md]
     expect:
-      output: { active: null, completed: [{ id: a, status: skipped }] }
+      output: {active: null, completed: [{id: a, status: skipped}]}
 
   - name: approval-succeed
     cites: [queue.machine]
@@ -656,7 +656,7 @@ cases:
         ---
     run: [queue, event, succeed, --state, q.md]
     expect:
-      output: { active: { phase: COMPLETE } }
+      output: {active: {phase: COMPLETE}}
 
   - name: executing-fail
     cites: [queue.machine]
@@ -668,7 +668,7 @@ cases:
         ---
     run: [queue, event, fail, --state, q.md]
     expect:
-      output: { active: { phase: RETRYING, retries: 1 } }
+      output: {active: {phase: RETRYING, retries: 1}}
 
   - name: executing-skip-deliverable
     cites: [queue.machine]
@@ -802,7 +802,7 @@ cases:
         ---
     run: [queue, event, succeed, --state, q.md]
     expect:
-      output: { active: { phase: COMPLETE } }
+      output: {active: {phase: COMPLETE}}
 
   - name: retrying-fail
     cites: [queue.machine]
@@ -814,7 +814,7 @@ cases:
         ---
     run: [queue, event, fail, --state, q.md]
     expect:
-      output: { active: { phase: RETRYING, retries: 3 }, verdict: blocked }
+      output: {active: {phase: RETRYING, retries: 3}, verdict: blocked}
 
   - name: retrying-skip-deliverable
     cites: [queue.machine]
@@ -972,7 +972,7 @@ cases:
         ---
     run: [queue, event, skip-deliverable, --state, q.md]
     expect:
-      output: { active: { phase: EXECUTING, retries: 0 } }
+      output: {active: {phase: EXECUTING, retries: 0}}
 
   - name: escalated-manual
     cites: [queue.machine]
@@ -984,7 +984,7 @@ cases:
         ---
     run: [queue, event, manual, --state, q.md]
     expect:
-      output: { active: { phase: COMPLETE, outcome: manual } }
+      output: {active: {phase: COMPLETE, outcome: manual}}
 
   - name: escalated-abort
     cites: [queue.machine]
@@ -996,7 +996,7 @@ cases:
         ---
     run: [queue, event, abort, --state, q.md]
     expect:
-      output: { active: null, completed: [{ id: a, status: aborted }] }
+      output: {active: null, completed: [{id: a, status: aborted}]}
 
   - name: escalated-archive
     cites: [queue.machine]
@@ -1166,4 +1166,4 @@ cases:
         ---
     run: [queue, event, archive, --state, q.md]
     expect:
-      output: { active: { phase: PLANNING, id: b }, queue: [], completed: [{ id: a, status: completed }] }
+      output: {active: {phase: PLANNING, id: b}, queue: [], completed: [{id: a, status: completed}]}

@@ -337,7 +337,7 @@ cases:
     cites: [queue.add]
     run: [queue, add, Fix the login bug today, --state, q.md, --now, 2026-01-29T10:00:00Z]
     expect:
-      output: { id: 20260129-100000-fix-the-login-bug, position: 0, active: { phase: PLANNING } }
+      output: {id: 20260129-100000-fix-the-login-bug, position: 0, active: {phase: PLANNING}}
 
   - name: add-twice-in-one-second
     cites: [queue.add]
@@ -345,13 +345,13 @@ cases:
       - [queue, add, Fix the login bug today, --state, q.md, --now, 2026-01-29T10:00:00Z]
     run: [queue, add, Fix the login bug today, --state, q.md, --now, 2026-01-29T10:00:00Z]
     expect:
-      output: { id: 20260129-100000-fix-the-login-bug-2, position: 1 }
+      output: {id: 20260129-100000-fix-the-login-bug-2, position: 1}
 
   - name: add-without-letters
     cites: [queue.add]
     run: [queue, add, ../.., --state, q.md, --now, 2026-01-29T10:00:00Z]
     expect:
-      output: { id: 20260129-100000-task }
+      output: {id: 20260129-100000-task}
 
   - name: add-needs-no-token
     cites: [queue.token]
@@ -366,7 +366,7 @@ cases:
         ---
     run: [queue, add, Fix the login bug today, --state, q.md, --now, 2026-01-29T10:00:00Z]
     expect:
-      output: { position: 1 }
+      output: {position: 1}
 
   - name: begin
     cites: [queue.begin]
@@ -379,7 +379,7 @@ cases:
     run: [queue, begin, --interval, 15m, --state, q.md, --now, 2026-01-29T10:00:00Z]
     expect:
       action: execute
-      output: { iteration: 1 }
+      output: {iteration: 1}
       contains:
         q.md:
           - 2026-01-29T10:30:00Z
@@ -421,7 +421,7 @@ cases:
         ---
     run: [queue, begin, --state, q.md, --now, 2026-01-29T10:05:00Z]
     expect:
-      output: { iteration: 5 }
+      output: {iteration: 5}
 
   - name: event-without-the-token
     cites: [queue.token]
@@ -460,7 +460,7 @@ cases:
         ---
     run: [queue, event, succeed, --state, q.md, --token, mine, --now, 2026-01-29T10:00:00Z]
     expect:
-      output: { active: { phase: COMPLETE } }
+      output: {active: {phase: COMPLETE}}
 
   - name: stale-end
     cites: [queue.token]
@@ -514,7 +514,7 @@ cases:
         ---
     run: [queue, event, revise, --state, q.md]
     expect:
-      output: { active: { phase: APPROVAL } }
+      output: {active: {phase: APPROVAL}}
 
   - name: succeed-over-an-open-manifest
     cites: [queue.manifest]
@@ -553,7 +553,7 @@ cases:
       - [finish, x, workhorse-tasks/a/manifest.md]
     run: [queue, event, succeed, --state, q.md]
     expect:
-      output: { active: { phase: COMPLETE } }
+      output: {active: {phase: COMPLETE}}
 
   - name: skipped-deliverable
     cites: [queue.manifest]
@@ -576,7 +576,7 @@ cases:
       - [queue, event, skip-deliverable, x, --state, q.md]
     run: [queue, event, succeed, --state, q.md]
     expect:
-      output: { active: { phase: COMPLETE } }
+      output: {active: {phase: COMPLETE}}
       files:
         m.json: |
           { "version": 1, "tasks": [

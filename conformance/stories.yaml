@@ -46,7 +46,7 @@ cases:
     expect:
       verdict: ready
       task: "2"
-      output: { task: { title: Two } }
+      output: {task: {title: Two}}
 
   - name: name-as-title
     cites: [stories.fields]
@@ -58,7 +58,7 @@ cases:
     expect:
       verdict: ready
       task: a
-      output: { task: { title: N } }
+      output: {task: {title: N}}
 
   - name: list-under-stories
     cites: [stories.lists]
@@ -140,7 +140,7 @@ cases:
     expect:
       verdict: ready
       task: "2"
-      output: { counts: { total: 2 } }
+      output: {counts: {total: 2}}
 
   - name: phases-that-only-name-stories
     cites: [stories.groups]
@@ -151,6 +151,26 @@ cases:
       verdict: done
       task: null
 
+  - name: summary-beside-the-list
+    cites: [stories.groups]
+    files:
+      prd.json: |
+        { "features": ["Login"], "userStories": [{ "id": "a", "title": "Story a", "passes": true }] }
+    expect:
+      verdict: done
+      task: null
+      diagnostics: [warning invalid-value 1]
+
+  - name: phase-of-plain-text
+    cites: [stories.groups]
+    files:
+      prd.json: |
+        { "phases": [{ "tasks": [{ "id": "a", "title": "Story a", "passes": true }] }, { "tasks": ["Deploy"] }] }
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error unread-list 1]
+
   - name: group-inside-a-list
     cites: [stories.nested]
     files:
@@ -159,7 +179,7 @@ cases:
     expect:
       verdict: ready
       task: b
-      output: { counts: { total: 2 } }
+      output: {counts: {total: 2}}
 
   - name: open-child-of-a-passing-story
     cites: [stories.nested, model.open-child]

@@ -285,7 +285,7 @@ cases:
     expect:
       verdict: ready
       task: a
-      output: { task: { path: tasks/in-progress/a.md } }
+      output: {task: {path: tasks/in-progress/a.md}}
       files:
         tasks/pending/a.md: null
         tasks/in-progress/a.md: |

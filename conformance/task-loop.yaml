@@ -10,7 +10,7 @@ cases:
     expect:
       verdict: ready
       task: a
-      output: { task: { title: Task a, line: 2 } }
+      output: {task: {title: Task a, line: 2}}
 
   - name: passed-and-skipped
     cites: [task-loop.words]
@@ -492,4 +492,4 @@ cases:
     expect:
       verdict: ready
       task: a
-      output: { plans: [{ format: task-loop }] }
+      output: {plans: [{format: task-loop}]}

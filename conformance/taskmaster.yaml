@@ -103,7 +103,7 @@ cases:
     expect:
       verdict: ready
       task: 1.2.3
-      output: { counts: { total: 3 } }
+      output: {counts: {total: 3}}
 
   - name: subtasks-is-text
     cites: [taskmaster.subtasks]
@@ -209,7 +209,7 @@ cases:
     expect:
       verdict: done
       task: null
-      output: { counts: { cancelled: 2 } }
+      output: {counts: {cancelled: 2}}
 
   - name: open-child-goes-last
     cites: [model.open-child, model.order]

@@ -7,7 +7,7 @@ cases:
         {"version":1,"at":"2026-01-29T10:00:00Z","worker":"ann","type":"join","group":"g"}
     run: [team, join, g, --worker, ann]
     expect:
-      output: { changed: false }
+      output: {changed: false}
       files:
         .loopfile/journal.jsonl: |
           {"version":1,"at":"2026-01-29T10:00:00Z","worker":"ann","type":"join","group":"g"}
@@ -84,16 +84,7 @@ cases:
       - [team, note, Fact, --worker, ann]
     run: [team, context, --worker, bob]
     expect:
-      output:
-        {
-          items:
-            [
-              { kind: objective, text: Ship, source: brief },
-              { kind: constraint, text: Small },
-              { text: Fact, verified: false },
-            ],
-          nextCursor: null,
-        }
+      output: {items: [{kind: objective, text: Ship, source: brief}, {kind: constraint, text: Small}, {text: Fact, verified: false}], nextCursor: null}
 
   - name: status
     cites: [team.register]
@@ -101,7 +92,7 @@ cases:
       - [team, status, blocked, --worker, ann]
     run: [team, status]
     expect:
-      output: { items: [{ name: ann, status: blocked }] }
+      output: {items: [{name: ann, status: blocked}]}
 
   - name: paths-are-normalised
     cites: [claim.paths]
@@ -109,7 +100,7 @@ cases:
       - [team, register, --worker, ann]
     run: [team, claim, ./src//api/, docs\a.md, --worker, ann]
     expect:
-      output: { claims: [docs/a.md, src/api] }
+      output: {claims: [docs/a.md, src/api]}
 
   - name: bad-path-empty
     cites: [claim.paths]
@@ -191,7 +182,7 @@ cases:
       - [team, claim, src/api, --worker, ann]
     run: [team, claim, src/api2, --worker, bob]
     expect:
-      output: { claims: [src/api2] }
+      output: {claims: [src/api2]}
 
   - name: release
     cites: [claim.release]
@@ -202,7 +193,7 @@ cases:
       - [team, release, src, --worker, ann]
     run: [team, claim, src/api, --worker, bob]
     expect:
-      output: { claims: [src/api] }
+      output: {claims: [src/api]}
 
   - name: release-anothers
     cites: [claim.release]
@@ -224,7 +215,7 @@ cases:
       - [team, transfer, src/api, --to, bob, --worker, ann]
     run: [team, status]
     expect:
-      output: { items: [{ claims: [] }, { claims: [src/api, src/api/x] }] }
+      output: {items: [{claims: []}, {claims: [src/api, src/api/x]}]}
 
   - name: transfer-a-part
     cites: [claim.transfer]
@@ -398,7 +389,7 @@ cases:
     run: [team, check, --worker, ann]
     expect:
       exit: 1
-      output: { outside: [{ path: other.ts }] }
+      output: {outside: [{path: other.ts}]}
 
   - name: same-message-again
     cites: [mail.send]
@@ -407,7 +398,7 @@ cases:
       - [team, send, Hi, --to, bob, --id, m1, --worker, ann]
     run: [team, send, Hi, --to, bob, --id, m1, --worker, ann]
     expect:
-      output: { changed: false }
+      output: {changed: false}
 
   - name: same-id-other-body
     cites: [mail.send]
@@ -431,7 +422,7 @@ cases:
       - [team, send, Hi, --to, group:g, --id, m1, --worker, ann]
     run: [team, inbox, --worker, bob]
     expect:
-      output: { items: [{ id: m1, from: ann, body: Hi }] }
+      output: {items: [{id: m1, from: ann, body: Hi}]}
 
   - name: group-leaves-others-out
     cites: [mail.destination]
@@ -440,7 +431,7 @@ cases:
       - [team, send, Hi, --to, group:g, --id, m1, --worker, ann]
     run: [team, inbox, --worker, cy]
     expect:
-      output: { items: [] }
+      output: {items: []}
 
   - name: ack-skips-nothing
     cites: [mail.ack]
@@ -450,7 +441,7 @@ cases:
       - [team, ack, m2, --worker, bob]
     run: [team, inbox, --worker, bob]
     expect:
-      output: { items: [{ id: m1 }] }
+      output: {items: [{id: m1}]}
 
   - name: ack-is-for-one-recipient
     cites: [mail.ack, mail.destination]
@@ -460,7 +451,7 @@ cases:
       - [team, ack, m2, --worker, bob]
     run: [team, inbox, --worker, cy]
     expect:
-      output: { items: [{ id: m1 }, { id: m2 }] }
+      output: {items: [{id: m1}, {id: m2}]}
 
   - name: question-blocks-its-task
     cites: [question.blocks]
@@ -552,7 +543,7 @@ cases:
       - [team, ask, Why, --id, q, --human-only, --worker, ann]
     run: [team, answer, q, So]
     expect:
-      output: { changed: true }
+      output: {changed: true}
 
   - name: worker-cannot-verify
     cites: [knowledge.verified]
@@ -571,7 +562,7 @@ cases:
       - [team, put, out, --input, in, --worker, ann]
     run: [team, reuse, out, --input, in, --out, copy, --worker, bob]
     expect:
-      output: { sha256: 56f6e6304d02d413bb7d5d463ac5cdc58551266dc7269b467fc385815f39b913, verified: false }
+      output: {sha256: 56f6e6304d02d413bb7d5d463ac5cdc58551266dc7269b467fc385815f39b913, verified: false}
       files:
         copy: |
           built
@@ -617,7 +608,7 @@ cases:
       - [team, delegate, Work, --id, c1, --worker, ann]
     run: [team, delegate, Work, --id, c1, --worker, ann]
     expect:
-      output: { changed: false, child: c1 }
+      output: {changed: false, child: c1}
 
   - name: changed-request
     cites: [delegate.request]
@@ -836,7 +827,7 @@ cases:
       - [team, integrate, c1, --worker, ann, --, "true"]
     run: [finish, A, --worker, ann]
     expect:
-      output: { state: done }
+      output: {state: done}
 
   - name: failing-validation
     cites: [delegate.integrate]

@@ -652,7 +652,7 @@ cases:
     expect:
       verdict: done
       task: null
-      output: { counts: { total: 2, todo: 1, in_progress: 0, blocked: 0, done: 1, cancelled: 0 } }
+      output: {counts: {total: 2, todo: 1, in_progress: 0, blocked: 0, done: 1, cancelled: 0}}
 
   - name: only-optional-tasks
     cites: [model.required]
@@ -1104,14 +1104,7 @@ cases:
     expect:
       verdict: ready
       task: B
-      output:
-        {
-          version: 1,
-          action: work,
-          counts: { total: 2, todo: 1, done: 1 },
-          task: { id: B, title: Build it, path: plan.md, line: 13 },
-          plans: [{ path: plan.md, format: workplan, verdict: ready }],
-        }
+      output: {version: 1, action: work, counts: {total: 2, todo: 1, done: 1}, task: {id: B, title: Build it, path: plan.md, line: 13}, plans: [{path: plan.md, format: workplan, verdict: ready}]}
 
   - name: validate-passes-a-warning
     cites: [cli.validate]
@@ -1130,7 +1123,7 @@ cases:
     expect:
       diagnostics: [warning status-spelling 8]
       exit: 0
-      output: { valid: true }
+      output: {valid: true}
 
   - name: validate-strict-fails-a-warning
     cites: [cli.validate]
@@ -1148,7 +1141,7 @@ cases:
     run: [validate, plan.md, --strict]
     expect:
       exit: 1
-      output: { valid: false }
+      output: {valid: false}
 
   - name: validate-reports-everything
     cites: [cli.validate, read.all-problems, diagnostics.line]

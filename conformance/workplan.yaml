@@ -464,7 +464,7 @@ cases:
     cites: [read.frontmatter]
     files:
       plan.md: |
-
+        
         ---
         id: WP
         title: Plan
@@ -677,7 +677,7 @@ cases:
     expect:
       verdict: ready
       task: A
-      output: { task: { title: A } }
+      output: {task: {title: A}}
 
   - name: duplicate-id
     cites: [read.native]
@@ -1068,7 +1068,7 @@ cases:
     expect:
       verdict: ready
       task: A
-      output: { task: { title: Build it } }
+      output: {task: {title: Build it}}
 
   - name: title-after-id-and-dash
     cites: [workplan.title]
@@ -1087,7 +1087,7 @@ cases:
     expect:
       verdict: ready
       task: T01
-      output: { task: { title: Build it } }
+      output: {task: {title: Build it}}
 
   - name: title-after-the-end-of-the-id
     cites: [workplan.title]
@@ -1106,7 +1106,7 @@ cases:
     expect:
       verdict: ready
       task: WP-T01
-      output: { task: { title: Build it } }
+      output: {task: {title: Build it}}
 
   - name: title-underlined
     cites: [workplan.title]
@@ -1126,7 +1126,7 @@ cases:
     expect:
       verdict: ready
       task: A
-      output: { task: { title: Build it } }
+      output: {task: {title: Build it}}
 
   - name: title-starts-like-the-id
     cites: [workplan.title]
@@ -1145,7 +1145,7 @@ cases:
     expect:
       verdict: ready
       task: A
-      output: { task: { title: Add a form } }
+      output: {task: {title: Add a form}}
 
   - name: title-without-a-heading
     cites: [workplan.title]
@@ -1164,7 +1164,7 @@ cases:
     expect:
       verdict: ready
       task: A
-      output: { task: { title: A } }
+      output: {task: {title: A}}
 
   - name: title-key-wins
     cites: [workplan.title]
@@ -1184,7 +1184,7 @@ cases:
     expect:
       verdict: ready
       task: A
-      output: { task: { title: Key } }
+      output: {task: {title: Key}}
 
   - name: tilde-fence
     cites: [workplan.fence]

@@ -1,5 +1,5 @@
 import type { Task } from "../model/plan.ts";
-import { clip, oneLine } from "../model/words.ts";
+import { clip, oneLine, quote } from "../model/words.ts";
 import { isMapping, type Mapping, type Path } from "../syntax/data.ts";
 import type { JsonDocument } from "../syntax/json.ts";
 import { type Dialect, wordFor } from "./dialect.ts";
@@ -99,10 +99,14 @@ function findItems(findings: Findings, document: JsonDocument): { items: Item[];
     const hasList = read.some((key) => LIST_KEYS.includes(key) && holdsMappings(group[key]));
     const visited = read.filter((key) => {
       const member = group[key];
-      // Beside a real list, or inside a phase, a list of plain text only names or sums up stories.
       if (!LIST_KEYS.includes(key)) return visitGroups(member, [...path, key], parent);
-      if ((hasList || (path.length > 1 && items.length > 0)) && Array.isArray(member) && !holdsMappings(member))
-        return false;
+      const isText = Array.isArray(member) && member.length > 0 && !holdsMappings(member);
+      if (isText && (hasList || path.length > 1)) {
+        // Beside a real list, plain text sums the stories up. In a phase of its own, it may be the work itself.
+        const message = `The list ${quote(key)} holds plain values, so it is not read as tasks. Expected objects with a title and a status.`;
+        findings.warn(hasList ? "invalid-value" : "unread-list", message, document.locate([...path, key]).value);
+        return true;
+      }
       return visitList(member, [...path, key], parent);
     });
     reportUnreadLists(new Fields(findings, document, path, group), visited);

@@ -39,7 +39,19 @@ export function readTaskmaster(input: Input, options: ReadOptions): Reading {
   if (!list || !findings.allows(countTasks(valueAt(document.value, list)))) return { plan, source };
   readList(findings, document, list, -1);
   TaskFields.rankTheRest(plan.tasks);
+  for (const other of [["tasks"], ...tagsOf(document.value).map((tag) => [tag, "tasks"])]) {
+    if (String(other) !== String(list)) checkShapes(findings, document, other);
+  }
   return { plan, source, editor: editor(plan.tasks, document, list) };
+}
+
+/** The tags that are not read are still held to the schema. */
+function checkShapes(findings: Findings, document: JsonDocument, path: Path): void {
+  const items = valueAt(document.value, path);
+  for (const [nth, item] of Array.isArray(items) ? items.entries() : []) {
+    new Fields(findings, document, [...path, nth], item).check(isTask, undefined, item);
+    checkShapes(findings, document, [...path, nth, "subtasks"]);
+  }
 }
 
 function countTasks(list: unknown): number {

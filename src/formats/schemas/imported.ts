@@ -121,8 +121,8 @@ export const taskmaster = z
     z
       .union([
         z.looseObject({ tasks: z.array(taskmasterTask).optional().describe("The tasks of this tag.") }),
-        z.unknown(),
+        z.array(z.unknown()), z.string(), z.number(), z.boolean(), z.null(),
       ])
-      .describe("A tag. Only the tag in use is checked."),
+      .describe("A tag, with tasks of its own."),
   )
   .meta({ title: "Task Master tasks", description: "Task Master's .taskmaster/tasks/tasks.json." });

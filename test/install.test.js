@@ -1,0 +1,66 @@
+import { readdirSync } from "node:fs";
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { plan, sandbox, task } from "./support/index.js";
+
+const nested = (event, timeout) => ({ hooks: { [event]: [{ hooks: [{ type: "command", command: "loopfile hook", timeout }] }] } });
+const HOSTS = {
+  claude: [".claude/settings.json", nested("Stop", 60), ".claude", ".mcp.json"],
+  codex: [".codex/hooks.json", nested("Stop", 60), ".agents", ".codex/config.toml"],
+  gemini: [".gemini/settings.json", nested("AfterAgent", 60_000), ".agents", ".gemini/settings.json"],
+  cursor: [".cursor/hooks.json", { version: 1, hooks: { stop: [{ command: "loopfile hook", timeout: 60, loop_limit: null }] } }, ".agents", ".cursor/mcp.json"],
+};
+
+test.each(Object.keys(HOSTS))("%s gets its documented settings and the skill, once, and loses them again", (host) => {
+  const [file, settings, skills, mcpFile] = HOSTS[host];
+  const box = sandbox();
+  expect([box.run(["install", host, "--dry-run"]).stdout.includes(`+++ ${file}`), readdirSync(box.dir)]).toEqual([true, []]);
+  expect(box.json(["install", host]).todo.length).toBeGreaterThan(1);
+  expect(JSON.parse(box.read(file))).toEqual(settings);
+  const skill = parse(box.read(`${skills}/skills/loopfile/SKILL.md`).split("---")[1]);
+  expect(skill).toEqual({ name: "loopfile", description: expect.stringMatching(/^.{1,1024}$/) });
+  box.run(["install", host, "--mcp", "--worker", "ann"]);
+  expect(box.read(mcpFile)).toMatch(/"loopfile"[\s\S]*"mcp",\s+"--worker",\s+"ann"/);
+  expect(box.json(["install", host, "--mcp"]).changes).toEqual([]);
+  box.run(["install", host, "--uninstall"]);
+  expect(readdirSync(box.dir)).toEqual([]);
+});
+
+test.each([
+  '{\r\n\t// mine\r\n\t"model": "x", /* keep */\r\n\t"size": 1.50\r\n}',
+  '{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"other"}]}],"Other":[]}}\n',
+  '{\n  "hooks": {\n    "Stop": [\n      { "hooks": [] }, // first\n    ],\n  },\n}\n',
+])("the rest of the settings keeps every byte %#", (before) => {
+  const box = sandbox({ ".claude/settings.json": before });
+  box.run("install claude");
+  expect(box.read(".claude/settings.json")).toContain("loopfile hook");
+  box.run("install claude --uninstall");
+  expect(box.read(".claude/settings.json")).toBe(before);
+});
+
+test("Codex's TOML keeps the rest", () => {
+  const before = '# mine\nmodel = "x"\n';
+  const box = sandbox({ ".codex/config.toml": before });
+  box.sh("loopfile install codex --mcp; loopfile install codex --uninstall");
+  expect(box.read(".codex/config.toml")).toBe(before);
+});
+
+test.each(["{", "[]", '{"hooks": []}', '{"hooks": {"Stop": {}}}'])("settings that are %s are left alone", (before) => {
+  const box = sandbox({ ".claude/settings.json": before });
+  expect([box.run("install claude").exit, box.read(".claude/settings.json"), box.has(".claude/skills")]).toEqual([2, before, false]);
+});
+
+test("an edited skill, and one that another host uses, stay", () => {
+  const box = sandbox({ ".claude/skills/loopfile/SKILL.md": "Mine" });
+  box.sh("for host in claude codex gemini; do loopfile install $host; done; loopfile install claude --uninstall; loopfile install codex --uninstall");
+  expect([box.read(".claude/skills/loopfile/SKILL.md"), box.has(".agents/skills/loopfile/SKILL.md")]).toEqual(["Mine", true]);
+});
+
+test("the installed command runs, also when loopfile is not on the path", () => {
+  const box = sandbox({ "plan.md": plan(task("A")) });
+  const env = { PATH: process.env.PATH };
+  box.run("install codex", { env });
+  box.run("loop start");
+  const { command } = JSON.parse(box.read(".codex/hooks.json")).hooks.Stop[0].hooks[0];
+  expect(JSON.parse(box.sh(command, { env, input: '{"session_id": "a"}' }).stdout).decision).toBe("block");
+});

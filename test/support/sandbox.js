@@ -1,0 +1,116 @@
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, dirname, join, resolve } from "node:path";
+
+export const ROOT = resolve(import.meta.dirname, "../..");
+export const CLI = join(ROOT, "dist/cli.js");
+
+const inherited = Object.entries(process.env).filter(([name]) => !/^(?:LOOPFILE_|GIT_|CLAUDE_|GITHUB_|NO_COLOR|NODE_EXTRA_CA_CERTS)/.test(name));
+const IDENTITY = { GIT_AUTHOR_NAME: "Test", GIT_AUTHOR_EMAIL: "test@invalid", GIT_COMMITTER_NAME: "Test", GIT_COMMITTER_EMAIL: "test@invalid" };
+
+/** A folder with a home of its own, in which the built commands run as real processes. */
+export class Sandbox {
+  constructor(files = {}, parent = undefined, name = "project") {
+    this.base = parent?.base ?? realpathSync(mkdtempSync(join(tmpdir(), "loopfile-test-")));
+    this.dir = join(this.base, name);
+    const bin = join(this.base, "bin");
+    this.env = { ...Object.fromEntries(inherited), ...IDENTITY, HOME: join(this.base, "home"), GIT_CONFIG_NOSYSTEM: "1", PATH: bin + delimiter + process.env.PATH };
+    if (parent) return;
+    for (const folder of [this.dir, bin, this.env.HOME]) mkdirSync(folder);
+    symlinkSync(CLI, join(bin, "loopfile"));
+    symlinkSync(join(ROOT, "dist/check-done.js"), join(bin, "check-done"));
+    this.write(files);
+  }
+
+  path(name) {
+    return resolve(this.dir, name);
+  }
+
+  write(files) {
+    for (const [name, content] of Object.entries(files)) {
+      mkdirSync(dirname(this.path(name)), { recursive: true });
+      writeFileSync(this.path(name), content, { mode: String(content).startsWith("#!") ? 0o755 : 0o644 });
+    }
+    return this;
+  }
+
+  read(name) {
+    return readFileSync(this.path(name), "utf8");
+  }
+
+  has(name) {
+    return existsSync(this.path(name));
+  }
+
+  exec(program, args, { env, cwd = ".", ...options } = {}) {
+    const result = spawnSync(program, args, { cwd: this.path(cwd), env: { ...this.env, ...env }, encoding: "utf8", timeout: 100_000, maxBuffer: 2 ** 28, ...options });
+    return { exit: result.status, stdout: result.stdout, stderr: result.stderr };
+  }
+
+  /** `args` is a list, or a line of words without spaces in them. */
+  run(args, options) {
+    return this.exec(process.execPath, [CLI, ...wordsOf(args)], options);
+  }
+
+  json(args, options) {
+    const words = wordsOf(args);
+    const { exit, stdout } = this.run(words.toSpliced(words.includes("--") ? words.indexOf("--") : words.length, 0, "--json"), options);
+    return { exit, ...JSON.parse(stdout) };
+  }
+
+  sh(script, options) {
+    return this.exec("bash", ["-ec", script], options);
+  }
+
+  start(args, env = {}) {
+    const child = spawn(process.execPath, [CLI, ...wordsOf(args)], { cwd: this.dir, env: { ...this.env, ...env } });
+    const output = { stdout: "", stderr: "" };
+    for (const name of ["stdout", "stderr"]) child[name].on("data", (chunk) => (output[name] += chunk));
+    return { child, output, done: new Promise((done) => child.on("close", (exit) => done({ exit, ...output }))) };
+  }
+
+  git(...args) {
+    return execFileSync("git", args, { cwd: this.dir, env: this.env, encoding: "utf8", stdio: "pipe" }).trim();
+  }
+
+  commit() {
+    if (!this.has(".git")) this.git("init", "--quiet", "--initial-branch", "main");
+    this.git("add", "--all");
+    this.git("commit", "--quiet", "--allow-empty", "--message", "Change");
+    return this;
+  }
+
+  worktree(name) {
+    this.git("worktree", "add", "--quiet", "-b", name, `../${name}`);
+    return new Sandbox({}, this, name);
+  }
+
+  /** A clone of a bare copy of this repository, which is made on the first call. */
+  clone(name) {
+    if (!this.has("../origin.git")) this.git("clone", "--quiet", "--bare", ".", "../origin.git");
+    this.git("clone", "--quiet", "../origin.git", `../${name}`);
+    return new Sandbox({}, this, name);
+  }
+
+  remove() {
+    rmSync(this.base, { recursive: true, force: true });
+  }
+}
+
+function wordsOf(args) {
+  return typeof args === "string" ? args.split(" ") : args;
+}
+
+export async function until(isMet) {
+  for (let tries = 0; !isMet(); tries++) {
+    if (tries > 3000) throw new Error(`This never came true: ${isMet}`);
+    await new Promise((done) => setTimeout(done, 20));
+  }
+}
+
+export function isAlive(pid) {
+  const state = spawnSync("ps", ["-o", "stat=", "-p", String(pid).trim()], { encoding: "utf8" });
+  if (state.error) return existsSync(`/proc/${Number(pid)}`) && !/\) Z/.test(readFileSync(`/proc/${Number(pid)}/stat`, "utf8"));
+  return /^[^Z]/.test(state.stdout.trim());
+}
