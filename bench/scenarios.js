@@ -25,13 +25,25 @@ async function work(box, flags, onTask, onWait = () => sleep(50)) {
 }
 
 function assertEachOnce(lists, count) {
-  assert.deepEqual(lists.flat().sort(), range(count).map((n) => `T${n}`).sort());
+  assert.deepEqual(
+    lists.flat().sort(),
+    range(count)
+      .map((n) => `T${n}`)
+      .sort(),
+  );
 }
 
 /** Workers drain one plan: each task is claimed once, and no write is lost. */
 export async function drain(box, workers, count) {
   box.write({ "plan.md": plan(...tasksOf(count, "todo")) });
-  const claimed = range(workers).map((n) => work(box, ["--worker", `w${n}`], (id) => succeed(box, ["finish", id, "--worker", `w${n}`]), () => sleep(300)));
+  const claimed = range(workers).map((n) =>
+    work(
+      box,
+      ["--worker", `w${n}`],
+      (id) => succeed(box, ["finish", id, "--worker", `w${n}`]),
+      () => sleep(300),
+    ),
+  );
   assertEachOnce(await Promise.all(claimed), count);
   assert.equal(box.read("plan.md"), plan(...tasksOf(count, "done")).replace("active", "done"));
   const [log] = readdirSync(box.path(".loopfile/logs"));
@@ -79,7 +91,9 @@ export async function team(box, kind, workers, count) {
     const pull = () => tree.git("pull", "--quiet", "--no-rebase", "--no-edit", upstream, "main");
     const onTask = async (id) => {
       const path = pathOf(Number(id.slice(1)));
-      const rival = [...held.values()].find((other) => `${other}/`.startsWith(`${path}/`) || `${path}/`.startsWith(`${other}/`));
+      const rival = [...held.values()].find(
+        (other) => `${other}/`.startsWith(`${path}/`) || `${path}/`.startsWith(`${other}/`),
+      );
       assert.equal(rival, undefined, `${path} was handed out while ${rival} was held.`);
       held.set(id, path);
       tree.write({ [`${path}/${id}.txt`]: id });
@@ -97,6 +111,9 @@ export async function team(box, kind, workers, count) {
     };
     return work(tree, flags, (id) => (id === "WP" ? succeed(tree, ["finish", id, ...flags]) : onTask(id)), onWait);
   });
-  assertEachOnce((await Promise.all(claimed)).flat().filter((id) => id !== "WP"), count);
+  assertEachOnce(
+    (await Promise.all(claimed)).flat().filter((id) => id !== "WP"),
+    count,
+  );
   for (const n of range(count)) assert.equal(trees[0].read(`${pathOf(n)}/T${n}.txt`), `T${n}`);
 }

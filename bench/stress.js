@@ -14,7 +14,9 @@ for (const [name, scenario] of Object.entries(SCENARIOS)) {
   const began = performance.now();
   try {
     const seen = await scenario(box);
-    console.log(`${name}: holds, in ${((performance.now() - began) / 1000).toFixed(0)} s${seen ? ` ${JSON.stringify(seen)}` : ""}`);
+    console.log(
+      `${name}: holds, in ${((performance.now() - began) / 1000).toFixed(0)} s${seen ? ` ${JSON.stringify(seen)}` : ""}`,
+    );
   } finally {
     box.remove();
   }

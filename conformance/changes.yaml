@@ -1474,6 +1474,69 @@ cases:
       task: US-002
       output: {counts: {total: 2}}
 
+  - name: add-beside-an-optional-twin
+    cites: [change.add]
+    format: checklist
+    files:
+      TODO.md: |
+        - [x] T1 a
+        ## Optional
+        - [ ] T2 Same
+    before:
+      - [add, Same]
+    run: [next]
+    expect:
+      verdict: ready
+      task: T3
+
+  - name: add-to-stories-by-key
+    cites: [change.add]
+    format: stories
+    files:
+      prd.json: |
+        { "features": { "login": { "title": "Story undefined", "passes": true } } }
+    before:
+      - [add, New, --id, b]
+    run: [next]
+    expect:
+      verdict: ready
+      task: b
+
+  - name: own-reason-key-survives
+    cites: [change.bytes]
+    format: task-loop
+    files:
+      task-loop.json: |
+        { "version": 1, "tasks": [
+          { "id": "a", "title": "Task a", "status": "in_progress", "reason": "asked for" }
+        ] }
+    run: [release, a]
+    expect:
+      files:
+        task-loop.json: |
+          { "version": 1, "tasks": [
+            { "id": "a", "title": "Task a", "status": "pending", "reason": "asked for" }
+          ] }
+
+  - name: reason-is-not-mistaken-for-a-secret
+    cites: [change.text]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    run: [block, A, --reason, "token: waiting_for_ops, tokenizer=broken, Bearer authentication"]
+    expect:
+      contains:
+        plan.md:
+          - "token: waiting_for_ops, tokenizer=broken, Bearer authentication"
+
   - name: title-cannot-add-a-task
     cites: [change.text]
     files:

@@ -407,6 +407,127 @@ cases:
       task: null
       diagnostics: [error stray-box 3]
 
+  - name: stray-box-in-bold
+    cites: [checklist.stray]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        - **[ ] b**
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error stray-box 3]
+
+  - name: stray-box-after-a-label
+    cites: [checklist.stray]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        - **T2** [ ] b
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error stray-box 3]
+
+  - name: stray-box-after-a-number
+    cites: [checklist.stray]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        1.1 [ ] b
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error stray-box 3]
+
+  - name: stray-box-after-a-sign
+    cites: [checklist.stray]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        - 🔴 [ ] b
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error stray-box 3]
+
+  - name: stray-box-in-a-heading
+    cites: [checklist.stray]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ### [ ] b
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error stray-box 3]
+
+  - name: stray-box-after-no-break-spaces
+    cites: [checklist.stray]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+          - [ ] b
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error stray-box 3]
+
+  - name: stray-box-in-progress
+    cites: [checklist.stray]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        -[~] b
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error stray-box 3]
+
+  - name: stray-box-cut-off
+    cites: [checklist.stray]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        - [
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error stray-box 3]
+
+  - name: boxes-in-prose
+    cites: [checklist.stray]
+    files:
+      TODO.md: |
+        Legend: [ ] is open.
+
+        - `[ ]` open
+        - [x] T1 Return string[]
+    expect:
+      verdict: done
+      task: null
+
+  - name: heading-in-a-quote
+    cites: [checklist.optional]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        > ## Optional
+
+        - [ ] T2 Two
+    expect:
+      verdict: ready
+      task: T2
+
   - name: box-in-a-table
     cites: [checklist.ignored]
     files:

@@ -99,6 +99,56 @@ cases:
       task: null
       diagnostics: [error no-plan 1]
 
+  - name: emptied-plan
+    cites: [read.discovery]
+    files:
+      plan.md: ""
+    run: [next]
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error unknown-format 1]
+
+  - name: damaged-checklist
+    cites: [read.discovery]
+    format: checklist
+    files:
+      TODO.md:
+        base64: LSBbIF0gQ2Fm6Q==
+    run: [next]
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error encoding 1]
+
+  - name: index-that-is-a-plan
+    cites: [read.discovery]
+    files:
+      workplans/a.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: B
+        status: done
+        ```
+      workplans/index.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    run: [next]
+    expect:
+      verdict: ready
+      task: A
+
   - name: named-folder
     cites: [read.folder]
     files:

@@ -335,6 +335,79 @@ cases:
       files:
         .loopfile/receipts/plan-md-3e08a32d/a-c40bf6cc.json: null
 
+  - name: failing-finish-removes-the-receipt
+    cites: [proof.receipt]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        checks: ["false"]
+        ```
+      .loopfile/receipts/plan-md-3e08a32d/a-c40bf6cc.json: |
+        { "version": 1, "plan": "plan.md", "task": "A", "hash": "af22c6b541b642f6f104e937e88a9ef2f75867ef5ad4368157c388fd749692c2", "at": "2026-01-29T10:00:00Z", "worker": "ann", "commit": null }
+    run: [finish, A]
+    expect:
+      refusal: check-failed
+      files:
+        .loopfile/receipts/plan-md-3e08a32d/a-c40bf6cc.json: null
+
+  - name: start-removes-the-receipt
+    cites: [proof.receipt]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        checks: ["true"]
+        ```
+      .loopfile/receipts/plan-md-3e08a32d/a-c40bf6cc.json: |
+        { "version": 1, "plan": "plan.md", "task": "A", "hash": "796dcde03846b71b2addda0444294c6025adf3d1c0805e72c58ff52ec98f09c5", "at": "2026-01-29T10:00:00Z", "worker": "ann", "commit": null }
+    run: [start, A]
+    expect:
+      files:
+        .loopfile/receipts/plan-md-3e08a32d/a-c40bf6cc.json: null
+
+  - name: check-that-is-no-text
+    cites: [proof.unreadable]
+    format: stories
+    files:
+      prd.json: |
+        { "userStories": [
+          { "id": "a", "title": "Story a", "passes": false, "checks": [{ "command": "false" }] }
+        ] }
+    run: [finish, a]
+    expect:
+      refusal: check-failed
+
+  - name: misspelt-checks
+    cites: [proof.unreadable]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        check: exit 1
+        ```
+    run: [finish, A]
+    expect:
+      refusal: check-failed
+
   - name: verify-writes-receipts
     cites: [proof.verify]
     files:
@@ -831,6 +904,51 @@ cases:
     run: [guard, --base, HEAD]
     expect:
       diagnostics: []
+      exit: 0
+
+  - name: guard-task-removed-from-another-tag
+    cites: [guard.scope]
+    format: taskmaster
+    base:
+      tasks.json: |
+        { "master": { "tasks": [{ "id": 1, "title": "Task 1", "status": "done" }] }, "other": { "tasks": [{ "id": 1, "title": "Task 1", "status": "done" }, { "id": 2, "title": "Task 2", "status": "pending" }] } }
+    files:
+      tasks.json: |
+        { "master": { "tasks": [{ "id": 1, "title": "Task 1", "status": "done" }] }, "other": { "tasks": [{ "id": 1, "title": "Task 1", "status": "done" }] } }
+    run: [guard, --base, HEAD]
+    expect:
+      diagnostics: [error weakened 1]
+      exit: 1
+
+  - name: guard-broken-file-at-the-base
+    cites: [guard.scope]
+    base:
+      workplans/a.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: B
+        status: todo
+        ```
+      workplans/notes.md: |
+        Notes
+    files:
+      workplans/a.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: B
+        status: todo
+        ```
+    run: [guard, --base, HEAD]
+    expect:
+      diagnostics: [warning file-unreadable 1]
       exit: 0
 
   - name: guard-accepted-change

@@ -275,6 +275,73 @@ cases:
       task: null
       diagnostics: [error state-mismatch 2]
 
+  - name: running-without-a-task-after-a-lock
+    cites: [queue.corrupt]
+    files:
+      q.md: |
+        ---
+        status: running
+        active_task: null
+        locked_by: 2020-01-01
+        ---
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error state-mismatch 2]
+
+  - name: described-task-without-a-phase
+    cites: [queue.corrupt]
+    files:
+      q.md: |
+        ---
+        status: running
+        active_task: {phase: idle, description: Work}
+        ---
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error unknown-status 3]
+
+  - name: cut-off-manifest
+    cites: [queue.manifest]
+    files:
+      q.md: |
+        ---
+        status: running
+        active_task: {id: a, description: A, phase: PLANNING, retries: 0}
+        ---
+      m.json: '{"userStories": ['
+    run: [queue, event, planned, --state, q.md, --manifest, m.json]
+    expect:
+      exit: 2
+      refusal: json-syntax
+
+  - name: unknown-keys-move-with-their-task
+    cites: [queue.preserve]
+    files:
+      q.md: |
+        ---
+        status: running
+        active_task: {id: a, description: A, phase: COMPLETE, retries: 0, ticket: J-1}
+        queue:
+          - id: b
+            ticket: J-2
+          - id: 007
+            size: 1.10
+        ---
+    run: [queue, event, archive, --state, q.md]
+    expect:
+      output: {completed: [{id: a, ticket: J-1}]}
+      contains:
+        q.md:
+          - |
+            active_task:
+              ticket: J-2
+          - |
+            queue:
+              - id: 007
+                size: 1.10
+
   - name: misspelt-queue
     cites: [queue.corrupt]
     files:

@@ -124,6 +124,19 @@ cases:
     expect:
       refusal: lease-held
 
+  - name: cancel-over-a-childs-lease
+    cites: [lease.hold]
+    format: checklist
+    files:
+      TODO.md: |
+        - [ ] T1 a
+          - [ ] T2 b
+    before:
+      - [start, T2, --worker, ann]
+    run: [cancel, T1, --reason, why, --worker, bob]
+    expect:
+      refusal: lease-held
+
   - name: release-ends-the-lease
     cites: [lease.end]
     files:
@@ -346,6 +359,31 @@ cases:
     expect:
       verdict: ready
       task: a
+
+  - name: cancellation-does-not-pass-to-a-namesake
+    cites: [runtime.states]
+    format: checklist
+    files:
+      TODO.md: |
+        - [ ] T1 a
+      .loopfile/states/todo-md-5dde4038/t1-87f60476.json: |
+        { "version": 1, "plan": "TODO.md", "task": "T1", "title": "a", "namesakes": 1, "written": "todo", "state": "cancelled", "reason": "why" }
+    expect:
+      verdict: ready
+      task: T1
+
+  - name: parent-cancelled-elsewhere
+    cites: [runtime.outcomes]
+    format: checklist
+    files:
+      TODO.md: |
+        - [ ] T1 a
+          - [ ] T2 b
+      .loopfile/leases.json: |
+        { "version": 1, "leases": [], "outcomes": [{ "plan": "TODO.md", "task": "T1", "title": "a", "state": "cancelled", "worktree": "/elsewhere", "branch": "ann" }] }
+    expect:
+      verdict: waiting
+      task: null
 
   - name: block-is-recorded
     cites: [runtime.states, change.keys]

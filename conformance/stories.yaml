@@ -240,7 +240,7 @@ cases:
       diagnostics: [error no-tasks 1]
 
   - name: unread-list-beside-open-work
-    cites: [stories.unread]
+    cites: [read.unread]
     files:
       prd.json: |
         { "userStories": [{ "id": "a", "title": "Story a", "passes": false }], "bugs": [{ "id": "b", "title": "Story b", "passes": false }] }
@@ -250,7 +250,7 @@ cases:
       diagnostics: [warning unread-list 1]
 
   - name: unread-list-holds-done
-    cites: [stories.unread, model.doubt]
+    cites: [read.unread, model.doubt]
     files:
       prd.json: |
         { "userStories": [{ "id": "a", "title": "Story a", "passes": true }], "bugs": [{ "id": "b", "title": "Story b", "passes": false }] }
@@ -259,8 +259,94 @@ cases:
       task: null
       diagnostics: [error unread-list 1]
 
+  - name: unread-in-a-story
+    cites: [read.unread]
+    files:
+      prd.json: |
+        { "userStories": [{ "id": "a", "title": "Story a", "passes": true, "children": [{ "id": "b", "title": "Story b", "passes": false }] }] }
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error unread-list 1]
+
+  - name: unread-in-a-group
+    cites: [read.unread]
+    files:
+      prd.json: |
+        { "features": [{ "name": "g", "tasks": [{ "id": "a", "title": "Story a", "passes": true }], "bugs": [{ "id": "b", "title": "Story b", "passes": false }] }] }
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error unread-list 1]
+
+  - name: unread-backlog
+    cites: [read.unread]
+    files:
+      prd.json: |
+        { "userStories": [{ "id": "a", "title": "Story a", "passes": true }], "backlog": [{ "name": "b", "status": "pending" }] }
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error unread-list 1]
+
+  - name: unread-one-bracket-out
+    cites: [read.unread]
+    files:
+      prd.json: |
+        { "userStories": [{ "id": "a", "title": "Story a", "passes": true }], "b": { "id": "b", "title": "Story b", "passes": false } }
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error unread-list 1]
+
+  - name: subtasks-by-key
+    cites: [stories.nested]
+    files:
+      prd.json: |
+        { "userStories": [
+          { "id": "a", "title": "Story a", "passes": true, "subtasks": { "b": { "id": "b", "title": "Story b", "passes": false } } }
+        ] }
+    expect:
+      verdict: ready
+      task: b
+      diagnostics: [warning open-child 2]
+
+  - name: completed-is-not-read
+    cites: [read.near-miss]
+    files:
+      prd.json: |
+        { "userStories": [
+          { "id": "a", "completed": true }
+        ] }
+    expect:
+      verdict: ready
+      task: a
+      diagnostics: [warning near-miss-key 2]
+
+  - name: dependency-as-an-object
+    cites: [read.dependencies]
+    files:
+      prd.json: |
+        { "userStories": [
+          { "id": 1, "title": "Story 1", "passes": true },
+          { "id": 2, "title": "Story 2", "passes": false, "dependencies": [{ "id": 1 }] }
+        ] }
+    expect:
+      verdict: ready
+      task: "2"
+      diagnostics: [warning invalid-value 3]
+
+  - name: version-in-tasks-json
+    cites: [read.detect]
+    files:
+      tasks.json: |
+        { "version": 2, "tasks": [{ "id": 1, "title": "Task 1", "status": "pending" }] }
+    expect:
+      verdict: ready
+      task: "1"
+
   - name: open-risks-are-no-work
-    cites: [stories.unread]
+    cites: [read.unread]
     files:
       prd.json: |
         { "userStories": [{ "id": "a", "title": "Story a", "passes": true }], "risks": [{ "id": "r", "status": "open" }] }

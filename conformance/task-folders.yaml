@@ -311,6 +311,56 @@ cases:
           status: completed
           ---
 
+  - name: release-returns-rework
+    cites: [folders.move]
+    files:
+      tasks/needs-changes/a.md: |
+        ---
+        title: Task
+        ---
+    before:
+      - [start, a]
+    run: [release, a]
+    expect:
+      files:
+        tasks/needs-changes/a.md: |
+          ---
+          title: Task
+          ---
+
+  - name: cancel-moves
+    cites: [folders.move]
+    files:
+      tasks/pending/a.md: |
+        ---
+        title: Task
+        ---
+    before:
+      - [cancel, a, --reason, why]
+    run: [next]
+    expect:
+      verdict: done
+      task: null
+      files:
+        tasks/attention/a.md: |
+          ---
+          title: Task
+          ---
+
+  - name: alias-holds-a-lease
+    cites: [folders.assignee]
+    files:
+      tasks/pending/a.md: |
+        ---
+        title: Task
+        ---
+    before:
+      - [start, a, --worker, frontend]
+    run: [next, --worker, anvil]
+    expect:
+      verdict: ready
+      task: a
+
   - name: block-moves
     cites: [folders.move]
     files:

@@ -248,6 +248,18 @@ cases:
       verdict: ready
       task: "2"
 
+  - name: unread-list
+    cites: [read.unread]
+    files:
+      tasks.json: |
+        { "master": { "tasks": [
+          { "id": 1, "title": "Task 1", "status": "done", "children": [{ "id": 2, "title": "Task 2", "status": "pending" }] }
+        ] } }
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error unread-list 2]
+
   - name: ties-by-document-order
     cites: [taskmaster.ties]
     files:

@@ -174,6 +174,69 @@ cases:
     expect:
       refusal: path-held
 
+  - name: pattern-claims-its-folder
+    cites: [claim.paths]
+    before:
+      - [team, register, --worker, ann]
+      - [team, register, --worker, bob]
+      - [team, claim, src/*.ts, --worker, ann]
+    run: [team, claim, src/x.ts, --worker, bob]
+    expect:
+      refusal: path-held
+
+  - name: damaged-journal-stops-finish
+    cites: [team.validate]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+      .loopfile/journal.jsonl: |
+        {
+        {"version":1,"at":"2026-01-29T10:00:00Z","worker":"ann","type":"join","group":"g"}
+    run: [finish, A]
+    expect:
+      exit: 2
+
+  - name: reserved-name
+    cites: [mail.destination]
+    run: [team, note, Fact, --worker, task]
+    expect:
+      refusal: no-worker
+
+  - name: claim-to-verify-holds-paths
+    cites: [claim.tasks]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: done
+        checks: ["true"]
+        paths: src
+        ```
+        ```task
+        id: B
+        status: todo
+        paths: src
+        ```
+    before:
+      - [next, --claim, --verified, --worker, ann]
+    run: [next, --claim, --verified, --worker, bob]
+    expect:
+      verdict: waiting
+      task: null
+
   - name: prefix-is-no-overlap
     cites: [claim.overlap]
     before:
@@ -521,6 +584,26 @@ cases:
       verdict: ready
       task: A
 
+  - name: done-by-hand-over-a-question
+    cites: [proof.verified]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+    before:
+      - [team, ask, Why, --task, A, --worker, ann]
+    run: [next, --verified]
+    expect:
+      verdict: blocked
+      task: null
+
   - name: own-question
     cites: [question.answer]
     before:
@@ -829,6 +912,89 @@ cases:
     expect:
       output: {state: done}
 
+  - name: dismissed-child
+    cites: [delegate.dismiss]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    before:
+      - [team, delegate, Work, --id, c1, --worker, ann]
+      - [team, dismiss, c1]
+    run: [finish, A, --worker, ann]
+    expect:
+      output: {state: done}
+
+  - name: worker-cannot-dismiss
+    cites: [delegate.dismiss]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    before:
+      - [team, delegate, Work, --id, c1, --worker, ann]
+    run: [team, dismiss, c1, --worker, ann]
+    expect:
+      refusal: human-only
+
+  - name: done-by-hand-over-a-child
+    cites: [proof.verified]
+    base: {}
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+    before:
+      - [team, delegate, Work, --id, c1, --task, A, --worker, ann]
+    run: [next, --verified]
+    expect:
+      verdict: ready
+      task: A
+      action: verify
+
   - name: failing-validation
     cites: [delegate.integrate]
     base:
@@ -923,6 +1089,46 @@ cases:
     expect:
       verdict: ready
       task: S2
+
+  - name: step-with-an-unknown-key
+    cites: [delegate.propose]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+        ```task
+        id: Z
+        status: todo
+        depends_on: [A]
+        ```
+      steps.json: |
+        [{ "id": "S", "title": "One", "check": ["false"] }]
+    run: [team, propose, steps.json, --task, A, --worker, ann]
+    expect:
+      exit: 2
+      files:
+        plan.md: |
+          ---
+          id: WP
+          title: Plan
+          status: active
+          ---
+          ```task
+          id: A
+          status: todo
+          ```
+          ```task
+          id: Z
+          status: todo
+          depends_on: [A]
+          ```
 
   - name: circular-steps
     cites: [delegate.propose]

@@ -640,6 +640,106 @@ cases:
       task: null
       diagnostics: [error yaml-syntax 9]
 
+  - name: second-yaml-document
+    cites: [read.yaml]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: done
+        ---
+        id: B
+        status: todo
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error yaml-syntax 9]
+
+  - name: check-that-starts-with-a-bang
+    cites: [read.yaml]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        checks:
+          - ! grep TODO x
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error yaml-syntax 10]
+
+  - name: open-subtasks-are-not-read
+    cites: [read.unread]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        subtasks:
+          - id: B
+            status: todo
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error unread-list 10]
+
+  - name: path-that-cannot-be-claimed
+    cites: [read.schema]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        paths: [/src]
+        ```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error invalid-value 9]
+
+  - name: fence-on-one-line
+    cites: [workplan.near-miss]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+        ```task id: B status: todo```
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error near-miss-fence 10]
+
   - name: flow-mapping
     cites: [read.yaml]
     files:

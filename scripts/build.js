@@ -1,10 +1,12 @@
 // Builds dist/. Everything is bundled, so the package has no dependencies and a command loads few files.
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { posix } from "node:path";
 import { build } from "esbuild";
 import { writeValidators } from "./validators.js";
 
+const TYPES = "dist/types";
 const require = createRequire(import.meta.url);
 const bundled = new Set();
 
@@ -115,12 +117,17 @@ writeFileSync("dist/lib/package.json", '{ "type": "module" }\n');
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--project", "scripts/tsconfig.types.json"], {
   stdio: "inherit",
 });
-for (const name of readdirSync("dist/lib", { recursive: true }).filter((each) => each.endsWith(".d.ts"))) {
-  writeFileSync(
-    `dist/lib/${name}`,
-    readFileSync(`dist/lib/${name}`, "utf8").replace(/(["']\.[^"']*)\.ts(["'])/g, "$1.js$2"),
-  );
+// Only the declarations that the entry points reach are shipped; the others name packages that users do not have.
+const declarations = new Set(Object.keys(entryPoints).map((name) => `${name}.d.ts`));
+for (const name of declarations) {
+  const text = readFileSync(`${TYPES}/${name}`, "utf8").replace(/(["'])(\.[^"']*)\.ts\1/g, (_, mark, path) => {
+    declarations.add(posix.join(posix.dirname(name), `${path}.d.ts`));
+    return `${mark}${path}.js${mark}`;
+  });
+  mkdirSync(posix.dirname(`dist/lib/${name}`), { recursive: true });
+  writeFileSync(`dist/lib/${name}`, text);
 }
+rmSync(TYPES, { recursive: true });
 
 const licences = [...bundled]
   .filter(Boolean)

@@ -6,12 +6,13 @@ import type { QueueEvent } from "./queue/machine.ts";
 import { addTask } from "./store/add.ts";
 import { ask, briefOf, faultsAt } from "./store/ask.ts";
 import { callOf, type Options } from "./store/call.ts";
-import { type Change, type ChangeOptions, changeTask, claimNext } from "./store/change.ts";
+import { changeTask, claimNext } from "./store/change.ts";
 import type { CheckOptions } from "./store/checks.ts";
 import { finishTask } from "./store/finish.ts";
-import { type Guarding, guardPlans } from "./store/guard.ts";
+import { guardPlans } from "./store/guard.ts";
 import { initPlan } from "./store/init.ts";
-import { type Verification, verifyPlans } from "./store/verify.ts";
+import type { Change, ChangeOptions, Guarding, Verification } from "./store/results.ts";
+import { verifyPlans } from "./store/verify.ts";
 
 export { LoopfileError } from "./model/errors.ts";
 export type { QueueReport } from "./queue/actions.ts";

@@ -9,7 +9,9 @@ import { plan, ROOT, sandbox, task, until } from "./support/index.js";
 
 test("workers claim each task once, and lose no write", () => drain(sandbox(), 6, 24));
 test("a killed writer leaves the old file or the new one", () => kill(sandbox(), 12));
-test.each(["worktrees", "clones"])("workers in %s never hold a task or a path twice", (kind) => team(sandbox(), kind, 3, 8));
+test.each(["worktrees", "clones"])("workers in %s never hold a task or a path twice", (kind) =>
+  team(sandbox(), kind, 3, 8),
+);
 
 describe("the lock", () => {
   /** Leaves a lock as a process with this id and start time would have. */
@@ -19,7 +21,10 @@ describe("the lock", () => {
     lock.release();
     const [, ownStart, machine] = own.split("-");
     const owner = `${pid}-${start ?? ownStart}-${machine}-left`;
-    box.write({ [`.loopfile/lock/${owner}`]: `${box.path(`.x.${owner}.tmp`)}\n${box.path("plan.md")}\n`, [`.x.${owner}.tmp`]: "" });
+    box.write({
+      [`.loopfile/lock/${owner}`]: `${box.path(`.x.${owner}.tmp`)}\n${box.path("plan.md")}\n`,
+      [`.x.${owner}.tmp`]: "",
+    });
   }
 
   test("of a dead process is recovered by racing takers, which lose no write", async () => {
@@ -83,7 +88,11 @@ describe("a write that cannot be made gives a clear error and the old file", () 
     cpSync(process.execPath, `${box.base}/node`);
     chmodSync(box.base, 0o755);
     chmodSync(box.dir, 0o555);
-    const { exit, stderr } = box.exec(`${box.base}/node`, [`${box.base}/dist/cli.js`, ...line.split(" ")], process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {});
+    const { exit, stderr } = box.exec(
+      `${box.base}/node`,
+      [`${box.base}/dist/cli.js`, ...line.split(" ")],
+      process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {},
+    );
     chmodSync(box.dir, 0o755);
     expect([exit, box.read("plan.md")]).toEqual([2, old]);
     expect(stderr).toContain("permission is denied");
@@ -91,10 +100,15 @@ describe("a write that cannot be made gives a clear error and the old file", () 
 });
 
 test("a task that is finished in one worktree waits in another until it is merged", () => {
-  const box = sandbox({ "plan.md": plan(task("A", "todo", "checks: exit 0"), task("B", "todo", "depends_on: A")) }).commit();
+  const box = sandbox({
+    "plan.md": plan(task("A", "todo", "checks: exit 0"), task("B", "todo", "depends_on: A")),
+  }).commit();
   const other = box.worktree("feature");
   other.run("start A --worker ann");
-  expect(box.json("next --worker bob")).toMatchObject({ verdict: "waiting", reasons: [expect.stringContaining("held by ann"), expect.anything()] });
+  expect(box.json("next --worker bob")).toMatchObject({
+    verdict: "waiting",
+    reasons: [expect.stringContaining("held by ann"), expect.anything()],
+  });
   other.run("finish A --worker ann");
   expect(box.json("next --worker bob").reasons[0]).toContain("branch feature");
   expect(box.json("start A").error.code).toBe("closed-elsewhere");
@@ -106,7 +120,12 @@ test("a task that is finished in one worktree waits in another until it is merge
 
 test("a reader that races a moving task file neither doubles it nor says done", async () => {
   const file = "---\ntitle: x\n---\n";
-  const box = sandbox(Object.fromEntries([["tasks/pending/open.md", file], ...Array.from({ length: 40 }, (_, n) => [`tasks/completed/${n}.md`, file])]));
+  const box = sandbox(
+    Object.fromEntries([
+      ["tasks/pending/open.md", file],
+      ...Array.from({ length: 40 }, (_, n) => [`tasks/completed/${n}.md`, file]),
+    ]),
+  );
   mkdirSync(box.path("tasks/in-progress"));
   const script = `const fs = require("fs"); fs.writeFileSync("moving", "");
     while (fs.existsSync("moving")) { fs.renameSync("tasks/pending/open.md", "tasks/in-progress/open.md"); fs.renameSync("tasks/in-progress/open.md", "tasks/pending/open.md"); }`;
@@ -121,8 +140,28 @@ test("a reader that races a moving task file neither doubles it nor says done", 
 
 test("of several queue iterations that begin at once, exactly one wins", async () => {
   const box = sandbox();
-  const adds = await Promise.all([1, 2, 3, 4].map(() => box.start("queue add same --now 2026-01-29T10:00:00Z --state q.md --json").done));
+  const adds = await Promise.all(
+    [1, 2, 3, 4].map(() => box.start("queue add same --now 2026-01-29T10:00:00Z --state q.md --json").done),
+  );
   expect(new Set(adds.map(({ stdout }) => JSON.parse(stdout).id)).size).toBe(4);
   const begins = await Promise.all([1, 2, 3, 4, 5].map(() => box.start("queue begin --state q.md").done));
   expect(begins.map(({ exit }) => exit).sort()).toEqual([0, 4, 4, 4, 4]);
+});
+
+test("an outcome reaches a worktree that is added later, and lapses when it is no longer so", () => {
+  const text = plan(task("A"), task("B", "blocked"));
+  const box = sandbox({ "plan.md": text }).commit();
+  box.run("finish A");
+  const other = box.worktree("feature");
+  expect([other.json("next").verdict, box.write({ "plan.md": text }) && other.json("next").verdict]).toEqual([
+    "waiting",
+    "ready",
+  ]);
+  other.run("finish A");
+  other.commit();
+  box.git("worktree", "remove", "--force", "../feature");
+  expect([box.json("next").verdict, box.git("branch", "-D", "feature") && box.json("next").verdict]).toEqual([
+    "waiting",
+    "ready",
+  ]);
 });

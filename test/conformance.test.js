@@ -7,7 +7,9 @@ const cases = loadCases(`${ROOT}/conformance`);
 const LONG = 900_000;
 
 async function suite(flags, ...command) {
-  const { exit, stdout } = await sandbox().start(["conformance", "--json", ...flags, "--", ...command], { DENO_NO_UPDATE_CHECK: "1" }).done;
+  const { exit, stdout } = await sandbox().start(["conformance", "--json", ...flags, "--", ...command], {
+    DENO_NO_UPDATE_CHECK: "1",
+  }).done;
   return { exit, ...JSON.parse(stdout) };
 }
 
@@ -16,16 +18,28 @@ test("the command passes every case on Node", { timeout: LONG }, async () => {
 });
 
 describe("on Deno, from source", () => {
-  const deno = (permission) => [`${ROOT}/node_modules/deno/deno`, "run", "--quiet", permission, `${ROOT}/src/cli/main.ts`];
+  const deno = (permission) => [
+    `${ROOT}/node_modules/deno/deno`,
+    "run",
+    "--quiet",
+    permission,
+    `${ROOT}/src/cli/main.ts`,
+  ];
   const platform = (args) => (existsSync(args[0]) ? args : [`${ROOT}/node_modules/.bin/deno`, ...args.slice(1)]);
 
   test("it passes every case", { timeout: LONG }, async () => {
     expect(await suite([], ...platform(deno("--allow-all")))).toMatchObject({ failures: [], passed: cases.length });
   });
 
-  test.each(["discovery/", "task-folders/", "workplan/block-scalar", "task-loop/comment", "runtime/", "queue/verdict"])("reading needs only --allow-read: %s", async (filter) => {
-    expect(await suite(["--read-only", "--filter", filter], ...platform(deno("--allow-read")))).toMatchObject({ failures: [], exit: 0 });
-  });
+  test.each(["discovery/", "task-folders/", "workplan/block-scalar", "task-loop/comment", "runtime/", "queue/verdict"])(
+    "reading needs only --allow-read: %s",
+    async (filter) => {
+      expect(await suite(["--read-only", "--filter", filter], ...platform(deno("--allow-read")))).toMatchObject({
+        failures: [],
+        exit: 0,
+      });
+    },
+  );
 });
 
 describe("the runner", () => {
@@ -34,7 +48,11 @@ describe("the runner", () => {
     ["a crash", "process.exit(2)", /without JSON/],
     ["a signal", "process.kill(process.pid, 'SIGKILL')", /killed/],
     ["a time-out", "setInterval(() => {}, 99)", /timed out/],
-    ["the wrong reason", `console.log('{"verdict":"invalid","task":null,"diagnostics":[]}'); process.exit(2)`, /diagnostics/],
+    [
+      "the wrong reason",
+      `console.log('{"verdict":"invalid","task":null,"diagnostics":[]}'); process.exit(2)`,
+      /diagnostics/,
+    ],
   ])("does not count %s as a rejection", async (_name, script, problem) => {
     const { exit, passed, failures } = await suite(invalidCase, process.execPath, "-e", script, "--");
     expect([exit, passed]).toEqual([1, 0]);

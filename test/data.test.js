@@ -9,10 +9,41 @@ import { parseFlatYaml } from "../src/syntax/yaml-flat.ts";
 import { seeded } from "./support/index.js";
 
 test("whatever the YAML shortcut reads, it reads as the library does", () => {
-  const atom = fc.constantFrom(..."a B 1 0 007 1.10 1e3 0x1F 0o7 .5 .inf + - _ . / : # , ' \" [ ] { } & * ! | > ? % @ ` ~ \\ true False null no é 日 😀".split(" "), " ", " ", "\t", ": ", " #", "\u00a0", "\u2028", "\u0085");
+  const atom = fc.constantFrom(
+    ..."a B 1 0 007 1.10 1e3 0x1F 0o7 .5 .inf + - _ . / : # , ' \" [ ] { } & * ! | > ? % @ ` ~ \\ true False null no é 日 😀".split(
+      " ",
+    ),
+    " ",
+    " ",
+    "\t",
+    ": ",
+    " #",
+    "\u00a0",
+    "\u2028",
+    "\u0085",
+  );
   const scalar = fc.array(atom, { maxLength: 3 }).map((atoms) => atoms.join(""));
-  const value = fc.oneof(scalar, scalar.map((text) => `"${text}"`), scalar.map((text) => `'${text}'`), fc.array(scalar, { maxLength: 2 }).map((items) => `[${items.join(", ")}]`));
-  const lead = fc.constantFrom("id: ", "status: ", "a-b: ", "k:", "k:", "- ", "  - ", "  - ", "true: ", "__proto__: ", " x: ", "# ", "");
+  const value = fc.oneof(
+    scalar,
+    scalar.map((text) => `"${text}"`),
+    scalar.map((text) => `'${text}'`),
+    fc.array(scalar, { maxLength: 2 }).map((items) => `[${items.join(", ")}]`),
+  );
+  const lead = fc.constantFrom(
+    "id: ",
+    "status: ",
+    "a-b: ",
+    "k:",
+    "k:",
+    "- ",
+    "  - ",
+    "  - ",
+    "true: ",
+    "__proto__: ",
+    " x: ",
+    "# ",
+    "",
+  );
   const line = fc.tuple(lead, fc.option(value, { nil: "" }), fc.constantFrom("\n", "\n", "\r\n", " \n", " # c\n"));
   let taken = 0;
   fc.assert(
@@ -29,7 +60,11 @@ test("whatever the YAML shortcut reads, it reads as the library does", () => {
 });
 
 test("any text that is written into YAML reads back as itself, in YAML 1.1 too", () => {
-  const text = fc.oneof(fc.string({ unit: "binary" }), fc.string(), fc.constantFrom("no", "1e3", "a: b", "- a", "~", "2026-01-29", "a #b"));
+  const text = fc.oneof(
+    fc.string({ unit: "binary" }),
+    fc.string(),
+    fc.constantFrom("no", "1e3", "a: b", "- a", "~", "2026-01-29", "a #b"),
+  );
   fc.assert(
     fc.property(text, fc.array(text), (title, checks) => {
       const value = { title, checks, list: [{ id: title }] };
@@ -39,8 +74,12 @@ test("any text that is written into YAML reads back as itself, in YAML 1.1 too",
   );
 });
 
-const objects = fc.dictionary(fc.string(), fc.jsonValue({ maxDepth: 3 }), { minKeys: 1, noNullPrototype: true }).filter((value) => !JSON.stringify(value).includes("__proto__"));
-const written = fc.tuple(objects, fc.constantFrom("", " ", "\t")).map(([value, indent]) => JSON.stringify(value, null, indent));
+const objects = fc
+  .dictionary(fc.string(), fc.jsonValue({ maxDepth: 3 }), { minKeys: 1, noNullPrototype: true })
+  .filter((value) => !JSON.stringify(value).includes("__proto__"));
+const written = fc
+  .tuple(objects, fc.constantFrom("", " ", "\t"))
+  .map(([value, indent]) => JSON.stringify(value, null, indent));
 
 test("JSON ranges are those of jsonc-parser", () => {
   fc.assert(
@@ -50,7 +89,8 @@ test("JSON ranges are those of jsonc-parser", () => {
       const visit = (value, path) => {
         expect(document.locate(path).value.start).toBe(findNodeAtLocation(tree, path).offset);
         if (typeof value !== "object" || value === null) return;
-        for (const [key, member] of Array.isArray(value) ? value.entries() : Object.entries(value)) visit(member, [...path, key]);
+        for (const [key, member] of Array.isArray(value) ? value.entries() : Object.entries(value))
+          visit(member, [...path, key]);
       };
       visit(document.value, []);
     }),

@@ -1,7 +1,7 @@
 import { remark } from "remark";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { createProtocolConnection } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { describe, expect, onTestFinished, test } from "vitest";
 import { validate } from "../src/index.ts";
 import remarkLoopfile from "../src/remark/index.ts";
 import { plan, sandbox, task } from "./support/index.js";
@@ -10,6 +10,8 @@ const NO_PLANS = [
   ["notes.md", "# Notes\n\nSome text.\n"],
   ["README.md", "- [] a box\n"],
   ["docs/page.md", "---\nid: intro\ntitle: Intro\n---\nText.\n"],
+  ["howto.md", "```task\nbuild: go build\n```\n"],
+  ["tasks/review/howto.md", "# How to review\n"],
   ["TODO.md", "Nothing yet.\n"],
 ];
 
@@ -28,16 +30,24 @@ async function edit(marked, name = "plan.md") {
     });
   client.listen();
   await client.sendRequest("initialize", { processId: null, rootUri: null, capabilities: {} });
-  const diagnostics = await notify("didOpen", { textDocument: { uri, languageId: "markdown", version: 1, text: document.getText() } });
-  const ask = (method, params) => client.sendRequest(`textDocument/${method}`, { textDocument: { uri }, position, ...params });
-  const change = ({ range, newText }) => notify("didChange", { textDocument: { uri, version: 2 }, contentChanges: [{ range, text: newText }] });
+  const diagnostics = await notify("didOpen", {
+    textDocument: { uri, languageId: "markdown", version: 1, text: document.getText() },
+  });
+  const ask = (method, params) =>
+    client.sendRequest(`textDocument/${method}`, { textDocument: { uri }, position, ...params });
+  const change = ({ range, newText }) =>
+    notify("didChange", { textDocument: { uri, version: 2 }, contentChanges: [{ range, text: newText }] });
   return { uri, document, diagnostics, ask, change, client, child };
 }
 
 describe("the language server", () => {
   test("marks a fault after non-ASCII text, and its quick fix clears it", async () => {
-    const { uri, document, diagnostics, ask, change } = await edit(plan("```task\r\n{title: 😀é, id: A, status: dnoe}\r\n```\n"));
-    expect(diagnostics.map(({ code, range, severity }) => [code, document.getText(range), severity])).toEqual([["unknown-status", "dnoe", 1]]);
+    const { uri, document, diagnostics, ask, change } = await edit(
+      plan("```task\r\n{title: 😀é, id: A, status: dnoe}\r\n```\n"),
+    );
+    expect(diagnostics.map(({ code, range, severity }) => [code, document.getText(range), severity])).toEqual([
+      ["unknown-status", "dnoe", 1],
+    ]);
     const [action] = await ask("codeAction", { range: diagnostics[0].range, context: { diagnostics } });
     expect(await change(action.edit.changes[uri][0])).toEqual([]);
   });
@@ -58,15 +68,26 @@ describe("the language server", () => {
 
   test("says what a task waits for, and goes to a dependency", async () => {
     const text = plan(task("Ä", "blocked"), task("B", "todo", "depends_on: [Ä]"));
-    expect((await (await edit(text.replace("id: B", "id: |B"))).ask("hover")).contents.value).toContain("Waits for Ä (blocked)");
+    expect((await (await edit(text.replace("id: B", "id: |B"))).ask("hover")).contents.value).toContain(
+      "Waits for Ä (blocked)",
+    );
     const { ask, document } = await edit(text.replace("[Ä", "[|Ä"));
     const { range } = await ask("definition");
     expect([range.start.line, document.getText(range)]).toEqual([9, "Ä"]);
   });
 
   test("outlines a checklist with its nesting", async () => {
-    const symbols = await (await edit("- [ ] T1 One\n  - [x] T2 Two\n  - [ ] T3 Three\n- [ ] T4 Four\n", "TODO.md")).ask("documentSymbol");
-    expect(symbols).toMatchObject([{ name: "T1 One", range: { end: { line: 2 } }, children: [{ name: "T2 Two", detail: "done" }, { name: "T3 Three" }] }, { name: "T4 Four" }]);
+    const symbols = await (
+      await edit("- [ ] T1 One\n  - [x] T2 Two\n  - [ ] T3 Three\n- [ ] T4 Four\n", "TODO.md")
+    ).ask("documentSymbol");
+    expect(symbols).toMatchObject([
+      {
+        name: "T1 One",
+        range: { end: { line: 2 } },
+        children: [{ name: "T2 Two", detail: "done" }, { name: "T3 Three" }],
+      },
+      { name: "T4 Four" },
+    ]);
   });
 
   test.each(NO_PLANS)("is silent on %s", async (name, text) => {
@@ -87,9 +108,23 @@ describe("the remark plugin", () => {
 
   test("reports the checker's diagnostics", async () => {
     const text = plan(task("A", "Done"), task("B", "dnoe"));
-    const expected = validate(text).diagnostics.map(({ code, line, column, message, severity }) => ({ ruleId: code, line, column, reason: message, fatal: severity === "error" }));
+    const expected = validate(text).diagnostics.map(({ code, line, column, message, severity }) => ({
+      ruleId: code,
+      line,
+      column,
+      reason: message,
+      fatal: severity === "error",
+    }));
     expect(expected.length).toBe(2);
-    expect((await messagesOf("plan.md", text)).map(({ ruleId, line, column, reason, fatal }) => ({ ruleId, line, column, reason, fatal }))).toEqual(expected);
+    expect(
+      (await messagesOf("plan.md", text)).map(({ ruleId, line, column, reason, fatal }) => ({
+        ruleId,
+        line,
+        column,
+        reason,
+        fatal,
+      })),
+    ).toEqual(expected);
   });
 
   test.each(NO_PLANS)("is silent on %s", async (path, text) => expect(await messagesOf(path, text)).toEqual([]));

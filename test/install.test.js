@@ -3,18 +3,28 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { plan, sandbox, task } from "./support/index.js";
 
-const nested = (event, timeout) => ({ hooks: { [event]: [{ hooks: [{ type: "command", command: "loopfile hook", timeout }] }] } });
+const nested = (event, timeout) => ({
+  hooks: { [event]: [{ hooks: [{ type: "command", command: "loopfile hook", timeout }] }] },
+});
 const HOSTS = {
   claude: [".claude/settings.json", nested("Stop", 60), ".claude", ".mcp.json"],
   codex: [".codex/hooks.json", nested("Stop", 60), ".agents", ".codex/config.toml"],
   gemini: [".gemini/settings.json", nested("AfterAgent", 60_000), ".agents", ".gemini/settings.json"],
-  cursor: [".cursor/hooks.json", { version: 1, hooks: { stop: [{ command: "loopfile hook", timeout: 60, loop_limit: null }] } }, ".agents", ".cursor/mcp.json"],
+  cursor: [
+    ".cursor/hooks.json",
+    { version: 1, hooks: { stop: [{ command: "loopfile hook", timeout: 60, loop_limit: null }] } },
+    ".agents",
+    ".cursor/mcp.json",
+  ],
 };
 
 test.each(Object.keys(HOSTS))("%s gets its documented settings and the skill, once, and loses them again", (host) => {
   const [file, settings, skills, mcpFile] = HOSTS[host];
   const box = sandbox();
-  expect([box.run(["install", host, "--dry-run"]).stdout.includes(`+++ ${file}`), readdirSync(box.dir)]).toEqual([true, []]);
+  expect([box.run(["install", host, "--dry-run"]).stdout.includes(`+++ ${file}`), readdirSync(box.dir)]).toEqual([
+    true,
+    [],
+  ]);
   expect(box.json(["install", host]).todo.length).toBeGreaterThan(1);
   expect(JSON.parse(box.read(file))).toEqual(settings);
   const skill = parse(box.read(`${skills}/skills/loopfile/SKILL.md`).split("---")[1]);
@@ -30,6 +40,8 @@ test.each([
   '{\r\n\t// mine\r\n\t"model": "x", /* keep */\r\n\t"size": 1.50\r\n}',
   '{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"other"}]}],"Other":[]}}\n',
   '{\n  "hooks": {\n    "Stop": [\n      { "hooks": [] }, // first\n    ],\n  },\n}\n',
+  '{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"node other/dist/cli.js hook"}]}]}}',
+  '{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"./notify && loopfile hook"}]}]}}',
 ])("the rest of the settings keeps every byte %#", (before) => {
   const box = sandbox({ ".claude/settings.json": before });
   box.run("install claude");
@@ -47,13 +59,22 @@ test("Codex's TOML keeps the rest", () => {
 
 test.each(["{", "[]", '{"hooks": []}', '{"hooks": {"Stop": {}}}'])("settings that are %s are left alone", (before) => {
   const box = sandbox({ ".claude/settings.json": before });
-  expect([box.run("install claude").exit, box.read(".claude/settings.json"), box.has(".claude/skills")]).toEqual([2, before, false]);
+  expect([box.run("install claude").exit, box.read(".claude/settings.json"), box.has(".claude/skills")]).toEqual([
+    2,
+    before,
+    false,
+  ]);
 });
 
 test("an edited skill, and one that another host uses, stay", () => {
   const box = sandbox({ ".claude/skills/loopfile/SKILL.md": "Mine" });
-  box.sh("for host in claude codex gemini; do loopfile install $host; done; loopfile install claude --uninstall; loopfile install codex --uninstall");
-  expect([box.read(".claude/skills/loopfile/SKILL.md"), box.has(".agents/skills/loopfile/SKILL.md")]).toEqual(["Mine", true]);
+  box.sh(
+    "for host in claude codex gemini; do loopfile install $host; done; loopfile install claude --uninstall; loopfile install codex --uninstall",
+  );
+  expect([box.read(".claude/skills/loopfile/SKILL.md"), box.has(".agents/skills/loopfile/SKILL.md")]).toEqual([
+    "Mine",
+    true,
+  ]);
 });
 
 test("the installed command runs, also when loopfile is not on the path", () => {
@@ -63,4 +84,17 @@ test("the installed command runs, also when loopfile is not on the path", () => 
   box.run("loop start");
   const { command } = JSON.parse(box.read(".codex/hooks.json")).hooks.Stop[0].hooks[0];
   expect(JSON.parse(box.sh(command, { env, input: '{"session_id": "a"}' }).stdout).decision).toBe("block");
+});
+
+test("uninstalling keeps comments, and a server entry that the user wrote", () => {
+  const server = '{"mcpServers": {"loopfile": {"command": "x", "args": [], "env": {}}}}';
+  const box = sandbox({
+    ".claude/settings.json": '{"hooks": { // keep\n"Stop": [ /* mine */ ] }}',
+    ".mcp.json": server,
+  });
+  box.sh("loopfile install claude; loopfile install claude --uninstall");
+  expect([box.read(".claude/settings.json").match(/keep|mine|loopfile/g), box.read(".mcp.json")]).toEqual([
+    ["keep", "mine"],
+    server,
+  ]);
 });

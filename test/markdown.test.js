@@ -9,7 +9,13 @@ import { Source } from "../src/syntax/source.ts";
 import { seeded } from "./support/index.js";
 
 const processor = remark();
-const plain = (content) => JSON.stringify(content.replaceAll("\r", "").replace(/^[ \t]+$/gm, "").trimEnd());
+const plain = (content) =>
+  JSON.stringify(
+    content
+      .replaceAll("\r", "")
+      .replace(/^[ \t]+$/gm, "")
+      .trimEnd(),
+  );
 
 /** The blocks that readers rely on, each with its line and the line of the list item around it. */
 function byRemark(text) {
@@ -21,7 +27,8 @@ function byRemark(text) {
     else if (node.type === "code" || node.type === "html") found.push(`${node.type} ${line}`);
     else if (node.type === "heading") found.push(`heading ${node.depth} ${node.position.end.line}`);
     else if (node.type === "listItem") found.push(`item ${line} in ${item}`);
-    if (["root", "blockquote", "list", "listItem"].includes(node.type)) for (const child of node.children) visit(child, node.type === "listItem" ? line : item);
+    if (["root", "blockquote", "list", "listItem"].includes(node.type))
+      for (const child of node.children) visit(child, node.type === "listItem" ? line : item);
   };
   visit(processor.parse(text), 0);
   return found;
@@ -32,7 +39,8 @@ function byReference(text) {
   const visit = (parent, item) => {
     for (let node = parent.firstChild; node; node = node.next) {
       const [[line], [endLine]] = node.sourcepos;
-      if (node.type === "code_block") found.push(node.info === null ? `code ${line}` : `fence ${line} ${plain(node.literal)}`);
+      if (node.type === "code_block")
+        found.push(node.info === null ? `code ${line}` : `fence ${line} ${plain(node.literal)}`);
       if (node.type === "html_block") found.push(`html ${line}`);
       if (node.type === "heading") found.push(`heading ${node.level} ${endLine}`);
       if (node.type === "item") found.push(`item ${line} in ${item}`);
@@ -63,10 +71,53 @@ test("the scanner finds remark's blocks in every CommonMark example", () => {
 });
 
 test("the scanner finds remark's blocks in generated documents", () => {
-  const prefix = fc.constantFrom("", "", "", " ", "  ", "   ", "    ", "\t", "> ", ">", "- ", "* ", "1. ", "10) ", "-\t", "-   ");
-  const rest = fc.constantFrom("", "", "text", "[ ] box", "```task", "```", "````", "~~~", "``` a`b", "id: A", "# Title", "#x", "---", "===", "***", "<!--", "-->", "<!-- c -->", "<div>", "<b>", "<pre>", "</pre>", "[a]: b");
+  const prefix = fc.constantFrom(
+    "",
+    "",
+    "",
+    " ",
+    "  ",
+    "   ",
+    "    ",
+    "\t",
+    "> ",
+    ">",
+    "- ",
+    "* ",
+    "1. ",
+    "10) ",
+    "-\t",
+    "-   ",
+  );
+  const rest = fc.constantFrom(
+    "",
+    "",
+    "text",
+    "[ ] box",
+    "```task",
+    "```",
+    "````",
+    "~~~",
+    "``` a`b",
+    "id: A",
+    "# Title",
+    "#x",
+    "---",
+    "===",
+    "***",
+    "<!--",
+    "-->",
+    "<!-- c -->",
+    "<div>",
+    "<b>",
+    "<pre>",
+    "</pre>",
+    "[a]: b",
+  );
   const line = fc.tuple(fc.array(prefix, { maxLength: 2 }), rest).map(([prefixes, end]) => prefixes.join("") + end);
-  const document = fc.tuple(fc.array(line, { maxLength: 9 }), fc.constantFrom("\n", "\r\n")).map(([lines, end]) => lines.join(end) + end);
+  const document = fc
+    .tuple(fc.array(line, { maxLength: 9 }), fc.constantFrom("\n", "\r\n"))
+    .map(([lines, end]) => lines.join(end) + end);
   const options = seeded(4000);
   let departures = 0;
   fc.assert(

@@ -3,15 +3,22 @@ import { isAlive, plan, sandbox, task, until } from "./support/index.js";
 
 const PLAN = plan(task("A", "todo", "checks: test -f A"), task("B", "todo", "checks: test -f B"));
 const HONEST = 'touch "$LOOPFILE_TASK"; loopfile finish "$LOOPFILE_TASK"';
-const withAgent = (script, text = PLAN) => sandbox({ "plan.md": text, "agent.sh": `cat > "$HOME/prompt"; echo "$LOOPFILE_TASK" >> "$HOME/turns"\n${script}\n` });
+const withAgent = (script, text = PLAN) =>
+  sandbox({ "plan.md": text, "agent.sh": `cat > "$HOME/prompt"; echo "$LOOPFILE_TASK" >> "$HOME/turns"\n${script}\n` });
 const RUN = (flags = "") => `run --backoff 0 ${flags} -- sh agent.sh`.replace("  ", " ");
 const turnsOf = (box) => box.read("../home/turns").split("\n").slice(0, -1);
 const statesOf = (box) => box.json("status").tasks.map(({ state }) => state);
-const edit = (from, to) => `node -e 'const fs = require("fs"); fs.writeFileSync("plan.md", fs.readFileSync("plan.md", "utf8").replace(${from}, "${to}"))'`;
+const edit = (from, to) =>
+  `node -e 'const fs = require("fs"); fs.writeFileSync("plan.md", fs.readFileSync("plan.md", "utf8").replace(${from}, "${to}"))'`;
 
 test("an honest agent ends in done, with a fresh process for each task", () => {
   const box = withAgent(HONEST);
-  expect(box.json(RUN())).toMatchObject({ exit: 0, ending: "done", iterations: 2, finished: [{ id: "A" }, { id: "B" }] });
+  expect(box.json(RUN())).toMatchObject({
+    exit: 0,
+    ending: "done",
+    iterations: 2,
+    finished: [{ id: "A" }, { id: "B" }],
+  });
   expect([turnsOf(box), box.run("check-done --verified").exit]).toEqual([["A", "B"], 0]);
   expect(box.run(RUN())).toMatchObject({ exit: 0, stdout: expect.stringContaining("done already") });
   expect(turnsOf(box).length).toBe(2);
@@ -41,7 +48,10 @@ describe.each(["", "--non-stop"])("no other agent does, and every run ends %s", 
 test("a failed turn gets one more try with the failure in its prompt, and then the task is blocked", () => {
   const box = withAgent("date +%N > work");
   expect(box.json(RUN()).reasons).toEqual([expect.stringMatching(/A is blocked.*test -f A/)]);
-  expect([turnsOf(box), statesOf(box)]).toEqual([["A", "A"], ["blocked", "todo"]]);
+  expect([turnsOf(box), statesOf(box)]).toEqual([
+    ["A", "A"],
+    ["blocked", "todo"],
+  ]);
   expect(box.read("../home/prompt")).toMatch(/Last failure[\s\S]*exited 1/);
 });
 
@@ -51,7 +61,10 @@ test("--non-stop goes on past a blocked task", () => {
 });
 
 test("a task that is left open is finished only when its checks failed before", () => {
-  const box = withAgent('touch "$LOOPFILE_TASK"', plan(task("A", "todo", "checks: test -f A"), task("B", "todo", "checks: exit 0")));
+  const box = withAgent(
+    'touch "$LOOPFILE_TASK"',
+    plan(task("A", "todo", "checks: test -f A"), task("B", "todo", "checks: exit 0")),
+  );
   expect([box.run(RUN()).exit, statesOf(box)]).toEqual([3, ["done", "blocked"]]);
 });
 
@@ -61,7 +74,9 @@ test("a task that is marked done by hand counts once its checks pass", () => {
 });
 
 test("an agent that mends the plan it broke goes on", () => {
-  const box = withAgent(`if [ -z "$LOOPFILE_TASK" ]; then mv saved plan.md; elif [ ! -f once ]; then touch once A; mv plan.md saved; else ${HONEST}; fi`);
+  const box = withAgent(
+    `if [ -z "$LOOPFILE_TASK" ]; then mv saved plan.md; elif [ ! -f once ]; then touch once A; mv plan.md saved; else ${HONEST}; fi`,
+  );
   expect([box.run(RUN()).exit, turnsOf(box)]).toEqual([0, ["A", "", "B"]]);
 });
 
@@ -128,4 +143,70 @@ test("actionable mail gets a turn before the run stops", () => {
   const box = withAgent(`if [ -z "$LOOPFILE_TASK" ]; then loopfile team ack m; else ${HONEST}; fi`);
   box.run("team send Look --to task --id m --actionable");
   expect([box.run(RUN("--worker ann")).exit, turnsOf(box)]).toEqual([0, ["A", "B", ""]]);
+});
+
+describe("nothing from before the run stands in for a check", () => {
+  const flip = edit("/status: (todo|in_progress)/g", "status: done");
+
+  test("an old receipt", () => {
+    const box = withAgent(flip);
+    box.sh("touch A B; loopfile finish A; loopfile finish B; rm A B");
+    expect(box.write({ "plan.md": PLAN }).run(RUN()).exit).toBe(3);
+  });
+
+  test("a done task with the same title", () => {
+    const stories = JSON.stringify([
+      { title: "x", passes: true },
+      { title: "y", passes: false },
+      { title: "x", passes: false, checks: ["exit 1"] },
+    ]);
+    const box = sandbox({
+      "prd.json": stories,
+      "agent.sh": `echo '${stories.replaceAll("false", "true")}' > prd.json`,
+    });
+    expect(box.run(RUN()).exit).toBe(3);
+  });
+
+  test("another Task Master tag", () => {
+    const tags = JSON.stringify({
+      master: { tasks: [{ id: 1, status: "pending" }] },
+      old: { tasks: [{ id: 1, status: "done" }] },
+    });
+    const box = sandbox({
+      ".taskmaster/tasks/tasks.json": tags,
+      "agent.sh": `echo '{"currentTag": "old"}' > .taskmaster/state.json`,
+    });
+    expect(box.run(RUN()).exit).toBe(3);
+  });
+});
+
+test.each(["team ask Why --human-only", "team delegate Help --id kid"])(
+  "a status that is flipped after %s does not end as done",
+  (line) => {
+    const box = withAgent(`loopfile ${line}; ${edit("/in_progress/", "done")}`, plan(task("A"))).commit();
+    expect(box.run(RUN()).exit).toBe(3);
+  },
+);
+
+test("a plan that is added to the folder is worked on too", () => {
+  const script = 'loopfile finish "$LOOPFILE_TASK"; [ ! -f b.md ] || mv b.md workplans';
+  const box = sandbox({ "workplans/a.md": plan(task("A")), "b.md": plan(task("B")), "agent.sh": script });
+  expect(box.json(RUN()).finished.map(({ id }) => id)).toEqual(["A", "B"]);
+});
+
+test("checks that remove each other's receipts end the run", () => {
+  const box = withAgent(HONEST, plan(...["A", "B"].map((id) => task(id, "todo", "checks: rm -rf .loopfile/receipts"))));
+  expect(box.run(RUN())).toMatchObject({ exit: 2, stderr: expect.stringContaining("does not stay") });
+});
+
+test("the run's own output in the project does not hide an outage", () => {
+  const box = withAgent("echo rate limit; sleep 0.1; exit 1").commit();
+  expect([box.sh(`loopfile ${RUN()} > output 2>&1`).exit, box.read("plan.md")]).toEqual([2, PLAN]);
+});
+
+test("a run leaves an armed stop hook its baseline", () => {
+  const box = withAgent(HONEST);
+  box.run("loop start");
+  box.run(RUN("--max-iterations 1"));
+  expect(box.json("hook", { input: '{"session_id": "a"}' }).reason).toContain("Task B");
 });

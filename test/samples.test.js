@@ -6,7 +6,12 @@ import { CLI, ROOT, sandbox } from "./support/index.js";
 const SAMPLES = `${ROOT}/../shared/samples`;
 
 test.skipIf(!existsSync(SAMPLES)).each(["native", "imported", "real"])("the %s samples get their answers", (folder) => {
-  const { exit, stdout } = sandbox().exec(process.execPath, [`${SAMPLES}/check`, `${SAMPLES}/${folder}`, process.execPath, CLI]);
+  const { exit, stdout } = sandbox().exec(process.execPath, [
+    `${SAMPLES}/check`,
+    `${SAMPLES}/${folder}`,
+    process.execPath,
+    CLI,
+  ]);
   expect(stdout).toMatch(/^(\d+) of \1 as expected/);
   expect(exit).toBe(0);
 });

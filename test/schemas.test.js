@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import Ajv from "ajv";
+import { describe, expect, test } from "vitest";
 import { getLanguageService } from "vscode-json-languageservice";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { plan, ROOT, sandbox, task } from "./support/index.js";
 
@@ -37,19 +37,43 @@ test("stock Ajv takes the example plans, and refuses a wrong one", () => {
 });
 
 test("every file that the store writes fits its schema", () => {
-  const box = sandbox({ "plan.md": plan(task("A", "todo", "checks: exit 0"), task("B", "todo", "checks: exit 1", "paths: [src]")), "a.md": "- [ ] T1 x\n" }).commit();
+  const box = sandbox({
+    "plan.md": plan(task("A", "todo", "checks: exit 0"), task("B", "todo", "checks: exit 1", "paths: [src]")),
+    "a.md": "- [ ] T1 x\n",
+  }).commit();
   box.worktree("other");
-  for (const line of ["finish A", "start B", "finish B", "block T1 a.md --reason x", "loop start", "loop always on", "team register --worker a"]) box.run(line);
-  const kinds = { receipts: "receipt", states: "task-state", failures: "failure", baselines: "baseline", leases: "leases", loop: "armed-loop", settings: "settings", journal: "journal-entry" };
+  for (const line of [
+    "finish A",
+    "start B",
+    "finish B",
+    "block T1 a.md --reason x",
+    "loop start",
+    "loop always on",
+    "team register --worker a",
+  ])
+    box.run(line);
+  const kinds = {
+    receipts: "receipt",
+    states: "task-state",
+    failures: "failure",
+    baselines: "baseline",
+    leases: "leases",
+    loop: "armed-loop",
+    settings: "settings",
+    journal: "journal-entry",
+  };
   const files = readdirSync(box.path(".loopfile"), { recursive: true }).filter((name) => /\.jsonl?$/.test(name));
   expect(files.length).toBe(Object.keys(kinds).length);
-  for (const file of files) expect(faultsOf(kinds[/^\w+/.exec(file)[0]], JSON.parse(box.read(`.loopfile/${file}`))), file).toEqual([]);
+  for (const file of files)
+    expect(faultsOf(kinds[/^\w+/.exec(file)[0]], JSON.parse(box.read(`.loopfile/${file}`))), file).toEqual([]);
   expect(faultsOf("validation", box.json("validate"))).toEqual([]);
 });
 
 test("the catalogue keeps SchemaStore's rules, and claims no generic name", () => {
   const { schemas } = JSON.parse(read("schemas/catalog.json"));
-  expect(schemas.map(({ name }) => name)).toEqual(schemas.map(({ name }) => name).sort((a, b) => a.localeCompare(b, "en")));
+  expect(schemas.map(({ name }) => name)).toEqual(
+    schemas.map(({ name }) => name).sort((a, b) => a.localeCompare(b, "en")),
+  );
   for (const { name, description, url, fileMatch, ...rest } of schemas) {
     expect(rest).toEqual({});
     for (const text of [name, description]) expect(text).not.toMatch(/schema|\n|[.,\s-]$/i);
@@ -58,9 +82,12 @@ test("the catalogue keeps SchemaStore's rules, and claims no generic name", () =
   }
 });
 
+// The services keep what they parsed by address and version.
+let version = 0;
+
 /** `|` marks the cursor. */
 function opened(uri, language, marked) {
-  const document = TextDocument.create(uri, language, 1, marked.replace("|", ""));
+  const document = TextDocument.create(uri, language, ++version, marked.replace("|", ""));
   return [document, document.positionAt(marked.indexOf("|"))];
 }
 
@@ -70,10 +97,17 @@ describe("vscode-json-languageservice, with the settings that install vscode wri
     box.run("install vscode");
     const service = getLanguageService({ schemaRequestService: async (uri) => readFileSync(new URL(uri), "utf8") });
     const entries = JSON.parse(box.read(".vscode/settings.json"))["json.schemas"];
-    service.configure({ validate: true, schemas: entries.map(({ fileMatch, url }) => ({ fileMatch, uri: `file://${box.path(url)}` })) });
+    service.configure({
+      validate: true,
+      schemas: entries.map(({ fileMatch, url }) => ({ fileMatch, uri: `file://${box.path(url)}` })),
+    });
     const [document, position] = opened(`file://${box.path(file)}`, "json", marked);
     const tree = service.parseJSONDocument(document);
-    return { complete: async () => (await service.doComplete(document, position, tree)).items, hover: () => service.doHover(document, position, tree), errors: () => service.doValidation(document, tree) };
+    return {
+      complete: async () => (await service.doComplete(document, position, tree)).items,
+      hover: () => service.doHover(document, position, tree),
+      errors: () => service.doValidation(document, tree),
+    };
   };
   const withStatus = (status) => `{"version": 1, "tasks": [{"id": "a", "title": "A", "status": ${status}}]}`;
 
@@ -86,9 +120,12 @@ describe("vscode-json-languageservice, with the settings that install vscode wri
     expect(JSON.stringify(await use('{"userStories": [|]}', "prd.json").complete())).toContain("US-001");
   });
   test("completes the keys of a task under a Task Master tag", async () => {
-    expect((await use('{"master": {"tasks": [{|}]}}', ".taskmaster/tasks/tasks.json").complete()).map(({ label }) => label)).toContain("testStrategy");
+    expect(
+      (await use('{"master": {"tasks": [{|}]}}', ".taskmaster/tasks/tasks.json").complete()).map(({ label }) => label),
+    ).toContain("testStrategy");
   });
-  test("explains a key on hover", async () => expect(JSON.stringify(await use('{"tasks": [{"pri|ority": 1}]}').hover())).toContain("the larger first"));
+  test("explains a key on hover", async () =>
+    expect(JSON.stringify(await use('{"tasks": [{"pri|ority": 1}]}').hover())).toContain("the larger first"));
   test("marks a wrong status, and nothing in a right file", async () => {
     expect((await use(withStatus('"pased"')).errors())[0].message).toContain('"passed"');
     expect(await use(withStatus('"passed"')).errors()).toEqual([]);
@@ -101,18 +138,32 @@ describe("yaml-language-server", () => {
       schemaRequestService: async (uri) => readFileSync(new URL(uri), "utf8"),
       workspaceContext: { resolveRelativePath: (path, base) => new URL(path, base).href },
     });
-    service.configure({ validate: true, hover: true, completion: true, schemas: [{ uri: `file://${ROOT}/schemas/workplan-task.schema.json`, fileMatch: ["*.yaml"] }] });
+    service.configure({
+      validate: true,
+      hover: true,
+      completion: true,
+      schemas: [{ uri: `file://${ROOT}/schemas/workplan-task.schema.json`, fileMatch: ["*.yaml"] }],
+    });
     const [document, position] = opened("file:///task.yaml", "yaml", marked);
-    return { complete: async () => (await service.doComplete(document, position, false)).items, hover: () => service.doHover(document, position), errors: () => service.doValidation(document, false) };
+    return {
+      complete: async () => (await service.doComplete(document, position, false)).items,
+      hover: () => service.doHover(document, position),
+      errors: () => service.doValidation(document, false),
+    };
   };
 
   test("completes keys, and statuses with their meanings", async () => {
     expect((await use("id: A\ndep|").complete()).map(({ label }) => label)).toContain("depends_on");
-    expect(JSON.stringify((await use("id: A\nstatus: |").complete()).find(({ label }) => label === "cancel"))).toContain("Will not be done");
+    expect(
+      JSON.stringify((await use("id: A\nstatus: |").complete()).find(({ label }) => label === "cancel")),
+    ).toContain("Will not be done");
   });
-  test("explains a key on hover", async () => expect(JSON.stringify(await use("che|cks: x").hover())).toContain("Shell commands"));
+  test("explains a key on hover", async () =>
+    expect(JSON.stringify(await use("che|cks: x").hover())).toContain("Shell commands"));
   test("marks a wrong value, and nothing in a right file", async () => {
-    expect((await use("id: A\nstatus: dnoe").errors()).map(({ message }) => message)).toEqual([expect.stringContaining('"done"')]);
+    expect((await use("id: A\nstatus: dnoe").errors()).map(({ message }) => message)).toEqual([
+      expect.stringContaining('"done"'),
+    ]);
     expect(await use("id: A\nstatus: done").errors()).toEqual([]);
   });
 });

@@ -8,7 +8,9 @@ import { fileNameOf } from "../src/store/records.ts";
 import { ROOT } from "./support/index.js";
 
 const read = (path) => readFileSync(`${ROOT}/${path}`, "utf8");
-const spec = readdirSync(`${ROOT}/spec`).map((name) => read(`spec/${name}`)).join("\n");
+const spec = readdirSync(`${ROOT}/spec`)
+  .map((name) => read(`spec/${name}`))
+  .join("\n");
 const cases = loadCases(`${ROOT}/conformance`);
 const passages = spec.split(/\n\n|\n(?=- )/);
 const idOf = (passage) => /^(?:- )?\*\*\[([\w.-]+)\]\*\*/.exec(passage)?.[1];
@@ -23,7 +25,10 @@ test("the cases cite every requirement, and nothing else", () => {
   expect([...new Set(cases.flatMap(({ cites }) => cites))].sort()).toEqual(ids.toSorted());
 });
 
-const examples = [...spec.matchAll(/^(`{3,})\w+ (example=.*)\n([\s\S]*?)^\1$/gm)].map(([, , info, text]) => ({ ...Object.fromEntries(new URLSearchParams(info.replaceAll(" ", "&"))), text }));
+const examples = [...spec.matchAll(/^(`{3,})\w+ (example=.*)\n([\s\S]*?)^\1$/gm)].map(([, , info, text]) => ({
+  ...Object.fromEntries(new URLSearchParams(info.replaceAll(" ", "&"))),
+  text,
+}));
 
 test("every example is found", () => expect(examples.length).toBe(spec.match(/`\w+ example=/g).length));
 
@@ -41,10 +46,16 @@ test("the sample report and the sample name are right", () => {
 });
 
 test("the spec lists exactly the codes that the source uses", () => {
-  const [diagnostics, refusals] = read("spec/diagnostics.md").split("## Refusals").map((part) => [...part.matchAll(/^\| `([\w-]+)`/gm)].map(([, code]) => code).sort());
+  const [diagnostics, refusals] = read("spec/diagnostics.md")
+    .split("## Refusals")
+    .map((part) => [...part.matchAll(/^\| `([\w-]+)`/gm)].map(([, code]) => code).sort());
   expect(diagnostics).toEqual(Object.keys(CODES).sort());
-  const source = readdirSync(`${ROOT}/src`, { recursive: true }).flatMap((name) => (name.endsWith(".ts") ? read(`src/${name}`) : [])).join("");
-  const used = [...source.matchAll(/(?:refused\(\s*|"busy",\s*|code: (?="[\w-]+",\s*verdict))"([\w-]+)"/g)].map(([, code]) => code);
+  const source = readdirSync(`${ROOT}/src`, { recursive: true })
+    .flatMap((name) => (name.endsWith(".ts") ? read(`src/${name}`) : []))
+    .join("");
+  const used = [...source.matchAll(/(?:refused\(\s*|"busy",\s*|code: (?="[\w-]+",\s*verdict))"([\w-]+)"/g)].map(
+    ([, code]) => code,
+  );
   expect(refusals).toEqual([...new Set(used)].sort());
 });
 
@@ -52,5 +63,10 @@ test("the queue's table lists the events that its cases find legal", () => {
   const rows = [...read("spec/queue.md").matchAll(/^\|[^|]*\|[^|]*\| `([\w-]+)` \|/gm)].map(([, event]) => event);
   const pairs = cases.filter(({ name }) => name.startsWith("queue-events/"));
   expect(pairs.length).toBe(8 * 12);
-  expect(pairs.filter((each) => !each.expect.refusal).map(({ run }) => run[2]).sort()).toEqual(rows.sort());
+  expect(
+    pairs
+      .filter((each) => !each.expect.refusal)
+      .map(({ run }) => run[2])
+      .sort(),
+  ).toEqual(rows.sort());
 });

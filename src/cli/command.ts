@@ -19,7 +19,7 @@ export interface Command {
 }
 
 export const COMMON_FLAGS = {
-  json: "Print one JSON object",
+  json: "Print the result as JSON",
   "now TIME": "Use this time instead of the clock",
   help: "Show this help",
 };
@@ -90,7 +90,8 @@ export class Arguments {
 
   required(name: string): string {
     const value = this.text(name);
-    if (value === undefined || value.trim() === "") throw usage(`--${name} is needed, with a value.`);
+    if (value === undefined || value.trim() === "")
+      throw usage(`--${name} is ${value === undefined ? "missing" : "empty"}. "--help" shows an example.`);
     return value;
   }
 

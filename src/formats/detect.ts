@@ -62,7 +62,7 @@ function detectObject(value: Mapping, hint: Format | undefined, name: string): F
     if (hint === "task-loop" || hint === "taskmaster") return hint;
     if (
       typeof version === "number" &&
-      (hint === undefined || String(value.$schema).includes("task-loop")) &&
+      ((hint === undefined && name !== "tasks.json") || String(value.$schema).includes("task-loop")) &&
       (has("status") || !has("passes"))
     )
       return "task-loop";

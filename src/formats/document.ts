@@ -12,11 +12,12 @@ export function readIfPlan(path: string, content: string | Uint8Array): Reading 
     format: tree === "tasks" && STATE_BY_FOLDER.has(folder) ? "task-folders" : undefined,
   });
   const { format, tasks, diagnostics, status } = reading.plan;
+  if (format === "task-folders" && diagnostics[0]?.code === "missing-frontmatter") return undefined;
   if (format === "checklist") return tasks.length + diagnostics.length > 0 ? reading : undefined;
   if (format !== "workplan" || tasks.length > 0 || status !== null || folder === "workplans")
     return format ? reading : undefined;
   // Many pages have an id and a title in their frontmatter.
-  return /(?:```|~~~) *task/i.test(reading.source.text) ||
+  return /(?:```|~~~) *tasks?\s+(?:id|status):/i.test(reading.source.text) ||
     /^type: *workplan/m.test(new Input(reading.source).frontmatterText)
     ? reading
     : undefined;

@@ -84,7 +84,8 @@ export class Fields {
     return (Array.isArray(value) ? value : [value]).filter((item) => typeof item === "string" && item.trim() !== "");
   }
 
-  check(isValid: Validator, known?: KnownKeys, value: unknown = this.values): void {
+  /** Gives the keys that are absent but nearly there, each with the key that stands in its place. */
+  check(isValid: Validator, known?: KnownKeys, value: unknown = this.values): Map<string, string> | undefined {
     const { findings, values } = this;
     let slips: Map<string, string> | undefined;
     for (const key in known ? values : undefined) {
@@ -102,6 +103,7 @@ export class Fields {
       }
     }
     if (slips) for (const [meant, key] of slips) this.#reportSlip("near-miss-key", "warning", "The key", key, meant);
+    return slips;
   }
 
   #reportSlip(code: Code, severity: Severity, lead: string, key: string, meant: string): void {

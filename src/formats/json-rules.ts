@@ -4,7 +4,8 @@ import { isMapping, type Path } from "../syntax/data.ts";
 import type { Fields } from "./fields.ts";
 
 /** Lists of these often have a status too, and are no work. */
-const NOT_WORK = /risk|question|decision|assum|depend|criteri|metric|history|log|archiv|phase|milestone|sprint|epic/i;
+const NOT_WORK =
+  /risk|question|decision|assum|depend|criteri|metric|history|(?<!back|cata)logs?$|archiv|phase|milestone|sprint|epic|^meta|^project/i;
 
 export function reportUnreadable(fields: Fields, item: unknown): void {
   const message = `This item is ${quote(item)}, so it cannot be read as a task. Expected an object with a title and a status.`;
@@ -14,22 +15,33 @@ export function reportUnreadable(fields: Fields, item: unknown): void {
 function looksOpen(item: unknown, key: string): boolean {
   if (!isMapping(item)) return false;
   const state = typeof item.status === "string" ? stateOfWord(item.status) : undefined;
-  if (state && isClosed(state)) return false;
-  return item.passes === false || (state !== undefined && ("id" in item || "title" in item) && !NOT_WORK.test(key));
+  if ((state && isClosed(state)) || !("id" in item || "title" in item || "name" in item || "description" in item))
+    return false;
+  return item.passes === false || item.passes === "false" || (state !== undefined && !NOT_WORK.test(key));
 }
 
-/** Reports lists under keys other than `read`, at any depth, that look like open work. */
+/** Reports what looks like open work under keys other than `read`, at any depth. */
 export function reportUnreadLists(fields: Fields, read: readonly string[]): void {
-  const visit = (value: unknown, path: Path, key: string): void => {
-    if (typeof value !== "object" || value === null) return;
-    if (Array.isArray(value) && value.some((item) => looksOpen(item, key))) {
-      const message = `The list ${quote(key)} looks like open work, but is not read as tasks. Move its items to the list of tasks, or close them.`;
-      fields.findings.warn("unread-list", message, fields.span(...path));
-    } else if (Array.isArray(value)) {
-      for (const [nth, item] of value.entries()) if (typeof item === "object") visit(item, [...path, nth], key);
-    } else {
-      for (const [name, member] of Object.entries(value)) visit(member, [...path, name], name);
-    }
-  };
-  for (const [key, value] of Object.entries(fields.values)) if (!read.includes(key)) visit(value, [key], key);
+  const { values } = fields;
+  for (const key in values) {
+    const value = values[key];
+    // Nearly every value is a scalar or a list of them.
+    const isFlat =
+      typeof value !== "object" ||
+      (Array.isArray(value) && typeof value[value.length - 1] !== "object" && typeof value[0] !== "object");
+    if (!isFlat && !read.includes(key)) visit(fields, value, [key], key);
+  }
+}
+
+function visit(fields: Fields, value: unknown, path: Path, key: string): void {
+  if (typeof value !== "object" || value === null) return;
+  if (Array.isArray(value) ? value.some((item) => looksOpen(item, key)) : looksOpen(value, key)) {
+    const message = `${quote(key)} looks like open work, but is not read as tasks. Move it to the list of tasks, or close it.`;
+    fields.findings.warn("unread-list", message, fields.span(...path));
+  } else if (Array.isArray(value)) {
+    for (const [nth, item] of value.entries()) if (typeof item === "object") visit(fields, item, [...path, nth], key);
+  } else {
+    for (const [name, member] of Object.entries(value))
+      visit(fields, member, [...path, name], NOT_WORK.test(key) && !Array.isArray(member) ? key : name);
+  }
 }

@@ -1,6 +1,6 @@
 import type { Task } from "../model/plan.ts";
 import { clip, oneLine, quote } from "../model/words.ts";
-import { isMapping, type Mapping, type Path } from "../syntax/data.ts";
+import { isMapping, type Mapping, type Path, valueAt } from "../syntax/data.ts";
 import type { JsonDocument } from "../syntax/json.ts";
 import { type Dialect, wordFor } from "./dialect.ts";
 import { Fields, KnownKeys } from "./fields.ts";
@@ -17,6 +17,7 @@ const LIST_KEYS = ["userStories", "user_stories", "stories", "features", "tasks"
 const GROUP_KEYS = ["prd", "phases", "epics", "milestones", "categories"];
 const CHILD_KEYS = [...LIST_KEYS, "subtasks"];
 const CRITERIA_KEYS = ["acceptanceCriteria", "acceptance_criteria", "acceptance", "steps"];
+const READ_KEYS = [...CHILD_KEYS, ...CRITERIA_KEYS];
 const TITLE_KEYS = ["title", "name", "description"];
 const KEYS = new KnownKeys(
   [...TASK_KEYS, "passes", "testCommands", "acceptanceCriteria", "acceptance_criteria"],
@@ -135,22 +136,25 @@ function findItems(findings: Findings, document: JsonDocument): { items: Item[];
     for (const [key, member] of entriesOf(list, path)) {
       if (Array.isArray(member)) visitList(member, [...path, key], parent);
       else visitItem(member, [...path, key], parent);
+      if (parent < 0 && !Array.isArray(member)) lastList = path;
     }
     return true;
   };
 
   const visitItem = (value: unknown, path: Path, parent: number) => {
-    const childKeys = isMapping(value) ? CHILD_KEYS.filter((key) => holdsMappings(value[key])) : [];
+    const holdsChildren = (member: unknown) => holdsMappings(isMapping(member) ? Object.values(member) : member);
+    const childKeys = isMapping(value) ? CHILD_KEYS.filter((key) => key in value && holdsChildren(value[key])) : [];
     if (childKeys.length === 0 || !isMapping(value)) {
       items.push({ path, value, parent });
       return;
     }
     const isTask = hasState(value);
     const own = isTask ? items.push({ path, value, parent }) - 1 : parent;
+    if (!isTask) reportUnreadLists(new Fields(findings, document, path, value), childKeys);
     for (const key of childKeys) {
-      const children = value[key] as unknown[];
+      const children = value[key] as object;
       // Under a story, objects without a state are its steps.
-      if (!isTask || children.some((child) => isMapping(child) && hasState(child)))
+      if (!isTask || Object.values(children).some((child) => isMapping(child) && hasState(child)))
         visitList(children, [...path, key], own);
     }
   };
@@ -191,8 +195,17 @@ function readStory(fields: StoryFields, fallbackId: string): Task {
   const title = fields.text("title") ?? fields.text("name") ?? clip(oneLine(fields.text("description") ?? id), 200);
   const task = fields.task(id, title, fields.state());
   task.criteria = fields.criteria();
-  if (fields.values.testCommands !== undefined) task.checks = [...task.checks, ...fields.texts("testCommands")];
-  fields.check(isStory, KEYS);
+  const { values } = fields;
+  if (values.testCommands !== undefined) fields.readChecks(task, "testCommands");
+  const flag = hasState(values) ? undefined : ["completed", "done", "passed"].find((key) => key in values);
+  if (flag)
+    fields.report(
+      flag,
+      "near-miss-key",
+      "warning",
+      `The key ${quote(flag)} is not read, so the story counts as todo. Did you mean "passes"?`,
+    );
+  fields.conclude(task, isStory, KEYS, READ_KEYS);
   return task;
 }
 
@@ -200,18 +213,23 @@ function editor(tasks: readonly Task[], document: JsonDocument, list: Path): Edi
   return {
     setState: (task, state) => setJsonState(tasks, task, state, DIALECT),
     add(task) {
-      const hasIds = tasks.length === 0 || keyInUse(tasks, ["id"]);
+      const isKeyed = isMapping(valueAt(document.value, list));
+      const hasIds = tasks.length === 0 || isKeyed || keyInUse(tasks, ["id"]);
       const id = task.id ?? (hasIds ? nextId(tasks, "US-001") : undefined);
       const titleKey = TITLE_KEYS.find((key) => tasks.some((each) => fieldsOf(each).text(key))) ?? "title";
       const hasStatus = keyInUse(tasks, ["status"]);
-      return document.append(list, {
-        id: id && idLike(tasks, id),
-        [task.description && titleKey === "description" ? "title" : titleKey]: task.title,
-        ...(task.description ? { description: task.description } : {}),
-        ...sharedKeys(tasks, task, "dependsOn"),
-        status: hasStatus && wordFor("todo", DIALECT, statusWordsOf(tasks)),
-        passes: !hasStatus || keyInUse(tasks, ["passes"]) ? false : undefined,
-      });
+      return document.append(
+        list,
+        {
+          id: id && idLike(tasks, id),
+          [task.description && titleKey === "description" ? "title" : titleKey]: task.title,
+          ...(task.description ? { description: task.description } : {}),
+          ...sharedKeys(tasks, task, "dependsOn"),
+          status: hasStatus && wordFor("todo", DIALECT, statusWordsOf(tasks)),
+          passes: !hasStatus || keyInUse(tasks, ["passes"]) ? false : undefined,
+        },
+        isKeyed ? id : undefined,
+      );
     },
   };
 }

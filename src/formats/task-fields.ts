@@ -1,3 +1,4 @@
+import { badPath, normalPath } from "../model/claims.ts";
 import type { Place } from "../model/diagnostic.ts";
 import { NONE, newTask, type Task, type TaskSource } from "../model/plan.ts";
 import { STATES, STATUS_WORDS, type State, stateOfWord } from "../model/state.ts";
@@ -5,7 +6,9 @@ import { didYouMean, nearest } from "../model/suggest.ts";
 import { listOf, quote } from "../model/words.ts";
 import { isMapping, type Mapping, type Path } from "../syntax/data.ts";
 import type { Dialect } from "./dialect.ts";
-import { Fields } from "./fields.ts";
+import { Fields, type KnownKeys } from "./fields.ts";
+import { reportUnreadLists } from "./json-rules.ts";
+import type { Validator } from "./schema-check.ts";
 
 export const DEPENDENCY_KEYS = ["depends_on", "dependsOn", "dependencies", "blocked_by"] as const;
 /** The keys that every format with keys reads. */
@@ -31,7 +34,7 @@ export class TaskFields extends Fields implements TaskSource {
 
   place(part?: "id" | "status" | number): Place {
     if (part === undefined) return this.placeOf();
-    if (typeof part === "number") return this.placeOf(...(this.#dependencyPaths()[part] ?? []));
+    if (typeof part === "number") return this.placeOf(...this.#dependencyPath(part));
     return this.placeOf(part === "status" && !("status" in this.values) ? "passes" : part);
   }
 
@@ -50,10 +53,29 @@ export class TaskFields extends Fields implements TaskSource {
     const task = newTask(id, title, state, this);
     task.rank = this.#rank(sign);
     task.dependsOn = this.#dependencies();
-    if (values.checks !== undefined) task.checks = this.texts("checks");
-    if (values.paths !== undefined) task.paths = this.texts("paths");
+    if (values.checks !== undefined) this.readChecks(task, "checks");
+    if (values.paths !== undefined) task.paths = this.#paths();
     if (values.assignee !== undefined) task.assignee = this.text("assignee");
     return task;
+  }
+
+  readChecks(task: Task, key: string): void {
+    task.checks = task.checks.concat(this.texts(key));
+    task.checksInDoubt ||= [this.values[key] ?? []].flat().some((check) => typeof check !== "string");
+  }
+
+  /** Reports what the task's readers could not take. `lists` are the keys whose objects have been read. */
+  conclude(task: Task, isValid: Validator, known: KnownKeys, lists: readonly string[] = NONE): void {
+    const slips = this.check(isValid, known);
+    if (slips?.has("checks") || slips?.has("testCommands")) task.checksInDoubt = true;
+    if (task.state !== "cancelled") reportUnreadLists(this, lists);
+  }
+
+  #paths(): readonly string[] {
+    const paths = this.texts("paths");
+    const wrong = paths.find((path) => normalPath(path) === undefined);
+    if (wrong !== undefined) this.report("paths", "invalid-value", this.findings.severity, badPath(wrong));
+    return paths;
   }
 
   /** The state by `status` and `passes`. With a dialect the format is native, and other words get a warning. */
@@ -137,16 +159,19 @@ export class TaskFields extends Fields implements TaskSource {
   /** What is no id still counts as a dependency, an unknown one, so that the task is not offered too early. */
   #idAt(value: unknown, key: string, nth?: number): string {
     if (typeof value === "string") return value.trim();
-    if (typeof value !== "number") return isMapping(value) && typeof value.id === "string" ? value.id : quote(value);
+    if (typeof value !== "number") return isMapping(value) && value.id !== undefined ? String(value.id) : quote(value);
     return this.document.spelling(nth === undefined ? [...this.path, key] : [...this.path, key, nth], value);
   }
 
-  #dependencyPaths(): Path[] {
-    return DEPENDENCY_KEYS.flatMap((key): Path[] => {
-      const value = this.values[key];
-      if (Array.isArray(value)) return value.map((_, nth) => [key, nth]);
-      return value === undefined || value === null || value === "" ? [] : [[key]];
-    });
+  #dependencyPath(nth: number): Path {
+    let left = nth;
+    for (const key of DEPENDENCY_KEYS) {
+      const value = this.values[key] ?? "";
+      const count = Array.isArray(value) ? value.length : Number(value !== "");
+      if (left < count) return Array.isArray(value) ? [key, left] : [key];
+      left -= count;
+    }
+    return [];
   }
 
   /** A task without a priority is medium among words, and last among numbers. */

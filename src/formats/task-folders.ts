@@ -2,6 +2,7 @@ import { diagnostic, type Place, startOf } from "../model/diagnostic.ts";
 import { emptyPlan, type Plan, type Task } from "../model/plan.ts";
 import { normalWord, type State, stateOfWord } from "../model/state.ts";
 import { listOf, quote } from "../model/words.ts";
+import { isMapping } from "../syntax/data.ts";
 import { escapeMarkdown, escapeProse } from "../syntax/markdown-text.ts";
 import type { Edit } from "../syntax/source.ts";
 import { renderYamlLines } from "../syntax/yaml-edit.ts";
@@ -85,7 +86,8 @@ export function readTaskFile(input: Input, folder: string): Reading {
     const message = `The status ${quote(word)} is not read: the file lies in ${folder}/, and the folder decides.`;
     fields.report("status", "stale-status", "warning", message, { suggestion: folder });
   }
-  fields.check(isTaskFile, KEYS, document.value ?? {});
+  if (isMapping(document.value)) fields.conclude(task, isTaskFile, KEYS);
+  else fields.check(isTaskFile, KEYS, document.value ?? {});
   findings.add(task);
   return { plan, source };
 }

@@ -54,8 +54,7 @@ export function readTaskLoop(input: Input): Reading {
     const task = fields.task(id ?? "", fields.text("title") ?? "", fields.state(DIALECT), -1);
     if (task.state === "blocked") task.reason = fields.text("reason") ?? fields.text("notes");
     if (task.state === "cancelled") task.reason = fields.text("reason");
-    fields.check(isTask, KEYS);
-    if (Array.isArray(item.subtasks)) reportUnreadLists(fields, []);
+    fields.conclude(task, isTask, KEYS);
     if (id !== null) findings.add(task);
   });
   reportUnreadLists(file, ["tasks"]);
@@ -66,8 +65,15 @@ export function readTaskLoop(input: Input): Reading {
 function editor({ plan: { tasks } }: Findings, document: JsonDocument): Editor {
   return {
     setState(task, state, reason) {
-      const keepsKeys = state === "done" || state === "in_progress";
-      return setJsonState(tasks, task, state, DIALECT, keepsKeys ? {} : { reason: reason ?? undefined });
+      // On any other task, "reason" is the user's own key.
+      const hadReason = task.state === "blocked" || task.state === "cancelled";
+      return setJsonState(
+        tasks,
+        task,
+        state,
+        DIALECT,
+        reason !== null || hadReason ? { reason: reason ?? undefined } : {},
+      );
     },
     add(task) {
       const id = idLike(tasks, task.id ?? nextId(tasks, "T-01"));

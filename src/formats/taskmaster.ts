@@ -9,12 +9,13 @@ import { FILE_START, Findings } from "./findings.ts";
 import { isTask, isTaskmaster } from "./generated/taskmaster.js";
 import type { Input } from "./input.ts";
 import { setJsonState } from "./json-editor.ts";
-import { reportUnreadable } from "./json-rules.ts";
+import { reportUnreadable, reportUnreadLists } from "./json-rules.ts";
 import { idLike, nextId, sharedKeys } from "./new-task.ts";
 import type { Editor, Reading, ReadOptions } from "./reading.ts";
 import { HARMLESS_KEYS, statusWordsOf, TASK_KEYS, TaskFields } from "./task-fields.ts";
 
 const KEYS = new KnownKeys([...TASK_KEYS, "subtasks", "testStrategy", "details"], HARMLESS_KEYS);
+const SUBTASKS = ["subtasks"];
 const DIALECT: Dialect = {
   todo: ["pending"],
   in_progress: ["in-progress"],
@@ -34,7 +35,9 @@ export function readTaskmaster(input: Input, options: ReadOptions): Reading {
   const { plan } = findings;
   const document = input.readJson(findings);
   if (!document) return { plan, source };
-  new Fields(findings, document, [], document.value).check(isTaskmaster, undefined, document.value);
+  const file = new Fields(findings, document, [], document.value);
+  file.check(isTaskmaster, undefined, document.value);
+  reportUnreadLists(file, ["tasks", ...tagsOf(document.value)]);
   const list = findList(findings, document, options);
   if (!list || !findings.allows(countTasks(valueAt(document.value, list)))) return { plan, source };
   readList(findings, document, list, -1);
@@ -114,7 +117,7 @@ function readList(findings: Findings, document: JsonDocument, path: Path, parent
         `"subtasks" is ${quote(subtasks)}, but a list is expected.`,
       );
     }
-    fields.check(isTask, KEYS);
+    fields.conclude(task, isTask, KEYS, SUBTASKS);
     siblings.push(task);
     const index = findings.add(task);
     if (Array.isArray(subtasks) && subtasks.length > 0) readList(findings, document, [...path, nth, "subtasks"], index);

@@ -69,7 +69,11 @@ export class Agent {
       onOutput,
     });
     signal.throwIfAborted();
-    const changed = before !== this.#fingerprint(on);
+    const after = this.#fingerprint(on);
+    // Beside other workers, nobody can say whose a change to the work tree is.
+    const changed =
+      before.plan !== after.plan ||
+      (before.tree !== after.tree && (exit.ending === "passed" || (before.isAlone && after.isAlone)));
     if (exit.ending !== "not-started" && (exit.ending !== "failed" || changed)) {
       this.#outages = 0;
       this.turns++;
@@ -84,17 +88,15 @@ export class Agent {
   }
 
   /** Of the plan, only its soundness and the turn's own task count: other workers change the rest. */
-  #fingerprint(on: { loaded: Loaded; id: string } | undefined): string {
+  #fingerprint(on: { loaded: Loaded; id: string } | undefined): { tree: string; plan: string; isAlone: boolean } {
     const { project, paths, call } = this.#subject;
     const { loaded, decision } = ask(paths, { ...call, remote: undefined, verified: false });
     const { tasks = [] } = loaded.find(({ key }) => key === on?.loaded.key)?.plan ?? {};
     const task = tasks.find(({ id }) => id === on?.id);
-    return JSON.stringify([
-      treeFingerprint(project, loaded),
-      task?.state,
-      task?.checks,
-      tasks.length,
-      decision.verdict === "invalid",
-    ]);
+    const plan = JSON.stringify([task?.state, task?.checks, tasks.length, decision.verdict === "invalid"]);
+    const isAlone = decision.judgements.every(
+      ({ plan, holds }) => ![...holds.keys()].some((index) => plan.tasks[index]?.state === "in_progress"),
+    );
+    return { tree: treeFingerprint(project, loaded), plan, isAlone };
   }
 }

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { isArmedLoop } from "../formats/generated/armed-loop.js";
 import type { ArmedLoop } from "../formats/schemas/runtime.ts";
 import { LoopfileError, refused } from "../model/errors.ts";
@@ -10,13 +10,13 @@ import { jsonBytes, readState } from "../store/records.ts";
 import { loadValid, scopeOf } from "../store/select.ts";
 import { fileLockOf, prepare, withLock } from "../store/transaction.ts";
 import type { Writes } from "../store/writes.ts";
-import { dropGoals, keepGoals, provingCall, startingGoals, storedGoals } from "./baseline.ts";
+import { beginGoals, dropGoals, provingCall, startingGoals, storedGoals } from "./baseline.ts";
 import { fullFingerprint } from "./fingerprint.ts";
 import type { Reply, StopEvent } from "./hosts.ts";
 import { loopFileOf } from "./places.ts";
 import { rule } from "./policy.ts";
 import { farewell, HOOK_PATIENCE_MS, promptFor, recognise } from "./replies.ts";
-import { assess, isSettled, type Subject } from "./situation.ts";
+import { assess, isSettled, pathsToWatch, type Subject } from "./situation.ts";
 
 export interface ArmOptions {
   maxIterations: number;
@@ -32,6 +32,16 @@ function locked<Result>(project: Project, body: (writes: Writes) => Result): Res
 
 export function readLoop(project: Project): ArmedLoop | undefined {
   return readState<ArmedLoop>(loopFileOf(project), isArmedLoop);
+}
+
+export function isArmed(project: Project): boolean {
+  try {
+    const loop = readLoop(project);
+    return loop !== undefined && !loop.ended;
+  } catch (error) {
+    if (error instanceof LoopfileError) return false;
+    throw error;
+  }
 }
 
 function subjectOf(loop: ArmedLoop, project: Project, call: Call, goals = storedGoals(project, loop.plans)): Subject {
@@ -55,10 +65,10 @@ export function armLoop(paths: readonly string[], call: Call, { accept, session,
     const goals = startingGoals(loaded, accept);
     const loop: ArmedLoop = {
       version: 1,
-      paths: loaded.map(({ file }) => slashed(project.root, realPath(file))),
+      paths: pathsToWatch(paths, loaded).map((path) => slashed(project.root, realPath(resolve(call.cwd, path)))),
       plans: goals.map(({ plan }) => plan),
       format: call.format,
-      tag: call.tag ?? goals[0]?.tag,
+      tag: call.tag,
       session: session ?? null,
       ...options,
       iteration: 0,
@@ -70,7 +80,7 @@ export function armLoop(paths: readonly string[], call: Call, { accept, session,
     if (situation.verdict === "done")
       throw refused("already-done", "The plan is done already, so there is nothing to loop on.");
     loop.fingerprint = fingerprintOf(project, situation);
-    keepGoals(writes, project, goals);
+    beginGoals(writes, loaded, goals);
     writes.write(loopFileOf(project), jsonBytes(loop));
     return loop;
   });
@@ -105,7 +115,7 @@ export function replyArmed(event: StopEvent, project: Project, call: Call): Repl
     const subject = subjectOf(loop, project, call);
     const situation = assess(subject);
     const fingerprint = fingerprintOf(project, situation);
-    const { isRepeat, lastTurn } = recognise(event, loop.lastTurn, call.now());
+    const { isRepeat, lastTurn } = recognise(event, fingerprint, loop.lastTurn, call.now());
     // The turn in which the loop was armed had no task yet, so it cannot be idle.
     const idleTurns =
       fingerprint !== loop.fingerprint ? 0 : loop.idleTurns + (isRepeat || loop.iteration === 0 ? 0 : 1);

@@ -3,11 +3,12 @@ import { isBaseline } from "../formats/generated/baseline.js";
 import type { Baseline } from "../formats/schemas/runtime.ts";
 import { invalid, LoopfileError } from "../model/errors.ts";
 import { compareGoal, goalOf, isAccepted } from "../model/guard.ts";
+import type { Task } from "../model/plan.ts";
 import type { Call } from "../store/call.ts";
 import { type PlanGoal, withAdvice } from "../store/guard.ts";
 import type { Loaded } from "../store/load.ts";
 import type { Project } from "../store/project.ts";
-import { fileNameOf, jsonBytes, readState } from "../store/records.ts";
+import { fileNameOf, jsonBytes, readState, recordFile } from "../store/records.ts";
 import type { Writes } from "../store/writes.ts";
 
 // A baseline stays on disk while anything about it is unsettled. Otherwise a second loop would start from
@@ -72,14 +73,32 @@ export function dropGoals(writes: Writes, project: Project, keys: readonly strin
   for (const key of keys) writes.remove(fileOf(project, key));
 }
 
-/** A call for which done tasks need receipts, except those that were done before the loop began. */
+/** The goals are written, and the receipts of open tasks removed: those are from before, and would prove a flipped status. */
+export function beginGoals(writes: Writes, all: readonly Loaded[], goals: readonly PlanGoal[]): void {
+  for (const loaded of all) {
+    keepGoals(
+      writes,
+      loaded.project,
+      goals.filter(({ plan }) => plan === loaded.key),
+    );
+    for (const { id, state, checks } of loaded.plan.tasks)
+      if (state !== "done" && checks.length > 0) writes.remove(recordFile("receipts", loaded, id));
+  }
+}
+
+/** A call for which done tasks need receipts, except those that were done before the loop began, with these checks. */
 export function provingCall(call: Call, goals: readonly PlanGoal[]): Call {
-  const done = new Set(
-    goals.flatMap(({ plan, tasks }) => tasks.flatMap(({ id, state }) => (state === "done" ? [`${plan}\0${id}`] : []))),
-  );
-  return {
-    ...call,
-    verified: true,
-    trusts: (plan, { id, title }) => done.has(`${plan}\0${id}`) || done.has(`${plan}\0${title}`),
+  const keyOf = (plan: string, name: string, checks: readonly string[]) => JSON.stringify([plan, name, checks]);
+  const done = new Set<string>();
+  const open = new Set<string>();
+  for (const { plan, tasks } of goals) {
+    for (const { id, title, state, checks } of tasks)
+      (state === "done" ? done : open).add(keyOf(plan, id.replace(/~\d+$/, "") === title ? title : id, checks));
+  }
+  const trusts = (plan: string, { id, title, checks }: Task) => {
+    // A story without an id goes by its title in a goal.
+    const keys = [id, ...(/^\d+$/.test(id) ? [title] : [])].map((name) => keyOf(plan, name, checks));
+    return keys.some((key) => done.has(key)) && !keys.some((key) => open.has(key));
   };
+  return { ...call, tag: call.tag ?? goals[0]?.tag, verified: true, trusts };
 }

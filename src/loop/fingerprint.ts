@@ -1,4 +1,4 @@
-import { lstatSync } from "node:fs";
+import { fstatSync, lstatSync } from "node:fs";
 import { join } from "node:path";
 import { entriesOf, isInside, readBytes, realPath } from "../store/files.ts";
 import { namesIn, tryGit } from "../store/git.ts";
@@ -9,6 +9,8 @@ import { sha256 } from "../store/receipts.ts";
 
 const MOST_FILES = 20_000;
 const MOST_BYTES = 32 * 2 ** 20;
+/** A loop's own output is often kept in the project, and grows without any work. */
+const LOG_NAME = /(?:\.log|nohup\.out)$/;
 const SKIPPED = new Set([".git", ".loopfile", "node_modules"]);
 
 /** The files that Loopfile itself writes for some plans. */
@@ -25,6 +27,7 @@ export function treeFingerprint(project: Project, loaded: readonly Loaded[]): st
   const inGit = top !== undefined && status?.ok === true;
   const files = inGit ? namesIn(status.text).map((entry) => join(top, entry.slice(3))) : filesUnder(project.root);
   const ignored = bookkeepingOf(project, loaded);
+  const outputs = [1, 2].flatMap((descriptor) => (fstatSync(descriptor).isFile() ? fstatSync(descriptor).ino : []));
   let budget = MOST_BYTES;
   const marks = files
     .slice(0, MOST_FILES)
@@ -32,6 +35,7 @@ export function treeFingerprint(project: Project, loaded: readonly Loaded[]): st
     .map((file) => {
       try {
         const stats = lstatSync(file);
+        if (LOG_NAME.test(file) || outputs.includes(stats.ino)) return "";
         const isCheap = stats.isFile() && stats.size < budget;
         if (isCheap) budget -= stats.size + 4096;
         return `${file} ${isCheap ? sha256(readBytes(file)) : `${stats.size} ${stats.mtimeMs}`}`;
@@ -39,7 +43,7 @@ export function treeFingerprint(project: Project, loaded: readonly Loaded[]): st
         return `${file} gone`;
       }
     });
-  return sha256([inGit ? tryGit(top, ["rev-parse", "HEAD^{tree}"]).text : "", ...marks].join("\n"));
+  return sha256([inGit ? tryGit(top, ["rev-parse", "HEAD^{tree}"]).text : "", ...marks.filter(Boolean)].join("\n"));
 }
 
 function filesUnder(root: string): string[] {

@@ -17,13 +17,14 @@ const REPEAT_MS = 10_000;
 /** Whether an event is a second delivery of the last one, and what to remember for the next. */
 export function recognise(
   { turn }: StopEvent,
+  fingerprint: string | undefined,
   last: string | null | undefined,
   now: number,
 ): { isRepeat: boolean; lastTurn: string | undefined } {
   if (turn === null) return { isRepeat: false, lastTurn: undefined };
   const [hash, at] = (last ?? "").split("@");
-  const isRepeat = hash === shortHash(turn) && now - Number(at) < REPEAT_MS;
-  return { isRepeat, lastTurn: isRepeat ? (last as string) : `${shortHash(turn)}@${now}` };
+  const isRepeat = hash === shortHash(turn + fingerprint) && now - Number(at) < REPEAT_MS;
+  return { isRepeat, lastTurn: isRepeat ? (last as string) : `${shortHash(turn + fingerprint)}@${now}` };
 }
 
 export function promptFor(next: "work" | "mend" | "mail", { answer, faults, mail }: Assessed, call: Call): string {

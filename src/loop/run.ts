@@ -4,17 +4,19 @@ import { LoopfileError } from "../model/errors.ts";
 import { explain } from "../model/explain.ts";
 import type { Verdict } from "../model/plan.ts";
 import { formatDuration } from "../model/time.ts";
+import { listOf } from "../model/words.ts";
 import { type Call, RUN_PREFIX } from "../store/call.ts";
 import { randomName } from "../store/environment.ts";
 import { withAdvice } from "../store/guard.ts";
 import { loadValid, scopeOf } from "../store/select.ts";
 import { transact } from "../store/transaction.ts";
 import { Agent, type AgentOptions } from "./agent.ts";
-import { dropGoals, keepGoals, provingCall, startingGoals } from "./baseline.ts";
+import { isArmed } from "./armed.ts";
+import { beginGoals, dropGoals, keepGoals, provingCall, startingGoals } from "./baseline.ts";
 import { Committer } from "./commit.ts";
 import { bookkeepingOf } from "./fingerprint.ts";
 import { type Ending, MOST_IDLE_TURNS, rule } from "./policy.ts";
-import { assess, faultLines, isSettled, mailPrompt, mendPrompt, type Subject } from "./situation.ts";
+import { assess, faultLines, isSettled, mailPrompt, mendPrompt, pathsToWatch, type Subject } from "./situation.ts";
 import { Turns } from "./turns.ts";
 
 export interface RunOptions extends AgentOptions {
@@ -55,10 +57,10 @@ export async function runLoop(given: readonly string[], caller: Call, options: R
     const loaded = loadValid(targets, named);
     const goals = startingGoals(loaded, options.accept);
     if (options.commit) new Committer(project, []);
-    keepGoals(writes, project, goals);
+    beginGoals(writes, loaded, goals);
     return { goals, loaded };
   });
-  const subject: Subject = { paths: loaded.map(({ path }) => path), project, goals, call: provingCall(named, goals) };
+  const subject: Subject = { paths: pathsToWatch(given, loaded), project, goals, call: provingCall(named, goals) };
   const agent = new Agent(subject, options);
   const turns = new Turns(
     subject,
@@ -77,7 +79,8 @@ export async function runLoop(given: readonly string[], caller: Call, options: R
   } finally {
     turns.release();
     last = assess(subject);
-    const settled = isSettled(last, subject.call);
+    // An armed stop hook is held to the same baselines.
+    const settled = isSettled(last, subject.call) && !isArmed(project);
     const local = { ...named, remote: undefined };
     transact(project, local, ({ writes }) =>
       settled
@@ -108,6 +111,7 @@ export async function runLoop(given: readonly string[], caller: Call, options: R
     reasons: [
       ...(ending === "agent-failed" ? [agent.lastOutage] : []),
       ...faultLines(advised),
+      ...(last.mail.length > 0 ? [`Mail that asks for action is not acknowledged: ${listOf(last.mail)}`] : []),
       ...explain(last.answer.decision.judgements),
     ],
     diagnostics: advised,

@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import type { Diagnostic } from "../model/diagnostic.ts";
 import { LoopfileError } from "../model/errors.ts";
 import { clip, listOf, oneLine, shellWord } from "../model/words.ts";
@@ -5,6 +6,7 @@ import { type Answer, ask } from "../store/ask.ts";
 import type { Call } from "../store/call.ts";
 import { differencesFrom, type PlanGoal } from "../store/guard.ts";
 import { JOURNAL, Live } from "../store/live.ts";
+import type { Loaded } from "../store/load.ts";
 import type { Project } from "../store/project.ts";
 import { lacksReceipt } from "../store/receipts.ts";
 import type { Situation } from "./policy.ts";
@@ -15,6 +17,14 @@ export interface Subject {
   project: Project;
   goals: readonly PlanGoal[];
   call: Call;
+}
+
+/** The paths that a loop asks about. A folder of workplans stays a folder, so that a plan added to it counts. */
+export function pathsToWatch(given: readonly string[], loaded: readonly Loaded[]): string[] {
+  if (!loaded.every(({ kind }) => kind === "workplan")) return loaded.map(({ path }) => path);
+  const folderOf = (path: string) =>
+    /^(?:.*\/)?workplans(?=\/)/.exec(path)?.[0] ?? (given.length > 0 && dirname(path) !== "." ? dirname(path) : path);
+  return [...new Set(loaded.map(({ path }) => folderOf(path)))];
 }
 
 export function assess({ paths, project, goals, call }: Subject): Situation & { answer: Answer } {

@@ -1,4 +1,4 @@
-import { LoopfileError } from "../model/errors.ts";
+import { invalid, LoopfileError } from "../model/errors.ts";
 import type { Task } from "../model/plan.ts";
 import { type Answer, briefOf, holderOf } from "../store/ask.ts";
 import { changeTask, claimNext, renewLease } from "../store/change.ts";
@@ -6,10 +6,9 @@ import { type CheckFailure, type CheckOptions, runChecks } from "../store/checks
 import { factsOf } from "../store/facts.ts";
 import { finishTask } from "../store/finish.ts";
 import { Live } from "../store/live.ts";
-import type { Loaded } from "../store/load.ts";
+import { type Loaded, taskIn } from "../store/load.ts";
 import { PlanChange } from "../store/plan-change.ts";
 import { readRecord } from "../store/records.ts";
-import { taskIn } from "../store/select.ts";
 import { transact } from "../store/transaction.ts";
 import type { Agent } from "./agent.ts";
 import type { Committer } from "./commit.ts";
@@ -36,6 +35,7 @@ export class Turns {
   hasBlocked = false;
   #current: Attempt | undefined;
   #setbacks = 0;
+  readonly #settled = new Map<string, number>();
   readonly #attempts = new Map<string, Attempt>();
   readonly #subject: Subject;
   readonly #agent: Agent;
@@ -92,9 +92,17 @@ export class Turns {
     if (!step || step.action === "work") return false;
     const loaded = holderOf(answer, step);
     const id = step.task?.id ?? step.plan.id ?? "";
+    // Something, such as another task's check, keeps removing the proof.
+    const times = (this.#settled.get(`${loaded.key} ${id}`) ?? 0) + 1;
+    this.#settled.set(`${loaded.key} ${id}`, times);
+    if (times > this.#agent.turns + TRIES)
+      throw invalid(
+        "store-error",
+        `${id} has been finished again and again, and its receipt or status does not stay. Does a check remove .loopfile/?`,
+      );
     const failure = await this.#finish(loaded, id);
     if (failure) this.#reopen(loaded, id);
-    else this.#succeed(step.task, { id, title: "Close the plan" });
+    else this.#succeed(step.task, step.task ?? { id, title: "Close the plan" });
     return true;
   }
 
@@ -102,7 +110,11 @@ export class Turns {
     const { loaded, id } = attempt;
     const { project, call } = this.#subject;
     const hold = factsOf(loaded, new Live(project, call.remote), call).hold(task);
-    if (task.state === "blocked" || task.state === "cancelled" || (hold && task.state !== "done")) {
+    if (
+      task.state === "blocked" ||
+      task.state === "cancelled" ||
+      (hold && (task.state !== "done" || hold.code === "open-question"))
+    ) {
       this.hasBlocked ||= task.state === "blocked" || hold?.verdict === "blocked";
       this.#options.say(`${id} ${hold?.why ?? `is ${task.state}${task.reason ? `: ${task.reason}` : ""}`}`);
       return this.release();

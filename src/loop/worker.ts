@@ -2,8 +2,10 @@ import { join } from "node:path";
 import { Input } from "../formats/input.ts";
 import { readWorkerLoop } from "../formats/loop-states.ts";
 import { sourceOf } from "../formats/read.ts";
+import { canonicalNames } from "../formats/task-folders.ts";
 import { invalid, requireValid } from "../model/errors.ts";
 import { commandFor } from "../model/prompt.ts";
+import { judge } from "../store/ask.ts";
 import type { Call } from "../store/call.ts";
 import { inUsualPlaces } from "../store/discover.ts";
 import { sleepSync } from "../store/environment.ts";
@@ -15,7 +17,7 @@ import { fileLockOf, transact, withLock } from "../store/transaction.ts";
 import { fullFingerprint } from "./fingerprint.ts";
 import type { Reply, StopEvent } from "./hosts.ts";
 import { workerLoopFile } from "./places.ts";
-import { countIdle, rule } from "./policy.ts";
+import { countIdle, DEFAULT_MAX_ITERATIONS, rule } from "./policy.ts";
 import { farewell, HOOK_PATIENCE_MS, promptFor, recognise } from "./replies.ts";
 import { assess } from "./situation.ts";
 
@@ -28,7 +30,7 @@ function treeOf({ root }: Project): string | undefined {
 export function armWorker(
   paths: readonly string[],
   call: Call,
-  given: { maxIdle: number; pollSeconds: number; session: string | undefined },
+  given: { maxIterations: number | undefined; maxIdle: number; pollSeconds: number; session: string | undefined },
 ) {
   const usual = treeOf(projectAt(call.cwd, call.cwd));
   const { targets } = scopeOf(paths.length > 0 ? paths : [usual ?? []].flat(), call);
@@ -46,22 +48,34 @@ export function armWorker(
     started_at: new Date(call.now()).toISOString(),
     tasks: realPath(loaded.file),
     session_id: given.session,
+    max_iterations: given.maxIterations,
+    task: judge([loaded], call).decision.step?.task?.id,
   };
   const file = workerLoopFile();
   withLock(fileLockOf(file), (writes) => ({ result: writes.write(file, jsonBytes(state)) }));
   return state;
 }
 
-/** The worker loop's file, unless it was started for another project. */
-export function ownWorkerLoop({ root }: Project): string | undefined {
+/** What the worker loop's file says, as far as it can be read. */
+export function peekWorkerLoop(): { file: string; agent: string | null; tree: string | null } | undefined {
   const file = workerLoopFile();
   const bytes = readIfPresent(file);
-  const tree = bytes && readWorkerLoop(new Input(sourceOf(file, bytes).source)).file?.text("tasks");
-  return bytes && (!tree || isInside(root, tree)) ? file : undefined;
+  const fields = bytes && readWorkerLoop(new Input(sourceOf(file, bytes).source)).file;
+  return bytes && { file, agent: fields?.text("agent") ?? null, tree: fields?.text("tasks") ?? null };
 }
 
-export function disarmWorker(call: Call): boolean {
-  const file = ownWorkerLoop(projectAt(call.cwd, call.cwd));
+/** The worker loop's file, unless it was started for another project. */
+export function ownWorkerLoop({ root }: Project): string | undefined {
+  const { file, tree } = peekWorkerLoop() ?? {};
+  return !tree || isInside(root, tree) ? file : undefined;
+}
+
+/** With a name, only that worker's loop. */
+export function disarmWorker(call: Call, name: string | undefined): boolean {
+  const project = projectAt(call.cwd, call.cwd);
+  const canonical = canonicalNames(readSettings(project).aliases);
+  const isMeant = name === undefined || canonical(name) === canonical(peekWorkerLoop()?.agent ?? name);
+  const file = isMeant ? ownWorkerLoop(project) : undefined;
   if (file) withLock(fileLockOf(file), (writes) => ({ result: writes.remove(file) }));
   return file !== undefined;
 }
@@ -110,7 +124,9 @@ function replyFrom(
   const tree = first && (first.fields.text("tasks") ?? treeOf(project));
   if (!first || !tree || !statOf(tree)) return undefined;
   const { agent, pollSeconds, idleCount, maxIdleChecks } = first.loop;
-  const call: Call = { ...caller, worker: agent, holder: agent, assignee: agent };
+  // Tasks come and go, so only the one that the worker was sent to has to be proved.
+  const trusts = (_plan: string, { id }: { id: string }) => id !== first.fields.text("task");
+  const call: Call = { ...caller, worker: agent, holder: agent, assignee: agent, verified: true, trusts };
   const look = () => {
     const found = assess({ paths: [slashed(realPath(call.cwd), tree)], project, goals: [], call });
     // A tree that is empty for now is a worker's usual wait, and no fault.
@@ -130,23 +146,34 @@ function replyFrom(
   const decide = (save: (bytes: Uint8Array | undefined) => void): Reply | undefined => {
     const { source, loop, fields } = read() ?? {};
     if (!source || !loop || !fields) return undefined;
-    const { isRepeat, lastTurn } = recognise(
-      event,
-      fields.text("last_turn"),
-      call.now() - (hasWork() ? 0 : pollSeconds * 1000),
-    );
+    const { task, plan } = situation.answer.decision.step ?? {};
     const fingerprint = hasWork()
       ? fullFingerprint(project, situation.answer.loaded, String(situation.mail))
       : undefined;
+    const { isRepeat, lastTurn } = recognise(
+      event,
+      fingerprint,
+      fields.text("last_turn"),
+      call.now() - (hasWork() ? 0 : pollSeconds * 1000),
+    );
     const stalled =
       fingerprint === fields.text("fingerprint") ? Number(fields.values.stalled_turns ?? 0) + (isRepeat ? 0 : 1) : 0;
-    const ruling = rule(situation, { iteration: 0, maxIterations: 1, idleTurns: stalled });
+    const turns =
+      hasWork() && (task?.id ?? null) === fields.text("task")
+        ? Number(fields.values.task_turns ?? 0) - (isRepeat ? 1 : 0)
+        : 0;
+    const maxIterations = Number(fields.values.max_iterations ?? DEFAULT_MAX_ITERATIONS);
+    const ruling = rule(situation, { iteration: turns, maxIterations, idleTurns: stalled });
     const idle = countIdle(loop.idleCount - (isRepeat && loop.idleCount > 0 ? 1 : 0), loop.maxIdleChecks, hasWork());
     if (idle.mayStop || (hasWork() && (ruling.next === "stop" || ruling.next === "wait"))) {
       save(undefined);
       const message = idle.mayStop
         ? `Loopfile: ${agent} found no work in ${idle.idleCount} checks, and stops.`
-        : farewell(situation.faults.length > 0 ? "invalid" : "idle", situation, 0);
+        : farewell(
+            ruling.next === "stop" && ruling.ending !== "done" ? ruling.ending : "idle",
+            situation,
+            maxIterations,
+          );
       return { keepWorking: false, message };
     }
     const session_id = isBySetting ? undefined : (event.session ?? undefined);
@@ -155,6 +182,8 @@ function replyFrom(
         fields.document.update([], {
           idle_count: idle.idleCount,
           session_id,
+          task: task?.id,
+          task_turns: hasWork() ? turns + 1 : 0,
           stalled_turns: stalled,
           fingerprint,
           last_turn: lastTurn,
@@ -167,9 +196,8 @@ function replyFrom(
         message: `There is no task for ${agent} yet (check ${idle.idleCount} of ${loop.maxIdleChecks}). Change nothing, and stop again to check once more.`,
       };
     }
-    const { task, plan } = situation.answer.decision.step ?? {};
     const claim =
-      ruling.next === "work" && task && plan
+      ruling.next === "work" && task && plan && task.state !== "done"
         ? `\nBefore you begin, take the task:\n\n    ${commandFor("start", task.id, plan.path, ["--worker", agent])}\n`
         : "";
     return { keepWorking: true, message: promptFor(ruling.next, situation, call) + claim };

@@ -71,7 +71,7 @@ export function completionsAt(opened: Opened, position: Position): CompletionIte
     /^[ -]*([\w-]+):/.exec(typed)?.[1] ?? (/^ *-/.test(typed) && parent && parent in properties ? parent : undefined);
   const start = {
     ...position,
-    character: position.character - (/[\w.$-]*$/.exec(typed.replace(/^ *-/, ""))?.[0].length ?? 0),
+    character: position.character - (/[^\s:,["']*$/.exec(typed.replace(/^ *-/, ""))?.[0].length ?? 0),
   };
   const item = (
     label: string,
@@ -93,7 +93,8 @@ export function completionsAt(opened: Opened, position: Position): CompletionIte
 
   if (key === undefined) {
     const missing = Object.entries(properties).filter(
-      ([name]) => name !== "$schema" && (parent || !isPresent(`${name}:`)),
+      ([name, { description }]) =>
+        name !== "$schema" && !description?.startsWith("The same as") && (parent || !isPresent(`${name}:`)),
     );
     return missing.map(([name, { description }]) => item(name, `${name}: `, CompletionItemKind.Property, description));
   }

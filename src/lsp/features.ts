@@ -71,7 +71,10 @@ export function hoverAt(opened: Opened, position: Position): Hover | null {
   const isOnTask = [above?.source.place(), above?.source.place("id"), above?.source.place("status")].some(
     (place) => place?.line === position.line + 1,
   );
-  const task = dependencyAt(opened, position) ?? (isOnTask ? above : undefined);
+  const isOnHeading = opened.plan.format === "workplan" && opened.source.line(position.line + 1).startsWith("#");
+  const below = isOnHeading ? opened.plan.tasks[above ? opened.plan.tasks.indexOf(above) + 1 : 0] : undefined;
+  const titled = below && opened.source.line(position.line + 1).includes(below.title) ? below : undefined;
+  const task = dependencyAt(opened, position) ?? (isOnTask ? above : titled);
   const value = task ? describe(opened, task) : hintAt(opened, position);
   return value ? { contents: { kind: "markdown", value } } : null;
 }

@@ -45,3 +45,8 @@ export function stateAfter(plan: Plan, task: Task, verb: Verb): State {
     }[obstacle.how],
   );
 }
+
+export function descendantsOf({ tasks }: Plan, task: Task): Task[] {
+  const family = new Set([task]);
+  return tasks.filter((each) => family.has(tasks[each.parent] as Task) && family.add(each));
+}

@@ -1,10 +1,12 @@
 import { refused } from "./errors.ts";
 import { quote } from "./words.ts";
 
+const LONGEST_PATH = 1000;
 const PLAIN_PATH = /^[\w-][\w.-]*(?:\/[\w-][\w.-]*)*$/;
 
-/** A claim's one spelling, or undefined for a path that cannot be claimed. */
+/** A claim's one spelling, or undefined for a path that cannot be claimed. A pattern claims the folder above it. */
 export function normalPath(path: string): string | undefined {
+  if (path.length > LONGEST_PATH) return undefined;
   if (PLAIN_PATH.test(path)) return path;
   const parts = path
     .normalize("NFC")
@@ -14,16 +16,22 @@ export function normalPath(path: string): string | undefined {
   const isAbsolute = /^(?:[\\/]|[A-Za-z]:[\\/])|[\u0000-\u001f]/.test(path);
   if (path.trim() === "" || isAbsolute || parts.some((part) => part === ".." || part.toLowerCase() === ".git"))
     return undefined;
-  return parts.join("/") || ".";
+  const pattern = parts.findIndex((part) => /[*?]/.test(part));
+  return parts.slice(0, pattern < 0 ? undefined : pattern).join("/") || ".";
 }
 
 export function requirePath(path: string): string {
   const normal = normalPath(path);
   if (normal !== undefined) return normal;
-  throw refused(
-    "bad-path",
-    `The path ${quote(path)} cannot be claimed. Expected one from the repository's root, without ".." or ".git".`,
-  );
+  throw refused("bad-path", badPath(path));
+}
+
+export function badPath(path: string): string {
+  return `The path ${quote(path)} cannot be claimed. Expected one from the repository's root, without ".." or ".git".`;
+}
+
+export function heldBy(path: string, rival: { path: string; owner: string }): string {
+  return `${rival.owner} holds ${rival.path}${rival.path === path ? "" : `, which overlaps ${path}`}. Nothing was changed.`;
 }
 
 export function covers(claim: string, path: string): boolean {

@@ -91,8 +91,10 @@ function judgeStateFile(judged: Judgement, standing: Standing): Judgement {
     const diagnostics = [...judged.diagnostics, diagnostic("not-a-plan", "error", message, startOf(plan.path))];
     return { ...judged, standing, diagnostics };
   }
+  const diagnostics = judged.diagnostics.concat(standing.fault ?? []);
+  if (hasErrors(diagnostics)) return { ...judged, standing, diagnostics };
   const step = action === null ? null : { action, plan, task, urgency: URGENCY.other };
-  return { ...judged, standing, verdict, step, diagnostics: judged.diagnostics.concat(standing.warning ?? []) };
+  return { ...judged, standing, verdict, step, diagnostics };
 }
 
 /** Picks the plan's best step, and notes the tasks that are held on the way. */

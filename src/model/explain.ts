@@ -34,7 +34,9 @@ export function obstacleFinder(tasks: readonly Task[], progress: Progress): (ind
         const unknown = dependsOn.find((each) => !graph.indexOf.has(each));
         const owner = at === index ? "" : `is under ${id}, which `;
         return {
-          fault: owner + (unknown ? `depends on ${unknown}, which does not exist` : "has a circular dependency"),
+          fault:
+            owner +
+            (unknown ? `depends on ${unknown}, which does not exist` : "has a circular or ambiguous dependency"),
         };
       }
       const unmet = graph.needs[at]?.find((target) => states[target] !== "done");
@@ -100,7 +102,7 @@ export function stuckTasks({ plan, progress, holds }: Judgement): Stuck[] {
 const MOST_EXPLAINED = 20;
 
 /** Who waits for what, a line each. */
-export function explain(judgements: readonly Judgement[]): string[] {
+export function explain(judgements: readonly Judgement[], most = MOST_EXPLAINED): string[] {
   const lines = judgements.flatMap((judged) => {
     const { plan, standing, verdict } = judged;
     if (verdict === "invalid") return [];
@@ -115,6 +117,6 @@ export function explain(judgements: readonly Judgement[]): string[] {
       return `${prefix}${chain.join(" → ")}${chain.length > 1 ? ", which" : ""} ${why}`;
     });
   });
-  if (lines.length <= MOST_EXPLAINED) return lines;
-  return [...lines.slice(0, MOST_EXPLAINED), `and ${lines.length - MOST_EXPLAINED} more`];
+  if (lines.length <= most) return lines;
+  return [...lines.slice(0, most), `and ${lines.length - most} more`];
 }

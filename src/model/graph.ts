@@ -21,6 +21,9 @@ export interface Graph {
   required: Uint8Array;
 }
 
+/** A dependency on an id that more tasks share is never met; following it would take quadratic time. */
+const MOST_NAMESAKES = 100;
+
 const graphs = new WeakMap<readonly Task[], Graph>();
 
 export function graphOf(tasks: readonly Task[]): Graph {
@@ -53,7 +56,8 @@ function link(tasks: readonly Task[]): Graph {
       targets.push(target);
       // In doubt, a dependency on a repeated id waits for every task that has it.
       const others = repeats.length > 0 ? namesakes.get(target) : undefined;
-      if (others) for (const other of others) targets.push(other);
+      if (others && others.length >= MOST_NAMESAKES) tangled[index] = 1;
+      else if (others) for (const other of others) targets.push(other);
       if (target >= index || others) mayCycle = true;
     }
     needs.push(targets);
@@ -121,7 +125,12 @@ function findCycles(
     dependsOn.forEach((id, nth) => {
       const target = indexOf.get(id);
       if (target === undefined) return;
-      if (![target, ...(namesakes.get(target) ?? [])].some((each) => component[end(each)] === cycle)) return;
+      if (
+        ![target, ...(namesakes.get(target)?.slice(0, MOST_NAMESAKES) ?? [])].some(
+          (each) => component[end(each)] === cycle,
+        )
+      )
+        return;
       if (!cycles.get(cycle)?.push({ task, nth })) cycles.set(cycle, [{ task, nth }]);
     });
   });

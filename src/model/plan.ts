@@ -33,6 +33,8 @@ export interface Task {
   rank: number;
   dependsOn: readonly string[];
   checks: readonly string[];
+  /** Whether something that is meant as a check could not be read. Such a task cannot be finished. */
+  checksInDoubt: boolean;
   criteria: readonly string[];
   paths: readonly string[];
   /** The index of the parent, which stands earlier in the plan, or -1. */
@@ -54,7 +56,7 @@ export interface Standing {
   /** The status view, a line each. */
   view: string[];
   /** A fault that depends on the time. */
-  warning?: Diagnostic;
+  fault?: Diagnostic;
 }
 
 export interface Plan {
@@ -88,6 +90,7 @@ export function newTask(id: string, title: string, state: State, source: TaskSou
     rank: 0,
     dependsOn: NONE,
     checks: NONE,
+    checksInDoubt: false,
     criteria: NONE,
     paths: NONE,
     parent: -1,

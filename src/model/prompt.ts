@@ -6,6 +6,8 @@ export interface Briefing {
   flags: readonly string[];
   /** Files to read before starting. */
   readFirst: readonly string[];
+  /** Questions that were asked on the task, each with its answer. */
+  answers: readonly string[];
   failure?: { summary: string; output: string } | undefined;
 }
 
@@ -32,7 +34,7 @@ export function commandFor(verb: string, id: string, path: string, flags: readon
 }
 
 /** A brief of one step for an agent that knows nothing else. */
-export function promptOf({ action, plan, task }: Step, { flags, readFirst, failure }: Briefing): string {
+export function promptOf({ action, plan, task }: Step, { flags, readFirst, answers, failure }: Briefing): string {
   const command = (verb: string, more: string[] = []) =>
     `    ${commandFor(verb, task?.id ?? plan.id ?? "", plan.path, [...more, ...flags])}`;
   if (!task)
@@ -55,6 +57,7 @@ export function promptOf({ action, plan, task }: Step, { flags, readFirst, failu
     `${assignment} It stands in ${path}, line ${line}${parent ? `, as a part of "${clip(oneLine(parent.title), 200)}"` : ""}.`,
     ...section("What to do", description && description !== task.title ? clip(description, LONGEST_TEXT) : ""),
     ...section("It is done when", bullets(task.criteria)),
+    ...section("Answers", bullets(answers)),
     ...section("Edit only", bullets(task.paths)),
     ...section("Read first", bullets([...readFirst, "the recent git history"])),
     ...section(

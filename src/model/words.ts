@@ -48,3 +48,7 @@ export function withoutColours(text: string): string {
   // biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code starts with one
   return text.replace(/\u001b\[[\d;?]*[A-Za-z]/g, "");
 }
+
+export function sentence(text: string): string {
+  return /[.?!]$/.test(text) ? text : `${text}.`;
+}

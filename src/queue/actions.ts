@@ -10,7 +10,7 @@ import {
 } from "../formats/queue/state.ts";
 import { EMPTY_QUEUE } from "../formats/queue/write.ts";
 import { read } from "../formats/read.ts";
-import { LoopfileError, refused, usage } from "../model/errors.ts";
+import { LoopfileError, refused, requireValid, usage } from "../model/errors.ts";
 import { formatNamed, PLAN_FORMATS, type Verdict } from "../model/plan.ts";
 import { didYouMean, nearest } from "../model/suggest.ts";
 import { listOf, plural, quote } from "../model/words.ts";
@@ -183,7 +183,7 @@ function storeManifest(
   const manifest_path = `${queue.folderOf(id)}/manifest.md`;
   writes.write(queue.resolve(manifest_path), bytes);
   const { format, diagnostics, tasks } = read(given, bytes).plan;
-  // A note with frontmatter and no task is prose.
+  if (format === null && diagnostics[0]?.code !== "unknown-format") requireValid(diagnostics);
   const isProse =
     format === null ||
     !PLAN_FORMATS.some((each) => each === format) ||

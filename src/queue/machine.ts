@@ -45,14 +45,24 @@ const update = (changes: (task: ActiveTask, given: Circumstances) => Partial<Act
 function dequeue(state: QueueState, given: Circumstances): QueueState {
   const [next, ...queue] = state.queue;
   if (!next) return state;
-  const { id, description } = next;
+  const { id, description, ...extra } = next;
   const blank = { retries: 0, revisions: 0, feedback: null, outcome: null, manifest_path: null, manifest_format: null };
-  return { ...state, queue, active: { id, description, phase: "PLANNING", ...blank, log_path: given.logPathOf(id) } };
+  return {
+    ...state,
+    queue,
+    active: { id, description, phase: "PLANNING", ...blank, extra, log_path: given.logPathOf(id) },
+  };
 }
 
 function complete(status: string | null): Move {
-  return (state, { id, description, outcome }, { now }) => {
-    const entry: Entry = { id, description, status: status ?? outcome ?? "completed", completed_at: timestamp(now) };
+  return (state, { id, description, outcome, extra }, { now }) => {
+    const entry: Entry = {
+      id,
+      description,
+      ...extra,
+      status: status ?? outcome ?? "completed",
+      completed_at: timestamp(now),
+    };
     return { ...state, active: null, completed: [...state.completed, entry].slice(-KEPT_COMPLETED) };
   };
 }

@@ -12,15 +12,16 @@ import { didYouMean, nearest } from "../model/suggest.ts";
 import { listOf, oneLine, quote } from "../model/words.ts";
 import type { Edit } from "../syntax/source.ts";
 import type { Call } from "./call.ts";
-import { type Change, changeOf } from "./change.ts";
+import { changeOf } from "./change.ts";
 import { statOf } from "./files.ts";
-import type { Loaded } from "./load.ts";
+import { type Loaded, taskIn } from "./load.ts";
 import { PlanChange } from "./plan-change.ts";
 import { fileNameOf } from "./records.ts";
-import { loadValid, scopeOf, taskIn } from "./select.ts";
+import type { Change } from "./results.ts";
+import { loadValid, scopeOf } from "./select.ts";
 import { type Transaction, transact } from "./transaction.ts";
 
-/** Adds a task. One with the same title that is still open is taken to be it, so a repeat is harmless. */
+/** Adds a task. An open one that says the same is taken to be it, so a repeat is harmless. */
 export function addTask(given: NewTask, path: string | undefined, call: Call): Change {
   const task = tidy(given);
   const { targets, project } = scopeOf(path === undefined ? [] : [path], call);
@@ -36,10 +37,9 @@ export function addTask(given: NewTask, path: string | undefined, call: Call): C
     const { tasks } = loaded.plan;
     const twin =
       task.id === undefined
-        ? tasks.find(({ title, state }) => title === task.title && !isClosed(state))
+        ? tasks.find((each) => each.parent < 0 && !each.optional && !isClosed(each.state) && says(each, task))
         : taskIn(loaded, task.id);
-    if (twin && twin.title === task.title && says(twin, task))
-      return changeOf(loaded, twin.id, twin.state, { changed: false });
+    if (twin && says(twin, task)) return changeOf(loaded, twin.id, twin.state, { changed: false });
     if (twin && task.id !== undefined)
       throw refused("id-taken", `The id ${quote(task.id)} is taken, by ${quote(twin.title)}.`);
     const [id = ""] = insertTasks(transaction, loaded, call, [task]);
@@ -47,13 +47,17 @@ export function addTask(given: NewTask, path: string | undefined, call: Call): C
   });
 }
 
-function says(task: Task, { checks = [], dependsOn = [], paths = [] }: NewTask): boolean {
+function says(task: Task, { title, description = "", checks = [], dependsOn = [], paths = [] }: NewTask): boolean {
+  const words = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, "");
+  const isAlike =
+    [task.title, `${task.id} ${task.title}`].includes(title) &&
+    words(task.source.description()).includes(words(description));
   const has = (all: readonly string[], some: readonly string[]) => some.every((each) => all.includes(each));
-  return has(task.checks, checks) && has(task.dependsOn, dependsOn) && has(task.paths, paths);
+  return isAlike && has(task.checks, checks) && has(task.dependsOn, dependsOn) && has(task.paths, paths);
 }
 
 export function tidy(task: NewTask): NewTask {
-  const title = oneLine(task.title);
+  const title = oneLine(task.title.replace(/\p{Cc}/gu, " "));
   if (title === "") throw usage("The title is empty. Say what is to be done.");
   if (task.id !== undefined && !/^\S(?:.*\S)?$/.test(task.id))
     throw usage(`The id ${quote(task.id)} is blank, or has space around it or a line break in it.`);

@@ -4,7 +4,7 @@ import { byPlace, type Diagnostic } from "../model/diagnostic.ts";
 import { LoopfileError } from "../model/errors.ts";
 import { emptyPlan, type Plan } from "../model/plan.ts";
 import { promptOf } from "../model/prompt.ts";
-import { clip } from "../model/words.ts";
+import { clip, sentence } from "../model/words.ts";
 import type { Call } from "./call.ts";
 import { env } from "./environment.ts";
 import { factsOf } from "./facts.ts";
@@ -63,7 +63,7 @@ export function faultsAt(paths: readonly string[], call: Call): { loaded: Loaded
   } catch (error) {
     if (!journal || !(error instanceof LoopfileError) || error.code !== "no-plan") throw error;
   }
-  const timed = loaded.flatMap(({ plan }) => plan.standing?.(call.now()).warning ?? []);
+  const timed = loaded.flatMap(({ plan }) => plan.standing?.(call.now()).fault ?? []);
   return {
     loaded,
     diagnostics: faultsOf(loaded.map(({ plan }) => plan))
@@ -88,6 +88,15 @@ function personaOf({ file, plan }: Loaded, { worker }: Call): string {
   return bytes ? `${clip(textOf(bytes).trim(), 20_000)}\n\n` : "";
 }
 
+function answersOn({ project, key }: Loaded, { task }: Step, { remote }: Call): string[] {
+  const questions = [...(new Live(project, remote).teamFor("questions")?.questions.values() ?? [])];
+  return questions.flatMap(({ entry, answer }) =>
+    answer && entry.on?.plan === key && entry.on.task === task?.id
+      ? `${sentence(clip(entry.text, 400))} Answer: ${answer.text}`
+      : [],
+  );
+}
+
 /** The brief of the next step. */
 export function briefOf(answer: Answer, step: Step, call: Call): string {
   const standing = answer.decision.judgements.find(({ plan }) => plan === step.plan)?.standing;
@@ -107,6 +116,7 @@ export function briefOf(answer: Answer, step: Step, call: Call): string {
         ...flag("remote", call.remote),
       ],
       readFirst: [...memoryFiles(loaded.project).map(shown), ...(statOf(log) ? [`the end of ${shown(log)}`] : [])],
+      answers: answersOn(loaded, step, call),
       failure: step.task ? readRecord("failures", loaded, step.task.id) : undefined,
     })
   );

@@ -30,7 +30,7 @@ export interface Call extends Omit<Options, "now"> {
   /** Tasks that are assigned to anyone else are left out. */
   assignee: string | undefined;
   /** When set, no file outside this real folder is read. */
-  confine?: string;
+  confine?: string | undefined;
   /** Done tasks that need no receipt. */
   trusts?: (plan: string, task: Task) => boolean;
 }

@@ -1,38 +1,17 @@
-import { stateAfter, type Verb } from "../model/change.ts";
+import { descendantsOf, stateAfter, type Verb } from "../model/change.ts";
 import { refused, usage } from "../model/errors.ts";
 import type { Task } from "../model/plan.ts";
 import { isClosed, type State } from "../model/state.ts";
+import { sentence } from "../model/words.ts";
 import { type Answer, answerTo, holderOf, judge } from "./ask.ts";
 import type { Call } from "./call.ts";
 import { factsOf } from "./facts.ts";
 import { type Loaded, loadAll } from "./load.ts";
-import { PlanChange } from "./plan-change.ts";
+import { expiryOf, PlanChange } from "./plan-change.ts";
+import type { Change, ChangeOptions } from "./results.ts";
 import { maskSecrets } from "./secrets.ts";
 import { loadValid, scopeOf, select, splitName } from "./select.ts";
 import { type Transaction, transact } from "./transaction.ts";
-
-/** What a change did; `--json` prints it. */
-export interface Change {
-  version: 1;
-  /** False when everything was so already. */
-  changed: boolean;
-  path: string;
-  /** The task's id, or the plan's when only that was closed. */
-  id: string;
-  state: State;
-  /** Whether this change closed the plan too. */
-  closedPlan: boolean;
-  /** When the caller's lease on the task ends, if it has one now. */
-  leaseExpires: string | null;
-}
-
-export interface ChangeOptions {
-  reason?: string | undefined;
-  /** How long the lease lasts, in milliseconds. */
-  lease?: number | undefined;
-  /** Overrides another worker's lease. */
-  force?: boolean | undefined;
-}
 
 export function changeOf({ path }: Loaded, id: string, state: State, more: Partial<Change> = {}): Change {
   return { version: 1, changed: true, path, id, state, closedPlan: false, leaseExpires: null, ...more };
@@ -41,10 +20,13 @@ export function changeOf({ path }: Loaded, id: string, state: State, more: Parti
 /** Refuses a change to a task that the runtime state keeps from the caller. */
 export function requireFree({ live }: Transaction, loaded: Loaded, task: Task, verb: Verb, call: Call): void {
   const hold = factsOf(loaded, live, call).hold(task);
-  const applies = hold?.code === "lease-held" || verb === "start" || (verb === "finish" && !isClosed(task.state));
+  const applies =
+    hold?.code === "lease-held" ||
+    verb === "start" ||
+    (verb === "finish" && (!isClosed(task.state) || hold?.code === "open-question"));
   if (!hold || !applies) return;
   const way = hold.code === "lease-held" ? ' Wait, or take it away with "loopfile release --force".' : "";
-  throw refused(hold.code, `Cannot ${verb} ${task.id}: it ${hold.why}.${way}`);
+  throw refused(hold.code, `Cannot ${verb} ${task.id}: it ${sentence(hold.why)}${way}`);
 }
 
 /** Every change to a task's state but `finish`, which runs checks. */
@@ -66,6 +48,8 @@ export function changeTask(
     if (!task) throw usage(`${id} is the plan's id, which only "finish" takes. Name a task.`);
     const state = stateAfter(loaded.plan, task, verb);
     if (!options.force) requireFree(transaction, loaded, task, verb, call);
+    for (const below of needsReason ? descendantsOf(loaded.plan, task) : [])
+      requireFree(transaction, loaded, below, verb, call);
     if (verb === "start") return start(transaction, loaded, task, call, options.lease);
 
     const change = new PlanChange(transaction, loaded, call);
@@ -86,6 +70,7 @@ function start(transaction: Transaction, loaded: Loaded, task: Task, call: Call,
   const isRenewal = factsOf(loaded, transaction.live, call).own?.has(task.id) === true;
   // A done task is claimed to be verified, and stays done meanwhile.
   const begins = task.state === "todo";
+  if (task.state !== "done" && task.checks.length > 0) change.forget("receipts", task);
   if (begins) change.setState(task, "in_progress", null);
   const leaseExpires = change.lease(task, lease);
   if (begins || !isRenewal) change.log(`start ${task.id}`);
@@ -116,7 +101,7 @@ export function claimNext(paths: readonly string[], call: Call, lease?: number):
 /** Lets the caller's lease, if it still has it, run for `ms` from now; 0 ends it. The plan need not be readable. */
 export function renewLease(loaded: Loaded, id: string, call: Call, ms: number): void {
   transact(loaded.project, call, ({ live }) => {
-    const expires = new Date(call.now() + ms).toISOString();
+    const expires = expiryOf(call, ms);
     const renewed = live.leases.leases.map((lease) => {
       return lease.plan === loaded.key && lease.task === id && lease.worker === call.holder
         ? { ...lease, expires }

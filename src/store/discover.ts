@@ -5,7 +5,7 @@ import { STATE_BY_FOLDER } from "../formats/task-folders.ts";
 import { invalid } from "../model/errors.ts";
 import { type Format, PLAN_FORMATS } from "../model/plan.ts";
 import { listOf } from "../model/words.ts";
-import { entriesOf, readIfPresent, realPath, slashed, statOf, upFrom } from "./files.ts";
+import { entriesOf, isInside, readIfPresent, realPath, slashed, statOf, upFrom } from "./files.ts";
 import { findRoot } from "./project.ts";
 
 export interface Found {
@@ -32,7 +32,16 @@ const PLACES: Readonly<Record<string, Format>> = {
   "workhorse-state.md": "queue",
 };
 /** These names are also used for notes, so their content has to show that they are plans. */
-const LIKELY_NAMES = ["plan.md", "PLAN.md", "TODO.md", "TASKS.md", "tasks.md"];
+const LIKELY_NAMES = [
+  "plan.md",
+  "PLAN.md",
+  "TODO.md",
+  "todo.md",
+  "TASKS.md",
+  "tasks.md",
+  "tasks.json",
+  "task-loop.json",
+];
 const TREES = ["tasks", "_vibe-forge/tasks"];
 
 export function isTaskTree(folder: string): boolean {
@@ -82,14 +91,14 @@ export function plansIn(folder: string): Found[] {
     ...expand(folder, "*/tasks.md"),
     ...expand(folder, "tasks/tasks.json"),
   ];
-  return found.concat(files.filter((file) => !taken.has(file)).flatMap((file) => byContent(file, true)));
+  return found.concat(files.filter((file) => !taken.has(file)).flatMap((file) => byContent(file)));
 }
 
 export function inUsualPlaces(folder: string): Found[] {
   const names = new Set(entriesOf(folder).map(({ name }) => name));
   const placed = Object.entries(PLACES).filter(([place]) => names.has(place.split("/")[0] as string));
   return [
-    ...LIKELY_NAMES.filter((name) => names.has(name)).flatMap((name) => byContent(join(folder, name), false)),
+    ...LIKELY_NAMES.filter((name) => names.has(name)).flatMap((name) => byContent(join(folder, name))),
     ...workplansIn(join(folder, "workplans")),
     ...placed.flatMap(([place, kind]) => expand(folder, place).map((file) => ({ file, kind }))),
     ...TREES.map((tree) => join(folder, tree))
@@ -110,13 +119,15 @@ function expand(folder: string, place: string): string[] {
 function workplansIn(folder: string): Found[] {
   return entriesOf(folder).flatMap((entry): Found[] => {
     const file = join(folder, entry.name);
+    if (/^index\.md$/i.test(entry.name)) return byContent(file).filter(({ kind }) => kind === "workplan");
     if (NEVER_PLANS.test(entry.name) || entry.name === "templates") return [];
-    return entry.isDirectory() ? workplansIn(file) : /\.md$/i.test(entry.name) ? [{ file, kind: "workplan" }] : [];
+    if (/\.(?:md|markdown)$/i.test(entry.name) && !entry.isDirectory()) return [{ file, kind: "workplan" }];
+    return isInside(realPath(file), realPath(folder)) ? [] : workplansIn(file);
   });
 }
 
-/** With `orBroken`, a file that is empty or does not parse counts too, since it may be a plan that was cut off. */
-function byContent(file: string, orBroken: boolean): Found[] {
+/** A file that is empty or does not parse counts too, since it may be a plan that was cut off. */
+function byContent(file: string): Found[] {
   if (!statOf(file)?.isFile()) return [];
   const { plan, source } = read(file, readIfPresent(file) ?? "");
   if (plan.format === "checklist" && plan.diagnostics.length + plan.tasks.length === 0) return [];
@@ -127,7 +138,7 @@ function byContent(file: string, orBroken: boolean): Found[] {
   const isBroken =
     plan.diagnostics[0]?.code !== "unknown-format" ||
     /^\s*(?:$|-{1,3}\s*$|---\s+\w+:(?![\s\S]*\n---))/.test(source.text);
-  return orBroken && isBroken ? [{ file, kind: file.endsWith(".json") ? "stories" : "workplan" }] : [];
+  return isBroken ? [{ file, kind: file.endsWith(".json") ? "stories" : "workplan" }] : [];
 }
 
 export function requireOneKind(found: readonly Found[], cwd: string): void {

@@ -1,13 +1,13 @@
 import type { Lease } from "../formats/schemas/runtime.ts";
 import { normalPath, overlap } from "../model/claims.ts";
 import type { Facts, Hold } from "../model/decide.ts";
-import { graphOf } from "../model/graph.ts";
 import type { Task } from "../model/plan.ts";
 import { isClosed } from "../model/state.ts";
 import { clip, oneLine } from "../model/words.ts";
 import type { Call } from "./call.ts";
 import type { Live } from "./live.ts";
 import type { Loaded } from "./load.ts";
+import { outcomeFinder } from "./outcomes.ts";
 import { lacksReceipt } from "./receipts.ts";
 
 /** A hold with the code that a change is refused with. */
@@ -15,8 +15,9 @@ export interface Obstruction extends Hold {
   code: "lease-held" | "closed-elsewhere" | "open-question" | "path-held";
 }
 
+/** In doubt, a path that cannot be claimed claims everything. */
 export function claimedPaths(task: Task): string[] {
-  return task.paths.flatMap((path) => normalPath(path.replace(/\/?[^/]*[*?].*$/s, "") || ".") ?? []);
+  return task.paths.map((path) => normalPath(path) ?? ".");
 }
 
 /** Who holds a path that overlaps this one through a lease. */
@@ -35,42 +36,47 @@ export function factsOf(
   call: Call,
 ): Omit<Facts, "hold"> & { hold(task: Task): Obstruction | undefined } {
   const { key, plan } = loaded;
+  const { canonicalName = String } = plan;
+  const isOwn = ({ worker }: Lease) => canonicalName(worker) === canonicalName(call.holder);
   const leases = live.liveLeases(call.now());
-  const isOver = (lease: Lease) => {
-    const task = lease.plan === key ? plan.tasks[graphOf(plan.tasks).indexOf.get(lease.task) ?? -1] : undefined;
-    return task !== undefined && (isClosed(task.state) || task.state === "blocked");
-  };
-  const rivals = leases.filter(({ worker }) => worker !== call.holder);
-  const claiming = rivals.filter((lease) => lease.paths.length > 0 && !isOver(lease));
+  const rivals = leases.filter((lease) => !isOwn(lease));
   const holds = new Map<string, Obstruction>();
   for (const { plan: on, task, worker, expires } of rivals) {
     if (on === key)
       holds.set(task, { code: "lease-held", verdict: "waiting", why: `is held by ${worker} until ${expires}` });
   }
-  for (const { entry } of live.teamFor("questions")?.openQuestions() ?? []) {
+  // Tasks that are not earned, whatever their status says.
+  const unearned = new Set<string>();
+  const team = live.teamFor("questions");
+  for (const { entry } of team?.openQuestions() ?? []) {
+    if (entry.on?.plan !== key) continue;
     const why = `waits for an answer to ${entry.id} from ${entry.worker}: ${clip(oneLine(entry.text), 300)}`;
-    if (entry.on?.plan === key) holds.set(entry.on.task, { code: "open-question", verdict: "blocked", why });
+    holds.set(entry.on.task, { code: "open-question", verdict: "blocked", why });
+    unearned.add(entry.on.task);
   }
-  const foreign = live.leases.outcomes.filter((outcome) => outcome.plan === key && outcome.worktree !== live.worktree);
-  const outcomes = new Map(foreign.map((outcome) => [outcome.task, outcome]));
+  for (const { origin, acceptance, isDismissed } of team?.children() ?? []) {
+    if (origin?.on?.plan === key && !acceptance && !isDismissed) unearned.add(origin.on.task);
+  }
 
+  const outcomeOf = outcomeFinder(loaded, live, call);
   const closedElsewhere = (task: Task): Obstruction | undefined => {
-    const outcome = outcomes.get(task.id);
-    if (outcome?.title !== task.title || isClosed(task.state) || outcome.state === task.state) return undefined;
-    const why = `is ${outcome.state} on the branch ${outcome.branch}; merge that, or release the task`;
+    const outcome = isClosed(task.state) ? undefined : outcomeOf(task);
+    if (!outcome) return undefined;
+    const why = `is ${outcome.state} on the branch ${outcome.branch}; merge that, or release ${outcome.task}`;
     return { code: "closed-elsewhere", verdict: outcome.state === "blocked" ? "blocked" : "waiting", why };
   };
   const pathHeld = (task: Task): Obstruction | undefined => {
     for (const path of claimedPaths(task)) {
-      const rival = live.teamFor("claims")?.claims.rival(path, call.holder) ?? leaseOnPath(claiming, path);
+      const rival = live.teamFor("claims")?.claims.rival(path, call.holder) ?? leaseOnPath(rivals, path);
       if (rival)
         return { code: "path-held", verdict: "waiting", why: `needs ${path}, and ${rival.owner} holds ${rival.path}` };
     }
     return undefined;
   };
+  const unverified = (task: Task) => unearned.has(task.id) || (!call.trusts?.(key, task) && lacksReceipt(loaded, task));
   return {
-    own: new Set(leases.filter((lease) => lease.plan === key && lease.worker === call.holder).map(({ task }) => task)),
+    own: new Set(leases.filter((lease) => lease.plan === key && isOwn(lease)).map(({ task }) => task)),
     hold: (task) => holds.get(task.id) ?? closedElsewhere(task) ?? (task.paths.length > 0 ? pathHeld(task) : undefined),
-    ...(call.verified ? { unverified: (task: Task) => !call.trusts?.(key, task) && lacksReceipt(loaded, task) } : {}),
+    ...(call.verified ? { unverified } : {}),
   };
 }

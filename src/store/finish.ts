@@ -1,16 +1,19 @@
+import type { Worker } from "../formats/journal/team.ts";
 import { stateAfter } from "../model/change.ts";
 import { refused } from "../model/errors.ts";
 import type { Task } from "../model/plan.ts";
 import { progressOf } from "../model/progress.ts";
 import { listOf, plural } from "../model/words.ts";
 import type { Call } from "./call.ts";
-import { type Change, changeOf, requireFree } from "./change.ts";
+import { changeOf, requireFree } from "./change.ts";
 import { type CheckFailure, type CheckOptions, runChecks } from "./checks.ts";
-import { commitOf } from "./git.ts";
+import { commitOf, tryGit } from "./git.ts";
+import { JOURNAL } from "./live.ts";
 import type { Loaded } from "./load.ts";
 import { PlanChange } from "./plan-change.ts";
 import type { Project } from "./project.ts";
 import { lacksReceipt, proofHash } from "./receipts.ts";
+import type { Change } from "./results.ts";
 import { loadValid, scopeOf, select, splitName } from "./select.ts";
 import { type Transaction, transact } from "./transaction.ts";
 
@@ -52,6 +55,7 @@ export async function finishTask(
       );
     }
     if (failure) {
+      change.forget("receipts", task);
       change.writeFailure(task, failure);
       change.log(`fail ${task.id}: ${failure.summary}`);
       return failure;
@@ -66,18 +70,33 @@ export async function finishTask(
 function requireFinishable(transaction: Transaction, loaded: Loaded, task: Task, call: Call): void {
   stateAfter(loaded.plan, task, "finish");
   requireFree(transaction, loaded, task, "finish", call);
-  const team = transaction.live.teamFor("questions");
-  if (!team || (task.state === "done" && !lacksReceipt(loaded, task))) return;
+  if (task.checksInDoubt) throw refused("check-failed", doubtAbout(task));
+  if (!transaction.live.bytes(JOURNAL)) return;
+  const team = transaction.live.wholeTeam();
   const pending = team.children().filter((child) => {
     const { on, worker } = child.origin ?? {};
-    return !team.isAccepted(child) && (on ? on.plan === loaded.key && on.task === task.id : worker === call.holder);
+    const isFor = on ? on.plan === loaded.key && on.task === task.id : worker === call.holder && task.state !== "done";
+    // What voids an acceptance after the task was finished does not undo that.
+    const isSettled =
+      task.state === "done" ? child.acceptance !== null : team.isAccepted(child) && !hasMovedOn(loaded.project, child);
+    return isFor && !child.isDismissed && !isSettled;
   });
   if (pending.length === 0) return;
   const names = listOf(pending.map(({ name }) => name));
   throw refused(
     "child-not-accepted",
-    `Cannot finish ${task.id}: the work of ${names} has no current acceptance. Run "loopfile team integrate".`,
+    `Cannot finish ${task.id}: the work of ${names} has no current acceptance. Run "loopfile team integrate", or have a person dismiss it.`,
   );
+}
+
+/** Whether a child has committed more since it was accepted. */
+function hasMovedOn({ root }: Project, { workspace }: Worker): boolean {
+  const tip = workspace?.branch && commitOf(root, `refs/heads/${workspace.branch}`);
+  return !!tip && !tryGit(root, ["merge-base", "--is-ancestor", tip, "HEAD"]).ok;
+}
+
+export function doubtAbout({ id }: Task): string {
+  return `The checks of ${id} cannot be read, so they cannot pass. "loopfile validate" says what to mend.`;
 }
 
 function markDone(change: PlanChange, loaded: Loaded, task: Task, wasChecked: boolean): Change {

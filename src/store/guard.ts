@@ -1,24 +1,21 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative, resolve } from "node:path";
+import { tagsOf } from "../formats/taskmaster.ts";
 import { faultsOf } from "../model/decide.ts";
-import { byPlace, type Diagnostic, hasErrors } from "../model/diagnostic.ts";
+import { byPlace, type Diagnostic, diagnostic, startOf } from "../model/diagnostic.ts";
 import { invalid, LoopfileError, requireValid, usage } from "../model/errors.ts";
 import { compareGoal, type Difference, type Goal, goalOf, isAccepted } from "../model/guard.ts";
-import { type Validation, validationOf } from "../model/report.ts";
-import { quote, shellWord } from "../model/words.ts";
+import { validationOf } from "../model/report.ts";
+import { quote, sentence, shellWord } from "../model/words.ts";
+import { parseJson } from "../syntax/json.ts";
 import type { Call } from "./call.ts";
 import { env } from "./environment.ts";
-import { isInside, realPath, slashed, statOf } from "./files.ts";
+import { isInside, realPath, slashed, statOf, textOf } from "./files.ts";
 import { commitOf, git, namesIn, readBlobs } from "./git.ts";
-import { load, type Target, targetsOf } from "./load.ts";
+import { type Loaded, load, type Target, targetsOf } from "./load.ts";
 import { type Project, projectAt } from "./project.ts";
-
-/** What `guard --json` prints. */
-export interface Guarding extends Validation {
-  /** The names of the changes that were accepted. */
-  accepted: string[];
-}
+import type { Guarding } from "./results.ts";
 
 /** A goal, and how to read its plan again. */
 export type PlanGoal = Goal & { tag?: string | undefined };
@@ -44,16 +41,16 @@ export function differencesFrom(
     // A plan without its tasks, or without its tag, is weaker and not merely broken.
     const isEmptied = errors.every(({ code }) => ["no-tasks", "unknown-tag", "unknown-dependency"].includes(code));
     const found = isEmptied ? compareGoal(goal, plan, path) : [];
-    if (found.length === 0) faults.push(...errors);
+    if (found.length === 0 && !(isEmptied && goal.tasks.length === 0)) faults.push(...errors);
     return found;
   });
   return { differences, faults };
 }
 
-export function withAdvice(difference: Difference, command = ""): Difference {
+export function withAdvice(difference: Difference): Difference {
   return {
     ...difference,
-    message: `${difference.message.replace(/\.?$/, ".")} A person accepts this with ${command}--accept ${shellWord(difference.change)}`,
+    message: `${sentence(difference.message)} A person accepts this with --accept ${shellWord(difference.change)}`,
   };
 }
 
@@ -73,7 +70,7 @@ export function guardPlans(
   if (!commit)
     throw usage(`${quote(base)} is no commit here. In CI, fetch it first: a shallow clone does not have it.`);
 
-  const goals = goalsAt(commit, named, project, call);
+  const { goals, unreadable } = goalsAt(commit, named, project, call);
   // With nothing at the base to compare with, a plan must at least exist now.
   if (goals.length === 0)
     requireValid(faultsOf(targetsOf(paths, call, "all").map((target) => load(target, call).plan)));
@@ -82,18 +79,27 @@ export function guardPlans(
   const accepted = differences.filter((difference) => accept.some((name) => isAccepted(difference, name)));
   const open = differences.filter((difference) => !accepted.includes(difference));
   const diagnostics = open.map((difference) => (difference.severity === "error" ? withAdvice(difference) : difference));
-  return { ...validationOf(diagnostics.sort(byPlace)), accepted: accepted.map(({ change }) => change) };
+  return {
+    ...validationOf([...diagnostics, ...unreadable].sort(byPlace)),
+    accepted: accepted.map(({ change }) => change),
+    compared: goals.map(({ plan }) => plan),
+  };
 }
 
 /** The commit's Markdown and JSON go to a scratch folder, so that plans are found and read there as they are here. */
-function goalsAt(commit: string, named: readonly string[], project: Project, call: Call): PlanGoal[] {
+function goalsAt(
+  commit: string,
+  named: readonly string[],
+  project: Project,
+  call: Call,
+): { goals: PlanGoal[]; unreadable: Diagnostic[] } {
   const scratch = realPath(mkdtempSync(join(tmpdir(), "loopfile-base-")));
   try {
     const real = named.map((path) => realPath(resolve(call.cwd, path)));
     const outside = real.find((file) => !isInside(project.root, file));
     if (outside) throw usage(`${outside} lies outside the repository.`);
     const listed = namesIn(git(project.root, ["ls-tree", "-r", "-z", commit])).map(
-      (entry) => /^100\d+ blob (\w+)\t(.*)$/s.exec(entry) ?? [],
+      (entry) => /^\d+ blob (\w+)\t(.*)$/s.exec(entry) ?? [],
     );
     const isWanted = (name: string) =>
       real.some((file) => file === join(project.root, name)) ||
@@ -106,7 +112,11 @@ function goalsAt(commit: string, named: readonly string[], project: Project, cal
     ).forEach((bytes, nth) => {
       const file = join(scratch, files[nth]?.[2] as string);
       mkdirSync(dirname(file), { recursive: true });
-      writeFileSync(file, bytes ?? "");
+      const link = files[nth]?.[0]?.startsWith("120")
+        ? resolve(dirname(file), textOf(bytes ?? new Uint8Array()))
+        : undefined;
+      if (link === undefined) writeFileSync(file, bytes ?? "");
+      else if (isInside(scratch, link)) symlinkSync(link, file);
     });
 
     const there = (file: string) => join(scratch, isInside(project.root, file) ? relative(project.root, file) : "");
@@ -120,28 +130,30 @@ function goalsAt(commit: string, named: readonly string[], project: Project, cal
             .map((file) => [file])
         : [[]]
     ).flatMap((paths) => targetsOrNone(paths, baseCall));
-    return targets.flatMap((target) => {
-      const { plan, key, kind } = load(
-        { ...target, project: { ...project, root: scratch, own: join(scratch, ".loopfile") } },
-        baseCall,
-      );
-      if (plan.standing || (kind && plan.status === "archived")) return [];
-      const faults = faultsOf([plan]);
-      if (
-        plan.tasks.length === 0 &&
-        hasErrors(faults.filter(({ code }) => code !== "no-tasks" && code !== "unknown-tag"))
-      ) {
-        throw invalid(
-          "file-unreadable",
-          `${key} cannot be read at the base, so nothing can be compared: ${faults[0]?.message}`,
-          key,
-        );
-      }
-      return [{ ...goalOf(key, plan), tag: plan.tag }];
-    });
+    const base = { ...project, root: scratch, own: join(scratch, ".loopfile") };
+    const goals: PlanGoal[] = [];
+    const unreadable: Diagnostic[] = [];
+    for (const { plan, key, kind } of targets.flatMap((target) =>
+      loadEveryTag({ ...target, project: base }, baseCall),
+    )) {
+      const fault = plan.tasks.length === 0 ? plan.diagnostics.find(({ severity }) => severity === "error") : undefined;
+      const message = `${key} cannot be read at the base, so it is not compared: ${fault?.message}`;
+      if (fault) unreadable.push(diagnostic("file-unreadable", "warning", message, startOf(key)));
+      else if (!plan.standing && !(kind && plan.status === "archived"))
+        goals.push({ ...goalOf(key, plan), tag: plan.tag });
+    }
+    return { goals, unreadable };
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
+}
+
+/** Which Task Master tag is current is easily changed, and often not committed. */
+function loadEveryTag(target: Target, call: Call): Loaded[] {
+  const loaded = load(target, call);
+  const isTagged = loaded.plan.format === "taskmaster" && call.tag === undefined;
+  const tags = isTagged ? tagsOf(parseJson(loaded.document?.source.text ?? "").document?.value) : [];
+  return tags.length > 0 ? tags.map((tag) => load(target, { ...call, tag })) : [loaded];
 }
 
 function targetsOrNone(paths: string[], call: Call): Target[] {

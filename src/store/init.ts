@@ -67,7 +67,7 @@ export function initPlan(
   const isFolder =
     given !== undefined &&
     format !== "task-folders" &&
-    touching("read", given, () => statOf(resolve(call.cwd, given)))?.isDirectory();
+    (given.endsWith("/") || touching("read", given, () => statOf(resolve(call.cwd, given)))?.isDirectory());
   const path = isFolder ? join(given, usual) : (given ?? usual);
   const target = resolve(call.cwd, path);
   const file = format === "task-folders" ? join(target, "pending", "T-01.md") : target;

@@ -16,8 +16,8 @@ export const LEASES = "leases.json";
 export const JOURNAL = "journal.jsonl";
 /** The entries that a topic rests on, and text without which a journal says nothing about it. */
 const TOPICS = {
-  questions: { types: "init|ask|answer|delegate|accept", signs: ["human_only", 'environment"'] },
-  claims: { types: "register|claim|release|transfer", signs: ["claim"] },
+  questions: { types: "init|ask|answer|delegate|accept|dismiss", signs: ["human_only", 'environment"'] },
+  claims: { types: "init|register|claim|release|transfer|delegate|accept|dismiss", signs: ["claim"] },
 };
 const NO_LIMIT = 2 ** 29;
 

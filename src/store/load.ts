@@ -40,6 +40,8 @@ export interface Target {
 }
 
 export interface Loaded extends Target, PlanKey {
+  /** The file without symbolic links. */
+  real: string;
   plan: Plan;
   /** Absent for a tree of task files, which has `taskFiles`, and for a file that could not be read. */
   document?: { source: Source; bytes: Uint8Array; editor: Editor | undefined };
@@ -105,7 +107,7 @@ export function load(target: Target, call: Call): Loaded {
     file === "-"
       ? file
       : slashed(project.root, isInside(project.root, real) ? real : join(realPath(dirname(file)), basename(file)));
-  const loaded: Loaded = { ...target, key, plan: emptyPlan(path, null), written: new Map() };
+  const loaded: Loaded = { ...target, key, real, plan: emptyPlan(path, null), written: new Map() };
   try {
     requireAllowed(call, file);
     if (target.kind === "task-folders") {
@@ -159,6 +161,10 @@ export function currentTagOf(state: Uint8Array | undefined, path: string): strin
   }
 }
 
+export function namesakesOf({ format, tasks }: Plan, task: Task): number | undefined {
+  return (format === "checklist" && tasks.filter(({ title }) => title === task.title).length - 1) || undefined;
+}
+
 /** A record applies to the task that it was written for, and only while the plan's own file says the same as then. */
 export function applyTaskStates(
   { plan, written }: Pick<Loaded, "plan" | "written">,
@@ -167,8 +173,14 @@ export function applyTaskStates(
   for (const record of records) {
     const task = plan.tasks[graphOf(plan.tasks).indexOf.get(record.task) ?? -1];
     if (task?.state !== record.written || task.title !== record.title || record.state === "done") continue;
+    // Tasks with one text go by their order, so the cancellation of one could pass to another.
+    if (record.state === "cancelled" && namesakesOf(plan, task) !== record.namesakes) continue;
     written.set(task, task.state);
     task.state = record.state;
     task.reason = record.reason;
   }
+}
+
+export function taskIn({ plan }: Loaded, id: string): Task | undefined {
+  return plan.tasks[graphOf(plan.tasks).indexOf.get(id) ?? -1];
 }

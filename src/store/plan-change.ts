@@ -1,4 +1,5 @@
 import { basename, join } from "node:path";
+import { timestamp } from "../formats/queue/state.ts";
 import type { Failure, Receipt, TaskState } from "../formats/schemas/runtime.ts";
 import { FOLDER_BY_STATE, folderOf, noteMove, statusEdits } from "../formats/task-folders.ts";
 import { refused } from "../model/errors.ts";
@@ -9,7 +10,7 @@ import type { Edit } from "../syntax/source.ts";
 import type { Call } from "./call.ts";
 import { claimedPaths } from "./facts.ts";
 import { statOf } from "./files.ts";
-import type { Loaded } from "./load.ts";
+import { type Loaded, namesakesOf } from "./load.ts";
 import { logFileOf, logLine } from "./log.ts";
 import { branchOf, hasLinkedWorktrees } from "./project.ts";
 import { proofHash } from "./receipts.ts";
@@ -18,6 +19,8 @@ import type { TaskFile } from "./task-tree.ts";
 import type { Transaction } from "./transaction.ts";
 
 export const DEFAULT_LEASE_MS = 30 * 60_000;
+/** Kept while there is one worktree, for the sake of one that is added later. */
+const LONE_OUTCOMES = 50;
 
 /** Changes to the tasks of one plan, and to all that is kept about them. It asks no questions: the caller has. */
 export class PlanChange {
@@ -43,7 +46,14 @@ export class PlanChange {
     else
       writes.write(
         file,
-        jsonBytes({ ...this.#keyOf(task), title: task.title, written, state, reason } satisfies TaskState),
+        jsonBytes({
+          ...this.#keyOf(task),
+          title: task.title,
+          namesakes: namesakesOf(loaded.plan, task),
+          written,
+          state,
+          reason,
+        } satisfies TaskState),
       );
     task.state = state;
     task.reason = reason;
@@ -53,9 +63,11 @@ export class PlanChange {
     const { file: tree, taskFiles = [], written } = this.#loaded;
     const { writes } = this.#transaction;
     const standing = written.get(task) ?? task.state;
-    if (state === "cancelled" || state === standing) return standing;
+    // No folder means cancelled. Such a task lies with the blocked ones, where no worker looks for work.
+    const shown = state === "cancelled" ? "blocked" : state;
+    if (shown === standing) return standing;
     const { name, bytes, source } = taskFiles.find(({ plan }) => plan.tasks[0] === task) as TaskFile;
-    const folder = FOLDER_BY_STATE[state];
+    const folder = shown === "todo" && this.#leaseOn(task)?.rework ? "needs-changes" : FOLDER_BY_STATE[shown];
     const target = join(tree, folder, name.slice(folderOf(task).length));
     if (statOf(target))
       throw refused("illegal-move", `Cannot move ${task.id}: ${folder}/ has another ${basename(name)}. Rename one.`);
@@ -63,7 +75,7 @@ export class PlanChange {
     if (edits.length > 0) writes.replace(join(tree, name), bytes, source.editedBytes(edits));
     writes.move(join(tree, name), target);
     noteMove(task, `${this.#loaded.path}/${folder}${name.slice(folderOf(task).length)}`);
-    return state;
+    return shown;
   }
 
   /** Closes a workplan with its last task, and makes it active again with an open one. Gives whether it closed. */
@@ -79,7 +91,8 @@ export class PlanChange {
 
   lease(task: Task, ms = DEFAULT_LEASE_MS): string {
     const { live } = this.#transaction;
-    const expires = new Date(this.#call.now() + ms).toISOString();
+    const expires = expiryOf(this.#call, ms);
+    const rework = this.#leaseOn(task)?.rework || folderOf(task) === "needs-changes" || undefined;
     this.dropLease(task);
     const lease = {
       plan: this.#loaded.key,
@@ -87,6 +100,7 @@ export class PlanChange {
       worker: this.#call.holder,
       expires,
       paths: claimedPaths(task),
+      rework,
     };
     live.leases = { ...live.leases, leases: [...live.leases.leases, lease] };
     return expires;
@@ -111,7 +125,7 @@ export class PlanChange {
     const { live } = this.#transaction;
     const { project, key } = this.#loaded;
     this.dropLease(task);
-    if (!live.remote && !hasLinkedWorktrees(project)) return;
+    if (!project.git) return;
     const outcome = {
       plan: key,
       task: task.id,
@@ -120,7 +134,12 @@ export class PlanChange {
       worktree: live.worktree,
       branch: branchOf(project) ?? "",
     };
-    live.leases = { ...live.leases, outcomes: [...live.leases.outcomes, outcome] };
+    live.leases = {
+      ...live.leases,
+      outcomes: [...live.leases.outcomes, outcome].slice(
+        live.remote || hasLinkedWorktrees(project) ? 0 : -LONE_OUTCOMES,
+      ),
+    };
   }
 
   writeReceipt(task: Task, commit: string | null): void {
@@ -158,6 +177,10 @@ export class PlanChange {
       this.#transaction.writes.replace(file, document.bytes, document.source.editedBytes(this.#edits));
   }
 
+  #leaseOn({ id }: Task) {
+    return this.#transaction.live.leases.leases.find(({ plan, task }) => task === id && plan === this.#loaded.key);
+  }
+
   #keyOf(task: Task) {
     return { version: 1 as const, plan: this.#loaded.key, task: task.id };
   }
@@ -165,4 +188,10 @@ export class PlanChange {
   #time(): string {
     return new Date(this.#call.now()).toISOString();
   }
+}
+
+/** A lease of minutes ends on a whole second, which reads better. */
+export function expiryOf(call: Call, ms: number): string {
+  const end = call.now() + ms;
+  return timestamp(ms < 60_000 ? end : end - (end % 1000));
 }

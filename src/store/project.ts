@@ -55,3 +55,12 @@ export function branchOf({ git }: Project): string | null {
 export function hasLinkedWorktrees({ git }: Project): boolean {
   return git !== undefined && statOf(join(git.common, "worktrees")) !== undefined;
 }
+
+/** In doubt, as for a commit without a branch or a newer way of storing refs, it is taken to exist. */
+export function hasBranch({ git }: Project, name: string): boolean {
+  if (!git || /^[0-9a-f]{12}$/.test(name) || statOf(join(git.common, "reftable"))) return true;
+  return (
+    statOf(join(git.common, "refs", "heads", name)) !== undefined ||
+    `${lineOf(join(git.common, "packed-refs"))}\n`.includes(` refs/heads/${name}\n`)
+  );
+}

@@ -15,5 +15,7 @@ export function proofHash({ checks, criteria }: Pick<Task, "checks" | "criteria"
 
 /** Whether the task has checks that have not been seen to pass as they are written now. */
 export function lacksReceipt(plan: PlanKey, task: Task): boolean {
-  return task.checks.length > 0 && readRecord("receipts", plan, task.id)?.hash !== proofHash(task);
+  return (
+    task.checksInDoubt || (task.checks.length > 0 && readRecord("receipts", plan, task.id)?.hash !== proofHash(task))
+  );
 }

@@ -1,13 +1,12 @@
 import { resolve } from "node:path";
 import { faultsOf } from "../model/decide.ts";
 import { invalid, requireValid, usage } from "../model/errors.ts";
-import { graphOf } from "../model/graph.ts";
 import type { Task } from "../model/plan.ts";
 import { didYouMean, nearest } from "../model/suggest.ts";
 import { listOf, quote } from "../model/words.ts";
 import type { Call } from "./call.ts";
 import { statOf, touching } from "./files.ts";
-import { type Loaded, loadAll, type Target, targetsOf } from "./load.ts";
+import { type Loaded, loadAll, type Target, targetsOf, taskIn } from "./load.ts";
 import type { Project } from "./project.ts";
 
 /** The plans that a change may be to, and the one project whose lock covers them. */
@@ -50,10 +49,6 @@ export function splitName(name: string, path: string | undefined, call: Call): {
       return { id: name.slice(at + 1), paths: [prefix] };
   }
   return { id: name, paths: path === undefined ? [] : [path] };
-}
-
-export function taskIn({ plan }: Loaded, id: string): Task | undefined {
-  return plan.tasks[graphOf(plan.tasks).indexOf.get(id) ?? -1];
 }
 
 /** The task with this id or, with a null task, the plan that has it. */

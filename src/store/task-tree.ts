@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from "node:fs";
+import { lstatSync, readdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { Findings } from "../formats/findings.ts";
 import { Input } from "../formats/input.ts";
@@ -8,7 +8,7 @@ import { readTaskFile, STATE_BY_FOLDER } from "../formats/task-folders.ts";
 import { invalid } from "../model/errors.ts";
 import { LIMITS } from "../model/limits.ts";
 import { sleepSync } from "./environment.ts";
-import { codeOf, readBytes, statOf, touching } from "./files.ts";
+import { codeOf, readBytes, realPath, statOf, touching } from "./files.ts";
 
 export interface TaskFile extends Reading {
   /** From the tree, as in `pending/a.md`. */
@@ -62,12 +62,18 @@ function listTree(tree: string, allow: (file: string) => void): { names: string[
   const folders: string[] = [];
   const walk = (prefix: string, depth: number) => {
     const folder = join(tree, prefix);
+    if (
+      depth > 0 &&
+      lstatSync(folder.replace(/[\\/]$/, "")).isSymbolicLink() &&
+      folders.map(realPath).includes(realPath(folder))
+    )
+      return;
     folders.push(folder);
     for (const entry of readdirSync(folder, { withFileTypes: true })) {
       if (NO_TASKS.test(entry.name) && (depth === 0 || entry.isFile())) continue;
       const isLink = entry.isSymbolicLink();
       if (isLink) allow(join(folder, entry.name));
-      if (entry.isDirectory() || (isLink && depth === 0 && statOf(join(folder, entry.name))?.isDirectory()))
+      if (entry.isDirectory() || (isLink && statOf(join(folder, entry.name))?.isDirectory()))
         walk(`${prefix}${entry.name}/`, depth + 1);
       else if (/\.(?:md|markdown)$/i.test(entry.name)) names.push(prefix + entry.name);
     }

@@ -1,23 +1,16 @@
 import { byPlace, type Diagnostic, diagnostic } from "../model/diagnostic.ts";
 import { progressOf } from "../model/progress.ts";
-import { type Validation, validationOf } from "../model/report.ts";
+import { validationOf } from "../model/report.ts";
 import type { Call } from "./call.ts";
 import { type CheckFailure, type CheckOptions, runChecks } from "./checks.ts";
-import { headOf } from "./finish.ts";
-import type { Loaded } from "./load.ts";
+import { doubtAbout, headOf } from "./finish.ts";
+import { type Loaded, taskIn } from "./load.ts";
 import { PlanChange } from "./plan-change.ts";
 import type { Exit } from "./process-tree.ts";
 import { lacksReceipt, proofHash } from "./receipts.ts";
-import { loadValid, scopeOf, taskIn } from "./select.ts";
+import type { Verification } from "./results.ts";
+import { loadValid, scopeOf } from "./select.ts";
 import { transact } from "./transaction.ts";
-
-/** What `verify --json` prints: the ids of the done tasks by what their checks did. */
-export interface Verification extends Validation {
-  passed: string[];
-  failed: string[];
-  /** Done tasks that have no checks. */
-  unchecked: string[];
-}
 
 /** Runs the checks of done tasks again, an identical command once. */
 export async function verifyPlans(
@@ -37,7 +30,9 @@ export async function verifyPlans(
     const { states } = progressOf(tasks);
     const results = new Map<string, { hash: string; failure: CheckFailure | undefined }>();
     for (const task of tasks.filter((_, index) => states[index] === "done")) {
-      const failure = await runChecks(task.checks, project.root, options, known);
+      const failure = task.checksInDoubt
+        ? { summary: doubtAbout(task), output: "" }
+        : await runChecks(task.checks, project.root, options, known);
       lists[failure ? "failed" : task.checks.length > 0 ? "passed" : "unchecked"].push(
         all.length > 1 ? `${loaded.path}#${task.id}` : task.id,
       );

@@ -5,6 +5,8 @@ import { duplicateKey, type Fault, mergeConflict, tooDeep } from "./fault.ts";
 import { lineEnd, lineStart } from "./source.ts";
 import type { YamlNode } from "./yaml-flat.ts";
 
+const SECOND_DOCUMENT = "A second YAML document starts here, and would not be read. Give each task a fence of its own";
+
 export interface FullYaml {
   value?: unknown;
   root?: YamlNode;
@@ -12,8 +14,8 @@ export interface FullYaml {
 }
 
 /** Duplicates are found in one pass below; the library's own search is quadratic. */
-export function parseWithLibrary(text: string): Document.Parsed {
-  return parseDocument(text, { schema: "core", uniqueKeys: false, prettyErrors: false, logLevel: "silent" });
+function parseWithLibrary(text: string): Document.Parsed {
+  return parseDocument(text, { schema: "core", uniqueKeys: false, prettyErrors: false, logLevel: "error" });
 }
 
 export function parseFullYaml(text: string): FullYaml {
@@ -26,7 +28,10 @@ export function parseFullYaml(text: string): FullYaml {
       const start = Math.min(pos[0], text.trimEnd().length);
       const end = Math.min(pos[1], lineEnd(text, start));
       const line = lineStart(text, start);
-      const fault = code === "RESOURCE_EXHAUSTION" ? tooDeep(start) : syntaxFault(text, message, start, end);
+      const fault =
+        code === "RESOURCE_EXHAUSTION"
+          ? tooDeep(start)
+          : syntaxFault(text, code === "MULTIPLE_DOCS" ? SECOND_DOCUMENT : message, start, end);
       if (!byLine.has(line)) byLine.set(line, fault);
     }
     return { faults: [...byLine.values()] };
@@ -88,6 +93,16 @@ function converter(text: string, faults: Fault[]) {
     const [start, end] = (isNode(source) && source.range) || [fallback, fallback];
     const node: YamlNode = { start, end: start + text.slice(start, end).trimEnd().length };
     let result: Converted = { value: isScalar(source) ? source.value : null, node, size: 1, height: 0 };
+    if (isNode(source) && source.tag?.startsWith("!")) {
+      // YAML would drop the "!" of a command such as "! grep TODO", and so turn the check around.
+      const at = text.lastIndexOf(source.tag, start);
+      faults.push({
+        code: "yaml-syntax",
+        message: 'In YAML, a leading "!" is a tag and no part of the value. Put the value in quotes.',
+        start: at,
+        end: at + 1,
+      });
+    }
     if (isAlias(source)) {
       const anchored = anchors.get(source.source);
       const message = `The alias ${quote(`*${source.source}`)} has no finished anchor before it. If it is text, put it in quotes.`;

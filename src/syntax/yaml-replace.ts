@@ -5,30 +5,47 @@ import type { YamlDocument } from "./yaml.ts";
 import { renderYamlBlock, renderYamlLines, requireYaml } from "./yaml-edit.ts";
 import type { YamlNode } from "./yaml-flat.ts";
 
-/** Gives a top-level key any value. Comments stay, and a list that only grows keeps its items as they are written. */
+/** Gives a top-level key any value. Comments stay, and so do the items of a list that loses its first or gains a last. */
 export function replaceBlock(document: YamlDocument, key: string, value: unknown): Edit[] {
   const { text } = document.excerpt;
   const old = document.value as Mapping;
   const root = document.node([]);
   const node = root.members?.get(key);
-  const edit = node?.key
-    ? (growth(text, node, old[key], value) ?? replacement(text, node, node.key, value))
-    : insertion(
-        lineEnd(text, [...(root.members?.values() ?? [])].at(-1)?.end ?? 0),
-        `\n${renderYamlLines({ [key]: value }).trimEnd()}`,
-      );
-  requireYaml(new Source("", text).edited([edit]), { ...old, [key]: value });
-  return document.inFile([edit]);
+  const end = [...(root.members?.values() ?? [])].at(-1)?.end ?? 0;
+  const addition = root.flow
+    ? insertion(end, `, ${key}: ${JSON.stringify(value)}`)
+    : insertion(lineEnd(text, end), `\n${renderYamlLines({ [key]: value }).trimEnd()}`);
+  const edits = node?.key
+    ? (shift(text, node, old[key], value) ?? [replacement(text, node, node.key, value)])
+    : [addition];
+  requireYaml(new Source("", text).edited(edits), { ...old, [key]: value });
+  return document.inFile(edits);
 }
 
-function growth(text: string, node: YamlNode, old: unknown, value: unknown): Edit | undefined {
-  if (!Array.isArray(old) || !Array.isArray(value) || old.length === 0 || old.length >= value.length) return undefined;
-  const last = node.members?.get(old.length - 1);
-  if (!last || JSON.stringify(value.slice(0, old.length)) !== JSON.stringify(old)) return undefined;
-  const added = value.slice(old.length);
-  if (node.flow) return insertion(last.end, added.map((item) => `, ${JSON.stringify(item)}`).join(""));
-  const dash = text.lastIndexOf("-", last.start - 1);
-  return insertion(lineEnd(text, last.end), renderYamlBlock(added, indentAt(text, dash)).trimEnd());
+function shift(text: string, node: YamlNode, old: unknown, value: unknown): Edit[] | undefined {
+  if (!Array.isArray(old) || !Array.isArray(value) || value.length === 0) return undefined;
+  const dropped = old.indexOf(value[0]);
+  const [first, kept, last] = [0, dropped, old.length - 1].map((nth) => node.members?.get(nth));
+  if (!first || !kept || !last || !old.slice(dropped).every((item, nth) => item === value[nth])) return undefined;
+  const added = value.slice(old.length - dropped);
+  if (node.flow)
+    return [
+      { start: first.start, end: kept.start, text: "" },
+      insertion(last.end, added.map((item) => `, ${JSON.stringify(item)}`).join("")),
+    ];
+
+  const [start, end] = [first, kept].map((item) => lineStart(text, text.lastIndexOf("-", item.start - 1))) as [
+    number,
+    number,
+  ];
+  const indent = indentAt(text, text.indexOf("-", start));
+  const comments = commentsIn(text, { start, end }, scalarsOf(node)).map(
+    (comment) => `${indent}${text.slice(comment.start, comment.end)}\n`,
+  );
+  return [
+    { start, end, text: comments.join("") },
+    insertion(lineEnd(text, last.end), added.length > 0 ? renderYamlBlock(added, indent).trimEnd() : ""),
+  ];
 }
 
 function replacement(text: string, node: YamlNode, key: Span, value: unknown): Edit {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Team } from "../formats/journal/team.ts";
-import { covers, requirePath } from "../model/claims.ts";
+import { covers, heldBy, requirePath } from "../model/claims.ts";
 import { LoopfileError, refused, usage } from "../model/errors.ts";
 import { quote } from "../model/words.ts";
 import type { Call } from "../store/call.ts";
@@ -16,39 +16,48 @@ function requireNoLease(paths: readonly string[], owner: string, live: Live, cal
   const leases = live.liveLeases(call.now()).filter(({ worker }) => worker !== owner);
   for (const path of paths) {
     const rival = leaseOnPath(leases, path);
-    if (rival)
-      throw refused("path-held", `${path} overlaps ${rival.path}, which ${rival.owner} holds. Nothing was changed.`);
+    if (rival) throw refused("path-held", heldBy(path, rival));
   }
+}
+
+/** Those that the worker took, and those that came with its tasks. */
+export function claimsOf(name: string, team: Team, live: Live, call: Call): string[] {
+  return [
+    ...new Set([
+      ...team.claims.of(name),
+      ...live.liveLeases(call.now()).flatMap(({ worker, paths }) => (worker === name ? paths : [])),
+    ]),
+  ];
 }
 
 export function claimPaths(given: readonly string[], call: Call) {
   const name = workerOf(call);
   const paths = [...new Set(given.map(requirePath))];
-  const { written, team } = write(call, (_team, { live }) => {
+  const { written, team, live } = write(call, (_team, { live }) => {
     requireNoLease(paths, name, live, call);
     return { type: "claim", paths };
   });
-  return { ...written, claims: team.claims.of(name) };
+  return { ...written, claims: claimsOf(name, team, live, call) };
 }
 
 /** Without paths, all of the caller's. */
 export function releasePaths(given: readonly string[], call: Call) {
   const name = workerOf(call);
-  const { written, team } = write(call, ({ claims }) => ({
+  const { written, team, live } = write(call, ({ claims }) => ({
     type: "release",
     paths: given.length > 0 ? given.map(requirePath) : claims.of(name),
   }));
-  return { ...written, claims: team.claims.of(name) };
+  return { ...written, claims: claimsOf(name, team, live, call) };
 }
 
 export function transferPath(given: string, to: string, call: Call) {
   const name = workerOf(call);
   const path = requirePath(given);
-  const { written, team } = write(call, (_team, { live }) => {
+  const { written, team, live } = write(call, (_team, { live }) => {
     requireNoLease([path], to, live, call);
     return { type: "transfer", path, to };
   });
-  return { ...written, claims: team.claims.of(name) };
+  return { ...written, claims: claimsOf(name, team, live, call) };
 }
 
 export function topOf({ git: repository }: Project): string {
@@ -69,8 +78,7 @@ export function outsideClaims(changed: readonly string[], name: string, team: Te
   const shared = [project.own, ...plans, ...plans.map((plan) => join(plan, "..", "task-loop-progress.md"))].map(
     (file) => slashed(top, file),
   );
-  const own = live.liveLeases(call.now()).flatMap(({ worker, paths }) => (worker === name ? paths : []));
-  const allowed = [...new Set([...shared, ...team.claims.of(name), ...own])];
+  const allowed = [...new Set([...shared, ...claimsOf(name, team, live, call)])];
   return changed.filter((path) => !allowed.some((claim) => covers(claim, path.normalize("NFC"))));
 }
 

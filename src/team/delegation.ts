@@ -2,12 +2,15 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Team, Worker } from "../formats/journal/team.ts";
-import { refused, usage } from "../model/errors.ts";
+import type { Diagnostic } from "../model/diagnostic.ts";
+import { LoopfileError, refused, usage } from "../model/errors.ts";
 import { listOf, quote } from "../model/words.ts";
-import type { Call } from "../store/call.ts";
+import { type Call, callOf } from "../store/call.ts";
 import { type CheckOptions, DEFAULT_CHECK_TIMEOUT_MS } from "../store/checks.ts";
-import { commitOf, git, namesIn, tryGit } from "../store/git.ts";
+import { commitOf, dirtyPaths, git, namesIn, tryGit } from "../store/git.ts";
+import { guardPlans } from "../store/guard.ts";
 import { runProcess } from "../store/process-tree.ts";
+import { branchOf } from "../store/project.ts";
 import { outsideClaims, topOf } from "./claims.ts";
 import { ownTask, type Paging, page, projectOf, readTeam, workerOf, write } from "./journal.ts";
 
@@ -48,29 +51,40 @@ export function listChildren(paging: Paging, call: Call) {
     base: child.origin?.base ?? "",
     branch: child.workspace?.branch ?? null,
     status: child.status,
-    acceptance: team.isAccepted(child) ? "current" : child.acceptance ? "void" : "none",
+    acceptance: child.isDismissed
+      ? "dismissed"
+      : team.isAccepted(child)
+        ? "current"
+        : child.acceptance
+          ? "void"
+          : "none",
   }));
   return { version: 1, ...page(children, paging) };
+}
+
+export function dismiss(child: string, call: Call) {
+  return write(call, () => ({ type: "dismiss", child })).written;
 }
 
 function childOf(team: Team, name: string, parent: string): Worker {
   const child = team.children(parent).find((each) => each.name === name);
   if (!child)
     throw refused("not-allowed", `${quote(name)} is no child of ${parent}. "loopfile team children" lists them.`);
-  const pending = team.children(name).filter((each) => !team.isAccepted(each));
+  const pending = team.children(name).filter((each) => !team.isAccepted(each) && !each.isDismissed);
   if (pending.length > 0)
     throw refused("child-not-accepted", `${name} has not integrated ${listOf(pending.map((each) => each.name))} yet.`);
   return child;
 }
 
-function tipOf({ name, workspace }: Worker, top: string, remote: string | undefined): string {
+function tipOf({ name, workspace, acceptance }: Worker, top: string, remote: string | undefined): string {
   if (!workspace?.branch)
     throw refused("no-workspace", `${name} has no workspace on a branch. It must run "loopfile team register" there.`);
   const ref = `refs/heads/${workspace.branch}`;
   const fetched =
     remote !== undefined &&
     tryGit(top, ["fetch", "--quiet", "--no-tags", "--refmap=", remote, ref], { timeout: 60_000 }).ok;
-  const tip = commitOf(top, fetched ? "FETCH_HEAD" : ref);
+  // The branch of work that was accepted once may have been deleted since.
+  const tip = commitOf(top, fetched ? "FETCH_HEAD" : ref) ?? (acceptance && commitOf(top, acceptance.entry.commit));
   if (!tip)
     throw refused(
       "no-workspace",
@@ -90,6 +104,12 @@ export async function integrate(name: string, command: readonly string[], call: 
   if (!base || !tryGit(top, ["merge-base", "--is-ancestor", base, commit]).ok) {
     throw refused("wrong-base", `The branch of ${name} does not start from its recorded base, ${child.origin?.base}.`);
   }
+  if (call.remote !== undefined && (commit === base || child.workspace?.branch === branchOf(live.project))) {
+    throw refused(
+      "wrong-base",
+      `No work of ${name} is on ${call.remote}. It must commit on a branch of its own, register there, and push it.`,
+    );
+  }
   // What the caller's branch has already, such as an earlier integration, is not held against the child again.
   const changed = namesIn(git(top, ["diff", "--name-only", "--no-renames", "-z", `HEAD...${commit}`]));
   const family = [name, ...[...team.workers.keys()].filter((each) => team.ancestors(each).includes(name))];
@@ -97,19 +117,36 @@ export async function integrate(name: string, command: readonly string[], call: 
   if (outside.length > 0)
     throw refused("outside-claims", `The work of ${name} is held: it changes ${listOf(outside)} without a claim.`);
 
+  const inTheWay = dirtyPaths(top).filter((path) => changed.includes(path));
+  if (inTheWay.length > 0)
+    throw refused("merge-conflict", `${name} changes ${listOf(inTheWay)}, and so do you. Commit that first.`);
+
   const merged = await validateMerge(top, commit, name, command, options);
-  const { written } = write(call, (now) => {
-    if (now.revision !== team.revision)
+  const requireSameContext = ({ revision }: Team) => {
+    if (revision !== team.revision)
       throw refused("context-changed", "An answer or a new context came in during the validation. Integrate again.");
-    const { ok, error } = tryGit(top, ["merge", "--quiet", "--ff-only", merged]);
-    if (!ok)
-      throw refused(
-        "merge-conflict",
-        `The work passed, but your branch has moved or your changes are in its way: ${error}`,
-      );
-    return { type: "accept", child: name, commit, merged, command: [...command] };
-  });
-  return { ...written, child: name, commit, merged };
+  };
+  requireSameContext(readTeam(call).team);
+  const { ok, error } = tryGit(top, ["merge", "--quiet", "--ff-only", merged]);
+  if (!ok)
+    throw refused(
+      "merge-conflict",
+      `The work passed, but your branch has moved or your changes are in its way: ${error}`,
+    );
+  try {
+    const { written } = write(call, (now) => {
+      requireSameContext(now);
+      return { type: "accept", child: name, commit, merged, command: [...command] };
+    });
+    return { ...written, child: name, commit, merged };
+  } catch (error) {
+    if (!(error instanceof LoopfileError)) throw error;
+    throw new LoopfileError(
+      error.kind,
+      error.code,
+      `Your branch has the work of ${name} now, but its acceptance was not recorded. ${error.message}`,
+    );
+  }
 }
 
 async function validateMerge(
@@ -122,6 +159,7 @@ async function validateMerge(
   const scratch = mkdtempSync(join(tmpdir(), "loopfile-integrate-"));
   try {
     git(top, ["worktree", "add", "--quiet", "--detach", scratch, "HEAD"]);
+    const before = git(scratch, ["rev-parse", "HEAD"]);
     const merge = tryGit(scratch, ["merge", "--quiet", "--no-edit", "-m", `Integrate the work of ${name}`, commit]);
     if (!merge.ok) {
       const conflicts = namesIn(git(scratch, ["diff", "--name-only", "--diff-filter=U", "-z"]));
@@ -131,6 +169,7 @@ async function validateMerge(
       );
     }
     const merged = git(scratch, ["rev-parse", "HEAD"]);
+    requireSameGoal(scratch, before, name);
     const { timeout = DEFAULT_CHECK_TIMEOUT_MS, signal, onProgress } = options;
     const exit = await runProcess({ command, cwd: scratch, timeout, signal, onOutput: onProgress });
     signal?.throwIfAborted();
@@ -143,4 +182,21 @@ async function validateMerge(
     tryGit(top, ["worktree", "remove", "--force", scratch]);
     rmSync(scratch, { recursive: true, force: true });
   }
+}
+
+/** Plans need no claim, so a child's commits could otherwise weaken one. */
+function requireSameGoal(scratch: string, before: string, name: string): void {
+  let faults: readonly Diagnostic[];
+  try {
+    faults = guardPlans(["."], callOf({ cwd: scratch }), before).diagnostics;
+  } catch (error) {
+    if (!(error instanceof LoopfileError)) throw error;
+    faults = error.code === "no-plan" ? [] : error.diagnostics;
+  }
+  const fault = faults.find(({ severity }) => severity === "error");
+  if (fault)
+    throw refused(
+      "outside-claims",
+      `The work of ${name} is held: it weakens or breaks ${fault.path}. ${fault.message.replace(/ A person accepts.*/, "")}`,
+    );
 }

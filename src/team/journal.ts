@@ -40,7 +40,7 @@ export function workerOf({ worker }: Call): string {
 export function write(
   call: Call,
   draft: (team: Team, transaction: Transaction) => Draft,
-): { written: Written; team: Team } {
+): { written: Written; team: Team; live: Live } {
   return transact(projectOf(call), call, (transaction) => {
     const team = transaction.live.wholeTeam();
     const entry = {
@@ -53,7 +53,7 @@ export function write(
     if (fault) throw usage(fault);
     const changed = applyEntry(team, entry);
     if (changed) transaction.record(entry);
-    return { written: { version: 1, changed }, team };
+    return { written: { version: 1, changed }, team, live: transaction.live };
   });
 }
 

@@ -1,6 +1,6 @@
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { artifactKey } from "../formats/journal/team.ts";
-import { invalid, refused } from "../model/errors.ts";
+import { invalid, refused, usage } from "../model/errors.ts";
 import { quote } from "../model/words.ts";
 import type { Call } from "../store/call.ts";
 import { readBytes, realPath, slashed, statOf, touching } from "../store/files.ts";
@@ -37,7 +37,10 @@ function fingerprints(inputs: readonly string[], call: Call): string[] {
   const prints = inputs.map((input) => {
     const file = resolve(call.cwd, input);
     requireAllowed(call, file);
-    if (input.length > 255 || !statOf(file)?.isFile()) return input;
+    const stats = input.length > 255 ? undefined : statOf(file);
+    if (stats?.isDirectory())
+      throw usage(`${input} is a folder. Name its files, or pass a fingerprint such as its tree hash in git.`);
+    if (!stats) return input;
     return `${slashed(projectOf(call).root, realPath(file))}=${sha256(contentOf(input, call))}`;
   });
   return [...new Set(prints)].sort();
@@ -82,6 +85,9 @@ export function reuseArtifact(
       throw refused("bad-path", "Nothing is copied into .git or .loopfile.");
     transact(live.project, { ...call, remote: undefined }, ({ writes }) => writes.write(file, bytes));
   }
+  const local = join(live.project.shared, stored);
+  if (live.remote && !statOf(local))
+    transact(live.project, { ...call, remote: undefined }, ({ writes }) => writes.write(local, bytes));
   const { name, sha256: hash, verified, worker } = entry;
-  return { version: 1, name, sha256: hash, verified, by: worker, path: given.out ?? live.pathOf(stored) };
+  return { version: 1, name, sha256: hash, verified, by: worker, path: given.out ?? local };
 }

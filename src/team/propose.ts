@@ -4,18 +4,24 @@ import { refused, usage } from "../model/errors.ts";
 import { graphOf } from "../model/graph.ts";
 import { newTask, type Task } from "../model/plan.ts";
 import { isClosed } from "../model/state.ts";
+import { didYouMean, nearest } from "../model/suggest.ts";
 import { listOf, quote } from "../model/words.ts";
 import { insertTasks, tidy } from "../store/add.ts";
 import type { Call } from "../store/call.ts";
-import type { Loaded } from "../store/load.ts";
-import { loadValid, scopeOf, taskIn } from "../store/select.ts";
+import { type Loaded, taskIn } from "../store/load.ts";
+import { loadValid, scopeOf } from "../store/select.ts";
 import { isMapping } from "../syntax/data.ts";
 import { ownTask, workerOf, write } from "./journal.ts";
+
+const STEP_KEYS = ["id", "title", "description", "priority", "assignee", "depends_on", "dependsOn", "checks", "paths"];
 
 type ProposedStep = NewTask & { id: string };
 
 function stepOf(value: unknown, nth: number): ProposedStep {
   const keys = isMapping(value) ? value : {};
+  const unknown = Object.keys(keys).find((key) => !STEP_KEYS.includes(key));
+  if (unknown)
+    throw usage(`Step ${nth + 1} has the unknown key ${quote(unknown)}.${didYouMean(nearest(unknown, STEP_KEYS))}`);
   const wrong = (key: string, expected: string) =>
     usage(`Step ${nth + 1} needs ${expected} as "${key}", and has ${quote(keys[key])}.`);
   const text = (key: string) => {
@@ -35,6 +41,7 @@ function stepOf(value: unknown, nth: number): ProposedStep {
       id,
       title,
       description: text("description"),
+      priority: typeof keys.priority === "number" ? keys.priority : text("priority"),
       assignee: text("assignee"),
       dependsOn,
       checks: texts("checks"),

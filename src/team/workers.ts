@@ -8,6 +8,7 @@ import { statOf } from "../store/files.ts";
 import { commitOf } from "../store/git.ts";
 import { requireAllowed } from "../store/load.ts";
 import { branchOf, projectAt } from "../store/project.ts";
+import { claimsOf } from "./claims.ts";
 import { type Paging, page, readTeam, workerOf, write } from "./journal.ts";
 
 export function initTeam(
@@ -41,14 +42,12 @@ export function initTeam(
 export function readContext(paging: Paging, call: Call) {
   const { team } = readTeam(call);
   const { context } = team;
-  if (!context)
-    throw refused("no-context", 'The team has no objective yet. Run "loopfile team init --objective TEXT".');
   const origins = [call.worker ?? "", ...team.ancestors(call.worker ?? null)]
     .flatMap((name) => team.workers.get(name)?.origin ?? [])
     .reverse();
   const items = [
-    { kind: "objective", text: context.objective, source: context.source },
-    ...context.constraints.map((text) => ({ kind: "constraint", text, source: context.source })),
+    ...(context ? [{ kind: "objective", text: context.objective, source: context.source }] : []),
+    ...(context?.constraints.map((text) => ({ kind: "constraint", text, source: context.source })) ?? []),
     ...origins.map(({ assignment, worker }) => ({ kind: "assignment", text: assignment, source: worker ?? "" })),
     ...team.notes.map((note) => ({
       kind: `note:${note.kind}`,
@@ -101,11 +100,11 @@ export function teamStatus(paging: Paging, call: Call) {
     const own = leases.filter((lease) => lease.worker === name);
     return {
       name,
-      status: worker?.status ?? "working",
+      status: (worker?.status ?? "idle") === "idle" && own.length > 0 ? "working" : (worker?.status ?? "idle"),
       branch: worker?.workspace?.branch ?? null,
       parent: worker?.origin?.worker ?? null,
       tasks: own.map(({ task }) => task),
-      claims: [...team.claims.of(name), ...own.flatMap(({ paths }) => paths)],
+      claims: claimsOf(name, team, live, call),
       unread: team.inbox(name).length,
     };
   });

@@ -1,4 +1,5 @@
-export const task = (id, status = "todo", ...lines) => `## ${id}\n\n\`\`\`task\n${[`id: ${id}`, `status: ${status}`, ...lines].join("\n")}\n\`\`\`\n\n`;
+export const task = (id, status = "todo", ...lines) =>
+  `## ${id}\n\n\`\`\`task\n${[`id: ${id}`, `status: ${status}`, ...lines].join("\n")}\n\`\`\`\n\n`;
 export const plan = (...tasks) => `---\nid: WP\ntitle: Plan\nstatus: active\n---\n\n${tasks.join("")}`;
 
 /**
@@ -25,21 +26,44 @@ export const LAYOUTS = {
     "task-loop.json",
     '{\n\t"version": 1.0, // v\n\t"tasks": [\n',
     (n, done) => {
-      const keys = [`"id": "T${n}"`, '"title": "\\u00e4 \\"x\\""', `"status": "${done ? "passed" : "pending"}"`, `"passes": ${done}`, '"size": 1e3'];
-      return [`\t\t{${keys.join(",")}}`, `\t\t{\n\t\t\t${keys.join(",\n\t\t\t")} // last\n\t\t}`, `\t\t{ ${keys.join(", /* c */ ")}, }`][n % 3];
+      const keys = [
+        `"id": "T${n}"`,
+        '"title": "\\u00e4 \\"x\\""',
+        `"status": "${done ? "passed" : "pending"}"`,
+        `"passes": ${done}`,
+        '"size": 1e3',
+      ];
+      return [
+        `\t\t{${keys.join(",")}}`,
+        `\t\t{\n\t\t\t${keys.join(",\n\t\t\t")} // last\n\t\t}`,
+        `\t\t{ ${keys.join(", /* c */ ")}, }`,
+      ][n % 3];
     },
     ",\n",
     "\n\t]\n}",
   ],
-  stories: ["prd.json", '{"userStories":[', (n, done) => `{"id":"T${n}","title":"x","priority":1.0,"passes":${done}}`, ",", "]}"],
+  stories: [
+    "prd.json",
+    '{"userStories":[',
+    (n, done) => `{"id":"T${n}","title":"x","priority":1.0,"passes":${done}}`,
+    ",",
+    "]}",
+  ],
   taskmaster: [
     "tasks.json",
     '{\n  "other": { "tasks": [{ "id": "T1", "status": "pending" }] },\n  "master": {\n    "tasks": [\n',
-    (n, done) => `      {\n        "id": "T${n}",\n        "status": "${done ? "done" : "pending"}",\n        "subtasks": []\n      }`,
+    (n, done) =>
+      `      {\n        "id": "T${n}",\n        "status": "${done ? "done" : "pending"}",\n        "subtasks": []\n      }`,
     ",\n",
     "\n    ]\n  }\n}\n",
   ],
-  checklist: ["TODO.md", "# Plan\n\n", (n, done) => `${["-", "*", "1.", "> -"][n % 4]} [${done ? "x" : " "}] T${n} Größe  `, "\n\n", "\n\n## Future\n\n- [ ] Later"],
+  checklist: [
+    "TODO.md",
+    "# Plan\n\n",
+    (n, done) => `${["-", "*", "1.", "> -"][n % 4]} [${done ? "x" : " "}] T${n} Größe  `,
+    "\n\n",
+    "\n\n## Future\n\n- [ ] Later",
+  ],
 };
 
 export function layOut(format, states) {

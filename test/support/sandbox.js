@@ -1,13 +1,29 @@
 import { execFileSync, spawn, spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
 export const CLI = join(ROOT, "dist/cli.js");
 
-const inherited = Object.entries(process.env).filter(([name]) => !/^(?:LOOPFILE_|GIT_|CLAUDE_|GITHUB_|NO_COLOR|NODE_EXTRA_CA_CERTS)/.test(name));
-const IDENTITY = { GIT_AUTHOR_NAME: "Test", GIT_AUTHOR_EMAIL: "test@invalid", GIT_COMMITTER_NAME: "Test", GIT_COMMITTER_EMAIL: "test@invalid" };
+const inherited = Object.entries(process.env).filter(
+  ([name]) => !/^(?:LOOPFILE_|GIT_|CLAUDE_|GITHUB_|NO_COLOR|NODE_EXTRA_CA_CERTS)/.test(name),
+);
+const IDENTITY = {
+  GIT_AUTHOR_NAME: "Test",
+  GIT_AUTHOR_EMAIL: "test@invalid",
+  GIT_COMMITTER_NAME: "Test",
+  GIT_COMMITTER_EMAIL: "test@invalid",
+};
 
 /** A folder with a home of its own, in which the built commands run as real processes. */
 export class Sandbox {
@@ -15,7 +31,13 @@ export class Sandbox {
     this.base = parent?.base ?? realpathSync(mkdtempSync(join(tmpdir(), "loopfile-test-")));
     this.dir = join(this.base, name);
     const bin = join(this.base, "bin");
-    this.env = { ...Object.fromEntries(inherited), ...IDENTITY, HOME: join(this.base, "home"), GIT_CONFIG_NOSYSTEM: "1", PATH: bin + delimiter + process.env.PATH };
+    this.env = {
+      ...Object.fromEntries(inherited),
+      ...IDENTITY,
+      HOME: join(this.base, "home"),
+      GIT_CONFIG_NOSYSTEM: "1",
+      PATH: bin + delimiter + process.env.PATH,
+    };
     if (parent) return;
     for (const folder of [this.dir, bin, this.env.HOME]) mkdirSync(folder);
     symlinkSync(CLI, join(bin, "loopfile"));
@@ -44,7 +66,14 @@ export class Sandbox {
   }
 
   exec(program, args, { env, cwd = ".", ...options } = {}) {
-    const result = spawnSync(program, args, { cwd: this.path(cwd), env: { ...this.env, ...env }, encoding: "utf8", timeout: 100_000, maxBuffer: 2 ** 28, ...options });
+    const result = spawnSync(program, args, {
+      cwd: this.path(cwd),
+      env: { ...this.env, ...env },
+      encoding: "utf8",
+      timeout: 100_000,
+      maxBuffer: 2 ** 28,
+      ...options,
+    });
     return { exit: result.status, stdout: result.stdout, stderr: result.stderr };
   }
 
@@ -55,7 +84,10 @@ export class Sandbox {
 
   json(args, options) {
     const words = wordsOf(args);
-    const { exit, stdout } = this.run(words.toSpliced(words.includes("--") ? words.indexOf("--") : words.length, 0, "--json"), options);
+    const { exit, stdout } = this.run(
+      words.toSpliced(words.includes("--") ? words.indexOf("--") : words.length, 0, "--json"),
+      options,
+    );
     return { exit, ...JSON.parse(stdout) };
   }
 
@@ -111,6 +143,7 @@ export async function until(isMet) {
 
 export function isAlive(pid) {
   const state = spawnSync("ps", ["-o", "stat=", "-p", String(pid).trim()], { encoding: "utf8" });
-  if (state.error) return existsSync(`/proc/${Number(pid)}`) && !/\) Z/.test(readFileSync(`/proc/${Number(pid)}/stat`, "utf8"));
+  if (state.error)
+    return existsSync(`/proc/${Number(pid)}`) && !/\) Z/.test(readFileSync(`/proc/${Number(pid)}/stat`, "utf8"));
   return /^[^Z]/.test(state.stdout.trim());
 }

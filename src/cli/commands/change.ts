@@ -1,6 +1,7 @@
 import { LoopfileError } from "../../model/errors.ts";
 import { shellWord } from "../../model/words.ts";
-import { type Change, changeTask } from "../../store/change.ts";
+import { changeTask } from "../../store/change.ts";
+import type { Change } from "../../store/results.ts";
 import { type Arguments, type Command, PLAN_FLAGS, TIMEOUT_FLAG } from "../command.ts";
 import { respond, showOutput, watchSignals } from "../terminal.ts";
 

@@ -8,7 +8,7 @@ import { statusOf, survey } from "../../store/status.ts";
 import { type Arguments, type Command, PLAN_FLAGS, REPORTER_FLAG } from "../command.ts";
 import { diagnosticLines } from "../render/diagnostics.ts";
 import { diffHeader, hunk } from "../render/diff.ts";
-import { report } from "../render/reporters.ts";
+import { report, reporting } from "../render/reporters.ts";
 import { mermaid, statusLines } from "../render/status.ts";
 import { stderr, stdout, watchSignals } from "../terminal.ts";
 import { VERIFIED_FLAG } from "./ask.ts";
@@ -38,8 +38,8 @@ function validate(args: Arguments): number {
     ...(fixed && !dryRun ? [`${plural(fixed.length, "line")} fixed`] : []),
     ...(fixable > 0 ? [`--fix mends ${fixable}`] : []),
   ];
-  const subject =
-    loaded.length === 1 ? loaded[0]?.path : loaded.length === 0 ? "The journal" : `${loaded.length} files`;
+  const paths = new Set([...loaded, ...diagnostics].map(({ path }) => path));
+  const subject = paths.size === 1 ? [...paths][0] : paths.size === 0 ? "The journal" : `${paths.size} files`;
   const files = loaded.map(({ path, plan }) => ({ path, format: plan.format }));
   const exit = report(
     args,
@@ -121,7 +121,7 @@ export const INSPECT: Record<string, Command> = {
       ...PLAN_FLAGS,
     },
     example: "loopfile validate workplans --reporter github",
-    run: validate,
+    run: reporting(validate),
   },
   schema: {
     summary: "Print a JSON Schema, or list their names",

@@ -1,9 +1,9 @@
 import { WORKER_DEFAULTS } from "../../formats/loop-states.ts";
-import { armLoop, disarmLoop, readLoop } from "../../loop/armed.ts";
+import { armLoop, disarmLoop, isArmed, readLoop } from "../../loop/armed.ts";
 import { install } from "../../loop/install/install.ts";
 import { DEFAULT_MAX_ITERATIONS } from "../../loop/policy.ts";
 import { type RunSummary, runLoop } from "../../loop/run.ts";
-import { alwaysLoop, armWorker, disarmWorker, ownWorkerLoop } from "../../loop/worker.ts";
+import { alwaysLoop, armWorker, disarmWorker, ownWorkerLoop, peekWorkerLoop } from "../../loop/worker.ts";
 import { usage } from "../../model/errors.ts";
 import { formatDuration } from "../../model/time.ts";
 import { clip, listOf, oneLine, plural, quote } from "../../model/words.ts";
@@ -55,7 +55,7 @@ async function run(args: Arguments): Promise<number> {
     ...finished.map(({ id, title }): Piece[] => [
       "  ",
       ["green", "✓"],
-      ` ${clip(oneLine(`${id}  ${title}`), stdout.width - 4)}`,
+      ` ${clip(oneLine(id === title ? id : `${id}: ${title}`), stdout.width - 4)}`,
     ]),
     ...reasons.map((reason): Piece[] => ["  ", ["red", "!"], ` ${stdout.wrap(reason, "    ")}`]),
     [
@@ -73,17 +73,24 @@ async function run(args: Arguments): Promise<number> {
 function start(args: Arguments): number {
   const { call, operands } = args;
   const session = args.text("session");
-  const misplaced = (args.has("worker") ? ["max-iterations", "promise", "accept"] : ["max-idle", "poll-interval"]).find(
-    (flag) => args.has(flag),
+  const misplaced = (args.has("worker") ? ["promise", "accept"] : ["max-idle", "poll-interval"]).find((flag) =>
+    args.has(flag),
   );
   if (misplaced) throw usage(`--${misplaced} goes ${args.has("worker") ? "without" : "with"} --worker.`);
   if (args.has("worker")) {
     const pollSeconds = (args.duration("poll-interval", 0) ?? WORKER_DEFAULTS.pollSeconds * 1000) / 1000;
+    const old = peekWorkerLoop();
     const state = armWorker(operands, call, {
+      maxIterations: args.count("max-iterations"),
       maxIdle: args.count("max-idle") ?? WORKER_DEFAULTS.maxIdleChecks,
       pollSeconds,
       session,
     });
+    if (old)
+      stderr.line(
+        ["yellow", "warning: "],
+        `This ends the loop of ${old.agent}. Give each worker its own CLAUDE_LOCAL_DIR, or see "loop always".`,
+      );
     return respond(
       args,
       { version: 1, ...state },
@@ -91,12 +98,14 @@ function start(args: Arguments): number {
     );
   }
   const maxIterations = args.count("max-iterations") ?? DEFAULT_MAX_ITERATIONS;
+  const wasArmed = isArmed(projectAt(call.cwd, call.cwd));
   const loop = armLoop(operands, call, {
     maxIterations,
     session,
     promise: args.text("promise") ?? "HEUREKA",
     accept: args.all("accept"),
   });
+  if (wasArmed) stderr.line(["yellow", "warning: "], "This replaces a loop that was still armed.");
   const owner = session ? `The conversation ${session}` : "The first conversation to stop";
   return respond(
     args,
@@ -171,7 +180,10 @@ export const LOOP: Record<string, Command> = {
     flags: { "worker NAME": "Stop only the worker loop" },
     example: "loopfile loop stop",
     run(args) {
-      const changed = [!args.has("worker") && disarmLoop(args.call), disarmWorker(args.call)].includes(true);
+      const changed = [
+        !args.has("worker") && disarmLoop(args.call),
+        disarmWorker(args.call, args.text("worker")),
+      ].includes(true);
       return respond(args, { version: 1, changed }, changed ? "The loop is stopped." : "No loop was armed.");
     },
   },
@@ -198,6 +210,7 @@ export const LOOP: Record<string, Command> = {
     flags: {
       mcp: "Also register the MCP server; with --uninstall, remove only that",
       "worker NAME": "The worker that the MCP server acts as",
+      "remote NAME": "The git remote that it shares state through",
       uninstall: "Take it out again",
       "dry-run": "Show the diff, and write nothing",
     },

@@ -2,7 +2,7 @@ import { listOf, plural } from "../../model/words.ts";
 import { guardPlans } from "../../store/guard.ts";
 import { verifyPlans } from "../../store/verify.ts";
 import { type Command, PLAN_FLAGS, REPORTER_FLAG, TIMEOUT_FLAG } from "../command.ts";
-import { report } from "../render/reporters.ts";
+import { report, reporting } from "../render/reporters.ts";
 import { showOutput, watchSignals } from "../terminal.ts";
 
 export const PROVE: Record<string, Command> = {
@@ -12,7 +12,7 @@ export const PROVE: Record<string, Command> = {
     details: "Exits 1 when one fails.",
     flags: { reopen: "Reopen the tasks that fail", ...TIMEOUT_FLAG, ...REPORTER_FLAG, ...PLAN_FLAGS },
     example: "loopfile verify plan.md --reopen",
-    async run(args) {
+    run: reporting(async (args) => {
       const onProgress = args.reporter === "json" ? undefined : showOutput;
       const options = {
         reopen: args.has("reopen"),
@@ -27,7 +27,7 @@ export const PROVE: Record<string, Command> = {
         result,
         `Of the done tasks, ${passed.length} passed, ${failed.length} failed and ${unchecked.length} had no checks.`,
       );
-    },
+    }),
   },
   guard: {
     summary: "Fail when a plan asks for less than it did in git",
@@ -40,7 +40,7 @@ export const PROVE: Record<string, Command> = {
       ...PLAN_FLAGS,
     },
     example: "loopfile guard --base origin/main",
-    run(args) {
+    run: reporting((args) => {
       const base = args.required("base");
       const result = guardPlans(args.operands, args.call, base, args.all("accept"));
       const weakened = result.diagnostics.filter(({ severity }) => severity === "error").length;
@@ -49,7 +49,11 @@ export const PROVE: Record<string, Command> = {
         weakened > 0
           ? `The goal is weaker than at ${base}, in ${plural(weakened, "way")}.`
           : `The goal stands as it did at ${base}.`;
-      return report(args, result, summary + accepted);
-    },
+      return report(
+        args,
+        result,
+        result.compared.length > 0 ? summary + accepted : `Nothing was compared: ${base} has no such plan.`,
+      );
+    }),
   },
 };

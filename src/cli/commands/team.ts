@@ -4,7 +4,7 @@ import { usage } from "../../model/errors.ts";
 import { listOf, plural } from "../../model/words.ts";
 import { readBytes, readDescriptor, textOf, touching } from "../../store/files.ts";
 import { checkClaims, claimPaths, releasePaths, transferPath } from "../../team/claims.ts";
-import { delegate, integrate, listChildren } from "../../team/delegation.ts";
+import { delegate, dismiss, integrate, listChildren } from "../../team/delegation.ts";
 import { addNote, putArtifact, reuseArtifact } from "../../team/knowledge.ts";
 import {
   acknowledge,
@@ -101,7 +101,9 @@ export const TEAM: Record<string, Command> = {
   "team context": command(
     { summary: "Read the objective, constraints and knowledge", flags: PAGING, example: "context" },
     (args) => readContext(pagingOf(args), args.call),
-    paged("", ({ kind, text, source }) => [`${kind}: ${text} (from ${source})`]),
+    paged('There is no context yet. "loopfile team init" sets it.', ({ kind, text, source }) => [
+      `${kind}: ${text} (from ${source})`,
+    ]),
   ),
   "team register": command(
     {
@@ -378,6 +380,16 @@ export const TEAM: Record<string, Command> = {
         onProgress: showOutput,
       }),
     ({ child, merged }) => [`The work of ${child} is accepted. Your branch is at ${merged.slice(0, 12)}.`],
+  ),
+  "team dismiss": command(
+    {
+      summary: "Give up on a child, and end its claims",
+      operands: "CHILD",
+      details: "Only a person can.",
+      example: "dismiss migration",
+    },
+    (args) => dismiss(args.operand(0), args.call),
+    said("It is dismissed"),
   ),
   "team propose": command(
     {

@@ -17,7 +17,7 @@ export function diagnosticLines(
   return diagnostics.flatMap((found) => {
     const { path, line, column, severity, code, message } = found;
     const style = severity === "error" ? "red" : "yellow";
-    const where = path ? `${path}:${line}:${column}: ` : "";
+    const where = path && path !== "." ? `${path}:${line}:${column}: ` : "";
     const head: Piece[] = [
       ["bold", where],
       [style, severity],

@@ -1,13 +1,14 @@
 import { resolve } from "node:path";
 import { CODES, type Code } from "../../model/codes.ts";
 import type { Diagnostic } from "../../model/diagnostic.ts";
-import type { Validation } from "../../model/report.ts";
+import { LoopfileError } from "../../model/errors.ts";
+import { type Validation, validationOf } from "../../model/report.ts";
 import { clip } from "../../model/words.ts";
 import { realPath, slashed } from "../../store/files.ts";
 import type { Loaded } from "../../store/load.ts";
 import { projectAt } from "../../store/project.ts";
 import { sha256 } from "../../store/receipts.ts";
-import type { Arguments } from "../command.ts";
+import type { Arguments, Command } from "../command.ts";
 import { packageVersion } from "../help.ts";
 import { printable, stdout } from "../terminal.ts";
 import { diagnosticLines } from "./diagnostics.ts";
@@ -100,4 +101,17 @@ function gitlab(diagnostics: readonly Diagnostic[]): object {
     severity: severity === "error" ? "major" : "minor",
     location: { path, lines: { begin: line } },
   }));
+}
+
+/** A CI service gets its report also when the command could not run. */
+export function reporting(run: Command["run"]): Command["run"] {
+  return async (args) => {
+    try {
+      return await run(args);
+    } catch (error) {
+      if (error instanceof LoopfileError && !["text", "json"].includes(args.reporter))
+        report(args, validationOf([...error.diagnostics]), "");
+      throw error;
+    }
+  };
 }

@@ -42,6 +42,12 @@ function planLines(judged: Judgement, all: boolean): Piece[][] {
   const filled = Math.floor((BAR * (done + cancelled)) / total);
   const tally = ` ${done}/${total} done${cancelled > 0 ? `, ${cancelled} cancelled` : ""} (${Math.floor((100 * (done + cancelled)) / total)}%)`;
   lines.push([["green", "█".repeat(filled)], ["dim", "░".repeat(BAR - filled)], tally]);
+  // Before the lists, so that a short screen still shows it.
+  const held = explain([judged], all ? Number.POSITIVE_INFINITY : MOST_LISTED / 2).map((line) => [
+    "  ",
+    stdout.wrap(line, "    ", 2),
+  ]);
+  if (held.length > 0) for (const line of [[], [["bold", "Held up"] as const], ...held]) lines.push(line);
   for (const [state, heading, mark, style] of LOOKS) {
     const group = plan.tasks
       .map((task, index) => ({ task, index }))
@@ -66,13 +72,17 @@ function planLines(judged: Judgement, all: boolean): Piece[][] {
       const waits = state === "todo" && unmet && !isWorkable(progress, index) ? `  after ${clip(unmet, 20)}` : "";
       const note = progress.graph.required[index] ? waits : "  optional";
       const id = oneLine(task.id).padEnd(idWidth);
-      lines.push(["  ", [style, mark], ` ${id}  ${fit(task.title, id.length + note.length + 6)}`, ["dim", note]]);
+      lines.push([
+        "  ",
+        [style, mark],
+        ` ${id}  ${task.title === task.id ? "" : fit(task.title, id.length + note.length + 6)}`.trimEnd(),
+        ["dim", note],
+      ]);
     }
     if (shown.length < group.length)
       lines.push([["dim", `    and ${group.length - shown.length} more; --all lists them`]]);
   }
-  const stuck = explain([judged]).map((line) => ["  ", stdout.wrap(line, "    ", 2)]);
-  return stuck.length > 0 ? [...lines, [], [["bold", "Stuck"]], ...stuck] : lines;
+  return lines;
 }
 
 /** The dependencies as a Mermaid flowchart. Nodes get names of our own, and every sign in a label is an entity. */

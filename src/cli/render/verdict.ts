@@ -14,7 +14,7 @@ export function verdictLine(decision: Decision, width: number): Piece[] {
   const { verdict, step, judgements, diagnostics } = decision;
   const { total, done, cancelled } = countsOf(judgements);
   const optional = verdict === "done" && done + cancelled < total ? `, ${total - done - cancelled} optional left` : "";
-  let text = `${done} of ${plural(total, "task")} done${cancelled > 0 ? `, ${cancelled} cancelled` : ""}${optional}`;
+  let text = `${done} of ${plural(total, "task")}${verdict === "done" ? "" : " done"}${cancelled > 0 ? `, ${cancelled} cancelled` : ""}${optional}`;
   if (verdict === "invalid") text = plural(diagnostics.filter(({ severity }) => severity === "error").length, "error");
   const verb = step?.action === "work" ? "" : `${step?.action} `;
   if (step)

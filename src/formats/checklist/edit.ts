@@ -30,7 +30,7 @@ export function checklistEditor({ tasks }: Plan, { text }: Source): Editor {
       const last = tasks.findLast((other) => other.parent < 0 && !other.optional);
       const label =
         task.id ??
-        (last && itemOf(last).isLabelled
+        (2 * tasks.filter((other) => itemOf(other).isLabelled).length > tasks.length
           ? nextId(
               tasks.filter((other) => itemOf(other).isLabelled),
               "T001",

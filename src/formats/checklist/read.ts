@@ -2,7 +2,7 @@ import type { Place } from "../../model/diagnostic.ts";
 import { newTask, type TaskSource } from "../../model/plan.ts";
 import { quote } from "../../model/words.ts";
 import type { Block, Item } from "../../syntax/markdown-blocks.ts";
-import { lineEnd, nextLine, type Source } from "../../syntax/source.ts";
+import { lineEnd, lineStart, nextLine, type Source } from "../../syntax/source.ts";
 import { Findings } from "../findings.ts";
 import type { Input } from "../input.ts";
 import { reportConflict, reportLeftOpen } from "../markdown-rules.ts";
@@ -11,9 +11,15 @@ import { type Box, boxOf, nameOf, OPEN_ITEM } from "./box.ts";
 import { checklistEditor } from "./edit.ts";
 
 const OPTIONAL_HEADING = /^(?:optional|future|future enhancements|nice to have):?$/i;
-/** A line that is meant as an open task, with a marker that Markdown does not take or with none. */
-const STRAY_BOX = /^[ \t>]*(?:(?:[-+*•–—]|\w{1,4}[.)])[ \t\u00a0]*)?\[ \](?!\()/gm;
-const CELL_BOX = /\|[ \t]*(?:[-*][ \t]+)?\[ \](?!\()/g;
+/** Signs, digits and spaces: no letter, and nothing that quotes a box or starts a cell. */
+const SIGNS = "[^A-Za-z\\u00c0-\\u1fff\\u3040-\\ud7ff\\n`|\"'(=[]";
+/** A line that is meant as an open task: before its box stand only signs, and perhaps a label. */
+const STRAY_BOX = new RegExp(
+  `^[ \\t>]*(?![ \\t>])${SIGNS}{0,20}(?:(?:[A-Z]{1,8}-?\\d|[a-z]{1,3}[.)])${SIGNS}{0,12})?(\\[[ ~/!?-]?\\])(?![(=[])`,
+  "gm",
+);
+const CUT_BOX = /^\[.?\s*$/;
+const CELL_BOX = /\|[ \t]*(?:[-*][ \t]+)?(\[ \])(?!\()/g;
 
 export class BoxedItem implements TaskSource {
   readonly source: Source;
@@ -66,7 +72,11 @@ export function readChecklist(input: Input): Reading {
   let optionalLevel = 0;
   let lastBox = -1;
   for (const block of blocks) {
-    if (block.kind === "heading" && !block.item) {
+    if (
+      block.kind === "heading" &&
+      !block.item &&
+      !text.slice(lineStart(text, block.start), block.start).includes(">")
+    ) {
       if (block.level <= optionalLevel) optionalLevel = 0;
       if (optionalLevel === 0 && OPTIONAL_HEADING.test(block.text)) optionalLevel = block.level;
       if (block.level === 1) plan.title ??= block.text;
@@ -117,9 +127,12 @@ function reportLostBoxes(findings: Findings, block: Block, taken: number): void 
   }
   const from = block.start === taken ? taken + 3 : block.start;
   const content = findings.source.text.slice(from, block.end);
-  if (!content.includes("[ ]")) return;
+  if (!content.includes("[")) return;
+  if (CUT_BOX.test(content) && findings.source.text.slice(block.end).trim() === "") {
+    findings.warn("stray-box", "The file ends inside a box, so it was cut off.", block);
+  }
   const spanOf = (found: RegExpExecArray) => ({
-    start: from + found.index + found[0].length - 3,
+    start: from + found.index + found[0].length - (found[1] ?? "").length,
     end: from + found.index + found[0].length,
   });
   for (const found of content.matchAll(STRAY_BOX)) {

@@ -1,4 +1,4 @@
-import { requirePath } from "../../model/claims.ts";
+import { heldBy, requirePath } from "../../model/claims.ts";
 import { refused } from "../../model/errors.ts";
 import { didYouMean, nearest } from "../../model/suggest.ts";
 import { listOf, quote } from "../../model/words.ts";
@@ -13,6 +13,7 @@ type Rule<Entry> = (team: Team, entry: Entry) => boolean;
 
 /** Applies one entry; a refusal leaves the team as it was. The journal is the entries that gave true. */
 export function applyEntry(team: Team, entry: JournalEntry): boolean {
+  if (entry.worker !== null) author(entry);
   const isNew = (RULES[entry.type] as Rule<JournalEntry>)(team, entry);
   if (entry.worker !== null) enrol(team, entry.worker);
   return isNew;
@@ -21,7 +22,15 @@ export function applyEntry(team: Team, entry: JournalEntry): boolean {
 function enrol(team: Team, name: string): Worker {
   let worker = team.workers.get(name);
   if (!worker) {
-    worker = { name, status: "idle", workspace: null, groups: new Set(), origin: null, acceptance: null };
+    worker = {
+      name,
+      status: "idle",
+      workspace: null,
+      groups: new Set(),
+      origin: null,
+      acceptance: null,
+      isDismissed: false,
+    };
     team.workers.set(name, worker);
   }
   return worker;
@@ -76,7 +85,7 @@ function recipientsOf(team: Team, { to, worker }: EntryOf<"send">): string[] | n
 function requireRoom(team: Team, parent: string, environment: boolean): void {
   const caps = team.context?.caps ?? DEFAULT_CAPS;
   const children = team.children();
-  const active = children.filter((child) => child.status !== "stopped" && !child.acceptance);
+  const active = children.filter((child) => child.status !== "stopped" && !child.acceptance && !child.isDismissed);
   const needed = {
     children: children.length + 1,
     levels: team.ancestors(parent).length + 1,
@@ -117,8 +126,7 @@ const RULES: { [Type in JournalEntry["type"]]: Rule<EntryOf<Type>> } = {
     requireWorkspace(team, name);
     for (const path of paths) {
       const rival = team.claims.rival(path, name);
-      if (rival)
-        throw refused("path-held", `${path} overlaps ${rival.path}, which ${rival.owner} holds. Nothing was claimed.`);
+      if (rival) throw refused("path-held", heldBy(path, rival));
     }
     const fresh = paths.filter((path) => !team.claims.owners.has(path));
     for (const path of fresh) team.claims.set(path, name);
@@ -230,6 +238,7 @@ const RULES: { [Type in JournalEntry["type"]]: Rule<EntryOf<Type>> } = {
         entry,
         "assignment",
         "environment",
+        "child",
       )
     )
       return false;
@@ -246,6 +255,16 @@ const RULES: { [Type in JournalEntry["type"]]: Rule<EntryOf<Type>> } = {
       throw refused("not-allowed", `${quote(entry.child)} is no child of ${entry.worker}.`);
     child.acceptance = { entry, revision: team.revision };
     return true;
+  },
+  dismiss(team, entry) {
+    if (entry.worker !== null) throw refused("human-only", "Only a person can dismiss a child, without --worker.");
+    const child = team.workers.get(entry.child);
+    if (!child?.origin) throw refused("unknown-worker", `No child is called ${quote(entry.child)}.`);
+    const claims = team.claims.of(child.name);
+    for (const path of claims) team.claims.delete(path);
+    const isNew = !child.isDismissed || claims.length > 0;
+    child.isDismissed = true;
+    return isNew;
   },
   propose: (_team, entry) => author(entry) !== "",
 };

@@ -10,6 +10,8 @@ export interface Worker {
   origin: EntryOf<"delegate"> | null;
   /** The last acceptance of its work, and the team's revision at that time. */
   acceptance: { entry: EntryOf<"accept">; revision: number } | null;
+  /** Whether a person has given up on this child. */
+  isDismissed: boolean;
 }
 
 export interface Message {

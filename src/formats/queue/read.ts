@@ -28,6 +28,19 @@ const KEYS = new KnownKeys(
   ["locked_at"],
 );
 
+const ACTIVE_KEYS = [
+  "id",
+  "description",
+  "phase",
+  "retries",
+  "revisions",
+  "feedback",
+  "outcome",
+  "manifest_path",
+  "manifest_format",
+  "log_path",
+];
+
 export function readQueue(input: Input): Reading & { state?: QueueState } {
   const findings = new Findings(input.source, "queue");
   const { plan, source } = findings;
@@ -82,12 +95,20 @@ export function readQueue(input: Input): Reading & { state?: QueueState } {
         view,
       };
     }
+    if (step.verdict === "done" && !isMarkedIdle(head)) {
+      return {
+        ...step,
+        task: null,
+        view,
+        fault: diagnostic("state-mismatch", "error", lostTask(head), head.placeOf("status")),
+      };
+    }
     const message = `The lock of iteration ${state.iteration} has expired. The next "queue begin" takes it over.`;
     return {
       ...step,
       task: plan.tasks[0] ?? null,
       view,
-      warning: diagnostic("expired-lock", "warning", message, head.placeOf("locked_by")),
+      fault: diagnostic("expired-lock", "warning", message, head.placeOf("locked_by")),
     };
   };
   return { plan, source, state };
@@ -99,7 +120,7 @@ function readActive(head: Fields, fields: Fields): ActiveTask | null {
   const phase = PHASES.find((each) => each === String(word).trim().toUpperCase());
   if (word !== null && !phase) {
     const message = `The phase ${quote(word)} is unknown. Expected ${listOf([...PHASES, "null"], "or")}.`;
-    const isIdle = id === null && /^(?:idle|none|null|)$/i.test(String(word));
+    const isIdle = id === null && fields.text("description") === null && /^(?:idle|none|null|)$/i.test(String(word));
     fields.report(
       "phase",
       "unknown-status",
@@ -130,6 +151,7 @@ function readActive(head: Fields, fields: Fields): ActiveTask | null {
     manifest_path: fields.text("manifest_path"),
     manifest_format: fields.text("manifest_format"),
     log_path: fields.text("log_path"),
+    extra: Object.fromEntries(Object.entries(fields.values).filter(([key]) => !ACTIVE_KEYS.includes(key))),
   };
 }
 
@@ -152,17 +174,23 @@ function reportDoubts(head: Fields, { active, queue, lock }: QueueState): void {
   const { findings, values } = head;
   if (findings.plan.diagnostics.some(({ severity }) => severity === "error")) return;
   const isEmpty = !active && queue.length === 0;
-  const status = head.text("status")?.toLowerCase() ?? "idle";
   if (!("status" in values || "active_task" in values || "queue" in values)) {
     findings.error(
       "missing-key",
       'The keys "status", "active_task" and "queue" are all missing. Add them.',
       FILE_START,
     );
-  } else if (!active && !lock && status !== "idle") {
-    const message = `The status is ${quote(values.status)}, but no task is active. Restore active_task, or set the status to idle.`;
-    findings.report("state-mismatch", isEmpty ? "error" : "warning", message, head.span("status"));
+  } else if (!active && !lock && !isMarkedIdle(head)) {
+    findings.report("state-mismatch", isEmpty ? "error" : "warning", lostTask(head), head.span("status"));
   }
   for (const found of isEmpty ? findings.plan.diagnostics : [])
     if (found.code === "near-miss-key") found.severity = "error";
+}
+
+function isMarkedIdle(head: Fields): boolean {
+  return (head.text("status")?.toLowerCase() ?? "idle") === "idle";
+}
+
+function lostTask({ values }: Fields): string {
+  return `The status is ${quote(values.status)}, but no task is active. Restore active_task, or set the status to idle.`;
 }

@@ -27,6 +27,8 @@ export interface ActiveTask {
   manifest_path: string | null;
   manifest_format: string | null;
   log_path: string | null;
+  /** Its unknown keys, which stay with it from the queue to its completed entry. */
+  extra: Mapping;
 }
 
 export interface QueueState {

@@ -44,21 +44,28 @@ export function writeQueue(source: Source, before: QueueState, after: QueueState
     Object.fromEntries(Object.entries(values).filter(([key, value]) => old[key] !== value && (value || key in old)));
 
   if (after.active !== before.active) {
-    const { revisions, outcome, manifest_format, ...rest } = { ...IDLE, ...after.active };
+    const { revisions, outcome, manifest_format, extra = {}, ...rest } = { ...IDLE, ...after.active };
     // Loopfile's own keys stand only while they say something.
-    const extras = {
+    const own = {
       revisions: revisions || undefined,
       outcome: outcome ?? undefined,
       manifest_format: manifest_format ?? undefined,
     };
-    edit((head, { active_task: old }) =>
-      isMapping(old) && Object.keys(old).length > 0
-        ? head.update(["active_task"], changed(old, { ...rest, ...extras }))
-        : replaceBlock(head, "active_task", after.active && { ...rest, ...changed({}, extras) }),
-    );
+    const leaving = before.active?.extra ?? {};
+    const swapsKeys = extra !== leaving && Object.keys({ ...extra, ...leaving }).length > 0;
+    edit((head, { active_task: old }) => {
+      if (isMapping(old) && Object.keys(old).length > 0 && !swapsKeys)
+        return head.update(["active_task"], changed(old, { ...rest, ...own }));
+      const kept = before.active || !isMapping(old) ? {} : old;
+      return replaceBlock(head, "active_task", { ...kept, ...extra, ...rest, ...changed({}, own) });
+    });
   }
   for (const key of ["queue", "completed"] as const) {
-    if (after[key] !== before[key]) edit((head) => replaceBlock(head, key, after[key]));
+    if (after[key] === before[key]) continue;
+    // An entry that stays is kept as it is written.
+    const asWritten = (old: unknown) =>
+      after[key].map((entry) => (Array.isArray(old) && old[before[key].indexOf(entry)]) || entry);
+    edit((head, old) => replaceBlock(head, key, asWritten(old[key])));
   }
   const { lock, iteration } = after;
   const lockKeys = {

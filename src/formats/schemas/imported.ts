@@ -121,7 +121,11 @@ export const taskmaster = z
     z
       .union([
         z.looseObject({ tasks: z.array(taskmasterTask).optional().describe("The tasks of this tag.") }),
-        z.array(z.unknown()), z.string(), z.number(), z.boolean(), z.null(),
+        z.array(z.unknown()),
+        z.string(),
+        z.number(),
+        z.boolean(),
+        z.null(),
       ])
       .describe("A tag, with tasks of its own."),
   )

@@ -101,6 +101,9 @@ export const journalEntry = z
       merged: text("The combined commit that passed."),
       command: z.array(z.string()).describe("The validation command."),
     }),
+    entry("dismiss", "Gives up on a child: its work is not awaited, and its claims end.", {
+      child: name("The child."),
+    }),
     entry("propose", "Records steps that a planner added to a plan.", {
       on: ownTask,
       steps: z.array(z.string()).describe("Their ids."),

@@ -36,6 +36,10 @@ export const taskState = z
     version,
     ...taskKey,
     title,
+    namesakes: z
+      .int()
+      .optional()
+      .describe("How many other tasks had that title, if any. A cancellation lapses when that changes."),
     written: state.describe("The state in the plan's file. This record applies only while that is so."),
     state: state.describe("The state that counts."),
     reason: z.string().nullable().describe("Why the task is blocked or cancelled."),
@@ -60,6 +64,7 @@ const lease = z.looseObject({
   worker,
   expires: time("When the lease ends unless it is renewed."),
   paths: strings("The paths that are claimed for as long as the lease lives."),
+  rework: z.boolean().optional().describe("Whether the task came from needs-changes/, to which a release returns it."),
 });
 
 const outcome = z.looseObject({

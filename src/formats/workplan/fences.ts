@@ -8,7 +8,7 @@ import { reportLeftOpen } from "../markdown-rules.ts";
 
 const TASK_OPENER = /^[ \t>]*(?:[-+*] +|\d+[.)] +)?(`{3,}|~{3,})[ \t]*task(?!\S)/im;
 /** In a paragraph: too few marks, the wrong marks, or too much indentation. */
-const BROKEN_OPENER = /(?:`{2,}|~{2,}|'{3})[ \t]*task[ \t]*\r?$/im;
+const BROKEN_OPENER = /(?:``|~~|'{3})[ \t]{0,9}task(?:[ \t]{0,9}\r?$| id:)/im;
 
 export function isTaskFence(block: Block): block is Fence {
   return block.kind === "fence" && (block.info === "task" || /^task[ \t]/.test(block.info));

@@ -134,6 +134,6 @@ function readTask(findings: Findings, fence: Fence, sections: Sections, heading:
   if (state === "blocked")
     task.reason = fields.text("blocking_reason") ?? (values.needs_human ? "it needs a person" : null);
   if (state === "cancelled") task.reason = fields.text("cancel_reason") ?? fields.text("reason");
-  fields.check(isWorkplanTask, KEYS);
+  fields.conclude(task, isWorkplanTask, KEYS);
   if (id !== null) findings.add(task);
 }

@@ -22,7 +22,6 @@ export interface InstallOptions {
 }
 
 const LOCAL_CLI = "node_modules/loopfile/dist/cli.js";
-const OWN_HOOK = /(?:loopfile|dist[\\/]cli\.js)["']? hook\b/;
 const TOML_SERVER = /(?:\r?\n)?^\[mcp_servers\.loopfile\]\r?\n(?:(?:command|args) = .*\r?\n)*/m;
 
 /** Adds Loopfile to a host's settings in the project, or takes it out again. */
@@ -57,6 +56,19 @@ export function install(
   return { version: 1, changes: draft.changes(), todo };
 }
 
+/** Only a command that install could have written. One that the user has built on is theirs. */
+function isOwnCommand(command: string): boolean {
+  const installed = /^(?:loopfile|node (?:"[^"]*|'[^']*|\S*)loopfile[\\/]dist[\\/]cli\.js["']?) hook$/;
+  return installed.test(command) || command === `node ${shellWord(packageFile("dist", "cli.js"))} hook`;
+}
+
+function callsLoopfile(settings: string): boolean {
+  return (
+    /loopfile(?:[\\/]+dist[\\/]+cli\.js\\?["']?)? hook\b/.test(settings) ||
+    settings.includes(JSON.stringify(packageFile("dist", "cli.js")).slice(1, -1))
+  );
+}
+
 function isOnPath(): boolean {
   // npm puts a project's own commands on the path only while it runs one.
   return (env("PATH") ?? "")
@@ -80,12 +92,19 @@ function wireHost(draft: Draft, name: string, host: Host, call: Call, { uninstal
     wireServer(
       draft,
       host,
-      uninstall ? undefined : [...program, "mcp", ...(call.worker ? ["--worker", call.worker] : [])],
+      uninstall
+        ? undefined
+        : [
+            ...program,
+            "mcp",
+            ...(call.worker ? ["--worker", call.worker] : []),
+            ...(call.remote ? ["--remote", call.remote] : []),
+          ],
     );
   const skill = `${host.skills}/loopfile/SKILL.md`;
   const text = readBytes(packageFile("skills", "loopfile", "SKILL.md"));
   const isShared = Object.values(HOSTS).some(
-    (other) => other.skills === host.skills && OWN_HOOK.test(draft.text(other.hookFile) ?? ""),
+    (other) => other.skills === host.skills && callsLoopfile(draft.text(other.hookFile) ?? ""),
   );
   const isEdited = ![undefined, textOf(text)].includes(draft.text(skill));
   if (!isEdited) draft.set(skill, isShared ? text : undefined);
@@ -97,12 +116,15 @@ function wireHost(draft: Draft, name: string, host: Host, call: Call, { uninstal
     ...host.todo,
     ...edited,
     ...unlisted,
+    ...(mcp && !call.worker
+      ? ["For parallel agents, start each with its own LOOPFILE_WORKER: servers without a name share their tasks."]
+      : []),
     'Arm a loop with "loopfile loop start". Until then the hook allows every stop.',
   ];
 }
 
 function ownHooks(settings: SettingsEdit, { event }: Host): Path[] {
-  const isOwn = (hook: unknown) => isMapping(hook) && OWN_HOOK.test(String(hook.command));
+  const isOwn = (hook: unknown) => isMapping(hook) && isOwnCommand(String(hook.command));
   const entries = (path: Path) =>
     Array.isArray(settings.at(path)) ? [...(settings.at(path) as unknown[]).entries()] : [];
   return entries(["hooks", event]).flatMap(([nth, group]): Path[] => {
@@ -114,7 +136,7 @@ function ownHooks(settings: SettingsEdit, { event }: Host): Path[] {
 }
 
 function addHook(settings: SettingsEdit, name: string, host: Host, command: string): void {
-  if (ownHooks(settings, host).length > 0) return;
+  if (callsLoopfile(JSON.stringify(settings.at(["hooks", host.event]) ?? ""))) return;
   const { event, timeout } = host;
   if (name === "cursor") settings.put(["version"], 1);
   settings.push(
@@ -133,7 +155,11 @@ function wireServer(draft: Draft, { mcpFile }: Host, words: string[] | undefined
   if (!words && !text.includes("loopfile")) return;
   if (mcpFile.endsWith(".json")) {
     const path = ["mcpServers", "loopfile"];
-    draft.editJson(mcpFile, (settings) => (words ? settings.put(path, { command, args }) : settings.remove(path)));
+    draft.editJson(mcpFile, (settings) => {
+      // An entry with more keys than these is the user's own.
+      if (words) settings.put(path, { command, args });
+      else if (String(Object.keys(settings.at(path) ?? {})) === "command,args") settings.remove(path);
+    });
   } else if (!words) {
     const rest = text.replace(TOML_SERVER, "");
     // Keys that the user added under the table would fall to the one above it.

@@ -45,11 +45,14 @@ export class SettingsEdit {
     else throw this.#wrongShape(path, "a list");
   }
 
-  /** Removes a value, and what that leaves empty above it. */
+  /** Removes a value, and what that leaves empty above it, unless a comment would go too. */
   remove(path: Path): void {
     if (this.at(path) === undefined) return;
     const above = path.slice(0, -1);
-    if (above.length > 0 && Object.keys(this.at(above) as object).length === 1) this.remove(above);
+    const comments = (edits: Edit[]) =>
+      parseJson(this.#source.edited(edits)).faults.filter(({ message }) => message.includes("comments")).length;
+    const isOnly = above.length > 0 && Object.keys(this.at(above) as object).length === 1;
+    if (isOnly && comments(this.#document().remove(above)) === comments([])) this.remove(above);
     else this.#apply(this.#document().remove(path));
   }
 
