@@ -503,6 +503,17 @@ cases:
       task: null
       diagnostics: [error stray-box 3]
 
+  - name: done-box-after-a-no-break-space
+    cites: [checklist.ignored]
+    files:
+      TODO.md: |
+        - [x] T1 One
+        - [ ] T2 Two
+    expect:
+      verdict: ready
+      task: T2
+      diagnostics: [warning ignored-box 1]
+
   - name: boxes-in-prose
     cites: [checklist.stray]
     files:

@@ -299,6 +299,18 @@ cases:
       task: null
       diagnostics: [error unread-list 1]
 
+  - name: story-with-settings-under-a-list-key
+    cites: [stories.nested]
+    files:
+      prd.json: |
+        { "userStories": [
+          { "id": "a", "title": "Story a", "passes": true },
+          { "id": "b", "features": { "ui": { "dark": 1 } } }
+        ] }
+    expect:
+      verdict: ready
+      task: b
+
   - name: subtasks-by-key
     cites: [stories.nested]
     files:

@@ -73,7 +73,7 @@ const offered = {
   readJournal: "formats/journal/read",
   readQueue: "formats/queue/read",
   replyArmed: "loop/armed",
-  replyWorker: "loop/worker",
+  replyWorker: "loop/worker-reply",
 };
 const contents = Object.entries(offered)
   .map(([name, file]) => `export { ${name} } from "./${file}.ts";`)

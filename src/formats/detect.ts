@@ -2,7 +2,7 @@ import type { Format } from "../model/plan.ts";
 import { isMapping, type Mapping } from "../syntax/data.ts";
 import { boxOf, OPEN_ITEM } from "./checklist/box.ts";
 import type { Input } from "./input.ts";
-import { holdsStories } from "./stories.ts";
+import { holdsStories } from "./stories/items.ts";
 import { tagsOf } from "./taskmaster.ts";
 import { isMeantAsTask } from "./workplan/fences.ts";
 

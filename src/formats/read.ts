@@ -11,7 +11,7 @@ import { readJournal } from "./journal/read.ts";
 import { readRalphLoop, readWorkerLoop } from "./loop-states.ts";
 import { readQueue } from "./queue/read.ts";
 import type { Reading, ReadOptions } from "./reading.ts";
-import { readStories } from "./stories.ts";
+import { readStories } from "./stories/read.ts";
 import { readLoneTaskFile } from "./task-folders.ts";
 import { readTaskLoop } from "./task-loop.ts";
 import { readTaskmaster } from "./taskmaster.ts";

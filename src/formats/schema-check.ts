@@ -78,7 +78,8 @@ function pathOf(pointer: string, root: unknown): Path {
 }
 
 function expectation(errors: SchemaError[]): string {
-  const expected = errors.flatMap(({ keyword, params }): string[] => {
+  const only = errors.find(({ keyword }) => keyword === "const");
+  const expected = (only ? [only] : errors).flatMap(({ keyword, params }): string[] => {
     if (keyword === "type") return [params.type ?? []].flat().flatMap((type) => TYPES[type] ?? []);
     if (keyword === "enum") return params.allowedValues?.map(quote) ?? [];
     if (keyword === "const") return [quote(params.allowedValue)];

@@ -32,7 +32,7 @@ async function replyTo(event: StopEvent): Promise<Reply> {
       if (reply) return reply;
     }
     const mayLoop = statOf(workerLoopFile()) || (env("LOOPFILE_WORKER") && statOf(settingsFile(project)));
-    const reply = mayLoop && (await import("./worker.ts")).replyWorker(event, project, callOf({ cwd }));
+    const reply = mayLoop && (await import("./worker-reply.ts")).replyWorker(event, project, callOf({ cwd }));
     if (reply) return reply;
   }
   return ALLOW;

@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { refused } from "../model/errors.ts";
 import { checkClaims, claimPaths, releasePaths, transferPath } from "../team/claims.ts";
-import { delegate, integrate, listChildren } from "../team/delegation.ts";
+import { delegate, listChildren } from "../team/delegation.ts";
+import { integrate } from "../team/integration.ts";
 import { addNote, putArtifact, reuseArtifact } from "../team/knowledge.ts";
 import {
   acknowledge,

@@ -39,7 +39,7 @@ export const CODES = {
   "unknown-tag": "The Task Master tag is absent, or there are several to choose from.",
   "empty-box": "A box is written `[]`.",
   "unknown-box": "A box holds an unknown symbol.",
-  "ignored-box": "An open box in a table or in indented code is no task.",
+  "ignored-box": "A box in a table, in indented code or in a spoilt list item is no task.",
   "stray-box": "An open box does not start a list item, so it is no task.",
   "stale-status": "A task file's `status` key disagrees with its folder.",
   "unknown-folder": "A task file lies outside the status folders.",

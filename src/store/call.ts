@@ -40,7 +40,7 @@ export const UNNAMED = "default";
 export const RUN_PREFIX = "run-";
 
 export function callOf(options: Options = {}): Call {
-  const worker = (options.worker ?? env("LOOPFILE_WORKER"))?.trim() || undefined;
+  const worker = (options.worker ?? env("LOOPFILE_WORKER"))?.trim().normalize("NFC") || undefined;
   if (worker && worker.length > 200) throw usage("A worker's name has at most 200 characters.");
   return {
     tag: options.tag,

@@ -21,7 +21,7 @@ const BOX =
 /** A list item that starts with an open box, in text that was not scanned. */
 export const OPEN_ITEM = /^[ \t>]*(?:(?:[-+*]|\d+[.)])[ \t]+)+\[[ \-~/>!?]?\](?!\()/m;
 const LABEL =
-  /^([*_`[]{0,3})((?:[A-Z][A-Z\d]{0,11}[-_.]){0,3}[A-Z]{0,12}\d+(?:[.-]\d+)*[a-z]?)([.:)]?)[*_`\]]{0,3}([.:]?)(?:[ \t]+(?:[-–—][ \t]+)?|$)/;
+  /^([*_`[]{0,3})((?:[A-Z][A-Z\d]{0,11}[-_.]){0,3}[A-Z]{0,12}\d+(?:[.-]\d+)*[a-z]?)([.:)]?)[*_`\]]{0,3}([.:]?)(?:\s+(?:[-–—]\s+)?|$)/;
 
 export interface Box extends Span {
   mark: string;

@@ -18,6 +18,8 @@ const STRAY_BOX = new RegExp(
   `^[ \\t>]*(?![ \\t>])${SIGNS}{0,20}(?:(?:[A-Z]{1,8}-?\\d|[a-z]{1,3}[.)])${SIGNS}{0,12})?(\\[[ ~/!?-]?\\])(?![(=[])`,
   "gm",
 );
+/** A done task without a plain space after its marker. */
+const SPOILT_ITEM = /^[ \t>]*[-+*](?:\u00a0 ?)?(\[[xX]\])(?!\()/gm;
 const CUT_BOX = /^\[.?\s*$/;
 const CELL_BOX = /\|[ \t]*(?:[-*][ \t]+)?(\[ \])(?!\()/g;
 
@@ -150,6 +152,13 @@ function reportLostBoxes(findings: Findings, block: Block, taken: number): void 
           : 'Write it "- [ ] …", indented like its neighbours.';
       findings.warn("stray-box", `This box does not start a list item, so it is no task. ${mend}`, spanOf(found));
     }
+  }
+  for (const found of block.kind === "paragraph" ? content.matchAll(SPOILT_ITEM) : []) {
+    findings.warn(
+      "ignored-box",
+      "This is no list item, so its box is no task. Put one plain space after the marker.",
+      spanOf(found),
+    );
   }
   for (const found of block.kind === "paragraph" ? content.matchAll(CELL_BOX) : []) {
     findings.warn("ignored-box", "A box in a table is no task. Move it to a list if it is one.", spanOf(found));

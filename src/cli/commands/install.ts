@@ -1,0 +1,41 @@
+import { install } from "../../loop/install/install.ts";
+import type { Command } from "../command.ts";
+import { diffOf } from "../render/diff.ts";
+import { respond, stdout } from "../terminal.ts";
+
+export const INSTALL: Record<string, Command> = {
+  install: {
+    summary: "Add the hook and the skill to a host, or schemas to VS Code",
+    operands: "HOST",
+    details: "HOST is claude, codex, gemini, cursor or vscode. Only the project's own settings are changed.",
+    flags: {
+      mcp: "Also register the MCP server; with --uninstall, remove only that",
+      "worker NAME": "The worker that the MCP server acts as",
+      "remote NAME": "The git remote that it shares state through",
+      uninstall: "Take it out again",
+      "dry-run": "Show the diff, and write nothing",
+    },
+    example: "loopfile install claude --mcp",
+    run(args) {
+      const dryRun = args.has("dry-run");
+      const result = install(args.operand(0), args.call, {
+        uninstall: args.has("uninstall"),
+        mcp: args.has("mcp"),
+        dryRun,
+      });
+      const { changes, todo } = result;
+      if (dryRun && !args.has("json"))
+        stdout.lines(changes.flatMap(({ path, before, after }) => diffOf(path, before, after)));
+      const done = changes.map(
+        ({ path, before, after }) =>
+          `${dryRun ? "Would have " : ""}${after === null ? "removed" : before === null ? "created" : "changed"} ${path}`,
+      );
+      return respond(
+        args,
+        result,
+        ...(done.length > 0 ? done : ["Nothing to change."]),
+        ...(todo.length > 0 ? ["", "Still to do:", ...todo.map((line) => `  - ${line}`)] : []),
+      );
+    },
+  },
+};

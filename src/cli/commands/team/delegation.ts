@@ -1,0 +1,94 @@
+import { usage } from "../../../model/errors.ts";
+import { listOf } from "../../../model/words.ts";
+import { delegate, dismiss, listChildren } from "../../../team/delegation.ts";
+import { integrate } from "../../../team/integration.ts";
+import { propose } from "../../../team/propose.ts";
+import { type Arguments, type Command, TIMEOUT_FLAG } from "../../command.ts";
+import { showOutput, watchSignals } from "../../terminal.ts";
+import { command, indented, PAGING, paged, pagingOf, said, TASK, textFrom } from "./shared.ts";
+
+function parseProposal(args: Arguments): unknown {
+  const text = textFrom(args.operand(0), args);
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw usage(`${args.operand(0)} is not JSON: ${(error as Error).message}`);
+  }
+}
+
+export const DELEGATION: Record<string, Command> = {
+  "team delegate": command(
+    {
+      summary: "Make a child worker for an assignment, and print its name",
+      operands: "ASSIGNMENT",
+      flags: {
+        "id ID": "Your id for the request; a repeat gives the same child",
+        "child NAME": "The child's name (the id)",
+        environment: "It needs an app environment",
+        ...TASK,
+      },
+      example: 'delegate "Write the migration" --id migration --worker anvil',
+    },
+    (args) =>
+      delegate(
+        {
+          id: args.required("id"),
+          assignment: args.operand(0),
+          child: args.text("child"),
+          environment: args.has("environment"),
+          task: args.text("task"),
+        },
+        args.call,
+      ),
+    ({ child }) => [child],
+  ),
+  "team children": command(
+    {
+      summary: "List your children, and whether their work is accepted",
+      flags: PAGING,
+      example: "children --worker anvil",
+    },
+    (args) => listChildren(pagingOf(args), args.call),
+    paged("No children.", ({ name, status, acceptance, assignment }) => [
+      `${name}: ${status}, acceptance ${acceptance}`,
+      ...indented("", assignment),
+    ]),
+  ),
+  "team integrate": command(
+    {
+      summary: "Merge a child's work, if it passes a validation",
+      operands: "CHILD -- COMMAND…",
+      flags: TIMEOUT_FLAG,
+      example: "integrate migration --worker anvil -- npm test",
+    },
+    (args) =>
+      integrate(args.operand(0), args.command, args.call, {
+        timeout: args.duration("timeout"),
+        signal: watchSignals(),
+        onProgress: showOutput,
+      }),
+    ({ child, merged }) => [`The work of ${child} is accepted. Your branch is at ${merged.slice(0, 12)}.`],
+  ),
+  "team dismiss": command(
+    {
+      summary: "Give up on a child, and end its claims",
+      operands: "CHILD",
+      details: "Only a person can.",
+      example: "dismiss migration",
+    },
+    (args) => dismiss(args.operand(0), args.call),
+    said("It is dismissed"),
+  ),
+  "team propose": command(
+    {
+      summary: "Add steps between your task and those that depend on it",
+      operands: "FILE",
+      details:
+        "FILE, or - for standard input, holds a JSON list of steps: id, title, and perhaps description, depends_on, checks, paths and assignee.",
+      flags: TASK,
+      example: "propose steps.json --worker planner",
+    },
+    (args) => propose(parseProposal(args), args.text("task"), args.call),
+    ({ steps, before }) => [`Added ${listOf(steps)}${before.length > 0 ? `, before ${listOf(before)}` : ""}.`],
+  ),
+};

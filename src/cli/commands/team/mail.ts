@@ -1,0 +1,171 @@
+import { basename } from "node:path";
+import { addNote, putArtifact, reuseArtifact } from "../../../team/knowledge.ts";
+import {
+  acknowledge,
+  answerQuestion,
+  askQuestion,
+  joinGroup,
+  listQuestions,
+  readInbox,
+  sendMessage,
+} from "../../../team/mail.ts";
+import type { Command } from "../../command.ts";
+import { command, indented, PAGING, paged, pagingOf, said, TASK, textFrom } from "./shared.ts";
+
+const INPUTS = { "input INPUT…": "A file that it is made from, or any other fingerprint" };
+const VERIFIED = { verified: "Vouch for it; only a person can" };
+
+export const MAIL: Record<string, Command> = {
+  "team send": command(
+    {
+      summary: "Send a message",
+      operands: "BODY",
+      details: "A BODY of - is read from standard input.",
+      flags: {
+        "to DEST": "A worker, group:NAME, or task for all",
+        "id ID": "Your id for it; a repeat is not sent twice",
+        "ref TEXT…": "What it refers to",
+        actionable: "Keep an idle recipient from stopping",
+      },
+      example: 'send "The schema changed" --to furnace --id schema-1',
+    },
+    (args) => {
+      const body = args.operand(0) === "-" ? textFrom("-", args) : args.operand(0);
+      return sendMessage(
+        {
+          id: args.required("id"),
+          to: args.required("to"),
+          body,
+          refs: args.all("ref"),
+          actionable: args.has("actionable"),
+        },
+        args.call,
+      );
+    },
+    said("It is sent"),
+  ),
+  "team inbox": command(
+    {
+      summary: "Read the mail that you have not acknowledged",
+      flags: { "limit N": "Messages to show (50)" },
+      example: "inbox --worker furnace",
+    },
+    (args) => readInbox(args.count("limit"), args.call),
+    ({ items, more }) => [
+      ...items.flatMap(({ id, from, body, refs, actionable }) => [
+        `${id} from ${from ?? "a person"}${actionable ? ", actionable" : ""}`,
+        ...indented("", body),
+        ...indented("refs: ", refs.join(", ")),
+      ]),
+      ...(more > 0 ? [`And ${more} more, once these are acknowledged.`] : items.length === 0 ? ["No mail."] : []),
+    ],
+  ),
+  "team ack": command(
+    { summary: "Acknowledge a message", operands: "ID", example: "ack schema-1 --worker furnace" },
+    (args) => acknowledge(args.operand(0), args.call),
+    said("It is acknowledged"),
+  ),
+  "team join": command(
+    { summary: "Join a group", operands: "GROUP", example: "join backend --worker furnace" },
+    (args) => joinGroup(args.operand(0), args.call),
+    said("You are in the group"),
+  ),
+  "team ask": command(
+    {
+      summary: "Ask a question, which blocks your task until it is answered",
+      operands: "TEXT",
+      flags: {
+        "evidence TEXT": "What you found",
+        "recommendation TEXT": "What you would do",
+        "human-only": "Only a person may answer",
+        "id ID": "Its id, instead of the next free one",
+        ...TASK,
+      },
+      example: 'ask "May I drop the v1 API?" --human-only --worker anvil',
+    },
+    (args) => {
+      const [id, evidence, recommendation, task] = ["id", "evidence", "recommendation", "task"].map((name) =>
+        args.text(name),
+      );
+      return askQuestion(
+        { text: args.operand(0), id, evidence, recommendation, task, humanOnly: args.has("human-only") },
+        args.call,
+      );
+    },
+    ({ id }) => [id],
+  ),
+  "team questions": command(
+    {
+      summary: "List open questions, and the answers to yours",
+      flags: { all: "List answered ones too", ...PAGING },
+      example: "questions",
+    },
+    (args) => listQuestions({ ...pagingOf(args), all: args.has("all") }, args.call),
+    paged("No open questions.", ({ id, from, task, text, humanOnly, evidence, recommendation, answer }) => [
+      `${id} from ${from}${task ? ` on ${task}` : ""}${humanOnly ? ", for a person" : ""}`,
+      ...indented("", text),
+      ...indented("evidence: ", evidence),
+      ...indented("recommends: ", recommendation),
+      ...indented("answer: ", answer?.text ?? ""),
+    ]),
+  ),
+  "team answer": command(
+    {
+      summary: "Answer a question",
+      operands: "ID TEXT",
+      details: "A caller without a worker name is a person.",
+      example: 'answer Q-1 "Yes, drop it"',
+    },
+    (args) => answerQuestion(args.operand(0), args.operand(1), args.call),
+    said("It is answered"),
+  ),
+  "team note": command(
+    {
+      summary: "Record knowledge for the team",
+      operands: "TEXT",
+      flags: { "kind KIND": "Such as fact or decision (fact)", "provenance TEXT": "Where it comes from", ...VERIFIED },
+      example: 'note "The tests need Postgres 15" --worker anvil',
+    },
+    (args) =>
+      addNote(
+        {
+          content: args.operand(0),
+          kind: args.text("kind"),
+          provenance: args.text("provenance"),
+          verified: args.has("verified"),
+        },
+        args.call,
+      ),
+    said("It is noted"),
+  ),
+  "team put": command(
+    {
+      summary: "Store an artifact, and print its hash",
+      operands: "FILE",
+      flags: { "name NAME": "Its name (the file's)", ...INPUTS, ...VERIFIED },
+      example: "put client.js --input openapi.json",
+    },
+    (args) =>
+      putArtifact(
+        {
+          file: args.operand(0),
+          name: args.text("name") ?? basename(args.operand(0)),
+          inputs: args.all("input"),
+          verified: args.has("verified"),
+        },
+        args.call,
+      ),
+    ({ sha256 }) => [sha256],
+  ),
+  "team reuse": command(
+    {
+      summary: "Find an artifact by name and inputs, and print its path",
+      operands: "NAME",
+      details: "Exits 1 when there is none.",
+      flags: { ...INPUTS, "out FILE": "Copy it here" },
+      example: "reuse client.js --input openapi.json --out client.js",
+    },
+    (args) => reuseArtifact({ name: args.operand(0), inputs: args.all("input"), out: args.text("out") }, args.call),
+    ({ path }) => [path],
+  ),
+};

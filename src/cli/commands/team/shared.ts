@@ -1,0 +1,40 @@
+import { resolve } from "node:path";
+import { readBytes, readDescriptor, textOf, touching } from "../../../store/files.ts";
+import { type Arguments, type Command, WORKER_FLAGS } from "../../command.ts";
+import { respond } from "../../terminal.ts";
+
+export const PAGING = { "cursor CURSOR": "Go on from an earlier page", "limit N": "Items on a page (50)" };
+export const TASK = { "task ID": "The task this is for (the one you hold)" };
+
+export const pagingOf = (args: Arguments) => ({ cursor: args.text("cursor"), limit: args.count("limit") });
+export const said = (what: string) => (result: { changed: boolean }) => [`${what}${result.changed ? "" : " already"}.`];
+export const indented = (label: string, text: string) =>
+  text ? text.split("\n").map((line) => `  ${label}${line}`) : [];
+
+export function paged<Item>(none: string, show: (item: Item) => string[]) {
+  return ({ items, nextCursor }: { items: Item[]; nextCursor: string | null }) => [
+    ...(items.length > 0 ? items.flatMap(show) : [none]),
+    ...(nextCursor ? [`More: --cursor ${nextCursor}`] : []),
+  ];
+}
+
+export function textFrom(path: string, { call }: Arguments): string {
+  return textOf(touching("read", path, () => (path === "-" ? readDescriptor(0) : readBytes(resolve(call.cwd, path)))));
+}
+
+export function command<Result extends object>(
+  about: Omit<Command, "run">,
+  act: (args: Arguments) => Result | Promise<Result>,
+  show: (result: Result) => string[],
+): Command {
+  return {
+    ...about,
+    flags: { ...about.flags, ...WORKER_FLAGS },
+    example: `loopfile team ${about.example}`,
+    async run(args) {
+      const result = await act(args);
+      respond(args, result, ...show(result));
+      return "valid" in result && !result.valid ? 1 : 0;
+    },
+  };
+}

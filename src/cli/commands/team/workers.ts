@@ -1,0 +1,121 @@
+import { DEFAULT_CAPS } from "../../../formats/journal/rules.ts";
+import { listOf, plural } from "../../../model/words.ts";
+import { checkClaims, claimPaths, releasePaths, transferPath } from "../../../team/claims.ts";
+import { initTeam, readContext, register, setStatus, teamStatus } from "../../../team/workers.ts";
+import type { Command } from "../../command.ts";
+import { command, indented, PAGING, paged, pagingOf, said } from "./shared.ts";
+
+const CAPS = Object.keys(DEFAULT_CAPS) as (keyof typeof DEFAULT_CAPS)[];
+
+const holding = ({ claims }: { claims: string[] }) => [`You hold ${listOf(claims) || "no path"}.`];
+
+export const WORKERS: Record<string, Command> = {
+  "team init": command(
+    {
+      summary: "Set the objective and its constraints",
+      flags: {
+        "objective TEXT": "What the team is to achieve",
+        "constraint TEXT…": "What every worker must keep to",
+        "source TEXT": "Where they come from",
+        ...Object.fromEntries(
+          CAPS.map((cap) => [`max-${cap} N`, `The cap on ${cap} in delegation (${DEFAULT_CAPS[cap]})`]),
+        ),
+      },
+      example: 'init --objective "Ship the API" --constraint "No new packages"',
+    },
+    (args) => {
+      const caps = Object.fromEntries(
+        CAPS.flatMap((cap) => (args.has(`max-${cap}`) ? [[cap, args.count(`max-${cap}`, 0)]] : [])),
+      );
+      return initTeam(
+        {
+          objective: args.required("objective"),
+          constraints: args.all("constraint"),
+          source: args.text("source"),
+          caps,
+        },
+        args.call,
+      );
+    },
+    said("The context is set"),
+  ),
+  "team context": command(
+    { summary: "Read the objective, constraints and knowledge", flags: PAGING, example: "context" },
+    (args) => readContext(pagingOf(args), args.call),
+    paged('There is no context yet. "loopfile team init" sets it.', ({ kind, text, source }) => [
+      `${kind}: ${text} (from ${source})`,
+    ]),
+  ),
+  "team register": command(
+    {
+      summary: "Name your workspace",
+      operands: "[folder]",
+      flags: { "branch NAME": "Its branch (the current one)", "base REF": "Its base (HEAD)" },
+      example: "register --worker anvil",
+    },
+    (args) => register({ path: args.operands[0], branch: args.text("branch"), base: args.text("base") }, args.call),
+    ({ path, branch }) => [`Your workspace is ${path}${branch ? `, on ${branch}` : ""}.`],
+  ),
+  "team status": command(
+    {
+      summary: "Show the workers, or set your own status",
+      operands: "[idle|working|blocked|stopped]",
+      flags: PAGING,
+      example: "status working --worker anvil",
+    },
+    (args) => ({
+      ...(args.operands.length > 0 ? setStatus(args.operand(0), args.call) : {}),
+      ...teamStatus(pagingOf(args), args.call),
+    }),
+    ({ objective, openQuestions, ...workers }) => [
+      `Objective: ${objective ?? "none"}`,
+      ...paged<(typeof workers.items)[number]>("No workers yet.", ({ name, status, branch, tasks, claims, unread }) => [
+        `${name}: ${status}${branch ? ` on ${branch}` : ""}${unread > 0 ? `, ${unread} unread` : ""}`,
+        ...indented("tasks: ", tasks.join(", ")),
+        ...indented("paths: ", claims.join(", ")),
+      ])(workers),
+      ...(openQuestions > 0 ? [`${plural(openQuestions, "open question")}; see "loopfile team questions".`] : []),
+    ],
+  ),
+  "team claim": command(
+    {
+      summary: "Claim files and folders, all or none",
+      operands: "PATH…",
+      details: "Paths count from the repository's root.",
+      example: "claim src/api docs/api.md --worker anvil",
+    },
+    (args) => claimPaths(args.operands, args.call),
+    holding,
+  ),
+  "team release": command(
+    { summary: "Give up some claims, or all", operands: "[PATH…]", example: "release src/api --worker anvil" },
+    (args) => releasePaths(args.operands, args.call),
+    holding,
+  ),
+  "team transfer": command(
+    {
+      summary: "Hand a claim to another worker",
+      operands: "PATH",
+      flags: { "to WORKER": "The recipient" },
+      example: "transfer src/api --to furnace --worker anvil",
+    },
+    (args) => transferPath(args.operand(0), args.required("to"), args.call),
+    holding,
+  ),
+  "team check": command(
+    {
+      summary: "List changes outside your claims",
+      details: "Exits 1 when there are any, so it can be a pre-commit hook.",
+      flags: { staged: "Look only at what is staged", "base REF": "Look at the commits since this one too" },
+      example: "check --worker anvil",
+    },
+    (args) => checkClaims({ base: args.text("base"), staged: args.has("staged") }, args.call),
+    ({ outside }) =>
+      outside.length === 0
+        ? ["Every change is inside your claims."]
+        : [
+            "Changed without a claim:",
+            ...outside.map(({ path, owner }) => `  ${path}${owner ? ` (${owner} holds it)` : ""}`),
+          ],
+  ),
+};
