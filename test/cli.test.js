@@ -190,3 +190,11 @@ test("a linked folder is read, and a loop of links ends", () => {
   box.sh("ln -s ../../epic tasks/pending/epic; ln -s . epic/again; ln -s ../more workplans/more; ln -s . more/again");
   expect([box.run("next tasks").stdout, box.run("next workplans").stdout]).toEqual(["x\n", "B\n"]);
 });
+
+test("a verdict comes with the first few diagnostics, and validate with all", () => {
+  const box = sandbox({
+    "plan.md": plan(...Array.from({ length: 30 }, (_, n) => task(`T${n}`, n < 29 ? "Todo" : "tood"))),
+  });
+  expect(box.run("next").stderr).toMatch(/^plan\.md:\d+:9: error[\s\S]*And 20 more/);
+  expect(box.run("validate").stdout.match(/^plan\.md:/gm).length).toBe(30);
+});

@@ -9,6 +9,8 @@ const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what must never reach a terminal
 const CONTROLS = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g;
 
+const IS_IN_ACTIONS = env("GITHUB_ACTIONS") !== undefined;
+
 export type Style = keyof typeof STYLES;
 /** Text, or text in a style. Colour is added only as it is written, so no text can bring its own. */
 export type Piece = string | readonly [Style, string];
@@ -18,7 +20,7 @@ export function printable(text: string): string {
   const shown = text
     .replaceAll("\r\n", "\n")
     .replace(CONTROLS, (control) => (control < " " ? String.fromCharCode(0x2400 + control.charCodeAt(0)) : "\ufffd"));
-  return env("GITHUB_ACTIONS") ? shown.replace(/^(\s*):(?=:)/gm, "$1\u2236").replaceAll("##[", "#\u266f[") : shown;
+  return IS_IN_ACTIONS ? shown.replace(/^(\s*):(?=:)/gm, "$1\u2236").replaceAll("##[", "#\u266f[") : shown;
 }
 
 /** Standard output or error, written without streams, which take longer to load than most commands take to run. */

@@ -24,7 +24,7 @@ export function plural(count: number, noun: string): string {
 
 /** The first words of a text in lower case, joined by hyphens. Letters of any script stay. */
 export function slug(text: string, words: number, length = 40): string {
-  const lower = text.toLowerCase();
+  const lower = text.slice(0, 2000).toLowerCase();
   // Unicode classes take a millisecond to compile, which ASCII text need not pay.
   const ascii = /^[\t -~]*$/.test(lower);
   const parts = lower.match(ascii ? /[a-z0-9]+/g : /[\p{L}\p{M}\p{N}]+/gu) ?? [];

@@ -28,7 +28,7 @@ function parseStrict(text: string): JsonDocument | undefined {
   try {
     const skeleton = text.replace(STRING, "");
     // Brackets alone can ask the engine for gigabytes, so a run of them is refused unparsed.
-    if (skeleton.includes("[".repeat(LIMITS.nesting))) return undefined;
+    if (["[", "{:"].some((opener) => skeleton.includes(opener.repeat(LIMITS.nesting)))) return undefined;
     const value: unknown = JSON.parse(text);
     // The engine keeps only the last of two equal keys, which shows as a colon too many.
     if (countKeys(value, 1) !== skeleton.replace(/[^:]+/g, "").length) return undefined;

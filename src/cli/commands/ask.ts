@@ -4,7 +4,7 @@ import { reportOf } from "../../model/report.ts";
 import { oneLine } from "../../model/words.ts";
 import { type Answer, ask, briefOf } from "../../store/ask.ts";
 import { type Arguments, type Command, PLAN_FLAGS } from "../command.ts";
-import { diagnosticLines } from "../render/diagnostics.ts";
+import { showSome } from "../render/diagnostics.ts";
 import { nameOf, verdictLine } from "../render/verdict.ts";
 import { type Channel, stderr, stdout } from "../terminal.ts";
 
@@ -31,7 +31,7 @@ async function next(args: Arguments): Promise<number> {
   if (args.has("json")) {
     stdout.json({ ...reportOf(decision), prompt });
   } else {
-    stderr.lines(diagnosticLines(decision.diagnostics, loaded, stderr));
+    showSome(decision.diagnostics, loaded);
     if (step) stdout.line(prompt?.trimEnd() ?? oneLine(nameOf(step, decision)));
     else showVerdict(answer, stderr);
   }
@@ -52,7 +52,7 @@ export const ASK: Record<string, Command> = {
       if (args.has("json")) {
         stdout.json(reportOf(decision));
       } else {
-        stderr.lines(diagnosticLines(decision.diagnostics, loaded, stderr));
+        showSome(decision.diagnostics, loaded);
         showVerdict(answer, stdout);
       }
       return EXIT[decision.verdict];

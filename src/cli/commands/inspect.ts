@@ -6,11 +6,11 @@ import { fixPlans } from "../../store/fix.ts";
 import { schemaBytes, schemaNames } from "../../store/package-files.ts";
 import { statusOf, survey } from "../../store/status.ts";
 import { type Arguments, type Command, PLAN_FLAGS, REPORTER_FLAG } from "../command.ts";
-import { diagnosticLines } from "../render/diagnostics.ts";
+import { diagnosticLines, showSome } from "../render/diagnostics.ts";
 import { diffHeader, hunk } from "../render/diff.ts";
 import { report, reporting } from "../render/reporters.ts";
 import { mermaid, statusLines } from "../render/status.ts";
-import { stderr, stdout, watchSignals } from "../terminal.ts";
+import { stdout, watchSignals } from "../terminal.ts";
 import { VERIFIED_FLAG } from "./ask.ts";
 
 const WATCH_MS = 500;
@@ -57,7 +57,7 @@ function status(args: Arguments): number | Promise<number> {
   if (args.has("json")) {
     stdout.json({ ...statusOf(found), graph: args.has("graph") ? mermaid(decision) : undefined });
   } else {
-    stderr.lines(diagnosticLines(decision.diagnostics, loaded, stderr));
+    showSome(decision.diagnostics, loaded);
     if (isValid) stdout.lines(args.has("graph") ? [[mermaid(decision)]] : statusLines(decision, args.has("all")));
   }
   return isValid ? 0 : 2;

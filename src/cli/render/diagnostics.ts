@@ -1,7 +1,9 @@
-import type { Diagnostic } from "../../model/diagnostic.ts";
+import { compareText, type Diagnostic } from "../../model/diagnostic.ts";
 import type { Loaded } from "../../store/load.ts";
 import type { Source } from "../../syntax/source.ts";
-import type { Channel, Piece } from "../terminal.ts";
+import { type Channel, type Piece, stderr } from "../terminal.ts";
+
+const MOST_SHOWN = 10;
 
 /** Each diagnostic as `path:line:column`, its message, and its line with the range marked. */
 export function diagnosticLines(
@@ -30,6 +32,16 @@ export function diagnosticLines(
       ...(source ? excerpt(source, found, style, Math.min(channel.width, 160)) : []),
     ];
   });
+}
+
+/** Beside another result, only the first few are shown, errors before warnings. */
+export function showSome(diagnostics: readonly Diagnostic[], loaded: readonly Loaded[]): void {
+  const shown = diagnostics.toSorted((a, b) => compareText(a.severity, b.severity)).slice(0, MOST_SHOWN);
+  const more = diagnostics.length - shown.length;
+  stderr.lines([
+    ...diagnosticLines(shown, loaded, stderr),
+    ...(more > 0 ? [[`And ${more} more, which "loopfile validate" lists.`]] : []),
+  ]);
 }
 
 function excerpt(
