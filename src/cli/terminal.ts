@@ -72,7 +72,7 @@ class Channel {
     const { width } = this;
     if (text.length + used <= width) return text;
     let column = used;
-    return text.replace(/( ?)(\S+|\n)/g, (whole, space: string, word: string) => {
+    return text.replace(/( *)(\S+|\n)/g, (whole, space: string, word: string) => {
       const breaks = space !== "" && word !== "\n" && column + whole.length > width;
       column = word === "\n" ? 0 : breaks ? indent.length + word.length : column + whole.length;
       return breaks ? `\n${indent}${word}` : whole;

@@ -89,7 +89,7 @@ export const QUEUE: Record<string, Command> = {
       const queue = new QueueFile(args.text("state"), call);
       const { state } = queue.read();
       const result = reportOn(queue, state, call.now());
-      return respond(args, result, ...viewOf(state, call.now()), "", ...result.advice);
+      return respond(args, result, ...viewOf(state), "", ...result.advice);
     },
   },
   "queue reset": {

@@ -83,7 +83,7 @@ export function readQueue(input: Input): Reading & { state?: QueueState } {
     ),
   ];
   plan.standing = (now): Standing => {
-    const view = viewOf(state, now);
+    const view = viewOf(state);
     if (!state.lock) return { ...step, task: plan.tasks[0] ?? null, view };
     const until = timestamp(state.lock.expires);
     if (isLocked(state, now)) {

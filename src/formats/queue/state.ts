@@ -102,15 +102,15 @@ export function stepOf(
   return { verdict: action ? "ready" : stage === "EMPTY" ? "done" : "blocked", action, advice };
 }
 
-export function viewOf(state: QueueState, now: number): string[] {
-  const { active, queue, completed, lock, iteration } = state;
+export function viewOf(state: QueueState): string[] {
+  const { active, queue, completed, iteration } = state;
   const line = ({ id, description }: Entry | ActiveTask) => `${id}  ${clip(oneLine(description), 200)}`;
   return [
     active ? `Active: ${line(active)}` : "Active: none",
     active
       ? `  ${active.phase}, retries ${active.retries}/${MOST_RETRIES}, iteration ${iteration}`
       : `  iteration ${iteration}`,
-    ...(lock && isLocked(state, now) ? [`  locked until ${timestamp(lock.expires)}`] : []),
+
     `Queue: ${queue.length || "empty"}`,
     ...queue.map((entry, nth) => `  ${nth + 1}. ${line(entry)}`),
     `Completed: ${completed.length || "none"}`,
