@@ -951,6 +951,34 @@ cases:
       diagnostics: [warning file-unreadable 1]
       exit: 0
 
+  - name: guard-remark-added-to-an-item
+    cites: [guard.passes]
+    format: checklist
+    base:
+      TODO.md: |
+        - [ ] Write tests
+    files:
+      TODO.md: |
+        - [x] ~~Write tests~~ (12 pass)
+    run: [guard, --base, HEAD]
+    expect:
+      diagnostics: []
+      exit: 0
+
+  - name: guard-item-rewritten
+    cites: [guard.weakened]
+    format: checklist
+    base:
+      TODO.md: |
+        - [ ] Write tests
+    files:
+      TODO.md: |
+        - [x] Write
+    run: [guard, --base, HEAD]
+    expect:
+      diagnostics: [error weakened 1]
+      exit: 1
+
   - name: guard-accepted-change
     cites: [guard.accept]
     base:

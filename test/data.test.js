@@ -63,7 +63,7 @@ test("any text that is written into YAML reads back as itself, in YAML 1.1 too",
   const text = fc.oneof(
     fc.string({ unit: "binary" }),
     fc.string(),
-    fc.constantFrom("no", "1e3", "a: b", "- a", "~", "2026-01-29", "a #b"),
+    fc.constantFrom("no", "1e3", "E0", "a: b", "- a", "~", "2026-01-29", "a #b"),
   );
   fc.assert(
     fc.property(text, fc.array(text), (title, checks) => {

@@ -210,3 +210,11 @@ test("a run leaves an armed stop hook its baseline", () => {
   box.run(RUN("--max-iterations 1"));
   expect(box.json("hook", { input: '{"session_id": "a"}' }).reason).toContain("Task B");
 });
+
+test("an agent may add a remark to the item that it ticks", () => {
+  const box = sandbox({
+    "TODO.md": "- [ ] One\n- [ ] Two\n",
+    "agent.sh": "sed 's/\\[-\\] \\(.*\\)/[x] \\1 (ok)/' TODO.md > new; mv new TODO.md",
+  });
+  expect(box.json(RUN())).toMatchObject({ exit: 0, finished: [{ title: "One (ok)" }, { title: "Two (ok)" }] });
+});

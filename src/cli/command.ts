@@ -32,7 +32,7 @@ export const PLAN_FLAGS = {
   "tag NAME": "Read this Task Master tag",
   ...WORKER_FLAGS,
 };
-export const REPORTERS = ["text", "json", "github", "sarif", "gitlab"] as const;
+const REPORTERS = ["text", "json", "github", "sarif", "gitlab"] as const;
 export const REPORTER_FLAG = { "reporter NAME": listOf(REPORTERS, "or") };
 export const TIMEOUT_FLAG = { "timeout DURATION": "End a check after this long (10m)" };
 

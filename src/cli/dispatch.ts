@@ -14,7 +14,7 @@ const INTERNAL_FAULT = 70;
 type Commands = Readonly<Record<string, Command>>;
 
 /** Only the group that is used is loaded. */
-export const GROUPS: { title: string; names: string[]; load(): Promise<Commands> }[] = [
+const GROUPS: { title: string; names: string[]; load(): Promise<Commands> }[] = [
   { title: "Ask", names: ["check-done", "next"], load: async () => ASK },
   {
     title: "Ask",

@@ -20,6 +20,8 @@ export interface AgentOptions {
   onOutput(text: string): void;
 }
 
+export type Turn = Exit & { changed: boolean };
+
 const MOST_OUTAGES = 3;
 
 /** The user's agent command: a fresh process for each turn. */
@@ -41,11 +43,7 @@ export class Agent {
   }
 
   /** Gives how the turn ended and whether it changed anything; nothing after an outage, which no task is to blame for. */
-  async turn(
-    label: string,
-    prompt: string,
-    on?: { loaded: Loaded; id: string },
-  ): Promise<(Exit & { changed: boolean }) | undefined> {
+  async turn(label: string, prompt: string, on?: { loaded: Loaded; id: string }): Promise<Turn | undefined> {
     const { command, timeout, backoff, maxIterations, signal, say, onOutput } = this.#options;
     const { call, paths } = this.#subject;
     const takesArgument = command.slice(1).some((word) => word.includes("{prompt}"));

@@ -16,7 +16,7 @@ import type { Reply, StopEvent } from "./hosts.ts";
 import { loopFileOf } from "./places.ts";
 import { rule } from "./policy.ts";
 import { farewell, HOOK_PATIENCE_MS, promptFor, recognise } from "./replies.ts";
-import { assess, isSettled, pathsToWatch, type Subject } from "./situation.ts";
+import { type Assessed, assess, isSettled, pathsToWatch, type Subject } from "./situation.ts";
 
 export interface ArmOptions {
   maxIterations: number;
@@ -54,7 +54,7 @@ function subjectOf(loop: ArmedLoop, project: Project, call: Call, goals = stored
   };
 }
 
-function fingerprintOf(project: Project, { answer, mail }: ReturnType<typeof assess>): string {
+function fingerprintOf(project: Project, { answer, mail }: Assessed): string {
   return fullFingerprint(project, answer.loaded, `${answer.decision.step?.task?.id} ${mail}`);
 }
 
@@ -95,7 +95,7 @@ export function disarmLoop(call: Call): boolean {
     try {
       const loop = readLoop(project);
       const subject = loop && !loop.ended && subjectOf(loop, project, call);
-      if (subject && isSettled(assess(subject), subject.call)) dropGoals(writes, project, loop.plans);
+      if (subject && isSettled(assess(subject), subject.call)) dropGoals(writes, project, subject.goals);
     } catch (error) {
       // A damaged loop is stopped all the same.
       if (!(error instanceof LoopfileError)) throw error;
@@ -142,7 +142,7 @@ export function replyArmed(event: StopEvent, project: Project, call: Call): Repl
         ? `Loopfile: the plan is done. <promise>${loop.promise}</promise>`
         : farewell(ending, situation, loop.maxIterations);
     save({ ended: message });
-    if (isSettled(situation, subject.call)) dropGoals(writes, project, loop.plans);
+    if (isSettled(situation, subject.call)) dropGoals(writes, project, subject.goals);
     return { keepWorking: false, message };
   });
 }

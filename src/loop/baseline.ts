@@ -69,8 +69,8 @@ export function keepGoals(writes: Writes, project: Project, goals: readonly Plan
   for (const goal of goals) writes.write(fileOf(project, goal.plan), jsonBytes({ version: 1, goal }));
 }
 
-export function dropGoals(writes: Writes, project: Project, keys: readonly string[]): void {
-  for (const key of keys) writes.remove(fileOf(project, key));
+export function dropGoals(writes: Writes, project: Project, goals: readonly PlanGoal[]): void {
+  for (const { plan } of goals) writes.remove(fileOf(project, plan));
 }
 
 /** The goals are written, and the receipts of open tasks removed: those are from before, and would prove a flipped status. */

@@ -1,10 +1,8 @@
 import { join } from "node:path";
-import { usage } from "../model/errors.ts";
 import type { Task } from "../model/plan.ts";
 import { clip, listOf, oneLine } from "../model/words.ts";
 import { isInside } from "../store/files.ts";
 import { dirtyPaths, tryGit } from "../store/git.ts";
-import type { Project } from "../store/project.ts";
 
 /** Commits each finished task with what changed while it was worked on, and nothing that was changed before. */
 export class Committer {
@@ -13,11 +11,10 @@ export class Committer {
   readonly #users: ReadonlySet<string>;
   #earlier: ReadonlySet<string>;
 
-  constructor({ git }: Project, bookkeeping: readonly string[]) {
-    if (!git) throw usage("--commit needs a git repository, and this project is none.");
-    this.#top = git.top;
+  constructor(top: string, bookkeeping: readonly string[]) {
+    this.#top = top;
     this.#bookkeeping = bookkeeping;
-    this.#earlier = this.#users = new Set(dirtyPaths(git.top));
+    this.#earlier = this.#users = new Set(dirtyPaths(top));
   }
 
   /** What an unfinished task left behind is no part of the next one. */

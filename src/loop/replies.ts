@@ -5,9 +5,7 @@ import { briefOf } from "../store/ask.ts";
 import type { Call } from "../store/call.ts";
 import type { StopEvent } from "./hosts.ts";
 import { type Ending, MOST_IDLE_TURNS } from "./policy.ts";
-import { type assess, faultLines, mailPrompt, mendPrompt } from "./situation.ts";
-
-type Assessed = ReturnType<typeof assess>;
+import { type Assessed, faultLines, mailPrompt, mendPrompt } from "./situation.ts";
 
 /** How long the hook waits for a lock; hosts give it a minute at least. */
 export const HOOK_PATIENCE_MS = 5000;

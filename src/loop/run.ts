@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Diagnostic } from "../model/diagnostic.ts";
-import { LoopfileError } from "../model/errors.ts";
+import { LoopfileError, usage } from "../model/errors.ts";
 import { explain } from "../model/explain.ts";
+import type { Difference } from "../model/guard.ts";
 import type { Verdict } from "../model/plan.ts";
 import { formatDuration } from "../model/time.ts";
 import { listOf } from "../model/words.ts";
@@ -16,7 +17,16 @@ import { beginGoals, dropGoals, keepGoals, provingCall, startingGoals } from "./
 import { Committer } from "./commit.ts";
 import { bookkeepingOf } from "./fingerprint.ts";
 import { type Ending, MOST_IDLE_TURNS, rule } from "./policy.ts";
-import { assess, faultLines, isSettled, mailPrompt, mendPrompt, pathsToWatch, type Subject } from "./situation.ts";
+import {
+  type Assessed,
+  assess,
+  faultLines,
+  isSettled,
+  mailPrompt,
+  mendPrompt,
+  pathsToWatch,
+  type Subject,
+} from "./situation.ts";
 import { Turns } from "./turns.ts";
 
 export interface RunOptions extends AgentOptions {
@@ -53,24 +63,21 @@ export async function runLoop(given: readonly string[], caller: Call, options: R
   const worker = caller.worker ?? `${RUN_PREFIX}${process.pid}-${randomName().slice(0, 4)}`;
   const named = { ...caller, worker, holder: worker };
   const { targets, project } = scopeOf(given, named);
+  if (options.commit && !project.git) throw usage("--commit needs a git repository, and this project is none.");
   const { goals, loaded } = transact(project, named, ({ writes }) => {
     const loaded = loadValid(targets, named);
     const goals = startingGoals(loaded, options.accept);
-    if (options.commit) new Committer(project, []);
     beginGoals(writes, loaded, goals);
     return { goals, loaded };
   });
   const subject: Subject = { paths: pathsToWatch(given, loaded), project, goals, call: provingCall(named, goals) };
   const agent = new Agent(subject, options);
-  const turns = new Turns(
-    subject,
-    agent,
-    options,
-    options.commit ? new Committer(project, bookkeepingOf(project, loaded)) : undefined,
-  );
+  const committer =
+    options.commit && project.git ? new Committer(project.git.top, bookkeepingOf(project, loaded)) : undefined;
+  const turns = new Turns(subject, agent, options, committer);
 
   let ending: RunSummary["ending"];
-  let last: ReturnType<typeof assess>;
+  let last: Assessed;
   try {
     ending = await drive(subject, agent, turns, options);
   } catch (error) {
@@ -80,31 +87,20 @@ export async function runLoop(given: readonly string[], caller: Call, options: R
     turns.release();
     last = assess(subject);
     // An armed stop hook is held to the same baselines.
-    const settled = isSettled(last, subject.call) && !isArmed(project);
-    const local = { ...named, remote: undefined };
-    transact(project, local, ({ writes }) =>
-      settled
-        ? dropGoals(
-            writes,
-            project,
-            goals.map(({ plan }) => plan),
-          )
-        : keepGoals(writes, project, goals),
+    const isOver = isSettled(last, subject.call) && !isArmed(project);
+    transact(project, { ...named, remote: undefined }, ({ writes }) =>
+      (isOver ? dropGoals : keepGoals)(writes, project, goals),
     );
   }
 
   const advised = [...last.faults, ...last.cancelled].map((found) =>
-    "change" in found ? withAdvice(found as Parameters<typeof withAdvice>[0]) : found,
+    "change" in found ? withAdvice(found as Difference) : found,
   );
+  const verdict = last.verdict === "done" && last.cancelled.length > 0 ? "blocked" : last.verdict;
   return {
     version: 1,
     ending,
-    verdict:
-      last.faults.length > 0
-        ? "invalid"
-        : last.verdict === "done" && last.cancelled.length > 0
-          ? "blocked"
-          : last.verdict,
+    verdict: last.faults.length > 0 ? "invalid" : verdict,
     worker,
     iterations: agent.turns,
     finished: turns.finished,

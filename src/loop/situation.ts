@@ -19,6 +19,8 @@ export interface Subject {
   call: Call;
 }
 
+export type Assessed = Situation & { answer: Answer };
+
 /** The paths that a loop asks about. A folder of workplans stays a folder, so that a plan added to it counts. */
 export function pathsToWatch(given: readonly string[], loaded: readonly Loaded[]): string[] {
   if (!loaded.every(({ kind }) => kind === "workplan")) return loaded.map(({ path }) => path);
@@ -27,7 +29,7 @@ export function pathsToWatch(given: readonly string[], loaded: readonly Loaded[]
   return [...new Set(loaded.map(({ path }) => folderOf(path)))];
 }
 
-export function assess({ paths, project, goals, call }: Subject): Situation & { answer: Answer } {
+export function assess({ paths, project, goals, call }: Subject): Assessed {
   const answer = ask(paths, call);
   const { verdict, diagnostics } = answer.decision;
   const { differences, faults: broken } = differencesFrom(goals, project, call);
@@ -51,7 +53,7 @@ function actionableMail(project: Project, { assignee, remote }: Call): string[] 
 }
 
 /** Whether nothing is left that a later loop would have to know about. */
-export function isSettled({ faults, cancelled, answer }: ReturnType<typeof assess>, { trusts }: Call): boolean {
+export function isSettled({ faults, cancelled, answer }: Assessed, { trusts }: Call): boolean {
   const isProved = answer.loaded.every((loaded) => {
     return loaded.plan.tasks.every(
       (task) => task.state !== "done" || trusts?.(loaded.key, task) || !lacksReceipt(loaded, task),

@@ -1,4 +1,5 @@
 import { invalid, LoopfileError } from "../model/errors.ts";
+import { isRewording } from "../model/guard.ts";
 import type { Task } from "../model/plan.ts";
 import { type Answer, briefOf, holderOf } from "../store/ask.ts";
 import { changeTask, claimNext, renewLease } from "../store/change.ts";
@@ -10,7 +11,7 @@ import { type Loaded, taskIn } from "../store/load.ts";
 import { PlanChange } from "../store/plan-change.ts";
 import { readRecord } from "../store/records.ts";
 import { transact } from "../store/transaction.ts";
-import type { Agent } from "./agent.ts";
+import type { Agent, Turn } from "./agent.ts";
 import type { Committer } from "./commit.ts";
 import type { RunOptions } from "./run.ts";
 import type { Subject } from "./situation.ts";
@@ -22,10 +23,11 @@ interface Attempt {
   loaded: Loaded;
   id: string;
   failures: number;
+  isHeld?: boolean;
   /** Whether its checks have been seen to fail, so that their passing proves something. */
   failedBefore: boolean;
   /** The last turn, until the files have been asked what came of it. */
-  turn?: Awaited<ReturnType<Agent["turn"]>>;
+  turn?: Turn | undefined;
 }
 
 /** A run's turns on tasks: it claims one, sets the agent on it, and lets the files say what came of that. */
@@ -66,6 +68,7 @@ export class Turns {
     this.#attempts.set(key, attempt);
     if (attempt !== this.#current) this.#committer?.beginTask();
     this.#current = attempt;
+    attempt.isHeld = true;
     // It turned up since the last look, and `settle` deals with it.
     if (step.action === "verify") return;
 
@@ -87,6 +90,7 @@ export class Turns {
       const loaded = answer.loaded.find(({ key }) => key === attempt.loaded.key);
       const task = loaded && taskIn(loaded, attempt.id);
       if (task) await this.#holding(attempt, () => this.#judge(attempt, task, turn));
+      else this.#judgeReworded(attempt, loaded);
       return true;
     }
     if (!step || step.action === "work") return false;
@@ -106,7 +110,7 @@ export class Turns {
     return true;
   }
 
-  async #judge(attempt: Attempt, task: Task, turn: NonNullable<Attempt["turn"]>): Promise<void> {
+  async #judge(attempt: Attempt, task: Task, turn: Turn): Promise<void> {
     const { loaded, id } = attempt;
     const { project, call } = this.#subject;
     const hold = factsOf(loaded, new Live(project, call.remote), call).hold(task);
@@ -117,7 +121,7 @@ export class Turns {
     ) {
       this.hasBlocked ||= task.state === "blocked" || hold?.verdict === "blocked";
       this.#options.say(`${id} ${hold?.why ?? `is ${task.state}${task.reason ? `: ${task.reason}` : ""}`}`);
-      return this.release();
+      return this.#giveBack(attempt);
     }
     const mayFinish = task.state === "done" || (attempt.failedBefore && task.checks.length > 0);
     const failure = mayFinish
@@ -126,15 +130,7 @@ export class Turns {
     if (mayFinish && !failure) return this.#succeed(task, task);
 
     attempt.failedBefore ||= failure !== undefined;
-    const conduct =
-      turn.ending !== "passed"
-        ? turn.how
-        : task.state === "done"
-          ? "marked it done"
-          : turn.changed
-            ? "left it open"
-            : "changed nothing";
-    const summary = `The agent ${conduct}.${failure ? ` ${failure.summary}` : ""}`;
+    const summary = `The agent ${conductOf(turn, task)}.${failure ? ` ${failure.summary}` : ""}`;
     if (task.state === "done") changeTask("reopen", id, loaded.path, call);
     transact(project, call, (transaction) => {
       const change = new PlanChange(transaction, loaded, call);
@@ -147,6 +143,14 @@ export class Turns {
     changeTask("block", id, loaded.path, call, { reason: `${TRIES} tries failed. ${summary}` });
     this.hasBlocked = true;
     this.#current = undefined;
+  }
+
+  /** A checklist's item gets a new id when the agent adds a remark to it. It has no checks to run. */
+  #judgeReworded(attempt: Attempt, loaded: Loaded | undefined): void {
+    const old = taskIn(attempt.loaded, attempt.id);
+    const task = loaded?.plan.tasks.find(({ title }) => old && isRewording(old.title, title));
+    this.#giveBack(attempt);
+    if (task?.state === "done") this.#succeed(task, task);
   }
 
   /** Gives the failure, when the task could not be finished for a cause that the agent can mend. */
@@ -170,7 +174,7 @@ export class Turns {
   #succeed(task: Task | null, { id, title }: Pick<Task, "id" | "title">): void {
     if (task && !this.finished.some((each) => each.id === id && each.title === title))
       this.finished.push({ id, title });
-    if (this.#current?.id === id) this.#current = undefined;
+    if (this.#current?.id === id) this.#giveBack(this.#current);
     this.#setbacks = 0;
     const committed = this.#committer?.commit({ id, title });
     this.#options.say(`✓ ${id} is ${task ? "done" : "closed"}.${committed ? ` ${committed}` : ""}`);
@@ -195,20 +199,29 @@ export class Turns {
     return ++this.#setbacks >= MOST_SETBACKS;
   }
 
-  /** Gives the current task back, so that a later run can take it. */
+  /** Gives back every task that the run still holds, so that a later run can take it. */
   release(): void {
-    if (!this.#current) return;
-    const { loaded, id } = this.#current;
+    for (const attempt of this.#attempts.values()) if (attempt.isHeld) this.#giveBack(attempt);
+  }
+
+  #giveBack(attempt: Attempt): void {
+    const { loaded, id } = attempt;
     const { call } = this.#subject;
     this.#current = undefined;
+    attempt.isHeld = false;
     try {
-      const holds = new Live(loaded.project, call.remote).leases.leases.some(
-        (lease) => lease.task === id && lease.worker === call.holder,
-      );
-      if (holds) changeTask("release", id, loaded.path, call);
+      const { leases } = new Live(loaded.project, call.remote).leases;
+      if (leases.some(({ task, worker }) => task === id && worker === call.holder))
+        changeTask("release", id, loaded.path, call);
     } catch (error) {
       if (!(error instanceof LoopfileError)) throw error;
       renewLease(loaded, id, call, 0);
     }
   }
+}
+
+function conductOf({ ending, how, changed }: Turn, { state }: Task): string {
+  if (ending !== "passed") return how;
+  if (state === "done") return "marked it done";
+  return changed ? "left it open" : "changed nothing";
 }

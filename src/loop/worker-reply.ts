@@ -19,12 +19,10 @@ import { fullFingerprint } from "./fingerprint.ts";
 import type { Reply, StopEvent } from "./hosts.ts";
 import { countIdle, DEFAULT_MAX_ITERATIONS, rule } from "./policy.ts";
 import { farewell, HOOK_PATIENCE_MS, promptFor, recognise } from "./replies.ts";
-import { assess } from "./situation.ts";
+import { type Assessed, assess } from "./situation.ts";
 import { ownWorkerLoop, treeOf } from "./worker.ts";
 
 const LONGEST_POLL_MS = 20_000;
-
-type Assessed = ReturnType<typeof assess>;
 
 interface WorkerFile {
   loop: WorkerLoop;

@@ -24,6 +24,9 @@ export interface Difference extends Diagnostic {
   change: string;
 }
 
+/** Each is compared with every task that seems removed. */
+const MOST_REWORDED = 1000;
+
 export function goalOf(key: string, plan: Plan): Goal {
   const { graph, states } = progressOf(plan.tasks);
   const seen = new Map<string, number>();
@@ -63,8 +66,14 @@ export function compareGoal(before: Goal, plan: Plan | undefined, path: string):
 
   const after = goalOf(before.plan, plan).tasks;
   const indexOf = new Map(after.map(({ id }, index) => [id, index]));
+  const known = new Set(before.tasks.map(({ id }) => id));
+  const newcomers = plan.format === "checklist" ? after.filter(({ id }) => !known.has(id)).slice(0, MOST_REWORDED) : [];
+  const reworded = (title: string) => {
+    const nth = newcomers.findIndex((task) => isRewording(title, task.title));
+    return nth < 0 ? undefined : indexOf.get(newcomers.splice(nth, 1)[0]?.id ?? "");
+  };
   for (const old of before.tasks) {
-    const index = indexOf.get(old.id) ?? -1;
+    const index = indexOf.get(old.id) ?? reworded(old.title) ?? -1;
     const [now, task] = [after[index], plan.tasks[index]];
     const name = quote(old.id);
     if (!now || !task) {
@@ -102,6 +111,12 @@ export function compareGoal(before: Goal, plan: Plan | undefined, path: string):
     else weakened(change, `${name} was cancelled without a reason.`, place);
   }
   return found;
+}
+
+/** Whether a text is the old one with a remark added, or struck through, as agents do when they tick a box. */
+export function isRewording(before: string, after: string): boolean {
+  const [old = "", now = ""] = [before, after].map((text) => `${text.replace(/[*_~]/g, "").trim()} `);
+  return now.startsWith(old.trimEnd()) && /^[^A-Za-z\d]/.test(now.slice(old.length - 1));
 }
 
 function cancelReason(tasks: readonly Task[], task: Task | undefined): string | null {

@@ -35,7 +35,7 @@ export interface Call extends Omit<Options, "now"> {
   trusts?: (plan: string, task: Task) => boolean;
 }
 
-export const UNNAMED = "default";
+const UNNAMED = "default";
 /** Starts the names that `run` makes up. Nothing can be assigned to one, so they filter nothing. */
 export const RUN_PREFIX = "run-";
 

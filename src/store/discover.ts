@@ -44,7 +44,7 @@ const LIKELY_NAMES = [
 ];
 const TREES = ["tasks", "_vibe-forge/tasks"];
 
-export function isTaskTree(folder: string): boolean {
+function isTaskTree(folder: string): boolean {
   return entriesOf(folder).some((entry) => STATE_BY_FOLDER.has(entry.name) && !entry.isFile());
 }
 

@@ -88,6 +88,6 @@ export function initPlan(
   });
 }
 
-export function schemaCopy(own: string, name: string): string {
+function schemaCopy(own: string, name: string): string {
   return join(own, "schemas", `${name}.schema.json`);
 }

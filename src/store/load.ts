@@ -140,15 +140,15 @@ function readFile(loaded: Loaded, call: Call): void {
   Object.assign(loaded, { plan, document: { source, bytes, editor }, key: keyWithTag(loaded.key, plan) });
 }
 
-export function keyWithTag(key: string, { tag }: Plan): string {
+function keyWithTag(key: string, { tag }: Plan): string {
   return tag && tag !== "master" ? `${key}:${tag}` : key;
 }
 
-export function tagFileOf(file: string): string {
+function tagFileOf(file: string): string {
   return join(dirname(file), "..", "state.json");
 }
 
-export function currentTagOf(state: Uint8Array | undefined, path: string): string | undefined {
+function currentTagOf(state: Uint8Array | undefined, path: string): string | undefined {
   try {
     const { currentTag } = JSON.parse(state ? textOf(state) : "{}");
     return typeof currentTag === "string" && currentTag !== "" ? currentTag : undefined;
@@ -166,10 +166,7 @@ export function namesakesOf({ format, tasks }: Plan, task: Task): number | undef
 }
 
 /** A record applies to the task that it was written for, and only while the plan's own file says the same as then. */
-export function applyTaskStates(
-  { plan, written }: Pick<Loaded, "plan" | "written">,
-  records: readonly TaskState[],
-): void {
+function applyTaskStates({ plan, written }: Pick<Loaded, "plan" | "written">, records: readonly TaskState[]): void {
   for (const record of records) {
     const task = plan.tasks[graphOf(plan.tasks).indexOf.get(record.task) ?? -1];
     if (task?.state !== record.written || task.title !== record.title || record.state === "done") continue;

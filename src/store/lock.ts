@@ -46,11 +46,11 @@ function machine(): string {
 }
 
 /** A name that says which process made it. */
-export function ownerName(): string {
+function ownerName(): string {
   return `${process.pid}-${startOf(process.pid)}-${machine()}-${randomName()}`;
 }
 
-export function isDead(owner: string, file: string): boolean {
+function isDead(owner: string, file: string): boolean {
   const [pid, start, host] = owner.split("-");
   if (host !== machine()) return Date.now() - (attempt(() => statSync(file).mtimeMs) ?? 0) > FOREIGN_LIFE_MS;
   try {

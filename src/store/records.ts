@@ -80,7 +80,7 @@ export function readRecord<Kind extends "receipts" | "failures">(
   }
 }
 
-export function statesFolder({ project, key }: PlanKey): string {
+function statesFolder({ project, key }: PlanKey): string {
   return join(project.own, "states", fileNameOf(key));
 }
 

@@ -13,7 +13,7 @@ export function excerptOf(text: string, { start, end }: Span): Excerpt {
   return { text: text.slice(start, end), anchors: [0, start], prefix: "" };
 }
 
-export function fileOffset({ anchors }: Excerpt, offset: number): number {
+function fileOffset({ anchors }: Excerpt, offset: number): number {
   let [low, high] = [0, anchors.length / 2 - 1];
   while (low < high) {
     const middle = (low + high + 1) >> 1;

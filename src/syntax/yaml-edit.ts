@@ -10,7 +10,7 @@ type Values = Readonly<Record<string, Scalar | undefined>>;
 export function renderYaml(value: Scalar, like = ""): string {
   if (typeof value !== "string") return String(value);
   const isPlain =
-    /^[A-Za-z][\w./-]*(?: [\w./-]+)*$/.test(value) && !/^(?:true|false|null|yes|no|on|off|y|n)$/i.test(value);
+    /^[A-Za-z][\w./-]*(?: [\w./-]+)*$/.test(value) && !/^(?:true|false|null|yes|no|on|off|y|n|e[-\d.]+)$/i.test(value);
   if (isPlain && like.startsWith("'")) return `'${value}'`;
   return isPlain && !like.startsWith('"') ? value : stringLiteral(value);
 }

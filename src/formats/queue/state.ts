@@ -3,7 +3,7 @@ import { clip, oneLine, shellWord } from "../../model/words.ts";
 import type { Mapping } from "../../syntax/data.ts";
 
 export const PHASES = ["PLANNING", "APPROVAL", "EXECUTING", "RETRYING", "COMPLETE"] as const;
-export const MOST_RETRIES = 3;
+const MOST_RETRIES = 3;
 export const DEFAULT_LOCK_MS = 10 * 60_000;
 
 export type Phase = (typeof PHASES)[number];
