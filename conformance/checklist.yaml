@@ -514,6 +514,50 @@ cases:
       task: T2
       diagnostics: [warning ignored-box 1]
 
+  - name: word-in-a-box
+    cites: [checklist.stray]
+    files:
+      TODO.md: |
+        - [x] T1 One
+        - [WIP] Two
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error stray-box 2]
+
+  - name: legend
+    cites: [checklist.stray]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        [ ] = todo, [x] = done
+        [-] in progress
+    expect:
+      verdict: done
+      task: null
+
+  - name: stray-box-in-an-optional-section
+    cites: [checklist.stray]
+    files:
+      TODO.md: |
+        - [x] T1 One
+        ## Optional
+        ### [ ] Later
+    expect:
+      verdict: done
+      task: null
+
+  - name: label-that-is-a-word
+    cites: [checklist.label]
+    files:
+      TODO.md: |
+        - [ ] S3 upload
+    expect:
+      verdict: ready
+      task: S3
+      output: {task: {title: S3 upload}}
+
   - name: boxes-in-prose
     cites: [checklist.stray]
     files:

@@ -134,6 +134,31 @@ cases:
       verdict: done
       task: null
 
+  - name: loosely-typed
+    cites: [queue.lenient]
+    files:
+      q.md: |
+        ---
+        status: running
+        active_task: {id: a, phase: RETRYING, retries: "3", feedback: [x, y]}
+        completed: [{description: Old}]
+        ---
+    expect:
+      verdict: blocked
+      task: null
+
+  - name: idle-as-blanks
+    cites: [queue.lenient]
+    files:
+      q.md: |
+        ---
+        status: idle
+        active_task: {id: "", description: ""}
+        ---
+    expect:
+      verdict: done
+      task: null
+
   - name: phase-in-lower-case
     cites: [queue.lenient]
     files:
@@ -185,6 +210,20 @@ cases:
         active_task: null
         locked_by: 20260129-095500
         lock_expiry: 10m
+        ---
+    run: [next, q.md, --now, 2026-01-29T10:00:00Z]
+    expect:
+      verdict: waiting
+      task: null
+
+  - name: live-lock-in-a-european-zone
+    cites: [queue.lock-verdict, queue.lenient]
+    files:
+      q.md: |
+        ---
+        status: idle
+        active_task: null
+        locked_by: Thu Jan 29 10:55:00 CET 2026
         ---
     run: [next, q.md, --now, 2026-01-29T10:00:00Z]
     expect:

@@ -357,6 +357,72 @@ cases:
       verdict: ready
       task: "1"
 
+  - name: metadata-is-no-work
+    cites: [read.unread, version.unknown-keys]
+    files:
+      prd.json: |
+        { "feature": { "name": "X", "status": "in_progress" }, "futureFeatures": [{ "id": "f", "title": "Story f", "passes": false }], "knownIssues": [{ "id": "k", "status": "open" }], "userStories": [{ "id": "a", "title": "Story a", "passes": true, "pullRequest": { "id": 1, "status": "open" }, "testResults": [{ "name": "u", "status": "pending" }] }] }
+    expect:
+      verdict: done
+      task: null
+
+  - name: subtask-that-is-not-completed
+    cites: [read.unread]
+    files:
+      prd.json: |
+        { "userStories": [
+          { "id": "a", "title": "Story a", "passes": true, "subtasks": [{ "title": "b", "completed": false }] }
+        ] }
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error unread-list 2]
+
+  - name: failed-bug
+    cites: [read.unread]
+    files:
+      prd.json: |
+        { "userStories": [{ "id": "a", "title": "Story a", "passes": true }], "bugs": [{ "id": "b", "status": "failed" }] }
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: [error unread-list 1]
+
+  - name: steps-without-a-state
+    cites: [stories.nested]
+    files:
+      prd.json: |
+        { "userStories": [
+          { "id": "a", "tasks": [{ "description": "x" }] }
+        ] }
+    expect:
+      verdict: ready
+      task: a
+      output: {counts: {total: 1}}
+
+  - name: dependencies-none
+    cites: [read.dependencies]
+    files:
+      prd.json: |
+        { "userStories": [
+          { "id": "a", "title": "Story a", "passes": false, "dependencies": "None" }
+        ] }
+    expect:
+      verdict: ready
+      task: a
+
+  - name: dependencies-are-packages
+    cites: [read.dependencies]
+    files:
+      prd.json: |
+        { "userStories": [
+          { "id": "a", "title": "Story a", "passes": false, "dependencies": { "npm": ["zod"] } }
+        ] }
+    expect:
+      verdict: ready
+      task: a
+      diagnostics: [warning invalid-value 2]
+
   - name: open-risks-are-no-work
     cites: [read.unread]
     files:

@@ -254,6 +254,37 @@ cases:
       verdict: waiting
       task: null
 
+  - name: unassigned
+    cites: [folders.assignee]
+    files:
+      tasks/pending/a.md: |
+        ---
+        title: Task
+        assigned_to: unassigned
+        ---
+    run: [next, --worker, anvil]
+    expect:
+      verdict: ready
+      task: a
+
+  - name: notes-and-cancelled
+    cites: [folders.status]
+    files:
+      tasks/completed/a.md: |
+        ---
+        title: Task
+        ---
+      tasks/NOTES.md: |
+        # Notes
+      tasks/cancelled/c.md: |
+        ---
+        title: Task
+        ---
+    run: [next]
+    expect:
+      verdict: done
+      task: null
+
   - name: own-aliases
     cites: [folders.assignee]
     files:

@@ -717,9 +717,9 @@ cases:
         paths: [/src]
         ```
     expect:
-      verdict: invalid
-      task: null
-      diagnostics: [error invalid-value 9]
+      verdict: ready
+      task: A
+      diagnostics: [warning invalid-value 9]
 
   - name: fence-on-one-line
     cites: [workplan.near-miss]
@@ -1834,6 +1834,27 @@ cases:
       verdict: ready
       task: A
       diagnostics: [warning near-miss-fence 10]
+
+  - name: task-in-a-fences-title
+    cites: [workplan.near-miss]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+        ```yaml title="task config"
+        id: B
+        status: todo
+        ```
+    expect:
+      verdict: done
+      task: null
 
   - name: two-backticks
     cites: [workplan.near-miss]

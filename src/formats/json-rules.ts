@@ -3,21 +3,21 @@ import { quote } from "../model/words.ts";
 import { isMapping, type Path } from "../syntax/data.ts";
 import type { Fields } from "./fields.ts";
 
-/** Lists of these often have a status too, and are no work. */
-const NOT_WORK =
-  /risk|question|decision|assum|depend|criteri|metric|history|(?<!back|cata)logs?$|archiv|phase|milestone|sprint|epic|^meta|^project/i;
+/** Much else has a status, such as risks, reviews and releases. It marks work only in a list with one of these names. */
+const WORK = /task|stor(?:y|ies)|feature|bug|fix|backlog|todo|children|items|work$/i;
+const NO_WORK = /future|scope|optional|template|example|archiv|histor/i;
 
 export function reportUnreadable(fields: Fields, item: unknown): void {
   const message = `This item is ${quote(item)}, so it cannot be read as a task. Expected an object with a title and a status.`;
   fields.findings.error("unreadable-item", message, fields.span());
 }
 
-function looksOpen(item: unknown, key: string): boolean {
-  if (!isMapping(item)) return false;
-  const state = typeof item.status === "string" ? stateOfWord(item.status) : undefined;
-  if ((state && isClosed(state)) || !("id" in item || "title" in item || "name" in item || "description" in item))
-    return false;
-  return item.passes === false || item.passes === "false" || (state !== undefined && !NOT_WORK.test(key));
+function looksOpen(item: unknown, isInWorkList: boolean): boolean {
+  if (!isMapping(item) || !("id" in item || "title" in item || "name" in item || "description" in item)) return false;
+  const state = typeof item.status === "string" ? stateOfWord(item.status.replace(/^failed$/i, "failing")) : undefined;
+  if (state && isClosed(state)) return false;
+  if (item.passes === false || item.passes === "false") return true;
+  return isInWorkList && (state !== undefined || item.completed === false || item.done === false);
 }
 
 /** Reports what looks like open work under keys other than `read`, at any depth. */
@@ -34,14 +34,13 @@ export function reportUnreadLists(fields: Fields, read: readonly string[]): void
 }
 
 function visit(fields: Fields, value: unknown, path: Path, key: string): void {
-  if (typeof value !== "object" || value === null) return;
-  if (Array.isArray(value) ? value.some((item) => looksOpen(item, key)) : looksOpen(value, key)) {
+  if (typeof value !== "object" || value === null || NO_WORK.test(key)) return;
+  if (Array.isArray(value) ? value.some((item) => looksOpen(item, WORK.test(key))) : looksOpen(value, false)) {
     const message = `${quote(key)} looks like open work, but is not read as tasks. Move it to the list of tasks, or close it.`;
     fields.findings.warn("unread-list", message, fields.span(...path));
   } else if (Array.isArray(value)) {
     for (const [nth, item] of value.entries()) if (typeof item === "object") visit(fields, item, [...path, nth], key);
   } else {
-    for (const [name, member] of Object.entries(value))
-      visit(fields, member, [...path, name], NOT_WORK.test(key) && !Array.isArray(member) ? key : name);
+    for (const [name, member] of Object.entries(value)) visit(fields, member, [...path, name], name);
   }
 }

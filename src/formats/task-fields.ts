@@ -27,6 +27,12 @@ export const HARMLESS_KEYS = [
 const PRIORITY_WORDS = ["critical", "high", "medium", "low"];
 const MEDIUM = 2;
 
+/** People write "none" for no dependency, and list packages under the same key. */
+function namesNoTask(value: unknown): boolean {
+  if (typeof value === "object") return value === null || (isMapping(value) && !("id" in value));
+  return value === undefined || (typeof value === "string" && /^(?:none|n\/a|)$/i.test(value));
+}
+
 /** One task that is written as a mapping. */
 export class TaskFields extends Fields implements TaskSource {
   /** Whether the priority is a number; null when there is none. */
@@ -74,7 +80,8 @@ export class TaskFields extends Fields implements TaskSource {
   #paths(): readonly string[] {
     const paths = this.texts("paths");
     const wrong = paths.find((path) => normalPath(path) === undefined);
-    if (wrong !== undefined) this.report("paths", "invalid-value", this.findings.severity, badPath(wrong));
+    if (wrong !== undefined)
+      this.report("paths", "invalid-value", "warning", `${badPath(wrong)} The task claims everything instead.`);
     return paths;
   }
 
@@ -148,7 +155,7 @@ export class TaskFields extends Fields implements TaskSource {
     let ids: string[] | undefined;
     for (const key of DEPENDENCY_KEYS) {
       const value = this.values[key];
-      if (value === undefined || value === null || value === "") continue;
+      if (namesNoTask(value)) continue;
       ids ??= [];
       if (!Array.isArray(value)) ids.push(this.#idAt(value, key));
       else for (let nth = 0; nth < value.length; nth++) ids.push(this.#idAt(value[nth], key, nth));
@@ -166,8 +173,8 @@ export class TaskFields extends Fields implements TaskSource {
   #dependencyPath(nth: number): Path {
     let left = nth;
     for (const key of DEPENDENCY_KEYS) {
-      const value = this.values[key] ?? "";
-      const count = Array.isArray(value) ? value.length : Number(value !== "");
+      const value = this.values[key];
+      const count = Array.isArray(value) ? value.length : Number(!namesNoTask(value));
       if (left < count) return Array.isArray(value) ? [key, left] : [key];
       left -= count;
     }

@@ -79,6 +79,7 @@ export function readTaskFile(input: Input, folder: string): Reading {
   const title = fields.text("title") ?? /^#+[ \t]+(.*\S)/m.exec(source.text.slice(fields.body))?.[1] ?? id;
   const task = fields.task(id, title, state);
   task.assignee = fields.text("assigned_to") ?? task.assignee ?? fields.text("agent");
+  if (/^(?:unassigned|any|anyone|none)$/i.test(task.assignee ?? "")) task.assignee = null;
   if (folder === "review") task.reason = "it waits for a review";
 
   const word = fields.text("status");

@@ -1,4 +1,20 @@
 const UNITS: Readonly<Record<string, number>> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+/** Names that `date` prints and JavaScript does not know. */
+const ZONES: Readonly<Record<string, string>> = {
+  WET: "+0000",
+  WEST: "+0100",
+  BST: "+0100",
+  CET: "+0100",
+  CEST: "+0200",
+  EET: "+0200",
+  EEST: "+0300",
+  MSK: "+0300",
+  IST: "+0530",
+  JST: "+0900",
+  KST: "+0900",
+  AEST: "+1000",
+  AEDT: "+1100",
+};
 const DATE_TIME =
   /^(\d{4})[-/]?(\d\d)[-/]?(\d\d)(?:[T _-]+(\d\d?)[:-]?(\d\d)(?:[:-]?(\d\d)([.,]\d+)?)?)? *(?:Z|UTC|GMT)?(?:([+-]\d\d):?(\d\d)?)?$/i;
 /** Keeps a time plus a duration inside what a date can hold. */
@@ -39,7 +55,8 @@ export function parseTime(text: string): number | undefined {
       `${year}-${month}-${day}T${hour.padStart(2, "0")}:${minute}:${second}${fraction.replace(",", ".")}${zone}:${zoneMinute}`,
     );
   } else if (/\b\d{4}\b/.test(text) && /\d:\d\d/.test(text)) {
-    time = Date.parse(/\b(?:UTC|GMT|[ECMP][SD]T)\b|[+-]\d{4}/.test(text) ? text : `${text} UTC`);
+    const zoned = text.replace(/\b[A-Z]{3,4}\b/, (name) => (name in ZONES ? `GMT${ZONES[name]}` : name));
+    time = Date.parse(/\b(?:UTC|GMT|[ECMP][SD]T)\b|[+-]\d{4}/.test(zoned) ? zoned : `${zoned} UTC`);
   }
   return Math.abs(time) < LONGEST_MS ? Math.round(time) : undefined;
 }

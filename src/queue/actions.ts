@@ -159,7 +159,13 @@ export function sendEvent(path: string | undefined, name: string, options: Event
     if (task && event === "succeed") requireManifestDone(queue, task, call);
     if (task && event === "skip-deliverable") skipDeliverable(queue, task, options.deliverable, call);
 
-    const after = transition(before, event, { ...circumstancesOf(queue, call), feedback, manifest });
+    const after = transition(before, event, {
+      ...circumstancesOf(queue, call),
+      feedback:
+        feedback ??
+        (event === "skip-deliverable" ? `Leave out ${options.deliverable ?? "the part that failed"}.` : undefined),
+      manifest,
+    });
     const id = (task ?? after.active)?.id ?? "";
     const what = `${event}${options.deliverable ? ` ${options.deliverable}` : ""}`;
     logTask(queue, writes, id, call.now(), feedback ? `${what}: ${feedback}` : what);

@@ -90,7 +90,11 @@ const TRANSITIONS: Record<Stage, Partial<Record<QueueEvent, Move>>> = {
   EXECUTING: { succeed, fail },
   RETRYING: { succeed, fail },
   ESCALATED: {
-    "skip-deliverable": update(() => ({ phase: "EXECUTING", retries: 0 })),
+    "skip-deliverable": update((task, { feedback }) => ({
+      phase: "EXECUTING",
+      retries: 0,
+      feedback: feedback ?? task.feedback,
+    })),
     manual: update(() => ({ phase: "COMPLETE", outcome: "manual" })),
     abort: complete("aborted"),
   },

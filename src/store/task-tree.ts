@@ -8,7 +8,7 @@ import { readTaskFile, STATE_BY_FOLDER } from "../formats/task-folders.ts";
 import { invalid } from "../model/errors.ts";
 import { LIMITS } from "../model/limits.ts";
 import { sleepSync } from "./environment.ts";
-import { codeOf, readBytes, realPath, statOf, touching } from "./files.ts";
+import { codeOf, readBytes, readIfPresent, realPath, statOf, textOf, touching } from "./files.ts";
 
 export interface TaskFile extends Reading {
   /** From the tree, as in `pending/a.md`. */
@@ -16,7 +16,7 @@ export interface TaskFile extends Reading {
   bytes: Uint8Array;
 }
 
-const NO_TASKS = /^(?:\.|readme\.md$|templates?$|archived?$)/i;
+const NO_TASKS = /^(?:\.|readme\.md$|templates?$|archived?$|cancell?ed$)/i;
 /** File systems keep time in ticks, so a folder that changed this recently may change again unseen. */
 const TICK_MS = 25;
 const PATIENCE_MS = 3000;
@@ -45,7 +45,12 @@ export function readTaskTree(
     const isWhole = pass > 1 && leaves.size === names.length && leaves.size === everSeen.size;
     const hasOpen = () => files.some(({ plan }) => plan.tasks[0]?.state !== "done");
     if (files.length === names.length && (listed.isSettled || (isWhole && hasOpen()))) {
-      return { files, strays: listed.names.filter((name) => !inStatus(name)).map((name) => `${shown}/${name}`) };
+      return {
+        files,
+        strays: listed.names
+          .filter((name) => !inStatus(name) && (name.includes("/") || hasFrontmatter(join(tree, name))))
+          .map((name) => `${shown}/${name}`),
+      };
     }
     if (pass > 1) sleepSync(2);
   }
@@ -117,4 +122,9 @@ function readOne(
   const file = { ...(findings ?? readTaskFile(new Input(source), name.slice(0, name.indexOf("/")))), name, bytes };
   cache.set(name, file);
   return file;
+}
+
+/** Beside the folders lie notes too. */
+function hasFrontmatter(file: string): boolean {
+  return /^\s*---/.test(textOf(readIfPresent(file) ?? new Uint8Array()));
 }

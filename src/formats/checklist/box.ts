@@ -50,7 +50,13 @@ export function nameOf(line: string): { id: string; title: string; isLabelled: b
   // A bare number is a label only with a dot, as in `1.` or `1.2`.
   if (whole && label && (/\D/.test(label) || inner || outer)) {
     const stillOpen = opening.startsWith("**") && !whole.slice(opening.length).includes("**") ? "**" : "";
-    return { id: label, title: unescapeMarkdown(stillOpen + line.slice(whole.length)) || label, isLabelled: true };
+    // In "S3 upload" or "UTF-8 support", the label is a word of the title too.
+    const isWord = whole.trim() === label && /^(?!T\d)[A-Z]+-?\d$/.test(label);
+    return {
+      id: label,
+      title: unescapeMarkdown(isWord ? line : stillOpen + line.slice(whole.length)) || label,
+      isLabelled: true,
+    };
   }
   const words = slug(line, 5);
   const hash = shortHash(line.replace(/[ \t]+/g, " ")).slice(0, 4);

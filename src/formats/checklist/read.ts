@@ -1,5 +1,6 @@
 import type { Place } from "../../model/diagnostic.ts";
 import { newTask, type TaskSource } from "../../model/plan.ts";
+import { stateOfWord } from "../../model/state.ts";
 import { quote } from "../../model/words.ts";
 import type { Block, Item } from "../../syntax/markdown-blocks.ts";
 import { lineEnd, lineStart, nextLine, type Source } from "../../syntax/source.ts";
@@ -20,6 +21,7 @@ const STRAY_BOX = new RegExp(
 );
 /** A done task without a plain space after its marker. */
 const SPOILT_ITEM = /^[ \t>]*[-+*](?:\u00a0 ?)?(\[[xX]\])(?!\()/gm;
+const WORD_BOX = /^(?:☐|\[(?:todo|wip|doing|blocked|pending|in[ _-]progress)\](?![(:[]))/i;
 const CUT_BOX = /^\[.?\s*$/;
 const CELL_BOX = /\|[ \t]*(?:[-*][ \t]+)?(\[ \])(?!\()/g;
 
@@ -84,7 +86,8 @@ export function readChecklist(input: Input): Reading {
       if (block.level === 1) plan.title ??= block.text;
     }
     if (block.kind !== "item") {
-      reportLostBoxes(findings, block, lastBox);
+      if (optionalLevel === 0 || block.kind === "fence" || block.kind === "html")
+        reportLostBoxes(findings, block, lastBox);
       continue;
     }
     const parent = block.parent ? (taskOf.get(block.parent) ?? -1) : -1;
@@ -129,7 +132,13 @@ function reportLostBoxes(findings: Findings, block: Block, taken: number): void 
   }
   const from = block.start === taken ? taken + 3 : block.start;
   const content = findings.source.text.slice(from, block.end);
-  if (!content.includes("[")) return;
+  if (!/[[☐]/.test(content)) return;
+  const word = block.kind === "paragraph" && from === block.start ? WORD_BOX.exec(content) : null;
+  if (word)
+    findings.warn("stray-box", `${quote(word[0])} is no box, so this is no task. Write it "- [ ] …".`, {
+      start: from,
+      end: from + word[0].length,
+    });
   if (CUT_BOX.test(content) && findings.source.text.slice(block.end).trim() === "") {
     findings.warn("stray-box", "The file ends inside a box, so it was cut off.", block);
   }
@@ -138,7 +147,7 @@ function reportLostBoxes(findings: Findings, block: Block, taken: number): void 
     end: from + found.index + found[0].length,
   });
   for (const found of content.matchAll(STRAY_BOX)) {
-    if (from > block.start && found.index === 0) continue;
+    if ((from > block.start && found.index === 0) || isLegend(content, found.index + found[0].length)) continue;
     if (block.kind === "code") {
       findings.warn(
         "ignored-box",
@@ -163,4 +172,10 @@ function reportLostBoxes(findings: Findings, block: Block, taken: number): void 
   for (const found of block.kind === "paragraph" ? content.matchAll(CELL_BOX) : []) {
     findings.warn("ignored-box", "A box in a table is no task. Move it to a list if it is one.", spanOf(found));
   }
+}
+
+/** Whether what follows a box explains it, as in "[ ] = todo". */
+function isLegend(text: string, boxEnd: number): boolean {
+  const [, sign, words = ""] = /^[ *]*([=:–—-]?) *([A-Za-z ]*)/.exec(text.slice(boxEnd, boxEnd + 60)) ?? [];
+  return sign === "=" || stateOfWord(words) !== undefined;
 }

@@ -3,7 +3,7 @@ import { newTask, type Standing, type Task } from "../../model/plan.ts";
 import type { State } from "../../model/state.ts";
 import { didYouMean, nearest } from "../../model/suggest.ts";
 import { parseDuration, parseTime } from "../../model/time.ts";
-import { listOf, quote } from "../../model/words.ts";
+import { listOf, quote, shortHash } from "../../model/words.ts";
 import { isMapping, type Path, valueAt } from "../../syntax/data.ts";
 import { Fields, KnownKeys } from "../fields.ts";
 import { FILE_START, Findings } from "../findings.ts";
@@ -52,7 +52,7 @@ export function readQueue(input: Input): Reading & { state?: QueueState } {
     Array.isArray(head.values[key]) ? head.values[key].map((_, nth) => at(key, nth)) : [];
   const entryOf = (fields: Fields): Entry => ({
     ...fields.values,
-    id: fields.text("id") ?? "",
+    id: fields.text("id") ?? `task-${shortHash(fields.text("description") ?? "")}`,
     description: fields.text("description") ?? "",
   });
 
@@ -146,7 +146,7 @@ function readActive(head: Fields, fields: Fields): ActiveTask | null {
     phase,
     retries: Number(fields.values.retries ?? 0),
     revisions: Number(fields.values.revisions ?? 0),
-    feedback: fields.text("feedback"),
+    feedback: fields.texts("feedback").join("\n") || null,
     outcome: fields.text("outcome"),
     manifest_path: fields.text("manifest_path"),
     manifest_format: fields.text("manifest_format"),

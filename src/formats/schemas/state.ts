@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { count, flag, label, schemaKey, text, words } from "./common.ts";
+import { count, flag, schemaKey, text, texts, words } from "./common.ts";
 
-const moment = (hint: string) => z.union([z.string(), z.number(), z.null()]).optional().describe(hint);
+const textOrNumber = (hint: string) => z.union([z.string(), z.number(), z.null()]).optional().describe(hint);
 const entry = {
-  id: label.describe("The task's id, which is also the name of its folder."),
+  id: textOrNumber("The task's id, which is also the name of its folder. Without one, it is derived."),
   description: text("What was asked for."),
 };
 
@@ -17,7 +17,7 @@ export const queue = z
     active_task: z
       .union([
         z.looseObject({
-          id: label.nullish().describe("The task's id, or null when idle."),
+          id: textOrNumber("The task's id, or null when idle."),
           description: entry.description,
           phase: z
             .union([
@@ -32,10 +32,13 @@ export const queue = z
             ])
             .optional()
             .describe("Where the task stands."),
-          retries: count("How often the work has failed."),
+          retries: z
+            .union([z.int().min(0), z.string().regex(/^\d+$/), z.null()])
+            .optional()
+            .describe("How often the work has failed."),
           revisions: count("How often a reviewer has sent the plan back."),
           outcome: text("How the task ended, when that was not by success."),
-          feedback: text("What a person or a reviewer wants changed in the plan."),
+          feedback: texts("What a person or a reviewer wants changed in the plan."),
           manifest_path: text("The stored copy of the task's plan."),
           manifest_format: text("The plan's format, when it is one that Loopfile reads."),
           log_path: text("The task's own log."),
@@ -47,11 +50,13 @@ export const queue = z
       .describe("The task that is being worked on."),
     queue: z.array(z.looseObject(entry)).nullish().describe("Tasks that wait their turn, the next one first."),
     completed: z
-      .array(z.looseObject({ ...entry, status: text("How the task ended."), completed_at: moment("When it ended.") }))
+      .array(
+        z.looseObject({ ...entry, status: text("How the task ended."), completed_at: textOrNumber("When it ended.") }),
+      )
       .nullish()
       .describe("The newest 10 tasks that ended, the oldest first."),
-    locked_by: moment("When the running iteration began, or null."),
-    lock_expiry: moment("When its lock may be taken over."),
+    locked_by: textOrNumber("When the running iteration began, or null."),
+    lock_expiry: textOrNumber("When its lock may be taken over."),
     lock_token: text("The token that the running iteration shows to change this file."),
     iteration: count("How many iterations have begun."),
   })
@@ -64,7 +69,7 @@ export const workerLoop = z
     max_idle_checks: count("How many checks in a row may find no work before the worker stops. 10 by default."),
     idle_count: count("How many checks in a row have found no work."),
     poll_interval: z.number().min(0).nullish().describe("Seconds between two checks for work. 5 by default."),
-    started_at: moment("When the loop was started."),
+    started_at: textOrNumber("When the loop was started."),
     tasks: text("The tasks folder. The loop leaves conversations in other projects alone."),
     session_id: text("The conversation that owns the loop."),
     task: text("The task that the worker was last sent to."),
@@ -83,7 +88,7 @@ export const ralphLoop = z
     iteration: z.int().min(0).describe("The current iteration."),
     max_iterations: count("The iteration to stop at; 0 is unlimited."),
     completion_promise: text("The text that ends the loop when the agent says it."),
-    started_at: moment("When the loop was started."),
+    started_at: textOrNumber("When the loop was started."),
     session_id: z.union([z.string(), z.number(), z.null()]).optional().describe("The conversation that owns the loop."),
   })
   .meta({ title: "Ralph loop state", description: "The frontmatter of .claude/ralph-loop.local.md." });

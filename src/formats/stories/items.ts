@@ -7,7 +7,7 @@ import { reportUnreadLists } from "../json-rules.ts";
 
 export const LIST_KEYS = ["userStories", "user_stories", "stories", "features", "tasks"];
 const GROUP_KEYS = ["prd", "phases", "epics", "milestones", "categories"];
-export const CHILD_KEYS = [...LIST_KEYS, "subtasks"];
+const CHILD_KEYS = [...LIST_KEYS, "subtasks"];
 export const TITLE_KEYS = ["title", "name", "description"];
 
 interface Item {
@@ -19,8 +19,12 @@ interface Item {
 
 export const hasState = (value: Mapping) => "passes" in value || "status" in value;
 const holdsMappings = (value: unknown): value is unknown[] => Array.isArray(value) && value.some(isMapping);
-const holdsChildren = (value: unknown) =>
-  isMapping(value) ? Object.values(value).some((each) => isMapping(each) && hasState(each)) : holdsMappings(value);
+/** Under a story, objects that have no state and lead to none are only its steps. */
+const holdsChildren = (value: unknown): boolean =>
+  typeof value === "object" &&
+  value !== null &&
+  Object.values(value).some((each) => isMapping(each) && (hasState(each) || childKeysOf(each).length > 0));
+export const childKeysOf = (item: Mapping) => CHILD_KEYS.filter((key) => key in item && holdsChildren(item[key]));
 const looksLikeItem = (value: unknown) =>
   isMapping(value) && (hasState(value) || TITLE_KEYS.some((key) => key in value));
 
@@ -88,7 +92,7 @@ export function findItems(findings: Findings, document: JsonDocument): { items: 
   };
 
   const visitItem = (value: unknown, path: Path, parent: number) => {
-    const childKeys = isMapping(value) ? CHILD_KEYS.filter((key) => key in value && holdsChildren(value[key])) : [];
+    const childKeys = isMapping(value) ? childKeysOf(value) : [];
     if (childKeys.length === 0 || !isMapping(value)) {
       items.push({ path, value, parent });
       return;
@@ -96,12 +100,7 @@ export function findItems(findings: Findings, document: JsonDocument): { items: 
     const isTask = hasState(value);
     const own = isTask ? items.push({ path, value, parent }) - 1 : parent;
     if (!isTask) reportUnreadLists(new Fields(findings, document, path, value), childKeys);
-    for (const key of childKeys) {
-      const children = value[key] as object;
-      // Under a story, objects without a state are its steps.
-      if (!isTask || Object.values(children).some((child) => isMapping(child) && hasState(child)))
-        visitList(children, [...path, key], own);
-    }
+    for (const key of childKeys) visitList(value[key], [...path, key], own);
   };
 
   const holdsItems = (value: unknown) =>

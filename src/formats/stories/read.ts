@@ -9,10 +9,9 @@ import { reportUnreadable } from "../json-rules.ts";
 import type { Reading } from "../reading.ts";
 import { HARMLESS_KEYS, TASK_KEYS, TaskFields } from "../task-fields.ts";
 import { storiesEditor } from "./edit.ts";
-import { CHILD_KEYS, findItems, hasState, LIST_KEYS } from "./items.ts";
+import { childKeysOf, findItems, hasState, LIST_KEYS } from "./items.ts";
 
 const CRITERIA_KEYS = ["acceptanceCriteria", "acceptance_criteria", "acceptance", "steps"];
-const READ_KEYS = [...CHILD_KEYS, ...CRITERIA_KEYS];
 const KEYS = new KnownKeys(
   [...TASK_KEYS, "passes", "testCommands", "acceptanceCriteria", "acceptance_criteria"],
   HARMLESS_KEYS,
@@ -89,6 +88,6 @@ function readStory(fields: StoryFields, fallbackId: string): Task {
       "warning",
       `The key ${quote(flag)} is not read, so the story counts as todo. Did you mean "passes"?`,
     );
-  fields.conclude(task, isStory, KEYS, READ_KEYS);
+  fields.conclude(task, isStory, KEYS, CRITERIA_KEYS.concat(childKeysOf(values)));
   return task;
 }

@@ -19,7 +19,11 @@ function hasIdAndStatus(text: string): boolean {
 }
 
 function isNearMiss({ info }: Fence): boolean {
-  const words = info.toLowerCase().split(/[^a-z]+/);
+  const words = info
+    .slice(0, 200)
+    .toLowerCase()
+    .replace(/\w+=.*/s, "")
+    .split(/[^a-z]+/);
   return words.includes("task") || words.includes("tasks") || nearest(words[0] ?? "", ["task"]) !== undefined;
 }
 
