@@ -54,16 +54,15 @@ function lazyModule(name, target = name) {
 
 /** Leaves each `import()` that matches to another file of dist/. */
 function elsewhere(filter, target) {
-  const redirect = ({ kind, path }) =>
-    kind === "dynamic-import" && !path.endsWith("/hook.ts") ? { path: target, external: true } : undefined;
+  const redirect = ({ kind, path }) => (kind === "dynamic-import" ? { path: target, external: true } : undefined);
   return { name: `elsewhere ${filter}`, setup: ({ onResolve }) => onResolve({ filter }, redirect) };
 }
 
 rmSync("dist", { recursive: true, force: true });
 writeValidators();
 
-// The command is CommonJS, which Node starts several milliseconds sooner than a module. It is bundled twice:
-// "quick" has only what check-done, next and an unarmed hook need, and takes the rare rest from "full".
+// The command is CommonJS, which Node starts several milliseconds sooner than a module. Beside "full", it has
+// two small bundles: "quick" for check-done and next, and "hook" for an unarmed hook. They take the rare rest from "full".
 const builtIns = ["crypto", "child_process", "os", "tty", "timers/promises"].map((name) => lazyModule(`node:${name}`));
 const lazy = [lazyModule("yaml", "./yaml.js"), lazyModule("jsonc-parser", "./jsonc.js"), ...builtIns];
 const supported = { "dynamic-import": false };
@@ -94,6 +93,12 @@ await bundle({
     lazily(/queue\/read/, "full", ["readQueue"]),
     elsewhere(/./, "full"),
   ],
+});
+await bundle({
+  ...launched,
+  stdin: { contents: 'export { answerStop as main } from "./cli/commands/hook.ts";', resolveDir: "src" },
+  outfile: "dist/hook.js",
+  plugins: [...lazy, elsewhere(/./, "full")],
 });
 await bundle({
   entryPoints: { mcp: "src/mcp/server.ts", lsp: "src/lsp/server.ts" },

@@ -1,17 +1,18 @@
 // Loads a bundle with the bytecode that the build kept, which saves most of a command's start-up.
-// V8 refuses bytecode of another version or platform; the source is then compiled as usual.
+// V8 refuses bytecode of another version; the source is then compiled as usual.
 const { readFileSync } = require("node:fs");
 const { Script } = require("node:vm");
 
 const bundles = {};
+const cacheOf = (name) => `${__dirname}/${name}.${process.platform}-${process.arch}.cache`;
 
 function load(name) {
-  if (name !== "quick" && name !== "full") return require(name);
+  if (!["full", "quick", "hook"].includes(name)) return require(name);
   if (!bundles[name]) {
     const filename = `${__dirname}/${name}.js`;
     let cachedData;
     try {
-      cachedData = readFileSync(`${__dirname}/${name}.cache`);
+      cachedData = readFileSync(cacheOf(name));
     } catch {
       // Without it, the start is only slower.
     }
@@ -22,7 +23,11 @@ function load(name) {
 }
 
 const args = [...process.argv.slice(2)];
-const isQuick =
-  ["check-done", "next", "hook"].includes(args[0]) && !args.some((arg) => /^(?:--claim|--help|-h)/.test(arg));
-if (module === require.main) load(isQuick ? "quick" : "full").main(args);
-else module.exports = { bundles, load };
+const isPlain = !args.some((arg) => /^(?:--claim|--help|-h)/.test(arg));
+const small = new Map([
+  ["check-done", "quick"],
+  ["next", "quick"],
+  ["hook", "hook"],
+]).get(args[0]);
+if (module === require.main) load((isPlain && small) || "full").main(args);
+else module.exports = { bundles, cacheOf, load };

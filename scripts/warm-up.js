@@ -2,10 +2,9 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 
-const dist = resolve("dist");
-const { bundles, load } = createRequire(import.meta.url)("../dist/cli.js");
+const { bundles, cacheOf, load } = createRequire(import.meta.url)("../dist/cli.js");
 const run = (bundle, line) => load(bundle).main(line.split(" "));
 const scratch = mkdtempSync(join(tmpdir(), "loopfile-build-"));
 process.chdir(scratch);
@@ -16,8 +15,8 @@ for (const path of ["plan.md", "task-loop.json", "prd.json", "tasks.json", "TODO
 }
 for (const line of ["finish T-01 plan.md", "team register", "team claim src", "team inbox"])
   await run("full", `${line} --worker a`);
-await run("quick", "hook");
-process.chdir(dist);
+await run("hook", "hook");
+process.chdir(tmpdir());
 rmSync(scratch, { recursive: true });
-for (const [name, { script }] of Object.entries(bundles)) writeFileSync(`${name}.cache`, script.createCachedData());
+for (const [name, { script }] of Object.entries(bundles)) writeFileSync(cacheOf(name), script.createCachedData());
 process.exitCode = 0;

@@ -18,23 +18,18 @@ test("the command passes every case on Node", { timeout: LONG }, async () => {
 });
 
 describe("on Deno, from source", () => {
-  const deno = (permission) => [
-    `${ROOT}/node_modules/deno/deno`,
-    "run",
-    "--quiet",
-    permission,
-    `${ROOT}/src/cli/main.ts`,
-  ];
-  const platform = (args) => (existsSync(args[0]) ? args : [`${ROOT}/node_modules/.bin/deno`, ...args.slice(1)]);
+  // The package's own script would start Node before each case.
+  const binary = [`${ROOT}/node_modules/deno/deno`, `${ROOT}/node_modules/.bin/deno`].find(existsSync);
+  const deno = (permission) => [binary, "run", "--quiet", permission, `${ROOT}/src/cli/main.ts`];
 
   test("it passes every case", { timeout: LONG }, async () => {
-    expect(await suite([], ...platform(deno("--allow-all")))).toMatchObject({ failures: [], passed: cases.length });
+    expect(await suite([], ...deno("--allow-all"))).toMatchObject({ failures: [], passed: cases.length });
   });
 
   test.each(["discovery/", "task-folders/", "workplan/block-scalar", "task-loop/comment", "runtime/", "queue/verdict"])(
     "reading needs only --allow-read: %s",
     async (filter) => {
-      expect(await suite(["--read-only", "--filter", filter], ...platform(deno("--allow-read")))).toMatchObject({
+      expect(await suite(["--read-only", "--filter", filter], ...deno("--allow-read"))).toMatchObject({
         failures: [],
         exit: 0,
       });

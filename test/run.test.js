@@ -191,7 +191,7 @@ test.each(["team ask Why --human-only", "team delegate Help --id kid"])(
 test("a plan that is added to the folder is worked on too", () => {
   const script = 'loopfile finish "$LOOPFILE_TASK"; [ ! -f b.md ] || mv b.md workplans';
   const box = sandbox({ "workplans/a.md": plan(task("A")), "b.md": plan(task("B")), "agent.sh": script });
-  expect(box.json(RUN()).finished.map(({ id }) => id)).toEqual(["A", "B"]);
+  expect(box.json(RUN()).finished.map(({ id }) => id)).toEqual(["A", "workplans/b.md#B"]);
 });
 
 test("checks that remove each other's receipts end the run", () => {
@@ -217,4 +217,52 @@ test("an agent may add a remark to the item that it ticks", () => {
     "agent.sh": "sed 's/\\[-\\] \\(.*\\)/[x] \\1 (ok)/' TODO.md > new; mv new TODO.md",
   });
   expect(box.json(RUN())).toMatchObject({ exit: 0, finished: [{ title: "One (ok)" }, { title: "Two (ok)" }] });
+});
+
+describe("--commit", () => {
+  test("takes along what an interrupted try left, unless a person has touched it since", async () => {
+    const box = withAgent("echo half > work; echo half > shared; sleep 300").commit();
+    const { child, done } = box.start(RUN("--commit"));
+    await until(() => box.has("shared") && box.read("shared") !== "");
+    child.kill("SIGINT");
+    await done;
+    box.write({ shared: "mine", "../honest.sh": HONEST });
+    expect([box.run("run --commit -- sh ../honest.sh").exit, box.git("status", "--porcelain")]).toEqual([
+      0,
+      "?? shared",
+    ]);
+  });
+
+  test("names a commit that failed", () => {
+    const box = withAgent(HONEST).commit().write({ ".git/hooks/pre-commit": "#!/bin/sh\necho refused >&2; exit 1" });
+    expect(box.json(RUN("--commit")).reasons[0]).toMatch(/"A: A" failed.*refused/);
+  });
+
+  test("lets several runs commit in one work tree", async () => {
+    const box = withAgent(
+      `touch "../$LOOPFILE_TASK"; while [ ! -f ../A ] || [ ! -f ../B ]; do sleep 0.05; done; ${HONEST}`,
+    ).commit();
+    const results = await Promise.all(
+      [1, 2].map(() => box.start(["run", "--commit", "--json", "--", "sh", "agent.sh"]).done),
+    );
+    expect(results.map(({ stdout }) => JSON.parse(stdout))).toMatchObject(
+      [1, 2].map(() => ({ ending: "done", reasons: [] })),
+    );
+    expect(box.git("ls-files", "A", "B")).toBe("A\nB");
+  });
+});
+
+test("with several plans, tasks go by path#id", () => {
+  const box = sandbox({
+    "workplans/a.md": plan(task("A")),
+    "workplans/b.md": plan(task("A")),
+    "agent.sh": "loopfile finish A",
+  });
+  expect(box.json(RUN()).finished.map(({ id }) => id)).toEqual(["workplans/a.md#A", "workplans/b.md#A"]);
+});
+
+test("a story without an id is followed when another is put above it", () => {
+  const after = '[{"name": "New", "passes": true}, {"name": "Old", "passes": true}]';
+  const box = sandbox({ "prd.json": '[{"name": "Old", "passes": false}]', "agent.sh": `echo '${after}' > prd.json` });
+  expect(box.json(RUN())).toMatchObject({ exit: 0, finished: [{ title: "Old" }] });
 });

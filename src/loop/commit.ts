@@ -1,50 +1,98 @@
 import { join } from "node:path";
-import type { Task } from "../model/plan.ts";
+import { isLeftovers } from "../formats/generated/leftovers.js";
+import type { Leftovers } from "../formats/schemas/runtime.ts";
 import { clip, listOf, oneLine } from "../model/words.ts";
-import { isInside } from "../store/files.ts";
+import { isInside, readIfPresent, statOf } from "../store/files.ts";
 import { dirtyPaths, tryGit } from "../store/git.ts";
+import { isTemporary } from "../store/lock.ts";
+import type { Project } from "../store/project.ts";
+import { sha256 } from "../store/receipts.ts";
+import { fileNameOf, jsonBytes, readState } from "../store/records.ts";
+import { withLock } from "../store/transaction.ts";
 
 /** Commits each finished task with what changed while it was worked on, and nothing that was changed before. */
 export class Committer {
+  /** Commits that failed, in words. */
+  readonly failures: string[] = [];
+  readonly #project: Project;
   readonly #top: string;
   readonly #bookkeeping: readonly string[];
-  readonly #users: ReadonlySet<string>;
+  /** What was changed when the run began. A user may have edited a plan, but not its records or its log. */
+  readonly #users: Set<string>;
   #earlier: ReadonlySet<string>;
 
-  constructor(top: string, bookkeeping: readonly string[]) {
+  constructor(project: Project, top: string, plans: readonly string[], records: readonly string[]) {
+    this.#project = project;
     this.#top = top;
-    this.#bookkeeping = bookkeeping;
-    this.#earlier = this.#users = new Set(dirtyPaths(top));
+    this.#bookkeeping = [...plans, ...records];
+    this.#earlier = this.#users = new Set(dirtyPaths(top).filter((path) => !this.#isIn(records, path)));
   }
 
-  /** What an unfinished task left behind is no part of the next one. */
-  beginTask(): void {
-    const isBookkeeping = (path: string) => this.#bookkeeping.some((each) => isInside(each, join(this.#top, path)));
-    this.#earlier = new Set(dirtyPaths(this.#top).filter((path) => this.#users.has(path) || !isBookkeeping(path)));
-  }
-
-  /** Gives what there is to tell the user. */
-  commit({ id, title }: Pick<Task, "id" | "title">): string {
+  /** What another task left behind is no part of this one. What an earlier try at this one left, untouched since, is. */
+  beginTask(key: string): void {
+    const left = readState<Leftovers>(this.#fileOf(key), isLeftovers)?.files ?? {};
     const dirty = dirtyPaths(this.#top);
+    const own = new Set(dirty.filter((path) => left[path] !== undefined && left[path] === this.#hashOf(path)));
+    for (const path of own) this.#users.delete(path);
+    this.#earlier = new Set(
+      dirty.filter((path) => !own.has(path) && (this.#users.has(path) || !this.#isIn(this.#bookkeeping, path))),
+    );
+  }
+
+  /** Notes what an unfinished task has changed, for the run that resumes it. */
+  leaveTask(key: string): void {
+    const paths = dirtyPaths(this.#top).filter((path) => !this.#earlier.has(path));
+    const files = Object.fromEntries(paths.map((path) => [path, this.#hashOf(path)]));
+    withLock(this.#lock, (writes) => ({
+      result: writes.write(this.#fileOf(key), jsonBytes({ version: 1, files } satisfies Leftovers)),
+    }));
+  }
+
+  /** Gives what there is to tell the user. Runs in one work tree take turns, as git's index needs. */
+  commit(key: string, subject: string): string {
+    return withLock(this.#lock, (writes) => {
+      writes.remove(this.#fileOf(key));
+      return { result: this.#commit(clip(oneLine(subject), 100)) };
+    });
+  }
+
+  #commit(subject: string): string {
+    // Another run's half-written plan is gone by the time git looks for it.
+    const dirty = dirtyPaths(this.#top).filter((path) => !isTemporary(path));
     const paths = dirty.filter((path) => !this.#earlier.has(path));
-    const left =
-      dirty.length > paths.length
-        ? ` Left out, as changed before: ${listOf(
-            dirty.filter((path) => this.#earlier.has(path)),
-            "and",
-            4,
-          )}.`
-        : "";
+    const kept = dirty.filter((path) => this.#earlier.has(path));
+    const left = kept.length > 0 ? ` Left out, as changed before: ${listOf(kept, "and", 4)}.` : "";
     if (paths.length === 0) return `Nothing to commit.${left}`;
+    // The task's claims have ended by now, so a hook must not hold this commit to them.
+    const options = { input: paths.join("\0"), env: { LOOPFILE_WORKER: undefined } };
     const onPaths = (...args: string[]) =>
-      tryGit(this.#top, [...args, "--pathspec-from-file=-", "--pathspec-file-nul"], { input: paths.join("\0") });
+      tryGit(this.#top, [...args, "--pathspec-from-file=-", "--pathspec-file-nul"], options);
     // A path whose deletion is staged is unknown to "add", so the index starts from HEAD.
     onPaths("reset", "--quiet");
     onPaths("add", "--all");
-    const { ok, error, text } = onPaths("commit", "--quiet", "--only", "-m", clip(oneLine(`${id}: ${title}`), 100));
-    if (!ok) onPaths("reset", "--quiet");
-    return ok
-      ? `Committed.${left}`
-      : `The commit failed, and the changes stay in the work tree: ${error || oneLine(text)}`;
+    const { ok, error, text } = onPaths("commit", "--quiet", "--only", "-m", subject);
+    if (ok) return `Committed.${left}`;
+    onPaths("reset", "--quiet");
+    const failure =
+      `The commit "${subject}" failed, so ${listOf(paths, "and", 4)} stay uncommitted. ${error || oneLine(text)}`.trim();
+    this.failures.push(failure);
+    return failure;
+  }
+
+  get #lock(): string {
+    return join(this.#project.own, "commit-lock");
+  }
+
+  #fileOf(key: string): string {
+    return join(this.#project.own, "leftovers", `${fileNameOf(key)}.json`);
+  }
+
+  #hashOf(path: string): string {
+    const file = join(this.#top, path);
+    return statOf(file)?.isFile() ? sha256(readIfPresent(file) ?? "") : "";
+  }
+
+  #isIn(places: readonly string[], path: string): boolean {
+    return places.some((place) => isInside(place, join(this.#top, path)));
   }
 }

@@ -14,7 +14,7 @@ const LOG_NAME = /(?:\.log|nohup\.out)$/;
 const SKIPPED = new Set([".git", ".loopfile", "node_modules"]);
 
 /** The files that Loopfile itself writes for some plans. */
-export function bookkeepingOf(project: Project, loaded: readonly Loaded[]): string[] {
+function bookkeepingOf(project: Project, loaded: readonly Loaded[]): string[] {
   return [project.own, ...loaded.flatMap((each) => [each.file, logFileOf(each)])].map(realPath);
 }
 

@@ -8,14 +8,15 @@ import { formatDuration } from "../model/time.ts";
 import { listOf } from "../model/words.ts";
 import { type Call, RUN_PREFIX } from "../store/call.ts";
 import { randomName } from "../store/environment.ts";
+import { realPath } from "../store/files.ts";
 import { withAdvice } from "../store/guard.ts";
+import { logFileOf } from "../store/log.ts";
 import { loadValid, scopeOf } from "../store/select.ts";
 import { transact } from "../store/transaction.ts";
 import { Agent, type AgentOptions } from "./agent.ts";
 import { isArmed } from "./armed.ts";
 import { beginGoals, dropGoals, keepGoals, provingCall, startingGoals } from "./baseline.ts";
 import { Committer } from "./commit.ts";
-import { bookkeepingOf } from "./fingerprint.ts";
 import { type Ending, MOST_IDLE_TURNS, rule } from "./policy.ts";
 import {
   type Assessed,
@@ -73,7 +74,14 @@ export async function runLoop(given: readonly string[], caller: Call, options: R
   const subject: Subject = { paths: pathsToWatch(given, loaded), project, goals, call: provingCall(named, goals) };
   const agent = new Agent(subject, options);
   const committer =
-    options.commit && project.git ? new Committer(project.git.top, bookkeepingOf(project, loaded)) : undefined;
+    options.commit && project.git
+      ? new Committer(
+          project,
+          project.git.top,
+          loaded.map(({ real }) => real),
+          [project.own, ...loaded.map(logFileOf)].map(realPath),
+        )
+      : undefined;
   const turns = new Turns(subject, agent, options, committer);
 
   let ending: RunSummary["ending"];
@@ -107,6 +115,7 @@ export async function runLoop(given: readonly string[], caller: Call, options: R
     reasons: [
       ...(ending === "agent-failed" ? [agent.lastOutage] : []),
       ...faultLines(advised),
+      ...(committer?.failures ?? []),
       ...(last.mail.length > 0 ? [`Mail that asks for action is not acknowledged: ${listOf(last.mail)}`] : []),
       ...explain(last.answer.decision.judgements),
     ],

@@ -62,11 +62,12 @@ export class Turns {
     if (!step?.task) return;
     const { task } = step;
     const loaded = holderOf(answer, step);
-    const key = `${loaded.key}\0${task.id}`;
+    const key = keyOf(loaded, task.id);
     const known = this.#attempts.get(key);
     const attempt = known ?? { loaded, id: task.id, failures: 0, failedBefore: false };
     this.#attempts.set(key, attempt);
-    if (attempt !== this.#current) this.#committer?.beginTask();
+    if (attempt !== this.#current) this.#committer?.beginTask(key);
+    attempt.loaded = loaded;
     this.#current = attempt;
     attempt.isHeld = true;
     // It turned up since the last look, and `settle` deals with it.
@@ -76,7 +77,11 @@ export class Turns {
       if (!known)
         attempt.failedBefore =
           (await runChecks(task.checks, project.root, { ...this.#checks, onProgress: undefined })) !== undefined;
-      attempt.turn = await this.#agent.turn(`${task.id}: ${task.title}`, briefOf(answer, step, call), attempt);
+      attempt.turn = await this.#agent.turn(
+        `${this.#nameOf(loaded, task.id)}: ${task.title}`,
+        briefOf(answer, step, call),
+        attempt,
+      );
     });
   }
 
@@ -88,17 +93,17 @@ export class Turns {
       const { turn } = attempt;
       attempt.turn = undefined;
       const loaded = answer.loaded.find(({ key }) => key === attempt.loaded.key);
-      const task = loaded && taskIn(loaded, attempt.id);
-      if (task) await this.#holding(attempt, () => this.#judge(attempt, task, turn));
-      else this.#judgeReworded(attempt, loaded);
+      const task = loaded && successorOf(attempt, loaded);
+      if (task?.id === attempt.id) await this.#holding(attempt, () => this.#judge(attempt, task, turn));
+      else this.#judgeRenamed(attempt, task);
       return true;
     }
     if (!step || step.action === "work") return false;
     const loaded = holderOf(answer, step);
     const id = step.task?.id ?? step.plan.id ?? "";
     // Something, such as another task's check, keeps removing the proof.
-    const times = (this.#settled.get(`${loaded.key} ${id}`) ?? 0) + 1;
-    this.#settled.set(`${loaded.key} ${id}`, times);
+    const times = (this.#settled.get(keyOf(loaded, id)) ?? 0) + 1;
+    this.#settled.set(keyOf(loaded, id), times);
     if (times > this.#agent.turns + TRIES)
       throw invalid(
         "store-error",
@@ -106,7 +111,7 @@ export class Turns {
       );
     const failure = await this.#finish(loaded, id);
     if (failure) this.#reopen(loaded, id);
-    else this.#succeed(step.task, step.task ?? { id, title: "Close the plan" });
+    else this.#succeed(loaded, step.task);
     return true;
   }
 
@@ -121,13 +126,14 @@ export class Turns {
     ) {
       this.hasBlocked ||= task.state === "blocked" || hold?.verdict === "blocked";
       this.#options.say(`${id} ${hold?.why ?? `is ${task.state}${task.reason ? `: ${task.reason}` : ""}`}`);
-      return this.#giveBack(attempt);
+      this.#giveBack(attempt);
+      return this.#committer?.leaveTask(keyOf(loaded, id));
     }
     const mayFinish = task.state === "done" || (attempt.failedBefore && task.checks.length > 0);
     const failure = mayFinish
       ? await this.#finish(loaded, id)
       : await runChecks(task.checks, project.root, this.#checks);
-    if (mayFinish && !failure) return this.#succeed(task, task);
+    if (mayFinish && !failure) return this.#succeed(loaded, task);
 
     attempt.failedBefore ||= failure !== undefined;
     const summary = `The agent ${conductOf(turn, task)}.${failure ? ` ${failure.summary}` : ""}`;
@@ -142,15 +148,15 @@ export class Turns {
     if (!isLast) return;
     changeTask("block", id, loaded.path, call, { reason: `${TRIES} tries failed. ${summary}` });
     this.hasBlocked = true;
-    this.#current = undefined;
+    this.#giveBack(attempt);
+    this.#committer?.leaveTask(keyOf(loaded, id));
   }
 
-  /** A checklist's item gets a new id when the agent adds a remark to it. It has no checks to run. */
-  #judgeReworded(attempt: Attempt, loaded: Loaded | undefined): void {
-    const old = taskIn(attempt.loaded, attempt.id);
-    const task = loaded?.plan.tasks.find(({ title }) => old && isRewording(old.title, title));
+  /** Under its new id it is like any other task: one that is done and has checks is verified next. */
+  #judgeRenamed(attempt: Attempt, task: Task | undefined): void {
     this.#giveBack(attempt);
-    if (task?.state === "done") this.#succeed(task, task);
+    this.hasBlocked ||= task?.state === "blocked";
+    if (task?.state === "done" && task.checks.length === 0) this.#succeed(attempt.loaded, task);
   }
 
   /** Gives the failure, when the task could not be finished for a cause that the agent can mend. */
@@ -171,13 +177,20 @@ export class Turns {
     this.#options.say(`✗ ${id} was marked done, but its checks fail. It is open again.`);
   }
 
-  #succeed(task: Task | null, { id, title }: Pick<Task, "id" | "title">): void {
-    if (task && !this.finished.some((each) => each.id === id && each.title === title))
-      this.finished.push({ id, title });
+  /** Without a task, the plan was closed. */
+  #succeed(loaded: Loaded, task: Task | null): void {
+    const { id, title } = task ?? { id: loaded.plan.id ?? "", title: "Close the plan" };
+    const name = this.#nameOf(loaded, id);
+    if (task && !this.finished.some((each) => each.id === name && each.title === title))
+      this.finished.push({ id: name, title });
     if (this.#current?.id === id) this.#giveBack(this.#current);
     this.#setbacks = 0;
-    const committed = this.#committer?.commit({ id, title });
-    this.#options.say(`✓ ${id} is ${task ? "done" : "closed"}.${committed ? ` ${committed}` : ""}`);
+    const committed = this.#committer?.commit(keyOf(loaded, id), `${name}: ${title}`);
+    this.#options.say(`✓ ${name} is ${task ? "done" : "closed"}.${committed ? ` ${committed}` : ""}`);
+  }
+
+  #nameOf({ key, path }: Loaded, id: string): string {
+    return this.#subject.goals.every(({ plan }) => plan === key) ? id : `${path}#${id}`;
   }
 
   async #holding({ loaded, id }: Attempt, action: () => Promise<void>): Promise<void> {
@@ -201,7 +214,9 @@ export class Turns {
 
   /** Gives back every task that the run still holds, so that a later run can take it. */
   release(): void {
+    const last = this.#current;
     for (const attempt of this.#attempts.values()) if (attempt.isHeld) this.#giveBack(attempt);
+    if (last) this.#committer?.leaveTask(keyOf(last.loaded, last.id));
   }
 
   #giveBack(attempt: Attempt): void {
@@ -220,8 +235,22 @@ export class Turns {
   }
 }
 
-function conductOf({ ending, how, changed }: Turn, { state }: Task): string {
+function keyOf({ key }: Loaded, id: string): string {
+  return `${key}#${id}`;
+}
+
+/** The task as it is after a turn. Its id changes with a remark on a checklist's item, or a story put above one without an id. */
+function successorOf({ loaded: before, id }: Attempt, after: Loaded): Task | undefined {
+  const title = taskIn(before, id)?.title ?? "";
+  const same = taskIn(after, id);
+  if (same && (same.title === title || after.plan.format !== "stories" || same.source.data().id !== undefined))
+    return same;
+  return after.plan.tasks.find((task) => isRewording(title, task.title));
+}
+
+function conductOf({ ending, how, changed }: Turn, { state, source }: Task): string {
   if (ending !== "passed") return how;
   if (state === "done") return "marked it done";
+  if (source.data().passes === true) return 'set "passes", but left "status" open';
   return changed ? "left it open" : "changed nothing";
 }

@@ -61,6 +61,10 @@ function isDead(owner: string, file: string): boolean {
   return ![start, "0"].includes(startOf(Number(pid)));
 }
 
+export function isTemporary(path: string): boolean {
+  return /^\.[0-9a-f]{8}\.\d+-\w+-\w+-\w+\.tmp$/.test(basename(path));
+}
+
 /**
  * A lock is a folder that holds one file, named for its owner. It is taken by renaming a folder into place, which
  * fails while that file is there. Recovery deletes the dead owner's file by name, so it can never free a successor.

@@ -35,20 +35,24 @@ function readEvent(): Promise<unknown> {
   });
 }
 
+export async function answerStop(): Promise<0> {
+  const answer = await readEvent()
+    .then(answerHook)
+    .catch(() => ({}));
+  try {
+    stdout.json(answer, "");
+  } catch {
+    // Some hosts take another exit code as an order to go on.
+  }
+  return 0;
+}
+
 export const HOOK: Record<string, Command> = {
   hook: {
     summary: "Answer an agent host's stop event",
     details:
       'The host runs this; "loopfile install" sets that up. It reads one JSON object, prints one, and always exits 0.',
     example: `echo '{"session_id":"a","cwd":"."}' | loopfile hook`,
-    async run() {
-      stdout.json(
-        await readEvent()
-          .then(answerHook)
-          .catch(() => ({})),
-        "",
-      );
-      return 0;
-    },
+    run: answerStop,
   },
 };

@@ -3,7 +3,7 @@ import { stories, taskmaster } from "./imported.ts";
 import { journalEntry } from "./journal.ts";
 import { taskFile, taskLoop, workplanFrontmatter, workplanTask } from "./native.ts";
 import { report, validation } from "./report.ts";
-import { armedLoop, baseline, failure, leases, receipt, settings, taskState } from "./runtime.ts";
+import { armedLoop, baseline, failure, leases, leftovers, receipt, settings, taskState } from "./runtime.ts";
 import { queue, ralphLoop, workerLoop } from "./state.ts";
 
 /** The published schemas by name. Only the build loads zod: the checker runs validators made from its output. */
@@ -24,6 +24,7 @@ export const SCHEMAS = {
   failure,
   leases,
   baseline,
+  leftovers,
   "armed-loop": armedLoop,
   settings,
   conformance,

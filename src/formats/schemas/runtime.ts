@@ -123,6 +123,16 @@ export const armedLoop = z
   })
   .meta({ title: "Armed loop", description: ".loopfile/loop.json, the state of the stop hook." });
 
+export const leftovers = z
+  .looseObject({
+    version,
+    files: z.record(z.string(), z.string()).describe("By path, the SHA-256 of each file as it was left."),
+  })
+  .meta({
+    title: "Leftovers",
+    description: "What an unfinished task of `run --commit` has changed, in .loopfile/leftovers/.",
+  });
+
 export const settings = z
   .looseObject({
     $schema: schemaKey,
@@ -143,3 +153,4 @@ export type Leases = z.infer<typeof leases>;
 export type Baseline = z.infer<typeof baseline>;
 export type ArmedLoop = z.infer<typeof armedLoop>;
 export type Settings = z.infer<typeof settings>;
+export type Leftovers = z.infer<typeof leftovers>;
