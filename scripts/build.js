@@ -54,7 +54,7 @@ function lazyModule(name, target = name) {
 
 /** Leaves each `import()` that matches to another file of dist/. */
 function elsewhere(filter, target) {
-  const redirect = ({ kind, path }) => (kind === "dynamic-import" ? { path: target, external: true } : undefined);
+  const redirect = ({ kind }) => (kind === "dynamic-import" ? { path: target, external: true } : undefined);
   return { name: `elsewhere ${filter}`, setup: ({ onResolve }) => onResolve({ filter }, redirect) };
 }
 
