@@ -198,3 +198,5 @@ test("a verdict comes with the first few diagnostics, and validate with all", ()
   expect(box.run("next").stderr).toMatch(/^plan\.md:\d+:9: error[\s\S]*And 20 more/);
   expect(box.run("validate").stdout.match(/^plan\.md:/gm).length).toBe(30);
 });
+
+test("every command takes --worker", () => expect(sandbox().run("queue add x --state q.md --worker ann").exit).toBe(0));

@@ -44,7 +44,8 @@ export class Arguments {
   readonly #values = new Map<string, string[]>();
 
   constructor(name: string, command: Command, args: readonly string[]) {
-    const declared = Object.keys({ ...command.flags, ...COMMON_FLAGS }).map(
+    // Any caller may name itself, also where that changes nothing.
+    const declared = Object.keys({ "worker NAME": "", ...command.flags, ...COMMON_FLAGS }).map(
       (key) => key.split(" ") as [string, string | undefined],
     );
     const flags = new Map(declared);
