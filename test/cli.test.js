@@ -200,3 +200,9 @@ test("a verdict comes with the first few diagnostics, and validate with all", ()
 });
 
 test("every command takes --worker", () => expect(sandbox().run("queue add x --state q.md --worker ann").exit).toBe(0));
+
+test("a task file that is a link to nothing makes the tree invalid", () => {
+  const box = sandbox({ "tasks/completed/a.md": "---\n---\n" });
+  box.sh("ln -s nowhere tasks/completed/b.md");
+  expect(box.run("check-done")).toMatchObject({ exit: 2, stderr: expect.stringContaining("b.md: it does not exist") });
+});

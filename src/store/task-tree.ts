@@ -39,7 +39,7 @@ export function readTaskTree(
       throw invalid("limit-exceeded", `The tree has more than the limit of ${LIMITS.tasks} tasks.`, shown);
     const inStatus = (name: string) => STATE_BY_FOLDER.has(name.slice(0, name.indexOf("/")));
     const names = listed.names.filter(inStatus);
-    const files = names.flatMap((name) => cache.get(name) ?? readOne(tree, shown, name, listed.isSettled, cache) ?? []);
+    const files = names.flatMap((name) => cache.get(name) ?? readOne(tree, shown, name, cache) ?? []);
     const leaves = new Set(names.map((name) => basename(name)));
     for (const leaf of leaves) everSeen.add(leaf);
     const isWhole = pass > 1 && leaves.size === names.length && leaves.size === everSeen.size;
@@ -94,23 +94,14 @@ function listTree(tree: string, allow: (file: string) => void): { names: string[
   return { names: keyed.map((key) => key.slice(key.indexOf("\0") + 1)), isSettled };
 }
 
-function readOne(
-  tree: string,
-  shown: string,
-  name: string,
-  isSettled: boolean,
-  cache: Map<string, TaskFile>,
-): TaskFile | undefined {
+function readOne(tree: string, shown: string, name: string, cache: Map<string, TaskFile>): TaskFile | undefined {
   const path = `${shown}/${name}`;
   const bytes = touching("read", path, () => {
     try {
       return readBytes(`${tree}/${name}`);
     } catch (error) {
       // It has moved since the listing, unless it is a link to nothing.
-      if (
-        codeOf(error) === "ENOENT" &&
-        !(isSettled && listTree(tree, String).names.includes(name) && !statOf(`${tree}/${name}`))
-      )
+      if (codeOf(error) === "ENOENT" && !lstatSync(`${tree}/${name}`, { throwIfNoEntry: false })?.isSymbolicLink())
         return undefined;
       throw error;
     }
