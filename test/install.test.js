@@ -53,7 +53,9 @@ test.each([
 test("Codex's TOML keeps the rest", () => {
   const before = '# mine\nmodel = "x"\n';
   const box = sandbox({ ".codex/config.toml": before });
-  box.sh("loopfile install codex --mcp; loopfile install codex --uninstall");
+  box.run("install codex --mcp");
+  expect(box.read(".codex/config.toml")).toContain('args = ["mcp"]\nenv_vars = ["LOOPFILE_WORKER"');
+  box.run("install codex --uninstall");
   expect(box.read(".codex/config.toml")).toBe(before);
 });
 

@@ -22,7 +22,9 @@ export interface InstallOptions {
 }
 
 const LOCAL_CLI = "node_modules/loopfile/dist/cli.js";
-const TOML_SERVER = /(?:\r?\n)?^\[mcp_servers\.loopfile\]\r?\n(?:(?:command|args) = .*\r?\n)*/m;
+/** Codex gives a server only the environment variables that are listed. */
+const PASSED_ON = 'env_vars = ["LOOPFILE_WORKER", "LOOPFILE_REMOTE"]\n';
+const TOML_SERVER = /(?:\r?\n)?^\[mcp_servers\.loopfile\]\r?\n(?:(?:command|args|env_vars) = .*\r?\n)*/m;
 
 /** Adds Loopfile to a host's settings in the project, or takes it out again. */
 export function install(
@@ -166,7 +168,7 @@ function wireServer(draft: Draft, { mcpFile }: Host, words: string[] | undefined
     if (/^\s*(?:\[|#|$)/.test(text.slice(text.search(TOML_SERVER)).replace(TOML_SERVER, "")))
       draft.set(mcpFile, rest ? Buffer.from(rest) : undefined);
   } else if (!/mcp_servers\.["']?loopfile/.test(text)) {
-    const table = `${text ? "\n" : ""}[mcp_servers.loopfile]\ncommand = ${stringLiteral(command)}\nargs = [${args.map(stringLiteral).join(", ")}]\n`;
+    const table = `${text ? "\n" : ""}[mcp_servers.loopfile]\ncommand = ${stringLiteral(command)}\nargs = [${args.map(stringLiteral).join(", ")}]\n${PASSED_ON}`;
     draft.set(
       mcpFile,
       Buffer.concat([
