@@ -55,7 +55,7 @@ describe("the lock", () => {
     withLock(box.path("lock"), (writes) => {
       const old = box.read("file");
       if (tries++ === 0) box.write({ file: "edited" });
-      return { result: writes.replace(box.path("file"), Buffer.from(old), Buffer.from(`${old}+`)) };
+      writes.replace(box.path("file"), Buffer.from(old), Buffer.from(`${old}+`));
     });
     expect(box.read("file")).toBe("edited+");
   });

@@ -57,9 +57,10 @@ export class Arguments {
       if (token.kind === "positional") (isPastFlags && tail ? this.command : this.operands).push(token.value);
       if (token.kind !== "option") continue;
       const placeholder = flags.get(token.name);
-      const meant = nearest(token.name, flags.keys());
-      if (!flags.has(token.name))
+      if (!flags.has(token.name)) {
+        const meant = nearest(token.name, flags.keys());
         throw wrong(`The flag ${token.rawName} is unknown.${didYouMean(meant && `--${meant}`)}`);
+      }
       if (!placeholder && token.value !== undefined) throw wrong(`${token.rawName} takes no value.`);
       const swallowsFlag =
         !token.inlineValue && (token.value === "--" || flags.has(token.value?.replace(/^--|.*/s, "") ?? ""));
@@ -102,9 +103,10 @@ export class Arguments {
 
   /** In milliseconds. */
   duration(name: string, least = 1): number | undefined {
-    return this.#parsed(name, "a duration such as 90s, 10m or 2h", (text) =>
-      (parseDuration(text) ?? -1) >= least ? parseDuration(text) : undefined,
-    );
+    return this.#parsed(name, "a duration such as 90s, 10m or 2h", (text) => {
+      const ms = parseDuration(text);
+      return ms !== undefined && ms >= least ? ms : undefined;
+    });
   }
 
   count(name: string, least = 1): number | undefined {

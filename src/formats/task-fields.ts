@@ -90,7 +90,7 @@ export class TaskFields extends Fields implements TaskSource {
     const state = this.#status(dialect);
     if (this.values.passes === undefined || this.values.passes === null) return state ?? "todo";
     const passes = this.#passes();
-    if (state === undefined || passes === undefined) return state ?? passes ?? "todo";
+    if (state === undefined) return passes;
     if ((state === "done") === (passes === "done")) return state;
     const message = `"status" is ${quote(this.values.status)} but "passes" is ${quote(this.values.passes)}, so the task counts as ${state === "done" ? "todo" : state}. Make them agree.`;
     this.findings.warn("passes-mismatch", message, this.span("passes"));
@@ -121,7 +121,7 @@ export class TaskFields extends Fields implements TaskSource {
     return "todo";
   }
 
-  #passes(): State | undefined {
+  #passes(): State {
     const { passes } = this.values;
     if (typeof passes !== "string") return passes === true ? "done" : "todo";
     const word = passes.trim().toLowerCase();

@@ -5,7 +5,7 @@ import { LoopfileError, refused } from "../model/errors.ts";
 import { formatNamed } from "../model/plan.ts";
 import type { Call } from "../store/call.ts";
 import { realPath, slashed, statOf } from "../store/files.ts";
-import { type Project, projectAt } from "../store/project.ts";
+import { type Project, projectOf } from "../store/project.ts";
 import { jsonBytes, readState } from "../store/records.ts";
 import { loadValid, scopeOf } from "../store/select.ts";
 import { fileLockOf, prepare, withLock } from "../store/transaction.ts";
@@ -27,7 +27,7 @@ export interface ArmOptions {
 
 function locked<Result>(project: Project, body: (writes: Writes) => Result): Result {
   prepare(project.own);
-  return withLock(fileLockOf(loopFileOf(project)), (writes) => ({ result: body(writes) }), HOOK_PATIENCE_MS);
+  return withLock(fileLockOf(loopFileOf(project)), body, HOOK_PATIENCE_MS);
 }
 
 export function readLoop(project: Project): ArmedLoop | undefined {
@@ -88,7 +88,7 @@ export function armLoop(paths: readonly string[], call: Call, { accept, session,
 
 /** Gives whether there was a loop. */
 export function disarmLoop(call: Call): boolean {
-  const project = projectAt(call.cwd, call.cwd);
+  const project = projectOf(call);
   if (!statOf(loopFileOf(project))) return false;
   return locked(project, (writes) => {
     writes.remove(loopFileOf(project));

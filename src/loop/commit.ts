@@ -43,16 +43,16 @@ export class Committer {
   leaveTask(key: string): void {
     const paths = dirtyPaths(this.#top).filter((path) => !this.#earlier.has(path));
     const files = Object.fromEntries(paths.map((path) => [path, this.#hashOf(path)]));
-    withLock(this.#lock, (writes) => ({
-      result: writes.write(this.#fileOf(key), jsonBytes({ version: 1, files } satisfies Leftovers)),
-    }));
+    withLock(this.#lock, (writes) =>
+      writes.write(this.#fileOf(key), jsonBytes({ version: 1, files } satisfies Leftovers)),
+    );
   }
 
   /** Gives what there is to tell the user. Runs in one work tree take turns, as git's index needs. */
   commit(key: string, subject: string): string {
     return withLock(this.#lock, (writes) => {
       writes.remove(this.#fileOf(key));
-      return { result: this.#commit(clip(oneLine(subject), 100)) };
+      return this.#commit(clip(oneLine(subject), 100));
     });
   }
 

@@ -91,14 +91,14 @@ function replyFrom(
 
   const save = (writes: Writes) => {
     const own = readOwn(file, fresh, event, project);
-    if (!own) return { result: undefined };
+    if (!own) return undefined;
     const { isRepeat, lastTurn } = recognise(event, fingerprint, own.fields.text("last_turn"), arrived);
     const { reply, counts } = takeTurn(own, situation, fingerprint, isRepeat, call);
     const { document, findings } = own.fields;
     const keys = { ...counts, session_id: event.session ?? undefined, fingerprint, last_turn: lastTurn };
     if (reply.keepWorking) writes.write(file, findings.source.editedBytes(document.update([], keys)));
     else writes.remove(file);
-    return { result: reply };
+    return reply;
   };
   return withLock(fileLockOf(file), save, HOOK_PATIENCE_MS);
 }

@@ -7,7 +7,7 @@ import { judge } from "../store/ask.ts";
 import type { Call } from "../store/call.ts";
 import { inUsualPlaces } from "../store/discover.ts";
 import { isInside, readIfPresent, realPath } from "../store/files.ts";
-import { type Project, projectAt } from "../store/project.ts";
+import { type Project, projectOf } from "../store/project.ts";
 import { jsonBytes, readSettings, settingsFile } from "../store/records.ts";
 import { loadValid, scopeOf } from "../store/select.ts";
 import { fileLockOf, transact, withLock } from "../store/transaction.ts";
@@ -22,7 +22,7 @@ export function armWorker(
   call: Call,
   given: { maxIterations: number | undefined; maxIdle: number; pollSeconds: number; session: string | undefined },
 ) {
-  const usual = treeOf(projectAt(call.cwd, call.cwd));
+  const usual = treeOf(projectOf(call));
   const { targets } = scopeOf(paths.length > 0 ? paths : [usual ?? []].flat(), call);
   const [loaded] = loadValid(targets, call, "no-tasks");
   if (!loaded?.taskFiles)
@@ -42,7 +42,7 @@ export function armWorker(
     task: judge([loaded], call).decision.step?.task?.id,
   };
   const file = workerLoopFile();
-  withLock(fileLockOf(file), (writes) => ({ result: writes.write(file, jsonBytes(state)) }));
+  withLock(fileLockOf(file), (writes) => writes.write(file, jsonBytes(state)));
   return state;
 }
 
@@ -62,17 +62,17 @@ export function ownWorkerLoop({ root }: Project): string | undefined {
 
 /** With a name, only that worker's loop. */
 export function disarmWorker(call: Call, name: string | undefined): boolean {
-  const project = projectAt(call.cwd, call.cwd);
+  const project = projectOf(call);
   const canonical = canonicalNames(readSettings(project).aliases);
   const isMeant = name === undefined || canonical(name) === canonical(peekWorkerLoop()?.agent ?? name);
   const file = isMeant ? ownWorkerLoop(project) : undefined;
-  if (file) withLock(fileLockOf(file), (writes) => ({ result: writes.remove(file) }));
+  if (file) withLock(fileLockOf(file), (writes) => writes.remove(file));
   return file !== undefined;
 }
 
 /** Reads the project's setting that keeps every worker looping, after changing it if a value is given. */
 export function alwaysLoop(call: Call, value?: boolean): boolean {
-  const project = projectAt(call.cwd, call.cwd);
+  const project = projectOf(call);
   if (value !== undefined) {
     transact(project, { ...call, remote: undefined }, ({ writes }) =>
       writes.write(settingsFile(project), jsonBytes({ ...readSettings(project), workerLoop: value })),

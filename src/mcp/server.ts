@@ -2,7 +2,7 @@ import { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { LoopfileError } from "../model/errors.ts";
 import type { Call } from "../store/call.ts";
-import { projectAt } from "../store/project.ts";
+import { projectOf } from "../store/project.ts";
 import { PLAN_TOOLS } from "./plan-tools.ts";
 import { TEAM_TOOLS } from "./team-tools.ts";
 import type { Binding } from "./tool.ts";
@@ -16,7 +16,7 @@ export async function serveMcp(
   { version, ...given }: Omit<Binding, "call"> & { version: string },
 ): Promise<void> {
   // A caller without a name would count as a person, so the server always has one.
-  const call = { ...caller, worker: caller.holder, confine: projectAt(caller.cwd, caller.cwd).root };
+  const call = { ...caller, worker: caller.holder, confine: projectOf(caller).root };
   const gone = new AbortController();
   given.signal.addEventListener("abort", () => gone.abort());
   process.stdin.on("close", () => gone.abort());

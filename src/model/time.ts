@@ -70,3 +70,7 @@ export function formatDuration(ms: number): string {
     ? `${minutes}m${seconds % 60 ? ` ${seconds % 60}s` : ""}`
     : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
 }
+
+export function timestamp(time: number): string {
+  return new Date(time).toISOString().replace(".000Z", "Z");
+}

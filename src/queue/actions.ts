@@ -4,15 +4,16 @@ import {
   DEFAULT_LOCK_MS,
   type Entry,
   isLocked,
+  lockNotice,
   type QueueState,
   stepOf,
-  timestamp,
 } from "../formats/queue/state.ts";
 import { EMPTY_QUEUE } from "../formats/queue/write.ts";
 import { read } from "../formats/read.ts";
 import { LoopfileError, refused, requireValid, usage } from "../model/errors.ts";
 import { formatNamed, PLAN_FORMATS, type Verdict } from "../model/plan.ts";
 import { didYouMean, nearest } from "../model/suggest.ts";
+import { timestamp } from "../model/time.ts";
 import { listOf, plural, quote } from "../model/words.ts";
 import { ask } from "../store/ask.ts";
 import type { Call } from "../store/call.ts";
@@ -54,7 +55,7 @@ export function reportOn({ path }: QueueFile, state: QueueState, now: number, to
   const waiting = {
     verdict: "waiting" as const,
     action: null,
-    advice: [`Iteration ${iteration} holds the lock until ${timestamp(lock?.expires ?? 0)}.`],
+    advice: [lockNotice(state)],
   };
   const step = isHeld && token !== tokenOf(lock) ? waiting : stepOf(state, path, isHeld ? token : undefined);
   return { version: 1, path, ...step, iteration, active, queue, completed };
@@ -68,10 +69,7 @@ function tokenOf(lock: NonNullable<QueueState["lock"]>): string {
 function requireToken(state: QueueState, now: number, token: string | undefined): void {
   if (!state.lock || !isLocked(state, now) || token === tokenOf(state.lock)) return;
   const cause = token === undefined ? 'Pass the --token that "queue begin" gave' : "This token is not its own";
-  throw refused(
-    "lock-held",
-    `Iteration ${state.iteration} holds the lock until ${timestamp(state.lock.expires)}. ${cause}.`,
-  );
+  throw refused("lock-held", `${lockNotice(state)} ${cause}.`);
 }
 
 function circumstancesOf(queue: QueueFile, call: Call): Circumstances {

@@ -59,7 +59,7 @@ export class QueueFile {
   }
 
   locked<Result>(body: (writes: Writes) => Result): Result {
-    return withLock(fileLockOf(this.file), (writes) => ({ result: body(writes) }));
+    return withLock(fileLockOf(this.file), body);
   }
 
   /** Changes the state and logs a line; `decide` gives nothing when there is nothing to change. */

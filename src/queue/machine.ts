@@ -1,12 +1,6 @@
-import {
-  type ActiveTask,
-  type Entry,
-  type QueueState,
-  type Stage,
-  stageOf,
-  timestamp,
-} from "../formats/queue/state.ts";
+import { type ActiveTask, type Entry, type QueueState, type Stage, stageOf } from "../formats/queue/state.ts";
 import { refused } from "../model/errors.ts";
+import { timestamp } from "../model/time.ts";
 import { listOf, slug } from "../model/words.ts";
 
 export const EVENTS = [

@@ -6,6 +6,7 @@ import { renderTaskFile } from "../formats/task-folders.ts";
 import { requirePath } from "../model/claims.ts";
 import { faultsOf } from "../model/decide.ts";
 import { refused, usage } from "../model/errors.ts";
+import { graphOf } from "../model/graph.ts";
 import type { Plan, Task } from "../model/plan.ts";
 import { isClosed } from "../model/state.ts";
 import { didYouMean, nearest } from "../model/suggest.ts";
@@ -128,7 +129,8 @@ const insertText: Insert = ({ writes }, { file, plan, document }, added, success
 
 /** The text is read again: exactly one task must be new, whatever the user's words held and wherever they landed. */
 function newcomer(before: Plan, after: Plan): Task {
-  faultsOf([after]);
+  // Linking gives repeated ids their suffixes.
+  graphOf(after.tasks);
   const old = new Set(before.tasks.map(({ id }) => id));
   const [task, ...more] = after.tasks.filter(({ id }) => !old.has(id));
   if (task && more.length === 0 && after.tasks.length === before.tasks.length + 1) return task;

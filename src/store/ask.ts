@@ -12,7 +12,7 @@ import { readIfPresent, realPath, slashed, statOf, textOf } from "./files.ts";
 import { JOURNAL, Live } from "./live.ts";
 import { type Loaded, loadAll, targetsOf } from "./load.ts";
 import { logFileOf } from "./log.ts";
-import { type Project, projectAt } from "./project.ts";
+import { type Project, projectOf } from "./project.ts";
 import { readRecord } from "./records.ts";
 
 export interface Answer {
@@ -54,7 +54,7 @@ export function answerTo(error: unknown): Answer {
 
 /** The faults of plans; when none is named, of the team's journal too. */
 export function faultsAt(paths: readonly string[], call: Call): { loaded: Loaded[]; diagnostics: Diagnostic[] } {
-  const project = paths.length === 0 ? projectAt(call.cwd, call.cwd) : undefined;
+  const project = paths.length === 0 ? projectOf(call) : undefined;
   const live = project && new Live(project, call.remote);
   const journal = live?.bytes(JOURNAL) && live.journal().plan.diagnostics;
   let loaded: Loaded[] = [];

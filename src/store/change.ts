@@ -17,16 +17,26 @@ export function changeOf({ path }: Loaded, id: string, state: State, more: Parti
   return { version: 1, changed: true, path, id, state, closedPlan: false, leaseExpires: null, ...more };
 }
 
-/** Refuses a change to a task that the runtime state keeps from the caller. */
-export function requireFree({ live }: Transaction, loaded: Loaded, task: Task, verb: Verb, call: Call): void {
-  const hold = factsOf(loaded, live, call).hold(task);
-  const applies =
-    hold?.code === "lease-held" ||
-    verb === "start" ||
-    (verb === "finish" && (!isClosed(task.state) || hold?.code === "open-question"));
-  if (!hold || !applies) return;
-  const way = hold.code === "lease-held" ? ' Wait, or take it away with "loopfile release --force".' : "";
-  throw refused(hold.code, `Cannot ${verb} ${task.id}: it ${sentence(hold.why)}${way}`);
+/** Refuses a change to tasks of which the runtime state keeps one from the caller. */
+export function requireFree(
+  { live }: Transaction,
+  loaded: Loaded,
+  tasks: readonly Task[],
+  verb: Verb,
+  call: Call,
+): void {
+  if (tasks.length === 0) return;
+  const facts = factsOf(loaded, live, call);
+  for (const task of tasks) {
+    const hold = facts.hold(task);
+    const applies =
+      hold?.code === "lease-held" ||
+      verb === "start" ||
+      (verb === "finish" && (!isClosed(task.state) || hold?.code === "open-question"));
+    if (!hold || !applies) continue;
+    const way = hold.code === "lease-held" ? ' Wait, or take it away with "loopfile release --force".' : "";
+    throw refused(hold.code, `Cannot ${verb} ${task.id}: it ${sentence(hold.why)}${way}`);
+  }
 }
 
 /** Every change to a task's state but `finish`, which runs checks. */
@@ -47,9 +57,8 @@ export function changeTask(
     const { loaded, task } = select(loadValid(targets, call), id);
     if (!task) throw usage(`${id} is the plan's id, which only "finish" takes. Name a task.`);
     const state = stateAfter(loaded.plan, task, verb);
-    if (!options.force) requireFree(transaction, loaded, task, verb, call);
-    for (const below of needsReason ? descendantsOf(loaded.plan, task) : [])
-      requireFree(transaction, loaded, below, verb, call);
+    if (!options.force) requireFree(transaction, loaded, [task], verb, call);
+    if (needsReason) requireFree(transaction, loaded, descendantsOf(loaded.plan, task), verb, call);
     if (verb === "start") return start(transaction, loaded, task, call, options.lease);
 
     const change = new PlanChange(transaction, loaded, call);

@@ -69,7 +69,7 @@ export async function finishTask(
 
 function requireFinishable(transaction: Transaction, loaded: Loaded, task: Task, call: Call): void {
   stateAfter(loaded.plan, task, "finish");
-  requireFree(transaction, loaded, task, "finish", call);
+  requireFree(transaction, loaded, [task], "finish", call);
   if (task.checksInDoubt) throw refused("check-failed", doubtAbout(task));
   if (!transaction.live.bytes(JOURNAL)) return;
   const team = transaction.live.wholeTeam();

@@ -53,7 +53,7 @@ export function fixPlans(paths: readonly string[], call: Call, dryRun: boolean):
       if (result) writes.replace(loaded.file, loaded.document?.bytes, result.bytes);
       return result?.lines ?? [];
     };
-    if (found.plan.standing) return withLock(fileLockOf(found.file), (writes) => ({ result: fix(writes) }));
+    if (found.plan.standing) return withLock(fileLockOf(found.file), fix);
     return transact(found.project, { ...call, remote: undefined }, ({ writes }) => fix(writes));
   });
 }

@@ -10,10 +10,9 @@ import { validationOf } from "../model/report.ts";
 import { quote, sentence, shellWord } from "../model/words.ts";
 import { parseJson } from "../syntax/json.ts";
 import type { Call } from "./call.ts";
-import { env } from "./environment.ts";
 import { isInside, realPath, slashed, statOf, textOf } from "./files.ts";
 import { commitOf, git, namesIn, readBlobs } from "./git.ts";
-import { type Loaded, load, type Target, targetsOf } from "./load.ts";
+import { type Loaded, load, namedPaths, type Target, targetsOf } from "./load.ts";
 import { type Project, projectAt } from "./project.ts";
 import type { Guarding } from "./results.ts";
 
@@ -61,7 +60,7 @@ export function guardPlans(
   base: string,
   accept: readonly string[] = [],
 ): Guarding {
-  const named = paths.length > 0 ? paths : [env("LOOPFILE_PLAN") ?? []].flat();
+  const named = namedPaths(paths);
   if (named.includes("-")) throw usage("Standard input has no version in git. Name a file.");
   const first = resolve(call.cwd, named[0] ?? ".");
   const project = projectAt(statOf(first)?.isDirectory() ? first : dirname(first), call.cwd);

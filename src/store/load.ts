@@ -3,7 +3,7 @@ import { read } from "../formats/read.ts";
 import type { Editor } from "../formats/reading.ts";
 import type { TaskState } from "../formats/schemas/runtime.ts";
 import { joinTaskFiles } from "../formats/task-folders.ts";
-import { invalid, LoopfileError } from "../model/errors.ts";
+import { invalid, LoopfileError, usage } from "../model/errors.ts";
 import { graphOf } from "../model/graph.ts";
 import { emptyPlan, type Format, type Plan, type Task } from "../model/plan.ts";
 import type { State } from "../model/state.ts";
@@ -50,6 +50,10 @@ export interface Loaded extends Target, PlanKey {
   written: Map<Task, State>;
 }
 
+export function namedPaths(paths: readonly string[]): readonly string[] {
+  return paths.length > 0 ? paths : [env("LOOPFILE_PLAN") ?? []].flat();
+}
+
 /** The plans that some paths stand for; without paths, `LOOPFILE_PLAN` or the usual places. */
 export function targetsOf(paths: readonly string[], call: Call, kinds: "one" | "all" = "one"): Target[] {
   const { cwd } = call;
@@ -67,10 +71,10 @@ export function targetsOf(paths: readonly string[], call: Call, kinds: "one" | "
     return found.map(({ file, kind }) => target(file, show(file), kind));
   };
 
-  const named = paths.length > 0 ? paths : [env("LOOPFILE_PLAN") ?? []].flat();
+  const named = namedPaths(paths);
   if (named.length === 0) return take(discover(cwd), (file) => slashed(realPath(cwd), file));
   const targets = named.flatMap((path) => {
-    if (path === "") throw invalid("usage", "A path is empty. Is a shell variable unset?");
+    if (path === "") throw usage("A path is empty. Is a shell variable unset?");
     if (path === "-") return target(path, path);
     const file = resolve(cwd, path);
     requireAllowed(call, file);
@@ -78,8 +82,8 @@ export function targetsOf(paths: readonly string[], call: Call, kinds: "one" | "
       const tree = call.format ? undefined : treeAbove(file);
       return tree && statOf(file) ? target(tree, slashed(cwd, tree), "task-folders") : target(file, path);
     }
-    const found =
-      call.format === "task-folders" && plansIn(file).length === 0 ? [{ file, kind: call.format }] : plansIn(file);
+    const inside = plansIn(file);
+    const found = call.format === "task-folders" && inside.length === 0 ? [{ file, kind: call.format }] : inside;
     if (found.length === 0) throw invalid("no-plan", `The folder ${path} holds no plan.`, path);
     return take(found, (each) => join(path, slashed(file, each)).replaceAll("\\", "/").replace(/\/$/, ""));
   });
@@ -87,7 +91,7 @@ export function targetsOf(paths: readonly string[], call: Call, kinds: "one" | "
 }
 
 export function requireAllowed({ confine }: Call, file: string): void {
-  if (confine && !isInside(confine, realPath(file))) throw invalid("usage", `${file} lies outside the project.`);
+  if (confine && !isInside(confine, realPath(file))) throw usage(`${file} lies outside the project.`);
 }
 
 /** Reads plans as they stand now. An archived one that was only found in a folder is left out. */
@@ -166,9 +170,10 @@ export function namesakesOf({ format, tasks }: Plan, task: Task): number | undef
 }
 
 /** A record applies to the task that it was written for, and only while the plan's own file says the same as then. */
-function applyTaskStates({ plan, written }: Pick<Loaded, "plan" | "written">, records: readonly TaskState[]): void {
+function applyTaskStates(loaded: Loaded, records: readonly TaskState[]): void {
+  const { plan, written } = loaded;
   for (const record of records) {
-    const task = plan.tasks[graphOf(plan.tasks).indexOf.get(record.task) ?? -1];
+    const task = taskIn(loaded, record.task);
     if (task?.state !== record.written || task.title !== record.title || record.state === "done") continue;
     // Tasks with one text go by their order, so the cancellation of one could pass to another.
     if (record.state === "cancelled" && namesakesOf(plan, task) !== record.namesakes) continue;

@@ -1,11 +1,11 @@
 import { basename, join } from "node:path";
-import { timestamp } from "../formats/queue/state.ts";
 import type { Failure, Receipt, TaskState } from "../formats/schemas/runtime.ts";
 import { FOLDER_BY_STATE, folderOf, noteMove, statusEdits } from "../formats/task-folders.ts";
 import { refused } from "../model/errors.ts";
 import type { Task } from "../model/plan.ts";
 import { progressOf } from "../model/progress.ts";
 import type { State } from "../model/state.ts";
+import { timestamp } from "../model/time.ts";
 import type { Edit } from "../syntax/source.ts";
 import type { Call } from "./call.ts";
 import { claimedPaths } from "./facts.ts";

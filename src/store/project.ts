@@ -34,6 +34,11 @@ export function projectAt(folder: string, cwd: string): Project {
   return { root, git, own, shared: join(main, relative(git.top, root), ".loopfile") };
 }
 
+/** The project that the caller works in. */
+export function projectOf({ cwd }: { cwd: string }): Project {
+  return projectAt(cwd, cwd);
+}
+
 function findGit(root: string): Project["git"] {
   const top = upFrom(root).find((each) => statOf(join(each, ".git")));
   if (top === undefined) return undefined;

@@ -24,17 +24,13 @@ const IGNORE = `# Receipts, states, schemas and settings are meant to be committ
 `;
 
 /** Lock, read, decide, write. The body runs again when what it read has changed before it could be written. */
-export function withLock<Result>(
-  folder: string,
-  body: (writes: Writes) => { result: Result; publish?: () => boolean },
-  patience?: number,
-): Result {
+export function withLock<Result>(folder: string, body: (writes: Writes) => Result, patience?: number): Result {
   for (let tries = 1; tries <= MOST_TRIES; tries++) {
     const lock = new Lock(folder, patience);
     try {
       const writes = new Writes(lock);
-      const { result, publish } = body(writes);
-      if (writes.commit(publish)) return result;
+      const result = body(writes);
+      if (writes.commit()) return result;
     } finally {
       lock.release();
     }
@@ -104,7 +100,8 @@ export function transact<Result>(project: Project, call: Call, body: (transactio
     const before = live.leases;
     const result = body(transaction);
     transaction.saveLeases(before);
-    return { result, publish: () => outgoing.size === 0 || live.remote?.push(outgoing) === true };
+    writes.publish = () => outgoing.size === 0 || live.remote?.push(outgoing) === true;
+    return result;
   });
 }
 

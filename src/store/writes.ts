@@ -22,6 +22,8 @@ type Step = { file: string; bytes: Uint8Array } | { file: string; from: string }
 
 /** The one write path: changes to files, collected under a lock, and then made in the order given or not at all. */
 export class Writes {
+  /** The last step before files are replaced, such as a push. False makes the change start over. */
+  publish = (): boolean => true;
   readonly #lock: Lock;
   readonly #steps: Step[] = [];
   readonly #appends: { file: string; line: string; keep: number | undefined }[] = [];
@@ -56,14 +58,14 @@ export class Writes {
   }
 
   /** False when a file changed meanwhile, or `publish` says so. Whatever needs room is written before anything is replaced. */
-  commit(publish: () => boolean = () => true): boolean {
+  commit(): boolean {
     const staged = new Map<Step, string>();
     const undo: (() => void)[] = [];
     try {
       for (const step of this.#steps) touching("write", step.file, () => this.#stage(step, staged));
       for (const { file, line, keep } of this.#appends)
         touching("write", file, () => appendLine(file, line, keep, undo));
-      if (!this.#lock.isHeld || !this.#isAsExpected() || !publish()) return false;
+      if (!this.#lock.isHeld || !this.#isAsExpected() || !this.publish()) return false;
       for (const step of this.#steps) {
         const from = "from" in step ? step.from : staged.get(step);
         touching("write", step.file, () =>

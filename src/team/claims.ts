@@ -9,6 +9,7 @@ import { realPath, slashed } from "../store/files.ts";
 import { commitOf, dirtyPaths, git, namesIn } from "../store/git.ts";
 import type { Live } from "../store/live.ts";
 import { targetsOf } from "../store/load.ts";
+import { progressFileOf } from "../store/log.ts";
 import type { Project } from "../store/project.ts";
 import { readTeam, workerOf, write } from "./journal.ts";
 
@@ -75,9 +76,7 @@ export function outsideClaims(changed: readonly string[], name: string, team: Te
   } catch (error) {
     if (!(error instanceof LoopfileError)) throw error;
   }
-  const shared = [project.own, ...plans, ...plans.map((plan) => join(plan, "..", "task-loop-progress.md"))].map(
-    (file) => slashed(top, file),
-  );
+  const shared = [project.own, ...plans, ...plans.map(progressFileOf)].map((file) => slashed(top, file));
   const allowed = [...new Set([...shared, ...claimsOf(name, team, live, call)])];
   return changed.filter((path) => !allowed.some((claim) => covers(claim, path.normalize("NFC"))));
 }

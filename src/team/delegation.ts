@@ -1,8 +1,9 @@
 import { usage } from "../model/errors.ts";
 import type { Call } from "../store/call.ts";
 import { commitOf } from "../store/git.ts";
+import { projectOf } from "../store/project.ts";
 import { topOf } from "./claims.ts";
-import { ownTask, type Paging, page, projectOf, readTeam, workerOf, write } from "./journal.ts";
+import { ownTask, type Paging, page, readTeam, workerOf, write } from "./journal.ts";
 
 export function delegate(
   given: {

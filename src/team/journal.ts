@@ -7,7 +7,7 @@ import { listOf } from "../model/words.ts";
 import type { Call } from "../store/call.ts";
 import { Live } from "../store/live.ts";
 import { loadAll, targetsOf } from "../store/load.ts";
-import { type Project, projectAt } from "../store/project.ts";
+import { projectOf } from "../store/project.ts";
 import { select, splitName } from "../store/select.ts";
 import { type Transaction, transact } from "../store/transaction.ts";
 
@@ -20,10 +20,6 @@ export interface Written {
   version: 1;
   /** False when everything was so already. */
   changed: boolean;
-}
-
-export function projectOf({ cwd }: Call): Project {
-  return projectAt(cwd, cwd);
 }
 
 export function readTeam(call: Call): { team: Team; live: Live } {

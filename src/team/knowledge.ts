@@ -5,9 +5,10 @@ import { quote } from "../model/words.ts";
 import type { Call } from "../store/call.ts";
 import { readBytes, realPath, slashed, statOf, touching } from "../store/files.ts";
 import { requireAllowed } from "../store/load.ts";
+import { projectOf } from "../store/project.ts";
 import { sha256 } from "../store/receipts.ts";
 import { transact } from "../store/transaction.ts";
-import { projectOf, readTeam, write } from "./journal.ts";
+import { readTeam, write } from "./journal.ts";
 
 const LARGEST_ARTIFACT = 256 * 2 ** 20;
 

@@ -72,11 +72,11 @@ async function watch(args: Arguments): Promise<number> {
   while (!signal.aborted && !stdout.isClosed) {
     const found = survey(args.operands, args.call);
     const { decision, loaded, isValid } = found;
-    const lines = isValid
-      ? statusLines(decision, args.has("all"))
-      : diagnosticLines(decision.diagnostics, loaded, stdout);
-    const frame = args.has("json") ? `${JSON.stringify(statusOf(found))}\n` : stdout.format(lines);
-    if (frame !== last && args.has("json")) stdout.json(statusOf(found), "");
+    const lines = () =>
+      isValid ? statusLines(decision, args.has("all")) : diagnosticLines(decision.diagnostics, loaded, stdout);
+    const json = args.has("json") ? statusOf(found) : undefined;
+    const frame = json ? JSON.stringify(json) : stdout.format(lines());
+    if (frame !== last && json) stdout.json(json, "");
     else if (frame !== last)
       stdout.raw(stdout.isTerminal ? `\u001b[H\u001b[2J${fitScreen(frame)}` : `${last && "\n"}${frame}`);
     last = frame;

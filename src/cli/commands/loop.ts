@@ -4,7 +4,7 @@ import { DEFAULT_MAX_ITERATIONS } from "../../loop/policy.ts";
 import { alwaysLoop, armWorker, disarmWorker, ownWorkerLoop, peekWorkerLoop } from "../../loop/worker.ts";
 import { usage } from "../../model/errors.ts";
 import { listOf, plural, quote } from "../../model/words.ts";
-import { projectAt } from "../../store/project.ts";
+import { projectOf } from "../../store/project.ts";
 import { statusOf, survey } from "../../store/status.ts";
 import { type Arguments, type Command, PLAN_FLAGS } from "../command.ts";
 import { respond, stderr } from "../terminal.ts";
@@ -38,7 +38,7 @@ function start(args: Arguments): number {
     );
   }
   const maxIterations = args.count("max-iterations") ?? DEFAULT_MAX_ITERATIONS;
-  const wasArmed = isArmed(projectAt(call.cwd, call.cwd));
+  const wasArmed = isArmed(projectOf(call));
   const loop = armLoop(operands, call, {
     maxIterations,
     session,
@@ -57,7 +57,7 @@ function start(args: Arguments): number {
 
 function status(args: Arguments): number {
   const { call } = args;
-  const project = projectAt(call.cwd, call.cwd);
+  const project = projectOf(call);
   const loop = readLoop(project) ?? null;
   const file = ownWorkerLoop(project);
   const worker = file ? statusOf(survey([file], call)) : undefined;

@@ -1,4 +1,4 @@
-import { diagnostic } from "../../model/diagnostic.ts";
+import { diagnostic, hasErrors } from "../../model/diagnostic.ts";
 import { newTask, type Standing, type Task } from "../../model/plan.ts";
 import type { State } from "../../model/state.ts";
 import { didYouMean, nearest } from "../../model/suggest.ts";
@@ -16,10 +16,10 @@ import {
   DEFAULT_LOCK_MS,
   type Entry,
   isLocked,
+  lockNotice,
   PHASES,
   type QueueState,
   stepOf,
-  timestamp,
   viewOf,
 } from "./state.ts";
 
@@ -85,13 +85,12 @@ export function readQueue(input: Input): Reading & { state?: QueueState } {
   plan.standing = (now): Standing => {
     const view = viewOf(state);
     if (!state.lock) return { ...step, task: plan.tasks[0] ?? null, view };
-    const until = timestamp(state.lock.expires);
     if (isLocked(state, now)) {
       return {
         verdict: "waiting",
         action: null,
         task: null,
-        advice: [`Iteration ${state.iteration} holds the lock until ${until}.`],
+        advice: [lockNotice(state)],
         view,
       };
     }
@@ -172,7 +171,7 @@ function readLock(head: Fields): QueueState["lock"] {
 /** A file that reads as an empty queue is `done`, so it has to be sure about that. */
 function reportDoubts(head: Fields, { active, queue, lock }: QueueState): void {
   const { findings, values } = head;
-  if (findings.plan.diagnostics.some(({ severity }) => severity === "error")) return;
+  if (hasErrors(findings.plan.diagnostics)) return;
   const isEmpty = !active && queue.length === 0;
   if (!("status" in values || "active_task" in values || "queue" in values)) {
     findings.error(

@@ -1,4 +1,5 @@
 import type { Standing } from "../../model/plan.ts";
+import { timestamp } from "../../model/time.ts";
 import { clip, oneLine, shellWord } from "../../model/words.ts";
 import type { Mapping } from "../../syntax/data.ts";
 
@@ -80,6 +81,10 @@ export function isLocked({ lock }: QueueState, now: number): boolean {
   return lock !== null && now < lock.expires;
 }
 
+export function lockNotice({ iteration, lock }: QueueState): string {
+  return `Iteration ${iteration} holds the lock until ${timestamp(lock?.expires ?? 0)}.`;
+}
+
 /** The verdict, action and advice for the holder of the lock, or for anyone when there is none. */
 export function stepOf(
   state: QueueState,
@@ -116,8 +121,4 @@ export function viewOf(state: QueueState): string[] {
     `Completed: ${completed.length || "none"}`,
     ...completed.slice(-5).map((entry) => `  ${String(entry.status ?? "completed").padEnd(9)}  ${line(entry)}`),
   ];
-}
-
-export function timestamp(time: number): string {
-  return new Date(time).toISOString().replace(".000Z", "Z");
 }

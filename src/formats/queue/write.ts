@@ -1,10 +1,11 @@
+import { timestamp } from "../../model/time.ts";
 import { isMapping, type Mapping, type Scalar } from "../../syntax/data.ts";
 import { excerptOf } from "../../syntax/excerpt.ts";
 import { findFrontmatter } from "../../syntax/frontmatter.ts";
 import { type Edit, insertion, type Source } from "../../syntax/source.ts";
 import { parseYaml, type YamlDocument } from "../../syntax/yaml.ts";
 import { replaceBlock } from "../../syntax/yaml-replace.ts";
-import { type QueueState, timestamp } from "./state.ts";
+import type { QueueState } from "./state.ts";
 
 const IDLE = {
   id: null,

@@ -7,7 +7,7 @@ import type { Call } from "../../store/call.ts";
 import { env } from "../../store/environment.ts";
 import { entriesOf, readBytes, statOf, textOf, upFrom } from "../../store/files.ts";
 import { packageFile } from "../../store/package-files.ts";
-import { projectAt } from "../../store/project.ts";
+import { projectOf } from "../../store/project.ts";
 import { withLock } from "../../store/transaction.ts";
 import { isMapping, type Path, stringLiteral } from "../../syntax/data.ts";
 import { Draft, type FileChange } from "./draft.ts";
@@ -39,17 +39,20 @@ export function install(
     );
   const host = HOSTS[name];
   if (!host && options.mcp) throw usage("--mcp is for an agent host, and not for vscode.");
-  const { root } = projectAt(call.cwd, call.cwd);
+  const { root } = projectOf(call);
   const plan = () => {
     const draft = new Draft(root);
     const todo = host ? wireHost(draft, name, host, call, options) : wireSchemas(draft, options.uninstall);
     return { draft, todo };
   };
-  if (options.dryRun) return { version: 1, changes: plan().draft.changes(), todo: plan().todo };
+  if (options.dryRun) {
+    const { draft, todo } = plan();
+    return { version: 1, changes: draft.changes(), todo };
+  }
   const { draft, todo } = withLock(join(root, ".loopfile-install.lock"), (writes) => {
     const result = plan();
     result.draft.commit(writes);
-    return { result };
+    return result;
   });
   for (const { path } of draft.changes().filter(({ after }) => after === null)) {
     const folders = upFrom(dirname(join(root, path))).slice(0, path.split("/").length - 1);
