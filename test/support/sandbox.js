@@ -13,7 +13,9 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
-export const CLI = join(ROOT, "dist/cli.js");
+/** LOOPFILE_TEST_BUILD names another checkout's build, such as a release that is being recorded. */
+export const BUILD = resolve(process.env.LOOPFILE_TEST_BUILD ?? ROOT);
+export const CLI = join(BUILD, "dist/cli.js");
 
 const inherited = Object.entries(process.env).filter(
   ([name]) => !/^(?:LOOPFILE_|GIT_|CLAUDE_|GITHUB_|NO_COLOR|NODE_EXTRA_CA_CERTS)/.test(name),
@@ -41,7 +43,7 @@ export class Sandbox {
     if (parent) return;
     for (const folder of [this.dir, bin, this.env.HOME]) mkdirSync(folder);
     symlinkSync(CLI, join(bin, "loopfile"));
-    symlinkSync(join(ROOT, "dist/check-done.js"), join(bin, "check-done"));
+    symlinkSync(join(BUILD, "dist/check-done.js"), join(bin, "check-done"));
     this.write(files);
   }
 
