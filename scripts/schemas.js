@@ -1,17 +1,30 @@
 // Writes schemas/*.schema.json from the zod sources; with --check, fails when the committed files differ.
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 import { build } from "esbuild";
 import * as z from "zod";
 
+const withoutValidators = {
+  name: "without validators",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /\/generated\// }, ({ path }) => ({ path, namespace: "empty" }));
+    onLoad({ filter: /.*/, namespace: "empty" }, () => ({ contents: "module.exports = {};" }));
+  },
+};
 const SOURCE = "node_modules/.cache/loopfile/schemas.mjs";
+// Each file named schema.ts exports SCHEMAS, its published schemas by name.
+const sources = readdirSync("src", { recursive: true }).filter((name) => basename(name) === "schema.ts");
+const contents = sources.map((name, nth) => `export { SCHEMAS as of${nth} } from ${JSON.stringify(`./${name}`)};`);
 await build({
-  entryPoints: ["src/formats/schemas/index.ts"],
+  stdin: { contents: contents.join("\n"), resolveDir: "src" },
   bundle: true,
   format: "esm",
   packages: "external",
   outfile: SOURCE,
+  // The list of formats imports the validators, which are made from this script's output.
+  plugins: [withoutValidators],
 });
-const { SCHEMAS } = await import(`../${SOURCE}`);
+const SCHEMAS = Object.assign({}, ...Object.values(await import(`../${SOURCE}`)));
 
 const isPlainUnion = (schema) => Object.keys(schema).join() === "anyOf";
 

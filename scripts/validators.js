@@ -3,11 +3,11 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "nod
 import Ajv from "ajv";
 import standalone from "ajv/dist/standalone/index.js";
 
-const FOLDER = "src/formats/generated";
+const FOLDER = "src/generated";
 const camel = (name) => name.replace(/(?:^|-)(.)/g, (_, letter) => letter.toUpperCase());
 
 /** The same schema without hints, and with unions in the forms that compile to the least code. */
-function compact({ title, description, examples, definitions, ...schema }) {
+function compact({ title, description, $comment, examples, definitions, ...schema }) {
   // Readers call a definition's validator on each item themselves, which keeps the cost of many errors linear.
   if (schema.$ref || schema.allOf?.[0].$ref) return {};
   for (const key of ["items", "additionalProperties"]) if (schema[key]) schema[key] = compact(schema[key]);
@@ -33,35 +33,26 @@ function compact({ title, description, examples, definitions, ...schema }) {
   return branches.length === 1 ? branches[0] : { anyOf: branches };
 }
 
-export function writeValidators() {
-  rmSync(FOLDER, { recursive: true, force: true });
-  mkdirSync(FOLDER, { recursive: true });
-  for (const file of readdirSync("schemas").filter((name) => name.endsWith(".schema.json"))) {
-    const name = file.replace(".schema.json", "");
-    const root = JSON.parse(readFileSync(`schemas/${file}`, "utf8"));
-    const parts = Object.entries({ [name]: root, ...root.definitions }).map(([part, schema]) => [
-      `is${camel(part)}`,
-      schema,
-    ]);
+rmSync(FOLDER, { recursive: true, force: true });
+mkdirSync(FOLDER, { recursive: true });
+for (const file of readdirSync("schemas").filter((name) => name.endsWith(".schema.json"))) {
+  const name = file.replace(".schema.json", "");
+  const root = JSON.parse(readFileSync(`schemas/${file}`, "utf8"));
+  const parts = Object.entries({ [name]: root, ...root.definitions }).map(([part, schema]) => [
+    `is${camel(part)}`,
+    schema,
+  ]);
 
-    const ajv = new Ajv({
-      strict: true,
-      allowUnionTypes: true,
-      allErrors: true,
-      messages: false,
-      code: { source: true, esm: true },
-    });
-    for (const [part, schema] of parts) ajv.addSchema(compact(schema), part);
-    const code = standalone(ajv, Object.fromEntries(parts.map(([part]) => [part, part])));
-    // Every command reads this code as it starts, and half of it is one way to note an error, spelled out each time.
-    const slim = code
-      .replace(/schemaPath:"[^"]*",/g, "")
-      .replace(
-        /const (err\d+) = (\{[^;]*\});if\(vErrors === null\)\{vErrors = \[\1\];\}else \{vErrors\.push\(\1\);\}/g,
-        "(vErrors??=[]).push($2);",
-      );
-    writeFileSync(`${FOLDER}/${name}.js`, `// @ts-self-types="./${name}.d.ts"\n${slim}`);
-    const types = parts.map(([part]) => `export const ${part}: import("../schema-check.ts").Validator;\n`);
-    writeFileSync(`${FOLDER}/${name}.d.ts`, types.join(""));
-  }
+  const ajv = new Ajv({
+    strict: true,
+    allowUnionTypes: true,
+    allErrors: true,
+    messages: false,
+    code: { source: true, esm: true },
+  });
+  for (const [part, schema] of parts) ajv.addSchema(compact(schema), part);
+  const code = standalone(ajv, Object.fromEntries(parts.map(([part]) => [part, part])));
+  writeFileSync(`${FOLDER}/${name}.js`, `// @ts-self-types="./${name}.d.ts"\n${code}`);
+  const types = parts.map(([part]) => `export const ${part}: import("../syntax/schema-check.ts").Validator;\n`);
+  writeFileSync(`${FOLDER}/${name}.d.ts`, types.join(""));
 }

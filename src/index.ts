@@ -1,14 +1,16 @@
+import { dataOf, fileOf, type Report, reportOf, type TaskData, type Validation, validationOf } from "./api/report.ts";
 import { read } from "./formats/read.ts";
+import { type Format, formatNamed } from "./formats/registry.ts";
 import { type Decision, decide, faultsOf } from "./model/decide.ts";
 import type { Diagnostic } from "./model/diagnostic.ts";
 import { requireValid } from "./model/errors.ts";
-import { type Format, formatNamed, type PlanStatus } from "./model/plan.ts";
-import { dataOf, type Report, reportOf, type TaskData, type Validation, validationOf } from "./model/report.ts";
+import type { PlanStatus } from "./model/plan.ts";
 
+export type { Counts, Report, TaskData, TaskRef, Validation } from "./api/report.ts";
+export type { Format } from "./formats/registry.ts";
 export type { Diagnostic } from "./model/diagnostic.ts";
 export { LoopfileError } from "./model/errors.ts";
-export type { Format, PlanStatus, Verdict } from "./model/plan.ts";
-export type { Counts, Report, TaskData, TaskRef, Validation } from "./model/report.ts";
+export type { PlanStatus, Verdict } from "./model/plan.ts";
 export type { State } from "./model/state.ts";
 
 /** A file's text, or its bytes in UTF-8 or UTF-16. */
@@ -52,8 +54,15 @@ function decisionOn(content: Content, options: TextOptions): Decision {
 export function parse(content: Content, options: TextOptions = {}): ParsedPlan {
   const plan = planOf(content, options);
   const diagnostics = faultsOf([plan]);
-  const { format, id, title, status } = plan;
-  return { format, id, title, status, tasks: plan.tasks.map((task) => dataOf(plan, task)), diagnostics };
+  const { id, title, status } = plan;
+  return {
+    format: fileOf(plan).format,
+    id,
+    title,
+    status,
+    tasks: plan.tasks.map((task) => dataOf(plan, task)),
+    diagnostics,
+  };
 }
 
 /** Finds every problem. With `strict`, a warning makes the plan invalid too. */

@@ -1,22 +1,33 @@
-import type { NewTask } from "./formats/reading.ts";
+import { addTask } from "./actions/add.ts";
+import { ask } from "./actions/ask.ts";
+import { changeTask } from "./actions/change.ts";
+import { claimNext } from "./actions/claim.ts";
+import { finishTask } from "./actions/finish.ts";
+import { guardPlans } from "./actions/guard.ts";
+import { initPlan } from "./actions/init.ts";
+import { promptFor } from "./actions/prompt.ts";
+import { addToQueue, beginIteration, endIteration, sendEvent } from "./actions/queue.ts";
+import { faultsAt } from "./actions/validate.ts";
+import { verifyPlans } from "./actions/verify.ts";
+import { dataOf, type Report, reportOf, type TaskData, type Validation, validationOf } from "./api/report.ts";
+import type {
+  Change,
+  ChangeOptions,
+  CheckOptions,
+  Creation,
+  EventOptions,
+  Guarding,
+  Options,
+  QueueReport,
+  Verification,
+} from "./api/types.ts";
+import type { NewTask } from "./formats/definition.ts";
+import type { QueueEvent } from "./formats/queue/machine.ts";
 import { requireValid } from "./model/errors.ts";
-import { dataOf, type Report, reportOf, type TaskData, type Validation, validationOf } from "./model/report.ts";
-import { addToQueue, beginIteration, type EventOptions, endIteration, sendEvent } from "./queue/actions.ts";
-import type { QueueEvent } from "./queue/machine.ts";
-import { addTask } from "./store/add.ts";
-import { ask, briefOf, faultsAt } from "./store/ask.ts";
-import { callOf, type Options } from "./store/call.ts";
-import { changeTask, claimNext } from "./store/change.ts";
-import type { CheckOptions } from "./store/checks.ts";
-import { finishTask } from "./store/finish.ts";
-import { guardPlans } from "./store/guard.ts";
-import { initPlan } from "./store/init.ts";
-import type { Change, ChangeOptions, Guarding, Verification } from "./store/results.ts";
-import { verifyPlans } from "./store/verify.ts";
+import { callOf } from "./project/call.ts";
 
 export { LoopfileError } from "./model/errors.ts";
-export type { QueueReport } from "./queue/actions.ts";
-export type { Change, Guarding, NewTask, Options, QueueEvent, Verification };
+export type { Change, Guarding, NewTask, Options, QueueEvent, QueueReport, Verification };
 
 /** Files or folders. Without any: `LOOPFILE_PLAN`, else the usual places. */
 export type Paths = string | readonly string[] | undefined;
@@ -42,7 +53,7 @@ export async function nextTask(paths?: Paths, options?: Options): Promise<(TaskD
   const answer = ask(listed(paths), call);
   const { step, diagnostics } = answer.decision;
   requireValid(diagnostics);
-  return step?.task ? { ...dataOf(step.plan, step.task), prompt: briefOf(answer, step, call) } : null;
+  return step?.task ? { ...dataOf(step.plan, step.task), prompt: promptFor(answer, step, call) } : null;
 }
 
 /** Picks the next task and starts it, in one step. */
@@ -51,7 +62,7 @@ export async function claim(paths?: Paths, options: Options & Pick<ChangeOptions
 }
 
 /** Writes a starter plan. */
-export async function init(path?: string, options: Options & { title?: string | undefined } = {}) {
+export async function init(path?: string, options: Options & { title?: string | undefined } = {}): Promise<Creation> {
   return initPlan(path, callOf(options), options.title);
 }
 
@@ -124,12 +135,19 @@ export async function guard(
 
 /** The commands of the phased queue. Each takes the path of the state file first. */
 export const queue = {
-  add: async (state: string, description: string, options?: Options) => addToQueue(state, description, callOf(options)),
+  add: async (
+    state: string,
+    description: string,
+    options?: Options,
+  ): Promise<QueueReport & { id: string; position: number }> => addToQueue(state, description, callOf(options)),
   /** `interval` is the loop's, in milliseconds. */
-  begin: async (state: string, options: Options & { interval?: number | undefined } = {}) =>
+  begin: async (
+    state: string,
+    options: Options & { interval?: number | undefined } = {},
+  ): Promise<QueueReport & { token: string; tookOver: boolean }> =>
     beginIteration(state, options.interval, callOf(options)),
-  event: async (state: string, event: QueueEvent, options: Options & EventOptions = {}) =>
+  event: async (state: string, event: QueueEvent, options: Options & EventOptions = {}): Promise<QueueReport> =>
     sendEvent(state, event, options, callOf(options)),
-  end: async (state: string, options: Options & Pick<EventOptions, "token"> = {}) =>
+  end: async (state: string, options: Options & Pick<EventOptions, "token"> = {}): Promise<QueueReport> =>
     endIteration(state, options.token, callOf(options)),
 };

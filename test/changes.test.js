@@ -2,8 +2,8 @@ import { chmodSync, lstatSync, readFileSync, statSync, symlinkSync } from "node:
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { FORMATS } from "../src/formats/registry.ts";
 import { parse } from "../src/index.ts";
-import { PLAN_FORMATS } from "../src/model/plan.ts";
 import * as loopfile from "../src/node.ts";
 import { isAlive, plan, sandbox, seeded, task, until } from "./support/index.js";
 import { LAYOUTS, layOut } from "./support/plans.js";
@@ -114,23 +114,26 @@ describe.each(Object.keys(LAYOUTS))("%s", (format) => {
   });
 });
 
-test.each(PLAN_FORMATS)("init, add and every move work on %s", async (format) => {
-  const box = sandbox();
-  const { path } = box.json(`init --format ${format}`);
-  const first = box.json("next --claim").task.id;
-  const second = box.json(["add", "Second"]).id;
-  expect(box.json(`block ${second} --reason why`).state).toBe("blocked");
-  expect(box.json(`finish ${first}`).state).toBe("done");
-  expect(box.json("check-done").reasons).toEqual([`${second} is blocked: why`]);
-  box.run(`cancel ${second} --reason no`);
-  expect(await statesIn(box, path)).toEqual([
-    [first, "done"],
-    [second, "cancelled"],
-  ]);
-  expect([box.run("check-done").exit, box.run("validate --strict").exit]).toEqual([0, 0]);
-  if (path.endsWith(".json"))
-    expect(box.read(join(dirname(path), JSON.parse(box.read(path)).$schema))).toContain("draft-07");
-});
+test.each(FORMATS.flatMap(({ name, starter }) => (starter ? name : [])))(
+  "init, add and every move work on %s",
+  async (format) => {
+    const box = sandbox();
+    const { path } = box.json(`init --format ${format}`);
+    const first = box.json("next --claim").task.id;
+    const second = box.json(["add", "Second"]).id;
+    expect(box.json(`block ${second} --reason why`).state).toBe("blocked");
+    expect(box.json(`finish ${first}`).state).toBe("done");
+    expect(box.json("check-done").reasons).toEqual([`${second} is blocked: why`]);
+    box.run(`cancel ${second} --reason no`);
+    expect(await statesIn(box, path)).toEqual([
+      [first, "done"],
+      [second, "cancelled"],
+    ]);
+    expect([box.run("check-done").exit, box.run("validate --strict").exit]).toEqual([0, 0]);
+    if (path.endsWith(".json"))
+      expect(box.read(join(dirname(path), JSON.parse(box.read(path)).$schema))).toContain("draft-07");
+  },
+);
 
 test("a symbolic link and a file's mode survive", () => {
   const box = sandbox({ "real/plan.md": plan(task("A"), task("B")) });

@@ -3,8 +3,8 @@ import { chmodSync, cpSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { drain, kill, team } from "../bench/scenarios.js";
 import { checkDone } from "../src/node.ts";
-import { Lock } from "../src/store/lock.ts";
-import { withLock } from "../src/store/transaction.ts";
+import { Lock } from "../src/system/lock.ts";
+import { withLock } from "../src/system/writes.ts";
 import { plan, ROOT, sandbox, task, until } from "./support/index.js";
 
 test("workers claim each task once, and lose no write", () => drain(sandbox(), 6, 24));

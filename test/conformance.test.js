@@ -1,40 +1,33 @@
-import { existsSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
+import { runCommand } from "../src/cli/dispatch.ts";
+import { stderr, stdout } from "../src/cli/terminal.ts";
 import { loadCases } from "../src/conformance/cases.ts";
-import { CLI, ROOT, sandbox } from "./support/index.js";
+import { runSuite } from "../src/conformance/runner.ts";
+import { suite } from "./support/conformance.js";
+import { ROOT } from "./support/index.js";
 
 const cases = loadCases(`${ROOT}/conformance`);
-const LONG = 900_000;
 
-async function suite(flags, ...command) {
-  const { exit, stdout } = await sandbox().start(["conformance", "--json", ...flags, "--", ...command], {
-    DENO_NO_UPDATE_CHECK: "1",
-  }).done;
-  return { exit, ...JSON.parse(stdout) };
+/** Runs the command's source in this process, which is many times faster than starting it. */
+async function execute(args, cwd) {
+  let printed = "";
+  vi.spyOn(stdout, "raw").mockImplementation((text) => {
+    printed += text;
+  });
+  vi.spyOn(stderr, "raw").mockImplementation(() => {});
+  process.chdir(cwd);
+  try {
+    return { exit: await runCommand(args), stdout: printed };
+  } finally {
+    process.chdir(ROOT);
+  }
 }
 
-test("the command passes every case on Node", { timeout: LONG }, async () => {
-  expect(await suite([], process.execPath, CLI)).toMatchObject({ failures: [], passed: cases.length, exit: 0 });
-});
-
-describe("on Deno, from source", () => {
-  // The package's own script would start Node before each case.
-  const binary = [`${ROOT}/node_modules/deno/deno`, `${ROOT}/node_modules/.bin/deno`].find(existsSync);
-  const deno = (permission) => [binary, "run", "--quiet", permission, `${ROOT}/src/cli/main.ts`];
-
-  test("it passes every case", { timeout: LONG }, async () => {
-    expect(await suite([], ...deno("--allow-all"))).toMatchObject({ failures: [], passed: cases.length });
-  });
-
-  test.each(["discovery/", "task-folders/", "workplan/block-scalar", "task-loop/comment", "runtime/", "queue/verdict"])(
-    "reading needs only --allow-read: %s",
-    async (filter) => {
-      expect(await suite(["--read-only", "--filter", filter], ...deno("--allow-read"))).toMatchObject({
-        failures: [],
-        exit: 0,
-      });
-    },
-  );
+test("the command's source passes every case", async () => {
+  for (const name of Object.keys(process.env)) if (name.startsWith("LOOPFILE_")) vi.stubEnv(name, undefined);
+  const all = { folder: `${ROOT}/conformance`, formats: [], filter: "", readOnly: false };
+  const result = await runSuite({ ...all, execute, jobs: 1, signal: new AbortController().signal });
+  expect(result).toMatchObject({ failures: [], passed: cases.length });
 });
 
 describe("the runner", () => {

@@ -3,41 +3,74 @@ import { dirname, join } from "node:path";
 import { runInNewContext } from "node:vm";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
+import { FORMAT_NAMES } from "../src/formats/registry.ts";
+import { HOSTS } from "../src/hosts/registry.ts";
 import { plan, ROOT, task } from "./support/index.js";
 
 const LAYERS = [
   ["model"],
   ["syntax"],
+  ["generated"],
   ["formats"],
-  ["store"],
-  ["loop", "queue", "team"],
+  ["api"],
+  ["system"],
+  ["project"],
+  ["state"],
+  ["actions"],
+  ["hosts"],
+  ["loop"],
   ["mcp", "lsp", "remark", "conformance", "index.ts", "node.ts"],
   ["cli"],
 ];
 const top = (path) => path.split("/")[0];
 const levelOf = (path) => LAYERS.findIndex((names) => names.includes(top(path)));
 const files = readdirSync(`${ROOT}/src`, { recursive: true }).filter((name) => name.endsWith(".ts"));
-const importsOf = (file) =>
-  [...readFileSync(`${ROOT}/src/${file}`, "utf8").matchAll(/(?:from |import\()"([^"]+)"/g)].map(([, path]) => path);
+const textOf = (file) => readFileSync(`${ROOT}/src/${file}`, "utf8");
+const importsOf = (file) => [...textOf(file).matchAll(/(?:from |import\()"([^"]+)"/g)].map(([, path]) => path);
+const targetsOf = (file) => importsOf(file).flatMap((path) => (path.startsWith(".") ? join(dirname(file), path) : []));
+const matching = (pattern) => files.filter((file) => pattern.test(textOf(file)));
 
 test("imports point down the layers", () => {
   expect(files.filter((file) => levelOf(file) < 0)).toEqual([]);
-  const upward = files.flatMap((file) => {
-    const targets = importsOf(file).flatMap((path) =>
-      path.startsWith(".") && !path.endsWith(".json") ? join(dirname(file), path) : [],
-    );
-    return targets
+  const upward = files.flatMap((file) =>
+    targetsOf(file)
       .filter((target) => top(target) !== top(file) && levelOf(target) >= levelOf(file))
-      .map((target) => `${file} → ${target}`);
-  });
+      .map((target) => `${file} → ${target}`),
+  );
   expect(upward).toEqual([]);
 });
 
-test("the pure layers use neither Node nor the clock", () => {
+test("no import, not even of a type, leads in a circle", () => {
+  const left = new Set(files);
+  for (let size = 0; size !== left.size; ) {
+    size = left.size;
+    for (const file of left) if (!targetsOf(file).some((target) => left.has(target))) left.delete(file);
+  }
+  expect([...left]).toEqual([]);
+});
+
+test("system/ knows nothing of plans, and alone starts processes", () => {
+  const foreign = files.flatMap((file) => (top(file) === "system" ? targetsOf(file) : []));
+  expect(foreign.filter((target) => !/^(?:system\/|model\/(?:errors|limits|suggest|words)\.ts)/.test(target))).toEqual(
+    [],
+  );
+  expect(matching(/node:child_process/)).toEqual(["system/processes.ts"]);
+});
+
+test("no code outside formats/ or hosts/ spells the name of a format or a host", () => {
+  const spelling = (names) => matching(new RegExp(`"(?:${names.join("|")})"`));
+  // The command line has a family of commands that is called "queue" too.
+  expect(spelling(FORMAT_NAMES).filter((file) => top(file) !== "formats")).toEqual(["cli/dispatch.ts"]);
+  for (const { name } of HOSTS) expect(matching(new RegExp(`name(?::| ===) "${name}"`))).toEqual([`hosts/${name}.ts`]);
+});
+
+test("the pure layers and the loop machine use neither Node nor the clock", () => {
   const isImpure = (file) =>
     importsOf(file).some((path) => path.startsWith("node:")) ||
-    /\bprocess\.|\bBuffer\b|Date\.now|new Date\(\)/.test(readFileSync(`${ROOT}/src/${file}`, "utf8"));
-  expect(files.filter((file) => levelOf(file) <= 2 && isImpure(file))).toEqual([]);
+    /\bprocess\.|\bBuffer\b|Date\.now|new Date\(\)/.test(textOf(file));
+  expect(files.filter((file) => levelOf(file) <= levelOf("api") && isImpure(file))).toEqual([]);
+  expect(isImpure("loop/machine.ts")).toBe(false);
+  expect(targetsOf("loop/machine.ts").filter((target) => top(target) !== "model")).toEqual(["loop/policy.ts"]);
 });
 
 test("the built library runs with a browser's globals alone", async () => {

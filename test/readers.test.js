@@ -4,8 +4,8 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { stringify } from "yaml";
 import { bytesOf, loadCases } from "../src/conformance/cases.ts";
+import { FORMAT_NAMES } from "../src/formats/registry.ts";
 import { checkDone, LoopfileError, nextTask, parse, validate } from "../src/index.ts";
-import { FORMATS } from "../src/model/plan.ts";
 import { plan, ROOT, seeded, task } from "./support/index.js";
 import { LAYOUTS, layOut } from "./support/plans.js";
 
@@ -43,7 +43,7 @@ test("no bytes crash a reader, and every report fits its schema", () => {
         { arbitrary: damaged, weight: 9 },
         { arbitrary: fc.tuple(fc.constant("x"), fc.uint8Array()), weight: 1 },
       ),
-      fc.option(fc.constantFrom(...FORMATS), { nil: undefined, freq: 2 }),
+      fc.option(fc.constantFrom(...FORMAT_NAMES), { nil: undefined, freq: 2 }),
       ([path, bytes], format) => {
         parse(bytes, { path, format });
         expect(isReport(checkDone(bytes, { path, format })) || isReport.errors).toBe(true);

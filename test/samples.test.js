@@ -1,11 +1,15 @@
 import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { expect, test } from "vitest";
 import { CLI, ROOT, sandbox } from "./support/index.js";
 
 // Public plans are kept beside the project, and not in it.
 const SAMPLES = `${ROOT}/../shared/samples`;
 
-test.skipIf(!existsSync(SAMPLES)).each(["native", "imported", "real"])("the %s samples get their answers", (folder) => {
+if (!existsSync(SAMPLES)) process.stderr.write(`The sample tests are skipped, since ${resolve(SAMPLES)} is absent.\n`);
+
+test.for(["native", "imported", "real"])("the %s samples get their answers", (folder, { skip }) => {
+  skip(!existsSync(SAMPLES), "the samples are absent");
   const { exit, stdout } = sandbox().exec(process.execPath, [
     `${SAMPLES}/check`,
     `${SAMPLES}/${folder}`,

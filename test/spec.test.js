@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { loadCases } from "../src/conformance/cases.ts";
 import { checkDone } from "../src/index.ts";
 import { CODES } from "../src/model/codes.ts";
-import { fileNameOf } from "../src/store/records.ts";
+import { fileNameOf } from "../src/model/words.ts";
 import { ROOT } from "./support/index.js";
 
 const read = (path) => readFileSync(`${ROOT}/${path}`, "utf8");

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { applyEntry } from "../src/formats/journal/rules.ts";
-import { Team } from "../src/formats/journal/team.ts";
+import { applyEntry } from "../src/formats/team-journal/rules.ts";
+import { Team } from "../src/formats/team-journal/team.ts";
 import { overlap } from "../src/model/claims.ts";
 import { plan, sandbox, seeded, task } from "./support/index.js";
 

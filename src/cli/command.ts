@@ -1,10 +1,10 @@
 import { parseArgs } from "node:util";
+import { formatNamed } from "../formats/registry.ts";
 import { usage } from "../model/errors.ts";
-import { formatNamed } from "../model/plan.ts";
 import { didYouMean, nearest } from "../model/suggest.ts";
 import { parseDuration, parseTime } from "../model/time.ts";
 import { listOf, quote } from "../model/words.ts";
-import { type Call, callOf } from "../store/call.ts";
+import { type Call, callOf } from "../project/call.ts";
 
 export interface Command {
   summary: string;
@@ -125,15 +125,9 @@ export class Arguments {
     const [tag, worker, remote] = ["tag", "worker", "remote"].map((name) =>
       this.has(name) ? this.required(name) : undefined,
     );
-    const format = formatNamed(this.text("format"));
-    return callOf({
-      format,
-      tag,
-      worker,
-      remote,
-      verified: this.has("verified"),
-      now: now === undefined ? undefined : new Date(now),
-    });
+    const format = formatNamed(this.text("format"))?.name;
+    const clock = now === undefined ? undefined : new Date(now);
+    return callOf({ format, tag, worker, remote, verified: this.has("verified"), now: clock });
   }
 
   #parsed<Value>(name: string, expected: string, parse: (text: string) => Value | undefined): Value | undefined {

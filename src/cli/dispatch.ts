@@ -1,8 +1,8 @@
+import { answerTo } from "../actions/ask.ts";
+import { reportOf } from "../api/report.ts";
 import { LoopfileError, usage } from "../model/errors.ts";
-import { reportOf } from "../model/report.ts";
 import { didYouMean, nearest } from "../model/suggest.ts";
 import { quote } from "../model/words.ts";
-import { answerTo } from "../store/ask.ts";
 import { Arguments, type Command } from "./command.ts";
 import { ASK } from "./commands/ask.ts";
 import { diagnosticLines } from "./render/diagnostics.ts";
@@ -45,10 +45,14 @@ export async function main(argv: readonly string[]): Promise<void> {
   process.exitCode = INTERNAL_FAULT;
   process.on("uncaughtException", (error) => process.exit(crash(error)));
   try {
-    process.exitCode = await dispatch(argv).catch((error) => fail(error, argv));
+    process.exitCode = await runCommand(argv);
   } catch (error) {
     process.exitCode = crash(error);
   }
+}
+
+export function runCommand(argv: readonly string[]): Promise<number> {
+  return dispatch(argv).catch((error) => fail(error, argv));
 }
 
 async function dispatch(argv: readonly string[]): Promise<number> {
@@ -96,12 +100,9 @@ function fail(error: unknown, argv: readonly string[]): number {
     const validity = ["validate", "verify", "guard"].includes(argv[0] ?? "") ? { valid: false } : {};
     stdout.json({ version: 1, ...validity, error: { kind, code, message }, diagnostics });
   }
-  // For these two, exit code 1 is an answer.
-  return kind === "refused" && (argv[0] === "next" || argv[0] === "run")
-    ? code === "task-cancelled"
-      ? 3
-      : 2
-    : EXIT[kind];
+  // For these two commands, exit code 1 is an answer, so it cannot mean a refusal.
+  if (kind === "refused" && (argv[0] === "next" || argv[0] === "run")) return code === "task-cancelled" ? 3 : 2;
+  return EXIT[kind];
 }
 
 function crash(error: unknown): number {

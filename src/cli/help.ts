@@ -1,5 +1,4 @@
-import { readBytes, textOf } from "../store/files.ts";
-import { packageFile } from "../store/package-files.ts";
+import { packageVersion } from "../system/package-files.ts";
 import { COMMON_FLAGS, type Command } from "./command.ts";
 import { type Piece, stderr, stdout } from "./terminal.ts";
 
@@ -19,10 +18,6 @@ function table(rows: readonly (readonly [string, string])[]): Piece[][] {
     "  ",
     stdout.wrap(right, " ".repeat(width + 4)),
   ]);
-}
-
-export function packageVersion(): string {
-  return JSON.parse(textOf(readBytes(packageFile("package.json")))).version;
 }
 
 export function showVersion(): number {

@@ -1,9 +1,9 @@
 import { fstatSync, writeSync } from "node:fs";
 import { isatty } from "node:tty";
 import { withoutColours } from "../model/words.ts";
-import { env, sleepSync } from "../store/environment.ts";
-import { codeOf } from "../store/files.ts";
 import { escapeInvisible } from "../syntax/data.ts";
+import { env, sleepSync } from "../system/environment.ts";
+import { codeOf } from "../system/files.ts";
 
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what must never reach a terminal
@@ -24,7 +24,7 @@ export function printable(text: string): string {
 }
 
 /** Standard output or error, written without streams, which take longer to load than most commands take to run. */
-class Channel {
+export class Channel {
   readonly #descriptor: number;
   #isTerminal: boolean | undefined;
   /** Whether the reader has gone. That is no error. */
@@ -98,7 +98,6 @@ class Channel {
   }
 }
 
-export type { Channel };
 export const stdout = new Channel(1);
 export const stderr = new Channel(2);
 
@@ -112,21 +111,19 @@ export function showOutput(text: string): void {
 
 /** A signal that Ctrl-C or a request to end sets off. `interruption` then holds the exit code for it. */
 export function watchSignals(): AbortSignal {
+  if (interruption.signal) return interruption.signal;
   const controller = new AbortController();
-  for (const [name, code] of [
-    ["SIGHUP", 129],
-    ["SIGINT", 130],
-    ["SIGTERM", 143],
-  ] as const) {
+  for (const [name, code] of Object.entries({ SIGHUP: 129, SIGINT: 130, SIGTERM: 143 })) {
     process.on(name, () => {
       interruption.code ??= code;
       controller.abort();
     });
   }
+  interruption.signal = controller.signal;
   return controller.signal;
 }
 
-export const interruption: { code?: number } = {};
+export const interruption: { code?: number; signal?: AbortSignal } = {};
 
 /** Prints a command's result: as JSON when that is asked for, else in words. */
 export function respond(args: { has(flag: string): boolean }, result: object, ...lines: string[]): 0 {

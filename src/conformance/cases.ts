@@ -1,12 +1,12 @@
 import { join } from "node:path";
-import { isCase, isConformance } from "../formats/generated/conformance.js";
-import { mismatches } from "../formats/schema-check.ts";
-import type { Case, CaseFile } from "../formats/schemas/conformance.ts";
+import type { Format } from "../formats/registry.ts";
+import { isCase, isConformance } from "../generated/conformance.js";
 import { invalid } from "../model/errors.ts";
-import type { Format } from "../model/plan.ts";
-import { entriesOf, readBytes, textOf } from "../store/files.ts";
 import { excerptOf } from "../syntax/excerpt.ts";
+import { mismatches } from "../syntax/schema-check.ts";
 import { parseYaml } from "../syntax/yaml.ts";
+import { entriesOf, readBytes, textOf } from "../system/files.ts";
+import type { Case, CaseFile } from "./schema.ts";
 
 export type LoadedCase = Case & { format: Format; run: string[] };
 

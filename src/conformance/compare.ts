@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { clip } from "../model/words.ts";
-import { readIfPresent, textOf } from "../store/files.ts";
 import { isMapping, valueAt } from "../syntax/data.ts";
+import { readIfPresent, textOf } from "../system/files.ts";
 import { bytesOf, type LoadedCase } from "./cases.ts";
 
 const EXITS: Record<string, Record<string, number>> = {

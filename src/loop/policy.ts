@@ -1,52 +1,54 @@
-import type { Diagnostic } from "../model/diagnostic.ts";
-import type { Verdict } from "../model/plan.ts";
-
 export const DEFAULT_MAX_ITERATIONS = 20;
-export const MOST_IDLE_TURNS = 3;
 
-/** Why a loop ends. */
-export type Ending = "done" | "blocked" | "cap" | "idle" | "invalid";
-
-/** What the files say after a turn. What the agent said is no part of it. */
-export interface Situation {
-  verdict: Verdict;
-  /** Errors in the plan, and the ways in which it was weakened. */
-  faults: readonly Diagnostic[];
-  /** Tasks cancelled since the loop began. */
-  cancelled: readonly Diagnostic[];
-  /** Ids of actionable messages that the worker has not acknowledged. */
-  mail: readonly string[];
-}
-
-export interface Budget {
-  iteration: number;
+/** Every way in which one kind of loop differs from another. */
+export interface Policy {
   maxIterations: number;
-  /** Turns in a row that changed nothing. */
-  idleTurns: number;
+  /** The cap counts the turns in a row on one task, and not all turns. */
+  capIsPerTask: boolean;
+  /** The loop starts the agent and runs checks itself, so it claims tasks and reviews each turn. */
+  ownsAgent: boolean;
+  /** End at once when one of the loop's own tasks is blocked, or any is cancelled. Otherwise the rest is done first. */
+  stopsAtBlock: boolean;
+  stopsAtCancellation: boolean;
+  /** How many turns may go to mending the plan, or to mail, before a task is ready again. */
+  maxMendTurns: number;
+  maxMailTurns: number;
+  /** In milliseconds: the longest wait for other workers, and the first pause after an outage of the agent. */
+  maxWait: number;
+  backoff: number;
+  /** When set, a loop without work looks for new tasks this many times before it ends. */
+  maxIdleChecks?: number;
 }
 
-export type Ruling = { next: "work" | "mend" | "mail" | "wait" } | { next: "stop"; ending: Ending };
-
-/** Whether a loop goes on, and with what. The runner and the stop hook both ask here. */
-export function rule(
-  { verdict, faults, cancelled, mail }: Situation,
-  { iteration, maxIterations, idleTurns }: Budget,
-): Ruling {
-  const spent = iteration >= maxIterations ? "cap" : idleTurns >= MOST_IDLE_TURNS ? "idle" : undefined;
-  if (faults.length > 0 || verdict === "invalid") return spent ? { next: "stop", ending: "invalid" } : { next: "mend" };
-  if (verdict === "ready") return spent ? { next: "stop", ending: spent } : { next: "work" };
-  if (mail.length > 0 && !spent) return { next: "mail" };
-  if (verdict === "waiting") return { next: "wait" };
-  return { next: "stop", ending: verdict === "done" && cancelled.length === 0 ? "done" : "blocked" };
+/** A hook cannot tell which turn did what, so it works on until nothing is ready or its turns stop changing anything. */
+export function hookPolicy(maxIterations: number): Policy {
+  return {
+    maxIterations,
+    capIsPerTask: false,
+    ownsAgent: false,
+    stopsAtBlock: false,
+    stopsAtCancellation: false,
+    maxMendTurns: Number.POSITIVE_INFINITY,
+    maxMailTurns: Number.POSITIVE_INFINITY,
+    maxWait: Number.POSITIVE_INFINITY,
+    backoff: 0,
+  };
 }
 
-/** The idle counting of a worker loop: with work the count starts over; without, the worker may stop at the maximum. */
-export function countIdle(
-  idleCount: number,
-  maxIdleChecks: number,
-  hasWork: boolean,
-): { idleCount: number; mayStop: boolean } {
-  return hasWork
-    ? { idleCount: 0, mayStop: false }
-    : { idleCount: idleCount + 1, mayStop: idleCount + 1 >= maxIdleChecks };
+export function workerPolicy(maxIterations: number, maxIdleChecks: number): Policy {
+  return { ...hookPolicy(maxIterations), capIsPerTask: true, maxIdleChecks };
+}
+
+export function runPolicy(given: Pick<Policy, "maxIterations" | "maxWait" | "backoff"> & { nonStop: boolean }): Policy {
+  const { maxIterations, maxWait, backoff, nonStop } = given;
+  const stops = { stopsAtBlock: !nonStop, stopsAtCancellation: !nonStop };
+  return {
+    ...hookPolicy(maxIterations),
+    ...stops,
+    ownsAgent: true,
+    maxMendTurns: 2,
+    maxMailTurns: 3,
+    maxWait,
+    backoff,
+  };
 }

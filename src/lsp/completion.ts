@@ -1,19 +1,15 @@
 import { type CompletionItem, CompletionItemKind, type Position } from "vscode-languageserver";
-import queue from "../../schemas/queue.schema.json" with { type: "json" };
-import ralphLoop from "../../schemas/ralph-loop.schema.json" with { type: "json" };
-import taskFile from "../../schemas/task-file.schema.json" with { type: "json" };
-import workplanFrontmatter from "../../schemas/workplan-frontmatter.schema.json" with { type: "json" };
-import workplanTask from "../../schemas/workplan-task.schema.json" with { type: "json" };
-import { Input } from "../formats/input.ts";
-import { nextId } from "../formats/new-task.ts";
-import { DEPENDENCY_KEYS } from "../formats/task-fields.ts";
-import { isTaskFence } from "../formats/workplan/fences.ts";
+import { DEPENDENCY_KEYS } from "../formats/common/task-fields.ts";
+import type { Span } from "../syntax/fault.ts";
 import { renderYaml } from "../syntax/yaml-edit.ts";
-import type { Opened } from "./opened.ts";
+import { parseJsonBytes } from "../system/files.ts";
+import { schemaBytes, schemaNames } from "../system/package-files.ts";
+import type { OpenDocument } from "./opened.ts";
 
 /** As much of a published schema as hints need. */
 interface Schema {
   description?: string;
+  $comment?: string;
   type?: string;
   const?: unknown;
   anyOf?: Schema[];
@@ -21,30 +17,22 @@ interface Schema {
   properties?: Record<string, Schema>;
 }
 
-const FRONTMATTER: Record<string, Schema> = {
-  workplan: workplanFrontmatter,
-  queue,
-  "ralph-loop": ralphLoop,
-  "task-folders": taskFile,
-};
-const BOXES = { " ": "todo", x: "done", "-": "in progress", "!": "blocked" };
-
+const schemaOf = (name: string) => parseJsonBytes(schemaBytes(name)) as Schema;
 const branches = (schema: Schema | undefined): Schema[] =>
   schema ? [schema, ...(schema.anyOf ?? []).flatMap(branches), ...branches(schema.items)] : [];
 const propertiesOf = (schema: Schema | undefined) => branches(schema).find(({ properties }) => properties)?.properties;
 
 /** The YAML around a position. It is found by lines, because what is being typed rarely parses. */
-function contextAt({ plan, source }: Opened, { line, character }: Position) {
+function contextAt({ format, source, input }: OpenDocument, { line, character }: Position) {
   const offset = source.offset(line + 1, character + 1);
-  const { frontmatter, markdown } = new Input(source);
-  const fence =
-    plan.format === "workplan"
-      ? markdown.blocks.filter(isTaskFence).find(({ content }) => content.start <= offset && offset < content.end)
-      : undefined;
-  const inHead = frontmatter?.closed && frontmatter.start <= offset && offset < frontmatter.end;
-  const span = fence?.content ?? (inHead ? frontmatter : undefined);
-  const root: Schema | undefined = fence ? workplanTask : FRONTMATTER[plan.format ?? ""];
-  if (!span || !root) return undefined;
+  const isAround = ({ start, end }: Span) => start <= offset && offset < end;
+  const { taskBlocks } = format?.hints ?? {};
+  const block = taskBlocks?.find(input).find(isAround);
+  const head = input.frontmatter?.closed && isAround(input.frontmatter) ? input.frontmatter : undefined;
+  const span = block ?? head;
+  const name = block ? taskBlocks?.schema : (format?.schema ?? format?.name);
+  if (!span || !name || !schemaNames().includes(name)) return undefined;
+  const root = schemaOf(name);
   const lines = source.text
     .slice(span.start, offset)
     .split(/\r?\n/)
@@ -58,12 +46,12 @@ function contextAt({ plan, source }: Opened, { line, character }: Position) {
   return { typed, parent, properties, block: source.text.slice(span.start, span.end) };
 }
 
-export function hintAt(opened: Opened, position: Position): string | undefined {
+export function hintAt(opened: OpenDocument, position: Position): string | undefined {
   const key = /^[\s>-]*([\w$-]+):/.exec(opened.source.line(position.line + 1))?.[1];
   return key && contextAt(opened, position)?.properties[key]?.description;
 }
 
-export function completionsAt(opened: Opened, position: Position): CompletionItem[] {
+export function completionsAt(opened: OpenDocument, position: Position): CompletionItem[] {
   const context = contextAt(opened, position);
   if (!context) return proseCompletions(opened, position);
   const { typed, parent, properties, block } = context;
@@ -73,28 +61,15 @@ export function completionsAt(opened: Opened, position: Position): CompletionIte
     ...position,
     character: position.character - (/[^\s:,["']*$/.exec(typed.replace(/^ *-/, ""))?.[0].length ?? 0),
   };
-  const item = (
-    label: string,
-    newText: string,
-    kind: CompletionItemKind,
-    detail: string | undefined,
-  ): CompletionItem => {
-    return {
-      label,
-      kind,
-      detail,
-      textEdit: {
-        range: { start, end: position },
-        newText: /[:-]$/.test(typed) && start.character === position.character ? ` ${newText}` : newText,
-      },
-    };
+  const space = /[:-]$/.test(typed) && start.character === position.character ? " " : "";
+  const item = (label: string, text: string, kind: CompletionItemKind, detail: string | undefined): CompletionItem => {
+    return { label, kind, detail, textEdit: { range: { start, end: position }, newText: space + text } };
   };
   const isPresent = (line: string) => block.split("\n").some((each) => each.replace(/^[\s>]*/, "").startsWith(line));
 
   if (key === undefined) {
     const missing = Object.entries(properties).filter(
-      ([name, { description }]) =>
-        name !== "$schema" && !description?.startsWith("The same as") && (parent || !isPresent(`${name}:`)),
+      ([name, { $comment }]) => name !== "$schema" && $comment !== "alias" && (parent || !isPresent(`${name}:`)),
     );
     return missing.map(([name, { description }]) => item(name, `${name}: `, CompletionItemKind.Property, description));
   }
@@ -112,32 +87,24 @@ export function completionsAt(opened: Opened, position: Position): CompletionIte
   });
 }
 
-function proseCompletions({ plan, source }: Opened, position: Position): CompletionItem[] {
+function proseCompletions({ format, plan, source }: OpenDocument, position: Position): CompletionItem[] {
   const line = source.line(position.line + 1);
   const typed = line.slice(0, position.character);
-  if (plan.format === "checklist" && /^[\s>]*(?:[-+*]|\d+[.)]) \[$/.test(typed)) {
+  const { boxes, taskBlocks } = format?.hints ?? {};
+  if (boxes && /^[\s>]*(?:[-+*]|\d+[.)]) \[$/.test(typed)) {
     const end = {
       ...position,
       character: position.character + (/^.?\]/.exec(line.slice(position.character))?.[0].length ?? 0),
     };
-    return Object.entries(BOXES).map(([mark, detail]) => ({
+    return Object.entries(boxes).map(([mark, detail]) => ({
       label: `[${mark}]`,
       filterText: mark,
       detail,
       textEdit: { range: { start: position, end }, newText: `${mark}]` },
     }));
   }
-  if (plan.format !== "workplan" || !"task".startsWith(typed)) return [];
-  const id = nextId(plan.tasks, "T-01").replace(/[$}\\]/g, "\\$&");
-  const newText = `## \${1:${id}}: \${2:Title}\n\n\`\`\`task\nid: $1\nstatus: todo\nchecks:\n  - \${3:npm test}\n\`\`\`\n\n$0`;
+  if (!taskBlocks || !"task".startsWith(typed)) return [];
   const range = { start: { ...position, character: 0 }, end: position };
-  return [
-    {
-      label: "task",
-      detail: "A new task",
-      kind: CompletionItemKind.Snippet,
-      insertTextFormat: 2,
-      textEdit: { range, newText },
-    },
-  ];
+  const textEdit = { range, newText: taskBlocks.snippet(plan.tasks) };
+  return [{ label: "task", detail: "A new task", kind: CompletionItemKind.Snippet, insertTextFormat: 2, textEdit }];
 }

@@ -16,9 +16,9 @@ import { isClosed, type State } from "../model/state.ts";
 import { listOf } from "../model/words.ts";
 import { escapeMarkdown } from "../syntax/markdown-text.ts";
 import { hintAt } from "./completion.ts";
-import { type Opened, rangeOf, touches } from "./opened.ts";
+import { contains, type OpenDocument, rangeOf } from "./opened.ts";
 
-function convert(found: Opened["diagnostics"][number]): Diagnostic {
+function convert(found: OpenDocument["diagnostics"][number]): Diagnostic {
   return {
     range: rangeOf(found),
     severity: found.severity === "error" ? 1 : 2,
@@ -28,11 +28,11 @@ function convert(found: Opened["diagnostics"][number]): Diagnostic {
   };
 }
 
-export function diagnosticsOf({ diagnostics }: Opened): Diagnostic[] {
+export function diagnosticsOf({ diagnostics }: OpenDocument): Diagnostic[] {
   return diagnostics.map(convert);
 }
 
-export function quickFixes({ uri, diagnostics }: Opened, { start, end }: Range): CodeAction[] {
+export function quickFixes({ uri, diagnostics }: OpenDocument, { start, end }: Range): CodeAction[] {
   return diagnostics.flatMap((found) => {
     const newText = found.fix ?? found.suggestion;
     if (newText === undefined || found.endLine <= start.line || found.line > end.line + 1) return [];
@@ -50,28 +50,28 @@ export function quickFixes({ uri, diagnostics }: Opened, { start, end }: Range):
 }
 
 /** The last task that starts at or above a line. */
-function taskAbove({ plan }: Opened, { line }: Position): Task | undefined {
+function taskAbove({ plan }: OpenDocument, { line }: Position): Task | undefined {
   return plan.tasks.findLast((task) => task.source.place().line <= line + 1);
 }
 
-function dependencyAt(opened: Opened, position: Position): Task | undefined {
+function dependencyAt(opened: OpenDocument, position: Position): Task | undefined {
   const { tasks } = opened.plan;
   const task = taskAbove(opened, position);
-  const id = task?.dependsOn.find((_, nth) => touches(task.source.place(nth), position));
+  const id = task?.dependsOn.find((_, nth) => contains(task.source.place(nth), position));
   return id === undefined ? undefined : tasks[graphOf(tasks).indexOf.get(id) ?? -1];
 }
 
-export function definitionAt(opened: Opened, position: Position): Location | null {
+export function definitionAt(opened: OpenDocument, position: Position): Location | null {
   const target = dependencyAt(opened, position);
   return target ? { uri: opened.uri, range: rangeOf(target.source.place("id")) } : null;
 }
 
-export function hoverAt(opened: Opened, position: Position): Hover | null {
+export function hoverAt(opened: OpenDocument, position: Position): Hover | null {
   const above = taskAbove(opened, position);
   const isOnTask = [above?.source.place(), above?.source.place("id"), above?.source.place("status")].some(
     (place) => place?.line === position.line + 1,
   );
-  const isOnHeading = opened.plan.format === "workplan" && opened.source.line(position.line + 1).startsWith("#");
+  const isOnHeading = opened.format?.hints?.taskBlocks && opened.source.line(position.line + 1).startsWith("#");
   const below = isOnHeading ? opened.plan.tasks[above ? opened.plan.tasks.indexOf(above) + 1 : 0] : undefined;
   const titled = below && opened.source.line(position.line + 1).includes(below.title) ? below : undefined;
   const task = dependencyAt(opened, position) ?? (isOnTask ? above : titled);
@@ -79,13 +79,13 @@ export function hoverAt(opened: Opened, position: Position): Hover | null {
   return value ? { contents: { kind: "markdown", value } } : null;
 }
 
-function describe({ plan }: Opened, task: Task): string {
+function describe({ plan }: OpenDocument, task: Task): string {
   const { tasks } = plan;
   const progress = progressOf(tasks);
   const index = tasks.indexOf(task);
   const state = progress.states[index] as State;
   const named = (each: number) => `${tasks[each]?.id} (${progress.states[each]})`;
-  const obstacle = isClosed(state) || plan.standing ? undefined : obstacleFinder(tasks, progress)(index);
+  const obstacle = isClosed(state) || plan.summaryAt ? undefined : obstacleFinder(tasks, progress)(index);
   const unmet = progress.graph.needs[index]?.filter((each) => progress.states[each] !== "done") ?? [];
   const waits =
     obstacle &&
@@ -94,14 +94,14 @@ function describe({ plan }: Opened, task: Task): string {
       : `Waits for ${listOf((unmet.length > 0 ? unmet : [obstacle.task]).map(named))}.`);
   const lines = [
     `${state}${task.reason ? `: ${task.reason}` : ""}`,
-    waits ?? (state === "todo" && !plan.standing ? "Waits for nothing." : ""),
+    waits ?? (state === "todo" && !plan.summaryAt ? "Waits for nothing." : ""),
   ];
   return [`**${escapeMarkdown(`${task.id}: ${task.title}`)}**`, ...lines.filter(Boolean).map(escapeMarkdown)].join(
     "\n\n",
   );
 }
 
-export function outlineOf({ plan }: Opened): DocumentSymbol[] {
+export function outlineOf({ plan }: OpenDocument): DocumentSymbol[] {
   const top: DocumentSymbol[] = [];
   const symbols = plan.tasks.map(({ id, title, state, source }): DocumentSymbol => {
     const selectionRange = rangeOf(source.place());

@@ -1,17 +1,19 @@
 import type { Position, Range } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
-import { readIfPlan } from "../formats/document.ts";
-import type { Reading } from "../formats/reading.ts";
+import type { Input } from "../formats/common/input.ts";
+import type { Reading } from "../formats/definition.ts";
+import { readIfPlan } from "../formats/recognise.ts";
 import { faultsOf } from "../model/decide.ts";
 import type { Diagnostic, Place } from "../model/diagnostic.ts";
 
 /** A plan as it stands in the editor, saved or not. */
-export interface Opened extends Reading {
+export interface OpenDocument extends Reading {
+  input: Input;
   uri: string;
   diagnostics: Diagnostic[];
 }
 
-export function open(document: TextDocument, path: string): Opened | undefined {
+export function open(document: TextDocument, path: string): OpenDocument | undefined {
   const reading = readIfPlan(path, document.getText());
   return reading && { ...reading, uri: document.uri, diagnostics: faultsOf([reading.plan]) };
 }
@@ -21,7 +23,7 @@ export function rangeOf({ line, column, endLine, endColumn }: Place): Range {
   return { start: { line: line - 1, character: column - 1 }, end: { line: endLine - 1, character: endColumn - 1 } };
 }
 
-export function touches(place: Place, { line, character }: Position): boolean {
+export function contains(place: Place, { line, character }: Position): boolean {
   const { start, end } = rangeOf(place);
   return (
     (line > start.line || (line === start.line && character >= start.character)) &&

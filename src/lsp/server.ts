@@ -3,13 +3,13 @@ import { createConnection, TextDocumentSyncKind, TextDocuments } from "vscode-la
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { completionsAt } from "./completion.ts";
 import { definitionAt, diagnosticsOf, hoverAt, outlineOf, quickFixes } from "./features.ts";
-import { type Opened, open } from "./opened.ts";
+import { type OpenDocument, open } from "./opened.ts";
 
 export function serveLsp(version: string): void {
   const connection = createConnection(process.stdin, process.stdout);
   const documents = new TextDocuments(TextDocument);
-  const cache = new Map<string, Opened | undefined>();
-  const withPlan = <Result>({ uri }: { uri: string }, use: (opened: Opened) => Result) => {
+  const cache = new Map<string, OpenDocument | undefined>();
+  const withPlan = <Result>({ uri }: { uri: string }, use: (opened: OpenDocument) => Result) => {
     const opened = cache.get(uri);
     return opened ? use(opened) : null;
   };

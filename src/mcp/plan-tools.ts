@@ -1,14 +1,17 @@
 import * as z from "zod";
+import { addTask } from "../actions/add.ts";
+import { ask } from "../actions/ask.ts";
+import { changeTask } from "../actions/change.ts";
+import { claimNext } from "../actions/claim.ts";
+import { finishTask } from "../actions/finish.ts";
+import { promptFor } from "../actions/prompt.ts";
+import { inspect, statusOf } from "../actions/status.ts";
+import { faultsAt } from "../actions/validate.ts";
+import { reportOf, validationOf } from "../api/report.ts";
 import { usage } from "../model/errors.ts";
-import { reportOf, validationOf } from "../model/report.ts";
 import { STATES } from "../model/state.ts";
-import { addTask } from "../store/add.ts";
-import { ask, briefOf, faultsAt } from "../store/ask.ts";
-import { changeTask, claimNext } from "../store/change.ts";
-import { finishTask } from "../store/finish.ts";
-import { statusOf, survey } from "../store/status.ts";
-import { page } from "../team/journal.ts";
-import { type Binding, CHANGED, flag, PAGING, type Tool, text, texts, tool } from "./tool.ts";
+import { page } from "../state/journal.ts";
+import { CHANGED, flag, PAGING, query, type ServerSetup, type Tool, text, texts, tool } from "./tool.ts";
 
 const path = text("A plan's file or folder in the project. Without it, the project's plan.").optional();
 const id = text("The task's id, or path#id.");
@@ -18,29 +21,29 @@ const nextCursor = z.string().nullable();
 /** `validate` pages through all of them. */
 const MOST_DIAGNOSTICS = 20;
 
-function pathsOf(given: string | undefined, { plan }: Binding): string[] {
+function pathsOf(given: string | undefined, { plan }: ServerSetup): string[] {
   // Standard input carries the protocol.
   if (given === "-") throw usage("Name a file in the project.");
   return [given ?? plan ?? []].flat();
 }
 
 export const PLAN_TOOLS: Record<string, Tool> = {
-  validate: tool(
+  validate: query(
     "Report every problem in the plans.",
     { path, ...PAGING },
     { valid: z.boolean(), diagnostics: records, nextCursor },
-    (input, binding) => {
-      const { diagnostics, ...result } = validationOf(faultsAt(pathsOf(input.path, binding), binding.call).diagnostics);
+    (input, setup) => {
+      const { diagnostics, ...result } = validationOf(faultsAt(pathsOf(input.path, setup), setup.call).diagnostics);
       const { items, nextCursor } = page(diagnostics, input);
       return { ...result, diagnostics: items, nextCursor };
     },
   ),
-  status: tool(
+  status: query(
     "The verdict, the counts, and a page of tasks with what each stuck one waits for.",
     { path, ...PAGING },
     { verdict: z.string().nullable(), tasks: records, nextCursor },
-    (input, binding) => {
-      const status = statusOf(survey(pathsOf(input.path, binding), binding.call));
+    (input, setup) => {
+      const status = statusOf(inspect(pathsOf(input.path, setup), setup.call));
       const { items: tasks, nextCursor } = page(status.tasks, input);
       const shown = new Set(tasks.map((task) => task.id));
       return {
@@ -65,29 +68,29 @@ export const PLAN_TOOLS: Record<string, Tool> = {
       task: z.looseObject({ id: z.string() }).nullable(),
       prompt: z.string().nullable(),
     },
-    (input, binding) => {
-      const call = { ...binding.call, verified: input.verified };
-      const answer = (input.claim ? claimNext : ask)(pathsOf(input.path, binding), call);
+    (input, setup) => {
+      const call = { ...setup.call, verified: input.verified };
+      const answer = (input.claim ? claimNext : ask)(pathsOf(input.path, setup), call);
       const { step, diagnostics } = answer.decision;
       return {
         ...reportOf(answer.decision),
         diagnostics: diagnostics.slice(0, MOST_DIAGNOSTICS),
-        prompt: step && briefOf(answer, step, call),
+        prompt: step && promptFor(answer, step, call),
       };
     },
   ),
-  start: tool("Mark a task as in progress, and take or renew its lease.", { id, path }, CHANGE, (input, binding) =>
-    changeTask("start", input.id, pathsOf(input.path, binding)[0], binding.call),
+  start: tool("Mark a task as in progress, and take or renew its lease.", { id, path }, CHANGE, (input, setup) =>
+    changeTask("start", input.id, pathsOf(input.path, setup)[0], setup.call),
   ),
-  finish: tool("Run a task's checks, and mark it done if they pass.", { id, path }, CHANGE, (input, binding) =>
-    finishTask(input.id, pathsOf(input.path, binding)[0], binding.call, binding),
+  finish: tool("Run a task's checks, and mark it done if they pass.", { id, path }, CHANGE, (input, setup) =>
+    finishTask(input.id, pathsOf(input.path, setup)[0], setup.call, setup),
   ),
   block: tool(
     "Mark a task as needing a person.",
     { id, path, reason: text("What is in the way.") },
     CHANGE,
-    (input, binding) =>
-      changeTask("block", input.id, pathsOf(input.path, binding)[0], binding.call, { reason: input.reason }),
+    (input, setup) =>
+      changeTask("block", input.id, pathsOf(input.path, setup)[0], setup.call, { reason: input.reason }),
   ),
   // It takes no checks: with "finish", that would be a way to run any command.
   add: tool(
@@ -102,6 +105,6 @@ export const PLAN_TOOLS: Record<string, Tool> = {
       paths: texts("Files and folders that it edits."),
     },
     CHANGE,
-    ({ path, ...task }, binding) => addTask(task, pathsOf(path, binding)[0], binding.call),
+    ({ path, ...task }, setup) => addTask(task, pathsOf(path, setup)[0], setup.call),
   ),
 };

@@ -1,11 +1,11 @@
 import { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { LoopfileError } from "../model/errors.ts";
-import type { Call } from "../store/call.ts";
-import { projectOf } from "../store/project.ts";
+import type { Call } from "../project/call.ts";
+import { projectOf } from "../project/root.ts";
 import { PLAN_TOOLS } from "./plan-tools.ts";
 import { TEAM_TOOLS } from "./team-tools.ts";
-import type { Binding } from "./tool.ts";
+import type { ServerSetup } from "./tool.ts";
 
 const INSTRUCTIONS =
   "Call next with claim, do that one task, then call finish or block. The work is done only when the verdict is done.";
@@ -13,7 +13,7 @@ const INSTRUCTIONS =
 /** Serves until the client goes, or `signal` is set off. */
 export async function serveMcp(
   caller: Call,
-  { version, ...given }: Omit<Binding, "call"> & { version: string },
+  { version, ...given }: Omit<ServerSetup, "call"> & { version: string },
 ): Promise<void> {
   // A caller without a name would count as a person, so the server always has one.
   const call = { ...caller, worker: caller.holder, confine: projectOf(caller).root };

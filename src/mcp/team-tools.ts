@@ -1,9 +1,8 @@
 import * as z from "zod";
-import { refused } from "../model/errors.ts";
-import { checkClaims, claimPaths, releasePaths, transferPath } from "../team/claims.ts";
-import { delegate, listChildren } from "../team/delegation.ts";
-import { integrate } from "../team/integration.ts";
-import { addNote, putArtifact, reuseArtifact } from "../team/knowledge.ts";
+import { checkClaims, claimPaths, releasePaths, transferPath } from "../actions/team/claims.ts";
+import { delegate, listChildren } from "../actions/team/delegation.ts";
+import { integrate } from "../actions/team/integration.ts";
+import { addNote, putArtifact, reuseArtifact } from "../actions/team/knowledge.ts";
 import {
   acknowledge,
   answerQuestion,
@@ -12,10 +11,11 @@ import {
   listQuestions,
   readInbox,
   sendMessage,
-} from "../team/mail.ts";
-import { propose } from "../team/propose.ts";
-import { readContext, register, setStatus, teamStatus } from "../team/workers.ts";
-import { CHANGED, flag, limit, PAGE, PAGING, type Tool, text, texts, tool } from "./tool.ts";
+} from "../actions/team/mail.ts";
+import { propose } from "../actions/team/propose.ts";
+import { readContext, register, setStatus, teamStatus } from "../actions/team/workers.ts";
+import { refused } from "../model/errors.ts";
+import { CHANGED, flag, limit, PAGE, PAGING, query, type Tool, text, texts, tool } from "./tool.ts";
 
 const CLAIMS = { ...CHANGED, claims: z.array(z.string()) };
 const task = text("The task this is for; by default the one you hold.").optional();
@@ -30,7 +30,7 @@ const step = z.strictObject({
 });
 
 export const TEAM_TOOLS: Record<string, Tool> = {
-  team_context: tool(
+  team_context: query(
     "Read the objective, its constraints, your assignment and the team's knowledge.",
     PAGING,
     PAGE,
@@ -39,7 +39,7 @@ export const TEAM_TOOLS: Record<string, Tool> = {
   team_register: tool("Register this worktree as your workspace, which claims need.", {}, CHANGED, (_input, { call }) =>
     register({}, call),
   ),
-  team_status: tool("List the workers with their tasks and claims.", PAGING, PAGE, (input, { call }) =>
+  team_status: query("List the workers with their tasks and claims.", PAGING, PAGE, (input, { call }) =>
     teamStatus(input, call),
   ),
   team_set_status: tool(
@@ -66,7 +66,7 @@ export const TEAM_TOOLS: Record<string, Tool> = {
     CLAIMS,
     ({ path, to }, { call }) => transferPath(path, to, call),
   ),
-  team_check: tool(
+  team_check: query(
     "List your changes that lie outside your claims.",
     {},
     { valid: z.boolean(), outside: PAGE.items },
@@ -84,7 +84,7 @@ export const TEAM_TOOLS: Record<string, Tool> = {
     CHANGED,
     (input, { call }) => sendMessage(input, call),
   ),
-  team_inbox: tool(
+  team_inbox: query(
     "Read your oldest mail that is not acknowledged.",
     { limit },
     { items: PAGE.items, more: z.int() },
@@ -108,7 +108,7 @@ export const TEAM_TOOLS: Record<string, Tool> = {
     { ...CHANGED, id: z.string() },
     (input, { call }) => askQuestion(input, call),
   ),
-  team_questions: tool(
+  team_questions: query(
     "List open questions, and the answers to yours.",
     { ...PAGING, all: flag("List answered ones too.") },
     PAGE,
@@ -137,7 +137,7 @@ export const TEAM_TOOLS: Record<string, Tool> = {
     (input, { call }) => putArtifact(input, call),
   ),
   // It writes no file: a plan made that way could carry any command as a check.
-  team_reuse: tool(
+  team_reuse: query(
     "Find an artifact by name and inputs, and give its path.",
     { name: text("The artifact's name."), inputs },
     { sha256: z.string(), path: z.string() },
@@ -154,20 +154,20 @@ export const TEAM_TOOLS: Record<string, Tool> = {
     { ...CHANGED, child: z.string() },
     (input, { call }) => delegate(input, call),
   ),
-  team_children: tool("List your children, and whether their work is accepted.", PAGING, PAGE, (input, { call }) =>
+  team_children: query("List your children, and whether their work is accepted.", PAGING, PAGE, (input, { call }) =>
     listChildren(input, call),
   ),
   team_integrate: tool(
     "Merge a child's work, if it passes the operator's validation.",
     { child: text("The child's name.") },
     CHANGED,
-    ({ child }, binding) => {
-      if (binding.validation.length === 0)
+    ({ child }, setup) => {
+      if (setup.validation.length === 0)
         throw refused(
           "not-allowed",
           'No validation is configured. The operator gives one with "loopfile mcp -- COMMAND".',
         );
-      return integrate(child, binding.validation, binding.call, binding);
+      return integrate(child, setup.validation, setup.call, setup);
     },
   ),
   team_propose: tool(

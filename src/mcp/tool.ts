@@ -1,8 +1,8 @@
 import * as z from "zod";
-import type { Call } from "../store/call.ts";
+import type { Call } from "../project/call.ts";
 
 /** What the operator fixed when the server started. No call can change it. */
-export interface Binding {
+export interface ServerSetup {
   call: Call;
   /** The plan for calls that name none. */
   plan: string | undefined;
@@ -18,25 +18,25 @@ export interface Tool {
   input: z.ZodObject;
   output: z.ZodObject;
   readOnly: boolean;
-  run(input: unknown, binding: Binding): object | Promise<object>;
+  run(input: unknown, setup: ServerSetup): object | Promise<object>;
 }
 
-export function tool<Shape extends z.ZodRawShape>(
-  description: string,
-  shape: Shape,
-  output: z.ZodRawShape,
-  run: (input: z.infer<z.ZodObject<Shape>>, binding: Binding) => object | Promise<object>,
-): Tool {
-  const input = z.strictObject(shape);
-  const readOnly = !("changed" in output) && !("action" in output && "claim" in shape);
-  return {
-    description,
-    input,
-    output: z.looseObject({ version: z.literal(1), ...output }),
-    readOnly,
-    run: (given, binding) => run(input.parse(given), binding),
+/** Makes tools that only read, or tools that may change something. */
+function toolMaker(readOnly: boolean) {
+  return <Shape extends z.ZodRawShape>(
+    description: string,
+    shape: Shape,
+    gives: z.ZodRawShape,
+    run: (input: z.infer<z.ZodObject<Shape>>, setup: ServerSetup) => object | Promise<object>,
+  ): Tool => {
+    const input = z.strictObject(shape);
+    const output = z.looseObject({ version: z.literal(1), ...gives });
+    return { description, input, output, readOnly, run: (given, setup) => run(input.parse(given), setup) };
   };
 }
+
+export const query = toolMaker(true);
+export const tool = toolMaker(false);
 
 export const text = (hint: string) => z.string().min(1).describe(hint);
 export const texts = (hint: string) => z.array(z.string()).optional().describe(hint);

@@ -1,5 +1,5 @@
 import { byPlace, compareText, type Diagnostic, diagnostic, hasErrors, startOf } from "./diagnostic.ts";
-import type { Plan, Standing, Task, Verdict } from "./plan.ts";
+import type { Plan, StateSummary, Task, Verdict } from "./plan.ts";
 import { diagnose } from "./plan-rules.ts";
 import { isWorkable, type Progress, progressOf } from "./progress.ts";
 
@@ -10,7 +10,7 @@ export interface Hold {
 }
 
 /** What the runtime state knows about one plan, from the caller's side. */
-export interface Facts {
+export interface Constraints {
   /** Ids of the tasks that the caller has a lease on. */
   own?: ReadonlySet<string>;
   hold?: (task: Task) => Hold | undefined;
@@ -18,14 +18,14 @@ export interface Facts {
   unverified?: (task: Task) => boolean;
 }
 
-export interface Question {
+export interface DecideOptions {
   now: number;
   /** Leaves out tasks that are assigned to anyone else. */
   assignee?: string | undefined;
-  facts?: (plan: Plan) => Facts;
+  constraints?: (plan: Plan) => Constraints;
 }
 
-export interface Step {
+export interface NextStep {
   action: string;
   plan: Plan;
   /** Null when the action is on the plan itself. */
@@ -34,21 +34,21 @@ export interface Step {
   urgency: number;
 }
 
-export interface Judgement {
+export interface PlanDecision {
   plan: Plan;
   progress: Progress;
   verdict: Verdict;
-  step: Step | null;
+  step: NextStep | null;
   /** Tasks that the plan would let begin, by index, and what keeps each from the caller. */
   holds: Map<number, Hold>;
-  standing?: Standing;
+  summary?: StateSummary;
   diagnostics: Diagnostic[];
 }
 
 export interface Decision {
   verdict: Verdict;
-  step: Step | null;
-  judgements: Judgement[];
+  step: NextStep | null;
+  planDecisions: PlanDecision[];
   diagnostics: Diagnostic[];
 }
 
@@ -56,58 +56,58 @@ const PRECEDENCE: readonly Verdict[] = ["invalid", "ready", "waiting", "blocked"
 const URGENCY = { own: 0, verify: 1, resumed: 2, underInProgress: 3, other: 4, underDone: 5 };
 
 /** The one decision function: is it done, and what is next? */
-export function decide(plans: readonly Plan[], question: Question): Decision {
-  const judgements = plans.toSorted((a, b) => compareText(a.path, b.path)).map((plan) => judge(plan, question));
-  const verdict = PRECEDENCE.find((each) => judgements.some((judged) => judged.verdict === each)) ?? "invalid";
-  let step: Step | null = null;
-  for (const judged of verdict === "ready" ? judgements : []) {
-    if (judged.step && (!step || judged.step.urgency < step.urgency)) step = judged.step;
+export function decide(plans: readonly Plan[], options: DecideOptions): Decision {
+  const planDecisions = plans.toSorted((a, b) => compareText(a.path, b.path)).map((plan) => decidePlan(plan, options));
+  const verdict = PRECEDENCE.find((each) => planDecisions.some((decided) => decided.verdict === each)) ?? "invalid";
+  let step: NextStep | null = null;
+  for (const decided of verdict === "ready" ? planDecisions : []) {
+    if (decided.step && (!step || decided.step.urgency < step.urgency)) step = decided.step;
   }
-  return { verdict, step, judgements, diagnostics: judgements.flatMap((judged) => judged.diagnostics) };
+  return { verdict, step, planDecisions, diagnostics: planDecisions.flatMap((decided) => decided.diagnostics) };
 }
 
-function judge(plan: Plan, question: Question): Judgement {
+function decidePlan(plan: Plan, options: DecideOptions): PlanDecision {
   const progress = progressOf(plan.tasks);
   const diagnostics = diagnose(plan, progress).toSorted(byPlace);
-  const judged: Judgement = { plan, progress, verdict: "invalid", step: null, holds: new Map(), diagnostics };
-  if (hasErrors(diagnostics)) return judged;
-  if (plan.standing) return judgeStateFile(judged, plan.standing(question.now));
-  if (plan.status === "on-hold" || plan.status === "archived") return { ...judged, verdict: "blocked" };
+  const decided: PlanDecision = { plan, progress, verdict: "invalid", step: null, holds: new Map(), diagnostics };
+  if (hasErrors(diagnostics)) return decided;
+  if (plan.summaryAt) return decideStateFile(decided, plan.summaryAt(options.now));
+  if (plan.status === "on-hold" || plan.status === "archived") return { ...decided, verdict: "blocked" };
 
-  const step = pick(judged, question);
-  if (step) return { ...judged, verdict: "ready", step };
-  const holds = [...judged.holds.values()];
-  if (holds.some((hold) => hold.verdict === "waiting")) return { ...judged, verdict: "waiting" };
-  if (progress.open > 0 || holds.length > 0) return { ...judged, verdict: "blocked" };
-  if (plan.status !== "active") return { ...judged, verdict: "done" };
-  return { ...judged, verdict: "ready", step: { action: "close-plan", plan, task: null, urgency: URGENCY.other } };
+  const step = pick(decided, options);
+  if (step) return { ...decided, verdict: "ready", step };
+  const holds = [...decided.holds.values()];
+  if (holds.some((hold) => hold.verdict === "waiting")) return { ...decided, verdict: "waiting" };
+  if (progress.open > 0 || holds.length > 0) return { ...decided, verdict: "blocked" };
+  if (plan.status !== "active") return { ...decided, verdict: "done" };
+  return { ...decided, verdict: "ready", step: { action: "close-plan", plan, task: null, urgency: URGENCY.other } };
 }
 
-function judgeStateFile(judged: Judgement, standing: Standing): Judgement {
-  const { plan } = judged;
-  const { verdict, action, task } = standing;
+function decideStateFile(decided: PlanDecision, summary: StateSummary): PlanDecision {
+  const { plan } = decided;
+  const { verdict, action, task } = summary;
   if (verdict === null) {
-    const message = `A ${plan.format} file holds no tasks, so it cannot say whether work is done. Name the plan instead; "status" shows this file.`;
-    const diagnostics = [...judged.diagnostics, diagnostic("not-a-plan", "error", message, startOf(plan.path))];
-    return { ...judged, standing, diagnostics };
+    const message = `A ${plan.format?.name} file holds no tasks, so it cannot say whether work is done. Name the plan instead; "status" shows this file.`;
+    const diagnostics = [...decided.diagnostics, diagnostic("not-a-plan", "error", message, startOf(plan.path))];
+    return { ...decided, summary, diagnostics };
   }
-  const diagnostics = judged.diagnostics.concat(standing.fault ?? []);
-  if (hasErrors(diagnostics)) return { ...judged, standing, diagnostics };
+  const diagnostics = decided.diagnostics.concat(summary.fault ?? []);
+  if (hasErrors(diagnostics)) return { ...decided, summary, diagnostics };
   const step = action === null ? null : { action, plan, task, urgency: URGENCY.other };
-  return { ...judged, standing, verdict, step, diagnostics };
+  return { ...decided, summary, verdict, step, diagnostics };
 }
 
 /** Picks the plan's best step, and notes the tasks that are held on the way. */
-function pick({ plan, progress, holds }: Judgement, question: Question): Step | null {
-  const facts = question.facts?.(plan) ?? {};
+function pick({ plan, progress, holds }: PlanDecision, options: DecideOptions): NextStep | null {
+  const constraints = options.constraints?.(plan) ?? {};
   const { states, ranks, underDone, underInProgress } = progress;
-  let best: Step | null = null;
+  let best: NextStep | null = null;
   let bestRank = 0;
   for (let index = 0; index < states.length; index++) {
     const task = plan.tasks[index] as Task;
-    const verify = states[index] === "done" && facts.unverified?.(task) === true;
+    const verify = states[index] === "done" && constraints.unverified?.(task) === true;
     if (!verify && !isWorkable(progress, index)) continue;
-    const hold = facts.hold?.(task) ?? assignedElsewhere(plan, task, question.assignee);
+    const hold = constraints.hold?.(task) ?? assignedElsewhere(plan, task, options.assignee);
     if (hold) {
       holds.set(index, hold);
       continue;
@@ -115,7 +115,7 @@ function pick({ plan, progress, holds }: Judgement, question: Question): Step | 
     let urgency = underInProgress[index] ? URGENCY.underInProgress : URGENCY.other;
     if (states[index] === "in_progress") urgency = URGENCY.resumed;
     if (verify) urgency = URGENCY.verify;
-    if (facts.own?.has(task.id)) urgency = URGENCY.own;
+    if (constraints.own?.has(task.id)) urgency = URGENCY.own;
     if (underDone[index] && !verify) urgency += URGENCY.underDone;
     const rank = ranks[index] as number;
     if (best && (urgency > best.urgency || (urgency === best.urgency && rank >= bestRank))) continue;

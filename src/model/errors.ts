@@ -33,8 +33,9 @@ export function usage(message: string): LoopfileError {
 }
 
 /** Stops a call on a file that has errors. */
-export function requireValid(diagnostics: readonly Diagnostic[]): void {
+export function requireValid(diagnostics: readonly Diagnostic[], advice = ""): void {
   const errors = diagnostics.filter((found) => found.severity === "error");
   const [first] = errors;
-  if (first) throw new LoopfileError("invalid", first.code, `${first.path}:${first.line}: ${first.message}`, errors);
+  if (first)
+    throw new LoopfileError("invalid", first.code, `${first.path}:${first.line}: ${first.message}${advice}`, errors);
 }

@@ -1,4 +1,4 @@
-import type { Judgement } from "./decide.ts";
+import type { PlanDecision } from "./decide.ts";
 import type { Task } from "./plan.ts";
 import { isWorkable, type Progress } from "./progress.ts";
 import { isClosed, type State } from "./state.ts";
@@ -48,7 +48,7 @@ export function obstacleFinder(tasks: readonly Task[], progress: Progress): (ind
 }
 
 /** Every open task that cannot move until a person or another worker acts, causes first. */
-export function stuckTasks({ plan, progress, holds }: Judgement): Stuck[] {
+export function stuckTasks({ plan, progress, holds }: PlanDecision): Stuck[] {
   const { tasks, path } = plan;
   const { graph, states } = progress;
   const obstacleOf = obstacleFinder(tasks, progress);
@@ -102,18 +102,18 @@ export function stuckTasks({ plan, progress, holds }: Judgement): Stuck[] {
 const MOST_EXPLAINED = 20;
 
 /** Who waits for what, a line each. */
-export function explain(judgements: readonly Judgement[], most = MOST_EXPLAINED): string[] {
-  const lines = judgements.flatMap((judged) => {
-    const { plan, standing, verdict } = judged;
+export function explain(planDecisions: readonly PlanDecision[], most = MOST_EXPLAINED): string[] {
+  const lines = planDecisions.flatMap((decided) => {
+    const { plan, summary, verdict } = decided;
     if (verdict === "invalid") return [];
-    if (standing) return verdict === "blocked" || verdict === "waiting" ? standing.advice : [];
+    if (summary) return verdict === "blocked" || verdict === "waiting" ? summary.advice : [];
     if (plan.status === "on-hold" || plan.status === "archived") {
       return [
         `${plan.path} is ${plan.status === "archived" ? "archived" : "on hold"}; set its status to "active" to run it`,
       ];
     }
-    const prefix = judgements.length > 1 ? `${plan.path}#` : "";
-    return stuckTasks(judged).map(({ chain, why }) => {
+    const prefix = planDecisions.length > 1 ? `${plan.path}#` : "";
+    return stuckTasks(decided).map(({ chain, why }) => {
       return `${prefix}${chain.join(" → ")}${chain.length > 1 ? ", which" : ""} ${why}`;
     });
   });

@@ -1,12 +1,15 @@
 import { type Diagnostic, diagnostic, startOf } from "./diagnostic.ts";
+import { findAgain, knownTasksOf } from "./identity.ts";
 import type { Plan, Task } from "./plan.ts";
 import { progressOf } from "./progress.ts";
 import type { State } from "./state.ts";
 import { clip, listOf, oneLine, quote } from "./words.ts";
 
-/** What a plan asks for, without how it is written. */
+/** What a plan asks for, whatever its format: its tasks with their checks, criteria and dependencies. */
 export type Goal = {
   plan: string;
+  /** The tag that was read, in a file that has several. */
+  tag?: string | undefined;
   archived: boolean;
   tasks: {
     id: string;
@@ -24,33 +27,20 @@ export interface Difference extends Diagnostic {
   change: string;
 }
 
-/** Each is compared with every task that seems removed. */
-const MOST_REWORDED = 1000;
-
 export function goalOf(key: string, plan: Plan): Goal {
   const { graph, states } = progressOf(plan.tasks);
-  const seen = new Map<string, number>();
-  const tasks = plan.tasks.map((task, index) => {
-    let { id } = task;
-    // An id that is only a position would follow the place in the list, and not the task.
-    if (plan.format === "stories" && task.source.data().id === undefined && /^\d+$/.test(id)) {
-      const nth = (seen.get(task.title) ?? 0) + 1;
-      seen.set(task.title, nth);
-      id = nth > 1 ? `${task.title}~${nth}` : task.title;
-    }
-    const { title, checks, criteria, dependsOn } = task;
-    const state = states[index] as State;
+  const tasks = knownTasksOf(plan).map((known, index) => {
+    const { checks, criteria, dependsOn } = plan.tasks[index] as Task;
     return {
-      id,
-      title,
-      state,
+      ...known,
+      state: states[index] as State,
       required: graph.required[index] === 1,
       checks: [...checks],
       criteria: [...criteria],
       dependsOn: [...dependsOn],
     };
   });
-  return { plan: key, archived: plan.status === "archived", tasks };
+  return { plan: key, archived: plan.status === "archived", tasks, tag: plan.tag };
 }
 
 /** How a plan asks for less than its goal did: errors, and a warning for each task cancelled with a reason. */
@@ -65,15 +55,9 @@ export function compareGoal(before: Goal, plan: Plan | undefined, path: string):
     weakened(`${before.plan}:archived`, "The plan was archived.", plan.statusPlace?.());
 
   const after = goalOf(before.plan, plan).tasks;
-  const indexOf = new Map(after.map(({ id }, index) => [id, index]));
-  const known = new Set(before.tasks.map(({ id }) => id));
-  const newcomers = plan.format === "checklist" ? after.filter(({ id }) => !known.has(id)).slice(0, MOST_REWORDED) : [];
-  const reworded = (title: string) => {
-    const nth = newcomers.findIndex((task) => isRewording(title, task.title));
-    return nth < 0 ? undefined : indexOf.get(newcomers.splice(nth, 1)[0]?.id ?? "");
-  };
-  for (const old of before.tasks) {
-    const index = indexOf.get(old.id) ?? reworded(old.title) ?? -1;
+  const indexes = findAgain(before.tasks, plan);
+  for (const [nth, old] of before.tasks.entries()) {
+    const index = indexes[nth] as number;
     const [now, task] = [after[index], plan.tasks[index]];
     const name = quote(old.id);
     if (!now || !task) {
@@ -111,12 +95,6 @@ export function compareGoal(before: Goal, plan: Plan | undefined, path: string):
     else weakened(change, `${name} was cancelled without a reason.`, place);
   }
   return found;
-}
-
-/** Whether a text is the old one with a remark added, or struck through, as agents do when they tick a box. */
-export function isRewording(before: string, after: string): boolean {
-  const [old = "", now = ""] = [before, after].map((text) => `${text.replace(/[*_~]/g, "").trim()} `);
-  return now.startsWith(old.trimEnd()) && /^[^A-Za-z\d]/.test(now.slice(old.length - 1));
 }
 
 function cancelReason(tasks: readonly Task[], task: Task | undefined): string | null {

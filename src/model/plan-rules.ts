@@ -1,6 +1,6 @@
 import { type Diagnostic, diagnostic, hasErrors, type Severity, startOf } from "./diagnostic.ts";
 import type { Dependency } from "./graph.ts";
-import { isImported, type Plan, type Task } from "./plan.ts";
+import type { Plan, Task } from "./plan.ts";
 import type { Progress } from "./progress.ts";
 import { isClosed, type State } from "./state.ts";
 import { didYouMean, nearest } from "./suggest.ts";
@@ -14,32 +14,26 @@ const DOUBTS = new Set(["stray-box", "unread-list", "unknown-folder"]);
 
 /** The reader's diagnostics together with those of the rules that hold in every format. */
 export function diagnose(plan: Plan, progress: Progress): Diagnostic[] {
-  if (plan.standing) return plan.diagnostics;
+  if (plan.summaryAt) return plan.diagnostics;
   const settled = plan.diagnostics.map((found): Diagnostic => {
     if (progress.open > 0 || !DOUBTS.has(found.code)) return found;
     return { ...found, severity: "error", message: `${found.message} The plan cannot be done until this is settled.` };
   });
   if (plan.tasks.length > 0) return settled.concat(idFaults(plan, progress), stateFaults(plan, progress));
   if (hasErrors(settled)) return settled;
-  const message = `The plan has no tasks, so it cannot be done. ${WHERE_TASKS_GO[plan.format ?? ""] ?? "Add one to its list."}`;
+  const message = `The plan has no tasks, so it cannot be done. ${plan.format?.whereTasksGo ?? "Add one to its list."}`;
   return [...settled, diagnostic("no-tasks", "error", message, startOf(plan.path))];
 }
 
-const WHERE_TASKS_GO: Record<string, string> = {
-  workplan: "A task is a ```task fence that holds an id and a status; for a list of boxes, pass --format checklist.",
-  checklist: 'A task is a list item that starts with a box, such as "- [ ] Write the parser".',
-  "task-folders": "A task is a Markdown file in a status folder, such as pending/.",
-};
-
 function idFaults({ tasks, format, diagnostics }: Plan, { graph }: Progress): Diagnostic[] {
-  const severity: Severity = isImported(format) ? "warning" : "error";
+  const severity: Severity = format?.isImported ? "warning" : "error";
   const found: Diagnostic[] = [];
   const taskAt = (index: number) => tasks[index] as Task;
   const idOf = ({ task, nth }: Dependency) => taskAt(task).dependsOn[nth] as string;
   const placeOf = ({ task, nth }: Dependency) => taskAt(task).source.place(nth);
 
-  // A checklist's ids are derived, so a repeat is nobody's mistake.
-  for (const { task, id } of format === "checklist" ? [] : graph.repeats) {
+  // An id that is derived from the text repeats with the text, which is no mistake.
+  for (const { task, id } of format?.idsFollowText ? [] : graph.repeats) {
     const first = taskAt(graph.indexOf.get(id) as number).source.place("id");
     const mend = severity === "error" ? "Give each task its own." : `This one goes by ${quote(taskAt(task).id)}.`;
     const message = `The id ${quote(id)} is already used at ${first.path}:${first.line}. ${mend}`;

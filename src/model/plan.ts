@@ -1,14 +1,18 @@
 import type { Diagnostic, Place } from "./diagnostic.ts";
-import { usage } from "./errors.ts";
 import type { State } from "./state.ts";
-import { didYouMean, nearest } from "./suggest.ts";
-import { listOf, quote } from "./words.ts";
 
-export const PLAN_FORMATS = ["workplan", "task-loop", "stories", "taskmaster", "checklist", "task-folders"] as const;
-export const FORMATS = [...PLAN_FORMATS, "queue", "worker-loop", "ralph-loop", "team-journal"] as const;
-
-/** The name of a file format. Later versions add formats. */
-export type Format = (typeof FORMATS)[number];
+/** As much of a format as the model needs to know. */
+export interface FormatRules {
+  name: string;
+  /** The format belongs to another tool, so a fault that cannot hide a task is only a warning. */
+  isImported?: boolean;
+  /** Tells the author of a plan without tasks how to write one. */
+  whereTasksGo?: string;
+  /** Ids are derived from each task's text, so they repeat with it and change with it. */
+  idsFollowText?: boolean;
+  /** Whether a task's id is only its position in a list. It is then recognised by its title. */
+  goesByTitle?(task: Task): boolean;
+}
 
 /** The answer to "is it done?". */
 export type Verdict = "done" | "ready" | "invalid" | "blocked" | "waiting";
@@ -23,6 +27,8 @@ export interface TaskSource {
   description(): string;
   /** Every key as written, the unknown ones too. */
   data(): Record<string, unknown>;
+  /** The title that the command of version 0.1 read, and so stored: it kept an en or em dash after the id. */
+  formerTitle?(): string;
 }
 
 export interface Task {
@@ -47,7 +53,7 @@ export interface Task {
 }
 
 /** What a state file says in place of a list of tasks. */
-export interface Standing {
+export interface StateSummary {
   verdict: Exclude<Verdict, "invalid"> | null;
   action: string | null;
   task: Task | null;
@@ -62,24 +68,31 @@ export interface Standing {
 export interface Plan {
   path: string;
   /** Null when the file could not be read or recognised. */
-  format: Format | null;
+  format: FormatRules | null;
   id: string | null;
   title: string | null;
   status: PlanStatus | null;
   statusPlace?: () => Place;
   tasks: Task[];
   diagnostics: Diagnostic[];
-  /** The Task Master tag that was read. */
+  /** In a file that holds several lists of tasks: the tag of the one that was read, and all tags. */
   tag?: string;
+  tags?: string[];
   /** Maps a worker's or an assignee's name to the name they are compared by. */
   canonicalName?: (name: string) => string;
-  standing?: (now: number) => Standing;
+  /** Present for a state file, whose verdict depends on the time and not on a list of tasks. */
+  summaryAt?: (now: number) => StateSummary;
 }
 
 export const NONE: readonly string[] = Object.freeze([]);
 
-export function emptyPlan(path: string, format: Format | null, diagnostics: Diagnostic[] = []): Plan {
+export function emptyPlan(path: string, format: FormatRules | null, diagnostics: Diagnostic[] = []): Plan {
   return { path, format, id: null, title: null, status: null, tasks: [], diagnostics };
+}
+
+/** For a state file that can be shown, but cannot say whether work is done. */
+export function viewOnly(view: string[]): StateSummary {
+  return { verdict: null, action: null, task: null, advice: [], view };
 }
 
 export function newTask(id: string, title: string, state: State, source: TaskSource): Task {
@@ -99,17 +112,4 @@ export function newTask(id: string, title: string, state: State, source: TaskSou
     reason: null,
     source,
   };
-}
-
-/** Formats that belong to other tools, where a fault that cannot hide a task is only a warning. */
-export function isImported(format: Format | null): boolean {
-  return format === "stories" || format === "taskmaster" || format === "checklist" || format === "ralph-loop";
-}
-
-export function formatNamed(name: string | undefined): Format | undefined {
-  const format = FORMATS.find((each) => each === name);
-  if (format || name === undefined) return format;
-  throw usage(
-    `The format ${quote(name)} is unknown. Expected ${listOf(FORMATS, "or")}.${didYouMean(nearest(name, FORMATS))}`,
-  );
 }

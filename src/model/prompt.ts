@@ -1,4 +1,4 @@
-import type { Step } from "./decide.ts";
+import type { NextStep } from "./decide.ts";
 import { clip, oneLine, shellWord } from "./words.ts";
 
 export interface Briefing {
@@ -34,7 +34,7 @@ export function commandFor(verb: string, id: string, path: string, flags: readon
 }
 
 /** A brief of one step for an agent that knows nothing else. */
-export function promptOf({ action, plan, task }: Step, { flags, readFirst, answers, failure }: Briefing): string {
+export function promptOf({ action, plan, task }: NextStep, { flags, readFirst, answers, failure }: Briefing): string {
   const command = (verb: string, more: string[] = []) =>
     `    ${commandFor(verb, task?.id ?? plan.id ?? "", plan.path, [...more, ...flags])}`;
   if (!task)

@@ -1,3 +1,6 @@
+import { usage } from "./errors.ts";
+import { listOf, quote } from "./words.ts";
+
 const plain = (word: string) => word.toLowerCase().replace(/[-_\s]/g, "");
 
 /** The candidate that `word` is most likely a slip for. */
@@ -37,4 +40,12 @@ function editDistance(a: string, b: string): number {
     [before, above] = [above, row];
   }
   return above[b.length] as number;
+}
+
+/** The choice that a word names. Any other word is a wrong call, and the message lists the choices. */
+export function choose<Name extends string>(noun: string, word: string, names: readonly Name[]): Name {
+  const name = names.find((each) => each === word);
+  if (name) return name;
+  const expected = listOf(names, "or", 30);
+  throw usage(`The ${noun} ${quote(word)} is unknown. Expected ${expected}.${didYouMean(nearest(word, names))}`);
 }

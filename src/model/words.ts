@@ -52,3 +52,13 @@ export function withoutColours(text: string): string {
 export function sentence(text: string): string {
   return /[.?!]$/.test(text) ? text : `${text}.`;
 }
+
+/** A file name for any text: readable, safe everywhere, and distinct also where case is ignored. */
+export function fileNameOf(text: string): string {
+  const readable = text
+    .replace(/[^A-Za-z0-9]+/g, "-")
+    .toLowerCase()
+    .slice(0, 40)
+    .replace(/^-|-$/g, "");
+  return readable ? `${readable}-${shortHash(text)}` : shortHash(text);
+}

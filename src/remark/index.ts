@@ -1,4 +1,4 @@
-import { readIfPlan } from "../formats/document.ts";
+import { readIfPlan } from "../formats/recognise.ts";
 import { faultsOf } from "../model/decide.ts";
 
 /** The part of a vfile that the plugin uses, so that its types need no other package. */

@@ -1,6 +1,7 @@
 import type { Place } from "../model/diagnostic.ts";
-import { type Encoding, encode } from "./encoding.ts";
-import type { Span } from "./fault.ts";
+import { LIMITS } from "../model/limits.ts";
+import { decode, type Encoding, encode } from "./encoding.ts";
+import type { Fault, Span } from "./fault.ts";
 
 /** Replaces a span. Line breaks in the text are written `\n`, whatever the file uses. */
 export interface Edit extends Span {
@@ -106,4 +107,20 @@ export function nextLine(text: string, offset: number): number {
 
 export function indentAt(text: string, offset: number): string {
   return /^[ \t]*/.exec(text.slice(lineStart(text, offset), offset))?.[0] ?? "";
+}
+
+/** A file's content as a source. With a fault, its text is not fit to be parsed. */
+export function sourceOf(path: string, content: string | Uint8Array): { source: Source; fault?: Fault | undefined } {
+  const isSurelySmall = typeof content !== "string" || content.length * 3 <= LIMITS.fileBytes;
+  if ((isSurelySmall ? content : new TextEncoder().encode(content)).length > LIMITS.fileBytes) {
+    const message = `The file is larger than the limit of ${LIMITS.fileBytes / 2 ** 20} MiB. Split it.`;
+    return { source: new Source(path, ""), fault: { code: "limit-exceeded", message, start: 0, end: 0 } };
+  }
+  const { text, encoding, fault } = decode(content);
+  return { source: new Source(path, text, encoding), fault };
+}
+
+/** From an offset to the end of its line. */
+export function restOfLine(text: string, start: number): Span {
+  return { start, end: lineEnd(text, start) };
 }

@@ -13,9 +13,17 @@ export interface FullYaml {
   faults: Fault[];
 }
 
-/** Duplicates are found in one pass below; the library's own search is quadratic. */
 function parseWithLibrary(text: string): Document.Parsed {
-  return parseDocument(text, { schema: "core", uniqueKeys: false, prettyErrors: false, logLevel: "error" });
+  // The library prints a trace when LOG_TOKENS or LOG_STREAM is set, and Deno would ask for permission to read them.
+  const runtime = (globalThis as { process?: { env?: object } }).process ?? {};
+  const { env } = runtime;
+  runtime.env = {};
+  try {
+    // Duplicate keys are found in one pass below; the library's own search is quadratic.
+    return parseDocument(text, { schema: "core", uniqueKeys: false, prettyErrors: false, logLevel: "error" });
+  } finally {
+    runtime.env = env;
+  }
 }
 
 export function parseFullYaml(text: string): FullYaml {
@@ -44,15 +52,13 @@ export function parseFullYaml(text: string): FullYaml {
 function syntaxFault(text: string, libraryMessage: string, start: number, end: number): Fault {
   const line = text.slice(lineStart(text, start), lineEnd(text, start));
   const [, key, value = ""] = /^\s*([\w-]+):\s+(.*?)\s*$/.exec(line.slice(0, 500)) ?? [];
-  let mend = "";
+  let [cause, mend] = [libraryMessage, ""];
   if (/^ *\t/.test(line)) mend = " Indent with spaces, not tabs.";
   else if (/^\s*[\w-]+:\S/.test(line)) mend = " Put a space after the colon.";
-  else if (key && /: |:$|^[@`*%]/.test(value) && !/^["'[{]/.test(value))
+  else if (key && /: |:$|^[@`*%]/.test(value) && !/^["'[{]/.test(value)) {
     mend = ` Put the value in quotes: ${key}: ${quote(value)}`;
-  const cause =
-    mend.includes("quotes") && value.includes(":")
-      ? "A colon inside an unquoted value starts a new key"
-      : libraryMessage;
+    if (value.includes(":")) cause = "A colon inside an unquoted value starts a new key";
+  }
   return { code: "yaml-syntax", message: `${cause.replace(/\.?$/, ".")}${mend}`, start, end: Math.max(start, end) };
 }
 
@@ -61,7 +67,7 @@ function tooManyNodes(start: number): Fault {
   return { code: "limit-exceeded", message, start, end: start };
 }
 
-/** The library needs seconds and gigabytes for what is far past a limit, so that is refused by its punctuation. */
+/** The library needs seconds and gigabytes for YAML far past a limit, so such text is refused unparsed, by counting signs. */
 function overLimit(text: string): Fault | undefined {
   const run = /[[{]{101}|(?:- ){101}/.exec(text);
   if (run) return tooDeep(run.index);
@@ -96,12 +102,8 @@ function converter(text: string, faults: Fault[]) {
     if (isNode(source) && source.tag?.startsWith("!")) {
       // YAML would drop the "!" of a command such as "! grep TODO", and so turn the check around.
       const at = text.lastIndexOf(source.tag, start);
-      faults.push({
-        code: "yaml-syntax",
-        message: 'In YAML, a leading "!" is a tag and no part of the value. Put the value in quotes.',
-        start: at,
-        end: at + 1,
-      });
+      const message = 'In YAML, a leading "!" is a tag and no part of the value. Put the value in quotes.';
+      faults.push({ code: "yaml-syntax", message, start: at, end: at + 1 });
     }
     if (isAlias(source)) {
       const anchored = anchors.get(source.source);

@@ -1,15 +1,11 @@
 import type { Mapping } from "./data.ts";
 import type { Span } from "./fault.ts";
 import { type Edit, indentAt, insertion, lineEnd, lineStart, Source } from "./source.ts";
-import type { YamlDocument } from "./yaml.ts";
 import { renderYamlBlock, renderYamlLines, requireYaml } from "./yaml-edit.ts";
 import type { YamlNode } from "./yaml-flat.ts";
 
 /** Gives a top-level key any value. Comments stay, and so do the items of a list that loses its first or gains a last. */
-export function replaceBlock(document: YamlDocument, key: string, value: unknown): Edit[] {
-  const { text } = document.excerpt;
-  const old = document.value as Mapping;
-  const root = document.node([]);
+export function replaceBlock(text: string, old: Mapping, root: YamlNode, key: string, value: unknown): Edit[] {
   const node = root.members?.get(key);
   const end = [...(root.members?.values() ?? [])].at(-1)?.end ?? 0;
   const addition = root.flow
@@ -19,9 +15,10 @@ export function replaceBlock(document: YamlDocument, key: string, value: unknown
     ? (shift(text, node, old[key], value) ?? [replacement(text, node, node.key, value)])
     : [addition];
   requireYaml(new Source("", text).edited(edits), { ...old, [key]: value });
-  return document.inFile(edits);
+  return edits;
 }
 
+/** Edits for a list that has only lost its first items or gained last ones. */
 function shift(text: string, node: YamlNode, old: unknown, value: unknown): Edit[] | undefined {
   if (!Array.isArray(old) || !Array.isArray(value) || value.length === 0) return undefined;
   const dropped = old.indexOf(value[0]);

@@ -1,4 +1,4 @@
-import type { DataDocument, Located, Parsed, Path, Scalar } from "./data.ts";
+import type { DataDocument, Located, Mapping, Parsed, Path, Scalar } from "./data.ts";
 import { type Excerpt, fileSpan } from "./excerpt.ts";
 import type { Edit } from "./source.ts";
 import { checkedUpdate } from "./yaml-edit.ts";
@@ -46,7 +46,12 @@ export class YamlDocument implements DataDocument {
   }
 
   extend(_path: Path, key: string, items: readonly Scalar[]): Edit[] {
-    return replaceBlock(this, key, items);
+    return this.replace(key, items);
+  }
+
+  /** Edits that give a top-level key any value. */
+  replace(key: string, value: unknown): Edit[] {
+    return this.inFile(replaceBlock(this.excerpt.text, this.value as Mapping, this.node([]), key, value));
   }
 
   /** Turns edits of the excerpt into edits of the file. */

@@ -2,7 +2,7 @@ import { onTestFinished } from "vitest";
 import { Sandbox } from "./sandbox.js";
 
 export { plan, task } from "./plans.js";
-export { CLI, isAlive, ROOT, until } from "./sandbox.js";
+export { CLI, DENO, isAlive, ROOT, until } from "./sandbox.js";
 
 /** Property tests are seeded. LOOPFILE_SEED and LOOPFILE_RUNS explore further. */
 export const seeded = (numRuns) => ({

@@ -17,6 +17,9 @@ export const ROOT = resolve(import.meta.dirname, "../..");
 export const BUILD = resolve(process.env.LOOPFILE_TEST_BUILD ?? ROOT);
 export const CLI = join(BUILD, "dist/cli.js");
 
+// The package's own script would start Node before each run.
+export const DENO = [`${ROOT}/node_modules/deno/deno`, `${ROOT}/node_modules/.bin/deno`].find(existsSync);
+
 const inherited = Object.entries(process.env).filter(
   ([name]) => !/^(?:LOOPFILE_|GIT_|CLAUDE_|GITHUB_|NO_COLOR|NODE_EXTRA_CA_CERTS)/.test(name),
 );

@@ -1,8 +1,9 @@
+import { type Answer, ask } from "../../actions/ask.ts";
+import { promptFor } from "../../actions/prompt.ts";
+import { reportOf } from "../../api/report.ts";
 import { usage } from "../../model/errors.ts";
 import { explain } from "../../model/explain.ts";
-import { reportOf } from "../../model/report.ts";
 import { oneLine } from "../../model/words.ts";
-import { type Answer, ask, briefOf } from "../../store/ask.ts";
 import { type Arguments, type Command, PLAN_FLAGS } from "../command.ts";
 import { showSome } from "../render/diagnostics.ts";
 import { nameOf, verdictLine } from "../render/verdict.ts";
@@ -12,7 +13,8 @@ const EXIT = { done: 0, ready: 1, invalid: 2, blocked: 3, waiting: 4 };
 export const VERIFIED_FLAG = { verified: "Count a done task with checks as open until it has a receipt" };
 
 function showVerdict({ decision }: Answer, channel: Channel): void {
-  const reasons = decision.verdict === "blocked" || decision.verdict === "waiting" ? explain(decision.judgements) : [];
+  const reasons =
+    decision.verdict === "blocked" || decision.verdict === "waiting" ? explain(decision.planDecisions) : [];
   channel.lines([
     verdictLine(decision, channel.width),
     ...reasons.map((line) => [`  ${line.startsWith(" ") ? line : channel.wrap(line, "    ", 2)}`]),
@@ -23,11 +25,11 @@ async function next(args: Arguments): Promise<number> {
   const { call, operands } = args;
   if (args.has("lease") && !args.has("claim")) throw usage("--lease goes with --claim.");
   const answer = args.has("claim")
-    ? (await import("../../store/change.ts")).claimNext(operands, call, args.duration("lease"))
+    ? (await import("../../actions/claim.ts")).claimNext(operands, call, args.duration("lease"))
     : ask(operands, call);
   const { decision, loaded } = answer;
   const { step, verdict } = decision;
-  const prompt = step && args.has("prompt") ? briefOf(answer, step, call) : undefined;
+  const prompt = step && args.has("prompt") ? promptFor(answer, step, call) : undefined;
   if (args.has("json")) {
     stdout.json({ ...reportOf(decision), prompt });
   } else {

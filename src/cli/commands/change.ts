@@ -1,7 +1,12 @@
+import { addTask } from "../../actions/add.ts";
+import { changeTask } from "../../actions/change.ts";
+import { CheckFailedError } from "../../actions/checks.ts";
+import { finishTask } from "../../actions/finish.ts";
+import { initPlan } from "../../actions/init.ts";
+import type { Change } from "../../api/types.ts";
+import { FORMATS } from "../../formats/registry.ts";
 import { LoopfileError } from "../../model/errors.ts";
-import { shellWord } from "../../model/words.ts";
-import { changeTask } from "../../store/change.ts";
-import type { Change } from "../../store/results.ts";
+import { listOf, shellWord } from "../../model/words.ts";
 import { type Arguments, type Command, PLAN_FLAGS, TIMEOUT_FLAG } from "../command.ts";
 import { respond, showOutput, watchSignals } from "../terminal.ts";
 
@@ -40,11 +45,14 @@ export const CHANGE: Record<string, Command> = {
     details: "The path or --format chooses the format; by default it is a workplan, plan.md.",
     flags: {
       "title TEXT": "The plan's title",
-      "format NAME": "workplan, task-loop, stories, taskmaster, checklist or task-folders",
+      "format NAME": listOf(
+        FORMATS.flatMap(({ name, starter }) => (starter ? name : [])),
+        "or",
+      ),
     },
     example: "loopfile init --format task-loop",
-    async run(args) {
-      const result = (await import("../../store/init.ts")).initPlan(args.operands[0], args.call, args.text("title"));
+    run(args) {
+      const result = initPlan(args.operands[0], args.call, args.text("title"));
       const path = shellWord(result.path);
       return respond(
         args,
@@ -68,21 +76,11 @@ export const CHANGE: Record<string, Command> = {
       ...PLAN_FLAGS,
     },
     example: 'loopfile add "Reject an empty password" --check "npm test"',
-    async run(args) {
-      const [id, description, priority, assignee] = ["id", "description", "priority", "assignee"].map((name) =>
-        args.text(name),
-      );
-      const task = {
-        title: args.operand(0),
-        id,
-        description,
-        priority,
-        assignee,
-        checks: args.all("check"),
-        dependsOn: args.all("depends-on"),
-        paths: args.all("path"),
-      };
-      const change = (await import("../../store/add.ts")).addTask(task, args.operands[1], args.call);
+    run(args) {
+      const texts = ["id", "description", "priority", "assignee"].map((name) => [name, args.text(name)]);
+      const lists = { checks: args.all("check"), dependsOn: args.all("depends-on"), paths: args.all("path") };
+      const task = { title: args.operand(0), ...Object.fromEntries(texts), ...lists };
+      const change = addTask(task, args.operands[1], args.call);
       return respond(args, change, change.id);
     },
   },
@@ -99,14 +97,13 @@ export const CHANGE: Record<string, Command> = {
     flags: { ...TIMEOUT_FLAG, ...PLAN_FLAGS },
     example: "loopfile finish T-02 plan.md",
     async run(args) {
-      const { finishTask } = await import("../../store/finish.ts");
       const options = { timeout: args.duration("timeout"), signal: watchSignals(), onProgress: showOutput };
       try {
         return show(args, await finishTask(args.operand(0), args.operands[1], args.call, options));
       } catch (error) {
-        if (!(error instanceof LoopfileError) || error.code !== "check-failed" || args.has("json")) throw error;
+        if (!(error instanceof CheckFailedError) || args.has("json")) throw error;
         // The output has just been shown.
-        throw new LoopfileError(error.kind, error.code, error.message.replace(/\n.*/s, ""));
+        throw new LoopfileError(error.kind, error.code, error.headline);
       }
     },
   },

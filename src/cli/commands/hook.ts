@@ -1,18 +1,10 @@
-import { answerHook } from "../../loop/hook.ts";
-import { textOf } from "../../store/files.ts";
+import { answerHook } from "../../loop/hook/answer.ts";
+import { parseJsonBytes } from "../../system/files.ts";
 import type { Command } from "../command.ts";
 import { stdout } from "../terminal.ts";
 
 const PATIENCE_MS = 3000;
 const LONGEST_INPUT = 64 * 2 ** 20;
-
-function parsed(chunks: readonly Buffer[]): unknown {
-  try {
-    return JSON.parse(textOf(Buffer.concat(chunks)));
-  } catch {
-    return undefined;
-  }
-}
 
 /** A host may leave standard input open, so the event is taken as soon as it is whole, or not at all. */
 function readEvent(): Promise<unknown> {
@@ -25,11 +17,11 @@ function readEvent(): Promise<unknown> {
       resolve(event);
     };
     const timer = setTimeout(end, PATIENCE_MS);
-    process.stdin.on("error", () => end(undefined)).on("end", () => end(parsed(chunks)));
+    process.stdin.on("error", () => end(undefined)).on("end", () => end(parseJsonBytes(Buffer.concat(chunks))));
     process.stdin.on("data", (chunk: Buffer) => {
       chunks.push(chunk);
       length += chunk.length;
-      const event = /\}\s*$/.test(chunk.subarray(-16).toString()) ? parsed(chunks) : undefined;
+      const event = /\}\s*$/.test(chunk.subarray(-16).toString()) ? parseJsonBytes(Buffer.concat(chunks)) : undefined;
       if (event !== undefined || length > LONGEST_INPUT) end(event);
     });
   });

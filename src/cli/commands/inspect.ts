@@ -1,13 +1,14 @@
+import { fixPlans } from "../../actions/fix.ts";
+import { inspect, statusOf } from "../../actions/status.ts";
+import { faultsAt } from "../../actions/validate.ts";
+import { fileOf, validationOf } from "../../api/report.ts";
+import { FORMATS } from "../../formats/registry.ts";
 import { usage } from "../../model/errors.ts";
-import { validationOf } from "../../model/report.ts";
 import { plural } from "../../model/words.ts";
-import { faultsAt } from "../../store/ask.ts";
-import { fixPlans } from "../../store/fix.ts";
-import { schemaBytes, schemaNames } from "../../store/package-files.ts";
-import { statusOf, survey } from "../../store/status.ts";
+import { schemaBytes, schemaNames } from "../../system/package-files.ts";
 import { type Arguments, type Command, PLAN_FLAGS, REPORTER_FLAG } from "../command.ts";
 import { diagnosticLines, showSome } from "../render/diagnostics.ts";
-import { diffHeader, hunk } from "../render/diff.ts";
+import { diffHeader, hunkLines } from "../render/diff.ts";
 import { report, reporting } from "../render/reporters.ts";
 import { mermaid, statusLines } from "../render/status.ts";
 import { stdout, watchSignals } from "../terminal.ts";
@@ -24,7 +25,7 @@ function validate(args: Arguments): number {
     stdout.lines(
       fixed.flatMap(({ path, line, before, after }, nth) => [
         ...(path === fixed[nth - 1]?.path ? [] : diffHeader(path)),
-        ...hunk(line, [before], [after]),
+        ...hunkLines({ oldStart: line, oldLines: 1, newStart: line, newLines: 1, lines: [`-${before}`, `+${after}`] }),
       ]),
     );
   }
@@ -39,12 +40,12 @@ function validate(args: Arguments): number {
     ...(fixable > 0 ? [`--fix mends ${fixable}`] : []),
   ];
   const paths = new Set([...loaded, ...diagnostics].map(({ path }) => path));
-  const subject = paths.size === 1 ? [...paths][0] : paths.size === 0 ? "The journal" : `${paths.size} files`;
-  const files = loaded.map(({ path, plan }) => ({ path, format: plan.format }));
+  const where = paths.size === 1 ? [...paths][0] : paths.size === 0 ? "The journal" : `${paths.size} files`;
+  const files = loaded.map(({ plan }) => fileOf(plan));
   const exit = report(
     args,
     { ...validationOf(diagnostics, args.has("strict")), ...{ files, fixed } },
-    `${subject}: ${parts.join("; ")}`,
+    `${where}: ${parts.join("; ")}`,
     loaded,
   );
   return diagnostics.some(({ code }) => code === "file-unreadable") ? 2 : exit;
@@ -52,7 +53,7 @@ function validate(args: Arguments): number {
 
 function status(args: Arguments): number | Promise<number> {
   if (args.has("watch")) return watch(args);
-  const found = survey(args.operands, args.call);
+  const found = inspect(args.operands, args.call);
   const { decision, loaded, isValid } = found;
   if (args.has("json")) {
     stdout.json({ ...statusOf(found), graph: args.has("graph") ? mermaid(decision) : undefined });
@@ -70,7 +71,7 @@ async function watch(args: Arguments): Promise<number> {
   const signal = watchSignals();
   let last = "";
   while (!signal.aborted && !stdout.isClosed) {
-    const found = survey(args.operands, args.call);
+    const found = inspect(args.operands, args.call);
     const { decision, loaded, isValid } = found;
     const lines = () =>
       isValid ? statusLines(decision, args.has("all")) : diagnosticLines(decision.diagnostics, loaded, stdout);
@@ -128,7 +129,8 @@ export const INSPECT: Record<string, Command> = {
     operands: "[NAME]",
     example: "loopfile schema task-loop > task-loop.schema.json",
     run(args) {
-      if (args.operands.length > 0) stdout.raw(schemaBytes(args.operand(0)));
+      const name = args.operands[0] === "task" ? "workplan-task" : args.operands[0];
+      if (name !== undefined) stdout.raw(schemaBytes(FORMATS.find((format) => format.name === name)?.schema ?? name));
       else if (args.has("json")) stdout.json({ version: 1, schemas: schemaNames() });
       else stdout.lines(schemaNames().map((name) => [name]));
       return 0;

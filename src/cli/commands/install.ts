@@ -1,4 +1,5 @@
-import { install } from "../../loop/install/install.ts";
+import { INSTALL_TARGETS, install } from "../../hosts/install/install.ts";
+import { listOf } from "../../model/words.ts";
 import type { Command } from "../command.ts";
 import { diffOf } from "../render/diff.ts";
 import { respond, stdout } from "../terminal.ts";
@@ -7,7 +8,7 @@ export const INSTALL: Record<string, Command> = {
   install: {
     summary: "Add the hook and the skill to a host, or schemas to VS Code",
     operands: "HOST",
-    details: "HOST is claude, codex, gemini, cursor or vscode. Only the project's own settings are changed.",
+    details: `HOST is ${listOf(INSTALL_TARGETS, "or")}. Only the project's own settings are changed.`,
     flags: {
       mcp: "Also register the MCP server; with --uninstall, remove only that",
       "worker NAME": "The worker that the MCP server acts as",

@@ -1,11 +1,11 @@
-import { WORKER_DEFAULTS } from "../../formats/loop-states.ts";
-import { armLoop, disarmLoop, isArmed, readLoop } from "../../loop/armed.ts";
+import { inspect, statusOf } from "../../actions/status.ts";
+import { WORKER_DEFAULTS } from "../../formats/worker-loop/format.ts";
+import { armLoop, disarmLoop, isArmed, readLoop } from "../../loop/hook/armed.ts";
+import { alwaysLoop, armWorker, disarmWorker, ownWorkerLoop, peekWorkerLoop } from "../../loop/hook/worker.ts";
 import { DEFAULT_MAX_ITERATIONS } from "../../loop/policy.ts";
-import { alwaysLoop, armWorker, disarmWorker, ownWorkerLoop, peekWorkerLoop } from "../../loop/worker.ts";
 import { usage } from "../../model/errors.ts";
 import { listOf, plural, quote } from "../../model/words.ts";
-import { projectOf } from "../../store/project.ts";
-import { statusOf, survey } from "../../store/status.ts";
+import { projectOf } from "../../project/root.ts";
 import { type Arguments, type Command, PLAN_FLAGS } from "../command.ts";
 import { respond, stderr } from "../terminal.ts";
 import { LOOP_FLAGS } from "./run.ts";
@@ -60,7 +60,7 @@ function status(args: Arguments): number {
   const project = projectOf(call);
   const loop = readLoop(project) ?? null;
   const file = ownWorkerLoop(project);
-  const worker = file ? statusOf(survey([file], call)) : undefined;
+  const worker = file ? statusOf(inspect([file], call)) : undefined;
   const always = alwaysLoop(call);
   const lines = [
     ...(loop?.ended ? ["The last loop has ended.", ...loop.ended.split("\n")] : []),

@@ -1,6 +1,6 @@
+import { guardPlans } from "../../actions/guard.ts";
+import { verifyPlans } from "../../actions/verify.ts";
 import { listOf, plural } from "../../model/words.ts";
-import { guardPlans } from "../../store/guard.ts";
-import { verifyPlans } from "../../store/verify.ts";
 import { type Command, PLAN_FLAGS, REPORTER_FLAG, TIMEOUT_FLAG } from "../command.ts";
 import { report, reporting } from "../render/reporters.ts";
 import { showOutput, watchSignals } from "../terminal.ts";

@@ -1,8 +1,8 @@
+import { addToQueue, beginIteration, endIteration, reportOn, resetQueue, sendEvent } from "../../actions/queue.ts";
+import { EVENTS } from "../../formats/queue/machine.ts";
 import { viewOf } from "../../formats/queue/state.ts";
 import { listOf } from "../../model/words.ts";
-import { addToQueue, beginIteration, endIteration, reportOn, resetQueue, sendEvent } from "../../queue/actions.ts";
-import { QueueFile } from "../../queue/file.ts";
-import { EVENTS } from "../../queue/machine.ts";
+import { QueueFile } from "../../state/queue-file.ts";
 import type { Command } from "../command.ts";
 import { respond, stderr } from "../terminal.ts";
 

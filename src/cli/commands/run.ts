@@ -1,8 +1,8 @@
 import { DEFAULT_MAX_ITERATIONS } from "../../loop/policy.ts";
-import { type RunSummary, runLoop } from "../../loop/run.ts";
+import { type RunSummary, runLoop } from "../../loop/run/run.ts";
 import { formatDuration } from "../../model/time.ts";
 import { clip, oneLine, plural } from "../../model/words.ts";
-import { DEFAULT_LEASE_MS } from "../../store/plan-change.ts";
+import { DEFAULT_LEASE_MS } from "../../state/plan-change.ts";
 import { type Arguments, type Command, PLAN_FLAGS } from "../command.ts";
 import { interruption, type Piece, showOutput, stderr, stdout, watchSignals } from "../terminal.ts";
 
@@ -10,12 +10,14 @@ const ENDINGS: Record<RunSummary["ending"], [exit: number, headline: string]> = 
   done: [0, "The plan is done."],
   cap: [1, "Stopped at the cap on iterations, with work left."],
   idle: [1, "Stopped after turns that changed nothing, with work left."],
+  "no-work": [4, "Stopped: no task turned up."],
   invalid: [2, "Stopped: the plan is invalid or was weakened."],
   "agent-failed": [2, "Stopped: the agent cannot run."],
   blocked: [3, "Stopped: a person is needed."],
   waiting: [4, "Stopped waiting: other workers hold what is left."],
   interrupted: [130, "Interrupted. Run it again to resume."],
 };
+const TONES = { success: ["green", "✓ "], failure: ["red", "✗ "] } as const;
 export const LOOP_FLAGS = {
   "max-iterations N": `Stop after this many turns (${DEFAULT_MAX_ITERATIONS})`,
   "accept NAME…": "Accept a change that an earlier loop made to the goal",
@@ -34,13 +36,16 @@ async function run(args: Arguments): Promise<number> {
     maxWait: args.duration("max-wait", 0) ?? 2 * DEFAULT_LEASE_MS,
     backoff: args.duration("backoff", 0) ?? 2000,
     signal: watchSignals(),
-    say: (line) =>
-      stderr.line([line.startsWith("✓") ? "green" : line.startsWith("✗") ? "red" : "bold", stderr.wrap(line, "  ", 0)]),
+    say(line, tone) {
+      const [style, mark] = tone ? TONES[tone] : (["bold", ""] as const);
+      stderr.line([style, stderr.wrap(mark + line, "  ", 0)]);
+    },
     onOutput: showOutput,
   });
   const { ending, finished, reasons, iterations, milliseconds } = summary;
   const [exit, headline] = ENDINGS[ending];
   const wasDone = ending === "done" && iterations + finished.length === 0;
+  const tally = `${plural(finished.length, "task")} finished in ${plural(iterations, "turn")} and ${formatDuration(milliseconds)}.`;
   const lines: Piece[][] = [
     ...(wasDone ? [] : [[]]),
     [[exit === 0 ? "green" : "red", wasDone ? "The plan is done already, so no agent was started." : headline]],
@@ -50,12 +55,7 @@ async function run(args: Arguments): Promise<number> {
       ` ${clip(oneLine(id === title ? id : `${id}: ${title}`), stdout.width - 4)}`,
     ]),
     ...reasons.map((reason): Piece[] => ["  ", ["red", "!"], ` ${stdout.wrap(reason, "    ")}`]),
-    [
-      [
-        "dim",
-        `${plural(finished.length, "task")} finished in ${plural(iterations, "turn")} and ${formatDuration(milliseconds)}.`,
-      ],
-    ],
+    [["dim", tally]],
   ];
   if (args.has("json")) stdout.json(summary);
   else stdout.lines(lines);

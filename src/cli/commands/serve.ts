@@ -1,9 +1,8 @@
 import { resolve } from "node:path";
-import { runSuite } from "../../conformance/runner.ts";
-import { formatNamed } from "../../model/plan.ts";
-import { packageFile } from "../../store/package-files.ts";
+import { commandRunner, runSuite } from "../../conformance/runner.ts";
+import { formatNamed } from "../../formats/registry.ts";
+import { packageFile, packageVersion } from "../../system/package-files.ts";
 import { type Command, PLAN_FLAGS, TIMEOUT_FLAG } from "../command.ts";
-import { packageVersion } from "../help.ts";
 import { stdout, watchSignals } from "../terminal.ts";
 
 export const SERVE: Record<string, Command> = {
@@ -45,11 +44,10 @@ export const SERVE: Record<string, Command> = {
     async run(args) {
       const result = await runSuite({
         folder: resolve(args.text("cases") ?? packageFile("conformance")),
-        command: args.command,
-        formats: args.all("format").flatMap((name) => formatNamed(name) ?? []),
+        execute: commandRunner(args.command, args.duration("timeout") ?? 20_000),
+        formats: args.all("format").flatMap((name) => formatNamed(name)?.name ?? []),
         filter: args.text("filter") ?? "",
         readOnly: args.has("read-only"),
-        timeout: args.duration("timeout") ?? 20_000,
         signal: watchSignals(),
       });
       const { formats, failures, passed, total } = result;

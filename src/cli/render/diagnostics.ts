@@ -1,5 +1,5 @@
 import { compareText, type Diagnostic } from "../../model/diagnostic.ts";
-import type { Loaded } from "../../store/load.ts";
+import type { LoadedPlan } from "../../project/load.ts";
 import type { Source } from "../../syntax/source.ts";
 import { type Channel, type Piece, stderr } from "../terminal.ts";
 
@@ -8,14 +8,11 @@ const MOST_SHOWN = 10;
 /** Each diagnostic as `path:line:column`, its message, and its line with the range marked. */
 export function diagnosticLines(
   diagnostics: readonly Diagnostic[],
-  loaded: readonly Loaded[],
+  loaded: readonly LoadedPlan[],
   channel: Channel,
 ): Piece[][] {
   if (diagnostics.length === 0) return [];
-  const all = loaded.flatMap(
-    ({ document, taskFiles }): { source: Source }[] => taskFiles ?? (document ? [document] : []),
-  );
-  const sources = new Map(all.map(({ source }) => [source.path, source]));
+  const sources = new Map(loaded.flatMap(({ files }) => files.map(({ source }) => [source.path, source])));
   return diagnostics.flatMap((found) => {
     const { path, line, column, severity, code, message } = found;
     const style = severity === "error" ? "red" : "yellow";
@@ -35,7 +32,7 @@ export function diagnosticLines(
 }
 
 /** Beside another result, only the first few are shown, errors before warnings. */
-export function showSome(diagnostics: readonly Diagnostic[], loaded: readonly Loaded[]): void {
+export function showSome(diagnostics: readonly Diagnostic[], loaded: readonly LoadedPlan[]): void {
   const shown = diagnostics.toSorted((a, b) => compareText(a.severity, b.severity)).slice(0, MOST_SHOWN);
   const more = diagnostics.length - shown.length;
   stderr.lines([

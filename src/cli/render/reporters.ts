@@ -1,20 +1,25 @@
 import { resolve } from "node:path";
+import { type Validation, validationOf } from "../../api/report.ts";
 import { CODES, type Code } from "../../model/codes.ts";
 import type { Diagnostic } from "../../model/diagnostic.ts";
 import { LoopfileError } from "../../model/errors.ts";
-import { type Validation, validationOf } from "../../model/report.ts";
 import { clip } from "../../model/words.ts";
-import { realPath, slashed } from "../../store/files.ts";
-import type { Loaded } from "../../store/load.ts";
-import { projectAt } from "../../store/project.ts";
-import { sha256 } from "../../store/receipts.ts";
+import type { LoadedPlan } from "../../project/load.ts";
+import { projectOf } from "../../project/root.ts";
+import { pathFrom, realPath } from "../../system/files.ts";
+import { sha256 } from "../../system/hash.ts";
+import { packageVersion } from "../../system/package-files.ts";
 import type { Arguments, Command } from "../command.ts";
-import { packageVersion } from "../help.ts";
 import { printable, stdout } from "../terminal.ts";
 import { diagnosticLines } from "./diagnostics.ts";
 
 /** Prints the result of `validate`, `verify` or `guard` as `--reporter` asks, and gives the exit code. */
-export function report(args: Arguments, result: Validation, summary: string, loaded: readonly Loaded[] = []): number {
+export function report(
+  args: Arguments,
+  result: Validation,
+  summary: string,
+  loaded: readonly LoadedPlan[] = [],
+): number {
   const { reporter } = args;
   if (reporter === "json") {
     stdout.json(result);
@@ -26,10 +31,10 @@ export function report(args: Arguments, result: Validation, summary: string, loa
   } else {
     // CI services want paths from the top of the repository.
     const { cwd } = args.call;
-    const top = projectAt(cwd, cwd).git?.top ?? realPath(cwd);
+    const top = projectOf({ cwd }).git?.top ?? realPath(cwd);
     const placed = result.diagnostics.map((found) => ({
       ...found,
-      path: slashed(top, resolve(realPath(cwd), found.path)),
+      path: pathFrom(top, resolve(realPath(cwd), found.path)),
     }));
     if (reporter === "github") stdout.raw(placed.map(annotation).join(""));
     else stdout.json(reporter === "sarif" ? sarif(placed) : gitlab(placed));

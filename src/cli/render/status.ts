@@ -1,7 +1,7 @@
-import type { Decision, Judgement } from "../../model/decide.ts";
+import { countsOf } from "../../api/report.ts";
+import type { Decision, PlanDecision } from "../../model/decide.ts";
 import { explain } from "../../model/explain.ts";
 import { isWorkable } from "../../model/progress.ts";
-import { countsOf } from "../../model/report.ts";
 import type { State } from "../../model/state.ts";
 import { clip, oneLine } from "../../model/words.ts";
 import { type Piece, type Style, stdout } from "../terminal.ts";
@@ -18,32 +18,32 @@ const LOOKS: [State, heading: string, mark: string, Style][] = [
 ];
 
 export function statusLines(decision: Decision, all: boolean): Piece[][] {
-  const lines = decision.judgements.flatMap((judged) => [...planLines(judged, all), []]);
-  const hasVerdict = decision.judgements.some(({ standing }) => standing?.verdict !== null);
+  const lines = decision.planDecisions.flatMap((decided) => [...planLines(decided, all), []]);
+  const hasVerdict = decision.planDecisions.some(({ summary }) => summary?.verdict !== null);
   return hasVerdict ? [...lines, verdictLine(decision, stdout.width)] : lines.slice(0, -1);
 }
 
-function planLines(judged: Judgement, all: boolean): Piece[][] {
-  const { plan, standing, progress, verdict } = judged;
+function planLines(decided: PlanDecision, all: boolean): Piece[][] {
+  const { plan, summary, progress, verdict } = decided;
   const fit = (text: string, used: number) => clip(oneLine(text), Math.max(10, Math.min(stdout.width, 200) - used));
-  const kind = ` (${plan.format ?? "unknown"}${plan.tag ? `, tag ${plan.tag}` : ""})`;
+  const kind = ` (${plan.format?.name ?? "unknown"}${plan.tag ? `, tag ${plan.tag}` : ""})`;
   const lines: Piece[][] = [
     [["bold", plan.path], ["dim", kind], plan.title ? ` ${fit(plan.title, plan.path.length + kind.length + 1)}` : ""],
   ];
-  if (standing)
+  if (summary)
     return [
       ...lines,
-      ...standing.view.map((line) => [stdout.wrap(line, "    ")]),
-      ...(standing.advice.length > 0 ? [[], ...standing.advice.map((line) => [line])] : []),
+      ...summary.view.map((line) => [stdout.wrap(line, "    ")]),
+      ...(summary.advice.length > 0 ? [[], ...summary.advice.map((line) => [line])] : []),
     ];
   if (verdict === "invalid") return lines;
 
-  const { total, done, cancelled } = countsOf([judged]);
+  const { total, done, cancelled } = countsOf([decided]);
   const filled = Math.floor((BAR * (done + cancelled)) / total);
   const tally = ` ${done}/${total} done${cancelled > 0 ? `, ${cancelled} cancelled` : ""} (${Math.floor((100 * (done + cancelled)) / total)}%)`;
   lines.push([["green", "█".repeat(filled)], ["dim", "░".repeat(BAR - filled)], tally]);
   // Before the lists, so that a short screen still shows it.
-  const held = explain([judged], all ? Number.POSITIVE_INFINITY : MOST_LISTED / 2).map((line) => [
+  const held = explain([decided], all ? Number.POSITIVE_INFINITY : MOST_LISTED / 2).map((line) => [
     "  ",
     stdout.wrap(line, "    ", 2),
   ]);
@@ -86,17 +86,17 @@ function planLines(judged: Judgement, all: boolean): Piece[][] {
 }
 
 /** The dependencies as a Mermaid flowchart. Nodes get names of our own, and every sign in a label is an entity. */
-export function mermaid({ judgements }: Decision): string {
+export function mermaid({ planDecisions }: Decision): string {
   const label = (text: string) =>
     clip(oneLine(text), 80).replace(/[!-'*+;<=>@[-^`{-~]/g, (sign) => `#${sign.charCodeAt(0)};`);
-  const lines = judgements.flatMap(({ plan, progress }, nth) => {
+  const lines = planDecisions.flatMap(({ plan, progress }, nth) => {
     const node = (index: number) => `p${nth}t${index}`;
     const own = plan.tasks.flatMap(({ id, title, parent }, index) => [
       `${node(index)}["${label(title === id ? id : `${id}: ${title}`)}"]:::${progress.states[index]}`,
       ...(progress.graph.needs[index] ?? []).map((target) => `${node(target)} --> ${node(index)}`),
       ...(parent >= 0 ? [`${node(index)} -.-> ${node(parent)}`] : []),
     ]);
-    return judgements.length > 1
+    return planDecisions.length > 1
       ? [`subgraph p${nth}["${label(plan.path)}"]`, ...own.map((line) => `  ${line}`), "end"]
       : own;
   });

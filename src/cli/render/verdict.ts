@@ -1,18 +1,18 @@
-import type { Decision, Step } from "../../model/decide.ts";
-import { countsOf } from "../../model/report.ts";
+import { countsOf } from "../../api/report.ts";
+import type { Decision, NextStep } from "../../model/decide.ts";
 import { clip, oneLine, plural } from "../../model/words.ts";
 import type { Piece } from "../terminal.ts";
 
 const STYLES = { done: "green", ready: "cyan", invalid: "red", blocked: "red", waiting: "yellow" } as const;
 
 /** The name that changes take: with several plans, `path#id`. */
-export function nameOf({ plan, task }: Step, { judgements }: Decision): string {
-  return (judgements.length > 1 ? `${plan.path}#` : "") + (task?.id ?? plan.id ?? "");
+export function nameOf({ plan, task }: NextStep, { planDecisions }: Decision): string {
+  return (planDecisions.length > 1 ? `${plan.path}#` : "") + (task?.id ?? plan.id ?? "");
 }
 
 export function verdictLine(decision: Decision, width: number): Piece[] {
-  const { verdict, step, judgements, diagnostics } = decision;
-  const { total, done, cancelled } = countsOf(judgements);
+  const { verdict, step, planDecisions, diagnostics } = decision;
+  const { total, done, cancelled } = countsOf(planDecisions);
   const optional = verdict === "done" && done + cancelled < total ? `, ${total - done - cancelled} optional left` : "";
   let text = `${done} of ${plural(total, "task")}${verdict === "done" ? "" : " done"}${cancelled > 0 ? `, ${cancelled} cancelled` : ""}${optional}`;
   if (verdict === "invalid") text = plural(diagnostics.filter(({ severity }) => severity === "error").length, "error");

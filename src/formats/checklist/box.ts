@@ -3,6 +3,7 @@ import { shortHash, slug } from "../../model/words.ts";
 import type { Span } from "../../syntax/fault.ts";
 import type { Block } from "../../syntax/markdown-blocks.ts";
 import { unescapeMarkdown } from "../../syntax/markdown-text.ts";
+import { lineEnd } from "../../syntax/source.ts";
 
 const MARKS: Readonly<Record<State, string>> = {
   todo: " ",
@@ -20,8 +21,10 @@ const BOX =
   /\[([ \t\u00a0]{0,3}|[ \t]?(?:[xX]|[\ud800-\udbff][\udc00-\udfff]|[^\sA-Z\d[\]])\ufe0f?[ \t]?)\](?!\(|:[ \t]*\S+[ \t]*$)/my;
 /** A list item that starts with an open box, in text that was not scanned. */
 export const OPEN_ITEM = /^[ \t>]*(?:(?:[-+*]|\d+[.)])[ \t]+)+\[[ \-~/>!?]?\](?!\()/m;
-const LABEL =
-  /^([*_`[]{0,3})((?:[A-Z][A-Z\d]{0,11}[-_.]){0,3}[A-Z]{0,12}\d+(?:[.-]\d+)*[a-z]?)([.:)]?)[*_`\]]{0,3}([.:]?)(?:\s+(?:[-–—]\s+)?|$)/;
+const ID =
+  /^([*_`[]{0,3})((?:[A-Z][A-Z\d]{0,11}[-_.]){0,3}[A-Z]{0,12}\d+(?:[.-]\d+)*[a-z]?)([.:)]?)[*_`\]]{0,3}([.:]?)/;
+const LABEL = new RegExp(`${ID.source}(?:\\s+(?:[-–—]\\s+)?|$)`);
+export const FORMER_LABEL = new RegExp(`${ID.source}(?:\\s+(?:-\\s+)?|$)`);
 
 export interface Box extends Span {
   mark: string;
@@ -44,9 +47,15 @@ export function boxOf(text: string, block: Block): Box | undefined {
   };
 }
 
+/** The rest of a box's line. A star straight after the box marks an optional task. */
+export function textAfter(text: string, { end }: Box): { line: string; isStarred: boolean } {
+  const isStarred = /^\\?\*(?:\s|$)/.test(text.slice(end, end + 3));
+  return { line: text.slice(isStarred ? text.indexOf("*", end) + 1 : end, lineEnd(text, end)).trim(), isStarred };
+}
+
 /** A task's id and title from the first line of its text. */
-export function nameOf(line: string): { id: string; title: string; isLabelled: boolean } {
-  const [whole, opening = "", label, inner, outer] = LABEL.exec(line) ?? [];
+export function nameOf(line: string, labelPattern = LABEL): { id: string; title: string; isLabelled: boolean } {
+  const [whole, opening = "", label, inner, outer] = labelPattern.exec(line) ?? [];
   // A bare number is a label only with a dot, as in `1.` or `1.2`.
   if (whole && label && (/\D/.test(label) || inner || outer)) {
     const stillOpen = opening.startsWith("**") && !whole.slice(opening.length).includes("**") ? "**" : "";

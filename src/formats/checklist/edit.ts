@@ -2,10 +2,10 @@ import { usage } from "../../model/errors.ts";
 import type { Plan, Task } from "../../model/plan.ts";
 import { escapeMarkdown, escapeProse } from "../../syntax/markdown-text.ts";
 import { insertion, lineEnd, lineStart, type Source } from "../../syntax/source.ts";
-import { nextId } from "../new-task.ts";
-import type { Editor } from "../reading.ts";
+import { nextId } from "../common/new-task.ts";
+import type { Editor } from "../definition.ts";
 import { nameOf } from "./box.ts";
-import type { BoxedItem } from "./read.ts";
+import type { BoxedItem } from "./item.ts";
 
 const DEFAULT_MARKS = { todo: " ", in_progress: "-", blocked: "!", done: "x" };
 
@@ -28,24 +28,16 @@ export function checklistEditor({ tasks }: Plan, { text }: Source): Editor {
       );
       if (unsayable) throw usage(`A checklist has no way to hold ${unsayable}. Leave it out, or use a workplan.`);
       const last = tasks.findLast((other) => other.parent < 0 && !other.optional);
-      const label =
-        task.id ??
-        (2 * tasks.filter((other) => itemOf(other).isLabelled).length > tasks.length
-          ? nextId(
-              tasks.filter((other) => itemOf(other).isLabelled),
-              "T001",
-            )
-          : undefined);
+      const labelled = tasks.filter((other) => itemOf(other).isLabelled);
+      const label = task.id ?? (2 * labelled.length > tasks.length ? nextId(labelled, "T001") : undefined);
       const line = (label ? `${label}${/^\d+$/.test(label) ? "." : ""} ` : "") + escapeMarkdown(task.title);
       if (label && nameOf(line).id !== label)
         throw usage(`A checklist's id is a label such as T001, 1.2 or US-3, and "${label}" is none.`);
 
       const item = last && itemOf(last).item;
       const before = item ? text.slice(lineStart(text, item.start), item.start).replace(/[^>\t]/g, " ") : "";
-      const marker =
-        (item &&
-          /^\S+/.exec(text.slice(item.start, item.start + 11))?.[0].replace(/\d+/, (nth) => String(Number(nth) + 1))) ||
-        "-";
+      const lastMarker = item && /^\S+/.exec(text.slice(item.start, item.start + 11))?.[0];
+      const marker = lastMarker?.replace(/\d+/, (nth) => String(Number(nth) + 1)) ?? "-";
       const indent = `\n${before}${" ".repeat(marker.length + 1)}`;
       const details = task.description ? indent + escapeProse(task.description).replaceAll("\n", indent) : "";
       const rendered = `${before}${marker} [ ] ${line}${details}`;

@@ -1,16 +1,15 @@
+import { isQueue } from "../../generated/queue.js";
 import { diagnostic, hasErrors } from "../../model/diagnostic.ts";
-import { newTask, type Standing, type Task } from "../../model/plan.ts";
+import { newTask, type StateSummary, type Task, viewOnly } from "../../model/plan.ts";
 import type { State } from "../../model/state.ts";
 import { didYouMean, nearest } from "../../model/suggest.ts";
 import { parseDuration, parseTime } from "../../model/time.ts";
 import { listOf, quote, shortHash } from "../../model/words.ts";
-import { isMapping, type Path, valueAt } from "../../syntax/data.ts";
-import { Fields, KnownKeys } from "../fields.ts";
-import { FILE_START, Findings } from "../findings.ts";
-import { isQueue } from "../generated/queue.js";
-import type { Input } from "../input.ts";
-import type { Reading } from "../reading.ts";
-import { TaskFields } from "../task-fields.ts";
+import { isMapping, type Path } from "../../syntax/data.ts";
+import { type Fields, KnownKeys } from "../common/fields.ts";
+import { FILE_START } from "../common/findings.ts";
+import type { Input } from "../common/input.ts";
+import { TaskFields } from "../common/task-fields.ts";
 import {
   type ActiveTask,
   DEFAULT_LOCK_MS,
@@ -28,26 +27,12 @@ const KEYS = new KnownKeys(
   ["locked_at"],
 );
 
-const ACTIVE_KEYS = [
-  "id",
-  "description",
-  "phase",
-  "retries",
-  "revisions",
-  "feedback",
-  "outcome",
-  "manifest_path",
-  "manifest_format",
-  "log_path",
-];
-
-export function readQueue(input: Input): Reading & { state?: QueueState } {
-  const findings = new Findings(input.source, "queue");
-  const { plan, source } = findings;
-  const document = input.readFrontmatter(findings, "status, active_task and queue");
-  if (!document) return { plan, source };
-  const head = new Fields(findings, document, [], document.value);
-  const at = (...path: Path) => new TaskFields(findings, document, path, valueAt(document.value, path));
+export function readQueue(input: Input): QueueState | undefined {
+  const { findings, plan, source } = input;
+  const head = input.readFrontmatter("status, active_task and queue");
+  if (!head) return undefined;
+  const { document } = head;
+  const at = (...path: Path) => new TaskFields(findings, document, path);
   const listed = (key: string) =>
     Array.isArray(head.values[key]) ? head.values[key].map((_, nth) => at(key, nth)) : [];
   const entryOf = (fields: Fields): Entry => ({
@@ -65,11 +50,8 @@ export function readQueue(input: Input): Reading & { state?: QueueState } {
   };
   // The phase has been reported on, in better words than the schema's.
   const { active_task: active } = head.values;
-  head.check(
-    isQueue,
-    KEYS,
-    isMapping(active) ? { ...head.values, active_task: { ...active, phase: null } } : (document.value ?? {}),
-  );
+  const checked = isMapping(active) ? { ...head.values, active_task: { ...active, phase: null } } : document.value;
+  head.check(isQueue, KEYS, checked ?? {});
   reportDoubts(head, state);
 
   const taskOf = (fields: TaskFields, taskState: State): Task =>
@@ -82,35 +64,19 @@ export function readQueue(input: Input): Reading & { state?: QueueState } {
       taskOf(fields, /^(?:skipped|aborted)$/i.test(fields.text("status") ?? "") ? "cancelled" : "done"),
     ),
   ];
-  plan.standing = (now): Standing => {
+  plan.summaryAt = (now): StateSummary => {
     const view = viewOf(state);
-    if (!state.lock) return { ...step, task: plan.tasks[0] ?? null, view };
-    if (isLocked(state, now)) {
-      return {
-        verdict: "waiting",
-        action: null,
-        task: null,
-        advice: [lockNotice(state)],
-        view,
-      };
-    }
+    const summary = { ...step, task: plan.tasks[0] ?? null, view };
+    if (!state.lock) return summary;
+    if (isLocked(state, now)) return { ...viewOnly(view), verdict: "waiting", advice: [lockNotice(state)] };
     if (step.verdict === "done" && !isMarkedIdle(head)) {
-      return {
-        ...step,
-        task: null,
-        view,
-        fault: diagnostic("state-mismatch", "error", lostTask(head), head.placeOf("status")),
-      };
+      const fault = diagnostic("state-mismatch", "error", lostTask(head), head.placeOf("status"));
+      return { ...summary, task: null, fault };
     }
     const message = `The lock of iteration ${state.iteration} has expired. The next "queue begin" takes it over.`;
-    return {
-      ...step,
-      task: plan.tasks[0] ?? null,
-      view,
-      fault: diagnostic("expired-lock", "warning", message, head.placeOf("locked_by")),
-    };
+    return { ...summary, fault: diagnostic("expired-lock", "warning", message, head.placeOf("locked_by")) };
   };
-  return { plan, source, state };
+  return state;
 }
 
 function readActive(head: Fields, fields: Fields): ActiveTask | null {
@@ -120,18 +86,13 @@ function readActive(head: Fields, fields: Fields): ActiveTask | null {
   if (word !== null && !phase) {
     const message = `The phase ${quote(word)} is unknown. Expected ${listOf([...PHASES, "null"], "or")}.`;
     const isIdle = id === null && fields.text("description") === null && /^(?:idle|none|null|)$/i.test(String(word));
-    fields.report(
-      "phase",
-      "unknown-status",
-      isIdle ? "warning" : "error",
-      message + didYouMean(nearest(String(word), PHASES)),
-    );
+    const meant = didYouMean(nearest(String(word), PHASES));
+    fields.report("phase", "unknown-status", isIdle ? "warning" : "error", message + meant);
     return null;
   }
   if (phase && phase !== word) {
-    fields.report("phase", "status-spelling", "warning", `The phase ${quote(word)} is read as ${phase}.`, {
-      fix: phase,
-    });
+    const message = `The phase ${quote(word)} is read as ${phase}.`;
+    fields.report("phase", "status-spelling", "warning", message, { fix: phase });
   }
   if (id === null || !phase) {
     if (id === null && !phase && fields.text("description") === null) return null;
@@ -139,7 +100,7 @@ function readActive(head: Fields, fields: Fields): ActiveTask | null {
     head.findings.error("state-mismatch", message, fields.span());
     return null;
   }
-  return {
+  const known = {
     id,
     description: fields.text("description") ?? "",
     phase,
@@ -150,7 +111,10 @@ function readActive(head: Fields, fields: Fields): ActiveTask | null {
     manifest_path: fields.text("manifest_path"),
     manifest_format: fields.text("manifest_format"),
     log_path: fields.text("log_path"),
-    extra: Object.fromEntries(Object.entries(fields.values).filter(([key]) => !ACTIVE_KEYS.includes(key))),
+  };
+  return {
+    ...known,
+    extra: Object.fromEntries(Object.entries(fields.values).filter(([key]) => !Object.hasOwn(known, key))),
   };
 }
 
@@ -168,17 +132,14 @@ function readLock(head: Fields): QueueState["lock"] {
   return { since: since ?? 0, expires: expires ?? 0, token: head.text("lock_token") };
 }
 
-/** A file that reads as an empty queue is `done`, so it has to be sure about that. */
+/** An empty queue is `done`, so any sign that the file has lost a task is then an error. */
 function reportDoubts(head: Fields, { active, queue, lock }: QueueState): void {
   const { findings, values } = head;
   if (hasErrors(findings.plan.diagnostics)) return;
   const isEmpty = !active && queue.length === 0;
   if (!("status" in values || "active_task" in values || "queue" in values)) {
-    findings.error(
-      "missing-key",
-      'The keys "status", "active_task" and "queue" are all missing. Add them.',
-      FILE_START,
-    );
+    const message = 'The keys "status", "active_task" and "queue" are all missing. Add them.';
+    findings.error("missing-key", message, FILE_START);
   } else if (!active && !lock && !isMarkedIdle(head)) {
     findings.report("state-mismatch", isEmpty ? "error" : "warning", lostTask(head), head.span("status"));
   }

@@ -1,4 +1,4 @@
-import type { Standing } from "../../model/plan.ts";
+import type { StateSummary } from "../../model/plan.ts";
 import { timestamp } from "../../model/time.ts";
 import { clip, oneLine, shellWord } from "../../model/words.ts";
 import type { Mapping } from "../../syntax/data.ts";
@@ -90,7 +90,7 @@ export function stepOf(
   state: QueueState,
   path: string,
   token?: string,
-): Pick<Standing, "action" | "advice"> & { verdict: "ready" | "done" | "blocked" } {
+): Pick<StateSummary, "action" | "advice"> & { verdict: "ready" | "done" | "blocked" } {
   const stage = stageOf(state);
   const { action, say, answers } = STAGES[stage];
   const { active } = state;

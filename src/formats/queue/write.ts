@@ -4,7 +4,6 @@ import { excerptOf } from "../../syntax/excerpt.ts";
 import { findFrontmatter } from "../../syntax/frontmatter.ts";
 import { type Edit, insertion, type Source } from "../../syntax/source.ts";
 import { parseYaml, type YamlDocument } from "../../syntax/yaml.ts";
-import { replaceBlock } from "../../syntax/yaml-replace.ts";
 import type { QueueState } from "./state.ts";
 
 const IDLE = {
@@ -58,7 +57,7 @@ export function writeQueue(source: Source, before: QueueState, after: QueueState
       if (isMapping(old) && Object.keys(old).length > 0 && !swapsKeys)
         return head.update(["active_task"], changed(old, { ...rest, ...own }));
       const kept = before.active || !isMapping(old) ? {} : old;
-      return replaceBlock(head, "active_task", { ...kept, ...extra, ...rest, ...changed({}, own) });
+      return head.replace("active_task", { ...kept, ...extra, ...rest, ...changed({}, own) });
     });
   }
   for (const key of ["queue", "completed"] as const) {
@@ -66,7 +65,7 @@ export function writeQueue(source: Source, before: QueueState, after: QueueState
     // An entry that stays is kept as it is written.
     const asWritten = (old: unknown) =>
       after[key].map((entry) => (Array.isArray(old) && old[before[key].indexOf(entry)]) || entry);
-    edit((head, old) => replaceBlock(head, key, asWritten(old[key])));
+    edit((head, old) => head.replace(key, asWritten(old[key])));
   }
   const { lock, iteration } = after;
   const lockKeys = {

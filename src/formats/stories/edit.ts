@@ -1,24 +1,17 @@
 import type { Task } from "../../model/plan.ts";
 import { isMapping, type Path, valueAt } from "../../syntax/data.ts";
 import type { JsonDocument } from "../../syntax/json.ts";
-import { type Dialect, wordFor } from "../dialect.ts";
-import { setJsonState } from "../json-editor.ts";
-import { idLike, keyInUse, nextId, sharedKeys } from "../new-task.ts";
-import type { Editor } from "../reading.ts";
-import { fieldsOf, statusWordsOf } from "../task-fields.ts";
+import { USUAL_DIALECT, wordFor } from "../common/dialect.ts";
+import { setJsonState } from "../common/json-editor.ts";
+import { dependencyAdder, idLike, keyInUse, nextId, sharedKeys } from "../common/new-task.ts";
+import { fieldsOf, statusWordsOf } from "../common/task-fields.ts";
+import type { Editor } from "../definition.ts";
 import { TITLE_KEYS } from "./items.ts";
-
-const DIALECT: Dialect = {
-  todo: ["pending"],
-  in_progress: ["in_progress"],
-  blocked: ["blocked"],
-  done: ["done"],
-  cancelled: ["cancelled"],
-};
 
 export function storiesEditor(tasks: readonly Task[], document: JsonDocument, list: Path): Editor {
   return {
-    setState: (task, state) => setJsonState(tasks, task, state, DIALECT),
+    setState: (task, state) => setJsonState(tasks, task, state, USUAL_DIALECT),
+    addDependencies: dependencyAdder(tasks),
     add(task) {
       const isKeyed = isMapping(valueAt(document.value, list));
       const hasIds = tasks.length === 0 || isKeyed || keyInUse(tasks, ["id"]);
@@ -32,7 +25,7 @@ export function storiesEditor(tasks: readonly Task[], document: JsonDocument, li
           [task.description && titleKey === "description" ? "title" : titleKey]: task.title,
           ...(task.description ? { description: task.description } : {}),
           ...sharedKeys(tasks, task, "dependsOn"),
-          status: hasStatus && wordFor("todo", DIALECT, statusWordsOf(tasks)),
+          status: hasStatus && wordFor("todo", USUAL_DIALECT, statusWordsOf(tasks)),
           passes: !hasStatus || keyInUse(tasks, ["passes"]) ? false : undefined,
         },
         isKeyed ? id : undefined,

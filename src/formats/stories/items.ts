@@ -1,9 +1,9 @@
 import { quote } from "../../model/words.ts";
 import { isMapping, type Mapping, type Path } from "../../syntax/data.ts";
 import type { JsonDocument } from "../../syntax/json.ts";
-import { Fields } from "../fields.ts";
-import type { Findings } from "../findings.ts";
-import { reportUnreadLists } from "../json-rules.ts";
+import { Fields } from "../common/fields.ts";
+import type { Findings } from "../common/findings.ts";
+import { reportUnreadLists } from "../common/json-rules.ts";
 
 export const LIST_KEYS = ["userStories", "user_stories", "stories", "features", "tasks"];
 const GROUP_KEYS = ["prd", "phases", "epics", "milestones", "categories"];

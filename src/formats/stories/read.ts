@@ -1,13 +1,13 @@
+import { isStories, isStory } from "../../generated/stories.js";
 import type { Task } from "../../model/plan.ts";
 import { clip, oneLine, quote } from "../../model/words.ts";
 import { isMapping } from "../../syntax/data.ts";
-import { Fields, KnownKeys } from "../fields.ts";
-import { FILE_START, Findings } from "../findings.ts";
-import { isStories, isStory } from "../generated/stories.js";
-import type { Input } from "../input.ts";
-import { reportUnreadable } from "../json-rules.ts";
-import type { Reading } from "../reading.ts";
-import { HARMLESS_KEYS, TASK_KEYS, TaskFields } from "../task-fields.ts";
+import { KnownKeys } from "../common/fields.ts";
+import { FILE_START } from "../common/findings.ts";
+import type { Input } from "../common/input.ts";
+import { reportUnreadable } from "../common/json-rules.ts";
+import { HARMLESS_KEYS, TASK_KEYS, TaskFields } from "../common/task-fields.ts";
+import type { Editor } from "../definition.ts";
 import { storiesEditor } from "./edit.ts";
 import { childKeysOf, findItems, hasState, LIST_KEYS } from "./items.ts";
 
@@ -17,25 +17,20 @@ const KEYS = new KnownKeys(
   HARMLESS_KEYS,
 );
 
-export function readStories(input: Input): Reading {
-  const { source } = input;
-  const findings = new Findings(source, "stories");
-  const { plan } = findings;
-  const document = input.readJson(findings);
-  if (!document) return { plan, source };
-  const file = new Fields(findings, document, [], document.value);
+export function readStories(input: Input): Editor | undefined {
+  const { findings, plan } = input;
+  const file = input.readJson();
+  if (!file) return undefined;
+  const { document } = file;
   file.check(isStories, undefined, document.value);
   plan.title = file.text("project") ?? file.text("title") ?? file.text("name");
 
   const { items, lastList } = findItems(findings, document);
   if (!lastList && items.length === 0) {
-    findings.error(
-      "no-tasks",
-      `No list of stories was found. Expected a list, or one under ${LIST_KEYS.join(", ")} or phases.`,
-      FILE_START,
-    );
+    const message = `No list of stories was found. Expected a list, or one under ${LIST_KEYS.join(", ")} or phases.`;
+    findings.error("no-tasks", message, FILE_START);
   }
-  if (!findings.allows(items.length)) return { plan, source };
+  if (!findings.allows(items.length)) return undefined;
   const indexes = items.map(() => -1);
   items.forEach(({ path, value, parent }, position) => {
     const fields = new StoryFields(findings, document, path, value);
@@ -49,7 +44,7 @@ export function readStories(input: Input): Reading {
     indexes[position] = findings.add(task);
   });
   TaskFields.rankTheRest(plan.tasks);
-  return { plan, source, editor: storiesEditor(plan.tasks, document, lastList ?? []) };
+  return storiesEditor(plan.tasks, document, lastList ?? []);
 }
 
 class StoryFields extends TaskFields {
@@ -81,13 +76,10 @@ function readStory(fields: StoryFields, fallbackId: string): Task {
   const { values } = fields;
   if (values.testCommands !== undefined) fields.readChecks(task, "testCommands");
   const flag = hasState(values) ? undefined : ["completed", "done", "passed"].find((key) => key in values);
-  if (flag)
-    fields.report(
-      flag,
-      "near-miss-key",
-      "warning",
-      `The key ${quote(flag)} is not read, so the story counts as todo. Did you mean "passes"?`,
-    );
+  if (flag) {
+    const message = `The key ${quote(flag)} is not read, so the story counts as todo. Did you mean "passes"?`;
+    fields.report(flag, "near-miss-key", "warning", message);
+  }
   fields.conclude(task, isStory, KEYS, CRITERIA_KEYS.concat(childKeysOf(values)));
   return task;
 }

@@ -5,11 +5,11 @@ import type { Block } from "../../syntax/markdown-blocks.ts";
 import { escapeMarkdown, escapeProse } from "../../syntax/markdown-text.ts";
 import { insertion, type Source } from "../../syntax/source.ts";
 import { renderYamlLines } from "../../syntax/yaml-edit.ts";
-import { type Dialect, wordFor } from "../dialect.ts";
-import type { Fields } from "../fields.ts";
-import { nextId, sharedKeys } from "../new-task.ts";
-import type { Editor, NewTask } from "../reading.ts";
-import { fieldsOf, statusWordsOf } from "../task-fields.ts";
+import { type Dialect, wordFor } from "../common/dialect.ts";
+import type { Fields } from "../common/fields.ts";
+import { dependencyAdder, nextId, sharedKeys } from "../common/new-task.ts";
+import { fieldsOf, statusWordsOf } from "../common/task-fields.ts";
+import type { Editor, NewTask } from "../definition.ts";
 import { isTaskFence } from "./fences.ts";
 import { titleOf } from "./sections.ts";
 
@@ -35,6 +35,7 @@ export function workplanEditor(plan: Plan, source: Source, head: Fields, blocks:
       if (old.passes !== undefined && (state === "done" || isClosed(task.state))) values.passes = state === "done";
       return { edits: document.update([], values), written: state, keepsReason: true };
     },
+    addDependencies: dependencyAdder(plan.tasks),
     setStatus: (status) => head.document.update([], { status: status === "closed" ? "done" : "active" }),
     add(task) {
       const { at, level } = placeForTask(source.text, blocks);
@@ -50,11 +51,10 @@ function placeForTask(text: string, blocks: readonly Block[]): { at: number; lev
   const last = blocks.findLastIndex(isTaskFence);
   const above = blocks.slice(0, Math.max(last, 0)).findLast((block) => block.kind === "heading");
   const level = Math.max(2, above?.level ?? 2);
-  const next = blocks.find((block, index) => {
-    return (
-      last >= 0 && index > last && block.kind === "heading" && block.level <= level && text[block.start - 1] === "\n"
-    );
-  });
+  const closing = last < 0 ? [] : blocks.slice(last + 1);
+  const next = closing.find(
+    (block) => block.kind === "heading" && block.level <= level && text[block.start - 1] === "\n",
+  );
   return { at: next?.start ?? text.length, level };
 }
 

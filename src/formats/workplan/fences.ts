@@ -1,10 +1,9 @@
 import { nearest } from "../../model/suggest.ts";
 import { quote } from "../../model/words.ts";
-import type { Span } from "../../syntax/fault.ts";
 import type { Block, Fence } from "../../syntax/markdown-blocks.ts";
-import { lineEnd } from "../../syntax/source.ts";
-import type { Findings } from "../findings.ts";
-import { reportLeftOpen } from "../markdown-rules.ts";
+import { restOfLine } from "../../syntax/source.ts";
+import type { Findings } from "../common/findings.ts";
+import { reportLeftOpen } from "../common/markdown-rules.ts";
 
 const TASK_OPENER = /^[ \t>]*(?:[-+*] +|\d+[.)] +)?(`{3,}|~{3,})[ \t]*task(?!\S)/im;
 /** In a paragraph: too few marks, the wrong marks, or too much indentation. */
@@ -34,10 +33,6 @@ export function isMeantAsTask(text: string, block: Block): boolean {
   return isTaskFence(block) || (isNearMiss(block) && hasIdAndStatus(text.slice(start, end)));
 }
 
-function firstLine(text: string, { start }: Span): Span {
-  return { start, end: lineEnd(text, start) };
-}
-
 /** Whether a task fence has a closing line of its own; reports it when not. */
 export function isWhole(findings: Findings, fence: Fence): boolean {
   const { text } = findings.source;
@@ -45,7 +40,7 @@ export function isWhole(findings: Findings, fence: Fence): boolean {
   const swallowed = content.includes(fence.marker) ? TASK_OPENER.exec(content) : null;
   if (fence.closed && !swallowed) return true;
   const message = `This task fence never closes: the file is cut off, or a line with ${fence.marker} is missing after the task.`;
-  findings.error("unclosed-fence", message, firstLine(text, fence));
+  findings.error("unclosed-fence", message, restOfLine(text, fence.start));
   return false;
 }
 
@@ -59,7 +54,7 @@ export function reportHidden(findings: Findings, block: Block): void {
     if (!opener || !hasIdAndStatus(content)) return;
     const message =
       "This looks like a task, but is no fence. Open it with ```task on a line of its own, indented by 3 spaces at most.";
-    findings.error("near-miss-fence", message, firstLine(text, { start: block.start + opener.index, end: block.end }));
+    findings.error("near-miss-fence", message, restOfLine(text, block.start + opener.index));
   } else if (!reportLeftOpen(findings, block, TASK_OPENER) && block.kind === "fence") {
     reportNearMiss(findings, block, content);
   }
@@ -67,7 +62,7 @@ export function reportHidden(findings: Findings, block: Block): void {
 
 function reportNearMiss(findings: Findings, fence: Fence, content: string): void {
   const { text } = findings.source;
-  const opener = firstLine(text, fence);
+  const opener = restOfLine(text, fence.start);
   if (!fence.closed && "task".startsWith(fence.info) && text.slice(opener.end).trim() === "") {
     findings.error("unclosed-fence", "The file ends in the first line of a fence, so it was cut off.", opener);
     return;

@@ -1,3 +1,5 @@
+import { isWorkplanFrontmatter } from "../../generated/workplan-frontmatter.js";
+import { isWorkplanTask } from "../../generated/workplan-task.js";
 import type { Place } from "../../model/diagnostic.ts";
 import type { PlanStatus } from "../../model/plan.ts";
 import { isClosed, normalWord, stateOfWord } from "../../model/state.ts";
@@ -5,19 +7,17 @@ import { didYouMean, nearest } from "../../model/suggest.ts";
 import { listOf, quote } from "../../model/words.ts";
 import { isMapping } from "../../syntax/data.ts";
 import { type Fence, fenceContent } from "../../syntax/markdown-blocks.ts";
-import { lineEnd } from "../../syntax/source.ts";
+import { restOfLine } from "../../syntax/source.ts";
 import { parseYaml } from "../../syntax/yaml.ts";
-import { Fields, KnownKeys } from "../fields.ts";
-import { Findings } from "../findings.ts";
-import { isWorkplanFrontmatter } from "../generated/workplan-frontmatter.js";
-import { isWorkplanTask } from "../generated/workplan-task.js";
-import type { Input } from "../input.ts";
-import { reportConflict } from "../markdown-rules.ts";
-import type { Reading } from "../reading.ts";
-import { HARMLESS_KEYS, TASK_KEYS, TaskFields } from "../task-fields.ts";
+import { type Fields, KnownKeys } from "../common/fields.ts";
+import type { Findings } from "../common/findings.ts";
+import type { Input } from "../common/input.ts";
+import { reportConflict } from "../common/markdown-rules.ts";
+import { HARMLESS_KEYS, TASK_KEYS, TaskFields } from "../common/task-fields.ts";
+import type { Editor } from "../definition.ts";
 import { DIALECT, workplanEditor } from "./edit.ts";
 import { isTaskFence, isWhole, reportHidden } from "./fences.ts";
-import { Sections, titleOf } from "./sections.ts";
+import { FORMER_SEPARATOR, Sections, titleOf } from "./sections.ts";
 
 const PLAN_STATUSES = new Map<string, PlanStatus>([
   ...["active", "ready", "todo"].map((word) => [word, "active"] as const),
@@ -47,7 +47,11 @@ class FencedTask extends TaskFields {
   override place(part?: "id" | "status" | number): Place {
     if (part !== undefined) return super.place(part);
     const { source } = this.findings;
-    return source.place({ start: this.fence.start, end: lineEnd(source.text, this.fence.start) });
+    return source.place(restOfLine(source.text, this.fence.start));
+  }
+
+  formerTitle(): string {
+    return this.text("title") ?? titleOf(this.sections.heading(this.heading), this.text("id") ?? "", FORMER_SEPARATOR);
   }
 
   override description(): string {
@@ -55,16 +59,13 @@ class FencedTask extends TaskFields {
   }
 }
 
-export function readWorkplan(input: Input): Reading {
-  const { source } = input;
-  const findings = new Findings(source, "workplan");
-  const { plan } = findings;
+export function readWorkplan(input: Input): Editor | undefined {
+  const { source, findings, plan } = input;
   const { blocks, fault } = input.markdown;
-  if (reportConflict(findings, blocks)) return { plan, source };
-  const head = readHead(input, findings);
+  if (reportConflict(findings, blocks)) return undefined;
+  const head = readHead(input);
   findings.faults([fault]);
-  if (!findings.allows(blocks.reduce((count, block) => count + (isTaskFence(block) ? 1 : 0), 0)))
-    return { plan, source };
+  if (!findings.allows(blocks.reduce((count, block) => count + (isTaskFence(block) ? 1 : 0), 0))) return undefined;
 
   const sections = new Sections(source.text, blocks);
   let heading = -1;
@@ -74,19 +75,18 @@ export function readWorkplan(input: Input): Reading {
     else if (isWhole(findings, block)) readTask(findings, block, sections, heading);
   });
   TaskFields.rankTheRest(plan.tasks);
-  return head ? { plan, source, editor: workplanEditor(plan, source, head, blocks) } : { plan, source };
+  return head && workplanEditor(plan, source, head, blocks);
 }
 
-function readHead(input: Input, findings: Findings): Fields | undefined {
-  const document = input.readFrontmatter(findings, "id, title and status");
-  if (!document) return undefined;
-  const head = new Fields(findings, document, [], document.value);
-  const { plan } = findings;
+function readHead(input: Input): Fields | undefined {
+  const head = input.readFrontmatter("id, title and status");
+  if (!head) return undefined;
+  const { plan } = input;
   plan.id = head.text("id");
   plan.title = head.text("title");
   plan.status = readPlanStatus(head);
   plan.statusPlace = () => head.placeOf("status");
-  head.check(isWorkplanFrontmatter, PLAN_KEYS, document.value ?? {});
+  head.check(isWorkplanFrontmatter, PLAN_KEYS, head.document.value ?? {});
   return head;
 }
 
@@ -118,10 +118,10 @@ function readTask(findings: Findings, fence: Fence, sections: Sections, heading:
   if (!isMapping(document.value)) {
     const holds = document.value === null ? "is empty" : `holds ${quote(document.value)}`;
     const message = `This task fence ${holds}. Expected one task, as "id: …" and "status: …" lines with a space after each colon.`;
-    findings.error("unreadable-item", message, { start: fence.start, end: lineEnd(findings.source.text, fence.start) });
+    findings.error("unreadable-item", message, restOfLine(findings.source.text, fence.start));
     return;
   }
-  const fields = new FencedTask(findings, document, [], document.value);
+  const fields = new FencedTask(findings, document);
   fields.fence = fence;
   fields.sections = sections;
   fields.heading = heading;

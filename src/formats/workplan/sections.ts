@@ -2,17 +2,18 @@ import type { Block } from "../../syntax/markdown-blocks.ts";
 import { unescapeMarkdown } from "../../syntax/markdown-text.ts";
 import { isTaskFence } from "./fences.ts";
 
+const SEPARATOR = /^(?:\s*[:.)]\s+|\s+[-–—·]\s+|\s+|:?$)/;
+export const FORMER_SEPARATOR = /^(?:\s*[:.)]\s+|\s+[-·]\s+|\s+|:?$)/;
+
 /** A heading less a leading `Task:` or id; the id when nothing else is left. */
-export function titleOf(heading: string, id: string): string {
+export function titleOf(heading: string, id: string, separators = SEPARATOR): string {
   if (heading.startsWith(id) && heading.startsWith(": ", id.length))
     return unescapeMarkdown(heading.slice(id.length + 2).trim());
   let title = heading;
-  if (title.charCodeAt(0) === 84 || title.charCodeAt(0) === 116)
-    title = title.replace(/^task(?::\s*|\s+(?=\S*\d))/i, "");
+  if (title[0] === "T" || title[0] === "t") title = title.replace(/^task(?::\s*|\s+(?=\S*\d))/i, "");
   // Headings often shorten `WP-0001-T01` to `T01`.
   const label = title.startsWith(id) ? id : (/^[A-Za-z]{0,8}-?\d[\w.]*/.exec(title)?.[0] ?? "").replace(/\.$/, "");
-  const separator =
-    label && id.endsWith(label) ? /^(?:\s*[:.)]\s+|\s+[-–—·]\s+|\s+|:?$)/.exec(title.slice(label.length)) : null;
+  const separator = label && id.endsWith(label) ? separators.exec(title.slice(label.length)) : null;
   if (separator) title = title.slice(label.length + separator[0].length);
   else if (heading.length > title.length && !/^task:/i.test(heading)) title = heading;
   return unescapeMarkdown(title) || id;

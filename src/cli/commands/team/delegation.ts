@@ -1,11 +1,11 @@
+import { delegate, dismiss, listChildren } from "../../../actions/team/delegation.ts";
+import { integrate } from "../../../actions/team/integration.ts";
+import { propose } from "../../../actions/team/propose.ts";
 import { usage } from "../../../model/errors.ts";
 import { listOf } from "../../../model/words.ts";
-import { delegate, dismiss, listChildren } from "../../../team/delegation.ts";
-import { integrate } from "../../../team/integration.ts";
-import { propose } from "../../../team/propose.ts";
 import { type Arguments, type Command, TIMEOUT_FLAG } from "../../command.ts";
 import { showOutput, watchSignals } from "../../terminal.ts";
-import { command, indented, PAGING, paged, pagingOf, said, TASK, textFrom } from "./shared.ts";
+import { command, confirming, indented, PAGING, paged, pagingOf, TASK, textFrom } from "./shared.ts";
 
 function parseProposal(args: Arguments): unknown {
   const text = textFrom(args.operand(0), args);
@@ -77,7 +77,7 @@ export const DELEGATION: Record<string, Command> = {
       example: "dismiss migration",
     },
     (args) => dismiss(args.operand(0), args.call),
-    said("It is dismissed"),
+    confirming("It is dismissed"),
   ),
   "team propose": command(
     {

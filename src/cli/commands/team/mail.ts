@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { addNote, putArtifact, reuseArtifact } from "../../../team/knowledge.ts";
+import { addNote, putArtifact, reuseArtifact } from "../../../actions/team/knowledge.ts";
 import {
   acknowledge,
   answerQuestion,
@@ -8,9 +8,9 @@ import {
   listQuestions,
   readInbox,
   sendMessage,
-} from "../../../team/mail.ts";
+} from "../../../actions/team/mail.ts";
 import type { Command } from "../../command.ts";
-import { command, indented, PAGING, paged, pagingOf, said, TASK, textFrom } from "./shared.ts";
+import { command, confirming, indented, PAGING, paged, pagingOf, TASK, textFrom } from "./shared.ts";
 
 const INPUTS = { "input INPUT…": "A file that it is made from, or any other fingerprint" };
 const VERIFIED = { verified: "Vouch for it; only a person can" };
@@ -42,7 +42,7 @@ export const MAIL: Record<string, Command> = {
         args.call,
       );
     },
-    said("It is sent"),
+    confirming("It is sent"),
   ),
   "team inbox": command(
     {
@@ -63,12 +63,12 @@ export const MAIL: Record<string, Command> = {
   "team ack": command(
     { summary: "Acknowledge a message", operands: "ID", example: "ack schema-1 --worker furnace" },
     (args) => acknowledge(args.operand(0), args.call),
-    said("It is acknowledged"),
+    confirming("It is acknowledged"),
   ),
   "team join": command(
     { summary: "Join a group", operands: "GROUP", example: "join backend --worker furnace" },
     (args) => joinGroup(args.operand(0), args.call),
-    said("You are in the group"),
+    confirming("You are in the group"),
   ),
   "team ask": command(
     {
@@ -117,7 +117,7 @@ export const MAIL: Record<string, Command> = {
       example: 'answer Q-1 "Yes, drop it"',
     },
     (args) => answerQuestion(args.operand(0), args.operand(1), args.call),
-    said("It is answered"),
+    confirming("It is answered"),
   ),
   "team note": command(
     {
@@ -136,7 +136,7 @@ export const MAIL: Record<string, Command> = {
         },
         args.call,
       ),
-    said("It is noted"),
+    confirming("It is noted"),
   ),
   "team put": command(
     {

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { readBytes, readDescriptor, textOf, touching } from "../../../store/files.ts";
+import { readBytes, readDescriptor, textOf, withFileErrors } from "../../../system/files.ts";
 import { type Arguments, type Command, WORKER_FLAGS } from "../../command.ts";
 import { respond } from "../../terminal.ts";
 
@@ -7,7 +7,9 @@ export const PAGING = { "cursor CURSOR": "Go on from an earlier page", "limit N"
 export const TASK = { "task ID": "The task this is for (the one you hold)" };
 
 export const pagingOf = (args: Arguments) => ({ cursor: args.text("cursor"), limit: args.count("limit") });
-export const said = (what: string) => (result: { changed: boolean }) => [`${what}${result.changed ? "" : " already"}.`];
+export const confirming = (what: string) => (result: { changed: boolean }) => [
+  `${what}${result.changed ? "" : " already"}.`,
+];
 export const indented = (label: string, text: string) =>
   text ? text.split("\n").map((line) => `  ${label}${line}`) : [];
 
@@ -19,7 +21,9 @@ export function paged<Item>(none: string, show: (item: Item) => string[]) {
 }
 
 export function textFrom(path: string, { call }: Arguments): string {
-  return textOf(touching("read", path, () => (path === "-" ? readDescriptor(0) : readBytes(resolve(call.cwd, path)))));
+  return textOf(
+    withFileErrors("read", path, () => (path === "-" ? readDescriptor(0) : readBytes(resolve(call.cwd, path)))),
+  );
 }
 
 export function command<Result extends object>(

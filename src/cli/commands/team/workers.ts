@@ -1,9 +1,9 @@
-import { DEFAULT_CAPS } from "../../../formats/journal/rules.ts";
+import { checkClaims, claimPaths, releasePaths, transferPath } from "../../../actions/team/claims.ts";
+import { initTeam, readContext, register, setStatus, teamStatus } from "../../../actions/team/workers.ts";
+import { DEFAULT_CAPS } from "../../../formats/team-journal/rules.ts";
 import { listOf, plural } from "../../../model/words.ts";
-import { checkClaims, claimPaths, releasePaths, transferPath } from "../../../team/claims.ts";
-import { initTeam, readContext, register, setStatus, teamStatus } from "../../../team/workers.ts";
 import type { Command } from "../../command.ts";
-import { command, indented, PAGING, paged, pagingOf, said } from "./shared.ts";
+import { command, confirming, indented, PAGING, paged, pagingOf } from "./shared.ts";
 
 const CAPS = Object.keys(DEFAULT_CAPS) as (keyof typeof DEFAULT_CAPS)[];
 
@@ -37,7 +37,7 @@ export const WORKERS: Record<string, Command> = {
         args.call,
       );
     },
-    said("The context is set"),
+    confirming("The context is set"),
   ),
   "team context": command(
     { summary: "Read the objective, constraints and knowledge", flags: PAGING, example: "context" },

@@ -1,0 +1,54 @@
+import { type Decision, decide, type NextStep } from "../model/decide.ts";
+import { LoopfileError } from "../model/errors.ts";
+import { emptyPlan } from "../model/plan.ts";
+import { type Call, callOf } from "../project/call.ts";
+import { type LoadedPlan, loadAll } from "../project/load.ts";
+import type { Project } from "../project/root.ts";
+import { targetsOf } from "../project/targets.ts";
+import { constraintsOn } from "../state/constraints.ts";
+import { SharedState } from "../state/shared-state.ts";
+
+export interface Answer {
+  decision: Decision;
+  loaded: LoadedPlan[];
+  /** The shared state that the decision was made with. Reading it again could cost a round trip to a remote. */
+  sharedStateOf(project: Project): SharedState;
+}
+
+/** Decides on plans that are loaded, with their leases, receipts and team. */
+export function decideLoaded(loaded: LoadedPlan[], call: Call, known?: SharedState): Answer {
+  const states = new Map(known ? [[known.project.shared, known]] : []);
+  const sharedStateOf = (project: Project) => {
+    const state = states.get(project.shared) ?? new SharedState(project, call.remote);
+    states.set(project.shared, state);
+    return state;
+  };
+  const withTasks = loaded.filter(({ plan }) => !plan.summaryAt && plan.tasks.length > 0);
+  const all = new Map(withTasks.map((each) => [each.plan, constraintsOn(each, sharedStateOf(each.project), call)]));
+  const plans = loaded.map(({ plan }) => plan);
+  const decision = decide(plans, {
+    now: call.now(),
+    assignee: call.assignee,
+    constraints: (plan) => all.get(plan) ?? {},
+  });
+  return { loaded, decision, sharedStateOf };
+}
+
+/** Is it done, and what is next? Whatever goes wrong with files or the store is the verdict `invalid`. */
+export function ask(paths: readonly string[], call: Call): Answer {
+  try {
+    return decideLoaded(loadAll(targetsOf(paths, call), call), call);
+  } catch (error) {
+    return answerTo(error, call);
+  }
+}
+
+export function answerTo(error: unknown, call = callOf()): Answer {
+  if (!(error instanceof LoopfileError) || error.kind !== "invalid") throw error;
+  const decision = decide([emptyPlan("", null, [...error.diagnostics])], { now: 0 });
+  return { ...decideLoaded([], call), decision: { ...decision, planDecisions: [] } };
+}
+
+export function loadedPlanOf({ loaded }: Answer, { plan }: NextStep): LoadedPlan {
+  return loaded.find((each) => each.plan === plan) as LoadedPlan;
+}

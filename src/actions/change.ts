@@ -1,0 +1,93 @@
+import type { Change, ChangeOptions } from "../api/types.ts";
+import { descendantsOf, stateAfter, type Verb } from "../model/change.ts";
+import { refused, usage } from "../model/errors.ts";
+import type { Task } from "../model/plan.ts";
+import { isClosed, type State } from "../model/state.ts";
+import { sentence } from "../model/words.ts";
+import type { Call } from "../project/call.ts";
+import type { LoadedPlan } from "../project/load.ts";
+import { loadValid, scopeOf, select, splitName } from "../project/select.ts";
+import { constraintsOn } from "../state/constraints.ts";
+import { PlanChange } from "../state/plan-change.ts";
+import { type Transaction, transact } from "../state/transaction.ts";
+import { maskSecrets } from "../system/secrets.ts";
+
+export function changeOf({ path }: LoadedPlan, id: string, state: State, more: Partial<Change> = {}): Change {
+  return { version: 1, changed: true, path, id, state, closedPlan: false, leaseExpires: null, ...more };
+}
+
+/** Refuses a change when a lease, an outcome, a question or a claim keeps one of the tasks from the caller. */
+export function requireFree(
+  { shared }: Transaction,
+  loaded: LoadedPlan,
+  tasks: readonly Task[],
+  verb: Verb,
+  call: Call,
+): void {
+  if (tasks.length === 0) return;
+  const constraints = constraintsOn(loaded, shared, call);
+  for (const task of tasks) {
+    const hold = constraints.hold(task);
+    const applies =
+      hold?.code === "lease-held" ||
+      verb === "start" ||
+      (verb === "finish" && (!isClosed(task.state) || hold?.code === "open-question"));
+    if (!hold || !applies) continue;
+    const way = hold.code === "lease-held" ? ' Wait, or take it away with "loopfile release --force".' : "";
+    throw refused(hold.code, `Cannot ${verb} ${task.id}: it ${sentence(hold.why)}${way}`);
+  }
+}
+
+/** Every change to a task's state but `finish`, which runs checks. */
+export function changeTask(
+  verb: Exclude<Verb, "finish">,
+  name: string,
+  path: string | undefined,
+  call: Call,
+  options: ChangeOptions = {},
+): Change {
+  const needsReason = verb === "block" || verb === "cancel";
+  if (needsReason && !options.reason?.trim())
+    throw usage(`Say why, with --reason: a task is not ${verb === "block" ? "blocked" : "cancelled"} without one.`);
+  const reason = needsReason ? maskSecrets(options.reason?.trim() ?? "") : null;
+  const { id, paths } = splitName(name, path, call);
+  const { targets, project } = scopeOf(paths, call);
+  return transact(project, call, (transaction) => {
+    const { loaded, task } = select(loadValid(targets, call), id);
+    if (!task) throw usage(`${id} is the plan's id, which only "finish" takes. Name a task.`);
+    const state = stateAfter(loaded.plan, task, verb);
+    if (!options.force) requireFree(transaction, loaded, [task], verb, call);
+    if (needsReason) requireFree(transaction, loaded, descendantsOf(loaded.plan, task), verb, call);
+    if (verb === "start") return startTask(transaction, loaded, task, call, options.lease);
+
+    const change = new PlanChange(transaction, loaded, call);
+    const differs = state !== task.state || (needsReason && reason !== task.reason);
+    if (verb === "reopen") change.forget("receipts", task);
+    if (differs) change.setState(task, state, reason);
+    const freed = !needsReason && change.dropLease(task);
+    if (needsReason) change.conclude(task);
+    const closedPlan = differs && (verb === "reopen" || verb === "cancel") && change.settleStatus();
+    if (differs || freed) change.log(`${verb} ${task.id}${reason ? `: ${reason}` : ""}`);
+    change.save();
+    return changeOf(loaded, task.id, state, { changed: differs || freed, closedPlan });
+  });
+}
+
+export function startTask(
+  transaction: Transaction,
+  loaded: LoadedPlan,
+  task: Task,
+  call: Call,
+  lease: number | undefined,
+): Change {
+  const change = new PlanChange(transaction, loaded, call);
+  const isRenewal = constraintsOn(loaded, transaction.shared, call).own?.has(task.id) === true;
+  // A done task is claimed to be verified, and stays done meanwhile.
+  const begins = task.state === "todo";
+  if (task.state !== "done" && task.checks.length > 0) change.forget("receipts", task);
+  if (begins) change.setState(task, "in_progress", null);
+  const leaseExpires = change.lease(task, lease);
+  if (begins || !isRenewal) change.log(`start ${task.id}`);
+  change.save();
+  return changeOf(loaded, task.id, task.state, { changed: begins || !isRenewal, leaseExpires });
+}

@@ -1,0 +1,58 @@
+import type { CheckOptions } from "../api/types.ts";
+import { LoopfileError } from "../model/errors.ts";
+import { formatDuration } from "../model/time.ts";
+import { clip, oneLine } from "../model/words.ts";
+import { type Exit, runProcess } from "../system/processes.ts";
+import { maskSecrets } from "../system/secrets.ts";
+
+export interface CheckFailure {
+  summary: string;
+  output: string;
+}
+
+/** The refusal of a `finish` whose checks failed. */
+export class CheckFailedError extends LoopfileError {
+  readonly failure: CheckFailure;
+  /** The message without the check's output. */
+  readonly headline: string;
+
+  constructor(id: string, failure: CheckFailure) {
+    const headline = `${id} is not finished. ${failure.summary}`;
+    super("refused", "check-failed", failure.output ? `${headline}\n${failure.output}` : headline);
+    this.failure = failure;
+    this.headline = headline;
+  }
+}
+
+export const DEFAULT_CHECK_TIMEOUT_MS = 10 * 60_000;
+
+/** Runs commands from the project root, up to the first that fails. Those in `known` are not run again. */
+export async function runChecks(
+  checks: readonly string[],
+  root: string,
+  options: CheckOptions,
+  known = new Map<string, Exit>(),
+): Promise<CheckFailure | undefined> {
+  const { timeout = DEFAULT_CHECK_TIMEOUT_MS, signal, onProgress } = options;
+  for (const command of checks) {
+    const shown = clip(oneLine(maskSecrets(command)), 200);
+    let exit = known.get(command);
+    if (!exit) {
+      const began = Date.now();
+      onProgress?.(`$ ${shown}\n`);
+      // A check is about the project, and must not act on the plan or as the worker that runs it.
+      const env = Object.fromEntries(
+        ["PLAN", "WORKER", "REMOTE", "RUN"].map((name) => [`LOOPFILE_${name}`, undefined]),
+      );
+      exit = await runProcess({ command, cwd: root, env, timeout, signal, onOutput: onProgress });
+      signal?.throwIfAborted();
+      const result = exit.ending === "passed" ? "✓ passed" : `✗ ${exit.how}`;
+      onProgress?.(`${result} (${formatDuration(Date.now() - began)})\n`);
+      known.set(command, exit);
+    }
+    if (exit.ending === "passed") continue;
+    const limit = exit.ending === "timed-out" ? ` after ${formatDuration(timeout)}` : "";
+    return { summary: `The check \`${shown}\` ${exit.how}${limit}.`, output: exit.output };
+  }
+  return undefined;
+}

@@ -1,0 +1,123 @@
+import type { Change, CheckOptions } from "../api/types.ts";
+import type { Worker } from "../formats/team-journal/team.ts";
+import { stateAfter } from "../model/change.ts";
+import { refused } from "../model/errors.ts";
+import type { Task } from "../model/plan.ts";
+import { progressOf } from "../model/progress.ts";
+import { listOf, plural } from "../model/words.ts";
+import type { Call } from "../project/call.ts";
+import type { LoadedPlan } from "../project/load.ts";
+import type { Project } from "../project/root.ts";
+import { loadValid, scopeOf, select, splitName } from "../project/select.ts";
+import { PlanChange } from "../state/plan-change.ts";
+import { lacksReceipt, proofHash } from "../state/receipts.ts";
+import { JOURNAL } from "../state/shared-state.ts";
+import { type Transaction, transact } from "../state/transaction.ts";
+import { commitOf, tryGit } from "../system/git.ts";
+import { changeOf, requireFree } from "./change.ts";
+import { CheckFailedError, type CheckFailure, runChecks } from "./checks.ts";
+
+export function headOf({ git, root }: Project): string | null {
+  return git ? commitOf(root, "HEAD") : null;
+}
+
+/** Runs a task's checks outside the lock, and marks it done if they pass and it is still the caller's to finish. */
+export async function finishTask(
+  name: string,
+  path: string | undefined,
+  call: Call,
+  options: CheckOptions = {},
+): Promise<Change> {
+  const { id, paths } = splitName(name, path, call);
+  const { targets, project } = scopeOf(paths, call);
+  const reload = (transaction: Transaction) => {
+    const { loaded, task } = select(loadValid(targets, call), id);
+    if (task) requireFinishable(transaction, loaded, task, call);
+    return { loaded, task, change: new PlanChange(transaction, loaded, call) };
+  };
+
+  const first = transact(project, call, (transaction) => {
+    const { loaded, task, change } = reload(transaction);
+    if (!task) return closePlan(change, loaded, id);
+    const mustRun = task.state === "done" ? lacksReceipt(loaded, task) : task.checks.length > 0;
+    return mustRun ? task : markDone(change, loaded, task, false);
+  });
+  if ("version" in first) return first;
+
+  const failure = await runChecks(first.checks, project.root, options);
+  const commit = failure ? null : headOf(project);
+  const result = transact(project, call, (transaction): Change | CheckFailure => {
+    const { loaded, task, change } = reload(transaction);
+    if (!task || proofHash(task) !== proofHash(first)) {
+      throw refused(
+        "checks-changed",
+        `The checks or criteria of ${id} changed while they ran, so it is not finished. Run "finish" again.`,
+      );
+    }
+    if (failure) {
+      change.forget("receipts", task);
+      change.writeFailure(task, failure);
+      change.log(`fail ${task.id}: ${failure.summary}`);
+      return failure;
+    }
+    change.writeReceipt(task, commit);
+    return markDone(change, loaded, task, true);
+  });
+  if ("version" in result) return result;
+  throw new CheckFailedError(id, result);
+}
+
+function requireFinishable(transaction: Transaction, loaded: LoadedPlan, task: Task, call: Call): void {
+  stateAfter(loaded.plan, task, "finish");
+  requireFree(transaction, loaded, [task], "finish", call);
+  if (task.checksInDoubt) throw refused("check-failed", doubtAbout(task));
+  if (!transaction.shared.bytes(JOURNAL)) return;
+  const team = transaction.shared.wholeTeam();
+  const pending = team.children().filter((child) => {
+    const { on, worker } = child.origin ?? {};
+    const isFor = on ? on.plan === loaded.key && on.task === task.id : worker === call.holder && task.state !== "done";
+    // Once the task is done, an acceptance that is voided later does not matter.
+    const isSettled =
+      task.state === "done" ? child.acceptance !== null : team.isAccepted(child) && !hasMovedOn(loaded.project, child);
+    return isFor && !child.isDismissed && !isSettled;
+  });
+  if (pending.length === 0) return;
+  const names = listOf(pending.map(({ name }) => name));
+  throw refused(
+    "child-not-accepted",
+    `Cannot finish ${task.id}: the work of ${names} has no current acceptance. Run "loopfile team integrate", or have a person dismiss it.`,
+  );
+}
+
+/** Whether a child has committed more since it was accepted. */
+function hasMovedOn({ root }: Project, { workspace }: Worker): boolean {
+  const tip = workspace?.branch && commitOf(root, `refs/heads/${workspace.branch}`);
+  return !!tip && !tryGit(root, ["merge-base", "--is-ancestor", tip, "HEAD"]).ok;
+}
+
+export function doubtAbout({ id }: Task): string {
+  return `The checks of ${id} cannot be read, so they cannot pass. "loopfile validate" says what to mend.`;
+}
+
+function markDone(change: PlanChange, loaded: LoadedPlan, task: Task, wasChecked: boolean): Change {
+  const wasOpen = task.state !== "done";
+  if (wasOpen) change.setState(task, "done", null);
+  change.conclude(task);
+  change.forget("failures", task);
+  const closedPlan = loaded.plan.status === "active" && change.settleStatus();
+  const changed = wasOpen || wasChecked || closedPlan;
+  if (changed) change.log(`finish ${task.id}${wasChecked ? `: ${plural(task.checks.length, "check")} passed` : ""}`);
+  change.save();
+  return changeOf(loaded, task.id, "done", { changed, closedPlan });
+}
+
+function closePlan(change: PlanChange, loaded: LoadedPlan, id: string): Change {
+  const { open } = progressOf(loaded.plan.tasks);
+  if (open > 0) throw refused("illegal-move", `Cannot close ${id}: it has ${plural(open, "open task")}.`);
+  const closedPlan = change.settleStatus();
+  if (loaded.plan.status !== "closed")
+    throw refused("illegal-move", `Cannot close ${id}: it is on hold. Set its status to "active" first.`);
+  if (closedPlan) change.log(`close ${id}`);
+  change.save();
+  return changeOf(loaded, id, "done", { changed: closedPlan, closedPlan });
+}

@@ -1,0 +1,55 @@
+import { basename, dirname, join, resolve } from "node:path";
+import type { Creation } from "../api/types.ts";
+import type { FormatDefinition } from "../formats/definition.ts";
+import { read } from "../formats/read.ts";
+import { usualFormatFor } from "../formats/recognise.ts";
+import { FORMATS, type Format } from "../formats/registry.ts";
+import { decide } from "../model/decide.ts";
+import { refused, usage } from "../model/errors.ts";
+import { oneLine } from "../model/words.ts";
+import { type Call, requireAllowed } from "../project/call.ts";
+import { jsonBytes } from "../project/records.ts";
+import { projectOfPlanIn } from "../project/targets.ts";
+import { transact } from "../state/transaction.ts";
+import { entriesOf, pathFrom, realPath, statOf, withFileErrors } from "../system/files.ts";
+import { schemaBytes } from "../system/package-files.ts";
+
+function formatFor(path: string): FormatDefinition<Format> {
+  const name = basename(path)
+    .toLowerCase()
+    .replace(/\.jsonc$/, ".json");
+  const isOwnName = ({ starter, names }: FormatDefinition) =>
+    starter && (names?.includes(name) || basename(starter.path) === name);
+  return FORMATS.find(isOwnName) ?? usualFormatFor(name);
+}
+
+/** Writes a starter plan, and never over a file that is there. */
+export function initPlan(given: string | undefined, call: Call, title?: string): Creation {
+  const format = call.format ?? formatFor(given ?? "");
+  const { starter, tree, name } = format;
+  if (!starter) throw usage(`A ${name} file is no plan. It is made by the command that uses it.`);
+  const isFolder = (path: string) =>
+    path.endsWith("/") || withFileErrors("read", path, () => statOf(resolve(call.cwd, path)))?.isDirectory();
+  const path = given !== undefined && !tree && isFolder(given) ? join(given, starter.path) : (given ?? starter.path);
+  const target = resolve(call.cwd, path);
+  const file = join(target, starter.fileInTree ?? "");
+  requireAllowed(call, file);
+  const project = projectOfPlanIn(dirname(target), call.cwd);
+
+  // The installed package's schema stays current; without one, a copy is kept in the project.
+  const installed = join(project.root, "node_modules/loopfile/schemas", `${name}.schema.json`);
+  const schema = statOf(installed) ? installed : join(project.own, "schemas", `${name}.schema.json`);
+  const reference = pathFrom(realPath(dirname(file)), schema).replace(/^(?!\.\.?\/)/, "./");
+  const content = starter.render(oneLine(title ?? "") || basename(project.root) || "Plan", reference);
+  const bytes = typeof content === "string" ? Buffer.from(content) : jsonBytes(content);
+  if (!tree && decide([read(path, bytes).plan], { now: 0 }).verdict !== "ready")
+    throw usage(`A ${name} named ${path} would be read as something else. Choose a name like ${starter.path}.`);
+
+  return transact(project, call, ({ writes }) => {
+    if (statOf(file) || entriesOf(target).length > 0)
+      throw refused("exists", `${path} exists already, and is left as it is.`);
+    if (typeof content !== "string" && schema !== installed) writes.write(schema, schemaBytes(name));
+    writes.replace(file, undefined, bytes);
+    return { version: 1, path, format: name };
+  });
+}

@@ -1,0 +1,59 @@
+import { dirname, join } from "node:path";
+import type { NextStep } from "../model/decide.ts";
+import { promptOf } from "../model/prompt.ts";
+import { clip, sentence } from "../model/words.ts";
+import type { Call } from "../project/call.ts";
+import type { LoadedPlan } from "../project/load.ts";
+import { logFileOf } from "../project/log.ts";
+import { readRecord } from "../project/records.ts";
+import type { Project } from "../project/root.ts";
+import type { SharedState } from "../state/shared-state.ts";
+import { env } from "../system/environment.ts";
+import { pathFrom, readIfPresent, realPath, statOf, textOf } from "../system/files.ts";
+import { type Answer, loadedPlanOf } from "./ask.ts";
+
+function memoryFiles({ root }: Project): string[] {
+  return ["AGENTS.md", "CLAUDE.md", "GEMINI.md"].map((name) => join(root, name)).filter(statOf);
+}
+
+/** A worker of task folders may have a persona file, which leads its prompt. */
+function personaOf({ file, plan }: LoadedPlan, { worker }: Call): string {
+  const name = worker && plan.canonicalName?.(worker);
+  const bytes =
+    name && /^\w[\w.-]*$/.test(name) ? readIfPresent(join(dirname(file), "agents", name, "personality.md")) : undefined;
+  return bytes ? `${clip(textOf(bytes).trim(), 20_000)}\n\n` : "";
+}
+
+function answersOn(shared: SharedState, { key }: LoadedPlan, { task }: NextStep): string[] {
+  const questions = [...(shared.teamFor("questions")?.questions.values() ?? [])];
+  return questions.flatMap(({ entry, answer }) =>
+    answer && entry.on?.plan === key && entry.on.task === task?.id
+      ? `${sentence(clip(entry.text, 400))} Answer: ${answer.text}`
+      : [],
+  );
+}
+
+/** The brief of the next step. */
+export function promptFor(answer: Answer, step: NextStep, call: Call): string {
+  const summary = answer.decision.planDecisions.find(({ plan }) => plan === step.plan)?.summary;
+  if (summary) return `${summary.advice.join("\n")}\n`;
+  const loaded = loadedPlanOf(answer, step);
+  const shown = (file: string) => pathFrom(realPath(call.cwd), file);
+  const log = logFileOf(loaded);
+  const flag = (name: string, value: string | undefined) =>
+    value && value !== env(`LOOPFILE_${name.toUpperCase()}`) ? [`--${name}`, value] : [];
+  return (
+    personaOf(loaded, call) +
+    promptOf(step, {
+      flags: [
+        ...(call.worker ? ["--worker", call.worker] : []),
+        ...flag("format", call.format?.name),
+        ...flag("tag", call.tag),
+        ...flag("remote", call.remote),
+      ],
+      readFirst: [...memoryFiles(loaded.project).map(shown), ...(statOf(log) ? [`the end of ${shown(log)}`] : [])],
+      answers: answersOn(answer.sharedStateOf(loaded.project), loaded, step),
+      failure: step.task ? readRecord("failures", loaded, step.task.id) : undefined,
+    })
+  );
+}

@@ -1,0 +1,200 @@
+import { dirname, resolve } from "node:path";
+import type { EventOptions, QueueReport } from "../api/types.ts";
+import { EVENTS, type EventContext, enqueue, requireLegal, transition } from "../formats/queue/machine.ts";
+import {
+  type ActiveTask,
+  DEFAULT_LOCK_MS,
+  isLocked,
+  lockNotice,
+  type QueueState,
+  stepOf,
+} from "../formats/queue/state.ts";
+import { EMPTY_QUEUE } from "../formats/queue/write.ts";
+import { read } from "../formats/read.ts";
+import { formatNamed } from "../formats/registry.ts";
+import { LoopfileError, refused, requireValid, usage } from "../model/errors.ts";
+import { choose } from "../model/suggest.ts";
+import { timestamp } from "../model/time.ts";
+import { plural } from "../model/words.ts";
+import type { Call } from "../project/call.ts";
+import { logLine } from "../project/log.ts";
+import { QueueFile } from "../state/queue-file.ts";
+import { randomName } from "../system/environment.ts";
+import { readBytes, readIfPresent, statOf, withFileErrors } from "../system/files.ts";
+import { maskSecrets } from "../system/secrets.ts";
+import type { Writes } from "../system/writes.ts";
+import { ask } from "./ask.ts";
+import { changeTask } from "./change.ts";
+
+/** The lock's holder is told what to do; anyone else, to wait. */
+export function reportOn({ path }: QueueFile, state: QueueState, now: number, token?: string): QueueReport {
+  const { lock, iteration, active, queue, completed } = state;
+  const isHeld = lock !== null && isLocked(state, now);
+  const waiting = { verdict: "waiting" as const, action: null, advice: [lockNotice(state)] };
+  const step = isHeld && token !== tokenOf(lock) ? waiting : stepOf(state, path, isHeld ? token : undefined);
+  return { version: 1, path, ...step, iteration, active, queue, completed };
+}
+
+/** A lock that was written by hand has no token, so its time is used as the token. */
+function tokenOf(lock: NonNullable<QueueState["lock"]>): string {
+  return lock.token ?? timestamp(lock.since);
+}
+
+function requireToken(state: QueueState, now: number, token: string | undefined): void {
+  if (!state.lock || !isLocked(state, now) || token === tokenOf(state.lock)) return;
+  const cause = token === undefined ? 'Pass the --token that "queue begin" gave' : "This token is not its own";
+  throw refused("lock-held", `${lockNotice(state)} ${cause}.`);
+}
+
+function contextOf(queue: QueueFile, call: Call): EventContext {
+  return { now: call.now(), logPathOf: (id) => `${queue.folderOf(id)}/log.md` };
+}
+
+function logTask(queue: QueueFile, writes: Writes, id: string, now: number, text: string): void {
+  writes.append(queue.resolve(`${queue.folderOf(id)}/log.md`), logLine(now, text));
+}
+
+/** Position 0 is the active task. */
+export function addToQueue(
+  path: string | undefined,
+  text: string,
+  call: Call,
+): QueueReport & { id: string; position: number } {
+  if (text.trim() === "") throw usage("The description is empty. Say what is to be done.");
+  const queue = new QueueFile(path, call);
+  let id = "";
+  const hasFolder = (each: string) => statOf(queue.resolve(queue.folderOf(each))) !== undefined;
+  const state = queue.change((before, writes) => {
+    const added = enqueue(before, text.trim(), contextOf(queue, call), hasFolder);
+    id = added.id;
+    logTask(queue, writes, id, call.now(), `add: ${text}`);
+    return { state: added.state, log: `add ${id}` };
+  });
+  return { ...reportOn(queue, state, call.now()), id, position: state.queue.length };
+}
+
+export function beginIteration(
+  path: string | undefined,
+  interval: number | undefined,
+  call: Call,
+): QueueReport & { token: string; tookOver: boolean } {
+  const queue = new QueueFile(path, call);
+  const token = `t${randomName()}${randomName()}`;
+  let tookOver = false;
+  const state = queue.change((before) => {
+    const now = call.now();
+    if (isLocked(before, now))
+      throw new LoopfileError("busy", "lock-held", reportOn(queue, before, now).advice.join(" "));
+    tookOver = before.lock !== null;
+    const lock = { since: now, expires: now + (interval ? 2 * interval : DEFAULT_LOCK_MS), token };
+    const iteration = before.iteration + 1;
+    return {
+      state: { ...before, lock, iteration },
+      log: `begin iteration ${iteration}${tookOver ? ", taking over an expired lock" : ""}`,
+    };
+  });
+  return { ...reportOn(queue, state, call.now(), token), token, tookOver };
+}
+
+export function endIteration(path: string | undefined, token: string | undefined, call: Call): QueueReport {
+  const queue = new QueueFile(path, call);
+  const state = queue.change((before) => {
+    requireToken(before, call.now(), token);
+    const where = before.active ? `${before.active.id} is in ${before.active.phase}` : "idle";
+    return before.lock
+      ? { state: { ...before, lock: null }, log: `end iteration ${before.iteration}: ${where}` }
+      : undefined;
+  });
+  return reportOn(queue, state, call.now());
+}
+
+export function sendEvent(path: string | undefined, name: string, options: EventOptions, call: Call): QueueReport {
+  const event = choose("event", name, EVENTS);
+  const queue = new QueueFile(path, call);
+  const feedback = options.feedback?.trim() ? maskSecrets(options.feedback.trim()) : undefined;
+  const state = queue.change((before, writes) => {
+    requireToken(before, call.now(), options.token);
+    requireLegal(before, event);
+    if (event === "planned" && !options.manifest) throw usage('"planned" needs the plan: --manifest FILE.');
+    if (event === "reject" && !feedback) throw usage('"reject" needs to say what to change: --feedback TEXT.');
+    const task = before.active;
+    const handsIn = task && options.manifest && (event === "planned" || event === "revise");
+    const manifest = handsIn ? storeManifest(queue, writes, task, options.manifest as string, call) : undefined;
+    if (task && event === "succeed") requireManifestDone(queue, task, call);
+    if (task && event === "skip-deliverable") skipDeliverable(queue, task, options.deliverable, call);
+
+    const leftOut =
+      event === "skip-deliverable" ? `Leave out ${options.deliverable ?? "the part that failed"}.` : undefined;
+    const after = transition(before, event, { ...contextOf(queue, call), feedback: feedback ?? leftOut, manifest });
+    const id = (task ?? after.active)?.id ?? "";
+    const what = `${event}${options.deliverable ? ` ${options.deliverable}` : ""}`;
+    logTask(queue, writes, id, call.now(), feedback ? `${what}: ${feedback}` : what);
+    return {
+      state: after,
+      log: `${what} on ${id}: ${after.active?.id === id ? after.active.phase : after.completed.at(-1)?.status}`,
+    };
+  });
+  return reportOn(queue, state, call.now(), options.token);
+}
+
+function storeManifest(
+  queue: QueueFile,
+  writes: Writes,
+  { id }: ActiveTask,
+  given: string,
+  call: Call,
+): EventContext["manifest"] {
+  const bytes = withFileErrors("read", given, () => readBytes(resolve(call.cwd, given)));
+  if (bytes.length === 0) throw usage(`The manifest ${given} is empty.`);
+  const manifest_path = `${queue.folderOf(id)}/manifest.md`;
+  writes.write(queue.resolve(manifest_path), bytes);
+  const { format, plan } = read(given, bytes);
+  const { diagnostics, tasks } = plan;
+  if (format === null && diagnostics[0]?.code !== "unknown-format") requireValid(diagnostics);
+  const isProse = !format?.starter || diagnostics.length + tasks.length === 0;
+  return { manifest_path, manifest_format: isProse ? null : format.name };
+}
+
+/** The stored manifest, if it is a plan. One that was handed in as a plan stays one, so emptying it passes nothing. */
+function manifestOf(queue: QueueFile, task: ActiveTask, call: Call): { file: string; call: Call } | undefined {
+  const file = queue.resolve(task.manifest_path ?? `${queue.folderOf(task.id)}/manifest.md`);
+  const format = formatNamed(task.manifest_format ?? undefined);
+  const isPlan = format !== undefined || read(file, readIfPresent(file) ?? "").plan.tasks.length > 0;
+  return isPlan ? { file, call: { ...call, format, cwd: dirname(file), remote: undefined } } : undefined;
+}
+
+function requireManifestDone(queue: QueueFile, task: ActiveTask, call: Call): void {
+  const manifest = manifestOf(queue, task, call);
+  const decision = manifest && ask([manifest.file], manifest.call).decision;
+  if (!manifest || !decision || decision.verdict === "done") return;
+  const open = decision.planDecisions[0]?.progress.open ?? 0;
+  const fault = decision.diagnostics.find(({ severity }) => severity === "error")?.message;
+  const cause = fault ?? (open > 0 ? `It has ${plural(open, "open task")}.` : "Its own status is not closed.");
+  throw refused("manifest-not-done", `Cannot succeed: the plan ${manifest.file} is not done. ${cause}`);
+}
+
+function skipDeliverable(queue: QueueFile, task: ActiveTask, id: string | undefined, call: Call): void {
+  const manifest = manifestOf(queue, task, call);
+  if (!manifest) return;
+  if (id === undefined)
+    throw usage(`Name the item to skip: "skip-deliverable ID". "loopfile status ${manifest.file}" lists them.`);
+  changeTask("cancel", id, manifest.file, manifest.call, {
+    reason: `skipped after ${task.retries} failures`,
+    force: true,
+  });
+}
+
+/** Starts afresh. `copy` is where the old file went, if there was one. */
+export function resetQueue(path: string | undefined, call: Call): QueueReport & { copy: string | null } {
+  const queue = new QueueFile(path, call);
+  const copy = queue.locked((writes) => {
+    const old = readIfPresent(queue.file, 2 ** 30);
+    const stamp = timestamp(call.now()).replace(/[-:]|\.\d+/g, "");
+    let suffix = `.${stamp}.bak`;
+    for (let nth = 2; statOf(queue.file + suffix); nth++) suffix = `.${stamp}-${nth}.bak`;
+    if (old) writes.write(queue.file + suffix, old);
+    writes.write(queue.file, Buffer.from(`${EMPTY_QUEUE}${logLine(call.now(), "reset")}\n`));
+    return old ? queue.path + suffix : null;
+  });
+  return { ...reportOn(queue, queue.read().state, call.now()), copy };
+}

@@ -1,0 +1,49 @@
+import { type Report, refOf, reportOf, type TaskRef } from "../api/report.ts";
+import { type Stuck, stuckTasks } from "../model/explain.ts";
+import type { State } from "../model/state.ts";
+import type { Call } from "../project/call.ts";
+import { type Answer, ask } from "./ask.ts";
+
+/** What `status --json` prints. */
+export interface Status extends Omit<Report, "verdict"> {
+  /** Null for state files that hold no tasks. */
+  verdict: Report["verdict"] | null;
+  tasks: (TaskRef & {
+    state: State;
+    optional: boolean;
+    dependsOn: readonly string[];
+    assignee: string | null;
+    reason: string | null;
+  })[];
+  stuck: Stuck[];
+  /** The lines that show a state file. */
+  view: string[];
+}
+
+/** Like `ask`, but a state file without tasks is something to show, and no error. */
+export function inspect(paths: readonly string[], call: Call): Answer & { isValid: boolean } {
+  const answer = ask(paths, call);
+  const diagnostics = answer.decision.diagnostics.filter(({ code }) => code !== "not-a-plan");
+  return {
+    ...answer,
+    decision: { ...answer.decision, diagnostics },
+    isValid: diagnostics.every(({ severity }) => severity !== "error"),
+  };
+}
+
+export function statusOf({ decision, isValid }: ReturnType<typeof inspect>): Status {
+  const { planDecisions, verdict } = decision;
+  const tasks = planDecisions.flatMap(({ plan, progress }) =>
+    plan.tasks.map((task, index) => {
+      const { optional, dependsOn, assignee, reason } = task;
+      return { ...refOf(task), state: progress.states[index] as State, optional, dependsOn, assignee, reason };
+    }),
+  );
+  const stuck = planDecisions.flatMap((decided) =>
+    decided.summary || decided.verdict === "invalid" ? [] : stuckTasks(decided),
+  );
+  const view = planDecisions.flatMap(({ summary }) => summary?.view ?? []);
+  const report = reportOf(decision);
+  const plans = report.plans.filter((_, nth) => planDecisions[nth]?.summary?.verdict !== null);
+  return { ...report, verdict: isValid && verdict === "invalid" ? null : verdict, plans, tasks, stuck, view };
+}

@@ -1,0 +1,104 @@
+import { dirname, join } from "node:path";
+import { FORMATS } from "../../formats/registry.ts";
+import type { Team } from "../../formats/team-journal/team.ts";
+import { covers, heldBy, requirePath } from "../../model/claims.ts";
+import { LoopfileError, refused, usage } from "../../model/errors.ts";
+import { quote } from "../../model/words.ts";
+import type { Call } from "../../project/call.ts";
+import type { Project } from "../../project/root.ts";
+import { targetsOf } from "../../project/targets.ts";
+import { leaseOnPath } from "../../state/constraints.ts";
+import { appendEntry, readTeam, workerOf } from "../../state/journal.ts";
+import type { SharedState } from "../../state/shared-state.ts";
+import { pathFrom, realPath } from "../../system/files.ts";
+import { commitOf, dirtyPaths, git, namesIn } from "../../system/git.ts";
+
+function requireNoLease(paths: readonly string[], owner: string, shared: SharedState, call: Call): void {
+  const leases = shared.liveLeases(call.now()).filter(({ worker }) => worker !== owner);
+  for (const path of paths) {
+    const rival = leaseOnPath(leases, path);
+    if (rival) throw refused("path-held", heldBy(path, rival));
+  }
+}
+
+/** The paths that a worker has claimed, and those that came with its tasks. */
+export function claimsOf(name: string, team: Team, shared: SharedState, call: Call): string[] {
+  const leased = shared.liveLeases(call.now()).flatMap(({ worker, paths }) => (worker === name ? paths : []));
+  return [...new Set([...team.claims.of(name), ...leased])];
+}
+
+export function claimPaths(given: readonly string[], call: Call) {
+  const name = workerOf(call);
+  const paths = [...new Set(given.map(requirePath))];
+  const { written, team, shared } = appendEntry(call, (_team, { shared }) => {
+    requireNoLease(paths, name, shared, call);
+    return { type: "claim", paths };
+  });
+  return { ...written, claims: claimsOf(name, team, shared, call) };
+}
+
+/** Without paths, all of the caller's. */
+export function releasePaths(given: readonly string[], call: Call) {
+  const name = workerOf(call);
+  const { written, team, shared } = appendEntry(call, ({ claims }) => ({
+    type: "release",
+    paths: given.length > 0 ? given.map(requirePath) : claims.of(name),
+  }));
+  return { ...written, claims: claimsOf(name, team, shared, call) };
+}
+
+export function transferPath(given: string, to: string, call: Call) {
+  const name = workerOf(call);
+  const path = requirePath(given);
+  const { written, team, shared } = appendEntry(call, (_team, { shared }) => {
+    requireNoLease([path], to, shared, call);
+    return { type: "transfer", path, to };
+  });
+  return { ...written, claims: claimsOf(name, team, shared, call) };
+}
+
+export function topOf({ git: repository }: Project): string {
+  if (!repository) throw usage("This compares with git, and the project is no git repository.");
+  return repository.top;
+}
+
+/** The changed paths that a worker has no claim on. Plans and their records are everyone's to change, through commands. */
+export function outsideClaims(
+  changed: readonly string[],
+  name: string,
+  team: Team,
+  shared: SharedState,
+  call: Call,
+): string[] {
+  const { project, leases } = shared;
+  const top = topOf(project);
+  const plans = [...leases.leases, ...leases.outcomes].map(({ plan }) => join(project.root, plan));
+  try {
+    plans.push(...targetsOf([], call, "all").map(({ file }) => realPath(file)));
+  } catch (error) {
+    if (!(error instanceof LoopfileError)) throw error;
+  }
+  const logs = plans.flatMap((plan) => FORMATS.flatMap(({ logFile }) => (logFile ? join(dirname(plan), logFile) : [])));
+  const bookkeeping = [project.own, ...plans, ...logs].map((file) => pathFrom(top, file));
+  const allowed = [...new Set([...bookkeeping, ...claimsOf(name, team, shared, call)])];
+  return changed.filter((path) => !allowed.some((claim) => covers(claim, path.normalize("NFC"))));
+}
+
+export function checkClaims(given: { base?: string | undefined; staged?: boolean | undefined }, call: Call) {
+  const name = workerOf(call);
+  const { team, shared } = readTeam(call);
+  const top = topOf(shared.project);
+  const base = given.base === undefined ? undefined : commitOf(top, given.base);
+  if (base === null) throw usage(`${quote(given.base)} is no commit here.`);
+  const diff = (...args: string[]) => namesIn(git(top, ["diff", "--name-only", "--no-renames", "-z", ...args]));
+  const changed = new Set([
+    ...(given.staged ? diff("--cached") : dirtyPaths(top)),
+    ...(base ? diff(`${base}...HEAD`) : []),
+  ]);
+  const outside = outsideClaims([...changed].sort(), name, team, shared, call);
+  return {
+    version: 1,
+    valid: outside.length === 0,
+    outside: outside.map((path) => ({ path, owner: team.claims.rival(path, name)?.owner ?? null })),
+  };
+}

@@ -1,0 +1,58 @@
+import { usage } from "../../model/errors.ts";
+import type { Call } from "../../project/call.ts";
+import { projectOf } from "../../project/root.ts";
+import { appendEntry, ownTask, type Paging, page, readTeam, workerOf } from "../../state/journal.ts";
+import { commitOf } from "../../system/git.ts";
+import { topOf } from "./claims.ts";
+
+export function delegate(
+  given: {
+    id: string;
+    assignment: string;
+    child?: string | undefined;
+    environment?: boolean | undefined;
+    task?: string | undefined;
+  },
+  call: Call,
+) {
+  workerOf(call);
+  const { id, assignment, child = id, environment = false } = given;
+  const base = commitOf(topOf(projectOf(call)), "HEAD");
+  if (!base) throw usage("A child starts from a commit, and this repository has none yet.");
+  const { written, team } = appendEntry(call, (_team, { shared }) => ({
+    type: "delegate",
+    id,
+    child,
+    assignment,
+    base,
+    environment,
+    on: ownTask(given.task, shared, call),
+  }));
+  const origin = team.children().find((each) => each.origin?.id === id)?.origin;
+  return { ...written, id, child: origin?.child ?? child, base: origin?.base ?? base };
+}
+
+/** The caller's children; for a person, everyone's. */
+export function listChildren(paging: Paging, call: Call) {
+  const { team } = readTeam(call);
+  const children = team.children(call.worker).map((child) => ({
+    name: child.name,
+    parent: child.origin?.worker ?? null,
+    assignment: child.origin?.assignment ?? "",
+    base: child.origin?.base ?? "",
+    branch: child.workspace?.branch ?? null,
+    status: child.status,
+    acceptance: child.isDismissed
+      ? "dismissed"
+      : team.isAccepted(child)
+        ? "current"
+        : child.acceptance
+          ? "void"
+          : "none",
+  }));
+  return { version: 1, ...page(children, paging) };
+}
+
+export function dismiss(child: string, call: Call) {
+  return appendEntry(call, () => ({ type: "dismiss", child })).written;
+}

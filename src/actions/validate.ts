@@ -1,0 +1,24 @@
+import { faultsOf } from "../model/decide.ts";
+import { byPlace, type Diagnostic } from "../model/diagnostic.ts";
+import { LoopfileError } from "../model/errors.ts";
+import type { Call } from "../project/call.ts";
+import { type LoadedPlan, loadAll } from "../project/load.ts";
+import { projectOf } from "../project/root.ts";
+import { targetsOf } from "../project/targets.ts";
+import { JOURNAL, SharedState } from "../state/shared-state.ts";
+
+/** The faults of plans; when none is named, of the team's journal too. */
+export function faultsAt(paths: readonly string[], call: Call): { loaded: LoadedPlan[]; diagnostics: Diagnostic[] } {
+  const project = paths.length === 0 ? projectOf(call) : undefined;
+  const shared = project && new SharedState(project, call.remote);
+  const journal = shared?.bytes(JOURNAL) && shared.journal().plan.diagnostics;
+  let loaded: LoadedPlan[] = [];
+  try {
+    loaded = loadAll(targetsOf(paths, call, "all"), call);
+  } catch (error) {
+    if (!journal || !(error instanceof LoopfileError) || error.code !== "no-plan") throw error;
+  }
+  const timed = loaded.flatMap(({ plan }) => plan.summaryAt?.(call.now()).fault ?? []);
+  const diagnostics = [...faultsOf(loaded.map(({ plan }) => plan)), ...timed, ...(journal ?? [])];
+  return { loaded, diagnostics: diagnostics.sort(byPlace) };
+}

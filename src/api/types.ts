@@ -1,0 +1,99 @@
+import type { ActiveTask, Entry } from "../formats/queue/state.ts";
+import type { Format } from "../formats/registry.ts";
+import type { Verdict } from "../model/plan.ts";
+import type { State } from "../model/state.ts";
+import type { Validation } from "./report.ts";
+
+/** What every call over paths takes. */
+export interface Options {
+  /** The folder that relative paths start from. */
+  cwd?: string | undefined;
+  /** Overrides detection. */
+  format?: Format | undefined;
+  /** The Task Master tag to read. */
+  tag?: string | undefined;
+  /** Overrides the clock. */
+  now?: Date | undefined;
+  /** Names the caller. Without it, `LOOPFILE_WORKER`; callers without a name share one. */
+  worker?: string | undefined;
+  /** Treats a done task that has checks but no matching receipt as work to do. */
+  verified?: boolean | undefined;
+  /** The git remote that holds leases and the journal. Without it, `LOOPFILE_REMOTE`. */
+  remote?: string | undefined;
+}
+
+export interface CheckOptions {
+  /** For each check, in milliseconds. */
+  timeout?: number | undefined;
+  signal?: AbortSignal | undefined;
+  /** Takes each command as it starts, its output, and how it ended. */
+  onProgress?: ((text: string) => void) | undefined;
+}
+
+/** What `init` wrote. */
+export interface Creation {
+  version: 1;
+  path: string;
+  format: Format;
+}
+
+/** What a change did; `--json` prints it. */
+export interface Change {
+  version: 1;
+  /** False when everything was so already. */
+  changed: boolean;
+  path: string;
+  /** The task's id, or the plan's when only that was closed. */
+  id: string;
+  state: State;
+  /** Whether this change closed the plan too. */
+  closedPlan: boolean;
+  /** When the caller's lease on the task ends, if it has one now. */
+  leaseExpires: string | null;
+}
+
+export interface ChangeOptions {
+  reason?: string | undefined;
+  /** How long the lease lasts, in milliseconds. */
+  lease?: number | undefined;
+  /** Overrides another worker's lease. */
+  force?: boolean | undefined;
+}
+
+/** What `guard --json` prints. */
+export interface Guarding extends Validation {
+  /** The names of the changes that were accepted. */
+  accepted: string[];
+  /** The plans that the base has, and that were compared. */
+  compared: string[];
+}
+
+/** What `verify --json` prints: the ids of the done tasks by what their checks did. */
+export interface Verification extends Validation {
+  passed: string[];
+  failed: string[];
+  /** Done tasks that have no checks. */
+  unchecked: string[];
+}
+
+/** A queue after a command; `--json` prints it. */
+export interface QueueReport {
+  version: 1;
+  path: string;
+  verdict: Verdict;
+  action: string | null;
+  /** What to do or decide next, with the commands for it. */
+  advice: string[];
+  iteration: number;
+  active: ActiveTask | null;
+  queue: readonly Entry[];
+  completed: readonly Entry[];
+}
+
+export interface EventOptions {
+  token?: string | undefined;
+  manifest?: string | undefined;
+  feedback?: string | undefined;
+  /** For `skip-deliverable`: the id of an item in the manifest. */
+  deliverable?: string | undefined;
+}

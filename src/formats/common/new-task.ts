@@ -1,0 +1,64 @@
+import type { Task } from "../../model/plan.ts";
+import type { Mapping, Scalar } from "../../syntax/data.ts";
+import type { Edit } from "../../syntax/source.ts";
+import type { NewTask } from "../definition.ts";
+import { DEPENDENCY_KEYS, fieldsOf } from "./task-fields.ts";
+
+/** The placeholder in a plan that `init` writes. */
+export const FIRST_TASK = {
+  title: "Describe the first task",
+  description: "Say what to build. Give the task checks: shell commands that pass once it is done.",
+};
+
+/** The id after the last one that ends in a number, in its style: `US-010` after `US-009`. */
+export function nextId(tasks: readonly Task[], first: string): string {
+  const numbered = tasks.flatMap(({ id, parent }) => {
+    const digits = parent < 0 ? /(?<!\d)\d{1,15}$/.exec(id)?.[0] : undefined;
+    return digits ? [{ prefix: id.slice(0, -digits.length), digits }] : [];
+  });
+  const last = numbered.at(-1) ?? {
+    prefix: first.replace(/\d+$/, ""),
+    digits: first.replace(/^\D*/, "").replace(/1$/, "0"),
+  };
+  const highest = numbered.reduce(
+    (most, { prefix, digits }) => (prefix === last.prefix ? Math.max(most, Number(digits)) : most),
+    0,
+  );
+  return last.prefix + String(highest + 1).padStart(last.digits.length, "0");
+}
+
+/** The first of some keys that the plan's tasks use already. */
+export function keyInUse(tasks: readonly Task[], keys: readonly string[]): string | undefined {
+  return keys.find((key) => tasks.some((task) => key in fieldsOf(task).values));
+}
+
+/** An id as a number where the plan writes its ids as numbers. */
+export function idLike(tasks: readonly Task[], id: string): string | number {
+  const usesNumbers = tasks.some((task) => typeof fieldsOf(task).values.id === "number");
+  return usesNumbers && /^[1-9]\d{0,14}$/.test(id) ? Number(id) : id;
+}
+
+/** Gives an editor's `addDependencies`, for tasks that are mappings. */
+export function dependencyAdder(tasks: readonly Task[]): (task: Task, ids: readonly string[]) => Edit[] {
+  return (task, ids) => {
+    const { document, path, values } = fieldsOf(task);
+    const key = keyInUse([task], DEPENDENCY_KEYS) ?? keyInUse(tasks, DEPENDENCY_KEYS) ?? "depends_on";
+    const old = values[key];
+    const kept = Array.isArray(old) ? (old as Scalar[]) : [fieldsOf(task).text(key) ?? []].flat();
+    return document.extend(path, key, [...kept, ...ids.map((id) => idLike(tasks, id))]);
+  };
+}
+
+/** The keys that all formats spell alike, for those that were given. */
+export function sharedKeys(tasks: readonly Task[], task: NewTask, dependencyKey = "depends_on"): Mapping {
+  const entries = Object.entries({
+    priority: task.priority,
+    [keyInUse(tasks, DEPENDENCY_KEYS) ?? dependencyKey]: task.dependsOn?.map((id) => idLike(tasks, id)),
+    [keyInUse(tasks, ["checks", "testCommands"]) ?? "checks"]: task.checks,
+    paths: task.paths,
+    assignee: task.assignee,
+  });
+  return Object.fromEntries(
+    entries.filter(([, value]) => (Array.isArray(value) ? value.length > 0 : value !== undefined)),
+  );
+}

@@ -1,0 +1,193 @@
+import { badPath, normalPath } from "../../model/claims.ts";
+import type { Place } from "../../model/diagnostic.ts";
+import { NONE, newTask, type Task, type TaskSource } from "../../model/plan.ts";
+import { STATES, STATUS_WORDS, type State, stateOfWord } from "../../model/state.ts";
+import { didYouMean, nearest } from "../../model/suggest.ts";
+import { listOf, quote } from "../../model/words.ts";
+import { isMapping, type Mapping, type Path } from "../../syntax/data.ts";
+import type { Validator } from "../../syntax/schema-check.ts";
+import type { Dialect } from "./dialect.ts";
+import { Fields, type KnownKeys } from "./fields.ts";
+import { reportUnreadLists } from "./json-rules.ts";
+
+export const DEPENDENCY_KEYS = ["depends_on", "dependsOn", "dependencies", "blocked_by"] as const;
+/** The keys that every format with keys reads. */
+export const TASK_KEYS = ["id", "title", "status", "priority", "checks", "assignee", "paths", ...DEPENDENCY_KEYS];
+export const HARMLESS_KEYS = [
+  "path",
+  "dependents",
+  "dependants",
+  "assigned",
+  "assignees",
+  "blocks",
+  "passed",
+  "options",
+];
+
+const PRIORITY_WORDS = ["critical", "high", "medium", "low"];
+const MEDIUM = 2;
+
+/** People write "none" for no dependency, and list packages under the same key. */
+function namesNoTask(value: unknown): boolean {
+  if (typeof value === "object") return value === null || (isMapping(value) && !("id" in value));
+  return value === undefined || (typeof value === "string" && /^(?:none|n\/a|)$/i.test(value));
+}
+
+/** One task that is written as a mapping. */
+export class TaskFields extends Fields implements TaskSource {
+  /** Whether the priority is a number; null when there is none. */
+  #isNumbered: boolean | null = null;
+
+  place(part?: "id" | "status" | number): Place {
+    if (part === undefined) return this.placeOf();
+    if (typeof part === "number") return this.placeOf(...this.#dependencyPath(part));
+    return this.placeOf(part === "status" && !("status" in this.values) ? "passes" : part);
+  }
+
+  description(): string {
+    const parts = ["description", "details", "notes"].flatMap((key) => this.texts(key));
+    return parts.map((part) => part.trim()).join("\n\n");
+  }
+
+  data(): Mapping {
+    return this.values;
+  }
+
+  /** A task with the keys that all formats share. `sign` is -1 where the larger priority goes first. */
+  task(id: string, title: string, state: State, sign = 1): Task {
+    const { values } = this;
+    const task = newTask(id, title, state, this);
+    task.rank = this.#rank(sign);
+    task.dependsOn = this.#dependencies();
+    if (values.checks !== undefined) this.readChecks(task, "checks");
+    if (values.paths !== undefined) task.paths = this.#paths();
+    if (values.assignee !== undefined) task.assignee = this.text("assignee");
+    return task;
+  }
+
+  readChecks(task: Task, key: string): void {
+    task.checks = task.checks.concat(this.texts(key));
+    task.checksInDoubt ||= [this.values[key] ?? []].flat().some((check) => typeof check !== "string");
+  }
+
+  /** Reports what the task's readers could not take. `lists` are the keys whose objects have been read. */
+  conclude(task: Task, isValid: Validator, known: KnownKeys, lists: readonly string[] = NONE): void {
+    const slips = this.check(isValid, known);
+    if (slips?.has("checks") || slips?.has("testCommands")) task.checksInDoubt = true;
+    if (task.state !== "cancelled") reportUnreadLists(this, lists);
+  }
+
+  #paths(): readonly string[] {
+    const paths = this.texts("paths");
+    const wrong = paths.find((path) => normalPath(path) === undefined);
+    if (wrong !== undefined)
+      this.report("paths", "invalid-value", "warning", `${badPath(wrong)} The task claims everything instead.`);
+    return paths;
+  }
+
+  /** The state by `status` and `passes`. With a dialect the format is native, and other words get a warning. */
+  state(dialect?: Dialect): State {
+    const state = this.#status(dialect);
+    if (this.values.passes === undefined || this.values.passes === null) return state ?? "todo";
+    const passes = this.#passes();
+    if (state === undefined) return passes;
+    if ((state === "done") === (passes === "done")) return state;
+    const message = `"status" is ${quote(this.values.status)} but "passes" is ${quote(this.values.passes)}, so the task counts as ${state === "done" ? "todo" : state}. Make them agree.`;
+    this.findings.warn("passes-mismatch", message, this.span("passes"));
+    return state === "done" ? "todo" : state;
+  }
+
+  #status(dialect: Dialect | undefined): State | undefined {
+    const word = this.values.status;
+    if (word === undefined || (!dialect && (word === null || word === ""))) return undefined;
+    const state = typeof word === "string" ? stateOfWord(word) : undefined;
+    if (state && dialect && !dialect[state].includes(word as string)) {
+      const own = dialect[state].find((each) => nearest(word as string, [each])) ?? (dialect[state][0] as string);
+      const message = `The status ${quote(word)} is read as ${quote(own)}, which is this format's word for it.`;
+      this.report("status", "status-spelling", "warning", message, { fix: this.quotedLike("status", own) });
+    }
+    if (state) return state;
+    const own = STATES.map((each) => dialect?.[each][0] ?? each);
+    const near = typeof word === "string" ? nearest(word, [...own, ...Object.values(STATUS_WORDS).flat()]) : undefined;
+    const meant = near && (dialect?.[stateOfWord(near) as State][0] ?? near);
+    const message = `The status ${quote(word)} is unknown${dialect ? "" : ", so the task counts as todo"}. Expected ${listOf(own, "or")}.${didYouMean(meant)}`;
+    const mend = meant ? { suggestion: this.quotedLike("status", meant) } : {};
+    this.report("status", "unknown-status", this.findings.severity, message, mend);
+    return "todo";
+  }
+
+  #passes(): State {
+    const { passes } = this.values;
+    if (typeof passes !== "string") return passes === true ? "done" : "todo";
+    const word = passes.trim().toLowerCase();
+    const isBoolean = word === "true" || word === "false";
+    const state = (word === "true" ? "done" : stateOfWord(word)) ?? "todo";
+    const message = `"passes" is the text ${quote(passes)}, which is read as ${state}. Write true or false, without quotes.`;
+    this.report("passes", "passes-text", "warning", message, isBoolean ? { fix: word } : {});
+    return state;
+  }
+
+  #rank(sign: number): number {
+    const { priority } = this.values;
+    if (typeof priority === "number" && Number.isFinite(priority)) {
+      this.#isNumbered = true;
+      return sign * priority + 0;
+    }
+    if (typeof priority !== "string" || priority.trim() === "") return MEDIUM;
+    const word = priority.trim().toLowerCase();
+    const named = PRIORITY_WORDS.indexOf(word);
+    const level = named >= 0 ? named : Number(/^p(\d)(?!\w)/.exec(word)?.[1]);
+    if (level >= 0 || /^-?\d+(?:\.\d+)?$/.test(word)) {
+      this.#isNumbered = Number.isNaN(level);
+      return this.#isNumbered ? sign * Number(word) + 0 : level;
+    }
+    const message = `The priority ${quote(priority)} is unknown, so it counts as none. Expected a number, ${listOf(PRIORITY_WORDS, "or")}.`;
+    this.report("priority", "unknown-priority", "warning", message + didYouMean(nearest(word, PRIORITY_WORDS)));
+    return MEDIUM;
+  }
+
+  #dependencies(): readonly string[] {
+    let ids: string[] | undefined;
+    for (const key of DEPENDENCY_KEYS) {
+      const value = this.values[key];
+      if (namesNoTask(value)) continue;
+      ids ??= [];
+      if (!Array.isArray(value)) ids.push(this.#idAt(value, key));
+      else for (let nth = 0; nth < value.length; nth++) ids.push(this.#idAt(value[nth], key, nth));
+    }
+    return ids ?? NONE;
+  }
+
+  /** A value that is no id becomes an unknown dependency, so that the task is not offered too early. */
+  #idAt(value: unknown, key: string, nth?: number): string {
+    if (typeof value === "string") return value.trim();
+    if (typeof value !== "number") return isMapping(value) && value.id !== undefined ? String(value.id) : quote(value);
+    return this.document.spelling(nth === undefined ? [...this.path, key] : [...this.path, key, nth], value);
+  }
+
+  #dependencyPath(nth: number): Path {
+    let left = nth;
+    for (const key of DEPENDENCY_KEYS) {
+      const value = this.values[key];
+      const count = Array.isArray(value) ? value.length : Number(!namesNoTask(value));
+      if (left < count) return Array.isArray(value) ? [key, left] : [key];
+      left -= count;
+    }
+    return [];
+  }
+
+  /** A task without a priority is medium among words, and last among numbers. */
+  static rankTheRest(tasks: readonly Task[]): void {
+    const isNumbered = (task: Task) => (task.source as TaskFields).#isNumbered;
+    if (!tasks.some((task) => task.parent < 0 && isNumbered(task))) return;
+    for (const task of tasks) if (isNumbered(task) === null) task.rank = Number.POSITIVE_INFINITY;
+  }
+}
+
+export function fieldsOf(task: Task): TaskFields {
+  return task.source as TaskFields;
+}
+
+export function statusWordsOf(tasks: readonly Task[]): unknown[] {
+  return tasks.map((task) => fieldsOf(task).values.status);
+}

@@ -1,0 +1,122 @@
+import type { FormatRules, Plan, Task } from "../model/plan.ts";
+import type { State } from "../model/state.ts";
+import type { Mapping } from "../syntax/data.ts";
+import type { Span } from "../syntax/fault.ts";
+import type { Edit, Source } from "../syntax/source.ts";
+import type { Input } from "./common/input.ts";
+
+/** All that Loopfile knows about one format. */
+export interface FormatDefinition<Name extends string = string> extends FormatRules {
+  name: Name;
+  syntax: "markdown" | "json" | "jsonl";
+  /** The published schema of the file or its frontmatter, if that has another name than the format. */
+  schema?: string;
+
+  /** File names, in lower case, that hint at this format. */
+  names?: readonly string[];
+  /** A folder name that hints at it. With `fillsFolder`, every Markdown file in there is meant as a plan. */
+  folderName?: string;
+  fillsFolder?: boolean;
+  /** Paths from a project's folder at which a file is a plan, however broken. `*` is any one folder. */
+  places?: readonly string[];
+  /** File names that are also used for notes, so that the content has to show a plan. */
+  likelyNames?: readonly string[];
+  /** Further paths to try, by their content, in a folder that was named. */
+  nestedPlaces?: readonly string[];
+  /** A log beside the plan, in place of the one in `.loopfile/`. */
+  logFile?: string;
+
+  /** Whether the content shows this format. `hint` says whose format the file's name or folder suggests. */
+  detect?(input: Input, hint: "own" | "other" | undefined): boolean;
+  /** Whether the content is enough, in a file whose name suggests this format, to rule out the others. */
+  confirmsHint?(input: Input): boolean;
+  /** Whether a file that was detected, but that nobody named, is meant as a plan. By default it is. */
+  isMeant?(input: Input): boolean;
+
+  /** Fills in `input.plan`, and never throws. Gives no editor for a state file, or for one too broken to edit. */
+  read(input: Input, options: ReadOptions): Editor | undefined;
+  /** For a plan that is a folder with a file for each task. */
+  tree?: TreeFormat;
+  /** What `init` writes: text, or data for a JSON file. State files have none. */
+  starter?: { path: string; fileInTree?: string; render(title: string, $schema: string): string | object };
+  hints?: EditorHints;
+}
+
+export interface TreeFormat {
+  /** The usual name of the tree's own folder. */
+  folderName: string;
+  /** The subfolders that hold tasks. */
+  taskFolders: readonly string[];
+  /** Names of files, and of folders at the top, that are not looked at. */
+  passedOver: RegExp;
+  /** Makes one plan of the task files. `strays` are the paths of Markdown files outside the task folders. */
+  join(plan: Plan, files: readonly PlanFile[], strays: readonly string[], aliases?: Aliases): Editor;
+}
+
+/** What the language server offers beyond the keys of the format's schema. */
+export interface EditorHints {
+  /** For tasks that are YAML blocks under headings: their schema, where they are, and a snippet for a new one. */
+  taskBlocks?: { schema: string; find(input: Input): Span[]; snippet(tasks: readonly Task[]): string };
+  /** The marks that a box may hold, with their meanings. */
+  boxes?: Readonly<Record<string, string>>;
+}
+
+export interface ReadOptions {
+  /** The tag that must be read. */
+  tag?: string | undefined;
+  /** Reads another file, by its path from the plan's folder. */
+  readBeside?(path: string): string | undefined;
+  /** For a file of a tree: the task folder that it lies in. */
+  taskFolder?: string | undefined;
+}
+
+/** One file as it was read. */
+export interface Reading {
+  format: FormatDefinition | null;
+  plan: Plan;
+  source: Source;
+  editor?: Editor | undefined;
+}
+
+export interface PlanFile extends Reading {
+  /** The path from the top of a tree, as in `pending/a.md`. It is empty for a plan that is one file. */
+  name: string;
+  bytes: Uint8Array;
+}
+
+/** By worker, its other names. */
+export type Aliases = Readonly<Record<string, readonly string[]>>;
+
+/** A task to add. */
+export interface NewTask {
+  title: string;
+  /** Without one, the next free id in the plan's own style. */
+  id?: string | undefined;
+  description?: string | undefined;
+  priority?: string | number | undefined;
+  dependsOn?: readonly string[] | undefined;
+  checks?: readonly string[] | undefined;
+  paths?: readonly string[] | undefined;
+  assignee?: string | undefined;
+}
+
+/** In a tree, an edit names its file, which is created if it is not there. */
+export type PlanEdit = (Edit & { file?: string }) | { file: string; moveTo: string };
+
+/** Says how a plan is changed, and writes nothing itself. */
+export interface Editor {
+  /** `lease` is the lease on the task, with the keys that `leaseKeys` gave it. */
+  setState(task: Task, state: State, reason: string | null, lease?: Mapping): StateEdits;
+  add(task: NewTask): PlanEdit[];
+  addDependencies?(task: Task, ids: readonly string[]): PlanEdit[];
+  setStatus?(status: "active" | "closed"): PlanEdit[];
+  /** What a lease should remember of a task that is about to be started. */
+  leaseKeys?(task: Task): Mapping;
+}
+
+export interface StateEdits {
+  edits: PlanEdit[];
+  /** The state that the files say after the edits. Where that is not the one asked for, a record holds the rest. */
+  written: State;
+  keepsReason: boolean;
+}

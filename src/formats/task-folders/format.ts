@@ -1,0 +1,26 @@
+import { FIRST_TASK } from "../common/new-task.ts";
+import type { FormatDefinition } from "../definition.ts";
+import { canonicalNames } from "./aliases.ts";
+import { renderTaskFile, taskFoldersEditor } from "./edit.ts";
+import { joinTaskFiles, readTaskFile, STATE_BY_FOLDER } from "./read.ts";
+
+export const taskFoldersFormat: FormatDefinition<"task-folders"> = {
+  name: "task-folders",
+  syntax: "markdown",
+  schema: "task-file",
+  places: ["tasks", "_vibe-forge/tasks"],
+  whereTasksGo: "A task is a Markdown file in a status folder, such as pending/.",
+  isMeant: ({ frontmatter }) => frontmatter !== undefined,
+  read: readTaskFile,
+  tree: {
+    folderName: "tasks",
+    taskFolders: [...STATE_BY_FOLDER.keys()],
+    passedOver: /^(?:\.|readme\.md$|templates?$|archived?$|cancell?ed$)/i,
+    join(plan, files, strays, aliases) {
+      joinTaskFiles(plan, files, strays);
+      plan.canonicalName = canonicalNames(aliases);
+      return taskFoldersEditor(plan, files);
+    },
+  },
+  starter: { path: "tasks", fileInTree: "pending/T-01.md", render: () => renderTaskFile([], "T-01", FIRST_TASK) },
+};

@@ -1,0 +1,29 @@
+import { isMapping } from "../../syntax/data.ts";
+import { anyItemHas } from "../common/json-rules.ts";
+import { FIRST_TASK } from "../common/new-task.ts";
+import type { FormatDefinition } from "../definition.ts";
+import { readTaskLoop } from "./read.ts";
+
+export const taskLoopFormat: FormatDefinition<"task-loop"> = {
+  name: "task-loop",
+  syntax: "json",
+  names: ["task-loop.json"],
+  places: [".taw/task-loop.json"],
+  likelyNames: ["task-loop.json"],
+  logFile: "task-loop-progress.md",
+  detect({ jsonValue: file, name }, hint) {
+    if (!isMapping(file) || !Array.isArray(file.tasks) || typeof file.version !== "number") return false;
+    const isUnclaimed = (!hint && name !== "tasks.json") || String(file.$schema).includes("task-loop");
+    return isUnclaimed && (anyItemHas(file.tasks, "status") || !anyItemHas(file.tasks, "passes"));
+  },
+  confirmsHint: ({ jsonValue: file }) => Array.isArray(isMapping(file) ? file.tasks : file),
+  read: readTaskLoop,
+  starter: {
+    path: ".taw/task-loop.json",
+    render: (_title, $schema) => ({
+      $schema,
+      version: 1,
+      tasks: [{ id: "T-01", ...FIRST_TASK, status: "pending", passes: false, checks: [] }],
+    }),
+  },
+};

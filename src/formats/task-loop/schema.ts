@@ -1,0 +1,53 @@
+import * as z from "zod";
+import {
+  assignee,
+  checks,
+  dependencies,
+  flag,
+  id,
+  paths,
+  priority,
+  schemaKey,
+  text,
+  title,
+  version,
+  words,
+} from "../common/schema-parts.ts";
+
+const taskLoopTask = z
+  .looseObject({
+    id,
+    title: title.describe("The task in one line."),
+    status: words({
+      pending: "Not started.",
+      in_progress: "Being worked on. It is offered before new work.",
+      passed: "Finished, and its checks ran.",
+      blocked: "Only a person can free it. Say why in reason.",
+      skipped: "Will not be done. Tasks that depend on it stay held.",
+    }).describe("Where the task stands."),
+    description: text("What to do, in as much detail as a fresh agent needs."),
+    priority: priority.describe("A number, the larger first; or critical, high, medium or low."),
+    passes: flag("True once the checks have passed. A passed task with false here is still open."),
+    checks,
+    ...dependencies,
+    assignee,
+    paths,
+    notes: z
+      .union([z.string(), z.array(z.string()), z.null()])
+      .optional()
+      .describe("Anything the next agent should know."),
+    reason: text("Why the task is blocked or skipped."),
+  })
+  .meta({
+    id: "task",
+    description: "One task.",
+    examples: [
+      { id: "T-01", title: "What to do", priority: 1, status: "pending", passes: false, checks: ["npm test"] },
+    ],
+  });
+
+const taskLoop = z
+  .looseObject({ $schema: schemaKey, version, tasks: z.array(taskLoopTask).min(1).describe("The tasks of the plan.") })
+  .meta({ title: "Task loop", description: "A plan in JSON, usually .taw/task-loop.json." });
+
+export const SCHEMAS = { "task-loop": taskLoop };

@@ -1,0 +1,135 @@
+import { rmdirSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { usage } from "../../model/errors.ts";
+import { choose } from "../../model/suggest.ts";
+import { shellWord } from "../../model/words.ts";
+import type { Call } from "../../project/call.ts";
+import { projectOf } from "../../project/root.ts";
+import { isMapping, type Path } from "../../syntax/data.ts";
+import { env } from "../../system/environment.ts";
+import { entriesOf, readBytes, statOf, textOf, upFrom } from "../../system/files.ts";
+import { packageFile } from "../../system/package-files.ts";
+import { type Writes, withLock } from "../../system/writes.ts";
+import type { Host } from "../host.ts";
+import { HOSTS } from "../registry.ts";
+import { PendingFiles } from "./pending-files.ts";
+import type { SettingsEdit } from "./settings-edit.ts";
+import { wireSchemas } from "./vscode.ts";
+
+export interface InstallOptions {
+  uninstall: boolean;
+  dryRun: boolean;
+  mcp: boolean;
+}
+
+export const INSTALL_TARGETS = [...HOSTS.map(({ name }) => name), "vscode"];
+const LOCAL_CLI = "node_modules/loopfile/dist/cli.js";
+/** Adds Loopfile to a host's settings in the project, or takes it out again. */
+export function install(name: string, call: Call, options: InstallOptions) {
+  choose("host", name, INSTALL_TARGETS);
+  const host = HOSTS.find((each) => each.name === name);
+  if (!host && options.mcp) throw usage("--mcp is for an agent host, and not for vscode.");
+  const { root } = projectOf(call);
+  const prepare = (writes?: Writes) => {
+    const files = new PendingFiles(root);
+    const todo = host ? wireHost(files, host, call, options) : wireSchemas(files, options.uninstall);
+    if (writes) files.commit(writes);
+    return { version: 1 as const, changes: files.changes(), todo };
+  };
+  if (options.dryRun) return prepare();
+  const result = withLock(join(root, ".loopfile-install.lock"), prepare);
+  for (const { path } of result.changes.filter(({ after }) => after === null)) {
+    const folders = upFrom(dirname(join(root, path))).slice(0, path.split("/").length - 1);
+    for (const folder of folders) if (statOf(folder) && entriesOf(folder).length === 0) rmdirSync(folder);
+  }
+  return result;
+}
+
+/** Whether `install` could have written the command. One that the user has extended is never removed. */
+function isOwnCommand(command: string): boolean {
+  const installed = /^(?:loopfile|node (?:"[^"]*|'[^']*|\S*)loopfile[\\/]dist[\\/]cli\.js["']?) hook$/;
+  return installed.test(command) || command === `node ${shellWord(packageFile("dist", "cli.js"))} hook`;
+}
+
+function callsLoopfile(settings: string): boolean {
+  return (
+    /loopfile(?:[\\/]+dist[\\/]+cli\.js\\?["']?)? hook\b/.test(settings) ||
+    settings.includes(JSON.stringify(packageFile("dist", "cli.js")).slice(1, -1))
+  );
+}
+
+function isOnPath(): boolean {
+  // npm puts a project's own commands on the path only while it runs one.
+  return (env("PATH") ?? "")
+    .split(delimiter)
+    .some((folder) => !folder.includes("node_modules") && statOf(join(folder, "loopfile")));
+}
+
+function wireHost(files: PendingFiles, host: Host, call: Call, { uninstall, mcp }: InstallOptions): string[] {
+  const isLocal = statOf(join(files.root, LOCAL_CLI)) !== undefined;
+  const program = isOnPath()
+    ? ["loopfile"]
+    : ["node", isLocal ? join(files.root, LOCAL_CLI) : packageFile("dist", "cli.js")];
+  const command = `${isLocal && host.rootVariable ? `node "$${host.rootVariable}/${LOCAL_CLI}"` : program.map(shellWord).join(" ")} hook`;
+  const keepsHook = uninstall && mcp;
+
+  if (!keepsHook)
+    files.editJson(host.hookFile, (settings) =>
+      uninstall ? removeHook(settings, host) : addHook(settings, host, command),
+    );
+  const names = [...(call.worker ? ["--worker", call.worker] : []), ...(call.remote ? ["--remote", call.remote] : [])];
+  if (mcp || uninstall) wireServer(files, host, uninstall ? undefined : [...program, "mcp", ...names]);
+  const skill = `${host.skillsFolder}/loopfile/SKILL.md`;
+  const text = readBytes(packageFile("skills", "loopfile", "SKILL.md"));
+  const isShared = HOSTS.some(
+    (other) => other.skillsFolder === host.skillsFolder && callsLoopfile(files.text(other.hookFile) ?? ""),
+  );
+  const isEdited = ![undefined, textOf(text)].includes(files.text(skill));
+  if (!isEdited) files.set(skill, isShared ? text : undefined);
+
+  const edited = isEdited ? [`${skill} differs from this version's, so it is left as it is.`] : [];
+  if (uninstall) return edited;
+  const unlisted = isOnPath() ? [] : ["Put loopfile on the agent's PATH: its prompts tell it to run that command."];
+  return [
+    ...host.todo,
+    ...edited,
+    ...unlisted,
+    ...(mcp && !call.worker
+      ? ["For parallel agents, start each with its own LOOPFILE_WORKER: servers without a name share their tasks."]
+      : []),
+    'Arm a loop with "loopfile loop start". Until then the hook allows every stop.',
+  ];
+}
+
+function ownHooks(settings: SettingsEdit, { event }: Host): Path[] {
+  const isOwn = (hook: unknown) => isMapping(hook) && isOwnCommand(String(hook.command));
+  const entries = (path: Path) =>
+    Array.isArray(settings.at(path)) ? [...(settings.at(path) as unknown[]).entries()] : [];
+  return entries(["hooks", event]).flatMap(([nth, group]): Path[] => {
+    const path = ["hooks", event, nth];
+    const inner = entries([...path, "hooks"]);
+    if (isOwn(group) || (inner.length > 0 && inner.every(([, hook]) => isOwn(hook)))) return [path];
+    return inner.flatMap(([each, hook]) => (isOwn(hook) ? [[...path, "hooks", each]] : []));
+  });
+}
+
+function addHook(settings: SettingsEdit, host: Host, command: string): void {
+  if (callsLoopfile(JSON.stringify(settings.at(["hooks", host.event]) ?? ""))) return;
+  for (const [key, value] of Object.entries(host.hookFileKeys ?? {})) settings.put([key], value);
+  settings.push(["hooks", host.event], host.hookEntry(command));
+}
+
+function removeHook(settings: SettingsEdit, host: Host): void {
+  for (const path of ownHooks(settings, host).reverse()) settings.remove(path);
+}
+
+function wireServer(files: PendingFiles, { mcpFile, editMcpFile }: Host, words: string[] | undefined): void {
+  const path = ["mcpServers", "loopfile"];
+  const editJson = (settings: SettingsEdit) => {
+    if (words) settings.put(path, { command: words[0], args: words.slice(1) });
+    // An entry with more keys than these is the user's own.
+    else if (String(Object.keys(settings.at(path) ?? {})) === "command,args") settings.remove(path);
+  };
+  if (editMcpFile) editMcpFile(files, words);
+  else if (words || files.text(mcpFile)?.includes("loopfile")) files.editJson(mcpFile, editJson);
+}

@@ -1,0 +1,37 @@
+import type { StopEvent } from "../../hosts/host.ts";
+import { explain } from "../../model/explain.ts";
+import { shortHash } from "../../model/words.ts";
+import { type Ending, MOST_IDLE_TURNS } from "../machine.ts";
+import { faultLines } from "../prompts.ts";
+import type { Situation } from "../situation.ts";
+
+/** How long the hook waits for a lock; hosts give it a minute at least. */
+export const HOOK_PATIENCE_MS = 5000;
+/** A host may keep one turn id through all its continuations, so an equal event is a repeat only within this time. */
+const REPEAT_MS = 10_000;
+
+/** Whether an event is a second delivery of the last one, and what to remember for the next. */
+export function detectRepeat(
+  { turn }: StopEvent,
+  fingerprint: string | undefined,
+  last: string | null | undefined,
+  now: number,
+): { isRepeat: boolean; lastTurn: string | undefined } {
+  if (turn === null) return { isRepeat: false, lastTurn: undefined };
+  const [hash, at] = (last ?? "").split("@");
+  const isRepeat = hash === shortHash(turn + fingerprint) && now - Number(at) < REPEAT_MS;
+  return { isRepeat, lastTurn: isRepeat ? (last as string) : `${shortHash(turn + fingerprint)}@${now}` };
+}
+
+/** Tells the user why the agent may stop. */
+export function stopMessage(ending: Ending, { answer, faults, cancelled }: Situation, iterations: number): string {
+  const causes: Partial<Record<Ending, string>> = {
+    blocked: "the plan is blocked, and needs a person",
+    waiting: "other workers hold what is left",
+    cap: `the cap of ${iterations} iterations is reached`,
+    idle: `${MOST_IDLE_TURNS} turns changed nothing in the plan or the work tree`,
+    invalid: "the plan stays invalid or weakened",
+  };
+  const details = [...faultLines([...faults, ...cancelled]), ...explain(answer.decision.planDecisions)];
+  return [`Loopfile: stopped with work left, because ${causes[ending]}.`, ...details].join("\n");
+}

@@ -1,0 +1,142 @@
+import { join } from "node:path";
+import type { Fields } from "../../formats/common/fields.ts";
+import { Input } from "../../formats/common/input.ts";
+import { canonicalNames } from "../../formats/task-folders/aliases.ts";
+import { readWorkerLoop, type WorkerLoop } from "../../formats/worker-loop/format.ts";
+import type { Reply, StopEvent } from "../../hosts/host.ts";
+import { requireValid } from "../../model/errors.ts";
+import { commandFor } from "../../model/prompt.ts";
+import { fileNameOf, plural } from "../../model/words.ts";
+import { type Call, callOf } from "../../project/call.ts";
+import { jsonBytes, readSettings } from "../../project/records.ts";
+import type { Project } from "../../project/root.ts";
+import { sourceOf } from "../../syntax/source.ts";
+import { sleepSync } from "../../system/environment.ts";
+import { pathFrom, readIfPresent, realPath, statOf } from "../../system/files.ts";
+import { fileLockOf, type Writes, withLock } from "../../system/writes.ts";
+import { fullFingerprint } from "../fingerprint.ts";
+import { advance, type Look, type LoopState, type Move, START } from "../machine.ts";
+import { DEFAULT_MAX_ITERATIONS, workerPolicy } from "../policy.ts";
+import { promptOfKind } from "../prompts.ts";
+import { assess, lookAt, type Situation } from "../situation.ts";
+import { detectRepeat, HOOK_PATIENCE_MS, stopMessage } from "./replies.ts";
+import { ownWorkerLoop, treeOf } from "./worker.ts";
+
+const LONGEST_POLL_MS = 20_000;
+
+interface WorkerFile {
+  loop: WorkerLoop;
+  fields: Fields;
+  tree: string;
+}
+
+/** Nothing when no worker loop applies to this conversation. */
+export function replyWorker(event: StopEvent, project: Project, cwd: string): Reply | undefined {
+  const caller = callOf({ cwd });
+  const armed = ownWorkerLoop(project);
+  const reply = armed && replyFrom(armed, undefined, event, project, caller);
+  if (reply || !caller.worker || !readSettings(project).workerLoop) return reply || undefined;
+  // Under the project's setting, a loop belongs to whichever conversation has the worker's name.
+  const file = join(project.own, "workers", `${fileNameOf(caller.worker)}.json`);
+  return replyFrom(file, jsonBytes({ agent: caller.worker }), { ...event, session: null }, project, caller);
+}
+
+function readOwn(
+  file: string,
+  fresh: Uint8Array | undefined,
+  { session }: StopEvent,
+  project: Project,
+): WorkerFile | undefined {
+  const bytes = readIfPresent(file) ?? fresh;
+  if (!bytes) return undefined;
+  const input = new Input(sourceOf(file, bytes));
+  const { loop, fields } = readWorkerLoop(input) ?? {};
+  const tree = fields?.text("tasks") ?? treeOf(project);
+  if (!tree || !statOf(tree)) return undefined;
+  requireValid(input.plan.diagnostics);
+  return loop && fields && (fields.text("session_id") ?? session) === session ? { loop, fields, tree } : undefined;
+}
+
+function assessTree(tree: string, project: Project, call: Call): Situation {
+  const found = assess({ paths: [pathFrom(realPath(call.cwd), tree)], project, goals: [], call });
+  // A tree that is empty for now is a worker's usual wait, and no fault.
+  const isEmpty = found.faults.length > 0 && found.faults.every(({ code }) => code === "no-tasks");
+  return isEmpty ? { ...found, faults: [], verdict: "waiting" } : found;
+}
+
+function replyFrom(
+  file: string,
+  fresh: Uint8Array | undefined,
+  event: StopEvent,
+  project: Project,
+  caller: Call,
+): Reply | undefined {
+  const first = readOwn(file, fresh, event, project);
+  if (!first) return undefined;
+  const { agent, pollSeconds } = first.loop;
+  const canonical = canonicalNames(readSettings(project).aliases);
+  if (canonical(caller.worker ?? agent) !== canonical(agent)) return undefined;
+  // Tasks come and go, so only the one that the worker was sent to has to be proved.
+  const trusts: Call["trusts"] = (_plan, { id }) => id !== first.fields.text("task");
+  const arrived = caller.now();
+  const call: Call = { ...caller, worker: agent, holder: agent, assignee: agent, verified: true, trusts };
+  let situation = assessTree(first.tree, project, call);
+  if (moveOf(first, lookAt(situation, arrived))[1].kind === "poll") {
+    sleepSync(Math.min(pollSeconds * 1000, LONGEST_POLL_MS));
+    situation = assessTree(first.tree, project, call);
+  }
+  const hasWork = situation.verdict === "ready" || situation.faults.length + situation.mail.length > 0;
+  const fingerprint = hasWork ? fullFingerprint(project, situation.answer.loaded, String(situation.mail)) : undefined;
+
+  const save = (writes: Writes) => {
+    const own = readOwn(file, fresh, event, project);
+    if (!own) return undefined;
+    const { isRepeat, lastTurn } = detectRepeat(event, fingerprint, own.fields.text("last_turn"), arrived);
+    const move = moveOf(own, { ...lookAt(situation, arrived), fingerprint, isRepeat });
+    const reply = replyTo(move, own, situation, call);
+    const [{ idleChecks, task, iteration, idleTurns }] = move;
+    const counts = {
+      idle_count: idleChecks,
+      task,
+      ...(hasWork ? { task_turns: iteration, stalled_turns: idleTurns } : {}),
+    };
+    const keys = { ...counts, session_id: event.session ?? undefined, fingerprint, last_turn: lastTurn };
+    const { document, findings } = own.fields;
+    if (reply.keepWorking) writes.write(file, findings.source.editedBytes(document.update([], keys)));
+    else writes.remove(file);
+    return reply;
+  };
+  return withLock(fileLockOf(file), save, HOOK_PATIENCE_MS);
+}
+
+const capOf = ({ fields }: WorkerFile) => Number(fields.values.max_iterations ?? DEFAULT_MAX_ITERATIONS);
+
+function moveOf(own: WorkerFile, look: Look): Move {
+  const { loop, fields } = own;
+  const state: LoopState = {
+    ...START,
+    idleChecks: loop.idleCount,
+    task: fields.text("task") ?? undefined,
+    iteration: Number(fields.values.task_turns ?? 0),
+    idleTurns: Number(fields.values.stalled_turns ?? 0),
+    fingerprint: fields.text("fingerprint") ?? undefined,
+  };
+  return advance(state, look, workerPolicy(capOf(own), loop.maxIdleChecks));
+}
+
+function replyTo([{ idleChecks }, effect]: Move, own: WorkerFile, situation: Situation, call: Call): Reply {
+  const { agent, maxIdleChecks } = own.loop;
+  if (effect.kind === "stop") {
+    const noWork = `Loopfile: ${agent} found no work in ${plural(idleChecks, "check")}, and stops.`;
+    const message = effect.ending === "no-work" ? noWork : stopMessage(effect.ending, situation, capOf(own));
+    return { keepWorking: false, message };
+  }
+  if (effect.kind !== "send") {
+    const message = `There is no task for ${agent} yet (check ${idleChecks} of ${maxIdleChecks}). Change nothing, and stop again to check once more.`;
+    return { keepWorking: true, message };
+  }
+  const { task, plan } = situation.answer.decision.step ?? {};
+  const start = plan && task && task.state !== "done" && commandFor("start", task.id, plan.path, ["--worker", agent]);
+  const taking = start ? `\nBefore you begin, take the task:\n\n    ${start}\n` : "";
+  return { keepWorking: true, message: promptOfKind(effect.prompt, situation, call) + taking };
+}

@@ -1,0 +1,28 @@
+import { promptFor } from "../actions/prompt.ts";
+import type { NextStep } from "../model/decide.ts";
+import type { Diagnostic } from "../model/diagnostic.ts";
+import { clip, listOf, oneLine, shellWord } from "../model/words.ts";
+import type { Call } from "../project/call.ts";
+import type { Situation } from "./situation.ts";
+
+export function faultLines(faults: readonly Diagnostic[]): string[] {
+  const lines = faults.slice(0, 20).map(({ path, line, message }) => `${path}:${line}: ${clip(oneLine(message), 400)}`);
+  return faults.length > 20 ? [...lines, `and ${faults.length - 20} more`] : lines;
+}
+
+function mendPrompt(faults: readonly Diagnostic[]): string {
+  const list = faultLines(faults)
+    .map((line) => `- ${line}`)
+    .join("\n");
+  return `# Mend the plan\n\nThe plan is invalid, or asks for less than it did when the loop began:\n\n${list}\n\nPut back what was removed or changed, and change nothing else. "git diff" may show it, and "loopfile validate" checks the syntax. Then stop.\n`;
+}
+
+function mailPrompt(mail: readonly string[], { holder }: Call): string {
+  const worker = `--worker ${shellWord(holder)}`;
+  return `# Read your mail\n\nThese messages ask you to act: ${clip(oneLine(listOf(mail)), 500)}.\n\n    loopfile team inbox ${worker}\n\nDo what each asks, then acknowledge it:\n\n    loopfile team ack ID ${worker}\n`;
+}
+
+export function promptOfKind(next: "work" | "mend" | "mail", { answer, faults, mail }: Situation, call: Call): string {
+  if (next === "work") return promptFor(answer, answer.decision.step as NextStep, call);
+  return next === "mend" ? mendPrompt(faults) : mailPrompt(mail, call);
+}

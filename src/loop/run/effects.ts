@@ -1,0 +1,312 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Answer, loadedPlanOf } from "../../actions/ask.ts";
+import { changeTask } from "../../actions/change.ts";
+import { CheckFailedError, type CheckFailure, runChecks } from "../../actions/checks.ts";
+import { claimNext, renewLease } from "../../actions/claim.ts";
+import { finishTask } from "../../actions/finish.ts";
+import { promptFor } from "../../actions/prompt.ts";
+import type { CheckOptions } from "../../api/types.ts";
+import type { Hold, NextStep } from "../../model/decide.ts";
+import { invalid, LoopfileError, requireValid } from "../../model/errors.ts";
+import { explain } from "../../model/explain.ts";
+import { findAgain, knownTasksOf } from "../../model/identity.ts";
+import type { Task } from "../../model/plan.ts";
+import { formatDuration } from "../../model/time.ts";
+import { clip, oneLine } from "../../model/words.ts";
+import { constraintsOn } from "../../state/constraints.ts";
+import { PlanChange } from "../../state/plan-change.ts";
+import { SharedState } from "../../state/shared-state.ts";
+import { transact } from "../../state/transaction.ts";
+import {
+  advance,
+  type Effect,
+  type Ending,
+  type Look,
+  type LoopState,
+  type Observation,
+  START,
+  TRIES,
+} from "../machine.ts";
+import type { Policy } from "../policy.ts";
+import { promptOfKind } from "../prompts.ts";
+import { assess, type LoopScope, lookAt, type Situation } from "../situation.ts";
+import { type AgentOptions, type Claim, conductOf, describeOutage, type Turn, takeTurn } from "./agent.ts";
+import type { Committer } from "./commit.ts";
+
+export interface RunOptions extends AgentOptions {
+  maxIterations: number;
+  nonStop: boolean;
+  commit: boolean;
+  accept: readonly string[];
+  /** In milliseconds: a lease's life, each check's time-out, the longest wait for others, and the first back-off. */
+  lease: number;
+  checkTimeout: number | undefined;
+  maxWait: number;
+  backoff: number;
+  /** Takes a line of progress. */
+  say(line: string, tone?: "success" | "failure"): void;
+}
+
+/** A task, or without one the plan itself, as the last look found it. */
+type Focus = Claim & { task: Task | null };
+
+const POLL_MS = 500;
+
+const keyOf = ({ loaded, id }: Claim) => `${loaded.key}#${id}`;
+
+function focusOn(answer: Answer, step: NextStep): Focus {
+  return { loaded: loadedPlanOf(answer, step), id: step.task?.id ?? step.plan.id ?? "", task: step.task };
+}
+
+/** Carries out the loop machine's effects for `run`, and tells it what came of them. It decides nothing. */
+export class RunEffects {
+  readonly finished: { id: string; title: string }[] = [];
+  state: LoopState = START;
+  lastTurn: Turn | undefined;
+  #situation!: Situation;
+  #focus!: Focus;
+  /** The task that the run works on, with its prompt; how its last turn ended; and what has become of it since. */
+  #claim: (Focus & { prompt: string; turn?: Turn; reviewed?: Focus; hold?: Hold }) | undefined;
+  #failure: CheckFailure | undefined;
+  #isFailureLogged = false;
+  #setback: unknown;
+  #isWaiting = false;
+  readonly #held = new Map<string, Claim>();
+  readonly #scope: LoopScope;
+  readonly #options: RunOptions;
+  readonly #committer: Committer | undefined;
+
+  constructor(scope: LoopScope, options: RunOptions, committer: Committer | undefined) {
+    this.#scope = scope;
+    this.#options = options;
+    this.#committer = committer;
+  }
+
+  async drive(policy: Policy): Promise<Ending> {
+    const renewal = setInterval(() => this.#renewLease(), Math.min(this.#options.lease / 3, 600_000));
+    try {
+      for (let seen: Observation | undefined; ; ) {
+        const [state, effect] = advance(this.state, seen ?? this.#look(), policy);
+        this.state = state;
+        if (effect.kind === "stop") return effect.ending;
+        if (effect.kind === "give-up") throw effect.cause === "setbacks" ? this.#setback : this.#lostProof();
+        seen = await this.#perform(effect).catch((error) => this.#noteSetback(error));
+      }
+    } finally {
+      clearInterval(renewal);
+    }
+  }
+
+  /** Another worker or the agent may have changed the files meanwhile. The next look then decides. */
+  #noteSetback(error: unknown): Observation {
+    if (!(error instanceof LoopfileError) || (error.kind === "invalid" && assess(this.#scope).faults.length === 0))
+      throw error;
+    this.#options.say(error.message);
+    this.#setback = error;
+    return { kind: "setback" };
+  }
+
+  #lostProof(): Error {
+    const message = `${this.#focus.id} has been finished again and again, and its receipt or status does not stay.`;
+    return invalid("store-error", `${message} Does a check remove .loopfile/?`);
+  }
+
+  #look(): Look {
+    this.#options.signal.throwIfAborted();
+    this.#situation = assess(this.#scope);
+    const { answer } = this.#situation;
+    if (answer.decision.step) this.#focus = focusOn(answer, answer.decision.step);
+    const look = lookAt(this.#situation, Date.now(), (step) => keyOf(focusOn(answer, step)));
+    return this.state.turn === "ended" && !look.hasFaults ? { ...look, reviewed: this.#review(answer) } : look;
+  }
+
+  #review(answer: Answer): Look["reviewed"] {
+    const claim = this.#claim;
+    const loaded = answer.loaded.find(({ key }) => key === claim?.loaded.key);
+    if (!claim?.task || !loaded) return undefined;
+    const { plan } = claim.loaded;
+    const task = loaded.plan.tasks[findAgain(knownTasksOf(plan), loaded.plan)[plan.tasks.indexOf(claim.task)] ?? -1];
+    if (!task) return undefined;
+    this.#focus = claim.reviewed = { loaded, id: task.id, task };
+    const isRenamed = task.id !== claim.id;
+    const hold = constraintsOn(loaded, answer.sharedStateOf(loaded.project), this.#scope.call).hold(task);
+    // Only an open question holds a task that is done.
+    claim.hold = isRenamed || (task.state === "done" && hold?.code !== "open-question") ? undefined : hold;
+    return { state: task.state, hasChecks: task.checks.length > 0, isRenamed, hold: claim.hold?.verdict };
+  }
+
+  async #perform(effect: Effect): Promise<Observation | undefined> {
+    const { say, signal } = this.#options;
+    const pause = (ms: number) => sleep(ms, undefined, { signal });
+    const wasWaiting = this.#isWaiting;
+    this.#isWaiting = effect.kind === "wait";
+    switch (effect.kind) {
+      case "claim":
+        return this.#claimNext();
+      case "send":
+        return this.#send(effect.prompt);
+      case "probe":
+        return { kind: "probed", passed: await this.#check(undefined) };
+      case "check":
+        return { kind: "checked", passed: await this.#check(this.#options.onOutput) };
+      case "finish":
+        return { kind: "finished", passed: await this.#finish() };
+      case "accept":
+        return this.#accept();
+      case "retry":
+      case "block":
+        return this.#failTry(effect.kind === "block");
+      case "reopen":
+        this.#change("reopen");
+        return void say(`${this.#focus.id} was marked done, but its checks fail. It is open again.`, "failure");
+      case "release":
+        return this.#release();
+      case "back-off":
+        say(`${describeOutage(this.#options, this.lastTurn as Turn)} Trying again in ${formatDuration(effect.ms)}.`);
+        return pause(effect.ms);
+      case "wait": {
+        const [cause] = explain(this.#situation.answer.decision.planDecisions);
+        if (!wasWaiting) say(`Waiting, for at most ${formatDuration(this.#options.maxWait)}: ${cause}`);
+        return pause(this.#scope.call.remote ? 10 * POLL_MS : POLL_MS);
+      }
+      default:
+        return effect.kind === "pause" ? pause(POLL_MS) : undefined;
+    }
+  }
+
+  #claimNext(): Observation | undefined {
+    const { paths, call } = this.#scope;
+    const answer = claimNext(paths, call, this.#options.lease);
+    const { step, diagnostics } = answer.decision;
+    requireValid(diagnostics);
+    if (!step?.task) return undefined;
+    this.#focus = focusOn(answer, step);
+    const key = keyOf(this.#focus);
+    if (!this.#claim || keyOf(this.#claim) !== key) this.#committer?.beginTask(key);
+    this.#claim = { ...this.#focus, prompt: promptFor(answer, step, call) };
+    this.#held.set(key, this.#claim);
+    // A task that is only to be verified has turned up since the last look. The next look finds it too.
+    return step.action === "work" ? { kind: "claimed", task: key } : undefined;
+  }
+
+  async #send(kind: "work" | "mend" | "mail"): Promise<Observation> {
+    const claim = kind === "work" ? this.#claim : undefined;
+    const label = claim
+      ? `${this.#nameOf(claim)}: ${claim.task?.title}`
+      : kind === "mend"
+        ? "Mend the plan"
+        : "Read mail";
+    this.#options.say(`[${this.state.iteration + 1}/${this.#options.maxIterations}] ${clip(oneLine(label), 200)}`);
+    const prompt = claim?.prompt ?? promptOfKind(kind, this.#situation, this.#scope.call);
+    this.lastTurn = await takeTurn(this.#scope, this.#options, prompt, claim);
+    if (claim) claim.turn = this.lastTurn;
+    return { kind: "turn", ...this.lastTurn };
+  }
+
+  async #check(onProgress: CheckOptions["onProgress"]): Promise<boolean> {
+    const { checkTimeout: timeout, signal } = this.#options;
+    this.#failure = await runChecks(this.#focus.task?.checks ?? [], this.#scope.project.root, {
+      timeout,
+      signal,
+      onProgress,
+    });
+    this.#isFailureLogged = false;
+    return !this.#failure;
+  }
+
+  /** False when the task could not be finished for a cause that the agent can mend. */
+  async #finish(): Promise<boolean> {
+    const { checkTimeout: timeout, signal, onOutput: onProgress } = this.#options;
+    try {
+      await finishTask(this.#focus.id, this.#focus.loaded.path, this.#scope.call, { timeout, signal, onProgress });
+      return true;
+    } catch (error) {
+      if (!(error instanceof LoopfileError) || error.kind !== "refused" || error.code === "lease-held") throw error;
+      this.#failure = error instanceof CheckFailedError ? error.failure : { summary: error.message, output: "" };
+      this.#isFailureLogged = true;
+      return false;
+    }
+  }
+
+  #accept(): undefined {
+    const focus = this.#focus;
+    const [id, title] = [this.#nameOf(focus), focus.task?.title ?? "Close the plan"];
+    if (focus.task && !this.finished.some((each) => each.id === id && each.title === title))
+      this.finished.push({ id, title });
+    const claim = this.#claim;
+    if (claim && (claim.reviewed === focus || keyOf(claim) === keyOf(focus))) this.#giveBack(claim);
+    const committed = this.#committer?.commit(keyOf(focus), `${id}: ${title}`);
+    this.#options.say(`${id} is ${focus.task ? "done" : "closed"}.${committed ? ` ${committed}` : ""}`, "success");
+  }
+
+  #failTry(isLast: boolean): undefined {
+    const { project, call } = this.#scope;
+    const { loaded, id, task } = this.#focus as Focus & { task: Task };
+    const turn = this.#claim?.turn as Turn;
+    const summary = `The agent ${conductOf(turn, task)}.${this.#failure ? ` ${this.#failure.summary}` : ""}`;
+    const output = this.#failure?.output || (turn.ending === "passed" ? "" : turn.output);
+    if (task.state === "done") this.#change("reopen");
+    transact(project, call, (transaction) => {
+      const change = new PlanChange(transaction, loaded, call);
+      change.writeFailure(task, { summary, output });
+      if (!this.#isFailureLogged) change.log(`fail ${id}: ${summary}`);
+    });
+    this.#options.say(`${id}: ${summary} ${isLast ? "It is blocked." : "It gets one more try."}`, "failure");
+    if (!isLast) return;
+    this.#change("block", `${TRIES} tries failed. ${summary}`);
+    this.#leave();
+  }
+
+  #release(): undefined {
+    const claim = this.#claim;
+    const task = claim?.reviewed?.id === claim?.id ? claim?.reviewed?.task : undefined;
+    if (task)
+      this.#options.say(`${task.id} ${claim?.hold?.why ?? `is ${task.state}${task.reason ? `: ${task.reason}` : ""}`}`);
+    this.#leave();
+  }
+
+  #change(verb: "reopen" | "block", reason?: string): void {
+    changeTask(verb, this.#focus.id, this.#focus.loaded.path, this.#scope.call, { reason });
+  }
+
+  #nameOf({ loaded, id }: Claim): string {
+    return this.#scope.goals.every(({ plan }) => plan === loaded.key) ? id : `${loaded.path}#${id}`;
+  }
+
+  #renewLease(): void {
+    const claim = this.#claim;
+    try {
+      if (claim) renewLease(claim.loaded, claim.id, this.#scope.call, this.#options.lease);
+    } catch (error) {
+      this.#options.say(`The lease on ${claim?.id} could not be renewed: ${(error as Error).message}`);
+    }
+  }
+
+  /** Gives back every task that the run still holds, so that a later run can take it. */
+  releaseAll(): void {
+    this.#leave();
+    for (const claim of this.#held.values()) this.#giveBack(claim);
+  }
+
+  /** Gives the current task back unfinished. */
+  #leave(): void {
+    const claim = this.#claim;
+    if (claim) this.#giveBack(claim);
+    if (claim) this.#committer?.leaveTask(keyOf(claim));
+  }
+
+  #giveBack(claim: Claim): void {
+    const { loaded, id } = claim;
+    const { call } = this.#scope;
+    this.#claim = undefined;
+    this.#held.delete(keyOf(claim));
+    try {
+      const { leases } = new SharedState(loaded.project, call.remote).leases;
+      if (leases.some(({ task, worker }) => task === id && worker === call.holder))
+        changeTask("release", id, loaded.path, call);
+    } catch (error) {
+      if (!(error instanceof LoopfileError)) throw error;
+      renewLease(loaded, id, call, 0);
+    }
+  }
+}

@@ -1,0 +1,73 @@
+import { graphOf } from "./graph.ts";
+import type { Plan, Task } from "./plan.ts";
+
+// What makes a task the same task: across edits of its plan, and in what is stored about it.
+
+/** A task as it was remembered. `id` is its key, which is not always the id that commands take. */
+export interface KnownTask {
+  id: string;
+  title: string;
+}
+
+/** Every new task is compared with every one that seems removed, so their number is bounded. */
+const MOST_REWORDED = 1000;
+
+export function knownAs({ format }: Plan, task: Task): KnownTask {
+  return { id: format?.goesByTitle?.(task) ? task.title : task.id, title: task.title };
+}
+
+/** The key without the suffix that numbers tasks which go by the same title. */
+export function sharedNameOf({ id, title }: KnownTask): string {
+  return id.replace(/~\d+$/, "") === title ? title : id;
+}
+
+/** The plan's tasks, each under a key that stays the same when other tasks are put above it. */
+export function knownTasksOf(plan: Plan): KnownTask[] {
+  // Linking gives repeated ids their suffixes.
+  graphOf(plan.tasks);
+  const seen = new Map<string, number>();
+  return plan.tasks.map((task) => {
+    const { id, title } = knownAs(plan, task);
+    const nth = (seen.get(id) ?? 0) + 1;
+    seen.set(id, nth);
+    return { id: nth > 1 ? `${id}~${nth}` : id, title };
+  });
+}
+
+/** For each remembered task, its index in the plan as it is now, or -1. */
+export function findAgain(known: readonly KnownTask[], plan: Plan): number[] {
+  const now = knownTasksOf(plan);
+  const indexOf = new Map(now.map(({ id }, index) => [id, index]));
+  const oldKeys = new Set(known.map(({ id }) => id));
+  const newcomers = plan.format?.idsFollowText ? now.filter(({ id }) => !oldKeys.has(id)).slice(0, MOST_REWORDED) : [];
+  return known.map(({ id, title }) => {
+    const nth = indexOf.has(id) ? -1 : newcomers.findIndex((task) => isRewording(title, task.title));
+    return indexOf.get(nth < 0 ? id : (newcomers.splice(nth, 1)[0] as KnownTask).id) ?? -1;
+  });
+}
+
+/** Whether a text is the old one with a remark added, or struck through, as agents do when they tick a box. */
+function isRewording(before: string, after: string): boolean {
+  const [old = "", now = ""] = [before, after].map((text) => `${text.replace(/[*_~]/g, "").trim()} `);
+  return now.startsWith(old.trimEnd()) && /^[^A-Za-z\d]/.test(now.slice(old.length - 1));
+}
+
+/** What a record holds, so that a new task with a reused id inherits nothing. */
+export function marksOf({ format, tasks }: Plan, task: Task, titleOf = TITLES[0]) {
+  const title = titleOf(task);
+  const namesakes = format?.idsFollowText ? tasks.filter((each) => titleOf(each) === title).length - 1 : 0;
+  return { title, namesakes: namesakes || undefined };
+}
+
+const TITLES = [(task: Task) => task.title, (task: Task) => task.source.formerTitle?.() ?? task.title] as const;
+
+export function hasTitle(task: Task, title: string): boolean {
+  return TITLES.some((titleOf) => titleOf(task) === title);
+}
+
+/** Tasks with one text go by their order, so a record is only surely this task's while their number is the same. */
+export function hasMarks(plan: Plan, task: Task, record: { title: string; namesakes?: number | undefined }): boolean {
+  return TITLES.some(
+    (titleOf) => titleOf(task) === record.title && marksOf(plan, task, titleOf).namesakes === record.namesakes,
+  );
+}

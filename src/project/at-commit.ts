@@ -1,0 +1,70 @@
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, relative, resolve } from "node:path";
+import { FORMATS } from "../formats/registry.ts";
+import { type Diagnostic, diagnostic, startOf } from "../model/diagnostic.ts";
+import { usage } from "../model/errors.ts";
+import { type Goal, goalOf } from "../model/guard.ts";
+import { isInside, realPath, statOf, textOf } from "../system/files.ts";
+import { git, namesIn, readBlobs } from "../system/git.ts";
+import type { Call } from "./call.ts";
+import { PLAN_EXTENSION } from "./discover.ts";
+import { type LoadedPlan, load } from "./load.ts";
+import type { Project } from "./root.ts";
+import { type Target, targetsIfAny } from "./targets.ts";
+
+/** The goals of the plans at a commit. Its files go to a scratch folder, so that plans are found and read as they are here. */
+export function goalsAt(commit: string, named: readonly string[], project: Project, call: Call) {
+  const real = named.map((path) => realPath(resolve(call.cwd, path)));
+  const outside = real.find((file) => !isInside(project.root, file));
+  if (outside) throw usage(`${outside} lies outside the repository.`);
+  const scratch = realPath(mkdtempSync(join(tmpdir(), "loopfile-base-")));
+  try {
+    copyPossiblePlans(commit, project.root, real, scratch);
+    const there = (file: string) => join(scratch, isInside(project.root, file) ? relative(project.root, file) : "");
+    const baseCall = { ...call, cwd: there(realPath(call.cwd)) };
+    const base = { ...project, root: scratch, own: join(scratch, ".loopfile") };
+    for (const folder of [baseCall.cwd, base.own]) mkdirSync(folder, { recursive: true });
+    const present = real.map(there).filter(statOf);
+    const targets =
+      real.length > 0 ? present.flatMap((file) => targetsIfAny([file], baseCall)) : targetsIfAny([], baseCall);
+    const goals: Goal[] = [];
+    const unreadable: Diagnostic[] = [];
+    for (const { plan, key, kind } of targets.flatMap((each) => loadEveryTag({ ...each, project: base }, baseCall))) {
+      const fault = plan.tasks.length === 0 ? plan.diagnostics.find(({ severity }) => severity === "error") : undefined;
+      const message = `${key} cannot be read at the base, so it is not compared: ${fault?.message}`;
+      if (fault) unreadable.push(diagnostic("file-unreadable", "warning", message, startOf(key)));
+      else if (!plan.summaryAt && !(kind && plan.status === "archived")) goals.push(goalOf(key, plan));
+    }
+    return { goals, unreadable };
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+function copyPossiblePlans(commit: string, root: string, named: readonly string[], scratch: string): void {
+  const isWanted = (name: string) =>
+    named.some((path) => [join(root, name), dirname(join(root, name))].includes(path)) ||
+    name.split("/").some((part) => FORMATS.some(({ folderName }) => folderName === part)) ||
+    PLAN_EXTENSION.test(name);
+  const files = namesIn(git(root, ["ls-tree", "-r", "-z", commit])).flatMap((entry) => {
+    const [, mode, hash = "", name] = /^(\d+) blob (\w+)\t(.*)$/s.exec(entry) ?? [];
+    return name && isWanted(name) && !/(?:^|\/)(?:node_modules|\.\.)\//.test(name) ? { mode, hash, name } : [];
+  });
+  const hashes = files.map(({ hash }) => hash);
+  const blobs = readBlobs(root, hashes);
+  for (const [nth, { mode, name }] of files.entries()) {
+    const [file, bytes = new Uint8Array()] = [join(scratch, name), blobs[nth]];
+    mkdirSync(dirname(file), { recursive: true });
+    const link = mode === "120000" ? resolve(dirname(file), textOf(bytes)) : undefined;
+    if (link === undefined) writeFileSync(file, bytes);
+    else if (isInside(scratch, link)) symlinkSync(link, file);
+  }
+}
+
+/** Which tag is current is easily changed and often not committed, so all of them are compared. */
+function loadEveryTag(target: Target, call: Call): LoadedPlan[] {
+  const loaded = load(target, call);
+  const tags = call.tag === undefined ? (loaded.plan.tags ?? []) : [];
+  return tags.length > 0 ? tags.map((tag) => load(target, { ...call, tag })) : [loaded];
+}

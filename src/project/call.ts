@@ -1,0 +1,47 @@
+import { resolve } from "node:path";
+import type { Options } from "../api/types.ts";
+import type { FormatDefinition } from "../formats/definition.ts";
+import { type Format, formatNamed } from "../formats/registry.ts";
+import { usage } from "../model/errors.ts";
+import type { Plan, Task } from "../model/plan.ts";
+import { env } from "../system/environment.ts";
+import { isInside, realPath } from "../system/files.ts";
+
+/** Options with their defaults filled in. */
+export interface Call extends Omit<Options, "now" | "format"> {
+  cwd: string;
+  format: FormatDefinition<Format> | undefined;
+  now(): number;
+  /** The name that leases are held under. */
+  holder: string;
+  /** Tasks that are assigned to anyone else are left out. */
+  assignee: string | undefined;
+  /** When set, no file outside this real folder is read. */
+  confine?: string | undefined;
+  /** Done tasks that need no receipt. */
+  trusts?: (plan: { key: string; plan: Plan }, task: Task) => boolean;
+}
+
+const UNNAMED = "default";
+/** The start of the worker names that `run` makes up. A worker with such a name takes tasks whoever they are assigned to. */
+export const RUN_PREFIX = "run-";
+
+export function callOf(options: Options = {}): Call {
+  const worker = (options.worker ?? env("LOOPFILE_WORKER"))?.trim().normalize("NFC") || undefined;
+  if (worker && worker.length > 200) throw usage("A worker's name has at most 200 characters.");
+  return {
+    tag: options.tag,
+    verified: options.verified,
+    cwd: resolve(options.cwd ?? "."),
+    format: formatNamed(options.format),
+    now: () => options.now?.getTime() ?? Date.now(),
+    worker,
+    holder: worker ?? UNNAMED,
+    assignee: worker && !new RegExp(`^${RUN_PREFIX}\\d+-\\w{4}$`).test(worker) ? worker : undefined,
+    remote: options.remote ?? env("LOOPFILE_REMOTE"),
+  };
+}
+
+export function requireAllowed({ confine }: Call, file: string): void {
+  if (confine && !isInside(confine, realPath(file))) throw usage(`${file} lies outside the project.`);
+}

@@ -1,0 +1,166 @@
+import * as z from "zod";
+import { schemaKey, tally, time, version, words } from "../formats/common/schema-parts.ts";
+
+const taskKey = {
+  plan: z.string().describe("The plan's path from the project root, with / between folders."),
+  task: z.string().describe("The task's id."),
+};
+const title = z.string().describe("The task's title, so that a new task with a reused id inherits nothing.");
+const state = words({
+  todo: "Not started.",
+  in_progress: "Being worked on.",
+  blocked: "Waits for a person.",
+  done: "Finished.",
+  cancelled: "Will not be done.",
+});
+const worker = z.string().describe("The worker's name.");
+const strings = (hint: string) => z.array(z.string()).describe(hint);
+
+const receipt = z
+  .looseObject({
+    version,
+    ...taskKey,
+    hash: z
+      .string()
+      .regex(/^[0-9a-f]{64}$/)
+      .describe("The SHA-256 of the task's checks and criteria."),
+    at: time("When the checks passed."),
+    worker,
+    commit: z.string().nullable().describe("The git commit that was checked out, for information."),
+  })
+  .meta({ title: "Receipt", description: "Says that a task's checks passed. It lies in .loopfile/receipts/." });
+
+const taskState = z
+  .looseObject({
+    version,
+    ...taskKey,
+    title,
+    namesakes: z
+      .int()
+      .optional()
+      .describe("How many other tasks had that title, if any. A cancellation lapses when that changes."),
+    written: state.describe("The state in the plan's file. This record applies only while that is so."),
+    state: state.describe("The state that counts."),
+    reason: z.string().nullable().describe("Why the task is blocked or cancelled."),
+  })
+  .meta({
+    title: "Task state",
+    description: "A state or reason that the plan's format cannot hold, in .loopfile/states/.",
+  });
+
+const failure = z
+  .looseObject({
+    version,
+    ...taskKey,
+    at: time("When it failed."),
+    summary: z.string().describe("What failed, in one line."),
+    output: z.string().describe("The end of the output, with secrets masked."),
+  })
+  .meta({ title: "Failure", description: "A task's last failure, in .loopfile/failures/." });
+
+const lease = z.looseObject({
+  ...taskKey,
+  worker,
+  expires: time("When the lease ends unless it is renewed."),
+  paths: strings("The paths that are claimed for as long as the lease lives."),
+  rework: z.boolean().optional().describe("Whether the task came from needs-changes/, to which a release returns it."),
+});
+
+const outcome = z.looseObject({
+  ...taskKey,
+  title,
+  state: state.describe("The state that the task was given."),
+  worktree: z.string().describe("The worktree in which that happened."),
+  branch: z.string().describe("Its branch at the time."),
+});
+
+const leases = z
+  .looseObject({
+    version,
+    leases: z.array(lease).describe("Who works on which task."),
+    outcomes: z.array(outcome).describe("Tasks that were finished, cancelled or blocked in one worktree."),
+  })
+  .meta({ title: "Leases", description: ".loopfile/leases.json, which linked worktrees share." });
+
+const goalTask = z.looseObject({
+  id: taskKey.task,
+  title: z.string().describe("The task's title."),
+  state: state.describe("The task's state."),
+  required: z.boolean().describe("Whether the plan needs the task."),
+  checks: strings("Its checks."),
+  criteria: strings("Its acceptance criteria."),
+  dependsOn: strings("Its dependencies."),
+});
+
+const goal = z.looseObject({
+  plan: taskKey.plan,
+  tag: z.string().optional().describe("The Task Master tag that was read."),
+  archived: z.boolean().describe("Whether the plan was archived."),
+  tasks: z.array(goalTask).describe("Its tasks."),
+});
+
+const baseline = z
+  .looseObject({ version, goal: goal.describe("What the plan asked for.") })
+  .meta({ title: "Baseline", description: "How a plan stood when a loop began, in .loopfile/baselines/." });
+
+const armedLoop = z
+  .looseObject({
+    version,
+    paths: strings("The plans that the loop works on, from the project root."),
+    plans: strings("The plans that those paths stood for when it was armed, each with a baseline."),
+    format: z.string().optional().describe("The format to read them as."),
+    tag: z.string().optional().describe("The Task Master tag to read."),
+    session: z.string().nullable().describe("The conversation that owns the loop; null until one stops."),
+    maxIterations: tally("How often the agent may be sent back."),
+    iteration: tally("How often it was."),
+    idleTurns: tally("Turns in a row that changed nothing."),
+    fingerprint: z.string().describe("A hash of the plan and the work tree after the last turn."),
+    promise: z.string().describe("The text that is announced when the plan is done."),
+    startedAt: time("When the loop was armed."),
+    lastTurn: z.string().optional().describe("Tells an event that is delivered twice."),
+    ended: z.string().optional().describe("Why the loop ended, once it has."),
+  })
+  .meta({ title: "Armed loop", description: ".loopfile/loop.json, the state of the stop hook." });
+
+const leftovers = z
+  .looseObject({
+    version,
+    files: z.record(z.string(), z.string()).describe("By path, the SHA-256 of each file as it was left."),
+  })
+  .meta({
+    title: "Leftovers",
+    description: "What an unfinished task of `run --commit` has changed, in .loopfile/leftovers/.",
+  });
+
+const settings = z
+  .looseObject({
+    $schema: schemaKey,
+    version,
+    aliases: z
+      .record(z.string(), z.array(z.string()))
+      .optional()
+      .describe("Other names for each worker of task folders. They replace the usual ones."),
+    workerLoop: z.boolean().optional().describe("Whether every named worker keeps looping without being armed."),
+  })
+  .meta({ title: "Settings", description: ".loopfile/settings.json, which is optional and meant to be committed." });
+
+export type Receipt = z.infer<typeof receipt>;
+export type TaskState = z.infer<typeof taskState>;
+export type Failure = z.infer<typeof failure>;
+export type Lease = z.infer<typeof lease>;
+export type Leases = z.infer<typeof leases>;
+export type Baseline = z.infer<typeof baseline>;
+export type ArmedLoop = z.infer<typeof armedLoop>;
+export type Settings = z.infer<typeof settings>;
+export type Leftovers = z.infer<typeof leftovers>;
+
+export const SCHEMAS = {
+  receipt,
+  "task-state": taskState,
+  failure,
+  leases,
+  baseline,
+  leftovers,
+  "armed-loop": armedLoop,
+  settings,
+};

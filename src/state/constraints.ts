@@ -1,0 +1,83 @@
+import { normalPath, overlap } from "../model/claims.ts";
+import type { Constraints, Hold } from "../model/decide.ts";
+import type { Task } from "../model/plan.ts";
+import { isClosed } from "../model/state.ts";
+import { clip, oneLine } from "../model/words.ts";
+import type { Call } from "../project/call.ts";
+import type { LoadedPlan } from "../project/load.ts";
+import type { Lease } from "../project/schema.ts";
+import { outcomeFinder } from "./outcomes.ts";
+import { lacksReceipt } from "./receipts.ts";
+import type { SharedState } from "./shared-state.ts";
+
+/** A hold with the code that a change is refused with. */
+export interface CodedHold extends Hold {
+  code: "lease-held" | "closed-elsewhere" | "open-question" | "path-held";
+}
+
+/** A path that cannot be claimed stands for the whole project, which keeps other workers off. */
+export function claimedPaths(task: Task): string[] {
+  return task.paths.map((path) => normalPath(path) ?? ".");
+}
+
+/** Who holds a path that overlaps this one through a lease. */
+export function leaseOnPath(leases: readonly Lease[], path: string): { path: string; owner: string } | undefined {
+  for (const lease of leases) {
+    const held = lease.paths.find((each) => overlap(each, path));
+    if (held) return { path: held, owner: `${lease.worker} (for ${lease.task})` };
+  }
+  return undefined;
+}
+
+/** What the runtime state means for the caller on one plan. */
+export function constraintsOn(
+  loaded: LoadedPlan,
+  shared: SharedState,
+  call: Call,
+): Omit<Constraints, "hold"> & { hold(task: Task): CodedHold | undefined } {
+  const { key, plan } = loaded;
+  const { canonicalName = String } = plan;
+  const isOwn = ({ worker }: Lease) => canonicalName(worker) === canonicalName(call.holder);
+  const leases = shared.liveLeases(call.now());
+  const rivals = leases.filter((lease) => !isOwn(lease));
+  const holds = new Map<string, CodedHold>();
+  for (const { plan: on, task, worker, expires } of rivals) {
+    if (on === key)
+      holds.set(task, { code: "lease-held", verdict: "waiting", why: `is held by ${worker} until ${expires}` });
+  }
+  // A task with an open question or an unaccepted child is not verified, whatever its status says.
+  const unearned = new Set<string>();
+  const team = shared.teamFor("questions");
+  for (const { entry } of team?.openQuestions() ?? []) {
+    if (entry.on?.plan !== key) continue;
+    const why = `waits for an answer to ${entry.id} from ${entry.worker}: ${clip(oneLine(entry.text), 300)}`;
+    holds.set(entry.on.task, { code: "open-question", verdict: "blocked", why });
+    unearned.add(entry.on.task);
+  }
+  for (const { origin, acceptance, isDismissed } of team?.children() ?? []) {
+    if (origin?.on?.plan === key && !acceptance && !isDismissed) unearned.add(origin.on.task);
+  }
+
+  const outcomeOf = outcomeFinder(loaded, shared, call);
+  const closedElsewhere = (task: Task): CodedHold | undefined => {
+    const outcome = isClosed(task.state) ? undefined : outcomeOf(task);
+    if (!outcome) return undefined;
+    const why = `is ${outcome.state} on the branch ${outcome.branch}; merge that, or release ${outcome.task}`;
+    return { code: "closed-elsewhere", verdict: outcome.state === "blocked" ? "blocked" : "waiting", why };
+  };
+  const pathHeld = (task: Task): CodedHold | undefined => {
+    for (const path of claimedPaths(task)) {
+      const rival = shared.teamFor("claims")?.claims.rival(path, call.holder) ?? leaseOnPath(rivals, path);
+      if (rival)
+        return { code: "path-held", verdict: "waiting", why: `needs ${path}, and ${rival.owner} holds ${rival.path}` };
+    }
+    return undefined;
+  };
+  const unverified = (task: Task) =>
+    unearned.has(task.id) || (!call.trusts?.(loaded, task) && lacksReceipt(loaded, task));
+  return {
+    own: new Set(leases.filter((lease) => lease.plan === key && isOwn(lease)).map(({ task }) => task)),
+    hold: (task) => holds.get(task.id) ?? closedElsewhere(task) ?? (task.paths.length > 0 ? pathHeld(task) : undefined),
+    ...(call.verified ? { unverified } : {}),
+  };
+}

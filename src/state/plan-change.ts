@@ -1,0 +1,160 @@
+import { join } from "node:path";
+import type { Editor, PlanEdit } from "../formats/definition.ts";
+import { refused } from "../model/errors.ts";
+import { marksOf } from "../model/identity.ts";
+import type { Task } from "../model/plan.ts";
+import { progressOf } from "../model/progress.ts";
+import type { State } from "../model/state.ts";
+import { timestamp } from "../model/time.ts";
+import type { Call } from "../project/call.ts";
+import { editedBytes, fileIn, type LoadedPlan } from "../project/load.ts";
+import { logFileOf, logLine } from "../project/log.ts";
+import { jsonBytes, recordFile } from "../project/records.ts";
+import { branchOf, hasLinkedWorktrees } from "../project/root.ts";
+import type { Failure, Receipt, TaskState } from "../project/schema.ts";
+import { statOf } from "../system/files.ts";
+import { claimedPaths } from "./constraints.ts";
+import { proofHash } from "./receipts.ts";
+import type { Transaction } from "./transaction.ts";
+
+export const DEFAULT_LEASE_MS = 30 * 60_000;
+/** With one worktree nobody reads outcomes, but the newest are kept in case another is added. */
+const LONE_OUTCOMES = 50;
+
+/** Changes to the tasks of one plan, and to all that is kept about them. The caller has checked that they are legal. */
+export class PlanChange {
+  readonly #transaction: Transaction;
+  readonly #loaded: LoadedPlan;
+  readonly #call: Call;
+  readonly #edits: PlanEdit[] = [];
+
+  constructor(transaction: Transaction, loaded: LoadedPlan, call: Call) {
+    this.#transaction = transaction;
+    this.#loaded = loaded;
+    this.#call = call;
+  }
+
+  setState(task: Task, state: State, reason: string | null): void {
+    const loaded = this.#loaded;
+    const { writes } = this.#transaction;
+    const { edits, written, keepsReason } = (loaded.editor as Editor).setState(
+      task,
+      state,
+      reason,
+      this.#leaseOn(task),
+    );
+    this.#edits.push(...edits);
+    const file = recordFile("states", loaded, task.id);
+    const record: TaskState = { ...this.#keyOf(task), ...marksOf(loaded.plan, task), written, state, reason };
+    if (written === state && (reason === null || keepsReason)) writes.remove(file);
+    else writes.write(file, jsonBytes(record));
+    task.state = state;
+    task.reason = reason;
+  }
+
+  /** Closes a workplan with its last task, and makes it active again with an open one. Gives whether it closed. */
+  settleStatus(): boolean {
+    const { plan, editor } = this.#loaded;
+    if (plan.status !== "active" && plan.status !== "closed") return false;
+    const status = progressOf(plan.tasks).open === 0 ? "closed" : "active";
+    if (status === plan.status) return false;
+    this.#edits.push(...(editor?.setStatus?.(status) ?? []));
+    plan.status = status;
+    return status === "closed";
+  }
+
+  lease(task: Task, ms = DEFAULT_LEASE_MS): string {
+    const { shared } = this.#transaction;
+    const expires = expiryOf(this.#call, ms);
+    const { key, editor } = this.#loaded;
+    const own = { plan: key, task: task.id, worker: this.#call.holder, expires, paths: claimedPaths(task) };
+    const lease = { ...this.#leaseOn(task), ...own, ...editor?.leaseKeys?.(task) };
+    this.dropLease(task);
+    shared.leases = { ...shared.leases, leases: [...shared.leases.leases, lease] };
+    return expires;
+  }
+
+  /** Also forgets what another worktree did with the task. Gives whether there was anything to drop. */
+  dropLease(task: Task): boolean {
+    const { shared } = this.#transaction;
+    const isOther = (entry: { plan: string; task: string }) =>
+      entry.task !== task.id || entry.plan !== this.#loaded.key;
+    const had = !shared.leases.leases.every(isOther) || !shared.leases.outcomes.every(isOther);
+    shared.leases = {
+      ...shared.leases,
+      leases: shared.liveLeases(this.#call.now()).filter(isOther),
+      outcomes: shared.leases.outcomes.filter(isOther),
+    };
+    return had;
+  }
+
+  /** Ends the lease, and tells other worktrees not to hand the task out again. */
+  conclude(task: Task): void {
+    const { shared } = this.#transaction;
+    const { project, key } = this.#loaded;
+    this.dropLease(task);
+    if (!project.git) return;
+    const where = { worktree: shared.worktree, branch: branchOf(project) ?? "" };
+    const outcomes = [
+      ...shared.leases.outcomes,
+      { plan: key, task: task.id, title: task.title, state: task.state, ...where },
+    ];
+    const keepsAll = shared.remote || hasLinkedWorktrees(project);
+    shared.leases = { ...shared.leases, outcomes: keepsAll ? outcomes : outcomes.slice(-LONE_OUTCOMES) };
+  }
+
+  writeReceipt(task: Task, commit: string | null): void {
+    const proof = { hash: proofHash(task), at: this.#time(), worker: this.#call.holder, commit };
+    const receipt: Receipt = { ...this.#keyOf(task), ...proof };
+    this.#transaction.writes.write(recordFile("receipts", this.#loaded, task.id), jsonBytes(receipt));
+  }
+
+  writeFailure(task: Task, { summary, output }: { summary: string; output: string }): void {
+    const failure: Failure = { ...this.#keyOf(task), at: this.#time(), summary, output };
+    this.#transaction.writes.write(recordFile("failures", this.#loaded, task.id), jsonBytes(failure));
+  }
+
+  forget(kind: "receipts" | "failures", task: Task): void {
+    this.#transaction.writes.remove(recordFile(kind, this.#loaded, task.id));
+  }
+
+  log(text: string): void {
+    const { worker } = this.#call;
+    const line = logLine(this.#call.now(), worker ? `${worker}: ${text}` : text);
+    this.#transaction.writes.append(logFileOf(this.#loaded), line);
+  }
+
+  /** Hands the changed files to the transaction: by default those that the edits so far give. */
+  save(files = editedBytes(this.#loaded, this.#edits)): void {
+    const { writes } = this.#transaction;
+    const pathOf = (name: string) => join(this.#loaded.file, name);
+    for (const [name, bytes] of files) {
+      const old = fileIn(this.#loaded, name);
+      if (!old && statOf(pathOf(name))) throw refused("id-taken", `${pathOf(name)} exists already.`);
+      writes.replace(pathOf(name), old?.bytes, bytes);
+    }
+    for (const { file, moveTo } of this.#edits.filter((edit) => "moveTo" in edit)) {
+      if (statOf(pathOf(moveTo)))
+        throw refused("illegal-move", `Cannot move ${file}: ${moveTo} exists already. Rename one.`);
+      writes.move(pathOf(file), pathOf(moveTo));
+    }
+  }
+
+  #leaseOn({ id }: Task) {
+    return this.#transaction.shared.leases.leases.find(({ plan, task }) => task === id && plan === this.#loaded.key);
+  }
+
+  #keyOf(task: Task) {
+    return { version: 1 as const, plan: this.#loaded.key, task: task.id };
+  }
+
+  #time(): string {
+    return new Date(this.#call.now()).toISOString();
+  }
+}
+
+/** A lease of minutes ends on a whole second, which reads better. */
+export function expiryOf(call: Call, ms: number): string {
+  const end = call.now() + ms;
+  return timestamp(ms < 60_000 ? end : end - (end % 1000));
+}

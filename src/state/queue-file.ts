@@ -1,0 +1,66 @@
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { Input } from "../formats/common/input.ts";
+import { idsOf } from "../formats/queue/machine.ts";
+import { readQueue } from "../formats/queue/read.ts";
+import type { QueueState } from "../formats/queue/state.ts";
+import { EMPTY_QUEUE, writeQueue } from "../formats/queue/write.ts";
+import { requireValid } from "../model/errors.ts";
+import { fileNameOf } from "../model/words.ts";
+import type { Call } from "../project/call.ts";
+import { logLine } from "../project/log.ts";
+import { type Source, sourceOf } from "../syntax/source.ts";
+import { readIfPresent } from "../system/files.ts";
+import { fileLockOf, type Writes, withLock } from "../system/writes.ts";
+
+/** A queue's state file, and the task folders beside it. */
+export class QueueFile {
+  /** As it is shown. */
+  readonly path: string;
+  readonly file: string;
+  readonly #call: Call;
+
+  constructor(path: string | undefined, call: Call) {
+    this.path = path ?? join(homedir(), ".claude", "loop-recipes", "workhorse-state.md");
+    this.file = resolve(call.cwd, this.path);
+    this.#call = call;
+  }
+
+  /** A task's folder from the state file's. An id that is no plain name gets one, so it cannot lead elsewhere. */
+  folderOf(id: string): string {
+    return `workhorse-tasks/${/^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]{0,70}$/u.test(id) ? id : fileNameOf(id)}`;
+  }
+
+  resolve(path: string): string {
+    return resolve(dirname(this.file), path.replace(/^~(?=\/)/, homedir));
+  }
+
+  /** A missing file reads as an empty queue. */
+  read(): { state: QueueState; source: Source; bytes: Uint8Array | undefined } {
+    const bytes = readIfPresent(this.file);
+    const input = new Input(sourceOf(this.path, bytes ?? EMPTY_QUEUE));
+    const state = readQueue(input) as QueueState;
+    requireValid(input.plan.diagnostics, ' Mend it, or run "loopfile queue reset", which keeps a copy.');
+    return { state, source: input.source, bytes };
+  }
+
+  locked<Result>(body: (writes: Writes) => Result): Result {
+    return withLock(fileLockOf(this.file), body);
+  }
+
+  /** Changes the state and logs a line; `decide` gives nothing when there is nothing to change. */
+  change(decide: (state: QueueState, writes: Writes) => { state: QueueState; log: string } | undefined): QueueState {
+    return this.locked((writes) => {
+      const { state: before, source, bytes } = this.read();
+      const decided = decide(before, writes);
+      if (!decided) return before;
+      const { state, log } = decided;
+      writes.replace(this.file, bytes, writeQueue(source, before, state, logLine(this.#call.now(), log)));
+      const kept = new Set(idsOf(state).map((id) => this.folderOf(id).toLowerCase()));
+      for (const { id } of before.completed) {
+        if (!kept.has(this.folderOf(id).toLowerCase())) writes.remove(this.resolve(this.folderOf(id)));
+      }
+      return state;
+    });
+  }
+}

@@ -1,0 +1,80 @@
+import { invalid } from "../model/errors.ts";
+import { quote } from "../model/words.ts";
+import type { Project } from "../project/root.ts";
+import { randomName } from "../system/environment.ts";
+import { git, readBlobs, tryGit } from "../system/git.ts";
+
+const REF = "refs/loopfile/state";
+const NETWORK = { timeout: 30_000 };
+const AUTHOR = {
+  GIT_AUTHOR_NAME: "Loopfile",
+  GIT_AUTHOR_EMAIL: "loopfile@invalid",
+  GIT_COMMITTER_NAME: "Loopfile",
+  GIT_COMMITTER_EMAIL: "loopfile@invalid",
+};
+const LOST_RACE =
+  /stale info|fetch first|non-fast-forward|cannot lock ref|failed to update ref|failed to lock|incorrect old value|reference already exists/;
+
+/** The ref holds one tree, without folders. */
+const flat = (name: string) => name.replaceAll("/", "-");
+
+/** The shared files as they stand on a git remote's dedicated ref. Only git's object store is written locally. */
+export class RemoteState {
+  readonly #top: string;
+  readonly #name: string;
+  /** Empty while the ref does not exist. */
+  readonly #commit: string;
+
+  constructor({ git: repository }: Project, name: string) {
+    if (!repository) throw invalid("store-error", "--remote needs a git repository, and this project is none.");
+    this.#top = repository.top;
+    this.#name = name;
+    // Only a configured remote is taken: an address can name a program for git to run.
+    if (name.startsWith("-") || !tryGit(this.#top, ["config", "--get", `remote.${name}.url`]).ok) {
+      throw invalid("store-error", `This repository has no remote ${quote(name)}. "git remote" lists them.`);
+    }
+    const listed = this.#reach(["ls-remote", name, REF]);
+    this.#commit = /^[0-9a-f]+/.exec(listed)?.[0] ?? "";
+    if (this.#commit && !tryGit(this.#top, ["cat-file", "-e", `${this.#commit}^{tree}`]).ok) {
+      const only = ["--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--no-recurse-submodules", "--refmap="];
+      this.#reach(["fetch", "--quiet", ...only, name, REF]);
+    }
+  }
+
+  read(names: readonly string[]): (Uint8Array | undefined)[] {
+    const blobs = names.map((name) => `${this.#commit}:${flat(name)}`);
+    return this.#commit ? readBlobs(this.#top, blobs) : [];
+  }
+
+  /** Replaces files, unless the ref has moved since it was read: then it gives false. */
+  push(files: ReadonlyMap<string, Uint8Array>): boolean {
+    const top = this.#top;
+    const old = this.#commit ? git(top, ["ls-tree", "--full-tree", this.#commit]).split("\n") : [];
+    const kept = old.filter((line) => ![...files.keys()].some((name) => line.endsWith(`\t${flat(name)}`)));
+    const added = [...files].map(
+      ([name, input]) => `100644 blob ${git(top, ["hash-object", "-w", "--stdin"], { input })}\t${flat(name)}`,
+    );
+    const tree = git(top, ["mktree"], { input: `${[...kept, ...added].join("\n")}\n` });
+    // Two equal commits would both count as pushed, so each has a message of its own.
+    const parent = this.#commit ? ["-p", this.#commit] : [];
+    const commit = git(top, ["commit-tree", "--no-gpg-sign", ...parent, "-m", `Loopfile state ${randomName()}`, tree], {
+      env: AUTHOR,
+    });
+    const lease = `--force-with-lease=${REF}:${this.#commit}`;
+    const options = ["--porcelain", "--no-verify", "--no-follow-tags", "--recurse-submodules=no", lease];
+    const { ok, text, error } = tryGit(top, ["push", ...options, this.#name, `${commit}:${REF}`], NETWORK);
+    if (ok || LOST_RACE.test(text + error)) return ok;
+    throw this.#unreachable(error);
+  }
+
+  #reach(args: string[]): string {
+    const { ok, text, error } = tryGit(this.#top, args, NETWORK);
+    if (!ok) throw this.#unreachable(error);
+    return text;
+  }
+
+  #unreachable(cause: string): Error {
+    const message = `The remote ${quote(this.#name)} cannot be used, so nothing was claimed or changed: ${cause}`;
+    return invalid("store-error", message);
+  }
+}

@@ -1,0 +1,147 @@
+import {
+  closeSync,
+  type Dirent,
+  fstatSync,
+  openSync,
+  readdirSync,
+  readSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { invalid, LoopfileError } from "../model/errors.ts";
+import { LIMITS } from "../model/limits.ts";
+import { sleepSync } from "./environment.ts";
+
+const CAUSES: Readonly<Record<string, string>> = {
+  ENOENT: "it does not exist",
+  ENOTDIR: "a part of its path is not a folder",
+  EEXIST: "a file is in the way",
+  EISDIR: "it is a folder",
+  EACCES: "permission is denied",
+  EPERM: "permission is denied",
+  EROFS: "the file system is read-only",
+  ENOSPC: "the disk is full",
+  EDQUOT: "the disk quota is used up",
+  EFBIG: "the limit on file size is reached",
+  ELOOP: "its symbolic links form a loop",
+  ENAMETOOLONG: "its name is too long",
+};
+
+export function codeOf(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+export function causeOf(error: unknown): string {
+  return CAUSES[codeOf(error) ?? ""] ?? (error as Error).message;
+}
+
+/** Runs file calls, and turns the system's refusal into an error that names the file and the cause. */
+export function withFileErrors<Result>(verb: "read" | "write", file: string, action: () => Result): Result {
+  try {
+    return action();
+  } catch (error) {
+    if (error instanceof LoopfileError || (!codeOf(error) && (error as Error).name !== "NotCapable")) throw error;
+    const code = verb === "read" ? "file-unreadable" : "store-error";
+    throw invalid(code, `Cannot ${verb} ${file}: ${causeOf(error)}.`, file);
+  }
+}
+
+/** Reads at most one byte past the size limit, so that an endless file is refused and not swallowed. */
+export function readDescriptor(descriptor: number, expected = 65_535, limit: number = LIMITS.fileBytes): Uint8Array {
+  let buffer = Buffer.allocUnsafeSlow(Math.min(expected, limit) + 1);
+  let length = 0;
+  while (length <= limit) {
+    if (length === buffer.length) buffer = Buffer.concat([buffer], Math.min(length * 2 + 4096, limit + 1));
+    try {
+      const count = readSync(descriptor, buffer, length, buffer.length - length, null);
+      if (count === 0) break;
+      length += count;
+    } catch (error) {
+      if (codeOf(error) === "EOF") break;
+      if (codeOf(error) !== "EAGAIN") throw error;
+      sleepSync(5);
+    }
+  }
+  return buffer.subarray(0, length);
+}
+
+export function readBytes(file: string, limit?: number): Uint8Array {
+  const descriptor = openSync(file, "r");
+  try {
+    return readDescriptor(descriptor, fstatSync(descriptor).size, limit);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+export function readIfPresent(file: string, limit?: number): Uint8Array | undefined {
+  return withFileErrors("read", file, () => {
+    try {
+      return statOf(file) && readBytes(file, limit);
+    } catch (error) {
+      if (codeOf(error) === "ENOENT") return undefined;
+      throw error;
+    }
+  });
+}
+
+export function textOf(bytes: Uint8Array): string {
+  return new TextDecoder().decode(bytes);
+}
+
+/** Nothing when the bytes are not JSON. */
+export function parseJsonBytes(bytes: Uint8Array): unknown {
+  return attempt(() => JSON.parse(textOf(bytes)));
+}
+
+export function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch (error) {
+    // Deno may be allowed one folder only; what lies above it is as good as absent.
+    if (codeOf(error) === "ENOTDIR" || (error as Error).name === "NotCapable") return undefined;
+    throw error;
+  }
+}
+
+/** A folder's entries by name; none when it does not exist. */
+export function entriesOf(folder: string): Dirent[] {
+  return withFileErrors("read", folder, () => {
+    if (!statOf(folder)?.isDirectory()) return [];
+    return readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
+  });
+}
+
+/** The path without symbolic links, also for one that does not exist yet. */
+export function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+  }
+}
+
+export function pathFrom(from: string, to: string): string {
+  return relative(from, to).split(sep).join("/") || ".";
+}
+
+export function isInside(folder: string, path: string): boolean {
+  const way = pathFrom(folder, path);
+  return way !== ".." && !way.startsWith("../") && !isAbsolute(way);
+}
+
+/** The folder and all above it, nearest first. */
+export function upFrom(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...upFrom(dirname(folder))];
+}
+
+/** The result of an action, or nothing when it throws. */
+export function attempt<Result>(action: () => Result): Result | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}

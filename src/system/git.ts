@@ -1,0 +1,62 @@
+import { invalid } from "../model/errors.ts";
+import { oneLine } from "../model/words.ts";
+import { causeOf } from "./files.ts";
+import { runSync } from "./processes.ts";
+
+export interface GitOptions {
+  input?: string | Uint8Array;
+  env?: Record<string, string | undefined>;
+  timeout?: number;
+}
+
+export interface GitResult {
+  ok: boolean;
+  bytes: Buffer;
+  /** Standard output, without its last line break. */
+  text: string;
+  error: string;
+}
+
+export function tryGit(cwd: string, args: readonly string[], options: GitOptions = {}): GitResult {
+  const env = { GIT_TERMINAL_PROMPT: "0", GIT_LITERAL_PATHSPECS: "1", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" };
+  const result = runSync(["git", ...args], { ...options, cwd, env: { ...env, ...options.env } });
+  const bytes = result.stdout ?? Buffer.alloc(0);
+  const error = result.error ? `git could not run: ${causeOf(result.error)}` : oneLine(String(result.stderr));
+  return { ok: result.status === 0, bytes, text: bytes.toString().replace(/\n$/, ""), error };
+}
+
+export function git(cwd: string, args: readonly string[], options?: GitOptions): string {
+  const { ok, text, error } = tryGit(cwd, args, options);
+  if (!ok) throw invalid("store-error", `"git ${args[0]}" failed: ${error || oneLine(text)}`);
+  return text;
+}
+
+/** The commit that a name stands for, or null. */
+export function commitOf(cwd: string, name: string): string | null {
+  const { ok, text } = tryGit(cwd, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`]);
+  return ok ? text : null;
+}
+
+export function namesIn(output: string): string[] {
+  return output.split("\0").filter(Boolean);
+}
+
+/** Paths from the top of the work tree that differ from HEAD: staged, changed or new. */
+export function dirtyPaths(top: string, options?: GitOptions): string[] {
+  const status = git(top, ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"], options);
+  return namesIn(status).map((entry) => entry.slice(3));
+}
+
+/** Reads many blobs, named `COMMIT:PATH` or by hash, with one process. */
+export function readBlobs(cwd: string, names: readonly string[]): (Uint8Array | undefined)[] {
+  const input = names.map((name) => `${name}\n`).join("");
+  const { ok, bytes, error } = tryGit(cwd, ["cat-file", "--batch"], { input });
+  if (!ok) throw invalid("store-error", `"git cat-file" failed: ${error}`);
+  let at = 0;
+  return names.map(() => {
+    const start = bytes.indexOf(10, at) + 1;
+    const [, kind, size] = /^[0-9a-f]+ (\w+) (\d+)\n$/.exec(bytes.toString("latin1", at, start)) ?? [];
+    at = size === undefined ? start : start + Number(size) + 1;
+    return kind === "blob" ? bytes.subarray(start, at - 1) : undefined;
+  });
+}
