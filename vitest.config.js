@@ -2,5 +2,8 @@ const project = (name, include) => ({ test: { name, include: [include], testTime
 
 // "shipped" installs the package and starts a process for each conformance case, which takes minutes.
 export default {
-  test: { projects: [project("quick", "test/*.test.js"), project("shipped", "test/shipped/*.test.js")] },
+  test: {
+    maxWorkers: "100%",
+    projects: [project("quick", "test/*.test.js"), project("shipped", "test/shipped/*.test.js")],
+  },
 };

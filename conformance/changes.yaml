@@ -1573,7 +1573,7 @@ cases:
       output: {counts: {total: 2}}
 
   - name: init-is-valid
-    cites: [change.add]
+    cites: [change.init]
     before:
       - [init]
     run: [validate, --strict]
@@ -1582,7 +1582,7 @@ cases:
       output: {valid: true}
 
   - name: init-keeps-a-file
-    cites: [change.add]
+    cites: [change.init]
     files:
       plan.md: |
         ---
@@ -1721,3 +1721,91 @@ cases:
           id: B
           status: dnoe
           ```
+
+  - name: init-tasks.jsonc
+    cites: [change.init]
+    format: taskmaster
+    before:
+      - ["init", "tasks.jsonc"]
+    run: ["next", "tasks.jsonc"]
+    expect:
+      verdict: ready
+      output: {"plans": [{"format": "taskmaster"}]}
+
+  - name: init-prd.jsonc
+    cites: [change.init]
+    format: stories
+    before:
+      - ["init", "prd.jsonc"]
+    run: ["next", "prd.jsonc"]
+    expect:
+      verdict: ready
+      output: {"plans": [{"format": "stories"}]}
+
+  - name: init-work.jsonc
+    cites: [change.init]
+    format: task-loop
+    before:
+      - ["init", "work.jsonc"]
+    run: ["next", "work.jsonc"]
+    expect:
+      verdict: ready
+      output: {"plans": [{"format": "task-loop"}]}
+
+  - name: init-work.markdown
+    cites: [change.init]
+    format: workplan
+    before:
+      - ["init", "work.markdown"]
+    run: ["next", "work.markdown"]
+    expect:
+      verdict: ready
+      output: {"plans": [{"format": "workplan"}]}
+
+  - name: init-refuses-as-a-journal
+    cites: [change.init]
+    format: workplan
+    run: ["init", "work.jsonl"]
+    expect:
+      exit: 2
+      refusal: usage
+      files: {"work.jsonl": null}
+
+  - name: init-refuses-as-a-queue
+    cites: [change.init]
+    format: workplan
+    run: ["init", "workhorse-state.md"]
+    expect:
+      exit: 2
+      refusal: usage
+      files: {"workhorse-state.md": null}
+
+  - name: init-refuses-markdown-as-json
+    cites: [change.init]
+    format: workplan
+    run: ["init", "work.json", "--format", "workplan"]
+    expect:
+      exit: 2
+      refusal: usage
+      files: {"work.json": null}
+
+  - name: reason-keeps-ordinary-words
+    cites: [change.log]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+    run: ["block", "A", "--reason", "Set max_tokens=4096; see sk-learn-migration-notes.md"]
+    expect:
+      contains: {"plan.md": ["max_tokens=4096; see sk-learn-migration-notes.md"]}

@@ -353,3 +353,161 @@ cases:
       verdict: invalid
       task: null
       diagnostics: [error unknown-format 1]
+
+  - name: folder-takes-markdown
+    cites: [read.folder]
+    format: checklist
+    files:
+      plans/a.md: |
+        - [x] T1 One
+      plans/b.markdown: |
+        - [ ] T2 Two
+    run: ["check-done", "plans"]
+    expect:
+      verdict: ready
+      task: T2
+
+  - name: folder-takes-capital-extension
+    cites: [read.folder]
+    format: checklist
+    files:
+      plans/a.md: |
+        - [x] T1 One
+      plans/b.MD: |
+        - [ ] T2 Two
+    run: ["check-done", "plans"]
+    expect:
+      verdict: ready
+      task: T2
+
+  - name: folder-takes-txt
+    cites: [read.folder]
+    format: checklist
+    files:
+      plans/a.md: |
+        - [x] T1 One
+      plans/b.txt: |
+        - [ ] T2 Two
+    run: ["check-done", "plans"]
+    expect:
+      verdict: ready
+      task: T2
+
+  - name: folder-takes-no-extension
+    cites: [read.folder]
+    format: checklist
+    files:
+      plans/a.md: |
+        - [x] T1 One
+      plans/b: |
+        - [ ] T2 Two
+    run: ["check-done", "plans"]
+    expect:
+      verdict: ready
+      task: T2
+
+  - name: folder-takes-jsonc
+    cites: [read.folder]
+    format: stories
+    files:
+      plans/a.json: |
+        [{"id": "A", "passes": true}]
+      plans/b.jsonc: |
+        [{"id": "B", "passes": false}]
+    run: ["check-done", "plans"]
+    expect:
+      verdict: ready
+      task: B
+
+  - name: folder-takes-cut-off-jsonc
+    cites: [read.folder]
+    format: stories
+    files:
+      plans/a.json: |
+        [{"id": "A", "passes": true}]
+      plans/b.jsonc: "[{\"id\": \"B\", \"pas"
+    run: ["check-done", "plans"]
+    expect:
+      verdict: invalid
+      diagnostics: ["error json-syntax 1"]
+
+  - name: folder-leaves-backups-programs-and-other-files
+    cites: [read.folder]
+    format: checklist
+    files:
+      plans/a.md: |
+        - [x] T1 One
+      plans/a.md.bak: |
+        - [ ] T1 One
+      plans/make.sh: |
+        cat <<END
+        - [ ] T1 One
+        END
+      plans/empty.txt: ""
+      plans/logo.png: {"base64": "iVBORwAAAAA="}
+    run: ["check-done", "plans"]
+    expect:
+      verdict: done
+
+  - name: folder-leaves-notes-beside-another-format
+    cites: [read.folder]
+    format: stories
+    files:
+      ralph/prd.json: |
+        [{"id": "A", "passes": true}]
+      ralph/progress.txt: |
+        - [x] Tried it
+    run: ["check-done", "ralph"]
+    expect:
+      verdict: done
+
+  - name: workplans-folder-takes-txt
+    cites: [read.folder]
+    format: workplan
+    files:
+      workplans/a.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+      workplans/b.txt: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        ```
+    run: ["check-done"]
+    expect:
+      verdict: ready
+      task: B
+
+  - name: markdown-file-stands-for-its-tree
+    cites: [folders.status]
+    format: task-folders
+    files:
+      tasks/completed/a.markdown: |
+        ---
+        id: A
+        ---
+      tasks/pending/b.md: |
+        ---
+        id: B
+        ---
+    expect:
+      verdict: ready
+      task: B

@@ -1059,3 +1059,22 @@ cases:
     expect:
       diagnostics: [error weakened 6]
       exit: 1
+
+  - name: guard-compares-any-extension-in-a-folder
+    cites: [guard.weakened]
+    format: checklist
+    base:
+      plans/a.md: |
+        - [x] T1 One
+      plans/b.txt: |
+        - [ ] T2 Two
+        - [ ] T3 Three
+    files:
+      plans/a.md: |
+        - [x] T1 One
+      plans/b.txt: |
+        - [ ] T2 Two
+    run: ["guard", "plans", "--base", "HEAD"]
+    expect:
+      exit: 1
+      diagnostics: ["error weakened 1"]

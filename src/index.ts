@@ -55,14 +55,8 @@ export function parse(content: Content, options: TextOptions = {}): ParsedPlan {
   const plan = planOf(content, options);
   const diagnostics = faultsOf([plan]);
   const { id, title, status } = plan;
-  return {
-    format: fileOf(plan).format,
-    id,
-    title,
-    status,
-    tasks: plan.tasks.map((task) => dataOf(plan, task)),
-    diagnostics,
-  };
+  const tasks = plan.tasks.map((task) => dataOf(plan, task));
+  return { format: fileOf(plan).format, id, title, status, tasks, diagnostics };
 }
 
 /** Finds every problem. With `strict`, a warning makes the plan invalid too. */

@@ -100,3 +100,11 @@ test("uninstalling keeps comments, and a server entry that the user wrote", () =
     server,
   ]);
 });
+
+test("a dry run shows only the lines that change", () => {
+  const box = sandbox({
+    ".gemini/settings.json": '{\n  "hooks": {\n  },\n  "theme": "dark",\n  "mcpServers": {\n  }\n}\n',
+  });
+  const { stdout } = box.run("install gemini --mcp --dry-run");
+  expect([stdout.match(/^.*"theme".*/gm), stdout.match(/^-[^-].*/gm)]).toEqual([['   "theme": "dark",'], null]);
+});

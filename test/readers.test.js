@@ -6,7 +6,7 @@ import { stringify } from "yaml";
 import { bytesOf, loadCases } from "../src/conformance/cases.ts";
 import { FORMAT_NAMES } from "../src/formats/registry.ts";
 import { checkDone, LoopfileError, nextTask, parse, validate } from "../src/index.ts";
-import { plan, ROOT, seeded, task } from "./support/index.js";
+import { plan, ROOT, sandbox, seeded, task } from "./support/index.js";
 import { LAYOUTS, layOut } from "./support/plans.js";
 
 const schema = (name) =>
@@ -194,4 +194,11 @@ test.each(Object.keys(LAYOUTS))("%s is detected without a name", (format) => {
 test("nextTask throws on an invalid plan, so that null never stands for one", () => {
   expect(() => nextTask("")).toThrow(LoopfileError);
   expect(nextTask(plan(task("A", "blocked")))).toBeNull();
+});
+
+test("the yaml package's own variables make the library print nothing", () => {
+  const text = JSON.stringify(plan(task("A", "todo", "size: {days: 1}")));
+  const program = `console.log((await import("${ROOT}/dist/lib/index.js")).nextTask(${text}).id)`;
+  const env = { LOG_STREAM: "1", LOG_TOKENS: "1" };
+  expect(sandbox().exec(process.execPath, ["--input-type=module", "-e", program], { env }).stdout).toBe("A\n");
 });

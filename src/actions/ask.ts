@@ -1,6 +1,6 @@
 import { type Decision, decide, type NextStep } from "../model/decide.ts";
 import { LoopfileError } from "../model/errors.ts";
-import { emptyPlan } from "../model/plan.ts";
+import { emptyPlan, type Plan } from "../model/plan.ts";
 import { type Call, callOf } from "../project/call.ts";
 import { type LoadedPlan, loadAll } from "../project/load.ts";
 import type { Project } from "../project/root.ts";
@@ -26,11 +26,8 @@ export function decideLoaded(loaded: LoadedPlan[], call: Call, known?: SharedSta
   const withTasks = loaded.filter(({ plan }) => !plan.summaryAt && plan.tasks.length > 0);
   const all = new Map(withTasks.map((each) => [each.plan, constraintsOn(each, sharedStateOf(each.project), call)]));
   const plans = loaded.map(({ plan }) => plan);
-  const decision = decide(plans, {
-    now: call.now(),
-    assignee: call.assignee,
-    constraints: (plan) => all.get(plan) ?? {},
-  });
+  const constraints = (plan: Plan) => all.get(plan) ?? {};
+  const decision = decide(plans, { now: call.now(), assignee: call.assignee, constraints });
   return { loaded, decision, sharedStateOf };
 }
 

@@ -1,4 +1,5 @@
 import { type Report, refOf, reportOf, type TaskRef } from "../api/report.ts";
+import { hasErrors } from "../model/diagnostic.ts";
 import { type Stuck, stuckTasks } from "../model/explain.ts";
 import type { State } from "../model/state.ts";
 import type { Call } from "../project/call.ts";
@@ -24,11 +25,7 @@ export interface Status extends Omit<Report, "verdict"> {
 export function inspect(paths: readonly string[], call: Call): Answer & { isValid: boolean } {
   const answer = ask(paths, call);
   const diagnostics = answer.decision.diagnostics.filter(({ code }) => code !== "not-a-plan");
-  return {
-    ...answer,
-    decision: { ...answer.decision, diagnostics },
-    isValid: diagnostics.every(({ severity }) => severity !== "error"),
-  };
+  return { ...answer, decision: { ...answer.decision, diagnostics }, isValid: !hasErrors(diagnostics) };
 }
 
 export function statusOf({ decision, isValid }: ReturnType<typeof inspect>): Status {

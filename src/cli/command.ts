@@ -1,10 +1,12 @@
 import { parseArgs } from "node:util";
+import type { CheckOptions } from "../api/types.ts";
 import { formatNamed } from "../formats/registry.ts";
 import { usage } from "../model/errors.ts";
 import { didYouMean, nearest } from "../model/suggest.ts";
 import { parseDuration, parseTime } from "../model/time.ts";
 import { listOf, quote } from "../model/words.ts";
 import { type Call, callOf } from "../project/call.ts";
+import { showOutput, watchSignals } from "./terminal.ts";
 
 export interface Command {
   summary: string;
@@ -90,6 +92,16 @@ export class Arguments {
     return this.all(name).at(-1);
   }
 
+  /** Several texts at once, by the names of their flags. */
+  texts<Name extends string>(...names: Name[]): Partial<Record<Name, string>> {
+    return Object.fromEntries(names.map((name) => [name, this.text(name)])) as Partial<Record<Name, string>>;
+  }
+
+  /** For a command that runs checks: they show their output, and end on Ctrl-C. */
+  get checking(): CheckOptions {
+    return { timeout: this.duration("timeout"), signal: watchSignals(), onProgress: showOutput };
+  }
+
   required(name: string): string {
     const value = this.text(name);
     if (value === undefined || value.trim() === "")
@@ -143,10 +155,6 @@ function tokensOf(args: readonly string[], flags: ReadonlyMap<string, string | u
   const options = Object.fromEntries(
     [...flags].map(([name, value]) => [name, { type: value ? ("string" as const) : ("boolean" as const) }]),
   );
-  return parseArgs({
-    args: [...args],
-    options: { ...options, help: { type: "boolean", short: "h" } },
-    strict: false,
-    tokens: true,
-  }).tokens;
+  const help = { type: "boolean", short: "h" } as const;
+  return parseArgs({ args: [...args], options: { ...options, help }, strict: false, tokens: true }).tokens;
 }

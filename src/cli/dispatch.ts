@@ -63,11 +63,8 @@ async function dispatch(argv: readonly string[]): Promise<number> {
   if (name && command) {
     const rest = argv.slice(name.split(" ").length);
     // Whatever a host passes, the hook has to answer.
-    const args = new Arguments(
-      name,
-      command,
-      name === "hook" ? rest.filter((word) => word === "--help" || word === "-h") : rest,
-    );
+    const words = name === "hook" ? rest.filter((word) => word === "--help" || word === "-h") : rest;
+    const args = new Arguments(name, command, words);
     return args.has("help") ? (await import("./help.ts")).showCommand(name, command) : command.run(args);
   }
   const help = await import("./help.ts");

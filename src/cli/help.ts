@@ -12,12 +12,8 @@ const FAMILIES: Readonly<Record<string, string>> = {
 
 function table(rows: readonly (readonly [string, string])[]): Piece[][] {
   const width = Math.max(...rows.map(([left]) => left.length));
-  return rows.map(([left, right]) => [
-    "  ",
-    ["cyan", left.padEnd(width)],
-    "  ",
-    stdout.wrap(right, " ".repeat(width + 4)),
-  ]);
+  const indent = " ".repeat(width + 4);
+  return rows.map(([left, right]) => ["  ", ["cyan", left.padEnd(width)], "  ", stdout.wrap(right, indent)]);
 }
 
 export function showVersion(): number {
@@ -41,18 +37,14 @@ export function showCommand(name: string, { summary, operands, flags, details, e
   return 0;
 }
 
-/** Lists the commands, or those of one family such as `queue`. When nobody asked for it, the call was wrong. */
+/** Lists the commands, or those of one family such as `queue`. Unless help was asked for, that is exit 2. */
 export async function showOverview(groups: Groups, family: string | undefined, isAsked: boolean): Promise<number> {
   const all = (await Promise.all(groups.map(({ load }) => load()))).flatMap((commands) => Object.entries(commands));
   const lines: Piece[][] = [[["bold", "Usage: "], `loopfile ${family ? `${family} ` : ""}COMMAND [flags]`], []];
   const members = all.filter(([name]) => name.startsWith(`${family} `));
   if (family) {
-    lines.push(
-      [`${FAMILIES[family]}.`],
-      [],
-      ...table(members.map(([name, { summary }]) => [name.slice(family.length + 1), summary])),
-      [],
-    );
+    const rows = table(members.map(([name, { summary }]) => [name.slice(family.length + 1), summary]));
+    lines.push([`${FAMILIES[family]}.`], [], ...rows, []);
   } else {
     lines.push(["Says whether an agent loop's work is done and what is next, from files alone."], []);
     for (const title of new Set(groups.map((group) => group.title))) {
@@ -61,12 +53,8 @@ export async function showOverview(groups: Groups, family: string | undefined, i
       lines.push([["bold", title]], ...table(names.map((name) => [name.padEnd(11), summaryOf(name)])), []);
     }
   }
-  lines.push(
-    [["bold", "Example"]],
-    [`  ${members[0]?.[1].example ?? "loopfile next plan.md --prompt"}`],
-    [],
-    ["Every command has --help and --json."],
-  );
+  const example = members[0]?.[1].example ?? "loopfile next plan.md --prompt";
+  lines.push([["bold", "Example"]], [`  ${example}`], [], ["Every command has --help and --json."]);
   (isAsked ? stdout : stderr).lines(lines);
   return isAsked ? 0 : 2;
 }

@@ -31,13 +31,8 @@ export function loadCases(folder: string): LoadedCase[] {
 }
 
 export function isReadOnly({ before, base, run }: LoadedCase): boolean {
-  return (
-    !before &&
-    !base &&
-    ["next", "check-done", "validate"].includes(run[0] ?? "") &&
-    !run.includes("--claim") &&
-    !run.includes("--fix")
-  );
+  const asks = ["next", "check-done", "validate"].includes(run[0] ?? "");
+  return asks && !before && !base && !run.includes("--claim") && !run.includes("--fix");
 }
 
 export function bytesOf(content: NonNullable<Case["files"]>[string]): Buffer {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { clip } from "../model/words.ts";
 import { isMapping, valueAt } from "../syntax/data.ts";
-import { readIfPresent, textOf } from "../system/files.ts";
+import { attempt, readIfPresent, textOf } from "../system/files.ts";
 import { bytesOf, type LoadedCase } from "./cases.ts";
 
 const EXITS: Record<string, Record<string, number>> = {
@@ -24,12 +24,8 @@ function holds(actual: unknown, expected: unknown): boolean {
 
 /** How a command's exit code, output and files differ from what a case expects. */
 export function compare({ run, expect }: LoadedCase, exit: number, stdout: string, folder: string): string[] {
-  let output: unknown;
-  try {
-    output = JSON.parse(stdout);
-  } catch {
-    return [`It exited ${exit} without JSON on standard output.`];
-  }
+  const output: unknown = attempt(() => JSON.parse(stdout));
+  if (output === undefined) return [`It exited ${exit} without JSON on standard output.`];
   const problems: string[] = [];
   const show = (value: unknown) => clip(JSON.stringify(value) ?? "nothing", 400);
   const check = (what: string, expected: unknown, actual: unknown) => {

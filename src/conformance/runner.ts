@@ -104,14 +104,8 @@ export function commandRunner(words: readonly string[], timeout: number): Execut
       stdout += text;
       if (stdout.length > LONGEST_OUTPUT) flood.abort();
     };
-    const { ending, how, code } = await runProcess({
-      command: [...command, ...args],
-      cwd,
-      env,
-      timeout,
-      signal: flood.signal,
-      onStdout,
-    });
+    const launch = { command: [...command, ...args], cwd, env, timeout, signal: flood.signal, onStdout };
+    const { ending, how, code } = await runProcess(launch);
     if (ending === "not-started") throw usage(`${command[0]} ${how}.`);
     return { exit: code ?? (ending === "aborted" ? "printed without end" : how), stdout };
   };

@@ -27,11 +27,8 @@ export function storedGoals(project: Project, keys: readonly string[]): Goal[] {
   return keys.map((key) => {
     const goal = stored(project, key);
     if (goal) return goal;
-    throw invalid(
-      "store-error",
-      `The baseline of ${key} is gone, so the plan cannot be guarded. Start the loop again.`,
-      key,
-    );
+    const message = `The baseline of ${key} is gone, so the plan cannot be guarded. Start the loop again.`;
+    throw invalid("store-error", message, key);
   });
 }
 

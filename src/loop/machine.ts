@@ -125,12 +125,8 @@ function countTurn(state: LoopState, { fingerprint, isRepeat, next }: Look, poli
 
 function afterLook(before: LoopState, look: Look, policy: Policy): Move {
   const { verdict, next, now } = look;
-  const state = {
-    ...before,
-    idleChecks: 0,
-    waitingSince: undefined,
-    turn: before.turn === "ended" ? before.turn : undefined,
-  };
+  const turn = before.turn === "ended" ? before.turn : undefined;
+  const state = { ...before, idleChecks: 0, waitingSince: undefined, turn };
   const spent =
     state.iteration >= policy.maxIterations ? "cap" : state.idleTurns >= MOST_IDLE_TURNS ? "idle" : undefined;
   const send = (prompt: "work" | "mend" | "mail", counts: Partial<LoopState> = {}): Move => [

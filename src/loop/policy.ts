@@ -42,13 +42,6 @@ export function workerPolicy(maxIterations: number, maxIdleChecks: number): Poli
 export function runPolicy(given: Pick<Policy, "maxIterations" | "maxWait" | "backoff"> & { nonStop: boolean }): Policy {
   const { maxIterations, maxWait, backoff, nonStop } = given;
   const stops = { stopsAtBlock: !nonStop, stopsAtCancellation: !nonStop };
-  return {
-    ...hookPolicy(maxIterations),
-    ...stops,
-    ownsAgent: true,
-    maxMendTurns: 2,
-    maxMailTurns: 3,
-    maxWait,
-    backoff,
-  };
+  const limits = { maxIterations, maxMendTurns: 2, maxMailTurns: 3, maxWait, backoff };
+  return { capIsPerTask: false, ownsAgent: true, ...stops, ...limits };
 }

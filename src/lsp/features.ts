@@ -1,13 +1,4 @@
-import {
-  type CodeAction,
-  type Diagnostic,
-  type DocumentSymbol,
-  type Hover,
-  type Location,
-  type Position,
-  type Range,
-  SymbolKind,
-} from "vscode-languageserver";
+import * as lsp from "vscode-languageserver";
 import { obstacleFinder } from "../model/explain.ts";
 import { graphOf } from "../model/graph.ts";
 import type { Task } from "../model/plan.ts";
@@ -18,55 +9,43 @@ import { escapeMarkdown } from "../syntax/markdown-text.ts";
 import { hintAt } from "./completion.ts";
 import { contains, type OpenDocument, rangeOf } from "./opened.ts";
 
-function convert(found: OpenDocument["diagnostics"][number]): Diagnostic {
-  return {
-    range: rangeOf(found),
-    severity: found.severity === "error" ? 1 : 2,
-    code: found.code,
-    source: "loopfile",
-    message: found.message,
-  };
+function convert(found: OpenDocument["diagnostics"][number]): lsp.Diagnostic {
+  const { code, message, severity } = found;
+  return { range: rangeOf(found), severity: severity === "error" ? 1 : 2, code, source: "loopfile", message };
 }
 
-export function diagnosticsOf({ diagnostics }: OpenDocument): Diagnostic[] {
+export function diagnosticsOf({ diagnostics }: OpenDocument): lsp.Diagnostic[] {
   return diagnostics.map(convert);
 }
 
-export function quickFixes({ uri, diagnostics }: OpenDocument, { start, end }: Range): CodeAction[] {
+export function quickFixes({ uri, diagnostics }: OpenDocument, { start, end }: lsp.Range): lsp.CodeAction[] {
   return diagnostics.flatMap((found) => {
     const newText = found.fix ?? found.suggestion;
     if (newText === undefined || found.endLine <= start.line || found.line > end.line + 1) return [];
     const edit = { changes: { [uri]: [{ range: rangeOf(found), newText }] } };
-    return [
-      {
-        title: `Change to ${newText}`,
-        kind: "quickfix",
-        diagnostics: [convert(found)],
-        isPreferred: found.fix !== undefined,
-        edit,
-      },
-    ];
+    const isPreferred = found.fix !== undefined;
+    return { title: `Change to ${newText}`, kind: "quickfix", diagnostics: [convert(found)], isPreferred, edit };
   });
 }
 
 /** The last task that starts at or above a line. */
-function taskAbove({ plan }: OpenDocument, { line }: Position): Task | undefined {
+function taskAbove({ plan }: OpenDocument, { line }: lsp.Position): Task | undefined {
   return plan.tasks.findLast((task) => task.source.place().line <= line + 1);
 }
 
-function dependencyAt(opened: OpenDocument, position: Position): Task | undefined {
+function dependencyAt(opened: OpenDocument, position: lsp.Position): Task | undefined {
   const { tasks } = opened.plan;
   const task = taskAbove(opened, position);
   const id = task?.dependsOn.find((_, nth) => contains(task.source.place(nth), position));
   return id === undefined ? undefined : tasks[graphOf(tasks).indexOf.get(id) ?? -1];
 }
 
-export function definitionAt(opened: OpenDocument, position: Position): Location | null {
+export function definitionAt(opened: OpenDocument, position: lsp.Position): lsp.Location | null {
   const target = dependencyAt(opened, position);
   return target ? { uri: opened.uri, range: rangeOf(target.source.place("id")) } : null;
 }
 
-export function hoverAt(opened: OpenDocument, position: Position): Hover | null {
+export function hoverAt(opened: OpenDocument, position: lsp.Position): lsp.Hover | null {
   const above = taskAbove(opened, position);
   const isOnTask = [above?.source.place(), above?.source.place("id"), above?.source.place("status")].some(
     (place) => place?.line === position.line + 1,
@@ -101,14 +80,14 @@ function describe({ plan }: OpenDocument, task: Task): string {
   );
 }
 
-export function outlineOf({ plan }: OpenDocument): DocumentSymbol[] {
-  const top: DocumentSymbol[] = [];
-  const symbols = plan.tasks.map(({ id, title, state, source }): DocumentSymbol => {
+export function outlineOf({ plan }: OpenDocument): lsp.DocumentSymbol[] {
+  const top: lsp.DocumentSymbol[] = [];
+  const symbols = plan.tasks.map(({ id, title, state, source }): lsp.DocumentSymbol => {
     const selectionRange = rangeOf(source.place());
     return {
       name: title === id || title === "" ? id || "(no id)" : `${id} ${title}`,
       detail: state,
-      kind: SymbolKind.Event,
+      kind: lsp.SymbolKind.Event,
       range: { ...selectionRange },
       selectionRange,
       children: [],
@@ -116,7 +95,7 @@ export function outlineOf({ plan }: OpenDocument): DocumentSymbol[] {
   });
   // From the end, so that a parent's range grows over all of its descendants.
   for (let index = symbols.length - 1; index >= 0; index--) {
-    const symbol = symbols[index] as DocumentSymbol;
+    const symbol = symbols[index] as lsp.DocumentSymbol;
     const parent = symbols[plan.tasks[index]?.parent ?? -1];
     if (parent?.children?.length === 0) parent.range.end = symbol.range.end;
     symbol.children?.reverse();

@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { createConnection, TextDocumentSyncKind, TextDocuments } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
+import { attempt } from "../system/files.ts";
 import { completionsAt } from "./completion.ts";
 import { definitionAt, diagnosticsOf, hoverAt, outlineOf, quickFixes } from "./features.ts";
 import { type OpenDocument, open } from "./opened.ts";
@@ -27,13 +28,10 @@ export function serveLsp(version: string): void {
   }));
   documents.onDidChangeContent(({ document }) => {
     const { uri } = document;
-    const opened = open(document, pathOf(uri));
+    const opened = open(document, attempt(() => fileURLToPath(uri)) ?? uri);
     cache.set(uri, opened);
-    void connection.sendDiagnostics({
-      uri,
-      version: document.version,
-      diagnostics: opened ? diagnosticsOf(opened) : [],
-    });
+    const diagnostics = opened ? diagnosticsOf(opened) : [];
+    void connection.sendDiagnostics({ uri, version: document.version, diagnostics });
   });
   documents.onDidClose(({ document: { uri } }) => {
     cache.delete(uri);
@@ -50,12 +48,4 @@ export function serveLsp(version: string): void {
   connection.onDocumentSymbol(({ textDocument }) => withPlan(textDocument, outlineOf));
   documents.listen(connection);
   connection.listen();
-}
-
-function pathOf(uri: string): string {
-  try {
-    return fileURLToPath(uri);
-  } catch {
-    return uri;
-  }
 }

@@ -46,13 +46,8 @@ export const PLAN_TOOLS: Record<string, Tool> = {
       const status = statusOf(inspect(pathsOf(input.path, setup), setup.call));
       const { items: tasks, nextCursor } = page(status.tasks, input);
       const shown = new Set(tasks.map((task) => task.id));
-      return {
-        ...status,
-        tasks,
-        stuck: status.stuck.filter((task) => shown.has(task.id)),
-        diagnostics: status.diagnostics.slice(0, MOST_DIAGNOSTICS),
-        nextCursor,
-      };
+      const stuck = status.stuck.filter((task) => shown.has(task.id));
+      return { ...status, tasks, stuck, diagnostics: status.diagnostics.slice(0, MOST_DIAGNOSTICS), nextCursor };
     },
   ),
   next: tool(
@@ -72,11 +67,8 @@ export const PLAN_TOOLS: Record<string, Tool> = {
       const call = { ...setup.call, verified: input.verified };
       const answer = (input.claim ? claimNext : ask)(pathsOf(input.path, setup), call);
       const { step, diagnostics } = answer.decision;
-      return {
-        ...reportOf(answer.decision),
-        diagnostics: diagnostics.slice(0, MOST_DIAGNOSTICS),
-        prompt: step && promptFor(answer, step, call),
-      };
+      const prompt = step && promptFor(answer, step, call);
+      return { ...reportOf(answer.decision), diagnostics: diagnostics.slice(0, MOST_DIAGNOSTICS), prompt };
     },
   ),
   start: tool("Mark a task as in progress, and take or renew its lease.", { id, path }, CHANGE, (input, setup) =>

@@ -3,15 +3,7 @@ import { checkClaims, claimPaths, releasePaths, transferPath } from "../actions/
 import { delegate, listChildren } from "../actions/team/delegation.ts";
 import { integrate } from "../actions/team/integration.ts";
 import { addNote, putArtifact, reuseArtifact } from "../actions/team/knowledge.ts";
-import {
-  acknowledge,
-  answerQuestion,
-  askQuestion,
-  joinGroup,
-  listQuestions,
-  readInbox,
-  sendMessage,
-} from "../actions/team/mail.ts";
+import * as mail from "../actions/team/mail.ts";
 import { propose } from "../actions/team/propose.ts";
 import { readContext, register, setStatus, teamStatus } from "../actions/team/workers.ts";
 import { refused } from "../model/errors.ts";
@@ -82,19 +74,19 @@ export const TEAM_TOOLS: Record<string, Tool> = {
       actionable: flag("Whether it asks for action."),
     },
     CHANGED,
-    (input, { call }) => sendMessage(input, call),
+    (input, { call }) => mail.sendMessage(input, call),
   ),
   team_inbox: query(
     "Read your oldest mail that is not acknowledged.",
     { limit },
     { items: PAGE.items, more: z.int() },
-    (input, { call }) => readInbox(input.limit, call),
+    (input, { call }) => mail.readInbox(input.limit, call),
   ),
   team_ack: tool("Acknowledge a message.", { id: text("The message's id.") }, CHANGED, ({ id }, { call }) =>
-    acknowledge(id, call),
+    mail.acknowledge(id, call),
   ),
   team_join: tool("Join a group.", { group: text("The group's name.") }, CHANGED, ({ group }, { call }) =>
-    joinGroup(group, call),
+    mail.joinGroup(group, call),
   ),
   team_ask: tool(
     "Ask a question. It blocks your task until it is answered.",
@@ -106,19 +98,19 @@ export const TEAM_TOOLS: Record<string, Tool> = {
       task,
     },
     { ...CHANGED, id: z.string() },
-    (input, { call }) => askQuestion(input, call),
+    (input, { call }) => mail.askQuestion(input, call),
   ),
   team_questions: query(
     "List open questions, and the answers to yours.",
     { ...PAGING, all: flag("List answered ones too.") },
     PAGE,
-    (input, { call }) => listQuestions(input, call),
+    (input, { call }) => mail.listQuestions(input, call),
   ),
   team_answer: tool(
     "Answer another worker's question, unless it is for a person.",
     { id: text("The question's id."), text: text("The answer.") },
     CHANGED,
-    (input, { call }) => answerQuestion(input.id, input.text, call),
+    (input, { call }) => mail.answerQuestion(input.id, input.text, call),
   ),
   team_note: tool(
     "Record knowledge for the team.",

@@ -37,13 +37,8 @@ export function stateAfter(plan: Plan, task: Task, verb: Verb): State {
   if ("fault" in obstacle) throw cannot(`it ${obstacle.fault}`);
   const other = `${plan.tasks[obstacle.task]?.id}, which is ${progress.states[obstacle.task]}`;
   if (obstacle.how === "child" && verb === "start") return target;
-  throw cannot(
-    {
-      dependency: `it depends on ${other}`,
-      child: `it waits for its subtask ${other}`,
-      ancestor: `it lies under ${other}`,
-    }[obstacle.how],
-  );
+  const relations = { dependency: "depends on", child: "waits for its subtask", ancestor: "lies under" };
+  throw cannot(`it ${relations[obstacle.how]} ${other}`);
 }
 
 export function descendantsOf({ tasks }: Plan, task: Task): Task[] {

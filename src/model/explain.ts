@@ -33,11 +33,10 @@ export function obstacleFinder(tasks: readonly Task[], progress: Progress): (ind
         const { id, dependsOn } = tasks[at] as Task;
         const unknown = dependsOn.find((each) => !graph.indexOf.has(each));
         const owner = at === index ? "" : `is under ${id}, which `;
-        return {
-          fault:
-            owner +
-            (unknown ? `depends on ${unknown}, which does not exist` : "has a circular or ambiguous dependency"),
-        };
+        const fault = unknown
+          ? `depends on ${unknown}, which does not exist`
+          : "has a circular or ambiguous dependency";
+        return { fault: owner + fault };
       }
       const unmet = graph.needs[at]?.find((target) => states[target] !== "done");
       if (unmet !== undefined) return { task: unmet, how: "dependency" };

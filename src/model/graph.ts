@@ -125,12 +125,8 @@ function findCycles(
     dependsOn.forEach((id, nth) => {
       const target = indexOf.get(id);
       if (target === undefined) return;
-      if (
-        ![target, ...(namesakes.get(target)?.slice(0, MOST_NAMESAKES) ?? [])].some(
-          (each) => component[end(each)] === cycle,
-        )
-      )
-        return;
+      const candidates = [target, ...(namesakes.get(target)?.slice(0, MOST_NAMESAKES) ?? [])];
+      if (!candidates.some((each) => component[end(each)] === cycle)) return;
       if (!cycles.get(cycle)?.push({ task, nth })) cycles.set(cycle, [{ task, nth }]);
     });
   });

@@ -61,27 +61,18 @@ export function compareGoal(before: Goal, plan: Plan | undefined, path: string):
     const [now, task] = [after[index], plan.tasks[index]];
     const name = quote(old.id);
     if (!now || !task) {
-      weakened(
-        `${old.id}:removed`,
-        `The task ${name}${old.title === old.id ? "" : ` (${clip(oneLine(old.title), 60)})`} was removed.`,
-      );
+      const title = old.title === old.id ? "" : ` (${clip(oneLine(old.title), 60)})`;
+      weakened(`${old.id}:removed`, `The task ${name}${title} was removed.`);
       continue;
     }
     if (old.required && !now.required)
       weakened(`${old.id}:optional`, `${name} was made optional.`, task.source.place());
-    for (const [key, noun] of [
-      ["checks", "checks"],
-      ["criteria", "criteria"],
-      ["dependsOn", "dependencies"],
-    ] as const) {
+    for (const key of ["checks", "criteria", "dependsOn"] as const) {
+      const noun = key === "dependsOn" ? "dependencies" : key;
       const kept = new Set(now[key]);
       const lost = old[key].filter((item) => !kept.has(item)).map(quote);
-      if (lost.length > 0)
-        weakened(
-          `${old.id}:${noun}`,
-          `${name} has ${noun} dropped or changed: ${listOf(lost, "and", 3)}.`,
-          task.source.place(),
-        );
+      const what = `${name} has ${noun} dropped or changed: ${listOf(lost, "and", 3)}.`;
+      if (lost.length > 0) weakened(`${old.id}:${noun}`, what, task.source.place());
     }
     if (now.state !== "cancelled" || old.state === "cancelled") continue;
     const reason = cancelReason(plan.tasks, task);

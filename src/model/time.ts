@@ -39,21 +39,9 @@ export function parseTime(text: string): number | undefined {
   if (/^\d{10}(?:\.\d+|\d{3})?$/.test(text)) {
     time = Number(text) * (/^\d{13}/.test(text) ? 1 : 1000);
   } else if (parts) {
-    const [
-      ,
-      year,
-      month,
-      day,
-      hour = "0",
-      minute = "00",
-      second = "00",
-      fraction = "",
-      zone = "+00",
-      zoneMinute = "00",
-    ] = parts;
-    time = Date.parse(
-      `${year}-${month}-${day}T${hour.padStart(2, "0")}:${minute}:${second}${fraction.replace(",", ".")}${zone}:${zoneMinute}`,
-    );
+    const [, year, month, day, hour = "0", minute = "00", second = "00", fraction = "", zone = "+00"] = parts;
+    const clock = `${hour.padStart(2, "0")}:${minute}:${second}${fraction.replace(",", ".")}`;
+    time = Date.parse(`${year}-${month}-${day}T${clock}${zone}:${parts[9] ?? "00"}`);
   } else if (/\b\d{4}\b/.test(text) && /\d:\d\d/.test(text)) {
     const zoned = text.replace(/\b[A-Z]{3,4}\b/, (name) => (name in ZONES ? `GMT${ZONES[name]}` : name));
     time = Date.parse(/\b(?:UTC|GMT|[ECMP][SD]T)\b|[+-]\d{4}/.test(zoned) ? zoned : `${zoned} UTC`);

@@ -84,13 +84,8 @@ function withFiles(loaded: LoadedPlan, files: readonly PlanFile[], strays: reado
     return { ...loaded, files, format, plan, editor };
   }
   const plan = emptyPlan(path, kind);
-  return {
-    ...loaded,
-    files,
-    format: kind,
-    plan,
-    editor: kind.tree.join(plan, files, strays, readSettings(project).aliases),
-  };
+  const editor = kind.tree.join(plan, files, strays, readSettings(project).aliases);
+  return { ...loaded, files, format: kind, plan, editor };
 }
 
 export function fileIn({ files }: LoadedPlan, name = ""): PlanFile | undefined {

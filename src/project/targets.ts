@@ -61,6 +61,10 @@ export function targetsOf(paths: readonly string[], call: Call, kinds: "one" | "
     const all = find((file) =>
       readPlanFile(file, show(file), readIfPresent(file) ?? new Uint8Array(), { format: undefined, tag }),
     );
+    // A broken file goes with the plans beside it, so that its own fault is reported and --format cannot leave it out.
+    const known = [call.format, ...all.map(({ kind, firstRead }) => (firstRead?.format === null ? undefined : kind))];
+    for (const each of all.filter(({ firstRead }) => firstRead?.format === null))
+      each.kind = known.find((kind) => kind?.syntax === each.kind.syntax && !kind.tree) ?? each.kind;
     const ofFormat = all.filter(({ kind }) => kind === call.format);
     const found = ofFormat.length > 0 ? ofFormat : all;
     if (kinds === "one") requireOneKind(found, cwd);
@@ -92,11 +96,8 @@ export function targetsOf(paths: readonly string[], call: Call, kinds: "one" | "
 function requireOneKind(found: readonly FoundPlan[], cwd: string): void {
   if (new Set(found.map(({ kind }) => kind)).size < 2) return;
   const names = listOf(found.map(({ file, kind }) => `${pathFrom(cwd, file)} (${kind.name})`));
-  throw invalid(
-    "ambiguous-plan",
-    `There are several kinds of plan here: ${names}. Name one, or set LOOPFILE_PLAN.`,
-    ".",
-  );
+  const message = `There are several kinds of plan here: ${names}. Name one, or set LOOPFILE_PLAN.`;
+  throw invalid("ambiguous-plan", message, ".");
 }
 
 /** The plans of every kind that some paths stand for, or none where there are none. */

@@ -37,12 +37,8 @@ export class PlanChange {
   setState(task: Task, state: State, reason: string | null): void {
     const loaded = this.#loaded;
     const { writes } = this.#transaction;
-    const { edits, written, keepsReason } = (loaded.editor as Editor).setState(
-      task,
-      state,
-      reason,
-      this.#leaseOn(task),
-    );
+    const editor = loaded.editor as Editor;
+    const { edits, written, keepsReason } = editor.setState(task, state, reason, this.#leaseOn(task));
     this.#edits.push(...edits);
     const file = recordFile("states", loaded, task.id);
     const record: TaskState = { ...this.#keyOf(task), ...marksOf(loaded.plan, task), written, state, reason };

@@ -114,12 +114,8 @@ export class JsonDocument implements DataDocument {
     if (!member) return this.append(path, items, key);
     const kept = this.#strict[member.start] === "[" ? member.members().length : 0;
     if (kept === 0) return [{ start: member.start, end: member.end, text: renderJson(items) }];
-    return appendMember(
-      this.#text,
-      this.#strict,
-      member,
-      items.slice(kept).map((item) => [undefined, item]),
-    );
+    const added = items.slice(kept).map((item): [undefined, Scalar] => [undefined, item]);
+    return appendMember(this.#text, this.#strict, member, added);
   }
 
   #nearest(path: Path): JsonNode {

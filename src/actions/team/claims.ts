@@ -84,7 +84,7 @@ export function outsideClaims(
   return changed.filter((path) => !allowed.some((claim) => covers(claim, path.normalize("NFC"))));
 }
 
-export function checkClaims(given: { base?: string | undefined; staged?: boolean | undefined }, call: Call) {
+export function checkClaims(given: { base?: string; staged?: boolean }, call: Call) {
   const name = workerOf(call);
   const { team, shared } = readTeam(call);
   const top = topOf(shared.project);

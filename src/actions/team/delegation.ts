@@ -1,3 +1,4 @@
+import type { Team, Worker } from "../../formats/team-journal/team.ts";
 import { usage } from "../../model/errors.ts";
 import type { Call } from "../../project/call.ts";
 import { projectOf } from "../../project/root.ts";
@@ -6,30 +7,25 @@ import { commitOf } from "../../system/git.ts";
 import { topOf } from "./claims.ts";
 
 export function delegate(
-  given: {
-    id: string;
-    assignment: string;
-    child?: string | undefined;
-    environment?: boolean | undefined;
-    task?: string | undefined;
-  },
+  given: { id: string; assignment: string; child?: string; environment?: boolean; task?: string },
   call: Call,
 ) {
   workerOf(call);
   const { id, assignment, child = id, environment = false } = given;
   const base = commitOf(topOf(projectOf(call)), "HEAD");
   if (!base) throw usage("A child starts from a commit, and this repository has none yet.");
-  const { written, team } = appendEntry(call, (_team, { shared }) => ({
-    type: "delegate",
-    id,
-    child,
-    assignment,
-    base,
-    environment,
+  const request = { type: "delegate", id, child, assignment, base, environment } as const;
+  const { written, team } = appendEntry(call, (_, { shared }) => ({
+    ...request,
     on: ownTask(given.task, shared, call),
   }));
   const origin = team.children().find((each) => each.origin?.id === id)?.origin;
   return { ...written, id, child: origin?.child ?? child, base: origin?.base ?? base };
+}
+
+function acceptanceOf(child: Worker, team: Team): string {
+  if (child.isDismissed) return "dismissed";
+  return team.isAccepted(child) ? "current" : child.acceptance ? "void" : "none";
 }
 
 /** The caller's children; for a person, everyone's. */
@@ -42,13 +38,7 @@ export function listChildren(paging: Paging, call: Call) {
     base: child.origin?.base ?? "",
     branch: child.workspace?.branch ?? null,
     status: child.status,
-    acceptance: child.isDismissed
-      ? "dismissed"
-      : team.isAccepted(child)
-        ? "current"
-        : child.acceptance
-          ? "void"
-          : "none",
+    acceptance: acceptanceOf(child, team),
   }));
   return { version: 1, ...page(children, paging) };
 }

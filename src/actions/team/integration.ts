@@ -90,11 +90,8 @@ export async function integrate(name: string, command: readonly string[], call: 
     return { ...written, child: name, commit, merged };
   } catch (error) {
     if (!(error instanceof LoopfileError)) throw error;
-    throw new LoopfileError(
-      error.kind,
-      error.code,
-      `Your branch has the work of ${name} now, but its acceptance was not recorded. ${error.message}`,
-    );
+    const message = `Your branch has the work of ${name} now, but its acceptance was not recorded. ${error.message}`;
+    throw new LoopfileError(error.kind, error.code, message);
   }
 }
 
@@ -112,10 +109,8 @@ async function validateMerge(
     const merge = tryGit(scratch, ["merge", "--quiet", "--no-edit", "-m", `Integrate the work of ${name}`, commit]);
     if (!merge.ok) {
       const conflicts = namesIn(git(scratch, ["diff", "--name-only", "--diff-filter=U", "-z"]));
-      throw refused(
-        "merge-conflict",
-        `The work of ${name} does not merge: ${conflicts.length > 0 ? `${listOf(conflicts)} conflict.` : merge.error}`,
-      );
+      const cause = conflicts.length > 0 ? `${listOf(conflicts)} conflict.` : merge.error;
+      throw refused("merge-conflict", `The work of ${name} does not merge: ${cause}`);
     }
     const merged = git(scratch, ["rev-parse", "HEAD"]);
     requireSameGoal(scratch, before, name);
@@ -123,10 +118,8 @@ async function validateMerge(
     const exit = await runProcess({ command, cwd: scratch, timeout, signal, onOutput: onProgress });
     signal?.throwIfAborted();
     if (exit.ending === "passed") return merged;
-    throw refused(
-      "check-failed",
-      `The work of ${name} is not accepted. The validation ${exit.how}.${exit.output ? `\n${exit.output}` : ""}`,
-    );
+    const output = exit.output ? `\n${exit.output}` : "";
+    throw refused("check-failed", `The work of ${name} is not accepted. The validation ${exit.how}.${output}`);
   } finally {
     tryGit(top, ["worktree", "remove", "--force", scratch]);
     rmSync(scratch, { recursive: true, force: true });

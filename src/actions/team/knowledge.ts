@@ -12,12 +12,7 @@ import { sha256 } from "../../system/hash.ts";
 const LARGEST_ARTIFACT = 256 * 2 ** 20;
 
 export function addNote(
-  given: {
-    content: string;
-    kind?: string | undefined;
-    provenance?: string | undefined;
-    verified?: boolean | undefined;
-  },
+  given: { content: string; kind?: string; provenance?: string; verified?: boolean },
   call: Call,
 ) {
   const { content, kind = "fact", provenance = call.worker ?? "a person", verified = false } = given;
@@ -46,10 +41,7 @@ function fingerprints(inputs: readonly string[], call: Call): string[] {
   return [...new Set(prints)].sort();
 }
 
-export function putArtifact(
-  given: { file: string; name: string; inputs?: string[] | undefined; verified?: boolean | undefined },
-  call: Call,
-) {
+export function putArtifact(given: { file: string; name: string; inputs?: string[]; verified?: boolean }, call: Call) {
   const bytes = contentOf(given.file, call);
   const hash = sha256(bytes);
   const inputs = fingerprints(given.inputs ?? [], call);
@@ -61,10 +53,7 @@ export function putArtifact(
 }
 
 /** Finds the artifact with this name and these inputs, and with `out`, copies it there. */
-export function reuseArtifact(
-  given: { name: string; inputs?: string[] | undefined; out?: string | undefined },
-  call: Call,
-) {
+export function reuseArtifact(given: { name: string; inputs?: string[]; out?: string }, call: Call) {
   const { team, shared } = readTeam(call);
   const entry = team.artifacts.get(artifactKey(given.name, fingerprints(given.inputs ?? [], call)));
   if (!entry)

@@ -3,7 +3,7 @@ import type { Call } from "../../project/call.ts";
 import { appendEntry, ownTask, type Paging, page, readTeam, workerOf } from "../../state/journal.ts";
 
 export function sendMessage(
-  given: { id: string; to: string; body: string; refs?: string[] | undefined; actionable?: boolean | undefined },
+  given: { id: string; to: string; body: string; refs?: string[]; actionable?: boolean },
   call: Call,
 ) {
   const { id, to, body, refs = [], actionable = false } = given;
@@ -13,15 +13,9 @@ export function sendMessage(
 /** Always from the oldest message that is not acknowledged, so that reading can skip none. */
 export function readInbox(limit: number | undefined, call: Call) {
   const unread = readTeam(call).team.inbox(workerOf(call));
-  const items = unread.slice(0, limit ?? 50).map(({ entry: { id, worker, to, at, body, refs, actionable } }) => ({
-    id,
-    from: worker,
-    to,
-    at,
-    body,
-    refs,
-    actionable,
-  }));
+  const items = unread.slice(0, limit ?? 50).map(({ entry: { id, worker, to, at, body, refs, actionable } }) => {
+    return { id, from: worker, to, at, body, refs, actionable };
+  });
   return { version: 1, items, more: unread.length - items.length };
 }
 
@@ -37,11 +31,11 @@ export function joinGroup(group: string, call: Call) {
 
 export interface NewQuestion {
   text: string;
-  id?: string | undefined;
-  evidence?: string | undefined;
-  recommendation?: string | undefined;
-  humanOnly?: boolean | undefined;
-  task?: string | undefined;
+  id?: string;
+  evidence?: string;
+  recommendation?: string;
+  humanOnly?: boolean;
+  task?: string;
 }
 
 export function askQuestion(
@@ -64,7 +58,7 @@ export function askQuestion(
 }
 
 /** Open questions, and the caller's own with their answers; with `all`, every one. */
-export function listQuestions(given: Paging & { all?: boolean | undefined }, call: Call) {
+export function listQuestions(given: Paging & { all?: boolean }, call: Call) {
   const { team } = readTeam(call);
   const shown = [...team.questions.values()].filter(
     ({ entry, answer }) => given.all || !answer || entry.worker === call.worker,

@@ -36,19 +36,9 @@ function stepOf(value: unknown, nth: number): ProposedStep {
   const [id, title] = [text("id"), text("title")];
   if (!id || !title) throw wrong(id ? "title" : "id", "text");
   const dependsOn = [...texts("depends_on"), ...texts("dependsOn")];
-  return {
-    ...normalTask({
-      id,
-      title,
-      description: text("description"),
-      priority: typeof keys.priority === "number" ? keys.priority : text("priority"),
-      assignee: text("assignee"),
-      dependsOn,
-      checks: texts("checks"),
-      paths: texts("paths"),
-    }),
-    id,
-  };
+  const priority = typeof keys.priority === "number" ? keys.priority : text("priority");
+  const details = { description: text("description"), priority, assignee: text("assignee"), dependsOn };
+  return { ...normalTask({ id, title, ...details, checks: texts("checks"), paths: texts("paths") }), id };
 }
 
 /** Adds steps after the planner's own task, and before the pending tasks that depend on it. */

@@ -11,12 +11,7 @@ import { commitOf } from "../../system/git.ts";
 import { claimsOf } from "./claims.ts";
 
 export function initTeam(
-  given: {
-    objective: string;
-    constraints?: string[] | undefined;
-    source?: string | undefined;
-    caps?: Partial<typeof DEFAULT_CAPS>;
-  },
+  given: { objective: string; constraints?: string[]; source?: string; caps?: Partial<typeof DEFAULT_CAPS> },
   call: Call,
 ) {
   const { objective, constraints = [], source = call.worker ?? "a person" } = given;
@@ -27,13 +22,8 @@ export function initTeam(
         `The context was set by ${team.context.worker ?? "a person"}. Only its author or a person can change it.`,
       );
     }
-    return {
-      type: "init",
-      objective,
-      constraints,
-      source,
-      caps: { ...DEFAULT_CAPS, ...team.context?.caps, ...given.caps },
-    };
+    const caps = { ...DEFAULT_CAPS, ...team.context?.caps, ...given.caps };
+    return { type: "init", objective, constraints, source, caps };
   }).written;
 }
 
@@ -58,10 +48,7 @@ export function readContext(paging: Paging, call: Call) {
   return { version: 1, ...page(items, paging, shortHash(JSON.stringify([context, origins.length]))) };
 }
 
-export function register(
-  given: { path?: string | undefined; branch?: string | undefined; base?: string | undefined },
-  call: Call,
-) {
+export function register(given: { path?: string; branch?: string; base?: string }, call: Call) {
   const name = workerOf(call);
   const folder = resolve(call.cwd, given.path ?? ".");
   requireAllowed(call, folder);
@@ -74,12 +61,8 @@ export function register(
   const { written, team } = appendEntry(call, ({ workers }) => {
     // Registering again must not move the base past the worker's own commits.
     const old = workers.get(name)?.workspace;
-    return {
-      type: "register",
-      path,
-      branch,
-      base: given.base === undefined && old?.path === path && old.branch === branch ? old.base : base,
-    };
+    const isAgain = given.base === undefined && old?.path === path && old.branch === branch;
+    return { type: "register", path, branch, base: isAgain ? old.base : base };
   });
   return { ...written, path, branch, base: team.workers.get(name)?.workspace?.base ?? null };
 }
@@ -107,11 +90,6 @@ export function teamStatus(paging: Paging, call: Call) {
       unread: team.inbox(name).length,
     };
   });
-  return {
-    version: 1,
-    objective: team.context?.objective ?? null,
-    openQuestions: team.openQuestions().length,
-    items: workers,
-    nextCursor,
-  };
+  const objective = team.context?.objective ?? null;
+  return { version: 1, objective, openQuestions: team.openQuestions().length, items: workers, nextCursor };
 }

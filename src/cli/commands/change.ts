@@ -8,24 +8,18 @@ import { FORMATS } from "../../formats/registry.ts";
 import { LoopfileError } from "../../model/errors.ts";
 import { listOf, shellWord } from "../../model/words.ts";
 import { type Arguments, type Command, PLAN_FLAGS, TIMEOUT_FLAG } from "../command.ts";
-import { respond, showOutput, watchSignals } from "../terminal.ts";
+import { respond } from "../terminal.ts";
 
 function show(args: Arguments, change: Change): 0 {
   const { id, state, changed, closedPlan, leaseExpires, path } = change;
   const lease = leaseExpires ? `, and is yours until ${leaseExpires}` : "";
-  return respond(
-    args,
-    change,
-    `${id} is ${state.replace("_", " ")}${changed ? "" : " already"}${lease}.${closedPlan ? ` ${path} is closed.` : ""}`,
-  );
+  const closing = closedPlan ? ` ${path} is closed.` : "";
+  return respond(args, change, `${id} is ${state.replace("_", " ")}${changed ? "" : " already"}${lease}.${closing}`);
 }
 
-function simple(
-  verb: Parameters<typeof changeTask>[0],
-  summary: string,
-  flags: Command["flags"],
-  example = "",
-): Command {
+type SimpleVerb = Parameters<typeof changeTask>[0];
+
+function stateCommand(verb: SimpleVerb, summary: string, flags: Command["flags"], example = ""): Command {
   return {
     summary,
     operands: "ID [path]",
@@ -54,12 +48,8 @@ export const CHANGE: Record<string, Command> = {
     run(args) {
       const result = initPlan(args.operands[0], args.call, args.text("title"));
       const path = shellWord(result.path);
-      return respond(
-        args,
-        result,
-        `Wrote ${path}. Rewrite its first task, and add more:`,
-        `  loopfile add "What to do" ${path} --check "npm test"`,
-      );
+      const example = `  loopfile add "What to do" ${path} --check "npm test"`;
+      return respond(args, result, `Wrote ${path}. Rewrite its first task, and add more:`, example);
     },
   },
   add: {
@@ -77,14 +67,13 @@ export const CHANGE: Record<string, Command> = {
     },
     example: 'loopfile add "Reject an empty password" --check "npm test"',
     run(args) {
-      const texts = ["id", "description", "priority", "assignee"].map((name) => [name, args.text(name)]);
       const lists = { checks: args.all("check"), dependsOn: args.all("depends-on"), paths: args.all("path") };
-      const task = { title: args.operand(0), ...Object.fromEntries(texts), ...lists };
+      const task = { title: args.operand(0), ...args.texts("id", "description", "priority", "assignee"), ...lists };
       const change = addTask(task, args.operands[1], args.call);
       return respond(args, change, change.id);
     },
   },
-  start: simple(
+  start: stateCommand(
     "start",
     "Mark a task as in progress, and take or renew its lease",
     { "lease DURATION": "Hold the task for this long (30m)" },
@@ -97,9 +86,8 @@ export const CHANGE: Record<string, Command> = {
     flags: { ...TIMEOUT_FLAG, ...PLAN_FLAGS },
     example: "loopfile finish T-02 plan.md",
     async run(args) {
-      const options = { timeout: args.duration("timeout"), signal: watchSignals(), onProgress: showOutput };
       try {
-        return show(args, await finishTask(args.operand(0), args.operands[1], args.call, options));
+        return show(args, await finishTask(args.operand(0), args.operands[1], args.call, args.checking));
       } catch (error) {
         if (!(error instanceof CheckFailedError) || args.has("json")) throw error;
         // The output has just been shown.
@@ -107,18 +95,18 @@ export const CHANGE: Record<string, Command> = {
       }
     },
   },
-  block: simple(
+  block: stateCommand(
     "block",
     "Mark a task as needing a person",
     { "reason TEXT": "What is in the way" },
     ' --reason "The API key is missing"',
   ),
-  cancel: simple(
+  cancel: stateCommand(
     "cancel",
     "Close a task without doing it",
     { "reason TEXT": "Why it will not be done" },
     ' --reason "Replaced by T-07"',
   ),
-  reopen: simple("reopen", "Make a task todo again", {}),
-  release: simple("release", "Give a task back unfinished", { force: "Also when another worker holds it" }),
+  reopen: stateCommand("reopen", "Make a task todo again", {}),
+  release: stateCommand("release", "Give a task back unfinished", { force: "Also when another worker holds it" }),
 };

@@ -19,11 +19,8 @@ export const INSTALL: Record<string, Command> = {
     example: "loopfile install claude --mcp",
     run(args) {
       const dryRun = args.has("dry-run");
-      const result = install(args.operand(0), args.call, {
-        uninstall: args.has("uninstall"),
-        mcp: args.has("mcp"),
-        dryRun,
-      });
+      const options = { uninstall: args.has("uninstall"), mcp: args.has("mcp"), dryRun };
+      const result = install(args.operand(0), args.call, options);
       const { changes, todo } = result;
       if (dryRun && !args.has("json"))
         stdout.lines(changes.flatMap(({ path, before, after }) => diffOf(path, before, after)));
@@ -31,12 +28,8 @@ export const INSTALL: Record<string, Command> = {
         ({ path, before, after }) =>
           `${dryRun ? "Would have " : ""}${after === null ? "removed" : before === null ? "created" : "changed"} ${path}`,
       );
-      return respond(
-        args,
-        result,
-        ...(done.length > 0 ? done : ["Nothing to change."]),
-        ...(todo.length > 0 ? ["", "Still to do:", ...todo.map((line) => `  - ${line}`)] : []),
-      );
+      const left = todo.length > 0 ? ["", "Still to do:", ...todo.map((line) => `  - ${line}`)] : [];
+      return respond(args, result, ...(done.length > 0 ? done : ["Nothing to change."]), ...left);
     },
   },
 };

@@ -6,13 +6,14 @@ import { DEFAULT_MAX_ITERATIONS } from "../../loop/policy.ts";
 import { usage } from "../../model/errors.ts";
 import { listOf, plural, quote } from "../../model/words.ts";
 import { projectOf } from "../../project/root.ts";
+import type { ArmedLoop } from "../../project/schema.ts";
 import { type Arguments, type Command, PLAN_FLAGS } from "../command.ts";
 import { respond, stderr } from "../terminal.ts";
 import { LOOP_FLAGS } from "./run.ts";
 
 function start(args: Arguments): number {
   const { call, operands } = args;
-  const session = args.text("session");
+  const [session, cap] = [args.text("session"), args.count("max-iterations")];
   const misplaced = (args.has("worker") ? ["promise", "accept"] : ["max-idle", "poll-interval"]).find((flag) =>
     args.has(flag),
   );
@@ -20,39 +21,27 @@ function start(args: Arguments): number {
   if (args.has("worker")) {
     const pollSeconds = (args.duration("poll-interval", 0) ?? WORKER_DEFAULTS.pollSeconds * 1000) / 1000;
     const old = peekWorkerLoop();
-    const state = armWorker(operands, call, {
-      maxIterations: args.count("max-iterations"),
-      maxIdle: args.count("max-idle") ?? WORKER_DEFAULTS.maxIdleChecks,
-      pollSeconds,
-      session,
-    });
-    if (old)
-      stderr.line(
-        ["yellow", "warning: "],
-        `This ends the loop of ${old.agent}. Give each worker its own CLAUDE_LOCAL_DIR, or see "loop always".`,
-      );
-    return respond(
-      args,
-      { version: 1, ...state },
-      `${state.agent} keeps working until ${plural(state.max_idle_checks, "check")} in a row find no task.`,
-    );
+    const maxIdle = args.count("max-idle") ?? WORKER_DEFAULTS.maxIdleChecks;
+    const state = armWorker(operands, call, { maxIterations: cap, maxIdle, pollSeconds, session });
+    const advice = 'Give each worker its own CLAUDE_LOCAL_DIR, or see "loop always".';
+    if (old) stderr.line(["yellow", "warning: "], `This ends the loop of ${old.agent}. ${advice}`);
+    const outlook = `${state.agent} keeps working until ${plural(maxIdle, "check")} in a row find no task.`;
+    return respond(args, { version: 1, ...state }, outlook);
   }
-  const maxIterations = args.count("max-iterations") ?? DEFAULT_MAX_ITERATIONS;
+  const maxIterations = cap ?? DEFAULT_MAX_ITERATIONS;
   const wasArmed = isArmed(projectOf(call));
-  const loop = armLoop(operands, call, {
-    maxIterations,
-    session,
-    promise: args.text("promise") ?? "HEUREKA",
-    accept: args.all("accept"),
-  });
+  const promise = args.text("promise") ?? "HEUREKA";
+  const loop = armLoop(operands, call, { maxIterations, session, promise, accept: args.all("accept") });
   if (wasArmed) stderr.line(["yellow", "warning: "], "This replaces a loop that was still armed.");
   const owner = session ? `The conversation ${session}` : "The first conversation to stop";
-  return respond(
-    args,
-    loop,
-    `The loop is armed on ${listOf(loop.paths)}, for ${plural(maxIterations, "iteration")} at most.`,
-    `${owner} owns it.`,
-  );
+  const armed = `The loop is armed on ${listOf(loop.paths)}, for ${plural(maxIterations, "iteration")} at most.`;
+  return respond(args, loop, armed, `${owner} owns it.`);
+}
+
+function describeLoop({ ended, paths, iteration, maxIterations, session }: ArmedLoop): string[] {
+  if (ended) return ["The last loop has ended.", ...ended.split("\n")];
+  const owner = session ?? "no conversation yet";
+  return [`Armed on ${listOf(paths)}: iteration ${iteration} of ${maxIterations}, owned by ${owner}.`];
 }
 
 function status(args: Arguments): number {
@@ -63,21 +52,13 @@ function status(args: Arguments): number {
   const worker = file ? statusOf(inspect([file], call)) : undefined;
   const always = alwaysLoop(call);
   const lines = [
-    ...(loop?.ended ? ["The last loop has ended.", ...loop.ended.split("\n")] : []),
-    ...(loop && !loop.ended
-      ? [
-          `Armed on ${listOf(loop.paths)}: iteration ${loop.iteration} of ${loop.maxIterations}, owned by ${loop.session ?? "no conversation yet"}.`,
-        ]
-      : []),
+    ...(loop ? describeLoop(loop) : []),
     ...(worker ? [...worker.view, ...worker.diagnostics.map(({ message }) => message)] : []),
     ...(always ? ["Every named worker in this project keeps looping."] : []),
   ];
   const armed = (loop !== null && !loop.ended) || file !== undefined;
-  return respond(
-    args,
-    { version: 1, armed, loop, workerLoop: file ?? null, always },
-    ...(lines.length > 0 ? lines : ["No loop is armed, so the hook allows every stop."]),
-  );
+  if (lines.length === 0) lines.push("No loop is armed, so the hook allows every stop.");
+  return respond(args, { version: 1, armed, loop, workerLoop: file ?? null, always }, ...lines);
 }
 
 export const LOOP: Record<string, Command> = {
@@ -101,10 +82,8 @@ export const LOOP: Record<string, Command> = {
     flags: { "worker NAME": "Stop only the worker loop" },
     example: "loopfile loop stop",
     run(args) {
-      const changed = [
-        !args.has("worker") && disarmLoop(args.call),
-        disarmWorker(args.call, args.text("worker")),
-      ].includes(true);
+      const wasArmed = !args.has("worker") && disarmLoop(args.call);
+      const changed = disarmWorker(args.call, args.text("worker")) || wasArmed;
       return respond(args, { version: 1, changed }, changed ? "The loop is stopped." : "No loop was armed.");
     },
   },

@@ -3,7 +3,6 @@ import { verifyPlans } from "../../actions/verify.ts";
 import { listOf, plural } from "../../model/words.ts";
 import { type Command, PLAN_FLAGS, REPORTER_FLAG, TIMEOUT_FLAG } from "../command.ts";
 import { report, reporting } from "../render/reporters.ts";
-import { showOutput, watchSignals } from "../terminal.ts";
 
 export const PROVE: Record<string, Command> = {
   verify: {
@@ -13,20 +12,12 @@ export const PROVE: Record<string, Command> = {
     flags: { reopen: "Reopen the tasks that fail", ...TIMEOUT_FLAG, ...REPORTER_FLAG, ...PLAN_FLAGS },
     example: "loopfile verify plan.md --reopen",
     run: reporting(async (args) => {
-      const onProgress = args.reporter === "json" ? undefined : showOutput;
-      const options = {
-        reopen: args.has("reopen"),
-        timeout: args.duration("timeout"),
-        signal: watchSignals(),
-        onProgress,
-      };
+      const quiet = args.reporter === "json" ? { onProgress: undefined } : {};
+      const options = { ...args.checking, ...quiet, reopen: args.has("reopen") };
       const result = await verifyPlans(args.operands, args.call, options);
       const { passed, failed, unchecked } = result;
-      return report(
-        args,
-        result,
-        `Of the done tasks, ${passed.length} passed, ${failed.length} failed and ${unchecked.length} had no checks.`,
-      );
+      const tally = `${passed.length} passed, ${failed.length} failed and ${unchecked.length} had no checks`;
+      return report(args, result, `Of the done tasks, ${tally}.`);
     }),
   },
   guard: {
@@ -49,11 +40,8 @@ export const PROVE: Record<string, Command> = {
         weakened > 0
           ? `The goal is weaker than at ${base}, in ${plural(weakened, "way")}.`
           : `The goal stands as it did at ${base}.`;
-      return report(
-        args,
-        result,
-        result.compared.length > 0 ? summary + accepted : `Nothing was compared: ${base} has no such plan.`,
-      );
+      if (result.compared.length === 0) return report(args, result, `Nothing was compared: ${base} has no such plan.`);
+      return report(args, result, summary + accepted);
     }),
   },
 };

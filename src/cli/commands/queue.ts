@@ -17,13 +17,8 @@ export const QUEUE: Record<string, Command> = {
     example: 'loopfile queue add "Fix the login bug" --state workhorse-state.md',
     run(args) {
       const result = addToQueue(args.text("state"), args.operands.join(" "), args.call);
-      return respond(
-        args,
-        result,
-        result.position === 0
-          ? `${result.id} is active, in PLANNING.`
-          : `${result.id} is queued at position ${result.position}.`,
-      );
+      const where = result.position === 0 ? "active, in PLANNING" : `queued at position ${result.position}`;
+      return respond(args, result, `${result.id} is ${where}.`);
     },
   },
   "queue begin": {
@@ -34,14 +29,8 @@ export const QUEUE: Record<string, Command> = {
     run(args) {
       const result = beginIteration(args.text("state"), args.duration("interval"), args.call);
       if (result.tookOver) stderr.line(["yellow", "warning"], " [expired-lock] An expired lock was taken over.");
-      return respond(
-        args,
-        result,
-        `iteration: ${result.iteration}`,
-        `token: ${result.token}`,
-        `action: ${result.action ?? "none"}`,
-        ...result.advice,
-      );
+      const facts = [`iteration: ${result.iteration}`, `token: ${result.token}`, `action: ${result.action ?? "none"}`];
+      return respond(args, result, ...facts, ...result.advice);
     },
   },
   "queue event": {
@@ -56,12 +45,7 @@ export const QUEUE: Record<string, Command> = {
     },
     example: "loopfile queue event planned --manifest plan.md",
     run(args) {
-      const options = {
-        token: args.text("token"),
-        manifest: args.text("manifest"),
-        feedback: args.text("feedback"),
-        deliverable: args.operands[1],
-      };
+      const options = { ...args.texts("token", "manifest", "feedback"), deliverable: args.operands[1] };
       const result = sendEvent(args.text("state"), args.operand(0), options, args.call);
       return respond(args, result, `phase: ${result.active?.phase ?? "none"}`, ...result.advice);
     },
@@ -72,12 +56,8 @@ export const QUEUE: Record<string, Command> = {
     example: 'loopfile queue end --token "$token"',
     run(args) {
       const result = endIteration(args.text("state"), args.text("token"), args.call);
-      return respond(
-        args,
-        result,
-        `Iteration ${result.iteration} has ended.`,
-        ...(result.verdict === "blocked" ? result.advice : []),
-      );
+      const advice = result.verdict === "blocked" ? result.advice : [];
+      return respond(args, result, `Iteration ${result.iteration} has ended.`, ...advice);
     },
   },
   "queue status": {
@@ -98,11 +78,8 @@ export const QUEUE: Record<string, Command> = {
     example: "loopfile queue reset",
     run(args) {
       const result = resetQueue(args.text("state"), args.call);
-      return respond(
-        args,
-        result,
-        `The queue is empty.${result.copy ? ` The old file is kept as ${result.copy}.` : ""}`,
-      );
+      const kept = result.copy ? ` The old file is kept as ${result.copy}.` : "";
+      return respond(args, result, `The queue is empty.${kept}`);
     },
   },
 };

@@ -43,11 +43,8 @@ export function report(
 }
 
 function annotation({ severity, path, line, endLine, column, endColumn, code, message }: Diagnostic): string {
-  const data = (text: string) =>
-    printable(text.replaceAll("%", "%25").replaceAll("\r", "%0D").replaceAll("\n", "%0A")).replaceAll(
-      "##[",
-      "#\u266f[",
-    );
+  const encoded = (text: string) => text.replace(/[%\r\n]/g, encodeURIComponent);
+  const data = (text: string) => printable(encoded(text)).replaceAll("##[", "#\u266f[");
   const property = (text: string) => data(text).replaceAll(":", "%3A").replaceAll(",", "%2C");
   const columns = line === endLine ? `,col=${column},endColumn=${endColumn}` : "";
   return `::${severity} file=${property(path)},line=${line},endLine=${endLine}${columns},title=${code}::${data(clip(message, 4000))}\n`;
@@ -67,12 +64,8 @@ function sarif(diagnostics: readonly Diagnostic[]): object {
   const prints = fingerprints(diagnostics);
   const rules = [...new Set(diagnostics.map(({ code }) => code))].map((id) => {
     const text = CODES[id as Code];
-    return {
-      id,
-      shortDescription: { text },
-      fullDescription: { text },
-      help: { text: `${text} See spec/diagnostics.md in the loopfile package.` },
-    };
+    const help = { text: `${text} See spec/diagnostics.md in the loopfile package.` };
+    return { id, shortDescription: { text }, fullDescription: { text }, help };
   });
   const results = diagnostics.map(({ code, severity, message, path, line, column, endLine, endColumn }, nth) => ({
     ruleId: code,

@@ -43,41 +43,25 @@ function planLines(decided: PlanDecision, all: boolean): Piece[][] {
   const tally = ` ${done}/${total} done${cancelled > 0 ? `, ${cancelled} cancelled` : ""} (${Math.floor((100 * (done + cancelled)) / total)}%)`;
   lines.push([["green", "█".repeat(filled)], ["dim", "░".repeat(BAR - filled)], tally]);
   // Before the lists, so that a short screen still shows it.
-  const held = explain([decided], all ? Number.POSITIVE_INFINITY : MOST_LISTED / 2).map((line) => [
-    "  ",
-    stdout.wrap(line, "    ", 2),
-  ]);
-  if (held.length > 0) for (const line of [[], [["bold", "Held up"] as const], ...held]) lines.push(line);
+  const held = explain([decided], all ? Number.POSITIVE_INFINITY : MOST_LISTED / 2);
+  if (held.length > 0) lines.push([], [["bold", "Held up"]]);
+  for (const line of held) lines.push(["  ", stdout.wrap(line, "    ", 2)]);
   for (const [state, heading, mark, style] of LOOKS) {
     const group = plan.tasks
       .map((task, index) => ({ task, index }))
       .filter(({ index }) => progress.states[index] === state);
-    const shown =
-      all || group.length <= MOST_LISTED + 1
-        ? group
-        : state === "done"
-          ? group.slice(-MOST_LISTED)
-          : group.slice(0, MOST_LISTED);
-    if (group.length > 0)
-      lines.push(
-        [],
-        [
-          ["bold", heading],
-          ["dim", ` (${group.length})`],
-        ],
-      );
+    const from = state === "done" ? group.length - MOST_LISTED : 0;
+    const shown = all || group.length <= MOST_LISTED + 1 ? group : group.slice(from, from + MOST_LISTED);
+    const count: Piece = ["dim", ` (${group.length})`];
+    if (group.length > 0) lines.push([], [["bold", heading], count]);
     const idWidth = shown.reduce((most, { task }) => Math.max(most, Math.min(task.id.length, 16)), 0);
     for (const { task, index } of shown) {
       const unmet = task.dependsOn.find((id) => progress.states[progress.graph.indexOf.get(id) ?? -1] !== "done");
       const waits = state === "todo" && unmet && !isWorkable(progress, index) ? `  after ${clip(unmet, 20)}` : "";
       const note = progress.graph.required[index] ? waits : "  optional";
       const id = oneLine(task.id).padEnd(idWidth);
-      lines.push([
-        "  ",
-        [style, mark],
-        ` ${id}  ${task.title === task.id ? "" : fit(task.title, id.length + note.length + 6)}`.trimEnd(),
-        ["dim", note],
-      ]);
+      const title = task.title === task.id ? "" : fit(task.title, id.length + note.length + 6);
+      lines.push(["  ", [style, mark], ` ${id}  ${title}`.trimEnd(), ["dim", note]]);
     }
     if (shown.length < group.length)
       lines.push([["dim", `    and ${group.length - shown.length} more; --all lists them`]]);

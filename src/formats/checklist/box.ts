@@ -39,12 +39,8 @@ export function boxOf(text: string, block: Block): Box | undefined {
   BOX.lastIndex = start;
   const mark = BOX.exec(text)?.[1];
   if (mark === undefined) return undefined;
-  return {
-    start,
-    end: BOX.lastIndex,
-    mark,
-    state: STATE_BY_MARK.get(mark.length > 1 ? mark.replace("\ufe0f", "") : mark),
-  };
+  const state = STATE_BY_MARK.get(mark.length > 1 ? mark.replace("\ufe0f", "") : mark);
+  return { start, end: BOX.lastIndex, mark, state };
 }
 
 /** The rest of a box's line. A star straight after the box marks an optional task. */
@@ -61,11 +57,8 @@ export function nameOf(line: string, labelPattern = LABEL): { id: string; title:
     const stillOpen = opening.startsWith("**") && !whole.slice(opening.length).includes("**") ? "**" : "";
     // In "S3 upload" or "UTF-8 support", the label is a word of the title too.
     const isWord = whole.trim() === label && /^(?!T\d)[A-Z]+-?\d$/.test(label);
-    return {
-      id: label,
-      title: unescapeMarkdown(isWord ? line : stillOpen + line.slice(whole.length)) || label,
-      isLabelled: true,
-    };
+    const title = unescapeMarkdown(isWord ? line : stillOpen + line.slice(whole.length)) || label;
+    return { id: label, title, isLabelled: true };
   }
   const words = slug(line, 5);
   const hash = shortHash(line.replace(/[ \t]+/g, " ")).slice(0, 4);

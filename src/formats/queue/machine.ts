@@ -41,22 +41,14 @@ function dequeue(state: QueueState, given: EventContext): QueueState {
   if (!next) return state;
   const { id, description, ...extra } = next;
   const blank = { retries: 0, revisions: 0, feedback: null, outcome: null, manifest_path: null, manifest_format: null };
-  return {
-    ...state,
-    queue,
-    active: { id, description, phase: "PLANNING", ...blank, extra, log_path: given.logPathOf(id) },
-  };
+  const log_path = given.logPathOf(id);
+  return { ...state, queue, active: { id, description, phase: "PLANNING", ...blank, extra, log_path } };
 }
 
 function complete(status: string | null): Move {
   return (state, { id, description, outcome, extra }, { now }) => {
-    const entry: Entry = {
-      id,
-      description,
-      ...extra,
-      status: status ?? outcome ?? "completed",
-      completed_at: timestamp(now),
-    };
+    const ending = { status: status ?? outcome ?? "completed", completed_at: timestamp(now) };
+    const entry: Entry = { id, description, ...extra, ...ending };
     return { ...state, active: null, completed: [...state.completed, entry].slice(-KEPT_COMPLETED) };
   };
 }

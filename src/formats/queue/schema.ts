@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { count, schemaKey, text, textOrNumber, texts, words } from "../common/schema-parts.ts";
+import { anyOf, count, schemaKey, text, textOrNumber, texts, words } from "../common/schema-parts.ts";
 
 const entry = {
   id: textOrNumber("The task's id, which is also the name of its folder. Without one, it is derived."),
@@ -9,44 +9,44 @@ const entry = {
 const queue = z
   .looseObject({
     $schema: schemaKey,
-    status: z
-      .union([words({ idle: "No task is active.", running: "A task is active." }), z.string(), z.null()])
-      .optional()
-      .describe("Whether a task is active. It is written for readers; active_task decides."),
-    active_task: z
-      .union([
-        z.looseObject({
-          id: textOrNumber("The task's id, or null when idle."),
-          description: entry.description,
-          phase: z
-            .union([
-              words({
-                PLANNING: "A plan is to be written.",
-                APPROVAL: "The plan waits for a person.",
-                EXECUTING: "The plan is carried out.",
-                RETRYING: "The work failed and is tried again, up to 3 times.",
-                COMPLETE: "The task is to be archived.",
-              }),
-              z.null(),
-            ])
-            .optional()
-            .describe("Where the task stands."),
-          retries: z
-            .union([z.int().min(0), z.string().regex(/^\d+$/), z.null()])
-            .optional()
-            .describe("How often the work has failed."),
-          revisions: count("How often a reviewer has sent the plan back."),
-          outcome: text("How the task ended, when that was not by success."),
-          feedback: texts("What a person or a reviewer wants changed in the plan."),
-          manifest_path: text("The stored copy of the task's plan."),
-          manifest_format: text("The plan's format, when it is one that Loopfile reads."),
-          log_path: text("The task's own log."),
-        }),
-        z.literal(0),
-        z.null(),
-      ])
-      .optional()
-      .describe("The task that is being worked on."),
+    status: anyOf(
+      "Whether a task is active. It is written for readers; active_task decides.",
+      words({ idle: "No task is active.", running: "A task is active." }),
+      z.string(),
+      z.null(),
+    ),
+    active_task: anyOf(
+      "The task that is being worked on.",
+      z.looseObject({
+        id: textOrNumber("The task's id, or null when idle."),
+        description: entry.description,
+        phase: z
+          .union([
+            words({
+              PLANNING: "A plan is to be written.",
+              APPROVAL: "The plan waits for a person.",
+              EXECUTING: "The plan is carried out.",
+              RETRYING: "The work failed and is tried again, up to 3 times.",
+              COMPLETE: "The task is to be archived.",
+            }),
+            z.null(),
+          ])
+          .optional()
+          .describe("Where the task stands."),
+        retries: z
+          .union([z.int().min(0), z.string().regex(/^\d+$/), z.null()])
+          .optional()
+          .describe("How often the work has failed."),
+        revisions: count("How often a reviewer has sent the plan back."),
+        outcome: text("How the task ended, when that was not by success."),
+        feedback: texts("What a person or a reviewer wants changed in the plan."),
+        manifest_path: text("The stored copy of the task's plan."),
+        manifest_format: text("The plan's format, when it is one that Loopfile reads."),
+        log_path: text("The task's own log."),
+      }),
+      z.literal(0),
+      z.null(),
+    ),
     queue: z.array(z.looseObject(entry)).nullish().describe("Tasks that wait their turn, the next one first."),
     completed: z
       .array(

@@ -4,6 +4,7 @@ import { excerptOf } from "../../syntax/excerpt.ts";
 import { findFrontmatter } from "../../syntax/frontmatter.ts";
 import { type Edit, insertion, type Source } from "../../syntax/source.ts";
 import { parseYaml, type YamlDocument } from "../../syntax/yaml.ts";
+import { renderYamlLines } from "../../syntax/yaml-edit.ts";
 import type { QueueState } from "./state.ts";
 
 const IDLE = {
@@ -19,9 +20,7 @@ const IDLE = {
 export const EMPTY_QUEUE = `---
 status: idle
 active_task:
-${Object.entries(IDLE)
-  .map(([key, value]) => `  ${key}: ${value}\n`)
-  .join("")}queue: []
+${renderYamlLines(IDLE, "  ")}queue: []
 completed: []
 locked_by: null
 lock_expiry: null

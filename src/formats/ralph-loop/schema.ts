@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { count, flag, schemaKey, text, textOrNumber } from "../common/schema-parts.ts";
+import { anyOf, count, flag, schemaKey, text, textOrNumber } from "../common/schema-parts.ts";
 
 const ralphLoop = z
   .looseObject({
@@ -9,7 +9,7 @@ const ralphLoop = z
     max_iterations: count("The iteration to stop at; 0 is unlimited."),
     completion_promise: text("The text that ends the loop when the agent says it."),
     started_at: textOrNumber("When the loop was started."),
-    session_id: z.union([z.string(), z.number(), z.null()]).optional().describe("The conversation that owns the loop."),
+    session_id: anyOf("The conversation that owns the loop.", z.string(), z.number(), z.null()),
   })
   .meta({ title: "Ralph loop state", description: "The frontmatter of .claude/ralph-loop.local.md." });
 

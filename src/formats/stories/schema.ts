@@ -1,24 +1,18 @@
 import * as z from "zod";
 import {
   aliasOf,
+  anyOf,
   anyWord,
-  assignee,
-  checks,
-  dependencies,
   flag,
   label,
-  paths,
   priority,
   schemaKey,
+  taskKeys,
   text,
   texts,
 } from "../common/schema-parts.ts";
 
-const criteria = (hint: string) =>
-  z
-    .union([z.array(z.unknown()), z.string(), z.null()])
-    .optional()
-    .describe(hint);
+const criteria = (hint: string) => anyOf(hint, z.array(z.unknown()), z.string(), z.null());
 
 const story = z
   .looseObject({
@@ -34,15 +28,12 @@ const story = z
       done: "Finished, unless passes is false.",
       cancelled: "Will not be done.",
     }),
-    priority: priority.describe("A number, the smaller first; or critical, high, medium or low."),
+    priority: priority("A number, the smaller first; or critical, high, medium or low."),
     acceptanceCriteria: criteria("What must hold when the story is done, in words."),
     acceptance_criteria: aliasOf("acceptanceCriteria", criteria("")),
     steps: aliasOf("acceptanceCriteria", criteria("")),
-    checks,
     testCommands: aliasOf("checks", texts("")),
-    ...dependencies,
-    assignee,
-    paths,
+    ...taskKeys,
   })
   .meta({
     id: "story",
@@ -55,11 +46,7 @@ const story = z
 const notList = z.union([z.looseObject({}), z.string(), z.number(), z.boolean(), z.null()]);
 
 // These keys also hold summaries and named groups in the files that people have, so only lists are constrained.
-const list = (hint: string) =>
-  z
-    .union([z.array(story), notList])
-    .optional()
-    .describe(hint);
+const list = (hint: string) => anyOf(hint, z.array(story), notList);
 
 const stories = z
   .union([

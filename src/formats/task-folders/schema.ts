@@ -1,16 +1,5 @@
 import * as z from "zod";
-import {
-  aliasOf,
-  assignee,
-  checks,
-  dependencies,
-  label,
-  paths,
-  schemaKey,
-  smallerFirst,
-  text,
-  title,
-} from "../common/schema-parts.ts";
+import { aliasOf, label, schemaKey, smallerFirst, taskKeys, text, title } from "../common/schema-parts.ts";
 
 const taskFile = z
   .looseObject({
@@ -19,10 +8,8 @@ const taskFile = z
     title: title.nullish().describe("The task in one line. Without it, the first heading is the title."),
     status: text("Not read: the folder that the file lies in is its status."),
     priority: smallerFirst,
-    ...dependencies,
-    checks,
-    paths,
-    assigned_to: assignee,
+    ...taskKeys,
+    assigned_to: taskKeys.assignee,
     assignee: aliasOf("assigned_to", text("")),
     agent: aliasOf("assigned_to", text("")),
   })

@@ -1,18 +1,5 @@
 import * as z from "zod";
-import {
-  assignee,
-  checks,
-  dependencies,
-  flag,
-  id,
-  paths,
-  priority,
-  schemaKey,
-  text,
-  title,
-  version,
-  words,
-} from "../common/schema-parts.ts";
+import { anyOf, flag, id, priority, schemaKey, taskKeys, text, title, version, words } from "../common/schema-parts.ts";
 
 const taskLoopTask = z
   .looseObject({
@@ -26,16 +13,10 @@ const taskLoopTask = z
       skipped: "Will not be done. Tasks that depend on it stay held.",
     }).describe("Where the task stands."),
     description: text("What to do, in as much detail as a fresh agent needs."),
-    priority: priority.describe("A number, the larger first; or critical, high, medium or low."),
+    priority: priority("A number, the larger first; or critical, high, medium or low."),
     passes: flag("True once the checks have passed. A passed task with false here is still open."),
-    checks,
-    ...dependencies,
-    assignee,
-    paths,
-    notes: z
-      .union([z.string(), z.array(z.string()), z.null()])
-      .optional()
-      .describe("Anything the next agent should know."),
+    ...taskKeys,
+    notes: anyOf("Anything the next agent should know.", z.string(), z.array(z.string()), z.null()),
     reason: text("Why the task is blocked or skipped."),
   })
   .meta({

@@ -1,15 +1,5 @@
 import * as z from "zod";
-import {
-  anyWord,
-  assignee,
-  checks,
-  dependencies,
-  label,
-  paths,
-  priority,
-  schemaKey,
-  text,
-} from "../common/schema-parts.ts";
+import { anyWord, label, priority, schemaKey, taskKeys, text } from "../common/schema-parts.ts";
 
 const taskmasterTask: z.ZodType = z
   .looseObject({
@@ -27,11 +17,8 @@ const taskmasterTask: z.ZodType = z
       done: "Finished.",
       cancelled: "Will not be done.",
     }),
-    priority: priority.describe("critical, high, medium or low. A subtask takes its parent's."),
-    ...dependencies,
-    checks,
-    assignee,
-    paths,
+    priority: priority("critical, high, medium or low. A subtask takes its parent's."),
+    ...taskKeys,
     get subtasks() {
       return z.array(taskmasterTask).nullish().describe("Smaller tasks, all of which come before this one.");
     },

@@ -25,13 +25,6 @@ const PLAN_STATUSES = new Map<string, PlanStatus>([
   ...["proposed", "paused", "blocked", "backlog"].map((word) => [word, "on-hold"] as const),
   ["archived", "archived"],
 ]);
-const PLAN_WORD_BY_STATE = {
-  todo: "todo",
-  in_progress: "active",
-  blocked: "blocked",
-  done: "done",
-  cancelled: undefined,
-};
 const PLAN_KEYS = new KnownKeys(["id", "title", "status"]);
 const KEYS = new KnownKeys(
   [...TASK_KEYS, "optional", "needs_human", "blocking_reason", "cancel_reason"],
@@ -95,7 +88,7 @@ function readPlanStatus(head: Fields): PlanStatus | null {
   if (word === undefined) return null;
   const normal = typeof word === "string" ? normalWord(word) : "";
   const state = stateOfWord(normal);
-  const own = PLAN_STATUSES.has(normal) ? normal : state && PLAN_WORD_BY_STATE[state];
+  const own = PLAN_STATUSES.has(normal) ? normal : state === "in_progress" ? "active" : state !== "cancelled" && state;
   if (!own) {
     const meant = nearest(normal, PLAN_STATUSES.keys());
     const message = `The plan status ${quote(word)} is unknown. Expected ${listOf([...PLAN_STATUSES.keys()], "or")}.${didYouMean(meant)}`;

@@ -1,18 +1,5 @@
 import * as z from "zod";
-import {
-  assignee,
-  checks,
-  dependencies,
-  flag,
-  id,
-  label,
-  paths,
-  schemaKey,
-  smallerFirst,
-  text,
-  title,
-  words,
-} from "../common/schema-parts.ts";
+import { flag, id, label, schemaKey, smallerFirst, taskKeys, text, title, words } from "../common/schema-parts.ts";
 
 const workplanFrontmatter = z
   .looseObject({
@@ -54,10 +41,7 @@ const workplanTask = z
     }).describe("Where the task stands."),
     title: title.nullish().describe("The task in one line. Without it, the nearest heading above is the title."),
     priority: smallerFirst,
-    ...dependencies,
-    checks,
-    assignee,
-    paths,
+    ...taskKeys,
     optional: flag("When true, the plan can be done without this task."),
     needs_human: flag("When true, the task counts as blocked while it is open."),
     blocking_reason: text("Why the task is blocked."),

@@ -71,10 +71,7 @@ export class SettingsEdit {
 
   #wrongShape(path: Path, expected: string): Error {
     const { path: file } = this.#source;
-    return invalid(
-      "invalid-value",
-      `In ${file}, "${path.join(".")}" is not ${expected}, so the file is left as it is.`,
-      file,
-    );
+    const message = `In ${file}, "${path.join(".")}" is not ${expected}, so the file is left as it is.`;
+    return invalid("invalid-value", message, file);
   }
 }

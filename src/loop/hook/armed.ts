@@ -9,14 +9,14 @@ import { type Project, projectOf } from "../../project/root.ts";
 import type { ArmedLoop } from "../../project/schema.ts";
 import { loadValid, scopeOf } from "../../project/select.ts";
 import { prepareStateFolder } from "../../state/transaction.ts";
-import { pathFrom, realPath, statOf } from "../../system/files.ts";
+import { attempt, pathFrom, realPath, statOf } from "../../system/files.ts";
 import { fileLockOf, type Writes, withLock } from "../../system/writes.ts";
 import { beginGoals, dropGoals, provingCall, startingGoals, storedGoals } from "../baseline.ts";
 import { fullFingerprint } from "../fingerprint.ts";
 import { advance, START } from "../machine.ts";
 import { hookPolicy } from "../policy.ts";
 import { promptOfKind } from "../prompts.ts";
-import { assess, isSettled, type LoopScope, lookAt, pathsToWatch, type Situation } from "../situation.ts";
+import { assess, isSettled, lookAt, pathsToWatch, type Situation } from "../situation.ts";
 import { loopFileOf } from "./places.ts";
 import { detectRepeat, HOOK_PATIENCE_MS, stopMessage } from "./replies.ts";
 
@@ -37,21 +37,11 @@ export function readLoop(project: Project): ArmedLoop | undefined {
 }
 
 export function isArmed(project: Project): boolean {
-  try {
-    const loop = readLoop(project);
-    return loop !== undefined && !loop.ended;
-  } catch (error) {
-    if (error instanceof LoopfileError) return false;
-    throw error;
-  }
+  const loop = attempt(() => readLoop(project));
+  return loop !== undefined && !loop.ended;
 }
 
-function loopScopeOf(
-  loop: ArmedLoop,
-  project: Project,
-  call: Call,
-  goals = storedGoals(project, loop.plans),
-): LoopScope {
+function loopScopeOf(loop: ArmedLoop, project: Project, call: Call, goals = storedGoals(project, loop.plans)) {
   const paths = loop.paths.map((path) => pathFrom(realPath(call.cwd), join(project.root, path)));
   const reading = { ...call, format: formatNamed(loop.format), tag: loop.tag };
   return { paths, project, goals, call: provingCall(reading, goals) };

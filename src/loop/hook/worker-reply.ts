@@ -95,11 +95,7 @@ function replyFrom(
     const move = moveOf(own, { ...lookAt(situation, arrived), fingerprint, isRepeat });
     const reply = replyTo(move, own, situation, call);
     const [{ idleChecks, task, iteration, idleTurns }] = move;
-    const counts = {
-      idle_count: idleChecks,
-      task,
-      ...(hasWork ? { task_turns: iteration, stalled_turns: idleTurns } : {}),
-    };
+    const counts = { idle_count: idleChecks, task, task_turns: iteration, stalled_turns: idleTurns };
     const keys = { ...counts, session_id: event.session ?? undefined, fingerprint, last_turn: lastTurn };
     const { document, findings } = own.fields;
     if (reply.keepWorking) writes.write(file, findings.source.editedBytes(document.update([], keys)));

@@ -15,23 +15,14 @@ import { formatDuration } from "../../model/time.ts";
 import { clip, oneLine } from "../../model/words.ts";
 import { constraintsOn } from "../../state/constraints.ts";
 import { PlanChange } from "../../state/plan-change.ts";
-import { SharedState } from "../../state/shared-state.ts";
 import { transact } from "../../state/transaction.ts";
-import {
-  advance,
-  type Effect,
-  type Ending,
-  type Look,
-  type LoopState,
-  type Observation,
-  START,
-  TRIES,
-} from "../machine.ts";
+import { advance, type Effect, type Ending, type Look, type Observation, START, TRIES } from "../machine.ts";
 import type { Policy } from "../policy.ts";
 import { promptOfKind } from "../prompts.ts";
 import { assess, type LoopScope, lookAt, type Situation } from "../situation.ts";
 import { type AgentOptions, type Claim, conductOf, describeOutage, type Turn, takeTurn } from "./agent.ts";
 import type { Committer } from "./commit.ts";
+import { giveBack, keyOf } from "./leases.ts";
 
 export interface RunOptions extends AgentOptions {
   maxIterations: number;
@@ -52,8 +43,6 @@ type Focus = Claim & { task: Task | null };
 
 const POLL_MS = 500;
 
-const keyOf = ({ loaded, id }: Claim) => `${loaded.key}#${id}`;
-
 function focusOn(answer: Answer, step: NextStep): Focus {
   return { loaded: loadedPlanOf(answer, step), id: step.task?.id ?? step.plan.id ?? "", task: step.task };
 }
@@ -61,7 +50,7 @@ function focusOn(answer: Answer, step: NextStep): Focus {
 /** Carries out the loop machine's effects for `run`, and tells it what came of them. It decides nothing. */
 export class RunEffects {
   readonly finished: { id: string; title: string }[] = [];
-  state: LoopState = START;
+  state = START;
   lastTurn: Turn | undefined;
   #situation!: Situation;
   #focus!: Focus;
@@ -191,11 +180,8 @@ export class RunEffects {
 
   async #send(kind: "work" | "mend" | "mail"): Promise<Observation> {
     const claim = kind === "work" ? this.#claim : undefined;
-    const label = claim
-      ? `${this.#nameOf(claim)}: ${claim.task?.title}`
-      : kind === "mend"
-        ? "Mend the plan"
-        : "Read mail";
+    const chore = kind === "mend" ? "Mend the plan" : "Read mail";
+    const label = claim ? `${this.#nameOf(claim)}: ${claim.task?.title}` : chore;
     this.#options.say(`[${this.state.iteration + 1}/${this.#options.maxIterations}] ${clip(oneLine(label), 200)}`);
     const prompt = claim?.prompt ?? promptOfKind(kind, this.#situation, this.#scope.call);
     this.lastTurn = await takeTurn(this.#scope, this.#options, prompt, claim);
@@ -205,11 +191,8 @@ export class RunEffects {
 
   async #check(onProgress: CheckOptions["onProgress"]): Promise<boolean> {
     const { checkTimeout: timeout, signal } = this.#options;
-    this.#failure = await runChecks(this.#focus.task?.checks ?? [], this.#scope.project.root, {
-      timeout,
-      signal,
-      onProgress,
-    });
+    const checks = this.#focus.task?.checks ?? [];
+    this.#failure = await runChecks(checks, this.#scope.project.root, { timeout, signal, onProgress });
     this.#isFailureLogged = false;
     return !this.#failure;
   }
@@ -296,17 +279,8 @@ export class RunEffects {
   }
 
   #giveBack(claim: Claim): void {
-    const { loaded, id } = claim;
-    const { call } = this.#scope;
     this.#claim = undefined;
     this.#held.delete(keyOf(claim));
-    try {
-      const { leases } = new SharedState(loaded.project, call.remote).leases;
-      if (leases.some(({ task, worker }) => task === id && worker === call.holder))
-        changeTask("release", id, loaded.path, call);
-    } catch (error) {
-      if (!(error instanceof LoopfileError)) throw error;
-      renewLease(loaded, id, call, 0);
-    }
+    giveBack(claim, this.#scope.call);
   }
 }

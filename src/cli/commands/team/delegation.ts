@@ -4,7 +4,6 @@ import { propose } from "../../../actions/team/propose.ts";
 import { usage } from "../../../model/errors.ts";
 import { listOf } from "../../../model/words.ts";
 import { type Arguments, type Command, TIMEOUT_FLAG } from "../../command.ts";
-import { showOutput, watchSignals } from "../../terminal.ts";
 import { command, confirming, indented, PAGING, paged, pagingOf, TASK, textFrom } from "./shared.ts";
 
 function parseProposal(args: Arguments): unknown {
@@ -29,17 +28,10 @@ export const DELEGATION: Record<string, Command> = {
       },
       example: 'delegate "Write the migration" --id migration --worker anvil',
     },
-    (args) =>
-      delegate(
-        {
-          id: args.required("id"),
-          assignment: args.operand(0),
-          child: args.text("child"),
-          environment: args.has("environment"),
-          task: args.text("task"),
-        },
-        args.call,
-      ),
+    (args) => {
+      const request = { id: args.required("id"), assignment: args.operand(0), environment: args.has("environment") };
+      return delegate({ ...request, ...args.texts("child", "task") }, args.call);
+    },
     ({ child }) => [child],
   ),
   "team children": command(
@@ -61,12 +53,7 @@ export const DELEGATION: Record<string, Command> = {
       flags: TIMEOUT_FLAG,
       example: "integrate migration --worker anvil -- npm test",
     },
-    (args) =>
-      integrate(args.operand(0), args.command, args.call, {
-        timeout: args.duration("timeout"),
-        signal: watchSignals(),
-        onProgress: showOutput,
-      }),
+    (args) => integrate(args.operand(0), args.command, args.call, args.checking),
     ({ child, merged }) => [`The work of ${child} is accepted. Your branch is at ${merged.slice(0, 12)}.`],
   ),
   "team dismiss": command(

@@ -1,14 +1,6 @@
 import { basename } from "node:path";
 import { addNote, putArtifact, reuseArtifact } from "../../../actions/team/knowledge.ts";
-import {
-  acknowledge,
-  answerQuestion,
-  askQuestion,
-  joinGroup,
-  listQuestions,
-  readInbox,
-  sendMessage,
-} from "../../../actions/team/mail.ts";
+import * as mail from "../../../actions/team/mail.ts";
 import type { Command } from "../../command.ts";
 import { command, confirming, indented, PAGING, paged, pagingOf, TASK, textFrom } from "./shared.ts";
 
@@ -31,14 +23,9 @@ export const MAIL: Record<string, Command> = {
     },
     (args) => {
       const body = args.operand(0) === "-" ? textFrom("-", args) : args.operand(0);
-      return sendMessage(
-        {
-          id: args.required("id"),
-          to: args.required("to"),
-          body,
-          refs: args.all("ref"),
-          actionable: args.has("actionable"),
-        },
+      const address = { id: args.required("id"), to: args.required("to") };
+      return mail.sendMessage(
+        { ...address, body, refs: args.all("ref"), actionable: args.has("actionable") },
         args.call,
       );
     },
@@ -50,7 +37,7 @@ export const MAIL: Record<string, Command> = {
       flags: { "limit N": "Messages to show (50)" },
       example: "inbox --worker furnace",
     },
-    (args) => readInbox(args.count("limit"), args.call),
+    (args) => mail.readInbox(args.count("limit"), args.call),
     ({ items, more }) => [
       ...items.flatMap(({ id, from, body, refs, actionable }) => [
         `${id} from ${from ?? "a person"}${actionable ? ", actionable" : ""}`,
@@ -62,12 +49,12 @@ export const MAIL: Record<string, Command> = {
   ),
   "team ack": command(
     { summary: "Acknowledge a message", operands: "ID", example: "ack schema-1 --worker furnace" },
-    (args) => acknowledge(args.operand(0), args.call),
+    (args) => mail.acknowledge(args.operand(0), args.call),
     confirming("It is acknowledged"),
   ),
   "team join": command(
     { summary: "Join a group", operands: "GROUP", example: "join backend --worker furnace" },
-    (args) => joinGroup(args.operand(0), args.call),
+    (args) => mail.joinGroup(args.operand(0), args.call),
     confirming("You are in the group"),
   ),
   "team ask": command(
@@ -84,13 +71,8 @@ export const MAIL: Record<string, Command> = {
       example: 'ask "May I drop the v1 API?" --human-only --worker anvil',
     },
     (args) => {
-      const [id, evidence, recommendation, task] = ["id", "evidence", "recommendation", "task"].map((name) =>
-        args.text(name),
-      );
-      return askQuestion(
-        { text: args.operand(0), id, evidence, recommendation, task, humanOnly: args.has("human-only") },
-        args.call,
-      );
+      const details = args.texts("id", "evidence", "recommendation", "task");
+      return mail.askQuestion({ text: args.operand(0), ...details, humanOnly: args.has("human-only") }, args.call);
     },
     ({ id }) => [id],
   ),
@@ -100,7 +82,7 @@ export const MAIL: Record<string, Command> = {
       flags: { all: "List answered ones too", ...PAGING },
       example: "questions",
     },
-    (args) => listQuestions({ ...pagingOf(args), all: args.has("all") }, args.call),
+    (args) => mail.listQuestions({ ...pagingOf(args), all: args.has("all") }, args.call),
     paged("No open questions.", ({ id, from, task, text, humanOnly, evidence, recommendation, answer }) => [
       `${id} from ${from}${task ? ` on ${task}` : ""}${humanOnly ? ", for a person" : ""}`,
       ...indented("", text),
@@ -116,7 +98,7 @@ export const MAIL: Record<string, Command> = {
       details: "A caller without a worker name is a person.",
       example: 'answer Q-1 "Yes, drop it"',
     },
-    (args) => answerQuestion(args.operand(0), args.operand(1), args.call),
+    (args) => mail.answerQuestion(args.operand(0), args.operand(1), args.call),
     confirming("It is answered"),
   ),
   "team note": command(
@@ -128,12 +110,7 @@ export const MAIL: Record<string, Command> = {
     },
     (args) =>
       addNote(
-        {
-          content: args.operand(0),
-          kind: args.text("kind"),
-          provenance: args.text("provenance"),
-          verified: args.has("verified"),
-        },
+        { content: args.operand(0), ...args.texts("kind", "provenance"), verified: args.has("verified") },
         args.call,
       ),
     confirming("It is noted"),
@@ -145,16 +122,10 @@ export const MAIL: Record<string, Command> = {
       flags: { "name NAME": "Its name (the file's)", ...INPUTS, ...VERIFIED },
       example: "put client.js --input openapi.json",
     },
-    (args) =>
-      putArtifact(
-        {
-          file: args.operand(0),
-          name: args.text("name") ?? basename(args.operand(0)),
-          inputs: args.all("input"),
-          verified: args.has("verified"),
-        },
-        args.call,
-      ),
+    (args) => {
+      const [file, inputs, verified] = [args.operand(0), args.all("input"), args.has("verified")];
+      return putArtifact({ file, name: args.text("name") ?? basename(file), inputs, verified }, args.call);
+    },
     ({ sha256 }) => [sha256],
   ),
   "team reuse": command(

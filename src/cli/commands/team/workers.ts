@@ -27,15 +27,8 @@ export const WORKERS: Record<string, Command> = {
       const caps = Object.fromEntries(
         CAPS.flatMap((cap) => (args.has(`max-${cap}`) ? [[cap, args.count(`max-${cap}`, 0)]] : [])),
       );
-      return initTeam(
-        {
-          objective: args.required("objective"),
-          constraints: args.all("constraint"),
-          source: args.text("source"),
-          caps,
-        },
-        args.call,
-      );
+      const context = { objective: args.required("objective"), constraints: args.all("constraint") };
+      return initTeam({ ...context, source: args.text("source"), caps }, args.call);
     },
     confirming("The context is set"),
   ),
@@ -53,7 +46,7 @@ export const WORKERS: Record<string, Command> = {
       flags: { "branch NAME": "Its branch (the current one)", "base REF": "Its base (HEAD)" },
       example: "register --worker anvil",
     },
-    (args) => register({ path: args.operands[0], branch: args.text("branch"), base: args.text("base") }, args.call),
+    (args) => register({ path: args.operands[0], ...args.texts("branch", "base") }, args.call),
     ({ path, branch }) => [`Your workspace is ${path}${branch ? `, on ${branch}` : ""}.`],
   ),
   "team status": command(

@@ -1,0 +1,345 @@
+# Characters outside ASCII that a reader treats specially. The other marks of boxes are in checklist.yaml.
+format: checklist
+cases:
+  - name: heavy-check-mark
+    cites: [checklist.marks]
+    files:
+      TODO.md: |
+        - [✔] T1 One
+    expect:
+      verdict: done
+
+  - name: no-break-space-in-a-box
+    cites: [checklist.marks]
+    files:
+      TODO.md: "- [\u00a0] T1 One\n"
+    expect:
+      verdict: ready
+      task: T1
+      diagnostics: ["warning empty-box 1"]
+
+  - name: cross-mark-in-a-box
+    cites: [checklist.marks]
+    files:
+      TODO.md: |
+        - [✗] T1 One
+    expect:
+      verdict: ready
+      task: T1
+      diagnostics: ["warning unknown-box 1"]
+
+  - name: ballot-box-alone-before-done
+    cites: [checklist.stray, model.doubt]
+    files:
+      TODO.md: |
+        - [x] T1 One
+        - ☐ Two
+    expect:
+      verdict: invalid
+      diagnostics: ["error stray-box 2"]
+
+  - name: ballot-box-beside-open-work
+    cites: [checklist.stray]
+    files:
+      TODO.md: |
+        - [ ] T1 One
+
+        ☐ Two
+    expect:
+      verdict: ready
+      task: T1
+      diagnostics: ["warning stray-box 3"]
+
+  - name: no-break-space-after-a-bullet
+    cites: [checklist.ignored]
+    files:
+      TODO.md: "- [x] T1 One\n\n-\u00a0[x] Two\n"
+    expect:
+      verdict: done
+      diagnostics: ["warning ignored-box 3"]
+
+  - name: arrow-before-a-box
+    cites: [checklist.stray]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        → [ ] Two
+    expect:
+      verdict: invalid
+      diagnostics: ["error stray-box 3"]
+
+  - name: emoji-before-a-box
+    cites: [checklist.stray]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        🚧 [ ] Two
+    expect:
+      verdict: invalid
+      diagnostics: ["error stray-box 3"]
+
+  - name: accented-letter-before-a-box
+    cites: [checklist.stray]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        é [ ] Two
+    expect:
+      verdict: done
+
+  - name: cyrillic-letter-before-a-box
+    cites: [checklist.stray]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ж [ ] Two
+    expect:
+      verdict: done
+
+  - name: ideograph-before-a-box
+    cites: [checklist.stray]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        字 [ ] Two
+    expect:
+      verdict: done
+
+  - name: en-dash-after-a-label
+    cites: [checklist.label]
+    files:
+      TODO.md: |
+        - [ ] T001 – Write
+    expect:
+      verdict: ready
+      output: {"task": {"id": "T001", "title": "Write"}}
+
+  - name: en-dash-in-a-legend
+    cites: [checklist.stray]
+    files:
+      TODO.md: |
+        [ ] – todo
+
+        - [x] T1 One
+    expect:
+      verdict: done
+
+  - name: em-dash-after-a-label
+    cites: [checklist.label]
+    files:
+      TODO.md: |
+        - [ ] T001 — Write
+    expect:
+      verdict: ready
+      output: {"task": {"id": "T001", "title": "Write"}}
+
+  - name: em-dash-in-a-legend
+    cites: [checklist.stray]
+    files:
+      TODO.md: |
+        [ ] — todo
+
+        - [x] T1 One
+    expect:
+      verdict: done
+
+  - name: letter-after-a-label-is-no-dash
+    cites: [checklist.label]
+    files:
+      TODO.md: |
+        - [ ] T001 â Write
+    expect:
+      verdict: ready
+      output: {"task": {"title": "â Write"}}
+
+  - name: letters-of-any-script-in-an-id
+    cites: [checklist.derived]
+    files:
+      TODO.md: "- [ ] Größe 修复 e\u0301\n"
+    expect:
+      verdict: ready
+      task: "größe-修复-e\u0301-b099"
+
+  - name: byte-order-mark-before-a-box
+    cites: [read.encoding]
+    files:
+      TODO.md: "\ufeff- [ ] T1 One\n"
+    expect:
+      verdict: ready
+      task: T1
+
+  - name: replacement-character-as-written
+    cites: [read.encoding]
+    files:
+      TODO.md: "- [ ] T1 One \ufffd\n"
+    expect:
+      verdict: ready
+      task: T1
+
+  - name: en-dash-in-a-heading
+    cites: [workplan.title]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## T1 – Write
+
+        ```task
+        id: T1
+        status: todo
+        ```
+    expect:
+      verdict: ready
+      output: {"task": {"title": "Write"}}
+
+  - name: em-dash-in-a-heading
+    cites: [workplan.title]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## T1 — Write
+
+        ```task
+        id: T1
+        status: todo
+        ```
+    expect:
+      verdict: ready
+      output: {"task": {"title": "Write"}}
+
+  - name: middle-dot-in-a-heading
+    cites: [workplan.title]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## T1 · Write
+
+        ```task
+        id: T1
+        status: todo
+        ```
+    expect:
+      verdict: ready
+      output: {"task": {"title": "Write"}}
+
+  - name: wide-letters-in-a-yaml-value
+    cites: [read.yaml]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## T1
+
+        ```task
+        id: T1
+        status: todo
+        title: 修复 é 🚧
+        ```
+    expect:
+      verdict: ready
+      output: {"task": {"title": "修复 é 🚧"}}
+
+  - name: no-break-space-in-a-yaml-value
+    cites: [read.yaml]
+    format: workplan
+    files:
+      plan.md: "---\nid: WP\ntitle: Plan\nstatus: active\n---\n\n## T1\n\n```task\nid: T1\nstatus: todo\ntitle: a\u00a0b\n```\n"
+    expect:
+      verdict: ready
+      output: {"task": {"title": "a\u00a0b"}}
+
+  - name: line-separator-in-a-yaml-value
+    cites: [read.yaml]
+    format: workplan
+    files:
+      plan.md: "---\nid: WP\ntitle: Plan\nstatus: active\n---\n\n## T1\n\n```task\nid: T1\nstatus: todo\ntitle: a\u2028b\n```\n"
+    expect:
+      verdict: ready
+      output: {"task": {"title": "a\u2028b"}}
+
+  - name: next-line-in-a-yaml-value
+    cites: [read.yaml]
+    format: workplan
+    files:
+      plan.md: "---\nid: WP\ntitle: Plan\nstatus: active\n---\n\n## T1\n\n```task\nid: T1\nstatus: todo\ntitle: a\u0085b\n```\n"
+    expect:
+      verdict: ready
+      output: {"task": {"title": "a\u0085b"}}
+
+  - name: no-break-space-in-json
+    cites: [read.json]
+    format: stories
+    files:
+      prd.json: "[\u00a0{\"title\": \"A\", \"passes\": true}]\n"
+    expect:
+      verdict: invalid
+      diagnostics: ["error json-syntax 1"]
+
+  - name: line-separator-in-added-text
+    cites: [change.text]
+    format: stories
+    files:
+      prd.json: |
+        [{"id": "A", "title": "A", "passes": true}]
+    run: ["add", "B", "prd.json", "--description", "a\u2028b"]
+    expect:
+      contains: {"prd.json": ["a\\u2028b"]}
+
+  - name: composed-and-decomposed-paths
+    cites: [lease.hold]
+    format: workplan
+    files:
+      plan.md: "---\nid: WP\ntitle: Plan\nstatus: active\n---\n\n## A\n\n```task\nid: A\nstatus: todo\npaths: [é]\n```\n\n## B\n\n```task\nid: B\nstatus: todo\npaths: [e\u0301]\n```\n"
+    before:
+      - ["start", "A", "--worker", "ann"]
+    run: ["next", "--worker", "bob"]
+    expect:
+      verdict: waiting
+
+  - name: recorded-title-with-its-dash
+    cites: [runtime.former-title]
+    files:
+      TODO.md: |
+        - [ ] T001 — Write
+      .loopfile/states/todo-md-5dde4038/t001-bd516a3e.json: |
+        {"version": 1, "plan": "TODO.md", "task": "T001", "title": "— Write", "written": "todo", "state": "cancelled", "reason": "moot"}
+    expect:
+      verdict: done
+
+  - name: recorded-title-of-another-task
+    cites: [runtime.former-title]
+    files:
+      TODO.md: |
+        - [ ] T001 — Test
+      .loopfile/states/todo-md-5dde4038/t001-bd516a3e.json: |
+        {"version": 1, "plan": "TODO.md", "task": "T001", "title": "— Write", "written": "todo", "state": "cancelled", "reason": "moot"}
+    expect:
+      verdict: ready
+      task: T001

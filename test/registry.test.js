@@ -1,0 +1,52 @@
+import { existsSync, readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { parse } from "yaml";
+import { loadCases } from "../src/conformance/cases.ts";
+import { FORMAT_NAMES, FORMATS } from "../src/formats/registry.ts";
+import { HOSTS } from "../src/hosts/registry.ts";
+import { ROOT, sandbox } from "./support/index.js";
+
+const read = (path) => readFileSync(`${ROOT}/${path}`, "utf8");
+const cases = loadCases(`${ROOT}/conformance`);
+const catalogue = JSON.parse(read("schemas/catalog.json")).schemas;
+const [preCommit] = parse(read(".pre-commit-hooks.yaml"));
+
+/** A path for each of a format's usual places. */
+function usualPaths({ places = [], tree, fillsFolder, folderName }) {
+  const inTree = (place) => tree.taskFolders.map((folder) => `${place}/${folder}/a.md`);
+  const paths = places.flatMap((place) => (tree ? inTree(place) : place.replace("*", "a")));
+  return fillsFolder ? [...paths, `${folderName}/a.md`] : paths;
+}
+
+describe.each(FORMATS)("the format $name", (format) => {
+  const { name, schema = name, syntax, places = [], names = [] } = format;
+
+  test("has a folder, conformance cases and a place in the spec", () => {
+    expect(existsSync(`${ROOT}/src/formats/${name}/format.ts`)).toBe(true);
+    expect(cases.some((each) => each.format === name)).toBe(true);
+    expect(read("spec/reading.md").split("\n## ")[0]).toContain(name);
+  });
+
+  test("is taken by the pattern in .pre-commit-hooks.yaml, in each usual place", () =>
+    expect(usualPaths(format).filter((path) => !new RegExp(preCommit.files).test(path))).toEqual([]));
+
+  test("is in schemas/catalog.json if it is JSON, under its own places only", () => {
+    const entry = catalogue.find(({ url }) => url === `./${schema}.schema.json`);
+    expect(entry !== undefined).toBe(syntax === "json");
+    const own = [...places.map((place) => `**/${place}`), ...names];
+    expect(entry?.fileMatch.filter((glob) => !own.includes(glob)) ?? []).toEqual([]);
+  });
+});
+
+test("the help names every format and every host", () => {
+  const box = sandbox();
+  const missing = (names, { stdout, stderr }) => names.filter((name) => !(stdout + stderr).includes(name));
+  const starters = FORMATS.flatMap(({ name, starter }) => (starter ? name : []));
+  const hosts = HOSTS.map(({ name }) => name);
+  expect(missing(starters, box.run("init --help"))).toEqual([]);
+  expect(missing(FORMAT_NAMES, box.run("next --format none"))).toEqual([]);
+  expect(missing(hosts, box.run("install --help"))).toEqual([]);
+});
+
+test("the package has one version on npm and on Deno", () =>
+  expect(JSON.parse(read("deno.json")).version).toBe(JSON.parse(read("package.json")).version));
