@@ -86,3 +86,8 @@ test("the built library runs with a browser's globals alone", async () => {
     runInNewContext(`${outputFiles[0].text}; loopfile.nextTask(text).id`, { text, TextDecoder, TextEncoder }),
   ).toBe("A");
 });
+
+// Patterns spell other characters as escapes. One of them as it is doubles the time that a bundle takes to read.
+test.each(["quick", "hook", "full"])("the %s bundle is ASCII", (name) =>
+  expect(readFileSync(`${ROOT}/dist/${name}.js`, "utf8").match(/.{0,20}[^\0-~]/g)).toBe(null),
+);

@@ -8,7 +8,6 @@ import { plural } from "../../model/words.ts";
 import { schemaBytes, schemaNames } from "../../system/package-files.ts";
 import { type Arguments, type Command, PLAN_FLAGS, REPORTER_FLAG } from "../command.ts";
 import { diagnosticLines, showSome } from "../render/diagnostics.ts";
-import { diffHeader, hunkLines } from "../render/diff.ts";
 import { report, reporting } from "../render/reporters.ts";
 import { mermaid, statusLines } from "../render/status.ts";
 import { stdout, watchSignals } from "../terminal.ts";
@@ -16,12 +15,13 @@ import { VERIFIED_FLAG } from "./ask.ts";
 
 const WATCH_MS = 500;
 
-function validate(args: Arguments): number {
+async function validate(args: Arguments): Promise<number> {
   const { operands, call, reporter } = args;
   const dryRun = args.has("dry-run");
   if (dryRun && !args.has("fix")) throw usage("--dry-run goes with --fix.");
   const fixed = args.has("fix") ? fixPlans(operands, call, dryRun) : undefined;
   if (fixed && dryRun && reporter === "text") {
+    const { diffHeader, hunkLines } = await import("../render/diff.ts");
     stdout.lines(
       fixed.flatMap(({ path, line, before, after }, nth) => [
         ...(path === fixed[nth - 1]?.path ? [] : diffHeader(path)),

@@ -14,7 +14,8 @@ const STRAY_BOX = new RegExp(
 );
 /** A done task without a plain space after its marker. */
 const SPOILT_ITEM = /^[ \t>]*[-+*](?:\u00a0 ?)?(\[[xX]\])(?!\()/gm;
-const WORD_BOX = /^(?:☐|\[(?:todo|wip|doing|blocked|pending|in[ _-]progress)\](?![(:[]))/i;
+/** The ballot box character, or a status in brackets. */
+const WORD_BOX = /^(?:\u2610|\[(?:todo|wip|doing|blocked|pending|in[ _-]progress)\](?![(:[]))/i;
 const CUT_BOX = /^\[.?\s*$/;
 const CELL_BOX = /\|[ \t]*(?:[-*][ \t]+)?(\[ \])(?!\()/g;
 
@@ -26,7 +27,7 @@ export function reportLostBoxes(findings: Findings, block: Block, taken: number)
   }
   const from = block.start === taken ? taken + 3 : block.start;
   const content = findings.source.text.slice(from, block.end);
-  if (!/[[☐]/.test(content)) return;
+  if (!/[[\u2610]/.test(content)) return;
   const word = block.kind === "paragraph" && from === block.start ? WORD_BOX.exec(content) : null;
   if (word) {
     const span = { start: from, end: from + word[0].length };
@@ -64,6 +65,6 @@ export function reportLostBoxes(findings: Findings, block: Block, taken: number)
 
 /** Whether what follows a box explains it, as in "[ ] = todo". */
 function isLegend(text: string, boxEnd: number): boolean {
-  const [, sign, words = ""] = /^[ *]*([=:–—-]?) *([A-Za-z ]*)/.exec(text.slice(boxEnd, boxEnd + 60)) ?? [];
+  const [, sign, words = ""] = /^[ *]*([=:\u2013\u2014-]?) *([A-Za-z ]*)/.exec(text.slice(boxEnd, boxEnd + 60)) ?? [];
   return sign === "=" || stateOfWord(words) !== undefined;
 }

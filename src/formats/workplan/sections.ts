@@ -2,8 +2,9 @@ import type { Block } from "../../syntax/markdown-blocks.ts";
 import { unescapeMarkdown } from "../../syntax/markdown-text.ts";
 import { isTaskFence } from "./fences.ts";
 
-const SEPARATOR = /^(?:\s*[:.)]\s+|\s+[-–—·]\s+|\s+|:?$)/;
-export const FORMER_SEPARATOR = /^(?:\s*[:.)]\s+|\s+[-·]\s+|\s+|:?$)/;
+/** Punctuation, or a hyphen, dash or middle dot between spaces. */
+const SEPARATOR = /^(?:\s*[:.)]\s+|\s+[-\u2013\u2014\u00b7]\s+|\s+|:?$)/;
+export const FORMER_SEPARATOR = /^(?:\s*[:.)]\s+|\s+[-\u00b7]\s+|\s+|:?$)/;
 
 /** A heading less a leading `Task:` or id; the id when nothing else is left. */
 export function titleOf(heading: string, id: string, separators = SEPARATOR): string {
