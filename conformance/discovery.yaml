@@ -455,7 +455,7 @@ cases:
     files:
       ralph/prd.json: |
         [{"id": "A", "passes": true}]
-      ralph/progress.txt: |
+      ralph/ideas.txt: |
         - [x] Tried it
     run: ["check-done", "ralph"]
     expect:
@@ -511,3 +511,49 @@ cases:
     expect:
       verdict: ready
       task: B
+
+  - name: folder-leaves-notes-and-copies
+    cites: [read.folder]
+    format: checklist
+    files:
+      plans/a.md: |
+        - [x] T1 One
+      plans/README.txt: |
+        - [ ] T2 Two
+      plans/CHANGELOG: |
+        - [ ] T2 Two
+      plans/b.md.1: |
+        - [ ] T2 Two
+      plans/progress.txt: |
+        - [ ] T2 Two
+    run: ["check-done", "plans"]
+    expect:
+      verdict: done
+
+  - name: folder-leaves-settings-with-comments
+    cites: [read.folder]
+    format: checklist
+    files:
+      plans/a.md: |
+        - [x] T1 One
+      plans/deno.jsonc: |
+        {
+          // Mine
+          "name": "x"
+        }
+    run: ["check-done", "plans"]
+    expect:
+      verdict: done
+
+  - name: folder-takes-stories-in-txt
+    cites: [read.folder]
+    format: stories
+    files:
+      plans/a.md: |
+        - [x] T1 One
+      plans/b.txt: |
+        [{"id": "B", "passes": false}]
+    run: ["check-done", "plans"]
+    expect:
+      verdict: invalid
+      diagnostics: ["error ambiguous-plan 1"]

@@ -12,10 +12,10 @@ const catalogue = JSON.parse(read("schemas/catalog.json")).schemas;
 const [preCommit] = parse(read(".pre-commit-hooks.yaml"));
 
 /** A path for each of a format's usual places. */
-function usualPaths({ places = [], tree, fillsFolder, folderName }) {
+function usualPaths({ places = [], tree, ownsFolder, folderName }) {
   const inTree = (place) => tree.taskFolders.map((folder) => `${place}/${folder}/a.md`);
   const paths = places.flatMap((place) => (tree ? inTree(place) : place.replace("*", "a")));
-  return fillsFolder ? [...paths, `${folderName}/a.md`] : paths;
+  return ownsFolder ? [...paths, `${folderName}/a.md`] : paths;
 }
 
 describe.each(FORMATS)("the format $name", (format) => {
@@ -36,6 +36,12 @@ describe.each(FORMATS)("the format $name", (format) => {
     const own = [...places.map((place) => `**/${place}`), ...names];
     expect(entry?.fileMatch.filter((glob) => !own.includes(glob)) ?? []).toEqual([]);
   });
+});
+
+test.each(FORMATS.filter(({ starter }) => starter))("the starter of $name is detected as that", ({ name }) => {
+  const box = sandbox();
+  const { path } = box.json(["init", "--format", name]);
+  expect(box.json(["next", path]).plans).toEqual([{ path, format: name, verdict: "ready" }]);
 });
 
 test("the help names every format and every host", () => {

@@ -9,11 +9,17 @@ test.each([
   "password_min_length=1200, sort_key=created_at, primary_key=user_id",
   "TOKEN_FILE=/run/secrets/api and secretary=Maria",
   "use_token=true, password=$DB_PASSWORD, token=<your-token>",
+  "sort_key=createdAt, SORT_KEY=name, token_limit=1.5M, sk-i18n-migration-notes.md",
   "Use Bearer token-based auth",
 ])("ordinary words stay: %s", (text) => expect(maskSecrets(text)).toBe(text));
 
 test.each([
   ["password=swordfish", "password=[masked]"],
+  ["DB_PASSWORD_PROD=hunter2 password1=letmein99", "DB_PASSWORD_PROD=[masked] password1=[masked]"],
+  ["client_secret_prod=opensesame signing_key=sesame", "client_secret_prod=[masked] signing_key=[masked]"],
+  ["AUTHORIZATION_CODE=4f9Xk2LmQ8zP7wR1", "AUTHORIZATION_CODE=[masked]"],
+  ["tokens=4f9Xk2LmQ8zP7wR1", "tokens=[masked]"],
+  ["glpat-abcdefghij-KLMNOPQRS, Bearer my-secret-token-123", "[masked], Bearer [masked]"],
   ["DB_PASS=swordfish", "DB_PASS=[masked]"],
   ["ENCRYPTION_KEY=correct-horse", "ENCRYPTION_KEY=[masked]"],
   ['"apiKey": "123456"', '"apiKey": "[masked]"'],

@@ -155,7 +155,7 @@ function storeManifest(
   return { manifest_path, manifest_format: isProse ? null : format.name };
 }
 
-/** The stored manifest, if it is a plan. One that was handed in as a plan stays one, so emptying it passes nothing. */
+/** The stored manifest, if it is a plan. One handed in as a plan is still checked as one after it is emptied. */
 function manifestOf(queue: QueueFile, task: ActiveTask, call: Call): { file: string; call: Call } | undefined {
   const file = queue.resolve(task.manifest_path ?? `${queue.folderOf(task.id)}/manifest.md`);
   const format = formatNamed(task.manifest_format ?? undefined);

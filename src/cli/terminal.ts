@@ -125,9 +125,12 @@ export function watchSignals(): AbortSignal {
 
 export const interruption: { code?: number; signal?: AbortSignal } = {};
 
+/** An indented line is a command to copy, so it is never wrapped. */
+export const isCommand = (line: string) => /^\s+loopfile /.test(line);
+
 /** Prints a command's result: as JSON when that is asked for, else in words. */
 export function respond(args: { has(flag: string): boolean }, result: object, ...lines: string[]): 0 {
   if (args.has("json")) stdout.json(result);
-  else stdout.lines(lines.map((line) => [/^\s+loopfile /.test(line) ? line : stdout.wrap(line, "    ", 0)]));
+  else stdout.lines(lines.map((line) => [isCommand(line) ? line : stdout.wrap(line, "    ", 0)]));
   return 0;
 }

@@ -14,9 +14,9 @@ export interface FormatDefinition<Name extends string = string> extends FormatRu
 
   /** File names, in lower case, that hint at this format. */
   names?: readonly string[];
-  /** A folder name that hints at it. With `fillsFolder`, every Markdown file in there is meant as a plan. */
+  /** A folder name that hints at it. With `ownsFolder`, every Markdown file in there is meant as a plan. */
   folderName?: string;
-  fillsFolder?: boolean;
+  ownsFolder?: boolean;
   /** Paths from a project's folder at which a file is a plan, however broken. `*` is any one folder. */
   places?: readonly string[];
   /** File names that are also used for notes, so that the content has to show a plan. */
@@ -31,7 +31,7 @@ export interface FormatDefinition<Name extends string = string> extends FormatRu
   /** Whether the content is enough, in a file whose name suggests this format, to rule out the others. */
   confirmsHint?(input: Input): boolean;
   /** Whether a file that was detected, but that nobody named, is meant as a plan. By default it is. */
-  isMeant?(input: Input): boolean;
+  isIntendedAsPlan?(input: Input): boolean;
 
   /** Fills in `input.plan`, and never throws. Gives no editor for a state file, or for one too broken to edit. */
   read(input: Input, options: ReadOptions): Editor | undefined;
@@ -48,7 +48,7 @@ export interface TreeFormat {
   /** The subfolders that hold tasks. */
   taskFolders: readonly string[];
   /** Names of files, and of folders at the top, that are not looked at. */
-  passedOver: RegExp;
+  ignored: RegExp;
   /** Makes one plan of the task files. `strays` are the paths of Markdown files outside the task folders. */
   join(plan: Plan, files: readonly PlanFile[], strays: readonly string[], aliases?: Aliases): Editor;
 }

@@ -4,7 +4,7 @@ import { FORMATS, type Format } from "./registry.ts";
 
 /** Names of files that may hold boxes or examples, and are passed over unless a person names them. */
 export const NEVER_PLANS =
-  /^(?:\.|(?:readme|changelog|contributing|agents|claude|gemini|index|_?template|pull_request_template)\.md$|(?:package(?:-lock)?|tsconfig.*)\.json$)/i;
+  /^(?:\.|(?:readme|changelog|contributing|agents|claude|gemini|index|_?template|pull_request_template)(?:\.(?:md|markdown|txt|rst))?$|(?:package(?:-lock)?|tsconfig.*)\.json$)/i;
 
 /** Reads a file that a tool came across and nobody named as a plan. It gives nothing for one that is not meant as one. */
 export function readIfPlan(path: string, content: string | Uint8Array): ReturnType<typeof read> | undefined {
@@ -12,7 +12,7 @@ export function readIfPlan(path: string, content: string | Uint8Array): ReturnTy
   if (NEVER_PLANS.test(name)) return undefined;
   const format = FORMATS.find(({ tree }) => tree && tree.folderName === top && tree.taskFolders.includes(folder));
   const reading = read(path, content, { format });
-  return reading.format && reading.format.isMeant?.(reading.input) !== false ? reading : undefined;
+  return reading.format && reading.format.isIntendedAsPlan?.(reading.input) !== false ? reading : undefined;
 }
 
 /** The first format with a starter that is written in the syntax of a file's extension. */
@@ -31,6 +31,6 @@ export function kindOf({ format, plan, source }: Reading, hasPlanExtension: bool
     return (format.starter || format.places) && !isNotes ? format : undefined;
   }
   const isCutOff = /^\s*(?:$|-{1,3}\s*$|---\s+\w+:(?![\s\S]*\n---))/.test(source.text);
-  const isBroken = isCutOff || plan.diagnostics[0]?.code !== "unknown-format";
+  const isBroken = isCutOff || !plan.diagnostics.some(({ code }) => code === "unknown-format");
   return hasPlanExtension && isBroken ? usualFormatFor(source.path) : undefined;
 }

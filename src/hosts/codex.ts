@@ -28,6 +28,6 @@ export const codexHost: Host = {
     }
   },
   todo: ["Trust the project in Codex, and trust the hook with /hooks. Until then Codex skips it."],
-  parse: (input) => ("turn_id" in input ? usualEvent(input, "turn_id") : undefined),
+  parse: (input) => ("turn_id" in input ? usualEvent(input) : undefined),
   answer: usualAnswer,
 };

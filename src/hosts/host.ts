@@ -18,7 +18,7 @@ export interface Host {
   editMcpFile?(files: PendingFiles, command?: readonly string[]): void;
   /** What the user still has to do after an installation. */
   todo: string[];
-  /** Reads an event, if this host has sent it. */
+  /** Reads an event, but only one that this host has sent: hosts share names of events. */
   parse(input: Mapping): StopEvent | undefined;
   answer(reply: Reply): object;
 }
@@ -43,8 +43,8 @@ export function textIn(input: Mapping, key: string): string | null {
   return typeof input[key] === "string" && input[key] !== "" ? input[key] : null;
 }
 
-/** Reads the keys that the hosts share. `turnKey` names the turn's id, where a host sends one. */
-export function usualEvent(input: Mapping, turnKey = ""): StopEvent {
+/** Reads the keys that the hosts share. `turnKey` names the turn's id. */
+export function usualEvent(input: Mapping, turnKey = "turn_id"): StopEvent {
   const roots = Array.isArray(input.workspace_roots) ? input.workspace_roots : [];
   const turnId = textIn(input, turnKey);
   return {

@@ -5,7 +5,7 @@ import { cursorHost } from "./cursor.ts";
 import { geminiHost } from "./gemini.ts";
 import { type Host, type StopEvent, textIn } from "./host.ts";
 
-/** Every host. Claude Code's events have no sign of their own, so it comes first and is asked last. */
+/** Every host. They are asked from last to first, and Claude Code takes any event that no other has claimed. */
 export const HOSTS: readonly Host[] = [claudeHost, codexHost, geminiHost, cursorHost];
 
 /** Nothing for an event that is not a conversation's own attempt to stop. */

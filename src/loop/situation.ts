@@ -39,7 +39,7 @@ export interface Situation {
 /** The paths that a loop asks about. A folder of workplans stays a folder, so that a plan added to it counts. */
 export function pathsToWatch(given: readonly string[], loaded: readonly LoadedPlan[]): string[] {
   const own = loaded[0]?.kind;
-  if (!own?.fillsFolder || loaded.some(({ kind }) => kind !== own)) return loaded.map(({ path }) => path);
+  if (!own?.ownsFolder || loaded.some(({ kind }) => kind !== own)) return loaded.map(({ path }) => path);
   const folderOf = (path: string) =>
     upFrom(dirname(path)).find((each) => basename(each) === own.folderName) ??
     (given.length > 0 && dirname(path) !== "." ? dirname(path) : path);

@@ -91,7 +91,7 @@ export class Claims {
 
   /** A claim of anyone but `worker` that overlaps the path. */
   rival(path: string, worker: string): { path: string; owner: string } | undefined {
-    // Claims that overlap have one owner, so a claim that covers the path speaks for all inside it.
+    // Claims that overlap have one owner, so it is enough to check the one that encloses the path.
     const covering = this.owners.has(path) ? path : this.above(path);
     const claim = covering ?? this.below(path).find((each) => this.owners.get(each) !== worker);
     const owner = claim === undefined ? undefined : this.owners.get(claim);

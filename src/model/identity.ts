@@ -53,7 +53,7 @@ function isRewording(before: string, after: string): boolean {
 }
 
 /** What a record holds, so that a new task with a reused id inherits nothing. */
-export function marksOf({ format, tasks }: Plan, task: Task, titleOf = TITLES[0]) {
+export function recordIdentityOf({ format, tasks }: Plan, task: Task, titleOf = TITLES[0]) {
   const title = titleOf(task);
   const namesakes = format?.idsFollowText ? tasks.filter((each) => titleOf(each) === title).length - 1 : 0;
   return { title, namesakes: namesakes || undefined };
@@ -65,9 +65,13 @@ export function hasTitle(task: Task, title: string): boolean {
   return TITLES.some((titleOf) => titleOf(task) === title);
 }
 
-/** Tasks with one text go by their order, so a record is only surely this task's while their number is the same. */
-export function hasMarks(plan: Plan, task: Task, record: { title: string; namesakes?: number | undefined }): boolean {
+/** Tasks with the same text are told apart by position, so a record matches only while their count is unchanged. */
+export function matchesRecord(
+  plan: Plan,
+  task: Task,
+  record: { title: string; namesakes?: number | undefined },
+): boolean {
   return TITLES.some(
-    (titleOf) => titleOf(task) === record.title && marksOf(plan, task, titleOf).namesakes === record.namesakes,
+    (titleOf) => titleOf(task) === record.title && recordIdentityOf(plan, task, titleOf).namesakes === record.namesakes,
   );
 }

@@ -3,7 +3,7 @@ import type { FormatDefinition, PlanFile, TreeFormat } from "../formats/definiti
 import { kindOf, NEVER_PLANS } from "../formats/recognise.ts";
 import { FORMATS } from "../formats/registry.ts";
 import { invalid } from "../model/errors.ts";
-import { entriesOf, isInside, realPath, statOf, upFrom } from "../system/files.ts";
+import { attempt, entriesOf, isInside, realPath, statOf, upFrom, withFileErrors } from "../system/files.ts";
 import { projectOf } from "./root.ts";
 
 export interface FoundPlan {
@@ -18,9 +18,9 @@ export interface FoundPlan {
 export type Peek = (file: string) => PlanFile;
 
 export const PLAN_EXTENSION = /\.(?:md|markdown|jsonc?)$/i;
-/** Backups, logs and programs may hold a copy of a plan, and are none. */
-const NO_PLAN_EXTENSION =
-  /(?:~|\.(?:bak|orig|old|rej|swp|tmp|log|out|patch|diff|[cm]?[jt]sx?|py|rb|go|rs|java|php|(?:ba|z)?sh|html?|ya?ml))$/i;
+/** Backups such as `plan.md.1`, logs and programs may hold a copy of a plan, and are none. */
+const COPY_OR_PROGRAM =
+  /(?:[~#]|progress\.txt|\.(?:md|json)\.\w+|\.(?:bak|orig|old|log|out|patch|diff|geojson|[cm]?[jt]sx?|py|rb|go|rs|java|php|(?:ba|z)?sh|html?|ya?ml))$/i;
 
 function isTree(folder: string, { taskFolders }: TreeFormat): boolean {
   return entriesOf(folder).some((entry) => taskFolders.includes(entry.name) && !entry.isFile());
@@ -56,7 +56,7 @@ export function discover(cwd: string, peek: Peek): FoundPlan[] {
 /** The plans of a folder that was named: those in its usual places, and the files directly in it. */
 export function plansIn(folder: string, peek: Peek): FoundPlan[] {
   const name = basename(folder);
-  const filler = FORMATS.find(({ fillsFolder, folderName }) => fillsFolder && folderName === name);
+  const filler = FORMATS.find(({ ownsFolder, folderName }) => ownsFolder && folderName === name);
   if (filler) return inOwnFolder(folder, filler, peek);
   const own = entriesOf(folder).flatMap((entry) => (NEVER_PLANS.test(entry.name) ? [] : join(folder, entry.name)));
   const usual = own.filter((file) => PLAN_EXTENSION.test(file));
@@ -69,8 +69,8 @@ export function plansIn(folder: string, peek: Peek): FoundPlan[] {
   const nested = FORMATS.flatMap(({ nestedPlaces = [] }) => nestedPlaces.flatMap((place) => expand(folder, place)));
   const rest = [...usual, ...nested].filter((file) => !placed.some((each) => each.file === file));
   const found = placed.concat(rest.flatMap((file) => byContent(file, peek)));
-  // A few boxes make an imported format, so a progress.txt beside a plan of another kind is only notes.
-  const fits = ({ kind }: FoundPlan) => !kind.isImported || found.every((each) => each.kind === kind);
+  // Any text with a box reads as a checklist, so beside a plan of another format such a file is only notes.
+  const fits = ({ kind }: FoundPlan) => !kind.idsFollowText || found.every((each) => each.kind === kind);
   return found.concat(own.flatMap((file) => (PLAN_EXTENSION.test(file) ? [] : byContent(file, peek))).filter(fits));
 }
 
@@ -78,7 +78,7 @@ function inUsualPlaces(folder: string, peek: Peek): FoundPlan[] {
   const names = new Set(entriesOf(folder).map(({ name }) => name));
   return FORMATS.flatMap((kind) => [
     ...(kind.likelyNames ?? []).flatMap((name) => (names.has(name) ? byContent(join(folder, name), peek) : [])),
-    ...(kind.fillsFolder && kind.folderName ? inOwnFolder(join(folder, kind.folderName), kind, peek) : []),
+    ...(kind.ownsFolder && kind.folderName ? inOwnFolder(join(folder, kind.folderName), kind, peek) : []),
     ...atPlaces(folder, kind, names),
   ]);
 }
@@ -106,14 +106,18 @@ function inOwnFolder(folder: string, kind: FormatDefinition, peek: Peek): FoundP
     const isIndex = /^index\.md$/i.test(entry.name);
     if (!isIndex && (NEVER_PLANS.test(entry.name) || entry.name === "templates")) return [];
     if (!isIndex && /\.(?:md|markdown)$/i.test(entry.name) && !entry.isDirectory()) return [{ file, kind }];
-    if (statOf(file)?.isFile()) return byContent(file, peek).filter((found) => found.kind === kind);
+    if (!attempt(() => statOf(file))?.isDirectory())
+      return byContent(file, peek).filter((found) => found.kind === kind);
     return isInside(realPath(file), realPath(folder)) ? [] : inOwnFolder(file, kind, peek);
   });
 }
 
 function byContent(file: string, peek: Peek): FoundPlan[] {
-  if (NO_PLAN_EXTENSION.test(file) || !statOf(file)?.isFile()) return [];
+  const hasPlanExtension = PLAN_EXTENSION.test(file);
+  if (!hasPlanExtension && COPY_OR_PROGRAM.test(file)) return [];
+  const stats = hasPlanExtension ? withFileErrors("read", file, () => statOf(file)) : attempt(() => statOf(file));
+  if (!stats?.isFile()) return [];
   const firstRead = peek(file);
-  const kind = kindOf(firstRead, PLAN_EXTENSION.test(file));
+  const kind = kindOf(firstRead, hasPlanExtension);
   return kind ? [{ file, kind, firstRead }] : [];
 }

@@ -2,7 +2,7 @@ import { basename, dirname, join } from "node:path";
 import type { Editor, FormatDefinition, PlanEdit, PlanFile } from "../formats/definition.ts";
 import { invalid, LoopfileError } from "../model/errors.ts";
 import { graphOf } from "../model/graph.ts";
-import { hasMarks, hasTitle } from "../model/identity.ts";
+import { hasTitle, matchesRecord } from "../model/identity.ts";
 import { emptyPlan, type Plan, type Task } from "../model/plan.ts";
 import { didYouMean, nearest } from "../model/suggest.ts";
 import { Source } from "../syntax/source.ts";
@@ -114,7 +114,8 @@ function applyTaskStates(loaded: LoadedPlan, records: readonly TaskState[]): voi
     const task = taskIn(loaded, record.task);
     if (task?.state !== record.written || record.state === "done") continue;
     // A cancellation that passed to another task could make a false "done", so it needs the stricter match.
-    if (!(record.state === "cancelled" ? hasMarks(loaded.plan, task, record) : hasTitle(task, record.title))) continue;
+    if (!(record.state === "cancelled" ? matchesRecord(loaded.plan, task, record) : hasTitle(task, record.title)))
+      continue;
     task.state = record.state;
     task.reason = record.reason;
   }

@@ -61,7 +61,7 @@ export function targetsOf(paths: readonly string[], call: Call, kinds: "one" | "
     const all = find((file) =>
       readPlanFile(file, show(file), readIfPresent(file) ?? new Uint8Array(), { format: undefined, tag }),
     );
-    // A broken file goes with the plans beside it, so that its own fault is reported and --format cannot leave it out.
+    // A broken file gets its neighbours' format, so that its own error is reported and --format cannot leave it out.
     const known = [call.format, ...all.map(({ kind, firstRead }) => (firstRead?.format === null ? undefined : kind))];
     for (const each of all.filter(({ firstRead }) => firstRead?.format === null))
       each.kind = known.find((kind) => kind?.syntax === each.kind.syntax && !kind.tree) ?? each.kind;

@@ -19,7 +19,7 @@ const PATIENCE_MS = 3000;
 export function readTree(
   { file: tree, path: shown }: Target,
   format: FormatDefinition,
-  { taskFolders, passedOver }: TreeFormat,
+  { taskFolders, ignored }: TreeFormat,
   allow: (file: string) => void,
 ): { files: PlanFile[]; strays: string[] } {
   const cache = new Map<string, PlanFile>();
@@ -30,7 +30,7 @@ export function readTree(
   const everSeen = new Set<string>();
   const deadline = Date.now() + PATIENCE_MS;
   for (let pass = 0; Date.now() < deadline || pass < 3; pass++) {
-    const listed = withFileErrors("read", shown, () => listTree(tree, passedOver, allow));
+    const listed = withFileErrors("read", shown, () => listTree(tree, ignored, allow));
     if (listed.names.length > LIMITS.tasks)
       throw invalid("limit-exceeded", `The tree has more than the limit of ${LIMITS.tasks} tasks.`, shown);
     const inStatus = (name: string) => taskFolders.includes(name.slice(0, name.indexOf("/")));
@@ -54,7 +54,7 @@ export function readTree(
 
 function listTree(
   tree: string,
-  passedOver: RegExp,
+  ignored: RegExp,
   allow: (file: string) => void,
 ): { names: string[]; isSettled: boolean } {
   const began = Date.now();
@@ -66,7 +66,7 @@ function listTree(
     if (isLinked && folders.map(realPath).includes(realPath(folder))) return;
     folders.push(folder);
     for (const entry of readdirSync(folder, { withFileTypes: true })) {
-      if (passedOver.test(entry.name) && (depth === 0 || entry.isFile())) continue;
+      if (ignored.test(entry.name) && (depth === 0 || entry.isFile())) continue;
       const isLink = entry.isSymbolicLink();
       if (isLink) allow(join(folder, entry.name));
       if (entry.isDirectory() || (isLink && statOf(join(folder, entry.name))?.isDirectory()))

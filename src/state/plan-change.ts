@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Editor, PlanEdit } from "../formats/definition.ts";
 import { refused } from "../model/errors.ts";
-import { marksOf } from "../model/identity.ts";
+import { recordIdentityOf } from "../model/identity.ts";
 import type { Task } from "../model/plan.ts";
 import { progressOf } from "../model/progress.ts";
 import type { State } from "../model/state.ts";
@@ -41,7 +41,7 @@ export class PlanChange {
     const { edits, written, keepsReason } = editor.setState(task, state, reason, this.#leaseOn(task));
     this.#edits.push(...edits);
     const file = recordFile("states", loaded, task.id);
-    const record: TaskState = { ...this.#keyOf(task), ...marksOf(loaded.plan, task), written, state, reason };
+    const record: TaskState = { ...this.#keyOf(task), ...recordIdentityOf(loaded.plan, task), written, state, reason };
     if (written === state && (reason === null || keepsReason)) writes.remove(file);
     else writes.write(file, jsonBytes(record));
     task.state = state;

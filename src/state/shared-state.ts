@@ -18,8 +18,8 @@ export const LEASES = "leases.json";
 export const JOURNAL = "journal.jsonl";
 /** For each topic: the types of entry that matter, and text that a journal with any such entry must contain. */
 const TOPICS = {
-  questions: { types: "init|ask|answer|delegate|accept|dismiss", signs: ["human_only", 'environment"'] },
-  claims: { types: "init|register|claim|release|transfer|delegate|accept|dismiss", signs: ["claim"] },
+  questions: { types: "init|ask|answer|delegate|accept|dismiss", substrings: ["human_only", 'environment"'] },
+  claims: { types: "init|register|claim|release|transfer|delegate|accept|dismiss", substrings: ["claim"] },
 };
 const NO_LIMIT = 2 ** 29;
 
@@ -87,7 +87,7 @@ export class SharedState {
     const { buffer, byteOffset, length } = this.bytes(JOURNAL) ?? new Uint8Array();
     const bytes = Buffer.from(buffer, byteOffset, length);
     team = null;
-    if (TOPICS[topic].signs.some((sign) => bytes.includes(sign))) {
+    if (TOPICS[topic].substrings.some((substring) => bytes.includes(substring))) {
       const wanted = new RegExp(`"type":\\s*"(?:${TOPICS[topic].types})"`);
       const lines = textOf(bytes).split("\n");
       const part = this.journal(lines.filter((line) => wanted.test(line)).join("\n"));

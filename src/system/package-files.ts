@@ -6,9 +6,7 @@ const SUFFIX = ".schema.json";
 
 /** A path in Loopfile's own package, whether it runs from source or from a bundle. */
 export function packageFile(...parts: string[]): string {
-  const root = upFrom((import.meta as { dirname?: string }).dirname ?? "").find((folder) =>
-    statOf(join(folder, "schemas", `report${SUFFIX}`)),
-  );
+  const root = upFrom(import.meta.dirname ?? "").find((folder) => statOf(join(folder, "schemas", `report${SUFFIX}`)));
   if (!root) throw new Error("The package's schemas folder is missing. Install it again.");
   return join(root, ...parts);
 }

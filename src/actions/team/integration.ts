@@ -126,7 +126,7 @@ async function validateMerge(
   }
 }
 
-/** Plans need no claim, so a child's commits could otherwise weaken one. */
+/** Anyone may edit a plan without a claim, so this checks that the child has not weakened one. */
 function requireSameGoal(scratch: string, before: string, name: string): void {
   let faults: readonly Diagnostic[];
   try {

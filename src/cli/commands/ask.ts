@@ -7,7 +7,7 @@ import { oneLine } from "../../model/words.ts";
 import { type Arguments, type Command, PLAN_FLAGS } from "../command.ts";
 import { showSome } from "../render/diagnostics.ts";
 import { nameOf, verdictLine } from "../render/verdict.ts";
-import { type Channel, stderr, stdout } from "../terminal.ts";
+import { type Channel, isCommand, stderr, stdout } from "../terminal.ts";
 
 const EXIT = { done: 0, ready: 1, invalid: 2, blocked: 3, waiting: 4 };
 export const VERIFIED_FLAG = { verified: "Count a done task with checks as open until it has a receipt" };
@@ -17,7 +17,7 @@ function showVerdict({ decision }: Answer, channel: Channel): void {
     decision.verdict === "blocked" || decision.verdict === "waiting" ? explain(decision.planDecisions) : [];
   channel.lines([
     verdictLine(decision, channel.width),
-    ...reasons.map((line) => [`  ${line.startsWith(" ") ? line : channel.wrap(line, "    ", 2)}`]),
+    ...reasons.map((line) => [`  ${isCommand(line) ? line : channel.wrap(line, "    ", 2)}`]),
   ]);
 }
 

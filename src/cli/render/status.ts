@@ -69,7 +69,7 @@ function planLines(decided: PlanDecision, all: boolean): Piece[][] {
   return lines;
 }
 
-/** The dependencies as a Mermaid flowchart. Nodes get names of our own, and every sign in a label is an entity. */
+/** The dependencies as a Mermaid flowchart. Nodes get generated ids, and punctuation in labels is escaped. */
 export function mermaid({ planDecisions }: Decision): string {
   const label = (text: string) =>
     clip(oneLine(text), 80).replace(/[!-'*+;<=>@[-^`{-~]/g, (sign) => `#${sign.charCodeAt(0)};`);

@@ -15,7 +15,7 @@ export function checklistEditor({ tasks }: Plan, { text }: Source): Editor {
   return {
     setState(task, state) {
       const { box } = itemOf(task);
-      // No mark means cancelled. The box is left open, so that other tools do not count the task as done.
+      // The format has no mark for cancelled. The box is left open, so that other tools do not count the task as done.
       const written = state === "cancelled" ? "todo" : state;
       if (box.state === written) return { edits: [], written, keepsReason: false };
       const inUse = tasks.find((other) => itemOf(other).box.state === written);

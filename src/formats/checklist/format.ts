@@ -23,7 +23,7 @@ export const checklistFormat: FormatDefinition<"checklist"> = {
       "closed" in block && !block.closed && OPEN_ITEM.test(text.slice(block.start, block.end));
     return blocks.some((block) => boxOf(text, block)) || (!hint && blocks.some(hidesBox));
   },
-  isMeant: ({ plan }) => plan.tasks.length + plan.diagnostics.length > 0,
+  isIntendedAsPlan: ({ plan }) => plan.tasks.length + plan.diagnostics.length > 0,
   read: readChecklist,
   starter: { path: "TODO.md", render: (title) => `# ${escapeMarkdown(title)}\n\n- [ ] T001 ${FIRST_TASK.title}\n` },
   hints: { boxes: { " ": "todo", x: "done", "-": "in progress", "!": "blocked" } },

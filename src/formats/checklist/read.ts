@@ -45,7 +45,7 @@ export function readChecklist(input: Input): Editor | undefined {
       if (parent >= 0) taskOf.set(block, parent);
       continue;
     }
-    if (!findings.allows(plan.tasks.length + 1)) return undefined;
+    if (!findings.isWithinTaskLimit(plan.tasks.length + 1)) return undefined;
     lastBox = box.start;
     if (!box.state) reportMark(findings, box);
     const { line, isStarred } = textAfter(text, box);

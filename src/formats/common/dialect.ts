@@ -5,7 +5,7 @@ export type Dialect = Readonly<Record<State, readonly string[]>>;
 
 /** These read as a state but say more than it, so they are never written in its place. */
 const NARROW_WORDS = new Set(["review", "deferred", "ready for qa", "partial", "backlog"]);
-/** A file that uses one word of a pair wants the other. */
+/** Where a file uses one word of a pair, its partner is written. */
 const PAIRS: Readonly<Record<string, string>> = {
   failing: "passing",
   passing: "failing",

@@ -54,12 +54,12 @@ export class Fields<Document extends DataDocument = DataDocument> {
   }
 
   report(key: string, code: Code, severity: Severity, message: string, mend?: Mend): void {
-    this.settle(key);
+    this.skipSchemaCheck(key);
     this.findings.report(code, severity, message, this.span(key), mend);
   }
 
   /** Keeps the schema from reporting on a key. */
-  settle(key: string): void {
+  skipSchemaCheck(key: string): void {
     this.#reported ??= new Set();
     this.#reported.add(key);
   }

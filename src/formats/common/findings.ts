@@ -41,7 +41,7 @@ export class Findings {
   }
 
   /** Whether a plan of this many tasks may be read; reports it when not. */
-  allows(tasks: number): boolean {
+  isWithinTaskLimit(tasks: number): boolean {
     if (tasks <= LIMITS.tasks) return true;
     this.plan.tasks = [];
     const message = `The plan has more than the limit of ${LIMITS.tasks.toLocaleString("en")} tasks. Split it.`;

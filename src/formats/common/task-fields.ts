@@ -71,7 +71,7 @@ export class TaskFields extends Fields implements TaskSource {
   }
 
   /** Reports what the task's readers could not take. `lists` are the keys whose objects have been read. */
-  conclude(task: Task, isValid: Validator, known: KnownKeys, lists: readonly string[] = NONE): void {
+  reportUnread(task: Task, isValid: Validator, known: KnownKeys, lists: readonly string[] = NONE): void {
     const slips = this.check(isValid, known);
     if (slips?.has("checks") || slips?.has("testCommands")) task.checksInDoubt = true;
     if (task.state !== "cancelled") reportUnreadLists(this, lists);

@@ -44,7 +44,7 @@ export function writeQueue(source: Source, before: QueueState, after: QueueState
 
   if (after.active !== before.active) {
     const { revisions, outcome, manifest_format, extra = {}, ...rest } = { ...IDLE, ...after.active };
-    // Loopfile's own keys stand only while they say something.
+    // Loopfile's own keys are removed when they are empty.
     const own = {
       revisions: revisions || undefined,
       outcome: outcome ?? undefined,

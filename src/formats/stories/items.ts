@@ -53,7 +53,7 @@ export function findItems(findings: Findings, document: JsonDocument): { items: 
       if (!LIST_KEYS.includes(key)) return visitGroups(member, [...path, key], parent);
       const isText = Array.isArray(member) && member.length > 0 && !holdsMappings(member);
       if (isText && (hasList || path.length > 1)) {
-        // Beside a real list, plain text sums the stories up. In a phase of its own, it may be the work itself.
+        // Texts beside a list of stories are a summary. Texts that are alone in a phase may be tasks.
         const message = `The list ${quote(key)} holds plain values, so it is not read as tasks. Expected objects with a title and a status.`;
         findings.warn(hasList ? "invalid-value" : "unread-list", message, document.locate([...path, key]).value);
         return true;

@@ -30,7 +30,7 @@ export function readStories(input: Input): Editor | undefined {
     const message = `No list of stories was found. Expected a list, or one under ${LIST_KEYS.join(", ")} or phases.`;
     findings.error("no-tasks", message, FILE_START);
   }
-  if (!findings.allows(items.length)) return undefined;
+  if (!findings.isWithinTaskLimit(items.length)) return undefined;
   const indexes = items.map(() => -1);
   items.forEach(({ path, value, parent }, position) => {
     const fields = new StoryFields(findings, document, path, value);
@@ -80,6 +80,6 @@ function readStory(fields: StoryFields, fallbackId: string): Task {
     const message = `The key ${quote(flag)} is not read, so the story counts as todo. Did you mean "passes"?`;
     fields.report(flag, "near-miss-key", "warning", message);
   }
-  fields.conclude(task, isStory, KEYS, CRITERIA_KEYS.concat(childKeysOf(values)));
+  fields.reportUnread(task, isStory, KEYS, CRITERIA_KEYS.concat(childKeysOf(values)));
   return task;
 }

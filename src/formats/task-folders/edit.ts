@@ -15,7 +15,7 @@ export function taskFoldersEditor({ path, tasks }: Plan, files: readonly PlanFil
   return {
     setState(task, state, _reason, lease) {
       const fields = task.source as TaskFile;
-      // No folder means cancelled. Such a task lies with the blocked ones, where no worker looks for work.
+      // The format has no folder for cancelled tasks. They lie with the blocked ones, where no worker looks for work.
       const written = state === "cancelled" ? "blocked" : state;
       if (written === STATE_BY_FOLDER.get(fields.folder)) return { edits: [], written, keepsReason: false };
       const folder = written === "todo" && lease?.rework ? "needs-changes" : FOLDER_BY_STATE[written];

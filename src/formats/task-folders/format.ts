@@ -10,12 +10,12 @@ export const taskFoldersFormat: FormatDefinition<"task-folders"> = {
   schema: "task-file",
   places: ["tasks", "_vibe-forge/tasks"],
   whereTasksGo: "A task is a Markdown file in a status folder, such as pending/.",
-  isMeant: ({ frontmatter }) => frontmatter !== undefined,
+  isIntendedAsPlan: ({ frontmatter }) => frontmatter !== undefined,
   read: readTaskFile,
   tree: {
     folderName: "tasks",
     taskFolders: [...STATE_BY_FOLDER.keys()],
-    passedOver: /^(?:\.|readme\.md$|templates?$|archived?$|cancell?ed$)/i,
+    ignored: /^(?:\.|readme\.md$|templates?$|archived?$|cancell?ed$)/i,
     join(plan, files, strays, aliases) {
       joinTaskFiles(plan, files, strays);
       plan.canonicalName = canonicalNames(aliases);

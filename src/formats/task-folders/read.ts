@@ -62,7 +62,7 @@ export function readTaskFile(input: Input, { taskFolder }: ReadOptions): undefin
     const message = `The status ${quote(word)} is not read: the file lies in ${folder}/, and the folder decides.`;
     fields.report("status", "stale-status", "warning", message, { suggestion: folder });
   }
-  if (isMapping(document.value)) fields.conclude(task, isTaskFile, KEYS);
+  if (isMapping(document.value)) fields.reportUnread(task, isTaskFile, KEYS);
   else fields.check(isTaskFile, KEYS, document.value ?? {});
   findings.add(task);
 }

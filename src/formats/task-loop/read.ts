@@ -26,9 +26,9 @@ export function readTaskLoop(input: Input): Editor | undefined {
     file.report("version", "unsupported-version", "error", message);
     return undefined;
   }
-  if (Array.isArray(tasks)) file.settle("tasks");
+  if (Array.isArray(tasks)) file.skipSchemaCheck("tasks");
   file.check(isTaskLoop, FILE_KEYS, document.value);
-  if (!Array.isArray(tasks) || !findings.allows(tasks.length)) return undefined;
+  if (!Array.isArray(tasks) || !findings.isWithinTaskLimit(tasks.length)) return undefined;
 
   tasks.forEach((item, nth) => {
     const fields = new TaskFields(findings, document, ["tasks", nth], item);
@@ -40,7 +40,7 @@ export function readTaskLoop(input: Input): Editor | undefined {
     const task = fields.task(id ?? "", fields.text("title") ?? "", fields.state(DIALECT), -1);
     if (task.state === "blocked") task.reason = fields.text("reason") ?? fields.text("notes");
     if (task.state === "cancelled") task.reason = fields.text("reason");
-    fields.conclude(task, isTask, KEYS);
+    fields.reportUnread(task, isTask, KEYS);
     if (id !== null) findings.add(task);
   });
   reportUnreadLists(file, ["tasks"]);

@@ -34,7 +34,7 @@ export function readTaskmaster(input: Input, options: ReadOptions): Editor | und
   file.check(isTaskmaster, undefined, document.value);
   reportUnreadLists(file, ["tasks", ...tags]);
   const list = findList(file, tags, options);
-  if (!list || !findings.allows(countTasks(valueAt(document.value, list)))) return undefined;
+  if (!list || !findings.isWithinTaskLimit(countTasks(valueAt(document.value, list)))) return undefined;
   readList(findings, document, list, -1);
   TaskFields.rankTheRest(plan.tasks);
   for (const other of [["tasks"], ...tags.map((tag) => [tag, "tasks"])]) {
@@ -108,7 +108,7 @@ function readList(findings: Findings, document: JsonDocument, path: Path, parent
       const message = `"subtasks" is ${quote(subtasks)}, but a list is expected.`;
       fields.report("subtasks", "unreadable-item", "error", message);
     }
-    fields.conclude(task, isTask, KEYS, SUBTASKS);
+    fields.reportUnread(task, isTask, KEYS, SUBTASKS);
     siblings.push(task);
     const index = findings.add(task);
     if (Array.isArray(subtasks) && subtasks.length > 0) readList(findings, document, [...path, nth, "subtasks"], index);

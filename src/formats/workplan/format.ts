@@ -15,7 +15,7 @@ export const workplanFormat: FormatDefinition<"workplan"> = {
   syntax: "markdown",
   schema: "workplan-frontmatter",
   folderName: "workplans",
-  fillsFolder: true,
+  ownsFolder: true,
   likelyNames: ["plan.md", "PLAN.md"],
   whereTasksGo:
     "A task is a ```task fence that holds an id and a status; for a list of boxes, pass --format checklist.",
@@ -24,11 +24,11 @@ export const workplanFormat: FormatDefinition<"workplan"> = {
     if (input.markdown.blocks.some((block) => isMeantAsTask(text, block)) || isTyped(input)) return true;
     if (hint === "own" && (input.frontmatter || /^(?:id|status):/m.test(text.slice(0, 500)))) return true;
     const hasPlanKeys = input.hasHeadKey("id") && (input.hasHeadKey("status") || input.hasHeadKey("title"));
-    // Under another format's name it takes a task fence too, though that may lie hidden in something left open.
+    // If the file's name suggests another format, a task fence is needed too, even one inside an unclosed block.
     return hasPlanKeys && (hint !== "other" || text.includes("```task"));
   },
   // Many pages that are no plans have an id and a title in their frontmatter.
-  isMeant: (input) =>
+  isIntendedAsPlan: (input) =>
     input.plan.tasks.length > 0 ||
     input.plan.status !== null ||
     input.folders.at(-1) === "workplans" ||

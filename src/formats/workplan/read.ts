@@ -58,7 +58,8 @@ export function readWorkplan(input: Input): Editor | undefined {
   if (reportConflict(findings, blocks)) return undefined;
   const head = readHead(input);
   findings.faults([fault]);
-  if (!findings.allows(blocks.reduce((count, block) => count + (isTaskFence(block) ? 1 : 0), 0))) return undefined;
+  if (!findings.isWithinTaskLimit(blocks.reduce((count, block) => count + (isTaskFence(block) ? 1 : 0), 0)))
+    return undefined;
 
   const sections = new Sections(source.text, blocks);
   let heading = -1;
@@ -127,6 +128,6 @@ function readTask(findings: Findings, fence: Fence, sections: Sections, heading:
   if (state === "blocked")
     task.reason = fields.text("blocking_reason") ?? (values.needs_human ? "it needs a person" : null);
   if (state === "cancelled") task.reason = fields.text("cancel_reason") ?? fields.text("reason");
-  fields.conclude(task, isWorkplanTask, KEYS);
+  fields.reportUnread(task, isWorkplanTask, KEYS);
   if (id !== null) findings.add(task);
 }

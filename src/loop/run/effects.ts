@@ -39,11 +39,11 @@ export interface RunOptions extends AgentOptions {
 }
 
 /** A task, or without one the plan itself, as the last look found it. */
-type Focus = Claim & { task: Task | null };
+type CurrentTask = Claim & { task: Task | null };
 
 const POLL_MS = 500;
 
-function focusOn(answer: Answer, step: NextStep): Focus {
+function currentTaskOf(answer: Answer, step: NextStep): CurrentTask {
   return { loaded: loadedPlanOf(answer, step), id: step.task?.id ?? step.plan.id ?? "", task: step.task };
 }
 
@@ -53,9 +53,9 @@ export class RunEffects {
   state = START;
   lastTurn: Turn | undefined;
   #situation!: Situation;
-  #focus!: Focus;
+  #current!: CurrentTask;
   /** The task that the run works on, with its prompt; how its last turn ended; and what has become of it since. */
-  #claim: (Focus & { prompt: string; turn?: Turn; reviewed?: Focus; hold?: Hold }) | undefined;
+  #claim: (CurrentTask & { prompt: string; turn?: Turn; reviewed?: CurrentTask; hold?: Hold }) | undefined;
   #failure: CheckFailure | undefined;
   #isFailureLogged = false;
   #setback: unknown;
@@ -96,7 +96,7 @@ export class RunEffects {
   }
 
   #lostProof(): Error {
-    const message = `${this.#focus.id} has been finished again and again, and its receipt or status does not stay.`;
+    const message = `${this.#current.id} has been finished again and again, and its receipt or status does not stay.`;
     return invalid("store-error", `${message} Does a check remove .loopfile/?`);
   }
 
@@ -104,8 +104,8 @@ export class RunEffects {
     this.#options.signal.throwIfAborted();
     this.#situation = assess(this.#scope);
     const { answer } = this.#situation;
-    if (answer.decision.step) this.#focus = focusOn(answer, answer.decision.step);
-    const look = lookAt(this.#situation, Date.now(), (step) => keyOf(focusOn(answer, step)));
+    if (answer.decision.step) this.#current = currentTaskOf(answer, answer.decision.step);
+    const look = lookAt(this.#situation, Date.now(), (step) => keyOf(currentTaskOf(answer, step)));
     return this.state.turn === "ended" && !look.hasFaults ? { ...look, reviewed: this.#review(answer) } : look;
   }
 
@@ -116,7 +116,7 @@ export class RunEffects {
     const { plan } = claim.loaded;
     const task = loaded.plan.tasks[findAgain(knownTasksOf(plan), loaded.plan)[plan.tasks.indexOf(claim.task)] ?? -1];
     if (!task) return undefined;
-    this.#focus = claim.reviewed = { loaded, id: task.id, task };
+    this.#current = claim.reviewed = { loaded, id: task.id, task };
     const isRenamed = task.id !== claim.id;
     const hold = constraintsOn(loaded, answer.sharedStateOf(loaded.project), this.#scope.call).hold(task);
     // Only an open question holds a task that is done.
@@ -147,7 +147,7 @@ export class RunEffects {
         return this.#failTry(effect.kind === "block");
       case "reopen":
         this.#change("reopen");
-        return void say(`${this.#focus.id} was marked done, but its checks fail. It is open again.`, "failure");
+        return void say(`${this.#current.id} was marked done, but its checks fail. It is open again.`, "failure");
       case "release":
         return this.#release();
       case "back-off":
@@ -169,10 +169,10 @@ export class RunEffects {
     const { step, diagnostics } = answer.decision;
     requireValid(diagnostics);
     if (!step?.task) return undefined;
-    this.#focus = focusOn(answer, step);
-    const key = keyOf(this.#focus);
+    this.#current = currentTaskOf(answer, step);
+    const key = keyOf(this.#current);
     if (!this.#claim || keyOf(this.#claim) !== key) this.#committer?.beginTask(key);
-    this.#claim = { ...this.#focus, prompt: promptFor(answer, step, call) };
+    this.#claim = { ...this.#current, prompt: promptFor(answer, step, call) };
     this.#held.set(key, this.#claim);
     // A task that is only to be verified has turned up since the last look. The next look finds it too.
     return step.action === "work" ? { kind: "claimed", task: key } : undefined;
@@ -191,7 +191,7 @@ export class RunEffects {
 
   async #check(onProgress: CheckOptions["onProgress"]): Promise<boolean> {
     const { checkTimeout: timeout, signal } = this.#options;
-    const checks = this.#focus.task?.checks ?? [];
+    const checks = this.#current.task?.checks ?? [];
     this.#failure = await runChecks(checks, this.#scope.project.root, { timeout, signal, onProgress });
     this.#isFailureLogged = false;
     return !this.#failure;
@@ -201,7 +201,7 @@ export class RunEffects {
   async #finish(): Promise<boolean> {
     const { checkTimeout: timeout, signal, onOutput: onProgress } = this.#options;
     try {
-      await finishTask(this.#focus.id, this.#focus.loaded.path, this.#scope.call, { timeout, signal, onProgress });
+      await finishTask(this.#current.id, this.#current.loaded.path, this.#scope.call, { timeout, signal, onProgress });
       return true;
     } catch (error) {
       if (!(error instanceof LoopfileError) || error.kind !== "refused" || error.code === "lease-held") throw error;
@@ -212,19 +212,19 @@ export class RunEffects {
   }
 
   #accept(): undefined {
-    const focus = this.#focus;
-    const [id, title] = [this.#nameOf(focus), focus.task?.title ?? "Close the plan"];
-    if (focus.task && !this.finished.some((each) => each.id === id && each.title === title))
+    const current = this.#current;
+    const [id, title] = [this.#nameOf(current), current.task?.title ?? "Close the plan"];
+    if (current.task && !this.finished.some((each) => each.id === id && each.title === title))
       this.finished.push({ id, title });
     const claim = this.#claim;
-    if (claim && (claim.reviewed === focus || keyOf(claim) === keyOf(focus))) this.#giveBack(claim);
-    const committed = this.#committer?.commit(keyOf(focus), `${id}: ${title}`);
-    this.#options.say(`${id} is ${focus.task ? "done" : "closed"}.${committed ? ` ${committed}` : ""}`, "success");
+    if (claim && (claim.reviewed === current || keyOf(claim) === keyOf(current))) this.#giveBack(claim);
+    const committed = this.#committer?.commit(keyOf(current), `${id}: ${title}`);
+    this.#options.say(`${id} is ${current.task ? "done" : "closed"}.${committed ? ` ${committed}` : ""}`, "success");
   }
 
   #failTry(isLast: boolean): undefined {
     const { project, call } = this.#scope;
-    const { loaded, id, task } = this.#focus as Focus & { task: Task };
+    const { loaded, id, task } = this.#current as CurrentTask & { task: Task };
     const turn = this.#claim?.turn as Turn;
     const summary = `The agent ${conductOf(turn, task)}.${this.#failure ? ` ${this.#failure.summary}` : ""}`;
     const output = this.#failure?.output || (turn.ending === "passed" ? "" : turn.output);
@@ -243,13 +243,14 @@ export class RunEffects {
   #release(): undefined {
     const claim = this.#claim;
     const task = claim?.reviewed?.id === claim?.id ? claim?.reviewed?.task : undefined;
-    if (task)
-      this.#options.say(`${task.id} ${claim?.hold?.why ?? `is ${task.state}${task.reason ? `: ${task.reason}` : ""}`}`);
+    // A task that goes by another id now has no use for a note of leftovers under its old one.
+    if (!task) return void (claim && this.#giveBack(claim));
+    this.#options.say(`${task.id} ${claim?.hold?.why ?? `is ${task.state}${task.reason ? `: ${task.reason}` : ""}`}`);
     this.#leave();
   }
 
   #change(verb: "reopen" | "block", reason?: string): void {
-    changeTask(verb, this.#focus.id, this.#focus.loaded.path, this.#scope.call, { reason });
+    changeTask(verb, this.#current.id, this.#current.loaded.path, this.#scope.call, { reason });
   }
 
   #nameOf({ loaded, id }: Claim): string {
