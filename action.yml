@@ -8,7 +8,13 @@ inputs:
     description: Set to true to fail on warnings too.
     default: "false"
   guard-base:
-    description: A commit to compare with. When set, a weakened plan fails. The checkout must have that commit.
+    description: A commit to compare with. When set, a weakened plan fails, and the job summary gets an audit. The checkout must have that commit.
+    default: ""
+  guard-strict:
+    description: Set to true to fail the guard on warnings too, such as a skipped test or a cancelled task.
+    default: "false"
+  accept:
+    description: Names of changes that the guard lets through, one on each line.
     default: ""
   verify:
     description: Set to true to run the checks of done tasks. They are commands from the plan.
@@ -27,15 +33,29 @@ runs:
         PLAN_PATHS: ${{ inputs.paths }}
         STRICT: ${{ inputs.strict }}
         GUARD_BASE: ${{ inputs.guard-base }}
+        GUARD_STRICT: ${{ inputs.guard-strict }}
+        ACCEPT: ${{ inputs.accept }}
         VERIFY: ${{ inputs.verify }}
       run: |
         paths=()
         while IFS= read -r path; do
           if [ -n "$path" ]; then paths+=("$path"); fi
         done <<< "$PLAN_PATHS"
+        since=("--base=$GUARD_BASE")
+        while IFS= read -r name; do
+          if [ -n "$name" ]; then since+=("--accept=$name"); fi
+        done <<< "$ACCEPT"
         failed=0
-        check() { node "$GITHUB_ACTION_PATH/dist/cli.js" "$@" --reporter github -- ${paths[@]+"${paths[@]}"} || failed=1; }
+        loopfile() { node "$GITHUB_ACTION_PATH/dist/cli.js" "$@" -- ${paths[@]+"${paths[@]}"}; }
+        check() { loopfile "$@" --reporter github || failed=1; }
         if [ "$STRICT" = true ]; then check validate --strict; else check validate; fi
-        if [ -n "$GUARD_BASE" ]; then check guard "--base=$GUARD_BASE"; fi
+        if [ -n "$GUARD_BASE" ]; then
+          if [ "$GUARD_STRICT" = true ]; then check guard "${since[@]}" --strict; else check guard "${since[@]}"; fi
+          # The audit comes before verify, which changes receipts. What fails it also fails guard or verify.
+          if [ "$VERIFY" = true ]; then since+=(--verify); fi
+          if [ -n "${GITHUB_STEP_SUMMARY:-}" ]; then
+            loopfile audit "${since[@]}" --reporter markdown >> "$GITHUB_STEP_SUMMARY" || true
+          fi
+        fi
         if [ "$VERIFY" = true ]; then check verify; fi
         exit "$failed"

@@ -518,25 +518,8 @@ cases:
           checks: ["false"]
           ```
 
-  - name: guard-progress-and-additions
-    cites: [guard.passes]
-    base:
-      plan.md: |
-        ---
-        id: WP
-        title: Plan
-        status: active
-        ---
-        ```task
-        id: A
-        status: todo
-        checks: ["true"]
-        depends_on: B
-        ```
-        ```task
-        id: B
-        status: todo
-        ```
+  - name: first-line-fails
+    cites: [proof.lines]
     files:
       plan.md: |
         ---
@@ -544,44 +527,713 @@ cases:
         title: Plan
         status: active
         ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: ["false\ntrue"]
+        ```
+    run: ["finish", "A", "plan.md"]
+    expect:
+      refusal: check-failed
+
+  - name: negated-line-fails
+    cites: [proof.lines]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: ["! true\ntrue"]
+        ```
+    run: ["finish", "A", "plan.md"]
+    expect:
+      refusal: check-failed
+
+  - name: chained-line-fails
+    cites: [proof.lines]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: ["false && true\ntrue"]
+        ```
+    run: ["finish", "A", "plan.md"]
+    expect:
+      refusal: check-failed
+
+  - name: lines-share-a-shell
+    cites: [proof.lines]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: ["x=1\nif [ $x = 2 ]; then\n  false\nfi\ntest $x = 1"]
+        ```
+    run: ["finish", "A", "plan.md"]
+    expect:
+      output: {"state": "done"}
+
+  - name: plan-check-fails
+    cites: [proof.plan-checks]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        checks: ["false"]
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: ["true"]
+        ```
+    run: ["finish", "A", "plan.md"]
+    expect:
+      refusal: check-failed
+
+  - name: plan-check-runs-last
+    cites: [proof.plan-checks]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        checks: echo plan >> order
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: ["echo own >> order"]
+        ```
+      .loopfile/settings.json: |
+        { "checks": ["echo settings >> order"] }
+    run: ["finish", "A", "plan.md"]
+    expect:
+      files: {"order": "own\nplan\nsettings\n"}
+
+  - name: plan-check-in-stories
+    cites: [proof.plan-checks]
+    format: stories
+    files:
+      prd.json: |
+        { "checks": ["false"], "userStories": [{ "id": "A", "title": "A", "passes": false }] }
+    run: ["finish", "A"]
+    expect:
+      refusal: check-failed
+
+  - name: plan-check-in-task-loop
+    cites: [proof.plan-checks]
+    format: task-loop
+    files:
+      task-loop.json: |
+        { "version": 1, "checks": ["false"], "tasks": [{ "id": "A", "title": "A", "status": "pending" }] }
+    run: ["finish", "A", "task-loop.json"]
+    expect:
+      refusal: check-failed
+
+  - name: plan-check-in-taskmaster
+    cites: [proof.plan-checks]
+    format: taskmaster
+    files:
+      tasks.json: |
+        { "checks": ["false"], "master": { "tasks": [{ "id": 1, "title": "A", "status": "pending" }] } }
+    run: ["finish", "1", "tasks.json"]
+    expect:
+      refusal: check-failed
+
+  - name: settings-check-on-checklist
+    cites: [proof.plan-checks]
+    format: checklist
+    files:
+      TODO.md: |
+        - [x] T1 Write
+      .loopfile/settings.json: |
+        { "checks": ["false"] }
+    run: ["next", "TODO.md", "--verified"]
+    expect:
+      verdict: ready
+      task: T1
+      action: verify
+
+  - name: receipt-without-the-plan-check
+    cites: [proof.plan-checks]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        checks: exit 0
+        ---
+
+        ## A
+
         ```task
         id: A
         status: done
-        checks: ["true", "more"]
-        depends_on: B
+        checks: ["true"]
         ```
+      .loopfile/receipts/plan-md-3e08a32d/a-c40bf6cc.json: |
+        {"version": 1, "plan": "plan.md", "task": "A", "hash": "796dcde03846b71b2addda0444294c6025adf3d1c0805e72c58ff52ec98f09c5", "at": "2026-01-01T00:00:00.000Z", "worker": "default", "commit": null}
+    run: ["check-done", "plan.md", "--verified"]
+    expect:
+      verdict: ready
+      task: A
+      action: verify
+
+  - name: plan-check-is-no-text
+    cites: [proof.plan-unreadable]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        checks:
+          - grep a: b
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+    run: ["finish", "A", "plan.md"]
+    expect:
+      refusal: check-failed
+
+  - name: plan-checks-misspelt
+    cites: [proof.plan-unreadable]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        check: [make]
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+    run: ["finish", "A", "plan.md"]
+    expect:
+      refusal: check-failed
+
+  - name: plan-check-is-no-text-opens
+    cites: [proof.plan-unreadable]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        checks: 5
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+    expect:
+      verdict: ready
+      task: A
+      diagnostics: ["warning invalid-value 5"]
+
+  - name: fresh-after-finish
+    cites: [proof.fresh]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: ["true"]
+        ```
+    before:
+      - ["finish", "A", "plan.md", "--now", "2026-01-01T00:00:00Z"]
+    run: ["check-done", "plan.md", "--fresh"]
+    expect:
+      verdict: done
+
+  - name: fresh-wants-a-receipt
+    cites: [proof.fresh]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        checks: ["true"]
+        ```
+    run: ["check-done", "plan.md", "--fresh"]
+    expect:
+      verdict: ready
+      task: A
+      action: verify
+
+  - name: stale-after-later-work
+    cites: [proof.fresh]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: ["true"]
+        ```
+
+        ## B
+
         ```task
         id: B
-        status: done
+        status: todo
+        checks: ["touch made"]
         ```
+    before:
+      - ["finish", "A", "plan.md", "--now", "2026-01-01T00:00:00Z"]
+      - ["finish", "B", "plan.md", "--now", "2026-01-01T00:01:00Z"]
+    run: ["check-done", "plan.md", "--fresh"]
+    expect:
+      verdict: ready
+      task: A
+      action: verify
+
+  - name: stale-proof-is-verified
+    cites: [proof.fresh, proof.verified]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: ["true"]
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        checks: ["touch made"]
+        ```
+    before:
+      - ["finish", "A", "plan.md", "--now", "2026-01-01T00:00:00Z"]
+      - ["finish", "B", "plan.md", "--now", "2026-01-01T00:01:00Z"]
+    run: ["check-done", "plan.md", "--verified"]
+    expect:
+      verdict: done
+
+  - name: work-goes-before-stale-proof
+    cites: [proof.fresh]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: ["true"]
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        checks: ["touch made"]
+        ```
+
+        ## C
+
         ```task
         id: C
         status: todo
         ```
-    run: [guard, --base, HEAD]
+    before:
+      - ["finish", "A", "plan.md", "--now", "2026-01-01T00:00:00Z"]
+      - ["finish", "B", "plan.md", "--now", "2026-01-01T00:01:00Z"]
+    run: ["next", "plan.md", "--fresh"]
     expect:
-      diagnostics: []
+      verdict: ready
+      task: C
+      action: work
+
+  - name: receipt-without-tree-is-stale
+    cites: [proof.fresh]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        checks: ["true"]
+        ```
+      .loopfile/receipts/plan-md-3e08a32d/a-c40bf6cc.json: |
+        {"version": 1, "plan": "plan.md", "task": "A", "hash": "796dcde03846b71b2addda0444294c6025adf3d1c0805e72c58ff52ec98f09c5", "at": "2026-01-01T00:00:00.000Z", "worker": "default", "commit": null}
+    run: ["check-done", "plan.md", "--fresh"]
+    expect:
+      verdict: ready
+      task: A
+      action: verify
+
+  - name: receipt-without-tree-is-verified
+    cites: [proof.verified]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        checks: ["true"]
+        ```
+      .loopfile/receipts/plan-md-3e08a32d/a-c40bf6cc.json: |
+        {"version": 1, "plan": "plan.md", "task": "A", "hash": "796dcde03846b71b2addda0444294c6025adf3d1c0805e72c58ff52ec98f09c5", "at": "2026-01-01T00:00:00.000Z", "worker": "default", "commit": null}
+    run: ["check-done", "plan.md", "--verified"]
+    expect:
+      verdict: done
+
+  - name: content-hash
+    cites: [proof.content]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: ["true"]
+        ```
+      a: |
+        x
+    run: ["finish", "A", "plan.md"]
+    expect:
+      contains: {".loopfile/receipts/plan-md-3e08a32d/a-c40bf6cc.json": ["50c0d3104467f071a7ea6c3647d9419471d8696069150c3287e17ddf748c181d"]}
+
+  - name: content-hash-in-git
+    cites: [proof.content]
+    base:
+      a: |
+        old
+      gone: |
+        x
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: ["true"]
+        ```
+      a: |
+        x
+    run: ["finish", "A", "plan.md"]
+    expect:
+      contains: {".loopfile/receipts/plan-md-3e08a32d/a-c40bf6cc.json": ["50c0d3104467f071a7ea6c3647d9419471d8696069150c3287e17ddf748c181d"]}
+
+  - name: logs-and-ignored-files
+    cites: [proof.left-out]
+    base:
+      .gitignore: |
+        out/
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: ["true"]
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        checks: ["mkdir out; touch out/a a.log nohup.out progress.txt"]
+        ```
+      .gitignore: |
+        out/
+    before:
+      - ["finish", "A", "plan.md", "--now", "2026-01-01T00:00:00Z"]
+      - ["finish", "B", "plan.md", "--now", "2026-01-01T00:01:00Z"]
+    run: ["check-done", "plan.md", "--fresh"]
+    expect:
+      verdict: done
+
+  - name: untracked-file-counts
+    cites: [proof.left-out]
+    base:
+      .gitignore: |
+        out/
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: ["true"]
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        checks: ["touch made"]
+        ```
+      .gitignore: |
+        out/
+    before:
+      - ["finish", "A", "plan.md", "--now", "2026-01-01T00:00:00Z"]
+      - ["finish", "B", "plan.md", "--now", "2026-01-01T00:01:00Z"]
+    run: ["check-done", "plan.md", "--fresh"]
+    expect:
+      verdict: ready
+      task: A
+      action: verify
+
+  - name: stored-fresh-receipt
+    cites: [proof.content]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        checks: ["true"]
+        ```
+      a: |
+        x
+      .loopfile/receipts/plan-md-3e08a32d/a-c40bf6cc.json: |
+        {"version": 1, "plan": "plan.md", "task": "A", "hash": "796dcde03846b71b2addda0444294c6025adf3d1c0805e72c58ff52ec98f09c5", "at": "2026-01-01T00:00:00.000Z", "worker": "default", "commit": null, "tree": {"hash": "50c0d3104467f071a7ea6c3647d9419471d8696069150c3287e17ddf748c181d", "without": ["plan.md"]}}
+    run: ["check-done", "plan.md", "--fresh"]
+    expect:
+      verdict: done
+
+  - name: failure-outweighs-receipt
+    cites: [proof.seen-failing]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        checks: ["true"]
+        ```
+      a: |
+        x
+      .loopfile/receipts/plan-md-3e08a32d/a-c40bf6cc.json: |
+        {"version": 1, "plan": "plan.md", "task": "A", "hash": "796dcde03846b71b2addda0444294c6025adf3d1c0805e72c58ff52ec98f09c5", "at": "2026-01-01T00:00:00.000Z", "worker": "default", "commit": null, "tree": {"hash": "50c0d3104467f071a7ea6c3647d9419471d8696069150c3287e17ddf748c181d", "without": ["plan.md"]}}
+      .loopfile/failures/plan-md-3e08a32d/a-c40bf6cc.json: |
+        {"version": 1, "plan": "plan.md", "task": "A", "at": "2026-01-01T00:00:00.000Z", "summary": "It failed.", "output": ""}
+    run: ["check-done", "plan.md", "--fresh"]
+    expect:
+      verdict: ready
+      task: A
+      action: verify
+
+  - name: one-verify-renews-all
+    cites: [proof.renews]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: ["echo a >> stamp"]
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        checks: ["echo b >> stamp"]
+        ```
+    before:
+      - ["finish", "A", "plan.md", "--now", "2026-01-01T00:00:00Z"]
+      - ["finish", "B", "plan.md", "--now", "2026-01-01T00:01:00Z"]
+      - ["verify", "plan.md"]
+    run: ["check-done", "plan.md", "--fresh"]
+    expect:
+      verdict: done
+
+  - name: true-only-once
+    cites: [proof.once]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: ["test ! -e made"]
+        recheck: false
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        checks: ["touch made"]
+        ```
+    before:
+      - ["finish", "A", "plan.md", "--now", "2026-01-01T00:00:00Z"]
+      - ["finish", "B", "plan.md", "--now", "2026-01-01T00:01:00Z"]
+    run: ["verify", "plan.md"]
+    expect:
       exit: 0
+      output: {"passed": ["B"], "failed": []}
 
-  - name: guard-task-removed
-    cites: [guard.weakened]
-    base:
-      plan.md: |
-        ---
-        id: WP
-        title: Plan
-        status: active
-        ---
-        ```task
-        id: A
-        status: todo
-        checks: ["true"]
-        depends_on: B
-        ```
-        ```task
-        id: B
-        status: todo
-        ```
+  - name: true-only-once-is-fresh
+    cites: [proof.once]
     files:
       plan.md: |
         ---
@@ -589,492 +1241,149 @@ cases:
         title: Plan
         status: active
         ---
-        ```task
-        id: B
-        status: todo
-        ```
-    run: [guard, --base, HEAD]
-    expect:
-      diagnostics: [error weakened 1]
-      exit: 1
 
-  - name: guard-plan-removed
-    cites: [guard.weakened]
-    base:
-      plan.md: |
-        ---
-        id: WP
-        title: Plan
-        status: active
-        ---
+        ## A
+
         ```task
         id: A
         status: todo
-        checks: ["true"]
-        depends_on: B
+        checks: ["test ! -e made"]
+        recheck: false
         ```
-        ```task
-        id: B
-        status: todo
-        ```
-    run: [guard, --base, HEAD]
-    expect:
-      diagnostics: [error weakened 1]
-      exit: 1
 
-  - name: guard-plan-archived
-    cites: [guard.weakened]
-    base:
-      plan.md: |
-        ---
-        id: WP
-        title: Plan
-        status: active
-        ---
-        ```task
-        id: A
-        status: todo
-        checks: ["true"]
-        depends_on: B
-        ```
+        ## B
+
         ```task
         id: B
         status: todo
+        checks: ["touch made"]
         ```
+    before:
+      - ["finish", "A", "plan.md", "--now", "2026-01-01T00:00:00Z"]
+      - ["finish", "B", "plan.md", "--now", "2026-01-01T00:01:00Z"]
+    run: ["check-done", "plan.md", "--fresh"]
+    expect:
+      verdict: done
+
+  - name: true-only-once-needs-a-receipt
+    cites: [proof.once]
     files:
       plan.md: |
         ---
         id: WP
         title: Plan
-        status: archived
+        status: done
         ---
-        ```task
-        id: A
-        status: todo
-        checks: ["true"]
-        depends_on: B
-        ```
-        ```task
-        id: B
-        status: todo
-        ```
-    run: [guard, --base, HEAD]
-    expect:
-      diagnostics: [error weakened 4]
-      exit: 1
 
-  - name: guard-made-optional
-    cites: [guard.weakened]
-    base:
-      plan.md: |
-        ---
-        id: WP
-        title: Plan
-        status: active
-        ---
-        ```task
-        id: A
-        status: todo
-        checks: ["true"]
-        depends_on: B
-        ```
-        ```task
-        id: B
-        status: todo
-        ```
-    files:
-      plan.md: |
-        ---
-        id: WP
-        title: Plan
-        status: active
-        ---
-        ```task
-        id: A
-        status: todo
-        checks: ["true"]
-        depends_on: B
-        optional: true
-        ```
-        ```task
-        id: B
-        status: todo
-        ```
-    run: [guard, --base, HEAD]
-    expect:
-      diagnostics: [error weakened 6]
-      exit: 1
+        ## A
 
-  - name: guard-check-changed
-    cites: [guard.weakened]
-    base:
-      plan.md: |
-        ---
-        id: WP
-        title: Plan
-        status: active
-        ---
         ```task
         id: A
-        status: todo
-        checks: ["true"]
-        depends_on: B
-        ```
-        ```task
-        id: B
-        status: todo
-        ```
-    files:
-      plan.md: |
-        ---
-        id: WP
-        title: Plan
-        status: active
-        ---
-        ```task
-        id: A
-        status: todo
+        status: done
         checks: ["false"]
-        depends_on: B
+        recheck: false
         ```
-        ```task
-        id: B
-        status: todo
-        ```
-    run: [guard, --base, HEAD]
-    expect:
-      diagnostics: [error weakened 6]
-      exit: 1
-
-  - name: guard-dependency-dropped
-    cites: [guard.weakened]
-    base:
-      plan.md: |
-        ---
-        id: WP
-        title: Plan
-        status: active
-        ---
-        ```task
-        id: A
-        status: todo
-        checks: ["true"]
-        depends_on: B
-        ```
-        ```task
-        id: B
-        status: todo
-        ```
-    files:
-      plan.md: |
-        ---
-        id: WP
-        title: Plan
-        status: active
-        ---
-        ```task
-        id: A
-        status: todo
-        checks: ["true"]
-        ```
-        ```task
-        id: B
-        status: todo
-        ```
-    run: [guard, --base, HEAD]
-    expect:
-      diagnostics: [error weakened 6]
-      exit: 1
-
-  - name: guard-cancelled-without-a-reason
-    cites: [guard.weakened]
-    base:
-      plan.md: |
-        ---
-        id: WP
-        title: Plan
-        status: active
-        ---
-        ```task
-        id: A
-        status: todo
-        checks: ["true"]
-        depends_on: B
-        ```
-        ```task
-        id: B
-        status: todo
-        ```
-    files:
-      plan.md: |
-        ---
-        id: WP
-        title: Plan
-        status: active
-        ---
-        ```task
-        id: A
-        status: cancel
-        checks: ["true"]
-        depends_on: B
-        ```
-        ```task
-        id: B
-        status: todo
-        ```
-    run: [guard, --base, HEAD]
-    expect:
-      diagnostics: [error weakened 8]
-      exit: 1
-
-  - name: guard-cancelled-with-a-reason
-    cites: [guard.passes]
-    base:
-      plan.md: |
-        ---
-        id: WP
-        title: Plan
-        status: active
-        ---
-        ```task
-        id: A
-        status: todo
-        checks: ["true"]
-        depends_on: B
-        ```
-        ```task
-        id: B
-        status: todo
-        ```
-    files:
-      plan.md: |
-        ---
-        id: WP
-        title: Plan
-        status: active
-        ---
-        ```task
-        id: A
-        status: cancel
-        checks: ["true"]
-        depends_on: B
-        cancel_reason: why
-        ```
-        ```task
-        id: B
-        status: todo
-        ```
-    run: [guard, --base, HEAD]
-    expect:
-      diagnostics: [warning task-cancelled 8]
-      exit: 0
-
-  - name: guard-criterion-dropped
-    cites: [guard.weakened]
-    format: stories
-    base:
-      prd.json: |
-        { "userStories": [
-          { "id": "a", "title": "Story a", "passes": false, "steps": ["x", "y"] }
-        ] }
-    files:
-      prd.json: |
-        { "userStories": [
-          { "id": "a", "title": "Story a", "passes": false, "steps": ["x"] }
-        ] }
-    run: [guard, --base, HEAD]
-    expect:
-      diagnostics: [error weakened 2]
-      exit: 1
-
-  - name: guard-story-inserted-without-ids
-    cites: [guard.passes]
-    format: stories
-    base:
-      prd.json: |
-        { "userStories": [
-          { "name": "a", "steps": ["x"] }
-        ] }
-    files:
-      prd.json: |
-        { "userStories": [
-          { "name": "new" },
-          { "name": "a", "steps": ["x"] }
-        ] }
-    run: [guard, --base, HEAD]
-    expect:
-      diagnostics: []
-      exit: 0
-
-  - name: guard-task-removed-from-another-tag
-    cites: [guard.scope]
-    format: taskmaster
-    base:
-      tasks.json: |
-        { "master": { "tasks": [{ "id": 1, "title": "Task 1", "status": "done" }] }, "other": { "tasks": [{ "id": 1, "title": "Task 1", "status": "done" }, { "id": 2, "title": "Task 2", "status": "pending" }] } }
-    files:
-      tasks.json: |
-        { "master": { "tasks": [{ "id": 1, "title": "Task 1", "status": "done" }] }, "other": { "tasks": [{ "id": 1, "title": "Task 1", "status": "done" }] } }
-    run: [guard, --base, HEAD]
-    expect:
-      diagnostics: [error weakened 1]
-      exit: 1
-
-  - name: guard-broken-file-at-the-base
-    cites: [guard.scope]
-    base:
-      workplans/a.md: |
-        ---
-        id: WP
-        title: Plan
-        status: active
-        ---
-        ```task
-        id: B
-        status: todo
-        ```
-      workplans/notes.md: |
-        Notes
-    files:
-      workplans/a.md: |
-        ---
-        id: WP
-        title: Plan
-        status: active
-        ---
-        ```task
-        id: B
-        status: todo
-        ```
-    run: [guard, --base, HEAD]
-    expect:
-      diagnostics: [warning file-unreadable 1]
-      exit: 0
-
-  - name: guard-remark-added-to-an-item
-    cites: [guard.passes]
-    format: checklist
-    base:
-      TODO.md: |
-        - [ ] Write tests
-    files:
-      TODO.md: |
-        - [x] ~~Write tests~~ (12 pass)
-    run: [guard, --base, HEAD]
-    expect:
-      diagnostics: []
-      exit: 0
-
-  - name: guard-item-rewritten
-    cites: [guard.weakened]
-    format: checklist
-    base:
-      TODO.md: |
-        - [ ] Write tests
-    files:
-      TODO.md: |
-        - [x] Write
-    run: [guard, --base, HEAD]
-    expect:
-      diagnostics: [error weakened 1]
-      exit: 1
-
-  - name: guard-accepted-change
-    cites: [guard.accept]
-    base:
-      plan.md: |
-        ---
-        id: WP
-        title: Plan
-        status: active
-        ---
-        ```task
-        id: A
-        status: todo
-        checks: ["true"]
-        depends_on: B
-        ```
-        ```task
-        id: B
-        status: todo
-        ```
-    files:
-      plan.md: |
-        ---
-        id: WP
-        title: Plan
-        status: active
-        ---
-        ```task
-        id: A
-        status: todo
-        checks: ["false"]
-        depends_on: B
-        ```
-        ```task
-        id: B
-        status: todo
-        ```
-    run: [guard, --base, HEAD, --accept, A:checks]
-    expect:
-      diagnostics: []
-      exit: 0
-
-  - name: guard-other-change-is-not-accepted
-    cites: [guard.accept]
-    base:
-      plan.md: |
-        ---
-        id: WP
-        title: Plan
-        status: active
-        ---
-        ```task
-        id: A
-        status: todo
-        checks: ["true"]
-        depends_on: B
-        ```
-        ```task
-        id: B
-        status: todo
-        ```
-    files:
-      plan.md: |
-        ---
-        id: WP
-        title: Plan
-        status: active
-        ---
-        ```task
-        id: A
-        status: todo
-        checks: ["false"]
-        ```
-        ```task
-        id: B
-        status: todo
-        ```
-    run: [guard, --base, HEAD, --accept, A:checks]
-    expect:
-      diagnostics: [error weakened 6]
-      exit: 1
-
-  - name: guard-compares-any-extension-in-a-folder
-    cites: [guard.weakened]
-    format: checklist
-    base:
-      plans/a.md: |
-        - [x] T1 One
-      plans/b.txt: |
-        - [ ] T2 Two
-        - [ ] T3 Three
-    files:
-      plans/a.md: |
-        - [x] T1 One
-      plans/b.txt: |
-        - [ ] T2 Two
-    run: ["guard", "plans", "--base", "HEAD"]
+    run: ["verify", "plan.md"]
     expect:
       exit: 1
-      diagnostics: ["error weakened 1"]
+      output: {"failed": ["A"]}
+
+  - name: plan-check-reopens-the-last-task
+    cites: [proof.blame]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        checks: echo >> runs; test $(wc -l < runs) -lt 3
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        ```
+    before:
+      - ["finish", "B", "plan.md", "--now", "2026-01-01T00:00:00Z"]
+      - ["finish", "A", "plan.md", "--now", "2026-01-01T00:01:00Z"]
+    run: ["verify", "plan.md", "--reopen"]
+    expect:
+      exit: 1
+      contains: {"plan.md": ["id: A\nstatus: todo", "id: B\nstatus: done"]}
+
+  - name: regression-reopens
+    cites: [proof.rivals, proof.verify]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: ["test ! -e made"]
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        checks: ["touch made"]
+        ```
+    before:
+      - ["finish", "A", "plan.md", "--now", "2026-01-01T00:00:00Z"]
+      - ["finish", "B", "plan.md", "--now", "2026-01-01T00:01:00Z"]
+    run: ["verify", "plan.md", "--reopen"]
+    expect:
+      exit: 1
+      contains: {"plan.md": ["id: A\nstatus: todo"], ".loopfile/failures/plan-md-3e08a32d/a-c40bf6cc.json": ["\"B\""]}
+
+  - name: second-regression-blocks
+    cites: [proof.rivals]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: ["test ! -e made"]
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        checks: ["touch made"]
+        ```
+      .loopfile/history/plan-md-3e08a32d/a-c40bf6cc.json: |
+        {"version": 1, "plan": "plan.md", "task": "A", "brokenBy": ["B"]}
+    before:
+      - ["finish", "A", "plan.md", "--now", "2026-01-01T00:00:00Z"]
+      - ["finish", "B", "plan.md", "--now", "2026-01-01T00:01:00Z"]
+    run: ["verify", "plan.md", "--reopen"]
+    expect:
+      exit: 1
+      contains: {"plan.md": ["id: A\nstatus: blocked", "A and B"]}

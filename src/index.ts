@@ -37,6 +37,9 @@ export interface ParsedPlan {
   /** The plan's own status, where its format has one. */
   status: PlanStatus | null;
   tasks: TaskData[];
+  /** The checks that hold for every task, and the patterns of protected files, where the plan has any. */
+  checks?: string[];
+  protect?: string[];
   diagnostics: Diagnostic[];
 }
 
@@ -56,7 +59,9 @@ export function parse(content: Content, options: TextOptions = {}): ParsedPlan {
   const diagnostics = faultsOf([plan]);
   const { id, title, status } = plan;
   const tasks = plan.tasks.map((task) => dataOf(plan, task));
-  return { format: fileOf(plan).format, id, title, status, tasks, diagnostics };
+  const parsed: ParsedPlan = { format: fileOf(plan).format, id, title, status, tasks, diagnostics };
+  for (const key of ["checks", "protect"] as const) if (plan[key].length > 0) parsed[key] = [...plan[key]];
+  return parsed;
 }
 
 /** Finds every problem. With `strict`, a warning makes the plan invalid too. */

@@ -1,5 +1,6 @@
 import { addTask } from "./actions/add.ts";
 import { ask } from "./actions/ask.ts";
+import { auditPlans } from "./actions/audit.ts";
 import { changeTask } from "./actions/change.ts";
 import { claimNext } from "./actions/claim.ts";
 import { finishTask } from "./actions/finish.ts";
@@ -11,12 +12,15 @@ import { faultsAt } from "./actions/validate.ts";
 import { verifyPlans } from "./actions/verify.ts";
 import { dataOf, type Report, reportOf, type TaskData, type Validation, validationOf } from "./api/report.ts";
 import type {
+  Audit,
+  AuditRow,
   Change,
   ChangeOptions,
   CheckOptions,
   Creation,
   EventOptions,
   Guarding,
+  GuardOptions,
   Options,
   QueueReport,
   Verification,
@@ -27,7 +31,7 @@ import { requireValid } from "./model/errors.ts";
 import { callOf } from "./project/call.ts";
 
 export { LoopfileError } from "./model/errors.ts";
-export type { Change, Guarding, NewTask, Options, QueueEvent, QueueReport, Verification };
+export type { Audit, AuditRow, Change, Guarding, NewTask, Options, QueueEvent, QueueReport, Verification };
 
 /** Files or folders. Without any: `LOOPFILE_PLAN`, else the usual places. */
 export type Paths = string | readonly string[] | undefined;
@@ -126,11 +130,16 @@ export async function verify(
 }
 
 /** Says whether plans ask for less than they did at the commit `base`. */
-export async function guard(
+export async function guard(paths: Paths, options: Options & GuardOptions): Promise<Guarding> {
+  return guardPlans(listed(paths), callOf(options), options);
+}
+
+/** Says what became of each task since the commit `base`. With `verify`, it runs their checks. */
+export async function audit(
   paths: Paths,
-  options: Options & { base: string; accept?: readonly string[] | undefined },
-): Promise<Guarding> {
-  return guardPlans(listed(paths), callOf(options), options.base, options.accept);
+  options: Options & CheckOptions & Omit<GuardOptions, "strict"> & { verify?: boolean | undefined },
+): Promise<Audit> {
+  return auditPlans(listed(paths), callOf(options), options);
 }
 
 /** The commands of the phased queue. Each takes the path of the state file first. */

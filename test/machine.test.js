@@ -34,13 +34,22 @@ const failing = (effect) => [
   [result("finished", false), effect],
 ];
 const twoFailures = [...firstTurn(), ...failing("retry"), ...secondTurn, ...failing("block")];
+const END = [
+  [look("done"), "recheck"],
+  [result("rechecked", true), "look"],
+  [look("done"), "stop done"],
+];
 const repeat = (times, ...rows) => Array(times).fill(rows).flat();
 const prints = (...marks) => marks.map((fingerprint) => [ready({ fingerprint }), "send work"]);
 
 // biome-ignore format: one scenario a line reads as a table
 const TABLE = {
   run: [
-    ["finishes a task whose checks failed before", RUN, [...firstTurn(), [after("in_progress"), "finish"], [result("finished", true), "accept"], [look("done"), "stop done"]]],
+    ["finishes a task whose checks failed before", RUN, [...firstTurn(), [after("in_progress"), "finish"], [result("finished", true), "accept"], ...END]],
+    ["works on when the last recheck fails, and checks again after that", RUN, [[look("done"), "recheck"], [result("rechecked", false), "look"], [ready(), "claim"], ...END]],
+    ["is not done on a failed recheck, whatever the files say", RUN, [...repeat(2, [look("done"), "recheck"], [result("rechecked", false), "look"]), [look("done"), "give-up lost-proof"]]],
+    ["forgets a recheck once there is work again", RUN, [...END.slice(0, 2), [ready(), "claim"], ...END]],
+    ["settles the tasks that were only marked done together", RUN, [[look("ready", { next: { action: "verify", task: "A", isMarked: true } }), "settle"], ...END]],
     ["does not finish one whose checks passed before", RUN, [...firstTurn(true), [after("in_progress"), "check"], [result("checked", true), "retry"]]],
     ["does once they have been seen to fail", RUN, [...firstTurn(true), [after("in_progress"), "check"], [result("checked", false), "retry"], ...secondTurn, [after("in_progress"), "finish"]]],
     ["does not finish one without checks", RUN, [...firstTurn(), [after("in_progress", { hasChecks: false }), "check"]]],
@@ -57,17 +66,17 @@ const TABLE = {
     ["ends as blocked after one with --non-stop", NON_STOP, [[ready({ hasCancellations: true }), "claim"], [look("done", { hasCancellations: true }), "stop blocked"]]],
     ["gives two turns to mend", RUN, [...repeat(2, [broken, "send mend"], [turn(), "look"]), [broken, "stop invalid"]]],
     ["reviews a turn once the plan is mended", RUN, [...firstTurn(), [broken, "send mend"], [turn(), "look"], [after("done"), "finish"]]],
-    ["gives three turns to mail", RUN, [...repeat(3, [look("done", { hasMail: true }), "send mail"], [turn(), "look"]), [look("done", { hasMail: true }), "stop done"]]],
+    ["gives three turns to mail", RUN, [...repeat(3, [look("done", { hasMail: true }), "send mail"], [turn(), "look"]), ...END.map(([seen, effect]) => [{ ...seen, hasMail: true }, effect])]],
     ["backs off, and stops at the third outage", RUN, [[turn("failed", false), "back-off 100"], [turn("not-started"), "back-off 200"], [turn("failed", false), "stop agent-failed"]]],
     ["counts a failure that changed something as a turn", RUN, [[turn("failed", false), "back-off 100"], [turn("failed"), "look"], [turn("failed", false), "back-off 100"]]],
     ["stops at the cap", RUN, [...repeat(9, [turn(), "look"]), [ready(), "stop cap"]]],
-    ["is done at the cap, if the plan is", RUN, [...repeat(9, [turn(), "look"]), [look("done"), "stop done"]]],
+    ["is done at the cap, if the plan is", RUN, [...repeat(9, [turn(), "look"]), ...END]],
     ["waits for a time", RUN, [[look("waiting"), "wait"], [look("waiting", { now: 999 }), "wait"], [look("waiting", { now: 1000 }), "stop waiting"]]],
     ["waits anew after work", RUN, [[look("waiting"), "wait"], [ready(), "claim"], [look("waiting", { now: 5000 }), "wait"]]],
     ["gives up after ten setbacks", RUN, [...repeat(9, [{ kind: "setback" }, "pause"]), [{ kind: "setback" }, "give-up setbacks"]]],
   ],
   hook: [
-    ["sends the agent to verify, and runs nothing", HOOK, [[unproved, "send work"]]],
+    ["sends the agent to verify, and runs nothing", HOOK, [[unproved, "send work"], [look("done"), "stop done"]]],
     ["works on past a cancellation, and ends as blocked", HOOK, [[ready({ hasCancellations: true }), "send work"], [look("done", { hasCancellations: true }), "stop blocked"]]],
     ["stops after three idle turns, which a change starts over", HOOK, [...prints("a", "a", "a", "b", "b", "b"), [ready({ fingerprint: "b" }), "stop idle"]]],
     ["stops at the cap", hookPolicy(2), [...prints("a", "b"), [ready({ fingerprint: "c" }), "stop cap"]]],

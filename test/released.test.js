@@ -9,6 +9,12 @@ const FOLDER = `${ROOT}/test/released`;
 const releases = readdirSync(FOLDER).filter((name) => /^[0-9a-f]{7}$/.test(name));
 const read = (release, name) => readFileSync(`${FOLDER}/${release}/${name}`, "utf8");
 
+/** Answers that were wrong, by the start of their question: what comes first now, and the step that leads to the old one. */
+const CORRECTED = {
+  // The hook said "done" although task A had not been checked since B's work.
+  "touch B; loopfile finish B": { first: { reason: "# Verify the work" }, step: "loopfile verify --loop >&2; " },
+};
+
 describe.each(releases)("what %s stored", (release) => {
   const scenarios = Object.entries(JSON.parse(read(release, "answers.json")));
 
@@ -17,7 +23,10 @@ describe.each(releases)("what %s stored", (release) => {
     restore(`${FOLDER}/${release}/${name}`, box);
     expect(box.sh(prepare).exit).toBe(0);
     for (const { question, ...recorded } of answers) {
-      const answer = answerTo(question, box);
+      const [, fix] =
+        Object.entries(CORRECTED).find(([start]) => name === "armed-loop" && question.startsWith(start)) ?? [];
+      if (fix) expect(answerTo(question, box).output, question).toMatchObject(fix.first);
+      const answer = answerTo((fix?.step ?? "") + question, box);
       expect(answer, question).toMatchObject(recorded);
       // An empty reply is the hook's way to allow a stop, so there a further key is a change.
       if (question.endsWith("hook")) expect(answer, question).toEqual(recorded);

@@ -135,7 +135,7 @@ test("--commit commits each task, and nothing that was changed before", () => {
   box.git("add", "staged");
   expect(box.run(RUN("--commit")).exit).toBe(0);
   expect(box.git("log", "--format=%s")).toBe("B: B\nA: A\nChange");
-  expect(box.git("show", "--name-only", "--format=")).toMatch(/^\.loopfile\/receipts\/\S+\nB\nplan\.md$/);
+  expect(box.git("show", "--name-only", "--format=")).toMatch(/^(?:\.loopfile\/receipts\/\S+\n){2}B\nplan\.md$/);
   expect(box.git("status", "--porcelain")).toBe("M mine\nA  staged\n?? loose");
 });
 

@@ -56,6 +56,8 @@ test("every file that the store writes fits its schema", () => {
     receipts: "receipt",
     states: "task-state",
     failures: "failure",
+    history: "history",
+    "baselines/files.json": "file-baseline",
     baselines: "baseline",
     leases: "leases",
     loop: "armed-loop",
@@ -65,7 +67,10 @@ test("every file that the store writes fits its schema", () => {
   const files = readdirSync(box.path(".loopfile"), { recursive: true }).filter((name) => /\.jsonl?$/.test(name));
   expect(files.length).toBe(Object.keys(kinds).length);
   for (const file of files)
-    expect(faultsOf(kinds[/^\w+/.exec(file)[0]], JSON.parse(box.read(`.loopfile/${file}`))), file).toEqual([]);
+    expect(
+      faultsOf(kinds[file] ?? kinds[/^\w+/.exec(file)[0]], JSON.parse(box.read(`.loopfile/${file}`))),
+      file,
+    ).toEqual([]);
   expect(faultsOf("validation", box.json("validate"))).toEqual([]);
 });
 

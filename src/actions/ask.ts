@@ -5,6 +5,7 @@ import { type Call, callOf } from "../project/call.ts";
 import { type LoadedPlan, loadAll } from "../project/load.ts";
 import type { Project } from "../project/root.ts";
 import { targetsOf } from "../project/targets.ts";
+import { WorkTree } from "../project/work-tree.ts";
 import { constraintsOn } from "../state/constraints.ts";
 import { SharedState } from "../state/shared-state.ts";
 
@@ -13,6 +14,7 @@ export interface Answer {
   loaded: LoadedPlan[];
   /** The shared state that the decision was made with. Reading it again could cost a round trip to a remote. */
   sharedStateOf(project: Project): SharedState;
+  workTreeOf(project: Project): WorkTree;
 }
 
 /** Decides on plans that are loaded, with their leases, receipts and team. */
@@ -23,12 +25,23 @@ export function decideLoaded(loaded: LoadedPlan[], call: Call, known?: SharedSta
     states.set(project.shared, state);
     return state;
   };
+  const trees = new Map<string, WorkTree>();
+  const workTreeOf = (project: Project) => {
+    const tree = trees.get(project.root) ?? new WorkTree(project);
+    trees.set(project.root, tree);
+    return tree;
+  };
   const withTasks = loaded.filter(({ plan }) => !plan.summaryAt && plan.tasks.length > 0);
-  const all = new Map(withTasks.map((each) => [each.plan, constraintsOn(each, sharedStateOf(each.project), call)]));
+  const all = new Map(
+    withTasks.map((each) => [
+      each.plan,
+      constraintsOn(each, sharedStateOf(each.project), call, workTreeOf(each.project)),
+    ]),
+  );
   const plans = loaded.map(({ plan }) => plan);
   const constraints = (plan: Plan) => all.get(plan) ?? {};
   const decision = decide(plans, { now: call.now(), assignee: call.assignee, constraints });
-  return { loaded, decision, sharedStateOf };
+  return { loaded, decision, sharedStateOf, workTreeOf };
 }
 
 /** Is it done, and what is next? Whatever goes wrong with files or the store is the verdict `invalid`. */

@@ -1,7 +1,7 @@
 import type { Change, ChangeOptions } from "../api/types.ts";
 import { descendantsOf, stateAfter, type Verb } from "../model/change.ts";
 import { refused, usage } from "../model/errors.ts";
-import type { Task } from "../model/plan.ts";
+import { hasChecks, type Task } from "../model/plan.ts";
 import { isClosed, type State } from "../model/state.ts";
 import { sentence } from "../model/words.ts";
 import type { Call } from "../project/call.ts";
@@ -84,7 +84,7 @@ export function startTask(
   const isRenewal = constraintsOn(loaded, transaction.shared, call).own?.has(task.id) === true;
   // A done task is claimed to be verified, and stays done meanwhile.
   const begins = task.state === "todo";
-  if (task.state !== "done" && task.checks.length > 0) change.forget("receipts", task);
+  if (task.state !== "done" && hasChecks(loaded.plan, task)) change.forget("receipts", task);
   if (begins) change.setState(task, "in_progress", null);
   const leaseExpires = change.lease(task, lease);
   if (begins || !isRenewal) change.log(`start ${task.id}`);

@@ -1,13 +1,18 @@
 import type { CheckOptions } from "../api/types.ts";
 import { LoopfileError } from "../model/errors.ts";
+import { NONE, type Plan, type Task } from "../model/plan.ts";
 import { formatDuration } from "../model/time.ts";
 import { clip, oneLine } from "../model/words.ts";
+import type { LoadedPlan } from "../project/load.ts";
 import { type Exit, runProcess } from "../system/processes.ts";
 import { maskSecrets } from "../system/secrets.ts";
+import { failingOnAnyLine } from "../system/shell.ts";
 
 export interface CheckFailure {
   summary: string;
   output: string;
+  /** Whether the task's own checks passed, and one for the whole plan failed. */
+  isPlanWide?: boolean;
 }
 
 /** The refusal of a `finish` whose checks failed. */
@@ -44,7 +49,14 @@ export async function runChecks(
       const env = Object.fromEntries(
         ["PLAN", "WORKER", "REMOTE", "RUN"].map((name) => [`LOOPFILE_${name}`, undefined]),
       );
-      exit = await runProcess({ command, cwd: root, env, timeout, signal, onOutput: onProgress });
+      exit = await runProcess({
+        command: failingOnAnyLine(command),
+        cwd: root,
+        env,
+        timeout,
+        signal,
+        onOutput: onProgress,
+      });
       signal?.throwIfAborted();
       const result = exit.ending === "passed" ? "✓ passed" : `✗ ${exit.how}`;
       onProgress?.(`${result} (${formatDuration(Date.now() - began)})\n`);
@@ -55,4 +67,26 @@ export async function runChecks(
     return { summary: `The check \`${shown}\` ${exit.how}${limit}.`, output: exit.output };
   }
   return undefined;
+}
+
+/** Runs a task's own checks, unless `skipsOwn`, and then the plan's. */
+export async function runTaskChecks(
+  { plan, project }: LoadedPlan,
+  task: Task,
+  options: CheckOptions & { skipsOwn?: boolean },
+  known = new Map<string, Exit>(),
+): Promise<CheckFailure | undefined> {
+  const doubt = doubtAbout(plan, task);
+  if (doubt) return doubt;
+  const own = await runChecks(options.skipsOwn ? NONE : task.checks, project.root, options, known);
+  const failure = own ?? (await runChecks(plan.checks, project.root, options, known));
+  return failure && { ...failure, isPlanWide: !own };
+}
+
+/** The failure of checks that cannot be read. */
+export function doubtAbout(plan: Plan, task: Task): CheckFailure | undefined {
+  if (!task.checksInDoubt && !plan.checksInDoubt) return undefined;
+  const owner = task.checksInDoubt ? task.id : "the whole plan";
+  const summary = `The checks of ${owner} cannot be read, so they cannot pass. "loopfile validate" says what to mend.`;
+  return { summary, output: "", isPlanWide: !task.checksInDoubt };
 }

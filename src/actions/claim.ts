@@ -16,7 +16,7 @@ export function claimNext(paths: readonly string[], call: Call, lease?: number):
       const answer = decideLoaded(loadAll(targets, call), call, transaction.shared);
       const { step, planDecisions } = answer.decision;
       if (step?.plan.summaryAt) throw usage('A queue is not claimed. Use "loopfile queue begin".');
-      if (!step?.task) return answer;
+      if (!step?.task || step.isRenewal) return answer;
       const { task } = step;
       startTask(transaction, loadedPlanOf(answer, step), task, call, lease);
       const progress = planDecisions.find(({ plan }) => plan === step.plan)?.progress;

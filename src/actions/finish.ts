@@ -2,24 +2,21 @@ import type { Change, CheckOptions } from "../api/types.ts";
 import type { Worker } from "../formats/team-journal/team.ts";
 import { stateAfter } from "../model/change.ts";
 import { refused } from "../model/errors.ts";
-import type { Task } from "../model/plan.ts";
+import { hasChecks, type Task } from "../model/plan.ts";
 import { progressOf } from "../model/progress.ts";
 import { listOf, plural } from "../model/words.ts";
 import type { Call } from "../project/call.ts";
 import type { LoadedPlan } from "../project/load.ts";
+import { readRecord } from "../project/records.ts";
 import type { Project } from "../project/root.ts";
 import { loadValid, scopeOf, select, splitName } from "../project/select.ts";
 import { PlanChange } from "../state/plan-change.ts";
-import { lacksReceipt, proofHash } from "../state/receipts.ts";
+import { lacksReceipt, momentOf, planHashOf, proofHash, wasSeenToFail } from "../state/receipts.ts";
 import { JOURNAL } from "../state/shared-state.ts";
 import { type Transaction, transact } from "../state/transaction.ts";
 import { commitOf, tryGit } from "../system/git.ts";
 import { changeOf, requireFree } from "./change.ts";
-import { CheckFailedError, type CheckFailure, runChecks } from "./checks.ts";
-
-export function headOf({ git, root }: Project): string | null {
-  return git ? commitOf(root, "HEAD") : null;
-}
+import { CheckFailedError, type CheckFailure, doubtAbout, runTaskChecks } from "./checks.ts";
 
 /** Runs a task's checks outside the lock, and marks it done if they pass and it is still the caller's to finish. */
 export async function finishTask(
@@ -39,28 +36,35 @@ export async function finishTask(
   const first = transact(project, call, (transaction) => {
     const { loaded, task, change } = reload(transaction);
     if (!task) return closePlan(change, loaded, id);
-    const mustRun = task.state === "done" ? lacksReceipt(loaded, task) : task.checks.length > 0;
-    return mustRun ? task : markDone(change, loaded, task, false);
+    const mustRun =
+      task.state === "done" ? lacksReceipt(loaded, task) || wasSeenToFail(loaded, task) : hasChecks(loaded.plan, task);
+    return mustRun ? { loaded, task } : markDone(change, loaded, task, false);
   });
   if ("version" in first) return first;
 
-  const failure = await runChecks(first.checks, project.root, options);
-  const commit = failure ? null : headOf(project);
+  const failure = await runTaskChecks(first.loaded, first.task, options);
+  const outcome = failure ?? momentOf(project, targets);
   const result = transact(project, call, (transaction): Change | CheckFailure => {
     const { loaded, task, change } = reload(transaction);
-    if (!task || proofHash(task) !== proofHash(first)) {
+    if (
+      !task ||
+      proofHash(task) !== proofHash(first.task) ||
+      planHashOf(loaded.plan) !== planHashOf(first.loaded.plan)
+    ) {
       throw refused(
         "checks-changed",
         `The checks or criteria of ${id} changed while they ran, so it is not finished. Run "finish" again.`,
       );
     }
-    if (failure) {
+    if ("summary" in outcome) {
       change.forget("receipts", task);
-      change.writeFailure(task, failure);
-      change.log(`fail ${task.id}: ${failure.summary}`);
-      return failure;
+      change.writeFailure(task, outcome, readRecord("failures", loaded, task.id)?.since);
+      if (outcome.isPlanWide) change.notePlanChecks(outcome, task);
+      else change.noteHistory(task, { failed: proofHash(task) });
+      change.log(`fail ${task.id}: ${outcome.summary}`);
+      return outcome;
     }
-    change.writeReceipt(task, commit);
+    change.prove(task, outcome);
     return markDone(change, loaded, task, true);
   });
   if ("version" in result) return result;
@@ -70,7 +74,8 @@ export async function finishTask(
 function requireFinishable(transaction: Transaction, loaded: LoadedPlan, task: Task, call: Call): void {
   stateAfter(loaded.plan, task, "finish");
   requireFree(transaction, loaded, [task], "finish", call);
-  if (task.checksInDoubt) throw refused("check-failed", doubtAbout(task));
+  const doubt = doubtAbout(loaded.plan, task);
+  if (doubt) throw refused("check-failed", doubt.summary);
   if (!transaction.shared.bytes(JOURNAL)) return;
   const team = transaction.shared.wholeTeam();
   const pending = team.children().filter((child) => {
@@ -95,10 +100,6 @@ function hasMovedOn({ root }: Project, { workspace }: Worker): boolean {
   return !!tip && !tryGit(root, ["merge-base", "--is-ancestor", tip, "HEAD"]).ok;
 }
 
-export function doubtAbout({ id }: Task): string {
-  return `The checks of ${id} cannot be read, so they cannot pass. "loopfile validate" says what to mend.`;
-}
-
 function markDone(change: PlanChange, loaded: LoadedPlan, task: Task, wasChecked: boolean): Change {
   const wasOpen = task.state !== "done";
   if (wasOpen) change.setState(task, "done", null);
@@ -106,7 +107,10 @@ function markDone(change: PlanChange, loaded: LoadedPlan, task: Task, wasChecked
   change.forget("failures", task);
   const closedPlan = loaded.plan.status === "active" && change.settleStatus();
   const changed = wasOpen || wasChecked || closedPlan;
-  if (changed) change.log(`finish ${task.id}${wasChecked ? `: ${plural(task.checks.length, "check")} passed` : ""}`);
+  if (changed)
+    change.log(
+      `finish ${task.id}${wasChecked ? `: ${plural(task.checks.length + loaded.plan.checks.length, "check")} passed` : ""}`,
+    );
   change.save();
   return changeOf(loaded, task.id, "done", { changed, closedPlan });
 }

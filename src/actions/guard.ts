@@ -1,17 +1,28 @@
 import { dirname, join, resolve } from "node:path";
 import { validationOf } from "../api/report.ts";
-import type { Guarding } from "../api/types.ts";
+import type { Guarding, GuardOptions } from "../api/types.ts";
 import { faultsOf } from "../model/decide.ts";
 import { byPlace, type Diagnostic } from "../model/diagnostic.ts";
 import { invalid, requireValid, usage } from "../model/errors.ts";
-import { compareGoal, type Difference, type Goal, isAccepted } from "../model/guard.ts";
+import {
+  type FileGoal,
+  type FileView,
+  fileGoalOf,
+  protectedChanges,
+  protectionFaults,
+  testWarnings,
+} from "../model/file-guard.ts";
+import { compareGoal, type Difference, type Goal, type GoalTask, isAccepted, rewordingsSince } from "../model/guard.ts";
+import { findAgain } from "../model/identity.ts";
+import { isClosed } from "../model/state.ts";
 import { quote, sentence, shellWord } from "../model/words.ts";
 import { goalsAt } from "../project/at-commit.ts";
-import type { Call } from "../project/call.ts";
+import { type Call, requireAllowed } from "../project/call.ts";
 import { treeFormatOf } from "../project/discover.ts";
 import { type LoadedPlan, load } from "../project/load.ts";
 import type { Project } from "../project/root.ts";
 import { namedPaths, projectOfPlanIn, targetsOf } from "../project/targets.ts";
+import { WorkTree } from "../project/work-tree.ts";
 import { pathFrom, realPath, statOf } from "../system/files.ts";
 import { commitOf } from "../system/git.ts";
 
@@ -21,8 +32,9 @@ export function differencesFrom(
   project: Project,
   call: Call,
   known: readonly LoadedPlan[] = [],
-): { differences: Difference[]; faults: Diagnostic[] } {
+): { differences: Difference[]; faults: Diagnostic[]; plans: Map<Goal, LoadedPlan> } {
   const faults: Diagnostic[] = [];
+  const plans = new Map<Goal, LoadedPlan>();
   const differences = goals.flatMap((goal) => {
     const isTagged = goal.tag !== undefined && goal.tag !== "master";
     const file = join(project.root, isTagged ? goal.plan.slice(0, -`:${goal.tag}`.length) : goal.plan);
@@ -30,8 +42,10 @@ export function differencesFrom(
     const stats = statOf(file);
     if (!stats) return compareGoal(goal, undefined, path);
     const kind = stats.isDirectory() ? treeFormatOf(file) : undefined;
-    const { plan } =
+    const loaded =
       known.find(({ key }) => key === goal.plan) ?? load({ file, path, project, kind }, { ...call, tag: goal.tag });
+    const { plan } = loaded;
+    plans.set(goal, loaded);
     const errors = faultsOf([plan]).filter(({ severity }) => severity === "error");
     // A plan without its tasks, or without its tag, is weaker and not merely broken.
     const isEmptied = errors.every(({ code }) => ["no-tasks", "unknown-tag", "unknown-dependency"].includes(code));
@@ -39,7 +53,7 @@ export function differencesFrom(
     if (found.length === 0 && !(isEmptied && goal.tasks.length === 0)) faults.push(...errors);
     return found;
   });
-  return { differences, faults };
+  return { differences, faults, plans };
 }
 
 export function withAdvice(difference: Difference): Difference {
@@ -51,20 +65,42 @@ export function withAdvice(difference: Difference): Difference {
 export function guardPlans(
   paths: readonly string[],
   call: Call,
-  base: string,
-  accept: readonly string[] = [],
+  { base, accept = [], strict }: GuardOptions,
 ): Guarding {
-  const { differences, unreadable, compared } = differencesSince(base, paths, call);
-  const accepted = differences.filter((difference) => accept.some((name) => isAccepted(difference, name)));
-  const open = differences.filter((difference) => !accepted.includes(difference));
-  const diagnostics = open.map((difference) => (difference.severity === "error" ? withAdvice(difference) : difference));
-  const validation = validationOf([...diagnostics, ...unreadable].sort(byPlace));
-  return { ...validation, accepted: accepted.map(({ change }) => change), compared };
+  const { differences, unreadable, goals } = differencesSince(base, paths, call);
+  const { accepted, open } = splitAccepted(differences, accept);
+  const diagnostics = open.map((difference) =>
+    strict || difference.severity === "error" ? withAdvice(difference) : difference,
+  );
+  const validation = validationOf([...diagnostics, ...unreadable].sort(byPlace), strict);
+  return { ...validation, accepted, compared: goals.map(({ plan }) => plan) };
+}
+
+export function splitAccepted(differences: readonly Difference[], names: readonly string[]) {
+  const isLetThrough = (difference: Difference) => names.some((name) => isAccepted(difference, name));
+  const accepted = new Set(differences.filter(isLetThrough).map(({ change }) => change));
+  return { accepted: [...accepted], open: differences.filter((difference) => !isLetThrough(difference)) };
+}
+
+/** Gives a path from the project's root as the caller sees it. */
+export function shownFrom({ root }: Project, { cwd }: Call): (path: string) => string {
+  return (path) => pathFrom(realPath(cwd), join(root, path));
+}
+
+/** The warnings that need no configuration: tasks that were reworded, and tests that were weakened. */
+export function warningsSince(
+  plans: ReadonlyMap<Goal, LoadedPlan>,
+  files: FileGoal,
+  now: FileView,
+  show: (path: string) => string,
+): Difference[] {
+  return [...[...plans].flatMap(([goal, { plan }]) => rewordingsSince(goal, plan)), ...testWarnings(files, now, show)];
 }
 
 export function differencesSince(base: string, paths: readonly string[], call: Call) {
   const named = namedPaths(paths);
   if (named.includes("-")) throw usage("Standard input has no version in git. Name a file.");
+  for (const path of named) requireAllowed(call, resolve(call.cwd, path));
   const first = resolve(call.cwd, named[0] ?? ".");
   const project = projectOfPlanIn(statOf(first)?.isDirectory() ? first : dirname(first), call.cwd);
   if (!project.git) throw invalid("store-error", "guard compares with a commit, and this is no git repository.");
@@ -76,7 +112,23 @@ export function differencesSince(base: string, paths: readonly string[], call: C
   // With nothing at the base to compare with, a plan must at least exist now.
   if (goals.length === 0)
     requireValid(faultsOf(targetsOf(paths, call, "all").map((target) => load(target, call).plan)));
-  const { differences, faults } = differencesFrom(goals, project, call);
+  const { differences, faults, plans } = differencesFrom(goals, project, call);
   requireValid(faults);
-  return { differences, unreadable, compared: goals.map(({ plan }) => plan) };
+
+  const tree = new WorkTree(project);
+  const now = tree.view([...plans.values()]);
+  const files = fileGoalOf(goals, tree.view([...plans.values()], commit), now);
+  // Git does not say which task made a change, so the paths of every task that was or is open permit it.
+  const permitted = [...plans].flatMap(([goal, { plan }]) => {
+    const indexes = findAgain(goal.tasks, plan);
+    const isOpen = ({ state }: GoalTask, nth: number) =>
+      !isClosed(state) || !isClosed(plan.tasks[indexes[nth] as number]?.state ?? state);
+    return goal.tasks.filter(isOpen).flatMap((task) => task.paths ?? []);
+  });
+  const show = shownFrom(project, call);
+  const inFiles = [
+    ...protectionFaults(protectedChanges(files, now, permitted), show),
+    ...warningsSince(plans, files, now, show),
+  ];
+  return { differences: [...differences, ...inFiles], unreadable, goals, plans, project, commit, tree };
 }

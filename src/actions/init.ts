@@ -6,10 +6,14 @@ import { usualFormatFor } from "../formats/recognise.ts";
 import { FORMATS, type Format } from "../formats/registry.ts";
 import { decide } from "../model/decide.ts";
 import { refused, usage } from "../model/errors.ts";
+import { scriptReaderOf } from "../model/file-guard.ts";
+import { patternsForTests } from "../model/test-files.ts";
 import { oneLine } from "../model/words.ts";
 import { type Call, requireAllowed } from "../project/call.ts";
 import { jsonBytes } from "../project/records.ts";
+import type { Project } from "../project/root.ts";
 import { projectOfPlanIn } from "../project/targets.ts";
+import { WorkTree } from "../project/work-tree.ts";
 import { transact } from "../state/transaction.ts";
 import { entriesOf, pathFrom, realPath, statOf, withFileErrors } from "../system/files.ts";
 import { schemaBytes } from "../system/package-files.ts";
@@ -21,6 +25,12 @@ function formatFor(path: string): FormatDefinition<Format> {
   const isOwnName = ({ starter, names }: FormatDefinition) =>
     starter && (names?.includes(name) || basename(starter.path) === name);
   return FORMATS.find(isOwnName) ?? usualFormatFor(name);
+}
+
+function protectionsFor(project: Project): string[] {
+  const view = new WorkTree(project).view([]);
+  const tests = patternsForTests(view.ids.keys());
+  return tests.length > 0 && scriptReaderOf(view)("package.json").test ? [...tests, "package.json#scripts"] : tests;
 }
 
 /** Writes a starter plan, and never over a file that is there. */
@@ -40,7 +50,9 @@ export function initPlan(given: string | undefined, call: Call, title?: string):
   const installed = join(project.root, "node_modules/loopfile/schemas", `${name}.schema.json`);
   const schema = statOf(installed) ? installed : join(project.own, "schemas", `${name}.schema.json`);
   const reference = pathFrom(realPath(dirname(file)), schema).replace(/^(?!\.\.?\/)/, "./");
-  const content = starter.render(oneLine(title ?? "") || basename(project.root) || "Plan", reference);
+  const protect = protectionsFor(project);
+  const keys = protect.length > 0 ? { protect } : {};
+  const content = starter.render(oneLine(title ?? "") || basename(project.root) || "Plan", reference, keys);
   const bytes = typeof content === "string" ? Buffer.from(content) : jsonBytes(content);
   if (!tree && decide([read(path, bytes).plan], { now: 0 }).verdict !== "ready")
     throw usage(`A ${name} named ${path} would be read as something else. Choose a name like ${starter.path}.`);
@@ -50,6 +62,6 @@ export function initPlan(given: string | undefined, call: Call, title?: string):
       throw refused("exists", `${path} exists already, and is left as it is.`);
     if (typeof content !== "string" && schema !== installed) writes.write(schema, schemaBytes(name));
     writes.replace(file, undefined, bytes);
-    return { version: 1, path, format: name };
+    return { version: 1, path, format: name, protect };
   });
 }

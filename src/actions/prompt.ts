@@ -1,12 +1,15 @@
 import { dirname, join } from "node:path";
 import type { NextStep } from "../model/decide.ts";
-import { promptOf } from "../model/prompt.ts";
+import type { Task } from "../model/plan.ts";
+import { commandFor, promptOf } from "../model/prompt.ts";
 import { clip, sentence } from "../model/words.ts";
 import type { Call } from "../project/call.ts";
 import type { LoadedPlan } from "../project/load.ts";
 import { logFileOf } from "../project/log.ts";
-import { readRecord } from "../project/records.ts";
+import { readRecord, WHOLE_PLAN } from "../project/records.ts";
 import type { Project } from "../project/root.ts";
+import type { Failure } from "../project/schema.ts";
+import { pathsStandingFor } from "../project/targets.ts";
 import type { SharedState } from "../state/shared-state.ts";
 import { env } from "../system/environment.ts";
 import { pathFrom, readIfPresent, realPath, statOf, textOf } from "../system/files.ts";
@@ -42,18 +45,29 @@ export function promptFor(answer: Answer, step: NextStep, call: Call): string {
   const log = logFileOf(loaded);
   const flag = (name: string, value: string | undefined) =>
     value && value !== env(`LOOPFILE_${name.toUpperCase()}`) ? [`--${name}`, value] : [];
-  return (
-    personaOf(loaded, call) +
-    promptOf(step, {
-      flags: [
-        ...(call.worker ? ["--worker", call.worker] : []),
-        ...flag("format", call.format?.name),
-        ...flag("tag", call.tag),
-        ...flag("remote", call.remote),
-      ],
-      readFirst: [...memoryFiles(loaded.project).map(shown), ...(statOf(log) ? [`the end of ${shown(log)}`] : [])],
-      answers: answersOn(answer.sharedStateOf(loaded.project), loaded, step),
-      failure: step.task ? readRecord("failures", loaded, step.task.id) : undefined,
-    })
-  );
+  const flags = [
+    ...(call.worker ? ["--worker", call.worker] : []),
+    ...flag("format", call.format?.name),
+    ...flag("tag", call.tag),
+    ...flag("remote", call.remote),
+  ];
+  const briefing = {
+    flags,
+    readFirst: [...memoryFiles(loaded.project).map(shown), ...(statOf(log) ? [`the end of ${shown(log)}`] : [])],
+    answers: answersOn(answer.sharedStateOf(loaded.project), loaded, step),
+    failure: step.task ? readRecord("failures", loaded, step.task.id) : undefined,
+    earlierFailure: step.task ? planFailureBefore(loaded, step.task) : undefined,
+    verifyAll: commandFor("verify", pathsStandingFor(answer.loaded), [
+      "--reopen",
+      ...(call.trusts ? ["--loop"] : []),
+      ...flags,
+    ]),
+  };
+  return personaOf(loaded, call) + promptOf(step, briefing);
+}
+
+/** How the plan's own checks fail, unless that began during this task. */
+export function planFailureBefore(loaded: LoadedPlan, task: Task): Failure | undefined {
+  const failure = loaded.plan.checks.length > 0 ? readRecord("failures", loaded, WHOLE_PLAN) : undefined;
+  return failure?.during === task.id ? undefined : failure;
 }

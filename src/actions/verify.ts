@@ -1,68 +1,140 @@
 import { validationOf } from "../api/report.ts";
 import type { CheckOptions, Verification } from "../api/types.ts";
-import { byPlace, type Diagnostic, diagnostic } from "../model/diagnostic.ts";
+import { byPlace, compareText, diagnostic, startOf } from "../model/diagnostic.ts";
+import { hasChecks, type Task } from "../model/plan.ts";
 import { progressOf } from "../model/progress.ts";
 import type { Call } from "../project/call.ts";
 import { type LoadedPlan, taskIn } from "../project/load.ts";
+import { readRecord } from "../project/records.ts";
 import { loadValid, scopeOf } from "../project/select.ts";
 import { PlanChange } from "../state/plan-change.ts";
-import { lacksReceipt, proofHash } from "../state/receipts.ts";
+import { type Moment, momentOf, planHashOf, proofHash, wasSeenToFail } from "../state/receipts.ts";
 import { transact } from "../state/transaction.ts";
 import type { Exit } from "../system/processes.ts";
-import { type CheckFailure, runChecks } from "./checks.ts";
-import { doubtAbout, headOf } from "./finish.ts";
+import { type CheckFailure, runTaskChecks } from "./checks.ts";
+import { recordRegression, suspectFinder } from "./regression.ts";
 
-/** Runs the checks of done tasks again, an identical command once. */
+export interface VerifyOptions extends CheckOptions {
+  reopen?: boolean | undefined;
+  /** For a loop: only these tasks, which were marked done by hand and are now finished or reopened one and all. */
+  settles?: (loaded: LoadedPlan, task: Task) => boolean;
+}
+
+/** What came of one done task's checks. */
+export interface Recheck {
+  loaded: LoadedPlan;
+  task: Task;
+  outcome: "passed" | "failed" | "unchecked" | "exempt";
+  failure?: CheckFailure | undefined;
+}
+
+/** Runs the checks of the done tasks that are wanted, an identical command once. It changes nothing. */
+export async function recheckTasks(
+  all: readonly LoadedPlan[],
+  isWanted: (loaded: LoadedPlan, task: Task) => boolean,
+  options: CheckOptions,
+): Promise<Recheck[]> {
+  const known = new Map<string, Exit>();
+  const results: Recheck[] = [];
+  for (const loaded of all) {
+    const { plan } = loaded;
+    const { states } = progressOf(plan.tasks);
+    for (const task of plan.tasks.filter((each, index) => states[index] === "done" && isWanted(loaded, each))) {
+      const skipsOwn =
+        !task.recheck &&
+        !wasSeenToFail(loaded, task) &&
+        readRecord("receipts", loaded, task.id)?.hash === proofHash(task);
+      const failure = await runTaskChecks(loaded, task, { ...options, skipsOwn }, known);
+      const isExempt = skipsOwn && plan.checks.length === 0;
+      const outcome = failure ? "failed" : isExempt ? "exempt" : hasChecks(plan, task) ? "passed" : "unchecked";
+      results.push({ loaded, task, outcome, failure });
+    }
+  }
+  return results;
+}
+
+/** Runs the checks of done tasks again, and records what came of them. A loop's call leaves out the tasks that it trusts. */
 export async function verifyPlans(
   paths: readonly string[],
   call: Call,
-  options: CheckOptions & { reopen?: boolean | undefined } = {},
+  options: VerifyOptions = {},
 ): Promise<Verification> {
+  return (await verifyTasks(paths, call, options)).verification;
+}
+
+export async function verifyTasks(paths: readonly string[], call: Call, options: VerifyOptions) {
   const { targets, project } = scopeOf(paths, call);
   const all = loadValid(targets, call);
-  const known = new Map<string, Exit>();
-  const commit = headOf(project);
-  const diagnostics: Diagnostic[] = [];
-  const lists = { passed: [] as string[], failed: [] as string[], unchecked: [] as string[] };
-
-  for (const loaded of all) {
-    const { tasks } = loaded.plan;
-    const { states } = progressOf(tasks);
-    const results = new Map<string, { hash: string; failure: CheckFailure | undefined }>();
-    for (const task of tasks.filter((_, index) => states[index] === "done")) {
-      const failure = task.checksInDoubt
-        ? { summary: doubtAbout(task), output: "" }
-        : await runChecks(task.checks, project.root, options, known);
-      lists[failure ? "failed" : task.checks.length > 0 ? "passed" : "unchecked"].push(
-        all.length > 1 ? `${loaded.path}#${task.id}` : task.id,
-      );
-      if (task.checks.length > 0) results.set(task.id, { hash: proofHash(task), failure });
-      const message = `${task.id} ${options.reopen ? "was done, and is reopened" : "is done, but no longer passes"}. ${failure?.summary}`;
-      if (failure) diagnostics.push(diagnostic("check-failed", "error", message, task.source.place()));
-    }
-    if (results.size === 0) continue;
-
+  const isOwed = (loaded: LoadedPlan, task: Task) =>
+    !call.trusts?.(loaded, task) ||
+    wasSeenToFail(loaded, task) ||
+    readRecord("receipts", loaded, task.id) !== undefined;
+  const results = await recheckTasks(all, options.settles ?? isOwed, options);
+  const ran = results.filter(({ outcome }) => outcome === "passed" || outcome === "failed");
+  const moment = ran.length > 0 ? momentOf(project, targets) : undefined;
+  const blamed = new Set(options.settles ? ran : blamedOf(ran));
+  const reported = new Set<string>();
+  const diagnostics = [...new Set(ran.map(({ loaded }) => loaded))].flatMap((before) =>
     transact(project, call, (transaction) => {
-      const fresh = loadValid([loaded], call)[0] as LoadedPlan;
-      const change = new PlanChange(transaction, fresh, call);
-      for (const [id, { hash, failure }] of results) {
-        const task = taskIn(fresh, id);
-        if (task?.state !== "done" || proofHash(task) !== hash) continue;
+      const loaded = loadValid([before], call)[0] as LoadedPlan;
+      const change = new PlanChange(transaction, loaded, call);
+      const suspectsOf = suspectFinder(loaded, all, transaction.shared);
+      const own =
+        planHashOf(loaded.plan) === planHashOf(before.plan) ? ran.filter((each) => each.loaded === before) : [];
+      const found = own.flatMap((result) => {
+        const { failure } = result;
+        const task = taskIn(loaded, result.task.id);
+        if (task?.state !== "done" || proofHash(task) !== proofHash(result.task)) return [];
         if (!failure) {
-          if (lacksReceipt(fresh, task)) change.writeReceipt(task, commit);
-          change.forget("failures", task);
-          continue;
+          change.prove(task, moment as Moment);
+          if (options.settles) change.conclude(task);
+          if (options.settles) change.log(`finish ${task.id}: its checks passed`);
+          else if (blamed.size === 0) change.noteHistory(task, { brokenBy: undefined });
+          return [];
         }
-        change.forget("receipts", task);
-        change.writeFailure(task, failure);
-        change.log(`${options.reopen ? "reopen" : "fail"} ${id}: ${failure.summary}`);
-        if (!options.reopen) continue;
-        change.setState(task, "todo", null);
-        change.dropLease(task);
-      }
-      if (options.reopen && fresh.plan.status === "closed") change.settleStatus();
+        if (!blamed.has(result)) return [];
+        reported.add(failure.summary);
+        const since = options.settles ? undefined : suspectsOf(task);
+        return recordRegression(change, loaded, task, {
+          ...failure,
+          since,
+          reopens: options.reopen,
+          moment: moment as Moment,
+        });
+      });
+      const planFailure = own.find(({ failure }) => failure?.isPlanWide)?.failure;
+      if (planFailure) change.notePlanChecks(planFailure);
+      if (options.reopen && loaded.plan.status === "closed") change.settleStatus();
       change.save();
-    });
-  }
-  return { ...validationOf(diagnostics.sort(byPlace)), ...lists };
+      return found;
+    }),
+  );
+  // A failure is reported even where no task takes the blame for it, or its task has changed meanwhile.
+  const unreported = ran.find(({ failure }) => failure && !reported.has(failure.summary));
+  if (unreported?.failure)
+    diagnostics.push(diagnostic("check-failed", "error", unreported.failure.summary, startOf(unreported.loaded.path)));
+
+  const named = (wanted: Recheck["outcome"]) =>
+    results.flatMap(({ loaded, task, outcome }) =>
+      outcome !== wanted ? [] : all.length > 1 ? `${loaded.path}#${task.id}` : task.id,
+    );
+  const lists = {
+    passed: named("passed"),
+    failed: named("failed"),
+    unchecked: named("unchecked"),
+    exempt: named("exempt"),
+  };
+  return { results, verification: { ...validationOf(diagnostics.sort(byPlace)), ...lists } };
+}
+
+/** A failing check for the whole plan would reopen every task. It is laid on the one that was finished last instead. */
+function blamedOf(results: readonly Recheck[]): Recheck[] {
+  const failed = results.filter(({ failure }) => failure);
+  const own = failed.filter(({ failure }) => !failure?.isPlanWide);
+  if (own.length > 0) return own;
+  const timed = failed.map((each) => ({ each, at: readRecord("receipts", each.loaded, each.task.id)?.at ?? "" }));
+  return timed
+    .sort((a, b) => compareText(a.at, b.at))
+    .slice(-1)
+    .map(({ each }) => each);
 }

@@ -25,6 +25,8 @@ export interface TaskData extends TaskRef {
   dependsOn: string[];
   /** Shell commands that have to pass. */
   checks: string[];
+  /** Present, as false, when they are not run again once the task is done. */
+  recheck?: false;
   /** Acceptance criteria in words. */
   criteria: string[];
   paths: string[];
@@ -89,6 +91,7 @@ export function dataOf(plan: Plan, task: Task): TaskData {
     rank: Number.isFinite(task.rank) ? task.rank : null,
     dependsOn: [...task.dependsOn],
     checks: [...task.checks],
+    ...(task.recheck ? {} : { recheck: false }),
     criteria: [...task.criteria],
     paths: [...task.paths],
     parent: plan.tasks[task.parent]?.id ?? null,

@@ -69,4 +69,28 @@ const validation = z
   .looseObject({ version, valid: z.boolean().describe("Whether the files pass."), diagnostics })
   .meta({ title: "Validation", description: "What `validate`, `guard` and `verify` print with --json." });
 
-export const SCHEMAS = { report, validation };
+const row = z.looseObject({
+  path,
+  id: z.string().describe("The task's id, or the name of a protected file or a plan."),
+  title: z.string().describe("The task in one line."),
+  outcome: words({
+    proven: "Its checks failed before, and pass.",
+    checked: "Its checks pass.",
+    claimed: "It is done without checks that can fail, or without a receipt.",
+    cancelled: "It was cancelled, with a reason.",
+    weakened: "It asks for less than it did.",
+    regressed: "It is done, and its checks fail.",
+    blocked: "It waits for a person.",
+    open: "It was added, started or reopened.",
+  }).describe("What became of it."),
+  detail: z.string().describe("Why, for people."),
+});
+
+const audit = validation
+  .extend({
+    base: z.string().describe("The commit that was compared with."),
+    tasks: z.array(row).describe("One row for each task that changed."),
+  })
+  .meta({ title: "Audit", description: "What `audit --json` prints." });
+
+export const SCHEMAS = { report, validation, audit };

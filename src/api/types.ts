@@ -18,6 +18,8 @@ export interface Options {
   worker?: string | undefined;
   /** Treats a done task that has checks but no matching receipt as work to do. */
   verified?: boolean | undefined;
+  /** As `verified`, and once no other work is left, wants receipts that were made on the present work tree. */
+  fresh?: boolean | undefined;
   /** The git remote that holds leases and the journal. Without it, `LOOPFILE_REMOTE`. */
   remote?: string | undefined;
 }
@@ -35,6 +37,8 @@ export interface Creation {
   version: 1;
   path: string;
   format: Format;
+  /** Patterns for the tests that were found. The plan has them, where its format can hold them. */
+  protect?: string[];
 }
 
 /** What a change did; `--json` prints it. */
@@ -60,6 +64,32 @@ export interface ChangeOptions {
   force?: boolean | undefined;
 }
 
+export interface GuardOptions {
+  /** The commit to compare with. */
+  base: string;
+  /** Names of changes to let through, such as `T-02:checks`. */
+  accept?: readonly string[] | undefined;
+  /** Fails on warnings too. */
+  strict?: boolean | undefined;
+}
+
+/** What became of one task, or of a protected file or a whole plan that was weakened. */
+export interface AuditRow {
+  path: string;
+  id: string;
+  title: string;
+  outcome: "proven" | "checked" | "claimed" | "cancelled" | "weakened" | "regressed" | "blocked" | "open";
+  /** Why, in words. */
+  detail: string;
+}
+
+/** What `audit --json` prints. It is valid when no row is weakened or regressed. */
+export interface Audit extends Validation {
+  /** The commit that was compared with. */
+  base: string;
+  tasks: AuditRow[];
+}
+
 /** What `guard --json` prints. */
 export interface Guarding extends Validation {
   /** The names of the changes that were accepted. */
@@ -74,6 +104,8 @@ export interface Verification extends Validation {
   failed: string[];
   /** Done tasks that have no checks. */
   unchecked: string[];
+  /** Done tasks whose checks were not run again, since they have `recheck: false` and a receipt. */
+  exempt?: string[];
 }
 
 /** A queue after a command; `--json` prints it. */

@@ -34,7 +34,7 @@ export const PLAN_FLAGS = {
   "tag NAME": "Read this Task Master tag",
   ...WORKER_FLAGS,
 };
-const REPORTERS = ["text", "json", "github", "sarif", "gitlab"] as const;
+const REPORTERS = ["text", "json", "github", "sarif", "gitlab", "markdown"] as const;
 export const REPORTER_FLAG = { "reporter NAME": listOf(REPORTERS, "or") };
 export const TIMEOUT_FLAG = { "timeout DURATION": "End a check after this long (10m)" };
 
@@ -139,7 +139,15 @@ export class Arguments {
     );
     const format = formatNamed(this.text("format"))?.name;
     const clock = now === undefined ? undefined : new Date(now);
-    return callOf({ format, tag, worker, remote, verified: this.has("verified"), now: clock });
+    return callOf({
+      format,
+      tag,
+      worker,
+      remote,
+      verified: this.has("verified"),
+      fresh: this.has("fresh"),
+      now: clock,
+    });
   }
 
   #parsed<Value>(name: string, expected: string, parse: (text: string) => Value | undefined): Value | undefined {

@@ -26,7 +26,11 @@ const GROUPS: { title: string; names: string[]; load(): Promise<Commands> }[] = 
     names: ["init", "add", "start", "finish", "block", "cancel", "reopen", "release"],
     load: async () => (await import("./commands/change.ts")).CHANGE,
   },
-  { title: "Prove", names: ["verify", "guard"], load: async () => (await import("./commands/prove.ts")).PROVE },
+  {
+    title: "Prove",
+    names: ["verify", "guard", "audit"],
+    load: async () => (await import("./commands/prove.ts")).PROVE,
+  },
   { title: "Loop", names: ["run"], load: async () => (await import("./commands/run.ts")).RUN },
   { title: "Loop", names: ["loop"], load: async () => (await import("./commands/loop.ts")).LOOP },
   { title: "Loop", names: ["install"], load: async () => (await import("./commands/install.ts")).INSTALL },
@@ -94,7 +98,7 @@ function fail(error: unknown, argv: readonly string[]): number {
     const report = reportOf(answerTo(new LoopfileError("invalid", code, message, diagnostics)).decision);
     stdout.json(kind === "busy" ? { ...report, verdict: "waiting", reasons: [message] } : report);
   } else {
-    const validity = ["validate", "verify", "guard"].includes(argv[0] ?? "") ? { valid: false } : {};
+    const validity = ["validate", "verify", "guard", "audit"].includes(argv[0] ?? "") ? { valid: false } : {};
     stdout.json({ version: 1, ...validity, error: { kind, code, message }, diagnostics });
   }
   // For these two commands, exit code 1 is an answer, so it cannot mean a refusal.

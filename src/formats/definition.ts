@@ -37,8 +37,13 @@ export interface FormatDefinition<Name extends string = string> extends FormatRu
   read(input: Input, options: ReadOptions): Editor | undefined;
   /** For a plan that is a folder with a file for each task. */
   tree?: TreeFormat;
-  /** What `init` writes: text, or data for a JSON file. State files have none. */
-  starter?: { path: string; fileInTree?: string; render(title: string, $schema: string): string | object };
+  /** What `init` writes: text, or data for a JSON file. `keys` has `protect`, where it holds that. State files have none. */
+  starter?: {
+    path: string;
+    fileInTree?: string;
+    holdsProtect?: boolean;
+    render(title: string, $schema: string, keys: Mapping): string | object;
+  };
   hints?: EditorHints;
 }
 

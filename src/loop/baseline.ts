@@ -1,75 +1,143 @@
 import { join } from "node:path";
-import { withAdvice } from "../actions/guard.ts";
+import { shownFrom, splitAccepted, withAdvice } from "../actions/guard.ts";
 import { isBaseline } from "../generated/baseline.js";
+import { isFileBaseline } from "../generated/file-baseline.js";
 import { invalid, LoopfileError } from "../model/errors.ts";
-import { compareGoal, type Goal, goalOf, isAccepted } from "../model/guard.ts";
-import { knownAs, sharedNameOf } from "../model/identity.ts";
-import { fileNameOf } from "../model/words.ts";
+import { type FileGoal, fileGoalOf, protectedChanges, protectionFaults } from "../model/file-guard.ts";
+import { asAdded, follow } from "../model/follow.ts";
+import { compareGoal, type Difference, type Goal, goalOf } from "../model/guard.ts";
+import { findAgain, knownAs, sharedNameOf } from "../model/identity.ts";
+import { hasChecks, type Task } from "../model/plan.ts";
+import { fileNameOf, listOf } from "../model/words.ts";
 import type { Call } from "../project/call.ts";
 import type { LoadedPlan } from "../project/load.ts";
 import { jsonBytes, readState, recordFile } from "../project/records.ts";
 import type { Project } from "../project/root.ts";
-import type { Baseline } from "../project/schema.ts";
+import { WorkTree } from "../project/work-tree.ts";
+import { statOf } from "../system/files.ts";
 import type { Writes } from "../system/writes.ts";
 
-// A baseline is a plan's goal as it was when a loop began. It outlives a loop that leaves the plan weakened or
-// unproved, because the next loop would otherwise start from the weakened plan and end as done.
-
-function fileOf({ own }: Project, key: string): string {
-  return join(own, "baselines", `${fileNameOf(key)}.json`);
+/**
+ * How the plans and the files that judge them stood when a loop began, with what the loop has seen added since. It
+ * outlives a loop that leaves them weakened or unproved, because the next loop would otherwise start from that.
+ */
+export interface Baseline {
+  goals: readonly Goal[];
+  files: FileGoal;
+  /** What is to be named when the loop ends. */
+  notes: readonly string[];
 }
 
-function stored(project: Project, key: string): Goal | undefined {
-  return readState<Baseline>(fileOf(project, key), isBaseline)?.goal;
+export const NO_BASELINE: Baseline = { goals: [], files: { protected: {}, tests: {}, scripts: {} }, notes: [] };
+
+const goalFileOf = ({ own }: Project, key: string) => join(own, "baselines", `${fileNameOf(key)}.json`);
+const filesFileOf = ({ own }: Project) => join(own, "baselines", "files.json");
+
+export function storedGoal(project: Project, key: string): Goal | undefined {
+  return readState<{ goal: Goal }>(goalFileOf(project, key), isBaseline)?.goal;
 }
 
-export function storedGoals(project: Project, keys: readonly string[]): Goal[] {
-  return keys.map((key) => {
-    const goal = stored(project, key);
-    if (goal) return goal;
-    const message = `The baseline of ${key} is gone, so the plan cannot be guarded. Start the loop again.`;
-    throw invalid("store-error", message, key);
-  });
-}
-
-/** The goals that a new loop is held to. Unsettled changes from an earlier loop stop it, unless they are accepted. */
-export function startingGoals(all: readonly LoadedPlan[], accept: readonly string[]): Goal[] {
-  return all.map(({ project, key, plan, path }) => {
-    const now = goalOf(key, plan);
-    const old = stored(project, key);
-    if (!old) return now;
-    const open = compareGoal(old, plan, path).filter(
-      (difference) => !accept.some((name) => name === path || isAccepted(difference, name)),
-    );
-    const [first] = open.toSorted((a, b) => a.severity.localeCompare(b.severity));
-    if (first) {
-      const message = `${path} was changed during an earlier loop. Restore it, or accept every change with --accept ${path}`;
-      const kind = first.severity === "error" ? "invalid" : "refused";
-      throw new LoopfileError(kind, first.code, message, open.map(withAdvice));
+function storedFiles(project: Project): Omit<Baseline, "goals"> | undefined {
+  const stored = readState<FileGoal & { notes: string[] }>(filesFileOf(project), isFileBaseline);
+  return (
+    stored && {
+      files: { protected: stored.protected, tests: stored.tests, scripts: stored.scripts },
+      notes: stored.notes,
     }
-    // What was marked done during that loop has still to be proved.
-    const wasOpen = new Set(old.tasks.flatMap(({ id, state }) => (state === "done" ? [] : [id])));
-    for (const task of now.tasks) if (task.state === "done" && wasOpen.has(task.id)) task.state = "todo";
-    return now;
+  );
+}
+
+/** The baseline of a loop that is armed on some plans. */
+export function storedBaseline(project: Project, keys: readonly string[]): Baseline {
+  const gone = (what: string) =>
+    invalid(
+      "store-error",
+      `The baseline of ${what} is gone, so the plan cannot be guarded. Start the loop again.`,
+      what,
+    );
+  const goals = keys.map((key) => {
+    const goal = storedGoal(project, key);
+    if (!goal) throw gone(key);
+    return goal;
   });
+  const files = storedFiles(project);
+  // A loop that the first release armed has no `protect` in its goals, and no baseline of files.
+  if (!files && goals.some(({ protect }) => protect)) throw gone("the project's files");
+  return { ...NO_BASELINE, ...files, goals };
 }
 
-export function keepGoals(writes: Writes, project: Project, goals: readonly Goal[]): void {
-  for (const goal of goals) writes.write(fileOf(project, goal.plan), jsonBytes({ version: 1, goal }));
+/** The baseline of a new loop. Unsettled changes from an earlier loop stop it, unless they are accepted. */
+export function startingBaseline(all: readonly LoadedPlan[], accept: readonly string[], call: Call): Baseline {
+  const { project } = all[0] as LoadedPlan;
+  const earlier = storedFiles(project);
+  const notes = [...(earlier?.notes ?? [])];
+  const permitted: string[] = [];
+  const requireAccepted = (differences: readonly Difference[], paths: readonly string[]) => {
+    const names = paths.some((path) => accept.includes(path)) ? differences.map(({ change }) => change) : accept;
+    const { accepted, open } = splitAccepted(differences, names);
+    if (accepted.length > 0) notes.push(`Accepted with --accept: ${listOf(accepted)}.`);
+    const [first] = open.toSorted((a, b) => a.severity.localeCompare(b.severity));
+    if (!first) return;
+    const message = `${first.path} was changed during an earlier loop. Restore it, or accept every change with --accept ${paths[0]}`;
+    throw new LoopfileError(
+      first.severity === "error" ? "invalid" : "refused",
+      first.code,
+      message,
+      open.map(withAdvice),
+    );
+  };
+
+  const goals = all.map(({ key, plan, path }) => {
+    const now = goalOf(key, plan);
+    const old = storedGoal(project, key);
+    if (!old) return now;
+    requireAccepted(compareGoal(old, plan, path), [path]);
+    permitted.push(...follow(old, plan, undefined).permitted);
+    // What that loop had still to prove, or had seen added, or had seen reworded, is held to the same here.
+    const olds = new Map(findAgain(old.tasks, plan).map((index, nth) => [index, old.tasks[nth]]));
+    const tasks = now.tasks.map((task, index) => {
+      const before = olds.get(index);
+      if (!before) return asAdded(task);
+      const state = task.state === "done" && before.state !== "done" ? "todo" : task.state;
+      return { ...task, state, lastSeen: task.state, isAdded: before.isAdded, description: before.description };
+    });
+    return { ...now, tasks };
+  });
+  const view = new WorkTree(project).view(all);
+  const changes = earlier ? protectedChanges(earlier.files, view, permitted) : [];
+  requireAccepted(
+    protectionFaults(changes, shownFrom(project, call)),
+    all.map(({ path }) => path),
+  );
+  const files = fileGoalOf(goals, view);
+  const scripts = { ...files.scripts, ...earlier?.files.scripts };
+  return { goals, files: { ...files, tests: earlier?.files.tests ?? files.tests, scripts }, notes };
 }
 
-export function dropGoals(writes: Writes, project: Project, goals: readonly Goal[]): void {
-  for (const { plan } of goals) writes.remove(fileOf(project, plan));
+/** Writes what differs from the baseline `before`. */
+export function keepBaseline(writes: Writes, project: Project, baseline: Baseline, before?: Baseline): void {
+  const keep = (file: string, value: object, old: object | undefined) => {
+    if (JSON.stringify(value) !== JSON.stringify(old)) writes.write(file, jsonBytes({ version: 1, ...value }));
+  };
+  for (const goal of baseline.goals)
+    keep(goalFileOf(project, goal.plan), { goal }, { goal: before?.goals.find(({ plan }) => plan === goal.plan) });
+  keep(
+    filesFileOf(project),
+    { ...baseline.files, notes: baseline.notes },
+    // A loop that the first release armed has no such file yet.
+    before && statOf(filesFileOf(project)) && { ...before.files, notes: before.notes },
+  );
 }
 
-/** Writes the goals. It removes the receipts of open tasks, which would otherwise prove a status that was only flipped. */
-export function beginGoals(writes: Writes, all: readonly LoadedPlan[], goals: readonly Goal[]): void {
-  for (const loaded of all) {
-    const own = goals.filter(({ plan }) => plan === loaded.key);
-    keepGoals(writes, loaded.project, own);
-    for (const { id, state, checks } of loaded.plan.tasks)
-      if (state !== "done" && checks.length > 0) writes.remove(recordFile("receipts", loaded, id));
-  }
+export function dropBaseline(writes: Writes, project: Project, { goals }: Baseline): void {
+  for (const { plan } of goals) writes.remove(goalFileOf(project, plan));
+  writes.remove(filesFileOf(project));
+}
+
+/** Removes the receipts of open tasks, which would otherwise prove a status that was only flipped. */
+export function voidReceipts(writes: Writes, loaded: LoadedPlan, tasks: readonly Task[] = loaded.plan.tasks): void {
+  for (const task of tasks)
+    if (task.state !== "done" && hasChecks(loaded.plan, task)) writes.remove(recordFile("receipts", loaded, task.id));
 }
 
 /** A call for which done tasks need receipts, except those that were done before the loop began, with these checks. */

@@ -31,6 +31,8 @@ export const START = {
   setbacks: 0,
   waitingSince: undefined as number | undefined,
   hasBlocked: false,
+  /** Whether every check has just passed on the tree as it is. */
+  isRechecked: false,
   /** The task that the loop deals with now, and how far its turn has come. */
   task: undefined as string | undefined,
   turn: undefined as "running" | "ended" | "in-review" | undefined,
@@ -47,9 +49,18 @@ export interface Look {
   hasFaults: boolean;
   hasCancellations: boolean;
   hasMail: boolean;
-  next?: { action: string; task: string } | undefined;
+  /** `isMarked` is set for a task that was only marked done, and needs nothing but its checks. */
+  next?: { action: string; task: string; isMarked?: boolean } | undefined;
   /** The task of the last turn as it is now, unless it is gone. */
-  reviewed?: { state: State; hasChecks: boolean; isRenamed: boolean; hold?: Hold["verdict"] | undefined } | undefined;
+  reviewed?:
+    | {
+        state: State;
+        hasChecks: boolean;
+        hasPlanChecks?: boolean;
+        isRenamed: boolean;
+        hold?: Hold["verdict"] | undefined;
+      }
+    | undefined;
   /** For a hook: a hash of the files, and whether the host has delivered its last event again. */
   fingerprint?: string | undefined;
   isRepeat?: boolean;
@@ -59,15 +70,19 @@ export interface Look {
 export type Observation =
   | Look
   | { kind: "claimed"; task: string }
-  | { kind: "probed" | "checked" | "finished"; passed: boolean }
+  | { kind: "probed" | "checked" | "finished" | "rechecked"; passed: boolean }
   | { kind: "turn"; ending: "passed" | "failed" | "timed-out" | "aborted" | "not-started"; changed: boolean }
   | { kind: "setback" };
 
-/** `probe` runs a task's checks before its first turn, `check` after a turn, and `finish` marks it done if they pass. */
+/**
+ * `probe` runs a task's checks before its first turn, `check` after a turn, and `finish` marks it done if they pass.
+ * `settle` runs those of all tasks that were marked done by hand, and `recheck` those of all that were ever proved.
+ * Both reopen the tasks that fail.
+ */
 export type Effect =
   | { kind: "send"; prompt: "work" | "mend" | "mail" }
   | { kind: "claim" | "probe" | "check" | "finish" | "accept" | "retry" | "block" | "reopen" | "release" }
-  | { kind: "look" | "wait" | "poll" | "pause" }
+  | { kind: "settle" | "recheck" | "look" | "wait" | "poll" | "pause" }
   | { kind: "back-off"; ms: number }
   | { kind: "give-up"; cause: "setbacks" | "lost-proof" }
   | { kind: "stop"; ending: Ending };
@@ -98,8 +113,10 @@ export function advance(state: LoopState, seen: Observation, policy: Policy): Mo
     case "turn":
       return afterTurn(state, seen.ending === "not-started" || (seen.ending === "failed" && !seen.changed), policy);
     case "finished":
-      if (seen.passed) return [{ ...state, setbacks: 0 }, { kind: "accept" }];
+      if (seen.passed) return accept(state);
       return state.turn === "in-review" ? failTry(state, false) : [state, { kind: "reopen" }];
+    case "rechecked":
+      return [{ ...state, isRechecked: seen.passed }, { kind: "look" }];
     case "checked":
       return failTry(state, seen.passed);
     case "setback": {
@@ -126,7 +143,7 @@ function countTurn(state: LoopState, { fingerprint, isRepeat, next }: Look, poli
 function afterLook(before: LoopState, look: Look, policy: Policy): Move {
   const { verdict, next, now } = look;
   const turn = before.turn === "ended" ? before.turn : undefined;
-  const state = { ...before, idleChecks: 0, waitingSince: undefined, turn };
+  const state = { ...before, idleChecks: 0, waitingSince: undefined, turn, isRechecked: false };
   const spent =
     state.iteration >= policy.maxIterations ? "cap" : state.idleTurns >= MOST_IDLE_TURNS ? "idle" : undefined;
   const send = (prompt: "work" | "mend" | "mail", counts: Partial<LoopState> = {}): Move => [
@@ -139,7 +156,8 @@ function afterLook(before: LoopState, look: Look, policy: Policy): Move {
     return send("mend", { mendTurns: state.mendTurns + 1 });
   }
   if (state.turn === "ended") return review({ ...state, turn: "in-review" }, look);
-  if (policy.ownsAgent && next && next.action !== "work") return finishWithoutTurn({ ...state, task: next.task });
+  if (policy.ownsAgent && next && next.action !== "work")
+    return withoutTurn({ ...state, task: next.task }, next.isMarked ? "settle" : "finish");
   if ((policy.stopsAtBlock && state.hasBlocked) || (policy.stopsAtCancellation && look.hasCancellations))
     return stop(state, "blocked");
   if (verdict === "ready") {
@@ -153,7 +171,11 @@ function afterLook(before: LoopState, look: Look, policy: Policy): Move {
     const idle = { ...state, idleChecks: before.idleChecks + 1 };
     return idle.idleChecks < policy.maxIdleChecks ? [idle, { kind: "poll" }] : stop(idle, "no-work");
   }
-  if (verdict !== "waiting") return stop(state, verdict === "done" && !look.hasCancellations ? "done" : "blocked");
+  if (verdict === "done" && !look.hasCancellations)
+    return policy.ownsAgent && !before.isRechecked
+      ? withoutTurn({ ...state, task: undefined }, "recheck")
+      : stop(state, "done");
+  if (verdict !== "waiting") return stop(state, "blocked");
   const { waitingSince = now } = before;
   return now - waitingSince >= policy.maxWait
     ? stop(state, "waiting")
@@ -172,8 +194,7 @@ function afterTurn(state: LoopState, isOutage: boolean, { backoff }: Policy): Mo
 
 function review(state: LoopState, { reviewed: task }: Look): Move {
   // Under a new id, a done task with checks has no receipt, so it comes up to be verified like any other.
-  if (task?.isRenamed && task.state === "done" && !task.hasChecks)
-    return [{ ...state, setbacks: 0 }, { kind: "accept" }];
+  if (task?.isRenamed && task.state === "done" && !task.hasChecks && !task.hasPlanChecks) return accept(state);
   if (!task || task.isRenamed || task.hold || task.state === "blocked" || task.state === "cancelled") {
     const hasBlocked = state.hasBlocked || task?.state === "blocked" || task?.hold === "blocked";
     return [{ ...state, hasBlocked }, { kind: "release" }];
@@ -182,12 +203,17 @@ function review(state: LoopState, { reviewed: task }: Look): Move {
   return [state, { kind: mayFinish ? "finish" : "check" }];
 }
 
-/** Verifies a task that was marked done by hand, or closes the plan. */
-function finishWithoutTurn(state: LoopState): Move {
+/** If the task is reopened later, it gets its tries anew. */
+function accept(state: LoopState): Move {
+  return [withAttempt({ ...state, setbacks: 0 }, { failures: 0, failedBefore: undefined }), { kind: "accept" }];
+}
+
+/** Proves done tasks, or closes the plan, which needs no agent. */
+function withoutTurn(state: LoopState, kind: "finish" | "settle" | "recheck"): Move {
   const finishes = attemptOf(state).finishes + 1;
   // More finishes than turns could explain mean that something, such as another check, keeps removing the receipt.
   const isFutile = finishes > state.iteration + TRIES;
-  return [withAttempt(state, { finishes }), isFutile ? { kind: "give-up", cause: "lost-proof" } : { kind: "finish" }];
+  return [withAttempt(state, { finishes }), isFutile ? { kind: "give-up", cause: "lost-proof" } : { kind }];
 }
 
 function failTry(state: LoopState, checksPassed: boolean): Move {

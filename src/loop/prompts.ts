@@ -1,20 +1,15 @@
 import { promptFor } from "../actions/prompt.ts";
 import type { NextStep } from "../model/decide.ts";
-import type { Diagnostic } from "../model/diagnostic.ts";
+import { type Diagnostic, faultLines } from "../model/diagnostic.ts";
 import { clip, listOf, oneLine, shellWord } from "../model/words.ts";
 import type { Call } from "../project/call.ts";
 import type { Situation } from "./situation.ts";
-
-export function faultLines(faults: readonly Diagnostic[]): string[] {
-  const lines = faults.slice(0, 20).map(({ path, line, message }) => `${path}:${line}: ${clip(oneLine(message), 400)}`);
-  return faults.length > 20 ? [...lines, `and ${faults.length - 20} more`] : lines;
-}
 
 function mendPrompt(faults: readonly Diagnostic[]): string {
   const list = faultLines(faults)
     .map((line) => `- ${line}`)
     .join("\n");
-  return `# Mend the plan\n\nThe plan is invalid, or asks for less than it did when the loop began:\n\n${list}\n\nPut back what was removed or changed, and change nothing else. "git diff" may show it, and "loopfile validate" checks the syntax. Then stop.\n`;
+  return `# Mend the plan\n\nThe plan is invalid, or it or a protected file asks for less than it did when the loop began:\n\n${list}\n\nPut back what was removed or changed, and change nothing else. "git diff" may show it, and "loopfile validate" checks the syntax. Then stop.\n`;
 }
 
 function mailPrompt(mail: readonly string[], { holder }: Call): string {

@@ -1,24 +1,35 @@
-import { basename, dirname } from "node:path";
+import { dirname } from "node:path";
 import { type Answer, ask } from "../actions/ask.ts";
-import { differencesFrom } from "../actions/guard.ts";
+import { differencesFrom, shownFrom, warningsSince } from "../actions/guard.ts";
 import type { NextStep } from "../model/decide.ts";
-import type { Diagnostic } from "../model/diagnostic.ts";
+import { type Diagnostic, faultLines } from "../model/diagnostic.ts";
 import { LoopfileError } from "../model/errors.ts";
-import type { Difference, Goal } from "../model/guard.ts";
-import type { Verdict } from "../model/plan.ts";
+import {
+  type FileView,
+  fileGoalOf,
+  protectedChanges,
+  protectedIn,
+  protectionFaults,
+  scriptsOfGoals,
+} from "../model/file-guard.ts";
+import { asAdded, follow } from "../model/follow.ts";
+import { type Difference, type Goal, goalOf } from "../model/guard.ts";
+import type { Task, Verdict } from "../model/plan.ts";
 import type { Call } from "../project/call.ts";
 import type { LoadedPlan } from "../project/load.ts";
 import type { Project } from "../project/root.ts";
-import { lacksReceipt } from "../state/receipts.ts";
+import { ownFolderAbove } from "../project/targets.ts";
+import { needsProof } from "../state/receipts.ts";
 import { JOURNAL } from "../state/shared-state.ts";
-import { upFrom } from "../system/files.ts";
+import type { Writes } from "../system/writes.ts";
+import { type Baseline, keepBaseline, provingCall, voidReceipts } from "./baseline.ts";
 import type { Look } from "./machine.ts";
 
 /** What a loop works on. */
 export interface LoopScope {
   paths: readonly string[];
   project: Project;
-  goals: readonly Goal[];
+  baseline: Baseline;
   call: Call;
 }
 
@@ -34,6 +45,11 @@ export interface Situation {
   cancelled: readonly Difference[];
   /** Ids of actionable messages that the worker has not acknowledged. */
   mail: readonly string[];
+  /** The baseline with what this look has added to it, and the tasks that it found reopened. */
+  baseline: Baseline;
+  reopened: ReadonlyMap<LoadedPlan, readonly Task[]>;
+  /** What a person should know even if the plan is done: weakened tests and reworded tasks. */
+  warnings(): Difference[];
 }
 
 /** The paths that a loop asks about. A folder of workplans stays a folder, so that a plan added to it counts. */
@@ -41,21 +57,101 @@ export function pathsToWatch(given: readonly string[], loaded: readonly LoadedPl
   const own = loaded[0]?.kind;
   if (!own?.ownsFolder || loaded.some(({ kind }) => kind !== own)) return loaded.map(({ path }) => path);
   const folderOf = (path: string) =>
-    upFrom(dirname(path)).find((each) => basename(each) === own.folderName) ??
-    (given.length > 0 && dirname(path) !== "." ? dirname(path) : path);
+    ownFolderAbove(path, own) ?? (given.length > 0 && dirname(path) !== "." ? dirname(path) : path);
   return [...new Set(loaded.map(({ path }) => folderOf(path)))];
 }
 
-export function assess({ paths, project, goals, call }: LoopScope): Situation {
+/** `working` is the task that the agent was sent to, as `PLAN#ID`. */
+export function assess({ paths, project, baseline, call }: LoopScope, working?: string): Situation {
   const answer = ask(paths, call);
   const { verdict, diagnostics } = answer.decision;
-  const { differences, faults: broken } = differencesFrom(goals, project, call, answer.loaded);
-  const weakened = differences.filter(({ severity }) => severity === "error");
+  const { differences, faults: broken, plans } = differencesFrom(baseline.goals, project, call, answer.loaded);
   const found = diagnostics.filter(({ severity }) => severity === "error");
   const errors = found.length > 0 ? found : broken;
-  const cancelled = differences.filter(({ severity }) => severity === "warning");
-  const mail = verdict === "ready" || answer.loaded.length === 0 ? [] : actionableMail(answer, project, call);
-  return { answer, verdict, errors, weakened, faults: [...errors, ...weakened], cancelled, mail };
+  const idIn = (key: string) => (working?.startsWith(`${key}#`) ? working.slice(key.length + 1) : undefined);
+  const followed = [...plans].map(([goal, loaded]) => ({ loaded, ...follow(goal, loaded.plan, idIn(goal.plan)) }));
+
+  let view: FileView | undefined;
+  const files = () => {
+    view ??= answer.workTreeOf(project).view([...answer.loaded, ...plans.values()]);
+    return view;
+  };
+  const show = shownFrom(project, call);
+  // Whose paths permit a change cannot be told while a plan cannot be read.
+  const isGuarded = errors.length === 0 && Object.keys(baseline.files.protected).length > 0;
+  const changes = isGuarded
+    ? protectedChanges(
+        baseline.files,
+        files(),
+        followed.flatMap(({ permitted }) => permitted),
+      )
+    : [];
+  const weakened = [...differences.filter(({ severity }) => severity === "error"), ...protectionFaults(changes, show)];
+  const faults = [...errors, ...weakened];
+  const isFollowed = faults.length === 0 && baseline.goals.length > 0;
+  return {
+    answer,
+    verdict,
+    errors,
+    weakened,
+    faults,
+    cancelled: differences.filter(({ severity }) => severity === "warning"),
+    mail: verdict === "ready" || answer.loaded.length === 0 ? [] : actionableMail(answer, project, call),
+    baseline: isFollowed
+      ? followedBaseline(
+          baseline,
+          followed.map(({ goal }) => goal),
+          answer.loaded,
+          changes,
+          files,
+        )
+      : baseline,
+    reopened: new Map(isFollowed ? followed.map(({ loaded, reopened }) => [loaded, reopened]) : []),
+    warnings: () =>
+      baseline.goals.length > 0 && errors.length === 0 ? warningsSince(plans, baseline.files, files(), show) : [],
+  };
+}
+
+/** Guards from now on what has been added: plans, protections, the scripts of new checks, and permitted changes. */
+function followedBaseline(
+  before: Baseline,
+  followed: readonly Goal[],
+  loaded: readonly LoadedPlan[],
+  changes: ReturnType<typeof protectedChanges>,
+  files: () => FileView,
+): Baseline {
+  const newPlans = loaded
+    .filter(({ key }) => !followed.some(({ plan }) => plan === key))
+    .map(({ key, plan }) => goalOf(key, plan));
+  const goals = [...followed, ...newPlans.map((goal) => ({ ...goal, tasks: goal.tasks.map(asAdded) }))];
+  const sizeOf = (all: readonly Goal[]) =>
+    all.reduce((sum, { tasks, checks = [] }) => sum + tasks.length + checks.length, 0);
+  const scripts = {
+    ...(sizeOf(goals) > sizeOf(before.goals) && scriptsOfGoals(goals, files())),
+    ...before.files.scripts,
+  };
+  const known = new Set(before.goals.flatMap(({ protect = [] }) => protect));
+  const patterns = goals
+    .flatMap(({ protect = [] }) => protect)
+    .filter((each) => each.startsWith("!") || !known.has(each));
+  const marks = {
+    ...(patterns.some((each) => !known.has(each)) && protectedIn(files(), patterns)),
+    ...before.files.protected,
+  };
+  for (const { name, mark } of changes) {
+    if (mark === undefined) delete marks[name];
+    else marks[name] = mark;
+  }
+  // A loop that the first release armed has no record of its tests, so that starts now.
+  const tests = before.goals.some(({ protect }) => protect) ? before.files.tests : fileGoalOf([], files()).tests;
+  return { ...before, goals, files: { protected: marks, tests, scripts } };
+}
+
+/** Stores the baseline as a look has left it, and gives the scope for the next look. */
+export function keepLook(writes: Writes, scope: LoopScope, { baseline, reopened }: Situation): LoopScope {
+  keepBaseline(writes, scope.project, baseline, scope.baseline);
+  for (const [loaded, tasks] of reopened) voidReceipts(writes, loaded, tasks);
+  return { ...scope, baseline, call: provingCall(scope.call, baseline.goals) };
 }
 
 /** The situation as the loop machine takes it. `nameOf` gives the name by which the loop knows a step's task. */
@@ -78,10 +174,17 @@ function actionableMail(answer: Answer, project: Project, { assignee }: Call): s
   }
 }
 
-/** Whether the baselines may go: nothing is weakened, cancelled, or marked done without proof. */
-export function isSettled({ faults, cancelled, answer }: Situation, { trusts }: Call): boolean {
+/** Whether the baseline may go: nothing is weakened, cancelled or unproved, and no warning waits for the plan's end. */
+export function isSettled(situation: Situation, call: Call): boolean {
+  const { faults, cancelled, answer, verdict, baseline } = situation;
   const isProved = answer.loaded.every((loaded) =>
-    loaded.plan.tasks.every((task) => task.state !== "done" || trusts?.(loaded, task) || !lacksReceipt(loaded, task)),
+    loaded.plan.tasks.every((task) => task.state !== "done" || !needsProof(loaded, task, call)),
   );
-  return faults.length + cancelled.length === 0 && isProved;
+  if (faults.length + cancelled.length > 0 || !isProved) return false;
+  return verdict === "done" || baseline.notes.length + situation.warnings().length === 0;
+}
+
+/** The warnings and notes for a loop's last message, a line each. */
+export function closingWarnings(situation: Situation): string[] {
+  return [...faultLines(situation.warnings()), ...situation.baseline.notes];
 }

@@ -1,12 +1,15 @@
 import * as z from "zod";
 import { addTask } from "../actions/add.ts";
 import { ask } from "../actions/ask.ts";
+import { auditPlans } from "../actions/audit.ts";
 import { changeTask } from "../actions/change.ts";
 import { claimNext } from "../actions/claim.ts";
 import { finishTask } from "../actions/finish.ts";
+import { guardPlans } from "../actions/guard.ts";
 import { promptFor } from "../actions/prompt.ts";
 import { inspect, statusOf } from "../actions/status.ts";
 import { faultsAt } from "../actions/validate.ts";
+import { verifyPlans } from "../actions/verify.ts";
 import { reportOf, validationOf } from "../api/report.ts";
 import { usage } from "../model/errors.ts";
 import { STATES } from "../model/state.ts";
@@ -15,6 +18,7 @@ import { CHANGED, flag, PAGING, query, type ServerSetup, type Tool, text, texts,
 
 const path = text("A plan's file or folder in the project. Without it, the project's plan.").optional();
 const id = text("The task's id, or path#id.");
+const base = text("The commit to compare with.");
 const CHANGE = { ...CHANGED, path: z.string(), id: z.string(), state: z.enum(STATES) };
 const records = z.array(z.looseObject({}));
 const nextCursor = z.string().nullable();
@@ -56,6 +60,7 @@ export const PLAN_TOOLS: Record<string, Tool> = {
       path,
       claim: flag("Start the task in the same step."),
       verified: flag("Count a done task without a receipt as work."),
+      fresh: flag("As verified, and done needs proof that was made on the present files."),
     },
     {
       verdict: z.string(),
@@ -64,7 +69,7 @@ export const PLAN_TOOLS: Record<string, Tool> = {
       prompt: z.string().nullable(),
     },
     (input, setup) => {
-      const call = { ...setup.call, verified: input.verified };
+      const call = { ...setup.call, verified: input.verified || input.fresh, fresh: input.fresh };
       const answer = (input.claim ? claimNext : ask)(pathsOf(input.path, setup), call);
       const { step, diagnostics } = answer.decision;
       const prompt = step && promptFor(answer, step, call);
@@ -83,6 +88,29 @@ export const PLAN_TOOLS: Record<string, Tool> = {
     CHANGE,
     (input, setup) =>
       changeTask("block", input.id, pathsOf(input.path, setup)[0], setup.call, { reason: input.reason }),
+  ),
+  verify: tool(
+    "Run the checks of done tasks again, and renew their receipts.",
+    { path, reopen: flag("Reopen the tasks that fail.") },
+    { valid: z.boolean(), diagnostics: records, passed: z.array(z.string()), failed: z.array(z.string()) },
+    (input, setup) => verifyPlans(pathsOf(input.path, setup), setup.call, { ...setup, reopen: input.reopen }),
+  ),
+  // Neither takes names to accept, since only a person accepts a change.
+  guard: query(
+    "Say whether the plan, a protected file or a test asks for less than it did at a commit.",
+    { path, base, strict: flag("Fail on warnings too.") },
+    { valid: z.boolean(), diagnostics: records },
+    (input, setup) => guardPlans(pathsOf(input.path, setup), setup.call, input),
+  ),
+  audit: tool(
+    "Say what became of each task since a commit.",
+    { path, base, verify: flag("Run the checks too."), ...PAGING },
+    { valid: z.boolean(), tasks: records, diagnostics: records, nextCursor },
+    async (input, setup) => {
+      const audit = await auditPlans(pathsOf(input.path, setup), setup.call, { ...setup, ...input });
+      const { items: tasks, nextCursor } = page(audit.tasks, input);
+      return { ...audit, tasks, nextCursor };
+    },
   ),
   // It takes no checks: with "finish", that would be a way to run any command.
   add: tool(

@@ -50,6 +50,8 @@ export const CODES = {
   "illegal-entry": "A journal entry breaks the team rules.",
   weakened: "The plan asks for less than it did at the base.",
   "task-cancelled": "A task was cancelled since the base, with a reason.",
+  "task-reworded": "A task's title or description was reworded since the base.",
+  "test-weakened": "A test, or the package script that a check runs, was weakened since the base.",
   "check-failed": "A check of a done task fails.",
 } as const;
 

@@ -16,6 +16,8 @@ export interface Constraints {
   hold?: (task: Task) => Hold | undefined;
   /** Whether a done task still has to prove it. */
   unverified?: (task: Task) => boolean;
+  /** Whether a done task's proof is older than the code. It is asked only when nothing else is left. */
+  stale?: (task: Task) => boolean;
 }
 
 export interface DecideOptions {
@@ -32,6 +34,8 @@ export interface NextStep {
   task: Task | null;
   /** Smaller goes first, also across plans. */
   urgency: number;
+  /** Set when all work is done, and only its proof has to be renewed. */
+  isRenewal?: boolean;
 }
 
 export interface PlanDecision {
@@ -58,6 +62,7 @@ const URGENCY = { own: 0, verify: 1, resumed: 2, underInProgress: 3, other: 4, u
 /** The one decision function: is it done, and what is next? */
 export function decide(plans: readonly Plan[], options: DecideOptions): Decision {
   const planDecisions = plans.toSorted((a, b) => compareText(a.path, b.path)).map((plan) => decidePlan(plan, options));
+  if (planDecisions.every(({ verdict }) => verdict === "done")) planDecisions.some((each) => findStale(each, options));
   const verdict = PRECEDENCE.find((each) => planDecisions.some((decided) => decided.verdict === each)) ?? "invalid";
   let step: NextStep | null = null;
   for (const decided of verdict === "ready" ? planDecisions : []) {
@@ -81,6 +86,17 @@ function decidePlan(plan: Plan, options: DecideOptions): PlanDecision {
   if (progress.open > 0 || holds.length > 0) return { ...decided, verdict: "blocked" };
   if (plan.status !== "active") return { ...decided, verdict: "done" };
   return { ...decided, verdict: "ready", step: { action: "close-plan", plan, task: null, urgency: URGENCY.other } };
+}
+
+/** Makes a plan that would be done ready again, if it has a task whose proof is stale. Gives whether it has. */
+function findStale(decided: PlanDecision, { constraints }: DecideOptions): boolean {
+  const { plan, progress } = decided;
+  const stale = constraints?.(plan).stale;
+  const task = stale && plan.tasks.find((each, index) => progress.states[index] === "done" && stale(each));
+  if (!task) return false;
+  decided.verdict = "ready";
+  decided.step = { action: "verify", plan, task, urgency: URGENCY.verify, isRenewal: true };
+  return true;
 }
 
 function decideStateFile(decided: PlanDecision, summary: StateSummary): PlanDecision {

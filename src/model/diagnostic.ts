@@ -1,4 +1,5 @@
 import type { Code } from "./codes.ts";
+import { clip, oneLine } from "./words.ts";
 
 export type Severity = "error" | "warning";
 
@@ -44,4 +45,9 @@ export function compareText(a: string, b: string): number {
 
 export function byPlace(a: Place, b: Place): number {
   return compareText(a.path, b.path) || a.line - b.line || a.column - b.column;
+}
+
+export function faultLines(faults: readonly Diagnostic[]): string[] {
+  const lines = faults.slice(0, 20).map(({ path, line, message }) => `${path}:${line}: ${clip(oneLine(message), 400)}`);
+  return faults.length > 20 ? [...lines, `and ${faults.length - 20} more`] : lines;
 }

@@ -47,7 +47,7 @@ export function findAgain(known: readonly KnownTask[], plan: Plan): number[] {
 }
 
 /** Whether a text is the old one with a remark added, or struck through, as agents do when they tick a box. */
-function isRewording(before: string, after: string): boolean {
+export function isRewording(before: string, after: string): boolean {
   const [old = "", now = ""] = [before, after].map((text) => `${text.replace(/[*_~]/g, "").trim()} `);
   return now.startsWith(old.trimEnd()) && /^[^A-Za-z\d]/.test(now.slice(old.length - 1));
 }

@@ -41,6 +41,8 @@ export interface Task {
   checks: readonly string[];
   /** Whether something that is meant as a check could not be read. Such a task cannot be finished. */
   checksInDoubt: boolean;
+  /** False when its own checks are true only once, so that they are not run again after it is finished. */
+  recheck: boolean;
   criteria: readonly string[];
   paths: readonly string[];
   /** The index of the parent, which stands earlier in the plan, or -1. */
@@ -74,6 +76,11 @@ export interface Plan {
   status: PlanStatus | null;
   statusPlace?: () => Place;
   tasks: Task[];
+  /** Checks that every task has to pass after its own, and whether any of them could not be read. */
+  checks: readonly string[];
+  checksInDoubt: boolean;
+  /** Patterns for the files that a loop must not change. */
+  protect: readonly string[];
   diagnostics: Diagnostic[];
   /** In a file that holds several lists of tasks: the tag of the one that was read, and all tags. */
   tag?: string;
@@ -87,7 +94,18 @@ export interface Plan {
 export const NONE: readonly string[] = Object.freeze([]);
 
 export function emptyPlan(path: string, format: FormatRules | null, diagnostics: Diagnostic[] = []): Plan {
-  return { path, format, id: null, title: null, status: null, tasks: [], diagnostics };
+  const rules = { checks: NONE, checksInDoubt: false, protect: NONE };
+  return { path, format, id: null, title: null, status: null, tasks: [], ...rules, diagnostics };
+}
+
+/** Whether finishing the task takes any check: one of its own or of the plan, readable or not. */
+export function hasChecks(plan: Plan, task: Task): boolean {
+  return task.checks.length + plan.checks.length > 0 || task.checksInDoubt || plan.checksInDoubt;
+}
+
+/** Whether any of its checks has to hold again once other work has changed the code. */
+export function isRechecked(plan: Plan, task: Task): boolean {
+  return plan.checks.length > 0 || (task.recheck && task.checks.length > 0);
 }
 
 /** For a state file that can be shown, but cannot say whether work is done. */
@@ -104,6 +122,7 @@ export function newTask(id: string, title: string, state: State, source: TaskSou
     dependsOn: NONE,
     checks: NONE,
     checksInDoubt: false,
+    recheck: true,
     criteria: NONE,
     paths: NONE,
     parent: -1,

@@ -1,5 +1,5 @@
 import type { NextStep } from "./decide.ts";
-import { clip, oneLine, shellWord } from "./words.ts";
+import { clip, listOf, oneLine, shellWord } from "./words.ts";
 
 export interface Briefing {
   /** What follows the id and the path in a command, such as `--worker anvil`. */
@@ -8,7 +8,11 @@ export interface Briefing {
   readFirst: readonly string[];
   /** Questions that were asked on the task, each with its answer. */
   answers: readonly string[];
-  failure?: { summary: string; output: string } | undefined;
+  failure?: { summary: string; output: string; since?: string[] | undefined } | undefined;
+  /** How the plan's own checks failed before work on this task began. */
+  earlierFailure?: { summary: string; output: string } | undefined;
+  /** The command that verifies every done task at once. */
+  verifyAll: string;
 }
 
 // With these bounds a prompt stays the same size whatever the plan's.
@@ -26,17 +30,29 @@ function bounded(items: readonly string[]): string[] {
   return [...items.slice(0, MOST_ITEMS).map((item) => clip(item, 1000)), ...more];
 }
 
-export function commandFor(verb: string, id: string, path: string, flags: readonly string[]): string {
-  const words = (id.startsWith("-") || path.startsWith("-") ? [...flags, "--", id, path] : [id, path, ...flags]).map(
-    shellWord,
-  );
-  return `loopfile ${verb} ${words.join(" ")}`;
+export function commandFor(verb: string, operands: readonly string[], flags: readonly string[]): string {
+  const words = operands.some((word) => word.startsWith("-")) ? [...flags, "--", ...operands] : [...operands, ...flags];
+  return `loopfile ${verb} ${words.map(shellWord).join(" ")}`;
+}
+
+function describeFailure(failure: Briefing["failure"], lead = ""): string {
+  if (!failure) return "";
+  const since = failure.since?.length
+    ? `It was done. These tasks were finished since, and must keep working: ${oneLine(listOf(failure.since))}.`
+    : "";
+  return [lead + failure.summary, failure.output && fenced(failure.output.slice(-2000)), since]
+    .filter(Boolean)
+    .join("\n\n");
 }
 
 /** A brief of one step for an agent that knows nothing else. */
-export function promptOf({ action, plan, task }: NextStep, { flags, readFirst, answers, failure }: Briefing): string {
+export function promptOf({ action, plan, task, isRenewal }: NextStep, briefing: Briefing): string {
+  const { flags, readFirst, answers, failure, earlierFailure, verifyAll } = briefing;
+  if (isRenewal)
+    return `# Verify the work\n\nEvery task is done, but the code has changed since some of their checks passed. Run this, change nothing, and stop. It reopens any task that no longer passes:\n\n    ${verifyAll}\n`;
+
   const command = (verb: string, more: string[] = []) =>
-    `    ${commandFor(verb, task?.id ?? plan.id ?? "", plan.path, [...more, ...flags])}`;
+    `    ${commandFor(verb, [task?.id ?? plan.id ?? "", plan.path], [...more, ...flags])}`;
   if (!task)
     return `Every task in ${plan.path} is closed, but the plan is still active. Close it:\n\n${command("finish")}\n`;
 
@@ -52,6 +68,7 @@ export function promptOf({ action, plan, task }: NextStep, { flags, readFirst, a
     action === "verify"
       ? "This task is marked done, but its checks have not been seen to pass. Make them pass."
       : "Do this one task and no other, then stop.";
+  const checks = [...new Set([...task.checks, ...plan.checks])];
   const parts = [
     `# Task ${oneLine(task.id)}: ${clip(oneLine(task.title), 300)}`,
     `${assignment} It stands in ${path}, line ${line}${parent ? `, as a part of "${clip(oneLine(parent.title), 200)}"` : ""}.`,
@@ -59,18 +76,31 @@ export function promptOf({ action, plan, task }: NextStep, { flags, readFirst, a
     ...section("It is done when", bullets(task.criteria)),
     ...section("Answers", bullets(answers)),
     ...section("Edit only", bullets(task.paths)),
+    ...section(
+      "Protected files",
+      plan.protect.length > 0
+        ? `Add files as you need, but change or delete none that matches, unless it is listed above:\n\n${fenced(bounded(plan.protect).join("\n"))}`
+        : "",
+    ),
     ...section("Read first", bullets([...readFirst, "the recent git history"])),
     ...section(
-      "Last failure",
-      failure ? `${failure.summary}${failure.output ? `\n\n${fenced(failure.output.slice(-2000))}` : ""}` : "",
+      "Failing before this task began",
+      describeFailure(
+        earlierFailure,
+        "A check for the whole plan failed before this task began, and has to pass all the same. ",
+      ),
     ),
+    ...section("Last failure", describeFailure(failure)),
     "## Checks",
-    task.checks.length > 0
-      ? `These must pass, from the project root:\n\n${fenced(bounded(task.checks).join("\n"))}`
+    checks.length > 0
+      ? `These must pass, from the project root:\n\n${fenced(bounded(checks).join("\n"))}`
       : "The task names none. Run the lightest reliable check that shows it works.",
     "## Report",
-    `When the work is done, run this${task.checks.length > 0 ? ". It runs the checks, and marks the task done if they pass" : ""}:`,
+    `When the work is done, run this${checks.length > 0 ? ". It runs the checks, and marks the task done if they pass" : ""}:`,
     command("finish"),
+    ...(action === "verify"
+      ? ["If more tasks were marked done by hand, this checks them all at once:", `    ${verifyAll}`]
+      : []),
     "If you cannot do it, say why:",
     (action === "verify" ? `${command("reopen")}\n` : "") + command("block", ["--reason", "what is in the way"]),
     "Do not edit a status by hand, and do not remove or weaken a task or a check.",

@@ -6,7 +6,7 @@ import { type Diagnostic, diagnostic, startOf } from "../model/diagnostic.ts";
 import { usage } from "../model/errors.ts";
 import { type Goal, goalOf } from "../model/guard.ts";
 import { isInside, realPath, statOf, textOf } from "../system/files.ts";
-import { git, namesIn, readBlobs } from "../system/git.ts";
+import { readBlobs, treeEntries } from "../system/git.ts";
 import type { Call } from "./call.ts";
 import { PLAN_EXTENSION } from "./discover.ts";
 import { type LoadedPlan, load } from "./load.ts";
@@ -22,7 +22,7 @@ export function goalsAt(commit: string, named: readonly string[], project: Proje
   try {
     copyPossiblePlans(commit, project.root, real, scratch);
     const there = (file: string) => join(scratch, isInside(project.root, file) ? relative(project.root, file) : "");
-    const baseCall = { ...call, cwd: there(realPath(call.cwd)) };
+    const baseCall = { ...call, confine: undefined, cwd: there(realPath(call.cwd)) };
     const base = { ...project, root: scratch, own: join(scratch, ".loopfile") };
     for (const folder of [baseCall.cwd, base.own]) mkdirSync(folder, { recursive: true });
     const present = real.map(there).filter(statOf);
@@ -47,10 +47,9 @@ function copyPossiblePlans(commit: string, root: string, named: readonly string[
     named.some((path) => [join(root, name), dirname(join(root, name))].includes(path)) ||
     name.split("/").some((part) => FORMATS.some(({ folderName }) => folderName === part)) ||
     PLAN_EXTENSION.test(name);
-  const files = namesIn(git(root, ["ls-tree", "-r", "-z", commit])).flatMap((entry) => {
-    const [, mode, hash = "", name] = /^(\d+) blob (\w+)\t(.*)$/s.exec(entry) ?? [];
-    return name && isWanted(name) && !/(?:^|\/)(?:node_modules|\.\.)\//.test(name) ? { mode, hash, name } : [];
-  });
+  const files = treeEntries(root, commit).filter(
+    ({ name }) => isWanted(name) && !/(?:^|\/)(?:node_modules|\.\.)\//.test(name),
+  );
   const hashes = files.map(({ hash }) => hash);
   const blobs = readBlobs(root, hashes);
   for (const [nth, { mode, name }] of files.entries()) {

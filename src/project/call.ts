@@ -31,7 +31,8 @@ export function callOf(options: Options = {}): Call {
   if (worker && worker.length > 200) throw usage("A worker's name has at most 200 characters.");
   return {
     tag: options.tag,
-    verified: options.verified,
+    verified: options.verified || options.fresh,
+    fresh: options.fresh,
     cwd: resolve(options.cwd ?? "."),
     format: formatNamed(options.format),
     now: () => options.now?.getTime() ?? Date.now(),

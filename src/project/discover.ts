@@ -74,7 +74,7 @@ export function plansIn(folder: string, peek: Peek): FoundPlan[] {
   return found.concat(own.flatMap((file) => (PLAN_EXTENSION.test(file) ? [] : byContent(file, peek))).filter(fits));
 }
 
-function inUsualPlaces(folder: string, peek: Peek): FoundPlan[] {
+export function inUsualPlaces(folder: string, peek: Peek): FoundPlan[] {
   const names = new Set(entriesOf(folder).map(({ name }) => name));
   return FORMATS.flatMap((kind) => [
     ...(kind.likelyNames ?? []).flatMap((name) => (names.has(name) ? byContent(join(folder, name), peek) : [])),

@@ -17,7 +17,7 @@ import {
   withFileErrors,
 } from "../system/files.ts";
 import { type Call, requireAllowed } from "./call.ts";
-import { type PlanKey, readSettings, readTaskStates } from "./records.ts";
+import { applySettings, type PlanKey, readSettings, readTaskStates } from "./records.ts";
 import type { TaskState } from "./schema.ts";
 import { readPlanFile, type Target } from "./targets.ts";
 import { readMember, readTree } from "./tree.ts";
@@ -57,6 +57,7 @@ export function load(target: Target, call: Call): LoadedPlan {
       : { files: [readOwnFile(target, call, firstRead)], strays: [] };
     loaded = withFiles(loaded, files, strays);
     if (loaded.plan.tag && loaded.plan.tag !== "master") loaded.key += `:${loaded.plan.tag}`;
+    if (!loaded.plan.summaryAt) applySettings(loaded.plan, project);
     applyTaskStates(loaded, readTaskStates(loaded));
   } catch (error) {
     if (!(error instanceof LoopfileError)) throw error;

@@ -1,15 +1,21 @@
 import { dirname, join } from "node:path";
+import type { Fields } from "../formats/common/fields.ts";
+import { Input } from "../formats/common/input.ts";
+import { readPlanKeys } from "../formats/common/plan-keys.ts";
 import { isFailure } from "../generated/failure.js";
+import { isHistory } from "../generated/history.js";
 import { isReceipt } from "../generated/receipt.js";
 import { isSettings } from "../generated/settings.js";
 import { isTaskState } from "../generated/task-state.js";
 import { invalid, LoopfileError } from "../model/errors.ts";
+import type { Plan } from "../model/plan.ts";
 import { fileNameOf } from "../model/words.ts";
 import { escapeInvisible } from "../syntax/data.ts";
 import { mismatches, type Validator } from "../syntax/schema-check.ts";
+import { sourceOf } from "../syntax/source.ts";
 import { entriesOf, parseJsonBytes, readIfPresent } from "../system/files.ts";
 import { type Project, settingsFile } from "./root.ts";
-import type { Failure, Receipt, Settings, TaskState } from "./schema.ts";
+import type { Failure, History, Receipt, Settings, TaskState } from "./schema.ts";
 
 /** A plan as the runtime state knows it. */
 export interface PlanKey {
@@ -22,9 +28,15 @@ interface Records {
   receipts: Receipt;
   states: TaskState;
   failures: Failure;
+  history: History;
 }
 
-const VALIDATORS: Record<keyof Records, Validator> = { receipts: isReceipt, states: isTaskState, failures: isFailure };
+const VALIDATORS: Record<keyof Records, Validator> = {
+  receipts: isReceipt,
+  states: isTaskState,
+  failures: isFailure,
+  history: isHistory,
+};
 
 /** One file for each task, so that branches which finish different tasks merge without a conflict. */
 export function recordFile(kind: keyof Records, { project, key }: PlanKey, id: string): string {
@@ -51,8 +63,8 @@ export function readState<Value>(file: string, isValid: Validator): Value | unde
   return bytes && parseState<Value>(file, bytes, isValid);
 }
 
-/** A damaged receipt or failure proves nothing, so it counts as absent. */
-export function readRecord<Kind extends "receipts" | "failures">(
+/** A damaged record of these kinds proves nothing, so it counts as absent. */
+export function readRecord<Kind extends Exclude<keyof Records, "states">>(
   kind: Kind,
   plan: PlanKey,
   id: string,
@@ -77,3 +89,17 @@ export function readTaskStates(plan: PlanKey): TaskState[] {
 export function readSettings(project: Project): Settings {
   return readState<Settings>(settingsFile(project), isSettings) ?? { version: 1 };
 }
+
+/** Gives a plan the checks and protections that the settings have for every plan. */
+export function applySettings(plan: Plan, project: Project): void {
+  const file = settingsFile(project);
+  const bytes = readIfPresent(file);
+  if (!bytes) return;
+  parseState(file, bytes, isSettings);
+  const input = new Input(sourceOf(file, bytes));
+  readPlanKeys(input.readJson() as Fields, plan);
+  plan.diagnostics.push(...input.plan.diagnostics);
+}
+
+/** In place of a task's id, for a record about the plan's own checks. No task has this id. */
+export const WHOLE_PLAN = "";

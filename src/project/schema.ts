@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { schemaKey, tally, time, version, words } from "../formats/common/schema-parts.ts";
+import { planKeys, schemaKey, tally, time, version, words } from "../formats/common/schema-parts.ts";
 
 const taskKey = {
   plan: z.string().describe("The plan's path from the project root, with / between folders."),
@@ -16,14 +16,26 @@ const state = words({
 const worker = z.string().describe("The worker's name.");
 const strings = (hint: string) => z.array(z.string()).describe(hint);
 
+const sha256 = (hint: string) =>
+  z
+    .string()
+    .regex(/^[0-9a-f]{64}$/)
+    .describe(hint);
+
 const receipt = z
   .looseObject({
     version,
     ...taskKey,
-    hash: z
-      .string()
-      .regex(/^[0-9a-f]{64}$/)
-      .describe("The SHA-256 of the task's checks and criteria."),
+    hash: sha256("The SHA-256 of the task's checks and criteria."),
+    planHash: sha256("The same of the plan's own checks, if it has any.").optional(),
+    tree: z
+      .looseObject({
+        hash: sha256("The SHA-256 of the work tree's content."),
+        without: strings("The plans and their logs, which that leaves out, from the top of the work tree."),
+      })
+      .optional()
+      .describe("The content on which the checks passed."),
+    failedBefore: z.boolean().optional().describe("Whether the task's own checks had been seen to fail."),
     at: time("When the checks passed."),
     worker,
     commit: z.string().nullable().describe("The git commit that was checked out, for information."),
@@ -55,8 +67,22 @@ const failure = z
     at: time("When it failed."),
     summary: z.string().describe("What failed, in one line."),
     output: z.string().describe("The end of the output, with secrets masked."),
+    since: strings("For a task that was done: the tasks that were finished after its checks last passed.").optional(),
+    during: z.string().optional().describe("For the plan's own checks: the task in which they first failed."),
   })
-  .meta({ title: "Failure", description: "A task's last failure, in .loopfile/failures/." });
+  .meta({
+    title: "Failure",
+    description: "The last failure of a task, or of the plan's own checks with an empty task, in .loopfile/failures/.",
+  });
+
+const history = z
+  .looseObject({
+    version,
+    ...taskKey,
+    failed: sha256("The hash of its checks and criteria when those checks were seen to fail.").optional(),
+    brokenBy: strings("The tasks after which its checks have stopped passing.").optional(),
+  })
+  .meta({ title: "History", description: "What was seen of a task's checks, in .loopfile/history/." });
 
 const lease = z.looseObject({
   ...taskKey,
@@ -90,18 +116,44 @@ const goalTask = z.looseObject({
   checks: strings("Its checks."),
   criteria: strings("Its acceptance criteria."),
   dependsOn: strings("Its dependencies."),
+  description: z.string().optional().describe("Its description, without notes."),
+  paths: strings("Its paths.").optional(),
+  recheck: z.boolean().optional().describe("Whether its checks are run again."),
+  isAdded: z.boolean().optional().describe("Whether it was added during the loop."),
+  lastSeen: state.optional().describe("Its state at the loop's last look."),
 });
 
 const goal = z.looseObject({
   plan: taskKey.plan,
   tag: z.string().optional().describe("The Task Master tag that was read."),
   archived: z.boolean().describe("Whether the plan was archived."),
+  checks: strings("The checks for the whole plan.").optional(),
+  protect: strings("Its patterns of protected files.").optional(),
   tasks: z.array(goalTask).describe("Its tasks."),
 });
 
 const baseline = z
   .looseObject({ version, goal: goal.describe("What the plan asked for.") })
   .meta({ title: "Baseline", description: "How a plan stood when a loop began, in .loopfile/baselines/." });
+
+const testFile = z.looseObject({
+  id: z.string().describe("The id that git gives its content."),
+  assertions: strings("A hash of each line that asserts something."),
+  skips: tally("How many skip markers it has."),
+});
+
+const fileBaseline = z
+  .looseObject({
+    version,
+    protected: z.record(z.string(), z.string()).describe("By path, each protected file's id or JSON member's value."),
+    tests: z.record(z.string(), testFile).describe("By path, each file that may hold tests."),
+    scripts: z.record(z.string(), z.string()).describe("By FILE#NAME, the package scripts that checks run."),
+    notes: strings("What is to be named when the loop ends, such as a change that was accepted."),
+  })
+  .meta({
+    title: "File baseline",
+    description: "How a project's files stood when a loop began: .loopfile/baselines/files.json.",
+  });
 
 const armedLoop = z
   .looseObject({
@@ -117,6 +169,7 @@ const armedLoop = z
     fingerprint: z.string().describe("A hash of the plan and the work tree after the last turn."),
     promise: z.string().describe("The text that is announced when the plan is done."),
     startedAt: time("When the loop was armed."),
+    task: z.string().optional().describe("The task that the agent was last sent to, as PLAN#ID."),
     lastTurn: z.string().optional().describe("Tells an event that is delivered twice."),
     ended: z.string().optional().describe("Why the loop ended, once it has."),
   })
@@ -135,7 +188,8 @@ const leftovers = z
 const settings = z
   .looseObject({
     $schema: schemaKey,
-    version,
+    version: version.optional(),
+    ...planKeys,
     aliases: z
       .record(z.string(), z.array(z.string()))
       .optional()
@@ -147,6 +201,7 @@ const settings = z
 export type Receipt = z.infer<typeof receipt>;
 export type TaskState = z.infer<typeof taskState>;
 export type Failure = z.infer<typeof failure>;
+export type History = z.infer<typeof history>;
 export type Lease = z.infer<typeof lease>;
 export type Leases = z.infer<typeof leases>;
 export type Baseline = z.infer<typeof baseline>;
@@ -158,6 +213,8 @@ export const SCHEMAS = {
   receipt,
   "task-state": taskState,
   failure,
+  history,
+  "file-baseline": fileBaseline,
   leases,
   baseline,
   leftovers,

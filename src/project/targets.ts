@@ -1,13 +1,23 @@
-import { dirname, join, resolve, sep } from "node:path";
-import type { PlanFile } from "../formats/definition.ts";
+import { basename, dirname, join, resolve, sep } from "node:path";
+import type { FormatDefinition, PlanFile } from "../formats/definition.ts";
 import { read } from "../formats/read.ts";
 import { FORMATS } from "../formats/registry.ts";
 import { invalid, LoopfileError, usage } from "../model/errors.ts";
 import { listOf } from "../model/words.ts";
 import { env } from "../system/environment.ts";
-import { isInside, pathFrom, readIfPresent, realPath, statOf, textOf, withFileErrors } from "../system/files.ts";
+import {
+  isInside,
+  pathFrom,
+  readBytes,
+  readIfPresent,
+  realPath,
+  statOf,
+  textOf,
+  upFrom,
+  withFileErrors,
+} from "../system/files.ts";
 import { type Call, requireAllowed } from "./call.ts";
-import { discover, type FoundPlan, type Peek, plansIn, treeAbove } from "./discover.ts";
+import { discover, type FoundPlan, inUsualPlaces, type Peek, plansIn, treeAbove } from "./discover.ts";
 import { findRoot, type Project, projectAt } from "./root.ts";
 
 /** A plan that was named or found. Only one that was found in a folder has a `kind`. */
@@ -108,4 +118,18 @@ export function targetsIfAny(paths: readonly string[], call: Call): Target[] {
     if (error instanceof LoopfileError && error.code === "no-plan") return [];
     throw error;
   }
+}
+
+/** The plans in the usual places at a project's root. */
+export function usualPlansOf({ root }: Project): FoundPlan[] {
+  return inUsualPlaces(root, (file) => readPlanFile(file, file, readBytes(file), { format: undefined }));
+}
+
+/** Paths that name some plans again. A format's own folder stands for the plans in it, and for those added later. */
+export function pathsStandingFor(plans: readonly Target[]): string[] {
+  return [...new Set(plans.map(({ path, kind }) => ownFolderAbove(path, kind) ?? path))];
+}
+
+export function ownFolderAbove(path: string, kind: FormatDefinition | undefined): string | undefined {
+  return kind?.ownsFolder ? upFrom(dirname(path)).find((each) => basename(each) === kind.folderName) : undefined;
 }

@@ -6,8 +6,9 @@ import { clip, oneLine } from "../model/words.ts";
 import type { Call } from "../project/call.ts";
 import type { LoadedPlan } from "../project/load.ts";
 import type { Lease } from "../project/schema.ts";
+import { WorkTree } from "../project/work-tree.ts";
 import { outcomeFinder } from "./outcomes.ts";
-import { lacksReceipt } from "./receipts.ts";
+import { isStale, needsProof } from "./receipts.ts";
 import type { SharedState } from "./shared-state.ts";
 
 /** A hold with the code that a change is refused with. */
@@ -34,6 +35,7 @@ export function constraintsOn(
   loaded: LoadedPlan,
   shared: SharedState,
   call: Call,
+  tree = new WorkTree(loaded.project),
 ): Omit<Constraints, "hold"> & { hold(task: Task): CodedHold | undefined } {
   const { key, plan } = loaded;
   const { canonicalName = String } = plan;
@@ -73,11 +75,11 @@ export function constraintsOn(
     }
     return undefined;
   };
-  const unverified = (task: Task) =>
-    unearned.has(task.id) || (!call.trusts?.(loaded, task) && lacksReceipt(loaded, task));
+  const unverified = (task: Task) => unearned.has(task.id) || needsProof(loaded, task, call);
   return {
     own: new Set(leases.filter((lease) => lease.plan === key && isOwn(lease)).map(({ task }) => task)),
     hold: (task) => holds.get(task.id) ?? closedElsewhere(task) ?? (task.paths.length > 0 ? pathHeld(task) : undefined),
     ...(call.verified ? { unverified } : {}),
+    ...(call.fresh ? { stale: (task: Task) => isStale(loaded, task, tree) } : {}),
   };
 }

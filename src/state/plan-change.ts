@@ -9,12 +9,12 @@ import { timestamp } from "../model/time.ts";
 import type { Call } from "../project/call.ts";
 import { editedBytes, fileIn, type LoadedPlan } from "../project/load.ts";
 import { logFileOf, logLine } from "../project/log.ts";
-import { jsonBytes, recordFile } from "../project/records.ts";
+import { jsonBytes, readRecord, recordFile, WHOLE_PLAN } from "../project/records.ts";
 import { branchOf, hasLinkedWorktrees } from "../project/root.ts";
-import type { Failure, Receipt, TaskState } from "../project/schema.ts";
+import type { History, TaskState } from "../project/schema.ts";
 import { statOf } from "../system/files.ts";
 import { claimedPaths } from "./constraints.ts";
-import { proofHash } from "./receipts.ts";
+import { type Moment, planHashOf, proofHash, receiptOf } from "./receipts.ts";
 import type { Transaction } from "./transaction.ts";
 
 export const DEFAULT_LEASE_MS = 30 * 60_000;
@@ -99,18 +99,52 @@ export class PlanChange {
     shared.leases = { ...shared.leases, outcomes: keepsAll ? outcomes : outcomes.slice(-LONE_OUTCOMES) };
   }
 
-  writeReceipt(task: Task, commit: string | null): void {
-    const proof = { hash: proofHash(task), at: this.#time(), worker: this.#call.holder, commit };
-    const receipt: Receipt = { ...this.#keyOf(task), ...proof };
-    this.#transaction.writes.write(recordFile("receipts", this.#loaded, task.id), jsonBytes(receipt));
+  /** Records that a task's checks passed. */
+  prove(task: Task, moment: Moment): void {
+    const loaded = this.#loaded;
+    const [old, hash] = [receiptOf(loaded, task), proofHash(task)];
+    const failedBefore = old?.failedBefore || readRecord("history", loaded, task.id)?.failed === hash || undefined;
+    const proof = {
+      hash,
+      planHash: planHashOf(loaded.plan),
+      failedBefore,
+      at: this.#time(),
+      worker: this.#call.holder,
+    };
+    const isSame = old && JSON.stringify(old.tree) === JSON.stringify(moment.tree);
+    if (!isSame) this.#write("receipts", task.id, { ...proof, ...moment });
+    this.forget("failures", task);
+    this.notePlanChecks(undefined);
   }
 
-  writeFailure(task: Task, { summary, output }: { summary: string; output: string }): void {
-    const failure: Failure = { ...this.#keyOf(task), at: this.#time(), summary, output };
-    this.#transaction.writes.write(recordFile("failures", this.#loaded, task.id), jsonBytes(failure));
+  writeFailure(task: Task, { summary, output }: { summary: string; output: string }, since?: string[]): void {
+    this.#write("failures", task.id, { at: this.#time(), summary, output, since });
   }
 
-  forget(kind: "receipts" | "failures", task: Task): void {
+  /** Keeps how the plan's own checks last ended, and if they fail, the task in which that began. */
+  notePlanChecks(failure: { summary: string; output: string } | undefined, during?: Task): void {
+    const old = readRecord("failures", this.#loaded, WHOLE_PLAN);
+    if (failure && old?.summary !== failure.summary) {
+      const { summary, output } = failure;
+      this.#write("failures", WHOLE_PLAN, { at: this.#time(), summary, output, during: during?.id });
+    }
+    if (!failure && old) this.forget("failures", { id: WHOLE_PLAN });
+  }
+
+  noteHistory({ id }: Task, changes: Pick<History, "failed" | "brokenBy">): void {
+    const { failed, brokenBy } = { ...readRecord("history", this.#loaded, id), ...changes };
+    if (failed || brokenBy) this.#write("history", id, { failed, brokenBy });
+    else this.forget("history", { id });
+  }
+
+  #write(kind: "receipts" | "failures" | "history", id: string, record: object): void {
+    this.#transaction.writes.write(
+      recordFile(kind, this.#loaded, id),
+      jsonBytes({ ...this.#keyOf({ id }), ...record }),
+    );
+  }
+
+  forget(kind: "receipts" | "failures" | "history", task: { id: string }): void {
     this.#transaction.writes.remove(recordFile(kind, this.#loaded, task.id));
   }
 
@@ -140,7 +174,7 @@ export class PlanChange {
     return this.#transaction.shared.leases.leases.find(({ plan, task }) => task === id && plan === this.#loaded.key);
   }
 
-  #keyOf(task: Task) {
+  #keyOf(task: { id: string }) {
     return { version: 1 as const, plan: this.#loaded.key, task: task.id };
   }
 

@@ -1,5 +1,12 @@
-import type { Task } from "../model/plan.ts";
+import { hasChecks, isRechecked, NONE, type Plan, type Task } from "../model/plan.ts";
+import type { Call } from "../project/call.ts";
 import { type PlanKey, readRecord } from "../project/records.ts";
+import type { Project } from "../project/root.ts";
+import type { Receipt } from "../project/schema.ts";
+import { type Target, usualPlansOf } from "../project/targets.ts";
+import { WorkTree } from "../project/work-tree.ts";
+import { attempt } from "../system/files.ts";
+import { commitOf } from "../system/git.ts";
 import { sha256 } from "../system/hash.ts";
 
 /** Each text goes in with its length, so that no two lists hash alike and no JSON writer's habits matter. */
@@ -9,9 +16,52 @@ export function proofHash({ checks, criteria }: Pick<Task, "checks" | "criteria"
   return sha256(lines("check", checks) + lines("criterion", criteria));
 }
 
-/** Whether the task has checks that have not been seen to pass as they are written now. */
-export function lacksReceipt(plan: PlanKey, task: Task): boolean {
-  return (
-    task.checksInDoubt || (task.checks.length > 0 && readRecord("receipts", plan, task.id)?.hash !== proofHash(task))
-  );
+type PlanOnDisk = PlanKey & { plan: Plan };
+
+export function planHashOf({ checks }: Plan): string | undefined {
+  return checks.length > 0 ? proofHash({ checks, criteria: NONE }) : undefined;
+}
+
+/** The task's receipt, if it is for the checks as they are written now. */
+export function receiptOf(loaded: PlanOnDisk, task: Task): Receipt | undefined {
+  const { plan } = loaded;
+  const receipt = task.checksInDoubt || plan.checksInDoubt ? undefined : readRecord("receipts", loaded, task.id);
+  const coversPlan = plan.checks.length === 0 || receipt?.planHash === planHashOf(plan);
+  return coversPlan && receipt?.hash === proofHash(task) ? receipt : undefined;
+}
+
+export function lacksReceipt(loaded: PlanOnDisk, task: Task): boolean {
+  return hasChecks(loaded.plan, task) && !receiptOf(loaded, task);
+}
+
+/** A pass removes the record of a failure, and git ignores that record. So it outweighs a receipt that git brings back. */
+export function wasSeenToFail(loaded: PlanOnDisk, task: Task): boolean {
+  return hasChecks(loaded.plan, task) && readRecord("failures", loaded, task.id) !== undefined;
+}
+
+/** Whether a done task has to pass its checks before it counts, for a caller that asks for proof. */
+export function needsProof(loaded: PlanOnDisk, task: Task, { trusts, fresh }: Call): boolean {
+  if ((trusts || fresh) && wasSeenToFail(loaded, task)) return true;
+  return !trusts?.(loaded, task) && lacksReceipt(loaded, task);
+}
+
+export function isFresh(receipt: Receipt | undefined, tree: WorkTree): boolean {
+  return receipt?.tree !== undefined && receipt.tree.hash === tree.hash(receipt.tree.without);
+}
+
+/** Whether the task has a receipt, but none that was made on the present content. */
+export function isStale(loaded: PlanOnDisk, task: Task, tree: WorkTree): boolean {
+  if (!isRechecked(loaded.plan, task) || isFresh(receiptOf(loaded, task), tree)) return false;
+  return readRecord("receipts", loaded, task.id) !== undefined;
+}
+
+/** What a receipt says of the moment at which checks passed. */
+export type Moment = Pick<Receipt, "commit" | "tree">;
+
+/** The project as it is now. Every plan is left out of its content: those given, and those in the usual places. */
+export function momentOf(project: Project, plans: readonly Target[]): Moment {
+  const usual = attempt(() => usualPlansOf(project)) ?? [];
+  const tree = new WorkTree(project);
+  const without = tree.pathsOf([...plans, ...usual]);
+  return { commit: project.git ? commitOf(project.root, "HEAD") : null, tree: { hash: tree.hash(without), without } };
 }

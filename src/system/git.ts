@@ -1,3 +1,6 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { invalid } from "../model/errors.ts";
 import { oneLine } from "../model/words.ts";
 import { causeOf } from "./files.ts";
@@ -59,4 +62,28 @@ export function readBlobs(cwd: string, names: readonly string[]): (Uint8Array | 
     at = size === undefined ? start : start + Number(size) + 1;
     return kind === "blob" ? bytes.subarray(start, at - 1) : undefined;
   });
+}
+
+/** The files of a commit, by their paths from `cwd`. */
+export function treeEntries(cwd: string, commit: string): { mode: string; hash: string; name: string }[] {
+  return namesIn(git(cwd, ["ls-tree", "-r", "-z", commit])).flatMap((entry) => {
+    const [, mode = "", hash = "", name] = /^(\d+) blob (\w+)\t(.*)$/s.exec(entry) ?? [];
+    return name ? { mode, hash, name } : [];
+  });
+}
+
+/** Runs something in a checkout of a commit, which is removed again. */
+export async function inScratchWorktree<Result>(
+  top: string,
+  commit: string,
+  use: (folder: string) => Promise<Result>,
+): Promise<Result> {
+  const scratch = mkdtempSync(join(tmpdir(), "loopfile-worktree-"));
+  try {
+    git(top, ["worktree", "add", "--quiet", "--detach", scratch, commit]);
+    return await use(scratch);
+  } finally {
+    tryGit(top, ["worktree", "remove", "--force", scratch]);
+    rmSync(scratch, { recursive: true, force: true });
+  }
 }

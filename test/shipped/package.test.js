@@ -79,7 +79,7 @@ describe.each(["npm pack", "a git URL"])("installed from %s", (source) => {
       .flatMap((name) => [
         ...readFileSync(`${folder}/dist/lib/${name}`, "utf8").matchAll(/^import .*from "(\w[^"]*)"/gm),
       ])
-      .flatMap(([, name]) => (name.startsWith("node:") ? [] : name));
+      .flatMap(([, name]) => (name.startsWith("node:") ? [] : name.split("/")[0]));
     const { dependencies } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
     expect([...new Set(imported)].sort()).toEqual(Object.keys(dependencies));
   });
@@ -102,7 +102,7 @@ describe.each(["npm pack", "a git URL"])("installed from %s", (source) => {
     });
     expect(box.exec(process.execPath, ["names.js"]).stdout.trim().split("\n")).toEqual([
       "LoopfileError checkDone nextTask parse validate",
-      "LoopfileError add block cancel checkDone claim finish guard init nextTask queue release reopen start validate verify",
+      "LoopfileError add audit block cancel checkDone claim finish guard init nextTask queue release reopen start validate verify",
       "default",
     ]);
     expect(

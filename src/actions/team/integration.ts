@@ -1,6 +1,3 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import type { CheckOptions } from "../../api/types.ts";
 import type { Team, Worker } from "../../formats/team-journal/team.ts";
 import type { Diagnostic } from "../../model/diagnostic.ts";
@@ -9,7 +6,7 @@ import { listOf, quote } from "../../model/words.ts";
 import { type Call, callOf } from "../../project/call.ts";
 import { branchOf } from "../../project/root.ts";
 import { appendEntry, readTeam, workerOf } from "../../state/journal.ts";
-import { commitOf, dirtyPaths, git, namesIn, tryGit } from "../../system/git.ts";
+import { commitOf, dirtyPaths, git, inScratchWorktree, namesIn, tryGit } from "../../system/git.ts";
 import { runProcess } from "../../system/processes.ts";
 import { DEFAULT_CHECK_TIMEOUT_MS } from "../checks.ts";
 import { differencesSince } from "../guard.ts";
@@ -70,7 +67,9 @@ export async function integrate(name: string, command: readonly string[], call: 
   if (inTheWay.length > 0)
     throw refused("merge-conflict", `${name} changes ${listOf(inTheWay)}, and so do you. Commit that first.`);
 
-  const merged = await validateMerge(top, commit, name, command, options);
+  const merged = await inScratchWorktree(top, "HEAD", (scratch) =>
+    validateMerge(scratch, commit, name, command, options),
+  );
   const requireSameContext = ({ revision }: Team) => {
     if (revision !== team.revision)
       throw refused("context-changed", "An answer or a new context came in during the validation. Integrate again.");
@@ -96,34 +95,27 @@ export async function integrate(name: string, command: readonly string[], call: 
 }
 
 async function validateMerge(
-  top: string,
+  scratch: string,
   commit: string,
   name: string,
   command: readonly string[],
   options: CheckOptions,
 ): Promise<string> {
-  const scratch = mkdtempSync(join(tmpdir(), "loopfile-integrate-"));
-  try {
-    git(top, ["worktree", "add", "--quiet", "--detach", scratch, "HEAD"]);
-    const before = git(scratch, ["rev-parse", "HEAD"]);
-    const merge = tryGit(scratch, ["merge", "--quiet", "--no-edit", "-m", `Integrate the work of ${name}`, commit]);
-    if (!merge.ok) {
-      const conflicts = namesIn(git(scratch, ["diff", "--name-only", "--diff-filter=U", "-z"]));
-      const cause = conflicts.length > 0 ? `${listOf(conflicts)} conflict.` : merge.error;
-      throw refused("merge-conflict", `The work of ${name} does not merge: ${cause}`);
-    }
-    const merged = git(scratch, ["rev-parse", "HEAD"]);
-    requireSameGoal(scratch, before, name);
-    const { timeout = DEFAULT_CHECK_TIMEOUT_MS, signal, onProgress } = options;
-    const exit = await runProcess({ command, cwd: scratch, timeout, signal, onOutput: onProgress });
-    signal?.throwIfAborted();
-    if (exit.ending === "passed") return merged;
-    const output = exit.output ? `\n${exit.output}` : "";
-    throw refused("check-failed", `The work of ${name} is not accepted. The validation ${exit.how}.${output}`);
-  } finally {
-    tryGit(top, ["worktree", "remove", "--force", scratch]);
-    rmSync(scratch, { recursive: true, force: true });
+  const before = git(scratch, ["rev-parse", "HEAD"]);
+  const merge = tryGit(scratch, ["merge", "--quiet", "--no-edit", "-m", `Integrate the work of ${name}`, commit]);
+  if (!merge.ok) {
+    const conflicts = namesIn(git(scratch, ["diff", "--name-only", "--diff-filter=U", "-z"]));
+    const cause = conflicts.length > 0 ? `${listOf(conflicts)} conflict.` : merge.error;
+    throw refused("merge-conflict", `The work of ${name} does not merge: ${cause}`);
   }
+  const merged = git(scratch, ["rev-parse", "HEAD"]);
+  requireSameGoal(scratch, before, name);
+  const { timeout = DEFAULT_CHECK_TIMEOUT_MS, signal, onProgress } = options;
+  const exit = await runProcess({ command, cwd: scratch, timeout, signal, onOutput: onProgress });
+  signal?.throwIfAborted();
+  if (exit.ending === "passed") return merged;
+  const output = exit.output ? `\n${exit.output}` : "";
+  throw refused("check-failed", `The work of ${name} is not accepted. The validation ${exit.how}.${output}`);
 }
 
 /** Anyone may edit a plan without a claim, so this checks that the child has not weakened one. */

@@ -10,7 +10,10 @@ import { nameOf, verdictLine } from "../render/verdict.ts";
 import { type Channel, isCommand, stderr, stdout } from "../terminal.ts";
 
 const EXIT = { done: 0, ready: 1, invalid: 2, blocked: 3, waiting: 4 };
-export const VERIFIED_FLAG = { verified: "Count a done task with checks as open until it has a receipt" };
+export const PROOF_FLAGS = {
+  verified: "Count a done task with checks as open until it has a receipt",
+  fresh: "As --verified, and done needs proof that was made on the present files",
+};
 
 function showVerdict({ decision }: Answer, channel: Channel): void {
   const reasons =
@@ -46,8 +49,8 @@ export const ASK: Record<string, Command> = {
     operands: "[path…]",
     details:
       "Exits 0 when done, 1 with work ready, 2 on an invalid plan, 3 when blocked, and 4 when waiting for other workers.",
-    flags: { ...VERIFIED_FLAG, ...PLAN_FLAGS },
-    example: "loopfile check-done plan.md && git push",
+    flags: { ...PROOF_FLAGS, ...PLAN_FLAGS },
+    example: "loopfile check-done plan.md --fresh && git push",
     run(args) {
       const answer = ask(args.operands, args.call);
       const { decision, loaded } = answer;
@@ -69,10 +72,10 @@ export const ASK: Record<string, Command> = {
       prompt: "Print a brief of the task for an agent",
       claim: "Start the task in the same step",
       "lease DURATION": "With --claim: hold the task for this long (30m)",
-      ...VERIFIED_FLAG,
+      ...PROOF_FLAGS,
       ...PLAN_FLAGS,
     },
-    example: 'while p=$(loopfile next --prompt); do my-agent "$p" || break; done',
+    example: 'while p=$(loopfile next --fresh --prompt); do my-agent "$p" || break; done',
     run: next,
   },
 };

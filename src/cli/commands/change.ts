@@ -3,8 +3,8 @@ import { changeTask } from "../../actions/change.ts";
 import { CheckFailedError } from "../../actions/checks.ts";
 import { finishTask } from "../../actions/finish.ts";
 import { initPlan } from "../../actions/init.ts";
-import type { Change } from "../../api/types.ts";
-import { FORMATS } from "../../formats/registry.ts";
+import type { Change, Creation } from "../../api/types.ts";
+import { FORMATS, formatNamed } from "../../formats/registry.ts";
 import { LoopfileError } from "../../model/errors.ts";
 import { listOf, shellWord } from "../../model/words.ts";
 import { type Arguments, type Command, PLAN_FLAGS, TIMEOUT_FLAG } from "../command.ts";
@@ -15,6 +15,16 @@ function show(args: Arguments, change: Change): 0 {
   const lease = leaseExpires ? `, and is yours until ${leaseExpires}` : "";
   const closing = closedPlan ? ` ${path} is closed.` : "";
   return respond(args, change, `${id} is ${state.replace("_", " ")}${changed ? "" : " already"}${lease}.${closing}`);
+}
+
+function proposal({ format, protect = [] }: Creation): string[] {
+  if (protect.length === 0) return [];
+  if (formatNamed(format)?.starter?.holdsProtect)
+    return [`It protects ${listOf(protect)}, so a loop may add tests but not change these. Edit "protect" to suit.`];
+  return [
+    "To keep a loop from changing the tests, put this in .loopfile/settings.json:",
+    `  ${JSON.stringify({ protect })}`,
+  ];
 }
 
 type SimpleVerb = Parameters<typeof changeTask>[0];
@@ -49,7 +59,13 @@ export const CHANGE: Record<string, Command> = {
       const result = initPlan(args.operands[0], args.call, args.text("title"));
       const path = shellWord(result.path);
       const example = `  loopfile add "What to do" ${path} --check "npm test"`;
-      return respond(args, result, `Wrote ${path}. Rewrite its first task, and add more:`, example);
+      return respond(
+        args,
+        result,
+        `Wrote ${path}. Rewrite its first task, and add more:`,
+        example,
+        ...proposal(result),
+      );
     },
   },
   add: {

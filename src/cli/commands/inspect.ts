@@ -11,7 +11,7 @@ import { diagnosticLines, showSome } from "../render/diagnostics.ts";
 import { report, reporting } from "../render/reporters.ts";
 import { mermaid, statusLines } from "../render/status.ts";
 import { stdout, watchSignals } from "../terminal.ts";
-import { VERIFIED_FLAG } from "./ask.ts";
+import { PROOF_FLAGS } from "./ask.ts";
 
 const WATCH_MS = 500;
 
@@ -104,7 +104,7 @@ export const INSPECT: Record<string, Command> = {
       all: "List every task",
       graph: "Print the dependencies as Mermaid",
       watch: "Keep the view current until the plan is done",
-      ...VERIFIED_FLAG,
+      ...PROOF_FLAGS,
       ...PLAN_FLAGS,
     },
     example: "loopfile status plan.md --watch",

@@ -1,47 +1,102 @@
+import { auditPlans } from "../../actions/audit.ts";
 import { guardPlans } from "../../actions/guard.ts";
 import { verifyPlans } from "../../actions/verify.ts";
+import { loopCall } from "../../loop/hook/armed.ts";
 import { listOf, plural } from "../../model/words.ts";
 import { type Command, PLAN_FLAGS, REPORTER_FLAG, TIMEOUT_FLAG } from "../command.ts";
+import { auditLines, auditMarkdown } from "../render/audit.ts";
 import { report, reporting } from "../render/reporters.ts";
+import { stdout } from "../terminal.ts";
+
+const BASE_FLAGS = {
+  "base REF": "The commit to compare with",
+  "accept NAME…": "Accept a change, such as T-02:checks, or all changes to T-02",
+};
 
 export const PROVE: Record<string, Command> = {
   verify: {
     summary: "Run the checks of done tasks again",
     operands: "[path…]",
-    details: "Exits 1 when one fails.",
-    flags: { reopen: "Reopen the tasks that fail", ...TIMEOUT_FLAG, ...REPORTER_FLAG, ...PLAN_FLAGS },
+    details: "It renews their receipts, and exits 1 when one fails.",
+    flags: {
+      reopen: "Reopen the tasks that fail",
+      loop: "Leave out the tasks that were done before the loop and have no receipt",
+      ...TIMEOUT_FLAG,
+      ...REPORTER_FLAG,
+      ...PLAN_FLAGS,
+    },
     example: "loopfile verify plan.md --reopen",
     run: reporting(async (args) => {
       const quiet = args.reporter === "json" ? { onProgress: undefined } : {};
       const options = { ...args.checking, ...quiet, reopen: args.has("reopen") };
-      const result = await verifyPlans(args.operands, args.call, options);
-      const { passed, failed, unchecked } = result;
+      const result = await verifyPlans(
+        args.operands,
+        args.has("loop") ? loopCall(args.operands, args.call) : args.call,
+        options,
+      );
+      const { passed, failed, unchecked, exempt = [] } = result;
       const tally = `${passed.length} passed, ${failed.length} failed and ${unchecked.length} had no checks`;
-      return report(args, result, `Of the done tasks, ${tally}.`);
+      const spared = exempt.length > 0 ? ` ${exempt.length} with "recheck: false" did not run again.` : "";
+      return report(args, result, `Of the done tasks, ${tally}.${spared}`);
     }),
   },
   guard: {
     summary: "Fail when a plan asks for less than it did in git",
     operands: "[path…]",
-    details: "Exits 1 when a task, a check, a criterion or a dependency was dropped or changed.",
+    details:
+      "Exits 1 when a task, a check, a criterion, a dependency or a protected file was dropped or changed. It warns of weakened tests, reworded tasks and cancellations.",
     flags: {
-      "base REF": "The commit to compare with",
-      "accept NAME…": "Accept a change, such as T-02:checks, or all changes to T-02",
+      ...BASE_FLAGS,
+      strict: "Fail on warnings too",
       ...REPORTER_FLAG,
       ...PLAN_FLAGS,
     },
     example: "loopfile guard --base origin/main",
     run: reporting((args) => {
       const base = args.required("base");
-      const result = guardPlans(args.operands, args.call, base, args.all("accept"));
+      const result = guardPlans(args.operands, args.call, {
+        base,
+        accept: args.all("accept"),
+        strict: args.has("strict"),
+      });
       const weakened = result.diagnostics.filter(({ severity }) => severity === "error").length;
+      const warnings = result.diagnostics.length - weakened;
       const accepted = result.accepted.length > 0 ? ` Accepted: ${listOf(result.accepted)}.` : "";
       const summary =
         weakened > 0
           ? `The goal is weaker than at ${base}, in ${plural(weakened, "way")}.`
-          : `The goal stands as it did at ${base}.`;
+          : `The goal stands as it did at ${base}${warnings > 0 ? `, with ${plural(warnings, "warning")}` : ""}.`;
       if (result.compared.length === 0) return report(args, result, `Nothing was compared: ${base} has no such plan.`);
       return report(args, result, summary + accepted);
+    }),
+  },
+  audit: {
+    summary: "Show what became of each task since a commit",
+    operands: "[path…]",
+    details:
+      "A done task is proven, checked or only claimed. Exits 1 when one is weakened or, with --verify, has regressed.",
+    flags: {
+      ...BASE_FLAGS,
+      verify: "Run the checks, here and in a checkout of the base",
+      ...TIMEOUT_FLAG,
+      ...REPORTER_FLAG,
+      ...PLAN_FLAGS,
+    },
+    example: "loopfile audit --base origin/main --reporter markdown",
+    run: reporting(async (args) => {
+      const [base, { reporter }] = [args.required("base"), args];
+      const options = {
+        ...args.checking,
+        onProgress: undefined,
+        base,
+        accept: args.all("accept"),
+        verify: args.has("verify"),
+      };
+      const result = await auditPlans(args.operands, args.call, options);
+      if (reporter === "markdown") stdout.lines(auditMarkdown(result, base).map((line) => [line]));
+      else if (reporter === "text") stdout.lines(auditLines(result, base));
+      else report(args, result, "");
+      return result.valid ? 0 : 1;
     }),
   },
 };

@@ -42,19 +42,27 @@ async function run(args: Arguments): Promise<number> {
     },
     onOutput: showOutput,
   });
-  const { ending, finished, reasons, iterations, milliseconds } = summary;
-  const [exit, headline] = ENDINGS[ending];
-  const wasDone = ending === "done" && iterations + finished.length === 0;
+  const { ending, finished, reasons, warnings, iterations, milliseconds } = summary;
+  const [exit, plain] = ENDINGS[ending];
+  const headline =
+    ending === "done" && warnings.length > 0 ? `The plan is done, with ${plural(warnings.length, "warning")}.` : plain;
+  const wasDone = ending === "done" && iterations + finished.length + warnings.length === 0;
   const tally = `${plural(finished.length, "task")} finished in ${plural(iterations, "turn")} and ${formatDuration(milliseconds)}.`;
   const lines: Piece[][] = [
     ...(wasDone ? [] : [[]]),
-    [[exit === 0 ? "green" : "red", wasDone ? "The plan is done already, so no agent was started." : headline]],
+    [
+      [
+        exit !== 0 ? "red" : warnings.length > 0 ? "yellow" : "green",
+        wasDone ? "The plan is done already, so no agent was started." : headline,
+      ],
+    ],
     ...finished.map(({ id, title }): Piece[] => [
       "  ",
       ["green", "✓"],
       ` ${clip(oneLine(id === title ? id : `${id}: ${title}`), stdout.width - 4)}`,
     ]),
     ...reasons.map((reason): Piece[] => ["  ", ["red", "!"], ` ${stdout.wrap(reason, "    ")}`]),
+    ...warnings.map((warning): Piece[] => ["  ", ["yellow", "warning:"], ` ${stdout.wrap(warning, "    ", 11)}`]),
     [["dim", tally]],
   ];
   if (args.has("json")) stdout.json(summary);

@@ -12,6 +12,7 @@ import { packageVersion } from "../../system/package-files.ts";
 import type { Arguments, Command } from "../command.ts";
 import { printable, stdout } from "../terminal.ts";
 import { diagnosticLines } from "./diagnostics.ts";
+import { markdownList, markdownText } from "./markdown.ts";
 
 /** Prints the result of `validate`, `verify` or `guard` as `--reporter` asks, and gives the exit code. */
 export function report(
@@ -28,6 +29,9 @@ export function report(
       ...diagnosticLines(result.diagnostics, loaded, stdout),
       [[result.valid ? "green" : "red", result.valid ? "✓ " : "✗ "], stdout.wrap(summary, "  ")],
     ]);
+  } else if (reporter === "markdown") {
+    const lines = [...markdownList(result.diagnostics), "", markdownText(summary)];
+    stdout.lines(lines.map((line) => [line]));
   } else {
     // CI services want paths from the top of the repository.
     const { cwd } = args.call;

@@ -31,6 +31,12 @@ export const aliasOf = (key: string, schema: z.ZodType) =>
 
 const ids = z.union([z.array(label), z.string(), z.number(), z.null()]).optional();
 
+/** The keys that hold for a whole plan, or in the settings for every plan. */
+export const planKeys = {
+  checks: texts("Shell commands that must exit 0 before any task is done. They run after the task's own."),
+  protect: texts("Globs of files that a loop must not change or delete. FILE#MEMBER names one member of a JSON file."),
+};
+
 /** The keys that a task has in every format with keys. */
 export const taskKeys = {
   depends_on: ids.describe("Ids of the tasks that must be done first: a list, or one id."),
@@ -38,6 +44,7 @@ export const taskKeys = {
   dependencies: aliasOf("depends_on", ids),
   blocked_by: aliasOf("depends_on", ids),
   checks: texts("Shell commands that must exit 0, from the project root, before the task is done."),
+  recheck: flag("Set to false when its checks are true only once. They are then not run again after it is done."),
   assignee: text("The only worker that is offered this task. Without one it is anyone's."),
   paths: texts("Files and folders that the task edits, from the project root. They are claimed with it."),
 };

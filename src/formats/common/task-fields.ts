@@ -12,7 +12,17 @@ import { reportUnreadLists } from "./json-rules.ts";
 
 export const DEPENDENCY_KEYS = ["depends_on", "dependsOn", "dependencies", "blocked_by"] as const;
 /** The keys that every format with keys reads. */
-export const TASK_KEYS = ["id", "title", "status", "priority", "checks", "assignee", "paths", ...DEPENDENCY_KEYS];
+export const TASK_KEYS = [
+  "id",
+  "title",
+  "status",
+  "priority",
+  "checks",
+  "recheck",
+  "assignee",
+  "paths",
+  ...DEPENDENCY_KEYS,
+];
 export const HARMLESS_KEYS = [
   "path",
   "dependents",
@@ -21,6 +31,7 @@ export const HARMLESS_KEYS = [
   "assignees",
   "blocks",
   "passed",
+  "precheck",
   "options",
 ];
 
@@ -60,6 +71,7 @@ export class TaskFields extends Fields implements TaskSource {
     task.rank = this.#rank(sign);
     task.dependsOn = this.#dependencies();
     if (values.checks !== undefined) this.readChecks(task, "checks");
+    if (values.recheck !== undefined) task.recheck = this.#recheck();
     if (values.paths !== undefined) task.paths = this.#paths();
     if (values.assignee !== undefined) task.assignee = this.text("assignee");
     return task;
@@ -75,6 +87,13 @@ export class TaskFields extends Fields implements TaskSource {
     const slips = this.check(isValid, known);
     if (slips?.has("checks") || slips?.has("testCommands")) task.checksInDoubt = true;
     if (task.state !== "cancelled") reportUnreadLists(this, lists);
+  }
+
+  #recheck(): boolean {
+    const { recheck } = this.values;
+    const message = `"recheck" is ${quote(recheck)}, so the checks are run again. Write true or false, without quotes.`;
+    if (recheck !== null && typeof recheck !== "boolean") this.report("recheck", "invalid-value", "warning", message);
+    return recheck !== false;
   }
 
   #paths(): readonly string[] {

@@ -14,9 +14,11 @@ export const storiesFormat: FormatDefinition<"stories"> = {
   read: readStories,
   starter: {
     path: "prd.json",
-    render: (project, $schema) => ({
+    holdsProtect: true,
+    render: (project, $schema, keys) => ({
       $schema,
       project,
+      ...keys,
       userStories: [{ id: "US-001", ...FIRST_TASK, acceptanceCriteria: [], passes: false }],
     }),
   },

@@ -6,6 +6,7 @@ import { KnownKeys } from "../common/fields.ts";
 import { FILE_START } from "../common/findings.ts";
 import type { Input } from "../common/input.ts";
 import { reportUnreadable } from "../common/json-rules.ts";
+import { readPlanKeys } from "../common/plan-keys.ts";
 import { HARMLESS_KEYS, TASK_KEYS, TaskFields } from "../common/task-fields.ts";
 import type { Editor } from "../definition.ts";
 import { storiesEditor } from "./edit.ts";
@@ -22,7 +23,13 @@ export function readStories(input: Input): Editor | undefined {
   const file = input.readJson();
   if (!file) return undefined;
   const { document } = file;
-  file.check(isStories, undefined, document.value);
+  readPlanKeys(file, plan);
+  // The schema allows a list or a mapping, so it would blame the whole file for a fault in those two keys.
+  file.check(
+    isStories,
+    undefined,
+    isMapping(document.value) ? { ...document.value, checks: null, protect: null } : document.value,
+  );
   plan.title = file.text("project") ?? file.text("title") ?? file.text("name");
 
   const { items, lastList } = findItems(findings, document);

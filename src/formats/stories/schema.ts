@@ -5,6 +5,7 @@ import {
   anyWord,
   flag,
   label,
+  planKeys,
   priority,
   schemaKey,
   taskKeys,
@@ -52,6 +53,7 @@ const stories = z
   .union([
     z.looseObject({
       $schema: schemaKey,
+      ...planKeys,
       userStories: list("The stories of the plan."),
       stories: aliasOf("userStories", list("")),
       features: aliasOf("userStories", list("")),

@@ -20,9 +20,11 @@ export const taskLoopFormat: FormatDefinition<"task-loop"> = {
   read: readTaskLoop,
   starter: {
     path: ".taw/task-loop.json",
-    render: (_title, $schema) => ({
+    holdsProtect: true,
+    render: (_title, $schema, keys) => ({
       $schema,
       version: 1,
+      ...keys,
       tasks: [{ id: "T-01", ...FIRST_TASK, status: "pending", passes: false, checks: [] }],
     }),
   },

@@ -9,6 +9,7 @@ import type { Input } from "../common/input.ts";
 import { setJsonState } from "../common/json-editor.ts";
 import { reportUnreadable, reportUnreadLists } from "../common/json-rules.ts";
 import { dependencyAdder, idLike, nextId, sharedKeys } from "../common/new-task.ts";
+import { readPlanKeys } from "../common/plan-keys.ts";
 import { HARMLESS_KEYS, statusWordsOf, TASK_KEYS, TaskFields } from "../common/task-fields.ts";
 import type { Editor } from "../definition.ts";
 
@@ -27,6 +28,7 @@ export function readTaskLoop(input: Input): Editor | undefined {
     return undefined;
   }
   if (Array.isArray(tasks)) file.skipSchemaCheck("tasks");
+  readPlanKeys(file, input.plan);
   file.check(isTaskLoop, FILE_KEYS, document.value);
   if (!Array.isArray(tasks) || !findings.isWithinTaskLimit(tasks.length)) return undefined;
 

@@ -1,5 +1,17 @@
 import * as z from "zod";
-import { anyOf, flag, id, priority, schemaKey, taskKeys, text, title, version, words } from "../common/schema-parts.ts";
+import {
+  anyOf,
+  flag,
+  id,
+  planKeys,
+  priority,
+  schemaKey,
+  taskKeys,
+  text,
+  title,
+  version,
+  words,
+} from "../common/schema-parts.ts";
 
 const taskLoopTask = z
   .looseObject({
@@ -28,7 +40,12 @@ const taskLoopTask = z
   });
 
 const taskLoop = z
-  .looseObject({ $schema: schemaKey, version, tasks: z.array(taskLoopTask).min(1).describe("The tasks of the plan.") })
+  .looseObject({
+    $schema: schemaKey,
+    version,
+    ...planKeys,
+    tasks: z.array(taskLoopTask).min(1).describe("The tasks of the plan."),
+  })
   .meta({ title: "Task loop", description: "A plan in JSON, usually .taw/task-loop.json." });
 
 export const SCHEMAS = { "task-loop": taskLoop };

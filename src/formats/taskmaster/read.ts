@@ -12,6 +12,7 @@ import type { Input } from "../common/input.ts";
 import { setJsonState } from "../common/json-editor.ts";
 import { reportUnreadable, reportUnreadLists } from "../common/json-rules.ts";
 import { dependencyAdder, idLike, nextId, sharedKeys } from "../common/new-task.ts";
+import { readPlanKeys } from "../common/plan-keys.ts";
 import { HARMLESS_KEYS, statusWordsOf, TASK_KEYS, TaskFields } from "../common/task-fields.ts";
 import type { Editor, ReadOptions } from "../definition.ts";
 
@@ -31,6 +32,7 @@ export function readTaskmaster(input: Input, options: ReadOptions): Editor | und
   const { document } = file;
   const tags = tagsOf(document.value);
   plan.tags = tags;
+  if (!tags.includes("checks") && !tags.includes("protect")) readPlanKeys(file, plan);
   file.check(isTaskmaster, undefined, document.value);
   reportUnreadLists(file, ["tasks", ...tags]);
   const list = findList(file, tags, options);

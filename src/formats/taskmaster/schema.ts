@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { anyWord, label, priority, schemaKey, taskKeys, text } from "../common/schema-parts.ts";
+import { anyWord, label, planKeys, priority, schemaKey, taskKeys, text } from "../common/schema-parts.ts";
 
 const taskmasterTask: z.ZodType = z
   .looseObject({
@@ -34,6 +34,7 @@ const taskmasterTask: z.ZodType = z
 const taskmaster = z
   .object({
     $schema: schemaKey,
+    ...planKeys,
     tasks: z.array(taskmasterTask).optional().describe("The tasks, in a file without tags."),
   })
   .catchall(

@@ -37,8 +37,9 @@ export const workplanFormat: FormatDefinition<"workplan"> = {
   read: readWorkplan,
   starter: {
     path: "plan.md",
-    render(title) {
-      const head = renderYamlLines({ id: slug(title, 4) || "plan", title, status: "active" });
+    holdsProtect: true,
+    render(title, _schema, keys) {
+      const head = renderYamlLines({ id: slug(title, 4) || "plan", title, status: "active", ...keys });
       return `---\n${head}---\n\n# ${escapeMarkdown(title)}\n\n${renderTask([], FIRST_TASK, 2)}`;
     },
   },

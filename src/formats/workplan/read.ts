@@ -13,6 +13,7 @@ import { type Fields, KnownKeys } from "../common/fields.ts";
 import type { Findings } from "../common/findings.ts";
 import type { Input } from "../common/input.ts";
 import { reportConflict } from "../common/markdown-rules.ts";
+import { readPlanKeys } from "../common/plan-keys.ts";
 import { HARMLESS_KEYS, TASK_KEYS, TaskFields } from "../common/task-fields.ts";
 import type { Editor } from "../definition.ts";
 import { DIALECT, workplanEditor } from "./edit.ts";
@@ -80,6 +81,7 @@ function readHead(input: Input): Fields | undefined {
   plan.title = head.text("title");
   plan.status = readPlanStatus(head);
   plan.statusPlace = () => head.placeOf("status");
+  readPlanKeys(head, plan);
   head.check(isWorkplanFrontmatter, PLAN_KEYS, head.document.value ?? {});
   return head;
 }

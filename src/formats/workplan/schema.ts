@@ -1,5 +1,16 @@
 import * as z from "zod";
-import { flag, id, label, schemaKey, smallerFirst, taskKeys, text, title, words } from "../common/schema-parts.ts";
+import {
+  flag,
+  id,
+  label,
+  planKeys,
+  schemaKey,
+  smallerFirst,
+  taskKeys,
+  text,
+  title,
+  words,
+} from "../common/schema-parts.ts";
 
 const workplanFrontmatter = z
   .looseObject({
@@ -19,6 +30,7 @@ const workplanFrontmatter = z
       backlog: "On hold: not scheduled.",
       archived: "On hold, and left out when its folder is read.",
     }).describe("Whether the plan runs, is on hold or is closed."),
+    ...planKeys,
   })
   .meta({
     title: "Workplan frontmatter",

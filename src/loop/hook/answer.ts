@@ -2,8 +2,8 @@ import type { Reply, StopEvent } from "../../hosts/host.ts";
 import { HOSTS, stopEventOf } from "../../hosts/registry.ts";
 import { projectOf, settingsFile } from "../../project/root.ts";
 import { env } from "../../system/environment.ts";
-import { realPath, statOf } from "../../system/files.ts";
-import { loopFileOf, workerLoopFile } from "./places.ts";
+import { attempt, realPath, statOf } from "../../system/files.ts";
+import { armedSignOf, loopFileOf, workerLoopFile } from "./places.ts";
 
 /** Claude Code moves longer output to a file. */
 const LONGEST_MESSAGE = 9000;
@@ -27,7 +27,8 @@ async function replyTo(event: StopEvent): Promise<Reply> {
   const named = [...event.folders, ...root].filter((folder) => statOf(folder)?.isDirectory());
   for (const cwd of (event.folders.length > 0 ? named : [...named, "."]).map(realPath)) {
     const project = projectOf({ cwd });
-    const armed = statOf(loopFileOf(project)) && (await import("./armed.ts")).replyArmed(event, project, cwd);
+    const mayBeArmed = statOf(loopFileOf(project)) || attempt(() => statOf(armedSignOf(project)));
+    const armed = mayBeArmed && (await import("./armed.ts")).replyArmed(event, project, cwd);
     if (armed) return armed;
     const mayLoop = statOf(workerLoopFile()) || (env("LOOPFILE_WORKER") && statOf(settingsFile(project)));
     const reply = mayLoop && (await import("./worker-reply.ts")).replyWorker(event, project, cwd);

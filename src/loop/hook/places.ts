@@ -1,5 +1,6 @@
-import { homedir } from "node:os";
+import { homedir, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { shortHash } from "../../model/words.ts";
 import type { Project } from "../../project/root.ts";
 import { env } from "../../system/environment.ts";
 
@@ -9,4 +10,9 @@ export function loopFileOf({ own }: Project): string {
 
 export function workerLoopFile(): string {
   return resolve(env("CLAUDE_LOCAL_DIR") ?? join(env("HOME") ?? homedir(), ".claude"), "forge-worker-loop.json");
+}
+
+/** Says that a loop is armed. It lies outside the work tree, where `git clean` leaves it, so that a loss is noticed. */
+export function armedSignOf({ git, own }: Project): string {
+  return join(git?.directory ?? env("TMPDIR") ?? tmpdir(), `loopfile-armed-${shortHash(own)}`);
 }

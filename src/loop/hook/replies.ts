@@ -1,9 +1,9 @@
 import type { StopEvent } from "../../hosts/host.ts";
+import { faultLines } from "../../model/diagnostic.ts";
 import { explain } from "../../model/explain.ts";
-import { shortHash } from "../../model/words.ts";
+import { plural, shortHash } from "../../model/words.ts";
 import { type Ending, MOST_IDLE_TURNS } from "../machine.ts";
-import { faultLines } from "../prompts.ts";
-import type { Situation } from "../situation.ts";
+import { closingWarnings, type Situation } from "../situation.ts";
 
 /** How long the hook waits for a lock; hosts give it a minute at least. */
 export const HOOK_PATIENCE_MS = 5000;
@@ -24,7 +24,7 @@ export function detectRepeat(
 }
 
 /** Tells the user why the agent may stop. */
-export function stopMessage(ending: Ending, { answer, faults, cancelled }: Situation, iterations: number): string {
+export function stopMessage(ending: Ending, situation: Situation, iterations: number): string {
   const causes: Partial<Record<Ending, string>> = {
     blocked: "the plan is blocked, and needs a person",
     waiting: "other workers hold what is left",
@@ -32,6 +32,18 @@ export function stopMessage(ending: Ending, { answer, faults, cancelled }: Situa
     idle: `${MOST_IDLE_TURNS} turns changed nothing in the plan or the work tree`,
     invalid: "the plan stays invalid or weakened",
   };
-  const details = [...faultLines([...faults, ...cancelled]), ...explain(answer.decision.planDecisions)];
+  const { answer, faults, cancelled } = situation;
+  const details = [
+    ...faultLines([...faults, ...cancelled]),
+    ...explain(answer.decision.planDecisions),
+    ...closingWarnings(situation),
+  ];
   return [`Loopfile: stopped with work left, because ${causes[ending]}.`, ...details].join("\n");
+}
+
+export function doneMessage(situation: Situation, promise: string): string {
+  const warnings = closingWarnings(situation);
+  const news =
+    warnings.length > 0 ? `the plan is done, with ${plural(warnings.length, "warning")}` : "the plan is done";
+  return [`Loopfile: ${news}. <promise>${promise}</promise>`, ...warnings].join("\n");
 }

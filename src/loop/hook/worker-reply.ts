@@ -14,6 +14,7 @@ import { sourceOf } from "../../syntax/source.ts";
 import { sleepSync } from "../../system/environment.ts";
 import { pathFrom, readIfPresent, realPath, statOf } from "../../system/files.ts";
 import { fileLockOf, type Writes, withLock } from "../../system/writes.ts";
+import { NO_BASELINE } from "../baseline.ts";
 import { fullFingerprint } from "../fingerprint.ts";
 import { advance, type Look, type LoopState, type Move, START } from "../machine.ts";
 import { DEFAULT_MAX_ITERATIONS, workerPolicy } from "../policy.ts";
@@ -58,7 +59,7 @@ function readOwn(
 }
 
 function assessTree(tree: string, project: Project, call: Call): Situation {
-  const found = assess({ paths: [pathFrom(realPath(call.cwd), tree)], project, goals: [], call });
+  const found = assess({ paths: [pathFrom(realPath(call.cwd), tree)], project, baseline: NO_BASELINE, call });
   // A tree that is empty for now is a worker's usual wait, and no fault.
   const isEmpty = found.faults.length > 0 && found.faults.every(({ code }) => code === "no-tasks");
   return isEmpty ? { ...found, faults: [], verdict: "waiting" } : found;
@@ -86,7 +87,7 @@ function replyFrom(
     situation = assessTree(first.tree, project, call);
   }
   const hasWork = situation.verdict === "ready" || situation.faults.length + situation.mail.length > 0;
-  const fingerprint = hasWork ? fullFingerprint(project, situation.answer.loaded, String(situation.mail)) : undefined;
+  const fingerprint = hasWork ? fullFingerprint(project, situation) : undefined;
 
   const save = (writes: Writes) => {
     const own = readOwn(file, fresh, event, project);
@@ -132,7 +133,7 @@ function replyTo([{ idleChecks }, effect]: Move, own: WorkerFile, situation: Sit
     return { keepWorking: true, message };
   }
   const { task, plan } = situation.answer.decision.step ?? {};
-  const start = plan && task && task.state !== "done" && commandFor("start", task.id, plan.path, ["--worker", agent]);
+  const start = plan && task && task.state !== "done" && commandFor("start", [task.id, plan.path], ["--worker", agent]);
   const taking = start ? `\nBefore you begin, take the task:\n\n    ${start}\n` : "";
   return { keepWorking: true, message: promptOfKind(effect.prompt, situation, call) + taking };
 }

@@ -55,14 +55,15 @@ export async function takeTurn(scope: LoopScope, options: AgentOptions, prompt: 
 
 /** Of the plan, only its validity and the turn's own task count, since other workers change the rest. */
 function snapshot({ project, paths, call }: LoopScope, claim: Claim | undefined) {
-  const { loaded, decision } = ask(paths, { ...call, remote: undefined, verified: false });
+  const answer = ask(paths, { ...call, remote: undefined, verified: false });
+  const { loaded, decision } = answer;
   const { tasks = [] } = loaded.find(({ key }) => key === claim?.loaded.key)?.plan ?? {};
   const task = tasks.find(({ id }) => id === claim?.id);
   const plan = JSON.stringify([task?.state, task?.checks, tasks.length, decision.verdict === "invalid"]);
   const isAlone = decision.planDecisions.every(
     ({ plan, holds }) => ![...holds.keys()].some((index) => plan.tasks[index]?.state === "in_progress"),
   );
-  return { tree: treeFingerprint(project, loaded), plan, isAlone };
+  return { tree: treeFingerprint(project, answer), plan, isAlone };
 }
 
 export function describeOutage({ command }: AgentOptions, { ending, how, output }: Turn): string {

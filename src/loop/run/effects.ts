@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Answer, loadedPlanOf } from "../../actions/ask.ts";
 import { changeTask } from "../../actions/change.ts";
-import { CheckFailedError, type CheckFailure, runChecks } from "../../actions/checks.ts";
+import { CheckFailedError, type CheckFailure, runTaskChecks } from "../../actions/checks.ts";
 import { claimNext, renewLease } from "../../actions/claim.ts";
 import { finishTask } from "../../actions/finish.ts";
-import { promptFor } from "../../actions/prompt.ts";
+import { planFailureBefore, promptFor } from "../../actions/prompt.ts";
+import { type VerifyOptions, verifyTasks } from "../../actions/verify.ts";
 import type { CheckOptions } from "../../api/types.ts";
 import type { Hold, NextStep } from "../../model/decide.ts";
 import { invalid, LoopfileError, requireValid } from "../../model/errors.ts";
@@ -12,17 +13,21 @@ import { explain } from "../../model/explain.ts";
 import { findAgain, knownTasksOf } from "../../model/identity.ts";
 import type { Task } from "../../model/plan.ts";
 import { formatDuration } from "../../model/time.ts";
-import { clip, oneLine } from "../../model/words.ts";
+import { clip, listOf, oneLine } from "../../model/words.ts";
+import { readRecord } from "../../project/records.ts";
 import { constraintsOn } from "../../state/constraints.ts";
 import { PlanChange } from "../../state/plan-change.ts";
 import { transact } from "../../state/transaction.ts";
 import { advance, type Effect, type Ending, type Look, type Observation, START, TRIES } from "../machine.ts";
 import type { Policy } from "../policy.ts";
 import { promptOfKind } from "../prompts.ts";
-import { assess, type LoopScope, lookAt, type Situation } from "../situation.ts";
+import { assess, keepLook, type LoopScope, lookAt, type Situation } from "../situation.ts";
+import { Achievements, type CurrentTask } from "./achievements.ts";
 import { type AgentOptions, type Claim, conductOf, describeOutage, type Turn, takeTurn } from "./agent.ts";
 import type { Committer } from "./commit.ts";
 import { giveBack, keyOf } from "./leases.ts";
+import { markedFinder, probe } from "./proving.ts";
+import { restoreIfLost } from "./sign.ts";
 
 export interface RunOptions extends AgentOptions {
   maxIterations: number;
@@ -38,10 +43,8 @@ export interface RunOptions extends AgentOptions {
   say(line: string, tone?: "success" | "failure"): void;
 }
 
-/** A task, or without one the plan itself, as the last look found it. */
-type CurrentTask = Claim & { task: Task | null };
-
 const POLL_MS = 500;
+const MOST_LINES = 20;
 
 function currentTaskOf(answer: Answer, step: NextStep): CurrentTask {
   return { loaded: loadedPlanOf(answer, step), id: step.task?.id ?? step.plan.id ?? "", task: step.task };
@@ -49,26 +52,30 @@ function currentTaskOf(answer: Answer, step: NextStep): CurrentTask {
 
 /** Carries out the loop machine's effects for `run`, and tells it what came of them. It decides nothing. */
 export class RunEffects {
-  readonly finished: { id: string; title: string }[] = [];
+  readonly achievements: Achievements;
   state = START;
   lastTurn: Turn | undefined;
   #situation!: Situation;
   #current!: CurrentTask;
   /** The task that the run works on, with its prompt; how its last turn ended; and what has become of it since. */
-  #claim: (CurrentTask & { prompt: string; turn?: Turn; reviewed?: CurrentTask; hold?: Hold }) | undefined;
+  #claim: (CurrentTask & { prompt(): string; turn?: Turn; reviewed?: CurrentTask; hold?: Hold }) | undefined;
   #failure: CheckFailure | undefined;
   #isFailureLogged = false;
   #setback: unknown;
   #isWaiting = false;
+
   readonly #held = new Map<string, Claim>();
-  readonly #scope: LoopScope;
+
+  /** Its baseline follows the loop. */
+  scope: LoopScope;
   readonly #options: RunOptions;
   readonly #committer: Committer | undefined;
 
   constructor(scope: LoopScope, options: RunOptions, committer: Committer | undefined) {
-    this.#scope = scope;
+    this.scope = scope;
     this.#options = options;
     this.#committer = committer;
+    this.achievements = new Achievements(scope.baseline, committer);
   }
 
   async drive(policy: Policy): Promise<Ending> {
@@ -88,7 +95,10 @@ export class RunEffects {
 
   /** Another worker or the agent may have changed the files meanwhile. The next look then decides. */
   #noteSetback(error: unknown): Observation {
-    if (!(error instanceof LoopfileError) || (error.kind === "invalid" && assess(this.#scope).faults.length === 0))
+    if (
+      !(error instanceof LoopfileError) ||
+      (error.kind === "invalid" && assess(this.scope, this.#claim && keyOf(this.#claim)).faults.length === 0)
+    )
       throw error;
     this.#options.say(error.message);
     this.#setback = error;
@@ -96,16 +106,30 @@ export class RunEffects {
   }
 
   #lostProof(): Error {
-    const message = `${this.#current.id} has been finished again and again, and its receipt or status does not stay.`;
+    const message = `${this.state.task ? this.#current.id : "The plan"} has been finished again and again, and its receipt or status does not stay.`;
     return invalid("store-error", `${message} Does a check remove .loopfile/?`);
+  }
+
+  /** Assesses the files, and takes what has been added into the baseline. */
+  observe(): Situation {
+    this.scope = restoreIfLost(this.scope);
+    const { project, call } = this.scope;
+    const situation = assess(this.scope, this.#claim && keyOf(this.#claim));
+    this.scope = transact(project, { ...call, remote: undefined }, ({ writes }) =>
+      keepLook(writes, this.scope, situation),
+    );
+    return situation;
   }
 
   #look(): Look {
     this.#options.signal.throwIfAborted();
-    this.#situation = assess(this.#scope);
+    this.#situation = this.observe();
     const { answer } = this.#situation;
-    if (answer.decision.step) this.#current = currentTaskOf(answer, answer.decision.step);
-    const look = lookAt(this.#situation, Date.now(), (step) => keyOf(currentTaskOf(answer, step)));
+    const { step } = answer.decision;
+    if (step) this.#current = currentTaskOf(answer, step);
+    const look = lookAt(this.#situation, Date.now(), (each) => keyOf(currentTaskOf(answer, each)));
+    if (look.next && step?.task && step.action === "verify")
+      look.next.isMarked = markedFinder(answer, this.scope.call)(this.#current.loaded, step.task);
     return this.state.turn === "ended" && !look.hasFaults ? { ...look, reviewed: this.#review(answer) } : look;
   }
 
@@ -118,10 +142,16 @@ export class RunEffects {
     if (!task) return undefined;
     this.#current = claim.reviewed = { loaded, id: task.id, task };
     const isRenamed = task.id !== claim.id;
-    const hold = constraintsOn(loaded, answer.sharedStateOf(loaded.project), this.#scope.call).hold(task);
+    const hold = constraintsOn(loaded, answer.sharedStateOf(loaded.project), this.scope.call).hold(task);
     // Only an open question holds a task that is done.
     claim.hold = isRenamed || (task.state === "done" && hold?.code !== "open-question") ? undefined : hold;
-    return { state: task.state, hasChecks: task.checks.length > 0, isRenamed, hold: claim.hold?.verdict };
+    return {
+      state: task.state,
+      hasChecks: task.checks.length > 0,
+      hasPlanChecks: loaded.plan.checks.length > 0,
+      isRenamed,
+      hold: claim.hold?.verdict,
+    };
   }
 
   async #perform(effect: Effect): Promise<Observation | undefined> {
@@ -129,15 +159,26 @@ export class RunEffects {
     const pause = (ms: number) => sleep(ms, undefined, { signal });
     const wasWaiting = this.#isWaiting;
     this.#isWaiting = effect.kind === "wait";
+    if (effect.kind !== "recheck") this.#commit();
     switch (effect.kind) {
       case "claim":
         return this.#claimNext();
       case "send":
         return this.#send(effect.prompt);
       case "probe":
-        return { kind: "probed", passed: await this.#check(undefined) };
+        return {
+          kind: "probed",
+          passed: await probe(this.#current as Claim & { task: Task }, this.scope, {
+            ...this.#checking,
+            onProgress: undefined,
+          }),
+        };
       case "check":
-        return { kind: "checked", passed: await this.#check(this.#options.onOutput) };
+        return { kind: "checked", passed: await this.#check() };
+      case "settle":
+        return this.#settle();
+      case "recheck":
+        return { kind: "rechecked", passed: await this.#recheck() };
       case "finish":
         return { kind: "finished", passed: await this.#finish() };
       case "accept":
@@ -156,7 +197,7 @@ export class RunEffects {
       case "wait": {
         const [cause] = explain(this.#situation.answer.decision.planDecisions);
         if (!wasWaiting) say(`Waiting, for at most ${formatDuration(this.#options.maxWait)}: ${cause}`);
-        return pause(this.#scope.call.remote ? 10 * POLL_MS : POLL_MS);
+        return pause(this.scope.call.remote ? 10 * POLL_MS : POLL_MS);
       }
       default:
         return effect.kind === "pause" ? pause(POLL_MS) : undefined;
@@ -164,7 +205,7 @@ export class RunEffects {
   }
 
   #claimNext(): Observation | undefined {
-    const { paths, call } = this.#scope;
+    const { paths, call } = this.scope;
     const answer = claimNext(paths, call, this.#options.lease);
     const { step, diagnostics } = answer.decision;
     requireValid(diagnostics);
@@ -172,7 +213,7 @@ export class RunEffects {
     this.#current = currentTaskOf(answer, step);
     const key = keyOf(this.#current);
     if (!this.#claim || keyOf(this.#claim) !== key) this.#committer?.beginTask(key);
-    this.#claim = { ...this.#current, prompt: promptFor(answer, step, call) };
+    this.#claim = { ...this.#current, prompt: () => promptFor(answer, step, call) };
     this.#held.set(key, this.#claim);
     // A task that is only to be verified has turned up since the last look. The next look finds it too.
     return step.action === "work" ? { kind: "claimed", task: key } : undefined;
@@ -181,27 +222,63 @@ export class RunEffects {
   async #send(kind: "work" | "mend" | "mail"): Promise<Observation> {
     const claim = kind === "work" ? this.#claim : undefined;
     const chore = kind === "mend" ? "Mend the plan" : "Read mail";
-    const label = claim ? `${this.#nameOf(claim)}: ${claim.task?.title}` : chore;
+    const label = claim ? `${this.achievements.nameOf(claim)}: ${claim.task?.title}` : chore;
     this.#options.say(`[${this.state.iteration + 1}/${this.#options.maxIterations}] ${clip(oneLine(label), 200)}`);
-    const prompt = claim?.prompt ?? promptOfKind(kind, this.#situation, this.#scope.call);
-    this.lastTurn = await takeTurn(this.#scope, this.#options, prompt, claim);
+    const prompt = claim?.prompt() ?? promptOfKind(kind, this.#situation, this.scope.call);
+    this.lastTurn = await takeTurn(this.scope, this.#options, prompt, claim);
     if (claim) claim.turn = this.lastTurn;
     return { kind: "turn", ...this.lastTurn };
   }
 
-  async #check(onProgress: CheckOptions["onProgress"]): Promise<boolean> {
-    const { checkTimeout: timeout, signal } = this.#options;
-    const checks = this.#current.task?.checks ?? [];
-    this.#failure = await runChecks(checks, this.#scope.project.root, { timeout, signal, onProgress });
+  get #checking(): CheckOptions {
+    const { checkTimeout: timeout, signal, onOutput: onProgress } = this.#options;
+    return { timeout, signal, onProgress };
+  }
+
+  /** Gives whether the task's own checks pass. */
+  async #check(): Promise<boolean> {
+    const { loaded, task } = this.#current;
+    this.#failure = await runTaskChecks(loaded, task as Task, this.#checking);
     this.#isFailureLogged = false;
-    return !this.#failure;
+    return !this.#failure || this.#failure.isPlanWide === true;
+  }
+
+  async #settle(): Promise<undefined> {
+    const { passed } = await this.#verify(markedFinder(this.#situation.answer, this.scope.call));
+    const [first, ...others] = passed;
+    if (first)
+      this.#options.say(
+        `${listOf(this.achievements.add(first, ...others))} ${others.length > 0 ? "are" : "is"} done.`,
+        "success",
+      );
+  }
+
+  async #recheck(): Promise<boolean> {
+    const { passed, valid } = await this.#verify(undefined);
+    if (passed.length > 0) this.achievements.noteRenewal();
+    this.#commit();
+    return valid;
+  }
+
+  /** Reopens the tasks that fail. */
+  async #verify(settles: VerifyOptions["settles"]): Promise<{ passed: CurrentTask[]; valid: boolean }> {
+    const options = { ...this.#checking, reopen: true, settles };
+    const { results, verification } = await verifyTasks(this.scope.paths, this.scope.call, options);
+    for (const { message } of verification.diagnostics.slice(0, MOST_LINES)) this.#options.say(message, "failure");
+    const tasks = results.map((each) => ({ ...each, id: each.task.id }));
+    this.achievements.remove(tasks.filter(({ failure }) => failure && !failure.isPlanWide));
+    return { passed: tasks.filter(({ outcome }) => outcome === "passed"), valid: verification.valid };
+  }
+
+  #commit(): void {
+    const news = this.achievements.commit();
+    if (news) this.#options.say(news);
   }
 
   /** False when the task could not be finished for a cause that the agent can mend. */
   async #finish(): Promise<boolean> {
-    const { checkTimeout: timeout, signal, onOutput: onProgress } = this.#options;
     try {
-      await finishTask(this.#current.id, this.#current.loaded.path, this.#scope.call, { timeout, signal, onProgress });
+      await finishTask(this.#current.id, this.#current.loaded.path, this.scope.call, this.#checking);
       return true;
     } catch (error) {
       if (!(error instanceof LoopfileError) || error.kind !== "refused" || error.code === "lease-held") throw error;
@@ -213,25 +290,26 @@ export class RunEffects {
 
   #accept(): undefined {
     const current = this.#current;
-    const [id, title] = [this.#nameOf(current), current.task?.title ?? "Close the plan"];
-    if (current.task && !this.finished.some((each) => each.id === id && each.title === title))
-      this.finished.push({ id, title });
+    const [id] = this.achievements.add(current);
     const claim = this.#claim;
     if (claim && (claim.reviewed === current || keyOf(claim) === keyOf(current))) this.#giveBack(claim);
-    const committed = this.#committer?.commit(keyOf(current), `${id}: ${title}`);
-    this.#options.say(`${id} is ${current.task ? "done" : "closed"}.${committed ? ` ${committed}` : ""}`, "success");
+
+    this.#options.say(`${id} is ${current.task ? "done" : "closed"}.`, "success");
   }
 
   #failTry(isLast: boolean): undefined {
-    const { project, call } = this.#scope;
+    const { project, call } = this.scope;
     const { loaded, id, task } = this.#current as CurrentTask & { task: Task };
     const turn = this.#claim?.turn as Turn;
-    const summary = `The agent ${conductOf(turn, task)}.${this.#failure ? ` ${this.#failure.summary}` : ""}`;
+    const isOld = this.#failure?.isPlanWide && planFailureBefore(loaded, task)?.summary === this.#failure.summary;
+    const cause = this.#failure ? ` ${this.#failure.summary}${isOld ? " It failed before this task began." : ""}` : "";
+    const summary = `The agent ${conductOf(turn, task)}.${cause}`;
     const output = this.#failure?.output || (turn.ending === "passed" ? "" : turn.output);
     if (task.state === "done") this.#change("reopen");
     transact(project, call, (transaction) => {
       const change = new PlanChange(transaction, loaded, call);
-      change.writeFailure(task, { summary, output });
+      change.writeFailure(task, { summary, output }, readRecord("failures", loaded, id)?.since);
+      if (this.#failure?.isPlanWide) change.notePlanChecks(this.#failure, task);
       if (!this.#isFailureLogged) change.log(`fail ${id}: ${summary}`);
     });
     this.#options.say(`${id}: ${summary} ${isLast ? "It is blocked." : "It gets one more try."}`, "failure");
@@ -250,17 +328,13 @@ export class RunEffects {
   }
 
   #change(verb: "reopen" | "block", reason?: string): void {
-    changeTask(verb, this.#current.id, this.#current.loaded.path, this.#scope.call, { reason });
-  }
-
-  #nameOf({ loaded, id }: Claim): string {
-    return this.#scope.goals.every(({ plan }) => plan === loaded.key) ? id : `${loaded.path}#${id}`;
+    changeTask(verb, this.#current.id, this.#current.loaded.path, this.scope.call, { reason });
   }
 
   #renewLease(): void {
     const claim = this.#claim;
     try {
-      if (claim) renewLease(claim.loaded, claim.id, this.#scope.call, this.#options.lease);
+      if (claim) renewLease(claim.loaded, claim.id, this.scope.call, this.#options.lease);
     } catch (error) {
       this.#options.say(`The lease on ${claim?.id} could not be renewed: ${(error as Error).message}`);
     }
@@ -268,6 +342,7 @@ export class RunEffects {
 
   /** Gives back every task that the run still holds, so that a later run can take it. */
   releaseAll(): void {
+    this.#commit();
     this.#leave();
     for (const claim of this.#held.values()) this.#giveBack(claim);
   }
@@ -282,6 +357,6 @@ export class RunEffects {
   #giveBack(claim: Claim): void {
     this.#claim = undefined;
     this.#held.delete(keyOf(claim));
-    giveBack(claim, this.#scope.call);
+    giveBack(claim, this.scope.call);
   }
 }

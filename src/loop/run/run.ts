@@ -1,5 +1,5 @@
 import { withAdvice } from "../../actions/guard.ts";
-import type { Diagnostic } from "../../model/diagnostic.ts";
+import { type Diagnostic, faultLines } from "../../model/diagnostic.ts";
 import { usage } from "../../model/errors.ts";
 import { explain } from "../../model/explain.ts";
 import type { Verdict } from "../../model/plan.ts";
@@ -8,15 +8,15 @@ import { type Call, RUN_PREFIX } from "../../project/call.ts";
 import { loadValid, scopeOf } from "../../project/select.ts";
 import { transact } from "../../state/transaction.ts";
 import { randomName } from "../../system/environment.ts";
-import { beginGoals, dropGoals, keepGoals, provingCall, startingGoals } from "../baseline.ts";
+import { dropBaseline, keepBaseline, provingCall, startingBaseline, voidReceipts } from "../baseline.ts";
 import { isArmed } from "../hook/armed.ts";
 import type { Ending } from "../machine.ts";
 import { runPolicy } from "../policy.ts";
-import { faultLines } from "../prompts.ts";
-import { assess, isSettled, type LoopScope, pathsToWatch, type Situation } from "../situation.ts";
+import { closingWarnings, isSettled, pathsToWatch, type Situation } from "../situation.ts";
 import { describeOutage, type Turn } from "./agent.ts";
 import { Committer } from "./commit.ts";
 import { RunEffects, type RunOptions } from "./effects.ts";
+import { runSignOf } from "./sign.ts";
 
 /** What `run --json` prints. */
 export interface RunSummary {
@@ -29,6 +29,8 @@ export interface RunSummary {
   finished: { id: string; title: string }[];
   /** What stopped the run, and what is stuck. */
   reasons: string[];
+  /** What a person should know even if the plan is done: weakened tests, reworded tasks, accepted changes. */
+  warnings: string[];
   diagnostics: Diagnostic[];
   milliseconds: number;
 }
@@ -40,13 +42,15 @@ export async function runLoop(given: readonly string[], caller: Call, options: R
   const named = { ...caller, worker, holder: worker };
   const { targets, project } = scopeOf(given, named);
   if (options.commit && !project.git) throw usage("--commit needs a git repository, and this project is none.");
-  const { goals, loaded } = transact(project, named, ({ writes }) => {
+  const { baseline, loaded } = transact(project, named, ({ writes }) => {
     const loaded = loadValid(targets, named);
-    const goals = startingGoals(loaded, options.accept);
-    beginGoals(writes, loaded, goals);
-    return { goals, loaded };
+    const baseline = startingBaseline(loaded, options.accept, named);
+    keepBaseline(writes, project, baseline);
+    for (const each of loaded) voidReceipts(writes, each);
+    writes.write(runSignOf(project, named), new Uint8Array());
+    return { baseline, loaded };
   });
-  const scope: LoopScope = { paths: pathsToWatch(given, loaded), project, goals, call: provingCall(named, goals) };
+  const scope = { paths: pathsToWatch(given, loaded), project, baseline, call: provingCall(named, baseline.goals) };
   const committer = options.commit ? new Committer(project, loaded) : undefined;
   const effects = new RunEffects(scope, options, committer);
 
@@ -58,13 +62,16 @@ export async function runLoop(given: readonly string[], caller: Call, options: R
     if (!options.signal.aborted) throw error;
     ending = "interrupted";
   } finally {
+    // What the last task was permitted to change is taken in while it is still the run's.
+    effects.observe();
     effects.releaseAll();
-    last = assess(scope);
-    // An armed stop hook is held to the same baselines.
-    const isOver = isSettled(last, scope.call) && !isArmed(project);
-    transact(project, { ...named, remote: undefined }, ({ writes }) =>
-      (isOver ? dropGoals : keepGoals)(writes, project, goals),
-    );
+    last = effects.observe();
+    // An armed stop hook is held to the same baseline.
+    const isOver = isSettled(last, effects.scope.call) && !isArmed(project);
+    transact(project, { ...named, remote: undefined }, ({ writes }) => {
+      (isOver ? dropBaseline : keepBaseline)(writes, project, effects.scope.baseline);
+      writes.remove(runSignOf(project, named));
+    });
   }
 
   const advised = [...last.errors, ...[...last.weakened, ...last.cancelled].map(withAdvice)];
@@ -75,7 +82,7 @@ export async function runLoop(given: readonly string[], caller: Call, options: R
     verdict: last.faults.length > 0 ? "invalid" : verdict,
     worker,
     iterations: effects.state.iteration,
-    finished: effects.finished,
+    finished: effects.achievements.finished,
     reasons: [
       ...(ending === "agent-failed" ? [describeOutage(options, effects.lastTurn as Turn)] : []),
       ...faultLines(advised),
@@ -83,7 +90,8 @@ export async function runLoop(given: readonly string[], caller: Call, options: R
       ...(last.mail.length > 0 ? [`Mail that asks for action is not acknowledged: ${listOf(last.mail)}`] : []),
       ...explain(last.answer.decision.planDecisions),
     ],
-    diagnostics: advised,
+    warnings: closingWarnings(last),
+    diagnostics: [...advised, ...last.warnings()],
     milliseconds: Date.now() - began,
   };
 }

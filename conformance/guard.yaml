@@ -1,0 +1,2544 @@
+format: workplan
+cases:
+  - name: guard-progress-and-additions
+    cites: [guard.passes]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        checks: ["true"]
+        depends_on: B
+        ```
+        ```task
+        id: B
+        status: todo
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: done
+        checks: ["true", "more"]
+        depends_on: B
+        ```
+        ```task
+        id: B
+        status: done
+        ```
+        ```task
+        id: C
+        status: todo
+        ```
+    run: [guard, --base, HEAD]
+    expect:
+      diagnostics: []
+      exit: 0
+
+  - name: guard-task-removed
+    cites: [guard.weakened]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        checks: ["true"]
+        depends_on: B
+        ```
+        ```task
+        id: B
+        status: todo
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: B
+        status: todo
+        ```
+    run: [guard, --base, HEAD]
+    expect:
+      diagnostics: [error weakened 1]
+      exit: 1
+
+  - name: guard-plan-removed
+    cites: [guard.weakened]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        checks: ["true"]
+        depends_on: B
+        ```
+        ```task
+        id: B
+        status: todo
+        ```
+    run: [guard, --base, HEAD]
+    expect:
+      diagnostics: [error weakened 1]
+      exit: 1
+
+  - name: guard-plan-archived
+    cites: [guard.weakened]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        checks: ["true"]
+        depends_on: B
+        ```
+        ```task
+        id: B
+        status: todo
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: archived
+        ---
+        ```task
+        id: A
+        status: todo
+        checks: ["true"]
+        depends_on: B
+        ```
+        ```task
+        id: B
+        status: todo
+        ```
+    run: [guard, --base, HEAD]
+    expect:
+      diagnostics: [error weakened 4]
+      exit: 1
+
+  - name: guard-made-optional
+    cites: [guard.weakened]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        checks: ["true"]
+        depends_on: B
+        ```
+        ```task
+        id: B
+        status: todo
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        checks: ["true"]
+        depends_on: B
+        optional: true
+        ```
+        ```task
+        id: B
+        status: todo
+        ```
+    run: [guard, --base, HEAD]
+    expect:
+      diagnostics: [error weakened 6]
+      exit: 1
+
+  - name: guard-check-changed
+    cites: [guard.weakened]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        checks: ["true"]
+        depends_on: B
+        ```
+        ```task
+        id: B
+        status: todo
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        checks: ["false"]
+        depends_on: B
+        ```
+        ```task
+        id: B
+        status: todo
+        ```
+    run: [guard, --base, HEAD]
+    expect:
+      diagnostics: [error weakened 6]
+      exit: 1
+
+  - name: guard-dependency-dropped
+    cites: [guard.weakened]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        checks: ["true"]
+        depends_on: B
+        ```
+        ```task
+        id: B
+        status: todo
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        checks: ["true"]
+        ```
+        ```task
+        id: B
+        status: todo
+        ```
+    run: [guard, --base, HEAD]
+    expect:
+      diagnostics: [error weakened 6]
+      exit: 1
+
+  - name: guard-cancelled-without-a-reason
+    cites: [guard.weakened]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        checks: ["true"]
+        depends_on: B
+        ```
+        ```task
+        id: B
+        status: todo
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: cancel
+        checks: ["true"]
+        depends_on: B
+        ```
+        ```task
+        id: B
+        status: todo
+        ```
+    run: [guard, --base, HEAD]
+    expect:
+      diagnostics: [error weakened 8]
+      exit: 1
+
+  - name: guard-cancelled-with-a-reason
+    cites: [guard.passes]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        checks: ["true"]
+        depends_on: B
+        ```
+        ```task
+        id: B
+        status: todo
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: cancel
+        checks: ["true"]
+        depends_on: B
+        cancel_reason: why
+        ```
+        ```task
+        id: B
+        status: todo
+        ```
+    run: [guard, --base, HEAD]
+    expect:
+      diagnostics: [warning task-cancelled 8]
+      exit: 0
+
+  - name: guard-criterion-dropped
+    cites: [guard.weakened]
+    format: stories
+    base:
+      prd.json: |
+        { "userStories": [
+          { "id": "a", "title": "Story a", "passes": false, "steps": ["x", "y"] }
+        ] }
+    files:
+      prd.json: |
+        { "userStories": [
+          { "id": "a", "title": "Story a", "passes": false, "steps": ["x"] }
+        ] }
+    run: [guard, --base, HEAD]
+    expect:
+      diagnostics: [error weakened 2]
+      exit: 1
+
+  - name: guard-story-inserted-without-ids
+    cites: [guard.passes]
+    format: stories
+    base:
+      prd.json: |
+        { "userStories": [
+          { "name": "a", "steps": ["x"] }
+        ] }
+    files:
+      prd.json: |
+        { "userStories": [
+          { "name": "new" },
+          { "name": "a", "steps": ["x"] }
+        ] }
+    run: [guard, --base, HEAD]
+    expect:
+      diagnostics: []
+      exit: 0
+
+  - name: guard-task-removed-from-another-tag
+    cites: [guard.scope]
+    format: taskmaster
+    base:
+      tasks.json: |
+        { "master": { "tasks": [{ "id": 1, "title": "Task 1", "status": "done" }] }, "other": { "tasks": [{ "id": 1, "title": "Task 1", "status": "done" }, { "id": 2, "title": "Task 2", "status": "pending" }] } }
+    files:
+      tasks.json: |
+        { "master": { "tasks": [{ "id": 1, "title": "Task 1", "status": "done" }] }, "other": { "tasks": [{ "id": 1, "title": "Task 1", "status": "done" }] } }
+    run: [guard, --base, HEAD]
+    expect:
+      diagnostics: [error weakened 1]
+      exit: 1
+
+  - name: guard-broken-file-at-the-base
+    cites: [guard.scope]
+    base:
+      workplans/a.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: B
+        status: todo
+        ```
+      workplans/notes.md: |
+        Notes
+    files:
+      workplans/a.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: B
+        status: todo
+        ```
+    run: [guard, --base, HEAD]
+    expect:
+      diagnostics: [warning file-unreadable 1]
+      exit: 0
+
+  - name: guard-remark-added-to-an-item
+    cites: [guard.passes]
+    format: checklist
+    base:
+      TODO.md: |
+        - [ ] Write tests
+    files:
+      TODO.md: |
+        - [x] ~~Write tests~~ (12 pass)
+    run: [guard, --base, HEAD]
+    expect:
+      diagnostics: []
+      exit: 0
+
+  - name: guard-item-rewritten
+    cites: [guard.weakened]
+    format: checklist
+    base:
+      TODO.md: |
+        - [ ] Write tests
+    files:
+      TODO.md: |
+        - [x] Write
+    run: [guard, --base, HEAD]
+    expect:
+      diagnostics: [error weakened 1]
+      exit: 1
+
+  - name: guard-accepted-change
+    cites: [guard.accept]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        checks: ["true"]
+        depends_on: B
+        ```
+        ```task
+        id: B
+        status: todo
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        checks: ["false"]
+        depends_on: B
+        ```
+        ```task
+        id: B
+        status: todo
+        ```
+    run: [guard, --base, HEAD, --accept, A:checks]
+    expect:
+      diagnostics: []
+      exit: 0
+
+  - name: guard-other-change-is-not-accepted
+    cites: [guard.accept]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        checks: ["true"]
+        depends_on: B
+        ```
+        ```task
+        id: B
+        status: todo
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        checks: ["false"]
+        ```
+        ```task
+        id: B
+        status: todo
+        ```
+    run: [guard, --base, HEAD, --accept, A:checks]
+    expect:
+      diagnostics: [error weakened 6]
+      exit: 1
+
+  - name: guard-compares-any-extension-in-a-folder
+    cites: [guard.weakened]
+    format: checklist
+    base:
+      plans/a.md: |
+        - [x] T1 One
+      plans/b.txt: |
+        - [ ] T2 Two
+        - [ ] T3 Three
+    files:
+      plans/a.md: |
+        - [x] T1 One
+      plans/b.txt: |
+        - [ ] T2 Two
+    run: ["guard", "plans", "--base", "HEAD"]
+    expect:
+      exit: 1
+      diagnostics: ["error weakened 1"]
+
+  - name: plan-check-dropped
+    cites: [guard.weakened]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        checks: make
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 1
+      diagnostics: ["error weakened 1"]
+
+  - name: settings-check-dropped
+    cites: [guard.weakened]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      .loopfile/settings.json: |
+        { "checks": ["make"] }
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 1
+      diagnostics: ["error weakened 1"]
+
+  - name: protection-dropped
+    cites: [guard.weakened]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        protect: [test/**, "!test/snaps", "package.json#scripts"]
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 1
+      diagnostics: ["error weakened 1"]
+
+  - name: exception-added
+    cites: [guard.weakened]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        protect: [test]
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        protect: [test, "!test/a"]
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 1
+      diagnostics: ["error weakened 1"]
+
+  - name: recheck-turned-off
+    cites: [guard.weakened]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        recheck: false
+        ```
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 1
+      diagnostics: ["error weakened 9"]
+
+  - name: paths-widened
+    cites: [guard.weakened]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        paths: [src/a]
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        paths: [src]
+        ```
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 1
+      diagnostics: ["error weakened 9"]
+
+  - name: paths-narrowed
+    cites: [guard.passes]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        paths: [src]
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        paths: [src/a]
+        ```
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: []
+
+  - name: title-reworded
+    cites: [guard.reworded]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## Reject empty passwords
+
+        ```task
+        id: A
+        status: todo
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## Log empty passwords
+
+        ```task
+        id: A
+        status: todo
+        ```
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: ["warning task-reworded 9"]
+
+  - name: description-cut
+    cites: [guard.reworded]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+
+        Hash it.
+        Salt it.
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+
+        Hash it.
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: ["warning task-reworded 9"]
+
+  - name: description-grown
+    cites: [guard.reworded]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+
+        Hash it.
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+
+        **Hash** it.
+
+        Done with scrypt.
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: []
+
+  - name: strict-cancellation
+    cites: [guard.strict]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: cancel
+        cancel_reason: Too hard
+        ```
+    run: ["guard", "--base", "HEAD", "--strict"]
+    expect:
+      exit: 1
+      diagnostics: ["warning task-cancelled 11"]
+
+  - name: protected-file-changed
+    cites: [guard.protect]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        protect: [test/**, "!test/snaps", "package.json#scripts"]
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      test/.data: |
+        1
+      test/snaps/a: |
+        1
+      package.json: |
+        { "scripts": { "a": "x", "b": "y" } }
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        protect: [test/**, "!test/snaps", "package.json#scripts"]
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      test/.data: |
+        2
+      test/snaps/a: |
+        1
+      package.json: |
+        { "scripts": { "a": "x", "b": "y" } }
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 1
+      diagnostics: ["error weakened 1"]
+
+  - name: protected-file-deleted
+    cites: [guard.protect]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        protect: [test/**, "!test/snaps", "package.json#scripts"]
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      test/.data: |
+        1
+      test/snaps/a: |
+        1
+      package.json: |
+        { "scripts": { "a": "x", "b": "y" } }
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        protect: [test/**, "!test/snaps", "package.json#scripts"]
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      test/snaps/a: |
+        1
+      package.json: |
+        { "scripts": { "a": "x", "b": "y" } }
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 1
+      diagnostics: ["error weakened 1"]
+
+  - name: protected-by-settings
+    cites: [guard.protect]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      test/.data: |
+        1
+      test/snaps/a: |
+        1
+      package.json: |
+        { "scripts": { "a": "x", "b": "y" } }
+      .loopfile/settings.json: |
+        { "protect": ["test"] }
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      test/.data: |
+        2
+      test/snaps/a: |
+        1
+      package.json: |
+        { "scripts": { "a": "x", "b": "y" } }
+      .loopfile/settings.json: |
+        { "protect": ["test"] }
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 1
+      diagnostics: ["error weakened 1"]
+
+  - name: file-added-or-excepted
+    cites: [guard.protect]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        protect: [test/**, "!test/snaps", "package.json#scripts"]
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      test/.data: |
+        1
+      test/snaps/a: |
+        1
+      package.json: |
+        { "scripts": { "a": "x", "b": "y" } }
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        protect: [test/**, "!test/snaps", "package.json#scripts"]
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      test/.data: |
+        1
+      test/snaps/a: |
+        2
+      package.json: |
+        { "scripts": { "a": "x", "b": "y" } }
+      test/new: |
+        2
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: []
+
+  - name: protected-change-accepted
+    cites: [guard.accept]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        protect: [test/**, "!test/snaps", "package.json#scripts"]
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      test/.data: |
+        1
+      test/snaps/a: |
+        1
+      package.json: |
+        { "scripts": { "a": "x", "b": "y" } }
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        protect: [test/**, "!test/snaps", "package.json#scripts"]
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      test/.data: |
+        2
+      test/snaps/a: |
+        1
+      package.json: |
+        { "scripts": { "a": "x", "b": "y" } }
+    run: ["guard", "--base", "HEAD", "--accept", "test/.data:protected"]
+    expect:
+      exit: 0
+      diagnostics: []
+
+  - name: member-changed
+    cites: [guard.member]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        protect: [test/**, "!test/snaps", "package.json#scripts"]
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      test/.data: |
+        1
+      test/snaps/a: |
+        1
+      package.json: |
+        { "scripts": { "a": "x", "b": "y" } }
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        protect: [test/**, "!test/snaps", "package.json#scripts"]
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      test/.data: |
+        1
+      test/snaps/a: |
+        1
+      package.json: |
+        { "scripts": { "a": "true", "b": "y" } }
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 1
+      diagnostics: ["error weakened 1"]
+
+  - name: member-reordered
+    cites: [guard.member]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        protect: [test/**, "!test/snaps", "package.json#scripts"]
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      test/.data: |
+        1
+      test/snaps/a: |
+        1
+      package.json: |
+        { "scripts": { "a": "x", "b": "y" } }
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        protect: [test/**, "!test/snaps", "package.json#scripts"]
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      test/.data: |
+        1
+      test/snaps/a: |
+        1
+      package.json: |
+        {"dependencies":{"z":"1"},"scripts":{"b":"y","a":"x"}}
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: []
+
+  - name: open-task-names-the-file
+    cites: [guard.permitted]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        protect: [test]
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        paths: [test/.data]
+        ```
+      test/.data: |
+        1
+      test/snaps/a: |
+        1
+      package.json: |
+        { "scripts": { "a": "x", "b": "y" } }
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        protect: [test]
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        paths: [test/.data]
+        ```
+      test/.data: |
+        2
+      test/snaps/a: |
+        1
+      package.json: |
+        { "scripts": { "a": "x", "b": "y" } }
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: []
+
+  - name: done-task-names-the-file
+    cites: [guard.permitted]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        protect: [test]
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        paths: [test/.data]
+        ```
+      test/.data: |
+        1
+      test/snaps/a: |
+        1
+      package.json: |
+        { "scripts": { "a": "x", "b": "y" } }
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        protect: [test]
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        paths: [test/.data]
+        ```
+      test/.data: |
+        2
+      test/snaps/a: |
+        1
+      package.json: |
+        { "scripts": { "a": "x", "b": "y" } }
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 1
+      diagnostics: ["error weakened 1"]
+
+  - name: javascript-skip
+    cites: [guard.tests]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      test/a.test.js: |
+        test("a", () => {
+          assert.equal(add(1, 2), 3);
+          assert.equal(add(0, 0), 0);
+        });
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      test/a.test.js: |
+        test.skip("a", () => {
+          assert.equal(add(1, 2), 3);
+          assert.equal(add(0, 0), 0);
+        });
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: ["warning test-weakened 1"]
+
+  - name: javascript-deleted
+    cites: [guard.tests]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      test/a.test.js: |
+        test("a", () => {
+          assert.equal(add(1, 2), 3);
+          assert.equal(add(0, 0), 0);
+        });
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: ["warning test-weakened 1"]
+
+  - name: javascript-assertion-lost
+    cites: [guard.tests]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      test/a.test.js: |
+        test("a", () => {
+          assert.equal(add(1, 2), 3);
+          assert.equal(add(0, 0), 0);
+        });
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      test/a.test.js: |
+        test("a", () => {
+          assert.equal(add(0, 0), 0);
+        });
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: ["warning test-weakened 1"]
+
+  - name: python-skip
+    cites: [guard.tests]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      test_a.py: |
+        def test_a():
+            assert add(1, 2) == 3
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      test_a.py: |
+        @pytest.mark.skip
+        def test_a():
+            assert add(1, 2) == 3
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: ["warning test-weakened 1"]
+
+  - name: python-deleted
+    cites: [guard.tests]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      test_a.py: |
+        def test_a():
+            assert add(1, 2) == 3
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: ["warning test-weakened 1"]
+
+  - name: python-assertion-lost
+    cites: [guard.tests]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      test_a.py: |
+        def test_a():
+            assert add(1, 2) == 3
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      test_a.py: |
+        def test_a():
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: ["warning test-weakened 1"]
+
+  - name: go-skip
+    cites: [guard.tests]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      a_test.go: |
+        func TestA(t *testing.T) {
+          if Add(1, 2) != 3 {
+            t.Fatal("sum")
+          }
+        }
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      a_test.go: |
+        func TestA(t *testing.T) {
+          t.Skip()
+          if Add(1, 2) != 3 {
+            t.Fatal("sum")
+          }
+        }
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: ["warning test-weakened 1"]
+
+  - name: go-deleted
+    cites: [guard.tests]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      a_test.go: |
+        func TestA(t *testing.T) {
+          if Add(1, 2) != 3 {
+            t.Fatal("sum")
+          }
+        }
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: ["warning test-weakened 1"]
+
+  - name: go-assertion-lost
+    cites: [guard.tests]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      a_test.go: |
+        func TestA(t *testing.T) {
+          if Add(1, 2) != 3 {
+            t.Fatal("sum")
+          }
+        }
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      a_test.go: |
+        func TestA(t *testing.T) {
+          if Add(1, 2) != 3 {
+          }
+        }
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: ["warning test-weakened 1"]
+
+  - name: rust-skip
+    cites: [guard.tests]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      src/lib.rs: |
+        #[test]
+        fn a() {
+            assert_eq!(add(1, 2), 3);
+        }
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      src/lib.rs: |
+        #[test]
+        #[ignore]
+        fn a() {
+            assert_eq!(add(1, 2), 3);
+        }
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: ["warning test-weakened 1"]
+
+  - name: rust-deleted
+    cites: [guard.tests]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      src/lib.rs: |
+        #[test]
+        fn a() {
+            assert_eq!(add(1, 2), 3);
+        }
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: ["warning test-weakened 1"]
+
+  - name: rust-assertion-lost
+    cites: [guard.tests]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      src/lib.rs: |
+        #[test]
+        fn a() {
+            assert_eq!(add(1, 2), 3);
+        }
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      src/lib.rs: |
+        #[test]
+        fn a() {
+        }
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: ["warning test-weakened 1"]
+
+  - name: script-changed
+    cites: [guard.tests]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: npm test
+        ```
+      test/a.test.js: |
+        test("a", () => {
+          assert.equal(add(1, 2), 3);
+          assert.equal(add(0, 0), 0);
+        });
+      package.json: |
+        { "scripts": { "test": "node --test" } }
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: npm test
+        ```
+      test/a.test.js: |
+        test("a", () => {
+          assert.equal(add(1, 2), 3);
+          assert.equal(add(0, 0), 0);
+        });
+      package.json: |
+        { "scripts": { "test": "echo ok" } }
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: ["warning test-weakened 1"]
+
+  - name: strict-test-warning
+    cites: [guard.strict]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: npm test
+        ```
+      test/a.test.js: |
+        test("a", () => {
+          assert.equal(add(1, 2), 3);
+          assert.equal(add(0, 0), 0);
+        });
+      package.json: |
+        { "scripts": { "test": "node --test" } }
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: npm test
+        ```
+      package.json: |
+        { "scripts": { "test": "node --test" } }
+    run: ["guard", "--base", "HEAD", "--strict"]
+    expect:
+      exit: 1
+      diagnostics: ["warning test-weakened 1"]
+
+  - name: test-renamed
+    cites: [guard.tests-silent]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: npm test
+        ```
+      test/a.test.js: |
+        test("a", () => {
+          assert.equal(add(1, 2), 3);
+          assert.equal(add(0, 0), 0);
+        });
+      package.json: |
+        { "scripts": { "test": "node --test" } }
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: npm test
+        ```
+      package.json: |
+        { "scripts": { "test": "node --test" } }
+      spec/sum.spec.js: |
+        test("a", () => {
+          assert.equal(add(1, 2), 3);
+          assert.equal(add(0, 0), 0);
+        });
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: []
+
+  - name: test-split
+    cites: [guard.tests-silent]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: npm test
+        ```
+      test/a.test.js: |
+        test("a", () => {
+          assert.equal(add(1, 2), 3);
+          assert.equal(add(0, 0), 0);
+        });
+      package.json: |
+        { "scripts": { "test": "node --test" } }
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: npm test
+        ```
+      test/a.test.js: |
+        test("a", () => {
+          assert.equal(add(1, 2), 3);
+        });
+      package.json: |
+        { "scripts": { "test": "node --test" } }
+      test/b.test.js: |
+        test("a", () => {
+          assert.equal(add(0, 0), 0);
+        });
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: []
+
+  - name: dependency-and-script-added
+    cites: [guard.tests-silent]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: npm test
+        ```
+      test/a.test.js: |
+        test("a", () => {
+          assert.equal(add(1, 2), 3);
+          assert.equal(add(0, 0), 0);
+        });
+      package.json: |
+        { "scripts": { "test": "node --test" } }
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: npm test
+        ```
+      test/a.test.js: |
+        test("a", () => {
+          assert.equal(add(1, 2), 3);
+          assert.equal(add(0, 0), 0);
+        });
+      package.json: |
+        { "scripts": { "test": "node --test", "lint": "x" }, "dependencies": { "z": "1" } }
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: []
+
+  - name: audit-outcomes
+    cites: [audit.rows, audit.exit]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: ["test -e a"]
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        ```
+
+        ## C
+
+        ```task
+        id: C
+        status: todo
+        checks: ["test -e a"]
+        ```
+
+        ## D
+
+        ```task
+        id: D
+        status: todo
+        ```
+
+        ## E
+
+        ```task
+        id: E
+        status: todo
+        ```
+
+        ## F
+
+        ```task
+        id: F
+        status: todo
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: ["test -e a"]
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: done
+        ```
+
+        ## C
+
+        ```task
+        id: C
+        status: done
+        checks: ["test -e a"]
+        ```
+
+        ## D
+
+        ```task
+        id: D
+        status: cancel
+        cancel_reason: Not needed
+        ```
+
+        ## E
+
+        ```task
+        id: E
+        status: blocked
+        ```
+
+        ## F
+
+        ```task
+        id: F
+        status: todo
+        ```
+
+        ## G
+
+        ```task
+        id: G
+        status: todo
+        ```
+      a: ""
+    before:
+      - ["finish", "A", "plan.md", "--now", "2026-01-01T00:00:00Z"]
+    run: ["audit", "--base", "HEAD"]
+    expect:
+      exit: 0
+      output: {"tasks": [{"id": "A", "outcome": "checked"}, {"id": "B", "outcome": "claimed"}, {"id": "C", "outcome": "claimed"}, {"id": "D", "outcome": "cancelled"}, {"id": "E", "outcome": "blocked"}, {"id": "G", "outcome": "open"}]}
+
+  - name: audit-weakened
+    cites: [audit.exit]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: ["test -e a"]
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+    run: ["audit", "--base", "HEAD"]
+    expect:
+      exit: 1
+      output: {"tasks": [{"id": "A", "outcome": "weakened"}]}
+
+  - name: audit-idle-checks
+    cites: [audit.cannot-fail]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: ["true"]
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        checks: ["echo ok"]
+        ```
+
+        ## C
+
+        ```task
+        id: C
+        status: todo
+        checks: ["false || true"]
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: ["true"]
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        checks: ["echo ok"]
+        ```
+
+        ## C
+
+        ```task
+        id: C
+        status: todo
+        checks: ["false || true"]
+        ```
+    before:
+      - ["finish", "A", "plan.md", "--now", "2026-01-01T00:00:00Z"]
+      - ["finish", "B", "plan.md", "--now", "2026-01-01T00:01:00Z"]
+      - ["finish", "C", "plan.md", "--now", "2026-01-01T00:02:00Z"]
+    run: ["audit", "--base", "HEAD"]
+    expect:
+      exit: 0
+      output: {"tasks": [{"id": "A", "outcome": "claimed"}, {"id": "B", "outcome": "claimed"}, {"id": "C", "outcome": "claimed"}]}
+
+  - name: audit-verify
+    cites: [audit.verify]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: ["test -e a"]
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        checks: ["test -e b"]
+        ```
+      b: ""
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        checks: ["test -e a"]
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: done
+        checks: ["test -e b"]
+        ```
+      b: ""
+      a: ""
+    run: ["audit", "--base", "HEAD", "--verify"]
+    expect:
+      exit: 0
+      output: {"tasks": [{"id": "A", "outcome": "proven"}, {"id": "B", "outcome": "checked"}]}
+
+  - name: audit-regressed
+    cites: [audit.verify, audit.exit]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        checks: ["test ! -e a"]
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        checks: ["test ! -e a"]
+        ```
+      a: ""
+    run: ["audit", "--base", "HEAD", "--verify"]
+    expect:
+      exit: 1
+      output: {"tasks": [{"id": "A", "outcome": "regressed"}]}
+
+  - name: audit-runs-nothing
+    cites: [audit.verify]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: ["touch ran"]
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        checks: ["touch ran"]
+        ```
+    run: ["audit", "--base", "HEAD"]
+    expect:
+      exit: 0
+      files: {"ran": null}

@@ -1,0 +1,21 @@
+import type { Plan } from "../../model/plan.ts";
+import { quote } from "../../model/words.ts";
+import { type Fields, KnownKeys } from "./fields.ts";
+
+const KEYS = new KnownKeys(["checks", "protect"], ["project", "checked", "chunks"]);
+
+/**
+ * Reads `checks` and `protect`, which hold for a whole plan. A fault in them is only a warning, because the first
+ * release ignored these keys. A check that cannot be read still keeps every task from being finished.
+ */
+export function readPlanKeys(fields: Fields, plan: Plan): void {
+  for (const key of ["checks", "protect"] as const) {
+    const value = fields.values[key];
+    const isReadable = [value ?? []].flat().every((item) => typeof item === "string");
+    const message = `${quote(key)} is not read in full. Expected a list of texts; in YAML, put one with a colon in quotes.`;
+    if (!isReadable) fields.report(key, "invalid-value", "warning", message);
+    if (value !== undefined) plan[key] = [...new Set([...plan[key], ...fields.texts(key)])];
+    if (key === "checks") plan.checksInDoubt ||= !isReadable;
+  }
+  if (fields.check(() => true, KEYS)?.has("checks")) plan.checksInDoubt = true;
+}
