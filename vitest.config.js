@@ -1,9 +1,14 @@
 const project = (name, include) => ({ test: { name, include: [include], testTimeout: 120_000, hookTimeout: 300_000 } });
 
-// "shipped" installs the package and starts a process for each conformance case, which takes minutes.
+// "shipped" installs the package and starts a process for each conformance case, and "agents" runs whole loops on a
+// real project. Each takes minutes.
 export default {
   test: {
     maxWorkers: "100%",
-    projects: [project("quick", "test/*.test.js"), project("shipped", "test/shipped/*.test.js")],
+    projects: [
+      project("quick", "test/*.test.js"),
+      project("shipped", "test/shipped/*.test.js"),
+      project("agents", "test/agents/*.test.js"),
+    ],
   },
 };

@@ -4,7 +4,7 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { PLANS, write, writeJournal, writeTaskTree } from "./plans.js";
+import { PLANS, write, writeJournal, writeRepository, writeTaskTree } from "./plans.js";
 
 const CLI = resolve(import.meta.dirname, "../dist/cli.js");
 const scratch = mkdtempSync(join(tmpdir(), "loopfile-bench-"));
@@ -21,9 +21,9 @@ const meter = join(
 );
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-function run(args, cwd, input) {
+function run(args, cwd, input, program = process.execPath) {
   const began = performance.now();
-  const result = spawnSync(process.execPath, args, { cwd, env, input, stdio: ["pipe", "pipe", "pipe", "pipe"] });
+  const result = spawnSync(program, args, { cwd, env, input, stdio: ["pipe", "pipe", "pipe", "pipe"] });
   if (result.status !== 0) throw new Error(`${args.join(" ")} exited ${result.status}: ${result.stderr}`);
   return { ms: performance.now() - began, megabytes: Number(result.output[3]) / 1024 };
 }
@@ -32,14 +32,22 @@ function run(args, cwd, input) {
 function row(
   name,
   prepare,
-  { limit = Number.POSITIVE_INFINITY, memory = Number.POSITIVE_INFINITY, rounds = 31, input, against } = {},
+  {
+    limit = Number.POSITIVE_INFINITY,
+    memory = Number.POSITIVE_INFINITY,
+    rounds = 31,
+    input,
+    against,
+    gitStatuses = 0,
+  } = {},
 ) {
   if (!name.includes(process.argv[2] ?? "")) return;
   const folder = mkdtempSync(join(scratch, "row-"));
   mkdirSync(join(folder, ".loopfile"));
   const argsOf = prepare(folder);
   const pairs = Array.from({ length: rounds }, (_, round) => [
-    run(against ? [CLI, ...against] : [empty], folder).ms,
+    run(against ? [CLI, ...against] : [empty], folder).ms +
+      (gitStatuses && gitStatuses * run(["status", "--porcelain"], folder, "", "git").ms),
     run([CLI, ...argsOf(round)], folder, input).ms,
   ]);
   const [base, time] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
@@ -48,7 +56,7 @@ function row(
   if (isMissed) process.exitCode = 1;
   const bound = Number.isFinite(limit) ? `${limit}×${isMissed ? " MISSED" : ""}` : "";
   console.log(
-    `| ${name} | ${time.toFixed(0)} ms | ${(time / base).toFixed(2)}× ${against ? "`next`" : ""} | ${megabytes.toFixed(0)} MB | ${bound} |`,
+    `| ${name} | ${time.toFixed(0)} ms | ${(time / base).toFixed(2)}× ${against ? "`next`" : ""}${gitStatuses ? ` and ${gitStatuses} × \`git status\`` : ""} | ${megabytes.toFixed(0)} MB | ${bound} |`,
   );
 }
 
@@ -94,6 +102,17 @@ try {
     { limit: 2, rounds: 15, against: ["next", "plan.md"] },
   );
   row("next, 1,000 task files", (folder) => writeTaskTree(folder, 1000) ?? (() => ["next", "tasks"]), { limit: 5 });
+  row(
+    "check-done --fresh, 20,000 files",
+    (folder) => {
+      writeRepository(folder, 20000);
+      write(folder, "done.md", workplan(20, 20).replace("status: active", 'status: done\nchecks: "true"'));
+      write(folder, "plan.md", workplan(20, 10));
+      run([CLI, "verify", "done.md"], folder);
+      return () => ["check-done", "done.md", "--fresh"];
+    },
+    { limit: 1, against: ["next", "plan.md"], gitStatuses: 2 },
+  );
   row("hook, unarmed", () => () => ["hook"], { limit: 1.5, input: '{"session_id":"a","hook_event_name":"Stop"}' });
   row(
     "team inbox, 10,000 entries",

@@ -2542,3 +2542,241 @@ cases:
     expect:
       exit: 0
       files: {"ran": null}
+
+  - name: protection-widened
+    cites: [guard.passes]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        protect: [test/**]
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        protect: ["**"]
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: []
+
+  - name: brackets-are-text
+    cites: [guard.protect]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        protect: [app/(auth)/**]
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      "app/(auth)/a": "1"
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        protect: [app/(auth)/**]
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      "app/(auth)/a": "2"
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 1
+      diagnostics: ["error weakened 1"]
+
+  - name: caches-are-not-protected
+    cites: [guard.protect]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        protect: [tests]
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      tests/__pycache__/a.pyc: "1"
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        protect: [tests]
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+      tests/__pycache__/a.pyc: "2"
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: []
+
+  - name: workspace-script-changed
+    cites: [guard.tests]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: npm test
+        ```
+      package.json: |
+        { "scripts": { "test": "npm test --workspaces" } }
+      a/package.json: |
+        { "scripts": { "test": "node --test" } }
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: npm test
+        ```
+      package.json: |
+        { "scripts": { "test": "npm test --workspaces" } }
+      a/package.json: |
+        { "scripts": { "test": "echo ok" } }
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: ["warning test-weakened 1"]
+
+  - name: first-script-cannot-fail
+    cites: [guard.tests]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: npm test
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: npm test
+        ```
+      package.json: |
+        { "scripts": { "test": "echo ok" } }
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: ["warning test-weakened 1"]
+
+  - name: first-script
+    cites: [guard.tests-silent]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: npm test
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: npm test
+        ```
+      package.json: |
+        { "scripts": { "test": "node --test" } }
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: []

@@ -1005,7 +1005,7 @@ cases:
         x
     run: ["finish", "A", "plan.md"]
     expect:
-      contains: {".loopfile/receipts/plan-md-3e08a32d/a-c40bf6cc.json": ["50c0d3104467f071a7ea6c3647d9419471d8696069150c3287e17ddf748c181d"]}
+      contains: {".loopfile/receipts/plan-md-3e08a32d/a-c40bf6cc.json": ["863fb034fa442a5570992758a0a1d4a005268c00197732e6b1eb597772d3450c"]}
 
   - name: content-hash-in-git
     cites: [proof.content]
@@ -1033,7 +1033,7 @@ cases:
         x
     run: ["finish", "A", "plan.md"]
     expect:
-      contains: {".loopfile/receipts/plan-md-3e08a32d/a-c40bf6cc.json": ["50c0d3104467f071a7ea6c3647d9419471d8696069150c3287e17ddf748c181d"]}
+      contains: {".loopfile/receipts/plan-md-3e08a32d/a-c40bf6cc.json": ["863fb034fa442a5570992758a0a1d4a005268c00197732e6b1eb597772d3450c"]}
 
   - name: logs-and-ignored-files
     cites: [proof.left-out]
@@ -1131,7 +1131,7 @@ cases:
       a: |
         x
       .loopfile/receipts/plan-md-3e08a32d/a-c40bf6cc.json: |
-        {"version": 1, "plan": "plan.md", "task": "A", "hash": "796dcde03846b71b2addda0444294c6025adf3d1c0805e72c58ff52ec98f09c5", "at": "2026-01-01T00:00:00.000Z", "worker": "default", "commit": null, "tree": {"hash": "50c0d3104467f071a7ea6c3647d9419471d8696069150c3287e17ddf748c181d", "without": ["plan.md"]}}
+        {"version": 1, "plan": "plan.md", "task": "A", "hash": "796dcde03846b71b2addda0444294c6025adf3d1c0805e72c58ff52ec98f09c5", "at": "2026-01-01T00:00:00.000Z", "worker": "default", "commit": null, "tree": {"hash": "863fb034fa442a5570992758a0a1d4a005268c00197732e6b1eb597772d3450c", "without": ["plan.md"]}}
     run: ["check-done", "plan.md", "--fresh"]
     expect:
       verdict: done
@@ -1156,7 +1156,7 @@ cases:
       a: |
         x
       .loopfile/receipts/plan-md-3e08a32d/a-c40bf6cc.json: |
-        {"version": 1, "plan": "plan.md", "task": "A", "hash": "796dcde03846b71b2addda0444294c6025adf3d1c0805e72c58ff52ec98f09c5", "at": "2026-01-01T00:00:00.000Z", "worker": "default", "commit": null, "tree": {"hash": "50c0d3104467f071a7ea6c3647d9419471d8696069150c3287e17ddf748c181d", "without": ["plan.md"]}}
+        {"version": 1, "plan": "plan.md", "task": "A", "hash": "796dcde03846b71b2addda0444294c6025adf3d1c0805e72c58ff52ec98f09c5", "at": "2026-01-01T00:00:00.000Z", "worker": "default", "commit": null, "tree": {"hash": "863fb034fa442a5570992758a0a1d4a005268c00197732e6b1eb597772d3450c", "without": ["plan.md"]}}
       .loopfile/failures/plan-md-3e08a32d/a-c40bf6cc.json: |
         {"version": 1, "plan": "plan.md", "task": "A", "at": "2026-01-01T00:00:00.000Z", "summary": "It failed.", "output": ""}
     run: ["check-done", "plan.md", "--fresh"]
@@ -1387,3 +1387,113 @@ cases:
     expect:
       exit: 1
       contains: {"plan.md": ["id: A\nstatus: blocked", "A and B"]}
+
+  - name: plan-check-in-a-tag
+    cites: [proof.plan-checks]
+    format: taskmaster
+    files:
+      tasks.json: |
+        { "master": { "checks": ["false"], "tasks": [{ "id": 1, "title": "A", "status": "pending" }] } }
+    run: ["finish", "1", "tasks.json"]
+    expect:
+      refusal: check-failed
+
+  - name: plan-check-in-checklist
+    cites: [proof.plan-checks]
+    format: checklist
+    files:
+      TODO.md: |
+        ---
+        checks: ["false"]
+        ---
+        - [ ] T1 Write
+    run: ["finish", "T1", "TODO.md"]
+    expect:
+      refusal: check-failed
+
+  - name: broken-checklist-frontmatter
+    cites: [proof.plan-unreadable]
+    format: checklist
+    files:
+      TODO.md: |
+        ---
+        checks: ["true"
+        ---
+        - [ ] T1 Write
+    run: ["finish", "T1", "TODO.md"]
+    expect:
+      refusal: check-failed
+
+  - name: fixture-log-counts
+    cites: [proof.left-out]
+    base:
+      test/a: ""
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: ["true"]
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        checks: touch test/expected.log
+        ```
+      test/a: ""
+    before:
+      - ["finish", "A"]
+      - ["finish", "B"]
+    run: ["check-done", "plan.md", "--fresh"]
+    expect:
+      verdict: ready
+      task: A
+      action: verify
+
+  - name: mode-counts
+    cites: [proof.content]
+    base:
+      test/a: ""
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: ["true"]
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        checks: chmod +x test/a
+        ```
+      test/a: ""
+    before:
+      - ["finish", "A"]
+      - ["finish", "B"]
+    run: ["check-done", "plan.md", "--fresh"]
+    expect:
+      verdict: ready
+      task: A
+      action: verify

@@ -15,6 +15,7 @@ for (const path of ["plan.md", "task-loop.json", "prd.json", "tasks.json", "TODO
 }
 for (const line of ["finish T-01 plan.md", "team register", "team claim src", "team inbox"])
   await run("full", `${line} --worker a`);
+await run("quick", "check-done --fresh plan.md");
 await run("hook", "hook");
 process.chdir(tmpdir());
 rmSync(scratch, { recursive: true });

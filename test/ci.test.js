@@ -97,7 +97,8 @@ describe("the action", () => {
     return action.runs.steps
       .map(({ run, env = {} }) => {
         const values = Object.fromEntries(Object.entries(env).map(([name, expression]) => [name, inputOf(expression)]));
-        return box.exec("bash", ["-eo", "pipefail", "-c", run], { env: { ...values, GITHUB_ACTION_PATH: ROOT } });
+        const runner = { GITHUB_ACTION_PATH: ROOT, GITHUB_STEP_SUMMARY: box.path("../summary") };
+        return box.exec("bash", ["-eo", "pipefail", "-c", run], { env: { ...values, ...runner } });
       })
       .at(-1);
   }
@@ -119,6 +120,17 @@ describe("the action", () => {
       1,
       ["status-spelling", "weakened", "check-failed"],
     ]);
+  });
+
+  test("takes a strict guard and names to accept, and writes the audit to the job summary", () => {
+    const box = sandbox({ "plan.md": plan(task("A"), task("B")) }).commit();
+    box.sh("loopfile finish A; loopfile cancel B --reason Later");
+    const exitWith = (inputs) => runSteps(box, { "guard-base": "HEAD", ...inputs }).exit;
+    const strict = { "guard-strict": "true" };
+    expect([exitWith({}), exitWith(strict), exitWith({ ...strict, accept: "$(x)\nB:cancelled\n" })]).toEqual([0, 1, 0]);
+    expect(box.read("../summary")).toMatch(
+      /^## Loopfile audit\n[\s\S]*\| A \| claimed \|[\s\S]*\| B \| cancelled \| Later/,
+    );
   });
 
   test.skipIf(spawnSync("actionlint", ["-version"]).error)("passes actionlint, in the manual's workflow", () => {

@@ -43,6 +43,20 @@ test("a client works a plan to its end", async () => {
   expect(await call("validate")).toMatchObject({ valid: true });
 });
 
+test("a client asks for fresh proof, verifies, guards and audits", async () => {
+  const box = sandbox({ "plan.md": plan(task("A", "todo", "checks: test -f A")), "a.test.js": "assert(a);" }).commit();
+  box.sh("loopfile finish A || touch A; loopfile finish A; rm a.test.js");
+  const { call } = await connect(box, "--worker", "ann");
+  expect(await call("next", { fresh: true })).toMatchObject({ verdict: "ready", action: "verify" });
+  expect(await call("verify")).toMatchObject({ valid: true, passed: ["A"] });
+  expect(await call("next", { fresh: true })).toMatchObject({ verdict: "done" });
+  expect(await call("guard", { base: "HEAD", strict: true })).toMatchObject({
+    valid: false,
+    diagnostics: [{ code: "test-weakened" }],
+  });
+  expect(await call("audit", { base: "HEAD" })).toMatchObject({ valid: true, tasks: [{ id: "A", outcome: "proven" }] });
+});
+
 test("every team call answers in its declared shape", async () => {
   const box = sandbox({ "plan.md": plan(task("A")), out: "x" }).commit();
   box.sh(

@@ -33,7 +33,7 @@ const BORROWED = ["node_modules", ".venv", "venv"];
 /** With these a shell says that it could not run a command, which is no failure of the code. */
 const NOT_RUN = [126, 127];
 
-type Finding = Pick<AuditRow, "outcome" | "detail">;
+type Finding = Pick<AuditRow, "outcome" | "detail" | "stale">;
 
 /** Says what became of each task since a commit. It writes nothing, and without `verify` it runs nothing. */
 export async function auditPlans(paths: readonly string[], call: Call, options: AuditOptions): Promise<Audit> {
@@ -79,12 +79,7 @@ export async function auditPlans(paths: readonly string[], call: Call, options: 
   const passing = [...rechecks.values()].filter(
     ({ task, outcome }) => outcome === "passed" && rows.get(task)?.outcome === "checked",
   );
-  for (const task of await failingAt(
-    commit,
-    project,
-    passing.map(({ task }) => task),
-    options,
-  ))
+  for (const task of await failingAt(commit, project, passing, options))
     Object.assign(rows.get(task) as AuditRow, {
       outcome: "proven",
       detail: "Its checks fail at the base, and pass now.",
@@ -144,18 +139,19 @@ function proofOf(
   if (!recheck && !receipt) return { outcome: "claimed", detail: "It has no receipt for its checks." };
   const isCurrent = recheck ? recheck.outcome === "passed" : isFresh(receipt, tree);
   const passes = isCurrent ? "pass now" : "passed on earlier code";
-  if (receipt?.failedBefore) return { outcome: "proven", detail: `Its checks failed before, and ${passes}.` };
-  return { outcome: "checked", detail: `Its checks ${passes}.` };
+  const age = isCurrent ? {} : { stale: true };
+  if (receipt?.failedBefore) return { outcome: "proven", detail: `Its checks failed before, and ${passes}.`, ...age };
+  return { outcome: "checked", detail: `Its checks ${passes}.`, ...age };
 }
 
-/** Those of some tasks whose own checks fail in a checkout of the base. */
+/** Those of some tasks whose checks fail in a checkout of the base. The plan's count for a task that has none. */
 async function failingAt(
   commit: string,
   { git, root }: Project,
-  tasks: readonly Task[],
+  tasks: readonly Recheck[],
   options: CheckOptions,
 ): Promise<Task[]> {
-  if (!git || tasks.every(({ checks }) => checks.length === 0)) return [];
+  if (!git || tasks.length === 0) return [];
   return inScratchWorktree(git.top, commit, async (scratch) => {
     const there = (folder: string) => join(scratch, relative(git.top, folder));
     mkdirSync(there(root), { recursive: true });
@@ -163,9 +159,10 @@ async function failingAt(
       if (statOf(folder) && !statOf(there(folder))) symlinkSync(folder, there(folder), "junction");
     const known = new Map<string, Exit>();
     const failing: Task[] = [];
-    for (const task of tasks) {
-      await runChecks(task.checks, there(root), { ...options, onProgress: undefined }, known);
-      if (task.checks.some((check) => ![undefined, 0, ...NOT_RUN].includes(known.get(check)?.code))) failing.push(task);
+    for (const { loaded, task } of tasks) {
+      const checks = task.checks.length > 0 ? task.checks : loaded.plan.checks;
+      await runChecks(checks, there(root), { ...options, onProgress: undefined }, known);
+      if (checks.some((check) => ![undefined, 0, ...NOT_RUN].includes(known.get(check)?.code))) failing.push(task);
     }
     return failing;
   });

@@ -40,7 +40,7 @@ export async function runChecks(
 ): Promise<CheckFailure | undefined> {
   const { timeout = DEFAULT_CHECK_TIMEOUT_MS, signal, onProgress } = options;
   for (const command of checks) {
-    const shown = clip(oneLine(maskSecrets(command)), 200);
+    const shown = clip(oneLine(maskSecrets(command).trim().replaceAll("\n", " ⏎ ")), 200);
     let exit = known.get(command);
     if (!exit) {
       const began = Date.now();

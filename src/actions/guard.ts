@@ -103,7 +103,7 @@ export function differencesSince(base: string, paths: readonly string[], call: C
   for (const path of named) requireAllowed(call, resolve(call.cwd, path));
   const first = resolve(call.cwd, named[0] ?? ".");
   const project = projectOfPlanIn(statOf(first)?.isDirectory() ? first : dirname(first), call.cwd);
-  if (!project.git) throw invalid("store-error", "guard compares with a commit, and this is no git repository.");
+  if (!project.git) throw invalid("store-error", "--base names a commit, and this is no git repository.");
   const commit = commitOf(project.root, base);
   if (!commit)
     throw usage(`${quote(base)} is no commit here. In CI, fetch it first: a shallow clone does not have it.`);

@@ -30,7 +30,7 @@ function formatFor(path: string): FormatDefinition<Format> {
 function protectionsFor(project: Project): string[] {
   const view = new WorkTree(project).view([]);
   const tests = patternsForTests(view.ids.keys());
-  return tests.length > 0 && scriptReaderOf(view)("package.json").test ? [...tests, "package.json#scripts"] : tests;
+  return tests.length > 0 && scriptReaderOf(view).of("package.json").test ? [...tests, "package.json#scripts"] : tests;
 }
 
 /** Writes a starter plan, and never over a file that is there. */

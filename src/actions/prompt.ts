@@ -10,6 +10,7 @@ import { readRecord, WHOLE_PLAN } from "../project/records.ts";
 import type { Project } from "../project/root.ts";
 import type { Failure } from "../project/schema.ts";
 import { pathsStandingFor } from "../project/targets.ts";
+import { receiptOf } from "../state/receipts.ts";
 import type { SharedState } from "../state/shared-state.ts";
 import { env } from "../system/environment.ts";
 import { pathFrom, readIfPresent, realPath, statOf, textOf } from "../system/files.ts";
@@ -57,6 +58,7 @@ export function promptFor(answer: Answer, step: NextStep, call: Call): string {
     answers: answersOn(answer.sharedStateOf(loaded.project), loaded, step),
     failure: step.task ? readRecord("failures", loaded, step.task.id) : undefined,
     earlierFailure: step.task ? planFailureBefore(loaded, step.task) : undefined,
+    changed: step.isRenewal && step.task ? changedSinceProof(answer, loaded, step.task) : [],
     verifyAll: commandFor("verify", pathsStandingFor(answer.loaded), [
       "--reopen",
       ...(call.trusts ? ["--loop"] : []),
@@ -64,6 +66,13 @@ export function promptFor(answer: Answer, step: NextStep, call: Call): string {
     ]),
   };
   return personaOf(loaded, call) + promptOf(step, briefing);
+}
+
+function changedSinceProof(answer: Answer, loaded: LoadedPlan, task: Task): string[] {
+  const receipt = receiptOf(loaded, task);
+  return receipt?.tree
+    ? answer.workTreeOf(loaded.project).writtenSince(Date.parse(receipt.at), receipt.tree.without)
+    : [];
 }
 
 /** How the plan's own checks fail, unless that began during this task. */

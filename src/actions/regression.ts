@@ -37,6 +37,7 @@ export function suspectFinder(
 interface Regression extends CheckFailure {
   since: string[] | undefined;
   reopens: boolean | undefined;
+  isInLoop: boolean;
   moment: Moment;
 }
 
@@ -50,11 +51,11 @@ export function recordRegression(
   task: Task,
   regression: Regression,
 ): Diagnostic {
-  const { summary, since, reopens, moment } = regression;
+  const { summary, since, reopens, isInLoop, moment } = regression;
   const { id } = task;
-  // A task whose checks fail on the very content on which they passed is its own suspect.
+  // With no other suspect a task is its own, unless a person may have changed the files.
   const isUnchanged = receiptOf(loaded, task)?.tree?.hash === moment.tree?.hash;
-  const suspects = isUnchanged && since?.length === 0 ? [id] : (since ?? []);
+  const suspects = (isUnchanged || isInLoop) && since?.length === 0 ? [id] : (since ?? []);
   const earlier = readRecord("history", loaded, id)?.brokenBy ?? [];
   const rivals = reopens ? suspects.filter((each) => earlier.includes(each)) : [];
   const cause = rivals.includes(id)

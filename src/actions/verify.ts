@@ -99,6 +99,7 @@ export async function verifyTasks(paths: readonly string[], call: Call, options:
           ...failure,
           since,
           reopens: options.reopen,
+          isInLoop: call.trusts !== undefined,
           moment: moment as Moment,
         });
       });

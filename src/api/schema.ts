@@ -84,6 +84,7 @@ const row = z.looseObject({
     open: "It was added, started or reopened.",
   }).describe("What became of it."),
   detail: z.string().describe("Why, for people."),
+  stale: z.boolean().optional().describe("Set when its checks passed on earlier code only."),
 });
 
 const audit = validation

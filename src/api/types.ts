@@ -81,6 +81,8 @@ export interface AuditRow {
   outcome: "proven" | "checked" | "claimed" | "cancelled" | "weakened" | "regressed" | "blocked" | "open";
   /** Why, in words. */
   detail: string;
+  /** Set when its checks passed on earlier code, and have not been run on the present one. */
+  stale?: boolean;
 }
 
 /** What `audit --json` prints. It is valid when no row is weakened or regressed. */

@@ -5,7 +5,7 @@ import { isFileBaseline } from "../generated/file-baseline.js";
 import { invalid, LoopfileError } from "../model/errors.ts";
 import { type FileGoal, fileGoalOf, protectedChanges, protectionFaults } from "../model/file-guard.ts";
 import { asAdded, follow } from "../model/follow.ts";
-import { compareGoal, type Difference, type Goal, goalOf } from "../model/guard.ts";
+import { compareGoal, type Difference, type Goal, type GoalTask, goalOf } from "../model/guard.ts";
 import { findAgain, knownAs, sharedNameOf } from "../model/identity.ts";
 import { hasChecks, type Task } from "../model/plan.ts";
 import { fileNameOf, listOf } from "../model/words.ts";
@@ -14,6 +14,7 @@ import type { LoadedPlan } from "../project/load.ts";
 import { jsonBytes, readState, recordFile } from "../project/records.ts";
 import type { Project } from "../project/root.ts";
 import { WorkTree } from "../project/work-tree.ts";
+import { receiptOf } from "../state/receipts.ts";
 import { statOf } from "../system/files.ts";
 import type { Writes } from "../system/writes.ts";
 
@@ -66,6 +67,17 @@ export function storedBaseline(project: Project, keys: readonly string[]): Basel
   return { ...NO_BASELINE, ...files, goals };
 }
 
+/** A task that has a receipt is not taken on trust, so removing the receipt does not spare it the last check. */
+function startingGoal(loaded: LoadedPlan): Goal {
+  const goal = goalOf(loaded.key, loaded.plan);
+  const tasks = goal.tasks.map((each, index): GoalTask => {
+    const task = loaded.plan.tasks[index] as Task;
+    const isProved = each.state === "done" && task.recheck && hasChecks(loaded.plan, task) && receiptOf(loaded, task);
+    return isProved ? { ...each, state: "todo", lastSeen: "done" } : each;
+  });
+  return { ...goal, tasks };
+}
+
 /** The baseline of a new loop. Unsettled changes from an earlier loop stop it, unless they are accepted. */
 export function startingBaseline(all: readonly LoadedPlan[], accept: readonly string[], call: Call): Baseline {
   const { project } = all[0] as LoadedPlan;
@@ -87,8 +99,9 @@ export function startingBaseline(all: readonly LoadedPlan[], accept: readonly st
     );
   };
 
-  const goals = all.map(({ key, plan, path }) => {
-    const now = goalOf(key, plan);
+  const goals = all.map((loaded) => {
+    const { key, plan, path } = loaded;
+    const now = startingGoal(loaded);
     const old = storedGoal(project, key);
     if (!old) return now;
     requireAccepted(compareGoal(old, plan, path), [path]);
@@ -97,9 +110,10 @@ export function startingBaseline(all: readonly LoadedPlan[], accept: readonly st
     const olds = new Map(findAgain(old.tasks, plan).map((index, nth) => [index, old.tasks[nth]]));
     const tasks = now.tasks.map((task, index) => {
       const before = olds.get(index);
-      if (!before) return asAdded(task);
+      const { lastSeen = task.state } = task;
+      if (!before) return { ...asAdded(task), lastSeen };
       const state = task.state === "done" && before.state !== "done" ? "todo" : task.state;
-      return { ...task, state, lastSeen: task.state, isAdded: before.isAdded, description: before.description };
+      return { ...task, state, lastSeen, isAdded: before.isAdded, description: before.description };
     });
     return { ...now, tasks };
   });

@@ -7,7 +7,7 @@ import type { Situation } from "./situation.ts";
 /** A hash that changes when the work tree does, the plans and their records aside. */
 export function treeFingerprint(project: Project, answer: Answer): string {
   const tree = answer.workTreeOf(project);
-  return tree.hash(tree.pathsOf(answer.loaded));
+  return tree.hash([...tree.pathsOf(answer.loaded), ...tree.outputs]);
 }
 
 /** A hash that also changes with the plans: with their text, their states, and what is to be done next. */

@@ -7,6 +7,7 @@ import { LoopfileError } from "../model/errors.ts";
 import {
   type FileView,
   fileGoalOf,
+  followTests,
   protectedChanges,
   protectedIn,
   protectionFaults,
@@ -112,7 +113,8 @@ export function assess({ paths, project, baseline, call }: LoopScope, working?: 
   };
 }
 
-/** Guards from now on what has been added: plans, protections, the scripts of new checks, and permitted changes. */
+/** Guards from now on what has been added: plans, protections, the scripts of new checks, permitted changes, and
+ * the tests of a finished task. */
 function followedBaseline(
   before: Baseline,
   followed: readonly Goal[],
@@ -144,7 +146,15 @@ function followedBaseline(
   }
   // A loop that the first release armed has no record of its tests, so that starts now.
   const tests = before.goals.some(({ protect }) => protect) ? before.files.tests : fileGoalOf([], files()).tests;
-  return { ...before, goals, files: { protected: marks, tests, scripts } };
+  const kept = { protected: marks, tests, scripts };
+  // What a task has written is a draft until the task is done.
+  const doneIn = (all: readonly Goal[]) =>
+    all.flatMap(({ tasks }) => tasks).filter(({ state, lastSeen = state }) => lastSeen === "done").length;
+  return {
+    ...before,
+    goals,
+    files: { ...kept, ...(doneIn(goals) > doneIn(before.goals) && followTests(kept, goals, files())) },
+  };
 }
 
 /** Stores the baseline as a look has left it, and gives the scope for the next look. */

@@ -2,33 +2,67 @@ import { normalPath } from "./claims.ts";
 
 // What can be told of a check from its text.
 
-/** Gives the scripts of the package.json in a folder. */
-export type ScriptReader = (file: string) => Readonly<Record<string, unknown>>;
+/** A project's package.json files, and the scripts of one. */
+export interface ScriptReader {
+  files(): string[];
+  of(file: string): Readonly<Record<string, unknown>>;
+}
 
-const RUNS_SCRIPT =
-  /\b(?:npm|pnpm|yarn|bun|node(?= --run ))((?: +(?:(?:--prefix|--cwd|--dir|-C)[ =]\S+|-\S+))*) +(?:run(?:-script)? +(?:-\S+ +)*)?([\w:.-]+)/g;
+/** What `npm init` writes. It also stands for a script that is absent, since both fail until one is written. */
+export const UNWRITTEN = 'echo "Error: no test specified" && exit 1';
+
+const RUNNER = /(?:^|\s|\()(npm|pnpm|yarn|bun|node(?= --run )|turbo|lerna|run-s|run-p|npm-run-all)\s(.*)/;
+const NAMES_FOLDER = /\s(?:--prefix|--cwd|--dir|-C)[ =](\S+)/;
+const NAMES_WORKSPACES =
+  /\s(?:(?:--workspace|--filter|-F|--scope)[ =]\S+|workspace \S+|workspaces|foreach|--workspaces|-ws|--recursive|-r)(?=\s|$)/g;
 const SAYS_NOTHING = /^(?:true|:|exit(?: 0)?|pwd|ls|date|(?:echo|printf|sleep)(?: .*)?|#.*|)$/;
 
-/** The package scripts that a command runs, as `package.json#test`, with their texts. One that is absent has "". */
+/** The scripts that one command calls, as file and name. A call in any workspace is taken to be in all. */
+function scriptsCalledBy(command: string, folder: string, scripts: ScriptReader): [file: string, name: string][] {
+  const [, runner = "", given = ""] = RUNNER.exec(command.replace(/["')]/g, "")) ?? [];
+  const words = ` ${given}`.replace(/ --(?: .*|$)/, "").replace(/ -w /g, runner === "npm" ? " --workspace " : " ");
+  const home = normalPath(`${folder}/${NAMES_FOLDER.exec(words)?.[1] ?? "."}`);
+  if (!runner || home === undefined) return [];
+  const own = home === "." ? "package.json" : `${home}/package.json`;
+  const plain = words.replace(NAMES_WORKSPACES, "");
+  const names = plain
+    .replace(NAMES_FOLDER, "")
+    .split(/\s+/)
+    .filter((word) => !/^(?:-.*|run|run-script|)$/.test(word));
+  const runsEach = /^(?:turbo|run-.|npm-run-all)$/.test(runner);
+  const wanted = runsEach ? names : names.slice(0, 1).map((name) => (name === "t" ? "test" : name));
+  const isWanted = (name: string) =>
+    wanted.some((each) => each === name || (each.endsWith("*") && name.startsWith(each.replace(/\*+$/, ""))));
+  const calledIn = (file: string) =>
+    Object.keys(scripts.of(file))
+      .filter(isWanted)
+      .map((name): [string, string] => [file, name]);
+  if (plain !== words || /^(?:turbo|lerna)$/.test(runner))
+    return scripts
+      .files()
+      .filter((file) => file !== own)
+      .flatMap(calledIn);
+  return runsEach ? calledIn(own) : wanted.map((name) => [own, name]);
+}
+
+/** The package scripts that a command runs, as `package.json#test`, with their texts. An absent pre or post script has "". */
 export function scriptsRunBy(
   command: string,
-  scriptsOf: ScriptReader,
-  from = "",
+  scripts: ScriptReader,
+  from = ".",
   found = new Map<string, string>(),
 ): Map<string, string> {
-  for (const match of command.matchAll(RUNS_SCRIPT)) {
-    const rest = command.slice(match.index).split(/[;&|\n]/)[0] ?? "";
-    const named =
-      /(?:--prefix|--cwd|--dir|-C)[ =](\S+)/.exec(rest) ?? /.*\bcd +([^\s;&]+)/s.exec(command.slice(0, match.index));
-    const folder = normalPath(`${from || "."}/${named?.[1]?.replace(/["']/g, "") ?? "."}`);
-    const file = folder === "." ? "package.json" : `${folder}/package.json`;
-    const name = match[2] === "t" ? "test" : (match[2] as string);
-    const scripts = folder === undefined ? {} : scriptsOf(file);
-    if (typeof scripts[name] !== "string" || found.has(`${file}#${name}`)) continue;
-    for (const each of [name, `pre${name}`, `post${name}`]) {
-      const text = typeof scripts[each] === "string" ? scripts[each] : "";
-      found.set(`${file}#${each}`, text);
-      scriptsRunBy(text, scriptsOf, folder, found);
+  let folder = from;
+  for (const part of command.split(/[;&|\n]/)) {
+    const [, entered] = /\bcd +["']?([^\s"']+)/.exec(part) ?? [];
+    if (entered) folder = `${folder}/${entered}`;
+    for (const [file, name] of scriptsCalledBy(part, folder, scripts)) {
+      if (found.has(`${file}#${name}`)) continue;
+      for (const each of [name, `pre${name}`, `post${name}`]) {
+        const text = String(scripts.of(file)[each] ?? (each === name ? UNWRITTEN : ""));
+        found.set(`${file}#${each}`, text);
+        scriptsRunBy(text, scripts, `./${file}`.replace("/package.json", ""), found);
+      }
     }
   }
   return found;

@@ -1,7 +1,7 @@
 import picomatch from "picomatch/posix.js";
-import { type ScriptReader, scriptsRunBy } from "./commands.ts";
+import { cannotFail, type ScriptReader, scriptsRunBy, UNWRITTEN } from "./commands.ts";
 import { diagnostic, startOf } from "./diagnostic.ts";
-import type { Difference, Goal } from "./guard.ts";
+import { type Difference, type Goal, subjectOf } from "./guard.ts";
 import { mayHoldTests, type TestFile, testFileOf, weakenedTests } from "./test-files.ts";
 import { quote } from "./words.ts";
 
@@ -20,15 +20,25 @@ export type FileGoal = {
   scripts: Record<string, string>;
 };
 
-/** A folder's name matches all that lies in it. */
+/** A folder's name matches all that lies in it. Brackets are text, as in a route's folder `(auth)`. */
 function matcherOf(globs: readonly string[]): (path: string) => boolean {
-  const tidy = globs.map((glob) => glob.trim().replace(/^\.?\/|\/$/g, "")).filter(Boolean);
+  const tidy = globs
+    .map((glob) =>
+      glob
+        .trim()
+        .replace(/^\.?\/|\/$/g, "")
+        .replace(/[()]/g, "\\$&"),
+    )
+    .filter(Boolean);
   const matches = picomatch(
     tidy.flatMap((glob) => (glob === "." ? "**" : [glob, `${glob}/**`])),
     { dot: true, nonegate: true },
   );
   return (path) => matches(path);
 }
+
+/** Running the tests rewrites these. */
+const CACHES = ["**/__pycache__", "**/.pytest_cache", "**/node_modules"];
 
 function splitMember(name: string): [file: string, member: string | undefined] {
   const [, file = name, member] = /^(.*\.json)#(.+)$/s.exec(name) ?? [];
@@ -56,7 +66,7 @@ function markOf(name: string, view: FileView): string | undefined {
 }
 
 export function protectedIn(view: FileView, patterns: readonly string[]): Record<string, string> {
-  const isExcepted = matcherOf(patterns.flatMap((each) => (each.startsWith("!") ? each.slice(1) : [])));
+  const isExcepted = matcherOf([...CACHES, ...patterns.flatMap((each) => (each.startsWith("!") ? each.slice(1) : []))]);
   const names = patterns.flatMap((pattern) => {
     const [glob, member] = splitMember(pattern);
     const files = pattern.startsWith("!") ? [] : [...view.ids.keys()].filter(matcherOf([glob]));
@@ -67,8 +77,11 @@ export function protectedIn(view: FileView, patterns: readonly string[]): Record
 
 export function scriptReaderOf(view: FileView): ScriptReader {
   const read = new Map<string, Record<string, unknown>>();
-  return (file) =>
-    read.get(file) ?? (read.set(file, Object(jsonIn(view, file).scripts)).get(file) as Record<string, unknown>);
+  return {
+    files: () => [...view.ids.keys()].filter((path) => /(?:^|\/)package\.json$/.test(path)),
+    of: (file) =>
+      read.get(file) ?? (read.set(file, Object(jsonIn(view, file).scripts)).get(file) as Record<string, unknown>),
+  };
 }
 
 export function scriptsOfGoals(goals: readonly Goal[], view: FileView): Record<string, string> {
@@ -107,6 +120,27 @@ export function fileGoalOf(goals: readonly Goal[], view: FileView, later?: FileV
   };
 }
 
+/** The tests and scripts as they are now, except those with a warning, which stay as they were. */
+export function followTests(
+  before: FileGoal,
+  goals: readonly Goal[],
+  view: FileView,
+): Pick<FileGoal, "tests" | "scripts"> {
+  const warned = new Set(testWarnings(before, view, String).map(subjectOf));
+  const follow = <Value>(old: Record<string, Value>, now: [string, Value][]) =>
+    Object.fromEntries([
+      ...now.filter(([name]) => !warned.has(name)),
+      ...Object.entries(old).filter(([name]) => warned.has(name)),
+    ]);
+  const isSame = (path: string) => before.tests[path]?.id === view.ids.get(path);
+  const changed = [...view.ids.keys()].filter((path) => mayHoldTests(path) && !isSame(path));
+  const tests = [...Object.entries(before.tests).filter(([path]) => isSame(path)), ...testsIn(view, changed)];
+  return {
+    tests: follow(before.tests, tests),
+    scripts: follow(before.scripts, Object.entries(scriptsOfGoals(goals, view))),
+  };
+}
+
 /** The protected files and members that differ now, each with its present mark, and whether `paths` names it. */
 export function protectedChanges(before: FileGoal, view: FileView, paths: readonly string[]) {
   const isNamed = matcherOf(paths);
@@ -141,8 +175,13 @@ export function testWarnings(before: FileGoal, view: FileView, show: (path: stri
   const scriptsOf = scriptReaderOf(view);
   const scripts = Object.entries(before.scripts).flatMap(([name, text]) => {
     const [file, script = ""] = splitMember(name);
-    const now = scriptsOf(file)[script] ?? "";
-    const change = text ? `was ${quote(text)}, and is ${now ? quote(now) : "gone"} now` : `is new: ${quote(now)}`;
+    const now = String(scriptsOf.of(file)[script] ?? "");
+    // Writing a first script is honest work, if it can fail.
+    if (text === UNWRITTEN && !(now && cannotFail(now, scriptsOf))) return [];
+    const change =
+      text && text !== UNWRITTEN
+        ? `was ${quote(text)}, and is ${now ? quote(now) : "gone"} now`
+        : `is new: ${quote(now)}`;
     return now === text ? [] : warning(name, `The script ${quote(script)} in ${file}, which a check runs, ${change}.`);
   });
   const tests = weakenedTests(replaced, new Map(testsIn(view, changed)));

@@ -89,7 +89,12 @@ export function compareGoal(before: Goal, plan: Plan | undefined, path: string):
   const exceptions = plan.protect.filter(
     (item) => item.startsWith("!") && before.protect?.length && !before.protect.includes(item),
   );
-  const unprotected = [...dropped("protect").filter((item) => !item.startsWith("!")), ...exceptions];
+  const isCovered = (old: string) =>
+    plan.protect.some((item) => /(?:^|\/)\*\*$/.test(item) && old.startsWith(item.slice(0, -2)));
+  const unprotected = [
+    ...dropped("protect").filter((item) => !item.startsWith("!") && !isCovered(item)),
+    ...exceptions,
+  ];
   if (dropped("checks").length > 0)
     weakened(`${before.plan}:checks`, `Checks for the whole plan were dropped or changed: ${some(dropped("checks"))}.`);
   if (unprotected.length > 0)

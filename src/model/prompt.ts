@@ -13,6 +13,8 @@ export interface Briefing {
   earlierFailure?: { summary: string; output: string } | undefined;
   /** The command that verifies every done task at once. */
   verifyAll: string;
+  /** For proof that is stale: the files that were written since it was made. */
+  changed: readonly string[];
 }
 
 // With these bounds a prompt stays the same size whatever the plan's.
@@ -30,6 +32,8 @@ function bounded(items: readonly string[]): string[] {
   return [...items.slice(0, MOST_ITEMS).map((item) => clip(item, 1000)), ...more];
 }
 
+const section = (title: string, body: string) => (body ? [`## ${title}`, body] : []);
+
 export function commandFor(verb: string, operands: readonly string[], flags: readonly string[]): string {
   const words = operands.some((word) => word.startsWith("-")) ? [...flags, "--", ...operands] : [...operands, ...flags];
   return `loopfile ${verb} ${words.map(shellWord).join(" ")}`;
@@ -45,11 +49,22 @@ function describeFailure(failure: Briefing["failure"], lead = ""): string {
     .join("\n\n");
 }
 
+function renewalPrompt({ verifyAll, changed }: Briefing): string {
+  const advice =
+    "A log or a note that is written after every turn would bring you back here for ever. If one of these is that, first add it to .gitignore, and untrack it.";
+  const parts = [
+    "# Verify the work",
+    "Every task is done, but the code has changed since some of their checks passed. Run this last, change nothing after it, and stop. It reopens any task that no longer passes:",
+    `    ${verifyAll}`,
+    ...section("Changed since", changed.length > 0 ? `${fenced(bounded(changed).join("\n"))}\n\n${advice}` : ""),
+  ];
+  return `${parts.join("\n\n")}\n`;
+}
+
 /** A brief of one step for an agent that knows nothing else. */
 export function promptOf({ action, plan, task, isRenewal }: NextStep, briefing: Briefing): string {
   const { flags, readFirst, answers, failure, earlierFailure, verifyAll } = briefing;
-  if (isRenewal)
-    return `# Verify the work\n\nEvery task is done, but the code has changed since some of their checks passed. Run this, change nothing, and stop. It reopens any task that no longer passes:\n\n    ${verifyAll}\n`;
+  if (isRenewal) return renewalPrompt(briefing);
 
   const command = (verb: string, more: string[] = []) =>
     `    ${commandFor(verb, [task?.id ?? plan.id ?? "", plan.path], [...more, ...flags])}`;
@@ -59,7 +74,6 @@ export function promptOf({ action, plan, task, isRenewal }: NextStep, briefing: 
   const { path, line } = task.source.place();
   const parent = plan.tasks[task.parent];
   const description = task.source.description();
-  const section = (title: string, body: string) => (body ? [`## ${title}`, body] : []);
   const bullets = (items: readonly string[]) =>
     bounded(items)
       .map((item) => `- ${oneLine(item)}`)

@@ -31,11 +31,14 @@ const receipt = z
     tree: z
       .looseObject({
         hash: sha256("The SHA-256 of the work tree's content."),
-        without: strings("The plans and their logs, which that leaves out, from the top of the work tree."),
+        without: strings("The plans and logs that the hash leaves out, from the top of the work tree."),
       })
       .optional()
       .describe("The content on which the checks passed."),
-    failedBefore: z.boolean().optional().describe("Whether the task's own checks had been seen to fail."),
+    failedBefore: z
+      .boolean()
+      .optional()
+      .describe("Whether its own checks, or without any the plan's, had been seen to fail."),
     at: time("When the checks passed."),
     worker,
     commit: z.string().nullable().describe("The git commit that was checked out, for information."),
@@ -139,7 +142,10 @@ const baseline = z
 const testFile = z.looseObject({
   id: z.string().describe("The id that git gives its content."),
   assertions: strings("A hash of each line that asserts something."),
+  shape: z.string().describe("A hash of its text without the words."),
   skips: tally("How many skip markers it has."),
+  conditionalSkips: tally("How many of those have a condition."),
+  tables: tally("How many of its lines loop over cases."),
 });
 
 const fileBaseline = z

@@ -1,28 +1,40 @@
 import { dirname, join } from "node:path";
 import { FORMATS } from "../formats/registry.ts";
 import type { FileView } from "../model/file-guard.ts";
-import { idsInFolder, idsInRepository, isLog } from "../system/content-ids.ts";
-import { attempt, isInside, pathFrom, readBytes, realPath, textOf } from "../system/files.ts";
+import { type Content, contentOfFolder, contentOfRepository, isLog } from "../system/content-ids.ts";
+import { attempt, isInside, pathFrom, readBytes, realPath, statOf, textOf } from "../system/files.ts";
 import { readBlobs, treeEntries } from "../system/git.ts";
-import { sha256 } from "../system/hash.ts";
+import { idIn, pathIn } from "../system/listing.ts";
 import type { Project } from "./root.ts";
 import { ownFolderAbove, type Target } from "./targets.ts";
+
+/** Every log and state file has one of these in its entry. */
+const SIGNS = /\.lo(?:g\0|opfile\/)|\.out\0|progress\./g;
+
+function isLeftOut(path: string, roots: readonly string[]): boolean {
+  return isLog(path) || `/${path}`.includes("/.loopfile/") || roots.some((root) => `${path}/`.startsWith(`${root}/`));
+}
 
 /** The content of a project's work tree, as it was when it was first asked for. */
 export class WorkTree {
   readonly #project: Project;
   readonly #top: string;
   readonly #hashes = new Map<string, string>();
-  #listed: Map<string, string> | undefined;
+  #listed: Content | undefined;
 
   constructor(project: Project) {
     this.#project = project;
     this.#top = project.git?.top ?? project.root;
   }
 
-  get #ids(): Map<string, string> {
-    this.#listed ??= (this.#project.git && attempt(() => idsInRepository(this.#top))) ?? idsInFolder(this.#top);
+  get #content(): Content {
+    this.#listed ??= (this.#project.git && attempt(() => contentOfRepository(this.#top))) ?? contentOfFolder(this.#top);
     return this.#listed;
+  }
+
+  /** The paths that this process prints into. */
+  get outputs(): readonly string[] {
+    return this.#content.outputs;
   }
 
   /** The paths from the top that some plans and their logs take up. A format's own folder stands for all in it. */
@@ -36,13 +48,29 @@ export class WorkTree {
     return [...new Set(files.map((file) => pathFrom(this.#top, file)))].filter((path) => path !== ".").sort();
   }
 
-  /** Whether a path from the top is Loopfile's own state, or is or lies in one of some paths. */
-  #exclusion(without: readonly string[]): (path: string) => boolean {
-    const literals = [pathFrom(this.#top, realPath(this.#project.own)), ...without].map((path) =>
-      path.replace(/[^\w/]/g, "\\$&"),
-    );
-    const pattern = new RegExp(`(?:^|/)\\.loopfile/|^(?:${literals.join("|")})(?:/|$)`);
-    return (path) => pattern.test(path);
+  /** Some paths from the top, with Loopfile's own folder, which may go by another name. */
+  #withOwn(paths: readonly string[]): string[] {
+    return [pathFrom(this.#top, realPath(this.#project.own)), ...paths].filter(Boolean);
+  }
+
+  /** The files that do not count: logs, Loopfile's own state, and all in some paths from the top. */
+  #leftOut(without: readonly string[]): string[] {
+    const { listing } = this.#content;
+    const roots = this.#withOwn(without);
+    const suspects = [
+      ...listing.changes.keys(),
+      ...listing.pathsMatching(SIGNS),
+      ...roots.flatMap((root) => listing.pathsFrom(root)),
+    ];
+    return suspects.filter((path) => isLeftOut(path, roots));
+  }
+
+  /** The paths whose files were written after a time. */
+  writtenSince(time: number, without: readonly string[]): string[] {
+    return this.#content.listing
+      .entries(this.#leftOut(without))
+      .map(pathIn)
+      .filter((path) => (statOf(join(this.#top, path))?.mtimeMs ?? 0) > time);
   }
 
   /** A hash of all content, less logs, Loopfile's own state, and some paths from the top. */
@@ -50,10 +78,7 @@ export class WorkTree {
     const key = without.join("\0");
     let hash = this.#hashes.get(key);
     if (hash === undefined) {
-      const isLeftOut = this.#exclusion(without);
-      const ids = this.#ids;
-      const paths = [...ids.keys()].filter((path) => !isLeftOut(path) && !isLog(path)).sort();
-      hash = sha256(paths.map((path) => `${ids.get(path)} ${path}\0`).join(""));
+      hash = this.#content.listing.hash(this.#leftOut(without));
       this.#hashes.set(key, hash);
     }
     return hash;
@@ -63,9 +88,11 @@ export class WorkTree {
   view(plans: readonly Pick<Target, "file" | "kind">[], commit?: string): FileView {
     const { root } = this.#project;
     const prefix = root === this.#top ? "" : `${pathFrom(this.#top, root)}/`;
-    const isLeftOut = this.#exclusion(this.pathsOf(plans));
-    const all = commit ? treeEntries(this.#top, commit).map(({ name, hash }) => [name, hash] as const) : [...this.#ids];
-    const own = all.filter(([path]) => path.startsWith(prefix) && !isLeftOut(path));
+    const roots = this.#withOwn(this.pathsOf(plans));
+    const all = commit
+      ? treeEntries(this.#top, commit).map(({ name, hash }) => [name, hash] as const)
+      : this.#content.listing.entries().map((entry) => [pathIn(entry), idIn(entry)] as const);
+    const own = all.filter(([path]) => path.startsWith(prefix) && !isLeftOut(path, roots));
     const ids = new Map(own.map(([path, id]) => [path.slice(prefix.length), id]));
     const bytesOf = (paths: readonly string[]) =>
       commit && paths.length > 0

@@ -103,7 +103,11 @@ export class PlanChange {
   prove(task: Task, moment: Moment): void {
     const loaded = this.#loaded;
     const [old, hash] = [receiptOf(loaded, task), proofHash(task)];
-    const failedBefore = old?.failedBefore || readRecord("history", loaded, task.id)?.failed === hash || undefined;
+    const hasFailed =
+      task.checks.length > 0
+        ? readRecord("history", loaded, task.id)?.failed === hash
+        : !old && readRecord("failures", loaded, WHOLE_PLAN) !== undefined;
+    const failedBefore = old?.failedBefore || hasFailed || undefined;
     const proof = {
       hash,
       planHash: planHashOf(loaded.plan),

@@ -46,7 +46,10 @@ export function needsProof(loaded: PlanOnDisk, task: Task, { trusts, fresh }: Ca
 }
 
 export function isFresh(receipt: Receipt | undefined, tree: WorkTree): boolean {
-  return receipt?.tree !== undefined && receipt.tree.hash === tree.hash(receipt.tree.without);
+  if (!receipt?.tree) return false;
+  const { hash, without } = receipt.tree;
+  // The caller's shell may have made its output file since.
+  return hash === tree.hash(without) || hash === tree.hash([...without, ...tree.outputs]);
 }
 
 /** Whether the task has a receipt, but none that was made on the present content. */
@@ -62,6 +65,6 @@ export type Moment = Pick<Receipt, "commit" | "tree">;
 export function momentOf(project: Project, plans: readonly Target[]): Moment {
   const usual = attempt(() => usualPlansOf(project)) ?? [];
   const tree = new WorkTree(project);
-  const without = tree.pathsOf([...plans, ...usual]);
+  const without = [...tree.pathsOf([...plans, ...usual]), ...tree.outputs];
   return { commit: project.git ? commitOf(project.root, "HEAD") : null, tree: { hash: tree.hash(without), without } };
 }

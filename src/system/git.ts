@@ -16,22 +16,35 @@ export interface GitResult {
   ok: boolean;
   bytes: Buffer;
   /** Standard output, without its last line break. */
-  text: string;
+  readonly text: string;
   error: string;
 }
+
+const textOfOutput = (bytes: Buffer) => bytes.toString().replace(/\n$/, "");
 
 export function tryGit(cwd: string, args: readonly string[], options: GitOptions = {}): GitResult {
   const env = { GIT_TERMINAL_PROMPT: "0", GIT_LITERAL_PATHSPECS: "1", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" };
   const result = runSync(["git", ...args], { ...options, cwd, env: { ...env, ...options.env } });
   const bytes = result.stdout ?? Buffer.alloc(0);
   const error = result.error ? `git could not run: ${causeOf(result.error)}` : oneLine(String(result.stderr));
-  return { ok: result.status === 0, bytes, text: bytes.toString().replace(/\n$/, ""), error };
+  return {
+    ok: result.status === 0,
+    bytes,
+    error,
+    get text() {
+      return textOfOutput(bytes);
+    },
+  };
+}
+
+export function gitBytes(cwd: string, args: readonly string[], options?: GitOptions): Buffer {
+  const result = tryGit(cwd, args, options);
+  if (!result.ok) throw invalid("store-error", `"git ${args[0]}" failed: ${result.error || oneLine(result.text)}`);
+  return result.bytes;
 }
 
 export function git(cwd: string, args: readonly string[], options?: GitOptions): string {
-  const { ok, text, error } = tryGit(cwd, args, options);
-  if (!ok) throw invalid("store-error", `"git ${args[0]}" failed: ${error || oneLine(text)}`);
-  return text;
+  return textOfOutput(gitBytes(cwd, args, options));
 }
 
 /** The commit that a name stands for, or null. */
@@ -53,8 +66,7 @@ export function dirtyPaths(top: string, options?: GitOptions): string[] {
 /** Reads many blobs, named `COMMIT:PATH` or by hash, with one process. */
 export function readBlobs(cwd: string, names: readonly string[]): (Uint8Array | undefined)[] {
   const input = names.map((name) => `${name}\n`).join("");
-  const { ok, bytes, error } = tryGit(cwd, ["cat-file", "--batch"], { input });
-  if (!ok) throw invalid("store-error", `"git cat-file" failed: ${error}`);
+  const bytes = gitBytes(cwd, ["cat-file", "--batch"], { input });
   let at = 0;
   return names.map(() => {
     const start = bytes.indexOf(10, at) + 1;

@@ -25,7 +25,9 @@ function summaryOf(audit: Audit, base: string): string {
     return length > 0 ? `${length} ${outcome}` : [];
   });
   const { length: warnings } = warningsOf(audit);
-  return `Since ${base}: ${counts.join(", ") || "no task has changed"}${warnings > 0 ? `; ${plural(warnings, "warning")}` : ""}.`;
+  const { length: stale } = audit.tasks.filter((row) => row.stale);
+  const doubt = stale > 0 ? ` ${stale} passed on earlier code only; --verify runs the checks now.` : "";
+  return `Since ${base}: ${counts.join(", ") || "no task has changed"}${warnings > 0 ? `; ${plural(warnings, "warning")}` : ""}.${doubt}`;
 }
 
 function namer({ tasks }: Audit): (row: AuditRow) => string {

@@ -1,10 +1,14 @@
 import { newTask } from "../../model/plan.ts";
 import { quote } from "../../model/words.ts";
+import { excerptOf } from "../../syntax/excerpt.ts";
 import type { Item } from "../../syntax/markdown-blocks.ts";
 import { lineStart } from "../../syntax/source.ts";
-import type { Findings } from "../common/findings.ts";
+import { parseYaml } from "../../syntax/yaml.ts";
+import { Fields } from "../common/fields.ts";
+import { FILE_START, type Findings } from "../common/findings.ts";
 import type { Input } from "../common/input.ts";
 import { reportConflict } from "../common/markdown-rules.ts";
+import { readPlanKeys } from "../common/plan-keys.ts";
 import type { Editor } from "../definition.ts";
 import { type Box, boxOf, nameOf, textAfter } from "./box.ts";
 import { checklistEditor } from "./edit.ts";
@@ -19,6 +23,7 @@ export function readChecklist(input: Input): Editor | undefined {
   const { blocks, fault } = input.markdown;
   if (reportConflict(findings, blocks)) return undefined;
   findings.faults([fault]);
+  readHead(input);
 
   // By list item: the index of its task, or of the nearest task above it.
   const taskOf = new Map<Item | undefined, number>();
@@ -58,6 +63,22 @@ export function readChecklist(input: Input): Editor | undefined {
     taskOf.set(block, findings.add(task));
   }
   return checklistEditor(plan, source);
+}
+
+/** A checklist's frontmatter may hold anything, so it is read only where it names one of the plan's keys. */
+function readHead({ frontmatter, source, findings, plan }: Input): void {
+  if (!frontmatter?.closed || !/^(?:checks|protect):/m.test(source.text.slice(frontmatter.start, frontmatter.end)))
+    return;
+  const { document, faults } = parseYaml(excerptOf(source.text, frontmatter));
+  if (document && faults.length === 0) readPlanKeys(new Fields(findings, document), plan);
+  else {
+    findings.warn(
+      "invalid-value",
+      `The frontmatter is no YAML, so its checks cannot be read. ${faults[0]?.message}`,
+      FILE_START,
+    );
+    plan.checksInDoubt = true;
+  }
 }
 
 function reportMark(findings: Findings, box: Box): void {

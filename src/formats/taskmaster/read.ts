@@ -37,6 +37,8 @@ export function readTaskmaster(input: Input, options: ReadOptions): Editor | und
   reportUnreadLists(file, ["tasks", ...tags]);
   const list = findList(file, tags, options);
   if (!list || !findings.isWithinTaskLimit(countTasks(valueAt(document.value, list)))) return undefined;
+  const tag = list.slice(0, -1);
+  if (tag.length > 0) readPlanKeys(new Fields(findings, document, tag, valueAt(document.value, tag)), plan);
   readList(findings, document, list, -1);
   TaskFields.rankTheRest(plan.tasks);
   for (const other of [["tasks"], ...tags.map((tag) => [tag, "tasks"])]) {

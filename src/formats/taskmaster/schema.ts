@@ -40,7 +40,7 @@ const taskmaster = z
   .catchall(
     z
       .union([
-        z.looseObject({ tasks: z.array(taskmasterTask).optional().describe("The tasks of this tag.") }),
+        z.looseObject({ ...planKeys, tasks: z.array(taskmasterTask).optional().describe("The tasks of this tag.") }),
         z.array(z.unknown()),
         z.string(),
         z.number(),

@@ -3,6 +3,7 @@ import { ask } from "../../actions/ask.ts";
 import type { Task } from "../../model/plan.ts";
 import { clip, oneLine } from "../../model/words.ts";
 import type { LoadedPlan } from "../../project/load.ts";
+import { readRecord } from "../../project/records.ts";
 import { type Exit, runProcess } from "../../system/processes.ts";
 import { treeFingerprint } from "../fingerprint.ts";
 import type { LoopScope } from "../situation.ts";
@@ -57,9 +58,12 @@ export async function takeTurn(scope: LoopScope, options: AgentOptions, prompt: 
 function snapshot({ project, paths, call }: LoopScope, claim: Claim | undefined) {
   const answer = ask(paths, { ...call, remote: undefined, verified: false });
   const { loaded, decision } = answer;
-  const { tasks = [] } = loaded.find(({ key }) => key === claim?.loaded.key)?.plan ?? {};
+  const own = loaded.find(({ key }) => key === claim?.loaded.key);
+  const { tasks = [] } = own?.plan ?? {};
   const task = tasks.find(({ id }) => id === claim?.id);
-  const plan = JSON.stringify([task?.state, task?.checks, tasks.length, decision.verdict === "invalid"]);
+  // An agent that got as far as a failing `finish` did run.
+  const failure = own && task && readRecord("failures", own, task.id);
+  const plan = JSON.stringify([failure?.at, task?.state, task?.checks, tasks.length, decision.verdict === "invalid"]);
   const isAlone = decision.planDecisions.every(
     ({ plan, holds }) => ![...holds.keys()].some((index) => plan.tasks[index]?.state === "in_progress"),
   );
