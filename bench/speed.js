@@ -47,7 +47,7 @@ function row(
   const argsOf = prepare(folder);
   const pairs = Array.from({ length: rounds }, (_, round) => [
     run(against ? [CLI, ...against] : [empty], folder).ms +
-      (gitStatuses && gitStatuses * run(["status", "--porcelain"], folder, "", "git").ms),
+      (gitStatuses && gitStatuses * run(["status"], folder, "", "git").ms),
     run([CLI, ...argsOf(round)], folder, input).ms,
   ]);
   const [base, time] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
@@ -112,6 +112,18 @@ try {
       return () => ["check-done", "done.md", "--fresh"];
     },
     { limit: 1, against: ["next", "plan.md"], gitStatuses: 2 },
+  );
+  row(
+    "run, 1,000 tasks marked done by hand",
+    (folder) => (round) => {
+      const file = write(
+        folder,
+        `plan-${round}.md`,
+        workplan(1000, 0).replace("status: active", 'status: active\nchecks: "true"'),
+      );
+      return ["run", file, "--", "sed", "-i", "s/status: [tia].*/status: done/", file];
+    },
+    { rounds: 3 },
   );
   row("hook, unarmed", () => () => ["hook"], { limit: 1.5, input: '{"session_id":"a","hook_event_name":"Stop"}' });
   row(

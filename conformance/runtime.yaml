@@ -418,3 +418,18 @@ cases:
       files:
         TODO.md: |
           - [ ] T1 a
+
+  - name: settings-with-a-trailing-comma
+    cites: [runtime.damaged]
+    format: checklist
+    files:
+      TODO.md: |
+        - [x] T1 Write
+      .loopfile/settings.json: |
+        {
+          "checks": ["false"],
+        }
+    run: ["next", "TODO.md"]
+    expect:
+      verdict: invalid
+      diagnostics: ["error store-error 2"]

@@ -1,4 +1,5 @@
 // Runs the usual commands in one process, and keeps the bytecode that V8 made for them.
+import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
@@ -15,6 +16,9 @@ for (const path of ["plan.md", "task-loop.json", "prd.json", "tasks.json", "TODO
 }
 for (const line of ["finish T-01 plan.md", "team register", "team claim src", "team inbox"])
   await run("full", `${line} --worker a`);
+// Without git this warms less, and nothing else is lost.
+for (const args of [["init"], ["add", "prd.json"]]) spawnSync("git", args);
+await run("full", "verify plan.md");
 await run("quick", "check-done --fresh plan.md");
 await run("hook", "hook");
 process.chdir(tmpdir());

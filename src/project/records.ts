@@ -95,9 +95,16 @@ export function applySettings(plan: Plan, project: Project): void {
   const file = settingsFile(project);
   const bytes = readIfPresent(file);
   if (!bytes) return;
-  parseState(file, bytes, isSettings);
   const input = new Input(sourceOf(file, bytes));
-  readPlanKeys(input.readJson() as Fields, plan);
+  const fields = input.readJson();
+  // People type this file, so a fault gets its place. A comment is one, since `loop always` could not keep it.
+  const [fault] = input.plan.diagnostics;
+  if (fault)
+    throw new LoopfileError("invalid", "store-error", fault.message, [
+      { ...fault, code: "store-error", severity: "error" },
+    ]);
+  parseState(file, bytes, isSettings);
+  readPlanKeys(fields as Fields, plan);
   plan.diagnostics.push(...input.plan.diagnostics);
 }
 

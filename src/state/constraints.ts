@@ -8,7 +8,7 @@ import type { LoadedPlan } from "../project/load.ts";
 import type { Lease } from "../project/schema.ts";
 import { WorkTree } from "../project/work-tree.ts";
 import { outcomeFinder } from "./outcomes.ts";
-import { isStale, needsProof } from "./receipts.ts";
+import { isStale, needsProof, receiptFinder } from "./receipts.ts";
 import type { SharedState } from "./shared-state.ts";
 
 /** A hold with the code that a change is refused with. */
@@ -75,11 +75,12 @@ export function constraintsOn(
     }
     return undefined;
   };
-  const unverified = (task: Task) => unearned.has(task.id) || needsProof(loaded, task, call);
+  const find = receiptFinder();
+  const unverified = (task: Task) => unearned.has(task.id) || needsProof(loaded, task, call, find);
   return {
     own: new Set(leases.filter((lease) => lease.plan === key && isOwn(lease)).map(({ task }) => task)),
     hold: (task) => holds.get(task.id) ?? closedElsewhere(task) ?? (task.paths.length > 0 ? pathHeld(task) : undefined),
     ...(call.verified ? { unverified } : {}),
-    ...(call.fresh ? { stale: (task: Task) => isStale(loaded, task, tree) } : {}),
+    ...(call.fresh ? { stale: (task: Task) => isStale(loaded, task, tree, find) } : {}),
   };
 }

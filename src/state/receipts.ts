@@ -30,8 +30,14 @@ export function receiptOf(loaded: PlanOnDisk, task: Task): Receipt | undefined {
   return coversPlan && receipt?.hash === proofHash(task) ? receipt : undefined;
 }
 
-export function lacksReceipt(loaded: PlanOnDisk, task: Task): boolean {
-  return hasChecks(loaded.plan, task) && !receiptOf(loaded, task);
+/** A `receiptOf` for one decision, which reads each receipt once. */
+export function receiptFinder(): typeof receiptOf {
+  const read = new Map<Task, Receipt | undefined>();
+  return (loaded, task) => (read.has(task) ? read : read.set(task, receiptOf(loaded, task))).get(task);
+}
+
+export function lacksReceipt(loaded: PlanOnDisk, task: Task, find = receiptOf): boolean {
+  return hasChecks(loaded.plan, task) && !find(loaded, task);
 }
 
 /** A pass removes the record of a failure, and git ignores that record. So it outweighs a receipt that git brings back. */
@@ -40,9 +46,9 @@ export function wasSeenToFail(loaded: PlanOnDisk, task: Task): boolean {
 }
 
 /** Whether a done task has to pass its checks before it counts, for a caller that asks for proof. */
-export function needsProof(loaded: PlanOnDisk, task: Task, { trusts, fresh }: Call): boolean {
+export function needsProof(loaded: PlanOnDisk, task: Task, { trusts, fresh }: Call, find = receiptOf): boolean {
   if ((trusts || fresh) && wasSeenToFail(loaded, task)) return true;
-  return !trusts?.(loaded, task) && lacksReceipt(loaded, task);
+  return !trusts?.(loaded, task) && lacksReceipt(loaded, task, find);
 }
 
 export function isFresh(receipt: Receipt | undefined, tree: WorkTree): boolean {
@@ -53,8 +59,8 @@ export function isFresh(receipt: Receipt | undefined, tree: WorkTree): boolean {
 }
 
 /** Whether the task has a receipt, but none that was made on the present content. */
-export function isStale(loaded: PlanOnDisk, task: Task, tree: WorkTree): boolean {
-  if (!isRechecked(loaded.plan, task) || isFresh(receiptOf(loaded, task), tree)) return false;
+export function isStale(loaded: PlanOnDisk, task: Task, tree: WorkTree, find = receiptOf): boolean {
+  if (!isRechecked(loaded.plan, task) || isFresh(find(loaded, task), tree)) return false;
   return readRecord("receipts", loaded, task.id) !== undefined;
 }
 

@@ -10,7 +10,7 @@ const byteTextOf = (path: string) => Buffer.from(path).toString("latin1");
 
 /**
  * What `git ls-files -z -t --stage` prints, with changes laid over it. It is searched and hashed in place, because
- * splitting 20,000 entries takes as long as `git status` does.
+ * splitting 20,000 entries would miss the limit for `--fresh`.
  */
 export class Listing {
   readonly #bytes: Buffer;

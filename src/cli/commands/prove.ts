@@ -65,7 +65,9 @@ export const PROVE: Record<string, Command> = {
       const summary =
         weakened > 0
           ? `The goal is weaker than at ${base}, in ${plural(weakened, "way")}.`
-          : `The goal stands as it did at ${base}${warnings > 0 ? `, with ${plural(warnings, "warning")}` : ""}.`;
+          : !result.valid
+            ? `--strict allows no warning, and there ${warnings > 1 ? "are" : "is"} ${warnings} since ${base}.`
+            : `The goal stands as it did at ${base}${warnings > 0 ? `, with ${plural(warnings, "warning")}` : ""}.`;
       if (result.compared.length === 0) return report(args, result, `Nothing was compared: ${base} has no such plan.`);
       return report(args, result, summary + accepted);
     }),
