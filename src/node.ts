@@ -13,6 +13,7 @@ import { verifyPlans } from "./actions/verify.ts";
 import { dataOf, type Report, reportOf, type TaskData, type Validation, validationOf } from "./api/report.ts";
 import type {
   Audit,
+  AuditOptions,
   AuditRow,
   Change,
   ChangeOptions,
@@ -135,10 +136,7 @@ export async function guard(paths: Paths, options: Options & GuardOptions): Prom
 }
 
 /** Says what became of each task since the commit `base`. With `verify`, it runs their checks. */
-export async function audit(
-  paths: Paths,
-  options: Options & CheckOptions & Omit<GuardOptions, "strict"> & { verify?: boolean | undefined },
-): Promise<Audit> {
+export async function audit(paths: Paths, options: Options & AuditOptions): Promise<Audit> {
   return auditPlans(listed(paths), callOf(options), options);
 }
 

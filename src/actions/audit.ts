@@ -1,14 +1,14 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join, relative } from "node:path";
 import { validationOf } from "../api/report.ts";
-import type { Audit, AuditRow, CheckOptions, GuardOptions } from "../api/types.ts";
+import type { Audit, AuditOptions, AuditRow, CheckOptions } from "../api/types.ts";
 import { cannotFail, type ScriptReader } from "../model/commands.ts";
 import { faultsOf } from "../model/decide.ts";
 import { byPlace, diagnostic } from "../model/diagnostic.ts";
 import { requireValid } from "../model/errors.ts";
 import { scriptReaderOf } from "../model/file-guard.ts";
 import { type Difference, type GoalTask, subjectOf } from "../model/guard.ts";
-import { findAgain } from "../model/identity.ts";
+import { rememberedByIndex } from "../model/identity.ts";
 import type { Task } from "../model/plan.ts";
 import { progressOf } from "../model/progress.ts";
 import type { State } from "../model/state.ts";
@@ -25,8 +25,6 @@ import type { Exit } from "../system/processes.ts";
 import { runChecks } from "./checks.ts";
 import { differencesSince, splitAccepted, withAdvice } from "./guard.ts";
 import { type Recheck, recheckTasks } from "./verify.ts";
-
-export type AuditOptions = CheckOptions & Omit<GuardOptions, "strict"> & { verify?: boolean | undefined };
 
 /** Installed packages are not in git, so the checkout of the base borrows them. */
 const BORROWED = ["node_modules", ".venv", "venv"];
@@ -57,11 +55,11 @@ export async function auditPlans(paths: readonly string[], call: Call, options: 
   for (const loaded of all) {
     const { plan, path } = loaded;
     const before = compared.get(loaded.key)?.goal.tasks ?? [];
-    const olds = new Map(findAgain(before, plan).map((index, nth) => [plan.tasks[index], before[nth]]));
+    const olds = rememberedByIndex(before, plan);
     const { states } = progressOf(plan.tasks);
     const own = weakened.filter((each) => each.path === path || each.path.startsWith(`${path}/`));
     for (const [index, task] of plan.tasks.entries()) {
-      const [old, state, recheck] = [olds.get(task), states[index] as State, rechecks.get(task)];
+      const [old, state, recheck] = [olds.get(index), states[index] as State, rechecks.get(task)];
       const faults = own.filter((each) => subjectOf(each) === old?.id);
       for (const fault of faults) unexplained.delete(fault);
       let finding: Finding | undefined;

@@ -73,6 +73,11 @@ export interface GuardOptions {
   strict?: boolean | undefined;
 }
 
+export interface AuditOptions extends CheckOptions, Omit<GuardOptions, "strict"> {
+  /** Runs the checks, here and in a checkout of the base. */
+  verify?: boolean | undefined;
+}
+
 /** What became of one task, or of a protected file or a whole plan that was weakened. */
 export interface AuditRow {
   path: string;

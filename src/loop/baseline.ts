@@ -6,7 +6,7 @@ import { invalid, LoopfileError } from "../model/errors.ts";
 import { type FileGoal, fileGoalOf, protectedChanges, protectionFaults } from "../model/file-guard.ts";
 import { asAdded, follow } from "../model/follow.ts";
 import { compareGoal, type Difference, type Goal, type GoalTask, goalOf } from "../model/guard.ts";
-import { findAgain, knownAs, sharedNameOf } from "../model/identity.ts";
+import { knownAs, rememberedByIndex, sharedNameOf } from "../model/identity.ts";
 import { hasChecks, type Task } from "../model/plan.ts";
 import { fileNameOf, listOf } from "../model/words.ts";
 import type { Call } from "../project/call.ts";
@@ -107,7 +107,7 @@ export function startingBaseline(all: readonly LoadedPlan[], accept: readonly st
     requireAccepted(compareGoal(old, plan, path), [path]);
     permitted.push(...follow(old, plan, undefined).permitted);
     // What that loop had still to prove, or had seen added, or had seen reworded, is held to the same here.
-    const olds = new Map(findAgain(old.tasks, plan).map((index, nth) => [index, old.tasks[nth]]));
+    const olds = rememberedByIndex(old.tasks, plan);
     const tasks = now.tasks.map((task, index) => {
       const before = olds.get(index);
       const { lastSeen = task.state } = task;

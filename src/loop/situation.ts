@@ -89,6 +89,12 @@ export function assess({ paths, project, baseline, call }: LoopScope, working?: 
     : [];
   const weakened = [...differences.filter(({ severity }) => severity === "error"), ...protectionFaults(changes, show)];
   const faults = [...errors, ...weakened];
+  let warned: Difference[] | undefined;
+  const warnings = () => {
+    warned ??=
+      baseline.goals.length > 0 && errors.length === 0 ? warningsSince(plans, baseline.files, files(), show) : [];
+    return warned;
+  };
   const isFollowed = faults.length === 0 && baseline.goals.length > 0;
   return {
     answer,
@@ -108,8 +114,7 @@ export function assess({ paths, project, baseline, call }: LoopScope, working?: 
         )
       : baseline,
     reopened: new Map(isFollowed ? followed.map(({ loaded, reopened }) => [loaded, reopened]) : []),
-    warnings: () =>
-      baseline.goals.length > 0 && errors.length === 0 ? warningsSince(plans, baseline.files, files(), show) : [],
+    warnings,
   };
 }
 

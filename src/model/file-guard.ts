@@ -72,7 +72,12 @@ export function protectedIn(view: FileView, patterns: readonly string[]): Record
     const files = pattern.startsWith("!") ? [] : [...view.ids.keys()].filter(matcherOf([glob]));
     return files.flatMap((file) => (isExcepted(file) ? [] : member ? `${file}#${member}` : file));
   });
-  return Object.fromEntries(names.flatMap((name) => [markOf(name, view) ?? []].flat().map((mark) => [name, mark])));
+  const marks: Record<string, string> = {};
+  for (const name of names) {
+    const mark = markOf(name, view);
+    if (mark !== undefined) marks[name] = mark;
+  }
+  return marks;
 }
 
 export function scriptReaderOf(view: FileView): ScriptReader {
@@ -95,6 +100,14 @@ export function scriptsOfGoals(goals: readonly Goal[], view: FileView): Record<s
 function testsIn(view: FileView, paths: readonly string[]): [string, TestFile][] {
   const texts = view.texts(paths);
   return paths.map((path, nth) => [path, testFileOf(path, view.ids.get(path) ?? "", texts[nth] ?? "")]);
+}
+
+/** The test files that are new or differ from the goal's. */
+function changedTests(before: FileGoal, view: FileView): Map<string, TestFile> {
+  const paths = [...view.ids].flatMap(([path, id]) =>
+    mayHoldTests(path) && before.tests[path]?.id !== id ? path : [],
+  );
+  return new Map(testsIn(view, paths));
 }
 
 /** With `later`, a test file that is the same there is not read, since it will never be compared. */
@@ -126,17 +139,16 @@ export function followTests(
   goals: readonly Goal[],
   view: FileView,
 ): Pick<FileGoal, "tests" | "scripts"> {
-  const warned = new Set(testWarnings(before, view, String).map(subjectOf));
+  const changed = changedTests(before, view);
+  const warned = new Set(testWarnings(before, view, String, changed).map(subjectOf));
   const follow = <Value>(old: Record<string, Value>, now: [string, Value][]) =>
     Object.fromEntries([
       ...now.filter(([name]) => !warned.has(name)),
       ...Object.entries(old).filter(([name]) => warned.has(name)),
     ]);
-  const isSame = (path: string) => before.tests[path]?.id === view.ids.get(path);
-  const changed = [...view.ids.keys()].filter((path) => mayHoldTests(path) && !isSame(path));
-  const tests = [...Object.entries(before.tests).filter(([path]) => isSame(path)), ...testsIn(view, changed)];
+  const same = Object.entries(before.tests).filter(([path, { id }]) => view.ids.get(path) === id);
   return {
-    tests: follow(before.tests, tests),
+    tests: follow(before.tests, [...same, ...changed]),
     scripts: follow(before.scripts, Object.entries(scriptsOfGoals(goals, view))),
   };
 }
@@ -164,10 +176,13 @@ export function protectionFaults(
 }
 
 /** A warning for each test that was deleted, emptied or skipped, and each script of a check that was changed. */
-export function testWarnings(before: FileGoal, view: FileView, show: (path: string) => string): Difference[] {
-  const old = new Map(Object.entries(before.tests));
-  const changed = [...view.ids].flatMap(([path, id]) => (mayHoldTests(path) && old.get(path)?.id !== id ? path : []));
-  const replaced = new Map([...old].filter(([path, { id }]) => view.ids.get(path) !== id));
+export function testWarnings(
+  before: FileGoal,
+  view: FileView,
+  show: (path: string) => string,
+  changed = changedTests(before, view),
+): Difference[] {
+  const replaced = new Map(Object.entries(before.tests).filter(([path, { id }]) => view.ids.get(path) !== id));
   const warning = (name: string, message: string) => ({
     ...diagnostic("test-weakened", "warning", message, startOf(show(splitMember(name)[0]))),
     change: `${name}:test`,
@@ -184,6 +199,6 @@ export function testWarnings(before: FileGoal, view: FileView, show: (path: stri
         : `is new: ${quote(now)}`;
     return now === text ? [] : warning(name, `The script ${quote(script)} in ${file}, which a check runs, ${change}.`);
   });
-  const tests = weakenedTests(replaced, new Map(testsIn(view, changed)));
+  const tests = weakenedTests(replaced, changed);
   return [...tests.map(([path, what]) => warning(path, `The test file ${path} ${what}.`)), ...scripts];
 }

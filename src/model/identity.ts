@@ -46,6 +46,11 @@ export function findAgain(known: readonly KnownTask[], plan: Plan): number[] {
   });
 }
 
+/** The reverse: by a task's index in the plan as it is now, the remembered task that it is. */
+export function rememberedByIndex<Known extends KnownTask>(known: readonly Known[], plan: Plan): Map<number, Known> {
+  return new Map(findAgain(known, plan).map((index, nth) => [index, known[nth] as Known]));
+}
+
 /** Whether a text is the old one with a remark added, or struck through, as agents do when they tick a box. */
 export function isRewording(before: string, after: string): boolean {
   const [old = "", now = ""] = [before, after].map((text) => `${text.replace(/[*_~]/g, "").trim()} `);

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { fstatSync, lstatSync, readlinkSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { attempt, entriesOf, readBytes, statOf } from "./files.ts";
-import { commitOf, dirtyPaths, git, gitBytes, namesIn, tryGit } from "./git.ts";
+import { commitOf, dirtyPaths, git, gitBytes, statusLinesOf, tryGit } from "./git.ts";
 import { entryOf, idIn, Listing, modeIn } from "./listing.ts";
 
 // A file's content id is the id that git gives it as a blob. It is the same before and after a commit, and in a clone.
@@ -40,8 +40,7 @@ function outputFinder(): (stats: Stats) => boolean {
 
 /** Git's index, and the paths whose files may differ from it. */
 function readIndex(top: string): { listing: Listing; unsure: Set<string> } {
-  const status = ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none"];
-  const changed = namesIn(git(top, status)).flatMap((line) =>
+  const changed = statusLinesOf(top, ["--ignore-submodules=none"]).flatMap((line) =>
     line[1] === " " ? [] : line.slice(3).replace(/\/$/, ""),
   );
   const listing = new Listing(gitBytes(top, ["ls-files", "-z", "-v", "--stage"]));

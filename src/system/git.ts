@@ -57,10 +57,14 @@ export function namesIn(output: string): string[] {
   return output.split("\0").filter(Boolean);
 }
 
+/** A line `XY PATH` for each file that differs from HEAD. X is about the index, and Y about the work tree. */
+export function statusLinesOf(top: string, flags: readonly string[], options?: GitOptions): string[] {
+  return namesIn(git(top, ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", ...flags], options));
+}
+
 /** Paths from the top of the work tree that differ from HEAD: staged, changed or new. */
 export function dirtyPaths(top: string, options?: GitOptions): string[] {
-  const status = git(top, ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"], options);
-  return namesIn(status).map((entry) => entry.slice(3));
+  return statusLinesOf(top, [], options).map((entry) => entry.slice(3));
 }
 
 /** Reads many blobs, named `COMMIT:PATH` or by hash, with one process. */

@@ -66,9 +66,8 @@ export function readChecklist(input: Input): Editor | undefined {
 }
 
 /** A checklist's frontmatter may hold anything, so it is read only where it names one of the plan's keys. */
-function readHead({ frontmatter, source, findings, plan }: Input): void {
-  if (!frontmatter?.closed || !/^(?:checks|protect):/m.test(source.text.slice(frontmatter.start, frontmatter.end)))
-    return;
+function readHead({ frontmatter, frontmatterText, source, findings, plan }: Input): void {
+  if (!frontmatter?.closed || !/^(?:checks|protect):/m.test(frontmatterText)) return;
   const { document, faults } = parseYaml(excerptOf(source.text, frontmatter));
   if (document && faults.length === 0) readPlanKeys(new Fields(findings, document), plan);
   else {
