@@ -8,18 +8,29 @@ const PROSE =
 const range = (count) => Array.from({ length: count }, (_, index) => index + 1);
 const json = (value) => JSON.stringify(value, null, 2);
 
-/** By format: the file's name, and its text for `count` tasks of which `done` are done. */
+/** What users and `add` write beyond flat keys: a quoted check with an escape, a multi-line check and a nested key. */
+const checksOf = (n) => `checks:
+  - "grep -q \\"step ${n}\\" CHANGELOG.md"
+  - |
+    npm run build
+    npm test -- step-${n}
+meta:
+  owner: team-${n % 7}
+`;
+
+function workplanOf(moreKeys) {
+  const section = (n, done) =>
+    `## T-${n}: Step ${n}\n\n\`\`\`task\nid: T-${n}\nstatus: ${n <= done ? "done" : "todo"}\npriority: medium\n${n > 1 ? `depends_on: [T-${n - 1}]\n` : ""}${moreKeys(n)}\`\`\`\n\n${PROSE}\n\n- Write the code\n- Add a test\n- Update the docs\n\n`;
+  return (count, done) =>
+    `---\nid: WP-1\ntitle: Benchmark\nstatus: active\n---\n\n${range(count)
+      .map((n) => section(n, done))
+      .join("")}`;
+}
+
+/** By kind of plan: the file's name, and its text for `count` tasks of which `done` are done. */
 export const PLANS = {
-  workplan: [
-    "plan.md",
-    (count, done) =>
-      `---\nid: WP-1\ntitle: Benchmark\nstatus: active\n---\n\n${range(count)
-        .map(
-          (n) =>
-            `## T-${n}: Step ${n}\n\n\`\`\`task\nid: T-${n}\nstatus: ${n <= done ? "done" : "todo"}\npriority: medium\n${n > 1 ? `depends_on: [T-${n - 1}]\n` : ""}\`\`\`\n\n${PROSE}\n\n`,
-        )
-        .join("")}`,
-  ],
+  workplan: ["plan.md", workplanOf(checksOf)],
+  "flat workplan": ["plan.md", workplanOf(() => "")],
   "task-loop": [
     "task-loop.json",
     (count, done) =>

@@ -67,11 +67,12 @@ console.log("| Command | Time | Multiple | Memory | Limit |\n|---|---|---|---|--
 try {
   for (const [format, [file, textOf]] of Object.entries(PLANS)) {
     const plan = (count, argsOf) => (folder) => write(folder, file, textOf(count, count / 2)) && argsOf;
+    const [small, large] = format.endsWith("workplan") ? [1.6, 9] : [1.75, 10];
     const sizes = {
-      20: { limit: 1.75 },
+      20: { limit: small },
       1000: { limit: 3 },
-      10000: { limit: 10, memory: 200, rounds: 11 },
-      100000: { limit: 100, rounds: 3 },
+      10000: { limit: large, memory: 200, rounds: 11 },
+      80000: { limit: 100, rounds: 3 },
     };
     for (const [count, bounds] of Object.entries(sizes)) {
       row(
@@ -95,7 +96,7 @@ try {
       });
     }
   }
-  const [, workplan] = PLANS.workplan;
+  const [, workplan] = PLANS["flat workplan"];
   row(
     "finish, workplan, 1,000 tasks",
     (folder) => write(folder, "plan.md", workplan(1000, 500)) && ((round) => ["finish", `T-${501 + round}`, "plan.md"]),

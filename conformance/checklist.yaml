@@ -593,9 +593,9 @@ cases:
         |---|---|
         | [ ] | c |
     expect:
-      verdict: done
+      verdict: invalid
       task: null
-      diagnostics: [warning ignored-box 5]
+      diagnostics: [error ignored-box 5]
 
   - name: box-in-indented-code
     cites: [checklist.ignored]
@@ -607,9 +607,9 @@ cases:
 
         - [x] T1 One
     expect:
-      verdict: done
+      verdict: invalid
       task: null
-      diagnostics: [warning ignored-box 3]
+      diagnostics: [error ignored-box 3]
 
   - name: no-boxes
     cites: [model.no-tasks]
@@ -634,3 +634,219 @@ cases:
       verdict: invalid
       task: null
       diagnostics: [error limit-exceeded 1]
+
+  - name: task-like-a-legend
+    cites: [checklist.stray]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        -[ ] Review #12
+    expect:
+      verdict: invalid
+      diagnostics: ["error stray-box 3"]
+
+  - name: task-with-a-status-word
+    cites: [checklist.stray]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        -[ ] Open `config.js`
+    expect:
+      verdict: invalid
+      diagnostics: ["error stray-box 3"]
+
+  - name: escaped-box
+    cites: [checklist.stray]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        - \[ \] Fix it
+    expect:
+      verdict: invalid
+      diagnostics: ["error stray-box 3"]
+
+  - name: full-width-brackets
+    cites: [checklist.stray]
+    files:
+      TODO.md: "- [x] T1 One\n\n- ［\u3000］ 修复端口\n"
+    expect:
+      verdict: invalid
+      diagnostics: ["error stray-box 3"]
+
+  - name: box-after-a-label
+    cites: [checklist.stray]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        - Task 3: [ ] fix it
+    expect:
+      verdict: invalid
+      diagnostics: ["error stray-box 3"]
+
+  - name: half-a-box
+    cites: [checklist.stray]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        - [ Fix it
+    expect:
+      verdict: invalid
+      diagnostics: ["error stray-box 3"]
+
+  - name: box-at-the-end
+    cites: [checklist.stray]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        - Fix it [ ]
+    expect:
+      verdict: invalid
+      diagnostics: ["error stray-box 3"]
+
+  - name: full-width-space-in-a-box
+    cites: [checklist.marks]
+    files:
+      TODO.md: "- [x] T1 One\n\n- [\u3000] T2 修复端口\n"
+    expect:
+      verdict: ready
+      task: T2
+      diagnostics: ["warning empty-box 3"]
+
+  - name: legend-in-a-table
+    cites: [checklist.ignored]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        | Box | Meaning |
+        |---|---|
+        | [ ] | Not started |
+    expect:
+      verdict: done
+
+  - name: fences-shifted-by-a-lost-end
+    cites: [checklist.hidden]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ```sh
+        npm test
+
+        - [ ] Fix it
+
+        ```
+        foo
+        ```
+    expect:
+      verdict: invalid
+      diagnostics: ["error hidden-task 6", "error cut-off 10"]
+
+  - name: repeated-label
+    cites: [checklist.repeats]
+    files:
+      TODO.md: |
+        - [x] T003 One
+        - [ ] T003 Two
+        - [ ] Test
+        - [ ] Test
+        - [ ] S3 upload
+        - [ ] S3 download
+    expect:
+      verdict: ready
+      task: "T003~2"
+      diagnostics: ["warning duplicate-id 2"]
+
+  - name: conductor-claim
+    cites: [checklist.conductor]
+    files:
+      conductor/tracks/a/plan.md: |
+        - [ ] T1 One
+    run: ["next", "--claim", "conductor/tracks/a/plan.md"]
+    expect:
+      verdict: ready
+      files: {"conductor/tracks/a/plan.md": "- [~] T1 One\n"}
+
+  - name: conductor-claim-by-content
+    cites: [checklist.conductor]
+    files:
+      plan.md: |
+        - [ ] Task: One
+    run: ["next", "--claim"]
+    expect:
+      verdict: ready
+      files: {"plan.md": "- [~] Task: One\n"}
+
+  - name: notes-are-skipped-on-request
+    cites: [cli.validate]
+    files:
+      specs/1/plan.md: |
+        # Plan
+
+        - [x] Gate
+
+        ## Phase 2
+      docs/plan.md: |
+        Prose.
+    run: ["validate", "--skip-notes", "specs/1/plan.md", "docs/plan.md"]
+    expect:
+      exit: 0
+
+  - name: broken-plan-is-no-note
+    cites: [cli.validate]
+    files:
+      specs/1/plan.md: |
+        ---
+        id: a
+        title: b
+    run: ["validate", "--skip-notes", "specs/1/plan.md"]
+    expect:
+      exit: 1
+
+  - name: archived-when-finished
+    cites: [guard.archive]
+    base:
+      openspec/changes/add-x/tasks.md: |
+        - [x] 1.1 One
+        - [ ] 1.2 Two
+    files:
+      openspec/changes/archive/2026-01-02-add-x/tasks.md: |
+        - [x] 1.1 One
+        - [x] 1.2 Two
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: []
+
+  - name: archived-while-open
+    cites: [guard.archive]
+    base:
+      openspec/changes/add-x/tasks.md: |
+        - [ ] 1.1 One
+    files:
+      openspec/changes/archive/2026-01-02-add-x/tasks.md: |
+        - [ ] 1.1 One
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 1
+      diagnostics: ["error weakened 1"]
+
+  - name: archived-without-a-task
+    cites: [guard.archive]
+    base:
+      openspec/changes/add-x/tasks.md: |
+        - [x] 1.1 One
+        - [ ] 1.2 Two
+    files:
+      openspec/changes/archive/2026-01-02-add-x/tasks.md: |
+        - [x] 1.1 One
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 1
+      diagnostics: ["error weakened 1"]

@@ -323,12 +323,12 @@ cases:
       task: b
       diagnostics: [warning open-child 2]
 
-  - name: completed-is-not-read
+  - name: done-is-not-read
     cites: [read.near-miss]
     files:
       prd.json: |
         { "userStories": [
-          { "id": "a", "completed": true }
+          { "id": "a", "done": true }
         ] }
     expect:
       verdict: ready
@@ -585,3 +585,42 @@ cases:
       verdict: invalid
       task: null
       diagnostics: [error unknown-format 1]
+
+  - name: completed-and-groups
+    cites: [stories.completed]
+    files:
+      PRD.json: |
+        {"tasks":[{"title":"A","completed":true},{"title":"B","completed":false,"parallel_group":2},{"title":"C","parallel_group":1}]}
+    expect:
+      verdict: ready
+      task: "3"
+
+  - name: completed-is-written
+    cites: [stories.completed]
+    files:
+      PRD.json: |
+        [{"title":"A","completed":false}]
+    run: ["finish", "1", "PRD.json"]
+    expect:
+      exit: 0
+      files: {"PRD.json": "[{\"title\":\"A\",\"completed\":true}]\n"}
+
+  - name: passes-goes-before-completed
+    cites: [stories.completed]
+    files:
+      prd.json: |
+        [{"title":"A","completed":false,"passes":true}]
+    expect:
+      verdict: done
+
+  - name: added-story-gets-a-priority
+    cites: [stories.add]
+    files:
+      prd.json: |
+        [{"id":"A-1","title":"A","priority":4,"passes":false}]
+    before:
+      - ["add", "B"]
+    run: ["status"]
+    expect:
+      exit: 0
+      contains: {"prd.json": ["\"priority\": 5"]}

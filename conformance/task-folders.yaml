@@ -406,3 +406,61 @@ cases:
           ---
           title: Task
           ---
+
+  - name: handoffs-are-notes
+    cites: [folders.status]
+    files:
+      tasks/completed/a.md: |
+        ---
+        id: a
+        ---
+      tasks/handoffs/a.md: |
+        # Notes
+    run: ["next", "tasks"]
+    expect:
+      verdict: done
+
+  - name: note-in-attention
+    cites: [folders.notes]
+    files:
+      tasks/pending/task-2.md: |
+        ---
+        id: task-2
+        ---
+      tasks/attention/task-2-abort.md: |
+        # Gave up
+      tasks/attention/why.md: |
+        ---
+        id: task-2
+        ---
+    run: ["next", "tasks"]
+    expect:
+      verdict: ready
+      task: task-2
+
+  - name: note-about-no-task
+    cites: [folders.notes]
+    files:
+      tasks/completed/task-2.md: |
+        ---
+        id: task-2
+        ---
+      tasks/attention/task-22.md: |
+        # Gave up
+    run: ["next", "tasks"]
+    expect:
+      verdict: invalid
+      diagnostics: ["error missing-frontmatter 1"]
+
+  - name: alias-of-a-red-team-worker
+    cites: [folders.assignee]
+    files:
+      tasks/pending/a.md: |
+        ---
+        id: a
+        assigned_to: pentest
+        ---
+    run: ["next", "tasks", "--worker", "slag"]
+    expect:
+      verdict: ready
+      task: a

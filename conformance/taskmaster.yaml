@@ -272,3 +272,23 @@ cases:
     expect:
       verdict: ready
       task: "9"
+
+  - name: added-task-has-what-the-tool-needs
+    cites: [taskmaster.add]
+    before:
+      - ["init", "--format", "taskmaster"]
+      - ["add", "Two"]
+      - ["add", "Three", "--priority", "P1"]
+    run: ["status"]
+    expect:
+      exit: 0
+      contains: {".taskmaster/tasks/tasks.json": ["\"status\": \"pending\",\n        \"priority\": \"medium\"", "\"description\": \"Two\"", "\"dependencies\": [],\n        \"priority\": \"medium\"", "\"priority\": \"high\""]}
+
+  - name: priority-number-is-refused
+    cites: [taskmaster.add]
+    files:
+      .taskmaster/tasks/tasks.json: |
+        {"tasks":[{"id":1,"status":"pending"}]}
+    run: ["add", "Two", "--priority", "2"]
+    expect:
+      exit: 2

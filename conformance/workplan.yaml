@@ -1434,8 +1434,8 @@ cases:
       verdict: done
       task: null
 
-  - name: example-in-indented-code
-    cites: [workplan.fence]
+  - name: task-in-indented-code
+    cites: [workplan.fence, workplan.near-miss]
     files:
       plan.md: |
         ---
@@ -1453,8 +1453,9 @@ cases:
             status: todo
             ```
     expect:
-      verdict: done
+      verdict: invalid
       task: null
+      diagnostics: [error near-miss-fence 11]
 
   - name: example-in-a-comment
     cites: [workplan.fence]

@@ -20,6 +20,8 @@ async function bundle(options) {
     mainFields: ["module", "main"],
     // This build of yaml is made of ES modules, so what is not used is left out.
     alias: { yaml: "./node_modules/yaml/browser/index.js" },
+    // V8 defines a class field several times slower than it assigns one.
+    tsconfigRaw: { compilerOptions: { useDefineForClassFields: false } },
     define: { "import.meta.dirname": "__dirname" },
     ...options,
   });

@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { PLANS } from "../bench/plans.js";
 
 const { bundles, cacheOf, load } = createRequire(import.meta.url)("../dist/cli.js");
 const run = (bundle, line) => load(bundle).main(line.split(" "));
@@ -13,6 +14,10 @@ mkdirSync(".loopfile");
 for (const path of ["plan.md", "task-loop.json", "prd.json", "tasks.json", "TODO.md", "tasks"]) {
   for (const line of ["init", "next --claim --json", "validate"]) await run("full", `${line} ${path}`);
   for (const line of ["next --prompt", "next --json", "check-done"]) await run("quick", `${line} ${path}`);
+}
+for (const kind of ["workplan", "checklist"]) {
+  writeFileSync("usual.md", PLANS[kind][1](4, 2));
+  for (const bundle of ["quick", "full"]) await run(bundle, "next usual.md");
 }
 for (const line of ["finish T-01 plan.md", "team register", "team claim src", "team inbox"])
   await run("full", `${line} --worker a`);

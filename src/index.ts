@@ -43,10 +43,10 @@ export interface ParsedPlan {
   diagnostics: Diagnostic[];
 }
 
-function planOf(content: Content, { path = "-", format, tag }: TextOptions) {
+function planOf(content: Content, { path = "-", format, tag, now }: TextOptions) {
   if (typeof content !== "string" && !ArrayBuffer.isView(content))
     throw new TypeError("Expected a plan's text or bytes.");
-  return read(path, content, { format: formatNamed(format), tag }).plan;
+  return read(path, content, { format: formatNamed(format), tag, now: () => now?.getTime() ?? Date.now() }).plan;
 }
 
 function decisionOn(content: Content, options: TextOptions): Decision {

@@ -27,6 +27,7 @@ const hostile = fc
           "```",
           "```task\nid: Z\nstatus: done\n```",
           "- [ ] x",
+          "\nStatus: done",
           "[x] ",
           "* ",
           "<!--",

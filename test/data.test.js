@@ -5,59 +5,7 @@ import { parse as parseWithYaml } from "yaml";
 import { parseJson } from "../src/syntax/json.ts";
 import { Source } from "../src/syntax/source.ts";
 import { renderYamlLines } from "../src/syntax/yaml-edit.ts";
-import { parseFlatYaml } from "../src/syntax/yaml-flat.ts";
 import { seeded } from "./support/index.js";
-
-test("whatever the YAML shortcut reads, it reads as the library does", () => {
-  const atom = fc.constantFrom(
-    ..."a B 1 0 007 1.10 1e3 0x1F 0o7 .5 .inf + - _ . / : # , ' \" [ ] { } & * ! | > ? % @ ` ~ \\ true False null no é 日 😀".split(
-      " ",
-    ),
-    " ",
-    " ",
-    "\t",
-    ": ",
-    " #",
-    "\u00a0",
-    "\u2028",
-    "\u0085",
-  );
-  const scalar = fc.array(atom, { maxLength: 3 }).map((atoms) => atoms.join(""));
-  const value = fc.oneof(
-    scalar,
-    scalar.map((text) => `"${text}"`),
-    scalar.map((text) => `'${text}'`),
-    fc.array(scalar, { maxLength: 2 }).map((items) => `[${items.join(", ")}]`),
-  );
-  const lead = fc.constantFrom(
-    "id: ",
-    "status: ",
-    "a-b: ",
-    "k:",
-    "k:",
-    "- ",
-    "  - ",
-    "  - ",
-    "true: ",
-    "__proto__: ",
-    " x: ",
-    "# ",
-    "",
-  );
-  const line = fc.tuple(lead, fc.option(value, { nil: "" }), fc.constantFrom("\n", "\n", "\r\n", " \n", " # c\n"));
-  let taken = 0;
-  fc.assert(
-    fc.property(fc.array(line, { maxLength: 3 }), (lines) => {
-      const text = lines.flat().join("");
-      const flat = parseFlatYaml(text);
-      if (flat === undefined) return;
-      taken++;
-      expect(flat).toStrictEqual(parseWithYaml(text));
-    }),
-    seeded(30_000),
-  );
-  expect(taken).toBeGreaterThan(1000);
-});
 
 test("any text that is written into YAML reads back as itself, in YAML 1.1 too", () => {
   const text = fc.oneof(

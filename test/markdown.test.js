@@ -132,3 +132,51 @@ test("the scanner finds remark's blocks in generated documents", () => {
   );
   expect(departures / options.numRuns).toBeLessThan(0.05);
 });
+
+test("leaving out plain prose loses no other block, and no prose that is notable", () => {
+  const line = fc.constantFrom(
+    "",
+    "",
+    "a",
+    "- a",
+    "  - a",
+    "1. a",
+    "> a",
+    "    a",
+    "\ta",
+    "---",
+    "===",
+    "-",
+    "* * *",
+    "# h",
+    "## h",
+    "  # h",
+    "- # h",
+    "```",
+    "```x",
+    "  ```",
+    "- ```",
+    "> ```",
+    "~~~",
+    "``` `",
+    "<!--",
+    "-->",
+    "<div>",
+    "- <div>",
+    "NOTE",
+    "- NOTE",
+  );
+  let skipped = 0;
+  for (const [lines, end] of fc.sample(
+    fc.tuple(fc.array(line, { maxLength: 10, size: "max" }), fc.constantFrom("\n", "\r\n")),
+    seeded(20_000),
+  )) {
+    const text = lines.join(end) + end;
+    const [all, some] = [undefined, /NOTE/].map((notable) => scanMarkdown(text, 0, notable).blocks);
+    const isKept = ({ kind, start, end }) =>
+      !["paragraph", "item", "code"].includes(kind) || text.slice(start, end).includes("NOTE");
+    expect(JSON.stringify(some.filter(isKept)), text).toBe(JSON.stringify(all.filter(isKept)));
+    if (some.length < all.length) skipped++;
+  }
+  expect(skipped).toBeGreaterThan(200);
+});

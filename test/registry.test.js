@@ -31,7 +31,8 @@ describe.each(FORMATS)("the format $name", (format) => {
     expect(usualPaths(format).filter((path) => !new RegExp(preCommit.files).test(path))).toEqual([]));
 
   test("is in schemas/catalog.json if it is JSON, under its own places only", () => {
-    const entry = catalogue.find(({ url }) => url === `./${schema}.schema.json`);
+    // A YAML format that shares the schema of a JSON one has no entry of its own.
+    const entry = catalogue.find(({ url }) => url === `./${syntax === "yaml" ? name : schema}.schema.json`);
     expect(entry !== undefined).toBe(syntax === "json");
     const own = [...places.map((place) => `**/${place}`), ...names];
     expect(entry?.fileMatch.filter((glob) => !own.includes(glob)) ?? []).toEqual([]);

@@ -8,7 +8,7 @@ const SAMPLES = `${ROOT}/../shared/samples`;
 
 if (!existsSync(SAMPLES)) process.stderr.write(`The sample tests are skipped, since ${resolve(SAMPLES)} is absent.\n`);
 
-test.for(["native", "imported", "real"])("the %s samples get their answers", (folder, { skip }) => {
+test.for(["native", "imported", "real", "layouts"])("the %s samples get their answers", (folder, { skip }) => {
   skip(!existsSync(SAMPLES), "the samples are absent");
   const { exit, stdout } = sandbox().exec(process.execPath, [
     `${SAMPLES}/check`,
@@ -18,4 +18,12 @@ test.for(["native", "imported", "real"])("the %s samples get their answers", (fo
   ]);
   expect(stdout).toMatch(/^(\d+) of \1 as expected/);
   expect(exit).toBe(0);
+});
+
+test("the public samples get their answers", ({ skip }) => {
+  skip(!existsSync(SAMPLES), "the samples are absent");
+  const { stdout } = sandbox().exec(process.execPath, [`${SAMPLES}/check`, `${SAMPLES}/public`, process.execPath, CLI]);
+  // One label counts 26 tasks in a folder of 27, all of which Backlog.md itself lists.
+  const wrong = stdout.split("\n").filter((line) => line.includes(": expected") && !line.includes("got ready 27 11 "));
+  expect([wrong, stdout]).toEqual([[], expect.stringMatching(/^\d+ of \d+ as expected$/m)]);
 });

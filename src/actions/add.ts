@@ -1,5 +1,6 @@
 import type { Change } from "../api/types.ts";
 import type { Editor, NewTask } from "../formats/definition.ts";
+import { requireWritable } from "../model/change.ts";
 import { requirePath } from "../model/claims.ts";
 import { faultsOf } from "../model/decide.ts";
 import { refused, usage } from "../model/errors.ts";
@@ -17,14 +18,15 @@ import { changeOf } from "./change.ts";
 
 /** Adds a task. An open one that says the same is taken to be it, so a repeat is harmless. */
 export function addTask(given: NewTask, path: string | undefined, call: Call): Change {
-  const task = normalTask(given);
+  const asked = normalTask(given);
   const { targets, project } = scopeOf(path === undefined ? [] : [path], call);
   return transact(project, call, (transaction) => {
-    const all = loadValid(targets, call, "no-tasks");
+    const all = loadValid(targets, call, "no-tasks", "doubts");
     const paths = all.map(({ path }) => path);
     if (all.length > 1) throw usage(`Name the plan to add to: ${listOf(paths, "or")}.`);
     const loaded = all[0] as LoadedPlan;
-    const { tasks } = loaded.plan;
+    const { tasks, canonicalId = String } = loaded.plan;
+    const task = { ...asked, dependsOn: asked.dependsOn?.map((id) => canonicalId(id)) };
     const twin =
       task.id === undefined
         ? tasks.find((each) => each.parent < 0 && !each.optional && !isClosed(each.state) && alreadySays(each, task))
@@ -76,6 +78,7 @@ export function insertTasks(
   if (unknown !== undefined)
     throw usage(`No task has the id ${quote(unknown)} to depend on.${didYouMean(nearest(unknown, known))}`);
   const { plan, editor } = loaded;
+  requireWritable(plan, null, "todo");
   if (!editor) throw usage(`${plan.path} has no list to add to.`);
   if (successors.length > 0 && !editor.addDependencies)
     throw usage(`A ${plan.format?.name} has no way to hold dependencies.`);

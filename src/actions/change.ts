@@ -1,5 +1,5 @@
 import type { Change, ChangeOptions } from "../api/types.ts";
-import { descendantsOf, stateAfter, type Verb } from "../model/change.ts";
+import { descendantsOf, requireWritable, stateAfter, type Verb } from "../model/change.ts";
 import { refused, usage } from "../model/errors.ts";
 import { hasChecks, type Task } from "../model/plan.ts";
 import { isClosed, type State } from "../model/state.ts";
@@ -53,7 +53,7 @@ export function changeTask(
   const { id, paths } = splitName(name, path, call);
   const { targets, project } = scopeOf(paths, call);
   return transact(project, call, (transaction) => {
-    const { loaded, task } = select(loadValid(targets, call), id);
+    const { loaded, task } = select(loadValid(targets, call, "doubts"), id);
     if (!task) throw usage(`${id} is the plan's id, which only "finish" takes. Name a task.`);
     const state = stateAfter(loaded.plan, task, verb);
     if (!options.force) requireFree(transaction, loaded, [task], verb, call);
@@ -80,6 +80,7 @@ export function startTask(
   call: Call,
   lease: number | undefined,
 ): Change {
+  requireWritable(loaded.plan, task, "in_progress");
   const change = new PlanChange(transaction, loaded, call);
   const isRenewal = constraintsOn(loaded, transaction.shared, call).own?.has(task.id) === true;
   // A done task is claimed to be verified, and stays done meanwhile.

@@ -1,7 +1,8 @@
 import { dirname, join, resolve } from "node:path";
 import { validationOf } from "../api/report.ts";
 import type { Guarding, GuardOptions } from "../api/types.ts";
-import { faultsOf } from "../model/decide.ts";
+import { FORMATS } from "../formats/registry.ts";
+import { decide, faultsOf } from "../model/decide.ts";
 import { byPlace, type Diagnostic } from "../model/diagnostic.ts";
 import { invalid, requireValid, usage } from "../model/errors.ts";
 import {
@@ -12,7 +13,15 @@ import {
   protectionFaults,
   testWarnings,
 } from "../model/file-guard.ts";
-import { compareGoal, type Difference, type Goal, type GoalTask, isAccepted, rewordingsSince } from "../model/guard.ts";
+import {
+  compareGoal,
+  type Difference,
+  dismissalsSince,
+  type Goal,
+  type GoalTask,
+  isAccepted,
+  rewordingsSince,
+} from "../model/guard.ts";
 import { findAgain } from "../model/identity.ts";
 import { isClosed } from "../model/state.ts";
 import { quote, sentence, shellWord } from "../model/words.ts";
@@ -23,7 +32,7 @@ import { type LoadedPlan, load } from "../project/load.ts";
 import type { Project } from "../project/root.ts";
 import { namedPaths, projectOfPlanIn, targetsOf } from "../project/targets.ts";
 import { WorkTree } from "../project/work-tree.ts";
-import { pathFrom, realPath, statOf } from "../system/files.ts";
+import { entriesOf, pathFrom, realPath, statOf } from "../system/files.ts";
 import { commitOf } from "../system/git.ts";
 
 /** Compares plans as they stand now with their goals. A plan with errors gives those instead. `known` are loaded already. */
@@ -37,16 +46,20 @@ export function differencesFrom(
   const plans = new Map<Goal, LoadedPlan>();
   const differences = goals.flatMap((goal) => {
     const isTagged = goal.tag !== undefined && goal.tag !== "master";
-    const file = join(project.root, isTagged ? goal.plan.slice(0, -`:${goal.tag}`.length) : goal.plan);
+    const key = isTagged ? goal.plan.slice(0, -`:${goal.tag}`.length) : goal.plan;
+    const file = join(project.root, key);
     const path = pathFrom(realPath(call.cwd), file);
     const stats = statOf(file);
+    const archived = stats ? undefined : archivedPlan(key, project, call);
+    if (archived) plans.set(goal, archived);
+    if (archived) return compareGoal(goal, archived.plan, archived.path);
     if (!stats) return compareGoal(goal, undefined, path);
     const kind = stats.isDirectory() ? treeFormatOf(file) : undefined;
     const loaded =
       known.find(({ key }) => key === goal.plan) ?? load({ file, path, project, kind }, { ...call, tag: goal.tag });
     const { plan } = loaded;
     plans.set(goal, loaded);
-    const errors = faultsOf([plan]).filter(({ severity }) => severity === "error");
+    const errors = faultsOf([plan], { toleratesDoubts: true }).filter(({ severity }) => severity === "error");
     // A plan without its tasks, or without its tag, is weaker and not merely broken.
     const isEmptied = errors.every(({ code }) => ["no-tasks", "unknown-tag", "unknown-dependency"].includes(code));
     const found = isEmptied ? compareGoal(goal, plan, path) : [];
@@ -54,6 +67,21 @@ export function differencesFrom(
     return found;
   });
   return { differences, faults, plans };
+}
+
+/** The plan where its own tool has archived it, if it is finished. */
+function archivedPlan(key: string, project: Project, call: Call): LoadedPlan | undefined {
+  const [archive] = FORMATS.flatMap((format) => format.archiveOf?.(key) ?? []);
+  const names = archive
+    ? entriesOf(join(project.root, archive.folder))
+        .map(({ name }) => name)
+        .filter(archive.isEntry)
+    : [];
+  const newest = names.sort().at(-1);
+  if (!archive || !newest) return undefined;
+  const file = join(project.root, archive.folder, newest, archive.file);
+  const loaded = load({ file, path: pathFrom(realPath(call.cwd), file), project }, call);
+  return decide([loaded.plan], { now: call.now() }).verdict === "done" ? loaded : undefined;
 }
 
 export function withAdvice(difference: Difference): Difference {
@@ -94,7 +122,11 @@ export function warningsSince(
   now: FileView,
   show: (path: string) => string,
 ): Difference[] {
-  return [...[...plans].flatMap(([goal, { plan }]) => rewordingsSince(goal, plan)), ...testWarnings(files, now, show)];
+  const inPlans = [...plans].flatMap(([goal, { plan }]) => [
+    ...rewordingsSince(goal, plan),
+    ...dismissalsSince(goal, plan),
+  ]);
+  return [...inPlans, ...testWarnings(files, now, show)];
 }
 
 export function differencesSince(base: string, paths: readonly string[], call: Call) {

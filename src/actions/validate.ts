@@ -1,3 +1,6 @@
+import { basename, dirname } from "node:path";
+import { kindOf } from "../formats/recognise.ts";
+import { FORMATS } from "../formats/registry.ts";
 import { faultsOf } from "../model/decide.ts";
 import { byPlace, type Diagnostic } from "../model/diagnostic.ts";
 import { LoopfileError } from "../model/errors.ts";
@@ -8,7 +11,11 @@ import { targetsOf } from "../project/targets.ts";
 import { JOURNAL, SharedState } from "../state/shared-state.ts";
 
 /** The faults of plans; when none is named, of the team's journal too. */
-export function faultsAt(paths: readonly string[], call: Call): { loaded: LoadedPlan[]; diagnostics: Diagnostic[] } {
+export function faultsAt(
+  paths: readonly string[],
+  call: Call,
+  skipsNotes = false,
+): { loaded: LoadedPlan[]; diagnostics: Diagnostic[] } {
   const project = paths.length === 0 ? projectOf(call) : undefined;
   const shared = project && new SharedState(project, call.remote);
   const journal = shared?.bytes(JOURNAL) && shared.journal().plan.diagnostics;
@@ -18,7 +25,21 @@ export function faultsAt(paths: readonly string[], call: Call): { loaded: Loaded
   } catch (error) {
     if (!journal || !(error instanceof LoopfileError) || error.code !== "no-plan") throw error;
   }
+  if (skipsNotes) loaded = loaded.filter((each) => !isNotes(each));
   const timed = loaded.flatMap(({ plan }) => plan.summaryAt?.(call.now()).fault ?? []);
   const diagnostics = [...faultsOf(loaded.map(({ plan }) => plan)), ...timed, ...(journal ?? [])];
   return { loaded, diagnostics: diagnostics.sort(byPlace) };
+}
+
+/** Whether a file has a name that is also used for notes, and is no plan, not even a broken one. */
+function isNotes({ file, files: [reading] }: LoadedPlan): boolean {
+  const suggested = FORMATS.find(({ likelyNames }) => likelyNames?.includes(basename(file)));
+  if (!suggested || !reading) return false;
+  // spec-kit's plan.md has boxes for its gates, which are no tasks.
+  return (
+    !kindOf(reading, true) ||
+    (reading.format?.idsFollowText === true &&
+      /^specs?$/.test(basename(dirname(dirname(file)))) &&
+      reading.format !== suggested)
+  );
 }

@@ -76,7 +76,7 @@ export async function verifyTasks(paths: readonly string[], call: Call, options:
   const reported = new Set<string>();
   const diagnostics = [...new Set(ran.map(({ loaded }) => loaded))].flatMap((before) =>
     transact(project, call, (transaction) => {
-      const loaded = loadValid([before], call)[0] as LoadedPlan;
+      const loaded = loadValid([before], call, "doubts")[0] as LoadedPlan;
       const change = new PlanChange(transaction, loaded, call);
       const suspectsOf = suspectFinder(loaded, all, transaction.shared);
       const own =

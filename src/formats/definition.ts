@@ -8,7 +8,7 @@ import type { Input } from "./common/input.ts";
 /** All that Loopfile knows about one format. */
 export interface FormatDefinition<Name extends string = string> extends FormatRules {
   name: Name;
-  syntax: "markdown" | "json" | "jsonl";
+  syntax: "markdown" | "json" | "jsonl" | "yaml";
   /** The published schema of the file or its frontmatter, if that has another name than the format. */
   schema?: string;
 
@@ -17,12 +17,18 @@ export interface FormatDefinition<Name extends string = string> extends FormatRu
   /** A folder name that hints at it. With `ownsFolder`, every Markdown file in there is meant as a plan. */
   folderName?: string;
   ownsFolder?: boolean;
-  /** Paths from a project's folder at which a file is a plan, however broken. `*` is any one folder. */
+  /** Paths from a project's folder at which a file is a plan, however broken. `*` is any one name. */
   places?: readonly string[];
   /** File names that are also used for notes, so that the content has to show a plan. */
   likelyNames?: readonly string[];
   /** Further paths to try, by their content, in a folder that was named. */
   nestedPlaces?: readonly string[];
+  /** Discovery takes it only where it finds no other format, so that a project keeps the plan it had. */
+  isFallback?: boolean;
+  /** In a named folder, a file with one of its `names` is the plan, and the files beside it are not. */
+  speaksForFolder?: boolean;
+  /** For a plan's path from the project's root: the folder in which its tool archives it, and its path in there. */
+  archiveOf?(path: string): { folder: string; isEntry(name: string): boolean; file: string } | undefined;
   /** A log beside the plan, in place of the one in `.loopfile/`. */
   logFile?: string;
 
@@ -48,14 +54,24 @@ export interface FormatDefinition<Name extends string = string> extends FormatRu
 }
 
 export interface TreeFormat {
-  /** The usual name of the tree's own folder. */
-  folderName: string;
+  /** The usual names of the tree's own folder. */
+  folderNames: readonly string[];
+  /** If set, a tree needs one of those names, and a file whose path from its top matches this. */
+  sign?: RegExp;
   /** The subfolders that hold tasks. */
   taskFolders: readonly string[];
   /** Names of files, and of folders at the top, that are not looked at. */
   ignored: RegExp;
-  /** Makes one plan of the task files. `strays` are the paths of Markdown files outside the task folders. */
-  join(plan: Plan, files: readonly PlanFile[], strays: readonly string[], aliases?: Aliases): Editor;
+  /** Makes one plan of the task files. */
+  join(plan: Plan, files: readonly PlanFile[], surroundings: Surroundings): Editor;
+}
+
+export interface Surroundings {
+  /** The paths of Markdown files outside the task folders. */
+  strays: readonly string[];
+  aliases: Aliases | undefined;
+  /** Reads another file, by its path from the top of the tree. */
+  readBeside(path: string): string | undefined;
 }
 
 /** What the language server offers beyond the keys of the format's schema. */
@@ -71,6 +87,8 @@ export interface ReadOptions {
   tag?: string | undefined;
   /** Reads another file, by its path from the plan's folder. */
   readBeside?(path: string): string | undefined;
+  /** The time, for a task that is put off until a date. */
+  now?: (() => number) | undefined;
   /** For a file of a tree: the task folder that it lies in. */
   taskFolder?: string | undefined;
 }

@@ -11,10 +11,11 @@ export function syntaxOf({ name, source }: Input): FormatDefinition["syntax"] {
 /** The content decides; the name settles what the content leaves open. */
 export function detect(input: Input): FormatDefinition | undefined {
   const syntax = syntaxOf(input);
-  const candidates = FORMATS.filter((format) => format.syntax === syntax);
+  // Any text is Markdown, so only a format can tell that some is its YAML.
+  const candidates = FORMATS.filter((format) => (format.syntax === "yaml" ? "markdown" : format.syntax) === syntax);
   const hinted =
     FORMATS.find(({ names }) => names?.includes(input.name)) ??
     candidates.find(({ folderName }) => folderName && input.folders.includes(folderName));
-  if (hinted?.syntax === syntax && hinted.confirmsHint?.(input)) return hinted;
+  if (hinted && candidates.includes(hinted) && hinted.confirmsHint?.(input)) return hinted;
   return candidates.find((format) => format.detect?.(input, hinted && (format === hinted ? "own" : "other"))) ?? hinted;
 }

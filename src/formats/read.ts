@@ -1,11 +1,12 @@
 import { sourceOf } from "../syntax/source.ts";
+import { settleDoubts } from "./common/dismissals.ts";
 import { FILE_START } from "./common/findings.ts";
 import { Input } from "./common/input.ts";
 import type { FormatDefinition, Reading, ReadOptions } from "./definition.ts";
 import { detect, syntaxOf } from "./detect.ts";
 
 const LOOKED_FOR =
-  "a workplan (frontmatter and ```task fences), a checklist (- [ ] items), JSON with a list of tasks, stories or features, and the state files";
+  "a workplan (frontmatter and ```task fences), a checklist (- [ ] items), headings with a status, JSON or YAML with a list of tasks, stories or features, and the state files";
 
 /** Reads one file in any format. It never throws: what is wrong is in the plan's diagnostics. */
 export function read(
@@ -25,5 +26,8 @@ export function read(
       findings.error("unknown-format", message, FILE_START);
     }
   }
-  return { format, plan, source, input, editor: isDecoded ? format?.read(input, options) : undefined };
+  const editor = isDecoded ? format?.read(input, options) : undefined;
+  // JSON has no comments, and often only one line.
+  if (format && format.syntax !== "json") settleDoubts(input, input.isYamlFile || format.syntax === "yaml");
+  return { format, plan, source, input, editor };
 }

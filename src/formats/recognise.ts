@@ -8,9 +8,14 @@ export const NEVER_PLANS =
 
 /** Reads a file that a tool came across and nobody named as a plan. It gives nothing for one that is not meant as one. */
 export function readIfPlan(path: string, content: string | Uint8Array): ReturnType<typeof read> | undefined {
-  const [name = "", folder = "", top] = path.split(/[\\/]/).reverse();
+  const [name = "", folder = "", top = ""] = path.split(/[\\/]/).reverse();
   if (NEVER_PLANS.test(name)) return undefined;
-  const format = FORMATS.find(({ tree }) => tree && tree.folderName === top && tree.taskFolders.includes(folder));
+  const format = FORMATS.find(
+    ({ tree }) =>
+      tree?.folderNames.includes(top) &&
+      tree.taskFolders.includes(folder) &&
+      tree.sign?.test(`${folder}/${name}`) !== false,
+  );
   const reading = read(path, content, { format });
   return reading.format && reading.format.isIntendedAsPlan?.(reading.input) !== false ? reading : undefined;
 }
@@ -27,7 +32,7 @@ export function usualFormatFor(name: string): FormatDefinition<Format> {
  */
 export function kindOf({ format, plan, source }: Reading, hasPlanExtension: boolean): FormatDefinition | undefined {
   if (format) {
-    const isNotes = format.idsFollowText && plan.tasks.length + plan.diagnostics.length === 0;
+    const isNotes = format.idsFollowText && plan.tasks.length + plan.diagnostics.length + plan.doubts.length === 0;
     return (format.starter || format.places) && !isNotes ? format : undefined;
   }
   const isCutOff = /^\s*(?:$|-{1,3}\s*$|---\s+\w+:(?![\s\S]*\n---))/.test(source.text);

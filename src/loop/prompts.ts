@@ -5,10 +5,12 @@ import { clip, listOf, oneLine, shellWord } from "../model/words.ts";
 import type { Call } from "../project/call.ts";
 import type { Situation } from "./situation.ts";
 
-function mendPrompt(faults: readonly Diagnostic[]): string {
+function mendPrompt(faults: readonly Diagnostic[], isOnlyDoubt: boolean): string {
   const list = faultLines(faults)
     .map((line) => `- ${line}`)
     .join("\n");
+  if (isOnlyDoubt)
+    return `# Settle the plan\n\nEvery task is closed, but the plan's text says that work may be open:\n\n${list}\n\nFind out whether it is. If so, make it a task. If the work is done, make the text say that. Remove nothing. Then stop.\n`;
   return `# Mend the plan\n\nThe plan is invalid, or it or a protected file asks for less than it did when the loop began:\n\n${list}\n\nPut back what was removed or changed, and change nothing else. "git diff" may show it, and "loopfile validate" checks the syntax. Then stop.\n`;
 }
 
@@ -19,5 +21,8 @@ function mailPrompt(mail: readonly string[], { holder }: Call): string {
 
 export function promptOfKind(next: "work" | "mend" | "mail", { answer, faults, mail }: Situation, call: Call): string {
   if (next === "work") return promptFor(answer, answer.decision.step as NextStep, call);
-  return next === "mend" ? mendPrompt(faults) : mailPrompt(mail, call);
+  const doubts = answer.loaded.reduce((count, { plan }) => count + plan.doubts.length, 0);
+  const isOnlyDoubt =
+    faults.length === doubts && answer.decision.planDecisions.every(({ progress }) => progress.open === 0);
+  return next === "mend" ? mendPrompt(faults, isOnlyDoubt) : mailPrompt(mail, call);
 }

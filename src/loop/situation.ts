@@ -19,7 +19,7 @@ import type { Task, Verdict } from "../model/plan.ts";
 import type { Call } from "../project/call.ts";
 import type { LoadedPlan } from "../project/load.ts";
 import type { Project } from "../project/root.ts";
-import { ownFolderAbove } from "../project/targets.ts";
+import { namedPaths, ownFolderAbove } from "../project/targets.ts";
 import { needsProof } from "../state/receipts.ts";
 import { JOURNAL } from "../state/shared-state.ts";
 import type { Writes } from "../system/writes.ts";
@@ -55,6 +55,7 @@ export interface Situation {
 
 /** The paths that a loop asks about. A folder of workplans stays a folder, so that a plan added to it counts. */
 export function pathsToWatch(given: readonly string[], loaded: readonly LoadedPlan[]): string[] {
+  if (loaded.some(({ unread }) => unread?.length)) return [...namedPaths(given)];
   const own = loaded[0]?.kind;
   if (!own?.ownsFolder || loaded.some(({ kind }) => kind !== own)) return loaded.map(({ path }) => path);
   const folderOf = (path: string) =>
@@ -201,5 +202,10 @@ export function isSettled(situation: Situation, call: Call): boolean {
 
 /** The warnings and notes for a loop's last message, a line each. */
 export function closingWarnings(situation: Situation): string[] {
-  return [...faultLines(situation.warnings()), ...situation.baseline.notes];
+  return [...faultLines([...planWarnings(situation), ...situation.warnings()]), ...situation.baseline.notes];
+}
+
+/** What the plans' own text is warned of. */
+export function planWarnings({ answer }: Situation): Diagnostic[] {
+  return answer.decision.diagnostics.filter(({ severity }) => severity === "warning");
 }

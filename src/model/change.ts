@@ -18,6 +18,7 @@ const TARGETS: Record<Verb, State> = {
 /** The state that a verb leaves a task in. It refuses an illegal move; a repeat gives the state the task has. */
 export function stateAfter(plan: Plan, task: Task, verb: Verb): State {
   const target = TARGETS[verb];
+  requireWritable(plan, task, target);
   if (verb === "release") return task.state === "in_progress" ? target : task.state;
   const progress = progressOf(plan.tasks);
   const index = progress.graph.indexOf.get(task.id) as number;
@@ -44,4 +45,10 @@ export function stateAfter(plan: Plan, task: Task, verb: Verb): State {
 export function descendantsOf({ tasks }: Plan, task: Task): Task[] {
   const family = new Set([task]);
   return tasks.filter((each) => family.has(tasks[each.parent] as Task) && family.add(each));
+}
+
+/** Refuses to change a plan that only its own tool may change. Without a task, the change is to add one. */
+export function requireWritable({ format, path }: Plan, task: Task | null, state: State): void {
+  const command = format?.ownCommand?.(task, state);
+  if (command) throw refused("read-only", `${path} is an export, which its tool would overwrite. Run: ${command}`);
 }

@@ -41,6 +41,10 @@ export const CODES = {
   "unknown-box": "A box holds an unknown symbol.",
   "ignored-box": "A box in a table, in indented code or in a spoilt list item is no task.",
   "stray-box": "An open box does not start a list item, so it is no task.",
+  "open-status": "A heading, a Status line or a table says that work is open, and is no task.",
+  "unread-section": "A section is titled like a task or a phase, but holds no task and no sign of being done.",
+  "unread-file": "A file in a named folder looks like a plan, and was not read.",
+  "cut-off": "The file looks cut off.",
   "stale-status": "A task file's `status` key disagrees with its folder.",
   "unknown-folder": "A task file lies outside the status folders.",
   "state-mismatch": "The keys of a state file contradict each other.",
@@ -51,6 +55,7 @@ export const CODES = {
   weakened: "The plan asks for less than it did at the base.",
   "task-cancelled": "A task was cancelled since the base, with a reason.",
   "task-reworded": "A task's title or description was reworded since the base.",
+  "doubt-dismissed": "A comment that dismisses a doubt was added since the base.",
   "test-weakened": "A test, or the package script that a check runs, was weakened since the base.",
   "check-failed": "A check of a done task fails.",
 } as const;

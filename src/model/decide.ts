@@ -61,7 +61,9 @@ const URGENCY = { own: 0, verify: 1, resumed: 2, underInProgress: 3, other: 4, u
 
 /** The one decision function: is it done, and what is next? */
 export function decide(plans: readonly Plan[], options: DecideOptions): Decision {
-  const planDecisions = plans.toSorted((a, b) => compareText(a.path, b.path)).map((plan) => decidePlan(plan, options));
+  const planDecisions = diagnoseAll(plans.toSorted((a, b) => compareText(a.path, b.path))).map((each) =>
+    decidePlan(each, options),
+  );
   if (planDecisions.every(({ verdict }) => verdict === "done")) planDecisions.some((each) => findStale(each, options));
   const verdict = PRECEDENCE.find((each) => planDecisions.some((decided) => decided.verdict === each)) ?? "invalid";
   let step: NextStep | null = null;
@@ -71,9 +73,15 @@ export function decide(plans: readonly Plan[], options: DecideOptions): Decision
   return { verdict, step, planDecisions, diagnostics: planDecisions.flatMap((decided) => decided.diagnostics) };
 }
 
-function decidePlan(plan: Plan, options: DecideOptions): PlanDecision {
-  const progress = progressOf(plan.tasks);
-  const diagnostics = diagnose(plan, progress).toSorted(byPlace);
+/** A doubt is an error only when no plan has open work. */
+function diagnoseAll(plans: readonly Plan[], toleratesDoubts = false) {
+  const all = plans.map((plan) => ({ plan, progress: progressOf(plan.tasks) }));
+  const isLast = !toleratesDoubts && all.every(({ progress }) => progress.open === 0);
+  return all.map((each) => ({ ...each, diagnostics: diagnose(each.plan, each.progress, isLast).toSorted(byPlace) }));
+}
+
+function decidePlan(diagnosed: ReturnType<typeof diagnoseAll>[number], options: DecideOptions): PlanDecision {
+  const { plan, progress, diagnostics } = diagnosed;
   const decided: PlanDecision = { plan, progress, verdict: "invalid", step: null, holds: new Map(), diagnostics };
   if (hasErrors(diagnostics)) return decided;
   if (plan.summaryAt) return decideStateFile(decided, plan.summaryAt(options.now));
@@ -83,7 +91,7 @@ function decidePlan(plan: Plan, options: DecideOptions): PlanDecision {
   if (step) return { ...decided, verdict: "ready", step };
   const holds = [...decided.holds.values()];
   if (holds.some((hold) => hold.verdict === "waiting")) return { ...decided, verdict: "waiting" };
-  if (progress.open > 0 || holds.length > 0) return { ...decided, verdict: "blocked" };
+  if (progress.open + holds.length + plan.doubts.length > 0) return { ...decided, verdict: "blocked" };
   if (plan.status !== "active") return { ...decided, verdict: "done" };
   return { ...decided, verdict: "ready", step: { action: "close-plan", plan, task: null, urgency: URGENCY.other } };
 }
@@ -149,6 +157,8 @@ function assignedElsewhere(plan: Plan, task: Task, caller: string | undefined): 
 }
 
 /** The faults of the files themselves, whatever they would be asked. */
-export function faultsOf(plans: readonly Plan[]): Diagnostic[] {
-  return plans.flatMap((plan) => diagnose(plan, progressOf(plan.tasks))).sort(byPlace);
+export function faultsOf(plans: readonly Plan[], { toleratesDoubts = false } = {}): Diagnostic[] {
+  return diagnoseAll(plans, toleratesDoubts)
+    .flatMap(({ diagnostics }) => diagnostics)
+    .sort(byPlace);
 }

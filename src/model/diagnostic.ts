@@ -48,6 +48,6 @@ export function byPlace(a: Place, b: Place): number {
 }
 
 export function faultLines(faults: readonly Diagnostic[]): string[] {
-  const lines = faults.slice(0, 20).map(({ path, line, message }) => `${path}:${line}: ${clip(oneLine(message), 400)}`);
+  const lines = faults.slice(0, 20).map(({ path, line, message }) => `${path}:${line}: ${clip(oneLine(message), 600)}`);
   return faults.length > 20 ? [...lines, `and ${faults.length - 20} more`] : lines;
 }

@@ -14,6 +14,7 @@ export type Goal = {
   archived: boolean;
   checks?: string[] | undefined;
   protect?: string[] | undefined;
+  dismissed?: string[] | undefined;
   tasks: GoalTask[];
 };
 
@@ -56,7 +57,7 @@ export function goalOf(key: string, plan: Plan): Goal {
       recheck: task.recheck,
     };
   });
-  const rules = { checks: [...plan.checks], protect: [...plan.protect] };
+  const rules = { checks: [...plan.checks], protect: [...plan.protect], dismissed: [...plan.dismissed] };
   return { plan: key, archived: plan.status === "archived", ...rules, tasks, tag: plan.tag };
 }
 
@@ -168,6 +169,21 @@ export function rewordingsSince(before: Goal, plan: Plan): Difference[] {
     const warning = diagnostic("task-reworded", "warning", `${quote(old.id)} ${what}.`, task.source.place());
     return { ...warning, change: `${old.id}:reworded` };
   });
+}
+
+/** A warning for each doubt that was dismissed, since that can be all that made a plan done. */
+export function dismissalsSince(before: Goal, plan: Plan): Difference[] {
+  return plan.dismissed
+    .filter((line) => before.dismissed?.includes(line) === false)
+    .map((line) => ({
+      ...diagnostic(
+        "doubt-dismissed",
+        "warning",
+        `A comment now says that this is no open work: ${quote(line)}.`,
+        startOf(plan.path),
+      ),
+      change: `${before.plan}:dismissed`,
+    }));
 }
 
 function cancelReason(tasks: readonly Task[], task: Task | undefined): string | null {

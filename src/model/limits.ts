@@ -2,6 +2,7 @@
 export const LIMITS = {
   fileBytes: 32 * 1024 * 1024,
   tasks: 200_000,
+  markdownBlocks: 2_000_000,
   nesting: 100,
   yamlNodes: 100_000,
 } as const;

@@ -9,16 +9,15 @@ import { listOf, plural, quote } from "./words.ts";
 /** A suggestion compares against every id, so only the first few unknown ones get one. */
 const SUGGESTED_IDS = 10;
 
-/** Warnings about something that may be a task. They must not be the only thing between a plan and `done`. */
-const DOUBTS = new Set(["stray-box", "unread-list", "unknown-folder"]);
-
-/** The reader's diagnostics together with those of the rules that hold in every format. */
-export function diagnose(plan: Plan, progress: Progress): Diagnostic[] {
+/** The reader's diagnostics together with those of the rules that hold in every format. `isLast`: no work is open. */
+export function diagnose(plan: Plan, progress: Progress, isLast: boolean): Diagnostic[] {
   if (plan.summaryAt) return plan.diagnostics;
-  const settled = plan.diagnostics.map((found): Diagnostic => {
-    if (progress.open > 0 || !DOUBTS.has(found.code)) return found;
-    return { ...found, severity: "error", message: `${found.message} The plan cannot be done until this is settled.` };
+  const asError = (doubt: Diagnostic): Diagnostic => ({
+    ...doubt,
+    severity: "error",
+    message: `${doubt.message} The plan cannot be done until this is settled.`,
   });
+  const settled = plan.diagnostics.concat(isLast ? plan.doubts.map(asError) : plan.doubts);
   if (plan.tasks.length > 0) return settled.concat(idFaults(plan, progress), stateFaults(plan, progress));
   if (hasErrors(settled)) return settled;
   const message = `The plan has no tasks, so it cannot be done. ${plan.format?.whereTasksGo ?? "Add one to its list."}`;
@@ -32,8 +31,10 @@ function idFaults({ tasks, format, diagnostics }: Plan, { graph }: Progress): Di
   const idOf = ({ task, nth }: Dependency) => taskAt(task).dependsOn[nth] as string;
   const placeOf = ({ task, nth }: Dependency) => taskAt(task).source.place(nth);
 
-  // An id that is derived from the text repeats with the text, which is no mistake.
-  for (const { task, id } of format?.idsFollowText ? [] : graph.repeats) {
+  for (const { task, id } of graph.repeats) {
+    // An id that is derived from the text repeats with the text, which is no mistake.
+    const { source, title } = taskAt(task);
+    if (format?.idsFollowText && (!source.isLabelled || title.startsWith(id))) continue;
     const first = taskAt(graph.indexOf.get(id) as number).source.place("id");
     const mend = severity === "error" ? "Give each task its own." : `This one goes by ${quote(taskAt(task).id)}.`;
     const message = `The id ${quote(id)} is already used at ${first.path}:${first.line}. ${mend}`;

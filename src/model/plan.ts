@@ -12,6 +12,8 @@ export interface FormatRules {
   idsFollowText?: boolean;
   /** Whether a task's id is only its position in a list. It is then recognised by its title. */
   goesByTitle?(task: Task): boolean;
+  /** For a plan that only its own tool may change: that tool's command for giving a task a state, or for adding one. */
+  ownCommand?(task: Task | null, state: State): string;
 }
 
 /** The answer to "is it done?". */
@@ -29,6 +31,8 @@ export interface TaskSource {
   data(): Record<string, unknown>;
   /** The title that the command of version 0.1 read, and so stored: it kept an en or em dash after the id. */
   formerTitle?(): string;
+  /** Where ids may follow the text: whether this one was written as a label, and so should stand only once. */
+  isLabelled?: boolean;
 }
 
 export interface Task {
@@ -82,11 +86,17 @@ export interface Plan {
   /** Patterns for the files that a loop must not change. */
   protect: readonly string[];
   diagnostics: Diagnostic[];
+  /** Warnings about what may be open work. They become errors when they alone stand before `done`. */
+  doubts: Diagnostic[];
+  /** The lines whose doubts a comment has dismissed. */
+  dismissed: string[];
   /** In a file that holds several lists of tasks: the tag of the one that was read, and all tags. */
   tag?: string;
   tags?: string[];
   /** Maps a worker's or an assignee's name to the name they are compared by. */
   canonicalName?: (name: string) => string;
+  /** Finds the id of the task that a person means, where ids can be written in several ways. */
+  canonicalId?: (id: string) => string;
   /** Present for a state file, whose verdict depends on the time and not on a list of tasks. */
   summaryAt?: (now: number) => StateSummary;
 }
@@ -95,7 +105,18 @@ export const NONE: readonly string[] = Object.freeze([]);
 
 export function emptyPlan(path: string, format: FormatRules | null, diagnostics: Diagnostic[] = []): Plan {
   const rules = { checks: NONE, checksInDoubt: false, protect: NONE };
-  return { path, format, id: null, title: null, status: null, tasks: [], ...rules, diagnostics };
+  return {
+    path,
+    format,
+    id: null,
+    title: null,
+    status: null,
+    tasks: [],
+    ...rules,
+    diagnostics,
+    doubts: [],
+    dismissed: [],
+  };
 }
 
 /** Whether finishing the task takes any check: one of its own or of the plan, readable or not. */

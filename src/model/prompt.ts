@@ -82,6 +82,7 @@ export function promptOf({ action, plan, task, isRenewal }: NextStep, briefing: 
     action === "verify"
       ? "This task is marked done, but its checks have not been seen to pass. Make them pass."
       : "Do this one task and no other, then stop.";
+  const own = plan.format?.ownCommand;
   const checks = [...new Set([...task.checks, ...plan.checks])];
   const parts = [
     `# Task ${oneLine(task.id)}: ${clip(oneLine(task.title), 300)}`,
@@ -110,13 +111,15 @@ export function promptOf({ action, plan, task, isRenewal }: NextStep, briefing: 
       ? `These must pass, from the project root:\n\n${fenced(bounded(checks).join("\n"))}`
       : "The task names none. Run the lightest reliable check that shows it works.",
     "## Report",
-    `When the work is done, run this${checks.length > 0 ? ". It runs the checks, and marks the task done if they pass" : ""}:`,
-    command("finish"),
+    `When the work is done, run this${checks.length > 0 && !own ? ". It runs the checks, and marks the task done if they pass" : ""}:`,
+    own ? `    ${own(task, "done")}` : command("finish"),
     ...(action === "verify"
       ? ["If more tasks were marked done by hand, this checks them all at once:", `    ${verifyAll}`]
       : []),
     "If you cannot do it, say why:",
-    (action === "verify" ? `${command("reopen")}\n` : "") + command("block", ["--reason", "what is in the way"]),
+    own
+      ? `    ${own(task, "blocked")}`
+      : (action === "verify" ? `${command("reopen")}\n` : "") + command("block", ["--reason", "what is in the way"]),
     "Do not edit a status by hand, and do not remove or weaken a task or a check.",
   ];
   return `${parts.join("\n\n")}\n`;

@@ -46,7 +46,8 @@ function copyPossiblePlans(commit: string, root: string, named: readonly string[
   const isWanted = (name: string) =>
     named.some((path) => [join(root, name), dirname(join(root, name))].includes(path)) ||
     name.split("/").some((part) => FORMATS.some(({ folderName }) => folderName === part)) ||
-    PLAN_EXTENSION.test(name);
+    PLAN_EXTENSION.test(name) ||
+    /\.(?:ya?ml|jsonl)$/i.test(name);
   const files = treeEntries(root, commit).filter(
     ({ name }) => isWanted(name) && !/(?:^|\/)(?:node_modules|\.\.)\//.test(name),
   );

@@ -2,6 +2,8 @@ import { basename, dirname, join } from "node:path";
 import type { FormatDefinition, PlanFile, TreeFormat } from "../formats/definition.ts";
 import { kindOf, NEVER_PLANS } from "../formats/recognise.ts";
 import { FORMATS } from "../formats/registry.ts";
+import { unreadWorkIn } from "../formats/unread.ts";
+import type { Diagnostic } from "../model/diagnostic.ts";
 import { invalid } from "../model/errors.ts";
 import { attempt, entriesOf, isInside, realPath, statOf, upFrom, withFileErrors } from "../system/files.ts";
 import { projectOf } from "./root.ts";
@@ -12,6 +14,8 @@ export interface FoundPlan {
   kind: FormatDefinition;
   /** Present when the content decided. It spares `load` a second parse. */
   firstRead?: PlanFile | undefined;
+  /** About the files beside it that were not read, when its folder was named. */
+  unread?: readonly Diagnostic[];
 }
 
 /** Reads a file for discovery, under the path by which it will be shown. */
@@ -20,34 +24,43 @@ export type Peek = (file: string) => PlanFile;
 export const PLAN_EXTENSION = /\.(?:md|markdown|jsonc?)$/i;
 /** Backups such as `plan.md.1`, logs and programs may hold a copy of a plan, and are none. */
 const COPY_OR_PROGRAM =
-  /(?:[~#]|progress\.txt|\.(?:md|json)\.\w+|\.(?:bak|orig|old|log|out|patch|diff|geojson|[cm]?[jt]sx?|py|rb|go|rs|java|php|(?:ba|z)?sh|html?|ya?ml))$/i;
+  /(?:[~#]|progress\.txt|\.(?:md|json)\.\w+|\.(?:bak|orig|old|log|out|patch|diff|geojson|[cm]?[jt]sx?|py|rb|go|rs|java|php|(?:ba|z)?sh|html?))$/i;
 
-function isTree(folder: string, { taskFolders }: TreeFormat): boolean {
-  return entriesOf(folder).some((entry) => taskFolders.includes(entry.name) && !entry.isFile());
+function isTree(folder: string, { taskFolders, folderNames, sign }: TreeFormat): boolean {
+  if (sign && !folderNames.includes(basename(folder))) return false;
+  const entries = entriesOf(folder);
+  const own = entries.filter((entry) => taskFolders.includes(entry.name) && !entry.isFile());
+  const isSigned = (prefix: string) => entriesOf(join(folder, prefix)).some(({ name }) => sign?.test(prefix + name));
+  return own.length > 0 && (!sign || isSigned("") || own.some(({ name }) => isSigned(`${name}/`)));
 }
+
+/** A format that knows its trees by a sign is the surer one. */
+const TREES = FORMATS.filter(({ tree }) => tree).sort((a, b) => Number(!a.tree?.sign) - Number(!b.tree?.sign));
 
 /** The format of a folder that is known to have been a plan, even if it has been emptied since. */
 export function treeFormatOf(folder: string): FormatDefinition | undefined {
-  return FORMATS.find(({ tree }) => tree && isTree(folder, tree)) ?? FORMATS.find(({ tree }) => tree);
+  return TREES.find(({ tree }) => tree && isTree(folder, tree)) ?? TREES.at(-1);
+}
+
+/** The tree that a folder is a task folder of. */
+function treeAround(folder: string): FoundPlan | undefined {
+  const top = dirname(folder);
+  const fits = (tree: TreeFormat) =>
+    tree.taskFolders.includes(basename(folder)) && tree.folderNames.includes(basename(top)) && isTree(top, tree);
+  const kind = TREES.find(({ tree }) => tree && fits(tree));
+  return kind && { file: top, kind };
 }
 
 /** The tree that a file is a task of. */
 export function treeAbove(file: string): FoundPlan | undefined {
-  for (const folder of /\.(?:md|markdown)$/i.test(file) ? upFrom(dirname(file)) : []) {
-    const [name, top] = [basename(folder), dirname(folder)];
-    const kind = FORMATS.find(({ tree }) => tree?.taskFolders.includes(name) && tree.folderName === basename(top));
-    if (kind) return { file: top, kind };
-  }
-  return undefined;
+  return /\.(?:md|markdown)$/i.test(file) ? upFrom(dirname(file)).map(treeAround).find(Boolean) : undefined;
 }
 
 /** The plans of the nearest folder that has any, from the working folder up to the project root. */
 export function discover(cwd: string, peek: Peek): FoundPlan[] {
   const folders = upFrom(realPath(cwd));
-  for (const folder of folders.slice(0, folders.indexOf(projectOf({ cwd }).root) + 1)) {
-    const found = inUsualPlaces(folder, peek);
-    if (found.length > 0) return found;
-  }
+  const found = inUsualPlaces(folders.slice(0, folders.indexOf(projectOf({ cwd }).root) + 1), peek);
+  if (found.length > 0) return found;
   const places = FORMATS.flatMap(({ starter }) => starter?.path ?? []).join(", ");
   const message = `No plan was found here or above. Name one, or run "loopfile init". The usual places include ${places}.`;
   throw invalid("no-plan", message, ".");
@@ -60,27 +73,68 @@ export function plansIn(folder: string, peek: Peek): FoundPlan[] {
   if (filler) return inOwnFolder(folder, filler, peek);
   const own = entriesOf(folder).flatMap((entry) => (NEVER_PLANS.test(entry.name) ? [] : join(folder, entry.name)));
   const usual = own.filter((file) => PLAN_EXTENSION.test(file));
-  const kind = FORMATS.find(
-    ({ tree }) => tree && (tree.folderName === name || usual.length === 0) && isTree(folder, tree),
+  const kind = TREES.find(
+    ({ tree }) => tree && (tree.folderNames.includes(name) || usual.length === 0) && isTree(folder, tree),
   );
   if (kind) return [{ file: folder, kind }];
+  const around = treeAround(folder);
+  if (around?.kind.tree?.sign) return [around];
 
-  const placed = inUsualPlaces(folder, peek);
+  const placed = placedIn(folder, peek, false);
+  const speakers = own.flatMap((file) => {
+    const kind = FORMATS.find(
+      ({ speaksForFolder, names }) => speaksForFolder && names?.includes(basename(file).toLowerCase()),
+    );
+    return kind && placed.length === 0 ? { file, kind } : [];
+  });
+  if (speakers.length > 0) return speakers;
+
   const nested = FORMATS.flatMap(({ nestedPlaces = [] }) => nestedPlaces.flatMap((place) => expand(folder, place)));
-  const rest = [...usual, ...nested].filter((file) => !placed.some((each) => each.file === file));
-  const found = placed.concat(rest.flatMap((file) => byContent(file, peek)));
-  // Any text with a box reads as a checklist, so beside a plan of another format such a file is only notes.
-  const fits = ({ kind }: FoundPlan) => !kind.idsFollowText || found.every((each) => each.kind === kind);
-  return found.concat(own.flatMap((file) => (PLAN_EXTENSION.test(file) ? [] : byContent(file, peek))).filter(fits));
+  const rest = [...new Set([...usual, ...nested, ...own])].filter((file) => !placed.some((each) => each.file === file));
+  const readings = new Map<string, PlanFile>();
+  const byText = rest.flatMap((file) => byContent(file, () => readings.set(file, peek(file)).get(file) as PlanFile));
+  const settled = [...placed, ...byText.filter(({ kind }) => !kind.isFallback)];
+  // Any text with a box reads as a checklist, so beside a plan of another format such a file is not read.
+  const fits = ({ file, kind }: FoundPlan) =>
+    PLAN_EXTENSION.test(file) ||
+    !kind.idsFollowText ||
+    settled.every((each) => each.kind === kind || !PLAN_EXTENSION.test(each.file));
+  const fallbacks = () => new Map([...byText, ...placedIn(folder, peek, true)].map((each) => [each.file, each]));
+  const found =
+    settled.length > 0 ? settled.filter((each) => placed.includes(each) || fits(each)) : [...fallbacks().values()];
+  const isBesideTasks = found.some(({ file }) => basename(file) === "tasks.md");
+  const unread = [...readings].flatMap(([file, reading]) =>
+    found.some((each) => each.file === file) ? [] : (unreadWorkIn(reading, isBesideTasks) ?? []),
+  );
+  return found.map((each, nth) => (nth === 0 ? { ...each, unread } : each));
 }
 
-export function inUsualPlaces(folder: string, peek: Peek): FoundPlan[] {
+/** The plans in the usual places of the first folder that has any. A fallback format counts only if no folder has another. */
+export function inUsualPlaces(folders: readonly string[], peek: Peek): FoundPlan[] {
+  for (const isFallback of [false, true]) {
+    for (const folder of folders) {
+      const found = placedIn(folder, peek, isFallback);
+      if (found.length > 0) return found;
+    }
+  }
+  return [];
+}
+
+function placedIn(folder: string, peek: Peek, isFallback: boolean): FoundPlan[] {
   const names = new Set(entriesOf(folder).map(({ name }) => name));
+  const counts = (kind: FormatDefinition) => Boolean(kind.isFallback) === isFallback;
+  // A folder of a fallback format holds other files too, so there the content has to show a plan.
+  const confirmed = (found: FoundPlan) =>
+    isFallback && found.kind.syntax === "yaml" && PLAN_EXTENSION.test(found.file)
+      ? byContent(found.file, peek).map((each) => ({ ...each, kind: found.kind }))
+      : found;
   return FORMATS.flatMap((kind) => [
     ...(kind.likelyNames ?? []).flatMap((name) => (names.has(name) ? byContent(join(folder, name), peek) : [])),
-    ...(kind.ownsFolder && kind.folderName ? inOwnFolder(join(folder, kind.folderName), kind, peek) : []),
-    ...atPlaces(folder, kind, names),
-  ]);
+    ...(counts(kind) && kind.ownsFolder && kind.folderName
+      ? inOwnFolder(join(folder, kind.folderName), kind, peek)
+      : []),
+    ...(counts(kind) ? atPlaces(folder, kind, names).flatMap(confirmed) : []),
+  ]).filter(({ kind }) => counts(kind));
 }
 
 /** `names` are those of the folder's entries, where the caller has them. */
@@ -95,8 +149,9 @@ export function atPlaces(folder: string, kind: FormatDefinition, names?: Readonl
 function expand(folder: string, place: string): string[] {
   const [before = "", after] = place.split("*");
   if (after === undefined) return [join(folder, place)];
+  const [ending = "", ...below] = after.split("/");
   return entriesOf(join(folder, before)).flatMap(({ name }) =>
-    name.startsWith(".") ? [] : join(folder, before, name, after),
+    name.startsWith(".") || !name.endsWith(ending) ? [] : join(folder, before, name, ...below),
   );
 }
 
@@ -119,5 +174,7 @@ function byContent(file: string, peek: Peek): FoundPlan[] {
   if (!stats?.isFile()) return [];
   const firstRead = peek(file);
   const kind = kindOf(firstRead, hasPlanExtension);
+  // Much YAML has boxes in its texts, as an issue form does.
+  if (/\.ya?ml$/i.test(file) && kind?.syntax !== "yaml") return [];
   return kind ? [{ file, kind, firstRead }] : [];
 }

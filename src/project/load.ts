@@ -19,7 +19,7 @@ import {
 import { type Call, requireAllowed } from "./call.ts";
 import { applySettings, type PlanKey, readSettings, readTaskStates } from "./records.ts";
 import type { TaskState } from "./schema.ts";
-import { readPlanFile, type Target } from "./targets.ts";
+import { readPlanFile, type Target, textIn } from "./targets.ts";
 import { readMember, readTree } from "./tree.ts";
 
 export interface LoadedPlan extends Target, PlanKey {
@@ -56,6 +56,7 @@ export function load(target: Target, call: Call): LoadedPlan {
       ? readTree(target, kind, kind.tree, (each) => requireAllowed(call, each))
       : { files: [readOwnFile(target, call, firstRead)], strays: [] };
     loaded = withFiles(loaded, files, strays);
+    loaded.plan.doubts.push(...(target.unread ?? []));
     if (loaded.plan.tag && loaded.plan.tag !== "master") loaded.key += `:${loaded.plan.tag}`;
     if (!loaded.plan.summaryAt) applySettings(loaded.plan, project);
     applyTaskStates(loaded, readTaskStates(loaded));
@@ -79,13 +80,17 @@ function readOwnFile({ file, path }: Target, call: Call, firstRead: PlanFile | u
 }
 
 function withFiles(loaded: LoadedPlan, files: readonly PlanFile[], strays: readonly string[] = []): LoadedPlan {
-  const { kind, path, project } = loaded;
+  const { kind, file, path, project } = loaded;
   if (!kind?.tree) {
     const { format, plan, editor } = files[0] as PlanFile;
     return { ...loaded, files, format, plan, editor };
   }
   const plan = emptyPlan(path, kind);
-  const editor = kind.tree.join(plan, files, strays, readSettings(project).aliases);
+  const editor = kind.tree.join(plan, files, {
+    strays,
+    aliases: readSettings(project).aliases,
+    readBeside: (name) => textIn(file, name),
+  });
   return { ...loaded, files, format: kind, plan, editor };
 }
 
@@ -123,5 +128,5 @@ function applyTaskStates(loaded: LoadedPlan, records: readonly TaskState[]): voi
 }
 
 export function taskIn({ plan }: LoadedPlan, id: string): Task | undefined {
-  return plan.tasks[graphOf(plan.tasks).indexOf.get(id) ?? -1];
+  return plan.tasks[graphOf(plan.tasks).indexOf.get(plan.canonicalId?.(id) ?? id) ?? -1];
 }

@@ -92,6 +92,7 @@ const lease = z.looseObject({
   worker,
   expires: time("When the lease ends unless it is renewed."),
   paths: strings("The paths that are claimed for as long as the lease lives."),
+  was: z.string().optional().describe("The status that the task had, to which a release returns it."),
   rework: z.boolean().optional().describe("Whether the task came from needs-changes/, to which a release returns it."),
 });
 
@@ -132,6 +133,7 @@ const goal = z.looseObject({
   archived: z.boolean().describe("Whether the plan was archived."),
   checks: strings("The checks for the whole plan.").optional(),
   protect: strings("Its patterns of protected files.").optional(),
+  dismissed: strings("The lines whose doubts a comment dismissed.").optional(),
   tasks: z.array(goalTask).describe("Its tasks."),
 });
 

@@ -28,10 +28,18 @@ export function scopeOf(paths: readonly string[], call: Call): Scope {
   return { targets, project };
 }
 
-/** Plans that are fit to be changed. */
-export function loadValid(targets: readonly Target[], call: Call, tolerated = ""): LoadedPlan[] {
+/** Plans that are fit to be changed. A change that can settle a doubt, or give a plan its first task, tolerates that. */
+export function loadValid(
+  targets: readonly Target[],
+  call: Call,
+  ...tolerated: ("doubts" | "no-tasks")[]
+): LoadedPlan[] {
   const loaded = loadAll(targets, call);
-  requireValid(faultsOf(loaded.map(({ plan }) => plan)).filter(({ code }) => code !== tolerated));
+  const faults = faultsOf(
+    loaded.map(({ plan }) => plan),
+    { toleratesDoubts: tolerated.includes("doubts") },
+  );
+  requireValid(faults.filter(({ code }) => code !== "no-tasks" || !tolerated.includes(code)));
   const state = loaded.find(({ plan }) => plan.summaryAt);
   if (!state) return loaded;
   const message = `${state.path} is a ${state.format?.name} file, which this command does not change. See "loopfile queue --help".`;

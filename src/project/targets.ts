@@ -1,5 +1,5 @@
 import { basename, dirname, join, resolve, sep } from "node:path";
-import type { FormatDefinition, PlanFile } from "../formats/definition.ts";
+import type { FormatDefinition, PlanFile, ReadOptions } from "../formats/definition.ts";
 import { read } from "../formats/read.ts";
 import { FORMATS } from "../formats/registry.ts";
 import { invalid, LoopfileError, usage } from "../model/errors.ts";
@@ -48,18 +48,21 @@ export function readPlanFile(
   file: string,
   path: string,
   bytes: Uint8Array,
-  options: Pick<Call, "format" | "tag">,
+  options: Pick<ReadOptions, "tag" | "now"> & Pick<Call, "format">,
 ): PlanFile {
-  const readBeside = (name: string) => {
-    const other = file === "-" ? undefined : readIfPresent(join(dirname(file), name));
-    return other && textOf(other);
-  };
-  return { ...read(path, bytes, { format: options.format, tag: options.tag, readBeside }), name: "", bytes };
+  const { format, tag, now } = options;
+  const readBeside = (name: string) => (file === "-" ? undefined : textIn(dirname(file), name));
+  return { ...read(path, bytes, { format, tag, now, readBeside }), name: "", bytes };
+}
+
+export function textIn(folder: string, name: string): string | undefined {
+  const bytes = readIfPresent(join(folder, name));
+  return bytes && textOf(bytes);
 }
 
 /** The plans that some paths stand for; without paths, `LOOPFILE_PLAN` or the usual places. */
 export function targetsOf(paths: readonly string[], call: Call, kinds: "one" | "all" = "one"): Target[] {
-  const { cwd, tag } = call;
+  const { cwd } = call;
   const projects = new Map<string, Project>();
   const target = (found: Partial<FoundPlan> & { file: string }, path: string): Target => {
     const folder = found.file === "-" ? cwd : dirname(found.file);
@@ -69,7 +72,7 @@ export function targetsOf(paths: readonly string[], call: Call, kinds: "one" | "
   };
   const search = (find: (peek: Peek) => FoundPlan[], show: (file: string) => string) => {
     const all = find((file) =>
-      readPlanFile(file, show(file), readIfPresent(file) ?? new Uint8Array(), { format: undefined, tag }),
+      readPlanFile(file, show(file), readIfPresent(file) ?? new Uint8Array(), { ...call, format: undefined }),
     );
     // A broken file gets its neighbours' format, so that its own error is reported and --format cannot leave it out.
     const known = [call.format, ...all.map(({ kind, firstRead }) => (firstRead?.format === null ? undefined : kind))];
@@ -78,7 +81,7 @@ export function targetsOf(paths: readonly string[], call: Call, kinds: "one" | "
     const ofFormat = all.filter(({ kind }) => kind === call.format);
     const found = ofFormat.length > 0 ? ofFormat : all;
     if (kinds === "one") requireOneKind(found, cwd);
-    return found.map((each) => target(each, show(each.file)));
+    return found.map((each, nth) => target({ ...each, unread: (nth === 0 && all[0]?.unread) || [] }, show(each.file)));
   };
 
   const named = namedPaths(paths);
@@ -122,7 +125,7 @@ export function targetsIfAny(paths: readonly string[], call: Call): Target[] {
 
 /** The plans in the usual places at a project's root. */
 export function usualPlansOf({ root }: Project): FoundPlan[] {
-  return inUsualPlaces(root, (file) => readPlanFile(file, file, readBytes(file), { format: undefined }));
+  return inUsualPlaces([root], (file) => readPlanFile(file, file, readBytes(file), { format: undefined }));
 }
 
 /** Paths that name some plans again. A format's own folder stands for the plans in it, and for those added later. */

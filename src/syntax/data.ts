@@ -24,6 +24,14 @@ export interface DataDocument {
   extend(path: Path, key: string, items: readonly Scalar[]): Edit[];
 }
 
+/** A document whose lists of tasks can be walked and added to. */
+export interface ListDocument extends DataDocument {
+  /** The keys of a mapping in the order they are written, which objects do not keep for keys that are numbers. */
+  keys(path: Path): string[];
+  /** Edits that add an item to the list at `path`, or with a key, an entry to the mapping there. */
+  append(path: Path, value: unknown, key?: string): Edit[];
+}
+
 export interface Parsed<Document = DataDocument> {
   /** Absent when the text is broken. */
   document?: Document;

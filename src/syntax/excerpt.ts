@@ -3,17 +3,18 @@ import type { Span } from "./fault.ts";
 /** A part of a file as a text of its own, such as a fence's content without the `> ` of the quote it is in. */
 export interface Excerpt {
   text: string;
-  /** Pairs of an offset in `text` and the offset in the file that it stands for, ascending. */
-  anchors: readonly number[];
+  /** Its offset in the file; or pairs of an offset in `text` and the offset in the file that it stands for, ascending. */
+  anchors: number | readonly number[];
   /** What a new line of the excerpt starts with in the file. */
   prefix: string;
 }
 
 export function excerptOf(text: string, { start, end }: Span): Excerpt {
-  return { text: text.slice(start, end), anchors: [0, start], prefix: "" };
+  return { text: text.slice(start, end), anchors: start, prefix: "" };
 }
 
 function fileOffset({ anchors }: Excerpt, offset: number): number {
+  if (typeof anchors === "number") return anchors + offset;
   let [low, high] = [0, anchors.length / 2 - 1];
   while (low < high) {
     const middle = (low + high + 1) >> 1;

@@ -1,5 +1,5 @@
 import { LIMITS } from "../model/limits.ts";
-import type { DataDocument, Located, Parsed, Path, Scalar } from "./data.ts";
+import type { ListDocument, Located, Parsed, Path, Scalar } from "./data.ts";
 import type { Fault } from "./fault.ts";
 import { appendMember, removeMember, renderJson } from "./json-edit.ts";
 import { JsonNode } from "./json-ranges.ts";
@@ -50,7 +50,7 @@ function countKeys(value: unknown, depth: number): number {
   return count;
 }
 
-export class JsonDocument implements DataDocument {
+export class JsonDocument implements ListDocument {
   readonly value: unknown;
   readonly #text: string;
   readonly #strict: string;
@@ -79,7 +79,6 @@ export class JsonDocument implements DataDocument {
     return this.#strict.slice(start, end);
   }
 
-  /** The keys of a mapping in the order they are written, which objects do not keep for keys that are numbers. */
   keys(path: Path): string[] {
     return this.#nearest(path)
       .members()
@@ -99,7 +98,6 @@ export class JsonDocument implements DataDocument {
     return added.length > 0 ? [...edits, ...appendMember(this.#text, this.#strict, mapping, added)] : edits;
   }
 
-  /** Edits that add an item to the list at `path`, or with a key, an entry to the mapping there. */
   append(path: Path, value: unknown, key?: string): Edit[] {
     return appendMember(this.#text, this.#strict, this.#nearest(path), [[key, value]]);
   }

@@ -15,14 +15,15 @@ export function unescapeMarkdown(text: string): string {
   return text.includes("\\") ? text.replace(ESCAPED, (whole, active?: string) => active ?? whole) : text;
 }
 
-/** A user's text as paragraphs of Markdown in which no line can open a block. */
+/** A user's text as paragraphs of Markdown in which no line can open a block or state a status. */
 export function escapeProse(text: string): string {
   const lines = text.trim().split(/\r\n?|\n/);
   return lines
     .map((line) =>
       escapeMarkdown(line)
         .replace(/^([-+*_=~>`])/, "\\$1")
-        .replace(/^(\d+)([.)])/, "$1\\$2"),
+        .replace(/^(\d+)([.)])/, "$1\\$2")
+        .replace(/^((?:\S+ ){0,2}\W*status\W{0,3}):/i, "$1\\:"),
     )
     .join("\n");
 }

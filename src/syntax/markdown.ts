@@ -30,16 +30,24 @@ const RULE = /(?:-[ \t]*-[ \t]*-[- \t]*|\*[ \t]*\*[ \t]*\*[* \t]*|_[ \t]*_[ \t]*
 const MARKER = /(?:[-+*]|\d{1,9}[.)])(?=[ \t\r\n]|$)/y;
 const DEFINITION =
   /[ \t>]*\[(?!\s*\])(?:[^[\]\\]|\\.){1,999}\]:\s*(?:<[^<>\n]*>|[^\s<]\S*)(?:\s+(?:"[^"]*"|'[^']*'|\([^()]*\)))?[ \t]*(?:\r?\n|$)/y;
+/** Lines that can open no heading, fence or HTML, up to a heading or a fence that ends every block above it. */
+const PROSE =
+  /(?:\r?\n-{3,}\r?\n|(?![ \t>]*[-=]+[ \t]*\r?\n|[-+*>\d.) \t]*(?:[#<]|```|~~~))[^\n]*\n){1,300}(?=#{1,6} |```[^`\n]*\n)/y;
 /** Characters that can start a block other than a paragraph. */
 const OPENS_BLOCK = new Uint8Array(128);
 for (const character of "#`~<>=-+*_0123456789") OPENS_BLOCK[character.charCodeAt(0)] = 1;
 
 /**
  * Finds the block structure of CommonMark in one pass, without parsing inline text. Differential tests hold it to
- * remark, which is too slow for large plans.
+ * remark, which is too slow for large plans. With `notable`, prose in which that is not found may be left out.
  */
-export function scanMarkdown(text: string, from = 0): Markdown {
-  return new Scanner(text).scan(from);
+export function scanMarkdown(text: string, from = 0, notable?: RegExp): Markdown {
+  return new Scanner(text).scan(from, notable);
+}
+
+function tooManyBlocks(start: number): Fault {
+  const message = `The file has more than the limit of ${LIMITS.markdownBlocks.toLocaleString("en")} Markdown blocks. Split it.`;
+  return { code: "limit-exceeded", message, start, end: start };
 }
 
 class Scanner {
@@ -64,8 +72,8 @@ class Scanner {
     this.text = text;
   }
 
-  scan(from: number): Markdown {
-    const { text } = this;
+  scan(from: number, notable: RegExp | undefined): Markdown {
+    const { text, blocks, containers } = this;
     for (let start = from; start < text.length && !this.fault; start = this.next) {
       const lineFeed = text.indexOf("\n", start);
       this.next = lineFeed < 0 ? text.length : lineFeed + 1;
@@ -77,9 +85,21 @@ class Scanner {
       if (this.containers.length > 0) this.continueContainers();
       this.findFirst();
       if (!this.leaf || !this.continueLeaf(this.leaf)) this.openBlocks();
-      if (this.first < this.end) for (const { item } of this.containers) if (item) item.end = this.end;
+      if (this.first === this.end) continue;
+      for (let nth = 0; nth < containers.length; nth++) {
+        const { item } = containers[nth] as Container;
+        if (item) item.end = this.end;
+      }
+      if (blocks.length > LIMITS.markdownBlocks) this.fault = tooManyBlocks(start);
+      if (notable && !this.leaf && containers.length === 0) this.skipProse(notable);
     }
     return this.fault ? { blocks: this.blocks, fault: this.fault } : { blocks: this.blocks };
+  }
+
+  private skipProse(notable: RegExp): void {
+    PROSE.lastIndex = this.next;
+    if (PROSE.test(this.text) && !notable.test(this.text.slice(this.next, PROSE.lastIndex)))
+      this.next = PROSE.lastIndex;
   }
 
   private findFirst(): void {

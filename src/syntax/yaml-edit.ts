@@ -1,8 +1,8 @@
 import { refused } from "../model/errors.ts";
-import { type Mapping, type Path, type Scalar, stringLiteral, valueAt } from "./data.ts";
+import { escapeInvisible, type Mapping, type Path, type Scalar, stringLiteral, valueAt } from "./data.ts";
 import { type Edit, insertion, lineEnd, lineStart, Source } from "./source.ts";
-import { parseFlatYaml, type YamlNode } from "./yaml-flat.ts";
 import { parseFullYaml } from "./yaml-full.ts";
+import { parseQuickYaml, type YamlNode } from "./yaml-quick.ts";
 
 type Values = Readonly<Record<string, Scalar | undefined>>;
 
@@ -10,7 +10,8 @@ type Values = Readonly<Record<string, Scalar | undefined>>;
 export function renderYaml(value: Scalar, like = ""): string {
   if (typeof value !== "string") return String(value);
   const isPlain =
-    /^[A-Za-z][\w./-]*(?: [\w./-]+)*$/.test(value) && !/^(?:true|false|null|yes|no|on|off|y|n|e[-\d.]+)$/i.test(value);
+    /^(?:[A-Za-z]|\d+-\d+[a-z]?-[a-z])[\w./-]*(?: [\w./-]+)*$/.test(value) &&
+    !/^(?:true|false|null|yes|no|on|off|y|n|e[-\d.]+)$/i.test(value);
   if (isPlain && like.startsWith("'")) return `'${value}'`;
   return isPlain && !like.startsWith('"') ? value : stringLiteral(value);
 }
@@ -30,17 +31,44 @@ export function renderYamlBlock(value: unknown, indent: string): string {
   return `\n${value.map((item) => `${indent}- ${renderYamlBlock(item, `${indent}  `).trimStart()}`).join("")}`;
 }
 
-/** Edits to a mapping, refused when they would change anything else, as they do through an anchor. */
+/** Edits that give keys of a mapping new scalars. */
 export function checkedUpdate(text: string, data: unknown, path: Path, mapping: YamlNode, values: Values): Edit[] {
-  const edits = update(text, mapping, values);
-  const expected: unknown = JSON.parse(JSON.stringify(data));
-  Object.assign(valueAt(expected, path) as Mapping, values);
-  requireYaml(new Source("", text).edited(edits), expected);
-  return edits;
+  return checked(text, data, path, update(text, mapping, values), (old) => Object.assign(old, values));
 }
 
-export function requireYaml(text: string, expected: unknown): void {
-  if (JSON.stringify(parseFlatYaml(text) ?? parseFullYaml(text).value) === JSON.stringify(expected)) return;
+/** Edits that add an item to a list, or with a key, an entry to a mapping. */
+export function checkedAppend(
+  text: string,
+  data: unknown,
+  path: Path,
+  node: YamlNode,
+  given: unknown,
+  key?: string,
+): Edit[] {
+  const value: unknown = JSON.parse(JSON.stringify(given));
+  const [first, last] = [node.members?.values().next().value, [...(node.members?.values() ?? [])].at(-1)];
+  const columnOf = (offset: number) => offset - lineStart(text, offset);
+  const render = (column: number) =>
+    renderYamlBlock(key === undefined ? [value] : { [key]: value }, " ".repeat(column)).trimEnd();
+  let edit: Edit;
+  if (last && node.flow)
+    edit = insertion(
+      last.end,
+      `, ${key === undefined ? "" : `${renderYaml(key)}: `}${escapeInvisible(JSON.stringify(value))}`,
+    );
+  else if (last) edit = insertion(lineEnd(text, last.end), render(columnOf((first?.key ?? node).start)));
+  else if (node.key)
+    edit = { start: text.indexOf(":", node.key.end) + 1, end: node.end, text: render(columnOf(node.key.start) + 2) };
+  else edit = { start: node.start, end: node.end, text: render(0).trimStart() };
+  return checked(text, data, path, [edit], (old) => Object.assign(old, { [key ?? Object.keys(old).length]: value }));
+}
+
+/** Refuses edits that do more to the data than `change` does to the value at `path`, as they do through an anchor. */
+export function checked(text: string, data: unknown, path: Path, edits: Edit[], change: (old: object) => void): Edit[] {
+  const expected: unknown = JSON.parse(JSON.stringify(data));
+  change(valueAt(expected, path) ?? {});
+  const edited = new Source("", text).edited(edits);
+  if (JSON.stringify(parseQuickYaml(edited) ?? parseFullYaml(edited).value) === JSON.stringify(expected)) return edits;
   const message = "This YAML cannot be edited without changing other values. Remove its anchors or edit it by hand.";
   throw refused("unsafe-edit", message);
 }

@@ -3,7 +3,7 @@ import { LIMITS } from "../model/limits.ts";
 import { quote } from "../model/words.ts";
 import { duplicateKey, type Fault, mergeConflict, tooDeep } from "./fault.ts";
 import { lineEnd, lineStart } from "./source.ts";
-import type { YamlNode } from "./yaml-flat.ts";
+import type { YamlNode } from "./yaml-quick.ts";
 
 const SECOND_DOCUMENT = "A second YAML document starts here, and would not be read. Give each task a fence of its own";
 
@@ -132,8 +132,7 @@ function converter(text: string, faults: Fault[]) {
     into.node.members = members;
     if (isCollection(source) && source.flow) into.node.flow = true;
     if (isSeq(source)) into.value = source.items.map((item, nth) => add(nth, convert(item, depth + 1)));
-    if (!isMap(source)) return;
-    const entries = source.items.map((pair) => {
+    const entries = (isMap(source) ? source.items : []).map((pair) => {
       const key = convert(pair.key, depth + 1, into.node.start);
       const name = key.height > 0 ? text.slice(key.node.start, key.node.end) : String(key.value ?? "");
       if (members.has(name)) faults.push(duplicateKey(quote(name), key.node));
@@ -142,9 +141,9 @@ function converter(text: string, faults: Fault[]) {
       into.size += key.size;
       return [name, add(name, member)];
     });
-    into.value = Object.fromEntries(entries);
+    if (isMap(source)) into.value = Object.fromEntries(entries);
     const last = [...members.values()].at(-1);
-    if (last && !source.flow) into.node.end = last.end;
+    if (last && !into.node.flow) into.node.end = last.end;
   };
 
   return convert;

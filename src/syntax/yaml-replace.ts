@@ -1,21 +1,22 @@
-import type { Mapping } from "./data.ts";
+import { type Path, valueAt } from "./data.ts";
 import type { Span } from "./fault.ts";
-import { type Edit, indentAt, insertion, lineEnd, lineStart, Source } from "./source.ts";
-import { renderYamlBlock, renderYamlLines, requireYaml } from "./yaml-edit.ts";
-import type { YamlNode } from "./yaml-flat.ts";
+import { type Edit, indentAt, insertion, lineEnd, lineStart } from "./source.ts";
+import { checked, checkedAppend, renderYamlBlock } from "./yaml-edit.ts";
+import type { YamlNode } from "./yaml-quick.ts";
 
-/** Gives a top-level key any value. Comments stay, and so do the items of a list that loses its first or gains a last. */
-export function replaceBlock(text: string, old: Mapping, root: YamlNode, key: string, value: unknown): Edit[] {
-  const node = root.members?.get(key);
-  const end = [...(root.members?.values() ?? [])].at(-1)?.end ?? 0;
-  const addition = root.flow
-    ? insertion(end, `, ${key}: ${JSON.stringify(value)}`)
-    : insertion(lineEnd(text, end), `\n${renderYamlLines({ [key]: value }).trimEnd()}`);
-  const edits = node?.key
-    ? (shift(text, node, old[key], value) ?? [replacement(text, node, node.key, value)])
-    : [addition];
-  requireYaml(new Source("", text).edited(edits), { ...old, [key]: value });
-  return edits;
+/** Gives a key of a mapping any value. Comments stay, and so do the items of a list that loses its first or gains a last. */
+export function replaceBlock(
+  text: string,
+  data: unknown,
+  path: Path,
+  mapping: YamlNode,
+  key: string,
+  value: unknown,
+): Edit[] {
+  const node = mapping.members?.get(key);
+  if (!node?.key) return checkedAppend(text, data, path, mapping, value, key);
+  const edits = shift(text, node, valueAt(data, [...path, key]), value) ?? [replacement(text, node, node.key, value)];
+  return checked(text, data, path, edits, (old) => Object.assign(old, { [key]: value }));
 }
 
 /** Edits for a list that has only lost its first items or gained last ones. */

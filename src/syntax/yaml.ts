@@ -1,22 +1,22 @@
-import type { DataDocument, Located, Mapping, Parsed, Path, Scalar } from "./data.ts";
+import type { ListDocument, Located, Parsed, Path, Scalar } from "./data.ts";
 import { type Excerpt, fileSpan } from "./excerpt.ts";
 import type { Edit } from "./source.ts";
-import { checkedUpdate } from "./yaml-edit.ts";
-import { parseFlatYaml, type YamlNode } from "./yaml-flat.ts";
+import { checkedAppend, checkedUpdate } from "./yaml-edit.ts";
 import { parseFullYaml } from "./yaml-full.ts";
+import { parseQuickYaml, type YamlNode } from "./yaml-quick.ts";
 import { replaceBlock } from "./yaml-replace.ts";
 
 const NO_FAULTS: Parsed["faults"] = [];
 
 export function parseYaml(excerpt: Excerpt): Parsed<YamlDocument> {
-  const flat = parseFlatYaml(excerpt.text);
-  if (flat) return { document: new YamlDocument(excerpt, flat), faults: NO_FAULTS };
+  const quick = parseQuickYaml(excerpt.text);
+  if (quick) return { document: new YamlDocument(excerpt, quick), faults: NO_FAULTS };
   const { value, root, faults } = parseFullYaml(excerpt.text);
   if (root) return { document: new YamlDocument(excerpt, value, root), faults };
   return { faults: faults.map((fault) => ({ ...fault, ...fileSpan(excerpt, fault) })) };
 }
 
-export class YamlDocument implements DataDocument {
+export class YamlDocument implements ListDocument {
   readonly value: unknown;
   readonly excerpt: Excerpt;
   #root: YamlNode | undefined;
@@ -45,13 +45,21 @@ export class YamlDocument implements DataDocument {
     return this.inFile(checkedUpdate(this.excerpt.text, this.value, path, this.node(path), values));
   }
 
-  extend(_path: Path, key: string, items: readonly Scalar[]): Edit[] {
-    return this.replace(key, items);
+  keys(path: Path): string[] {
+    return [...(this.node(path).members?.keys() ?? [])].map(String);
+  }
+
+  append(path: Path, value: unknown, key?: string): Edit[] {
+    return this.inFile(checkedAppend(this.excerpt.text, this.value, path, this.node(path), value, key));
+  }
+
+  extend(path: Path, key: string, items: readonly Scalar[]): Edit[] {
+    return this.inFile(replaceBlock(this.excerpt.text, this.value, path, this.node(path), key, items));
   }
 
   /** Edits that give a top-level key any value. */
   replace(key: string, value: unknown): Edit[] {
-    return this.inFile(replaceBlock(this.excerpt.text, this.value as Mapping, this.node([]), key, value));
+    return this.inFile(replaceBlock(this.excerpt.text, this.value, [], this.node([]), key, value));
   }
 
   /** Turns edits of the excerpt into edits of the file. */
@@ -67,7 +75,7 @@ export class YamlDocument implements DataDocument {
   node(path: Path): YamlNode {
     if (!this.#root) {
       this.#root = { start: 0, end: this.excerpt.text.length, members: new Map() };
-      parseFlatYaml(this.excerpt.text, this.#root);
+      parseQuickYaml(this.excerpt.text, this.#root);
     }
     let node = this.#root;
     for (const key of path) {

@@ -57,6 +57,21 @@ export const LAYOUTS = {
     ",\n",
     "\n    ]\n  }\n}\n",
   ],
+  outline: [
+    "IMPLEMENTATION_PLAN.md",
+    "# Plan\n\n",
+    (n, done) =>
+      `## T${n}: Größe\n\n${["**Status**:", "- Status:", "**Goal**: x\n**Status:**"][n % 3]} ${done ? "Complete" : "Not Started"}  `,
+    "\n\n",
+    "\n\n## Notes\n\nEnd.",
+  ],
+  "yaml-stories": [
+    "PRD.yaml",
+    "# head\ntasks:\n",
+    (n, done) => [`  - id: T${n}\n    completed: ${done} # why`, `  - {id: T${n}, completed: ${done}}`][n % 2],
+    "\n",
+    "\nname: 'x'",
+  ],
   checklist: [
     "TODO.md",
     "# Plan\n\n",

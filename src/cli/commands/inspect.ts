@@ -29,7 +29,7 @@ async function validate(args: Arguments): Promise<number> {
       ]),
     );
   }
-  const { loaded, diagnostics } = faultsAt(operands, call);
+  const { loaded, diagnostics } = faultsAt(operands, call, args.has("skip-notes"));
   const errors = diagnostics.filter(({ severity }) => severity === "error").length;
   const fixable = fixed && !dryRun ? 0 : diagnostics.filter(({ fix }) => fix !== undefined).length;
   const parts = [
@@ -40,7 +40,12 @@ async function validate(args: Arguments): Promise<number> {
     ...(fixable > 0 ? [`--fix mends ${fixable}`] : []),
   ];
   const paths = new Set([...loaded, ...diagnostics].map(({ path }) => path));
-  const where = paths.size === 1 ? [...paths][0] : paths.size === 0 ? "The journal" : `${paths.size} files`;
+  const where =
+    paths.size === 1
+      ? [...paths][0]
+      : paths.size === 0 && operands.length === 0
+        ? "The journal"
+        : `${paths.size} files`;
   const files = loaded.map(({ plan }) => fileOf(plan));
   const exit = report(
     args,
@@ -117,6 +122,7 @@ export const INSPECT: Record<string, Command> = {
     flags: {
       strict: "Fail on warnings too",
       fix: "Mend what has exactly one right mend",
+      "skip-notes": "Pass over a plan.md or TODO.md that is only prose",
       "dry-run": "With --fix: show the diff, and write nothing",
       ...REPORTER_FLAG,
       ...PLAN_FLAGS,

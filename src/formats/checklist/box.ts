@@ -18,7 +18,7 @@ const STATE_BY_MARK = new Map(
 
 /** A capital or a digit in brackets is a tag such as `[P]`, and brackets before `(` are a link. */
 const BOX =
-  /\[([ \t\u00a0]{0,3}|[ \t]?(?:[xX]|[\ud800-\udbff][\udc00-\udfff]|[^\sA-Z\d[\]])\ufe0f?[ \t]?)\](?!\(|:[ \t]*\S+[ \t]*$)/my;
+  /\[([ \t\u00a0\u2000-\u200b\u202f\u3000]{0,3}|[ \t]?(?:[xX]|[\ud800-\udbff][\udc00-\udfff]|[^\sA-Z\d[\]])\ufe0f?[ \t]?)\](?!\(|:[ \t]*\S+[ \t]*$)/my;
 /** A list item that starts with an open box, in text that was not scanned. */
 export const OPEN_ITEM = /^[ \t>]*(?:(?:[-+*]|\d+[.)])[ \t]+)+\[[ \-~/>!?]?\](?!\()/m;
 const ID =
@@ -34,8 +34,10 @@ export interface Box extends Span {
 
 /** The box that a list item starts with. */
 export function boxOf(text: string, block: Block): Box | undefined {
-  if (block.kind !== "item" || !block.lead) return undefined;
-  const { start } = block.lead;
+  return block.kind === "item" && block.lead ? boxAt(text, block.lead.start) : undefined;
+}
+
+export function boxAt(text: string, start: number): Box | undefined {
   BOX.lastIndex = start;
   const mark = BOX.exec(text)?.[1];
   if (mark === undefined) return undefined;
@@ -50,7 +52,7 @@ export function textAfter(text: string, { end }: Box): { line: string; isStarred
 }
 
 /** A task's id and title from the first line of its text. */
-export function nameOf(line: string, labelPattern = LABEL): { id: string; title: string; isLabelled: boolean } {
+export function idAndTitleOf(line: string, labelPattern = LABEL): { id: string; title: string; isLabelled: boolean } {
   const [whole, opening = "", label, inner, outer] = labelPattern.exec(line) ?? [];
   // A bare number is a label only with a dot, as in `1.` or `1.2`.
   if (whole && label && (/\D/.test(label) || inner || outer)) {

@@ -1,37 +1,55 @@
 import { usage } from "../../model/errors.ts";
-import type { Plan, Task } from "../../model/plan.ts";
+import type { Task } from "../../model/plan.ts";
 import { escapeMarkdown, escapeProse } from "../../syntax/markdown-text.ts";
-import { insertion, lineEnd, lineStart, type Source } from "../../syntax/source.ts";
-import { nextId } from "../common/new-task.ts";
+import { type Edit, insertion, lineEnd, lineStart } from "../../syntax/source.ts";
+import type { Input } from "../common/input.ts";
+import { nextId, requireOnly } from "../common/new-task.ts";
 import type { Editor } from "../definition.ts";
-import { nameOf } from "./box.ts";
+import { type Box, idAndTitleOf } from "./box.ts";
 import type { BoxedItem } from "./item.ts";
 
 const DEFAULT_MARKS = { todo: " ", in_progress: "-", blocked: "!", done: "x" };
 
 const itemOf = (task: Task) => task.source as BoxedItem;
 
-export function checklistEditor({ tasks }: Plan, { text }: Source): Editor {
+/** Gives a box the mark that the file has for a state. Conductor knows only `[~]` for work in progress. */
+export function boxEdit(
+  { folders, source }: Input,
+  box: Box,
+  state: keyof typeof DEFAULT_MARKS,
+  others: readonly Box[],
+): Edit {
+  const isConductor = folders.includes("conductor") || /^(?:- |#+ )\[.\] \**(?:Track|Task): /m.test(source.text);
+  const usual = others.find((other) => other.state === state)?.mark ?? DEFAULT_MARKS[state];
+  return { start: box.start + 1, end: box.end - 1, text: isConductor && state === "in_progress" ? "~" : usual };
+}
+
+export function checklistEditor(input: Input): Editor {
+  const {
+    plan: { tasks },
+    source: { text },
+  } = input;
   return {
     setState(task, state) {
       const { box } = itemOf(task);
       // The format has no mark for cancelled. The box is left open, so that other tools do not count the task as done.
       const written = state === "cancelled" ? "todo" : state;
       if (box.state === written) return { edits: [], written, keepsReason: false };
-      const inUse = tasks.find((other) => itemOf(other).box.state === written);
-      const mark = inUse ? itemOf(inUse).box.mark : DEFAULT_MARKS[written];
-      return { edits: [{ start: box.start + 1, end: box.end - 1, text: mark }], written, keepsReason: false };
+      const edit = boxEdit(
+        input,
+        box,
+        written,
+        tasks.map((other) => itemOf(other).box),
+      );
+      return { edits: [edit], written, keepsReason: false };
     },
     add(task) {
-      const unsayable = (["priority", "dependsOn", "checks", "paths", "assignee"] as const).find(
-        (key) => String(task[key] ?? "") !== "",
-      );
-      if (unsayable) throw usage(`A checklist has no way to hold ${unsayable}. Leave it out, or use a workplan.`);
+      requireOnly(task, ["title", "id", "description"], "A checklist");
       const last = tasks.findLast((other) => other.parent < 0 && !other.optional);
       const labelled = tasks.filter((other) => itemOf(other).isLabelled);
       const label = task.id ?? (2 * labelled.length > tasks.length ? nextId(labelled, "T001") : undefined);
       const line = (label ? `${label}${/^\d+$/.test(label) ? "." : ""} ` : "") + escapeMarkdown(task.title);
-      if (label && nameOf(line).id !== label)
+      if (label && idAndTitleOf(line).id !== label)
         throw usage(`A checklist's id is a label such as T001, 1.2 or US-3, and "${label}" is none.`);
 
       const item = last && itemOf(last).item;

@@ -2,7 +2,7 @@ import type { Place } from "../../model/diagnostic.ts";
 import type { TaskSource } from "../../model/plan.ts";
 import type { Item } from "../../syntax/markdown-blocks.ts";
 import { nextLine, type Source } from "../../syntax/source.ts";
-import { type Box, FORMER_LABEL, nameOf, textAfter } from "./box.ts";
+import { type Box, FORMER_LABEL, idAndTitleOf, textAfter } from "./box.ts";
 
 /** A list item that is a task. */
 export class BoxedItem implements TaskSource {
@@ -38,7 +38,7 @@ export class BoxedItem implements TaskSource {
   }
 
   formerTitle(): string {
-    return nameOf(textAfter(this.source.text, this.box).line, FORMER_LABEL).title;
+    return idAndTitleOf(textAfter(this.source.text, this.box).line, FORMER_LABEL).title;
   }
 
   data(): Record<string, unknown> {

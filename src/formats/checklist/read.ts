@@ -1,21 +1,19 @@
 import { newTask } from "../../model/plan.ts";
 import { quote } from "../../model/words.ts";
-import { excerptOf } from "../../syntax/excerpt.ts";
 import type { Item } from "../../syntax/markdown-blocks.ts";
 import { lineStart } from "../../syntax/source.ts";
-import { parseYaml } from "../../syntax/yaml.ts";
-import { Fields } from "../common/fields.ts";
-import { FILE_START, type Findings } from "../common/findings.ts";
+import type { Findings } from "../common/findings.ts";
 import type { Input } from "../common/input.ts";
-import { reportConflict } from "../common/markdown-rules.ts";
-import { readPlanKeys } from "../common/plan-keys.ts";
+import { reportConflict, reportCut } from "../common/markdown-rules.ts";
+import { reportOpenText } from "../common/open-text.ts";
+import { readOptionalHead } from "../common/plan-keys.ts";
 import type { Editor } from "../definition.ts";
-import { type Box, boxOf, nameOf, textAfter } from "./box.ts";
+import { type Box, boxOf, idAndTitleOf, textAfter } from "./box.ts";
 import { checklistEditor } from "./edit.ts";
 import { BoxedItem } from "./item.ts";
-import { reportLostBoxes } from "./lost-boxes.ts";
+import { reportLostBoxes, reportMistypedBox, reportShiftedFences } from "./lost-boxes.ts";
 
-const OPTIONAL_HEADING = /^(?:optional|future|future enhancements|nice to have):?$/i;
+export const OPTIONAL_HEADING = /^(?:optional|future|future enhancements|nice to have):?$/i;
 
 export function readChecklist(input: Input): Editor | undefined {
   const { source, findings, plan } = input;
@@ -23,7 +21,7 @@ export function readChecklist(input: Input): Editor | undefined {
   const { blocks, fault } = input.markdown;
   if (reportConflict(findings, blocks)) return undefined;
   findings.faults([fault]);
-  readHead(input);
+  readOptionalHead(input);
 
   // By list item: the index of its task, or of the nearest task above it.
   const taskOf = new Map<Item | undefined, number>();
@@ -47,6 +45,7 @@ export function readChecklist(input: Input): Editor | undefined {
     const parent = block.parent ? (taskOf.get(block.parent) ?? -1) : -1;
     const box = boxOf(text, block);
     if (!box) {
+      if (optionalLevel === 0) reportMistypedBox(findings, block);
       if (parent >= 0) taskOf.set(block, parent);
       continue;
     }
@@ -54,7 +53,7 @@ export function readChecklist(input: Input): Editor | undefined {
     lastBox = box.start;
     if (!box.state) reportMark(findings, box);
     const { line, isStarred } = textAfter(text, box);
-    const { id, title, isLabelled } = nameOf(line);
+    const { id, title, isLabelled } = idAndTitleOf(line);
     const task = newTask(id, title, box.state ?? "todo", new BoxedItem(source, block, box, isLabelled));
     const above = plan.tasks[parent];
     task.parent = parent;
@@ -62,22 +61,11 @@ export function readChecklist(input: Input): Editor | undefined {
     if (above) (above.source as BoxedItem).firstChild ??= block.start;
     taskOf.set(block, findings.add(task));
   }
-  return checklistEditor(plan, source);
-}
-
-/** A checklist's frontmatter may hold anything, so it is read only where it names one of the plan's keys. */
-function readHead({ frontmatter, frontmatterText, source, findings, plan }: Input): void {
-  if (!frontmatter?.closed || !/^(?:checks|protect):/m.test(frontmatterText)) return;
-  const { document, faults } = parseYaml(excerptOf(source.text, frontmatter));
-  if (document && faults.length === 0) readPlanKeys(new Fields(findings, document), plan);
-  else {
-    findings.warn(
-      "invalid-value",
-      `The frontmatter is no YAML, so its checks cannot be read. ${faults[0]?.message}`,
-      FILE_START,
-    );
-    plan.checksInDoubt = true;
-  }
+  reportShiftedFences(findings, blocks);
+  reportCut(input);
+  const offsets = plan.tasks.map((task) => (task.source as BoxedItem).box.start);
+  if (offsets.length > 0) reportOpenText(input, { offsets, tasksAreSections: false, howToAdd: 'a "- [ ] …" item' });
+  return checklistEditor(input);
 }
 
 function reportMark(findings: Findings, box: Box): void {

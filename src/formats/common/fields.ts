@@ -29,6 +29,9 @@ export class KnownKeys {
   }
 }
 
+const TOP: Path = [];
+const isText = (value: unknown): value is string => typeof value === "string" && value.trim() !== "";
+
 /** One mapping of a file. Its readers take what they can, and `check` reports what they could not. */
 export class Fields<Document extends DataDocument = DataDocument> {
   readonly findings: Findings;
@@ -38,7 +41,12 @@ export class Fields<Document extends DataDocument = DataDocument> {
   /** Keys that have a diagnostic already, so that the schema need not add a vaguer one. */
   #reported: Set<string | number> | undefined;
 
-  constructor(findings: Findings, document: Document, path: Path = [], value: unknown = valueAt(document.value, path)) {
+  constructor(
+    findings: Findings,
+    document: Document,
+    path: Path = TOP,
+    value: unknown = valueAt(document.value, path),
+  ) {
     this.findings = findings;
     this.document = document;
     this.path = path;
@@ -81,7 +89,8 @@ export class Fields<Document extends DataDocument = DataDocument> {
   texts(key: string): readonly string[] {
     const value = this.values[key];
     if (value === undefined || value === null) return NONE;
-    return (Array.isArray(value) ? value : [value]).filter((item) => typeof item === "string" && item.trim() !== "");
+    if (Array.isArray(value)) return value.every(isText) ? value : value.filter(isText);
+    return isText(value) ? [value] : NONE;
   }
 
   /** Reports what fails the schema, and misspelt keys. Gives the misspellings, by the key that each stands for. */
@@ -92,6 +101,7 @@ export class Fields<Document extends DataDocument = DataDocument> {
       const meant = known?.meantBy(key);
       if (meant && !(meant in values)) slips = (slips ?? new Map()).set(meant, key);
     }
+    if (!slips && isValid(value)) return undefined;
     for (const { path, missing, message } of mismatches(isValid, value)) {
       if (this.#reported?.has(path[0] ?? missing ?? "")) continue;
       const slip = missing && path.length === 0 ? slips?.get(missing) : undefined;

@@ -34,6 +34,11 @@ export class Findings {
     this.report(code, "warning", message, span, mend);
   }
 
+  /** Reports what may be open work. */
+  doubt(code: Code, message: string, span: Span, mend?: Mend): void {
+    this.plan.doubts.push(diagnostic(code, "warning", message, this.source.place(span), mend));
+  }
+
   faults(faults: readonly (Fault | undefined)[]): void {
     for (const fault of faults) {
       if (fault) this.report(fault.code, fault.code === "json-extension" ? "warning" : "error", fault.message, fault);

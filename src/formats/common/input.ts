@@ -6,12 +6,15 @@ import { type Frontmatter, findFrontmatter } from "../../syntax/frontmatter.ts";
 import { type JsonDocument, parseJson } from "../../syntax/json.ts";
 import { type Markdown, scanMarkdown } from "../../syntax/markdown.ts";
 import type { Source } from "../../syntax/source.ts";
-import { parseYaml } from "../../syntax/yaml.ts";
+import { parseYaml, type YamlDocument } from "../../syntax/yaml.ts";
 import { Fields } from "./fields.ts";
 import { FILE_START, Findings } from "./findings.ts";
 
 /** Between two rules at the top of a file, these are tasks and not frontmatter. */
 const TASK_LINE = /^[ \t]*(?:(?:[-+*]|\d+[.)]) +\[.?\] |```task)/m;
+
+/** Prose without these holds nothing that a reader looks for: no box, no status and no broken task. */
+const NOTABLE = /[[\]\u2610\u3010\uff3b]|\( \)|status/i;
 
 /** A file that is being read: its parses, which detection and the reader share, and what has been found in it. */
 export class Input {
@@ -35,6 +38,10 @@ export class Input {
   /** The file's name in lower case. */
   get name(): string {
     return this.source.path.replace(/^.*[\\/]/s, "").toLowerCase();
+  }
+
+  get isYamlFile(): boolean {
+    return /\.ya?ml$/.test(this.name);
   }
 
   /** The names of the folders in its path. */
@@ -61,6 +68,7 @@ export class Input {
     this.#markdown ??= scanMarkdown(
       this.source.text,
       frontmatter?.closed && !TASK_LINE.test(this.frontmatterText) ? frontmatter.body : 0,
+      NOTABLE,
     );
     return this.#markdown;
   }
@@ -76,8 +84,17 @@ export class Input {
     return this.json.document && new Fields(this.findings, this.json.document);
   }
 
-  /** The frontmatter, with its faults reported. `example` says what it should hold. */
-  readFrontmatter(example: string): Fields | undefined {
+  /** A part of the file as YAML, with its faults reported. */
+  readYaml(
+    excerpt = excerptOf(this.source.text, { start: 0, end: this.source.text.length }),
+  ): Fields<YamlDocument> | undefined {
+    const { document, faults } = parseYaml(excerpt);
+    this.findings.faults(faults);
+    return document && new Fields(this.findings, document);
+  }
+
+  /** The frontmatter, with its faults reported. `example` says what it should hold. `mend` must keep every offset. */
+  readFrontmatter(example: string, mend = (yaml: string) => yaml): Fields<YamlDocument> | undefined {
     const { frontmatter, source, findings } = this;
     if (!this.isDecoded) return undefined;
     if (!frontmatter) {
@@ -89,9 +106,7 @@ export class Input {
       const message = 'The frontmatter never ends: the file is cut off, or its second "---" line is missing.';
       findings.error("unclosed-frontmatter", message, { start: opening, end: opening + 3 });
     } else {
-      const { document, faults } = parseYaml(excerptOf(source.text, frontmatter));
-      findings.faults(faults);
-      return document && new Fields(findings, document);
+      return this.readYaml({ ...excerptOf(source.text, frontmatter), text: mend(this.frontmatterText) });
     }
     return undefined;
   }

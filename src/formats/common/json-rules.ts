@@ -1,6 +1,6 @@
 import { isClosed, stateOfWord } from "../../model/state.ts";
 import { quote } from "../../model/words.ts";
-import { isMapping, type Path } from "../../syntax/data.ts";
+import { isMapping, type Mapping, type Path } from "../../syntax/data.ts";
 import type { Fields } from "./fields.ts";
 
 /** Much else has a status, such as risks, reviews and releases. It marks work only in a list with one of these names. */
@@ -20,15 +20,22 @@ function looksOpen(item: unknown, isInWorkList: boolean): boolean {
   return isInWorkList && (state !== undefined || item.completed === false || item.done === false);
 }
 
+/** Whether a mapping is no task and holds none. */
+function isPlainNote(mapping: Mapping): boolean {
+  for (const key in mapping) if (key === "passes" || typeof mapping[key] === "object") return false;
+  return true;
+}
+
 /** Reports what looks like open work under keys other than `read`, at any depth. */
 export function reportUnreadLists(fields: Fields, read: readonly string[]): void {
   const { values } = fields;
   for (const key in values) {
     const value = values[key];
     // Nearly every value is a scalar or a list of them.
-    const isFlat =
-      typeof value !== "object" ||
-      (Array.isArray(value) && typeof value[value.length - 1] !== "object" && typeof value[0] !== "object");
+    if (typeof value !== "object" || value === null) continue;
+    const isFlat = Array.isArray(value)
+      ? typeof value[value.length - 1] !== "object" && typeof value[0] !== "object"
+      : isPlainNote(value as Mapping);
     if (!isFlat && !read.includes(key)) visit(fields, value, [key], key);
   }
 }
@@ -37,7 +44,7 @@ function visit(fields: Fields, value: unknown, path: Path, key: string): void {
   if (typeof value !== "object" || value === null || NO_WORK.test(key)) return;
   if (Array.isArray(value) ? value.some((item) => looksOpen(item, WORK.test(key))) : looksOpen(value, false)) {
     const message = `${quote(key)} looks like open work, but is not read as tasks. Move it to the list of tasks, or close it.`;
-    fields.findings.warn("unread-list", message, fields.span(...path));
+    fields.findings.doubt("unread-list", message, fields.span(...path));
   } else if (Array.isArray(value)) {
     for (const [nth, item] of value.entries()) if (typeof item === "object") visit(fields, item, [...path, nth], key);
   } else {

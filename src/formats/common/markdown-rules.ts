@@ -1,8 +1,10 @@
+import { hasErrors } from "../../model/diagnostic.ts";
 import { mergeConflict } from "../../syntax/fault.ts";
 import type { Block } from "../../syntax/markdown-blocks.ts";
 import { COMMENT } from "../../syntax/markdown-html.ts";
-import { nextLine, restOfLine } from "../../syntax/source.ts";
+import { lineStart, nextLine, restOfLine } from "../../syntax/source.ts";
 import type { Findings } from "./findings.ts";
+import type { Input } from "./input.ts";
 
 /** Reports a merge conflict, unless it is only shown in a closed fence of another language. */
 export function reportConflict(findings: Findings, blocks: readonly Block[]): boolean {
@@ -48,4 +50,21 @@ export function reportLeftOpen(findings: Findings, block: Block, task: RegExp): 
   const opener = restOfLine(source.text, block.start);
   findings.error("hidden-task", `${cause}: it hides the task on line ${line}.`, opener);
   return true;
+}
+
+/** Reports a file that ends where nobody would end it. */
+export function reportCut({ findings, source: { text }, markdown: { blocks }, plan }: Input): void {
+  const last = blocks.at(-1);
+  if (!last || plan.tasks.length === 0 || hasErrors(plan.diagnostics)) return;
+  const start = lineStart(text, text.trimEnd().length);
+  const tail = text.slice(start);
+  const isInBlock = (last.kind === "fence" || (last.kind === "html" && last.html === COMMENT)) && !last.closed;
+  const isInOpener =
+    last.kind !== "fence" &&
+    (/^[ \t>]*(?:`{1,2}|~{1,2})\s*$/.test(tail) || /^[ \t>]*(?:[-+*]|\d+[.)]|#{1,6})[ \t]*$/.test(tail));
+  if (!isInBlock && !isInOpener) return;
+  const message = isInBlock
+    ? "This never closes, so the file looks cut off. Restore the rest, or close it."
+    : "The file ends here, so it looks cut off. Restore the rest, or remove this line.";
+  findings.doubt("cut-off", message, restOfLine(text, isInBlock ? last.start : start));
 }

@@ -1,8 +1,10 @@
+import { usage } from "../../model/errors.ts";
 import type { Task } from "../../model/plan.ts";
+import { listOf } from "../../model/words.ts";
 import type { Mapping, Scalar } from "../../syntax/data.ts";
 import type { Edit } from "../../syntax/source.ts";
 import type { NewTask } from "../definition.ts";
-import { DEPENDENCY_KEYS, fieldsOf } from "./task-fields.ts";
+import { DEPENDENCY_KEYS, fieldsOf, PRIORITY_WORDS } from "./task-fields.ts";
 
 /** The placeholder in a plan that `init` writes. */
 export const FIRST_TASK = {
@@ -61,4 +63,24 @@ export function sharedKeys(tasks: readonly Task[], task: NewTask, dependencyKey 
   return Object.fromEntries(
     entries.filter(([, value]) => (Array.isArray(value) ? value.length > 0 : value !== undefined)),
   );
+}
+
+/** A priority for a tool that knows only words. */
+export function priorityWord(
+  priority: string | number,
+  tool: string,
+  words: readonly string[] = PRIORITY_WORDS,
+): string {
+  const given = String(priority).toLowerCase();
+  const word = PRIORITY_WORDS[Number(/^p(\d)$/.exec(given)?.[1])] ?? given;
+  if (!words.includes(word)) throw usage(`${tool} knows no priority ${priority}. Use ${listOf(words, "or")}.`);
+  return word;
+}
+
+/** Refuses a new task with more than a format can hold. `what` names the format, as in "A checklist". */
+export function requireOnly(task: NewTask, keys: readonly (keyof NewTask)[], what: string): void {
+  const isGiven = ([key, value]: [string, unknown]) =>
+    !keys.includes(key as keyof NewTask) && String(value ?? "") !== "";
+  const [unsayable] = Object.entries(task).find(isGiven) ?? [];
+  if (unsayable) throw usage(`${what} has no way to hold ${unsayable}. Leave it out, or use a workplan.`);
 }

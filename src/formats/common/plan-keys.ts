@@ -1,6 +1,10 @@
 import type { Plan } from "../../model/plan.ts";
 import { quote } from "../../model/words.ts";
-import { type Fields, KnownKeys } from "./fields.ts";
+import { excerptOf } from "../../syntax/excerpt.ts";
+import { parseYaml } from "../../syntax/yaml.ts";
+import { Fields, KnownKeys } from "./fields.ts";
+import { FILE_START } from "./findings.ts";
+import type { Input } from "./input.ts";
 
 const KEYS = new KnownKeys(["checks", "protect"], ["project", "checked", "chunks"]);
 
@@ -18,4 +22,19 @@ export function readPlanKeys(fields: Fields, plan: Plan): void {
     if (key === "checks") plan.checksInDoubt ||= !isReadable;
   }
   if (fields.check(() => true, KEYS)?.has("checks")) plan.checksInDoubt = true;
+}
+
+/** The frontmatter of a checklist or an outline may hold anything, so it is read only where it names one of the plan's keys. */
+export function readOptionalHead({ frontmatter, frontmatterText, source, findings, plan }: Input): void {
+  if (!frontmatter?.closed || !/^(?:checks|protect):/m.test(frontmatterText)) return;
+  const { document, faults } = parseYaml(excerptOf(source.text, frontmatter));
+  if (document && faults.length === 0) readPlanKeys(new Fields(findings, document), plan);
+  else {
+    findings.warn(
+      "invalid-value",
+      `The frontmatter is no YAML, so its checks cannot be read. ${faults[0]?.message}`,
+      FILE_START,
+    );
+    plan.checksInDoubt = true;
+  }
 }

@@ -35,7 +35,7 @@ export const HARMLESS_KEYS = [
   "options",
 ];
 
-const PRIORITY_WORDS = ["critical", "high", "medium", "low"];
+export const PRIORITY_WORDS = ["critical", "high", "medium", "low"];
 const MEDIUM = 2;
 
 /** People write "none" for no dependency, and list packages under the same key. */
@@ -78,8 +78,10 @@ export class TaskFields extends Fields implements TaskSource {
   }
 
   readChecks(task: Task, key: string): void {
-    task.checks = task.checks.concat(this.texts(key));
-    task.checksInDoubt ||= [this.values[key] ?? []].flat().some((check) => typeof check !== "string");
+    const written = this.values[key];
+    const checks = this.texts(key);
+    task.checks = task.checks.length > 0 ? task.checks.concat(checks) : checks;
+    if (checks !== written) task.checksInDoubt ||= [written ?? []].flat().some((check) => typeof check !== "string");
   }
 
   /** Reports what the task's readers could not take. `lists` are the keys whose objects have been read. */
@@ -108,7 +110,7 @@ export class TaskFields extends Fields implements TaskSource {
   state(dialect?: Dialect): State {
     const state = this.#status(dialect);
     if (this.values.passes === undefined || this.values.passes === null) return state ?? "todo";
-    const passes = this.#passes();
+    const passes = this.flag("passes");
     if (state === undefined) return passes;
     if ((state === "done") === (passes === "done")) return state;
     const message = `"status" is ${quote(this.values.status)} but "passes" is ${quote(this.values.passes)}, so the task counts as ${state === "done" ? "todo" : state}. Make them agree.`;
@@ -135,14 +137,15 @@ export class TaskFields extends Fields implements TaskSource {
     return "todo";
   }
 
-  #passes(): State {
-    const { passes } = this.values;
+  /** The state by a key that is true once the task is done. */
+  flag(key: "passes" | "completed"): State {
+    const passes = this.values[key];
     if (typeof passes !== "string") return passes === true ? "done" : "todo";
     const word = passes.trim().toLowerCase();
     const isBoolean = word === "true" || word === "false";
     const state = (word === "true" ? "done" : stateOfWord(word)) ?? "todo";
-    const message = `"passes" is the text ${quote(passes)}, which is read as ${state}. Write true or false, without quotes.`;
-    this.report("passes", "passes-text", "warning", message, isBoolean ? { fix: word } : {});
+    const message = `"${key}" is the text ${quote(passes)}, which is read as ${state}. Write true or false, without quotes.`;
+    this.report(key, "passes-text", "warning", message, isBoolean ? { fix: word } : {});
     return state;
   }
 

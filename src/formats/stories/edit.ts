@@ -1,35 +1,58 @@
-import type { Task } from "../../model/plan.ts";
-import { isMapping, type Path, valueAt } from "../../syntax/data.ts";
-import type { JsonDocument } from "../../syntax/json.ts";
-import { USUAL_DIALECT, wordFor } from "../common/dialect.ts";
+import type { Plan, Task } from "../../model/plan.ts";
+import { isMapping, type ListDocument, type Path, valueAt } from "../../syntax/data.ts";
+import { type Dialect, USUAL_DIALECT, wordFor } from "../common/dialect.ts";
 import { setJsonState } from "../common/json-editor.ts";
 import { dependencyAdder, idLike, keyInUse, nextId, sharedKeys } from "../common/new-task.ts";
 import { fieldsOf, statusWordsOf } from "../common/task-fields.ts";
 import type { Editor } from "../definition.ts";
 import { TITLE_KEYS } from "./items.ts";
 
-export function storiesEditor(tasks: readonly Task[], document: JsonDocument, list: Path): Editor {
+/** Cursor knows no word for blocked. */
+const TODO_DIALECT: Dialect = { ...USUAL_DIALECT, done: ["completed"] };
+
+export function storiesEditor({ tasks, format }: Plan, document: ListDocument, list: Path): Editor {
+  const isTodos = list.at(-1) === "todos";
+  const flagInUse = () => {
+    const isRalphy = keyInUse(tasks, ["completed", "parallel_group"]) || format?.name !== "stories";
+    return isRalphy && !keyInUse(tasks, ["passes"]) ? "completed" : "passes";
+  };
   return {
-    setState: (task, state) => setJsonState(tasks, task, state, USUAL_DIALECT),
+    setState: (task, state) =>
+      isTodos
+        ? setJsonState(tasks, task, state === "blocked" ? "todo" : state, TODO_DIALECT)
+        : setJsonState(tasks, task, state, USUAL_DIALECT, {}, flagInUse()),
     addDependencies: dependencyAdder(tasks),
     add(task) {
       const isKeyed = isMapping(valueAt(document.value, list));
       const hasIds = tasks.length === 0 || isKeyed || keyInUse(tasks, ["id"]);
       const id = task.id ?? (hasIds ? nextId(tasks, "US-001") : undefined);
-      const titleKey = TITLE_KEYS.find((key) => tasks.some((each) => fieldsOf(each).text(key))) ?? "title";
-      const hasStatus = keyInUse(tasks, ["status"]);
+      const titleKey =
+        TITLE_KEYS.find((key) => tasks.some((each) => fieldsOf(each).text(key))) ?? (isTodos ? "content" : "title");
+      const hasStatus = keyInUse(tasks, ["status"]) ?? (isTodos || undefined);
+      const groups = tasks.map((each) => Number(fieldsOf(each).values.parallel_group) || 0);
+      const lastGroup = groups.reduce((most, group) => Math.max(most, group), 0);
       return document.append(
         list,
         {
           id: id && idLike(tasks, id),
           [task.description && titleKey === "description" ? "title" : titleKey]: task.title,
           ...(task.description ? { description: task.description } : {}),
-          ...sharedKeys(tasks, task, "dependsOn"),
+          ...sharedKeys(tasks, { ...task, priority: task.priority ?? lastPriority(tasks) }, "dependsOn"),
+          parallel_group: lastGroup > 0 ? lastGroup + 1 : undefined,
           status: hasStatus && wordFor("todo", USUAL_DIALECT, statusWordsOf(tasks)),
-          passes: !hasStatus || keyInUse(tasks, ["passes"]) ? false : undefined,
+          [flagInUse()]: !hasStatus || keyInUse(tasks, ["passes"]) ? false : undefined,
         },
         isKeyed ? id : undefined,
       );
     },
   };
+}
+
+/** Where stories have priorities, one that leaves a new story where it would rank without: other tools need the key. */
+function lastPriority(tasks: readonly Task[]): string | number | undefined {
+  const used = tasks.flatMap((task) => fieldsOf(task).values.priority ?? []);
+  const numbers = used.map(Number).filter(Number.isFinite);
+  if (numbers.length > 0) return Math.floor(numbers.reduce((most, each) => Math.max(most, each))) + 1;
+  if (used.length === 0) return undefined;
+  return used.every((word) => /^p\d/i.test(String(word))) ? "P2" : "medium";
 }

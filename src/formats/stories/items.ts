@@ -1,6 +1,5 @@
 import { quote } from "../../model/words.ts";
-import { isMapping, type Mapping, type Path } from "../../syntax/data.ts";
-import type { JsonDocument } from "../../syntax/json.ts";
+import { isMapping, type ListDocument, type Mapping, type Path } from "../../syntax/data.ts";
 import { Fields } from "../common/fields.ts";
 import type { Findings } from "../common/findings.ts";
 import { reportUnreadLists } from "../common/json-rules.ts";
@@ -8,7 +7,7 @@ import { reportUnreadLists } from "../common/json-rules.ts";
 export const LIST_KEYS = ["userStories", "user_stories", "stories", "features", "tasks"];
 const GROUP_KEYS = ["prd", "phases", "epics", "milestones", "categories"];
 const CHILD_KEYS = [...LIST_KEYS, "subtasks"];
-export const TITLE_KEYS = ["title", "name", "description"];
+export const TITLE_KEYS = ["title", "name", "content", "description"];
 
 interface Item {
   path: Path;
@@ -26,7 +25,7 @@ const holdsChildren = (value: unknown): boolean =>
   Object.values(value).some((each) => isMapping(each) && (hasState(each) || childKeysOf(each).length > 0));
 export const childKeysOf = (item: Mapping) => CHILD_KEYS.filter((key) => key in item && holdsChildren(item[key]));
 const looksLikeItem = (value: unknown) =>
-  isMapping(value) && (hasState(value) || TITLE_KEYS.some((key) => key in value));
+  isMapping(value) && (hasState(value) || ["title", "name", "description"].some((key) => key in value));
 
 /** Whether JSON has the shape of this format, however empty. */
 export function holdsStories(value: unknown): boolean {
@@ -41,21 +40,27 @@ export function holdsStories(value: unknown): boolean {
 }
 
 /** Walks wrappers, groups and lists in the order they are written. */
-export function findItems(findings: Findings, document: JsonDocument): { items: Item[]; lastList: Path | undefined } {
+export function findItems(
+  findings: Findings,
+  document: ListDocument,
+  listKeys: readonly string[],
+): { items: Item[]; lastList: Path | undefined } {
   const items: Item[] = [];
   let lastList: Path | undefined;
 
   const visitGroup = (group: Mapping, path: Path, parent: number) => {
-    const read = Object.keys(group).filter((key) => LIST_KEYS.includes(key) || GROUP_KEYS.includes(key));
-    const hasList = read.some((key) => LIST_KEYS.includes(key) && holdsMappings(group[key]));
+    const read = Object.keys(group).filter((key) => listKeys.includes(key) || GROUP_KEYS.includes(key));
+    const hasList = read.some((key) => listKeys.includes(key) && holdsMappings(group[key]));
     const visited = read.filter((key) => {
       const member = group[key];
-      if (!LIST_KEYS.includes(key)) return visitGroups(member, [...path, key], parent);
+      if (!listKeys.includes(key)) return visitGroups(member, [...path, key], parent);
       const isText = Array.isArray(member) && member.length > 0 && !holdsMappings(member);
       if (isText && (hasList || path.length > 1)) {
         // Texts beside a list of stories are a summary. Texts that are alone in a phase may be tasks.
         const message = `The list ${quote(key)} holds plain values, so it is not read as tasks. Expected objects with a title and a status.`;
-        findings.warn(hasList ? "invalid-value" : "unread-list", message, document.locate([...path, key]).value);
+        const { value } = document.locate([...path, key]);
+        if (hasList) findings.warn("invalid-value", message, value);
+        else findings.doubt("unread-list", message, value);
         return true;
       }
       return visitList(member, [...path, key], parent);

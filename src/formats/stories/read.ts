@@ -1,13 +1,12 @@
 import { isStories, isStory } from "../../generated/stories.js";
 import type { Task } from "../../model/plan.ts";
 import { clip, oneLine, quote } from "../../model/words.ts";
-import { isMapping } from "../../syntax/data.ts";
-import { KnownKeys } from "../common/fields.ts";
+import { isMapping, type ListDocument } from "../../syntax/data.ts";
+import { type Fields, KnownKeys } from "../common/fields.ts";
 import { FILE_START } from "../common/findings.ts";
-import type { Input } from "../common/input.ts";
 import { reportUnreadable } from "../common/json-rules.ts";
 import { readPlanKeys } from "../common/plan-keys.ts";
-import { HARMLESS_KEYS, TASK_KEYS, TaskFields } from "../common/task-fields.ts";
+import { fieldsOf, HARMLESS_KEYS, TASK_KEYS, TaskFields } from "../common/task-fields.ts";
 import type { Editor } from "../definition.ts";
 import { storiesEditor } from "./edit.ts";
 import { childKeysOf, findItems, hasState, LIST_KEYS } from "./items.ts";
@@ -18,10 +17,11 @@ const KEYS = new KnownKeys(
   HARMLESS_KEYS,
 );
 
-export function readStories(input: Input): Editor | undefined {
-  const { findings, plan } = input;
-  const file = input.readJson();
+/** Reads the stories of a JSON or YAML document. */
+export function readStories(file: Fields<ListDocument> | undefined, listKeys = LIST_KEYS): Editor | undefined {
   if (!file) return undefined;
+  const { findings } = file;
+  const { plan } = findings;
   const { document } = file;
   readPlanKeys(file, plan);
   // The schema allows a list or a mapping, so it would blame the whole file for a fault in those two keys.
@@ -32,9 +32,9 @@ export function readStories(input: Input): Editor | undefined {
   );
   plan.title = file.text("project") ?? file.text("title") ?? file.text("name");
 
-  const { items, lastList } = findItems(findings, document);
+  const { items, lastList } = findItems(findings, document, listKeys);
   if (!lastList && items.length === 0) {
-    const message = `No list of stories was found. Expected a list, or one under ${LIST_KEYS.join(", ")} or phases.`;
+    const message = `No list of stories was found. Expected a list, or one under ${listKeys.join(", ")} or phases.`;
     findings.error("no-tasks", message, FILE_START);
   }
   if (!findings.isWithinTaskLimit(items.length)) return undefined;
@@ -51,7 +51,16 @@ export function readStories(input: Input): Editor | undefined {
     indexes[position] = findings.add(task);
   });
   TaskFields.rankTheRest(plan.tasks);
-  return storiesEditor(plan.tasks, document, lastList ?? []);
+  rankByGroup(plan.tasks);
+  return storiesEditor(plan, document, lastList ?? []);
+}
+
+/** ralphy runs its groups in rising order. A task without one is in group 0. */
+function rankByGroup(tasks: readonly Task[]): void {
+  const values = tasks.map((task) => fieldsOf(task).values);
+  if (!values.some((each) => "parallel_group" in each) || values.some((each) => hasState(each) || "priority" in each))
+    return;
+  for (const [nth, task] of tasks.entries()) task.rank = Number(values[nth]?.parallel_group) || 0;
 }
 
 class StoryFields extends TaskFields {
@@ -77,16 +86,24 @@ function criterionText(item: unknown): string {
 
 function readStory(fields: StoryFields, fallbackId: string): Task {
   const id = fields.text("id") ?? fallbackId;
-  const title = fields.text("title") ?? fields.text("name") ?? clip(oneLine(fields.text("description") ?? id), 200);
-  const task = fields.task(id, title, fields.state());
+  const title =
+    fields.text("title") ??
+    fields.text("name") ??
+    clip(oneLine(fields.text("description") ?? fields.text("content") ?? id), 200);
+  const task = fields.task(id, title, hasState(fields.values) ? fields.state() : fields.flag("completed"));
   task.criteria = fields.criteria();
   const { values } = fields;
   if (values.testCommands !== undefined) fields.readChecks(task, "testCommands");
-  const flag = hasState(values) ? undefined : ["completed", "done", "passed"].find((key) => key in values);
+  const flag =
+    hasState(values) || "completed" in values ? undefined : ["done", "passed", "complete"].find((key) => key in values);
   if (flag) {
     const message = `The key ${quote(flag)} is not read, so the story counts as todo. Did you mean "passes"?`;
     fields.report(flag, "near-miss-key", "warning", message);
   }
   fields.reportUnread(task, isStory, KEYS, CRITERIA_KEYS.concat(childKeysOf(values)));
   return task;
+}
+
+export function isKnownByTitle({ id, source }: Task): boolean {
+  return source.data().id === undefined && /^\d+$/.test(id);
 }

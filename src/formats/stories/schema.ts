@@ -22,6 +22,11 @@ const story = z
     name: text("The title, where there is no title."),
     description: text("What to do. It is the title too, where there is no title or name."),
     passes: flag("True once the story is done."),
+    completed: z.unknown().optional().describe("True once the story is done, where there is no passes or status."),
+    parallel_group: z
+      .unknown()
+      .optional()
+      .describe("A number. Groups go in rising order, where no story has a priority or passes."),
     status: anyWord({
       pending: "Not started.",
       in_progress: "Being worked on.",

@@ -9,6 +9,10 @@ const USUAL_ALIASES: Aliases = {
   herald: ["release", "deploy"],
   ember: ["devops", "ops", "infra"],
   aegis: ["security", "sec", "appsec"],
+  slag: ["redteam", "pentest"],
+  flux: ["infra-sec", "chaos"],
+  loki: ["trickster", "lateral"],
+  "crucible-x": ["adversarial", "break-it", "cx"],
 };
 
 /** Gives the one name by which a worker and all its aliases are compared. */

@@ -4,13 +4,14 @@ import { escapeMarkdown, escapeProse } from "../../syntax/markdown-text.ts";
 import { type Edit, insertion } from "../../syntax/source.ts";
 import { renderYamlLines } from "../../syntax/yaml-edit.ts";
 import { dependencyAdder, nextId, sharedKeys } from "../common/new-task.ts";
+import { fileNameOfTask, type TaskFile } from "../common/task-file.ts";
 import type { Editor, NewTask, PlanFile } from "../definition.ts";
-import { STATE_BY_FOLDER, type TaskFile } from "./read.ts";
+import { STATE_BY_FOLDER } from "./read.ts";
 
 const FOLDER_BY_STATE = { todo: "pending", in_progress: "in-progress", blocked: "attention", done: "completed" };
 
 export function taskFoldersEditor({ path, tasks }: Plan, files: readonly PlanFile[]): Editor {
-  const nameOf = (task: Task) => (files.find(({ plan }) => plan.tasks[0] === task) as PlanFile).name;
+  const nameOf = (task: Task) => fileNameOfTask(files, task);
   const inFileOf = (task: Task, edits: Edit[]) => edits.map((edit) => ({ ...edit, file: nameOf(task) }));
   return {
     setState(task, state, _reason, lease) {

@@ -13,10 +13,10 @@ export const taskFoldersFormat: FormatDefinition<"task-folders"> = {
   isIntendedAsPlan: ({ frontmatter }) => frontmatter !== undefined,
   read: readTaskFile,
   tree: {
-    folderName: "tasks",
+    folderNames: ["tasks"],
     taskFolders: [...STATE_BY_FOLDER.keys()],
-    ignored: /^(?:\.|readme\.md$|templates?$|archived?$|cancell?ed$)/i,
-    join(plan, files, strays, aliases) {
+    ignored: /^(?:\.|readme\.md$|templates?$|handoffs$|archived?$|cancell?ed$)/i,
+    join(plan, files, { strays, aliases }) {
       joinTaskFiles(plan, files, strays);
       plan.canonicalName = canonicalNames(aliases);
       return taskFoldersEditor(plan, files);

@@ -1,12 +1,12 @@
 import { isTaskFile } from "../../generated/task-file.js";
-import { diagnostic, type Place, startOf } from "../../model/diagnostic.ts";
-import { type Plan, viewOnly } from "../../model/plan.ts";
+import { type Plan, type Task, viewOnly } from "../../model/plan.ts";
 import { normalWord, type State, stateOfWord } from "../../model/state.ts";
-import { listOf, quote } from "../../model/words.ts";
+import { quote } from "../../model/words.ts";
 import { isMapping } from "../../syntax/data.ts";
 import { KnownKeys } from "../common/fields.ts";
 import type { Input } from "../common/input.ts";
 import { HARMLESS_KEYS, TASK_KEYS, TaskFields } from "../common/task-fields.ts";
+import { reportStrays, TaskFile } from "../common/task-file.ts";
 import type { PlanFile, ReadOptions } from "../definition.ts";
 
 export const STATE_BY_FOLDER = new Map<string, State>([
@@ -22,21 +22,6 @@ export const STATE_BY_FOLDER = new Map<string, State>([
 const KEYS = new KnownKeys([...TASK_KEYS, "assigned_to", "agent"], [...HARMLESS_KEYS, "assigned_at", "assigned_by"]);
 /** Rework goes before any priority. */
 const REWORK = 1e15;
-
-export class TaskFile extends TaskFields {
-  body = 0;
-  folder = "";
-  /** Lets an answer that names the task say where its file is after a move. */
-  movedTo: string | undefined;
-
-  override place(part?: "id" | "status" | number): Place {
-    return part === undefined ? startOf(this.movedTo ?? this.findings.source.path) : super.place(part);
-  }
-
-  override description(): string {
-    return this.findings.source.text.slice(this.body).trim();
-  }
-}
 
 /** Reads one file as a plan of at most one task. */
 export function readTaskFile(input: Input, { taskFolder }: ReadOptions): undefined {
@@ -67,12 +52,25 @@ export function readTaskFile(input: Input, { taskFolder }: ReadOptions): undefin
   findings.add(task);
 }
 
-export function joinTaskFiles(plan: Plan, files: readonly PlanFile[], strays: readonly string[]): void {
+/** Whether a file in `attention/` is only about a task elsewhere. One with the id of a done task may be open work. */
+function isNote({ name, plan, source }: PlanFile, elsewhere: readonly Task[]): boolean {
+  if (!name.startsWith("attention/")) return false;
+  const [own] = plan.tasks;
+  if (own) return elsewhere.some(({ id, state }) => id === own.id && state !== "done");
+  const title = `${name} ${source.text.trimStart().split("\n", 1)[0]}`.toLowerCase();
+  const words = `-${title.replace(/[^a-z\d]+/g, "-")}-`;
+  const isNamed = ({ id }: Task) => words.includes(`-${id.toLowerCase().replace(/[^a-z\d]+/g, "-")}-`);
+  return plan.diagnostics[0]?.code === "missing-frontmatter" && elsewhere.some(isNamed);
+}
+
+export function joinTaskFiles(plan: Plan, all: readonly PlanFile[], strays: readonly string[]): void {
+  const elsewhere = all.flatMap((file) => (file.name.startsWith("attention/") ? [] : file.plan.tasks));
+  const files = all.filter((file) => !isNote(file, elsewhere));
   plan.diagnostics = files.flatMap((file) => file.plan.diagnostics);
   plan.tasks = files.flatMap((file) => file.plan.tasks);
   TaskFields.rankTheRest(plan.tasks);
   for (const task of plan.tasks)
     if ((task.source as TaskFile).folder === "needs-changes") task.rank = Math.min(task.rank, REWORK / 2) - REWORK;
-  const message = `This file lies in no status folder, so it is no task. Move it to ${listOf([...STATE_BY_FOLDER.keys()], "or")}, or out of the tree.`;
-  for (const stray of strays) plan.diagnostics.push(diagnostic("unknown-folder", "warning", message, startOf(stray)));
+  plan.doubts = files.flatMap((file) => file.plan.doubts);
+  reportStrays(plan, strays, [...STATE_BY_FOLDER.keys()]);
 }

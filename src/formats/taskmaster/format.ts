@@ -27,7 +27,9 @@ export const taskmasterFormat: FormatDefinition<"taskmaster"> = {
     path: ".taskmaster/tasks/tasks.json",
     render: (_title, $schema) => ({
       $schema,
-      master: { tasks: [{ id: 1, ...FIRST_TASK, status: "pending", dependencies: [], subtasks: [] }] },
+      master: {
+        tasks: [{ id: 1, ...FIRST_TASK, status: "pending", priority: "medium", dependencies: [], subtasks: [] }],
+      },
     }),
   },
 };

@@ -11,7 +11,7 @@ import { FILE_START, type Findings } from "../common/findings.ts";
 import type { Input } from "../common/input.ts";
 import { setJsonState } from "../common/json-editor.ts";
 import { reportUnreadable, reportUnreadLists } from "../common/json-rules.ts";
-import { dependencyAdder, idLike, nextId, sharedKeys } from "../common/new-task.ts";
+import { dependencyAdder, idLike, nextId, priorityWord, sharedKeys } from "../common/new-task.ts";
 import { readPlanKeys } from "../common/plan-keys.ts";
 import { HARMLESS_KEYS, statusWordsOf, TASK_KEYS, TaskFields } from "../common/task-fields.ts";
 import type { Editor, ReadOptions } from "../definition.ts";
@@ -133,10 +133,15 @@ function editor(tasks: readonly Task[], document: JsonDocument, list: Path): Edi
       return document.append(list, {
         id: tasks.length === 0 && /^[1-9]\d*$/.test(id) ? Number(id) : idLike(tasks, id),
         title: task.title,
-        description: task.description ?? "",
+        // Task Master refuses the whole file for one task without a description or a priority word.
+        description: task.description?.trim() || task.title,
         status: wordFor("todo", DIALECT, statusWordsOf(tasks)),
         dependencies: [],
-        ...sharedKeys(tasks, task, "dependencies"),
+        ...sharedKeys(
+          tasks,
+          { ...task, priority: priorityWord(task.priority ?? "medium", "Task Master") },
+          "dependencies",
+        ),
         subtasks: [],
       });
     },

@@ -27,7 +27,14 @@ const taskmasterTask: z.ZodType = z
     id: "task",
     description: "One task or subtask.",
     examples: [
-      { id: 1, title: "What to do", description: "", status: "pending", priority: "medium", dependencies: [] },
+      {
+        id: 1,
+        title: "What to do",
+        description: "The same in a sentence",
+        status: "pending",
+        priority: "medium",
+        dependencies: [],
+      },
     ],
   });
 

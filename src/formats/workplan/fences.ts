@@ -1,3 +1,4 @@
+import { isClosed, stateOfWord } from "../../model/state.ts";
 import { nearest } from "../../model/suggest.ts";
 import { quote } from "../../model/words.ts";
 import type { Block, Fence } from "../../syntax/markdown-blocks.ts";
@@ -15,6 +16,11 @@ export function isTaskFence(block: Block): block is Fence {
 
 function hasIdAndStatus(text: string): boolean {
   return /(?:^|[\s{,])["']?id["']?[ \t]*:/.test(text) && /(?:^|[\s{,])["']?status["']?[ \t]*:/.test(text);
+}
+
+function holdsOpenStatus(text: string): boolean {
+  const words = [...text.matchAll(/\bstatus["']?[ \t]*:[ \t]*["']?([\w -]*)/g)];
+  return words.some(([, word = ""]) => !isClosed(stateOfWord(word) ?? "done"));
 }
 
 function isNearMiss({ info }: Fence): boolean {
@@ -46,15 +52,20 @@ export function isWhole(findings: Findings, fence: Fence): boolean {
 
 /** Reports a block that is no task fence, but hides one or is nearly one. */
 export function reportHidden(findings: Findings, block: Block): void {
-  if (block.kind === "item" || block.kind === "code") return;
+  if (block.kind === "item") return;
   const { text } = findings.source;
   const content = text.slice(block.start, block.end);
-  if (block.kind === "paragraph") {
-    const opener = content.includes("status") ? BROKEN_OPENER.exec(content) : null;
-    if (!opener || !hasIdAndStatus(content)) return;
+  if (block.kind === "paragraph" || block.kind === "code") {
+    if (!content.includes("status") || !hasIdAndStatus(content)) return;
+    const opener = BROKEN_OPENER.exec(content);
+    const start = opener ?? (/^[ \t>]*status:/m.test(content) ? /^[ \t>]*id:/m.exec(content) : null);
+    // A task in the text of a description has its fence escaped.
+    if (!start || content.includes("\\`")) return;
+    const line = restOfLine(text, block.start + start.index);
     const message =
       "This looks like a task, but is no fence. Open it with ```task on a line of its own, indented by 3 spaces at most.";
-    findings.error("near-miss-fence", message, restOfLine(text, block.start + opener.index));
+    if (opener && block.kind === "paragraph") findings.error("near-miss-fence", message, line);
+    else if (holdsOpenStatus(content)) findings.doubt("near-miss-fence", message, line);
   } else if (!reportLeftOpen(findings, block, TASK_OPENER) && block.kind === "fence") {
     reportNearMiss(findings, block, content);
   }
@@ -75,6 +86,7 @@ function reportNearMiss(findings: Findings, fence: Fence, content: string): void
   if (!isNear && !holdsTask) return;
   const marked = fence.info === "" ? "without an info string" : `marked ${quote(fence.info)}`;
   const message = `A fence ${marked} is not read as a task. Did you mean "task"?`;
-  const severity = isNear && holdsTask ? "error" : "warning";
-  findings.report("near-miss-fence", severity, message, opener, { suggestion: `${fence.marker}task` });
+  const mend = { suggestion: `${fence.marker}task` };
+  if (!isNear && holdsOpenStatus(content)) findings.doubt("near-miss-fence", message, opener, mend);
+  else findings.report("near-miss-fence", isNear && holdsTask ? "error" : "warning", message, opener, mend);
 }

@@ -1,6 +1,6 @@
 import { isWorkplanFrontmatter } from "../../generated/workplan-frontmatter.js";
 import { isWorkplanTask } from "../../generated/workplan-task.js";
-import type { Place } from "../../model/diagnostic.ts";
+import { hasErrors, type Place } from "../../model/diagnostic.ts";
 import type { PlanStatus } from "../../model/plan.ts";
 import { isClosed, normalWord, stateOfWord } from "../../model/state.ts";
 import { didYouMean, nearest } from "../../model/suggest.ts";
@@ -12,7 +12,8 @@ import { parseYaml } from "../../syntax/yaml.ts";
 import { type Fields, KnownKeys } from "../common/fields.ts";
 import type { Findings } from "../common/findings.ts";
 import type { Input } from "../common/input.ts";
-import { reportConflict } from "../common/markdown-rules.ts";
+import { reportConflict, reportCut } from "../common/markdown-rules.ts";
+import { reportOpenText } from "../common/open-text.ts";
 import { readPlanKeys } from "../common/plan-keys.ts";
 import { HARMLESS_KEYS, TASK_KEYS, TaskFields } from "../common/task-fields.ts";
 import type { Editor } from "../definition.ts";
@@ -59,8 +60,8 @@ export function readWorkplan(input: Input): Editor | undefined {
   if (reportConflict(findings, blocks)) return undefined;
   const head = readHead(input);
   findings.faults([fault]);
-  if (!findings.isWithinTaskLimit(blocks.reduce((count, block) => count + (isTaskFence(block) ? 1 : 0), 0)))
-    return undefined;
+  const offsets = blocks.filter(isTaskFence).map(({ start }) => start);
+  if (!findings.isWithinTaskLimit(offsets.length)) return undefined;
 
   const sections = new Sections(source.text, blocks);
   let heading = -1;
@@ -70,6 +71,10 @@ export function readWorkplan(input: Input): Editor | undefined {
     else if (isWhole(findings, block)) readTask(findings, block, sections, heading);
   });
   TaskFields.rankTheRest(plan.tasks);
+  if (offsets.length > 0 && !hasErrors(plan.diagnostics)) {
+    reportCut(input);
+    reportOpenText(input, { offsets, tasksAreSections: true, howToAdd: "a ```task block" });
+  }
   return head && workplanEditor(plan, source, head, blocks);
 }
 
@@ -117,7 +122,7 @@ function readTask(findings: Findings, fence: Fence, sections: Sections, heading:
     findings.error("unreadable-item", message, restOfLine(findings.source.text, fence.start));
     return;
   }
-  const fields = new FencedTask(findings, document);
+  const fields = new FencedTask(findings, document, undefined, document.value);
   fields.fence = fence;
   fields.sections = sections;
   fields.heading = heading;

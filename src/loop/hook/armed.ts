@@ -29,7 +29,7 @@ import { hookPolicy } from "../policy.ts";
 import { promptOfKind } from "../prompts.ts";
 import { assess, isSettled, keepLook, type LoopScope, lookAt, pathsToWatch, type Situation } from "../situation.ts";
 import { armedSignOf, loopFileOf } from "./places.ts";
-import { detectRepeat, doneMessage, HOOK_PATIENCE_MS, stopMessage } from "./replies.ts";
+import { detectRepeat, doneMessage, HOOK_PATIENCE_MS, stopMessage, warningsSection } from "./replies.ts";
 
 export interface ArmOptions {
   maxIterations: number;
@@ -180,7 +180,10 @@ export function replyArmed(event: StopEvent, project: Project, cwd: string): Rep
     if (effect.kind === "send") {
       // A turn on mending the plan leaves the agent's task as it was.
       save({ iteration: state.iteration, task: effect.prompt === "mend" ? loop.task : workingOn(situation) });
-      return { keepWorking: true, message: promptOfKind(effect.prompt, situation, scope.call) };
+      return {
+        keepWorking: true,
+        message: promptOfKind(effect.prompt, situation, scope.call) + warningsSection(situation),
+      };
     }
     // A hook cannot wait for other workers, so it lets the agent stop and stays armed.
     const ending = effect.kind === "stop" ? effect.ending : "waiting";

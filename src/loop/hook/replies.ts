@@ -3,7 +3,7 @@ import { faultLines } from "../../model/diagnostic.ts";
 import { explain } from "../../model/explain.ts";
 import { plural, shortHash } from "../../model/words.ts";
 import { type Ending, MOST_IDLE_TURNS } from "../machine.ts";
-import { closingWarnings, type Situation } from "../situation.ts";
+import { closingWarnings, planWarnings, type Situation } from "../situation.ts";
 
 /** How long the hook waits for a lock; hosts give it a minute at least. */
 export const HOOK_PATIENCE_MS = 5000;
@@ -46,4 +46,10 @@ export function doneMessage(situation: Situation, promise: string): string {
   const news =
     warnings.length > 0 ? `the plan is done, with ${plural(warnings.length, "warning")}` : "the plan is done";
   return [`Loopfile: ${news}. <promise>${promise}</promise>`, ...warnings].join("\n");
+}
+
+/** A hook has no terminal, so the plan's warnings go to the conversation, after the prompt. */
+export function warningsSection(situation: Situation): string {
+  const lines = faultLines(planWarnings(situation).slice(0, 5));
+  return lines.length > 0 ? `\n## Warnings about the plan\n\n${lines.map((line) => `- ${line}\n`).join("")}` : "";
 }

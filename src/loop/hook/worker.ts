@@ -16,7 +16,7 @@ import { fileLockOf, withLock } from "../../system/writes.ts";
 import { workerLoopFile } from "./places.ts";
 
 export function treeOf({ root }: Project): string | undefined {
-  return FORMATS.flatMap((format) => (format.tree ? atPlaces(root, format) : []))[0]?.file;
+  return FORMATS.flatMap((format) => (format.tree && !format.isFallback ? atPlaces(root, format) : []))[0]?.file;
 }
 
 export function armWorker(

@@ -8,6 +8,7 @@ import { planFailureBefore, promptFor } from "../../actions/prompt.ts";
 import { type VerifyOptions, verifyTasks } from "../../actions/verify.ts";
 import type { CheckOptions } from "../../api/types.ts";
 import type { Hold, NextStep } from "../../model/decide.ts";
+import { faultLines } from "../../model/diagnostic.ts";
 import { invalid, LoopfileError, requireValid } from "../../model/errors.ts";
 import { explain } from "../../model/explain.ts";
 import { findAgain, knownTasksOf } from "../../model/identity.ts";
@@ -21,7 +22,7 @@ import { transact } from "../../state/transaction.ts";
 import { advance, type Effect, type Ending, type Look, type Observation, START, TRIES } from "../machine.ts";
 import type { Policy } from "../policy.ts";
 import { promptOfKind } from "../prompts.ts";
-import { assess, keepLook, type LoopScope, lookAt, type Situation } from "../situation.ts";
+import { assess, keepLook, type LoopScope, lookAt, planWarnings, type Situation } from "../situation.ts";
 import { Achievements, type CurrentTask } from "./achievements.ts";
 import { type AgentOptions, type Claim, conductOf, describeOutage, type Turn, takeTurn } from "./agent.ts";
 import type { Committer } from "./commit.ts";
@@ -64,6 +65,7 @@ export class RunEffects {
   #setback: unknown;
   #isWaiting = false;
 
+  readonly #warned = new Set<string>();
   readonly #held = new Map<string, Claim>();
 
   /** Its baseline follows the loop. */
@@ -125,6 +127,9 @@ export class RunEffects {
     this.#options.signal.throwIfAborted();
     this.#situation = this.observe();
     const { answer } = this.#situation;
+    const news = planWarnings(this.#situation).filter(({ path, message }) => !this.#warned.has(path + message));
+    for (const { path, message } of news) this.#warned.add(path + message);
+    for (const line of faultLines(news)) this.#options.say(`Warning: ${line}`);
     const { step } = answer.decision;
     if (step) this.#current = currentTaskOf(answer, step);
     const look = lookAt(this.#situation, Date.now(), (each) => keyOf(currentTaskOf(answer, each)));

@@ -1,8 +1,10 @@
 import { withAdvice } from "../../actions/guard.ts";
+import { requireWritable } from "../../model/change.ts";
 import { type Diagnostic, faultLines } from "../../model/diagnostic.ts";
 import { usage } from "../../model/errors.ts";
 import { explain } from "../../model/explain.ts";
 import type { Verdict } from "../../model/plan.ts";
+import { isClosed } from "../../model/state.ts";
 import { listOf } from "../../model/words.ts";
 import { type Call, RUN_PREFIX } from "../../project/call.ts";
 import { loadValid, scopeOf } from "../../project/select.ts";
@@ -12,7 +14,7 @@ import { dropBaseline, keepBaseline, provingCall, startingBaseline, voidReceipts
 import { isArmed } from "../hook/armed.ts";
 import type { Ending } from "../machine.ts";
 import { runPolicy } from "../policy.ts";
-import { closingWarnings, isSettled, pathsToWatch, type Situation } from "../situation.ts";
+import { closingWarnings, isSettled, pathsToWatch, planWarnings, type Situation } from "../situation.ts";
 import { describeOutage, type Turn } from "./agent.ts";
 import { Committer } from "./commit.ts";
 import { RunEffects, type RunOptions } from "./effects.ts";
@@ -44,6 +46,8 @@ export async function runLoop(given: readonly string[], caller: Call, options: R
   if (options.commit && !project.git) throw usage("--commit needs a git repository, and this project is none.");
   const { baseline, loaded } = transact(project, named, ({ writes }) => {
     const loaded = loadValid(targets, named);
+    for (const { plan } of loaded)
+      requireWritable(plan, plan.tasks.find(({ state }) => !isClosed(state)) ?? null, "in_progress");
     const baseline = startingBaseline(loaded, options.accept, named);
     keepBaseline(writes, project, baseline);
     for (const each of loaded) voidReceipts(writes, each);
@@ -91,7 +95,7 @@ export async function runLoop(given: readonly string[], caller: Call, options: R
       ...explain(last.answer.decision.planDecisions),
     ],
     warnings: closingWarnings(last),
-    diagnostics: [...advised, ...last.warnings()],
+    diagnostics: [...advised, ...planWarnings(last), ...last.warnings()],
     milliseconds: Date.now() - began,
   };
 }

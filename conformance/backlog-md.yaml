@@ -1,0 +1,364 @@
+format: backlog-md
+cases:
+  - name: drafts-and-the-archive-are-no-work
+    cites: [backlog.tree, read.fallback]
+    files:
+      "backlog/tasks/task-1 - T.md": |
+        ---
+        id: TASK-1
+        title: T1
+        status: Done
+        ---
+      "backlog/drafts/task-2 - T.md": |
+        ---
+        id: TASK-2
+        title: T2
+        status: To Do
+        ---
+      "backlog/archive/tasks/task-3 - T.md": |
+        ---
+        id: TASK-3
+        title: T3
+        status: To Do
+        ---
+      backlog/tasks/readme.md: |
+        Read me.
+    run: ["next"]
+    expect:
+      verdict: done
+
+  - name: tasks-folder-stands-for-the-tree
+    cites: [backlog.tree, backlog.status]
+    files:
+      "backlog/completed/task-1 - T.md": |
+        ---
+        id: TASK-1
+        title: T1
+        status: To Do
+        ---
+      "backlog/tasks/task-2 - T.md": |
+        ---
+        id: TASK-2
+        title: T2
+        status: To Do
+        dependencies: [TASK-1]
+        ---
+    run: ["next", "backlog/tasks"]
+    expect:
+      verdict: ready
+      task: TASK-2
+
+  - name: one-file-stands-for-the-tree
+    cites: [backlog.tree]
+    files:
+      "backlog/tasks/task-1 - T.md": |
+        ---
+        id: TASK-1
+        title: T1
+        status: Done
+        ---
+      "backlog/tasks/task-2 - T.md": |
+        ---
+        id: TASK-2
+        title: T2
+        status: To Do
+        ---
+    expect:
+      verdict: ready
+      task: TASK-2
+
+  - name: older-place-wins
+    cites: [read.fallback]
+    format: stories
+    files:
+      "backlog/tasks/task-1 - T.md": |
+        ---
+        id: TASK-1
+        title: T1
+        status: To Do
+        ---
+      PRD.yaml: |
+        # v1
+        tasks:
+        - title: A
+          completed: false # keep
+      TODO.md: |
+        ## Stage 1 [PENDING]
+      prd.json: |
+        [{"passes": true}]
+    run: ["next"]
+    expect:
+      verdict: done
+
+  - name: last-status-is-the-finished-one
+    cites: [backlog.status]
+    files:
+      backlog/config.yml: |
+        statuses: [Open, Done, Shipped]
+      "backlog/tasks/task-1 - T.md": |
+        ---
+        id: TASK-1
+        title: T1
+        status: shipped
+        ---
+      "backlog/tasks/task-2 - T.md": |
+        ---
+        id: TASK-2
+        title: T2
+        status: Done
+        ---
+    run: ["next"]
+    expect:
+      verdict: ready
+      task: TASK-2
+
+  - name: configuration-at-the-root
+    cites: [backlog.status]
+    files:
+      backlog.config.yml: |
+        statuses: [Open, Shipped]
+      "backlog/tasks/task-1 - T.md": |
+        ---
+        id: TASK-1
+        title: T1
+        status: Done
+        ---
+    run: ["next"]
+    expect:
+      verdict: ready
+      task: TASK-1
+      diagnostics: ["warning unknown-status 4"]
+
+  - name: broken-configuration
+    cites: [backlog.status]
+    files:
+      backlog/config.yml: |
+        statuses: [a
+      "backlog/tasks/task-1 - T.md": |
+        ---
+        id: TASK-1
+        title: T1
+        status: Done
+        ---
+    run: ["next"]
+    expect:
+      verdict: invalid
+      diagnostics: ["error yaml-syntax 1"]
+
+  - name: ids-without-case-and-zeros
+    cites: [backlog.ids]
+    files:
+      "backlog/tasks/task-1 - T.md": |
+        ---
+        id: TASK-1
+        title: T1
+        status: Done
+        ---
+      "backlog/tasks/task-2 - T.md": |
+        ---
+        id: TASK-2
+        title: T2
+        status: To Do
+        dependencies: [task-001, 1]
+        ---
+    run: ["next"]
+    expect:
+      verdict: ready
+      task: TASK-2
+
+  - name: ambiguous-dependency
+    cites: [backlog.ids]
+    files:
+      "backlog/tasks/task-1 - T.md": |
+        ---
+        id: TASK-1
+        title: T1
+        status: Done
+        ---
+      "backlog/tasks/task-01 - T.md": |
+        ---
+        id: TASK-01
+        title: T01
+        status: Done
+        ---
+      "backlog/tasks/task-2 - T.md": |
+        ---
+        id: TASK-2
+        title: T2
+        status: To Do
+        dependencies: [TASK-1]
+        ---
+    run: ["next"]
+    expect:
+      verdict: blocked
+      diagnostics: ["warning unknown-dependency 5"]
+
+  - name: subtask-comes-first
+    cites: [backlog.ids]
+    files:
+      "backlog/tasks/task-1 - T.md": |
+        ---
+        id: TASK-1
+        title: T1
+        status: To Do
+        ---
+      "backlog/tasks/task-1.1 - T.md": |
+        ---
+        id: TASK-1.1
+        title: T1.1
+        status: To Do
+        parent_task_id: task-1
+        ---
+    run: ["next"]
+    expect:
+      verdict: ready
+      task: "TASK-1.1"
+
+  - name: ordinal-first
+    cites: [backlog.order]
+    files:
+      "backlog/tasks/task-1 - T.md": |
+        ---
+        id: TASK-1
+        title: T1
+        status: To Do
+        priority: high
+        ---
+      "backlog/tasks/task-2 - T.md": |
+        ---
+        id: TASK-2
+        title: T2
+        status: To Do
+        ordinal: 2000
+        ---
+    run: ["next"]
+    expect:
+      verdict: ready
+      task: TASK-2
+
+  - name: then-priority
+    cites: [backlog.order]
+    files:
+      "backlog/tasks/task-1 - T.md": |
+        ---
+        id: TASK-1
+        title: T1
+        status: To Do
+        ---
+      "backlog/tasks/task-2 - T.md": |
+        ---
+        id: TASK-2
+        title: T2
+        status: To Do
+        priority: low
+        ---
+    run: ["next"]
+    expect:
+      verdict: ready
+      task: TASK-2
+
+  - name: then-the-number
+    cites: [backlog.order]
+    files:
+      "backlog/tasks/task-10 - T.md": |
+        ---
+        id: TASK-10
+        title: T10
+        status: To Do
+        ---
+      "backlog/tasks/task-9 - T.md": |
+        ---
+        id: TASK-9
+        title: T9
+        status: To Do
+        ---
+    run: ["next"]
+    expect:
+      verdict: ready
+      task: TASK-9
+
+  - name: bare-assignee-and-criteria
+    cites: [backlog.fields]
+    files:
+      "backlog/tasks/task-1 - T.md": |
+        ---
+        id: TASK-1
+        title: T1
+        status: To Do
+        assignee: [@kim]
+        ---
+      "backlog/tasks/task-2 - T.md": |
+        ---
+        id: TASK-2
+        title: T2
+        status: To Do
+        assignee:
+          - @Lee
+        ---
+        ## Acceptance Criteria
+        - [x] #1 It works
+    run: ["next", "--worker", "lee"]
+    expect:
+      verdict: ready
+      task: TASK-2
+
+  - name: finish
+    cites: [backlog.change]
+    files:
+      backlog/config.yml: |
+        statuses: [Open, Shipped]
+      "backlog/tasks/task-1 - T.md": |
+        ---
+        id: TASK-1
+        title: T1
+        status: Open
+        assignee: @kim
+        ---
+    run: ["finish", "task-1"]
+    expect:
+      exit: 0
+      files: {"backlog/tasks/task-1 - T.md": "---\nid: TASK-1\ntitle: T1\nstatus: Shipped\nassignee: @kim\n---\n"}
+
+  - name: cancelled-is-recorded
+    cites: [backlog.change]
+    files:
+      "backlog/tasks/task-1 - T.md": |
+        ---
+        id: TASK-1
+        title: T1
+        status: In Progress
+        ---
+    before:
+      - ["cancel", "TASK-1", "--reason", "Not needed"]
+    run: ["next"]
+    expect:
+      verdict: done
+      files: {"backlog/tasks/task-1 - T.md": "---\nid: TASK-1\ntitle: T1\nstatus: To Do\n---\n"}
+
+  - name: reopen-moves-the-file
+    cites: [backlog.change]
+    files:
+      "backlog/completed/task-1 - T.md": |
+        ---
+        id: TASK-1
+        title: T1
+        status: Done
+        ---
+    run: ["reopen", "TASK-1"]
+    expect:
+      exit: 0
+      files: {"backlog/completed/task-1 - T.md": null, "backlog/tasks/task-1 - T.md": "---\nid: TASK-1\ntitle: T1\nstatus: To Do\n---\n"}
+
+  - name: add
+    cites: [backlog.change]
+    files:
+      "backlog/tasks/task-9 - T.md": |
+        ---
+        id: TASK-9
+        title: T9
+        status: To Do
+        ---
+    run: ["add", "Print it", "--priority", "P1"]
+    expect:
+      exit: 0
+      contains: {"backlog/tasks/task-10 - print-it.md": ["id: TASK-10", "status: To Do", "priority: high"]}

@@ -1,0 +1,902 @@
+format: checklist
+cases:
+  - name: marker-brackets
+    cites: [doubt.status, model.doubt]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## Writer [PENDING]
+    expect:
+      verdict: invalid
+      diagnostics: ["error open-status 3"]
+
+  - name: marker-parentheses
+    cites: [doubt.status, model.doubt]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## Writer (in progress)
+    expect:
+      verdict: invalid
+      diagnostics: ["error open-status 3"]
+
+  - name: marker-dash
+    cites: [doubt.status, model.doubt]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## Writer — Not Started
+    expect:
+      verdict: invalid
+      diagnostics: ["error open-status 3"]
+
+  - name: marker-capitals
+    cites: [doubt.status, model.doubt]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## Phase 2 Writer IN PROGRESS
+    expect:
+      verdict: invalid
+      diagnostics: ["error open-status 3"]
+
+  - name: marker-emoji
+    cites: [doubt.status, model.doubt]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## Writer ⏳ Pending
+    expect:
+      verdict: invalid
+      diagnostics: ["error open-status 3"]
+
+  - name: marker-bold
+    cites: [doubt.status, model.doubt]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## Writer **Blocked**
+    expect:
+      verdict: invalid
+      diagnostics: ["error open-status 3"]
+
+  - name: marker-prefix
+    cites: [doubt.status, model.doubt]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## TODO: Writer
+    expect:
+      verdict: invalid
+      diagnostics: ["error open-status 3"]
+
+  - name: status-line-plain
+    cites: [doubt.status]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        Status: review
+    expect:
+      verdict: invalid
+      diagnostics: ["error open-status 3"]
+
+  - name: status-line-bold
+    cites: [doubt.status]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        **Status**: Not Started
+    expect:
+      verdict: invalid
+      diagnostics: ["error open-status 3"]
+
+  - name: status-line-bullet
+    cites: [doubt.status]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        - **Status:** 🔄 In progress (3 of 5)
+    expect:
+      verdict: invalid
+      diagnostics: ["error open-status 3"]
+
+  - name: status-line-sign
+    cites: [doubt.status]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        Status: ⬜
+    expect:
+      verdict: invalid
+      diagnostics: ["error open-status 3"]
+
+  - name: status-line-inline
+    cites: [doubt.status]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        **Owner**: Kim | **Status**: pending
+    expect:
+      verdict: invalid
+      diagnostics: ["error open-status 3"]
+
+  - name: status-line-heading
+    cites: [doubt.status]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## Status: ready-for-dev
+    expect:
+      verdict: invalid
+      diagnostics: ["error open-status 3"]
+
+  - name: status-under-its-heading
+    cites: [doubt.status]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## Status
+
+        Ready for Review
+    expect:
+      verdict: invalid
+      diagnostics: ["error open-status 5"]
+
+  - name: status-column
+    cites: [doubt.status]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        | Task | Status |
+        |---|---|
+        | Reader | Done |
+        | Writer | Planned |
+    expect:
+      verdict: invalid
+      diagnostics: ["error open-status 6"]
+
+  - name: items-under-in-progress
+    cites: [doubt.status]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## In Progress
+
+        - Write the rows
+    expect:
+      verdict: invalid
+      diagnostics: ["error open-status 3"]
+
+  - name: warning-while-work-is-open
+    cites: [doubt.status, model.doubt]
+    files:
+      TODO.md: |
+        - [ ] T1 One
+
+        Status: pending
+    expect:
+      verdict: ready
+      task: T1
+      diagnostics: ["warning open-status 3"]
+
+  - name: warning-while-another-plan-is-open
+    cites: [model.doubt]
+    files:
+      p/a.md: |
+        - [x] T1 One
+
+        Status: pending
+      p/b.md: |
+        - [ ] T2 Two
+    run: ["next", "p"]
+    expect:
+      verdict: ready
+      task: T2
+      diagnostics: ["warning open-status 3"]
+      output: {"plans": [{"verdict": "blocked"}, {"verdict": "ready"}]}
+
+  - name: title-with-a-status-word
+    cites: [doubt.status]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## Pending orders page
+
+        Text.
+    expect:
+      verdict: done
+
+  - name: title-that-ends-in-review
+    cites: [doubt.status]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## Code: Review
+    expect:
+      verdict: done
+
+  - name: empty-in-progress
+    cites: [doubt.status]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## In Progress
+
+        ## Blocked
+
+        - None
+    expect:
+      verdict: done
+
+  - name: status-in-code
+    cites: [doubt.status]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ```yaml
+        status: pending
+        ```
+
+            Status: pending
+
+        <!-- Status: pending -->
+    expect:
+      verdict: done
+
+  - name: list-of-statuses
+    cites: [doubt.status]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        - status: pending | paid | shipped
+    expect:
+      verdict: done
+
+  - name: status-in-a-sentence
+    cites: [doubt.status]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        An order has the status: pending at first.
+    expect:
+      verdict: done
+
+  - name: table-of-statuses
+    cites: [doubt.status]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        | Status | Meaning |
+        |---|---|
+        | Pending | Not paid |
+    expect:
+      verdict: done
+
+  - name: other-column
+    cites: [doubt.status]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        | Order | Default |
+        |---|---|
+        | New | pending |
+    expect:
+      verdict: done
+
+  - name: future-section
+    cites: [doubt.status]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## Future work
+
+        ### Phase 9 [PLANNED]
+    expect:
+      verdict: done
+
+  - name: todo-as-a-title
+    cites: [doubt.status]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        # Writer - TODO
+    expect:
+      verdict: done
+
+  - name: backlog-of-ideas
+    cites: [doubt.status]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## Backlog
+
+        - Dark mode
+    expect:
+      verdict: done
+
+  - name: section-without-a-box
+    cites: [doubt.section]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ### Task 2: Add the route
+
+        Serve it.
+    expect:
+      verdict: invalid
+      diagnostics: ["error unread-section 3"]
+
+  - name: phase-is-reported-for-its-steps
+    cites: [doubt.section]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## Phase 2
+
+        ### Step 1
+
+        ### Step 2
+    expect:
+      verdict: invalid
+      diagnostics: ["error unread-section 3"]
+
+  - name: task-beside-a-ticked-one
+    cites: [doubt.section]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## Phase 1
+
+        ### Task 4
+
+        - [x] a
+
+        ### Task 5
+
+        Write it.
+    expect:
+      verdict: invalid
+      diagnostics: ["error unread-section 9"]
+
+  - name: section-marked-done
+    cites: [doubt.section]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## Phase 2: Writer ✅
+    expect:
+      verdict: done
+
+  - name: section-with-a-done-line
+    cites: [doubt.section]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## Stage 2
+
+        **Status**: Complete
+    expect:
+      verdict: done
+
+  - name: section-under-completed
+    cites: [doubt.section]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## Completed
+
+        ### Phase 2
+    expect:
+      verdict: done
+
+  - name: section-ticked-elsewhere
+    cites: [doubt.section]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## Phase 2
+
+        - [x] a
+
+        ## Order
+
+        ### Phase 2 (Writer)
+    expect:
+      verdict: done
+
+  - name: section-ticked-by-its-id
+    cites: [doubt.section]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## Task 1: One
+
+        Details.
+    expect:
+      verdict: done
+
+  - name: section-ticked-by-a-title
+    cites: [doubt.section]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        - [x] Phase 2: Writer
+
+        ## Phase 2
+
+        Details.
+    expect:
+      verdict: done
+
+  - name: section-of-instructions
+    cites: [doubt.section]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## How to test
+
+        ### Step 1
+
+        Run it.
+    expect:
+      verdict: done
+
+  - name: section-not-needed
+    cites: [doubt.section]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## Phase 2: Setup
+
+        No setup needed.
+    expect:
+      verdict: done
+
+  - name: cut-in-a-marker
+    cites: [doubt.cut]
+    files:
+      TODO.md: "- [x] T1 One\n\n- "
+    expect:
+      verdict: invalid
+      diagnostics: ["error cut-off 3"]
+
+  - name: cut-in-a-fence
+    cites: [doubt.cut]
+    files:
+      TODO.md: "- [x] T1 One\n\n```sh\nnpm te"
+    expect:
+      verdict: invalid
+      diagnostics: ["error cut-off 3"]
+
+  - name: cut-in-a-comment
+    cites: [doubt.cut]
+    files:
+      TODO.md: "- [x] T1 One\n\n<!-- la"
+    expect:
+      verdict: invalid
+      diagnostics: ["error cut-off 3"]
+
+  - name: cut-in-backticks
+    cites: [doubt.cut]
+    files:
+      TODO.md: "- [x] T1 One\n\n``"
+    expect:
+      verdict: invalid
+      diagnostics: ["error cut-off 3"]
+
+  - name: empty-item-is-no-cut
+    cites: [doubt.cut]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## Notes
+
+        - 
+    expect:
+      verdict: done
+
+  - name: dismissed-above
+    cites: [doubt.dismiss]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        <!-- loopfile: ignore -->
+
+        ## Phase 2 [PENDING]
+    expect:
+      verdict: done
+
+  - name: dismissed-on-the-line
+    cites: [doubt.dismiss]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## Phase 2 <!-- loopfile: ignore -->
+    expect:
+      verdict: done
+
+  - name: dismissed-table
+    cites: [doubt.dismiss]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        <!-- loopfile: ignore -->
+        | Task | Status |
+        |---|---|
+        | Reader | Done |
+        | Writer | Planned |
+    expect:
+      verdict: done
+
+  - name: dismissed-file
+    cites: [doubt.dismiss]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        Status: pending
+
+        ## Phase 2
+
+        <!-- loopfile: ignore-file -->
+    expect:
+      verdict: done
+
+  - name: dismissed-row-leaves-the-next
+    cites: [doubt.dismiss]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        | Task | Status |
+        |---|---|
+        <!-- loopfile: ignore -->
+        | A | Pending |
+        | B | Pending |
+    expect:
+      verdict: invalid
+      diagnostics: ["error open-status 7"]
+
+  - name: dismissal-reaches-one-line
+    cites: [doubt.dismiss]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        Status: pending <!-- loopfile: ignore -->
+        Status: blocked
+    expect:
+      verdict: invalid
+      diagnostics: ["error open-status 4"]
+
+  - name: dismissal-in-a-fence-is-an-example
+    cites: [doubt.dismiss]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        Status: pending
+
+        ```
+        <!-- loopfile: ignore-file -->
+        ```
+    expect:
+      verdict: invalid
+      diagnostics: ["error open-status 3"]
+
+  - name: add-settles-a-doubt
+    cites: [change.invalid]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        Status: pending
+    run: ["add", "Two"]
+    expect:
+      exit: 0
+      contains: {"TODO.md": ["- [ ] T2 Two"]}
+
+  - name: added-description-raises-none
+    cites: [change.text]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+    before:
+      - ["add", "Two", "--description", "Status: pending\n- [ ] x\n## Phase 9"]
+      - ["finish", "T2"]
+    expect:
+      verdict: done
+
+  - name: new-dismissal-is-named
+    cites: [guard.dismissed]
+    base:
+      TODO.md: |
+        - [x] T1 One
+
+        ## Phase 2
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## Phase 2 <!-- loopfile: ignore -->
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: ["warning doubt-dismissed 1"]
+
+  - name: unread-file-task-sections
+    cites: [doubt.file]
+    files:
+      p/a.md: |
+        - [x] T1 One
+
+      p/02-PLAN.md: |
+        # Plan
+
+        ### Task 1: Table
+    run: ["check-done", "p"]
+    expect:
+      verdict: invalid
+      diagnostics: ["error unread-file 3"]
+
+  - name: unread-file-outline
+    cites: [doubt.file]
+    files:
+      p/a.md: |
+        - [x] T1 One
+
+      p/b.md: |
+        ## Stage 1
+
+        Status: Not Started
+    run: ["check-done", "p"]
+    expect:
+      verdict: invalid
+      diagnostics: ["error unread-file 1"]
+
+  - name: unread-file-status-in-frontmatter
+    cites: [doubt.file]
+    files:
+      p/a.md: |
+        - [x] T1 One
+
+      p/b.md: |
+        ---
+        status: todo
+        ---
+    run: ["check-done", "p"]
+    expect:
+      verdict: invalid
+      diagnostics: ["error unread-file 2"]
+
+  - name: unread-file-json
+    cites: [doubt.file]
+    files:
+      p/a.md: |
+        - [x] T1 One
+
+      p/b.json: |
+        {"todos": [{"title": "a", "status": "pending"}]}
+    run: ["check-done", "p"]
+    expect:
+      verdict: invalid
+      diagnostics: ["error unread-file 1"]
+
+  - name: unread-file-yaml
+    cites: [doubt.file]
+    files:
+      p/a.md: |
+        - [x] T1 One
+
+      p/b.yaml: |
+        tasks:
+          - title: a
+            completed: false
+    run: ["check-done", "p"]
+    expect:
+      verdict: invalid
+      diagnostics: ["error unread-file 2"]
+
+  - name: unread-checklist-beside-stories
+    cites: [doubt.file]
+    format: stories
+    files:
+      p/prd.json: |
+        [{"passes": true}]
+      p/more.txt: |
+        - [ ] Two
+    run: ["check-done", "p"]
+    expect:
+      verdict: invalid
+      diagnostics: ["error unread-file 1"]
+
+  - name: notes-in-a-folder
+    cites: [doubt.file]
+    files:
+      p/tasks.md: |
+        - [x] T1 One
+
+      p/plan.md: |
+        ## Phase 0: Research
+      p/spec.md: |
+        **Status**: In Progress
+      p/setup.md: |
+        ## Step 1: Install
+      p/form.yml: |
+        body: |
+          - [ ] I agree
+      p/old.md: |
+        <!-- loopfile: ignore-file -->
+        ## Task 1
+    run: ["check-done", "p"]
+    expect:
+      verdict: done
+
+  - name: workplan-block-marked-yaml
+    cites: [workplan.near-miss]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+
+        ## T1: One
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ```yaml
+        id: T2
+        status: todo
+        ```
+    expect:
+      verdict: invalid
+      diagnostics: ["error near-miss-fence 14"]
+
+  - name: workplan-block-without-a-fence
+    cites: [workplan.near-miss]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+
+        ## T1: One
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        id: T2
+        status: todo
+    expect:
+      verdict: invalid
+      diagnostics: ["error near-miss-fence 14"]
+
+  - name: workplan-heading-without-a-block
+    cites: [doubt.section]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+
+        ## T1: One
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## T2: Two
+
+        Do it.
+    expect:
+      verdict: invalid
+      diagnostics: ["error unread-section 14"]
+
+  - name: workplan-marker
+    cites: [doubt.status]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+
+        ## T1: One
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Writer [PENDING]
+    expect:
+      verdict: invalid
+      diagnostics: ["error open-status 14"]
+
+  - name: workplan-task-speaks-for-itself
+    cites: [doubt.status]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+
+        ## T1: One
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        **Status:** todo
+
+        ## Overview
+
+        | Task | Status |
+        |---|---|
+        | T1 | pending |
+    expect:
+      verdict: done

@@ -1,0 +1,225 @@
+format: outline
+cases:
+  - name: status-lines
+    cites: [outline.task, outline.id]
+    files:
+      IMPLEMENTATION_PLAN.md: |
+        # Plan
+
+        ## Stage 1: Reader
+
+        **Status**: Complete
+
+        ## Stage 2: Writer
+
+        **Goal**: Rows.
+        **Status**: Not Started
+    expect:
+      verdict: ready
+      task: stage-2
+
+  - name: all-complete
+    cites: [outline.task]
+    files:
+      IMPLEMENTATION_PLAN.md: |
+        # Plan
+
+        ## Stage 1: Reader
+
+        **Status**: ✅ Complete
+
+        ## Stage 2: Writer
+
+        **Goal**: Rows.
+        **Status**: done (2026-01-02)
+    expect:
+      verdict: done
+
+  - name: markers-and-labels
+    cites: [outline.task, outline.id]
+    files:
+      IMPLEMENTATION_PLAN.md: |
+        ## T1: Reader [DONE]
+
+        ## T2: Writer [PENDING]
+    expect:
+      verdict: ready
+      task: T2
+
+  - name: child-comes-first
+    cites: [outline.task]
+    files:
+      IMPLEMENTATION_PLAN.md: |
+        ## Phase 1 (in progress)
+
+        ### Task 1 ✅
+
+        ### Task 2 ⬜
+    expect:
+      verdict: ready
+      task: task-2
+
+  - name: boxes
+    cites: [outline.task, read.fallback]
+    files:
+      conductor/tracks.md: |
+        # Tracks
+
+        ## [x] T1 Reader
+
+        ## [~] T2 Writer
+    run: ["next"]
+    expect:
+      verdict: ready
+      task: T2
+
+  - name: status-under-a-title-is-no-plan
+    cites: [outline.task]
+    files:
+      a.md: |
+        # Use Postgres
+
+        Status: done
+
+        ## ✅ Reasons
+    expect:
+      verdict: invalid
+      diagnostics: ["error unknown-format 1"]
+
+  - name: stage-without-a-status
+    cites: [doubt.section]
+    files:
+      IMPLEMENTATION_PLAN.md: |
+        ## Stage 1 [DONE]
+
+        ## Stage 2
+
+        ## Notes
+    expect:
+      verdict: invalid
+      diagnostics: ["error unread-section 3"]
+
+  - name: open-line-under-a-done-marker
+    cites: [outline.state]
+    files:
+      IMPLEMENTATION_PLAN.md: |
+        ## Stage 1 [DONE]
+
+        Status: pending
+    expect:
+      verdict: ready
+      task: stage-1
+
+  - name: reservation
+    cites: [outline.state]
+    files:
+      IMPLEMENTATION_PLAN.md: |
+        # Plan
+
+        ## Stage 1: Reader
+
+        **Status**: Complete
+
+        ## Stage 2: Writer
+
+        **Goal**: Rows.
+        **Status**: Done, except the tests
+    expect:
+      verdict: ready
+      task: stage-2
+      diagnostics: ["warning unknown-status 10"]
+
+  - name: finish-takes-the-files-words
+    cites: [outline.change]
+    files:
+      IMPLEMENTATION_PLAN.md: |
+        # Plan
+
+        ## Stage 1: Reader
+
+        **Status**: ✅ Done
+
+        ## Stage 2: Writer
+
+        **Goal**: Rows.
+        **Status**: ⏳ Pending (soon)
+    run: ["finish", "stage-2", "IMPLEMENTATION_PLAN.md"]
+    expect:
+      exit: 0
+      files: {"IMPLEMENTATION_PLAN.md": "# Plan\n\n## Stage 1: Reader\n\n**Status**: ✅ Done\n\n## Stage 2: Writer\n\n**Goal**: Rows.\n**Status**: ✅ Done (soon)\n"}
+
+  - name: marker-and-line-change-alike
+    cites: [outline.change]
+    files:
+      IMPLEMENTATION_PLAN.md: |
+        ## T1: A [PENDING]
+
+        Status: pending
+    run: ["start", "T1", "IMPLEMENTATION_PLAN.md"]
+    expect:
+      exit: 0
+      files: {"IMPLEMENTATION_PLAN.md": "## T1: A [IN PROGRESS]\n\nStatus: in progress\n"}
+
+  - name: release-restores-the-words
+    cites: [outline.change]
+    files:
+      IMPLEMENTATION_PLAN.md: |
+        # Plan
+
+        ## Stage 1: Reader
+
+        **Status**: Complete
+
+        ## Stage 2: Writer
+
+        **Goal**: Rows.
+        **Status**: Planned
+    before:
+      - ["start", "stage-2"]
+    run: ["release", "stage-2", "IMPLEMENTATION_PLAN.md"]
+    expect:
+      exit: 0
+      files: {"IMPLEMENTATION_PLAN.md": "# Plan\n\n## Stage 1: Reader\n\n**Status**: Complete\n\n## Stage 2: Writer\n\n**Goal**: Rows.\n**Status**: Planned\n"}
+
+  - name: conductor-claim
+    cites: [outline.change, checklist.conductor]
+    files:
+      conductor/tracks.md: |
+        ## [ ] T1 A
+    run: ["start", "T1", "conductor/tracks.md"]
+    expect:
+      exit: 0
+      files: {"conductor/tracks.md": "## [~] T1 A\n"}
+
+  - name: add-follows-the-last-task
+    cites: [outline.change]
+    files:
+      IMPLEMENTATION_PLAN.md: |
+        # Plan
+
+        ## Stage 1: Reader
+
+        **Status**: Complete
+
+        ## Stage 2: Writer
+
+        **Goal**: Rows.
+        **Status**: Pending
+
+        ## Notes
+    run: ["add", "Print", "IMPLEMENTATION_PLAN.md"]
+    expect:
+      exit: 0
+      files: {"IMPLEMENTATION_PLAN.md": "# Plan\n\n## Stage 1: Reader\n\n**Status**: Complete\n\n## Stage 2: Writer\n\n**Goal**: Rows.\n**Status**: Pending\n\n## Stage 3: Print\n\n**Status**: Pending\n\n## Notes\n"}
+
+  - name: title-like-a-marker-stays-text
+    cites: [outline.change, change.text]
+    files:
+      IMPLEMENTATION_PLAN.md: |
+        ## T1: A [PENDING]
+    before:
+      - ["add", "Print (done)"]
+      - ["finish", "T1"]
+    expect:
+      verdict: ready
+      output: {"task": {"id": "T2", "title": "Print (done)"}}

@@ -1,0 +1,65 @@
+import { usage } from "../../model/errors.ts";
+import type { Plan } from "../../model/plan.ts";
+import type { State } from "../../model/state.ts";
+import { quote, slug } from "../../model/words.ts";
+import { escapeProse } from "../../syntax/markdown-text.ts";
+import { insertion } from "../../syntax/source.ts";
+import { renderYamlLines } from "../../syntax/yaml-edit.ts";
+import { dependencyAdder, nextId, priorityWord, sharedKeys } from "../common/new-task.ts";
+import { fieldsOf } from "../common/task-fields.ts";
+import { fileNameOfTask } from "../common/task-file.ts";
+import type { Editor, PlanEdit, PlanFile } from "../definition.ts";
+import { type BacklogConfig, stateInBacklog } from "./config.ts";
+import type { BacklogTask } from "./read.ts";
+
+export function backlogEditor({ path, tasks }: Plan, files: readonly PlanFile[], config: BacklogConfig): Editor {
+  const wordOf = (state: State, words = config.statuses) =>
+    words.find((word) => stateInBacklog(word, config) === state);
+  return {
+    leaseKeys: (task) => {
+      const was = fieldsOf(task).text("status") ?? "";
+      return stateInBacklog(was, config) === "todo" ? { was } : {};
+    },
+    setState(task, state, _reason, lease) {
+      const fields = task.source as BacklogTask;
+      const file = fileNameOfTask(files, task);
+      // A state that the project has no status for leaves the task open, so that the tool does not count it as done.
+      const written = wordOf(state) ? state : "todo";
+      const status = wordOf(written, [fields.text("status") ?? "", String(lease?.was), ...config.statuses]) ?? "To Do";
+      const edits: PlanEdit[] =
+        status === fields.values.status
+          ? []
+          : fields.document.update([], { status }).map((edit) => ({ ...edit, file }));
+      if (fields.folder === "completed" && written !== "done") {
+        const moveTo = file.replace("completed", "tasks");
+        fields.movedTo = `${path}/${moveTo}`;
+        edits.push({ file, moveTo });
+      }
+      return { edits, written, keepsReason: false };
+    },
+    addDependencies: (task, ids) =>
+      dependencyAdder(tasks)(task, ids).map((edit) => ({ ...edit, file: fileNameOfTask(files, task) })),
+    add(task) {
+      const prefix = config.prefix.toUpperCase();
+      const tops = tasks.filter(({ id }) => !id.includes(".")).map((each) => ({ ...each, id: each.id.toUpperCase() }));
+      const id = task.id ?? nextId(tops, `${prefix}-1`);
+      if (id.toUpperCase().replace(/-\d+(?:\.\d+)*$/, "") !== prefix || !/^[\w.-]+\d$/.test(id))
+        throw usage(`An id here is written like ${prefix}-7, and ${quote(id)} is not.`);
+      const priority =
+        task.priority === undefined ? undefined : priorityWord(task.priority, "Backlog.md", ["high", "medium", "low"]);
+      const { assignee, ...keys } = sharedKeys(tasks, { ...task, priority }, "dependencies");
+      const head = {
+        id,
+        title: task.title,
+        status: wordOf("todo") ?? "To Do",
+        assignee: [assignee ?? []].flat(),
+        labels: [],
+        dependencies: [],
+        ...keys,
+      };
+      const body = task.description ? `\n## Description\n\n${escapeProse(task.description)}\n` : "";
+      const file = `tasks/${id.toLowerCase()} - ${slug(task.title, 12, 60) || "task"}.md`;
+      return [{ ...insertion(0, `---\n${renderYamlLines(head)}---\n${body}`), file }];
+    },
+  };
+}

@@ -1,0 +1,76 @@
+import type { Span } from "../../syntax/fault.ts";
+import type { Block, Heading } from "../../syntax/markdown-blocks.ts";
+import { restOfLine } from "../../syntax/source.ts";
+import { isRemark, STATUS_TITLE, statusIn, statusLinesIn } from "./prose-status.ts";
+
+/** A heading with all that stands under it. */
+export interface Section {
+  heading: Heading;
+  parent: Section | undefined;
+  /** The indexes of the blocks between the heading and the next one of any level. */
+  firstBlock: number;
+  endBlock: number;
+  /** The offset of the next heading that is no deeper. */
+  end: number;
+}
+
+const NUMBERED = /^[^A-Za-z\d]{0,12}(task|phase|stage|step)[\s#-]{0,3}(\d{1,6}(?:\.\d{1,6})*[a-z]?)(?![A-Za-z\d])/i;
+const NO_WORK =
+  /(?:^[^A-Za-z]*|[([]|:\s)(?:optional(?=\W*$|\s+(?:enhancements|improvements|features|tasks|work))|future|nice to have|out of scope|non-goals|post-mvp|someday|(?:status )?legend)\b/i;
+
+/** The sections of a file in their order. A heading in a list starts none. */
+export function sectionsOf(text: string, blocks: readonly Block[]): Section[] {
+  const sections: Section[] = [];
+  let last: Section | undefined;
+  for (let index = 0; index < blocks.length; index++) {
+    const heading = blocks[index] as Block;
+    if (heading.kind !== "heading" || heading.item) continue;
+    if (last) last.endBlock = index;
+    for (; last && last.heading.level >= heading.level; last = last.parent) last.end = heading.start;
+    last = { heading, parent: last, firstBlock: index + 1, endBlock: blocks.length, end: text.length };
+    sections.push(last);
+  }
+  return sections;
+}
+
+/** For a heading such as "Phase 02: Writer", the name `phase-2`. */
+export function numberOf(title: string): string | undefined {
+  const [, kind, number] = NUMBERED.exec(title) ?? [];
+  return number && `${kind}-${number.replace(/^0+(?=\d)/, "")}`.toLowerCase();
+}
+
+/** The label that a heading opens with, such as `T-02` or `3.`. */
+export function labelOf(title: string): string | undefined {
+  return /^[^A-Za-z\d]{0,12}((?:[A-Z][A-Z\d]{0,11}[-_.]){0,3}[A-Z]{0,12}\d+(?:[.-]\d+)*)(?:[.:)\]*]|\s+[-\u2013\u2014\u00b7]\s|$)/.exec(
+    title,
+  )?.[1];
+}
+
+/** Whether a section or one above it passes a test. The file's title is not asked. */
+export function isWithin(section: Section | undefined, test: (section: Section) => unknown): boolean {
+  return (
+    section !== undefined &&
+    (section.heading.level > 1 || section.parent !== undefined || numberOf(section.heading.text) !== undefined) &&
+    (Boolean(test(section)) || isWithin(section.parent, test))
+  );
+}
+
+export function isNoWork(section: Section | undefined): boolean {
+  return isWithin(section, ({ heading }) => NO_WORK.test(heading.text));
+}
+
+/** The values of a section's own `Status:` lines. A subheading "Status" with its first line counts as one. */
+export function statedStatuses(text: string, blocks: readonly Block[], from: number, to: number): Span[] {
+  const lines: Span[] = [];
+  for (let index = from; index < Math.min(to, blocks.length); index++) {
+    const block = blocks[index] as Block;
+    if (block.kind === "paragraph" || block.kind === "heading") lines.push(...statusLinesIn(text, block));
+    const next = blocks[index + 1];
+    if (block.kind === "heading" && next?.kind === "paragraph" && STATUS_TITLE.test(block.text)) {
+      const line = restOfLine(text, next.start);
+      const status = statusIn(text, line);
+      if (status && isRemark(text.slice(status.end, line.end))) lines.push(line);
+    }
+  }
+  return lines;
+}

@@ -1,0 +1,203 @@
+import { isClosed, type State } from "../../model/state.ts";
+import type { Span } from "../../syntax/fault.ts";
+import type { Block, Heading } from "../../syntax/markdown-blocks.ts";
+import { isNoWork, isWithin, labelOf, numberOf, type Section, sectionsOf, statedStatuses } from "./headings.ts";
+import type { Input } from "./input.ts";
+import { markerOf, statusAt, statusIn } from "./prose-status.ts";
+import { type StatusRow, statusRowsOf } from "./status-tables.ts";
+
+/** A Markdown file that has been read as a plan. */
+export interface ReadMarkdown {
+  /** The offset at which each task is written, ascending. */
+  offsets: readonly number[];
+  /** Whether a task is a whole section, and so speaks for all that its section says and for the rows that name it. */
+  tasksAreSections: boolean;
+  /** How a task is written, to follow "Add". */
+  howToAdd: string;
+}
+
+const NOTHING = /^\W*(?:none|nothing|n\/a|no\s|empty|all\s|$)/i;
+/** spec-kit keeps the phases of its template that a feature does not need. */
+const NOT_NEEDED =
+  /\bno (?:[\w-]+ ){0,4}(?:needed|required|tasks|prerequisites)\b|\bnot (?:needed|required|applicable)\b|^\W*(?:none|n\/a)\b/im;
+const PLAIN_ITEM = /^[ \t]*(?:[-+*]|\d+[.)]|#{2,6}) +(\S.*)/gm;
+/** Numbered steps under such a heading tell how to do something, or what was done. */
+const NO_PLAN =
+  /\b(?:how to|usage|examples?|guide|instructions|roll ?back|manual|verif\w+|reproduc\w+|notes|(?:change|work )?log|history|summary|strategy|dependencies|architecture|workflow|flow|algorithm)\b/i;
+
+/** Reports text that says work is open, beside the tasks that were read. */
+export function reportOpenText(input: Input, read: ReadMarkdown): void {
+  new OpenText(input, read).report();
+}
+
+class OpenText {
+  readonly #input: Input;
+  readonly #read: ReadMarkdown;
+  readonly #text: string;
+  readonly #blocks: readonly Block[];
+  readonly #sections: readonly Section[];
+  readonly #reported = new Set<Section | undefined>();
+  #rows: readonly StatusRow[] = [];
+  #tracked: Set<string> | undefined;
+
+  constructor(input: Input, read: ReadMarkdown) {
+    this.#input = input;
+    this.#read = read;
+    this.#text = input.source.text;
+    this.#blocks = input.markdown.blocks;
+    this.#sections = sectionsOf(this.#text, this.#blocks);
+  }
+
+  report(): void {
+    const { offsets, tasksAreSections } = this.#read;
+    const [blocks, sections] = [this.#blocks, this.#sections];
+    const untasked = tasksAreSections
+      ? sections.filter((section) => !this.#hasTask(section.heading.start, blocks[section.endBlock]?.start))
+      : sections;
+    const firstHeading = (sections[0]?.firstBlock ?? blocks.length + 1) - 1;
+    if (/status/i.test(this.#text)) {
+      const isSpokenFor =
+        tasksAreSections && (offsets[0] as number) < (blocks[firstHeading]?.start ?? Number.POSITIVE_INFINITY);
+      if (!isSpokenFor) this.#reportStatuses(undefined, 0, firstHeading);
+      for (const section of untasked) this.#reportStatuses(section, section.firstBlock - 1, section.endBlock);
+    }
+    for (const section of untasked) if (!isNoWork(section)) this.#reportHeading(section);
+  }
+
+  #hasTask(start: number, end = this.#text.length): boolean {
+    const { offsets } = this.#read;
+    let [low, high] = [0, offsets.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((offsets[middle] as number) < start) low = middle + 1;
+      else high = middle;
+    }
+    return (offsets[low] ?? end) < end;
+  }
+
+  #reportStatuses(section: Section | undefined, from: number, to: number): void {
+    const [text, { plan }] = [this.#text, this.#input];
+    const rows = statusRowsOf(text, this.#blocks.slice(from, to));
+    if (rows.length > 0) this.#rows = this.#rows.concat(rows);
+    if (isNoWork(section)) return;
+    // A plan with a status of its own has said all that a line under its title could.
+    const isOwnStatus = plan.status !== null && !isWithin(section, ({ heading }) => !/^status\b/i.test(heading.text));
+    for (const line of isOwnStatus ? [] : statedStatuses(text, this.#blocks, from, to)) {
+      if (isOpen(statusIn(text, line))) this.#reportOpen(section, line);
+    }
+    const ids = this.#read.tasksAreSections && rows.length > 0 ? plan.tasks.map(({ id }) => id) : [];
+    for (const row of rows.filter(isOpen)) {
+      const names = row.cells.flatMap((cell) => numberOf(cell) ?? labelOf(cell.trim()) ?? []);
+      if (!names.some((name) => ids.some((id) => id.endsWith(name)))) this.#reportOpen(undefined, row.line);
+    }
+  }
+
+  #reportOpen(section: Section | undefined, span: Span): void {
+    this.#reported.add(section);
+    const message = `This says that work is open, but is no task. Add ${this.#read.howToAdd} for the work, or update the status.`;
+    this.#input.findings.doubt("open-status", message, span);
+  }
+
+  #reportHeading(section: Section): void {
+    const { heading, end } = section;
+    if (this.#reported.has(section)) return;
+    const holdsTask = this.#hasTask(heading.start, end);
+    const marker = markerOf(heading.text, false);
+    // "TODO: Writer" over its tasks, and "Writer - TODO" as a file's title, say what a list is about.
+    const isTopic =
+      (marker?.isPrefix && holdsTask) || (heading.level === 1 && /^to.?do\b|[^[(]to.?do$/i.test(heading.text));
+    if (marker && isOpen(marker) && !isTopic) {
+      this.#reportOpen(section, heading);
+    } else if (!holdsTask && this.#listsOpenWork(section)) {
+      this.#reportOpen(section, heading);
+    } else if (!holdsTask && this.#isUnread(section)) {
+      this.#reported.add(section);
+      const message = `This section has no task and no sign of being done. Add ${this.#read.howToAdd}, or end the heading with "(done)".`;
+      this.#input.findings.doubt("unread-section", message, heading);
+    }
+  }
+
+  /** Whether the heading is nothing but an open status, such as "In Progress", and something is listed under it. */
+  #listsOpenWork({ heading, end }: Section): boolean {
+    const status = statusAt(heading.text);
+    if (!status?.words || !isOpen(status)) return false;
+    if (!/^[\s*_:]*(?:tasks|work|items)?[^A-Za-z]*$/i.test(heading.text.slice(status.end))) return false;
+    if (/backlog|review|deferred|planned/i.test(heading.text)) return false;
+    return [...this.#text.slice(heading.end, end).matchAll(PLAIN_ITEM)].some(
+      ([, item = ""]) => !NOTHING.test(item) && !/~~|\u2705/.test(item),
+    );
+  }
+
+  #isUnread(section: Section): boolean {
+    const { heading, parent } = section;
+    const name = numberOf(heading.text) ?? this.#taskLikeLabel(section);
+    if (!name || this.#trackedNames().has(name) || this.#looksDone(section)) return false;
+    const isPartOfMore = (above: Section) =>
+      this.#reported.has(above) ||
+      isClosedHeading(above) ||
+      ((numberOf(above.heading.text) ?? labelOf(above.heading.text))
+        ? !this.#hasTask(above.heading.start, above.end) || name.startsWith("step-")
+        : NO_PLAN.test(above.heading.text) && !this.#hasTask(above.heading.start, above.end));
+    return !isWithin(parent, isPartOfMore) && !/^\W*\[.?\]/.test(heading.text);
+  }
+
+  /** Where tasks are sections: the heading's label, if a task's heading has one of the same shape. */
+  #taskLikeLabel({ heading }: Section): string | undefined {
+    const label = this.#read.tasksAreSections ? labelOf(heading.text) : undefined;
+    return label && this.#trackedNames().has(shapeOf(label, heading)) ? label : undefined;
+  }
+
+  #looksDone(section: Section): boolean {
+    const { heading, firstBlock, endBlock, end } = section;
+    const lines = statedStatuses(this.#text, this.#blocks, firstBlock, endBlock + 1);
+    return (
+      isClosedHeading(section) ||
+      (numberOf(heading.text)?.startsWith("phase") &&
+        NOT_NEEDED.test(this.#text.slice(heading.start, Math.min(end, heading.end + 200)))) ||
+      lines.some((line) => line.start < end && isClosed(statusIn(this.#text, line)?.state ?? "todo")) ||
+      /^[ \t>]*(?:(?:[-+*]|\d+[.)]) +)?[*_]*(?:[\u2705\u2713\u2714\u2611]|(?:done|completed?)[*_]*(?:[.:!]|\s+(?:on|in)\s|\s*\(|\s*$))|[\u2705\u2713\u2714\u2611]\ufe0f?[\s|]*$/im.test(
+        this.#text.slice(heading.end, end),
+      )
+    );
+  }
+
+  /** The numbers and labels that a task, a section with tasks or a sign of being done accounts for. */
+  #trackedNames(): Set<string> {
+    if (this.#tracked) return this.#tracked;
+    const names = new Set<string | undefined>();
+    for (const section of this.#sections) {
+      const { heading, end } = section;
+      const label = labelOf(heading.text);
+      const holdsTask = this.#hasTask(heading.start, end);
+      if (holdsTask || (numberOf(heading.text) && this.#looksDone(section)))
+        names.add(numberOf(heading.text)).add(label);
+      if (label && this.#hasTask(heading.start, this.#blocks[section.endBlock]?.start))
+        names.add(shapeOf(label, heading));
+    }
+    for (const { id, title } of this.#input.plan.tasks) {
+      const number = /^(?:T|TASK)?-?0*(\d+(?:\.\d+)*)$/.exec(id)?.[1];
+      names
+        .add(id)
+        .add(numberOf(title))
+        .add(number && `task-${number}`);
+    }
+    for (const { cells } of this.#rows) for (const cell of cells) names.add(numberOf(cell));
+    this.#tracked = names as Set<string>;
+    return this.#tracked;
+  }
+}
+
+function isOpen(status: { state: State } | undefined): boolean {
+  return status !== undefined && !isClosed(status.state);
+}
+
+function isClosedHeading({ heading: { text } }: Section): boolean {
+  const status = markerOf(text, true) ?? statusAt(text);
+  return (
+    (status !== undefined && !isOpen(status)) || /^\W*(?:~~|\[[xX]\])|\b(?:complete|completed|done)\W*$/i.test(text)
+  );
+}
+
+function shapeOf(label: string, { level }: Heading): string {
+  return `${level} ${label.replace(/\d+/g, "#")}`;
+}
