@@ -362,3 +362,48 @@ cases:
     expect:
       exit: 0
       contains: {"backlog/tasks/task-10 - print-it.md": ["id: TASK-10", "status: To Do", "priority: high"]}
+
+  - name: blocked-as-the-last-status
+    cites: [backlog.status]
+    files:
+      backlog/config.yml: |
+        statuses: [To Do, Done, Blocked]
+      "backlog/tasks/task-1 - T.md": |
+        ---
+        id: TASK-1
+        status: Blocked
+        ---
+    run: ["next"]
+    expect:
+      verdict: blocked
+
+  - name: empty-configuration
+    cites: [backlog.status]
+    files:
+      backlog/config.yml: ""
+      "backlog/tasks/task-1 - T.md": |
+        ---
+        id: TASK-1
+        status: Done
+        ---
+    run: ["next"]
+    expect:
+      verdict: invalid
+      diagnostics: ["error invalid-value 1"]
+
+  - name: block-writes-no-review
+    cites: [backlog.change]
+    files:
+      backlog/config.yml: |
+        statuses: [To Do, Review, Done]
+      "backlog/tasks/task-1 - T.md": |
+        ---
+        id: TASK-1
+        status: To Do
+        ---
+    before:
+      - ["block", "TASK-1", "--reason", "No key"]
+    run: ["next"]
+    expect:
+      verdict: blocked
+      files: {"backlog/tasks/task-1 - T.md": "---\nid: TASK-1\nstatus: To Do\n---\n"}

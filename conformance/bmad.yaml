@@ -177,3 +177,14 @@ cases:
     expect:
       exit: 0
       files: {"sprint-status.yaml": "development_status:\n  epic-1: in-progress\n  1-1-s: done # keep\n  epic-1-retrospective: optional\n  1-2-print-it: backlog\n"}
+
+  - name: story-that-lost-its-indent
+    cites: [bmad.stories]
+    files:
+      sprint-status.yaml: |
+        development_status:
+          1-1-a: done
+        1-2-b: backlog
+    expect:
+      verdict: invalid
+      diagnostics: ["error unread-list 3"]

@@ -900,3 +900,194 @@ cases:
         | T1 | pending |
     expect:
       verdict: done
+
+  - name: negated-marker
+    cites: [doubt.status]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## Writer - NOT FINISHED
+    expect:
+      verdict: invalid
+      diagnostics: ["error open-status 3"]
+
+  - name: qualified-marker
+    cites: [doubt.status]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## Writer (50% done)
+    expect:
+      verdict: invalid
+      diagnostics: ["error open-status 3"]
+
+  - name: sign-on-a-phase
+    cites: [doubt.status]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## Phase 2: Writer 🚧
+    expect:
+      verdict: invalid
+      diagnostics: ["error open-status 3"]
+
+  - name: future-as-a-word
+    cites: [doubt.status]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## Future-proofing [PENDING]
+    expect:
+      verdict: invalid
+      diagnostics: ["error open-status 3"]
+
+  - name: status-of-parts
+    cites: [doubt.status]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        **Status**: Phase 1 complete, Phase 2 in progress
+    expect:
+      verdict: invalid
+      diagnostics: ["error open-status 3"]
+
+  - name: status-with-a-reservation
+    cites: [doubt.status]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        Status: Done, except the tests
+    expect:
+      verdict: invalid
+      diagnostics: ["error open-status 3"]
+
+  - name: status-in-percent
+    cites: [doubt.status]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        Status: 60% complete
+    expect:
+      verdict: invalid
+      diagnostics: ["error open-status 3"]
+
+  - name: remaining-work
+    cites: [doubt.status]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## Remaining work
+
+        - Rows
+    expect:
+      verdict: invalid
+      diagnostics: ["error open-status 3"]
+
+  - name: phase-with-a-letter
+    cites: [doubt.section]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## Phase B: Writer
+    expect:
+      verdict: invalid
+      diagnostics: ["error unread-section 3"]
+
+  - name: square-for-a-box
+    cites: [checklist.stray]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        - ⬜ Write rows
+    expect:
+      verdict: invalid
+      diagnostics: ["error stray-box 3"]
+
+  - name: review-complete
+    cites: [doubt.status]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        Status: Review complete
+    expect:
+      verdict: done
+
+  - name: nothing-pending
+    cites: [doubt.status]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        Status: Complete, no tests pending
+    expect:
+      verdict: done
+
+  - name: open-source
+    cites: [doubt.status]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        Status: Open source
+    expect:
+      verdict: done
+
+  - name: rejected-option
+    cites: [doubt.status]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        | Option | Status |
+        |---|---|
+        | Redis | ❌ Rejected |
+    expect:
+      verdict: done
+
+  - name: status-in-a-log
+    cites: [doubt.status]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## Log
+
+        ### Monday
+
+        Status: in progress
+    expect:
+      verdict: done
+
+  - name: legend-of-signs
+    cites: [doubt.status]
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        - ⬜ Not started
+    expect:
+      verdict: done
+
+  - name: unread-file-mistyped-box
+    cites: [doubt.file]
+    files:
+      p/a.md: |
+        - [x] T1 One
+
+      p/b.md: |
+        -[ ] Two
+    run: ["check-done", "p"]
+    expect:
+      verdict: invalid
+      diagnostics: ["error unread-file 1"]

@@ -223,3 +223,49 @@ cases:
     expect:
       verdict: ready
       output: {"task": {"id": "T2", "title": "Print (done)"}}
+
+  - name: open-part-of-a-closed-task
+    cites: [doubt.status]
+    files:
+      IMPLEMENTATION_PLAN.md: |
+        ## Stage 1 [DONE]
+
+        | Part | Status |
+        |---|---|
+        | Rows | Pending |
+    expect:
+      verdict: invalid
+      diagnostics: ["error open-status 5"]
+
+  - name: mistyped-marker
+    cites: [doubt.section]
+    files:
+      IMPLEMENTATION_PLAN.md: |
+        ## Reader [DONE]
+
+        ## Writer [IN PROGESS]
+    expect:
+      verdict: invalid
+      diagnostics: ["error unread-section 3"]
+
+  - name: status-word-in-a-sentence
+    cites: [outline.task]
+    files:
+      IMPLEMENTATION_PLAN.md: |
+        ## Stage 1 [DONE]
+
+        ## Stage 2: Mark orders as DONE
+    expect:
+      verdict: invalid
+      diagnostics: ["error unread-section 3"]
+
+  - name: capitals-in-a-title-stay
+    cites: [outline.state, change.bytes]
+    files:
+      IMPLEMENTATION_PLAN.md: |
+        ## Stage 1: Remove TODO
+        Status: Not Started
+    run: ["finish", "stage-1"]
+    expect:
+      exit: 0
+      files: {"IMPLEMENTATION_PLAN.md": "## Stage 1: Remove TODO\nStatus: Complete\n"}

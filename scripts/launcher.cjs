@@ -28,7 +28,11 @@ function start({ load }) {
   const args = [...PRESET_ARGUMENTS, ...process.argv.slice(2)];
   const isPlain = !args.some((arg) => /^(?:--claim|--help|-h)/.test(arg));
   const small = args[0] === "hook" ? "hook" : ["check-done", "next"].includes(args[0]) && "quick";
-  load((isPlain && small) || "full").main(args);
+  const name = (isPlain && small) || "full";
+  // All output is written by then, and a natural end would spend a tenth of a large plan's time on freeing it.
+  load(name)
+    .main(args)
+    .then(() => name === "quick" && process.exit());
 }
 
 if (typeof require === "undefined") {

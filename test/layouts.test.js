@@ -21,3 +21,12 @@ test("a Backlog.md task's prompt has its description and its criteria, without t
     "## What to do\n\nWrite rows.\n\n## It is done when\n\n- It works\n",
   );
 });
+
+test("run ends as done when its agent archives the OpenSpec change that it has finished", () => {
+  const archive = "mkdir openspec/changes/archive; mv openspec/changes/a openspec/changes/archive/2026-01-01-a";
+  const box = sandbox({ "openspec/changes/a/tasks.md": "- [ ] 1.1 One\n" }).commit();
+  expect(box.json(["run", "--", "sh", "-c", `loopfile finish 1.1; ${archive}`])).toMatchObject({
+    exit: 0,
+    iterations: 1,
+  });
+});

@@ -70,7 +70,7 @@ export function differencesFrom(
 }
 
 /** The plan where its own tool has archived it, if it is finished. */
-function archivedPlan(key: string, project: Project, call: Call): LoadedPlan | undefined {
+export function archivedPlan(key: string, project: Project, call: Call): LoadedPlan | undefined {
   const [archive] = FORMATS.flatMap((format) => format.archiveOf?.(key) ?? []);
   const names = archive
     ? entriesOf(join(project.root, archive.folder))

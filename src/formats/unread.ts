@@ -1,6 +1,7 @@
 import { type Diagnostic, diagnostic, type Place } from "../model/diagnostic.ts";
 import { isClosed } from "../model/state.ts";
 import { quote } from "../model/words.ts";
+import { reportLostBoxes } from "./checklist/lost-boxes.ts";
 import { dismissesFile } from "./common/dismissals.ts";
 import { Input } from "./common/input.ts";
 import { reportUnreadLists } from "./common/json-rules.ts";
@@ -41,9 +42,10 @@ function openWorkIn(input: Input): Place | undefined {
     frontmatter &&
     statusLinesIn(source.text, frontmatter).find((line) => !isClosed(statusIn(source.text, line)?.state ?? "done"));
   if (stated) return source.place(stated);
+  for (const block of input.markdown.blocks) if (block.kind === "paragraph") reportLostBoxes(input.findings, block, -1);
   reportOpenText(input, { offsets: [], tasksAreSections: false, howToAdd: "" });
   // Guides have steps and designs have phases, so those count only in a file that is named like a plan.
   const isSign = ({ code, line }: Diagnostic) =>
-    code === "open-status" || PLAN_NAME.test(name) || /^\W*task/i.test(source.line(line));
+    code !== "unread-section" || PLAN_NAME.test(name) || /^\W*task/i.test(source.line(line));
   return plan.doubts.find(isSign);
 }

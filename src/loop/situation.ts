@@ -1,6 +1,6 @@
-import { dirname } from "node:path";
+import { dirname, resolve } from "node:path";
 import { type Answer, ask } from "../actions/ask.ts";
-import { differencesFrom, shownFrom, warningsSince } from "../actions/guard.ts";
+import { archivedPlan, differencesFrom, shownFrom, warningsSince } from "../actions/guard.ts";
 import type { NextStep } from "../model/decide.ts";
 import { type Diagnostic, faultLines } from "../model/diagnostic.ts";
 import { LoopfileError } from "../model/errors.ts";
@@ -22,6 +22,7 @@ import type { Project } from "../project/root.ts";
 import { namedPaths, ownFolderAbove } from "../project/targets.ts";
 import { needsProof } from "../state/receipts.ts";
 import { JOURNAL } from "../state/shared-state.ts";
+import { pathFrom, realPath, statOf } from "../system/files.ts";
 import type { Writes } from "../system/writes.ts";
 import { type Baseline, keepBaseline, provingCall, voidReceipts } from "./baseline.ts";
 import type { Look } from "./machine.ts";
@@ -36,6 +37,8 @@ export interface LoopScope {
 
 /** What the files say at one moment of a loop. */
 export interface Situation {
+  /** The loop's paths, of which one may have been archived. */
+  paths: readonly string[];
   answer: Answer;
   verdict: Verdict;
   errors: readonly Diagnostic[];
@@ -64,7 +67,11 @@ export function pathsToWatch(given: readonly string[], loaded: readonly LoadedPl
 }
 
 /** `working` is the task that the agent was sent to, as `PLAN#ID`. */
-export function assess({ paths, project, baseline, call }: LoopScope, working?: string): Situation {
+export function assess({ paths: given, project, baseline, call }: LoopScope, working?: string): Situation {
+  const paths = given.map((path) => {
+    const file = realPath(resolve(call.cwd, path));
+    return (!statOf(file) && archivedPlan(pathFrom(project.root, file), project, call)?.path) || path;
+  });
   const answer = ask(paths, call);
   const { verdict, diagnostics } = answer.decision;
   const { differences, faults: broken, plans } = differencesFrom(baseline.goals, project, call, answer.loaded);
@@ -98,6 +105,7 @@ export function assess({ paths, project, baseline, call }: LoopScope, working?: 
   };
   const isFollowed = faults.length === 0 && baseline.goals.length > 0;
   return {
+    paths,
     answer,
     verdict,
     errors,
@@ -164,10 +172,10 @@ function followedBaseline(
 }
 
 /** Stores the baseline as a look has left it, and gives the scope for the next look. */
-export function keepLook(writes: Writes, scope: LoopScope, { baseline, reopened }: Situation): LoopScope {
+export function keepLook(writes: Writes, scope: LoopScope, { paths, baseline, reopened }: Situation): LoopScope {
   keepBaseline(writes, scope.project, baseline, scope.baseline);
   for (const [loaded, tasks] of reopened) voidReceipts(writes, loaded, tasks);
-  return { ...scope, baseline, call: provingCall(scope.call, baseline.goals) };
+  return { ...scope, paths, baseline, call: provingCall(scope.call, baseline.goals) };
 }
 
 /** The situation as the loop machine takes it. `nameOf` gives the name by which the loop knows a step's task. */

@@ -20,6 +20,7 @@ interface Container {
 }
 
 const TAB = 9;
+const LF = 10;
 const CR = 13;
 const SPACE = 32;
 const GREATER = 62;
@@ -319,6 +320,12 @@ class Scanner {
     const found = this.text.indexOf(fence.marker, this.next);
     const resume = this.text.lastIndexOf("\n", found < 0 ? this.text.length - 2 : found) + 1;
     if (resume > this.next) this.next = fence.content.end = resume;
+    // Nearly always, that line is only the marker.
+    if (found !== resume || this.text.charCodeAt(found + fence.marker.length) !== LF) return;
+    this.end = fence.end = found + fence.marker.length;
+    this.next = this.end + 1;
+    fence.closed = true;
+    this.leaf = undefined;
   }
 
   private openHtml(): boolean {

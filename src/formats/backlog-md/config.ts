@@ -1,6 +1,7 @@
 import type { Plan } from "../../model/plan.ts";
 import { type State, stateOfWord } from "../../model/state.ts";
 import { sourceOf } from "../../syntax/source.ts";
+import { FILE_START } from "../common/findings.ts";
 import { Input } from "../common/input.ts";
 import type { Surroundings } from "../definition.ts";
 
@@ -20,6 +21,12 @@ export function readConfig(plan: Plan, readBeside: Surroundings["readBeside"]): 
     if (text === undefined) continue;
     const input = new Input(sourceOf(`${plan.path}/${name}`, text));
     const fields = input.readYaml();
+    if (text.trim() === "")
+      input.findings.error(
+        "invalid-value",
+        "The file is empty, so the statuses are in doubt. Restore or delete it.",
+        FILE_START,
+      );
     plan.diagnostics.push(...input.plan.diagnostics);
     plan.title = fields?.text("project_name") ?? null;
     const statuses = (fields?.texts("statuses") ?? []).map((word) => word.trim());
@@ -37,8 +44,9 @@ const plain = (word: string) => word.toLowerCase().replace(/[\s_-]/g, "");
 export function stateInBacklog(word: string, { statuses }: BacklogConfig = USUAL): State | undefined {
   const nth = statuses.findIndex((status) => plain(status) === plain(word));
   if (nth < 0) return undefined;
-  if (nth === statuses.length - 1) return "done";
   const usual = stateOfWord(word);
+  // People add a column such as "Blocked" at the end, and do not mean it as the finished one.
+  if (nth === statuses.findLastIndex((status) => stateOfWord(status) !== "blocked")) return "done";
   if (nth === 0 || /^(?:ready|planned|next|new)$/i.test(word)) return usual === "blocked" ? usual : "todo";
   return usual === undefined || usual === "done" ? "in_progress" : usual;
 }

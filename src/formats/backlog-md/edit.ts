@@ -14,7 +14,7 @@ import type { BacklogTask } from "./read.ts";
 
 export function backlogEditor({ path, tasks }: Plan, files: readonly PlanFile[], config: BacklogConfig): Editor {
   const wordOf = (state: State, words = config.statuses) =>
-    words.find((word) => stateInBacklog(word, config) === state);
+    words.find((word) => stateInBacklog(word, config) === state && (state !== "blocked" || !/review|qa/i.test(word)));
   return {
     leaseKeys: (task) => {
       const was = fieldsOf(task).text("status") ?? "";

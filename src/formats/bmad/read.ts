@@ -50,6 +50,12 @@ export function readSprint(input: Input, options: ReadOptions): Editor | undefin
     findings.add(task);
   }
   reportEmptyEpics(sprint, keys);
+  for (const key of Object.keys(file.values).filter((each) => /^\d+-\d+[a-z]?-/.test(each)))
+    findings.doubt(
+      "unread-list",
+      "This story is not under development_status, so it is not read. Indent it.",
+      file.span(key),
+    );
   return sprintEditor(plan.tasks, file.document);
 }
 

@@ -15,8 +15,9 @@ const STRAY_BOX = new RegExp(
 );
 /** A done task without a plain space after its marker. */
 const SPOILT_ITEM = /^[ \t>]*[-+*](?:\u00a0 ?)?(\[[xX]\])(?!\()/gm;
-/** The ballot box character, or a status in brackets. */
-const WORD_BOX = /^(?:\u2610|\[(?:todo|wip|doing|blocked|pending|in[ _-]progress)\](?![(:[]))/i;
+/** An empty square or an hourglass, or a status in brackets. */
+const WORD_BOX =
+  /^(?:[\u2610\u2b1c\u23f3]|\ud83d\udd32|\[(?:todo|wip|doing|blocked|pending|in[ _-]progress)\](?![(:[]))/i;
 /** In the first line of a list item: a box that is escaped, half there or round, or that follows a label or the text. */
 const MISTYPED_BOX =
   /^(?:\\\[ ?\\?\]|\[ (?=[^\]]+$)|\] |\( \) )|(?<=^[^`[]{1,40}:[*_]* +)\[ \](?= +\w)|(?<=^[^`[:=]{1,200}\w +)\[ \] *$/;
@@ -31,9 +32,9 @@ export function reportLostBoxes(findings: Findings, block: Block, taken: number)
   }
   const from = block.start === taken ? taken + 3 : block.start;
   const content = findings.source.text.slice(from, block.end);
-  if (!/[[\u2610\uff3b\u3010]/.test(content)) return;
+  if (!/[[\u2610\u2b1c\u23f3\udd32\uff3b\u3010]/.test(content)) return;
   const word = block.kind === "paragraph" && from === block.start ? WORD_BOX.exec(content) : null;
-  if (word) {
+  if (word && (word[0].startsWith("[") || !isLegend("", content.slice(word[0].length).replace("\ufe0f", "")))) {
     const span = { start: from, end: from + word[0].length };
     findings.doubt("stray-box", `${quote(word[0])} is no box, so this is no task. Write it "- [ ] …".`, span);
   }

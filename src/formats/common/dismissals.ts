@@ -2,7 +2,7 @@ import { quote } from "../../model/words.ts";
 import type { Source } from "../../syntax/source.ts";
 import type { Input } from "./input.ts";
 
-const COMMENT = /[ \t]*(?:<!--|#)[ \t]*loopfile:[ \t]*ignore(?![\w-])(?:.*?-->)?/i;
+const COMMENT = /[ \t]?(?:<!--|#)[ \t]*loopfile:[ \t]*ignore(?![\w-])(?:.*?-->)?/i;
 const WHOLE_FILE = /^[ \t]*(?:<!--|#)[ \t]*loopfile:[ \t]*ignore-file\b/gim;
 
 /** Drops the doubts that a comment dismisses. Each of the others quotes its line, and says how to dismiss it. */
@@ -13,9 +13,10 @@ export function settleDoubts(input: Input, isYaml: boolean): void {
     input.markdown.blocks.some(({ kind, start, end }) => kind === "fence" && start < at && at < end);
   const dismissesAll = dismissesFile(source.text, isShown);
   const comment = isYaml ? "# loopfile: ignore" : "<!-- loopfile: ignore -->";
+  const hasComments = COMMENT.test(source.text);
   plan.doubts = plan.doubts.flatMap((doubt) => {
     const line = source.line(doubt.line).trim();
-    if (dismissesAll || isDismissed(source, doubt.line)) {
+    if (dismissesAll || (hasComments && isDismissed(source, doubt.line))) {
       plan.dismissed.push(line.replace(COMMENT, ""));
       return [];
     }
@@ -37,6 +38,6 @@ function isDismissed(source: Source, line: number): boolean {
     (at > 2 && source.line(at - 1).trim() === "" && isAlone(source.line(at - 2)));
   if (COMMENT.test(source.line(line)) || isAbove(line)) return true;
   let header = line;
-  while (isRow(header) && isRow(header - 1) && line - header < 1000) header--;
+  while (isRow(header) && isRow(header - 1) && line - header < 200) header--;
   return header < line && /^[\s>|:-]+$/.test(source.line(header + 1)) && isAbove(header);
 }

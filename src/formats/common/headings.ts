@@ -14,9 +14,10 @@ export interface Section {
   end: number;
 }
 
-const NUMBERED = /^[^A-Za-z\d]{0,12}(task|phase|stage|step)[\s#-]{0,3}(\d{1,6}(?:\.\d{1,6})*[a-z]?)(?![A-Za-z\d])/i;
+const NUMBERED =
+  /^[^A-Za-z]{0,12}(task|phase|stage|step)[\s#-]{0,3}(\d{1,6}(?:\.\d{1,6})*[a-z]?|(?<=\s)(?:[a-h]|[ivx]{1,4}|one|two|three|four|five)(?=\s*(?:[:.(\u2013\u2014-]|$)))(?![A-Za-z\d])/i;
 const NO_WORK =
-  /(?:^[^A-Za-z]*|[([]|:\s)(?:optional(?=\W*$|\s+(?:enhancements|improvements|features|tasks|work))|future|nice to have|out of scope|non-goals|post-mvp|someday|(?:status )?legend)\b/i;
+  /(?:^[^A-Za-z]*|[([]|:\s)(?:optional(?=\W*$|\s+(?:enhancements|improvements|features|tasks|work))|future|nice to have|out of scope|non-goals|post-mvp|someday|(?:status )?legend(?=\W*$))(?![\w-])/i;
 
 /** The sections of a file in their order. A heading in a list starts none. */
 export function sectionsOf(text: string, blocks: readonly Block[]): Section[] {

@@ -14,7 +14,7 @@ import { FILE_START, Findings } from "./findings.ts";
 const TASK_LINE = /^[ \t]*(?:(?:[-+*]|\d+[.)]) +\[.?\] |```task)/m;
 
 /** Prose without these holds nothing that a reader looks for: no box, no status and no broken task. */
-const NOTABLE = /[[\]\u2610\u3010\uff3b]|\( \)|status/i;
+const NOTABLE = /[[\]\u2610\u2b1c\u23f3\udd32\u3010\uff3b]|\( \)|status/i;
 
 /** A file that is being read: its parses, which detection and the reader share, and what has been found in it. */
 export class Input {

@@ -12,6 +12,8 @@ export interface ReadMarkdown {
   offsets: readonly number[];
   /** Whether a task is a whole section, and so speaks for all that its section says and for the rows that name it. */
   tasksAreSections: boolean;
+  /** Whether a closed task's section may still hold a status of its own, as a table of its parts does. */
+  looksInside?: boolean;
   /** How a task is written, to follow "Add". */
   howToAdd: string;
 }
@@ -19,11 +21,12 @@ export interface ReadMarkdown {
 const NOTHING = /^\W*(?:none|nothing|n\/a|no\s|empty|all\s|$)/i;
 /** spec-kit keeps the phases of its template that a feature does not need. */
 const NOT_NEEDED =
-  /\bno (?:[\w-]+ ){0,4}(?:needed|required|tasks|prerequisites)\b|\bnot (?:needed|required|applicable)\b|^\W*(?:none|n\/a)\b/im;
+  /\bno (?:[\w-]+ ){0,4}(?:needed|required|tasks|prerequisites)\b|\bnot (?:needed|required|applicable)\b|\b(?:merged into|moved to) phase\b|^\W*(?:none|n\/a)\b/im;
+const LOG = /^\W*(?:(?:change|work|progress|session|iteration) ?)?(?:log|history)\W*$/i;
 const PLAIN_ITEM = /^[ \t]*(?:[-+*]|\d+[.)]|#{2,6}) +(\S.*)/gm;
 /** Numbered steps under such a heading tell how to do something, or what was done. */
 const NO_PLAN =
-  /\b(?:how to|usage|examples?|guide|instructions|roll ?back|manual|verif\w+|reproduc\w+|notes|(?:change|work )?log|history|summary|strategy|dependencies|architecture|workflow|flow|algorithm)\b/i;
+  /\b(?:how to|usage|examples?|guide|instructions|roll ?back|manual|verif\w+|reproduc\w+|notes|(?:change|work )?log|history|summary|strategy|dependencies|architecture|deploy\w*|install\w*|workflow|flow|algorithm)\b/i;
 
 /** Reports text that says work is open, beside the tasks that were read. */
 export function reportOpenText(input: Input, read: ReadMarkdown): void {
@@ -51,15 +54,26 @@ class OpenText {
   report(): void {
     const { offsets, tasksAreSections } = this.#read;
     const [blocks, sections] = [this.#blocks, this.#sections];
-    const untasked = tasksAreSections
-      ? sections.filter((section) => !this.#hasTask(section.heading.start, blocks[section.endBlock]?.start))
-      : sections;
+    let next = 0;
+    const ownsTask = ({ heading, endBlock }: Section) => {
+      while (next < offsets.length && (offsets[next] as number) < heading.start) next++;
+      return (
+        next < offsets.length &&
+        (endBlock === blocks.length || (offsets[next] as number) < (blocks[endBlock] as Block).start)
+      );
+    };
+    const untasked = tasksAreSections ? sections.filter((section) => !ownsTask(section)) : sections;
     const firstHeading = (sections[0]?.firstBlock ?? blocks.length + 1) - 1;
     if (/status/i.test(this.#text)) {
       const isSpokenFor =
         tasksAreSections && (offsets[0] as number) < (blocks[firstHeading]?.start ?? Number.POSITIVE_INFINITY);
       if (!isSpokenFor) this.#reportStatuses(undefined, 0, firstHeading);
-      for (const section of untasked) this.#reportStatuses(section, section.firstBlock - 1, section.endBlock);
+      const closed = new Set(
+        offsets.filter((_, nth) => this.#read.looksInside && !isOpen(this.#input.plan.tasks[nth])),
+      );
+      const finished = closed.size > 0 ? sections.filter(({ heading }) => closed.has(heading.start)) : [];
+      for (const section of [...untasked, ...finished])
+        this.#reportStatuses(section, section.firstBlock - 1, section.endBlock);
     }
     for (const section of untasked) if (!isNoWork(section)) this.#reportHeading(section);
   }
@@ -79,7 +93,7 @@ class OpenText {
     const [text, { plan }] = [this.#text, this.#input];
     const rows = statusRowsOf(text, this.#blocks.slice(from, to));
     if (rows.length > 0) this.#rows = this.#rows.concat(rows);
-    if (isNoWork(section)) return;
+    if (isNoWork(section) || isWithin(section, ({ heading }) => LOG.test(heading.text))) return;
     // A plan with a status of its own has said all that a line under its title could.
     const isOwnStatus = plan.status !== null && !isWithin(section, ({ heading }) => !/^status\b/i.test(heading.text));
     for (const line of isOwnStatus ? [] : statedStatuses(text, this.#blocks, from, to)) {
@@ -102,7 +116,10 @@ class OpenText {
     const { heading, end } = section;
     if (this.#reported.has(section)) return;
     const holdsTask = this.#hasTask(heading.start, end);
-    const marker = markerOf(heading.text, false);
+    const marker = markerOf(
+      heading.text,
+      numberOf(heading.text) !== undefined && /[\u23f3\u2b1c]|\ud83d\udea7/.test(heading.text),
+    );
     // "TODO: Writer" over its tasks, and "Writer - TODO" as a file's title, say what a list is about.
     const isTopic =
       (marker?.isPrefix && holdsTask) || (heading.level === 1 && /^to.?do\b|[^[(]to.?do$/i.test(heading.text));
@@ -120,9 +137,16 @@ class OpenText {
   /** Whether the heading is nothing but an open status, such as "In Progress", and something is listed under it. */
   #listsOpenWork({ heading, end }: Section): boolean {
     const status = statusAt(heading.text);
-    if (!status?.words || !isOpen(status)) return false;
-    if (!/^[\s*_:]*(?:tasks|work|items)?[^A-Za-z]*$/i.test(heading.text.slice(status.end))) return false;
-    if (/backlog|review|deferred|planned/i.test(heading.text)) return false;
+    const isStatus =
+      status?.words &&
+      isOpen(status) &&
+      /^[\s*_:]*(?:tasks|work|items)?[^A-Za-z]*$/i.test(heading.text.slice(status.end));
+    if (
+      isStatus
+        ? /backlog|review|deferred|planned/i.test(heading.text)
+        : !/^\W*(?:remaining(?: work| tasks)?|still to do)\W*$/i.test(heading.text)
+    )
+      return false;
     return [...this.#text.slice(heading.end, end).matchAll(PLAIN_ITEM)].some(
       ([, item = ""]) => !NOTHING.test(item) && !/~~|\u2705/.test(item),
     );
@@ -143,6 +167,8 @@ class OpenText {
 
   /** Where tasks are sections: the heading's label, if a task's heading has one of the same shape. */
   #taskLikeLabel({ heading }: Section): string | undefined {
+    // In an outline, capitals in brackets are a mistyped marker.
+    if (this.#read.looksInside && /\[[A-Z][A-Z _-]{3,}\]$/.test(heading.text)) return heading.text;
     const label = this.#read.tasksAreSections ? labelOf(heading.text) : undefined;
     return label && this.#trackedNames().has(shapeOf(label, heading)) ? label : undefined;
   }
@@ -194,7 +220,8 @@ function isOpen(status: { state: State } | undefined): boolean {
 function isClosedHeading({ heading: { text } }: Section): boolean {
   const status = markerOf(text, true) ?? statusAt(text);
   return (
-    (status !== undefined && !isOpen(status)) || /^\W*(?:~~|\[[xX]\])|\b(?:complete|completed|done)\W*$/i.test(text)
+    (status !== undefined && !isOpen(status)) ||
+    /^\W*(?:~~|\[[xX]\])|(?<!\b(?:as|is|be|when|not)\s)\b(?:complete|completed|done)\W*$/i.test(text)
   );
 }
 

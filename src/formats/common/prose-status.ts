@@ -1,4 +1,4 @@
-import { STATES, type State } from "../../model/state.ts";
+import { isClosed, STATES, type State } from "../../model/state.ts";
 import type { Span } from "../../syntax/fault.ts";
 import { restOfLine } from "../../syntax/source.ts";
 
@@ -11,11 +11,12 @@ export interface ProseStatus {
 }
 
 const PHRASES: Readonly<Record<State, string>> = {
-  todo: "not (?:yet )?(?:started|done|implemented|completed?)|to do|todo|pending|planned|open|backlog|incomplete|failing|ready for dev(?:elopment)?",
-  in_progress: "in progress|in development|wip|doing|started|underway|partial(?:ly (?:done|completed?|implemented))?",
+  todo: "not (?:yet )?(?:started|done|implemented|completed?|finished|shipped|resolved|fixed|merged)|to be (?:done|implemented)|to do|todo|pending|planned|open|backlog|incomplete|failing|ready for dev(?:elopment)?",
+  in_progress:
+    "in progress|in development|wip|doing|started|underway|(?:partially|partly|mostly|almost|nearly|half|\\d\\d?%) (?:done|completed?|finished|implemented)|partial",
   blocked: "blocked|waiting|on hold|deferred|(?:(?:in|under|needs|awaiting|ready for) )?review|ready for qa",
   done: "done|completed?|finished|passed|passing|implemented|shipped|resolved|fixed|merged",
-  cancelled: "cancell?ed|skipped|dropped|won't (?:do|fix)",
+  cancelled: "cancell?ed|skipped|dropped|rejected|superseded|not needed|won't (?:do|fix)",
 };
 export const SIGNS_BY_STATE: Readonly<Record<State, readonly string[]>> = {
   todo: ["⬜", "🔲", "☐", "⏳"],
@@ -26,6 +27,12 @@ export const SIGNS_BY_STATE: Readonly<Record<State, readonly string[]>> = {
 };
 /** Titles end in these too, as in "Phase 5: Review", so they mark a heading only in square brackets or in capitals. */
 const ALSO_TITLES = /^(?:open|backlog|review|started|waiting|partial|failing|passing|passed|merged|fixed|doing)$/i;
+
+/** After these, a status word is part of a sentence, as in "Mark orders as DONE". */
+const LEADS_ON = /\b(?:as|is|are|be|to|not|when|if|of|the|an?|all|every|each)$/i;
+/** What takes back a "done", or says that some work is open: "Done, except the tests", "Phase 2 in progress". */
+const RESERVATION =
+  /\bexcept\b|\bbut not\b|(?<!\b(?:no|0|zero|none|nothing|was|were)\s+(?:\w+\s+)?)\b(?:in progress|not started|pending|remaining|partial(?:ly)?)\b|^\W*\(\d\d?%/i;
 
 /** Any emoji may stand before the words, but only some say a state alone. */
 const SIGN = "(?:[\\u2300-\\u23ff\\u2600-\\u27bf\\u2b00-\\u2bff]|[\\ud83c-\\ud83e][\\udc00-\\udfff])\\ufe0f?";
@@ -56,6 +63,8 @@ export interface Marker extends ProseStatus {
   title: string;
   /** Whether it opens the heading, as in "TODO: Writer". */
   isPrefix: boolean;
+  /** Whether only its capitals set it off, so that it may be a word of the title. */
+  isBare?: boolean;
 }
 
 /** The status that marks a heading. A sign without words counts only where `isTitled` says that the heading names work. */
@@ -85,9 +94,9 @@ export function markerOf(heading: string, isTitled: boolean): Marker | undefined
     if (ALSO_TITLES.test(words) && !isShouted) continue;
     if (before.endsWith("(") && after.includes(")") && isRemark(after))
       worded ??= without(before.slice(0, -1), after.replace(/^[^)]*\)/, ""));
-    const isSetOff =
-      unseparated !== before || status.sign || isShouted || /\s(?:\*\*|_|`)$/.test(heading.slice(0, index));
+    const isSetOff = unseparated !== before || status.sign || /\s(?:\*\*|_|`)$/.test(heading.slice(0, index));
     if (isLast && isSetOff) worded ??= without(unseparated, "");
+    if (isLast && isShouted && !LEADS_ON.test(before)) worded ??= { ...without(before, ""), isBare: true };
     if (before === "" && /^(?::|\s[-\u2013\u2014])[*_]*\s/.test(after))
       worded ??= without("", after.replace(/^\s*\S+/, ""), true);
   }
@@ -108,14 +117,21 @@ export function statusLinesIn(text: string, { start, end }: Span): Span[] {
   );
 }
 
-/** The status in the value of a `Status:` line. A list of the statuses that there are says none. */
+/**
+ * The status in the value of a `Status:` line. A list of the statuses that there are says none. One with a reservation
+ * is in progress, and has neither a sign nor words.
+ */
 export function statusIn(text: string, { start, end }: Span): ProseStatus | undefined {
   const status = statusAt(text, start, end);
-  const rest = status ? text.slice(status.end, end) : "";
+  const rest = text.slice(status?.end ?? start, Math.min(end, start + 500));
   const [first = "", ...others] = rest.split(/[|/,\u2192]|->|\bor\b/);
   const isList =
     /^[\s*_`"'\]]*$/.test(first) &&
     !rest.includes(":") &&
     (others.length > 1 || (others.length > 0 && statusAt(others[0] as string)));
-  return isList ? undefined : status;
+  if (isList || (!status && /^\W*\w+\W*(?:[|/,]\W*\w+\W*)+$/.test(rest))) return undefined;
+  if (!status || isClosed(status.state))
+    return RESERVATION.test(rest) ? { state: "in_progress", sign: undefined, words: undefined, end } : status;
+  const isWeak = status.words && ALSO_TITLES.test(text.slice(status.words.start, status.end));
+  return isWeak && (!isRemark(rest) || /\b(?:completed?|done|finished)\b/i.test(rest)) ? undefined : status;
 }

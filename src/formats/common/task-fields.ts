@@ -169,15 +169,15 @@ export class TaskFields extends Fields implements TaskSource {
   }
 
   #dependencies(): readonly string[] {
-    let ids: string[] | undefined;
-    for (const key of DEPENDENCY_KEYS) {
+    let ids = NONE;
+    for (let nth = 0; nth < DEPENDENCY_KEYS.length; nth++) {
+      const key = DEPENDENCY_KEYS[nth] as string;
       const value = this.values[key];
-      if (namesNoTask(value)) continue;
-      ids ??= [];
-      if (!Array.isArray(value)) ids.push(this.#idAt(value, key));
-      else for (let nth = 0; nth < value.length; nth++) ids.push(this.#idAt(value[nth], key, nth));
+      if (value === undefined || namesNoTask(value)) continue;
+      const more = Array.isArray(value) ? value.map((item, at) => this.#idAt(item, key, at)) : [this.#idAt(value, key)];
+      ids = ids === NONE ? more : ids.concat(more);
     }
-    return ids ?? NONE;
+    return ids;
   }
 
   /** A value that is no id becomes an unknown dependency, so that the task is not offered too early. */

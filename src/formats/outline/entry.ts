@@ -41,7 +41,12 @@ export class Entry implements TaskSource {
     const words = heading.text
       .slice(this.box ? this.box.end - start : 0)
       .replace(/(?<!\\)<!--.*?-->/g, (comment) => " ".repeat(comment.length));
-    const marker = markerOf(words, Boolean(numberOf(words) ?? labelOf(words)));
+    const isStatusBelow = next && isStatusHeading(next) && next.heading.level > heading.level;
+    [this.line] = statedStatuses(text, blocks, section.firstBlock, isStatusBelow ? next.endBlock : section.endBlock);
+    const stated = this.line && statusIn(text, this.line);
+    this.stated = stated?.words || stated?.sign ? stated : undefined;
+    const found = markerOf(words, Boolean(numberOf(words) ?? labelOf(words)));
+    const marker = found?.isBare && (this.line || this.box) ? undefined : found;
     const offset = this.box?.end ?? start;
     const moved = (span: Span | undefined) => span && { start: span.start + offset, end: span.end + offset };
     this.marker = marker && {
@@ -50,12 +55,6 @@ export class Entry implements TaskSource {
       words: moved(marker.words),
       end: marker.end + offset,
     };
-    const isStatusBelow = next && isStatusHeading(next) && next.heading.level > heading.level;
-    [this.line] = statedStatuses(text, blocks, section.firstBlock, isStatusBelow ? next.endBlock : section.endBlock);
-    this.stated = this.line && statusIn(text, this.line);
-    // "Complete, except the tests" and "Done (80%)" are not done.
-    if (this.stated?.state === "done" && RESERVATION.test(text.slice(this.stated.end, this.line?.end)))
-      this.stated = undefined;
     const title = (marker?.title ?? words).trim();
     const number = numberOf(title);
     const name =
@@ -104,8 +103,6 @@ export class Entry implements TaskSource {
     return {};
   }
 }
-
-const RESERVATION = /\b(?:but|except|partial\w*|pending|remaining|mostly)\b|\b\d\d?\s?%|^\s*\?/i;
 
 function isStatusHeading({ heading }: Section): boolean {
   return STATUS_TITLE.test(heading.text.replace(/:.*/, ""));

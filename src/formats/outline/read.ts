@@ -43,6 +43,11 @@ export function readOutline(input: Input): Editor | undefined {
   }
   reportCut(input);
   const offsets = entries.map(({ section }) => section.heading.start);
-  reportOpenText(input, { offsets, tasksAreSections: true, howToAdd: 'a heading with a "Status:" line' });
+  reportOpenText(input, {
+    offsets,
+    tasksAreSections: true,
+    looksInside: true,
+    howToAdd: 'a "Status:" line under a heading',
+  });
   return outlineEditor(input, entries);
 }

@@ -25,7 +25,7 @@ export function storiesEditor({ tasks, format }: Plan, document: ListDocument, l
     add(task) {
       const isKeyed = isMapping(valueAt(document.value, list));
       const hasIds = tasks.length === 0 || isKeyed || keyInUse(tasks, ["id"]);
-      const id = task.id ?? (hasIds ? nextId(tasks, "US-001") : undefined);
+      const id = task.id ?? (hasIds ? nextId(tasks, isTodos ? "todo-1" : "US-001") : undefined);
       const titleKey =
         TITLE_KEYS.find((key) => tasks.some((each) => fieldsOf(each).text(key))) ?? (isTodos ? "content" : "title");
       const hasStatus = keyInUse(tasks, ["status"]) ?? (isTodos || undefined);

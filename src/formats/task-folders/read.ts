@@ -57,7 +57,7 @@ function isNote({ name, plan, source }: PlanFile, elsewhere: readonly Task[]): b
   if (!name.startsWith("attention/")) return false;
   const [own] = plan.tasks;
   if (own) return elsewhere.some(({ id, state }) => id === own.id && state !== "done");
-  const title = `${name} ${source.text.trimStart().split("\n", 1)[0]}`.toLowerCase();
+  const title = (/\d/.test(name) ? name : `${name} ${source.text.trimStart().split("\n", 1)[0]}`).toLowerCase();
   const words = `-${title.replace(/[^a-z\d]+/g, "-")}-`;
   const isNamed = ({ id }: Task) => words.includes(`-${id.toLowerCase().replace(/[^a-z\d]+/g, "-")}-`);
   return plan.diagnostics[0]?.code === "missing-frontmatter" && elsewhere.some(isNamed);

@@ -80,7 +80,7 @@ function reportNearMiss(findings: Findings, fence: Fence, content: string): void
   }
   const isNear = isNearMiss(fence);
   const holdsTask =
-    (isNear || /^(?:ya?ml)?$/i.test(fence.info)) &&
+    (isNear || /^(?:ya?ml|te?xt|todo)?$/i.test(fence.info)) &&
     hasIdAndStatus(content) &&
     !TASK_OPENER.test(text.slice(opener.end, fence.end));
   if (!isNear && !holdsTask) return;
