@@ -1,7 +1,7 @@
 const project = (name, include) => ({ test: { name, include: [include], testTimeout: 120_000, hookTimeout: 300_000 } });
 
 // "shipped" installs the package and starts a process for each conformance case, and "agents" runs whole loops on a
-// real project. Each takes minutes.
+// real project, and "hosts" runs real agent hosts. Each takes minutes.
 export default {
   test: {
     maxWorkers: "100%",
@@ -9,6 +9,7 @@ export default {
       project("quick", "test/*.test.js"),
       project("shipped", "test/shipped/*.test.js"),
       project("agents", "test/agents/*.test.js"),
+      project("hosts", "test/hosts/*.test.js"),
     ],
   },
 };

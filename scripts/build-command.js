@@ -72,7 +72,7 @@ const offered = {
   main: "cli/dispatch",
   readJournal: "formats/team-journal/read",
   readQueue: "formats/queue/read",
-  replyArmed: "loop/hook/armed",
+  replyArmed: "loop/hook/armed-reply",
   replyWorker: "loop/hook/worker-reply",
 };
 const contents = Object.entries(offered)

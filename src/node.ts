@@ -11,6 +11,7 @@ import { addToQueue, beginIteration, endIteration, sendEvent } from "./actions/q
 import { faultsAt } from "./actions/validate.ts";
 import { verifyPlans } from "./actions/verify.ts";
 import { dataOf, type Report, reportOf, type TaskData, type Validation, validationOf } from "./api/report.ts";
+import type { RunEvent, RunOptions, RunSummary } from "./api/run.ts";
 import type {
   Audit,
   AuditOptions,
@@ -28,11 +29,25 @@ import type {
 } from "./api/types.ts";
 import type { NewTask } from "./formats/definition.ts";
 import type { QueueEvent } from "./formats/queue/machine.ts";
+import { runLoop } from "./loop/run/run.ts";
 import { requireValid } from "./model/errors.ts";
 import { callOf } from "./project/call.ts";
 
 export { LoopfileError } from "./model/errors.ts";
-export type { Audit, AuditRow, Change, Guarding, NewTask, Options, QueueEvent, QueueReport, Verification };
+export type {
+  Audit,
+  AuditRow,
+  Change,
+  Guarding,
+  NewTask,
+  Options,
+  QueueEvent,
+  QueueReport,
+  RunEvent,
+  RunOptions,
+  RunSummary,
+  Verification,
+};
 
 /** Files or folders. Without any: `LOOPFILE_PLAN`, else the usual places. */
 export type Paths = string | readonly string[] | undefined;
@@ -138,6 +153,11 @@ export async function guard(paths: Paths, options: Options & GuardOptions): Prom
 /** Says what became of each task since the commit `base`. With `verify`, it runs their checks. */
 export async function audit(paths: Paths, options: Options & AuditOptions): Promise<Audit> {
   return auditPlans(listed(paths), callOf(options), options);
+}
+
+/** Starts a fresh agent for each task until the plan is done, or something stops it. The summary's `ending` says which. */
+export async function run(paths: Paths, options: Options & RunOptions): Promise<RunSummary> {
+  return runLoop(listed(paths), callOf(options), options);
 }
 
 /** The commands of the phased queue. Each takes the path of the state file first. */

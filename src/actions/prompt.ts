@@ -25,7 +25,7 @@ function personaOf({ file, plan }: LoadedPlan, { worker }: Call): string {
   const name = worker && plan.canonicalName?.(worker);
   const bytes =
     name && /^\w[\w.-]*$/.test(name) ? readIfPresent(join(dirname(file), "agents", name, "personality.md")) : undefined;
-  return bytes ? `${clip(textOf(bytes).trim(), 20_000)}\n\n` : "";
+  return bytes ? textOf(bytes).trim() : "";
 }
 
 function answersOn(shared: SharedState, { key }: LoadedPlan, { task }: NextStep): string[] {
@@ -52,20 +52,24 @@ export function promptFor(answer: Answer, step: NextStep, call: Call): string {
     ...flag("tag", call.tag),
     ...flag("remote", call.remote),
   ];
+  const program = call.program ?? "loopfile";
   const briefing = {
+    program,
+    persona: personaOf(loaded, call),
     flags,
     readFirst: [...memoryFiles(loaded.project).map(shown), ...(statOf(log) ? [`the end of ${shown(log)}`] : [])],
     answers: answersOn(answer.sharedStateOf(loaded.project), loaded, step),
     failure: step.task ? readRecord("failures", loaded, step.task.id) : undefined,
     earlierFailure: step.task ? planFailureBefore(loaded, step.task) : undefined,
     changed: step.isRenewal && step.task ? changedSinceProof(answer, loaded, step.task) : [],
-    verifyAll: commandFor("verify", pathsStandingFor(answer.loaded), [
-      "--reopen",
-      ...(call.trusts ? ["--loop"] : []),
-      ...flags,
-    ]),
+    verifyAll: commandFor(
+      "verify",
+      pathsStandingFor(answer.loaded),
+      ["--reopen", ...(call.trusts ? ["--loop"] : []), ...flags],
+      program,
+    ),
   };
-  return personaOf(loaded, call) + promptOf(step, briefing);
+  return promptOf(step, briefing);
 }
 
 function changedSinceProof(answer: Answer, loaded: LoadedPlan, task: Task): string[] {

@@ -43,9 +43,12 @@ export class Arguments {
   readonly operands: string[] = [];
   /** What follows `--`, for a command that takes another one. */
   readonly command: string[] = [];
+  /** All of it, as it was typed. */
+  readonly words: readonly string[];
   readonly #values = new Map<string, string[]>();
 
   constructor(name: string, command: Command, args: readonly string[]) {
+    this.words = args;
     // Any caller may name itself, also where that changes nothing.
     const declared = Object.keys({ "worker NAME": "", ...command.flags, ...COMMON_FLAGS }).map(
       (key) => key.split(" ") as [string, string | undefined],
@@ -125,6 +128,14 @@ export class Arguments {
     return this.#parsed(name, `a whole number from ${least}`, (text) =>
       /^\d{1,9}$/.test(text) && Number(text) >= least ? Number(text) : undefined,
     );
+  }
+
+  /** A number above 0, perhaps with a dollar sign, or with k or M for thousands or millions. */
+  amount(name: string): number | undefined {
+    return this.#parsed(name, "a number such as 2.50, 500k or 2M", (text) => {
+      const [, digits, unit = ""] = /^\$?(\d*\.?\d+)([km]?)$/i.exec(text) ?? [];
+      return Number(digits) * 1000 ** ["", "k", "m"].indexOf(unit.toLowerCase()) || undefined;
+    });
   }
 
   get reporter(): (typeof REPORTERS)[number] {

@@ -32,6 +32,7 @@ const GROUPS: { title: string; names: string[]; load(): Promise<Commands> }[] = 
     load: async () => (await import("./commands/prove.ts")).PROVE,
   },
   { title: "Loop", names: ["run"], load: async () => (await import("./commands/run.ts")).RUN },
+  { title: "Loop", names: ["log"], load: async () => (await import("./commands/log.ts")).LOG },
   { title: "Loop", names: ["loop"], load: async () => (await import("./commands/loop.ts")).LOOP },
   { title: "Loop", names: ["install"], load: async () => (await import("./commands/install.ts")).INSTALL },
   { title: "Loop", names: ["hook"], load: async () => (await import("./commands/hook.ts")).HOOK },

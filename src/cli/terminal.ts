@@ -3,7 +3,7 @@ import { isatty } from "node:tty";
 import { withoutColours } from "../model/words.ts";
 import { escapeInvisible } from "../syntax/data.ts";
 import { env, sleepSync } from "../system/environment.ts";
-import { codeOf } from "../system/files.ts";
+import { attempt, codeOf } from "../system/files.ts";
 
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what must never reach a terminal
@@ -109,12 +109,26 @@ export function showOutput(text: string): void {
   stderr.lines(lines.map((line) => [["dim", "  │ "], line.slice(line.lastIndexOf("\r", line.length - 2) + 1)]));
 }
 
+/**
+ * Node forgets at its start that nohup had a hang-up ignored. What is left to go by is that nohup leaves no terminal
+ * open and sends output to a file, and that a shell names the program it started.
+ */
+function isUnderNohup(): boolean {
+  const output = attempt(() => fstatSync(1));
+  return (
+    ![0, 1, 2].some((descriptor) => isatty(descriptor)) &&
+    (/nohup$/.test(env("_") ?? "") || !(output?.isFIFO() || output?.isSocket()))
+  );
+}
+
 /** A signal that Ctrl-C or a request to end sets off. `interruption` then holds the exit code for it. */
 export function watchSignals(): AbortSignal {
   if (interruption.signal) return interruption.signal;
   const controller = new AbortController();
+  const ignored = isUnderNohup() ? "SIGHUP" : undefined;
   for (const [name, code] of Object.entries({ SIGHUP: 129, SIGINT: 130, SIGTERM: 143 })) {
     process.on(name, () => {
+      if (name === ignored) return;
       interruption.code ??= code;
       controller.abort();
     });

@@ -1,14 +1,65 @@
+import type { Mapping } from "../syntax/data.ts";
+import { type AgentReport, eachWith, mappingOf, unlessGiven } from "./agent.ts";
 import { type Host, usualAnswer, usualEvent, usualHookEntry } from "./host.ts";
+
+/** Gemini exits with the HTTP status, of which the system keeps the last byte. */
+const STATUS_BY_CODE = new Map([
+  ...[400, 401, 403, 429, 500, 502, 503, 504, 529].map((status) => [status % 256, status] as const),
+  [41, 401],
+]);
+
+function read(event: Mapping, report: AgentReport): void {
+  if (event.type === "message" && event.role === "assistant") report.acted(event.content);
+  if (event.type === "tool_use") report.acted(event.tool_name, event.parameters);
+  if (event.type === "tool_result") report.printed(event.output);
+  if (event.type !== "result") return;
+  const stats = mappingOf(event.stats);
+  report.addTokens(
+    [stats.input_tokens],
+    [Number(stats.total_tokens) - Number(stats.input_tokens) || stats.output_tokens],
+  );
+  if (!event.error) report.acted("");
+  else report.failed(mappingOf(event.error).message);
+}
 
 export const geminiHost: Host = {
   name: "gemini",
-  hookFile: ".gemini/settings.json",
-  hookEntry: usualHookEntry(60_000),
-  event: "AfterAgent",
-  rootVariable: "GEMINI_PROJECT_DIR",
-  skillsFolder: ".agents/skills",
-  mcpFile: ".gemini/settings.json",
-  todo: ["Restart Gemini CLI, and trust the folder if it asks."],
-  parse: (input) => (input.hook_event_name === "AfterAgent" ? usualEvent(input) : undefined),
-  answer: usualAnswer,
+  agent: {
+    reportsCost: false,
+    argumentsFor: (setup) => [
+      ...unlessGiven(setup, ["--approval-mode", "--yolo", "-y"], ["--approval-mode=yolo"]),
+      ...eachWith("--include-directories", setup.writable),
+      ...["--output-format", "stream-json"],
+      ...setup.given,
+    ],
+    // --skip-trust would load neither hooks nor MCP servers.
+    env: { GEMINI_CLI_TRUST_WORKSPACE: "true" },
+    // It would paste in the file that `@name` names.
+    escapePrompt: (prompt) => prompt.replace(/(?<![\w\\])@(?=\S)/g, "\\@"),
+    read,
+    readErrors(lines, report) {
+      const [line, status] = /^Attempt \d+ failed(?: with status (\d+))?.*/m.exec(lines) ?? [];
+      if (line) report.failed(line.slice(0, 300), status ?? 503);
+      report.lastError ??= /^ {4}"message": "(.*)",?$/m.exec(lines)?.[1];
+    },
+    conclude(report, code) {
+      const status = STATUS_BY_CODE.get(code ?? 0);
+      const message = report.lastError ?? `HTTP status ${status}`;
+      const seconds = Number(/retry (?:after|in) ([\d.]+)s/i.exec(message)?.[1]);
+      if (status) report.failed(message, status, seconds ? Date.now() + seconds * 1000 : undefined);
+    },
+  },
+  hook: {
+    events: { stop: "AfterAgent", tool: "AfterTool", start: "SessionStart" },
+    rootVariable: "GEMINI_PROJECT_DIR",
+    parse: (input) => (/^After(?:Agent|Tool)$/.test(String(input.hook_event_name)) ? usualEvent(input) : undefined),
+    answer: usualAnswer,
+  },
+  setup: {
+    hookFile: ".gemini/settings.json",
+    hookEntry: usualHookEntry(60_000, "write_file|replace|run_shell_command"),
+    skillsFolder: ".agents/skills",
+    mcpFile: ".gemini/settings.json",
+    todo: ["Restart Gemini CLI, and trust the folder if it asks."],
+  },
 };

@@ -27,19 +27,25 @@ export interface Baseline {
   files: FileGoal;
   /** What is to be named when the loop ends. */
   notes: readonly string[];
+  /** Whether its files are kept apart from those of an armed loop on other plans. */
+  isApart?: boolean | undefined;
 }
 
 export const NO_BASELINE: Baseline = { goals: [], files: { protected: {}, tests: {}, scripts: {} }, notes: [] };
 
 const goalFileOf = ({ own }: Project, key: string) => join(own, "baselines", `${fileNameOf(key)}.json`);
-const filesFileOf = ({ own }: Project) => join(own, "baselines", "files.json");
+
+function filesFileOf({ own }: Project, plan = "", isApart = false): string {
+  const apart = join(own, "baselines", `files.${fileNameOf(plan)}.json`);
+  return isApart || statOf(apart) ? apart : join(own, "baselines", "files.json");
+}
 
 export function storedGoal(project: Project, key: string): Goal | undefined {
   return readState<{ goal: Goal }>(goalFileOf(project, key), isBaseline)?.goal;
 }
 
-function storedFiles(project: Project): Omit<Baseline, "goals"> | undefined {
-  const stored = readState<FileGoal & { notes: string[] }>(filesFileOf(project), isFileBaseline);
+function storedFiles(file: string): Omit<Baseline, "goals"> | undefined {
+  const stored = readState<FileGoal & { notes: string[] }>(file, isFileBaseline);
   return (
     stored && {
       files: { protected: stored.protected, tests: stored.tests, scripts: stored.scripts },
@@ -61,7 +67,7 @@ export function storedBaseline(project: Project, keys: readonly string[]): Basel
     if (!goal) throw gone(key);
     return goal;
   });
-  const files = storedFiles(project);
+  const files = storedFiles(filesFileOf(project, keys[0]));
   // A loop that the first release armed has no `protect` in its goals, and no baseline of files.
   if (!files && goals.some(({ protect }) => protect)) throw gone("the project's files");
   return { ...NO_BASELINE, ...files, goals };
@@ -79,9 +85,14 @@ function startingGoal(loaded: LoadedPlan): Goal {
 }
 
 /** The baseline of a new loop. Unsettled changes from an earlier loop stop it, unless they are accepted. */
-export function startingBaseline(all: readonly LoadedPlan[], accept: readonly string[], call: Call): Baseline {
-  const { project } = all[0] as LoadedPlan;
-  const earlier = storedFiles(project);
+export function startingBaseline(
+  all: readonly LoadedPlan[],
+  accept: readonly string[],
+  call: Call,
+  isApart = false,
+): Baseline {
+  const { project, key: firstPlan } = all[0] as LoadedPlan;
+  const earlier = storedFiles(filesFileOf(project, firstPlan, isApart));
   const notes = [...(earlier?.notes ?? [])];
   const permitted: string[] = [];
   const requireAccepted = (differences: readonly Difference[], paths: readonly string[]) => {
@@ -125,7 +136,7 @@ export function startingBaseline(all: readonly LoadedPlan[], accept: readonly st
   );
   const files = fileGoalOf(goals, view);
   const scripts = { ...files.scripts, ...earlier?.files.scripts };
-  return { goals, files: { ...files, tests: earlier?.files.tests ?? files.tests, scripts }, notes };
+  return { goals, files: { ...files, tests: earlier?.files.tests ?? files.tests, scripts }, notes, isApart };
 }
 
 /** Writes what differs from the baseline `before`. */
@@ -135,17 +146,18 @@ export function keepBaseline(writes: Writes, project: Project, baseline: Baselin
   };
   for (const goal of baseline.goals)
     keep(goalFileOf(project, goal.plan), { goal }, { goal: before?.goals.find(({ plan }) => plan === goal.plan) });
+  const file = filesFileOf(project, baseline.goals[0]?.plan, baseline.isApart);
   keep(
-    filesFileOf(project),
+    file,
     { ...baseline.files, notes: baseline.notes },
     // A loop that the first release armed has no such file yet.
-    before && statOf(filesFileOf(project)) && { ...before.files, notes: before.notes },
+    before && statOf(file) && { ...before.files, notes: before.notes },
   );
 }
 
 export function dropBaseline(writes: Writes, project: Project, { goals }: Baseline): void {
   for (const { plan } of goals) writes.remove(goalFileOf(project, plan));
-  writes.remove(filesFileOf(project));
+  writes.remove(filesFileOf(project, goals[0]?.plan));
 }
 
 /** Removes the receipts of open tasks, which would otherwise prove a status that was only flipped. */

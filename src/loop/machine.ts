@@ -1,3 +1,4 @@
+import type { Ending } from "../api/run.ts";
 import type { Hold } from "../model/decide.ts";
 import type { Verdict } from "../model/plan.ts";
 import type { State } from "../model/state.ts";
@@ -7,8 +8,11 @@ export const MOST_IDLE_TURNS = 3;
 export const TRIES = 2;
 const MOST_OUTAGES = 3;
 const MOST_SETBACKS = 10;
+const LONGEST_BACKOFF_MS = 30 * 60_000;
+/** Clocks differ, so the run comes back a little after a limit ends. */
+const RESET_MARGIN_MS = 1000;
 
-export type Ending = "done" | "blocked" | "cap" | "idle" | "invalid" | "waiting" | "agent-failed" | "no-work";
+export type { Ending };
 
 interface Attempt {
   failures: number;
@@ -28,6 +32,9 @@ export const START = {
   mendTurns: 0,
   mailTurns: 0,
   outages: 0,
+  downSince: undefined as number | undefined,
+  /** The tasks of the last turns in a row that changed nothing. */
+  barrenTasks: [] as readonly string[],
   setbacks: 0,
   waitingSince: undefined as number | undefined,
   hasBlocked: false,
@@ -64,6 +71,20 @@ export interface Look {
   /** For a hook: a hash of the files, and whether the host has delivered its last event again. */
   fingerprint?: string | undefined;
   isRepeat?: boolean;
+  /** For a hook: whether the agent waits for a command of its own, so that a turn without a change is not idle. */
+  isWaiting?: boolean;
+  /** Whether a budget is used up. */
+  isSpent?: boolean;
+}
+
+export interface TurnSeen {
+  kind: "turn";
+  now?: number;
+  ending: "passed" | "failed" | "timed-out" | "aborted" | "not-started";
+  changed: boolean;
+  /** What the host says kept the agent from its work. It is left out when the task was closed or blocked all the same. */
+  fault?: { passes: boolean; resetAt?: number | undefined } | undefined;
+  isSpent?: boolean;
 }
 
 /** Each of the other observations is what came of an effect. A setback is an effect that the store refused. */
@@ -71,7 +92,7 @@ export type Observation =
   | Look
   | { kind: "claimed"; task: string }
   | { kind: "probed" | "checked" | "finished" | "rechecked"; passed: boolean }
-  | { kind: "turn"; ending: "passed" | "failed" | "timed-out" | "aborted" | "not-started"; changed: boolean }
+  | TurnSeen
   | { kind: "setback" };
 
 /**
@@ -111,7 +132,7 @@ export function advance(state: LoopState, seen: Observation, policy: Policy): Mo
     case "probed":
       return [withAttempt(state, { failedBefore: !seen.passed }), { kind: "send", prompt: "work" }];
     case "turn":
-      return afterTurn(state, seen.ending === "not-started" || (seen.ending === "failed" && !seen.changed), policy);
+      return afterTurn(state, seen, policy);
     case "finished":
       if (seen.passed) return accept(state);
       return state.turn === "in-review" ? failTry(state, false) : [state, { kind: "reopen" }];
@@ -130,12 +151,12 @@ export function advance(state: LoopState, seen: Observation, policy: Policy): Mo
 }
 
 /** A hook learns of a turn only from the look after it. A repeated event takes back what the first one counted. */
-function countTurn(state: LoopState, { fingerprint, isRepeat, next }: Look, policy: Policy): LoopState {
+function countTurn(state: LoopState, { fingerprint, isRepeat, isWaiting, next }: Look, policy: Policy): LoopState {
   if (policy.ownsAgent) return state;
   const uncounted = (count: number) => Math.max(0, count - (isRepeat ? 1 : 0));
   // The turn in which the loop was armed had no task yet, so it cannot be idle.
   const idleTurns =
-    fingerprint === state.fingerprint ? state.idleTurns + (isRepeat || state.iteration === 0 ? 0 : 1) : 0;
+    fingerprint === state.fingerprint ? state.idleTurns + (isRepeat || isWaiting || state.iteration === 0 ? 0 : 1) : 0;
   const iteration = policy.capIsPerTask && next?.task !== state.task ? 0 : uncounted(state.iteration);
   return { ...state, fingerprint, idleTurns, iteration, idleChecks: uncounted(state.idleChecks), task: next?.task };
 }
@@ -144,8 +165,13 @@ function afterLook(before: LoopState, look: Look, policy: Policy): Move {
   const { verdict, next, now } = look;
   const turn = before.turn === "ended" ? before.turn : undefined;
   const state = { ...before, idleChecks: 0, waitingSince: undefined, turn, isRechecked: false };
-  const spent =
-    state.iteration >= policy.maxIterations ? "cap" : state.idleTurns >= MOST_IDLE_TURNS ? "idle" : undefined;
+  const spent = look.isSpent
+    ? "budget"
+    : state.iteration >= policy.maxIterations
+      ? "cap"
+      : state.idleTurns >= MOST_IDLE_TURNS
+        ? "idle"
+        : undefined;
   const send = (prompt: "work" | "mend" | "mail", counts: Partial<LoopState> = {}): Move => [
     { ...state, ...counts, iteration: state.iteration + (policy.ownsAgent ? 0 : 1) },
     { kind: "send", prompt },
@@ -161,6 +187,7 @@ function afterLook(before: LoopState, look: Look, policy: Policy): Move {
   if ((policy.stopsAtBlock && state.hasBlocked) || (policy.stopsAtCancellation && look.hasCancellations))
     return stop(state, "blocked");
   if (verdict === "ready") {
+    if (isBarren(state)) return stop(state, "blocked");
     if (spent) return stop(state, spent);
     return policy.ownsAgent ? [{ ...state, mendTurns: 0, mailTurns: 0 }, { kind: "claim" }] : send("work");
   }
@@ -182,14 +209,33 @@ function afterLook(before: LoopState, look: Look, policy: Policy): Move {
     : [{ ...state, waitingSince, idleTurns: 0 }, { kind: "wait" }];
 }
 
-/** An outage is no turn, and no task is to blame for it. */
-function afterTurn(state: LoopState, isOutage: boolean, { backoff }: Policy): Move {
-  const turn = state.turn === "running" && !isOutage ? "ended" : state.turn;
-  if (!isOutage) return [{ ...state, turn, outages: 0, iteration: state.iteration + 1 }, { kind: "look" }];
-  const down = { ...state, outages: state.outages + 1 };
-  return down.outages < MOST_OUTAGES
-    ? [down, { kind: "back-off", ms: backoff * 2 ** state.outages }]
-    : stop(down, "agent-failed");
+/** Turns on two tasks in a row that change nothing are the agent's fault, and not the tasks'. */
+export function isBarren({ barrenTasks }: LoopState): boolean {
+  return barrenTasks.length > 1;
+}
+
+/** A limit or an outage is no turn, and no task is to blame for it. */
+function afterTurn(state: LoopState, { now = 0, ending, changed, fault, isSpent }: TurnSeen, policy: Policy): Move {
+  if (!fault && ending !== "not-started" && (ending !== "failed" || changed)) {
+    const worked = state.turn === "running" ? [state.task ?? ""] : [];
+    const barrenTasks = changed ? [] : [...new Set([...state.barrenTasks, ...worked])];
+    const counts = { outages: 0, downSince: undefined, iteration: state.iteration + 1, barrenTasks };
+    return [{ ...state, ...counts, turn: state.turn === "running" ? "ended" : state.turn }, { kind: "look" }];
+  }
+  if (isSpent) return [state, { kind: "look" }];
+  const { downSince = now } = state;
+  const down = { ...state, downSince, outages: state.outages + 1 };
+  const patience = fault ? policy.waitsForLimit : policy.waitsForOutage;
+  const left = downSince + (patience ?? 0) - now;
+  const untilReset = (fault?.resetAt ?? now) - now;
+  const hasTries = down.outages < MOST_OUTAGES && (!fault || patience === undefined);
+  if (fault?.passes === false || (!hasTries && left <= Math.max(0, untilReset))) return stop(down, "agent-failed");
+  const backoff = Math.min(
+    policy.backoff * 2 ** Math.min(state.outages, 40),
+    LONGEST_BACKOFF_MS,
+    hasTries ? Number.POSITIVE_INFINITY : left,
+  );
+  return [down, { kind: "back-off", ms: untilReset > 0 ? untilReset + RESET_MARGIN_MS : backoff }];
 }
 
 function review(state: LoopState, { reviewed: task }: Look): Move {
@@ -205,7 +251,10 @@ function review(state: LoopState, { reviewed: task }: Look): Move {
 
 /** If the task is reopened later, it gets its tries anew. */
 function accept(state: LoopState): Move {
-  return [withAttempt({ ...state, setbacks: 0 }, { failures: 0, failedBefore: undefined }), { kind: "accept" }];
+  return [
+    withAttempt({ ...state, setbacks: 0, barrenTasks: [] }, { failures: 0, failedBefore: undefined }),
+    { kind: "accept" },
+  ];
 }
 
 /** Proves done tasks, or closes the plan, which needs no agent. */

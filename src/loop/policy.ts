@@ -16,6 +16,9 @@ export interface Policy {
   /** In milliseconds: the longest wait for other workers, and the first pause after an outage of the agent. */
   maxWait: number;
   backoff: number;
+  /** For how long a limit is waited out, and an outage that only shows as a failed turn. Without one, for three tries. */
+  waitsForLimit?: number | undefined;
+  waitsForOutage?: number | undefined;
   /** When set, a loop without work looks for new tasks this many times before it ends. */
   maxIdleChecks?: number;
 }
@@ -39,9 +42,14 @@ export function workerPolicy(maxIterations: number, maxIdleChecks: number): Poli
   return { ...hookPolicy(maxIterations), capIsPerTask: true, maxIdleChecks };
 }
 
-export function runPolicy(given: Pick<Policy, "maxIterations" | "maxWait" | "backoff"> & { nonStop: boolean }): Policy {
-  const { maxIterations, maxWait, backoff, nonStop } = given;
+export function runPolicy({
+  nonStop,
+  ...given
+}: Pick<Policy, "maxIterations" | "maxWait" | "backoff" | "waitsForLimit" | "waitsForOutage"> & {
+  nonStop: boolean;
+}): Policy {
+  const { maxIterations, maxWait, backoff, waitsForLimit, waitsForOutage } = given;
   const stops = { stopsAtBlock: !nonStop, stopsAtCancellation: !nonStop };
-  const limits = { maxIterations, maxMendTurns: 2, maxMailTurns: 3, maxWait, backoff };
+  const limits = { maxIterations, maxMendTurns: 2, maxMailTurns: 3, maxWait, backoff, waitsForLimit, waitsForOutage };
   return { capIsPerTask: false, ownsAgent: true, ...stops, ...limits };
 }

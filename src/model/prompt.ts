@@ -1,7 +1,11 @@
 import type { NextStep } from "./decide.ts";
-import { clip, listOf, oneLine, shellWord } from "./words.ts";
+import { byteLength, clip, listOf, oneLine, shellWord } from "./words.ts";
 
 export interface Briefing {
+  /** How the agent calls Loopfile. */
+  program: string;
+  /** What leads the prompt. */
+  persona: string;
   /** What follows the id and the path in a command, such as `--worker anvil`. */
   flags: readonly string[];
   /** Files to read before starting. */
@@ -19,7 +23,10 @@ export interface Briefing {
 
 // With these bounds a prompt stays the same size whatever the plan's.
 const LONGEST_TEXT = 6000;
+const LONGEST_PERSONA = 20_000;
 const MOST_ITEMS = 40;
+/** Well within what Linux allows for one argument, which is 128 KiB. */
+const MOST_BYTES = 48 * 1024;
 
 /** A fence that the text cannot close. */
 function fenced(text: string): string {
@@ -27,16 +34,21 @@ function fenced(text: string): string {
   return `${marks}\n${text.trimEnd()}\n${marks}`;
 }
 
-function bounded(items: readonly string[]): string[] {
+function boundedBy(share: number, items: readonly string[]): string[] {
   const more = items.length > MOST_ITEMS ? [`(and ${items.length - MOST_ITEMS} more in the plan)`] : [];
-  return [...items.slice(0, MOST_ITEMS).map((item) => clip(item, 1000)), ...more];
+  return [...items.slice(0, MOST_ITEMS).map((item) => clip(item, Math.ceil(1000 * share))), ...more];
 }
 
 const section = (title: string, body: string) => (body ? [`## ${title}`, body] : []);
 
-export function commandFor(verb: string, operands: readonly string[], flags: readonly string[]): string {
+export function commandFor(
+  verb: string,
+  operands: readonly string[],
+  flags: readonly string[],
+  program = "loopfile",
+): string {
   const words = operands.some((word) => word.startsWith("-")) ? [...flags, "--", ...operands] : [...operands, ...flags];
-  return `loopfile ${verb} ${words.map(shellWord).join(" ")}`;
+  return `${program} ${verb} ${words.map(shellWord).join(" ")}`;
 }
 
 function describeFailure(failure: Briefing["failure"], lead = ""): string {
@@ -49,25 +61,37 @@ function describeFailure(failure: Briefing["failure"], lead = ""): string {
     .join("\n\n");
 }
 
-function renewalPrompt({ verifyAll, changed }: Briefing): string {
+function renewalPrompt({ verifyAll, changed }: Briefing, share: number): string {
   const advice =
     "A log or a note that is written after every turn would bring you back here for ever. If one of these is that, first add it to .gitignore, and untrack it.";
   const parts = [
     "# Verify the work",
     "Every task is done, but the code has changed since some of their checks passed. Run this last, change nothing after it, and stop. It reopens any task that no longer passes:",
     `    ${verifyAll}`,
-    ...section("Changed since", changed.length > 0 ? `${fenced(bounded(changed).join("\n"))}\n\n${advice}` : ""),
+    ...section(
+      "Changed since",
+      changed.length > 0 ? `${fenced(boundedBy(share, changed).join("\n"))}\n\n${advice}` : "",
+    ),
   ];
   return `${parts.join("\n\n")}\n`;
 }
 
 /** A brief of one step for an agent that knows nothing else. */
-export function promptOf({ action, plan, task, isRenewal }: NextStep, briefing: Briefing): string {
-  const { flags, readFirst, answers, failure, earlierFailure, verifyAll } = briefing;
-  if (isRenewal) return renewalPrompt(briefing);
+export function promptOf(step: NextStep, briefing: Briefing): string {
+  for (let share = 1; ; share /= 2) {
+    const persona = briefing.persona && `${clip(briefing.persona, Math.ceil(LONGEST_PERSONA * share))}\n\n`;
+    const prompt = persona + (step.isRenewal ? renewalPrompt(briefing, share) : taskPrompt(step, briefing, share));
+    if (byteLength(prompt) <= MOST_BYTES || share < 0.05) return prompt;
+  }
+}
+
+/** `share` is the part of its usual length that each text may have. */
+function taskPrompt({ action, plan, task }: NextStep, briefing: Briefing, share: number): string {
+  const { flags, readFirst, answers, failure, earlierFailure, verifyAll, program } = briefing;
+  const bounded = (items: readonly string[]) => boundedBy(share, items);
 
   const command = (verb: string, more: string[] = []) =>
-    `    ${commandFor(verb, [task?.id ?? plan.id ?? "", plan.path], [...more, ...flags])}`;
+    `    ${commandFor(verb, [task?.id ?? plan.id ?? "", plan.path], [...more, ...flags], program)}`;
   if (!task)
     return `Every task in ${plan.path} is closed, but the plan is still active. Close it:\n\n${command("finish")}\n`;
 
@@ -87,7 +111,10 @@ export function promptOf({ action, plan, task, isRenewal }: NextStep, briefing: 
   const parts = [
     `# Task ${oneLine(task.id)}: ${clip(oneLine(task.title), 300)}`,
     `${assignment} It stands in ${path}, line ${line}${parent ? `, as a part of "${clip(oneLine(parent.title), 200)}"` : ""}.`,
-    ...section("What to do", description && description !== task.title ? clip(description, LONGEST_TEXT) : ""),
+    ...section(
+      "What to do",
+      description && description !== task.title ? clip(description, Math.ceil(LONGEST_TEXT * share)) : "",
+    ),
     ...section("It is done when", bullets(task.criteria)),
     ...section("Answers", bullets(answers)),
     ...section("Edit only", bullets(task.paths)),

@@ -18,6 +18,8 @@ export interface Call extends Omit<Options, "now" | "format"> {
   assignee: string | undefined;
   /** When set, no file outside this real folder is read. */
   confine?: string | undefined;
+  /** How prompts call Loopfile, as shell words. */
+  program?: string | undefined;
   /** Done tasks that need no receipt. */
   trusts?: (plan: { key: string; plan: Plan }, task: Task) => boolean;
 }

@@ -19,7 +19,7 @@ import {
 import { type Call, requireAllowed } from "./call.ts";
 import { applySettings, type PlanKey, readSettings, readTaskStates } from "./records.ts";
 import type { TaskState } from "./schema.ts";
-import { readPlanFile, type Target, textIn } from "./targets.ts";
+import { readPlanFile, type Target, textBeside } from "./targets.ts";
 import { readMember, readTree } from "./tree.ts";
 
 export interface LoadedPlan extends Target, PlanKey {
@@ -89,7 +89,7 @@ function withFiles(loaded: LoadedPlan, files: readonly PlanFile[], strays: reado
   const editor = kind.tree.join(plan, files, {
     strays,
     aliases: readSettings(project).aliases,
-    readBeside: (name) => textIn(file, name),
+    readBeside: (name) => textBeside(file, name),
   });
   return { ...loaded, files, format: kind, plan, editor };
 }

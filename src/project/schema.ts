@@ -179,6 +179,12 @@ const armedLoop = z
     startedAt: time("When the loop was armed."),
     task: z.string().optional().describe("The task that the agent was last sent to, as PLAN#ID."),
     lastTurn: z.string().optional().describe("Tells an event that is delivered twice."),
+    history: z.string().optional().describe("The id of its history."),
+    isOwnerDown: z
+      .boolean()
+      .optional()
+      .describe("Whether the host has given the conversation up, so that another may take over."),
+    complaint: z.string().optional().describe("A hash of the faults that the agent was last told of after a tool."),
     ended: z.string().optional().describe("Why the loop ended, once it has."),
   })
   .meta({ title: "Armed loop", description: ".loopfile/loop.json, the state of the stop hook." });
@@ -193,6 +199,55 @@ const leftovers = z
     description: "What an unfinished task of `run --commit` has changed, in .loopfile/leftovers/.",
   });
 
+const duration = (hint: string) =>
+  z.union([z.string(), z.number()]).optional().describe(`${hint} A duration such as "90s", "10m" or "2h".`);
+const runDefaults = z
+  .looseObject({
+    agent: z
+      .string()
+      .optional()
+      .describe("The host to start: claude, codex, gemini, opencode or copilot.")
+      .meta({ examples: ["claude", "codex", "gemini", "opencode", "copilot"] }),
+    command: strings(
+      "With agent, further arguments for it. Otherwise the agent's program and its arguments.",
+    ).optional(),
+    maxIterations: z.int().min(1).optional().describe("Stop after this many turns."),
+    nonStop: z.boolean().optional().describe("Go on past a blocked task."),
+    commit: z.boolean().optional().describe("Commit each finished task."),
+    setAside: z.boolean().optional().describe("Move a blocked task's changes to a git ref."),
+    quiet: z.boolean().optional().describe("Show only outcomes."),
+    timeout: duration("End a turn after this long."),
+    idleTimeout: duration("End a turn that prints nothing for this long."),
+    checkTimeout: duration("End a check after this long."),
+    lease: duration("How long a task stays held if the run dies."),
+    maxWait: duration("Wait this long for other workers."),
+    backoff: duration("The first pause after a limit or an outage."),
+    retryFor: duration("Wait this long for a limit or an outage to pass."),
+    maxTime: duration("Stop after this long."),
+    maxCost: z.number().min(0).optional().describe("Start no turn once this many US dollars are spent."),
+    maxTokens: z.int().min(1).optional().describe("Start no turn once this many tokens are used."),
+    onEnd: z.string().optional().describe("A shell command that gets the summary as JSON on standard input."),
+  })
+  .describe("Defaults for the flags of loopfile run.");
+
+const runningRun = z
+  .looseObject({
+    version,
+    worker,
+    folder: z.string().describe("The folder of its history."),
+    agent: z
+      .looseObject({
+        pid: tally("Its process id."),
+        start: z.string().describe("When it started, as in a lock's owner."),
+      })
+      .optional()
+      .describe("The agent that it started last."),
+  })
+  .meta({
+    title: "Running run",
+    description: "A file in .loopfile/running/, named for the process of a run that has not ended.",
+  });
+
 const settings = z
   .looseObject({
     $schema: schemaKey,
@@ -202,6 +257,12 @@ const settings = z
       .record(z.string(), z.array(z.string()))
       .optional()
       .describe("Other names for each worker of task folders. They replace the usual ones."),
+    run: runDefaults.optional(),
+    keepRunsFor: z
+      .number()
+      .min(1)
+      .optional()
+      .describe("For how many days the history of a run is kept; 30 by default."),
     workerLoop: z.boolean().optional().describe("Whether every named worker keeps looping without being armed."),
   })
   .meta({ title: "Settings", description: ".loopfile/settings.json, which is optional and meant to be committed." });
@@ -215,6 +276,7 @@ export type Leases = z.infer<typeof leases>;
 export type Baseline = z.infer<typeof baseline>;
 export type ArmedLoop = z.infer<typeof armedLoop>;
 export type Settings = z.infer<typeof settings>;
+export type RunningRun = z.infer<typeof runningRun>;
 export type Leftovers = z.infer<typeof leftovers>;
 
 export const SCHEMAS = {
@@ -228,4 +290,5 @@ export const SCHEMAS = {
   leftovers,
   "armed-loop": armedLoop,
   settings,
+  "running-run": runningRun,
 };

@@ -51,11 +51,11 @@ export function readPlanFile(
   options: Pick<ReadOptions, "tag" | "now"> & Pick<Call, "format">,
 ): PlanFile {
   const { format, tag, now } = options;
-  const readBeside = (name: string) => (file === "-" ? undefined : textIn(dirname(file), name));
+  const readBeside = (name: string) => (file === "-" ? undefined : textBeside(dirname(file), name));
   return { ...read(path, bytes, { format, tag, now, readBeside }), name: "", bytes };
 }
 
-export function textIn(folder: string, name: string): string | undefined {
+export function textBeside(folder: string, name: string): string | undefined {
   const bytes = readIfPresent(join(folder, name));
   return bytes && textOf(bytes);
 }

@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from "node:timers/promises";
+
 interface DenoGlobal {
   permissions: { querySync(request: { name: "env"; variable: string }): { state: string } };
 }
@@ -15,4 +17,10 @@ export function sleepSync(ms: number): void {
 
 export function randomName(): string {
   return Math.random().toString(36).slice(2, 10).padEnd(8, "0");
+}
+
+/** Goes by the clock, since a timer stands still while a laptop sleeps. */
+export async function sleepUntil(time: number, signal: AbortSignal): Promise<undefined> {
+  do await sleep(Math.min(Math.max(0, time - Date.now()), 10_000), undefined, { signal });
+  while (Date.now() < time);
 }

@@ -5,7 +5,6 @@ import {
   openSync,
   readdirSync,
   readFileSync,
-  readlinkSync,
   renameSync,
   rmdirSync,
   rmSync,
@@ -13,44 +12,19 @@ import {
   unlinkSync,
   writeFileSync,
 } from "node:fs";
-import { hostname } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { LoopfileError } from "../model/errors.ts";
 import { shortHash } from "../model/words.ts";
-import { randomName, sleepSync } from "./environment.ts";
+import { sleepSync } from "./environment.ts";
 import { attempt, codeOf, statOf, withFileErrors } from "./files.ts";
+import { hasEnded, ownerName } from "./owner.ts";
 
 const PATIENCE_MS = 60_000;
 /** Whether a process on another machine lives cannot be asked, so its lock is given this long. */
 const FOREIGN_LIFE_MS = 45_000;
 
-/** When a process started, which tells it from a later one with its id. `gone` for a zombie; 0 without /proc. */
-function startOf(pid: number): string {
-  const fields = attempt(() => readFileSync(`/proc/${pid}/stat`, "latin1"))
-    ?.replace(/^.*\) /s, "")
-    .split(" ");
-  return fields?.[0] === "Z" ? "gone" : (fields?.[19] ?? "0");
-}
-
-/** Process ids mean something only on one host and in one container. */
-function machine(): string {
-  return shortHash(`${hostname()} ${attempt(() => readlinkSync("/proc/self/ns/pid"))}`);
-}
-
-/** A name that says which process made it. */
-function ownerName(): string {
-  return `${process.pid}-${startOf(process.pid)}-${machine()}-${randomName()}`;
-}
-
 function isDead(owner: string, file: string): boolean {
-  const [pid, start, host] = owner.split("-");
-  if (host !== machine()) return Date.now() - (attempt(() => statSync(file).mtimeMs) ?? 0) > FOREIGN_LIFE_MS;
-  try {
-    process.kill(Number(pid), 0);
-  } catch (error) {
-    if (codeOf(error) === "ESRCH") return true;
-  }
-  return ![start, "0"].includes(startOf(Number(pid)));
+  return hasEnded(owner) ?? Date.now() - (attempt(() => statSync(file).mtimeMs) ?? 0) > FOREIGN_LIFE_MS;
 }
 
 export function isTemporary(path: string): boolean {
@@ -85,7 +59,8 @@ export class Lock {
   #take(): boolean {
     if (attempt(() => readdirSync(this.#folder))?.length) return false;
     const staged = `${this.#folder}.${this.#owner}`;
-    mkdirSync(staged, { recursive: true });
+    // A recursive mkdir reports a read-only folder as a missing one.
+    mkdirSync(staged, { recursive: !statOf(dirname(staged)) });
     try {
       writeFileSync(join(staged, this.#owner), "");
       renameSync(staged, this.#folder);

@@ -1,6 +1,8 @@
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { choose } from "../model/suggest.ts";
-import { entriesOf, readBytes, statOf, textOf, upFrom } from "./files.ts";
+import { shellWord } from "../model/words.ts";
+import { env } from "./environment.ts";
+import { attempt, entriesOf, readBytes, statOf, textOf, upFrom } from "./files.ts";
 
 const SUFFIX = ".schema.json";
 
@@ -23,4 +25,21 @@ export function schemaBytes(name: string): Uint8Array {
 
 export function packageVersion(): string {
   return JSON.parse(textOf(readBytes(packageFile("package.json")))).version;
+}
+
+/** The words that start this copy of Loopfile, whatever the PATH is. */
+export function ownCommand(): string[] {
+  return [process.execPath, ...("Deno" in globalThis ? ["run", "--allow-all"] : []), packageFile("dist", "cli.js")];
+}
+
+export function isOnPath(): boolean {
+  // npm puts a project's own commands on the path only while it runs one.
+  return (env("PATH") ?? "")
+    .split(delimiter)
+    .some((folder) => !folder.includes("node_modules") && statOf(join(folder, "loopfile")));
+}
+
+/** For a prompt that may write no file: `loopfile` where that is on the PATH, and otherwise the whole command. */
+export function programForPrompts(): string | undefined {
+  return env("PATH") && !isOnPath() ? attempt(() => ownCommand().map(shellWord).join(" ")) : undefined;
 }

@@ -1,8 +1,11 @@
-import { type SpawnSyncOptions, type SpawnSyncReturns, spawn, spawnSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { type SpawnOptions, spawn } from "node:child_process";
+import { closeSync } from "node:fs";
+import { LIMITS } from "../model/limits.ts";
+import { formatDuration } from "../model/time.ts";
 import { withoutColours } from "../model/words.ts";
-import { randomName } from "./environment.ts";
-import { attempt, causeOf } from "./files.ts";
+import { causeOf, readDescriptor, textOf } from "./files.ts";
+import { killTree, newMark } from "./process-tree.ts";
+import { hasBrokenPipes, unnamedFile } from "./run-sync.ts";
 import { maskSecrets } from "./secrets.ts";
 
 export interface Launch {
@@ -13,11 +16,16 @@ export interface Launch {
   input?: string | undefined;
   /** In milliseconds. */
   timeout?: number | undefined;
+  /** How long it may print nothing, in milliseconds. */
+  idleTimeout?: number | undefined;
   signal?: AbortSignal | undefined;
   /** Takes the output line by line, with secrets masked. */
   onOutput?: ((text: string) => void) | undefined;
   /** Takes standard output as it is. */
   onStdout?: (text: string) => void;
+  /** Takes standard output line by line and as it is. It then goes nowhere else. */
+  onLine?: ((line: string) => void) | undefined;
+  onStart?: ((pid: number) => void) | undefined;
 }
 
 export interface Exit {
@@ -36,54 +44,70 @@ const HELD_OUTPUT = 64_000;
 const GRACE_MS = 1500;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** Runs a short command of Loopfile's own, such as git, and blocks meanwhile. */
-export function runSync([program = "", ...args]: readonly string[], { env, ...options }: SpawnSyncOptions = {}) {
-  return spawnSync(program, args, {
-    ...options,
-    env: { ...process.env, ...env },
-    maxBuffer: 2 ** 30,
-  }) as SpawnSyncReturns<Buffer>;
+/** Cuts a stream into whole lines. A line longer than `longest` is passed on in parts. */
+function lineCutter(longest: number, take: (lines: string) => void) {
+  let unsent = "";
+  return {
+    add(chunk: string): void {
+      const lastBreak = chunk.lastIndexOf("\n");
+      const whole = lastBreak >= 0 ? unsent.length + lastBreak + 1 : unsent.length > longest ? unsent.length : 0;
+      unsent += chunk;
+      if (whole > 0) take(unsent.slice(0, whole));
+      if (whole > 0) unsent = unsent.slice(whole);
+    },
+    end: () => unsent && take(`${unsent}\n`),
+  };
 }
 
 /** Runs a command to its end. Nothing that it started outlives it. */
-export function runProcess({ command, cwd, env, input, timeout, signal, onOutput, onStdout }: Launch): Promise<Exit> {
+export function runProcess(launch: Launch): Promise<Exit> {
+  const { command, cwd, env, input, timeout, idleTimeout, signal, onOutput, onStdout, onLine } = launch;
   if (signal?.aborted) return Promise.resolve({ ending: "aborted", how: "was interrupted", output: "" });
   const [program = "", ...args] = typeof command === "string" ? [command] : command;
-  const mark = `LOOPFILE_TREE_${randomName()}`;
+  const mark = newMark();
   return new Promise((resolve) => {
     const notStarted = (error: unknown) =>
       resolve({ ending: "not-started", how: `could not start: ${causeOf(error)}`, output: "" });
     let child: ReturnType<typeof spawn>;
+    let captured: number | undefined;
     try {
-      const how = { shell: typeof command === "string", detached: process.platform !== "win32" };
+      const how: SpawnOptions = { shell: typeof command === "string", detached: process.platform !== "win32" };
+      const [written, read] = hasBrokenPipes() ? unnamedFile("", "a", "r") : [];
+      const files = written === undefined ? [] : [...unnamedFile(input ?? "", "r"), written];
+      if (written !== undefined) how.stdio = [...files, written];
+      captured = read;
       child = spawn(program, args, { cwd, env: { ...process.env, ...env, [mark]: "1" }, ...how });
+      for (const file of files) closeSync(file);
     } catch (error) {
       return notStarted(error);
     }
-    let held = "";
-    let unsent = "";
-    let cut: Exit["ending"] | undefined;
+    let cut: Pick<Exit, "ending" | "how"> | undefined;
     const timers: ReturnType<typeof setTimeout>[] = [];
+    const after = (ms: number, action: () => void) =>
+      timers[timers.push(setTimeout(action, Math.min(ms, LONGEST_TIMER_MS))) - 1];
     const kill = (how: NodeJS.Signals) => child.pid !== undefined && killTree(child.pid, mark, how);
-    const end = (ending: Exit["ending"]) => {
-      cut ??= ending;
+    const end = (ending: Exit["ending"], how: string) => {
+      cut ??= { ending, how };
       kill("SIGTERM");
-      timers.push(setTimeout(() => kill("SIGKILL"), GRACE_MS));
+      after(GRACE_MS, () => kill("SIGKILL"));
     };
-    const abort = () => end("aborted");
+    const abort = () => end("aborted", "was interrupted");
     signal?.addEventListener("abort", abort);
-    if (timeout) timers.push(setTimeout(() => end("timed-out"), Math.min(timeout, LONGEST_TIMER_MS)));
+    if (timeout) after(timeout, () => end("timed-out", "timed out"));
+    const silence = idleTimeout
+      ? after(idleTimeout, () => end("timed-out", `printed nothing for ${formatDuration(idleTimeout)}`))
+      : undefined;
 
-    for (const stream of [child.stdout, child.stderr]) {
-      stream?.setEncoding("utf8").on("data", (chunk: string) => {
-        held = (held + chunk).slice(-HELD_OUTPUT);
-        if (!onOutput) return;
-        unsent += chunk;
-        const whole = unsent.length > HELD_OUTPUT ? unsent.length : unsent.lastIndexOf("\n") + 1;
-        if (whole > 0) onOutput(maskSecrets(unsent.slice(0, whole)));
-        unsent = unsent.slice(whole);
-      });
-    }
+    let held = "";
+    const shown = lineCutter(HELD_OUTPUT, (lines) => onOutput?.(maskSecrets(lines)));
+    const events = onLine && lineCutter(LIMITS.fileBytes, (lines) => lines.trimEnd().split("\n").forEach(onLine));
+    const take = (chunk: string) => {
+      held = (held + chunk).slice(-HELD_OUTPUT);
+      if (onOutput) shown.add(chunk);
+    };
+    child.stdout?.setEncoding("utf8").on("data", events?.add ?? take);
+    child.stderr?.setEncoding("utf8").on("data", take);
+    for (const stream of [child.stdout, child.stderr]) stream?.on("data", () => silence?.refresh());
     if (onStdout) child.stdout?.on("data", onStdout);
     // A program that does not read its input is no fault.
     child.stdin?.on("error", () => {}).end(input);
@@ -91,40 +115,26 @@ export function runProcess({ command, cwd, env, input, timeout, signal, onOutput
     child.on("exit", () => {
       kill("SIGKILL");
       // What escaped the tree may still hold the pipes open.
-      timers.push(setTimeout(() => [child.stdout, child.stderr].map((stream) => stream?.destroy()), GRACE_MS));
+      after(GRACE_MS, () => [child.stdout, child.stderr].map((stream) => stream?.destroy()));
     });
     child.on("close", (code, killer) => {
       timers.forEach(clearTimeout);
       signal?.removeEventListener("abort", abort);
-      if (unsent) onOutput?.(`${maskSecrets(unsent)}\n`);
-      const how =
-        { "timed-out": "timed out", aborted: "was interrupted" }[cut as string] ??
-        (killer ? `was killed by ${killer}` : `exited ${code}`);
-      resolve({
-        ending: cut ?? (code === 0 ? "passed" : "failed"),
-        how,
-        code: (cut ? null : code) ?? undefined,
-        output: tailOf(held),
-      });
+      if (captured !== undefined) {
+        take(textOf(readDescriptor(captured)));
+        closeSync(captured);
+      }
+      events?.end();
+      shown.end();
+      const how = killer ? `was killed by ${killer}` : `exited ${code}`;
+      const own = { ending: code === 0 ? ("passed" as const) : ("failed" as const), how, code: code ?? undefined };
+      resolve({ ...(cut ?? own), output: tailOf(held) });
     });
+    if (child.pid !== undefined) launch.onStart?.(child.pid);
   });
 }
 
-function tailOf(output: string): string {
+export function tailOf(output: string): string {
   const plain = maskSecrets(withoutColours(output)).trimEnd();
   return plain.length > KEPT_OUTPUT ? plain.slice(-KEPT_OUTPUT).replace(/^.*\n/, "") : plain;
-}
-
-function killTree(pid: number, mark: string, signal: NodeJS.Signals): void {
-  if (process.platform === "win32") runSync(["taskkill", "/pid", String(pid), "/t", "/f"]);
-  // Some of them have ended already.
-  for (const each of [-pid, ...markedProcesses(mark)]) attempt(() => process.kill(each, signal));
-}
-
-/** A process that left its group still carries the mark in its environment, where there is a /proc to show it. */
-function markedProcesses(mark: string): number[] {
-  if (process.platform !== "linux") return [];
-  return readdirSync("/proc")
-    .map(Number)
-    .filter((pid) => pid > 0 && attempt(() => readFileSync(`/proc/${pid}/environ`).includes(mark)));
 }

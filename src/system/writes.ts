@@ -22,7 +22,10 @@ import { Lock } from "./lock.ts";
 
 const MOST_TRIES = 40;
 
-type Operation = { file: string; bytes: Uint8Array } | { file: string; from: string } | { file: string; remove: true };
+type Operation =
+  | { file: string; bytes: Uint8Array; mode?: number | undefined }
+  | { file: string; from: string }
+  | { file: string; remove: true };
 
 /** The one write path: changes to files, collected under a lock, and then made in the order given or not at all. */
 export class Writes {
@@ -37,8 +40,9 @@ export class Writes {
     this.#lock = lock;
   }
 
-  write(file: string, bytes: Uint8Array): void {
-    this.#operations.push({ file: realPath(file), bytes });
+  /** `mode` is for a file that is new. */
+  write(file: string, bytes: Uint8Array, mode?: number): void {
+    this.#operations.push({ file: realPath(file), bytes, mode });
   }
 
   /** Writes only if the file still holds `old`, or is still absent: an editor does not take the lock. */
@@ -97,7 +101,7 @@ export class Writes {
     // A rename would replace a file that its owner has made read-only.
     if (old) accessSync(operation.file, constants.W_OK);
     const temporary = this.#lock.temporaryFor(operation.file);
-    const descriptor = openSync(temporary, "wx", old?.mode);
+    const descriptor = openSync(temporary, "wx", old?.mode ?? operation.mode);
     staged.set(operation, temporary);
     try {
       if (old && process.getuid?.() === 0) fchownSync(descriptor, old.uid, old.gid);

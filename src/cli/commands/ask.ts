@@ -4,6 +4,7 @@ import { reportOf } from "../../api/report.ts";
 import { usage } from "../../model/errors.ts";
 import { explain } from "../../model/explain.ts";
 import { oneLine } from "../../model/words.ts";
+import { programForPrompts } from "../../system/package-files.ts";
 import { type Arguments, type Command, PLAN_FLAGS } from "../command.ts";
 import { showSome } from "../render/diagnostics.ts";
 import { nameOf, verdictLine } from "../render/verdict.ts";
@@ -32,7 +33,8 @@ async function next(args: Arguments): Promise<number> {
     : ask(operands, call);
   const { decision, loaded } = answer;
   const { step, verdict } = decision;
-  const prompt = step && args.has("prompt") ? promptFor(answer, step, call) : undefined;
+  const prompt =
+    step && args.has("prompt") ? promptFor(answer, step, { ...call, program: programForPrompts() }) : undefined;
   if (args.has("json")) {
     stdout.json({ ...reportOf(decision), prompt });
   } else {

@@ -41,7 +41,7 @@ export async function answerStop(): Promise<0> {
 
 export const HOOK: Record<string, Command> = {
   hook: {
-    summary: "Answer an agent host's stop event",
+    summary: "Answer an agent host's event",
     details:
       'The host runs this; "loopfile install" sets that up. It reads one JSON object, prints one, and always exits 0.',
     example: `echo '{"session_id":"a","cwd":"."}' | loopfile hook`,

@@ -3,12 +3,16 @@ import { inspect, statusOf } from "../../actions/status.ts";
 import { faultsAt } from "../../actions/validate.ts";
 import { fileOf, validationOf } from "../../api/report.ts";
 import { FORMATS } from "../../formats/registry.ts";
+import { lastRunOf } from "../../loop/history/read.ts";
 import { usage } from "../../model/errors.ts";
 import { plural } from "../../model/words.ts";
+import type { LoadedPlan } from "../../project/load.ts";
+import { attempt } from "../../system/files.ts";
 import { schemaBytes, schemaNames } from "../../system/package-files.ts";
 import { type Arguments, type Command, PLAN_FLAGS, REPORTER_FLAG } from "../command.ts";
 import { diagnosticLines, showSome } from "../render/diagnostics.ts";
 import { report, reporting } from "../render/reporters.ts";
+import { headlineOf, localTime } from "../render/run.ts";
 import { mermaid, statusLines } from "../render/status.ts";
 import { stdout, watchSignals } from "../terminal.ts";
 import { PROOF_FLAGS } from "./ask.ts";
@@ -60,11 +64,18 @@ function status(args: Arguments): number | Promise<number> {
   if (args.has("watch")) return watch(args);
   const found = inspect(args.operands, args.call);
   const { decision, loaded, isValid } = found;
+  const run = loaded[0] && attempt(() => lastRunOf((loaded[0] as LoadedPlan).project));
   if (args.has("json")) {
-    stdout.json({ ...statusOf(found), graph: args.has("graph") ? mermaid(decision) : undefined });
+    const lastRun = run && { id: run.id, ending: run.ending, startedAt: run.startedAt, endedAt: run.endedAt };
+    stdout.json({ ...statusOf(found), lastRun, graph: args.has("graph") ? mermaid(decision) : undefined });
   } else {
     showSome(decision.diagnostics, loaded);
     if (isValid) stdout.lines(args.has("graph") ? [[mermaid(decision)]] : statusLines(decision, args.has("all")));
+    if (run && !args.has("graph"))
+      stdout.line(["dim", `Last run (${run.ending}), ${localTime(run.endedAt ?? run.startedAt)}: `], headlineOf(run), [
+        "dim",
+        ' See "loopfile log".',
+      ]);
   }
   return isValid ? 0 : 2;
 }

@@ -1,7 +1,9 @@
 import { inspect, statusOf } from "../../actions/status.ts";
-import { WORKER_DEFAULTS } from "../../formats/worker-loop/format.ts";
-import { armLoop, disarmLoop, isArmed, readLoop } from "../../loop/hook/armed.ts";
-import { alwaysLoop, armWorker, disarmWorker, ownWorkerLoop, peekWorkerLoop } from "../../loop/hook/worker.ts";
+import { WORKER_DEFAULTS, workerLoopFormat } from "../../formats/worker-loop/format.ts";
+import { callingSession } from "../../hosts/registry.ts";
+import { armLoop, disarmLoops } from "../../loop/hook/armed.ts";
+import { readLoops } from "../../loop/hook/loops.ts";
+import { alwaysLoop, armWorker, disarmWorkers, ownWorkerLoops } from "../../loop/hook/worker.ts";
 import { DEFAULT_MAX_ITERATIONS } from "../../loop/policy.ts";
 import { usage } from "../../model/errors.ts";
 import { listOf, plural, quote } from "../../model/words.ts";
@@ -13,26 +15,27 @@ import { LOOP_FLAGS } from "./run.ts";
 
 function start(args: Arguments): number {
   const { call, operands } = args;
-  const [session, cap] = [args.text("session"), args.count("max-iterations")];
+  const [session, cap] = [args.text("session") ?? callingSession(), args.count("max-iterations")];
   const misplaced = (args.has("worker") ? ["promise", "accept"] : ["max-idle", "poll-interval"]).find((flag) =>
     args.has(flag),
   );
   if (misplaced) throw usage(`--${misplaced} goes ${args.has("worker") ? "without" : "with"} --worker.`);
   if (args.has("worker")) {
     const pollSeconds = (args.duration("poll-interval", 0) ?? WORKER_DEFAULTS.pollSeconds * 1000) / 1000;
-    const old = peekWorkerLoop();
     const maxIdle = args.count("max-idle") ?? WORKER_DEFAULTS.maxIdleChecks;
     const state = armWorker(operands, call, { maxIterations: cap, maxIdle, pollSeconds, session });
-    const advice = 'Give each worker its own CLAUDE_LOCAL_DIR, or see "loop always".';
-    if (old) stderr.line(["yellow", "warning: "], `This ends the loop of ${old.agent}. ${advice}`);
     const outlook = `${state.agent} keeps working until ${plural(maxIdle, "check")} in a row find no task.`;
     return respond(args, { version: 1, ...state }, outlook);
   }
   const maxIterations = cap ?? DEFAULT_MAX_ITERATIONS;
-  const wasArmed = isArmed(projectOf(call));
   const promise = args.text("promise") ?? "HEUREKA";
-  const loop = armLoop(operands, call, { maxIterations, session, promise, accept: args.all("accept") });
-  if (wasArmed) stderr.line(["yellow", "warning: "], "This replaces a loop that was still armed.");
+  const { loop, isReplacing } = armLoop(operands, call, {
+    maxIterations,
+    session,
+    promise,
+    accept: args.all("accept"),
+  });
+  if (isReplacing) stderr.line(["yellow", "warning: "], "This replaces a loop that was still armed.");
   const owner = session ? `The conversation ${session}` : "The first conversation to stop";
   const armed = `The loop is armed on ${listOf(loop.paths)}, for ${plural(maxIterations, "iteration")} at most.`;
   return respond(args, loop, armed, `${owner} owns it.`);
@@ -47,18 +50,24 @@ function describeLoop({ ended, paths, iteration, maxIterations, session }: Armed
 function status(args: Arguments): number {
   const { call } = args;
   const project = projectOf(call);
-  const loop = readLoop(project) ?? null;
-  const file = ownWorkerLoop(project);
-  const worker = file ? statusOf(inspect([file], call)) : undefined;
+  const loops = readLoops(project).map(({ loop }) => loop);
+  const session = callingSession();
+  const loop = loops.find((each) => each.session === session) ?? loops.find(({ ended }) => !ended) ?? loops[0] ?? null;
+  const workerLoops = ownWorkerLoops(project).map(({ file }) => file);
+  const workers = workerLoops.map((file) => statusOf(inspect([file], { ...call, format: workerLoopFormat })));
   const always = alwaysLoop(call);
   const lines = [
-    ...(loop ? describeLoop(loop) : []),
-    ...(worker ? [...worker.view, ...worker.diagnostics.map(({ message }) => message)] : []),
+    ...loops.flatMap(describeLoop),
+    ...workers.flatMap(({ view, diagnostics }) => [...view, ...diagnostics.map(({ message }) => message)]),
     ...(always ? ["Every named worker in this project keeps looping."] : []),
   ];
-  const armed = (loop !== null && !loop.ended) || file !== undefined;
+  const armed = loops.some(({ ended }) => !ended) || workerLoops.length > 0;
   if (lines.length === 0) lines.push("No loop is armed, so the hook allows every stop.");
-  return respond(args, { version: 1, armed, loop, workerLoop: file ?? null, always }, ...lines);
+  return respond(
+    args,
+    { version: 1, armed, loop, loops, workerLoop: workerLoops[0] ?? null, workerLoops, always },
+    ...lines,
+  );
 }
 
 export const LOOP: Record<string, Command> = {
@@ -68,7 +77,7 @@ export const LOOP: Record<string, Command> = {
     details: "With --worker it arms a worker loop on task folders instead.",
     flags: {
       ...LOOP_FLAGS,
-      "session ID": "The conversation that owns the loop",
+      "session ID": "The conversation that owns the loop (by default the caller's)",
       "promise TEXT": "Announce this when the plan is done (HEUREKA)",
       "max-idle N": "With --worker: stop after this many idle checks (10)",
       "poll-interval DURATION": "With --worker: pause between idle checks (5s)",
@@ -79,11 +88,16 @@ export const LOOP: Record<string, Command> = {
   },
   "loop stop": {
     summary: "Disarm the stop hook",
-    flags: { "worker NAME": "Stop only the worker loop" },
+    flags: {
+      "session ID": "Stop only this conversation's loop (by default the caller's)",
+      "worker NAME": "Stop only this worker's loop",
+    },
     example: "loopfile loop stop",
     run(args) {
-      const wasArmed = !args.has("worker") && disarmLoop(args.call);
-      const changed = disarmWorker(args.call, args.text("worker")) || wasArmed;
+      const session = args.text("session") ?? callingSession();
+      const wasArmed = !args.has("worker") && disarmLoops(args.call, session);
+      const changed =
+        disarmWorkers(args.call, args.text("worker"), args.has("worker") ? undefined : session) || wasArmed;
       return respond(args, { version: 1, changed }, changed ? "The loop is stopped." : "No loop was armed.");
     },
   },

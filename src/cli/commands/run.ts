@@ -1,93 +1,128 @@
+import type { RunSettings, RunSummary } from "../../api/run.ts";
+import { AGENT_NAMES } from "../../hosts/registry.ts";
 import { DEFAULT_MAX_ITERATIONS } from "../../loop/policy.ts";
-import { type RunSummary, runLoop } from "../../loop/run/run.ts";
+import { defaultsOf } from "../../loop/run/options.ts";
+import { runLoop } from "../../loop/run/run.ts";
 import { formatDuration } from "../../model/time.ts";
-import { clip, oneLine, plural } from "../../model/words.ts";
-import { DEFAULT_LEASE_MS } from "../../state/plan-change.ts";
+import { clip, listOf, oneLine, plural, shellWord } from "../../model/words.ts";
+import { scopeOf } from "../../project/select.ts";
+import { programForPrompts } from "../../system/package-files.ts";
 import { type Arguments, type Command, PLAN_FLAGS } from "../command.ts";
-import { interruption, type Piece, showOutput, stderr, stdout, watchSignals } from "../terminal.ts";
+import { causeLines, headlineOf, RunDisplay, usageWords } from "../render/run.ts";
+import { interruption, type Piece, showOutput, stdout, watchSignals } from "../terminal.ts";
 
-const ENDINGS: Record<RunSummary["ending"], [exit: number, headline: string]> = {
-  done: [0, "The plan is done."],
-  cap: [1, "Stopped at the cap on iterations, with work left."],
-  idle: [1, "Stopped after turns that changed nothing, with work left."],
-  "no-work": [4, "Stopped: no task turned up."],
-  invalid: [2, "Stopped: the plan is invalid or was weakened."],
-  "agent-failed": [2, "Stopped: the agent cannot run."],
-  blocked: [3, "Stopped: a person is needed."],
-  waiting: [4, "Stopped waiting: other workers hold what is left."],
-  interrupted: [130, "Interrupted. Run it again to resume."],
+const EXITS: Record<RunSummary["ending"], number> = {
+  done: 0,
+  cap: 1,
+  budget: 1,
+  idle: 1,
+  invalid: 2,
+  "agent-failed": 2,
+  error: 2,
+  blocked: 3,
+  "no-work": 4,
+  waiting: 4,
+  interrupted: 130,
 };
-const TONES = { success: ["green", "✓ "], failure: ["red", "✗ "] } as const;
 export const LOOP_FLAGS = {
   "max-iterations N": `Stop after this many turns (${DEFAULT_MAX_ITERATIONS})`,
   "accept NAME…": "Accept a change that an earlier loop made to the goal",
 };
 
-async function run(args: Arguments): Promise<number> {
-  const summary = await runLoop(args.operands, args.call, {
+function settingsOf(args: Arguments): RunSettings {
+  const flag = (name: string) => args.has(name) || undefined;
+  return {
+    agent: args.text("agent"),
     command: args.command,
-    maxIterations: args.count("max-iterations") ?? DEFAULT_MAX_ITERATIONS,
-    nonStop: args.has("non-stop"),
-    commit: args.has("commit"),
+    maxIterations: args.count("max-iterations"),
+    nonStop: flag("non-stop"),
+    commit: flag("commit"),
+    setAside: flag("set-aside"),
     accept: args.all("accept"),
     timeout: args.duration("timeout"),
+    idleTimeout: args.duration("idle-timeout"),
     checkTimeout: args.duration("check-timeout"),
-    lease: args.duration("lease") ?? DEFAULT_LEASE_MS,
-    maxWait: args.duration("max-wait", 0) ?? 2 * DEFAULT_LEASE_MS,
-    backoff: args.duration("backoff", 0) ?? 2000,
-    signal: watchSignals(),
-    say(line, tone) {
-      const [style, mark] = tone ? TONES[tone] : (["bold", ""] as const);
-      stderr.line([style, stderr.wrap(mark + line, "  ", 0)]);
+    lease: args.duration("lease"),
+    maxWait: args.duration("max-wait", 0),
+    backoff: args.duration("backoff", 0),
+    retryFor: args.duration("retry-for", 0),
+    maxTime: args.duration("max-time"),
+    maxCost: args.amount("max-cost"),
+    maxTokens: args.amount("max-tokens"),
+    onEnd: args.text("on-end"),
+    noDefaults: flag("no-defaults"),
+  };
+}
+
+async function run(args: Arguments): Promise<number> {
+  const { operands, call } = args;
+  const settings = settingsOf(args);
+  const isQuiet =
+    args.has("quiet") || (!settings.noDefaults && defaultsOf(scopeOf(operands, call).project).quiet === true);
+  const progress = new RunDisplay(isQuiet);
+  const summary = await runLoop(
+    operands,
+    call,
+    {
+      ...settings,
+      signal: watchSignals(),
+      onEvent: (event) => progress.event(event),
+      onActivity: (text) => progress.activity(text),
+      ...(!isQuiet && { onOutput: showOutput }),
     },
-    onOutput: showOutput,
-  });
-  const { ending, finished, reasons, warnings, iterations, milliseconds } = summary;
-  const [exit, plain] = ENDINGS[ending];
-  const headline =
-    ending === "done" && warnings.length > 0 ? `The plan is done, with ${plural(warnings.length, "warning")}.` : plain;
+    `${programForPrompts() ?? "loopfile"} run ${args.words.map(shellWord).join(" ")}`.trimEnd(),
+  );
+  if (args.has("json")) stdout.json(summary);
+  else stdout.lines(summaryLines(summary));
+  return (summary.ending === "interrupted" && interruption.code) || EXITS[summary.ending];
+}
+
+function summaryLines(summary: RunSummary): Piece[][] {
+  const { ending, finished, warnings, iterations, milliseconds } = summary;
   const wasDone = ending === "done" && iterations + finished.length + warnings.length === 0;
-  const tally = `${plural(finished.length, "task")} finished in ${plural(iterations, "turn")} and ${formatDuration(milliseconds)}.`;
-  const lines: Piece[][] = [
+  const used = usageWords(summary);
+  const tally = `${plural(finished.length, "task")} finished in ${plural(iterations, "turn")} and ${formatDuration(milliseconds)}${used.length > 0 ? `, for ${listOf(used)}` : ""}.`;
+  return [
     ...(wasDone ? [] : [[]]),
-    [
-      [
-        exit !== 0 ? "red" : warnings.length > 0 ? "yellow" : "green",
-        wasDone ? "The plan is done already, so no agent was started." : headline,
-      ],
-    ],
+    [wasDone ? ["green", "The plan is done already, so no agent was started."] : headlineOf(summary)],
     ...finished.map(({ id, title }): Piece[] => [
       "  ",
       ["green", "✓"],
       ` ${clip(oneLine(id === title ? id : `${id}: ${title}`), stdout.width - 4)}`,
     ]),
-    ...reasons.map((reason): Piece[] => ["  ", ["red", "!"], ` ${stdout.wrap(reason, "    ")}`]),
-    ...warnings.map((warning): Piece[] => ["  ", ["yellow", "warning:"], ` ${stdout.wrap(warning, "    ", 11)}`]),
-    [["dim", tally]],
+    ...causeLines(summary),
+    [["dim", wasDone ? tally : `${tally} "loopfile log" shows each turn.`]],
   ];
-  if (args.has("json")) stdout.json(summary);
-  else stdout.lines(lines);
-  return ending === "interrupted" ? (interruption.code ?? exit) : exit;
 }
 
 export const RUN: Record<string, Command> = {
   run: {
     summary: "Start a fresh agent for each task until the plan is done",
-    operands: "[path] -- COMMAND…",
+    operands: "[path] [-- COMMAND…]",
     details:
-      "The prompt goes on standard input, or replaces {prompt} in an argument. Exits 0 when done, 1 at the cap, 2 for a bad plan or an agent that cannot run, 3 when blocked, and 4 after --max-wait.",
+      "With --agent, what follows -- is passed on to it. A plain command gets the prompt on standard input, or in place of {prompt}, and exits 75 at a limit. Exits 0 when done, 1 at the cap or a budget, 2 for a bad plan or an agent that cannot run, 3 when blocked, and 4 after --max-wait.",
     flags: {
+      "agent NAME": listOf(AGENT_NAMES, "or"),
       ...LOOP_FLAGS,
       "non-stop": "Go on past a blocked task",
       commit: "Commit each finished task",
-      "timeout DURATION": "End a turn after this long",
+      "set-aside": "Move a blocked task's changes to a git ref",
+      "max-cost DOLLARS": "Start no turn once this much is spent",
+      "max-tokens N": "Start no turn once this many are used",
+      "max-time DURATION": "Stop after this long, also in a turn",
+      "timeout DURATION": "End a turn after this long (1h with --agent)",
+      "idle-timeout DURATION": "End a turn that prints nothing for this long",
       "check-timeout DURATION": "End a check after this long (10m)",
+      "retry-for DURATION": "Wait this long for a limit to pass (12h with --agent)",
+      "backoff DURATION": "First pause after a limit or an outage (2s)",
       "lease DURATION": "How long a task stays held if this run dies (30m)",
       "max-wait DURATION": "Wait this long for other workers (1h)",
-      "backoff DURATION": "First pause after an agent's outage (2s)",
+      "on-end COMMAND": "Run this at the end, with the summary on standard input",
+      quiet: "Show only outcomes",
+      "no-defaults": "Leave out the defaults in .loopfile/settings.json",
       ...PLAN_FLAGS,
     },
-    example: "loopfile run plan.md --timeout 30m -- claude -p",
+    example: "loopfile run plan.md --agent claude --max-cost 20",
     run,
   },
 };

@@ -1,16 +1,15 @@
 import { rmdirSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { usage } from "../../model/errors.ts";
 import { choose } from "../../model/suggest.ts";
 import { shellWord } from "../../model/words.ts";
 import type { Call } from "../../project/call.ts";
 import { projectOf } from "../../project/root.ts";
-import { isMapping, type Path } from "../../syntax/data.ts";
-import { env } from "../../system/environment.ts";
+import { isMapping, type Mapping, type Path } from "../../syntax/data.ts";
 import { entriesOf, readBytes, statOf, textOf, upFrom } from "../../system/files.ts";
-import { packageFile } from "../../system/package-files.ts";
+import { isOnPath, packageFile } from "../../system/package-files.ts";
 import { type Writes, withLock } from "../../system/writes.ts";
-import type { Host } from "../host.ts";
+import type { HookProtocol, Occasion, Setup } from "../host.ts";
 import { HOSTS } from "../registry.ts";
 import { PendingFiles } from "./pending-files.ts";
 import type { SettingsEdit } from "./settings-edit.ts";
@@ -22,7 +21,7 @@ export interface InstallOptions {
   mcp: boolean;
 }
 
-export const INSTALL_TARGETS = [...HOSTS.map(({ name }) => name), "vscode"];
+export const INSTALL_TARGETS = [...HOSTS.flatMap(({ name, setup }) => (setup ? name : [])), "vscode"];
 const LOCAL_CLI = "node_modules/loopfile/dist/cli.js";
 /** Adds Loopfile to a host's settings in the project, or takes it out again. */
 export function install(name: string, call: Call, options: InstallOptions) {
@@ -32,7 +31,9 @@ export function install(name: string, call: Call, options: InstallOptions) {
   const { root } = projectOf(call);
   const prepare = (writes?: Writes) => {
     const files = new PendingFiles(root);
-    const todo = host ? wireHost(files, host, call, options) : wireSchemas(files, options.uninstall);
+    const todo = host?.setup
+      ? wireHost(files, host.setup, host.hook, call, options)
+      : wireSchemas(files, options.uninstall);
     if (writes) files.commit(writes);
     return { version: 1 as const, changes: files.changes(), todo };
   };
@@ -58,38 +59,42 @@ function callsLoopfile(settings: string): boolean {
   );
 }
 
-function isOnPath(): boolean {
-  // npm puts a project's own commands on the path only while it runs one.
-  return (env("PATH") ?? "")
-    .split(delimiter)
-    .some((folder) => !folder.includes("node_modules") && statOf(join(folder, "loopfile")));
-}
-
-function wireHost(files: PendingFiles, host: Host, call: Call, { uninstall, mcp }: InstallOptions): string[] {
+function wireHost(
+  files: PendingFiles,
+  host: Setup,
+  hook: HookProtocol | undefined,
+  call: Call,
+  { uninstall, mcp }: InstallOptions,
+): string[] {
   const isLocal = statOf(join(files.root, LOCAL_CLI)) !== undefined;
   const program = isOnPath()
     ? ["loopfile"]
     : ["node", isLocal ? join(files.root, LOCAL_CLI) : packageFile("dist", "cli.js")];
-  const command = `${isLocal && host.rootVariable ? `node "$${host.rootVariable}/${LOCAL_CLI}"` : program.map(shellWord).join(" ")} hook`;
+  const command = `${isLocal && hook?.rootVariable ? `node "$${hook.rootVariable}/${LOCAL_CLI}"` : program.map(shellWord).join(" ")} hook`;
   const keepsHook = uninstall && mcp;
 
-  if (!keepsHook)
+  if (!keepsHook && host.hookScript) wireScript(files, host.hookFile, uninstall ? undefined : host.hookScript(program));
+  for (const [occasion, event] of Object.entries(keepsHook ? {} : (hook?.events ?? {})))
     files.editJson(host.hookFile, (settings) =>
-      uninstall ? removeHook(settings, host) : addHook(settings, host, command),
+      uninstall
+        ? removeHook(settings, event)
+        : addHook(settings, host, event, host.hookEntry?.(command, occasion as Occasion)),
     );
   const names = [...(call.worker ? ["--worker", call.worker] : []), ...(call.remote ? ["--remote", call.remote] : [])];
   if (mcp || uninstall) wireServer(files, host, uninstall ? undefined : [...program, "mcp", ...names]);
   const skill = `${host.skillsFolder}/loopfile/SKILL.md`;
   const text = readBytes(packageFile("skills", "loopfile", "SKILL.md"));
   const isShared = HOSTS.some(
-    (other) => other.skillsFolder === host.skillsFolder && callsLoopfile(files.text(other.hookFile) ?? ""),
+    ({ setup }) => setup?.skillsFolder === host.skillsFolder && callsLoopfile(files.text(setup.hookFile) ?? ""),
   );
   const isEdited = ![undefined, textOf(text)].includes(files.text(skill));
   if (!isEdited) files.set(skill, isShared ? text : undefined);
 
   const edited = isEdited ? [`${skill} differs from this version's, so it is left as it is.`] : [];
   if (uninstall) return edited;
-  const unlisted = isOnPath() ? [] : ["Put loopfile on the agent's PATH: its prompts tell it to run that command."];
+  const unlisted = isOnPath()
+    ? []
+    : ["Put loopfile on the agent's PATH if it is to plan work: the skill names that command."];
   return [
     ...host.todo,
     ...edited,
@@ -101,7 +106,7 @@ function wireHost(files: PendingFiles, host: Host, call: Call, { uninstall, mcp 
   ];
 }
 
-function ownHooks(settings: SettingsEdit, { event }: Host): Path[] {
+function ownHooks(settings: SettingsEdit, event: string): Path[] {
   const isOwn = (hook: unknown) => isMapping(hook) && isOwnCommand(String(hook.command));
   const entries = (path: Path) =>
     Array.isArray(settings.at(path)) ? [...(settings.at(path) as unknown[]).entries()] : [];
@@ -113,22 +118,36 @@ function ownHooks(settings: SettingsEdit, { event }: Host): Path[] {
   });
 }
 
-function addHook(settings: SettingsEdit, host: Host, command: string): void {
-  if (callsLoopfile(JSON.stringify(settings.at(["hooks", host.event]) ?? ""))) return;
-  for (const [key, value] of Object.entries(host.hookFileKeys ?? {})) settings.put([key], value);
-  settings.push(["hooks", host.event], host.hookEntry(command));
+function addHook(settings: SettingsEdit, { hookFileKeys = {} }: Setup, event: string, entry: object | undefined): void {
+  if (callsLoopfile(JSON.stringify(settings.at(["hooks", event]) ?? ""))) return;
+  for (const [key, value] of Object.entries(hookFileKeys)) settings.put([key], value);
+  settings.push(["hooks", event], entry);
 }
 
-function removeHook(settings: SettingsEdit, host: Host): void {
-  for (const path of ownHooks(settings, host).reverse()) settings.remove(path);
+function removeHook(settings: SettingsEdit, event: string): void {
+  for (const path of ownHooks(settings, event).reverse()) settings.remove(path);
 }
 
-function wireServer(files: PendingFiles, { mcpFile, editMcpFile }: Host, words: string[] | undefined): void {
-  const path = ["mcpServers", "loopfile"];
+/** A file that `install` did not write is left as it is. */
+function wireScript(files: PendingFiles, path: string, script: string | undefined): void {
+  if (files.text(path)?.startsWith('// Written by "loopfile install') !== false)
+    files.set(path, script ? Buffer.from(script) : undefined);
+}
+
+function usualMcpEntry([command, ...args]: readonly string[]): [string[], Mapping] {
+  return [["mcpServers", "loopfile"], { command, args }];
+}
+
+function wireServer(
+  files: PendingFiles,
+  { mcpFile, mcpEntry = usualMcpEntry, editMcpFile }: Setup,
+  words: string[] | undefined,
+): void {
+  const [path, entry] = mcpEntry(words ?? []);
   const editJson = (settings: SettingsEdit) => {
-    if (words) settings.put(path, { command: words[0], args: words.slice(1) });
+    if (words) settings.put(path, entry);
     // An entry with more keys than these is the user's own.
-    else if (String(Object.keys(settings.at(path) ?? {})) === "command,args") settings.remove(path);
+    else if (String(Object.keys(settings.at(path) ?? {})) === String(Object.keys(entry))) settings.remove(path);
   };
   if (editMcpFile) editMcpFile(files, words);
   else if (words || files.text(mcpFile)?.includes("loopfile")) files.editJson(mcpFile, editJson);

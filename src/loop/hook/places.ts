@@ -1,8 +1,9 @@
 import { homedir, tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { shortHash } from "../../model/words.ts";
 import type { Project } from "../../project/root.ts";
 import { env } from "../../system/environment.ts";
+import { entriesOf, statOf } from "../../system/files.ts";
 
 export function loopFileOf({ own }: Project): string {
   return join(own, "loop.json");
@@ -15,4 +16,19 @@ export function workerLoopFile(): string {
 /** Says that a loop is armed. It lies outside the work tree, where `git clean` leaves it, so that a loss is noticed. */
 export function armedSignOf({ git, own }: Project): string {
   return join(git?.directory ?? env("TMPDIR") ?? tmpdir(), `loopfile-armed-${shortHash(own)}`);
+}
+
+/** Loops beside the first. */
+export function moreLoopsFolderOf({ own }: Project): string {
+  return join(own, "loops");
+}
+
+export function moreWorkerLoopsFolder(): string {
+  return join(dirname(workerLoopFile()), "forge-worker-loops");
+}
+
+/** The first file, if it is there, and the JSON files in a folder. */
+export function filesOf(first: string, folder: string): string[] {
+  const more = entriesOf(folder).flatMap(({ name }) => (name.endsWith(".json") ? join(folder, name) : []));
+  return statOf(first) ? [first, ...more] : more;
 }

@@ -1,26 +1,34 @@
-import type { StopEvent } from "../../hosts/host.ts";
+import type { Ending } from "../../api/run.ts";
+import type { HookEvent } from "../../hosts/host.ts";
 import { faultLines } from "../../model/diagnostic.ts";
 import { explain } from "../../model/explain.ts";
 import { plural, shortHash } from "../../model/words.ts";
-import { type Ending, MOST_IDLE_TURNS } from "../machine.ts";
+import { attempt, statOf } from "../../system/files.ts";
+import { MOST_IDLE_TURNS } from "../machine.ts";
 import { closingWarnings, planWarnings, type Situation } from "../situation.ts";
 
 /** How long the hook waits for a lock; hosts give it a minute at least. */
 export const HOOK_PATIENCE_MS = 5000;
-/** A host may keep one turn id through all its continuations, so an equal event is a repeat only within this time. */
 const REPEAT_MS = 10_000;
 
-/** Whether an event is a second delivery of the last one, and what to remember for the next. */
+/**
+ * Whether an event is a second delivery of the last one, and what to remember for the next. A host that has the hook
+ * twice starts both at once, whereas a new stop can only follow the last answer. A delivery that is merely late is
+ * believed once, and only with a turn id: Codex keeps one id through all its continuations.
+ */
 export function detectRepeat(
-  { turn }: StopEvent,
+  { turn, hasTurnId, transcript }: HookEvent,
   fingerprint: string | undefined,
   last: string | null | undefined,
-  now: number,
-): { isRepeat: boolean; lastTurn: string | undefined } {
-  if (turn === null) return { isRepeat: false, lastTurn: undefined };
-  const [hash, at] = (last ?? "").split("@");
-  const isRepeat = hash === shortHash(turn + fingerprint) && now - Number(at) < REPEAT_MS;
-  return { isRepeat, lastTurn: isRepeat ? (last as string) : `${shortHash(turn + fingerprint)}@${now}` };
+): { isRepeat: boolean; lastTurn: string } {
+  const [hash, answered, size, wasLate] = (last ?? "").split("@");
+  const own = shortHash(turn + fingerprint);
+  const length = String((transcript && attempt(() => statOf(transcript)?.size)) ?? "");
+  const isTwin = hash === own && performance.timeOrigin < Number(answered);
+  const isLate =
+    hash === own && !isTwin && hasTurnId && size === length && !wasLate && Date.now() - Number(answered) < REPEAT_MS;
+  const lastTurn = [own, Date.now(), length, isLate || (hash === own && wasLate) ? "late" : ""].join("@");
+  return { isRepeat: isTwin || isLate, lastTurn };
 }
 
 /** Tells the user why the agent may stop. */
@@ -32,13 +40,12 @@ export function stopMessage(ending: Ending, situation: Situation, iterations: nu
     idle: `${MOST_IDLE_TURNS} turns changed nothing in the plan or the work tree`,
     invalid: "the plan stays invalid or weakened",
   };
-  const { answer, faults, cancelled } = situation;
-  const details = [
-    ...faultLines([...faults, ...cancelled]),
-    ...explain(answer.decision.planDecisions),
-    ...closingWarnings(situation),
-  ];
+  const details = [...reasonsIn(situation), ...closingWarnings(situation)];
   return [`Loopfile: stopped with work left, because ${causes[ending]}.`, ...details].join("\n");
+}
+
+export function reasonsIn({ answer, faults, cancelled }: Situation): string[] {
+  return [...faultLines([...faults, ...cancelled]), ...explain(answer.decision.planDecisions)];
 }
 
 export function doneMessage(situation: Situation, promise: string): string {

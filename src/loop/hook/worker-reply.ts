@@ -3,7 +3,7 @@ import type { Fields } from "../../formats/common/fields.ts";
 import { Input } from "../../formats/common/input.ts";
 import { canonicalNames } from "../../formats/task-folders/aliases.ts";
 import { readWorkerLoop, type WorkerLoop } from "../../formats/worker-loop/format.ts";
-import type { Reply, StopEvent } from "../../hosts/host.ts";
+import type { HookEvent, Reply } from "../../hosts/host.ts";
 import { requireValid } from "../../model/errors.ts";
 import { commandFor } from "../../model/prompt.ts";
 import { fileNameOf, plural } from "../../model/words.ts";
@@ -16,12 +16,15 @@ import { pathFrom, readIfPresent, realPath, statOf } from "../../system/files.ts
 import { fileLockOf, type Writes, withLock } from "../../system/writes.ts";
 import { NO_BASELINE } from "../baseline.ts";
 import { fullFingerprint } from "../fingerprint.ts";
+import { newRunId } from "../history/recorder.ts";
+import { withLauncher } from "../launcher.ts";
 import { advance, type Look, type LoopState, type Move, START } from "../machine.ts";
 import { DEFAULT_MAX_ITERATIONS, workerPolicy } from "../policy.ts";
 import { promptOfKind } from "../prompts.ts";
-import { assess, lookAt, type Situation } from "../situation.ts";
-import { detectRepeat, HOOK_PATIENCE_MS, stopMessage } from "./replies.ts";
-import { ownWorkerLoop, treeOf } from "./worker.ts";
+import { assess, type LoopScope, lookAt, type Situation } from "../situation.ts";
+import { beginHookHistory, endHookHistory, recordStop } from "./history.ts";
+import { detectRepeat, HOOK_PATIENCE_MS, reasonsIn, stopMessage } from "./replies.ts";
+import { ownWorkerLoops, treeOf } from "./worker.ts";
 
 const LONGEST_POLL_MS = 20_000;
 
@@ -32,11 +35,17 @@ interface WorkerFile {
 }
 
 /** Nothing when no worker loop applies to this conversation. */
-export function replyWorker(event: StopEvent, project: Project, cwd: string): Reply | undefined {
+export function replyWorker(event: HookEvent, project: Project, cwd: string): Reply | undefined {
   const caller = callOf({ cwd });
-  const armed = ownWorkerLoop(project);
-  const reply = armed && replyFrom(armed, undefined, event, project, caller);
-  if (reply || !caller.worker || !readSettings(project).workerLoop) return reply || undefined;
+  // A conversation's own loop goes before one that it could take.
+  const armed = ownWorkerLoops(project).sort(
+    (a, b) => Number(b.session === event.session) - Number(a.session === event.session),
+  );
+  for (const { file } of armed) {
+    const reply = replyFrom(file, undefined, event, project, caller);
+    if (reply) return reply;
+  }
+  if (!caller.worker || !readSettings(project).workerLoop) return undefined;
   // Under the project's setting, a loop belongs to whichever conversation has the worker's name.
   const file = join(project.own, "workers", `${fileNameOf(caller.worker)}.json`);
   return replyFrom(file, jsonBytes({ agent: caller.worker }), { ...event, session: null }, project, caller);
@@ -45,7 +54,7 @@ export function replyWorker(event: StopEvent, project: Project, cwd: string): Re
 function readOwn(
   file: string,
   fresh: Uint8Array | undefined,
-  { session }: StopEvent,
+  { session }: HookEvent,
   project: Project,
 ): WorkerFile | undefined {
   const bytes = readIfPresent(file) ?? fresh;
@@ -68,7 +77,7 @@ function assessTree(tree: string, project: Project, call: Call): Situation {
 function replyFrom(
   file: string,
   fresh: Uint8Array | undefined,
-  event: StopEvent,
+  event: HookEvent,
   project: Project,
   caller: Call,
 ): Reply | undefined {
@@ -92,18 +101,26 @@ function replyFrom(
   const save = (writes: Writes) => {
     const own = readOwn(file, fresh, event, project);
     if (!own) return undefined;
-    const { isRepeat, lastTurn } = detectRepeat(event, fingerprint, own.fields.text("last_turn"), arrived);
-    const move = moveOf(own, { ...lookAt(situation, arrived), fingerprint, isRepeat });
-    const reply = replyTo(move, own, situation, call);
+    const { isRepeat, lastTurn } = detectRepeat(event, fingerprint, own.fields.text("last_turn"));
+    const move = moveOf(own, { ...lookAt(situation, arrived), fingerprint, isRepeat, isWaiting: event.isWaiting });
+    const reply = replyTo(move, own, situation, { call, project });
     const [{ idleChecks, task, iteration, idleTurns }] = move;
+    const history = own.fields.text("history") ?? newRunId();
     const counts = { idle_count: idleChecks, task, task_turns: iteration, stalled_turns: idleTurns };
-    const keys = { ...counts, session_id: event.session ?? undefined, fingerprint, last_turn: lastTurn };
+    const keys = { ...counts, session_id: event.session ?? undefined, fingerprint, last_turn: lastTurn, history };
     const { document, findings } = own.fields;
     if (reply.keepWorking) writes.write(file, findings.source.editedBytes(document.update([], keys)));
     else writes.remove(file);
-    return reply;
+    return { reply, effect: move[1], isRepeat, history, isNew: !own.fields.text("history") };
   };
-  return withLock(fileLockOf(file), save, HOOK_PATIENCE_MS);
+  const saved = withLock(fileLockOf(file), save, HOOK_PATIENCE_MS);
+  if (!saved || saved.isRepeat) return saved?.reply;
+  const { reply, effect, history, isNew } = saved;
+  const tree = pathFrom(project.root, first.tree);
+  if (isNew) beginHookHistory(project, history, [tree], [tree, "--worker", agent]);
+  recordStop({ project, call }, history, event, situation, effect.kind === "send" ? reply.message : undefined);
+  if (effect.kind === "stop") endHookHistory(project, history, effect.ending, reasonsIn(situation));
+  return reply;
 }
 
 const capOf = ({ fields }: WorkerFile) => Number(fields.values.max_iterations ?? DEFAULT_MAX_ITERATIONS);
@@ -121,7 +138,12 @@ function moveOf(own: WorkerFile, look: Look): Move {
   return advance(state, look, workerPolicy(capOf(own), loop.maxIdleChecks));
 }
 
-function replyTo([{ idleChecks }, effect]: Move, own: WorkerFile, situation: Situation, call: Call): Reply {
+function replyTo(
+  [{ idleChecks }, effect]: Move,
+  own: WorkerFile,
+  situation: Situation,
+  scope: Pick<LoopScope, "call" | "project">,
+): Reply {
   const { agent, maxIdleChecks } = own.loop;
   if (effect.kind === "stop") {
     const noWork = `Loopfile: ${agent} found no work in ${plural(idleChecks, "check")}, and stops.`;
@@ -129,11 +151,16 @@ function replyTo([{ idleChecks }, effect]: Move, own: WorkerFile, situation: Sit
     return { keepWorking: false, message };
   }
   if (effect.kind !== "send") {
-    const message = `There is no task for ${agent} yet (check ${idleChecks} of ${maxIdleChecks}). Change nothing, and stop again to check once more.`;
+    // Claude Code gives up after 8 blocks in a row without the use of a tool.
+    const message = `There is no task for ${agent} yet (check ${idleChecks} of ${maxIdleChecks}). Run "sleep 1", change nothing, and stop again to check once more.`;
     return { keepWorking: true, message };
   }
   const { task, plan } = situation.answer.decision.step ?? {};
-  const start = plan && task && task.state !== "done" && commandFor("start", [task.id, plan.path], ["--worker", agent]);
+  const start =
+    plan &&
+    task &&
+    task.state !== "done" &&
+    commandFor("start", [task.id, plan.path], ["--worker", agent], withLauncher(scope.call, scope.project).program);
   const taking = start ? `\nBefore you begin, take the task:\n\n    ${start}\n` : "";
-  return { keepWorking: true, message: promptOfKind(effect.prompt, situation, call) + taking };
+  return { keepWorking: true, message: promptOfKind(effect.prompt, situation, scope) + taking };
 }

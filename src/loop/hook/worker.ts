@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { decideLoaded } from "../../actions/ask.ts";
 import { Input } from "../../formats/common/input.ts";
 import { FORMATS } from "../../formats/registry.ts";
@@ -11,9 +12,11 @@ import { type Project, projectOf, settingsFile } from "../../project/root.ts";
 import { loadValid, scopeOf } from "../../project/select.ts";
 import { transact } from "../../state/transaction.ts";
 import { sourceOf } from "../../syntax/source.ts";
-import { isInside, readIfPresent, realPath } from "../../system/files.ts";
+import { isInside, readIfPresent, realPath, statOf } from "../../system/files.ts";
 import { fileLockOf, withLock } from "../../system/writes.ts";
-import { workerLoopFile } from "./places.ts";
+import { newRunId } from "../history/recorder.ts";
+import { beginHookHistory, endHookHistory } from "./history.ts";
+import { filesOf, moreWorkerLoopsFolder, workerLoopFile } from "./places.ts";
 
 export function treeOf({ root }: Project): string | undefined {
   return FORMATS.flatMap((format) => (format.tree && !format.isFallback ? atPlaces(root, format) : []))[0]?.file;
@@ -42,34 +45,45 @@ export function armWorker(
     session_id: given.session,
     max_iterations: given.maxIterations,
     task: decideLoaded([loaded], call).decision.step?.task?.id,
+    history: newRunId(),
   };
-  const file = workerLoopFile();
-  withLock(fileLockOf(file), (writes) => writes.write(file, jsonBytes(state)));
+  const { project } = loaded;
+  const canonical = canonicalNames(readSettings(project).aliases);
+  const replaced = withLock(fileLockOf(workerLoopFile()), (writes) => {
+    const same = ownWorkerLoops(project).find(
+      ({ agent }) => canonical(agent ?? call.holder) === canonical(call.holder),
+    );
+    const usual = statOf(workerLoopFile()) ? join(moreWorkerLoopsFolder(), `${state.history}.json`) : workerLoopFile();
+    writes.write(same?.file ?? usual, jsonBytes(state));
+    return same;
+  });
+  endHookHistory(project, replaced?.history, "replaced");
+  beginHookHistory(project, state.history, [loaded.key], [loaded.key, "--worker", call.holder]);
   return state;
 }
 
-/** What the worker loop's file says, as far as it can be read. */
-export function peekWorkerLoop(): { file: string; agent: string | null; tree: string | null } | undefined {
-  const file = workerLoopFile();
-  const bytes = readIfPresent(file);
-  const fields = bytes && readWorkerLoop(new Input(sourceOf(file, bytes)))?.fields;
-  return bytes && { file, agent: fields?.text("agent") ?? null, tree: fields?.text("tasks") ?? null };
+/** The worker loops that were not started for another project, as far as their files can be read. */
+export function ownWorkerLoops({ root }: Project) {
+  return filesOf(workerLoopFile(), moreWorkerLoopsFolder()).flatMap((file) => {
+    const bytes = readIfPresent(file);
+    const fields = bytes && readWorkerLoop(new Input(sourceOf(file, bytes)))?.fields;
+    const [agent, tree, session, history] = ["agent", "tasks", "session_id", "history"].map((key) => fields?.text(key));
+    return bytes && (!tree || isInside(root, tree)) ? { file, agent, session, history } : [];
+  });
 }
 
-/** The worker loop's file, unless it was started for another project. */
-export function ownWorkerLoop({ root }: Project): string | undefined {
-  const { file, tree } = peekWorkerLoop() ?? {};
-  return !tree || isInside(root, tree) ? file : undefined;
-}
-
-/** With a name, only that worker's loop. */
-export function disarmWorker(call: Call, name: string | undefined): boolean {
+/** With a name or a conversation, only the loops that may be its own. */
+export function disarmWorkers(call: Call, name: string | undefined, session: string | undefined): boolean {
   const project = projectOf(call);
   const canonical = canonicalNames(readSettings(project).aliases);
-  const isMeant = name === undefined || canonical(name) === canonical(peekWorkerLoop()?.agent ?? name);
-  const file = isMeant ? ownWorkerLoop(project) : undefined;
-  if (file) withLock(fileLockOf(file), (writes) => writes.remove(file));
-  return file !== undefined;
+  const meant = ownWorkerLoops(project)
+    .filter(({ agent }) => name === undefined || canonical(name) === canonical(agent ?? name))
+    .filter((each) => !session || !each.session || each.session === session);
+  for (const { file, history } of meant) {
+    withLock(fileLockOf(file), (writes) => writes.remove(file));
+    endHookHistory(project, history, "stopped");
+  }
+  return meant.length > 0;
 }
 
 /** Reads the project's setting that keeps every worker looping, after changing it if a value is given. */

@@ -1,9 +1,9 @@
 import type { Task } from "../../model/plan.ts";
 import { listOf } from "../../model/words.ts";
 import type { Baseline } from "../baseline.ts";
-import type { Claim } from "./agent.ts";
 import type { Committer } from "./commit.ts";
 import { keyOf } from "./leases.ts";
+import type { Claim } from "./turns.ts";
 
 /** A task, or without one the plan itself, as a look found it. */
 export type CurrentTask = Claim & { task: Task | null };

@@ -1,84 +1,143 @@
-import { resolve } from "node:path";
-import { ask } from "../../actions/ask.ts";
-import type { Task } from "../../model/plan.ts";
-import { clip, oneLine } from "../../model/words.ts";
-import type { LoadedPlan } from "../../project/load.ts";
-import { readRecord } from "../../project/records.ts";
-import { type Exit, runProcess } from "../../system/processes.ts";
-import { treeFingerprint } from "../fingerprint.ts";
-import type { LoopScope } from "../situation.ts";
+import { rmSync } from "node:fs";
+import type { Usage } from "../../api/run.ts";
+import { type AgentProfile, AgentReport, type ProviderFault } from "../../hosts/agent.ts";
+import { timestamp } from "../../model/time.ts";
+import { clip, oneLine, sentence } from "../../model/words.ts";
+import { isMapping } from "../../syntax/data.ts";
+import { attempt, parseJsonBytes, readBytes } from "../../system/files.ts";
+import { type Exit, type Launch, runProcess, tailOf } from "../../system/processes.ts";
+import { maskSecrets } from "../../system/secrets.ts";
+import type { RunPlan } from "./options.ts";
 
-export interface AgentOptions {
-  command: readonly string[];
-  /** For each turn, in milliseconds. */
-  timeout: number | undefined;
+/** The exit code by which a plain command says that it has met a limit: EX_TEMPFAIL. */
+const TRY_LATER = 75;
+/** A host may try a refused request again for hours. After this long the run does the waiting, where it can be seen. */
+const STALL_MS = 5 * 60_000;
+
+export interface AgentCall {
+  prompt: string;
+  cwd: string;
+  env: Record<string, string | undefined>;
+  writable: readonly string[];
+  usageFile: string;
   signal: AbortSignal;
-  onOutput(text: string): void;
+  /** Takes whole lines for the history, with secrets masked. */
+  write(text: string): void;
+  onStart(pid: number): void;
 }
 
-export type Turn = Exit & { changed: boolean };
+export type AgentExit = Exit & Usage & { fault?: ProviderFault | undefined };
 
-/** A task that a run has claimed, in its plan as that was at the time. */
-export interface Claim {
-  loaded: LoadedPlan;
-  id: string;
+/** Runs the agent once, as a fresh process. */
+export function callAgent(options: RunPlan, call: AgentCall): Promise<AgentExit> {
+  const { timeout, idleTimeout, profile } = options;
+  const { cwd, env, signal, onStart } = call;
+  const launch = { cwd, env, signal, timeout, idleTimeout, onStart };
+  return profile ? callHost(profile, options, call, launch) : callCommand(options, call, launch);
 }
 
-/** Starts the user's agent command as a fresh process. Gives how it ended, and whether it changed anything. */
-export async function takeTurn(scope: LoopScope, options: AgentOptions, prompt: string, claim?: Claim): Promise<Turn> {
-  const { call, paths } = scope;
-  const { command, timeout, signal, onOutput } = options;
-  const takesArgument = command.slice(1).some((word) => word.includes("{prompt}"));
-  const before = snapshot(scope, claim);
+async function callCommand(
+  { words, onOutput }: RunPlan,
+  { prompt, write }: AgentCall,
+  launch: Omit<Launch, "command">,
+): Promise<AgentExit> {
+  const takesArgument = words.slice(1).some((word) => word.includes("{prompt}"));
   const exit = await runProcess({
-    command: command.map((word, nth) =>
+    ...launch,
+    command: words.map((word, nth) =>
       nth > 0 ? word.replaceAll("{prompt}", () => prompt.replaceAll("\0", "")) : word,
     ),
     input: takesArgument ? undefined : prompt,
-    cwd: call.cwd,
-    env: {
-      LOOPFILE_PLAN: claim?.loaded.file ?? resolve(call.cwd, paths[0] ?? ""),
-      LOOPFILE_TASK: claim?.id ?? "",
-      LOOPFILE_WORKER: call.holder,
-      LOOPFILE_REMOTE: call.remote,
-      LOOPFILE_RUN: "1",
+    onOutput(text) {
+      write(text);
+      onOutput?.(text);
     },
-    timeout,
-    signal,
-    onOutput,
   });
-  signal.throwIfAborted();
-  const after = snapshot(scope, claim);
-  // While other workers are busy, a change to the work tree may be theirs, so it does not count for a failed turn.
-  const isOwnTree = exit.ending === "passed" || (before.isAlone && after.isAlone);
-  return { ...exit, changed: before.plan !== after.plan || (before.tree !== after.tree && isOwnTree) };
+  return exit.code === TRY_LATER ? { ...exit, fault: { passes: true, message: lastLineOf(exit) || exit.how } } : exit;
 }
 
-/** Of the plan, only its validity and the turn's own task count, since other workers change the rest. */
-function snapshot({ project, paths, call }: LoopScope, claim: Claim | undefined) {
-  const answer = ask(paths, { ...call, remote: undefined, verified: false });
-  const { loaded, decision } = answer;
-  const own = loaded.find(({ key }) => key === claim?.loaded.key);
-  const { tasks = [] } = own?.plan ?? {};
-  const task = tasks.find(({ id }) => id === claim?.id);
-  // An agent that got as far as a failing `finish` did run.
-  const failure = own && task && readRecord("failures", own, task.id);
-  const plan = JSON.stringify([failure?.at, task?.state, task?.checks, tasks.length, decision.verdict === "invalid"]);
-  const isAlone = decision.planDecisions.every(
-    ({ plan, holds }) => ![...holds.keys()].some((index) => plan.tasks[index]?.state === "in_progress"),
+async function callHost(
+  profile: AgentProfile,
+  options: RunPlan,
+  call: AgentCall,
+  launch: Omit<Launch, "command">,
+): Promise<AgentExit> {
+  const { prompt, writable, usageFile, write } = call;
+  let said = "";
+  const report = new AgentReport((text, isAction) => {
+    const lines = `${maskSecrets(text).trimEnd()}\n`;
+    // A host repeats the agent's last words in its result.
+    if (said.endsWith(`\n${lines}`) || said === lines) return;
+    said = (said + lines).slice(-8000);
+    write(lines);
+    if (isAction) options.onActivity?.(lines);
+  });
+  const cut = new AbortController();
+  let stall: ReturnType<typeof setTimeout> | undefined;
+  const watchFault = () => {
+    if (report.fault) {
+      // A host that has given up ends by itself, with its totals, well within a second.
+      if (!report.fault.passes) clearTimeout(stall);
+      if (!report.fault.passes || !stall) stall = setTimeout(() => cut.abort(), report.fault.passes ? STALL_MS : 1000);
+    } else {
+      clearTimeout(stall);
+      stall = undefined;
+    }
+  };
+  const exit = await runProcess({
+    ...launch,
+    command: [options.agent as string, ...profile.argumentsFor({ given: options.words, writable, usageFile })],
+    env: { ...profile.env, ...launch.env },
+    input: profile.escapePrompt?.(prompt) ?? prompt,
+    signal: AbortSignal.any([call.signal, cut.signal]),
+    onLine(line) {
+      const event: unknown = attempt(() => JSON.parse(line));
+      if (isMapping(event)) profile.read(event, report);
+      else report.printed(line);
+      watchFault();
+    },
+    onOutput(lines) {
+      write(lines);
+      profile.readErrors?.(lines, report);
+      watchFault();
+    },
+  });
+  clearTimeout(stall);
+  profile.conclude?.(
+    report,
+    exit.code,
+    attempt(() => parseJsonBytes(readBytes(usageFile))),
   );
-  return { tree: treeFingerprint(project, answer), plan, isAlone };
+  rmSync(usageFile, { force: true });
+  const { tokens, cost, resetAt, lastError } = report;
+  const fault = report.fault && {
+    ...report.fault,
+    message: maskSecrets(report.fault.message),
+    resetAt: report.fault.resetAt ?? resetAt,
+  };
+  const output = tailOf(lastError ? said : said + exit.output);
+  return {
+    ...exit,
+    ...(cut.signal.aborted && { ending: "failed", how: "was ended after an error" }),
+    output,
+    tokens,
+    cost,
+    fault,
+  };
 }
 
-export function describeOutage({ command }: AgentOptions, { ending, how, output }: Turn): string {
-  const lastLine = clip(oneLine(output.split("\n").at(-1) ?? ""), 300);
-  return `The agent (${command[0]}) ${how}${ending === "failed" ? " and changed nothing" : ""}${lastLine ? `: ${lastLine}` : "."}`;
+function lastLineOf({ output }: Exit): string {
+  return clip(oneLine(output.split("\n").at(-1) ?? ""), 300);
 }
 
-/** What the agent did with a task that it failed to finish. */
-export function conductOf({ ending, how, changed }: Turn, { state, source }: Task): string {
-  if (ending !== "passed") return how;
-  if (state === "done") return "marked it done";
-  if (source.data().passes === true) return 'set "passes", but left "status" open';
-  return changed ? "left it open" : "changed nothing";
+/** Why the agent could not work. */
+export function describeOutage({ agent, words }: RunPlan, exit: AgentExit): string {
+  const { ending, how, fault } = exit;
+  const subject = `The agent (${agent ?? words[0]})`;
+  if (fault) {
+    const reset = fault.resetAt ? ` It ends at ${timestamp(fault.resetAt - (fault.resetAt % 1000))}.` : "";
+    return `${subject} ${fault.passes ? "met a limit or an outage" : "was refused"}: ${sentence(clip(oneLine(fault.message), 300))}${reset}`;
+  }
+  const lastLine = lastLineOf(exit);
+  return `${subject} ${how}${ending === "failed" ? " and changed nothing" : ""}${lastLine ? `: ${lastLine}` : "."}`;
 }

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { type Answer, loadedPlanOf } from "../../actions/ask.ts";
 import { changeTask } from "../../actions/change.ts";
 import { CheckFailedError, type CheckFailure, runTaskChecks } from "../../actions/checks.ts";
@@ -6,42 +5,56 @@ import { claimNext, renewLease } from "../../actions/claim.ts";
 import { finishTask } from "../../actions/finish.ts";
 import { planFailureBefore, promptFor } from "../../actions/prompt.ts";
 import { type VerifyOptions, verifyTasks } from "../../actions/verify.ts";
+import type { Ending, TaskOutcome } from "../../api/run.ts";
 import type { CheckOptions } from "../../api/types.ts";
 import type { Hold, NextStep } from "../../model/decide.ts";
 import { faultLines } from "../../model/diagnostic.ts";
 import { invalid, LoopfileError, requireValid } from "../../model/errors.ts";
 import { explain } from "../../model/explain.ts";
 import { findAgain, knownTasksOf } from "../../model/identity.ts";
-import type { Task } from "../../model/plan.ts";
-import { formatDuration } from "../../model/time.ts";
+import { hasChecks, type Task } from "../../model/plan.ts";
+import { formatDuration, timestamp } from "../../model/time.ts";
 import { clip, listOf, oneLine } from "../../model/words.ts";
 import { readRecord } from "../../project/records.ts";
 import { constraintsOn } from "../../state/constraints.ts";
 import { PlanChange } from "../../state/plan-change.ts";
 import { transact } from "../../state/transaction.ts";
-import { advance, type Effect, type Ending, type Look, type Observation, START, TRIES } from "../machine.ts";
+import { sleepUntil } from "../../system/environment.ts";
+import { attempt } from "../../system/files.ts";
+import { keepBaseline } from "../baseline.ts";
+import type { Recorder } from "../history/recorder.ts";
+import { withLauncher } from "../launcher.ts";
+import {
+  advance,
+  type Effect,
+  isBarren,
+  type Look,
+  type LoopState,
+  type Observation,
+  START,
+  TRIES,
+} from "../machine.ts";
 import type { Policy } from "../policy.ts";
 import { promptOfKind } from "../prompts.ts";
 import { assess, keepLook, type LoopScope, lookAt, planWarnings, type Situation } from "../situation.ts";
 import { Achievements, type CurrentTask } from "./achievements.ts";
-import { type AgentOptions, type Claim, conductOf, describeOutage, type Turn, takeTurn } from "./agent.ts";
+import { describeOutage } from "./agent.ts";
 import type { Committer } from "./commit.ts";
 import { giveBack, keyOf } from "./leases.ts";
+import type { RunPlan } from "./options.ts";
+import { clearKilledRuns } from "./orphans.ts";
 import { markedFinder, probe } from "./proving.ts";
-import { restoreIfLost } from "./sign.ts";
+import type { SetAside } from "./set-aside.ts";
+import { type Claim, conductOf, type Turn, type Turns } from "./turns.ts";
 
-export interface RunOptions extends AgentOptions {
-  maxIterations: number;
-  nonStop: boolean;
-  commit: boolean;
-  accept: readonly string[];
-  /** In milliseconds: a lease's life, each check's time-out, the longest wait for others, and the first back-off. */
-  lease: number;
-  checkTimeout: number | undefined;
-  maxWait: number;
-  backoff: number;
-  /** Takes a line of progress. */
-  say(line: string, tone?: "success" | "failure"): void;
+/** What a run is made of, beside its plans. */
+export interface RunParts {
+  options: RunPlan;
+  signal: AbortSignal;
+  history: Recorder;
+  turns: Turns;
+  committer: Committer | undefined;
+  setAside: SetAside | undefined;
 }
 
 const POLL_MS = 500;
@@ -54,8 +67,7 @@ function currentTaskOf(answer: Answer, step: NextStep): CurrentTask {
 /** Carries out the loop machine's effects for `run`, and tells it what came of them. It decides nothing. */
 export class RunEffects {
   readonly achievements: Achievements;
-  state = START;
-  lastTurn: Turn | undefined;
+  state: LoopState = START;
   #situation!: Situation;
   #current!: CurrentTask;
   /** The task that the run works on, with its prompt; how its last turn ended; and what has become of it since. */
@@ -70,18 +82,35 @@ export class RunEffects {
 
   /** Its baseline follows the loop. */
   scope: LoopScope;
-  readonly #options: RunOptions;
-  readonly #committer: Committer | undefined;
+  readonly #parts: RunParts;
 
-  constructor(scope: LoopScope, options: RunOptions, committer: Committer | undefined) {
+  constructor(scope: LoopScope, parts: RunParts) {
     this.scope = scope;
-    this.#options = options;
-    this.#committer = committer;
-    this.achievements = new Achievements(scope.baseline, committer);
+    this.#parts = parts;
+    this.achievements = new Achievements(scope.baseline, parts.committer);
+  }
+
+  #note(message: string): void {
+    this.#parts.history.record({ type: "note", message });
+  }
+
+  /** Records what became of a task, with its last turn if the run has just given it one. */
+  #report(subject: Claim, outcome: TaskOutcome, message: string, checks?: "passed" | "failed" | "none"): void {
+    const claim = this.#claim;
+    const turn =
+      claim && (claim.reviewed === subject || keyOf(claim) === keyOf(subject)) ? claim.turn?.number : undefined;
+    this.#parts.history.record({
+      type: "outcome",
+      turn,
+      task: this.achievements.nameOf(subject),
+      outcome,
+      checks,
+      message,
+    });
   }
 
   async drive(policy: Policy): Promise<Ending> {
-    const renewal = setInterval(() => this.#renewLease(), Math.min(this.#options.lease / 3, 600_000));
+    const renewal = setInterval(() => this.#renewLease(), Math.min(this.#parts.options.lease / 3, 600_000));
     try {
       for (let seen: Observation | undefined; ; ) {
         const [state, effect] = advance(this.state, seen ?? this.#look(), policy);
@@ -102,7 +131,7 @@ export class RunEffects {
       (error.kind === "invalid" && assess(this.scope, this.#claim && keyOf(this.#claim)).faults.length === 0)
     )
       throw error;
-    this.#options.say(error.message);
+    this.#note(error.message);
     this.#setback = error;
     return { kind: "setback" };
   }
@@ -114,7 +143,7 @@ export class RunEffects {
 
   /** Assesses the files, and takes what has been added into the baseline. */
   observe(): Situation {
-    this.scope = restoreIfLost(this.scope);
+    this.#restoreIfLost();
     const { project, call } = this.scope;
     const situation = assess(this.scope, this.#claim && keyOf(this.#claim));
     this.scope = transact(project, { ...call, remote: undefined }, ({ writes }) =>
@@ -123,16 +152,30 @@ export class RunEffects {
     return situation;
   }
 
+  /** If the run's files have been removed, writes them again from memory, with a note of the loss. */
+  #restoreIfLost(): void {
+    const { history } = this.#parts;
+    attempt(() => history.restore());
+    if (!history.wasLost) return;
+    history.wasLost = false;
+    const { project, call, baseline: old } = this.scope;
+    const note = `The loop's files in ${project.own} were removed during the run, with any receipts that were not committed.`;
+    const baseline = { ...old, notes: [...new Set([...old.notes, note])] };
+    transact(project, { ...call, remote: undefined }, ({ writes }) => keepBaseline(writes, project, baseline));
+    this.scope = { ...this.scope, baseline };
+  }
+
   #look(): Look {
-    this.#options.signal.throwIfAborted();
+    this.#parts.signal.throwIfAborted();
     this.#situation = this.observe();
     const { answer } = this.#situation;
     const news = planWarnings(this.#situation).filter(({ path, message }) => !this.#warned.has(path + message));
     for (const { path, message } of news) this.#warned.add(path + message);
-    for (const line of faultLines(news)) this.#options.say(`Warning: ${line}`);
+    for (const line of faultLines(news)) this.#note(`Warning: ${line}`);
     const { step } = answer.decision;
     if (step) this.#current = currentTaskOf(answer, step);
     const look = lookAt(this.#situation, Date.now(), (each) => keyOf(currentTaskOf(answer, each)));
+    look.isSpent = this.#parts.turns.spent !== undefined;
     if (look.next && step?.task && step.action === "verify")
       look.next.isMarked = markedFinder(answer, this.scope.call)(this.#current.loaded, step.task);
     return this.state.turn === "ended" && !look.hasFaults ? { ...look, reviewed: this.#review(answer) } : look;
@@ -160,8 +203,8 @@ export class RunEffects {
   }
 
   async #perform(effect: Effect): Promise<Observation | undefined> {
-    const { say, signal } = this.#options;
-    const pause = (ms: number) => sleep(ms, undefined, { signal });
+    const { options, signal } = this.#parts;
+    const pause = (ms: number) => sleepUntil(Date.now() + ms, signal);
     const wasWaiting = this.#isWaiting;
     this.#isWaiting = effect.kind === "wait";
     if (effect.kind !== "recheck") this.#commit();
@@ -193,15 +236,31 @@ export class RunEffects {
         return this.#failTry(effect.kind === "block");
       case "reopen":
         this.#change("reopen");
-        return void say(`${this.#current.id} was marked done, but its checks fail. It is open again.`, "failure");
+        return void this.#report(
+          this.#current,
+          "reopened",
+          `${this.#current.id} was marked done, but its checks fail. It is open again.`,
+          "failed",
+        );
       case "release":
         return this.#release();
-      case "back-off":
-        say(`${describeOutage(this.#options, this.lastTurn as Turn)} Trying again in ${formatDuration(effect.ms)}.`);
+      case "back-off": {
+        const last = this.#parts.turns.last as Turn;
+        const message = `${describeOutage(options, last)} Trying again in ${formatDuration(effect.ms)}.`;
+        this.#parts.history.record({
+          type: "wait",
+          turn: last.number,
+          until: timestamp(Date.now() + effect.ms),
+          message,
+        });
         return pause(effect.ms);
+      }
       case "wait": {
+        const cleared = clearKilledRuns(this.scope.project, this.scope.call);
+        for (const message of cleared) this.#note(message);
+        if (cleared.length > 0) return undefined;
         const [cause] = explain(this.#situation.answer.decision.planDecisions);
-        if (!wasWaiting) say(`Waiting, for at most ${formatDuration(this.#options.maxWait)}: ${cause}`);
+        if (!wasWaiting) this.#note(`Waiting, for at most ${formatDuration(this.#parts.options.maxWait)}: ${cause}`);
         return pause(this.scope.call.remote ? 10 * POLL_MS : POLL_MS);
       }
       default:
@@ -211,14 +270,14 @@ export class RunEffects {
 
   #claimNext(): Observation | undefined {
     const { paths, call } = this.scope;
-    const answer = claimNext(paths, call, this.#options.lease);
+    const answer = claimNext(paths, call, this.#parts.options.lease);
     const { step, diagnostics } = answer.decision;
     requireValid(diagnostics);
     if (!step?.task) return undefined;
     this.#current = currentTaskOf(answer, step);
     const key = keyOf(this.#current);
-    if (!this.#claim || keyOf(this.#claim) !== key) this.#committer?.beginTask(key);
-    this.#claim = { ...this.#current, prompt: () => promptFor(answer, step, call) };
+    if (!this.#claim || keyOf(this.#claim) !== key) this.#parts.committer?.beginTask(key);
+    this.#claim = { ...this.#current, prompt: () => promptFor(answer, step, withLauncher(call, this.scope.project)) };
     this.#held.set(key, this.#claim);
     // A task that is only to be verified has turned up since the last look. The next look finds it too.
     return step.action === "work" ? { kind: "claimed", task: key } : undefined;
@@ -227,17 +286,25 @@ export class RunEffects {
   async #send(kind: "work" | "mend" | "mail"): Promise<Observation> {
     const claim = kind === "work" ? this.#claim : undefined;
     const chore = kind === "mend" ? "Mend the plan" : "Read mail";
-    const label = claim ? `${this.achievements.nameOf(claim)}: ${claim.task?.title}` : chore;
-    this.#options.say(`[${this.state.iteration + 1}/${this.#options.maxIterations}] ${clip(oneLine(label), 200)}`);
-    const prompt = claim?.prompt() ?? promptOfKind(kind, this.#situation, this.scope.call);
-    this.lastTurn = await takeTurn(this.scope, this.#options, prompt, claim);
-    if (claim) claim.turn = this.lastTurn;
-    return { kind: "turn", ...this.lastTurn };
+    const subject = {
+      task: claim && this.achievements.nameOf(claim),
+      title: clip(oneLine(claim?.task?.title ?? chore), 200),
+    };
+    const { turns, setAside } = this.#parts;
+    if (claim) setAside?.beginTask(keyOf(claim));
+    const turn = await turns.take(
+      this.scope,
+      subject,
+      claim?.prompt() ?? promptOfKind(kind, this.#situation, this.scope),
+      claim,
+    );
+    if (claim) claim.turn = turn;
+    return { kind: "turn", ...turn, now: Date.now(), isSpent: turns.spent !== undefined };
   }
 
   get #checking(): CheckOptions {
-    const { checkTimeout: timeout, signal, onOutput: onProgress } = this.#options;
-    return { timeout, signal, onProgress };
+    const { options, signal } = this.#parts;
+    return { timeout: options.checkTimeout, signal, onProgress: options.onOutput };
   }
 
   /** Gives whether the task's own checks pass. */
@@ -252,9 +319,11 @@ export class RunEffects {
     const { passed } = await this.#verify(markedFinder(this.#situation.answer, this.scope.call));
     const [first, ...others] = passed;
     if (first)
-      this.#options.say(
+      this.#report(
+        first,
+        "done",
         `${listOf(this.achievements.add(first, ...others))} ${others.length > 0 ? "are" : "is"} done.`,
-        "success",
+        "passed",
       );
   }
 
@@ -269,7 +338,8 @@ export class RunEffects {
   async #verify(settles: VerifyOptions["settles"]): Promise<{ passed: CurrentTask[]; valid: boolean }> {
     const options = { ...this.#checking, reopen: true, settles };
     const { results, verification } = await verifyTasks(this.scope.paths, this.scope.call, options);
-    for (const { message } of verification.diagnostics.slice(0, MOST_LINES)) this.#options.say(message, "failure");
+    for (const { message } of verification.diagnostics.slice(0, MOST_LINES))
+      this.#parts.history.record({ type: "outcome", outcome: "reopened", checks: "failed", message });
     const tasks = results.map((each) => ({ ...each, id: each.task.id }));
     this.achievements.remove(tasks.filter(({ failure }) => failure && !failure.isPlanWide));
     return { passed: tasks.filter(({ outcome }) => outcome === "passed"), valid: verification.valid };
@@ -277,7 +347,7 @@ export class RunEffects {
 
   #commit(): void {
     const news = this.achievements.commit();
-    if (news) this.#options.say(news);
+    if (news) this.#note(news);
   }
 
   /** False when the task could not be finished for a cause that the agent can mend. */
@@ -296,10 +366,10 @@ export class RunEffects {
   #accept(): undefined {
     const current = this.#current;
     const [id] = this.achievements.add(current);
+    const checks = current.task && hasChecks(current.loaded.plan, current.task) ? "passed" : "none";
+    this.#report(current, "done", `${id} is ${current.task ? "done" : "closed"}.`, checks);
     const claim = this.#claim;
     if (claim && (claim.reviewed === current || keyOf(claim) === keyOf(current))) this.#giveBack(claim);
-
-    this.#options.say(`${id} is ${current.task ? "done" : "closed"}.`, "success");
   }
 
   #failTry(isLast: boolean): undefined {
@@ -317,10 +387,19 @@ export class RunEffects {
       if (this.#failure?.isPlanWide) change.notePlanChecks(this.#failure, task);
       if (!this.#isFailureLogged) change.log(`fail ${id}: ${summary}`);
     });
-    this.#options.say(`${id}: ${summary} ${isLast ? "It is blocked." : "It gets one more try."}`, "failure");
+    const checks = this.#failure ? "failed" : hasChecks(loaded.plan, task) ? "passed" : "none";
+    const outlook = isLast ? "It is blocked." : isBarren(this.state) ? "It stays open." : "It gets one more try.";
+    this.#report(this.#current, isLast ? "blocked" : "open", `${id}: ${summary} ${outlook}`, checks);
     if (!isLast) return;
     this.#change("block", `${TRIES} tries failed. ${summary}`);
+    this.#setAside();
     this.#leave();
+  }
+
+  #setAside(): void {
+    const claim = this.#claim;
+    const note = claim?.turn && this.#parts.setAside?.move(this.achievements.nameOf(claim), claim.turn.isAlone);
+    if (note) this.#note(note);
   }
 
   #release(): undefined {
@@ -328,7 +407,18 @@ export class RunEffects {
     const task = claim?.reviewed?.id === claim?.id ? claim?.reviewed?.task : undefined;
     // A task that goes by another id now has no use for a note of leftovers under its old one.
     if (!task) return void (claim && this.#giveBack(claim));
-    this.#options.say(`${task.id} ${claim?.hold?.why ?? `is ${task.state}${task.reason ? `: ${task.reason}` : ""}`}`);
+    const outcome =
+      task.state === "cancelled"
+        ? task.state
+        : task.state === "blocked" || claim?.hold?.verdict === "blocked"
+          ? "blocked"
+          : "open";
+    this.#report(
+      claim as Claim,
+      outcome,
+      `${task.id} ${claim?.hold?.why ?? `is ${task.state}${task.reason ? `: ${task.reason}` : ""}`}`,
+    );
+    if (outcome === "blocked") this.#setAside();
     this.#leave();
   }
 
@@ -339,9 +429,9 @@ export class RunEffects {
   #renewLease(): void {
     const claim = this.#claim;
     try {
-      if (claim) renewLease(claim.loaded, claim.id, this.scope.call, this.#options.lease);
+      if (claim) renewLease(claim.loaded, claim.id, this.scope.call, this.#parts.options.lease);
     } catch (error) {
-      this.#options.say(`The lease on ${claim?.id} could not be renewed: ${(error as Error).message}`);
+      this.#note(`The lease on ${claim?.id} could not be renewed: ${(error as Error).message}`);
     }
   }
 
@@ -356,7 +446,7 @@ export class RunEffects {
   #leave(): void {
     const claim = this.#claim;
     if (claim) this.#giveBack(claim);
-    if (claim) this.#committer?.leaveTask(keyOf(claim));
+    if (claim) this.#parts.committer?.leaveTask(keyOf(claim));
   }
 
   #giveBack(claim: Claim): void {

@@ -3,7 +3,7 @@ import { renewLease } from "../../actions/claim.ts";
 import { LoopfileError } from "../../model/errors.ts";
 import type { Call } from "../../project/call.ts";
 import { SharedState } from "../../state/shared-state.ts";
-import type { Claim } from "./agent.ts";
+import type { Claim } from "./turns.ts";
 
 export const keyOf = ({ loaded, id }: Claim) => `${loaded.key}#${id}`;
 

@@ -11,7 +11,7 @@ import { isFresh, needsProof, proofHash, receiptOf } from "../../state/receipts.
 import { transact } from "../../state/transaction.ts";
 import type { Exit } from "../../system/processes.ts";
 import type { LoopScope } from "../situation.ts";
-import type { Claim } from "./agent.ts";
+import type { Claim } from "./turns.ts";
 
 /**
  * Runs a task's checks and the plan's before its first turn, and records which fail. Gives whether its own passed.

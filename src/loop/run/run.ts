@@ -1,49 +1,50 @@
+import { join } from "node:path";
 import { withAdvice } from "../../actions/guard.ts";
+import type { RunOptions, RunSummary } from "../../api/run.ts";
 import { requireWritable } from "../../model/change.ts";
-import { type Diagnostic, faultLines } from "../../model/diagnostic.ts";
-import { usage } from "../../model/errors.ts";
+import { faultLines } from "../../model/diagnostic.ts";
 import { explain } from "../../model/explain.ts";
-import type { Verdict } from "../../model/plan.ts";
 import { isClosed } from "../../model/state.ts";
-import { listOf } from "../../model/words.ts";
+import { formatDuration } from "../../model/time.ts";
+import { clip, listOf, oneLine, shellWord } from "../../model/words.ts";
 import { type Call, RUN_PREFIX } from "../../project/call.ts";
 import { loadValid, scopeOf } from "../../project/select.ts";
 import { transact } from "../../state/transaction.ts";
-import { randomName } from "../../system/environment.ts";
+import { escapeInvisible } from "../../syntax/data.ts";
+import { randomName, sleepUntil } from "../../system/environment.ts";
+import { pathFrom, realPath } from "../../system/files.ts";
+import { runProcess } from "../../system/processes.ts";
+import { maskSecrets } from "../../system/secrets.ts";
 import { dropBaseline, keepBaseline, provingCall, startingBaseline, voidReceipts } from "../baseline.ts";
-import { isArmed } from "../hook/armed.ts";
-import type { Ending } from "../machine.ts";
+import { newRunId, pruneRuns, Recorder, runsFolderOf } from "../history/recorder.ts";
+import { isArmed } from "../hook/loops.ts";
+import { isBarren, type LoopState } from "../machine.ts";
 import { runPolicy } from "../policy.ts";
 import { closingWarnings, isSettled, pathsToWatch, planWarnings, type Situation } from "../situation.ts";
-import { describeOutage, type Turn } from "./agent.ts";
+import { describeOutage } from "./agent.ts";
 import { Committer } from "./commit.ts";
-import { RunEffects, type RunOptions } from "./effects.ts";
-import { runSignOf } from "./sign.ts";
+import { RunEffects, type RunParts } from "./effects.ts";
+import { settle } from "./options.ts";
+import { clearKilledRuns, RunningSign } from "./orphans.ts";
+import { SetAside } from "./set-aside.ts";
+import { Turns } from "./turns.ts";
 
-/** What `run --json` prints. */
-export interface RunSummary {
-  version: 1;
-  ending: Ending | "interrupted";
-  /** The plan's, as it is now. */
-  verdict: Verdict;
-  worker: string;
-  iterations: number;
-  finished: { id: string; title: string }[];
-  /** What stopped the run, and what is stuck. */
-  reasons: string[];
-  /** What a person should know even if the plan is done: weakened tests, reworded tasks, accepted changes. */
-  warnings: string[];
-  diagnostics: Diagnostic[];
-  milliseconds: number;
-}
+const NOTICE_TIMEOUT_MS = 60_000;
 
-/** Starts a fresh agent for each task, until the files say to stop. */
-export async function runLoop(given: readonly string[], caller: Call, options: RunOptions): Promise<RunSummary> {
+/** Starts a fresh agent for each task, until the files say to stop. `resume` is the command that does the same again. */
+export async function runLoop(
+  given: readonly string[],
+  caller: Call,
+  asked: RunOptions,
+  resume = commandLike(given, asked),
+): Promise<RunSummary> {
   const began = Date.now();
   const worker = caller.worker ?? `${RUN_PREFIX}${process.pid}-${randomName().slice(0, 4)}`;
   const named = { ...caller, worker, holder: worker };
   const { targets, project } = scopeOf(given, named);
-  if (options.commit && !project.git) throw usage("--commit needs a git repository, and this project is none.");
+  const options = settle(asked, project);
+  // An orphaned agent may still be writing to the plan.
+  const cleared = clearKilledRuns(project, named);
   const { baseline, loaded } = transact(project, named, ({ writes }) => {
     const loaded = loadValid(targets, named);
     for (const { plan } of loaded)
@@ -51,51 +52,137 @@ export async function runLoop(given: readonly string[], caller: Call, options: R
     const baseline = startingBaseline(loaded, options.accept, named);
     keepBaseline(writes, project, baseline);
     for (const each of loaded) voidReceipts(writes, each);
-    writes.write(runSignOf(project, named), new Uint8Array());
     return { baseline, loaded };
   });
   const scope = { paths: pathsToWatch(given, loaded), project, baseline, call: provingCall(named, baseline.goals) };
+
+  pruneRuns(project);
+  const id = newRunId();
+  const history = new Recorder(join(runsFolderOf(project), id), options.onEvent);
+  const sign = new RunningSign(project, worker, history.folder);
+  const clock = new AbortController();
+  const signal = AbortSignal.any([clock.signal, ...(options.signal ? [options.signal] : [])]);
+  const turns = new Turns(options, history, sign, signal);
   const committer = options.commit ? new Committer(project, loaded) : undefined;
-  const effects = new RunEffects(scope, options, committer);
+  const setAside = options.setAside ? new SetAside(project, loaded) : undefined;
+  const parts = { options, signal, history, turns, committer, setAside };
+  const effects = new RunEffects(scope, parts);
+  const [paths, cwd] = [loaded.map(({ key }) => key), pathFrom(project.root, realPath(named.cwd))];
+  history.record({
+    type: "start",
+    id,
+    kind: "run",
+    paths,
+    agent: options.agent ?? options.words[0],
+    owner: sign.owner,
+    cwd,
+    resume,
+  });
+  for (const message of cleared) history.record({ type: "note", message });
+  sign.put();
+  if (options.maxTime !== undefined)
+    sleepUntil(began + options.maxTime, signal).then(
+      () => clock.abort(),
+      () => {},
+    );
 
   let ending: RunSummary["ending"];
-  let last: Situation;
+  let error: unknown;
   try {
     ending = await effects.drive(runPolicy(options));
-  } catch (error) {
-    if (!options.signal.aborted) throw error;
-    ending = "interrupted";
-  } finally {
-    // What the last task was permitted to change is taken in while it is still the run's.
-    effects.observe();
-    effects.releaseAll();
-    last = effects.observe();
-    // An armed stop hook is held to the same baseline.
-    const isOver = isSettled(last, effects.scope.call) && !isArmed(project);
-    transact(project, { ...named, remote: undefined }, ({ writes }) => {
-      (isOver ? dropBaseline : keepBaseline)(writes, project, effects.scope.baseline);
-      writes.remove(runSignOf(project, named));
-    });
+  } catch (thrown) {
+    ending = options.signal?.aborted ? "interrupted" : clock.signal.aborted ? "budget" : "error";
+    error = thrown;
   }
+  clock.abort();
+  const last = close(effects);
+  const facts = {
+    version: 1 as const,
+    id,
+    ending,
+    worker,
+    milliseconds: Date.now() - began,
+    resume: maskSecrets(resume),
+  };
+  const summary = { ...facts, ...findingsOf(ending, last, effects, parts) };
+  if (ending === "error") summary.reasons.unshift((error as Error).message);
+  history.record({ type: "end", ending, reasons: summary.reasons, warnings: summary.warnings });
+  sign.remove();
+  if (options.onEnd) summary.warnings.push(...(await notify(options.onEnd, summary, named.cwd)));
+  if (ending === "error") throw error;
+  return summary;
+}
 
+function commandLike(paths: readonly string[], { agent, command = [] }: RunOptions): string {
+  const words = [...paths, ...(agent ? ["--agent", agent] : []), ...(command.length > 0 ? ["--", ...command] : [])];
+  return ["loopfile", "run", ...words].map(shellWord).join(" ");
+}
+
+/** Gives back the run's tasks, and gives how things then stand. */
+function close(effects: RunEffects): Situation {
+  // What the last task was permitted to change is taken in while it is still the run's.
+  effects.observe();
+  effects.releaseAll();
+  const last = effects.observe();
+  const { project, call, baseline } = effects.scope;
+  // An armed stop hook is held to the same baseline.
+  const isOver = isSettled(last, call) && !isArmed(project);
+  transact(project, { ...call, remote: undefined }, ({ writes }) =>
+    (isOver ? dropBaseline : keepBaseline)(writes, project, baseline),
+  );
+  return last;
+}
+
+function findingsOf(
+  ending: RunSummary["ending"],
+  last: Situation,
+  { state, achievements }: RunEffects,
+  parts: RunParts,
+) {
+  const { turns, history, committer, setAside } = parts;
   const advised = [...last.errors, ...[...last.weakened, ...last.cancelled].map(withAdvice)];
   const verdict = last.verdict === "done" && last.cancelled.length > 0 ? "blocked" : last.verdict;
   return {
-    version: 1,
-    ending,
-    verdict: last.faults.length > 0 ? "invalid" : verdict,
-    worker,
-    iterations: effects.state.iteration,
-    finished: effects.achievements.finished,
+    verdict: last.faults.length > 0 ? ("invalid" as const) : verdict,
+    iterations: state.iteration,
+    finished: achievements.finished,
+    ...turns.usage,
     reasons: [
-      ...(ending === "agent-failed" ? [describeOutage(options, effects.lastTurn as Turn)] : []),
+      ...[causeOfEnding(ending, state, parts) ?? []].flat(),
       ...faultLines(advised),
       ...(committer?.failures ?? []),
       ...(last.mail.length > 0 ? [`Mail that asks for action is not acknowledged: ${listOf(last.mail)}`] : []),
       ...explain(last.answer.decision.planDecisions),
+      ...(setAside?.notes ?? []),
     ],
-    warnings: closingWarnings(last),
+    warnings: [...closingWarnings(last), ...[history.failure ?? []].flat()],
     diagnostics: [...advised, ...planWarnings(last), ...last.warnings()],
-    milliseconds: Date.now() - began,
   };
+}
+
+function causeOfEnding(
+  ending: RunSummary["ending"],
+  state: LoopState,
+  { options, turns }: RunParts,
+): string | undefined {
+  if (ending === "budget")
+    return turns.spent ?? `The run has reached --max-time, which is ${formatDuration(options.maxTime ?? 0)}.`;
+  if (ending === "agent-failed" && turns.last)
+    return (
+      describeOutage(options, turns.last) + (turns.last.fault?.passes ? " A longer --retry-for would wait for it." : "")
+    );
+  return ending === "blocked" && isBarren(state)
+    ? "Turns on two tasks in a row changed nothing, so the agent may not be working. The rest is left open."
+    : undefined;
+}
+
+/** Gives a warning if the command fails. */
+async function notify(command: string, summary: RunSummary, cwd: string): Promise<string[]> {
+  const { ending, how, output } = await runProcess({
+    command,
+    cwd,
+    input: `${escapeInvisible(JSON.stringify(summary))}\n`,
+    timeout: NOTICE_TIMEOUT_MS,
+  });
+  return ending === "passed" ? [] : [`The --on-end command ${how}${output ? `: ${clip(oneLine(output), 300)}` : "."}`];
 }

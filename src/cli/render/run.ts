@@ -1,0 +1,120 @@
+import type { RunEvent, Usage } from "../../api/run.ts";
+import type { LoggedRun, LoggedTurn } from "../../loop/history/read.ts";
+import { formatDuration } from "../../model/time.ts";
+import { clip, listOf, oneLine, plural, withoutColours } from "../../model/words.ts";
+import { env } from "../../system/environment.ts";
+import { type Piece, type Style, stderr, stdout } from "../terminal.ts";
+
+const HEADLINES: Readonly<Record<string, string>> = {
+  done: "The plan is done.",
+  cap: "Stopped at the cap on iterations, with work left.",
+  budget: "Stopped at a budget, with work left.",
+  idle: "Stopped after turns that changed nothing, with work left.",
+  "no-work": "Stopped: no task turned up.",
+  invalid: "Stopped: the plan is invalid or was weakened.",
+  "agent-failed": "Stopped: the agent cannot run.",
+  blocked: "Stopped: a person is needed.",
+  waiting: "Stopped waiting: other workers hold what is left.",
+  interrupted: "Interrupted. Run it again to resume.",
+  error: "Stopped by an error.",
+  killed: "The run was killed.",
+  stopped: 'The loop was stopped with "loop stop".',
+  replaced: "Another loop took its place.",
+  running: "It is still running.",
+  armed: "The loop is still armed.",
+};
+const MARKS: Readonly<Record<string, readonly [Style, string]>> = {
+  done: ["green", "✓"],
+  waited: ["yellow", "…"],
+  cancelled: ["yellow", "–"],
+};
+
+export function headlineOf({ ending, warnings }: Pick<LoggedRun, "ending" | "warnings">): readonly [Style, string] {
+  if (ending === "done" && warnings.length > 0)
+    return ["yellow", `The plan is done, with ${plural(warnings.length, "warning")}.`];
+  return [
+    ending === "done" ? "green" : ending === "running" || ending === "armed" ? "bold" : "red",
+    HEADLINES[ending] ?? ending,
+  ];
+}
+
+export function causeLines({ reasons, warnings }: Pick<LoggedRun, "reasons" | "warnings">): Piece[][] {
+  return [
+    ...reasons.map((reason): Piece[] => [
+      "  ",
+      ["red", "!"],
+      ` ${reason.endsWith("git apply") ? reason : stdout.wrap(reason, "    ")}`,
+    ]),
+    ...warnings.map((warning): Piece[] => ["  ", ["yellow", "warning:"], ` ${stdout.wrap(warning, "    ", 11)}`]),
+  ];
+}
+
+export function usageWords({ tokens, cost }: Usage): string[] {
+  const count = tokens && `${(tokens.input + tokens.output).toLocaleString("en")} tokens`;
+  return [count ?? [], cost === undefined ? [] : `$${cost.toFixed(cost < 0.1 ? 4 : 2)}`].flat();
+}
+
+/** Shows a run's events as they come, and under them one line with what the agent is doing. */
+export class RunDisplay {
+  readonly #isQuiet: boolean;
+  #isShowing = false;
+
+  constructor(isQuiet: boolean) {
+    this.#isQuiet = isQuiet;
+  }
+
+  event(event: RunEvent): void {
+    this.#replaceLine("");
+    const say = (style: Style, line: string) => stderr.line([style, stderr.wrap(line, "  ", 0)]);
+    if (event.type === "outcome")
+      say(event.outcome === "done" ? "green" : "red", `${event.outcome === "done" ? "✓" : "✗"} ${event.message}`);
+    if (this.#isQuiet) return;
+    if (event.type === "turn")
+      say("bold", `[${event.turn}] ${event.task ? `${oneLine(event.task)}: ` : ""}${event.title}`);
+    if (event.type === "note" || event.type === "wait") say("bold", event.message);
+  }
+
+  activity(text: string): void {
+    // A wide character takes two columns, and a line that wraps could not be replaced.
+    const line = clip(
+      oneLine(withoutColours(text)),
+      Math.floor((stderr.width - 4) / (/^[ -~\s]*$/.test(text) ? 1 : 2)),
+    );
+    if (!this.#isQuiet && stderr.isTerminal && env("TERM") !== "dumb")
+      this.#replaceLine(stderr.format([[["dim", `  ${line}`]]]).trimEnd());
+  }
+
+  #replaceLine(text: string): void {
+    if (this.#isShowing || text) stderr.raw(`\r\u001b[K${text}`);
+    this.#isShowing = text !== "";
+  }
+}
+
+export function localTime(at: string): string {
+  const time = new Date(at);
+  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 19).replace("T", " ");
+}
+
+export function turnLines(turn: LoggedTurn): Piece[][] {
+  const { task, title, at, how, milliseconds, files, outcome, checks, message } = turn;
+  const [style, mark] = MARKS[outcome ?? "waited"] ?? ["red", "✗"];
+  const facts = [
+    outcome ?? how ?? "not ended",
+    milliseconds === null ? [] : formatDuration(milliseconds),
+    checks ? (checks === "none" ? "no checks" : `checks ${checks}`) : [],
+    usageWords(turn),
+  ];
+  const details = [
+    facts.flat().join(", "),
+    outcome === "done" ? "" : (message ?? ""),
+    files.length > 0 ? `changed ${listOf(files, "and", 8)}` : "",
+  ];
+  return [
+    [
+      [style, mark],
+      ["dim", ` ${turn.turn}  ${localTime(at).slice(11)}  `],
+      ["bold", clip(oneLine(task && task !== title ? `${task}: ${title}` : title), stdout.width - 18)],
+    ],
+    ...details.filter(Boolean).map((line) => [`    ${stdout.wrap(line, "    ")}`]),
+  ];
+}

@@ -1,0 +1,31 @@
+import type { Mapping } from "../syntax/data.ts";
+import { type AgentReport, eachWith, mappingOf, membersOf } from "./agent.ts";
+import type { Host } from "./host.ts";
+
+function read(event: Mapping, report: AgentReport): void {
+  const data = mappingOf(event.data);
+  if (event.type === "assistant.message") report.acted(data.content);
+  if (event.type === "tool.execution_start") report.acted(data.toolName, data.arguments);
+  if (event.type === "tool.execution_complete") report.printed(mappingOf(data.result).content);
+  if (event.type === "session.error")
+    report.failed(data.message, data.statusCode ?? (data.errorType === "authentication" ? 401 : undefined));
+}
+
+/** It also reads Claude Code's hook file, and stops after 8 blocks whatever happens, so it has no setup of its own. */
+export const copilotHost: Host = {
+  name: "copilot",
+  sessionVariable: "COPILOT_AGENT_SESSION_ID",
+  agent: {
+    reportsCost: false,
+    argumentsFor: ({ given, writable, usageFile }) => [
+      ...["--allow-all-tools", "--no-ask-user", "--output-format", "json", "--usage-output-file", usageFile],
+      ...eachWith("--add-dir", writable),
+      ...given,
+    ],
+    read,
+    conclude(report, _code, written) {
+      for (const { usage } of membersOf(mappingOf(written).modelMetrics))
+        report.addTokens([mappingOf(usage).inputTokens], [mappingOf(usage).outputTokens]);
+    },
+  },
+};

@@ -1,0 +1,94 @@
+import { escapeInvisible, type Mapping } from "../syntax/data.ts";
+import { type AgentReport, mappingOf, unlessGiven } from "./agent.ts";
+import type { Host } from "./host.ts";
+
+function read(event: Mapping, report: AgentReport): void {
+  const part = mappingOf(event.part);
+  const [state, tokens] = [mappingOf(part.state), mappingOf(part.tokens)];
+  if (event.type === "text") report.acted(part.text);
+  if (event.type === "tool_use") {
+    report.acted(part.tool, state.input);
+    report.printed(state.output ?? state.error);
+  }
+  if (event.type === "step_finish") {
+    const cache = mappingOf(tokens.cache);
+    report.addTokens([tokens.input, cache.read, cache.write], [tokens.output, tokens.reasoning]);
+    report.cost = (report.cost ?? 0) + (Number(part.cost) || 0);
+  }
+  if (event.type !== "error") return;
+  const { name, data } = mappingOf(event.error);
+  const { message = name, statusCode, isRetryable, responseHeaders } = mappingOf(data);
+  const seconds = Number(mappingOf(responseHeaders)["retry-after"]);
+  const status = statusCode ?? (name === "ProviderAuthError" ? 401 : isRetryable ? 503 : undefined);
+  report.failed(message, status, seconds ? Date.now() + seconds * 1000 : undefined);
+}
+
+/** OpenCode has plugins in place of hooks. This one passes its events to the hook, in Claude Code's form. */
+function plugin(program: readonly string[]): string {
+  return `// Written by "loopfile install opencode". It runs "loopfile hook" when a conversation falls idle.
+import { execFile } from "node:child_process";
+
+const [program, ...args] = ${escapeInvisible(JSON.stringify([...program, "hook"]))};
+
+export const Loopfile = async ({ client, directory }) => {
+  const failed = new Set();
+  const ask = (hook_event_name, session_id) =>
+    new Promise((done) => {
+      const child = execFile(program, args, { cwd: directory }, (error, out) => done(error ? {} : JSON.parse(out)));
+      child.stdin.on("error", () => {}).end(JSON.stringify({ hook_event_name, session_id, cwd: directory }));
+    });
+  return {
+    "shell.env": async ({ sessionID }, { env }) => Object.assign(env, sessionID && { LOOPFILE_SESSION: sessionID }),
+    "tool.execute.after": async ({ tool, sessionID }, result) => {
+      const { reason } = /bash|edit|write|patch/.test(tool) ? await ask("PostToolUse", sessionID) : {};
+      if (reason) result.output += "\\n\\n" + reason;
+    },
+    event: async ({ event }) => {
+      const id = event.properties?.sessionID;
+      if (event.type === "session.error") failed.add(id);
+      if (event.type === "session.status" && event.properties.status.type === "busy") failed.delete(id);
+      // After an error or Escape the user has the word, and a subagent is no conversation of its own.
+      if (event.type !== "session.idle" || failed.has(id)) return;
+      if ((await client.session.get({ path: { id } })).data?.parentID) return;
+      const { reason, systemMessage: message } = await ask("Stop", id);
+      if (reason) await client.session.promptAsync({ path: { id }, body: { parts: [{ type: "text", text: reason }] } });
+      else if (message) await client.tui.showToast({ body: { message, variant: "info" } });
+    },
+  };
+};
+`;
+}
+
+export const opencodeHost: Host = {
+  name: "opencode",
+  sessionVariable: "LOOPFILE_SESSION",
+  agent: {
+    reportsCost: true,
+    // While it waits to try a request again, only its log says so.
+    argumentsFor: (setup) => [
+      "run",
+      "--format",
+      "json",
+      ...unlessGiven(setup, ["--print-logs", "--log-level"], ["--print-logs", "--log-level", "ERROR"]),
+      ...setup.given,
+    ],
+    read,
+    readErrors(lines, report) {
+      const message =
+        /^timestamp=\S+ level=ERROR .*message="stream error".* small=false .*error\.error="(?:AI_\w+: )?(.*)"/m.exec(
+          lines,
+        )?.[1];
+      if (message && !report.fault && message !== report.lastError) report.failed(message, 503);
+    },
+  },
+  setup: {
+    hookFile: ".opencode/plugins/loopfile.js",
+    hookScript: plugin,
+    skillsFolder: ".agents/skills",
+    mcpFile: "opencode.json",
+    mcpEntry: (command) => [["mcp", "loopfile"], { type: "local", command }],
+    todo: [
+      'Restart OpenCode. "opencode run" ends before a plugin can answer, so there use "loopfile run --agent opencode".',
+    ],
+  },
+};

@@ -1,0 +1,105 @@
+import { appendFileSync, mkdirSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Happening, RunEvent } from "../../api/run.ts";
+import { readSettings } from "../../project/records.ts";
+import type { Project } from "../../project/root.ts";
+import { prepareStateFolder } from "../../state/transaction.ts";
+import { escapeInvisible } from "../../syntax/data.ts";
+import { randomName } from "../../system/environment.ts";
+import { attempt, causeOf, entriesOf, statOf } from "../../system/files.ts";
+import { maskSecrets } from "../../system/secrets.ts";
+
+const MOST_FILES = 200;
+/** Of a turn's output, this much of the start is kept, and a quarter as much of the end. */
+const KEPT_BYTES = 2 ** 20;
+export const DEFAULT_KEEP_DAYS = 30;
+
+export const runsFolderOf = ({ own }: Project) => join(own, "runs");
+export const eventsFileIn = (folder: string) => join(folder, "events.jsonl");
+
+export function turnFileIn(folder: string, turn: number, kind: "prompt.md" | "output.log"): string {
+  return join(folder, `${String(turn).padStart(3, "0")}.${kind}`);
+}
+
+/** Ids sort by the time at which their runs began. */
+export function newRunId(): string {
+  return `${new Date().toISOString().replace(/[-:.]/g, "")}-${randomName().slice(0, 4)}`;
+}
+
+/** Removes the histories in which nothing has happened for some days. */
+export function pruneRuns(project: Project): void {
+  const oldest = Date.now() - (readSettings(project).keepRunsFor ?? DEFAULT_KEEP_DAYS) * 86_400_000;
+  for (const { name } of entriesOf(runsFolderOf(project))) {
+    const folder = join(runsFolderOf(project), name);
+    if ((statOf(eventsFileIn(folder))?.mtimeMs ?? oldest) < oldest) attempt(() => rmSync(folder, { recursive: true }));
+  }
+}
+
+/** Writes the history of one run. Only that run appends to it, so it needs no lock. A failure to write stops no run. */
+export class Recorder {
+  readonly folder: string;
+  /** Why a part of the history could not be written. */
+  failure: string | undefined;
+  /** Whether the folder was removed under it, since this was last set to false. */
+  wasLost = false;
+  readonly #lines: string[] = [];
+  readonly #onEvent: ((event: RunEvent) => void) | undefined;
+
+  constructor(folder: string, onEvent?: (event: RunEvent) => void) {
+    this.folder = folder;
+    this.#onEvent = onEvent;
+  }
+
+  record(happening: Happening): void {
+    const own =
+      happening.type === "turn-end" ? { ...happening, files: happening.files.slice(0, MOST_FILES) } : happening;
+    const masked = (key: string, value: unknown) =>
+      typeof value === "string" && key !== "owner" ? maskSecrets(value) : value;
+    const line = escapeInvisible(JSON.stringify({ version: 1, at: new Date().toISOString(), ...own }, masked));
+    this.#append(eventsFileIn(this.folder), `${line}\n`);
+    this.#lines.push(line);
+    this.#onEvent?.(JSON.parse(line));
+  }
+
+  beginTurn(turn: number, task: string | undefined, title: string, prompt: string): void {
+    this.record({ type: "turn", turn, task, title });
+    this.#append(turnFileIn(this.folder, turn, "prompt.md"), maskSecrets(prompt));
+  }
+
+  /** Streams text, in which secrets are masked already, to a turn's output. */
+  outputOf(turn: number): { write(text: string): void; close(): void } {
+    const file = turnFileIn(this.folder, turn, "output.log");
+    let [room, over, tail] = [KEPT_BYTES, 0, ""];
+    return {
+      write: (text) => {
+        const size = Buffer.byteLength(text);
+        room -= size;
+        if (room >= 0) return this.#append(file, text);
+        over += size;
+        tail = (tail + text).slice(-KEPT_BYTES / 4);
+      },
+      close: () => {
+        const dropped = over - Buffer.byteLength(tail);
+        if (over > 0) this.#append(file, `${dropped > 0 ? `[${dropped} bytes are left out here]\n` : ""}${tail}`);
+      },
+    };
+  }
+
+  /** Makes the folder. If it was removed, as "git clean -x" does, the events are written again from memory. */
+  restore(): void {
+    if (statOf(this.folder)) return;
+    this.wasLost ||= this.#lines.length > 0;
+    prepareStateFolder(dirname(dirname(this.folder)));
+    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    appendFileSync(eventsFileIn(this.folder), this.#lines.map((line) => `${line}\n`).join(""));
+  }
+
+  #append(file: string, text: string): void {
+    try {
+      this.restore();
+      appendFileSync(file, text);
+    } catch (error) {
+      this.failure ??= `The history in ${this.folder} is not whole: ${causeOf(error)}.`;
+    }
+  }
+}

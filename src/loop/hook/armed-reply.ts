@@ -1,0 +1,141 @@
+import type { HookEvent, Occasion, Reply } from "../../hosts/host.ts";
+import { faultLines } from "../../model/diagnostic.ts";
+import { listOf, shortHash } from "../../model/words.ts";
+import { callOf } from "../../project/call.ts";
+import type { Project } from "../../project/root.ts";
+import type { ArmedLoop } from "../../project/schema.ts";
+import type { Writes } from "../../system/writes.ts";
+import { dropBaseline } from "../baseline.ts";
+import { fullFingerprint } from "../fingerprint.ts";
+import { advance, START } from "../machine.ts";
+import { hookPolicy } from "../policy.ts";
+import { promptOfKind } from "../prompts.ts";
+import { assess, closingWarnings, keepLook, type LoopScope, lookAt, type Situation } from "../situation.ts";
+import { endHookHistory, recordStop } from "./history.ts";
+import {
+  isDispensable,
+  lockLoops,
+  loopOf,
+  loopScopeOf,
+  ownersOfLostLoops,
+  type StoredLoop,
+  saveLoops,
+  workingOn,
+  writeSign,
+} from "./loops.ts";
+import { detectRepeat, doneMessage, reasonsIn, stopMessage, warningsSection } from "./replies.ts";
+
+const SILENCE: Reply = { keepWorking: false, message: "" };
+const STILL_RUNNING =
+  "\nA command of yours still runs in the background. If the task depends on it, wait for it with a tool before you stop again.\n";
+
+/** The history is written once the loop's own state is. */
+interface Answered {
+  reply: Reply;
+  record?(): void;
+}
+
+/** Nothing when no armed loop belongs to the conversation. */
+export function replyArmed(event: HookEvent, occasion: Occasion, project: Project, cwd: string): Reply | undefined {
+  const lost = occasion === "stop" ? ownersOfLostLoops(project) : [];
+  const nth = lost.findIndex((session) => session === "" || session === event.session);
+  if (nth >= 0) {
+    writeSign(project, lost.toSpliced(nth, 1));
+    const message = `Loopfile: the loop has ended, and the work may not be done. Its files in ${project.own} were removed, as "git clean -x" does. Check the plan with "loopfile guard", and start the loop again.`;
+    return { keepWorking: false, message };
+  }
+  // Only a stop takes a loop that has no owner.
+  const own = () =>
+    [loopOf(project, event.session)].find((found) => occasion === "stop" || found?.loop.session === event.session);
+  if (!own()) return undefined;
+  const answered = lockLoops(project, (writes): Answered | undefined => {
+    const stored = own();
+    if (!stored) return undefined;
+    const save = (changes: Partial<ArmedLoop>) =>
+      saveLoops(writes, project, new Map([[stored.file, { ...stored.loop, ...changes }]]));
+    if (occasion === "failure") return void save({ isOwnerDown: true });
+    const scope = loopScopeOf(stored.loop, project, callOf({ cwd }));
+    const situation = assess(scope, stored.loop.task);
+    if (occasion === "stop") return decideStop(writes, stored, scope, situation, event, save);
+    return { reply: occasion === "start" ? briefing(situation, scope) : complaint(stored.loop, situation, save) };
+  });
+  answered?.record?.();
+  return answered?.reply;
+}
+
+/** For a conversation that has been compacted or resumed, and may have lost its task. */
+function briefing(situation: Situation, scope: LoopScope): Reply {
+  const hasFaults = situation.faults.length > 0;
+  if (!hasFaults && !situation.answer.decision.step) return SILENCE;
+  const lead = `A Loopfile loop on ${listOf(scope.paths)} is armed for this conversation, and hands you the next step each time you stop. This is the current one.`;
+  return { keepWorking: true, message: `${lead}\n\n${promptOfKind(hasFaults ? "mend" : "work", situation, scope)}` };
+}
+
+/** Each set of faults is told once, since some hosts put this in place of the tool's result. */
+function complaint(loop: ArmedLoop, { faults }: Situation, save: (changes: Partial<ArmedLoop>) => void): Reply {
+  const hash = faults.length > 0 ? shortHash(faults.map(({ path, message }) => path + message).join()) : undefined;
+  if (hash === loop.complaint) return SILENCE;
+  save({ complaint: hash });
+  const list = faultLines(faults)
+    .map((line) => `- ${line}\n`)
+    .join("");
+  const message = `Loopfile: the tool ran, but the plan is now invalid, or it or a protected file asks for less than before:\n\n${list}\nMend that before you go on.`;
+  return hash ? { keepWorking: true, message } : SILENCE;
+}
+
+function decideStop(
+  writes: Writes,
+  stored: StoredLoop,
+  scope: LoopScope,
+  situation: Situation,
+  event: HookEvent,
+  store: (changes: Partial<ArmedLoop>) => void,
+): Answered {
+  const { loop } = stored;
+  const { project, call } = scope;
+  const fingerprint = fullFingerprint(project, situation);
+  const { isRepeat, lastTurn } = detectRepeat(event, fingerprint, loop.lastTurn);
+  const look = { ...lookAt(situation, call.now()), fingerprint, isRepeat, isWaiting: event.isWaiting };
+  const { iteration, idleTurns, maxIterations, history } = loop;
+  const [state, effect] = advance(
+    { ...START, iteration, idleTurns, fingerprint: loop.fingerprint },
+    look,
+    hookPolicy(maxIterations),
+  );
+  const save = (changes: Partial<ArmedLoop>) => {
+    const owner = { session: event.session, isOwnerDown: undefined };
+    store({
+      ...owner,
+      fingerprint,
+      idleTurns: state.idleTurns,
+      lastTurn,
+      plans: situation.baseline.goals.map(({ plan }) => plan),
+      ...changes,
+    });
+  };
+  const recordTurn = (prompt?: string) => history && !isRepeat && recordStop(scope, history, event, situation, prompt);
+
+  if (effect.kind === "stop" && isDispensable(stored, situation, scope))
+    dropBaseline(writes, project, situation.baseline);
+  else keepLook(writes, scope, situation);
+  if (effect.kind === "send") {
+    // A turn on mending the plan leaves the agent's task as it was.
+    save({ iteration: state.iteration, task: effect.prompt === "mend" ? loop.task : workingOn(situation) });
+    const message =
+      promptOfKind(effect.prompt, situation, scope) +
+      warningsSection(situation) +
+      (event.isWaiting ? STILL_RUNNING : "");
+    return { reply: { keepWorking: true, message }, record: () => recordTurn(message) };
+  }
+  // A hook cannot wait for other workers, so it lets the agent stop and stays armed.
+  const ending = effect.kind === "stop" ? effect.ending : "waiting";
+  const message =
+    ending === "done" ? doneMessage(situation, loop.promise) : stopMessage(ending, situation, maxIterations);
+  save(effect.kind === "stop" ? { ended: message } : {});
+  const record = () => {
+    recordTurn();
+    if (effect.kind === "stop")
+      endHookHistory(project, history, ending, reasonsIn(situation), closingWarnings(situation));
+  };
+  return { reply: { keepWorking: false, message }, record };
+}

@@ -1,0 +1,100 @@
+import type { RunOptions, RunSettings } from "../../api/run.ts";
+import { AGENT_NAMES, HOSTS } from "../../hosts/registry.ts";
+import { usage } from "../../model/errors.ts";
+import { choose, didYouMean, nearest } from "../../model/suggest.ts";
+import { parseDuration } from "../../model/time.ts";
+import { listOf, quote } from "../../model/words.ts";
+import { readSettings } from "../../project/records.ts";
+import { type Project, settingsFile } from "../../project/root.ts";
+import { DEFAULT_LEASE_MS } from "../../state/plan-change.ts";
+import { DEFAULT_MAX_ITERATIONS } from "../policy.ts";
+
+const HOUR_MS = 3_600_000;
+const DURATIONS = [
+  "timeout",
+  "idleTimeout",
+  "checkTimeout",
+  "lease",
+  "maxWait",
+  "backoff",
+  "retryFor",
+  "maxTime",
+] as const;
+const KEYS = [
+  ...DURATIONS,
+  "agent",
+  "command",
+  "maxIterations",
+  "nonStop",
+  "commit",
+  "setAside",
+  "quiet",
+  "maxCost",
+  "maxTokens",
+  "onEnd",
+];
+
+export type RunPlan = ReturnType<typeof settle>;
+
+/** The defaults in the project's settings. A key that is not known is refused, since it may be meant as a budget. */
+export function defaultsOf(project: Project): RunSettings & { quiet?: boolean | undefined } {
+  const { run = {} } = readSettings(project);
+  const wrong = (what: string) => usage(`In ${settingsFile(project)}, under "run": ${what}`);
+  const unknown = Object.keys(run).find((key) => !KEYS.includes(key));
+  if (unknown) throw wrong(`the key ${quote(unknown)} is unknown.${didYouMean(nearest(unknown, KEYS))}`);
+  const durations = DURATIONS.map((key) => {
+    const ms = run[key] === undefined ? undefined : parseDuration(String(run[key]));
+    if (ms === undefined && run[key] !== undefined)
+      throw wrong(`${quote(key)} is ${quote(run[key])}, but a duration such as "90s", "10m" or "2h" is expected.`);
+    return [key, ms];
+  });
+  return { ...run, ...Object.fromEntries(durations) };
+}
+
+/** The options of a run with every default filled in. It refuses those that cannot work. */
+export function settle(given: RunOptions, project: Project) {
+  const { agent: usualAgent, command: usualCommand, ...defaults } = given.noDefaults ? {} : defaultsOf(project);
+  const options: RunOptions = {
+    ...defaults,
+    ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
+  };
+  // Words without --agent are a whole command, whatever the settings say.
+  const hasWords = Boolean(given.command?.length);
+  const agent = given.agent ?? (hasWords ? undefined : usualAgent);
+  const words = (hasWords ? given.command : agent === usualAgent ? usualCommand : undefined) ?? [];
+  const profile =
+    agent === undefined ? undefined : HOSTS.find(({ name }) => name === choose("agent", agent, AGENT_NAMES))?.agent;
+  if (!profile && words.length === 0)
+    throw usage(
+      `The command to run is missing. Put it after "--", or name a host with --agent: ${listOf(AGENT_NAMES, "or")}.`,
+    );
+  const unreported =
+    options.maxCost !== undefined && !profile?.reportsCost
+      ? "--max-cost"
+      : options.maxTokens !== undefined && !profile && "--max-tokens";
+  if (unreported)
+    throw usage(
+      `${unreported} cannot be kept, as ${agent ?? "a plain command"} does not report that. Use ${profile ? "--max-tokens" : "--agent"} or --max-time.`,
+    );
+  const needsGit = options.commit ? "--commit" : options.setAside && "--set-aside";
+  if (needsGit && !project.git) throw usage(`${needsGit} needs a git repository, and this project is none.`);
+  const { maxIterations = DEFAULT_MAX_ITERATIONS, nonStop = false, accept = [], lease = DEFAULT_LEASE_MS } = options;
+  const { maxWait = 2 * DEFAULT_LEASE_MS, backoff = 2000, retryFor, timeout = profile && HOUR_MS } = options;
+  const waits = { waitsForLimit: retryFor ?? (profile && 12 * HOUR_MS), waitsForOutage: retryFor };
+  const onOutput = profile ? undefined : options.onOutput;
+  return {
+    ...options,
+    agent,
+    profile,
+    words,
+    maxIterations,
+    nonStop,
+    accept,
+    lease,
+    maxWait,
+    backoff,
+    timeout,
+    ...waits,
+    onOutput,
+  };
+}

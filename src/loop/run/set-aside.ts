@@ -1,0 +1,141 @@
+import { cpSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { LoopfileError } from "../../model/errors.ts";
+import { listOf, oneLine } from "../../model/words.ts";
+import type { LoadedPlan } from "../../project/load.ts";
+import { logFileOf } from "../../project/log.ts";
+import type { Project } from "../../project/root.ts";
+import { ownFolderAbove } from "../../project/targets.ts";
+import { isLog } from "../../system/content-ids.ts";
+import { randomName } from "../../system/environment.ts";
+import { attempt, pathFrom, realPath, statOf } from "../../system/files.ts";
+import { commitOf, type GitOptions, git, namesIn } from "../../system/git.ts";
+import { isTemporary } from "../../system/lock.ts";
+
+const IDENTITY = Object.fromEntries(
+  ["AUTHOR", "COMMITTER"].flatMap((role) => [
+    [`GIT_${role}_NAME`, "Loopfile"],
+    [`GIT_${role}_EMAIL`, "loopfile@invalid"],
+  ]),
+);
+
+/** The work tree and the index as they were when a task began. */
+interface Before {
+  key: string;
+  head: string | null;
+  tree: string;
+  index: string;
+  /** What git ignored then. It is the user's, even if the task stops ignoring it. */
+  ignored: string[];
+}
+
+/** Moves what a blocked task has changed to a git ref, so that it cannot fail the next task. */
+export class SetAside {
+  /** What was set aside, and what could not be, in words. */
+  readonly notes: string[] = [];
+  readonly #top: string;
+  readonly #indexFile: string;
+  readonly #bookkeeping: readonly string[];
+  #before: Before | undefined;
+
+  constructor(project: Project, plans: readonly LoadedPlan[]) {
+    this.#top = project.git?.top ?? project.root;
+    this.#indexFile = join(project.git?.directory ?? "", "index");
+    const own = [
+      project.own,
+      ...plans.map(logFileOf),
+      ...plans.map(({ file, kind }) => ownFolderAbove(file, kind) ?? file),
+    ];
+    this.#bookkeeping = own.map((path) => pathFrom(this.#top, realPath(path)));
+  }
+
+  beginTask(key: string): void {
+    if (this.#before?.key === key) return;
+    this.#before = attempt(() => ({
+      key,
+      head: commitOf(this.#top, "HEAD"),
+      index: this.#withIndex((options) => git(this.#top, ["write-tree"], options)),
+      tree: this.#withIndex((options) => this.#snapshot(options)),
+      ignored: namesIn(
+        git(this.#top, ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]),
+      ),
+    }));
+  }
+
+  /** Gives a sentence for the user, unless the task has changed nothing. */
+  move(name: string, isAlone: boolean): string | undefined {
+    const before = this.#before;
+    this.#before = undefined;
+    const left = (why: string) => `The changes of ${name} stay in the work tree: ${why}`;
+    let note: string | undefined;
+    try {
+      if (!before) note = left("git could not record how it stood before.");
+      else if (!isAlone) note = left("other workers are busy in it.");
+      else note = this.#withIndex((options) => this.#move(name, before, options));
+    } catch (error) {
+      if (!(error instanceof LoopfileError)) throw error;
+      note = left(error.message);
+    }
+    if (note) this.notes.push(note);
+    return note;
+  }
+
+  #move(name: string, before: Before, options: GitOptions): string | undefined {
+    const run = (args: string[], more?: GitOptions) => git(this.#top, args, { ...options, ...more });
+    const onPaths = (args: string[], paths: readonly string[], env = options.env) =>
+      paths.length > 0 &&
+      git(this.#top, [...args, "--pathspec-from-file=-", "--pathspec-file-nul"], {
+        ...(env && { env }),
+        input: paths.join("\0"),
+      });
+    const changed = namesIn(
+      run([
+        "diff-tree",
+        "-r",
+        "-z",
+        "--name-only",
+        "--no-renames",
+        "--ignore-submodules",
+        before.tree,
+        this.#snapshot(options),
+      ]),
+    );
+    const kept = [...this.#bookkeeping, ...before.ignored];
+    const isKept = (path: string) =>
+      isLog(path) || isTemporary(path) || kept.some((each) => `${path}/`.startsWith(each.replace(/\/?$/, "/")));
+    const paths = changed.filter((path) => !isKept(path));
+    if (paths.length === 0) return undefined;
+    onPaths(["reset", "--quiet", before.tree], changed.filter(isKept));
+
+    const commit = (tree: string, message: string, parent: string | null) =>
+      run(["commit-tree", "--no-gpg-sign", tree, "-m", message, ...(parent ? ["-p", parent] : [])], { env: IDENTITY });
+    const work = commit(
+      run(["write-tree"]),
+      `${oneLine(name)}: set aside when it was blocked`,
+      commit(before.tree, "The work tree before the task", before.head),
+    );
+    const ref = `refs/loopfile/set-aside/${name.replace(/[^A-Za-z\d]+/g, "-").slice(0, 60)}-${work.slice(0, 7)}`;
+    run(["update-ref", ref, work]);
+    // Only now that the ref holds all of it is anything removed.
+    onPaths(["restore", "--worktree", `--source=${before.tree}`], paths);
+    const head = commitOf(this.#top, "HEAD");
+    onPaths(["reset", "--quiet", head && head !== before.head ? head : before.index], paths, {});
+    return `The changes of ${name} (${listOf(paths, "and", 4)}) are set aside. To get them back: git show --binary ${ref} | git apply`;
+  }
+
+  #snapshot(options: GitOptions): string {
+    git(this.#top, ["add", "--all"], options);
+    return git(this.#top, ["write-tree"], options);
+  }
+
+  /** Runs git on a copy of the index, so that what the user has staged stays so. */
+  #withIndex<Result>(use: (options: GitOptions) => Result): Result {
+    const copy = `${this.#indexFile}.loopfile-${randomName()}`;
+    try {
+      if (statOf(this.#indexFile)) cpSync(this.#indexFile, copy, { preserveTimestamps: true });
+      return use({ env: { GIT_INDEX_FILE: copy } });
+    } finally {
+      rmSync(copy, { force: true });
+    }
+  }
+}

@@ -1,0 +1,36 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { randomName } from "./environment.ts";
+import { attempt } from "./files.ts";
+import { ownerName, startTimeOf } from "./owner.ts";
+import { runSync } from "./run-sync.ts";
+
+/** Each process that Loopfile starts has a variable whose name starts like this, and passes it on to its own. */
+function markOf(owner: string): string {
+  return `LOOPFILE_TREE_${owner.split("-").slice(0, 2).join("_")}_`;
+}
+
+export function newMark(): string {
+  return markOf(ownerName()) + randomName();
+}
+
+export function killTree(pid: number | undefined, mark: string, signal: NodeJS.Signals): void {
+  if (pid && process.platform === "win32") runSync(["taskkill", "/pid", String(pid), "/t", "/f"]);
+  // Some of them have ended already.
+  for (const each of [...(pid ? [-pid] : []), ...markedProcesses(mark)]) attempt(() => process.kill(each, signal));
+}
+
+/** Ends what a killed process had started. `last` is the newest of those, which may have cleared its environment. */
+export function killOrphans(owner: string, last: { pid: number; start: string } | undefined): void {
+  const isSame = last && last.start !== "0" && startTimeOf(last.pid) === last.start;
+  killTree(isSame ? last.pid : undefined, markOf(owner), "SIGKILL");
+}
+
+/** A process that left its group still carries the mark in its environment, where there is a /proc to show it. */
+function markedProcesses(mark: string): number[] {
+  if (process.platform !== "linux") return [];
+  return readdirSync("/proc")
+    .map(Number)
+    .filter(
+      (pid) => pid > 0 && pid !== process.pid && attempt(() => readFileSync(`/proc/${pid}/environ`).includes(mark)),
+    );
+}
