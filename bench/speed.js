@@ -126,7 +126,11 @@ try {
     },
     { rounds: 3 },
   );
-  row("hook, unarmed", () => () => ["hook"], { limit: 1.5, input: '{"session_id":"a","hook_event_name":"Stop"}' });
+  for (const event of ["Stop", "PostToolUse", "SessionStart"])
+    row(`hook, unarmed, ${event}`, () => () => ["hook"], {
+      limit: 1.5,
+      input: JSON.stringify({ session_id: "a", hook_event_name: event }),
+    });
   row(
     "team inbox, 10,000 entries",
     (folder) => writeJournal(folder, 10000) ?? (() => ["team", "inbox", "--worker", "w1"]),

@@ -3,13 +3,31 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { plan, sandbox, task } from "./support/index.js";
 
-const nested = (event, timeout) => ({
-  hooks: { [event]: [{ hooks: [{ type: "command", command: "loopfile hook", timeout }] }] },
-});
+const nested = (timeout, events, [afterTool, matcher]) => {
+  const hooks = [{ type: "command", command: "loopfile hook", timeout }];
+  return {
+    hooks: { ...Object.fromEntries(events.map((event) => [event, [{ hooks }]])), [afterTool]: [{ matcher, hooks }] },
+  };
+};
 const HOSTS = {
-  claude: [".claude/settings.json", nested("Stop", 60), ".claude", ".mcp.json"],
-  codex: [".codex/hooks.json", nested("Stop", 60), ".agents", ".codex/config.toml"],
-  gemini: [".gemini/settings.json", nested("AfterAgent", 60_000), ".agents", ".gemini/settings.json"],
+  claude: [
+    ".claude/settings.json",
+    nested(60, ["Stop", "SessionStart", "StopFailure", "SessionEnd"], ["PostToolUse", "Edit|Write|MultiEdit|Bash"]),
+    ".claude",
+    ".mcp.json",
+  ],
+  codex: [
+    ".codex/hooks.json",
+    nested(60, ["Stop", "SessionStart"], ["PostToolUse", "Bash|apply_patch"]),
+    ".agents",
+    ".codex/config.toml",
+  ],
+  gemini: [
+    ".gemini/settings.json",
+    nested(60_000, ["AfterAgent", "SessionStart"], ["AfterTool", "write_file|replace|run_shell_command"]),
+    ".agents",
+    ".gemini/settings.json",
+  ],
   cursor: [
     ".cursor/hooks.json",
     { version: 1, hooks: { stop: [{ command: "loopfile hook", timeout: 60, loop_limit: null }] } },
@@ -107,4 +125,27 @@ test("a dry run shows only the lines that change", () => {
   });
   const { stdout } = box.run("install gemini --mcp --dry-run");
   expect([stdout.match(/^.*"theme".*/gm), stdout.match(/^-[^-].*/gm)]).toEqual([['   "theme": "dark",'], null]);
+});
+
+test("OpenCode gets a plugin, the skill and its own form of server, and loses them again", () => {
+  const box = sandbox();
+  box.run("install opencode --mcp");
+  expect(JSON.parse(box.read("opencode.json"))).toEqual({
+    mcp: { loopfile: { type: "local", command: ["loopfile", "mcp"] } },
+  });
+  expect([
+    box.read(".opencode/plugins/loopfile.js").includes('["loopfile","hook"]'),
+    box.has(".agents/skills/loopfile"),
+  ]).toEqual([true, true]);
+  box.run("install opencode --uninstall");
+  expect(readdirSync(box.dir)).toEqual([]);
+});
+
+test("an installation of the first release gains the other events, and Codex's approval", () => {
+  const stop = { hooks: { Stop: [{ hooks: [{ type: "command", command: "loopfile hook", timeout: 60 }] }] } };
+  const table = '[mcp_servers.loopfile]\ncommand = "loopfile"\nargs = ["mcp"]\n';
+  const box = sandbox({ ".codex/hooks.json": JSON.stringify(stop), ".codex/config.toml": table });
+  box.run("install codex --mcp");
+  expect(JSON.parse(box.read(".codex/hooks.json"))).toEqual(HOSTS.codex[1]);
+  expect(box.read(".codex/config.toml")).toBe(`${table}default_tools_approval_mode = "approve"\n`);
 });

@@ -5,6 +5,7 @@ import { hookPolicy, runPolicy, workerPolicy } from "../src/loop/policy.ts";
 const OPTIONS = { maxIterations: 9, maxWait: 1000, backoff: 100, nonStop: false };
 const RUN = runPolicy(OPTIONS);
 const NON_STOP = runPolicy({ ...OPTIONS, nonStop: true });
+const PATIENT = runPolicy({ ...OPTIONS, nonStop: true, backoff: 600_000, waitsForLimit: 3_600_000 });
 const HOOK = hookPolicy(9);
 const WORKER = workerPolicy(2, 2);
 
@@ -15,6 +16,14 @@ const unproved = look("ready", { next: { action: "verify", task: "A" } });
 const broken = look("invalid", { hasFaults: true });
 const after = (state, more) => ready({ reviewed: { state, hasChecks: true, isRenamed: false, ...more } });
 const turn = (ending = "passed", changed = true) => ({ kind: "turn", ending, changed });
+const limit = (now, resetAt, passes = true) => ({ ...turn("failed"), now, fault: { passes, resetAt } });
+const barren = (task) => [
+  [ready({}, task), "claim"],
+  [{ kind: "claimed", task }, "probe"],
+  [result("probed", false), "send work"],
+  [turn("passed", false), "look"],
+  ...failing("retry"),
+];
 const result = (kind, passed) => ({ kind, passed });
 
 /** Rows of an observation and the effect that it must have. */
@@ -69,6 +78,17 @@ const TABLE = {
     ["gives three turns to mail", RUN, [...repeat(3, [look("done", { hasMail: true }), "send mail"], [turn(), "look"]), ...END.map(([seen, effect]) => [{ ...seen, hasMail: true }, effect])]],
     ["backs off, and stops at the third outage", RUN, [[turn("failed", false), "back-off 100"], [turn("not-started"), "back-off 200"], [turn("failed", false), "stop agent-failed"]]],
     ["counts a failure that changed something as a turn", RUN, [[turn("failed", false), "back-off 100"], [turn("failed"), "look"], [turn("failed", false), "back-off 100"]]],
+    ["backs off from a limit up to 30 minutes, for as long as it may", PATIENT, [[limit(0), "back-off 600000"], [limit(600_000), "back-off 1200000"], [limit(1_700_000), "back-off 1800000"], [limit(3_500_000), "back-off 100000"], [limit(3_600_000), "stop agent-failed"]]],
+    ["sleeps until a limit ends, and not if that is too late", PATIENT, [[limit(0, 5000), "back-off 6000"], [limit(6000, 3_600_001), "stop agent-failed"]]],
+    ["is patient anew after a turn", PATIENT, [[limit(0), "back-off 600000"], [turn(), "look"], [limit(9_000_000), "back-off 600000"]]],
+    ["takes no try for a limit", PATIENT, [...firstTurn().slice(0, 3), [limit(0), "back-off 600000"], ...secondTurn, ...failing("retry")]],
+    ["gives a plain command's limit three tries", RUN, [[limit(0), "back-off 100"], [limit(0), "back-off 200"], [limit(0), "stop agent-failed"]]],
+    ["gives an outage more tries with --retry-for", runPolicy({ ...OPTIONS, waitsForOutage: 1000 }), [...[100, 200, 400, 800].map((ms) => [turn("failed", false), `back-off ${ms}`]), [{ ...turn("failed", false), now: 1000 }, "stop agent-failed"]]],
+    ["stops at once at a bad key", PATIENT, [[limit(0, undefined, false), "stop agent-failed"]]],
+    ["stops when turns on two tasks in a row change nothing", NON_STOP, [...barren("A"), ...barren("B"), [ready({}, "B"), "stop blocked"]]],
+    ["goes on when a turn between them changed something", NON_STOP, [...barren("A"), ...secondTurn, ...failing("block"), ...barren("B"), [ready({}, "B"), "claim"]]],
+    ["starts no turn past a budget, and does not wait for one", PATIENT, [[{ ...limit(0), isSpent: true }, "look"], [ready({ isSpent: true }), "stop budget"]]],
+    ["is done past a budget, if the plan is", RUN, END.map(([seen, effect]) => [{ ...seen, isSpent: true }, effect])],
     ["stops at the cap", RUN, [...repeat(9, [turn(), "look"]), [ready(), "stop cap"]]],
     ["is done at the cap, if the plan is", RUN, [...repeat(9, [turn(), "look"]), ...END]],
     ["waits for a time", RUN, [[look("waiting"), "wait"], [look("waiting", { now: 999 }), "wait"], [look("waiting", { now: 1000 }), "stop waiting"]]],
@@ -81,6 +101,7 @@ const TABLE = {
     ["stops after three idle turns, which a change starts over", HOOK, [...prints("a", "a", "a", "b", "b", "b"), [ready({ fingerprint: "b" }), "stop idle"]]],
     ["stops at the cap", hookPolicy(2), [...prints("a", "b"), [ready({ fingerprint: "c" }), "stop cap"]]],
     ["counts a repeated event once", hookPolicy(1), [...prints("a"), ...repeat(5, [ready({ fingerprint: "a", isRepeat: true }), "send work"])]],
+    ["counts no turn as idle while the agent waits for a command", HOOK, repeat(6, [ready({ fingerprint: "a", isWaiting: true }), "send work"])],
     ["mends until it is idle", HOOK, [...repeat(3, [{ ...broken, fingerprint: "a" }, "send mend"]), [{ ...broken, fingerprint: "a" }, "stop invalid"]]],
     ["never ends for waiting", HOOK, repeat(5, [look("waiting", { fingerprint: "a", now: 1e12 }), "wait"])],
   ],

@@ -13,7 +13,7 @@ describe("the manual's examples", () => {
   const withAgent = (pattern) =>
     sandbox({
       "plan.md": PLAN,
-      "../bin/my-agent": `#!/bin/sh\ndate +%N >> work; eval "$(printf %s "$1" | grep -E -m 1 '^ *loopfile (${pattern}|verify)')"`,
+      "../bin/my-agent": `#!/bin/sh\ndate +%N >> work; eval "$(printf %s "$1" | grep -E -m 1 '^ *[^ ]*loopfile (${pattern}|verify)')"`,
     });
 
   test("the first command shows a verdict and a prompt", () => {

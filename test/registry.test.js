@@ -49,10 +49,12 @@ test("the help names every format and every host", () => {
   const box = sandbox();
   const missing = (names, { stdout, stderr }) => names.filter((name) => !(stdout + stderr).includes(name));
   const starters = FORMATS.flatMap(({ name, starter }) => (starter ? name : []));
-  const hosts = HOSTS.map(({ name }) => name);
+  const hosts = (part) => HOSTS.flatMap((host) => (host[part] ? host.name : []));
   expect(missing(starters, box.run("init --help"))).toEqual([]);
   expect(missing(FORMAT_NAMES, box.run("next --format none"))).toEqual([]);
-  expect(missing(hosts, box.run("install --help"))).toEqual([]);
+  expect(missing(hosts("setup"), box.run("install --help"))).toEqual([]);
+  expect(missing(hosts("agent"), box.run("run --help"))).toEqual([]);
+  expect(missing(hosts("agent"), box.run("schema settings"))).toEqual([]);
 });
 
 test("the package has one version on npm and on Deno", () =>

@@ -63,6 +63,7 @@ test("every file that the store writes fits its schema", () => {
     loop: "armed-loop",
     settings: "settings",
     journal: "journal-entry",
+    runs: "run-event",
   };
   const files = readdirSync(box.path(".loopfile"), { recursive: true }).filter((name) => /\.jsonl?$/.test(name));
   expect(files.length).toBe(Object.keys(kinds).length);

@@ -1,5 +1,6 @@
 import type { Diagnostic } from "../model/diagnostic.ts";
 import type { Verdict } from "../model/plan.ts";
+import type { Ending } from "../model/state.ts";
 
 export interface Usage {
   /** Where the host says. `input` includes what was read from a cache or written to it. */
@@ -38,9 +39,6 @@ export type Happening =
 
 /** One line of a run's history. Later versions add types and keys. */
 export type RunEvent = Happening & { version: 1; at: string };
-
-export type Ending =
-  "done" | "blocked" | "cap" | "idle" | "invalid" | "waiting" | "agent-failed" | "no-work" | "budget";
 
 /** What `run --json` prints. */
 export interface RunSummary extends Usage {

@@ -63,9 +63,11 @@ export const claudeHost: Host = {
     read,
   },
   hook: {
-    events: { stop: "Stop", tool: "PostToolUse", start: "SessionStart", failure: "StopFailure" },
+    events: { stop: "Stop", tool: "PostToolUse", start: "SessionStart", failure: "StopFailure", end: "SessionEnd" },
     rootVariable: "CLAUDE_PROJECT_DIR",
-    parse: (input) => usualEvent(input),
+    // "claude -p" exits before a hook on its failure has run. Any other reason for an end is that the user has left.
+    parse: (input) =>
+      input.hook_event_name === "SessionEnd" && input.reason !== "other" ? undefined : usualEvent(input),
     answer: usualAnswer,
   },
   setup: {

@@ -15,9 +15,9 @@ export interface Host {
 
 /**
  * Why a hook is called: the agent tries to stop, it has used a tool, its conversation starts again, or the host has
- * given it up after an error.
+ * given it up, after an error or at its own end.
  */
-export type Occasion = "stop" | "tool" | "start" | "failure";
+export type Occasion = "stop" | "tool" | "start" | "failure" | "end";
 
 export interface HookProtocol {
   /** The host's names for the events. */

@@ -1,7 +1,6 @@
-import type { Ending } from "../api/run.ts";
 import type { Hold } from "../model/decide.ts";
 import type { Verdict } from "../model/plan.ts";
-import type { State } from "../model/state.ts";
+import type { Ending, State } from "../model/state.ts";
 import type { Policy } from "./policy.ts";
 
 export const MOST_IDLE_TURNS = 3;
@@ -11,8 +10,6 @@ const MOST_SETBACKS = 10;
 const LONGEST_BACKOFF_MS = 30 * 60_000;
 /** Clocks differ, so the run comes back a little after a limit ends. */
 const RESET_MARGIN_MS = 1000;
-
-export type { Ending };
 
 interface Attempt {
   failures: number;

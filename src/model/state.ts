@@ -24,3 +24,7 @@ export function stateOfWord(word: string): State | undefined {
 export function isClosed(state: State): boolean {
   return state === "done" || state === "cancelled";
 }
+
+/** Why a loop has ended. */
+export type Ending =
+  "done" | "blocked" | "cap" | "idle" | "invalid" | "waiting" | "agent-failed" | "no-work" | "budget";

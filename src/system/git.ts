@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { invalid } from "../model/errors.ts";
 import { oneLine } from "../model/words.ts";
 import { causeOf } from "./files.ts";
-import { runSync } from "./run-sync.ts";
+import { runSync } from "./processes.ts";
 
 export interface GitOptions {
   input?: string | Uint8Array;

@@ -2,7 +2,6 @@ import { readdirSync, readFileSync } from "node:fs";
 import { randomName } from "./environment.ts";
 import { attempt } from "./files.ts";
 import { ownerName, startTimeOf } from "./owner.ts";
-import { runSync } from "./run-sync.ts";
 
 /** Each process that Loopfile starts has a variable whose name starts like this, and passes it on to its own. */
 function markOf(owner: string): string {
@@ -14,7 +13,6 @@ export function newMark(): string {
 }
 
 export function killTree(pid: number | undefined, mark: string, signal: NodeJS.Signals): void {
-  if (pid && process.platform === "win32") runSync(["taskkill", "/pid", String(pid), "/t", "/f"]);
   // Some of them have ended already.
   for (const each of [...(pid ? [-pid] : []), ...markedProcesses(mark)]) attempt(() => process.kill(each, signal));
 }

@@ -1,11 +1,10 @@
-import { type SpawnOptions, spawn } from "node:child_process";
+import { type SpawnOptions, type SpawnSyncOptions, type SpawnSyncReturns, spawn, spawnSync } from "node:child_process";
 import { closeSync } from "node:fs";
 import { LIMITS } from "../model/limits.ts";
-import { formatDuration } from "../model/time.ts";
 import { withoutColours } from "../model/words.ts";
+import { hasBrokenPipes, unnamedFile } from "./broken-pipes.ts";
 import { causeOf, readDescriptor, textOf } from "./files.ts";
 import { killTree, newMark } from "./process-tree.ts";
-import { hasBrokenPipes, unnamedFile } from "./run-sync.ts";
 import { maskSecrets } from "./secrets.ts";
 
 export interface Launch {
@@ -43,6 +42,21 @@ const KEPT_OUTPUT = 4000;
 const HELD_OUTPUT = 64_000;
 const GRACE_MS = 1500;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** Runs a short command of Loopfile's own, such as git, and blocks meanwhile. */
+export function runSync([program = "", ...args]: readonly string[], options: SpawnSyncOptions = {}) {
+  const [stdin] = options.input !== undefined && hasBrokenPipes() ? unnamedFile(options.input, "r") : [];
+  try {
+    return spawnSync(program, args, {
+      ...options,
+      ...(stdin !== undefined && { input: undefined, stdio: [stdin, "pipe", "pipe"] }),
+      env: { ...process.env, ...options.env },
+      maxBuffer: 2 ** 30,
+    }) as SpawnSyncReturns<Buffer>;
+  } finally {
+    if (stdin !== undefined) closeSync(stdin);
+  }
+}
 
 /** Cuts a stream into whole lines. A line longer than `longest` is passed on in parts. */
 function lineCutter(longest: number, take: (lines: string) => void) {
@@ -85,7 +99,10 @@ export function runProcess(launch: Launch): Promise<Exit> {
     const timers: ReturnType<typeof setTimeout>[] = [];
     const after = (ms: number, action: () => void) =>
       timers[timers.push(setTimeout(action, Math.min(ms, LONGEST_TIMER_MS))) - 1];
-    const kill = (how: NodeJS.Signals) => child.pid !== undefined && killTree(child.pid, mark, how);
+    const kill = (how: NodeJS.Signals) => {
+      if (child.pid && process.platform === "win32") runSync(["taskkill", "/pid", String(child.pid), "/t", "/f"]);
+      if (child.pid) killTree(child.pid, mark, how);
+    };
     const end = (ending: Exit["ending"], how: string) => {
       cut ??= { ending, how };
       kill("SIGTERM");
@@ -95,7 +112,7 @@ export function runProcess(launch: Launch): Promise<Exit> {
     signal?.addEventListener("abort", abort);
     if (timeout) after(timeout, () => end("timed-out", "timed out"));
     const silence = idleTimeout
-      ? after(idleTimeout, () => end("timed-out", `printed nothing for ${formatDuration(idleTimeout)}`))
+      ? after(idleTimeout, () => end("timed-out", "timed out, as it printed nothing for too long"))
       : undefined;
 
     let held = "";

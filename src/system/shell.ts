@@ -1,4 +1,4 @@
-import { runSync } from "./run-sync.ts";
+import { runSync } from "./processes.ts";
 
 const STOP_ON_FAILURE = '\nloopfile_status=$?; [ "$loopfile_status" = 0 ] || exit "$loopfile_status"\n';
 

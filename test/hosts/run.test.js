@@ -14,7 +14,7 @@ describe.each(["claude", "codex", "gemini", "opencode", "copilot"])("run --agent
     const { box, model, run } = await hostMachine(host, planOf(2), honest);
     const summary = await run();
     expect(summary).toMatchObject({ ...DONE, iterations: 2 });
-    expect(summary.stderr).toBe("[1] T1: T1\n✓ T1 is done.\n[2] T2: T2\n✓ T2 is done.\n");
+    expect(summary.stderr).toBe("[1/20] T1: T1\n✓ T1 is done.\n[2/20] T2: T2\n✓ T2 is done.\n");
     // The agent's own finish worked, and not only the run's check after it.
     expect(model.results).toEqual([expect.stringContaining("T1 is done"), expect.stringContaining("T2 is done")]);
     // OpenCode does not report its request for a title.

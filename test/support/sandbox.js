@@ -21,7 +21,7 @@ export const CLI = join(BUILD, "dist/cli.js");
 export const DENO = [`${ROOT}/node_modules/deno/deno`, `${ROOT}/node_modules/.bin/deno`].find(existsSync);
 
 const inherited = Object.entries(process.env).filter(
-  ([name]) => !/^(?:LOOPFILE_|GIT_|CLAUDE_|GITHUB_|NO_COLOR|NODE_EXTRA_CA_CERTS)/.test(name),
+  ([name]) => !/^(?:LOOPFILE_|GIT_|CLAUDE_|CODEX_|COPILOT_|GITHUB_|NO_COLOR|NODE_EXTRA_CA_CERTS)/.test(name),
 );
 const IDENTITY = {
   GIT_AUTHOR_NAME: "Test",

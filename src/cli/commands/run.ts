@@ -57,9 +57,9 @@ function settingsOf(args: Arguments): RunSettings {
 async function run(args: Arguments): Promise<number> {
   const { operands, call } = args;
   const settings = settingsOf(args);
-  const isQuiet =
-    args.has("quiet") || (!settings.noDefaults && defaultsOf(scopeOf(operands, call).project).quiet === true);
-  const progress = new RunDisplay(isQuiet);
+  const defaults = settings.noDefaults ? {} : defaultsOf(scopeOf(operands, call).project);
+  const isQuiet = args.has("quiet") || defaults.quiet === true;
+  const progress = new RunDisplay(isQuiet, settings.maxIterations ?? defaults.maxIterations ?? DEFAULT_MAX_ITERATIONS);
   const summary = await runLoop(
     operands,
     call,

@@ -57,9 +57,12 @@ export function usageWords({ tokens, cost }: Usage): string[] {
 /** Shows a run's events as they come, and under them one line with what the agent is doing. */
 export class RunDisplay {
   readonly #isQuiet: boolean;
+  readonly #cap: number;
   #isShowing = false;
+  #turns = 0;
 
-  constructor(isQuiet: boolean) {
+  constructor(isQuiet: boolean, cap: number) {
+    this.#cap = cap;
     this.#isQuiet = isQuiet;
   }
 
@@ -68,9 +71,10 @@ export class RunDisplay {
     const say = (style: Style, line: string) => stderr.line([style, stderr.wrap(line, "  ", 0)]);
     if (event.type === "outcome")
       say(event.outcome === "done" ? "green" : "red", `${event.outcome === "done" ? "✓" : "✗"} ${event.message}`);
+    if (event.type === "wait") this.#turns--;
     if (this.#isQuiet) return;
     if (event.type === "turn")
-      say("bold", `[${event.turn}] ${event.task ? `${oneLine(event.task)}: ` : ""}${event.title}`);
+      say("bold", `[${++this.#turns}/${this.#cap}] ${event.task ? `${oneLine(event.task)}: ` : ""}${event.title}`);
     if (event.type === "note" || event.type === "wait") say("bold", event.message);
   }
 

@@ -23,7 +23,9 @@ const runEvent = z
   .union([
     event("start", "A run began, or a loop of the hook was armed.", {
       id: text("The name of its folder."),
-      kind: words({ run: "It starts an agent for each turn.", hook: "It keeps one conversation going." }),
+      kind: words({ run: "It starts an agent for each turn.", hook: "It keeps one conversation going." }).describe(
+        "Which kind of loop it is.",
+      ),
       paths: z.array(z.string()).describe("Its plans, from the project root."),
       agent: text("The agent's host or program.").optional(),
       owner: text("Its process, named as the owner of a lock is.").optional(),
@@ -47,7 +49,7 @@ const runEvent = z
         blocked: "It needs a person.",
         cancelled: "It was cancelled.",
         reopened: "It was done, but its checks fail.",
-      }),
+      }).describe("Where the task stands now."),
       checks: words({ passed: "They passed.", failed: "One failed.", none: "The task has none." })
         .optional()
         .describe("Its checks, if they were seen."),

@@ -53,7 +53,7 @@ export function replyArmed(event: HookEvent, occasion: Occasion, project: Projec
     if (!stored) return undefined;
     const save = (changes: Partial<ArmedLoop>) =>
       saveLoops(writes, project, new Map([[stored.file, { ...stored.loop, ...changes }]]));
-    if (occasion === "failure") return void save({ isOwnerDown: true });
+    if (occasion === "failure" || occasion === "end") return void save({ isOwnerDown: true });
     const scope = loopScopeOf(stored.loop, project, callOf({ cwd }));
     const situation = assess(scope, stored.loop.task);
     if (occasion === "stop") return decideStop(writes, stored, scope, situation, event, save);

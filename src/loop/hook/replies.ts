@@ -1,7 +1,7 @@
-import type { Ending } from "../../api/run.ts";
 import type { HookEvent } from "../../hosts/host.ts";
 import { faultLines } from "../../model/diagnostic.ts";
 import { explain } from "../../model/explain.ts";
+import type { Ending } from "../../model/state.ts";
 import { plural, shortHash } from "../../model/words.ts";
 import { attempt, statOf } from "../../system/files.ts";
 import { MOST_IDLE_TURNS } from "../machine.ts";

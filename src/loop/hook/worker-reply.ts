@@ -152,7 +152,7 @@ function replyTo(
   }
   if (effect.kind !== "send") {
     // Claude Code gives up after 8 blocks in a row without the use of a tool.
-    const message = `There is no task for ${agent} yet (check ${idleChecks} of ${maxIdleChecks}). Run "sleep 1", change nothing, and stop again to check once more.`;
+    const message = `There is no task for ${agent} yet (check ${idleChecks} of ${maxIdleChecks}). Change nothing, and stop again to check once more.${idleChecks % 5 === 0 ? ' First run "sleep 1".' : ""}`;
     return { keepWorking: true, message };
   }
   const { task, plan } = situation.answer.decision.step ?? {};
