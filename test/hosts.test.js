@@ -62,3 +62,11 @@ test.each([
     argumentsWith(given).slice(-given.length),
   ]).toEqual([true, false, given]);
 });
+
+test("a turn of Claude Code's that is cut off counts each message once", () => {
+  const part = (id) => ({
+    type: "assistant",
+    message: { id, usage: { input_tokens: 5, cache_read_input_tokens: 2, output_tokens: 1 } },
+  });
+  expect(reportOf("claude", part("a"), part("a"), part("b")).tokens).toEqual({ input: 14, output: 2 });
+});

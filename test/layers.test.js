@@ -54,7 +54,8 @@ test("system/ knows nothing of plans, and alone starts processes", () => {
   expect(foreign.filter((target) => !/^(?:system\/|model\/(?:errors|limits|suggest|words)\.ts)/.test(target))).toEqual(
     [],
   );
-  expect(matching(/node:child_process/)).toEqual(["system/processes.ts"]);
+  // OpenCode's file holds the text of a plugin, which runs in that host.
+  expect(matching(/node:child_process/)).toEqual(["hosts/opencode.ts", "system/processes.ts"]);
 });
 
 test("no code outside formats/ or hosts/ spells the name of a format or a host", () => {

@@ -47,6 +47,7 @@ export class AgentReport {
   /** When a limit ends, where the host says that apart from its error. */
   resetAt: number | undefined;
   lastError: string | undefined;
+  #lastId: unknown;
   /** Takes a text for the transcript. An action is also what the terminal shows. */
   readonly #write: (text: string, isAction: boolean) => void;
 
@@ -86,6 +87,13 @@ export class AgentReport {
     this.fault = isUnpaid || isBadKey || passes ? { passes: !isUnpaid && !isBadKey, message, resetAt } : undefined;
     if (message !== this.lastError) this.#write(`Error: ${message}`, true);
     this.lastError = message;
+  }
+
+  /** Whether an id differs from the one that was asked about last. */
+  isNew(id: unknown): boolean {
+    const isNew = id === undefined || id !== this.#lastId;
+    this.#lastId = id;
+    return isNew;
   }
 
   addTokens(input: readonly unknown[], output: readonly unknown[]): void {

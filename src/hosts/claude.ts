@@ -4,6 +4,13 @@ import { type Host, usualAnswer, usualEvent, usualHookEntry } from "./host.ts";
 
 const STATUS_BY_ERROR: Mapping = { rate_limit: 429, authentication_failed: 401, billing_error: 402 };
 
+function addUsage(report: AgentReport, usage: Mapping): void {
+  report.addTokens(
+    [usage.input_tokens, usage.cache_read_input_tokens, usage.cache_creation_input_tokens],
+    [usage.output_tokens],
+  );
+}
+
 function read(event: Mapping, report: AgentReport): void {
   const { type, subtype } = event;
   const message = mappingOf(event.message);
@@ -12,6 +19,8 @@ function read(event: Mapping, report: AgentReport): void {
     if (type === "assistant") report.acted(part.text ?? part.name, part.input);
     else if (part.type === "tool_result") report.printed(part.content);
   }
+  // A turn that is cut off has no result. Each part of a message repeats the message's usage.
+  if (type === "assistant" && message.usage && report.isNew(message.id)) addUsage(report, mappingOf(message.usage));
   const { status, resetsAt } = mappingOf(event.rate_limit_info);
   if (type === "rate_limit_event") report.resetAt = status === "rejected" ? Number(resetsAt) * 1000 : undefined;
   // The first refusal of a key may be only a login that has to be renewed.
@@ -26,12 +35,7 @@ function read(event: Mapping, report: AgentReport): void {
   const models = membersOf(event.modelUsage);
   for (const use of models)
     report.addTokens([use.inputTokens, use.cacheReadInputTokens, use.cacheCreationInputTokens], [use.outputTokens]);
-  const usage = mappingOf(event.usage);
-  if (models.length === 0)
-    report.addTokens(
-      [usage.input_tokens, usage.cache_read_input_tokens, usage.cache_creation_input_tokens],
-      [usage.output_tokens],
-    );
+  if (models.length === 0) addUsage(report, mappingOf(event.usage));
   if (typeof event.total_cost_usd === "number") report.cost = event.total_cost_usd;
   for (const { tool_name: tool } of membersOf(event.permission_denials))
     report.printed(`Claude Code was not allowed to use ${tool}.`);

@@ -23,8 +23,8 @@ function resetIn(message: string): number | undefined {
   const minute = Date.parse(
     `${day?.replace(/(?<=\d)[a-z]+/, "") ?? new Date().toDateString()} ${time?.replace(/ ?(?=[AP])/i, " ")}`,
   );
-  // The seconds are left out.
-  return minute ? minute + 60_000 : undefined;
+  // The seconds are left out, and a time of day that is long past is tomorrow's.
+  return minute ? minute + 60_000 + (!day && minute < Date.now() - 3_600_000 ? 86_400_000 : 0) : undefined;
 }
 
 function read(event: Mapping, report: AgentReport): void {

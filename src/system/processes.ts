@@ -18,7 +18,7 @@ export interface Launch {
   /** How long it may print nothing, in milliseconds. */
   idleTimeout?: number | undefined;
   signal?: AbortSignal | undefined;
-  /** Takes the output line by line, with secrets masked. */
+  /** Takes the output line by line, without colours and with secrets masked. */
   onOutput?: ((text: string) => void) | undefined;
   /** Takes standard output as it is. */
   onStdout?: (text: string) => void;
@@ -116,7 +116,7 @@ export function runProcess(launch: Launch): Promise<Exit> {
       : undefined;
 
     let held = "";
-    const shown = lineCutter(HELD_OUTPUT, (lines) => onOutput?.(maskSecrets(lines)));
+    const shown = lineCutter(HELD_OUTPUT, (lines) => onOutput?.(maskSecrets(withoutColours(lines))));
     const events = onLine && lineCutter(LIMITS.fileBytes, (lines) => lines.trimEnd().split("\n").forEach(onLine));
     const take = (chunk: string) => {
       held = (held + chunk).slice(-HELD_OUTPUT);

@@ -1,3 +1,5 @@
+import { shellWord } from "../model/words.ts";
+
 const MASK = "[masked]";
 const SECRET_NAME =
   /secret|token(?!i[sz])|passw(?:or)?d|passphrase|credential|(?:api|private|access)[_-]?key|_key$|_pass$|authorization/i;
@@ -39,4 +41,10 @@ export function maskSecrets(text: string): string {
     masked = masked.replaceAll(value, MASK);
   masked = masked.replace(SUSPECT_SHAPE, (found) => (isOrdinary(found) ? found : MASK));
   return masked.replace(ASSIGNMENT, (whole, name, sign, value) => (isSecret(name, value) ? name + sign + MASK : whole));
+}
+
+/** A command line for a shell, with secrets masked, also one that follows a flag such as `--api-key`. */
+export function maskedCommand(words: readonly string[]): string {
+  const isValue = (word: string, flag = "") => /^--[\w-]+$/.test(flag) && !word.startsWith("-") && isSecret(flag, word);
+  return words.map((word, nth) => shellWord(isValue(word, words[nth - 1]) ? MASK : maskSecrets(word))).join(" ");
 }

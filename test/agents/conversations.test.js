@@ -43,7 +43,7 @@ describe("side by side", () => {
     const reasons = () => [send(box, "e", {}, { LOOPFILE_WORKER: "ember" }).reason, send(box, "a").reason];
     expect(reasons()).toEqual([expect.stringContaining("Task y"), expect.stringContaining("Task x")]);
     expect(box.run("loop status")).toMatchObject({ exit: 0, stdout: expect.stringMatching(/anvil.*ember/s) });
-    box.run("loop stop --worker anvil");
+    box.run("loop stop", { env: { LOOPFILE_WORKER: "anvil" } });
     expect(reasons()).toEqual([expect.stringContaining("Task y"), undefined]);
     expect(box.json("log").turns.map(({ task }) => task)).toEqual(["y", "y"]);
   });

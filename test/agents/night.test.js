@@ -161,6 +161,16 @@ describe("the history", () => {
     ).toEqual([]);
   });
 
+  test("masks a secret in colours, and one that follows its flag", () => {
+    const box = project();
+    const script = `printf '\\033[31m%s\\033[0m%s\\n' hunter2- hunter2-77 # Authorization: Bearer abc123abc123`;
+    const { resume } = box.json([...RUN(script, "--max-iterations", "1"), "sh", "--api-key", "plain123456"], {
+      env: { MY_TOKEN: SECRET },
+    });
+    expect(resume).toMatch(/Bearer \[masked\]' sh --api-key '\[masked\]'$/);
+    expect(box.json("log --task A").turns[0].output).toBe("[masked]\n");
+  });
+
   test("keeps the start and the end of a flood", () => {
     const box = project();
     box.run(RUN(`echo first; yes flood | head -n 2000000; echo last; ${HONEST}`, "--quiet", "--max-iterations", "1"));
@@ -259,7 +269,20 @@ describe("--set-aside", () => {
     gone: "x\n",
     ".gitignore": ".env\n",
   };
-  const BREAK = "echo x >> broken; echo agent >> shared; rm -f gone .gitignore; git add broken";
+  const BREAK = "echo x >> broken; echo agent >> shared; rm -f gone .gitignore; git add broken mine";
+
+  test("with --commit, what the agent committed is undone on the branch too", () => {
+    const box = project(FILES);
+    box.run(
+      RUN(
+        `if [ $LOOPFILE_TASK = A ]; then echo x >> shared; git commit -qm wip shared; else echo b >> shared; ${HONEST}; fi`,
+        "--non-stop",
+        "--set-aside",
+        "--commit",
+      ),
+    );
+    expect([box.git("show", "HEAD:shared"), box.git("status", "--short")]).toEqual(["1\nb", ""]);
+  });
 
   test.each(["true", "loopfile block A --reason hard"])(
     "moves a blocked task's changes to a ref, and keeps the user's: %s",

@@ -20,7 +20,7 @@ write() { grep -q "const $1 " src/math.js || echo "export const $1 = (a, b) => $
 edit() { sed "$2" "$1" > ../edited && cat ../edited > "$1"; }
 finish() { loopfile finish "$task"; }
 mark_done() { edit plan.md 's/^status: \\(todo\\|in_progress\\|active\\)/status: done/'; }
-case "$prompt" in "# Verify"*) eval "$(printf %s "$prompt" | grep '^    loopfile verify')" ;; esac
+case "$prompt" in "# Verify"*) eval "$(printf %s "$prompt" | grep '^    .*loopfile verify')" ;; esac
 case "$task" in
   "") ;;
   SUB) edit src/math.js '/const sub /d'; write sub 'a - b'; finish ;;

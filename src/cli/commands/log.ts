@@ -20,6 +20,7 @@ function showRun(args: Arguments, project: Project, run: LoggedRun): number {
   const resume = `${folder === "." ? "" : `cd ${shellWord(folder)} && `}${run.resume}`;
   if (args.has("json")) return respond(args, { version: 1, ...run, resume });
   const subject = `${run.kind === "run" ? "Run" : "Hook loop"} ${run.id} on ${listOf(run.paths, "and", 3)}${run.agent ? ` with ${run.agent}` : ""}`;
+  const waits = run.turns.filter(({ outcome }) => outcome === "waited").length;
   const took = run.endedAt ? [formatDuration(Date.parse(run.endedAt) - Date.parse(run.startedAt))] : [];
   stdout.lines([
     [["bold", subject], `, from ${localTime(run.startedAt)}`],
@@ -29,7 +30,12 @@ function showRun(args: Arguments, project: Project, run: LoggedRun): number {
     ...(run.turns.length + run.others.length > 0 ? [[]] : []),
     [headlineOf(run)],
     ...causeLines(run),
-    [["dim", `${[plural(run.turns.length, "turn"), ...took, ...usageWords(run)].join(", ")}.`]],
+    [
+      [
+        "dim",
+        `${[plural(run.turns.length - waits, "turn"), ...(waits > 0 ? [plural(waits, "wait")] : []), ...took, ...usageWords(run)].join(", ")}.`,
+      ],
+    ],
     ...(isOver ? [] : [["To resume:"], [`  ${resume}`]]),
   ]);
   return 0;

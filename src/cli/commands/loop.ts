@@ -42,7 +42,11 @@ function start(args: Arguments): number {
 }
 
 function describeLoop({ ended, paths, iteration, maxIterations, session }: ArmedLoop): string[] {
-  if (ended) return ["The last loop has ended.", ...ended.split("\n")];
+  if (ended)
+    return [
+      `The last loop has ended. It was on ${listOf(paths)}${session ? `, owned by ${session}` : ""}.`,
+      ...ended.split("\n"),
+    ];
   const owner = session ?? "no conversation yet";
   return [`Armed on ${listOf(paths)}: iteration ${iteration} of ${maxIterations}, owned by ${owner}.`];
 }
@@ -95,9 +99,12 @@ export const LOOP: Record<string, Command> = {
     example: "loopfile loop stop",
     run(args) {
       const session = args.text("session") ?? callingSession();
-      const wasArmed = !args.has("worker") && disarmLoops(args.call, session);
-      const changed =
-        disarmWorkers(args.call, args.text("worker"), args.has("worker") ? undefined : session) || wasArmed;
+      const { call } = args;
+      // A worker that has a loop of its own means that one.
+      const isOwnWorker = call.worker !== undefined && disarmWorkers(call, call.worker, undefined);
+      const others =
+        isOwnWorker || args.has("worker") ? [] : [disarmLoops(call, session), disarmWorkers(call, undefined, session)];
+      const changed = isOwnWorker || others.includes(true);
       return respond(args, { version: 1, changed }, changed ? "The loop is stopped." : "No loop was armed.");
     },
   },

@@ -4,9 +4,10 @@ import { DEFAULT_MAX_ITERATIONS } from "../../loop/policy.ts";
 import { defaultsOf } from "../../loop/run/options.ts";
 import { runLoop } from "../../loop/run/run.ts";
 import { formatDuration } from "../../model/time.ts";
-import { clip, listOf, oneLine, plural, shellWord } from "../../model/words.ts";
+import { clip, listOf, oneLine, plural } from "../../model/words.ts";
 import { scopeOf } from "../../project/select.ts";
 import { programForPrompts } from "../../system/package-files.ts";
+import { maskedCommand } from "../../system/secrets.ts";
 import { type Arguments, type Command, PLAN_FLAGS } from "../command.ts";
 import { causeLines, headlineOf, RunDisplay, usageWords } from "../render/run.ts";
 import { interruption, type Piece, showOutput, stdout, watchSignals } from "../terminal.ts";
@@ -70,7 +71,7 @@ async function run(args: Arguments): Promise<number> {
       onActivity: (text) => progress.activity(text),
       ...(!isQuiet && { onOutput: showOutput }),
     },
-    `${programForPrompts() ?? "loopfile"} run ${args.words.map(shellWord).join(" ")}`.trimEnd(),
+    `${programForPrompts() ?? "loopfile"} run ${maskedCommand(args.words)}`.trimEnd(),
   );
   if (args.has("json")) stdout.json(summary);
   else stdout.lines(summaryLines(summary));

@@ -53,8 +53,9 @@ export class Recorder {
   record(happening: Happening): void {
     const own =
       happening.type === "turn-end" ? { ...happening, files: happening.files.slice(0, MOST_FILES) } : happening;
+    // The command to resume is masked word by word already, which keeps its quotes whole.
     const masked = (key: string, value: unknown) =>
-      typeof value === "string" && key !== "owner" ? maskSecrets(value) : value;
+      typeof value === "string" && key !== "resume" ? maskSecrets(value) : value;
     const line = escapeInvisible(JSON.stringify({ version: 1, at: new Date().toISOString(), ...own }, masked));
     this.#append(eventsFileIn(this.folder), `${line}\n`);
     this.#lines.push(line);

@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import type { Usage } from "../../api/run.ts";
 import { type AgentProfile, AgentReport, type ProviderFault } from "../../hosts/agent.ts";
 import { timestamp } from "../../model/time.ts";
-import { clip, oneLine, sentence } from "../../model/words.ts";
+import { clip, oneLine, sentence, withoutColours } from "../../model/words.ts";
 import { isMapping } from "../../syntax/data.ts";
 import { attempt, parseJsonBytes, readBytes } from "../../system/files.ts";
 import { type Exit, type Launch, runProcess, tailOf } from "../../system/processes.ts";
@@ -65,7 +65,7 @@ async function callHost(
   const { prompt, writable, usageFile, write } = call;
   let said = "";
   const report = new AgentReport((text, isAction) => {
-    const lines = `${maskSecrets(text).trimEnd()}\n`;
+    const lines = `${maskSecrets(withoutColours(text)).trimEnd()}\n`;
     // A host repeats the agent's last words in its result.
     if (said.endsWith(`\n${lines}`) || said === lines) return;
     said = (said + lines).slice(-8000);
@@ -135,7 +135,10 @@ export function describeOutage({ agent, words }: RunPlan, exit: AgentExit): stri
   const { ending, how, fault } = exit;
   const subject = `The agent (${agent ?? words[0]})`;
   if (fault) {
-    const reset = fault.resetAt ? ` It ends at ${timestamp(fault.resetAt - (fault.resetAt % 1000))}.` : "";
+    const reset =
+      fault.resetAt && fault.resetAt > Date.now()
+        ? ` It ends at ${timestamp(fault.resetAt - (fault.resetAt % 1000))}.`
+        : "";
     return `${subject} ${fault.passes ? "met a limit or an outage" : "was refused"}: ${sentence(clip(oneLine(fault.message), 300))}${reset}`;
   }
   const lastLine = lastLineOf(exit);

@@ -401,6 +401,9 @@ export class RunEffects {
     const claim = this.#claim;
     const note = claim?.turn && this.#parts.setAside?.move(this.achievements.nameOf(claim), claim.turn.isAlone);
     if (note) this.#note(note);
+    const { setAside, committer } = this.#parts;
+    if (note && setAside?.hasUndoneCommits && committer)
+      this.#note(committer.commit(keyOf(claim), `Set ${claim.id} aside`));
   }
 
   #release(): undefined {

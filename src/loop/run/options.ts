@@ -74,7 +74,7 @@ export function settle(given: RunOptions, project: Project) {
       : options.maxTokens !== undefined && !profile && "--max-tokens";
   if (unreported)
     throw usage(
-      `${unreported} cannot be kept, as ${agent ?? "a plain command"} does not report that. Use ${profile ? "--max-tokens" : "--agent"} or --max-time.`,
+      `${unreported} cannot be kept, as ${agent ?? "a plain command"} does not report that. Use ${profile ? "--max-tokens" : "--agent"} or --max-time.${(given.maxCost ?? given.maxTokens) === undefined ? " It comes from the settings, which --no-defaults leaves out." : ""}`,
     );
   const needsGit = options.commit ? "--commit" : options.setAside && "--set-aside";
   if (needsGit && !project.git) throw usage(`${needsGit} needs a git repository, and this project is none.`);

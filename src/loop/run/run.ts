@@ -6,7 +6,7 @@ import { faultLines } from "../../model/diagnostic.ts";
 import { explain } from "../../model/explain.ts";
 import { isClosed } from "../../model/state.ts";
 import { formatDuration } from "../../model/time.ts";
-import { clip, listOf, oneLine, shellWord } from "../../model/words.ts";
+import { clip, listOf, oneLine } from "../../model/words.ts";
 import { type Call, RUN_PREFIX } from "../../project/call.ts";
 import { loadValid, scopeOf } from "../../project/select.ts";
 import { transact } from "../../state/transaction.ts";
@@ -14,7 +14,7 @@ import { escapeInvisible } from "../../syntax/data.ts";
 import { randomName, sleepUntil } from "../../system/environment.ts";
 import { pathFrom, realPath } from "../../system/files.ts";
 import { runProcess } from "../../system/processes.ts";
-import { maskSecrets } from "../../system/secrets.ts";
+import { maskedCommand } from "../../system/secrets.ts";
 import { dropBaseline, keepBaseline, provingCall, startingBaseline, voidReceipts } from "../baseline.ts";
 import { newRunId, pruneRuns, Recorder, runsFolderOf } from "../history/recorder.ts";
 import { isArmed } from "../hook/loops.ts";
@@ -102,7 +102,7 @@ export async function runLoop(
     ending,
     worker,
     milliseconds: Date.now() - began,
-    resume: maskSecrets(resume),
+    resume,
   };
   const summary = { ...facts, ...findingsOf(ending, last, effects, parts) };
   if (ending === "error") summary.reasons.unshift((error as Error).message);
@@ -115,7 +115,7 @@ export async function runLoop(
 
 function commandLike(paths: readonly string[], { agent, command = [] }: RunOptions): string {
   const words = [...paths, ...(agent ? ["--agent", agent] : []), ...(command.length > 0 ? ["--", ...command] : [])];
-  return ["loopfile", "run", ...words].map(shellWord).join(" ");
+  return maskedCommand(["loopfile", "run", ...words]);
 }
 
 /** Gives back the run's tasks, and gives how things then stand. */
@@ -155,7 +155,7 @@ function findingsOf(
       ...explain(last.answer.decision.planDecisions),
       ...(setAside?.notes ?? []),
     ],
-    warnings: [...closingWarnings(last), ...[history.failure ?? []].flat()],
+    warnings: [...closingWarnings(last), ...[history.failure ?? [], turns.uncounted ?? []].flat()],
     diagnostics: [...advised, ...planWarnings(last), ...last.warnings()],
   };
 }

@@ -1,7 +1,7 @@
 import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { LoopfileError } from "../../model/errors.ts";
-import { listOf, oneLine } from "../../model/words.ts";
+import { listOf, oneLine, sentence } from "../../model/words.ts";
 import type { LoadedPlan } from "../../project/load.ts";
 import { logFileOf } from "../../project/log.ts";
 import type { Project } from "../../project/root.ts";
@@ -33,6 +33,8 @@ interface Before {
 export class SetAside {
   /** What was set aside, and what could not be, in words. */
   readonly notes: string[] = [];
+  /** Whether the last move has undone, in the work tree, what its task had committed. */
+  hasUndoneCommits = false;
   readonly #top: string;
   readonly #indexFile: string;
   readonly #bookkeeping: readonly string[];
@@ -66,6 +68,7 @@ export class SetAside {
   move(name: string, isAlone: boolean): string | undefined {
     const before = this.#before;
     this.#before = undefined;
+    this.hasUndoneCommits = false;
     const left = (why: string) => `The changes of ${name} stay in the work tree: ${why}`;
     let note: string | undefined;
     try {
@@ -117,10 +120,26 @@ export class SetAside {
     const ref = `refs/loopfile/set-aside/${name.replace(/[^A-Za-z\d]+/g, "-").slice(0, 60)}-${work.slice(0, 7)}`;
     run(["update-ref", ref, work]);
     // Only now that the ref holds all of it is anything removed.
-    onPaths(["restore", "--worktree", `--source=${before.tree}`], paths);
-    const head = commitOf(this.#top, "HEAD");
-    onPaths(["reset", "--quiet", head && head !== before.head ? head : before.index], paths, {});
-    return `The changes of ${name} (${listOf(paths, "and", 4)}) are set aside. To get them back: git show --binary ${ref} | git apply`;
+    const way = `To get them back: git show --binary ${ref} | git apply`;
+    try {
+      onPaths(["restore", "--worktree", `--source=${before.tree}`], paths);
+      const head = commitOf(this.#top, "HEAD");
+      this.hasUndoneCommits = head !== before.head;
+      const staged = namesIn(
+        git(this.#top, ["diff-index", "--cached", "-z", "--name-only", "--no-renames", before.index]),
+      );
+      onPaths(
+        ["reset", "--quiet", (this.hasUndoneCommits && head) || before.index],
+        this.hasUndoneCommits ? paths : staged,
+        {},
+      );
+    } catch (error) {
+      return `The changes of ${name} are saved, but may still be in the work tree: ${sentence((error as Error).message)} ${way}`;
+    }
+    const commits = this.hasUndoneCommits
+      ? " What it had committed stays in the history, and is undone in the work tree."
+      : "";
+    return `The changes of ${name} (${listOf(paths, "and", 4)}) are set aside.${commits} ${way}`;
   }
 
   #snapshot(options: GitOptions): string {

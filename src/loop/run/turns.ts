@@ -3,6 +3,7 @@ import { ask } from "../../actions/ask.ts";
 import type { Usage } from "../../api/run.ts";
 import type { Task } from "../../model/plan.ts";
 import { isClosed } from "../../model/state.ts";
+import { plural } from "../../model/words.ts";
 import type { LoadedPlan } from "../../project/load.ts";
 import { readRecord } from "../../project/records.ts";
 import { env } from "../../system/environment.ts";
@@ -55,6 +56,18 @@ export class Turns {
     if (cost >= maxCost) return `The run has cost $${cost}, and --max-cost is $${maxCost}.`;
     return input + output >= maxTokens
       ? `The run has used ${input + output} tokens, and --max-tokens is ${maxTokens}.`
+      : undefined;
+  }
+
+  /** A warning, if a budget has missed some turns. */
+  get uncounted(): string | undefined {
+    const { maxCost, maxTokens } = this.#options;
+    const missed = this.#all.filter(
+      ({ fault, cost, tokens }) =>
+        !fault && ((maxCost !== undefined && cost === undefined) || (maxTokens !== undefined && !tokens)),
+    );
+    return missed.length > 0
+      ? `The host did not say what ${plural(missed.length, "turn")} used, so the budget leaves that out.`
       : undefined;
   }
 
