@@ -1,5 +1,7 @@
 // The full concurrency scenarios, with real processes and real git.
+// Usage: node bench/stress.js [part of a name]
 import { Sandbox } from "../test/support/sandbox.js";
+import { killJobs, land, share } from "./jobs.js";
 import { drain, kill, team } from "./scenarios.js";
 
 const SCENARIOS = {
@@ -7,9 +9,13 @@ const SCENARIOS = {
   "200 writers are killed": (box) => kill(box, 200),
   "8 workers in worktrees drain 48 tasks": (box) => team(box, "worktrees", 8, 48),
   "8 workers in clones drain 48 tasks": (box) => team(box, "clones", 8, 48),
+  "8 jobs land 200 tasks with 20 conflicts": (box) => land(box, 200, 20, 8),
+  "jobs are killed 50 times": (box) => killJobs(box, 50, 150),
+  "jobs in 3 clones land 60 tasks": (box) => share(box, 3, 60),
 };
 
 for (const [name, scenario] of Object.entries(SCENARIOS)) {
+  if (!name.includes(process.argv[2] ?? "")) continue;
   const box = new Sandbox();
   const began = performance.now();
   try {

@@ -152,7 +152,7 @@ describe("messages say how to mend", () => {
     ['[{"a": 1}\n{"b": 2}]', "prd.json", /comma is missing/],
     ['[{"passes": False}]', "prd.json", /Write true, false or null/],
     ['[{"a": "b', "prd.json", /cut off/],
-    ["<<<<<<< a\n=======\n>>>>>>> b\n", "prd.json", /Keep one side/],
+    ["<<<<<<< a\n=======\n>>>>>>> b\n", "prd.json", /changes of both sides/],
     ["Hello", "x.md", /looked for a workplan/],
   ])("case %#", (text, path, message) => expect(validate(text, { path }).diagnostics[0].message).toMatch(message));
 });

@@ -14,7 +14,8 @@ import { PlanChange } from "../state/plan-change.ts";
 import { lacksReceipt, momentOf, planHashOf, proofHash, wasSeenToFail } from "../state/receipts.ts";
 import { JOURNAL } from "../state/shared-state.ts";
 import { type Transaction, transact } from "../state/transaction.ts";
-import { commitOf, tryGit } from "../system/git.ts";
+import { isAncestor } from "../system/git.ts";
+import { commitOfWorkspace } from "../system/repository.ts";
 import { changeOf, requireFree } from "./change.ts";
 import { CheckFailedError, type CheckFailure, doubtAbout, runTaskChecks } from "./checks.ts";
 
@@ -96,8 +97,8 @@ function requireFinishable(transaction: Transaction, loaded: LoadedPlan, task: T
 
 /** Whether a child has committed more since it was accepted. */
 function hasMovedOn({ root }: Project, { workspace }: Worker): boolean {
-  const tip = workspace?.branch && commitOf(root, `refs/heads/${workspace.branch}`);
-  return !!tip && !tryGit(root, ["merge-base", "--is-ancestor", tip, "HEAD"]).ok;
+  const tip = workspace?.branch && commitOfWorkspace(root, workspace.branch, workspace.path);
+  return !!tip && !isAncestor(root, tip, "HEAD");
 }
 
 function markDone(change: PlanChange, loaded: LoadedPlan, task: Task, wasChecked: boolean): Change {

@@ -64,7 +64,7 @@ export async function verifyPlans(
 
 export async function verifyTasks(paths: readonly string[], call: Call, options: VerifyOptions) {
   const { targets, project } = scopeOf(paths, call);
-  const all = loadValid(targets, call);
+  const all = options.settles ? loadValid(targets, call, "doubts") : loadValid(targets, call);
   const isOwed = (loaded: LoadedPlan, task: Task) =>
     !call.trusts?.(loaded, task) ||
     wasSeenToFail(loaded, task) ||

@@ -72,6 +72,13 @@ export interface RunSettings {
   nonStop?: boolean | undefined;
   commit?: boolean | undefined;
   setAside?: boolean | undefined;
+  /** Works on this many tasks at once, each in a worktree. The next three go with it. */
+  jobs?: number | undefined;
+  setup?: string | undefined;
+  unordered?: boolean | undefined;
+  push?: boolean | undefined;
+  /** The subject of a task's commit, with `{id}` and `{title}`. */
+  subject?: string | undefined;
   accept?: readonly string[] | undefined;
   timeout?: number | undefined;
   idleTimeout?: number | undefined;
@@ -93,8 +100,8 @@ export interface RunOptions extends RunSettings {
   signal?: AbortSignal | undefined;
   /** Takes each event as it is recorded. */
   onEvent?(event: RunEvent): void;
-  /** Takes whole lines of what a plain command and the checks print. With `agent`, it is not called. */
+  /** Takes whole lines of what a plain command and the checks print. With `agent` or `jobs`, it is not called. */
   onOutput?(text: string): void;
-  /** With `agent`: takes what the agent has begun to do. */
-  onActivity?(text: string): void;
+  /** With `agent` or `jobs`: takes what the agent of a turn has begun to do. */
+  onActivity?(text: string, turn: number): void;
 }

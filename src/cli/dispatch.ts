@@ -36,6 +36,7 @@ const GROUPS: { title: string; names: string[]; load(): Promise<Commands> }[] = 
   { title: "Loop", names: ["loop"], load: async () => (await import("./commands/loop.ts")).LOOP },
   { title: "Loop", names: ["install"], load: async () => (await import("./commands/install.ts")).INSTALL },
   { title: "Loop", names: ["hook"], load: async () => (await import("./commands/hook.ts")).HOOK },
+  { title: "State", names: ["merge-driver"], load: async () => (await import("./commands/merge.ts")).MERGE },
   { title: "State", names: ["queue"], load: async () => (await import("./commands/queue.ts")).QUEUE },
   { title: "State", names: ["team"], load: async () => (await import("./commands/team/index.ts")).TEAM },
   {

@@ -35,6 +35,8 @@ export const START = {
   setbacks: 0,
   waitingSince: undefined as number | undefined,
   hasBlocked: false,
+  /** Whether it has been through with a task, for good or ill. */
+  hasLeft: false,
   /** Whether every check has just passed on the tree as it is. */
   isRechecked: false,
   /** The task that the loop deals with now, and how far its turn has come. */
@@ -179,6 +181,8 @@ function afterLook(before: LoopState, look: Look, policy: Policy): Move {
     return send("mend", { mendTurns: state.mendTurns + 1 });
   }
   if (state.turn === "ended") return review({ ...state, turn: "in-review" }, look);
+  if (policy.isJob && state.task !== undefined && (state.hasLeft || next?.task !== state.task))
+    return stop(state, state.hasBlocked || look.hasCancellations ? "blocked" : "done");
   if (policy.ownsAgent && next && next.action !== "work")
     return withoutTurn({ ...state, task: next.task }, next.isMarked ? "settle" : "finish");
   if ((policy.stopsAtBlock && state.hasBlocked) || (policy.stopsAtCancellation && look.hasCancellations))
@@ -212,8 +216,13 @@ export function isBarren({ barrenTasks }: LoopState): boolean {
 }
 
 /** A limit or an outage is no turn, and no task is to blame for it. */
-function afterTurn(state: LoopState, { now = 0, ending, changed, fault, isSpent }: TurnSeen, policy: Policy): Move {
-  if (!fault && ending !== "not-started" && (ending !== "failed" || changed)) {
+export function isOutage({ ending, changed, fault }: Omit<TurnSeen, "kind">): boolean {
+  return fault !== undefined || ending === "not-started" || (ending === "failed" && !changed);
+}
+
+function afterTurn(state: LoopState, seen: TurnSeen, policy: Policy): Move {
+  const { now = 0, changed, fault, isSpent } = seen;
+  if (!isOutage(seen)) {
     const worked = state.turn === "running" ? [state.task ?? ""] : [];
     const barrenTasks = changed ? [] : [...new Set([...state.barrenTasks, ...worked])];
     const counts = { outages: 0, downSince: undefined, iteration: state.iteration + 1, barrenTasks };
@@ -240,7 +249,7 @@ function review(state: LoopState, { reviewed: task }: Look): Move {
   if (task?.isRenamed && task.state === "done" && !task.hasChecks && !task.hasPlanChecks) return accept(state);
   if (!task || task.isRenamed || task.hold || task.state === "blocked" || task.state === "cancelled") {
     const hasBlocked = state.hasBlocked || task?.state === "blocked" || task?.hold === "blocked";
-    return [{ ...state, hasBlocked }, { kind: "release" }];
+    return [{ ...state, hasBlocked, hasLeft: true }, { kind: "release" }];
   }
   const mayFinish = task.state === "done" || (task.hasChecks && attemptOf(state).failedBefore);
   return [state, { kind: mayFinish ? "finish" : "check" }];
@@ -249,7 +258,7 @@ function review(state: LoopState, { reviewed: task }: Look): Move {
 /** If the task is reopened later, it gets its tries anew. */
 function accept(state: LoopState): Move {
   return [
-    withAttempt({ ...state, setbacks: 0, barrenTasks: [] }, { failures: 0, failedBefore: undefined }),
+    withAttempt({ ...state, setbacks: 0, barrenTasks: [], hasLeft: true }, { failures: 0, failedBefore: undefined }),
     { kind: "accept" },
   ];
 }

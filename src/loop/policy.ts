@@ -19,6 +19,8 @@ export interface Policy {
   /** For how long a limit is waited out, and an outage that only shows as a failed turn. Without one, for three tries. */
   waitsForLimit?: number | undefined;
   waitsForOutage?: number | undefined;
+  /** The loop is one job of several, and ends with its task. */
+  isJob?: boolean;
   /** When set, a loop without work looks for new tasks this many times before it ends. */
   maxIdleChecks?: number;
 }

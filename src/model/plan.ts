@@ -31,6 +31,8 @@ export interface TaskSource {
   data(): Record<string, unknown>;
   /** The title that the command of version 0.1 read, and so stored: it kept an en or em dash after the id. */
   formerTitle?(): string;
+  /** The offsets of all that is written about the task in its file, its subtasks too. */
+  extent?(): { start: number; end: number };
   /** Where ids may follow the text: whether this one was written as a label, and so should stand only once. */
   isLabelled?: boolean;
 }

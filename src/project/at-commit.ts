@@ -8,7 +8,7 @@ import { type Goal, goalOf } from "../model/guard.ts";
 import { isInside, realPath, statOf, textOf } from "../system/files.ts";
 import { readBlobs, treeEntries } from "../system/git.ts";
 import type { Call } from "./call.ts";
-import { PLAN_EXTENSION } from "./discover.ts";
+import { PLAN_EXTENSION, treeAbove } from "./discover.ts";
 import { type LoadedPlan, load } from "./load.ts";
 import type { Project } from "./root.ts";
 import { type Target, targetsIfAny } from "./targets.ts";
@@ -43,13 +43,18 @@ export function goalsAt(commit: string, named: readonly string[], project: Proje
 }
 
 function copyPossiblePlans(commit: string, root: string, named: readonly string[], scratch: string): void {
+  // A file that is named needs only Loopfile's records, and what its tool keeps beside it or above it.
+  const folders = named.flatMap((path) => [dirname(path), dirname(dirname(path))]);
+  const areFiles = named.length > 0 && named.every((path) => statOf(path)?.isFile() && !treeAbove(path));
+  const isNear = (name: string) =>
+    !areFiles || /^\.loopfile\/(?!receipts\/)/.test(name) || folders.includes(dirname(join(root, name)));
   const isWanted = (name: string) =>
     named.some((path) => [join(root, name), dirname(join(root, name))].includes(path)) ||
     name.split("/").some((part) => FORMATS.some(({ folderName }) => folderName === part)) ||
     PLAN_EXTENSION.test(name) ||
     /\.(?:ya?ml|jsonl)$/i.test(name);
   const files = treeEntries(root, commit).filter(
-    ({ name }) => isWanted(name) && !/(?:^|\/)(?:node_modules|\.\.)\//.test(name),
+    ({ name }) => isNear(name) && isWanted(name) && !/(?:^|\/)(?:node_modules|\.\.)\//.test(name),
   );
   const hashes = files.map(({ hash }) => hash);
   const blobs = readBlobs(root, hashes);

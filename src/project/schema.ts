@@ -193,6 +193,7 @@ const leftovers = z
   .looseObject({
     version,
     files: z.record(z.string(), z.string()).describe("By path, the SHA-256 of each file as it was left."),
+    earlier: strings("While the task is being worked on: the paths that were changed before it.").optional(),
   })
   .meta({
     title: "Leftovers",
@@ -215,6 +216,13 @@ const runDefaults = z
     nonStop: z.boolean().optional().describe("Go on past a blocked task."),
     commit: z.boolean().optional().describe("Commit each finished task."),
     setAside: z.boolean().optional().describe("Move a blocked task's changes to a git ref."),
+    jobs: z.int().min(1).optional().describe("Work on this many tasks at once, each in a worktree."),
+    setup: z.string().optional().describe("With jobs: a shell command that prepares a new worktree."),
+    unordered: z
+      .boolean()
+      .optional()
+      .describe("With jobs: do not keep the order of a plan that states no dependencies."),
+    subject: z.string().optional().describe("The subject of a task's commit, with {id} and {title}."),
     quiet: z.boolean().optional().describe("Show only outcomes."),
     timeout: duration("End a turn after this long."),
     idleTimeout: duration("End a turn that prints nothing for this long."),
@@ -248,6 +256,19 @@ const runningRun = z
     description: "A file in .loopfile/running/, named for the process of a run that has not ended.",
   });
 
+const job = z
+  .looseObject({
+    version,
+    owner: z.string().describe("The run's process, named as the owner of a lock is."),
+    branch: z.string().describe("The branch on which its work is saved."),
+    isUnsaved: z.boolean().describe("Whether the worktree may hold work that is not on that branch."),
+    landing: z.string().optional().describe("The commit that was about to land."),
+  })
+  .meta({
+    title: "Job",
+    description: ".loopfile/worktrees/NAME.json, beside the worktree of one task of `run --jobs`.",
+  });
+
 const settings = z
   .looseObject({
     $schema: schemaKey,
@@ -277,6 +298,7 @@ export type Baseline = z.infer<typeof baseline>;
 export type ArmedLoop = z.infer<typeof armedLoop>;
 export type Settings = z.infer<typeof settings>;
 export type RunningRun = z.infer<typeof runningRun>;
+export type JobRecord = z.infer<typeof job>;
 export type Leftovers = z.infer<typeof leftovers>;
 
 export const SCHEMAS = {
@@ -291,4 +313,5 @@ export const SCHEMAS = {
   "armed-loop": armedLoop,
   settings,
   "running-run": runningRun,
+  job,
 };

@@ -3,9 +3,10 @@ import { hasTitle } from "../model/identity.ts";
 import type { Task } from "../model/plan.ts";
 import type { Call } from "../project/call.ts";
 import { type LoadedPlan, load, taskIn } from "../project/load.ts";
-import { branchOf, hasBranch, projectOf } from "../project/root.ts";
+import { projectOf } from "../project/root.ts";
 import type { Leases } from "../project/schema.ts";
 import { pathFrom, statOf } from "../system/files.ts";
+import { branchOf, hasBranch } from "../system/repository.ts";
 import type { SharedState } from "./shared-state.ts";
 
 export type Outcome = Leases["outcomes"][number];
@@ -24,7 +25,7 @@ export function outcomeFinder(
 
   const copyAt = ({ worktree, branch }: Outcome): LoadedPlan | undefined => {
     const project = statOf(worktree) && projectOf({ cwd: worktree });
-    if (!project || branchOf(project) !== branch) return undefined;
+    if (!project || branchOf(project.git) !== branch) return undefined;
     const file = join(worktree, pathFrom(loaded.project.root, loaded.real));
     const target = { ...loaded, file, path: file, project };
     return load(target, { ...call, confine: undefined, tag: loaded.plan.tag });
@@ -35,7 +36,7 @@ export function outcomeFinder(
     if (!copies.has(key)) copies.set(key, copyAt(outcome));
     const copy = copies.get(key);
     const there = copy && taskIn(copy, outcome.task);
-    return there ? there.state === outcome.state : hasBranch(loaded.project, outcome.branch);
+    return there ? there.state === outcome.state : hasBranch(loaded.project.git, outcome.branch);
   };
 
   return (task) => {

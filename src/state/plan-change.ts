@@ -10,9 +10,9 @@ import type { Call } from "../project/call.ts";
 import { editedBytes, fileIn, type LoadedPlan } from "../project/load.ts";
 import { logFileOf, logLine } from "../project/log.ts";
 import { jsonBytes, readRecord, recordFile, WHOLE_PLAN } from "../project/records.ts";
-import { branchOf, hasLinkedWorktrees } from "../project/root.ts";
 import type { History, TaskState } from "../project/schema.ts";
 import { statOf } from "../system/files.ts";
+import { branchOf, hasLinkedWorktrees } from "../system/repository.ts";
 import { claimedPaths } from "./constraints.ts";
 import { type Moment, planHashOf, proofHash, receiptOf } from "./receipts.ts";
 import type { Transaction } from "./transaction.ts";
@@ -90,12 +90,12 @@ export class PlanChange {
     const { project, key } = this.#loaded;
     this.dropLease(task);
     if (!project.git) return;
-    const where = { worktree: shared.worktree, branch: branchOf(project) ?? "" };
+    const where = { worktree: shared.worktree, branch: branchOf(project.git) ?? "" };
     const outcomes = [
       ...shared.leases.outcomes,
       { plan: key, task: task.id, title: task.title, state: task.state, ...where },
     ];
-    const keepsAll = shared.remote || hasLinkedWorktrees(project);
+    const keepsAll = shared.remote || hasLinkedWorktrees(project.git);
     shared.leases = { ...shared.leases, outcomes: keepsAll ? outcomes : outcomes.slice(-LONE_OUTCOMES) };
   }
 

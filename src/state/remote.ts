@@ -2,19 +2,10 @@ import { invalid } from "../model/errors.ts";
 import { quote } from "../model/words.ts";
 import type { Project } from "../project/root.ts";
 import { randomName } from "../system/environment.ts";
-import { git, readBlobs, tryGit } from "../system/git.ts";
+import { git, isLostRace, OWN_IDENTITY, pushAddressOf, readBlobs, tryGit } from "../system/git.ts";
 
 const REF = "refs/loopfile/state";
 const NETWORK = { timeout: 30_000 };
-const AUTHOR = {
-  GIT_AUTHOR_NAME: "Loopfile",
-  GIT_AUTHOR_EMAIL: "loopfile@invalid",
-  GIT_COMMITTER_NAME: "Loopfile",
-  GIT_COMMITTER_EMAIL: "loopfile@invalid",
-};
-const LOST_RACE =
-  /stale info|fetch first|non-fast-forward|cannot lock ref|failed to update ref|failed to lock|incorrect old value|reference already exists/;
-
 /** The ref holds one tree, without folders. */
 const flat = (name: string) => name.replaceAll("/", "-");
 
@@ -29,15 +20,12 @@ export class RemoteState {
     if (!repository) throw invalid("store-error", "--remote needs a git repository, and this project is none.");
     this.#top = repository.top;
     this.#name = name;
-    // Only a configured remote is taken: an address can name a program for git to run.
-    if (name.startsWith("-") || !tryGit(this.#top, ["config", "--get", `remote.${name}.url`]).ok) {
-      throw invalid("store-error", `This repository has no remote ${quote(name)}. "git remote" lists them.`);
-    }
-    const listed = this.#reach(["ls-remote", name, REF]);
+    const address = pushAddressOf(this.#top, name);
+    const listed = this.#reach(["ls-remote", "--", address, REF]);
     this.#commit = /^[0-9a-f]+/.exec(listed)?.[0] ?? "";
     if (this.#commit && !tryGit(this.#top, ["cat-file", "-e", `${this.#commit}^{tree}`]).ok) {
       const only = ["--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--no-recurse-submodules", "--refmap="];
-      this.#reach(["fetch", "--quiet", ...only, name, REF]);
+      this.#reach(["fetch", "--quiet", ...only, "--", address, REF]);
     }
   }
 
@@ -58,12 +46,12 @@ export class RemoteState {
     // Two equal commits would both count as pushed, so each has a message of its own.
     const parent = this.#commit ? ["-p", this.#commit] : [];
     const commit = git(top, ["commit-tree", "--no-gpg-sign", ...parent, "-m", `Loopfile state ${randomName()}`, tree], {
-      env: AUTHOR,
+      env: OWN_IDENTITY,
     });
     const lease = `--force-with-lease=${REF}:${this.#commit}`;
     const options = ["--porcelain", "--no-verify", "--no-follow-tags", "--recurse-submodules=no", lease];
     const { ok, text, error } = tryGit(top, ["push", ...options, this.#name, `${commit}:${REF}`], NETWORK);
-    if (ok || LOST_RACE.test(text + error)) return ok;
+    if (ok || isLostRace(text + error)) return ok;
     throw this.#unreachable(error);
   }
 

@@ -16,6 +16,8 @@ export interface DataDocument {
   readonly value: unknown;
   /** Where the value stands or, when there is none, the nearest one above it. */
   locate(path: Path): Located;
+  /** All of the value, with its key if it has one. */
+  extent(path: Path): Span;
   /** A number as it is written, so that the ids `007` and `1.10` survive. */
   spelling(path: Path, value: number): string;
   /** Edits that give keys of the mapping at `path` new values; `undefined` removes a key. */

@@ -29,7 +29,7 @@ export function mergeConflict(text: string, from = 0): Fault | undefined {
     if (start > 0 && text[start - 1] !== "\n") continue;
     if (!text.includes("\n=======", start)) return undefined;
     const message =
-      'A merge conflict starts here. Keep one side, and delete the "<<<<<<<", "=======" and ">>>>>>>" lines.';
+      'A merge conflict starts here. Keep the changes of both sides, and delete the "<<<<<<<", "=======" and ">>>>>>>" lines. "loopfile install git" merges plans by task.';
     return { code: "merge-conflict", message, start, end: start + 7 };
   }
   return undefined;

@@ -1,6 +1,6 @@
 import { LIMITS } from "../model/limits.ts";
 import type { ListDocument, Located, Parsed, Path, Scalar } from "./data.ts";
-import type { Fault } from "./fault.ts";
+import type { Fault, Span } from "./fault.ts";
 import { appendMember, removeMember, renderJson } from "./json-edit.ts";
 import { JsonNode } from "./json-ranges.ts";
 import { recoverJson } from "./json-recover.ts";
@@ -71,6 +71,11 @@ export class JsonDocument implements ListDocument {
     const isContainer = "{[".includes(this.#strict[node.start] as string);
     const value = { start: node.start, end: isContainer ? node.start + 1 : node.end };
     return node.key ? { key: node.key, value } : { value };
+  }
+
+  extent(path: Path): Span {
+    const { key, start, end } = this.#nearest(path);
+    return { start: key?.start ?? start, end };
   }
 
   spelling(path: Path, value: number): string {

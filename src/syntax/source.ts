@@ -64,6 +64,11 @@ export class Source {
     return new Source(this.path, this.edited(edits), this.#encoding);
   }
 
+  /** Any text in this file's encoding, with its line ends as they are. */
+  encoded(text: string): Uint8Array {
+    return encode(text, this.#encoding);
+  }
+
   editedBytes(edits: readonly Edit[]): Uint8Array {
     return encode(this.edited(edits), this.#encoding);
   }
@@ -123,4 +128,8 @@ export function sourceOf(path: string, content: string | Uint8Array): { source: 
 /** From an offset to the end of its line. */
 export function restOfLine(text: string, start: number): Span {
   return { start, end: lineEnd(text, start) };
+}
+
+export function withoutTrailingSpace(text: string, { start, end }: Span): Span {
+  return { start, end: lineEnd(text, start + text.slice(start, end).trimEnd().length) };
 }

@@ -1,6 +1,7 @@
 import type { ListDocument, Located, Parsed, Path, Scalar } from "./data.ts";
 import { type Excerpt, fileSpan } from "./excerpt.ts";
-import type { Edit } from "./source.ts";
+import type { Span } from "./fault.ts";
+import { type Edit, lineEnd } from "./source.ts";
 import { checkedAppend, checkedUpdate } from "./yaml-edit.ts";
 import { parseFullYaml } from "./yaml-full.ts";
 import { parseQuickYaml, type YamlNode } from "./yaml-quick.ts";
@@ -33,6 +34,15 @@ export class YamlDocument implements ListDocument {
     const first = node.members?.values().next().value;
     const value = fileSpan(this.excerpt, first?.key ?? node);
     return node.key ? { key: fileSpan(this.excerpt, node.key), value } : { value };
+  }
+
+  extent(path: Path): Span {
+    const { key, start, end } = this.node(path);
+    const isInFlow = this.node(path.slice(0, -1)).flow;
+    return fileSpan(this.excerpt, {
+      start: key?.start ?? start,
+      end: isInFlow ? end : lineEnd(this.excerpt.text, end),
+    });
   }
 
   spelling(path: Path, value: number): string {

@@ -2,15 +2,28 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { invalid } from "../model/errors.ts";
-import { oneLine } from "../model/words.ts";
+import { oneLine, quote } from "../model/words.ts";
 import { causeOf } from "./files.ts";
-import { runSync } from "./processes.ts";
+import { type Exit, runProcess, runSync } from "./processes.ts";
 
 export interface GitOptions {
   input?: string | Uint8Array;
   env?: Record<string, string | undefined>;
   timeout?: number;
+  /** Lets git finish even if this process, or its whole group, is killed. It then has no terminal. */
+  detached?: boolean;
 }
+
+/** Git gives these to a hook. They would point every call at that hook's repository, whatever its folder. */
+const INHERITED = ["DIR", "WORK_TREE", "INDEX_FILE", "PREFIX", "COMMON_DIR", "OBJECT_DIRECTORY"];
+const PLAIN = { ...Object.fromEntries(INHERITED.map((name) => [`GIT_${name}`, undefined])), GIT_TERMINAL_PROMPT: "0" };
+/** For commits that are only Loopfile's own record, and must not fail for want of a name. */
+export const OWN_IDENTITY = {
+  GIT_AUTHOR_NAME: "Loopfile",
+  GIT_AUTHOR_EMAIL: "loopfile@invalid",
+  GIT_COMMITTER_NAME: "Loopfile",
+  GIT_COMMITTER_EMAIL: "loopfile@invalid",
+};
 
 export interface GitResult {
   ok: boolean;
@@ -23,7 +36,7 @@ export interface GitResult {
 const textOfOutput = (bytes: Buffer) => bytes.toString().replace(/\n$/, "");
 
 export function tryGit(cwd: string, args: readonly string[], options: GitOptions = {}): GitResult {
-  const env = { GIT_TERMINAL_PROMPT: "0", GIT_LITERAL_PATHSPECS: "1", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" };
+  const env = { ...PLAIN, GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" };
   const result = runSync(["git", ...args], { ...options, cwd, env: { ...env, ...options.env } });
   const bytes = result.stdout ?? Buffer.alloc(0);
   const error = result.error ? `git could not run: ${causeOf(result.error)}` : oneLine(String(result.stderr));
@@ -35,6 +48,60 @@ export function tryGit(cwd: string, args: readonly string[], options: GitOptions
       return textOfOutput(bytes);
     },
   };
+}
+
+/** Runs git for a command that runs the user's hooks. They get the user's environment, and end on `signal`. */
+export function gitWithHooks(cwd: string, args: readonly string[], signal: AbortSignal, input?: string): Promise<Exit> {
+  // A task's claims have ended by the time it is committed, so a hook must not hold the commit to them.
+  return runProcess({ command: ["git", ...args], cwd, env: { ...PLAIN, LOOPFILE_WORKER: undefined }, input, signal });
+}
+
+/** The arguments and the input that name exactly these paths. Git's flag for that would reach the user's hooks too. */
+export function pathspecsOf(paths: readonly string[]): { flags: string[]; input: string } {
+  return {
+    flags: ["--pathspec-from-file=-", "--pathspec-file-nul"],
+    input: paths.map((path) => `:(literal)${path}`).join("\0"),
+  };
+}
+
+/** Runs a command on some paths, if there are any. */
+export function gitOnPaths(cwd: string, args: readonly string[], paths: readonly string[], options?: GitOptions): void {
+  const { flags, input } = pathspecsOf(paths);
+  if (paths.length > 0) git(cwd, [...args, ...flags], { ...options, input });
+}
+
+export function currentBranch(cwd: string): string | undefined {
+  return tryGit(cwd, ["symbolic-ref", "--quiet", "HEAD"]).text.replace(/^refs\/heads\//, "") || undefined;
+}
+
+export function isAncestor(cwd: string, older: string, newer: string): boolean {
+  return older === newer || tryGit(cwd, ["merge-base", "--is-ancestor", older, newer]).ok;
+}
+
+export function changedPaths(cwd: string, ...args: string[]): string[] {
+  return namesIn(git(cwd, ["diff", "--name-only", "--no-renames", "--no-relative", "-z", ...args]));
+}
+
+/**
+ * The address that a remote is pushed to, which is where what was pushed has to be read from too. Only a configured
+ * remote is taken: an address can name a program for git to run.
+ */
+export function pushAddressOf(top: string, name: string): string {
+  const { ok, text } = tryGit(top, ["remote", "get-url", "--push", "--all", "--", name]);
+  if (!ok) throw invalid("store-error", `This repository has no remote ${quote(name)}. "git remote" lists them.`);
+  if (text.includes("\n"))
+    throw invalid(
+      "store-error",
+      `The remote ${quote(name)} pushes to several addresses, which cannot agree on who was first. Use a remote with one.`,
+    );
+  return text;
+}
+
+/** Whether a push was refused only because another was first. */
+export function isLostRace(output: string): boolean {
+  return /stale info|fetch first|non-fast-forward|cannot lock ref|failed to update ref|failed to lock|incorrect old value|reference already exists/.test(
+    output,
+  );
 }
 
 export function gitBytes(cwd: string, args: readonly string[], options?: GitOptions): Buffer {

@@ -10,8 +10,9 @@ import { targetsOf } from "../../project/targets.ts";
 import { leaseOnPath } from "../../state/constraints.ts";
 import { appendEntry, readTeam, workerOf } from "../../state/journal.ts";
 import type { SharedState } from "../../state/shared-state.ts";
+import { env } from "../../system/environment.ts";
 import { pathFrom, realPath } from "../../system/files.ts";
-import { commitOf, dirtyPaths, git, namesIn } from "../../system/git.ts";
+import { changedPaths, commitOf, dirtyPaths, git, namesIn } from "../../system/git.ts";
 
 function requireNoLease(paths: readonly string[], owner: string, shared: SharedState, call: Call): void {
   const leases = shared.liveLeases(call.now()).filter(({ worker }) => worker !== owner);
@@ -90,10 +91,16 @@ export function checkClaims(given: { base?: string; staged?: boolean }, call: Ca
   const top = topOf(shared.project);
   const base = given.base === undefined ? undefined : commitOf(top, given.base);
   if (base === null) throw usage(`${quote(given.base)} is no commit here.`);
-  const diff = (...args: string[]) => namesIn(git(top, ["diff", "--name-only", "--no-renames", "-z", ...args]));
+  // In a pre-commit hook, what is about to be committed may be in an index of its own.
+  const staged = () =>
+    namesIn(
+      git(top, ["diff", "--cached", "--name-only", "--no-renames", "-z"], {
+        env: { GIT_INDEX_FILE: env("GIT_INDEX_FILE") },
+      }),
+    );
   const changed = new Set([
-    ...(given.staged ? diff("--cached") : dirtyPaths(top)),
-    ...(base ? diff(`${base}...HEAD`) : []),
+    ...(given.staged ? staged() : dirtyPaths(top)),
+    ...(base ? changedPaths(top, `${base}...HEAD`) : []),
   ]);
   const outside = outsideClaims([...changed].sort(), name, team, shared, call);
   return {

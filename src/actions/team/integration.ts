@@ -1,15 +1,24 @@
 import type { CheckOptions } from "../../api/types.ts";
 import type { Team, Worker } from "../../formats/team-journal/team.ts";
-import type { Diagnostic } from "../../model/diagnostic.ts";
 import { LoopfileError, refused } from "../../model/errors.ts";
 import { listOf, quote } from "../../model/words.ts";
-import { type Call, callOf } from "../../project/call.ts";
-import { branchOf } from "../../project/root.ts";
+import type { Call } from "../../project/call.ts";
 import { appendEntry, readTeam, workerOf } from "../../state/journal.ts";
-import { commitOf, dirtyPaths, git, inScratchWorktree, namesIn, tryGit } from "../../system/git.ts";
+import { pathFrom } from "../../system/files.ts";
+import {
+  changedPaths,
+  commitOf,
+  dirtyPaths,
+  git,
+  gitWithHooks,
+  inScratchWorktree,
+  isAncestor,
+  tryGit,
+} from "../../system/git.ts";
 import { runProcess } from "../../system/processes.ts";
+import { branchOf, commitOfWorkspace } from "../../system/repository.ts";
 import { DEFAULT_CHECK_TIMEOUT_MS } from "../checks.ts";
-import { differencesSince } from "../guard.ts";
+import { changedPlansIn, combine, differencesIn, moveBranch } from "../landing.ts";
 import { outsideClaims, topOf } from "./claims.ts";
 
 function childOf(team: Team, name: string, parent: string): Worker {
@@ -30,7 +39,9 @@ function tipOf({ name, workspace, acceptance }: Worker, top: string, remote: str
     remote !== undefined &&
     tryGit(top, ["fetch", "--quiet", "--no-tags", "--refmap=", remote, ref], { timeout: 60_000 }).ok;
   // The branch of work that was accepted once may have been deleted since.
-  const tip = commitOf(top, fetched ? "FETCH_HEAD" : ref) ?? (acceptance && commitOf(top, acceptance.entry.commit));
+  const tip =
+    (fetched ? commitOf(top, "FETCH_HEAD") : commitOfWorkspace(top, workspace.branch, workspace.path)) ??
+    (acceptance && commitOf(top, acceptance.entry.commit));
   if (!tip)
     throw refused(
       "no-workspace",
@@ -47,17 +58,17 @@ export async function integrate(name: string, command: readonly string[], call: 
   const child = childOf(team, name, parent);
   const commit = tipOf(child, top, call.remote);
   const base = commitOf(top, child.origin?.base ?? "");
-  if (!base || !tryGit(top, ["merge-base", "--is-ancestor", base, commit]).ok) {
+  if (!base || !isAncestor(top, base, commit)) {
     throw refused("wrong-base", `The branch of ${name} does not start from its recorded base, ${child.origin?.base}.`);
   }
-  if (call.remote !== undefined && (commit === base || child.workspace?.branch === branchOf(shared.project))) {
+  if (call.remote !== undefined && (commit === base || child.workspace?.branch === branchOf(shared.project.git))) {
     throw refused(
       "wrong-base",
       `No work of ${name} is on ${call.remote}. It must commit on a branch of its own, register there, and push it.`,
     );
   }
   // What the caller's branch has already, such as an earlier integration, is not held against the child again.
-  const changed = namesIn(git(top, ["diff", "--name-only", "--no-renames", "-z", `HEAD...${commit}`]));
+  const changed = changedPaths(top, `HEAD...${commit}`);
   const family = [name, ...[...team.workers.keys()].filter((each) => team.ancestors(each).includes(name))];
   const outside = family.reduce((paths, member) => outsideClaims(paths, member, team, shared, call), changed);
   if (outside.length > 0)
@@ -68,15 +79,15 @@ export async function integrate(name: string, command: readonly string[], call: 
     throw refused("merge-conflict", `${name} changes ${listOf(inTheWay)}, and so do you. Commit that first.`);
 
   const merged = await inScratchWorktree(top, "HEAD", (scratch) =>
-    validateMerge(scratch, commit, name, command, options),
+    validateMerge(scratch, pathFrom(top, shared.project.root), commit, name, command, options),
   );
   const requireSameContext = ({ revision }: Team) => {
     if (revision !== team.revision)
       throw refused("context-changed", "An answer or a new context came in during the validation. Integrate again.");
   };
   requireSameContext(readTeam(call).team);
-  const { ok, error } = tryGit(top, ["merge", "--quiet", "--ff-only", merged]);
-  if (!ok)
+  const error = moveBranch(top, merged);
+  if (error !== undefined)
     throw refused(
       "merge-conflict",
       `The work passed, but your branch has moved or your changes are in its way: ${error}`,
@@ -96,41 +107,34 @@ export async function integrate(name: string, command: readonly string[], call: 
 
 async function validateMerge(
   scratch: string,
+  root: string,
   commit: string,
   name: string,
   command: readonly string[],
   options: CheckOptions,
 ): Promise<string> {
   const before = git(scratch, ["rev-parse", "HEAD"]);
-  const merge = tryGit(scratch, ["merge", "--quiet", "--no-edit", "-m", `Integrate the work of ${name}`, commit]);
-  if (!merge.ok) {
-    const conflicts = namesIn(git(scratch, ["diff", "--name-only", "--diff-filter=U", "-z"]));
-    const cause = conflicts.length > 0 ? `${listOf(conflicts)} conflict.` : merge.error;
-    throw refused("merge-conflict", `The work of ${name} does not merge: ${cause}`);
-  }
+  const { timeout = DEFAULT_CHECK_TIMEOUT_MS, signal = new AbortController().signal, onProgress } = options;
+  const clash = combine(scratch, commit, { squash: false });
+  if (clash) throw refused("merge-conflict", `The work of ${name} does not merge: ${clash.why}`);
+  const made =
+    commitOf(scratch, "MERGE_HEAD") &&
+    (await gitWithHooks(scratch, ["commit", "--quiet", "-m", `Integrate the work of ${name}`], signal));
+  if (made && made.ending !== "passed")
+    throw refused("merge-conflict", `The work of ${name} cannot be committed: ${made.output || made.how}`);
   const merged = git(scratch, ["rev-parse", "HEAD"]);
-  requireSameGoal(scratch, before, name);
-  const { timeout = DEFAULT_CHECK_TIMEOUT_MS, signal, onProgress } = options;
-  const exit = await runProcess({ command, cwd: scratch, timeout, signal, onOutput: onProgress });
-  signal?.throwIfAborted();
-  if (exit.ending === "passed") return merged;
-  const output = exit.output ? `\n${exit.output}` : "";
-  throw refused("check-failed", `The work of ${name} is not accepted. The validation ${exit.how}.${output}`);
-}
-
-/** Anyone may edit a plan without a claim, so this checks that the child has not weakened one. */
-function requireSameGoal(scratch: string, before: string, name: string): void {
-  let faults: readonly Diagnostic[];
-  try {
-    faults = differencesSince(before, ["."], callOf({ cwd: scratch })).differences;
-  } catch (error) {
-    if (!(error instanceof LoopfileError)) throw error;
-    faults = error.code === "no-plan" ? [] : error.diagnostics;
-  }
-  const fault = faults.find(({ severity }) => severity === "error");
+  // Anyone may edit a plan without a claim, so the child must not have weakened one.
+  const fault = [root, ...changedPlansIn(scratch, before)]
+    .flatMap((path) => differencesIn(scratch, before, [path]))
+    .find(({ severity }) => severity === "error");
   if (fault)
     throw refused(
       "outside-claims",
       `The work of ${name} is held: it weakens or breaks ${fault.path}. ${fault.message}`,
     );
+  const exit = await runProcess({ command, cwd: scratch, timeout, signal, onOutput: onProgress });
+  signal.throwIfAborted();
+  if (exit.ending === "passed") return merged;
+  const output = exit.output ? `\n${exit.output}` : "";
+  throw refused("check-failed", `The work of ${name} is not accepted. The validation ${exit.how}.${output}`);
 }

@@ -4,10 +4,11 @@ import type { EntryOf } from "../../formats/team-journal/schema.ts";
 import { refused, usage } from "../../model/errors.ts";
 import { quote, shortHash } from "../../model/words.ts";
 import { type Call, requireAllowed } from "../../project/call.ts";
-import { branchOf, projectOf } from "../../project/root.ts";
+import { projectOf } from "../../project/root.ts";
 import { appendEntry, type Paging, page, readTeam, workerOf } from "../../state/journal.ts";
 import { statOf } from "../../system/files.ts";
 import { commitOf } from "../../system/git.ts";
+import { branchOf } from "../../system/repository.ts";
 import { claimsOf } from "./claims.ts";
 
 export function initTeam(
@@ -55,7 +56,7 @@ export function register(given: { path?: string; branch?: string; base?: string 
   if (!statOf(folder)?.isDirectory()) throw usage(`The workspace ${folder} is no folder.`);
   const project = projectOf({ cwd: folder });
   const path = project.git?.top ?? project.root;
-  const branch = given.branch ?? branchOf(project);
+  const branch = given.branch ?? branchOf(project.git);
   const base = project.git ? commitOf(path, given.base ?? "HEAD") : null;
   if (given.base !== undefined && !base) throw usage(`${quote(given.base)} is no commit here.`);
   const { written, team } = appendEntry(call, ({ workers }) => {

@@ -6,7 +6,7 @@ import { respond, stdout } from "../terminal.ts";
 
 export const INSTALL: Record<string, Command> = {
   install: {
-    summary: "Add the hook and the skill to a host, or schemas to VS Code",
+    summary: "Set up an agent host, VS Code or git's merge driver",
     operands: "HOST",
     details: `HOST is ${listOf(INSTALL_TARGETS, "or")}. Only the project's own settings are changed.`,
     flags: {

@@ -54,11 +54,13 @@ export function usageWords({ tokens, cost }: Usage): string[] {
   return [count ?? [], cost === undefined ? [] : `$${cost.toFixed(cost < 0.1 ? 4 : 2)}`].flat();
 }
 
-/** Shows a run's events as they come, and under them one line with what the agent is doing. */
+/** Shows a run's events as they come, and under them a line for each running turn, with what its agent is doing. */
 export class RunDisplay {
   readonly #isQuiet: boolean;
   readonly #cap: number;
-  #isShowing = false;
+  /** By turn: its task, and what is shown of it. */
+  readonly #running = new Map<number, { name: string; text: string }>();
+  #shownLines = 0;
   #turns = 0;
 
   constructor(isQuiet: boolean, cap: number) {
@@ -67,7 +69,14 @@ export class RunDisplay {
   }
 
   event(event: RunEvent): void {
-    this.#replaceLine("");
+    if (event.type === "turn") this.#running.set(event.turn, { name: event.task ?? event.title, text: "" });
+    if (event.type === "turn-end") this.#running.delete(event.turn);
+    this.#draw([]);
+    this.#print(event);
+    this.#draw([...this.#running.values()]);
+  }
+
+  #print(event: RunEvent): void {
     const say = (style: Style, line: string) => stderr.line([style, stderr.wrap(line, "  ", 0)]);
     if (event.type === "outcome")
       say(event.outcome === "done" ? "green" : "red", `${event.outcome === "done" ? "✓" : "✗"} ${event.message}`);
@@ -78,19 +87,23 @@ export class RunDisplay {
     if (event.type === "note" || event.type === "wait") say("bold", event.message);
   }
 
-  activity(text: string): void {
-    // A wide character takes two columns, and a line that wraps could not be replaced.
-    const line = clip(
-      oneLine(withoutColours(text)),
-      Math.floor((stderr.width - 4) / (/^[ -~\s]*$/.test(text) ? 1 : 2)),
-    );
-    if (!this.#isQuiet && stderr.isTerminal && env("TERM") !== "dumb")
-      this.#replaceLine(stderr.format([[["dim", `  ${line}`]]]).trimEnd());
+  activity(text: string, turn: number): void {
+    const running = this.#running.get(turn);
+    if (running) running.text = oneLine(withoutColours(text.slice(0, 500)));
+    this.#draw([...this.#running.values()]);
   }
 
-  #replaceLine(text: string): void {
-    if (this.#isShowing || text) stderr.raw(`\r\u001b[K${text}`);
-    this.#isShowing = text !== "";
+  #draw(turns: readonly { name: string; text: string }[]): void {
+    if (this.#isQuiet || !stderr.isTerminal || env("TERM") === "dumb") return;
+    const lines = turns
+      .flatMap(({ name, text }) => (turns.length > 1 ? oneLine(`${name}: ${text || "working"}`) : text || []))
+      .slice(0, (process.stderr.rows || 24) - 2);
+    // A wide character takes two columns, and a line that wraps could not be replaced.
+    const fitted = lines.map((line): Piece[] => [
+      ["dim", `  ${clip(line, Math.floor((stderr.width - 4) / (/^[ -~]*$/.test(line) ? 1 : 2)))}`],
+    ]);
+    stderr.raw((this.#shownLines > 0 ? `\u001b[${this.#shownLines}A\r\u001b[J` : "") + stderr.format(fitted));
+    this.#shownLines = lines.length;
   }
 }
 

@@ -44,6 +44,10 @@ class Issue implements TaskSource {
     return [this.values.description, this.values.design].map(trimmed).filter(Boolean).join("\n\n");
   }
 
+  extent(): Span {
+    return this.line;
+  }
+
   data(): Mapping {
     return this.values;
   }

@@ -1,6 +1,7 @@
 import type { Place } from "../../model/diagnostic.ts";
 import type { TaskSource } from "../../model/plan.ts";
 import type { Mapping } from "../../syntax/data.ts";
+import type { Span } from "../../syntax/fault.ts";
 import type { Fields } from "../common/fields.ts";
 import type { ReadOptions } from "../definition.ts";
 
@@ -29,6 +30,10 @@ export class Story implements TaskSource {
 
   description(): string {
     return this.hasFile() ? `The story is in ${this.key}.md, beside the plan.` : "";
+  }
+
+  extent(): Span {
+    return this.sprint.document.extent([...SPRINT, this.key]);
   }
 
   data(): Mapping {

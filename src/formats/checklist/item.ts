@@ -1,5 +1,6 @@
 import type { Place } from "../../model/diagnostic.ts";
 import type { TaskSource } from "../../model/plan.ts";
+import type { Span } from "../../syntax/fault.ts";
 import type { Item } from "../../syntax/markdown-blocks.ts";
 import { nextLine, type Source } from "../../syntax/source.ts";
 import { type Box, FORMER_LABEL, idAndTitleOf, textAfter } from "./box.ts";
@@ -35,6 +36,10 @@ export class BoxedItem implements TaskSource {
       .map((line) => line.replace(indent, ""))
       .join("\n")
       .trim();
+  }
+
+  extent(): Span {
+    return { start: this.item.start, end: this.item.end };
   }
 
   formerTitle(): string {

@@ -5,6 +5,7 @@ import { STATES, STATUS_WORDS, type State, stateOfWord } from "../../model/state
 import { didYouMean, nearest } from "../../model/suggest.ts";
 import { listOf, quote } from "../../model/words.ts";
 import { isMapping, type Mapping, type Path } from "../../syntax/data.ts";
+import type { Span } from "../../syntax/fault.ts";
 import type { Validator } from "../../syntax/schema-check.ts";
 import type { Dialect } from "./dialect.ts";
 import { Fields, type KnownKeys } from "./fields.ts";
@@ -58,6 +59,10 @@ export class TaskFields extends Fields implements TaskSource {
   description(): string {
     const parts = ["description", "details", "notes"].flatMap((key) => this.texts(key));
     return parts.map((part) => part.trim()).join("\n\n");
+  }
+
+  extent(): Span {
+    return this.document.extent(this.path);
   }
 
   data(): Mapping {

@@ -4,7 +4,7 @@ import { isClosed, type State } from "../../model/state.ts";
 import type { Mapping } from "../../syntax/data.ts";
 import type { Span } from "../../syntax/fault.ts";
 import { unescapeMarkdown } from "../../syntax/markdown-text.ts";
-import { lineStart, nextLine, type Source } from "../../syntax/source.ts";
+import { lineStart, nextLine, type Source, withoutTrailingSpace } from "../../syntax/source.ts";
 import { type Box, boxAt, idAndTitleOf } from "../checklist/box.ts";
 import { labelOf, numberOf, type Section, sectionsOf, statedStatuses } from "../common/headings.ts";
 import type { Input } from "../common/input.ts";
@@ -97,6 +97,10 @@ export class Entry implements TaskSource {
       .trim()
       .replace(/(?:^|\n)-{3,}$/, "")
       .trimEnd();
+  }
+
+  extent(): Span {
+    return withoutTrailingSpace(this.source.text, { start: this.section.heading.start, end: this.section.end });
   }
 
   data(): Mapping {

@@ -6,6 +6,7 @@ import { isClosed, normalWord, stateOfWord } from "../../model/state.ts";
 import { didYouMean, nearest } from "../../model/suggest.ts";
 import { listOf, quote } from "../../model/words.ts";
 import { isMapping } from "../../syntax/data.ts";
+import type { Span } from "../../syntax/fault.ts";
 import { type Fence, fenceContent } from "../../syntax/markdown-blocks.ts";
 import { restOfLine } from "../../syntax/source.ts";
 import { parseYaml } from "../../syntax/yaml.ts";
@@ -43,6 +44,10 @@ class FencedTask extends TaskFields {
     if (part !== undefined) return super.place(part);
     const { source } = this.findings;
     return source.place(restOfLine(source.text, this.fence.start));
+  }
+
+  override extent(): Span {
+    return this.sections.extent(this.heading, this.fence);
   }
 
   formerTitle(): string {

@@ -1,5 +1,7 @@
-import type { Block } from "../../syntax/markdown-blocks.ts";
+import type { Span } from "../../syntax/fault.ts";
+import type { Block, Fence } from "../../syntax/markdown-blocks.ts";
 import { unescapeMarkdown } from "../../syntax/markdown-text.ts";
+import { withoutTrailingSpace } from "../../syntax/source.ts";
 import { isTaskFence } from "./fences.ts";
 
 /** Punctuation, or a hyphen, dash or middle dot between spaces. */
@@ -34,6 +36,24 @@ export class Sections {
   heading(index: number): string {
     const block = this.#blocks[index];
     return block?.kind === "heading" ? block.text : "";
+  }
+
+  /** From the heading to the next that is no deeper or that titles a task. A fence that shares its heading has only itself. */
+  extent(index: number, fence: Fence): Span {
+    const heading = this.#blocks[index];
+    let end = this.#text.length;
+    let subheading: number | undefined;
+    for (let at = index + 1; at < this.#blocks.length && end === this.#text.length; at++) {
+      const block = this.#blocks[at] as Block;
+      if (heading?.kind !== "heading") return fence;
+      if (block.kind === "heading" && block.level <= heading.level) end = block.start;
+      else if (block.kind === "heading") subheading = block.start;
+      else if (isTaskFence(block) && block !== fence) {
+        if (subheading === undefined || block.start < fence.start) return fence;
+        end = subheading;
+      }
+    }
+    return withoutTrailingSpace(this.#text, { start: heading?.start ?? fence.start, end });
   }
 
   /** The section without its task fences, up to the next heading that is no deeper or that titles a task. */

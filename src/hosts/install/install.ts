@@ -11,6 +11,7 @@ import { isOnPath, packageFile } from "../../system/package-files.ts";
 import { type Writes, withLock } from "../../system/writes.ts";
 import type { HookProtocol, Occasion, Setup } from "../host.ts";
 import { HOSTS } from "../registry.ts";
+import { wireMergeDriver } from "./git.ts";
 import { PendingFiles } from "./pending-files.ts";
 import type { SettingsEdit } from "./settings-edit.ts";
 import { wireSchemas } from "./vscode.ts";
@@ -21,19 +22,21 @@ export interface InstallOptions {
   mcp: boolean;
 }
 
-export const INSTALL_TARGETS = [...HOSTS.flatMap(({ name, setup }) => (setup ? name : [])), "vscode"];
+export const INSTALL_TARGETS = [...HOSTS.flatMap(({ name, setup }) => (setup ? name : [])), "vscode", "git"];
 const LOCAL_CLI = "node_modules/loopfile/dist/cli.js";
 /** Adds Loopfile to a host's settings in the project, or takes it out again. */
 export function install(name: string, call: Call, options: InstallOptions) {
   choose("host", name, INSTALL_TARGETS);
   const host = HOSTS.find((each) => each.name === name);
-  if (!host && options.mcp) throw usage("--mcp is for an agent host, and not for vscode.");
+  if (!host && options.mcp) throw usage(`--mcp is for an agent host, and not for ${name}.`);
   const { root } = projectOf(call);
   const prepare = (writes?: Writes) => {
     const files = new PendingFiles(root);
     const todo = host?.setup
       ? wireHost(files, host.setup, host.hook, call, options)
-      : wireSchemas(files, options.uninstall);
+      : name === "git"
+        ? wireMergeDriver(files, call, options.uninstall, !writes)
+        : wireSchemas(files, options.uninstall);
     if (writes) files.commit(writes);
     return { version: 1 as const, changes: files.changes(), todo };
   };

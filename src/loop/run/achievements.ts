@@ -1,5 +1,7 @@
+import { findAgain, knownTasksOf } from "../../model/identity.ts";
 import type { Task } from "../../model/plan.ts";
-import { listOf } from "../../model/words.ts";
+import { clip, listOf, oneLine } from "../../model/words.ts";
+import type { LoadedPlan } from "../../project/load.ts";
 import type { Baseline } from "../baseline.ts";
 import type { Committer } from "./commit.ts";
 import { keyOf } from "./leases.ts";
@@ -16,7 +18,10 @@ export class Achievements {
   readonly #firstPlans: readonly string[];
   readonly #committer: Committer | undefined;
 
-  constructor({ goals }: Baseline, committer: Committer | undefined) {
+  readonly #subject: string | undefined;
+
+  constructor({ goals }: Baseline, committer: Committer | undefined, subject: string | undefined) {
+    this.#subject = subject;
     this.#firstPlans = goals.map(({ plan }) => plan);
     this.#committer = committer;
   }
@@ -31,7 +36,7 @@ export class Achievements {
     const names = all.map((each) => this.nameOf(each));
     this.remove(all);
     for (const each of all) if (each.task) this.finished.push({ id: this.nameOf(each), title: each.task.title });
-    const subject = `${names[0]}: ${first.task?.title ?? "Close the plan"}`;
+    const subject = subjectLine(this.#subject, names[0] as string, first.task?.title ?? "Close the plan");
     this.#pending = [keyOf(first), others.length > 0 ? `Finish ${listOf(names)}` : subject];
     return names;
   }
@@ -46,9 +51,25 @@ export class Achievements {
   }
 
   /** Makes the commit that waits, and gives what there is to say of it. */
-  commit(): string | undefined {
+  async commit(signal: AbortSignal): Promise<string | undefined> {
     const pending = this.#pending;
     this.#pending = undefined;
-    return pending && this.#committer?.commit(...pending);
+    return pending && this.#committer?.commit(...pending, signal);
   }
+}
+
+export function subjectLine(template: string | undefined, id: string, title: string): string {
+  return clip(
+    oneLine((template ?? "{id}: {title}").replace(/\{id\}|\{title\}/g, (key) => (key === "{id}" ? id : title))),
+    100,
+  );
+}
+
+/** A claimed task in another copy of its plan, also where its text has gained a remark. */
+export function findClaimed(claim: CurrentTask, all: readonly LoadedPlan[]): CurrentTask | undefined {
+  const loaded = all.find(({ key }) => key === claim.loaded.key);
+  const { plan } = claim.loaded;
+  const task =
+    loaded?.plan.tasks[findAgain(knownTasksOf(plan), loaded.plan)[plan.tasks.indexOf(claim.task as Task)] ?? -1];
+  return loaded && task && { loaded, id: task.id, task };
 }

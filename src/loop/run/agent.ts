@@ -23,6 +23,7 @@ export interface AgentCall {
   signal: AbortSignal;
   /** Takes whole lines for the history, with secrets masked. */
   write(text: string): void;
+  onActivity(text: string): void;
   onStart(pid: number): void;
 }
 
@@ -38,7 +39,7 @@ export function callAgent(options: RunPlan, call: AgentCall): Promise<AgentExit>
 
 async function callCommand(
   { words, onOutput }: RunPlan,
-  { prompt, write }: AgentCall,
+  { prompt, write, onActivity }: AgentCall,
   launch: Omit<Launch, "command">,
 ): Promise<AgentExit> {
   const takesArgument = words.slice(1).some((word) => word.includes("{prompt}"));
@@ -50,7 +51,8 @@ async function callCommand(
     input: takesArgument ? undefined : prompt,
     onOutput(text) {
       write(text);
-      onOutput?.(text);
+      if (onOutput) onOutput(text);
+      else onActivity(text);
     },
   });
   return exit.code === TRY_LATER ? { ...exit, fault: { passes: true, message: lastLineOf(exit) || exit.how } } : exit;
@@ -70,7 +72,7 @@ async function callHost(
     if (said.endsWith(`\n${lines}`) || said === lines) return;
     said = (said + lines).slice(-8000);
     write(lines);
-    if (isAction) options.onActivity?.(lines);
+    if (isAction) call.onActivity(lines);
   });
   const cut = new AbortController();
   let stall: ReturnType<typeof setTimeout> | undefined;

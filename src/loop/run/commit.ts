@@ -1,21 +1,27 @@
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { isLeftovers } from "../../generated/leftovers.js";
+import { type Goal, goalOf } from "../../model/guard.ts";
 import { clip, fileNameOf, listOf, oneLine } from "../../model/words.ts";
+import { goalsAt } from "../../project/at-commit.ts";
+import type { Call } from "../../project/call.ts";
 import type { LoadedPlan } from "../../project/load.ts";
 import { logFileOf } from "../../project/log.ts";
 import { jsonBytes, readState } from "../../project/records.ts";
 import type { Project } from "../../project/root.ts";
 import type { Leftovers } from "../../project/schema.ts";
-import { isInside, readIfPresent, realPath, statOf } from "../../system/files.ts";
-import { dirtyPaths, tryGit } from "../../system/git.ts";
+import { attempt, isInside, readIfPresent, realPath, statOf } from "../../system/files.ts";
+import { changedPaths, commitOf, dirtyPaths, gitWithHooks, pathspecsOf, tryGit } from "../../system/git.ts";
 import { sha256 } from "../../system/hash.ts";
-import { isTemporary } from "../../system/lock.ts";
+import { isTemporary, Lock } from "../../system/lock.ts";
 import { withLock } from "../../system/writes.ts";
 
 /** Commits each finished task with what changed while it was worked on, and nothing that was changed before. */
 export class Committer {
   /** Commits that failed, in words. */
   readonly failures: string[] = [];
+  /** What a commit has had to leave out, in words. */
+  readonly warnings = new Set<string>();
   readonly #project: Project;
   readonly #top: string;
   readonly #bookkeeping: readonly string[];
@@ -23,8 +29,8 @@ export class Committer {
   readonly #users: Set<string>;
   #earlier: ReadonlySet<string>;
 
-  constructor(project: Project, plans: readonly LoadedPlan[]) {
-    const records = [project.own, ...plans.map(logFileOf)].map(realPath);
+  constructor(project: Project, plans: readonly LoadedPlan[], call: Call) {
+    const records = [project.own, ...plans.map(logFileOf), ...withOnlyProgress(project, plans, call)].map(realPath);
     this.#project = project;
     this.#top = project.git?.top ?? project.root;
     this.#bookkeeping = [...plans.map(({ real }) => real), ...records];
@@ -33,51 +39,73 @@ export class Committer {
 
   /** Files that are changed already stay out of the task's commit, unless an earlier try at the same task left them so. */
   beginTask(key: string): void {
-    const left = readState<Leftovers>(this.#fileOf(key), isLeftovers)?.files ?? {};
+    const { files: left = {}, earlier } = readState<Leftovers>(this.#fileOf(key), isLeftovers) ?? {};
     const dirty = dirtyPaths(this.#top);
-    const own = new Set(dirty.filter((path) => left[path] !== undefined && left[path] === this.#hashOf(path)));
+    const own = new Set(
+      dirty.filter((path) =>
+        earlier ? !earlier.includes(path) : left[path] !== undefined && left[path] === this.#hashOf(path),
+      ),
+    );
     for (const path of own) this.#users.delete(path);
     this.#earlier = new Set(
       dirty.filter((path) => !own.has(path) && (this.#users.has(path) || !this.#isIn(this.#bookkeeping, path))),
     );
+    // A run that is killed cannot say what its task has changed, so it says now what the task has not.
+    this.#note(key, { files: {}, earlier: [...this.#earlier] });
   }
 
   /** Notes what an unfinished task has changed, for the run that resumes it. */
   leaveTask(key: string): void {
     const paths = dirtyPaths(this.#top).filter((path) => !this.#earlier.has(path));
     const files = Object.fromEntries(paths.map((path) => [path, this.#hashOf(path)]));
-    withLock(this.#lock, (writes) =>
-      writes.write(this.#fileOf(key), jsonBytes({ version: 1, files } satisfies Leftovers)),
-    );
+    this.#note(key, { files });
+  }
+
+  #note(key: string, leftovers: Pick<Leftovers, "files" | "earlier">): void {
+    withLock(this.#lock, (writes) => writes.write(this.#fileOf(key), jsonBytes({ version: 1, ...leftovers })));
   }
 
   /** Gives a sentence for the user. The lock keeps two runs from using git's index at once. */
-  commit(key: string, subject: string): string {
-    return withLock(this.#lock, (writes) => {
-      writes.remove(this.#fileOf(key));
-      return this.#commit(clip(oneLine(subject), 100));
-    });
+  async commit(key: string, subject: string, signal: AbortSignal): Promise<string> {
+    const lock = new Lock(this.#lock);
+    try {
+      const failures = this.failures.length;
+      const news = await this.#commit(clip(oneLine(subject), 100), signal);
+      if (this.failures.length === failures) rmSync(this.#fileOf(key), { force: true });
+      return news;
+    } finally {
+      lock.release();
+    }
   }
 
-  #commit(subject: string): string {
+  async #commit(subject: string, signal: AbortSignal): Promise<string> {
     // Another run's temporary file would be gone by the time git adds it.
     const dirty = dirtyPaths(this.#top).filter((path) => !isTemporary(path));
     const paths = dirty.filter((path) => !this.#earlier.has(path));
     const kept = dirty.filter((path) => this.#earlier.has(path));
     const left = kept.length > 0 ? ` Left out, as changed before: ${listOf(kept, "and", 4)}.` : "";
     if (paths.length === 0) return `Nothing to commit.${left}`;
-    // The task's claims have ended by now, so a hook must not hold this commit to them.
-    const options = { input: paths.join("\0"), env: { LOOPFILE_WORKER: undefined } };
-    const onPaths = (...args: string[]) =>
-      tryGit(this.#top, [...args, "--pathspec-from-file=-", "--pathspec-file-nul"], options);
+    const { flags, input } = pathspecsOf(paths);
+    const onPaths = (...args: string[]) => tryGit(this.#top, [...args, ...flags], { input });
     // A path whose deletion is staged is unknown to "add", so the index starts from HEAD.
     onPaths("reset", "--quiet");
     onPaths("add", "--all");
-    const { ok, error, text } = onPaths("commit", "--quiet", "--only", "-m", subject);
-    if (ok) return `Committed.${left}`;
+    const staged = new Set(changedPaths(this.#top, "--cached"));
+    for (const path of paths.filter((each) => !staged.has(each) && statOf(join(this.#top, each, ".git"))))
+      this.warnings.add(`The work in ${path} is not committed, as that is a repository of its own. Commit it there.`);
+    if (!paths.some((path) => staged.has(path))) return `Nothing to commit.${left}`;
+    const { ending, how, output } = await gitWithHooks(
+      this.#top,
+      ["commit", "--quiet", "--only", "-m", subject, ...flags],
+      signal,
+      input,
+    );
+    // A hook that adds files again has added them to an index of its own.
     onPaths("reset", "--quiet");
-    const failure =
-      `The commit "${subject}" failed, so ${listOf(paths, "and", 4)} stay uncommitted. ${error || oneLine(text)}`.trim();
+    for (const path of kept.filter((each) => this.#isIn(this.#bookkeeping, each)))
+      this.warnings.add(`${path} had changes of yours, so its progress is not committed either.`);
+    if (ending === "passed") return `Committed.${left}`;
+    const failure = `The commit "${subject}" failed, so ${listOf(paths, "and", 4)} stay uncommitted. ${oneLine(output) || `git ${how}.`}`;
     this.failures.push(failure);
     return failure;
   }
@@ -98,4 +126,23 @@ export class Committer {
   #isIn(places: readonly string[], path: string): boolean {
     return places.some((place) => isInside(place, join(this.#top, path)));
   }
+}
+
+/** The plans that ask for just what they do at HEAD. A change of their statuses alone is not the user's own work. */
+function withOnlyProgress(project: Project, plans: readonly LoadedPlan[], call: Call): string[] {
+  const head = commitOf(project.root, "HEAD");
+  const asked = ({ tasks, ...goal }: Goal) => JSON.stringify([goal, tasks.map((task) => ({ ...task, state: null }))]);
+  const goals =
+    (head &&
+      attempt(
+        () =>
+          goalsAt(
+            head,
+            plans.map(({ real }) => real),
+            project,
+            call,
+          ).goals,
+      )) ||
+    [];
+  return plans.flatMap(({ key, plan, real }) => (goals.map(asked).includes(asked(goalOf(key, plan))) ? real : []));
 }

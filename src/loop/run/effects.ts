@@ -11,7 +11,6 @@ import type { Hold, NextStep } from "../../model/decide.ts";
 import { faultLines } from "../../model/diagnostic.ts";
 import { invalid, LoopfileError, requireValid } from "../../model/errors.ts";
 import { explain } from "../../model/explain.ts";
-import { findAgain, knownTasksOf } from "../../model/identity.ts";
 import { hasChecks, type Task } from "../../model/plan.ts";
 import type { Ending } from "../../model/state.ts";
 import { formatDuration, timestamp } from "../../model/time.ts";
@@ -38,7 +37,7 @@ import {
 import type { Policy } from "../policy.ts";
 import { promptOfKind } from "../prompts.ts";
 import { assess, keepLook, type LoopScope, lookAt, planWarnings, type Situation } from "../situation.ts";
-import { Achievements, type CurrentTask } from "./achievements.ts";
+import { Achievements, type CurrentTask, findClaimed } from "./achievements.ts";
 import { describeOutage } from "./agent.ts";
 import type { Committer } from "./commit.ts";
 import { giveBack, keyOf } from "./leases.ts";
@@ -54,12 +53,16 @@ export interface RunParts {
   signal: AbortSignal;
   history: Recorder;
   turns: Turns;
-  committer: Committer | undefined;
-  setAside: SetAside | undefined;
+  committer?: Committer | undefined;
+  setAside?: SetAside | undefined;
+  /** In a job: the name of its task. */
+  jobName?: string;
 }
 
 const POLL_MS = 500;
 const MOST_LINES = 20;
+/** How long the hooks of a commit may take once the run has been told to end. */
+const LAST_COMMIT_MS = 5000;
 
 function currentTaskOf(answer: Answer, step: NextStep): CurrentTask {
   return { loaded: loadedPlanOf(answer, step), id: step.task?.id ?? step.plan.id ?? "", task: step.task };
@@ -69,6 +72,7 @@ function currentTaskOf(answer: Answer, step: NextStep): CurrentTask {
 export class RunEffects {
   readonly achievements: Achievements;
   state: LoopState = START;
+  lastTurn: Turn | undefined;
   #situation!: Situation;
   #current!: CurrentTask;
   /** The task that the run works on, with its prompt; how its last turn ended; and what has become of it since. */
@@ -88,7 +92,7 @@ export class RunEffects {
   constructor(scope: LoopScope, parts: RunParts) {
     this.scope = scope;
     this.#parts = parts;
-    this.achievements = new Achievements(scope.baseline, parts.committer);
+    this.achievements = new Achievements(scope.baseline, parts.committer, parts.options.subject);
   }
 
   #note(message: string): void {
@@ -184,12 +188,10 @@ export class RunEffects {
 
   #review(answer: Answer): Look["reviewed"] {
     const claim = this.#claim;
-    const loaded = answer.loaded.find(({ key }) => key === claim?.loaded.key);
-    if (!claim?.task || !loaded) return undefined;
-    const { plan } = claim.loaded;
-    const task = loaded.plan.tasks[findAgain(knownTasksOf(plan), loaded.plan)[plan.tasks.indexOf(claim.task)] ?? -1];
-    if (!task) return undefined;
-    this.#current = claim.reviewed = { loaded, id: task.id, task };
+    const found = claim && findClaimed(claim, answer.loaded);
+    if (!claim || !found?.task) return undefined;
+    const { loaded, task } = found;
+    this.#current = claim.reviewed = found;
     const isRenamed = task.id !== claim.id;
     const hold = constraintsOn(loaded, answer.sharedStateOf(loaded.project), this.scope.call).hold(task);
     // Only an open question holds a task that is done.
@@ -208,7 +210,7 @@ export class RunEffects {
     const pause = (ms: number) => sleepUntil(Date.now() + ms, signal);
     const wasWaiting = this.#isWaiting;
     this.#isWaiting = effect.kind === "wait";
-    if (effect.kind !== "recheck") this.#commit();
+    if (effect.kind !== "recheck") await this.#commit();
     switch (effect.kind) {
       case "claim":
         return this.#claimNext();
@@ -246,7 +248,7 @@ export class RunEffects {
       case "release":
         return this.#release();
       case "back-off": {
-        const last = this.#parts.turns.last as Turn;
+        const last = this.lastTurn as Turn;
         const message = `${describeOutage(options, last)} Trying again in ${formatDuration(effect.ms)}.`;
         this.#parts.history.record({
           type: "wait",
@@ -288,10 +290,12 @@ export class RunEffects {
     const claim = kind === "work" ? this.#claim : undefined;
     const chore = kind === "mend" ? "Mend the plan" : "Read mail";
     const subject = {
-      task: claim && this.achievements.nameOf(claim),
+      task: this.#parts.jobName ?? (claim && this.achievements.nameOf(claim)),
       title: clip(oneLine(claim?.task?.title ?? chore), 200),
     };
     const { turns, setAside } = this.#parts;
+    // Another job may have used up what was left.
+    if (turns.spent) return { kind: "turn", ending: "not-started", changed: false, isSpent: true };
     if (claim) setAside?.beginTask(keyOf(claim));
     const turn = await turns.take(
       this.scope,
@@ -299,6 +303,7 @@ export class RunEffects {
       claim?.prompt() ?? promptOfKind(kind, this.#situation, this.scope),
       claim,
     );
+    this.lastTurn = turn;
     if (claim) claim.turn = turn;
     return { kind: "turn", ...turn, now: Date.now(), isSpent: turns.spent !== undefined };
   }
@@ -331,7 +336,7 @@ export class RunEffects {
   async #recheck(): Promise<boolean> {
     const { passed, valid } = await this.#verify(undefined);
     if (passed.length > 0) this.achievements.noteRenewal();
-    this.#commit();
+    await this.#commit();
     return valid;
   }
 
@@ -346,8 +351,8 @@ export class RunEffects {
     return { passed: tasks.filter(({ outcome }) => outcome === "passed"), valid: verification.valid };
   }
 
-  #commit(): void {
-    const news = this.achievements.commit();
+  async #commit(signal = this.#parts.signal): Promise<void> {
+    const news = await this.achievements.commit(signal);
     if (news) this.#note(news);
   }
 
@@ -368,12 +373,13 @@ export class RunEffects {
     const current = this.#current;
     const [id] = this.achievements.add(current);
     const checks = current.task && hasChecks(current.loaded.plan, current.task) ? "passed" : "none";
-    this.#report(current, "done", `${id} is ${current.task ? "done" : "closed"}.`, checks);
+    // The task of a job is done only once it has landed.
+    if (!this.#parts.jobName) this.#report(current, "done", `${id} is ${current.task ? "done" : "closed"}.`, checks);
     const claim = this.#claim;
     if (claim && (claim.reviewed === current || keyOf(claim) === keyOf(current))) this.#giveBack(claim);
   }
 
-  #failTry(isLast: boolean): undefined {
+  async #failTry(isLast: boolean): Promise<undefined> {
     const { project, call } = this.scope;
     const { loaded, id, task } = this.#current as CurrentTask & { task: Task };
     const turn = this.#claim?.turn as Turn;
@@ -393,20 +399,20 @@ export class RunEffects {
     this.#report(this.#current, isLast ? "blocked" : "open", `${id}: ${summary} ${outlook}`, checks);
     if (!isLast) return;
     this.#change("block", `${TRIES} tries failed. ${summary}`);
-    this.#setAside();
+    await this.#setAside();
     this.#leave();
   }
 
-  #setAside(): void {
+  async #setAside(): Promise<void> {
     const claim = this.#claim;
     const note = claim?.turn && this.#parts.setAside?.move(this.achievements.nameOf(claim), claim.turn.isAlone);
     if (note) this.#note(note);
     const { setAside, committer } = this.#parts;
     if (note && setAside?.hasUndoneCommits && committer)
-      this.#note(committer.commit(keyOf(claim), `Set ${claim.id} aside`));
+      this.#note(await committer.commit(keyOf(claim), `Set ${claim.id} aside`, this.#parts.signal));
   }
 
-  #release(): undefined {
+  async #release(): Promise<undefined> {
     const claim = this.#claim;
     const task = claim?.reviewed?.id === claim?.id ? claim?.reviewed?.task : undefined;
     // A task that goes by another id now has no use for a note of leftovers under its old one.
@@ -422,7 +428,7 @@ export class RunEffects {
       outcome,
       `${task.id} ${claim?.hold?.why ?? `is ${task.state}${task.reason ? `: ${task.reason}` : ""}`}`,
     );
-    if (outcome === "blocked") this.#setAside();
+    if (outcome === "blocked") await this.#setAside();
     this.#leave();
   }
 
@@ -440,8 +446,8 @@ export class RunEffects {
   }
 
   /** Gives back every task that the run still holds, so that a later run can take it. */
-  releaseAll(): void {
-    this.#commit();
+  async releaseAll(): Promise<void> {
+    await this.#commit(this.#parts.signal.aborted ? AbortSignal.timeout(LAST_COMMIT_MS) : undefined);
     this.#leave();
     for (const claim of this.#held.values()) this.#giveBack(claim);
   }

@@ -29,6 +29,10 @@ const KEYS = [
   "commit",
   "setAside",
   "quiet",
+  "jobs",
+  "setup",
+  "unordered",
+  "subject",
   "maxCost",
   "maxTokens",
   "onEnd",
@@ -76,12 +80,14 @@ export function settle(given: RunOptions, project: Project) {
     throw usage(
       `${unreported} cannot be kept, as ${agent ?? "a plain command"} does not report that. Use ${profile ? "--max-tokens" : "--agent"} or --max-time.${(given.maxCost ?? given.maxTokens) === undefined ? " It comes from the settings, which --no-defaults leaves out." : ""}`,
     );
-  const needsGit = options.commit ? "--commit" : options.setAside && "--set-aside";
+  const stray = options.jobs ? undefined : (["setup", "unordered", "push"] as const).find((key) => given[key]);
+  if (stray) throw usage(`--${stray} goes with --jobs.`);
+  const needsGit = options.jobs ? "--jobs" : options.commit ? "--commit" : options.setAside && "--set-aside";
   if (needsGit && !project.git) throw usage(`${needsGit} needs a git repository, and this project is none.`);
   const { maxIterations = DEFAULT_MAX_ITERATIONS, nonStop = false, accept = [], lease = DEFAULT_LEASE_MS } = options;
   const { maxWait = 2 * DEFAULT_LEASE_MS, backoff = 2000, retryFor, timeout = profile && HOUR_MS } = options;
   const waits = { waitsForLimit: retryFor ?? (profile && 12 * HOUR_MS), waitsForOutage: retryFor };
-  const onOutput = profile ? undefined : options.onOutput;
+  const onOutput = profile || options.jobs ? undefined : options.onOutput;
   return {
     ...options,
     agent,

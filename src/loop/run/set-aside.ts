@@ -9,15 +9,8 @@ import { ownFolderAbove } from "../../project/targets.ts";
 import { isLog } from "../../system/content-ids.ts";
 import { randomName } from "../../system/environment.ts";
 import { attempt, pathFrom, realPath, statOf } from "../../system/files.ts";
-import { commitOf, type GitOptions, git, namesIn } from "../../system/git.ts";
+import { commitOf, type GitOptions, git, gitOnPaths, namesIn, OWN_IDENTITY } from "../../system/git.ts";
 import { isTemporary } from "../../system/lock.ts";
-
-const IDENTITY = Object.fromEntries(
-  ["AUTHOR", "COMMITTER"].flatMap((role) => [
-    [`GIT_${role}_NAME`, "Loopfile"],
-    [`GIT_${role}_EMAIL`, "loopfile@invalid"],
-  ]),
-);
 
 /** The work tree and the index as they were when a task began. */
 interface Before {
@@ -85,12 +78,8 @@ export class SetAside {
 
   #move(name: string, before: Before, options: GitOptions): string | undefined {
     const run = (args: string[], more?: GitOptions) => git(this.#top, args, { ...options, ...more });
-    const onPaths = (args: string[], paths: readonly string[], env = options.env) =>
-      paths.length > 0 &&
-      git(this.#top, [...args, "--pathspec-from-file=-", "--pathspec-file-nul"], {
-        ...(env && { env }),
-        input: paths.join("\0"),
-      });
+    const onPaths = (args: string[], paths: readonly string[], own = options) =>
+      gitOnPaths(this.#top, args, paths, own);
     const changed = namesIn(
       run([
         "diff-tree",
@@ -111,7 +100,9 @@ export class SetAside {
     onPaths(["reset", "--quiet", before.tree], changed.filter(isKept));
 
     const commit = (tree: string, message: string, parent: string | null) =>
-      run(["commit-tree", "--no-gpg-sign", tree, "-m", message, ...(parent ? ["-p", parent] : [])], { env: IDENTITY });
+      run(["commit-tree", "--no-gpg-sign", tree, "-m", message, ...(parent ? ["-p", parent] : [])], {
+        env: OWN_IDENTITY,
+      });
     const work = commit(
       run(["write-tree"]),
       `${oneLine(name)}: set aside when it was blocked`,

@@ -12,6 +12,7 @@ import { treeFingerprint } from "../fingerprint.ts";
 import { totalOf } from "../history/read.ts";
 import type { Recorder } from "../history/recorder.ts";
 import { launcherFolderOf } from "../launcher.ts";
+import { isOutage } from "../machine.ts";
 import type { LoopScope } from "../situation.ts";
 import { type AgentExit, callAgent } from "./agent.ts";
 import type { RunPlan } from "./options.ts";
@@ -29,6 +30,7 @@ export interface Claim {
 /** Gives the agent its turns, records them, and keeps count of what they used. */
 export class Turns {
   readonly #all: Turn[] = [];
+  #begun = 0;
   readonly #options: RunPlan;
   readonly #history: Recorder;
   readonly #sign: RunningSign;
@@ -41,8 +43,17 @@ export class Turns {
     this.#signal = signal;
   }
 
-  get last(): Turn | undefined {
-    return this.#all.at(-1);
+  /** The turns that count against the cap, the running ones too. */
+  get count(): number {
+    return this.#begun - this.#all.filter(isOutage).length;
+  }
+
+  get isCapped(): boolean {
+    return this.#options.jobs !== undefined && this.count >= this.#options.maxIterations;
+  }
+
+  get lastOutage(): Turn | undefined {
+    return this.#all.findLast(isOutage);
   }
 
   get usage(): Usage {
@@ -53,6 +64,7 @@ export class Turns {
   get spent(): string | undefined {
     const { maxCost = Number.POSITIVE_INFINITY, maxTokens = Number.POSITIVE_INFINITY } = this.#options;
     const { cost = 0, tokens: { input = 0, output = 0 } = {} } = this.usage;
+    if (this.isCapped) return `The jobs have had ${plural(this.count, "turn")}.`;
     if (cost >= maxCost) return `The run has cost $${cost}, and --max-cost is $${maxCost}.`;
     return input + output >= maxTokens
       ? `The run has used ${input + output} tokens, and --max-tokens is ${maxTokens}.`
@@ -78,7 +90,7 @@ export class Turns {
     claim?: Claim,
   ): Promise<Turn> {
     const { call, paths, project } = scope;
-    const number = this.#all.length + 1;
+    const number = ++this.#begun;
     const before = snapshot(scope, claim);
     this.#history.beginTurn(number, subject.task, subject.title, prompt);
     const output = this.#history.outputOf(number);
@@ -97,9 +109,10 @@ export class Turns {
       writable: [...new Set([project.root, project.own, project.shared])].filter(
         (folder) => !isInside(realPath(call.cwd), realPath(folder)),
       ),
-      usageFile: join(this.#history.folder, "usage.json"),
+      usageFile: join(this.#history.folder, `${number}.usage.json`),
       signal: this.#signal,
       write: output.write,
+      onActivity: (text) => this.#options.onActivity?.(text, number),
       onStart: (pid) => this.#sign.put(pid),
     });
     output.close();

@@ -1,0 +1,181 @@
+import { mkdirSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { changeTask } from "../../actions/change.ts";
+import { faultLines } from "../../model/diagnostic.ts";
+import { invalid } from "../../model/errors.ts";
+import { hasChecks, type Task } from "../../model/plan.ts";
+import { fileNameOf, listOf } from "../../model/words.ts";
+import type { Call } from "../../project/call.ts";
+import { loadAll } from "../../project/load.ts";
+import { projectOf } from "../../project/root.ts";
+import { loadValid, scopeOf } from "../../project/select.ts";
+import { PlanChange } from "../../state/plan-change.ts";
+import { prepareStateFolder, transact } from "../../state/transaction.ts";
+import { isInside, pathFrom, realPath } from "../../system/files.ts";
+import { dirtyPaths } from "../../system/git.ts";
+import { runProcess } from "../../system/processes.ts";
+import { failingOnAnyLine } from "../../system/shell.ts";
+import { provingCall, startingBaseline } from "../baseline.ts";
+import { START, TRIES } from "../machine.ts";
+import { runPolicy } from "../policy.ts";
+import { type CurrentTask, findClaimed } from "../run/achievements.ts";
+import { RunEffects } from "../run/effects.ts";
+import { keyOf } from "../run/leases.ts";
+import { probe } from "../run/proving.ts";
+import type { Crew, JobResult, Setback } from "./crew.ts";
+import { Lander } from "./lander.ts";
+import { JobWorktree } from "./worktree.ts";
+
+const SETUP_MS = 3_600_000;
+
+/** One task from its worktree to the branch. Without a task, it only proves and closes what is there. */
+export class Job {
+  readonly #crew: Crew;
+  readonly #claim: CurrentTask | undefined;
+  readonly #name: string;
+  readonly #worktree: JobWorktree;
+  readonly #lander: Lander;
+  readonly #call: Call;
+  readonly #paths: string[];
+  #tip: string;
+  #failedBefore: boolean | undefined;
+  #turn: number | undefined;
+
+  constructor(crew: Crew, claim: CurrentTask | undefined, name: string) {
+    const { project, call, paths } = crew.scope;
+    this.#crew = crew;
+    this.#claim = claim;
+    this.#name = name;
+    this.#tip = crew.branch.tip();
+    this.#worktree = JobWorktree.open(
+      project,
+      crew.branch,
+      claim ? fileNameOf(keyOf(claim)) : "final-check",
+      this.#tip,
+    );
+    const there = (path: string) => join(this.#worktree.folder, pathFrom(crew.branch.top, realPath(path)));
+    const cwd = there(isInside(project.root, realPath(call.cwd)) ? call.cwd : project.root);
+    prepareStateFolder(join(there(project.root), ".loopfile"));
+    mkdirSync(cwd, { recursive: true });
+    this.#call = { ...call, cwd, remote: undefined };
+    this.#paths = paths.map((path) => pathFrom(cwd, there(resolve(call.cwd, path))));
+    this.#lander = new Lander(crew, this.#worktree, this.#paths, this.#call);
+  }
+
+  async run(): Promise<JobResult> {
+    try {
+      await this.#setUp();
+      return this.#claim ? await this.#carryOut(this.#claim) : await this.#crew.inQueue(() => this.#lander.landProof());
+    } finally {
+      this.#worktree.close();
+    }
+  }
+
+  async #setUp(): Promise<void> {
+    const { options, signal } = this.#crew.parts;
+    if (!options.setup) return;
+    const { root } = projectOf(this.#call);
+    const { ending, how, output } = await runProcess({
+      command: failingOnAnyLine(options.setup),
+      cwd: root,
+      env: { LOOPFILE_TASK: this.#claim?.id },
+      timeout: SETUP_MS,
+      signal,
+    });
+    signal.throwIfAborted();
+    if (ending !== "passed")
+      throw invalid("store-error", `The --setup command ${how}, so no task can start. ${output}`.trim());
+    const left = dirtyPaths(this.#worktree.folder);
+    if (left.length > 0)
+      throw invalid(
+        "store-error",
+        `The --setup command changes ${listOf(left, "and", 4)}, which would land with every task. Have git ignore that.`,
+      );
+  }
+
+  async #carryOut(claim: CurrentTask): Promise<JobResult> {
+    const { history } = this.#crew.parts;
+    let setback = this.#crew.failures.get(keyOf(claim));
+    for (let isRetry = false; ; isRetry = true) {
+      const worked = await this.#work(claim, setback, isRetry);
+      if (worked.ending === "blocked" || worked.ending === "invalid")
+        return { wasBarren: worked.wasBarren === true, ...(await this.#block(claim, worked.reason ?? "")) };
+      if (worked.ending !== "done") return { ending: worked.ending };
+      const landed = await this.#crew.inQueue(() => this.#lander.landTask(claim, this.#name, worked.conflicts ?? []));
+      const event = { type: "outcome", turn: this.#turn, task: this.#name } as const;
+      if ("ending" in landed) {
+        const checks = claim.task && hasChecks(claim.loaded.plan, claim.task) ? "passed" : "none";
+        history.record({
+          ...event,
+          outcome: "done",
+          checks,
+          message: `${this.#name} is done, and is on ${this.#crew.branch.name}.`,
+        });
+        return landed;
+      }
+      const message = `${this.#name} did not land. ${landed.summary} ${isRetry ? "It is blocked." : "It gets one more try."}`;
+      history.record({ ...event, outcome: isRetry ? "blocked" : "open", message });
+      if (isRetry) return this.#block(claim, `Its work did not land. ${landed.summary}`);
+      setback = {
+        ...landed,
+        summary: `Your work did not land, and is here again on top of what others have landed. ${landed.summary}`,
+      };
+      this.#tip = this.#crew.branch.tip();
+      this.#worktree.reset(this.#tip);
+    }
+  }
+
+  /** Runs the loop on the one task, on top of any work that was saved for it. */
+  async #work(
+    claim: CurrentTask,
+    given: Setback | undefined,
+    isRetry: boolean,
+  ): Promise<JobResult & Pick<Setback, "conflicts">> {
+    const { parts } = this.#crew;
+    const { targets, project } = scopeOf(this.#paths, this.#call);
+    const atTip = loadValid(targets, this.#call, "doubts");
+    rmSync(join(project.own, "baselines"), { recursive: true, force: true });
+    const baseline = startingBaseline(atTip, [], this.#call);
+    const scope = { paths: this.#paths, project, baseline, call: provingCall(this.#call, baseline.goals) };
+    const own = findClaimed(claim, atTip);
+    if (!own?.task) return { ending: "no-work" };
+    this.#failedBefore ??= !(await probe({ ...own, task: own.task }, scope, {
+      timeout: parts.options.checkTimeout,
+      signal: parts.signal,
+    }));
+
+    const clash = this.#lander.bringBack(atTip);
+    const setback = clash ?? given;
+    const now = findClaimed(claim, loadAll(targets, this.#call));
+    // A run that was stopped may have saved work that only has to land.
+    if (now?.task?.state === "done" && !setback) return { ending: "done" };
+    this.#worktree.note({ isUnsaved: true });
+    const { loaded, id, task } = now?.task ? now : own;
+    if (task?.state !== "todo") changeTask("reopen", id, loaded.path, this.#call);
+    changeTask("start", id, loaded.path, this.#call);
+    if (setback)
+      transact(project, this.#call, (transaction) =>
+        new PlanChange(transaction, loaded, this.#call).writeFailure(task as Task, setback),
+      );
+
+    const effects = new RunEffects(scope, { ...parts, jobName: this.#name });
+    const attempt = { failures: isRetry ? TRIES - 1 : 0, finishes: 0, failedBefore: this.#failedBefore };
+    effects.state = { ...START, attempts: { [keyOf({ loaded, id })]: attempt } };
+    const ending = await effects.drive({ ...runPolicy({ ...parts.options, nonStop: false }), isJob: true });
+    this.#turn = effects.lastTurn?.number ?? this.#turn;
+    const last = effects.observe();
+    const after = findClaimed(claim, last.answer.loaded)?.task;
+    const isUnfinished = ending === "done" && after?.state !== "done";
+    const reason =
+      faultLines([...last.faults, ...last.cancelled])[0] ??
+      after?.reason ??
+      "The agent left it so that it cannot be finished.";
+    const wasBarren = effects.state.barrenTasks.length > 0;
+    return { ending: isUnfinished ? "blocked" : ending, reason, wasBarren, conflicts: clash?.conflicts ?? [] };
+  }
+
+  async #block(claim: CurrentTask, why: string): Promise<JobResult> {
+    const reason = await this.#crew.inQueue(() => this.#lander.landBlock(claim, this.#name, why));
+    return { ending: "blocked", ...(reason && { reason }) };
+  }
+}
