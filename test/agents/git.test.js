@@ -1,5 +1,7 @@
 // Git as people have it set up.
+import { spawnSync } from "node:child_process";
 import { chmodSync } from "node:fs";
+import { delimiter, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { plan, sandbox, task, until } from "../support/index.js";
 
@@ -95,3 +97,44 @@ cd "$HOME/c/pkg"; loopfile team register --worker c; loopfile team claim pkg/db 
     expect.stringContaining("T002"),
   ]);
 });
+
+test("--commit after SIGKILL takes what the killed turn had made", async () => {
+  const box = project();
+  const { child, done } = box.start(RUN('touch early "$HOME/begun"; exec sleep 300'));
+  await until(() => box.has("../home/begun"));
+  child.kill("SIGKILL");
+  await done;
+  expect([box.run(RUN()).exit, box.git("ls-files", "early"), box.git("status", "--porcelain")]).toEqual([
+    0,
+    "early",
+    "",
+  ]);
+});
+
+test("claims are read where they are pushed, when a remote has two addresses", () => {
+  const clone = project().clone("fork");
+  const { stdout, stderr } =
+    clone.sh(`git clone -q --bare . "$HOME/fork.git"; git remote set-url --push origin "$HOME/fork.git"
+git clone -q "$HOME/fork.git" "$HOME/second"
+(cd "$HOME/second"; loopfile next --claim --worker a --remote origin); loopfile next --claim --worker b --remote origin`);
+  expect(stdout, stderr).toBe("A\nB\n");
+});
+
+const folderOfNewGit = process.env.PATH.split(delimiter).find((folder) =>
+  String(spawnSync(join(folder, "git"), ["init", "-h"]).output).includes("ref-format"),
+);
+
+test.skipIf(!folderOfNewGit)(
+  "in a reftable repository, a branch is known by name, and holds its task while it exists",
+  () => {
+    const box = sandbox({ "plan.md": TWO, A: "" });
+    box.env.PATH = folderOfNewGit + delimiter + box.env.PATH;
+    box.git("init", "--quiet", "--initial-branch=main", "--ref-format=reftable");
+    box.commit().run("team init --objective Ledger");
+    expect(box.json("team register --worker a").branch).toBe("main");
+    const { stdout } =
+      box.sh(`git worktree add -q "$HOME/side"; (cd "$HOME/side"; loopfile finish A; git commit -qam A) >&2
+git worktree remove --force "$HOME/side"; loopfile next; git branch -qD side; loopfile next`);
+    expect([stdout, box.has(".git/reftable")]).toEqual(["B\nA\n", true]);
+  },
+);

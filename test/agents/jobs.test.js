@@ -152,6 +152,11 @@ test("a start that would endanger uncommitted changes is refused, and other file
   expect([box.run(RUN(HONEST)).exit, box.git("status", "--porcelain")]).toEqual([0, "?? notes.txt"]);
 });
 
+test("LOOPFILE_DIR is refused", () => {
+  const { exit, stderr } = project(TWO).run(RUN(HONEST), { env: { LOOPFILE_DIR: "../state" } });
+  expect([exit, stderr]).toEqual([2, expect.stringContaining("LOOPFILE_DIR")]);
+});
+
 test("without --push, no branch of the remote is touched", () => {
   const clone = project(TWO).clone("clone");
   const before = clone.git("ls-remote", "--heads");
