@@ -1,6 +1,6 @@
 import type { FormatRules, Plan } from "../../model/plan.ts";
 import type { Parsed } from "../../syntax/data.ts";
-import { excerptOf } from "../../syntax/excerpt.ts";
+import { type Excerpt, excerptOf } from "../../syntax/excerpt.ts";
 import type { Fault } from "../../syntax/fault.ts";
 import { type Frontmatter, findFrontmatter } from "../../syntax/frontmatter.ts";
 import { type JsonDocument, parseJson } from "../../syntax/json.ts";
@@ -86,7 +86,7 @@ export class Input {
 
   /** A part of the file as YAML, with its faults reported. */
   readYaml(
-    excerpt = excerptOf(this.source.text, { start: 0, end: this.source.text.length }),
+    excerpt: Excerpt = excerptOf(this.source.text, { start: 0, end: this.source.text.length }),
   ): Fields<YamlDocument> | undefined {
     const { document, faults } = parseYaml(excerpt);
     this.findings.faults(faults);
