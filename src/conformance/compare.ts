@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { clip } from "../model/words.ts";
 import { isMapping, valueAt } from "../syntax/data.ts";
-import { attempt, readIfPresent, textOf } from "../system/files.ts";
+import { attempt, readIfPresent, textIfPresent, textOf } from "../system/files.ts";
 import { bytesOf, type LoadedCase } from "./cases.ts";
 
 const EXITS: Record<string, Record<string, number>> = {
@@ -52,7 +52,7 @@ export function compare({ run, expect }: LoadedCase, exit: number, stdout: strin
       problems.push(`${path}: expected ${show(expected && textOf(expected))}, got ${show(actual && textOf(actual))}`);
   }
   for (const [path, texts] of Object.entries(expect.contains ?? {})) {
-    const actual = textOf(readIfPresent(join(folder, path)) ?? new Uint8Array());
+    const actual = textIfPresent(join(folder, path));
     for (const text of texts)
       if (!actual.includes(text)) problems.push(`${path}: expected it to hold ${show(text)}, got ${show(actual)}`);
   }

@@ -5,7 +5,7 @@ import { read } from "../formats/read.ts";
 import { invalid } from "../model/errors.ts";
 import { LIMITS } from "../model/limits.ts";
 import { sleepSync } from "../system/environment.ts";
-import { codeOf, readBytes, readIfPresent, realPath, statOf, textOf, withFileErrors } from "../system/files.ts";
+import { codeOf, readBytes, realPath, statOf, textIfPresent, withFileErrors } from "../system/files.ts";
 import type { Target } from "./targets.ts";
 
 /** File systems keep time in ticks, so a folder that changed this recently may change again unseen. */
@@ -108,5 +108,5 @@ export function readMember(
 
 /** A file at the top of the tree without frontmatter is a note, and no stray task. */
 function hasFrontmatter(file: string): boolean {
-  return /^\s*---/.test(textOf(readIfPresent(file) ?? new Uint8Array()));
+  return /^\s*---/.test(textIfPresent(file));
 }

@@ -2,7 +2,7 @@ import { invalid } from "../model/errors.ts";
 import { quote } from "../model/words.ts";
 import type { Project } from "../project/root.ts";
 import { randomName } from "../system/environment.ts";
-import { git, isLostRace, OWN_IDENTITY, pushAddressOf, readBlobs, tryGit } from "../system/git.ts";
+import { commitTree, git, isLostRace, pushAddressOf, readBlobs, tryGit } from "../system/git.ts";
 
 const REF = "refs/loopfile/state";
 const NETWORK = { timeout: 30_000 };
@@ -44,10 +44,7 @@ export class RemoteState {
     );
     const tree = git(top, ["mktree"], { input: `${[...kept, ...added].join("\n")}\n` });
     // Two equal commits would both count as pushed, so each has a message of its own.
-    const parent = this.#commit ? ["-p", this.#commit] : [];
-    const commit = git(top, ["commit-tree", "--no-gpg-sign", ...parent, "-m", `Loopfile state ${randomName()}`, tree], {
-      env: OWN_IDENTITY,
-    });
+    const commit = commitTree(top, tree, `Loopfile state ${randomName()}`, [this.#commit]);
     const lease = `--force-with-lease=${REF}:${this.#commit}`;
     const options = ["--porcelain", "--no-verify", "--no-follow-tags", "--recurse-submodules=no", lease];
     const { ok, text, error } = tryGit(top, ["push", ...options, this.#name, `${commit}:${REF}`], NETWORK);

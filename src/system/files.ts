@@ -91,6 +91,11 @@ export function textOf(bytes: Uint8Array): string {
   return new TextDecoder().decode(bytes);
 }
 
+/** Empty for a file that is not there. */
+export function textIfPresent(file: string): string {
+  return textOf(readIfPresent(file) ?? new Uint8Array());
+}
+
 /** Nothing when the bytes are not JSON. */
 export function parseJsonBytes(bytes: Uint8Array): unknown {
   return attempt(() => JSON.parse(textOf(bytes)));

@@ -70,6 +70,17 @@ export function gitOnPaths(cwd: string, args: readonly string[], paths: readonly
   if (paths.length > 0) git(cwd, [...args, ...flags], { ...options, input });
 }
 
+/** Makes a commit that is only Loopfile's own record. It moves no ref, and runs no hook. */
+export function commitTree(cwd: string, tree: string, message: string, parents: readonly (string | null)[]): string {
+  const flags = parents.flatMap((parent) => (parent ? ["-p", parent] : []));
+  return git(cwd, ["commit-tree", "--no-gpg-sign", ...flags, "-m", message, tree], { env: OWN_IDENTITY });
+}
+
+/** The last part of a ref that keeps a task's work. Any task's name makes a valid one. */
+export function refNameOf(task: string, commit: string): string {
+  return `${task.replace(/[^A-Za-z\d]+/g, "-").slice(0, 60)}-${commit.slice(0, 7)}`;
+}
+
 export function currentBranch(cwd: string): string | undefined {
   return tryGit(cwd, ["symbolic-ref", "--quiet", "HEAD"]).text.replace(/^refs\/heads\//, "") || undefined;
 }

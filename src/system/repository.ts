@@ -1,5 +1,5 @@
 import { basename, dirname, join, resolve } from "node:path";
-import { attempt, readIfPresent, statOf, textOf, upFrom } from "./files.ts";
+import { attempt, statOf, textIfPresent, upFrom } from "./files.ts";
 import { commitOf, currentBranch } from "./git.ts";
 
 // Where a repository keeps what. Reading a plan must not run git, so this much is read from its files.
@@ -13,7 +13,7 @@ export interface Repository {
 }
 
 function lineOf(file: string): string {
-  return textOf(readIfPresent(file) ?? new Uint8Array()).trim();
+  return textIfPresent(file).trim();
 }
 
 /** A sandbox may leave an empty `.git` folder behind, which is none. */
@@ -55,7 +55,7 @@ export function branchOf(repository: Repository | undefined): string | null {
   return attempt(() => currentBranch(repository.top) ?? commitOf(repository.top, "HEAD")?.slice(0, 12)) ?? name;
 }
 
-export function isDetached(branch: string): boolean {
+function isDetached(branch: string): boolean {
   return /^[0-9a-f]{12}$/.test(branch);
 }
 

@@ -7,12 +7,10 @@ import { listOf, plural, quote, shellWord, withoutColours } from "../../model/wo
 import { type Project, projectOf } from "../../project/root.ts";
 import { scopeOf } from "../../project/select.ts";
 import { env } from "../../system/environment.ts";
-import { pathFrom, readIfPresent, realPath, textOf } from "../../system/files.ts";
+import { pathFrom, realPath, textIfPresent } from "../../system/files.ts";
 import type { Arguments, Command } from "../command.ts";
 import { causeLines, headlineOf, localTime, turnLines, usageWords } from "../render/run.ts";
 import { type Piece, respond, stdout } from "../terminal.ts";
-
-const contentOf = (file: string) => textOf(readIfPresent(file) ?? new Uint8Array());
 
 function showRun(args: Arguments, project: Project, run: LoggedRun): number {
   const folder = pathFrom(realPath(args.call.cwd), join(project.root, run.cwd));
@@ -53,7 +51,7 @@ function showTask(args: Arguments, runs: readonly LoggedRun[], id: string): numb
         ),
       )}`,
     );
-  const turns = own.map((turn) => ({ ...turn, output: contentOf(turn.outputFile) }));
+  const turns = own.map((turn) => ({ ...turn, output: textIfPresent(turn.outputFile) }));
   if (args.has("json")) return respond(args, { version: 1, task: id, ...totalOf(turns), turns });
   for (const turn of turns) {
     const output = turn.output ? withoutColours(turn.output).trimEnd().split(/\r?\n/) : [];

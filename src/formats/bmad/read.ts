@@ -33,17 +33,18 @@ export function readSprint(input: Input, options: ReadOptions): Editor | undefin
     const story = new Story(sprint, key, options);
     const word = normalWord(story.word);
     const state = STATE_BY_WORD.get(word) ?? stateOfWord(word);
-    const expected = listOf(
-      [...STATE_BY_WORD.keys()].map((each) => each.replaceAll(" ", "-")),
-      "or",
-    );
-    if (!state)
+    if (!state) {
+      const expected = listOf(
+        [...STATE_BY_WORD.keys()].map((each) => each.replaceAll(" ", "-")),
+        "or",
+      );
       sprint.report(
         key,
         "unknown-status",
         "warning",
         `The status ${quote(sprint.values[key])} is unknown, so the story counts as todo. Expected ${expected}.`,
       );
+    }
     const task = newTask(key, titleOfStory(key), state ?? "todo", story);
     task.rank = Object.hasOwn(RANKS, word) ? (RANKS[word] as number) : 3;
     if (word === "awaiting operator") task.reason = "it waits for an operator";

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { RunEvent, TaskOutcome, Usage } from "../../api/run.ts";
 import { isRunEvent } from "../../generated/run-event.js";
 import type { Project } from "../../project/root.ts";
-import { attempt, entriesOf, readIfPresent, statOf, textOf } from "../../system/files.ts";
+import { attempt, entriesOf, statOf, textIfPresent } from "../../system/files.ts";
 import { hasEnded } from "../../system/owner.ts";
 import { eventsFileIn, runsFolderOf, turnFileIn } from "./recorder.ts";
 
@@ -46,7 +46,7 @@ export function runIdsOf(project: Project): string[] {
 
 /** A torn line, and an event of a later version, is passed over. */
 export function eventsIn(folder: string): RunEvent[] {
-  const lines = textOf(readIfPresent(eventsFileIn(folder)) ?? new Uint8Array()).split("\n");
+  const lines = textIfPresent(eventsFileIn(folder)).split("\n");
   return lines.map((line) => attempt(() => JSON.parse(line))).filter(isRunEvent);
 }
 

@@ -119,14 +119,10 @@ export class Lander {
   landBlock(claim: CurrentTask, name: string, why: string): Promise<string | undefined> {
     const worktree = this.#worktree;
     worktree.save();
-    const hasWork =
-      worktree.work &&
-      changedPaths(worktree.folder, `${this.#crew.branch.tip()}...${worktree.work}`).some(
-        (path) => !this.#isBookkeeping(path, this.#load()),
-      );
-    const reason = hasWork
-      ? `${sentence(why)} Its work is on the branch ${worktree.keepWork(name.replace(/[^A-Za-z\d]+/g, "-").slice(0, 60))}.`
-      : why;
+    const changed = worktree.work ? changedPaths(worktree.folder, `${this.#crew.branch.tip()}...${worktree.work}`) : [];
+    const plans = changed.length > 0 ? this.#load() : [];
+    const hasWork = changed.some((path) => !this.#isBookkeeping(path, plans));
+    const reason = hasWork ? `${sentence(why)} Its work is on the branch ${worktree.keepWork(name)}.` : why;
     worktree.dropWork();
     return this.#land<string | undefined>(
       async (_tip, before) => {
@@ -240,8 +236,8 @@ export class Lander {
     )?.failure;
     if (failure) return failure;
 
-    const isLast = () => this.#load().every(({ plan }) => progressOf(plan.tasks).open === 0);
-    const final = isLast() ? await verifyTasks(this.#paths, call, checking) : undefined;
+    const isLast = this.#load().every(({ plan }) => progressOf(plan.tasks).open === 0);
+    const final = isLast ? await verifyTasks(this.#paths, call, checking) : undefined;
     for (const { loaded, task, failure } of [...settled.results, ...(final?.results ?? [])])
       if (failure) this.#crew.failures.set(keyOf({ loaded, id: task.id }), failure);
     const broken = final?.results.find(

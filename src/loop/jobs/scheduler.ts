@@ -17,7 +17,7 @@ import { attempt } from "../../system/files.ts";
 import { commitOf, git } from "../../system/git.ts";
 import { type CurrentTask, findClaimed } from "../run/achievements.ts";
 import type { RunEffects, RunParts } from "../run/effects.ts";
-import { keyOf } from "../run/leases.ts";
+import { keyOf, renewalIntervalOf } from "../run/leases.ts";
 import { clearKilledRuns } from "../run/orphans.ts";
 import type { Branch } from "./branch.ts";
 import type { Achievement, Crew, JobResult } from "./crew.ts";
@@ -72,7 +72,7 @@ export class Scheduler {
 
   async drive(): Promise<Ending> {
     const { options, history } = this.#crew.parts;
-    const renewal = setInterval(() => this.#renewLeases(), Math.min(options.lease / 3, 600_000));
+    const renewal = setInterval(() => this.#renewLeases(), renewalIntervalOf(options.lease));
     const ordered = options.unordered
       ? []
       : this.#effects.observe().answer.loaded.filter(({ plan }) => isInOrder(plan));

@@ -7,7 +7,7 @@ import { JOBS_FOLDER, type Project } from "../../project/root.ts";
 import type { JobRecord } from "../../project/schema.ts";
 import { randomName } from "../../system/environment.ts";
 import { entriesOf } from "../../system/files.ts";
-import { commitOf, git, isAncestor, OWN_IDENTITY, tryGit } from "../../system/git.ts";
+import { commitOf, commitTree, git, isAncestor, refNameOf, tryGit } from "../../system/git.ts";
 import { hasEnded, ownerName } from "../../system/owner.ts";
 import { isRepositoryTop, repositoryOf } from "../../system/repository.ts";
 import type { Branch } from "./branch.ts";
@@ -79,19 +79,8 @@ export class JobWorktree {
     // Without its link to the repository, git would take the folder for a part of the user's own work tree.
     if (isRepositoryTop(this.folder)) {
       git(this.folder, ["add", "--all"], WHOLE);
-      const parents = ["HEAD", ...(this.#saved ? [this.#saved] : [])].flatMap((parent) => ["-p", parent]);
-      this.#saved = git(
-        this.folder,
-        [
-          "commit-tree",
-          "--no-gpg-sign",
-          ...parents,
-          "-m",
-          "Work that has not landed",
-          git(this.folder, ["write-tree"], WHOLE),
-        ],
-        { env: OWN_IDENTITY },
-      );
+      const tree = git(this.folder, ["write-tree"], WHOLE);
+      this.#saved = commitTree(this.folder, tree, "Work that has not landed", ["HEAD", this.#saved]);
       git(this.#top, ["update-ref", `refs/heads/${this.#record.branch}`, this.#saved], WHOLE);
     }
     this.note({ isUnsaved: false });
@@ -107,7 +96,7 @@ export class JobWorktree {
 
   /** Gives the saved work a branch that stays, and gives its name. */
   keepWork(name: string): string {
-    const kept = `loopfile/blocked/${name}-${this.#saved?.slice(0, 7)}`;
+    const kept = `loopfile/blocked/${refNameOf(name, this.#saved as string)}`;
     git(this.#top, ["update-ref", `refs/heads/${kept}`, this.#saved as string], WHOLE);
     return kept;
   }

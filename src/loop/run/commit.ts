@@ -132,17 +132,7 @@ export class Committer {
 function withOnlyProgress(project: Project, plans: readonly LoadedPlan[], call: Call): string[] {
   const head = commitOf(project.root, "HEAD");
   const asked = ({ tasks, ...goal }: Goal) => JSON.stringify([goal, tasks.map((task) => ({ ...task, state: null }))]);
-  const goals =
-    (head &&
-      attempt(
-        () =>
-          goalsAt(
-            head,
-            plans.map(({ real }) => real),
-            project,
-            call,
-          ).goals,
-      )) ||
-    [];
-  return plans.flatMap(({ key, plan, real }) => (goals.map(asked).includes(asked(goalOf(key, plan))) ? real : []));
+  const files = plans.map(({ real }) => real);
+  const atHead = (head && attempt(() => goalsAt(head, files, project, call).goals.map(asked))) || [];
+  return plans.flatMap(({ key, plan, real }) => (atHead.includes(asked(goalOf(key, plan))) ? real : []));
 }

@@ -40,7 +40,7 @@ import { assess, keepLook, type LoopScope, lookAt, planWarnings, type Situation 
 import { Achievements, type CurrentTask, findClaimed } from "./achievements.ts";
 import { describeOutage } from "./agent.ts";
 import type { Committer } from "./commit.ts";
-import { giveBack, keyOf } from "./leases.ts";
+import { giveBack, keyOf, renewalIntervalOf } from "./leases.ts";
 import type { RunPlan } from "./options.ts";
 import { clearKilledRuns } from "./orphans.ts";
 import { markedFinder, probe } from "./proving.ts";
@@ -115,7 +115,7 @@ export class RunEffects {
   }
 
   async drive(policy: Policy): Promise<Ending> {
-    const renewal = setInterval(() => this.#renewLease(), Math.min(this.#parts.options.lease / 3, 600_000));
+    const renewal = setInterval(() => this.#renewLease(), renewalIntervalOf(this.#parts.options.lease));
     try {
       for (let seen: Observation | undefined; ; ) {
         const [state, effect] = advance(this.state, seen ?? this.#look(), policy);

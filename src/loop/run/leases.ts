@@ -7,6 +7,9 @@ import type { Claim } from "./turns.ts";
 
 export const keyOf = ({ loaded, id }: Claim) => `${loaded.key}#${id}`;
 
+/** How often a lease of some length is renewed, both in milliseconds. */
+export const renewalIntervalOf = (lease: number) => Math.min(lease / 3, 600_000);
+
 /** Gives a task back, if the caller still holds it. When its plan cannot be changed, the lease is ended all the same. */
 export function giveBack({ loaded, id }: Claim, call: Call): void {
   try {

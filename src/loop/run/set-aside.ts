@@ -9,7 +9,7 @@ import { ownFolderAbove } from "../../project/targets.ts";
 import { isLog } from "../../system/content-ids.ts";
 import { randomName } from "../../system/environment.ts";
 import { attempt, pathFrom, realPath, statOf } from "../../system/files.ts";
-import { commitOf, type GitOptions, git, gitOnPaths, namesIn, OWN_IDENTITY } from "../../system/git.ts";
+import { commitOf, commitTree, type GitOptions, git, gitOnPaths, namesIn, refNameOf } from "../../system/git.ts";
 import { isTemporary } from "../../system/lock.ts";
 
 /** The work tree and the index as they were when a task began. */
@@ -77,7 +77,7 @@ export class SetAside {
   }
 
   #move(name: string, before: Before, options: GitOptions): string | undefined {
-    const run = (args: string[], more?: GitOptions) => git(this.#top, args, { ...options, ...more });
+    const run = (args: string[]) => git(this.#top, args, options);
     const onPaths = (args: string[], paths: readonly string[], own = options) =>
       gitOnPaths(this.#top, args, paths, own);
     const changed = namesIn(
@@ -99,16 +99,9 @@ export class SetAside {
     if (paths.length === 0) return undefined;
     onPaths(["reset", "--quiet", before.tree], changed.filter(isKept));
 
-    const commit = (tree: string, message: string, parent: string | null) =>
-      run(["commit-tree", "--no-gpg-sign", tree, "-m", message, ...(parent ? ["-p", parent] : [])], {
-        env: OWN_IDENTITY,
-      });
-    const work = commit(
-      run(["write-tree"]),
-      `${oneLine(name)}: set aside when it was blocked`,
-      commit(before.tree, "The work tree before the task", before.head),
-    );
-    const ref = `refs/loopfile/set-aside/${name.replace(/[^A-Za-z\d]+/g, "-").slice(0, 60)}-${work.slice(0, 7)}`;
+    const base = commitTree(this.#top, before.tree, "The work tree before the task", [before.head]);
+    const work = commitTree(this.#top, run(["write-tree"]), `${oneLine(name)}: set aside when it was blocked`, [base]);
+    const ref = `refs/loopfile/set-aside/${refNameOf(name, work)}`;
     run(["update-ref", ref, work]);
     // Only now that the ref holds all of it is anything removed.
     const way = `To get them back: git show --binary ${ref} | git apply`;
