@@ -277,7 +277,8 @@ cases:
     cites: [taskmaster.add]
     before:
       - ["init", "--format", "taskmaster"]
-      - ["add", "Two"]
+      - ["add", "Two", "--depends-on", "1"]
+      - ["add", "Two more"]
       - ["add", "Three", "--priority", "P1"]
     run: ["status"]
     expect:

@@ -1,3 +1,4 @@
+import { checkArguments, withoutNulls } from "./api/arguments.ts";
 import { dataOf, fileOf, type Report, reportOf, type TaskData, type Validation, validationOf } from "./api/report.ts";
 import { read } from "./formats/read.ts";
 import { type Format, formatNamed } from "./formats/registry.ts";
@@ -43,14 +44,17 @@ export interface ParsedPlan {
   diagnostics: Diagnostic[];
 }
 
-function planOf(content: Content, { path = "-", format, tag, now }: TextOptions) {
-  if (typeof content !== "string" && !ArrayBuffer.isView(content))
-    throw new TypeError("Expected a plan's text or bytes.");
+function planOf(content: Content, options: TextOptions) {
+  checkArguments({ content }, { options });
+  const { path = "-", format, tag, now } = withoutNulls(options);
   return read(path, content, { format: formatNamed(format), tag, now: () => now?.getTime() ?? Date.now() }).plan;
 }
 
 function decisionOn(content: Content, options: TextOptions): Decision {
-  return decide([planOf(content, options)], { now: options.now?.getTime() ?? Date.now(), assignee: options.worker });
+  return decide([planOf(content, options)], {
+    now: options.now?.getTime() ?? Date.now(),
+    assignee: options.worker ?? undefined,
+  });
 }
 
 /** Reads a plan in any format. What is wrong with it is in `diagnostics`, and is not thrown. */

@@ -3,15 +3,20 @@ import { ask } from "./actions/ask.ts";
 import { auditPlans } from "./actions/audit.ts";
 import { changeTask } from "./actions/change.ts";
 import { claimNext } from "./actions/claim.ts";
+import { convertPlan } from "./actions/convert.ts";
+import { draftingPrompt, requestFrom } from "./actions/drafting.ts";
+import { editTask } from "./actions/edit.ts";
 import { finishTask } from "./actions/finish.ts";
 import { guardPlans } from "./actions/guard.ts";
 import { initPlan } from "./actions/init.ts";
 import { promptFor } from "./actions/prompt.ts";
 import { addToQueue, beginIteration, endIteration, sendEvent } from "./actions/queue.ts";
+import { showTask } from "./actions/show.ts";
 import { faultsAt } from "./actions/validate.ts";
 import { verifyPlans } from "./actions/verify.ts";
+import { checkArguments, withoutNulls } from "./api/arguments.ts";
 import { dataOf, type Report, reportOf, type TaskData, type Validation, validationOf } from "./api/report.ts";
-import type { RunEvent, RunOptions, RunSummary } from "./api/run.ts";
+import type { Proposal, RunEvent, RunOptions, RunSummary } from "./api/run.ts";
 import type {
   Audit,
   AuditOptions,
@@ -19,33 +24,52 @@ import type {
   Change,
   ChangeOptions,
   CheckOptions,
+  Conversion,
   Creation,
   EventOptions,
+  FinishOptions,
   Guarding,
   GuardOptions,
+  ListMode,
   Options,
+  Placing,
   QueueReport,
+  Replanning,
+  TaskChanges,
+  TaskDetails,
   Verification,
 } from "./api/types.ts";
 import type { NewTask } from "./formats/definition.ts";
 import type { QueueEvent } from "./formats/queue/machine.ts";
-import { runLoop } from "./loop/run/run.ts";
+import { withCaller } from "./loop/caller.ts";
+import { draftPlan } from "./loop/run/draft.ts";
+import { startRun } from "./loop/start.ts";
 import { requireValid } from "./model/errors.ts";
-import { callOf } from "./project/call.ts";
+import { type Call, callOf } from "./project/call.ts";
+import { projectOf } from "./project/root.ts";
+import type { Mapping } from "./syntax/data.ts";
+import { maskedCommand } from "./system/secrets.ts";
 
 export { LoopfileError } from "./model/errors.ts";
 export type {
   Audit,
   AuditRow,
   Change,
+  Conversion,
   Guarding,
+  ListMode,
   NewTask,
   Options,
+  Placing,
+  Proposal,
   QueueEvent,
   QueueReport,
+  Replanning,
   RunEvent,
   RunOptions,
   RunSummary,
+  TaskChanges,
+  TaskDetails,
   Verification,
 };
 
@@ -54,41 +78,106 @@ export type Paths = string | readonly string[] | undefined;
 
 const listed = (paths: Paths) => (typeof paths === "string" ? [paths] : (paths ?? []));
 
+/** Checks a function's arguments, and gives its call and its options. */
+function begin<Given extends Options>(
+  options: Given | undefined,
+  required: Mapping,
+  optional: Mapping = {},
+): [Call, Given] {
+  checkArguments(required, { ...optional, options });
+  const given = withoutNulls(options ?? ({} as Given));
+  return [withCaller(callOf(given)), given];
+}
+
 /** Finds every problem in some plans. It throws when a folder holds none. */
 export async function validate(
   paths?: Paths,
   options: Options & { strict?: boolean | undefined } = {},
 ): Promise<Validation> {
-  return validationOf(faultsAt(listed(paths), callOf(options)).diagnostics, options.strict);
+  const [call, { strict }] = begin(options, {}, { paths });
+  return validationOf(faultsAt(listed(paths), call).diagnostics, strict);
 }
 
 /** Says whether the work is done, with leases, receipts and recorded states taken into account. */
 export async function checkDone(paths?: Paths, options?: Options): Promise<Report> {
-  return reportOf(ask(listed(paths), callOf(options)).decision);
+  const [call] = begin(options, {}, { paths });
+  return reportOf(ask(listed(paths), call).decision);
 }
 
 /** The task to work on now, with its brief, or null. Null does not mean done. It throws on an invalid plan. */
 export async function nextTask(paths?: Paths, options?: Options): Promise<(TaskData & { prompt: string }) | null> {
-  const call = callOf(options);
+  const [call] = begin(options, {}, { paths });
   const answer = ask(listed(paths), call);
   const { step, diagnostics } = answer.decision;
   requireValid(diagnostics);
   return step?.task ? { ...dataOf(step.plan, step.task), prompt: promptFor(answer, step, call) } : null;
 }
 
+/** All about one task: what it waits for, what waits for it, its proof and its last failure. */
+export async function show(id: string, path?: string, options?: Options): Promise<TaskDetails> {
+  const [call] = begin(options, { id }, { path });
+  return showTask(id, path, call);
+}
+
 /** Picks the next task and starts it, in one step. */
 export async function claim(paths?: Paths, options: Options & Pick<ChangeOptions, "lease"> = {}): Promise<Report> {
-  return reportOf(claimNext(listed(paths), callOf(options), options.lease).decision);
+  const [call, { lease }] = begin(options, {}, { paths });
+  return reportOf(claimNext(listed(paths), call, lease).decision);
 }
 
 /** Writes a starter plan. */
 export async function init(path?: string, options: Options & { title?: string | undefined } = {}): Promise<Creation> {
-  return initPlan(path, callOf(options), options.title);
+  const [call, { title }] = begin(options, {}, { path });
+  return initPlan(path, call, title);
+}
+
+/** The prompt for cutting the document `from` into a plan at `path`. It writes nothing. */
+export async function planningPrompt(from: string, path?: string, options?: Options): Promise<string> {
+  const [call] = begin(options, { from }, { path });
+  return draftingPrompt(requestFrom(from, path, call), projectOf(call));
+}
+
+/** Has an agent cut the document `from` into a plan at `path`. If that is valid, the summary has its `proposal`. */
+export async function initFrom(
+  from: string,
+  path: string | undefined,
+  options: Options & RunOptions,
+): Promise<RunSummary> {
+  const [call, given] = begin(options, { from }, { path });
+  return draftPlan(requestFrom(from, path, call), call, given, maskedCommand(["loopfile", "init", "--from", from]));
 }
 
 /** Adds a task. */
-export async function add(task: NewTask, path?: string, options?: Options): Promise<Change> {
-  return addTask(task, path, callOf(options));
+export async function add(task: NewTask, path?: string, options?: Options & Placing): Promise<Replanning> {
+  const [call, placing] = begin(options, { task, "task.title": task?.title }, { path });
+  return addTask(withoutNulls(task), path, call, placing);
+}
+
+/** Sets fields of a task, and removes those that are null. `lists` says what becomes of the lists that are given. */
+export async function edit(
+  id: string,
+  changes: TaskChanges,
+  path?: string,
+  options: Options & { lists?: ListMode | undefined } = {},
+): Promise<Replanning> {
+  const [call, { lists }] = begin(options, { id, changes }, { path });
+  return editTask(id, path, call, changes, lists);
+}
+
+/** Writes any plan as a workplan (`.md`) or a task-loop (`.json`), with the same verdict and next task. */
+export async function convert(from: string, to: string, options?: Options): Promise<Conversion> {
+  const [call] = begin(options, { from, to });
+  return convertPlan(from, to, call);
+}
+
+function change(
+  verb: Parameters<typeof changeTask>[0],
+  id: string,
+  path: string | undefined,
+  options: (Options & ChangeOptions) | undefined,
+): Change {
+  const [call, { reason, lease, force }] = begin(options, { id }, { path });
+  return changeTask(verb, id, path, call, { reason, lease, force: verb === "release" && force });
 }
 
 /** Marks a task as in progress, and takes or renews its lease. */
@@ -97,12 +186,12 @@ export async function start(
   path?: string,
   options: Options & Pick<ChangeOptions, "lease"> = {},
 ): Promise<Change> {
-  return changeTask("start", id, path, callOf(options), { lease: options.lease });
+  return change("start", id, path, options);
 }
 
 /** Runs a task's checks and marks it done. It throws `check-failed` when one fails. */
-export async function finish(id: string, path?: string, options: Options & CheckOptions = {}): Promise<Change> {
-  return finishTask(id, path, callOf(options), options);
+export async function finish(id: string, path?: string, options: Options & FinishOptions = {}): Promise<Change> {
+  return finishTask(id, path, ...begin(options, { id }, { path }));
 }
 
 /** Marks a task as needing a person. */
@@ -111,7 +200,7 @@ export async function block(
   path: string | undefined,
   options: Options & { reason: string },
 ): Promise<Change> {
-  return changeTask("block", id, path, callOf(options), { reason: options.reason });
+  return change("block", id, path, options);
 }
 
 /** Closes a task without doing it. */
@@ -120,12 +209,16 @@ export async function cancel(
   path: string | undefined,
   options: Options & { reason: string },
 ): Promise<Change> {
-  return changeTask("cancel", id, path, callOf(options), { reason: options.reason });
+  return change("cancel", id, path, options);
 }
 
-/** Makes a task todo again, and removes its receipt. */
-export async function reopen(id: string, path?: string, options?: Options): Promise<Change> {
-  return changeTask("reopen", id, path, callOf(options));
+/** Makes a task todo again, and removes its receipt. A `reason` reaches its next prompt. */
+export async function reopen(
+  id: string,
+  path?: string,
+  options?: Options & Pick<ChangeOptions, "reason">,
+): Promise<Change> {
+  return change("reopen", id, path, options);
 }
 
 /** Gives up a task's lease; with `force`, another worker's. */
@@ -134,7 +227,7 @@ export async function release(
   path?: string,
   options: Options & Pick<ChangeOptions, "force"> = {},
 ): Promise<Change> {
-  return changeTask("release", id, path, callOf(options), { force: options.force });
+  return change("release", id, path, options);
 }
 
 /** Runs the checks of done tasks again. */
@@ -142,22 +235,22 @@ export async function verify(
   paths?: Paths,
   options: Options & CheckOptions & { reopen?: boolean | undefined } = {},
 ): Promise<Verification> {
-  return verifyPlans(listed(paths), callOf(options), options);
+  return verifyPlans(listed(paths), ...begin(options, {}, { paths }));
 }
 
 /** Says whether plans ask for less than they did at the commit `base`. */
 export async function guard(paths: Paths, options: Options & GuardOptions): Promise<Guarding> {
-  return guardPlans(listed(paths), callOf(options), options);
+  return guardPlans(listed(paths), ...begin(options, { "options.base": options?.base }, { paths }));
 }
 
 /** Says what became of each task since the commit `base`. With `verify`, it runs their checks. */
 export async function audit(paths: Paths, options: Options & AuditOptions): Promise<Audit> {
-  return auditPlans(listed(paths), callOf(options), options);
+  return auditPlans(listed(paths), ...begin(options, { "options.base": options?.base }, { paths }));
 }
 
-/** Starts a fresh agent for each task until the plan is done, or something stops it. The summary's `ending` says which. */
+/** Starts a fresh agent for each task until the plan or the queue is done, or something stops it. `ending` says which. */
 export async function run(paths: Paths, options: Options & RunOptions): Promise<RunSummary> {
-  return runLoop(listed(paths), callOf(options), options);
+  return startRun(listed(paths), ...begin(options, {}, { paths }));
 }
 
 /** The commands of the phased queue. Each takes the path of the state file first. */
@@ -166,15 +259,22 @@ export const queue = {
     state: string,
     description: string,
     options?: Options,
-  ): Promise<QueueReport & { id: string; position: number }> => addToQueue(state, description, callOf(options)),
+  ): Promise<QueueReport & { id: string; position: number }> =>
+    addToQueue(state, description, begin(options, { description }, { state })[0]),
   /** `interval` is the loop's, in milliseconds. */
   begin: async (
     state: string,
     options: Options & { interval?: number | undefined } = {},
-  ): Promise<QueueReport & { token: string; tookOver: boolean }> =>
-    beginIteration(state, options.interval, callOf(options)),
-  event: async (state: string, event: QueueEvent, options: Options & EventOptions = {}): Promise<QueueReport> =>
-    sendEvent(state, event, options, callOf(options)),
-  end: async (state: string, options: Options & Pick<EventOptions, "token"> = {}): Promise<QueueReport> =>
-    endIteration(state, options.token, callOf(options)),
+  ): Promise<QueueReport & { token: string; tookOver: boolean }> => {
+    const [call, { interval }] = begin(options, {}, { state });
+    return beginIteration(state, interval, call);
+  },
+  event: async (state: string, event: QueueEvent, options: Options & EventOptions = {}): Promise<QueueReport> => {
+    const [call, given] = begin(options, { event }, { state });
+    return sendEvent(state, event, given, call);
+  },
+  end: async (state: string, options: Options & Pick<EventOptions, "token"> = {}): Promise<QueueReport> => {
+    const [call, { token }] = begin(options, {}, { state });
+    return endIteration(state, token, call);
+  },
 };

@@ -33,6 +33,28 @@ describe("the manual's examples", () => {
       stdout: expect.stringContaining("3 tasks finished in 4 turns"),
     }));
 
+  test.each([
+    ["workplan", "done: 4 of 5 tasks, 1 cancelled"],
+    ["task-loop", "finish US-002: 1 check passed"],
+    ["queue", "Completed: 2"],
+    ["worker-loop", "done: 2 of 2 tasks"],
+    ["team", "name;email"],
+  ])("the %s example runs to its end", (name, output) =>
+    expect(sandbox().sh(`sh '${ROOT}/examples/${name}/run.sh'`)).toMatchObject({
+      exit: 0,
+      stdout: expect.stringContaining(output),
+    }),
+  );
+
+  test("the plan that the manual writes can be re-planned as it says", () => {
+    const [write, replan] = fences("docs/plans.md", "sh");
+    const box = sandbox();
+    expect([box.sh(write + replan).exit, box.json("next task-loop.json").task.title]).toEqual([
+      0,
+      "Add a test database",
+    ]);
+  });
+
   test("the CI lines pass a sound plan, and fail a weakened one", () => {
     const box = sandbox({ "plan.md": PLAN }).commit().clone("ci");
     expect([box.sh(ci).exit, box.write({ "plan.md": plan(task("T-02")) }).sh(ci).exit]).toEqual([0, 1]);
@@ -41,7 +63,7 @@ describe("the manual's examples", () => {
   test.each([
     ["docs/plans.md", 0, {}],
     ["docs/loops.md", 1, { "plan.md": PLAN }],
-    ["docs/loops.md", 3, { "plan.md": PLAN }],
+    ["docs/loops.md", 4, { "plan.md": PLAN }],
     ["docs/teams.md", 0, {}],
     ["docs/teams.md", 1, { "package.json": '{ "scripts": { "test": "true" } }' }],
   ])("%s, shell example %i", (path, nth, files) => {
@@ -65,6 +87,7 @@ describe("the manual's examples", () => {
     const pages = [
       "README.md",
       "conformance/README.md",
+      "examples/README.md",
       ...["docs", "spec"].flatMap((folder) => readdirSync(join(ROOT, folder)).map((name) => `${folder}/${name}`)),
     ];
     const anchorsOf = (path) =>

@@ -1,119 +1,139 @@
-import type { Change } from "../api/types.ts";
-import type { Editor, NewTask } from "../formats/definition.ts";
-import { requireWritable } from "../model/change.ts";
-import { requirePath } from "../model/claims.ts";
-import { faultsOf } from "../model/decide.ts";
+import type { Placing, Replanning } from "../api/types.ts";
+import { FIRST_TASK } from "../formats/common/new-task.ts";
+import type { NewTask } from "../formats/definition.ts";
+import {
+  descendantsOf,
+  needsOf,
+  replacedReason,
+  replacementsOf,
+  requireWritable,
+  stateAfter,
+} from "../model/change.ts";
 import { refused, usage } from "../model/errors.ts";
-import { graphOf } from "../model/graph.ts";
-import type { Plan, Task } from "../model/plan.ts";
+import { type Plan, type Task, topAncestorOf } from "../model/plan.ts";
 import { isClosed } from "../model/state.ts";
-import { didYouMean, nearest } from "../model/suggest.ts";
-import { listOf, oneLine, quote } from "../model/words.ts";
+import { listOf, quote } from "../model/words.ts";
 import type { Call } from "../project/call.ts";
-import { afterEdits, type LoadedPlan, taskIn } from "../project/load.ts";
-import { loadValid, scopeOf } from "../project/select.ts";
-import { PlanChange } from "../state/plan-change.ts";
-import { type Transaction, transact } from "../state/transaction.ts";
-import { changeOf } from "./change.ts";
+import { type LoadedPlan, taskIn } from "../project/load.ts";
+import { loadValid, scopeOf, selectTask } from "../project/select.ts";
+import { transact } from "../state/transaction.ts";
+import { requireFree } from "./change.ts";
+import { Revision, replanningOf, says } from "./revision.ts";
+import { normalTask, settingsOf } from "./task-values.ts";
 
 /** Adds a task. An open one that says the same is taken to be it, so a repeat is harmless. */
-export function addTask(given: NewTask, path: string | undefined, call: Call): Change {
+export function addTask(given: NewTask, path: string | undefined, call: Call, placing: Placing = {}): Replanning {
   const asked = normalTask(given);
   const { targets, project } = scopeOf(path === undefined ? [] : [path], call);
+  if (placing.before !== undefined && placing.replaces !== undefined)
+    throw usage("Give --before or --replaces, and not both.");
+  const otherId = placing.before ?? placing.replaces;
   return transact(project, call, (transaction) => {
     const all = loadValid(targets, call, "no-tasks", "doubts");
     const paths = all.map(({ path }) => path);
-    if (all.length > 1) throw usage(`Name the plan to add to: ${listOf(paths, "or")}.`);
-    const loaded = all[0] as LoadedPlan;
-    const { tasks, canonicalId = String } = loaded.plan;
-    const task = { ...asked, dependsOn: asked.dependsOn?.map((id) => canonicalId(id)) };
-    const twin =
-      task.id === undefined
-        ? tasks.find((each) => each.parent < 0 && !each.optional && !isClosed(each.state) && alreadySays(each, task))
-        : taskIn(loaded, task.id);
-    if (twin && alreadySays(twin, task)) return changeOf(loaded, twin.id, twin.state, { changed: false });
-    if (twin && task.id !== undefined)
-      throw refused("id-taken", `The id ${quote(task.id)} is taken, by ${quote(twin.title)}.`);
-    const [id = ""] = insertTasks(transaction, loaded, call, [task]);
-    return changeOf(loaded, id, "todo");
+    if (all.length > 1 && otherId === undefined) throw usage(`Name the plan to add to: ${listOf(paths, "or")}.`);
+    const { loaded, task: other } =
+      otherId === undefined ? { loaded: all[0] as LoadedPlan, task: null } : selectTask(all, otherId);
+    requireWritable(loaded.plan, null, "todo");
+    const revision = new Revision(transaction, loaded, call);
+    const task = { ...asked, dependsOn: revision.knownIds(asked.dependsOn ?? []) };
+    const twin = twinOf(loaded, task, other);
+    if (other && placing.replaces !== undefined) {
+      requireFree(transaction, loaded, [other, ...descendantsOf(loaded.plan, other)], "cancel", call);
+      return replace(revision, task, other, twin);
+    }
+    if (other) return putBefore(revision, task, other, twin);
+    if (twin) return replanningOf(loaded, twin.id, twin.state, false);
+
+    const [first, second] = loaded.plan.tasks;
+    const { remove } = revision.editor;
+    const isFirst = remove && first && !second && isPlaceholder(first) && task.dependsOn.length === 0;
+    if (isFirst) revision.apply(remove(first));
+    const id = revision.add(isFirst ? { ...task, id: task.id ?? first.id } : task);
+    revision.save([`add ${id}: ${task.title}`]);
+    return replanningOf(loaded, id, "todo", true);
   });
 }
 
-function alreadySays(
-  task: Task,
-  { title, description = "", checks = [], dependsOn = [], paths = [] }: NewTask,
-): boolean {
-  const words = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, "");
-  const isAlike =
-    [task.title, `${task.id} ${task.title}`].includes(title) &&
-    words(task.source.description()).includes(words(description));
-  const has = (all: readonly string[], some: readonly string[]) => some.every((each) => all.includes(each));
-  return isAlike && has(task.checks, checks) && has(task.dependsOn, dependsOn) && has(task.paths, paths);
+/** The task that has been added already, if any. An id that another task has is refused. */
+function twinOf(loaded: LoadedPlan, task: NewTask, other: Task | null): Task | undefined {
+  const isSame = (each: Task) => each !== other && settingsOf(task).every((setting) => says(each, setting));
+  const { tasks } = loaded.plan;
+  const isOpen = (each: Task) => !each.optional && !isClosed(each.state) && [-1, other?.parent].includes(each.parent);
+  if (task.id === undefined) return tasks.find((each) => isOpen(each) && isSame(each));
+  const holder = taskIn(loaded, task.id);
+  if (!holder || isSame(holder)) return holder;
+  if (tasks.length === 1 && isPlaceholder(holder) && !other && !task.dependsOn?.length) return undefined;
+  throw refused("id-taken", `The id ${quote(task.id)} is taken, by ${quote(holder.title)}.`);
 }
 
-export function normalTask(task: NewTask): NewTask {
-  const title = oneLine(task.title.replace(/\p{Cc}/gu, " "));
-  if (title === "") throw usage("The title is empty. Say what is to be done.");
-  if (task.id !== undefined && !/^\S(?:.*\S)?$/.test(task.id))
-    throw usage(`The id ${quote(task.id)} is blank, or has space around it or a line break in it.`);
-  if (task.checks?.some((check) => check.trim() === "")) throw usage("A check is empty. Is a shell variable unset?");
-  const priority = /^-?\d+(?:\.\d+)?$/.test(String(task.priority)) ? Number(task.priority) : task.priority;
-  if (typeof priority === "string" && !/^(?:critical|high|medium|low|p[0-3])$/i.test(priority)) {
-    throw usage(`The priority ${quote(priority)} is unknown. Expected a number, critical, high, medium or low.`);
-  }
-  return { ...task, title, priority, paths: task.paths?.map(requirePath) };
+/** Whether a task is the one that `init` wrote, with nothing done to it. */
+function isPlaceholder({ title, state, source }: Task): boolean {
+  const written = ["id", "title", "description", "status", "passes"];
+  const isBare = Object.entries(source.data()).every(
+    ([key, value]) => written.includes(key) || ["", "medium"].includes(String(value)),
+  );
+  const description = source.description().replace(`# ${title}`, "").trim();
+  return title === FIRST_TASK.title && state === "todo" && isBare && ["", FIRST_TASK.description].includes(description);
 }
 
-/** Writes new tasks, makes `successors` depend on `awaited`, and gives the new ids. */
-export function insertTasks(
-  transaction: Transaction,
-  loaded: LoadedPlan,
-  call: Call,
-  added: readonly NewTask[],
-  successors: readonly Task[] = [],
-  awaited: readonly string[] = [],
-): string[] {
-  const known = [...loaded.plan.tasks.map(({ id }) => id), ...added.flatMap(({ id }) => id ?? [])];
-  const unknown = added.flatMap(({ dependsOn }) => dependsOn ?? []).find((id) => !known.includes(id));
-  if (unknown !== undefined)
-    throw usage(`No task has the id ${quote(unknown)} to depend on.${didYouMean(nearest(unknown, known))}`);
-  const { plan, editor } = loaded;
-  requireWritable(plan, null, "todo");
-  if (!editor) throw usage(`${plan.path} has no list to add to.`);
-  if (successors.length > 0 && !editor.addDependencies)
-    throw usage(`A ${plan.format?.name} has no way to hold dependencies.`);
-  const firstEdits = [
-    ...successors.flatMap((task) => editor.addDependencies?.(task, awaited) ?? []),
-    ...(plan.status === "closed" ? (editor.setStatus?.("active") ?? []) : []),
-  ];
-  let edited = loaded;
-  const ids = added.map((task, nth) => {
-    const before = edited.plan;
-    edited = afterEdits(edited, [...(nth === 0 ? firstEdits : []), ...(edited.editor as Editor).add(task)]);
-    return newcomer(before, edited.plan).id;
+/** The priority with which a new task comes up when the other one would. */
+function priorityOf({ tasks }: Plan, other: Task): NewTask["priority"] {
+  const { priority } = topAncestorOf(tasks, other).source.data();
+  return typeof priority === "string" || typeof priority === "number" ? priority : undefined;
+}
+
+function putBefore(revision: Revision, task: NewTask, next: Task, twin: Task | undefined): Replanning {
+  const { loaded, editor } = revision;
+  if (isClosed(next.state))
+    throw refused("illegal-move", `Nothing can come before ${next.id}: it is ${next.state}. Reopen it first.`);
+  if (editor.keys.length === 0) throw usage(`A ${loaded.plan.format?.name} has no way to put one task before another.`);
+  const id = twin?.id ?? revision.add({ ...task, priority: task.priority ?? priorityOf(loaded.plan, next) }, next);
+  if (editor.keys.includes("dependsOn") && !next.dependsOn.includes(id))
+    revision.set(next.id, { key: "dependsOn", value: [...next.dependsOn, id] });
+  if (!revision.isChanged) return replanningOf(loaded, id, twin?.state ?? "todo", false);
+  const isTakenIn = revision.save([`add ${id}: ${task.title}, before ${next.id}`]);
+  const goesOn = next.state === "in_progress" && !editor.keys.includes("dependsOn");
+  const notes = goesOn ? [`${next.id} is in progress, so it still goes first. "loopfile release" makes it todo.`] : [];
+  return replanningOf(loaded, id, twin?.state ?? "todo", true, notes, isTakenIn || undefined);
+}
+
+/** Adds one part of a split. The parts need what the old task did, and whatever waited for that waits for them all. */
+function replace(revision: Revision, task: NewTask, old: Task, twin: Task | undefined): Replanning {
+  const { loaded, editor } = revision;
+  const { plan } = loaded;
+  stateAfter(plan, old, "cancel");
+  const parts = replacementsOf(old).filter((id) => taskIn(loaded, id));
+  if (twin && parts.includes(twin.id)) return replanningOf(loaded, twin.id, twin.state, false);
+  if (task.dependsOn?.includes(old.id)) throw usage(`A task that replaces ${old.id} cannot depend on it.`);
+
+  const family = [old, ...descendantsOf(plan, old)].map(({ id }) => id);
+  const inherited = {
+    dependsOn: [...new Set([...needsOf(plan, old).filter((id) => !family.includes(id)), ...(task.dependsOn ?? [])])],
+    priority: task.priority ?? priorityOf(plan, old),
+    paths: task.paths?.length ? task.paths : old.paths,
+    assignee: task.assignee ?? old.assignee ?? undefined,
+  };
+  const id = twin?.id ?? revision.add({ ...task, ...inherited }, old);
+  const waits = ({ dependsOn }: Task) =>
+    dependsOn.some((each) => family.includes(each)) ||
+    (parts.length > 0 && parts.every((part) => dependsOn.includes(part)));
+  const dependents = plan.tasks.filter(
+    (each) => !isClosed(each.state) && ![...family, ...parts, id].includes(each.id) && waits(each),
+  );
+  for (const { id: dependent, dependsOn } of editor.keys.includes("dependsOn") ? dependents : [])
+    revision.set(dependent, {
+      key: "dependsOn",
+      value: [...new Set([...dependsOn.filter((each) => !family.includes(each)), id])],
+    });
+
+  const isTakenIn = revision.save([`add ${id}: ${task.title}, in place of ${old.id}`], (change) => {
+    const replaced = revision.task(old.id);
+    change.setState(replaced, "cancelled", replacedReason([...parts, id]));
+    change.conclude(replaced);
+    return undefined;
   });
-  const faults = faultsOf([edited.plan]).filter(
-    ({ severity, code }) => severity === "error" || code === "dependency-cycle",
-  );
-  if (faults.length > graphOf(plan.tasks).cycles.length)
-    throw refused("unsafe-edit", `That would leave ${plan.path} invalid. ${faults[0]?.message}`);
-
-  const change = new PlanChange(transaction, loaded, call);
-  const changed = edited.files.filter((file) => !loaded.files.includes(file));
-  change.save(new Map(changed.map(({ name, bytes }) => [name, bytes])));
-  for (const [nth, id] of ids.entries()) change.log(`add ${id}: ${added[nth]?.title}`);
-  return ids;
-}
-
-/** The one task that an edit has added. Any other result means that the user's text or an open fence changed the plan's structure. */
-function newcomer(before: Plan, after: Plan): Task {
-  // Linking gives repeated ids their suffixes.
-  graphOf(after.tasks);
-  const old = new Set(before.tasks.map(({ id }) => id));
-  const [task, ...more] = after.tasks.filter(({ id }) => !old.has(id));
-  if (task && more.length === 0 && after.tasks.length === before.tasks.length + 1) return task;
-  throw refused(
-    "unsafe-edit",
-    `A task cannot be added to ${before.path} without changing others. Close any open fence or comment, or add it by hand.`,
-  );
+  const lost = old.checks.filter((check) => ![...parts, id].some((part) => revision.task(part).checks.includes(check)));
+  const notes = lost.map((check) => `No task that replaces ${old.id} has its check ${quote(check)} yet.`);
+  return replanningOf(loaded, id, "todo", true, notes, isTakenIn);
 }

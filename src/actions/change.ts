@@ -6,7 +6,7 @@ import { isClosed, type State } from "../model/state.ts";
 import { sentence } from "../model/words.ts";
 import type { Call } from "../project/call.ts";
 import type { LoadedPlan } from "../project/load.ts";
-import { loadValid, scopeOf, select, splitName } from "../project/select.ts";
+import { loadValid, scopeOf, selectTask, splitName } from "../project/select.ts";
 import { constraintsOn } from "../state/constraints.ts";
 import { PlanChange } from "../state/plan-change.ts";
 import { type Transaction, transact } from "../state/transaction.ts";
@@ -49,25 +49,32 @@ export function changeTask(
   const needsReason = verb === "block" || verb === "cancel";
   if (needsReason && !options.reason?.trim())
     throw usage(`Say why, with --reason: a task is not ${verb === "block" ? "blocked" : "cancelled"} without one.`);
+  if (verb === "reopen" && options.reason?.trim() === "")
+    throw usage("The reason is empty. Say what to change, or leave it out.");
+  const feedback = verb === "reopen" && options.reason ? maskSecrets(options.reason.trim()) : undefined;
   const reason = needsReason ? maskSecrets(options.reason?.trim() ?? "") : null;
   const { id, paths } = splitName(name, path, call);
   const { targets, project } = scopeOf(paths, call);
   return transact(project, call, (transaction) => {
-    const { loaded, task } = select(loadValid(targets, call, "doubts"), id);
-    if (!task) throw usage(`${id} is the plan's id, which only "finish" takes. Name a task.`);
+    const { loaded, task } = selectTask(loadValid(targets, call, "doubts"), id);
     const state = stateAfter(loaded.plan, task, verb);
-    if (!options.force) requireFree(transaction, loaded, [task], verb, call);
-    if (needsReason) requireFree(transaction, loaded, descendantsOf(loaded.plan, task), verb, call);
+    const below = needsReason ? descendantsOf(loaded.plan, task) : [];
+    // A worker that hands its file in for review by hand keeps its lease, which must not hold up the verdict.
+    const isVerdict = feedback !== undefined && task.state === "blocked";
+    if (!options.force && !isVerdict) requireFree(transaction, loaded, [task, ...below], verb, call);
     if (verb === "start") return startTask(transaction, loaded, task, call, options.lease);
 
     const change = new PlanChange(transaction, loaded, call);
-    const differs = state !== task.state || (needsReason && reason !== task.reason);
+    const differs =
+      state !== task.state || (needsReason && reason !== task.reason) || (!!feedback && feedback !== task.feedback);
+    task.feedback = feedback ?? task.feedback;
+    for (const each of options.force ? below : []) change.dropLease(each);
     if (verb === "reopen") change.forget("receipts", task);
     if (differs) change.setState(task, state, reason);
     const freed = !needsReason && change.dropLease(task);
     if (needsReason) change.conclude(task);
     const closedPlan = differs && (verb === "reopen" || verb === "cancel") && change.settleStatus();
-    if (differs || freed) change.log(`${verb} ${task.id}${reason ? `: ${reason}` : ""}`);
+    if (differs || freed) change.log(`${verb} ${task.id}${(reason ?? feedback) ? `: ${reason ?? feedback}` : ""}`);
     change.save();
     return changeOf(loaded, task.id, state, { changed: differs || freed, closedPlan });
   });

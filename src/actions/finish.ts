@@ -1,12 +1,13 @@
-import type { Change, CheckOptions } from "../api/types.ts";
+import type { Change, FinishOptions } from "../api/types.ts";
 import type { Worker } from "../formats/team-journal/team.ts";
 import { stateAfter } from "../model/change.ts";
-import { refused } from "../model/errors.ts";
+import { refused, usage } from "../model/errors.ts";
 import { hasChecks, type Task } from "../model/plan.ts";
 import { progressOf } from "../model/progress.ts";
-import { listOf, plural } from "../model/words.ts";
+import { listOf, oneLine, plural } from "../model/words.ts";
 import type { Call } from "../project/call.ts";
 import type { LoadedPlan } from "../project/load.ts";
+import { LONGEST_LESSON } from "../project/log.ts";
 import { readRecord } from "../project/records.ts";
 import type { Project } from "../project/root.ts";
 import { loadValid, scopeOf, select, splitName } from "../project/select.ts";
@@ -24,8 +25,11 @@ export async function finishTask(
   name: string,
   path: string | undefined,
   call: Call,
-  options: CheckOptions = {},
+  options: FinishOptions = {},
 ): Promise<Change> {
+  const note = options.note === undefined ? undefined : oneLine(options.note);
+  if (note === "" || (note && note.length > LONGEST_LESSON))
+    throw usage(`A note has 1 to ${LONGEST_LESSON} characters, and this one has ${note.length}.`);
   const { id, paths } = splitName(name, path, call);
   const { targets, project } = scopeOf(paths, call);
   const reload = (transaction: Transaction) => {
@@ -36,10 +40,14 @@ export async function finishTask(
 
   const first = transact(project, call, (transaction) => {
     const { loaded, task, change } = reload(transaction);
+    // What was learnt holds whether or not the checks pass.
+    const hasLearnt = note !== undefined && change.learn(`${task?.id ?? id}: ${note}`);
     if (!task) return closePlan(change, loaded, id);
     const mustRun =
       task.state === "done" ? lacksReceipt(loaded, task) || wasSeenToFail(loaded, task) : hasChecks(loaded.plan, task);
-    return mustRun ? { loaded, task } : markDone(change, loaded, task, false);
+    if (mustRun) return { loaded, task };
+    const result = markDone(change, loaded, task, false);
+    return { ...result, changed: result.changed || hasLearnt };
   });
   if ("version" in first) return first;
 

@@ -1,3 +1,4 @@
+import { lstatSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Creation } from "../api/types.ts";
 import type { FormatDefinition } from "../formats/definition.ts";
@@ -27,7 +28,16 @@ function formatFor(path: string): FormatDefinition<Format> {
   return FORMATS.find(isOwnName) ?? usualFormatFor(name);
 }
 
-function protectionsFor(project: Project): string[] {
+export function isFolder(path: string, { cwd }: Call): boolean {
+  return path.endsWith("/") || withFileErrors("read", path, () => statOf(resolve(cwd, path)))?.isDirectory() === true;
+}
+
+export function requireAbsent(file: string, shown: string): void {
+  if (withFileErrors("read", shown, () => lstatSync(file, { throwIfNoEntry: false })))
+    throw refused("exists", `${shown} exists already, and is left as it is.`);
+}
+
+export function protectionsFor(project: Project): string[] {
   const view = new WorkTree(project).view([]);
   const tests = patternsForTests(view.ids.keys());
   return tests.length > 0 && scriptReaderOf(view).of("package.json").test ? [...tests, "package.json#scripts"] : tests;
@@ -38,9 +48,8 @@ export function initPlan(given: string | undefined, call: Call, title?: string):
   const format = call.format ?? formatFor(given ?? "");
   const { starter, tree, name } = format;
   if (!starter) throw usage(`A ${name} file is no plan. It is made by the command that uses it.`);
-  const isFolder = (path: string) =>
-    path.endsWith("/") || withFileErrors("read", path, () => statOf(resolve(call.cwd, path)))?.isDirectory();
-  const path = given !== undefined && !tree && isFolder(given) ? join(given, starter.path) : (given ?? starter.path);
+  const path =
+    given !== undefined && !tree && isFolder(given, call) ? join(given, starter.path) : (given ?? starter.path);
   const target = resolve(call.cwd, path);
   const file = join(target, starter.fileInTree ?? "");
   requireAllowed(call, file);
@@ -58,8 +67,7 @@ export function initPlan(given: string | undefined, call: Call, title?: string):
     throw usage(`A ${name} named ${path} would be read as something else. Choose a name like ${starter.path}.`);
 
   return transact(project, call, ({ writes }) => {
-    if (statOf(file) || entriesOf(target).length > 0)
-      throw refused("exists", `${path} exists already, and is left as it is.`);
+    requireAbsent(entriesOf(target).length > 0 ? target : file, path);
     if (typeof content !== "string" && schema !== installed) writes.write(schema, schemaBytes(name));
     writes.replace(file, undefined, bytes);
     return { version: 1, path, format: name, protect };

@@ -5,13 +5,16 @@ import { commandFor, promptOf } from "../model/prompt.ts";
 import { clip, sentence } from "../model/words.ts";
 import type { Call } from "../project/call.ts";
 import type { LoadedPlan } from "../project/load.ts";
-import { logFileOf } from "../project/log.ts";
+import { lessonsOf, logFileOf } from "../project/log.ts";
 import { readRecord, WHOLE_PLAN } from "../project/records.ts";
 import type { Project } from "../project/root.ts";
 import type { Failure } from "../project/schema.ts";
 import { pathsStandingFor } from "../project/targets.ts";
 import { receiptOf } from "../state/receipts.ts";
 import type { SharedState } from "../state/shared-state.ts";
+import { findFrontmatter } from "../syntax/frontmatter.ts";
+import { unescapeMarkdown } from "../syntax/markdown-text.ts";
+import { lineStart } from "../syntax/source.ts";
 import { env } from "../system/environment.ts";
 import { pathFrom, readIfPresent, realPath, statOf, textOf } from "../system/files.ts";
 import { type Answer, loadedPlanOf } from "./ask.ts";
@@ -37,6 +40,24 @@ function answersOn(shared: SharedState, { key }: LoadedPlan, { task }: NextStep)
   );
 }
 
+/** What a plan says before its tasks, less its title, its comments and the headings that lead to the first task. */
+export function introductionOf({ plan, format, files }: LoadedPlan): string {
+  if (format?.syntax !== "markdown" || format.tree) return plan.introduction ?? "";
+  const text = files[0]?.source.text ?? "";
+  const first = plan.tasks[0]?.source.extent?.().start ?? 0;
+  const lines = text
+    .slice(findFrontmatter(text)?.body ?? 0, lineStart(text, first))
+    .replace(/<!--.*?(?:-->|$)/gs, "")
+    .trim()
+    .split(/\r?\n/);
+  const isTitle = lines[0]?.startsWith("# ") && unescapeMarkdown(lines[0].slice(2).trim()) === plan.title;
+  const last = lines.findLastIndex((line) => !/^(?:#{2,6} .*|-{3,}|\s*)$/.test(line));
+  return lines
+    .slice(isTitle ? 1 : 0, last + 1)
+    .join("\n")
+    .trim();
+}
+
 /** The brief of the next step. */
 export function promptFor(answer: Answer, step: NextStep, call: Call): string {
   const summary = answer.decision.planDecisions.find(({ plan }) => plan === step.plan)?.summary;
@@ -58,6 +79,9 @@ export function promptFor(answer: Answer, step: NextStep, call: Call): string {
     persona: personaOf(loaded, call),
     flags,
     readFirst: [...memoryFiles(loaded.project).map(shown), ...(statOf(log) ? [`the end of ${shown(log)}`] : [])],
+    introduction: introductionOf(loaded),
+    team: answer.sharedStateOf(loaded.project).teamFor("context")?.context,
+    lessons: lessonsOf(loaded),
     answers: answersOn(answer.sharedStateOf(loaded.project), loaded, step),
     failure: step.task ? readRecord("failures", loaded, step.task.id) : undefined,
     earlierFailure: step.task ? planFailureBefore(loaded, step.task) : undefined,

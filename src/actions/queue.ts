@@ -12,13 +12,19 @@ import {
 import { EMPTY_QUEUE } from "../formats/queue/write.ts";
 import { read } from "../formats/read.ts";
 import { formatNamed } from "../formats/registry.ts";
+import { changedTasks } from "../model/amendment.ts";
 import { LoopfileError, refused, requireValid, usage } from "../model/errors.ts";
+import { goalOf } from "../model/guard.ts";
 import { choose } from "../model/suggest.ts";
 import { timestamp } from "../model/time.ts";
 import { plural } from "../model/words.ts";
 import type { Call } from "../project/call.ts";
+import type { LoadedPlan } from "../project/load.ts";
 import { logLine } from "../project/log.ts";
+import { loadValid, scopeOf } from "../project/select.ts";
+import { isGuarded, recordAmendment } from "../state/amendments.ts";
 import { QueueFile } from "../state/queue-file.ts";
+import { transact } from "../state/transaction.ts";
 import { randomName } from "../system/environment.ts";
 import { readBytes, readIfPresent, statOf, withFileErrors } from "../system/files.ts";
 import { maskSecrets } from "../system/secrets.ts";
@@ -67,6 +73,7 @@ export function addToQueue(
   const state = queue.change((before, writes) => {
     const added = enqueue(before, text.trim(), contextOf(queue, call), hasFolder);
     id = added.id;
+    queue.noteOrigin(writes, id);
     logTask(queue, writes, id, call.now(), `add: ${text}`);
     return { state: added.state, log: `add ${id}` };
   });
@@ -94,6 +101,14 @@ export function beginIteration(
     };
   });
   return { ...reportOn(queue, state, call.now(), token), token, tookOver };
+}
+
+/** Lets the lock with this token last for `ms` from now. */
+export function renewLock(path: string, token: string, ms: number, call: Call): void {
+  new QueueFile(path, call).change((before) => {
+    const { lock } = before;
+    return lock?.token === token ? { state: { ...before, lock: { ...lock, expires: call.now() + ms } } } : undefined;
+  });
 }
 
 export function endIteration(path: string | undefined, token: string | undefined, call: Call): QueueReport {
@@ -148,6 +163,7 @@ function storeManifest(
   if (bytes.length === 0) throw usage(`The manifest ${given} is empty.`);
   const manifest_path = `${queue.folderOf(id)}/manifest.md`;
   writes.write(queue.resolve(manifest_path), bytes);
+  queue.noteOrigin(writes, id);
   const { format, plan } = read(given, bytes);
   const { diagnostics, tasks } = plan;
   if (format === null && diagnostics[0]?.code !== "unknown-format") requireValid(diagnostics);
@@ -156,8 +172,8 @@ function storeManifest(
 }
 
 /** The stored manifest, if it is a plan. One handed in as a plan is still checked as one after it is emptied. */
-function manifestOf(queue: QueueFile, task: ActiveTask, call: Call): { file: string; call: Call } | undefined {
-  const file = queue.resolve(task.manifest_path ?? `${queue.folderOf(task.id)}/manifest.md`);
+export function manifestOf(queue: QueueFile, task: ActiveTask, call: Call): { file: string; call: Call } | undefined {
+  const file = queue.manifestOf(task);
   const format = formatNamed(task.manifest_format ?? undefined);
   const isPlan = format !== undefined || read(file, readIfPresent(file) ?? "").plan.tasks.length > 0;
   return isPlan ? { file, call: { ...call, format, cwd: dirname(file), remote: undefined } } : undefined;
@@ -178,10 +194,17 @@ function skipDeliverable(queue: QueueFile, task: ActiveTask, id: string | undefi
   if (!manifest) return;
   if (id === undefined)
     throw usage(`Name the item to skip: "skip-deliverable ID". "loopfile status ${manifest.file}" lists them.`);
+  const { targets, project } = scopeOf([manifest.file], manifest.call);
+  const current = () => loadValid(targets, manifest.call, "doubts")[0] as LoadedPlan;
+  const before = current();
   changeTask("cancel", id, manifest.file, manifest.call, {
     reason: `skipped after ${task.retries} failures`,
     force: true,
   });
+  // The next run on the manifest would otherwise take this for an agent's cancellation.
+  if (!isGuarded(before) || !call.isPerson?.(before)) return;
+  const tasks = changedTasks(goalOf(before.key, before.plan), goalOf(before.key, current().plan), new Map());
+  transact(project, manifest.call, ({ writes }) => recordAmendment(writes, before, { summary: `skip ${id}`, tasks }));
 }
 
 /** Starts afresh. `copy` is where the old file went, if there was one. */

@@ -1,6 +1,7 @@
 import type { Diagnostic } from "../model/diagnostic.ts";
 import type { Verdict } from "../model/plan.ts";
 import type { Ending } from "../model/state.ts";
+import type { QueueReport } from "./types.ts";
 
 export interface Usage {
   /** Where the host says. `input` includes what was read from a cache or written to it. */
@@ -40,6 +41,14 @@ export type Happening =
 /** One line of a run's history. Later versions add types and keys. */
 export type RunEvent = Happening & { version: 1; at: string };
 
+export interface Proposal {
+  path: string;
+  /** `isUnchecked`: the task has no check that can fail, so it would be done on the agent's word. */
+  tasks: { id: string; title: string; dependsOn: string[]; checks: string[]; isUnchecked: boolean }[];
+  /** The checks for the whole plan. */
+  checks: string[];
+}
+
 /** What `run --json` prints. */
 export interface RunSummary extends Usage {
   version: 1;
@@ -60,6 +69,12 @@ export interface RunSummary extends Usage {
   milliseconds: number;
   /** The shell command that goes on from here. */
   resume: string;
+  /** With `task`: its id. The ending `done` then speaks of that task alone. */
+  task?: string;
+  /** A plan that the agent has written, for a person to approve. */
+  proposal?: Proposal;
+  /** After a run on a queue: how that stands. At a gate, its `advice` has the commands to answer with. */
+  queue?: QueueReport;
 }
 
 /** What the flags of `run` say. Durations are in milliseconds. */
@@ -68,6 +83,8 @@ export interface RunSettings {
   agent?: string | undefined;
   /** With `agent`, further arguments for it. Otherwise the agent's program and its arguments. */
   command?: readonly string[] | undefined;
+  /** Works only on the task with this id, and on what it needs. */
+  task?: string | undefined;
   maxIterations?: number | undefined;
   nonStop?: boolean | undefined;
   commit?: boolean | undefined;

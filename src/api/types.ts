@@ -1,8 +1,9 @@
+import type { NewTask } from "../formats/definition.ts";
 import type { ActiveTask, Entry } from "../formats/queue/state.ts";
 import type { Format } from "../formats/registry.ts";
 import type { Verdict } from "../model/plan.ts";
 import type { State } from "../model/state.ts";
-import type { Validation } from "./report.ts";
+import type { TaskData, Validation } from "./report.ts";
 
 /** What every call over paths takes. */
 export interface Options {
@@ -41,6 +42,47 @@ export interface Creation {
   protect?: string[];
 }
 
+/** What `convert` wrote. */
+export interface Conversion {
+  version: 1;
+  path: string;
+  format: Format;
+  tasks: number;
+  /** The same as that of the old plan. */
+  verdict: Verdict;
+  /** What the new plan does not hold as the old one did, in words. */
+  lost: string[];
+}
+
+/** What `show --json` prints. */
+export interface TaskDetails {
+  version: 1;
+  task: TaskData;
+  /** Its dependencies, those of its ancestors, and its subtasks. */
+  waitsFor: RelatedTask[];
+  /** Its dependents and its parent. */
+  neededBy: RelatedTask[];
+  /** What keeps it from being worked on or finished, in words. */
+  obstacle: string | null;
+  /** The checks for the whole plan, which it has to pass too. */
+  planChecks: string[];
+  lease: { worker: string; expires: string } | null;
+  proof: {
+    /** `stale` checks passed on other files than the present ones. `outdated` ones have been changed since. */
+    status: "fresh" | "stale" | "outdated" | "none" | "no-checks";
+    receipt: { at: string; worker: string; commit: string | null; failedBefore: boolean } | null;
+  };
+  failure: { at: string; summary: string; output: string } | null;
+  /** Why it was reopened. */
+  feedback: string | null;
+}
+
+export interface RelatedTask {
+  id: string;
+  title: string;
+  state: State;
+}
+
 /** What a change did; `--json` prints it. */
 export interface Change {
   version: 1;
@@ -54,6 +96,31 @@ export interface Change {
   closedPlan: boolean;
   /** When the caller's lease on the task ends, if it has one now. */
   leaseExpires: string | null;
+}
+
+/** What `add` or `edit` did. */
+export interface Replanning extends Change {
+  /** What the caller should know, in words. */
+  notes: string[];
+}
+
+/** Where a new task goes. */
+export interface Placing {
+  /** The id of a task that has to wait for it. */
+  before?: string | undefined;
+  /** The id of a task that it is one part of. That is cancelled, and its dependents wait for all its parts. */
+  replaces?: string | undefined;
+}
+
+/** New values for a task's fields. Null removes one. */
+export type TaskChanges = { [Key in Exclude<keyof NewTask, "id">]?: NewTask[Key] | null | undefined };
+
+/** What becomes of the checks, dependencies and paths that an edit gives. */
+export type ListMode = "replace" | "append" | "remove";
+
+export interface FinishOptions extends CheckOptions {
+  /** A lesson for the progress log, which later prompts carry. */
+  note?: string | undefined;
 }
 
 export interface ChangeOptions {

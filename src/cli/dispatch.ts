@@ -18,12 +18,14 @@ const GROUPS: { title: string; names: string[]; load(): Promise<Commands> }[] = 
   { title: "Ask", names: ["check-done", "next"], load: async () => ASK },
   {
     title: "Ask",
-    names: ["status", "validate", "schema"],
+    names: ["status", "show", "validate", "schema"],
     load: async () => (await import("./commands/inspect.ts")).INSPECT,
   },
+  { title: "Plan", names: ["init"], load: async () => (await import("./commands/init.ts")).INIT },
+  { title: "Plan", names: ["add", "edit", "convert"], load: async () => (await import("./commands/replan.ts")).REPLAN },
   {
     title: "Change",
-    names: ["init", "add", "start", "finish", "block", "cancel", "reopen", "release"],
+    names: ["start", "finish", "block", "cancel", "reopen", "release"],
     load: async () => (await import("./commands/change.ts")).CHANGE,
   },
   {

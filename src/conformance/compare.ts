@@ -51,6 +51,9 @@ export function compare({ run, expect }: LoadedCase, exit: number, stdout: strin
     if (!isEqual)
       problems.push(`${path}: expected ${show(expected && textOf(expected))}, got ${show(actual && textOf(actual))}`);
   }
+  for (const text of expect.prompt ?? [])
+    if (!String(at("prompt")).includes(text))
+      problems.push(`prompt: expected it to hold ${show(text)}, got ${show(at("prompt"))}`);
   for (const [path, texts] of Object.entries(expect.contains ?? {})) {
     const actual = textIfPresent(join(folder, path));
     for (const text of texts)

@@ -42,6 +42,7 @@ const conformanceCase = z
           .record(z.string(), z.unknown())
           .optional()
           .describe("Values that the output must hold; it may hold more keys."),
+        prompt: words.optional().describe("Texts that the report's prompt must hold."),
         files: z
           .record(z.string(), z.union([content, z.null()]))
           .optional()

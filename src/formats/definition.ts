@@ -1,3 +1,4 @@
+import type { FlatPlan, Loss } from "../model/flatten.ts";
 import type { FormatRules, Plan, Task } from "../model/plan.ts";
 import type { State } from "../model/state.ts";
 import type { Mapping } from "../syntax/data.ts";
@@ -43,6 +44,8 @@ export interface FormatDefinition<Name extends string = string> extends FormatRu
   read(input: Input, options: ReadOptions): Editor | undefined;
   /** For a plan that is a folder with a file for each task. */
   tree?: TreeFormat;
+  /** For a format that `convert` writes: a whole plan, as text or as data for a JSON file. */
+  write?(plan: FlatPlan, lose: Loss): string | object;
   /** What `init` writes: text, or data for a JSON file. `keys` has `protect`, where it holds that. State files have none. */
   starter?: {
     path: string;
@@ -123,15 +126,30 @@ export interface NewTask {
   assignee?: string | undefined;
 }
 
+export type TaskKey = Exclude<keyof NewTask, "id">;
+
+/** A new value for one field of a task. No value, or an empty list, removes it. */
+export type Setting =
+  | { key: "title"; value: string }
+  | { key: "description" | "assignee"; value: string | undefined }
+  | { key: "priority"; value: string | number | undefined }
+  | { key: "dependsOn" | "checks" | "paths"; value: readonly string[] };
+
 /** In a tree, an edit names its file, which is created if it is not there. */
-export type PlanEdit = (Edit & { file?: string }) | { file: string; moveTo: string };
+export type PlanEdit =
+  (Edit & { file?: string }) | { file: string; moveTo: string } | { file: string; isRemoved: true };
 
 /** Says how a plan is changed, and writes nothing itself. */
 export interface Editor {
   /** `lease` is the lease on the task, with the keys that `leaseKeys` gave it. */
   setState(task: Task, state: State, reason: string | null, lease?: Mapping): StateEdits;
-  add(task: NewTask): PlanEdit[];
-  addDependencies?(task: Task, ids: readonly string[]): PlanEdit[];
+  /** The fields that a task can have here, and that `set` takes. */
+  keys: readonly TaskKey[];
+  /** Where the format has an order of its own, the task goes before `before`. */
+  add(task: NewTask, before?: Task): PlanEdit[];
+  set?(task: Task, setting: Setting): PlanEdit[];
+  /** For a format with a starter, whose placeholder is the only task that is ever removed. */
+  remove?(task: Task): PlanEdit[];
   setStatus?(status: "active" | "closed"): PlanEdit[];
   /** What a lease should remember of a task that is about to be started. */
   leaseKeys?(task: Task): Mapping;

@@ -46,6 +46,7 @@ function read(event: Mapping, report: AgentReport): void {
 
 export const claudeHost: Host = {
   name: "claude",
+  shellVariable: "CLAUDECODE",
   sessionVariable: "CLAUDE_CODE_SESSION_ID",
   agent: {
     reportsCost: true,

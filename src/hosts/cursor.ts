@@ -2,6 +2,7 @@ import { type Host, textIn, usualEvent } from "./host.ts";
 
 export const cursorHost: Host = {
   name: "cursor",
+  shellVariable: "CURSOR_AGENT",
   hook: {
     events: { stop: "stop" },
     rootVariable: "CURSOR_PROJECT_DIR",

@@ -24,6 +24,7 @@ function read(event: Mapping, report: AgentReport): void {
 
 export const geminiHost: Host = {
   name: "gemini",
+  shellVariable: "GEMINI_CLI",
   agent: {
     reportsCost: false,
     argumentsFor: (setup) => [

@@ -7,6 +7,8 @@ export interface Host {
   name: string;
   /** The variable that holds the conversation's id in the agent's shell. */
   sessionVariable?: string;
+  /** A variable that it sets in its agent's shell, and that names no conversation. */
+  shellVariable?: string;
   /** For `run --agent`. The program has the host's name. */
   agent?: AgentProfile;
   hook?: HookProtocol;

@@ -2,18 +2,20 @@ import { join } from "node:path";
 import { shownFrom, splitAccepted, withAdvice } from "../actions/guard.ts";
 import { isBaseline } from "../generated/baseline.js";
 import { isFileBaseline } from "../generated/file-baseline.js";
+import { amended } from "../model/amendment.ts";
 import { invalid, LoopfileError } from "../model/errors.ts";
 import { type FileGoal, fileGoalOf, protectedChanges, protectionFaults } from "../model/file-guard.ts";
 import { asAdded, follow } from "../model/follow.ts";
 import { compareGoal, type Difference, type Goal, type GoalTask, goalOf } from "../model/guard.ts";
 import { knownAs, rememberedByIndex, sharedNameOf } from "../model/identity.ts";
 import { hasChecks, type Task } from "../model/plan.ts";
-import { fileNameOf, listOf } from "../model/words.ts";
+import { fileNameOf, listOf, sentence } from "../model/words.ts";
 import type { Call } from "../project/call.ts";
 import type { LoadedPlan } from "../project/load.ts";
 import { jsonBytes, readState, recordFile } from "../project/records.ts";
 import type { Project } from "../project/root.ts";
 import { WorkTree } from "../project/work-tree.ts";
+import { amendmentsOf, goalFileOf, newAmendments } from "../state/amendments.ts";
 import { receiptOf } from "../state/receipts.ts";
 import { statOf } from "../system/files.ts";
 import type { Writes } from "../system/writes.ts";
@@ -32,8 +34,6 @@ export interface Baseline {
 }
 
 export const NO_BASELINE: Baseline = { goals: [], files: { protected: {}, tests: {}, scripts: {} }, notes: [] };
-
-const goalFileOf = ({ own }: Project, key: string) => join(own, "baselines", `${fileNameOf(key)}.json`);
 
 function filesFileOf({ own }: Project, plan = "", isApart = false): string {
   const apart = join(own, "baselines", `files.${fileNameOf(plan)}.json`);
@@ -81,7 +81,16 @@ function startingGoal(loaded: LoadedPlan): Goal {
     const isProved = each.state === "done" && task.recheck && hasChecks(loaded.plan, task) && receiptOf(loaded, task);
     return isProved ? { ...each, state: "todo", lastSeen: "done" } : each;
   });
-  return { ...goal, tasks };
+  return { ...goal, tasks, lastAmendment: amendmentsOf(loaded).at(-1)?.id };
+}
+
+/** The baseline with what people have changed in its plans since, and a note of each change. */
+export function amendedBaseline(baseline: Baseline, project: Project): Baseline {
+  const news = baseline.goals.map((goal) => newAmendments(project, goal));
+  if (news.flat().length === 0) return baseline;
+  const goals = baseline.goals.map((goal, nth) => (news[nth] ?? []).reduce(amended, goal));
+  const notes = news.flat().map(({ summary }) => `A person changed the plan during the loop: ${sentence(summary)}`);
+  return { ...baseline, goals, notes: [...baseline.notes, ...notes] };
 }
 
 /** The baseline of a new loop. Unsettled changes from an earlier loop stop it, unless they are accepted. */
@@ -113,8 +122,11 @@ export function startingBaseline(
   const goals = all.map((loaded) => {
     const { key, plan, path } = loaded;
     const now = startingGoal(loaded);
-    const old = storedGoal(project, key);
-    if (!old) return now;
+    const stored = storedGoal(project, key);
+    if (!stored) return now;
+    const taken = amendedBaseline({ ...NO_BASELINE, goals: [stored] }, project);
+    const old = taken.goals[0] as Goal;
+    notes.push(...taken.notes);
     requireAccepted(compareGoal(old, plan, path), [path]);
     permitted.push(...follow(old, plan, undefined).permitted);
     // What that loop had still to prove, or had seen added, or had seen reworded, is held to the same here.

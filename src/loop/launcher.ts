@@ -15,7 +15,7 @@ export function withLauncher(call: Call, project: Project): Call {
   if (process.platform === "win32") return call;
   const folder = launcherFolderOf(project);
   const file = join(folder, "loopfile");
-  const script = `#!/bin/sh\nexec ${ownCommand().map(shellWord).join(" ")} "$@"\n`;
+  const script = `#!/bin/sh\nexport LOOPFILE_AGENT=1\nexec ${ownCommand().map(shellWord).join(" ")} "$@"\n`;
   if (attempt(() => textOf(readBytes(file))) !== script) {
     prepareStateFolder(project.own);
     withLock(join(project.own, "bin-lock"), (writes) => writes.write(file, Buffer.from(script), 0o755));

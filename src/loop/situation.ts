@@ -20,11 +20,12 @@ import type { Call } from "../project/call.ts";
 import type { LoadedPlan } from "../project/load.ts";
 import type { Project } from "../project/root.ts";
 import { namedPaths, ownFolderAbove } from "../project/targets.ts";
+import { amendmentsOf } from "../state/amendments.ts";
 import { needsProof } from "../state/receipts.ts";
 import { JOURNAL } from "../state/shared-state.ts";
 import { pathFrom, realPath, statOf } from "../system/files.ts";
 import type { Writes } from "../system/writes.ts";
-import { type Baseline, keepBaseline, provingCall, voidReceipts } from "./baseline.ts";
+import { amendedBaseline, type Baseline, keepBaseline, provingCall, voidReceipts } from "./baseline.ts";
 import type { Look } from "./machine.ts";
 
 /** What a loop works on. */
@@ -67,7 +68,17 @@ export function pathsToWatch(given: readonly string[], loaded: readonly LoadedPl
 }
 
 /** `working` is the task that the agent was sent to, as `PLAN#ID`. */
-export function assess({ paths: given, project, baseline, call }: LoopScope, working?: string): Situation {
+export function assess(scope: LoopScope, working?: string): Situation {
+  const { project } = scope;
+  const baseline = amendedBaseline(scope.baseline, project);
+  const situation = compare({ ...scope, baseline }, working);
+  // Reading takes no lock, so a person may have changed the plan meanwhile.
+  const isOutdated =
+    situation.faults.length + situation.cancelled.length > 0 && amendedBaseline(baseline, project) !== baseline;
+  return isOutdated ? assess({ ...scope, baseline }, working) : situation;
+}
+
+function compare({ paths: given, project, baseline, call }: LoopScope, working: string | undefined): Situation {
   const paths = given.map((path) => {
     const file = realPath(resolve(call.cwd, path));
     return (!statOf(file) && archivedPlan(pathFrom(project.root, file), project, call)?.path) || path;
@@ -138,7 +149,7 @@ function followedBaseline(
 ): Baseline {
   const newPlans = loaded
     .filter(({ key }) => !followed.some(({ plan }) => plan === key))
-    .map(({ key, plan }) => goalOf(key, plan));
+    .map((each) => ({ ...goalOf(each.key, each.plan), lastAmendment: amendmentsOf(each).at(-1)?.id }));
   const goals = [...followed, ...newPlans.map((goal) => ({ ...goal, tasks: goal.tasks.map(asAdded) }))];
   const sizeOf = (all: readonly Goal[]) =>
     all.reduce((sum, { tasks, checks = [] }) => sum + tasks.length + checks.length, 0);

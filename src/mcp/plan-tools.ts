@@ -7,6 +7,7 @@ import { claimNext } from "../actions/claim.ts";
 import { finishTask } from "../actions/finish.ts";
 import { guardPlans } from "../actions/guard.ts";
 import { promptFor } from "../actions/prompt.ts";
+import { showTask } from "../actions/show.ts";
 import { inspect, statusOf } from "../actions/status.ts";
 import { faultsAt } from "../actions/validate.ts";
 import { verifyPlans } from "../actions/verify.ts";
@@ -79,8 +80,17 @@ export const PLAN_TOOLS: Record<string, Tool> = {
   start: tool("Mark a task as in progress, and take or renew its lease.", { id, path }, CHANGE, (input, setup) =>
     changeTask("start", input.id, pathsOf(input.path, setup)[0], setup.call),
   ),
-  finish: tool("Run a task's checks, and mark it done if they pass.", { id, path }, CHANGE, (input, setup) =>
-    finishTask(input.id, pathsOf(input.path, setup)[0], setup.call, setup),
+  show: query(
+    "All about one task: what it waits for, what waits for it, its proof and its last failure.",
+    { id, path },
+    { task: z.looseObject({ id: z.string() }), waitsFor: records, neededBy: records },
+    (input, setup) => showTask(input.id, pathsOf(input.path, setup)[0], setup.call),
+  ),
+  finish: tool(
+    "Run a task's checks, and mark it done if they pass.",
+    { id, path, note: text("A lesson that later tasks need.").optional() },
+    CHANGE,
+    (input, setup) => finishTask(input.id, pathsOf(input.path, setup)[0], setup.call, { ...setup, note: input.note }),
   ),
   block: tool(
     "Mark a task as needing a person.",

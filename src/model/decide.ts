@@ -1,7 +1,7 @@
 import { byPlace, compareText, type Diagnostic, diagnostic, hasErrors, startOf } from "./diagnostic.ts";
 import type { Plan, StateSummary, Task, Verdict } from "./plan.ts";
 import { diagnose } from "./plan-rules.ts";
-import { isWorkable, type Progress, progressOf } from "./progress.ts";
+import { isWorkable, type Progress, progressOf, progressTowards } from "./progress.ts";
 
 /** Something outside the plan that keeps a task from the caller. */
 export interface Hold {
@@ -11,6 +11,8 @@ export interface Hold {
 
 /** What the runtime state knows about one plan, from the caller's side. */
 export interface Constraints {
+  /** The index of the only task that the caller asks about, or -1 if that is gone. */
+  focus?: number | undefined;
   /** Ids of the tasks that the caller has a lease on. */
   own?: ReadonlySet<string>;
   hold?: (task: Task) => Hold | undefined;
@@ -81,16 +83,25 @@ function diagnoseAll(plans: readonly Plan[], toleratesDoubts = false) {
 }
 
 function decidePlan(diagnosed: ReturnType<typeof diagnoseAll>[number], options: DecideOptions): PlanDecision {
-  const { plan, progress, diagnostics } = diagnosed;
+  const { plan, diagnostics } = diagnosed;
+  const constraints = options.constraints?.(plan) ?? {};
+  const { focus } = constraints;
+  const progress = focus === undefined ? diagnosed.progress : progressTowards(plan.tasks, focus);
   const decided: PlanDecision = { plan, progress, verdict: "invalid", step: null, holds: new Map(), diagnostics };
   if (hasErrors(diagnostics)) return decided;
   if (plan.summaryAt) return decideStateFile(decided, plan.summaryAt(options.now));
-  if (plan.status === "on-hold" || plan.status === "archived") return { ...decided, verdict: "blocked" };
+  if (plan.status === "on-hold" || plan.status === "archived" || focus === -1)
+    return { ...decided, verdict: "blocked" };
 
-  const step = pick(decided, options);
+  const step = pick(decided, constraints, options.assignee);
   if (step) return { ...decided, verdict: "ready", step };
   const holds = [...decided.holds.values()];
   if (holds.some((hold) => hold.verdict === "waiting")) return { ...decided, verdict: "waiting" };
+  if (focus !== undefined)
+    return {
+      ...decided,
+      verdict: progress.open + holds.length === 0 && progress.states[focus] === "done" ? "done" : "blocked",
+    };
   if (progress.open + holds.length + plan.doubts.length > 0) return { ...decided, verdict: "blocked" };
   if (plan.status !== "active") return { ...decided, verdict: "done" };
   return { ...decided, verdict: "ready", step: { action: "close-plan", plan, task: null, urgency: URGENCY.other } };
@@ -122,16 +133,20 @@ function decideStateFile(decided: PlanDecision, summary: StateSummary): PlanDeci
 }
 
 /** Picks the plan's best step, and notes the tasks that are held on the way. */
-function pick({ plan, progress, holds }: PlanDecision, options: DecideOptions): NextStep | null {
-  const constraints = options.constraints?.(plan) ?? {};
-  const { states, ranks, underDone, underInProgress } = progress;
+function pick(
+  { plan, progress, holds }: PlanDecision,
+  constraints: Constraints,
+  assignee: string | undefined,
+): NextStep | null {
+  const { graph, states, ranks, underDone, underInProgress } = progress;
   let best: NextStep | null = null;
   let bestRank = 0;
   for (let index = 0; index < states.length; index++) {
     const task = plan.tasks[index] as Task;
+    if (constraints.focus !== undefined && !graph.required[index]) continue;
     const verify = states[index] === "done" && constraints.unverified?.(task) === true;
     if (!verify && !isWorkable(progress, index)) continue;
-    const hold = constraints.hold?.(task) ?? assignedElsewhere(plan, task, options.assignee);
+    const hold = constraints.hold?.(task) ?? assignedElsewhere(plan, task, assignee);
     if (hold) {
       holds.set(index, hold);
       continue;

@@ -98,6 +98,10 @@ export function stuckTasks({ plan, progress, holds }: PlanDecision): Stuck[] {
   return stuck.sort((a, b) => a.chain.length - b.chain.length);
 }
 
+export function describeStuck({ chain, why }: Stuck): string {
+  return `${chain.join(" → ")}${chain.length > 1 ? ", which" : ""} ${why}`;
+}
+
 const MOST_EXPLAINED = 20;
 
 /** Who waits for what, a line each. */
@@ -112,9 +116,7 @@ export function explain(planDecisions: readonly PlanDecision[], most = MOST_EXPL
       ];
     }
     const prefix = planDecisions.length > 1 ? `${plan.path}#` : "";
-    return stuckTasks(decided).map(({ chain, why }) => {
-      return `${prefix}${chain.join(" → ")}${chain.length > 1 ? ", which" : ""} ${why}`;
-    });
+    return stuckTasks(decided).map((stuck) => prefix + describeStuck(stuck));
   });
   if (lines.length <= most) return lines;
   return [...lines.slice(0, most), `and ${lines.length - most} more`];

@@ -1,3 +1,4 @@
+import { replacementsOf } from "./change.ts";
 import { covers, normalPath } from "./claims.ts";
 import { type Diagnostic, diagnostic, startOf } from "./diagnostic.ts";
 import { findAgain, hasTitle, isRewording, knownTasksOf } from "./identity.ts";
@@ -15,6 +16,7 @@ export type Goal = {
   checks?: string[] | undefined;
   protect?: string[] | undefined;
   dismissed?: string[] | undefined;
+  lastAmendment?: string | undefined;
   tasks: GoalTask[];
 };
 
@@ -117,7 +119,12 @@ export function compareGoal(before: Goal, plan: Plan | undefined, path: string):
     for (const key of ["checks", "criteria", "dependsOn"] as const) {
       const noun = key === "dependsOn" ? "dependencies" : key;
       const kept = new Set(task[key]);
-      const lost = old[key].filter((item) => !kept.has(item));
+      // The cancellation of a task that was split is reported, and waiting for all of its parts asks for no less.
+      const isSplit = (id: string) => {
+        const parts = key === "dependsOn" ? replacementsOf(plan.tasks[graph.indexOf.get(id) ?? -1]) : [];
+        return parts.length > 0 && parts.every((part) => kept.has(part));
+      };
+      const lost = old[key].filter((item) => !kept.has(item) && !isSplit(item));
       if (lost.length > 0)
         weakened(`${old.id}:${noun}`, `${name} has ${noun} dropped or changed: ${some(lost)}.`, task.source.place());
     }

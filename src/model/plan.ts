@@ -57,6 +57,8 @@ export interface Task {
   optional: boolean;
   /** Why the task is blocked or cancelled. */
   reason: string | null;
+  /** What the person who reopened it wants changed. */
+  feedback?: string | undefined;
   source: TaskSource;
 }
 
@@ -79,6 +81,8 @@ export interface Plan {
   format: FormatRules | null;
   id: string | null;
   title: string | null;
+  /** What holds for all tasks, in a format that has a key for it. In Markdown it is the text above the first task. */
+  introduction?: string | null;
   status: PlanStatus | null;
   statusPlace?: () => Place;
   tasks: Task[];
@@ -154,4 +158,8 @@ export function newTask(id: string, title: string, state: State, source: TaskSou
     reason: null,
     source,
   };
+}
+
+export function topAncestorOf(tasks: readonly Task[], task: Task): Task {
+  return task.parent < 0 ? task : topAncestorOf(tasks, tasks[task.parent] as Task);
 }

@@ -19,8 +19,7 @@ export interface Progress {
   open: number;
 }
 
-export function progressOf(tasks: readonly Task[]): Progress {
-  const graph = graphOf(tasks);
+export function progressOf(tasks: readonly Task[], graph = graphOf(tasks)): Progress {
   const count = tasks.length;
   const states: State[] = [];
   const heldBack = new Uint8Array(count);
@@ -64,4 +63,20 @@ export function isWorkable({ graph, states, heldBack, openBelow }: Progress, ind
   const state = states[index];
   if (state !== "todo" && state !== "in_progress") return false;
   return graph.required[index] === 1 && !heldBack[index] && !openBelow[index];
+}
+
+/** The progress of a plan that asks only for one task, if that is there, and for what it needs. */
+export function progressTowards(tasks: readonly Task[], goal = -1): Progress {
+  if (goal < 0) return progressOf(tasks);
+  const { graph, states, openBelow } = progressOf(tasks);
+  const children = tasks.map((): number[] => []);
+  for (const [index, { parent }] of tasks.entries()) children[parent]?.push(index);
+  const wanted = new Set([goal]);
+  for (const index of wanted) {
+    if (isClosed(states[index] as State) && !openBelow[index]) continue;
+    for (const child of children[index] ?? []) if (graph.required[child] || !graph.required[index]) wanted.add(child);
+    for (let at = index; at >= 0; at = (tasks[at] as Task).parent)
+      for (const need of graph.needs[at] ?? []) wanted.add(need);
+  }
+  return progressOf(tasks, { ...graph, required: Uint8Array.from(tasks, (_, index) => Number(wanted.has(index))) });
 }

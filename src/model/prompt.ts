@@ -10,6 +10,10 @@ export interface Briefing {
   flags: readonly string[];
   /** Files to read before starting. */
   readFirst: readonly string[];
+  /** What holds for every task: the plan's own words, the team's, and the newest lessons. */
+  introduction: string;
+  team?: { objective: string; constraints: readonly string[] } | null | undefined;
+  lessons: readonly string[];
   /** Questions that were asked on the task, each with its answer. */
   answers: readonly string[];
   failure?: { summary: string; output: string; since?: string[] | undefined } | undefined;
@@ -25,11 +29,12 @@ export interface Briefing {
 const LONGEST_TEXT = 6000;
 const LONGEST_PERSONA = 20_000;
 const MOST_ITEMS = 40;
+export const MOST_LESSONS = 10;
 /** Well within what Linux allows for one argument, which is 128 KiB. */
 const MOST_BYTES = 48 * 1024;
 
 /** A fence that the text cannot close. */
-function fenced(text: string): string {
+export function fenced(text: string): string {
   const marks = "`".repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
   return `${marks}\n${text.trimEnd()}\n${marks}`;
 }
@@ -81,7 +86,7 @@ export function promptOf(step: NextStep, briefing: Briefing): string {
   for (let share = 1; ; share /= 2) {
     const persona = briefing.persona && `${clip(briefing.persona, Math.ceil(LONGEST_PERSONA * share))}\n\n`;
     const prompt = persona + (step.isRenewal ? renewalPrompt(briefing, share) : taskPrompt(step, briefing, share));
-    if (byteLength(prompt) <= MOST_BYTES || share < 0.05) return prompt;
+    if (byteLength(prompt) <= MOST_BYTES || share < 0.01) return prompt;
   }
 }
 
@@ -106,17 +111,30 @@ function taskPrompt({ action, plan, task }: NextStep, briefing: Briefing, share:
     action === "verify"
       ? "This task is marked done, but its checks have not been seen to pass. Make them pass."
       : "Do this one task and no other, then stop.";
+  const text = (whole: string) => clip(whole, Math.ceil(LONGEST_TEXT * share));
+  const { introduction, team, lessons } = briefing;
+  const paragraphs = (...all: string[]) => all.filter(Boolean).join("\n\n");
   const own = plan.format?.ownCommand;
   const checks = [...new Set([...task.checks, ...plan.checks])];
   const parts = [
     `# Task ${oneLine(task.id)}: ${clip(oneLine(task.title), 300)}`,
     `${assignment} It stands in ${path}, line ${line}${parent ? `, as a part of "${clip(oneLine(parent.title), 200)}"` : ""}.`,
-    ...section(
-      "What to do",
-      description && description !== task.title ? clip(description, Math.ceil(LONGEST_TEXT * share)) : "",
-    ),
+    ...section("What to do", description && description !== task.title ? text(description) : ""),
+    ...section("Why it was reopened", text(task.feedback ?? "")),
     ...section("It is done when", bullets(task.criteria)),
     ...section("Answers", bullets(answers)),
+    ...section("The whole plan", paragraphs(clip(oneLine(plan.title ?? ""), 300), text(introduction))),
+    ...section(
+      "The team's objective",
+      team
+        ? paragraphs(
+            text(team.objective),
+            team.constraints.length > 0 ? "Keep to these constraints:" : "",
+            bullets(team.constraints),
+          )
+        : "",
+    ),
+    ...section("Lessons from earlier tasks", bullets(lessons.slice(-MOST_LESSONS))),
     ...section("Edit only", bullets(task.paths)),
     ...section(
       "Protected files",
@@ -140,6 +158,7 @@ function taskPrompt({ action, plan, task }: NextStep, briefing: Briefing, share:
     "## Report",
     `When the work is done, run this${checks.length > 0 && !own ? ". It runs the checks, and marks the task done if they pass" : ""}:`,
     own ? `    ${own(task, "done")}` : command("finish"),
+    ...(own ? [] : ['If you have learnt something that later tasks need, add --note "the lesson".']),
     ...(action === "verify"
       ? ["If more tasks were marked done by hand, this checks them all at once:", `    ${verifyAll}`]
       : []),

@@ -3,9 +3,11 @@ import type { Options } from "../api/types.ts";
 import type { FormatDefinition } from "../formats/definition.ts";
 import { type Format, formatNamed } from "../formats/registry.ts";
 import { usage } from "../model/errors.ts";
+import type { KnownTask } from "../model/identity.ts";
 import type { Plan, Task } from "../model/plan.ts";
 import { env } from "../system/environment.ts";
 import { isInside, realPath } from "../system/files.ts";
+import type { Project } from "./root.ts";
 
 /** Options with their defaults filled in. */
 export interface Call extends Omit<Options, "now" | "format"> {
@@ -20,6 +22,10 @@ export interface Call extends Omit<Options, "now" | "format"> {
   confine?: string | undefined;
   /** How prompts call Loopfile, as shell words. */
   program?: string | undefined;
+  /** Whether the caller is a person, and not the agent of a loop on that plan. By default it is not. */
+  isPerson?: (plan: { key: string; project: Project }) => boolean;
+  /** Narrows the verdict to one task and what it needs. */
+  focus?: KnownTask | undefined;
   /** Done tasks that need no receipt. */
   trusts?: (plan: { key: string; plan: Plan }, task: Task) => boolean;
 }

@@ -18,7 +18,6 @@ import {
 } from "../system/files.ts";
 import { type Call, requireAllowed } from "./call.ts";
 import { applySettings, type PlanKey, readSettings, readTaskStates } from "./records.ts";
-import type { TaskState } from "./schema.ts";
 import { readPlanFile, type Target, textBeside } from "./targets.ts";
 import { readMember, readTree } from "./tree.ts";
 
@@ -59,7 +58,7 @@ export function load(target: Target, call: Call): LoadedPlan {
     loaded.plan.doubts.push(...(target.unread ?? []));
     if (loaded.plan.tag && loaded.plan.tag !== "master") loaded.key += `:${loaded.plan.tag}`;
     if (!loaded.plan.summaryAt) applySettings(loaded.plan, project);
-    applyTaskStates(loaded, readTaskStates(loaded));
+    applyTaskStates(loaded);
   } catch (error) {
     if (!(error instanceof LoopfileError)) throw error;
     loaded.plan.diagnostics.push(...error.diagnostics);
@@ -111,19 +110,21 @@ export function afterEdits(loaded: LoadedPlan, edits: readonly PlanEdit[]): Load
   const { path, format, plan } = loaded;
   const changed = editedBytes(loaded, edits);
   const fresh = [...changed].map(([name, bytes]) => readMember(path, name, bytes, { format, tag: plan.tag }));
-  return withFiles(loaded, [...loaded.files.filter(({ name }) => !changed.has(name)), ...fresh]);
+  const isRemoved = (name: string) => edits.some((edit) => "isRemoved" in edit && edit.file === name);
+  return withFiles(loaded, [...loaded.files.filter(({ name }) => !changed.has(name) && !isRemoved(name)), ...fresh]);
 }
 
 /** A record applies to the task that it was written for, and only while the plan's own file says the same as then. */
-function applyTaskStates(loaded: LoadedPlan, records: readonly TaskState[]): void {
-  for (const record of records) {
+export function applyTaskStates(loaded: LoadedPlan): void {
+  for (const record of readTaskStates(loaded)) {
     const task = taskIn(loaded, record.task);
+    if (task && record.feedback && hasTitle(task, record.title)) task.feedback = record.feedback;
     if (task?.state !== record.written || record.state === "done") continue;
     // A cancellation that passed to another task could make a false "done", so it needs the stricter match.
     if (!(record.state === "cancelled" ? matchesRecord(loaded.plan, task, record) : hasTitle(task, record.title)))
       continue;
     task.state = record.state;
-    task.reason = record.reason;
+    task.reason = record.reason ?? task.reason;
   }
 }
 

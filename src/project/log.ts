@@ -1,7 +1,8 @@
 import { dirname, join } from "node:path";
 import { timestamp } from "../model/time.ts";
 import { clip, fileNameOf } from "../model/words.ts";
-import { escapeMarkdown } from "../syntax/markdown-text.ts";
+import { escapeMarkdown, unescapeMarkdown } from "../syntax/markdown-text.ts";
+import { textIfPresent } from "../system/files.ts";
 import { maskSecrets } from "../system/secrets.ts";
 import type { LoadedPlan } from "./load.ts";
 
@@ -10,6 +11,25 @@ export function logFileOf({ format, file, project, key }: LoadedPlan): string {
 }
 
 /** One line of a log, whatever the text holds. */
-export function logLine(now: number, text: string): string {
-  return `- ${timestamp(now - (now % 1000))} ${escapeMarkdown(clip(maskSecrets(text), 600))}`;
+export function logLine(now: number, text: string, length = 600): string {
+  return `- ${timestamp(now - (now % 1000))} ${escapeMarkdown(clip(maskSecrets(text), length))}`;
+}
+
+export const LONGEST_LESSON = 1000;
+
+/** `lesson` is `ID: TEXT`. The line names no worker, so that no other line of the log can look like it. */
+export function lessonLine(now: number, lesson: string): string {
+  return logLine(now, `Lesson from ${lesson}`, 2 * LONGEST_LESSON);
+}
+
+export function lessonIn(line: string): string | undefined {
+  const lesson = /^- \S+ Lesson from (.*\S)/.exec(line)?.[1];
+  return lesson && unescapeMarkdown(lesson);
+}
+
+/** The lessons in a plan's log, the oldest first. */
+export function lessonsOf(loaded: LoadedPlan): string[] {
+  return textIfPresent(logFileOf(loaded))
+    .split("\n")
+    .flatMap((line) => lessonIn(line) ?? []);
 }

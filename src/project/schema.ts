@@ -57,6 +57,7 @@ const taskState = z
     written: state.describe("The state in the plan's file. This record applies only while that is so."),
     state: state.describe("The state that counts."),
     reason: z.string().nullable().describe("Why the task is blocked or cancelled."),
+    feedback: z.string().optional().describe("Why it was reopened. This applies until the task is closed again."),
   })
   .meta({
     title: "Task state",
@@ -134,8 +135,34 @@ const goal = z.looseObject({
   checks: strings("The checks for the whole plan.").optional(),
   protect: strings("Its patterns of protected files.").optional(),
   dismissed: strings("The lines whose doubts a comment dismissed.").optional(),
+  lastAmendment: z.string().optional().describe("The id of the newest amendment that has been taken in."),
   tasks: z.array(goalTask).describe("Its tasks."),
 });
+
+const amendment = z.looseObject({
+  id: z.string().describe("Tells it from the others."),
+  summary: z.string().describe("What was changed, in words."),
+  tasks: z
+    .array(
+      z.looseObject({
+        before: goalTask.nullable().describe("The task as it was, or null for a new one."),
+        after: goalTask.nullable().describe("The task as it is, or null for one that was removed."),
+      }),
+    )
+    .describe("The tasks that were changed."),
+});
+
+const amendments = z.looseObject({ version, amendments: z.array(amendment).describe("The oldest first.") }).meta({
+  title: "Amendments",
+  description: "What people have changed in a plan during loops, in .loopfile/amendments/.",
+});
+
+const origin = z
+  .looseObject({ version, project: z.string().describe("The project's root: absolute, or from this file's folder.") })
+  .meta({
+    title: "Origin",
+    description: "origin.json in the folder of a queue's task: the project that it was added from.",
+  });
 
 const baseline = z
   .looseObject({ version, goal: goal.describe("What the plan asked for.") })
@@ -309,6 +336,8 @@ export const SCHEMAS = {
   "file-baseline": fileBaseline,
   leases,
   baseline,
+  amendments,
+  origin,
   leftovers,
   "armed-loop": armedLoop,
   settings,

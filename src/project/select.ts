@@ -73,3 +73,11 @@ export function select(all: readonly LoadedPlan[], id: string): { loaded: Loaded
   const meansPlan = loaded.plan.id === id && loaded.plan.status === "active" && task?.state === "cancelled";
   return { loaded, task: meansPlan ? null : task };
 }
+
+export function selectTask(all: readonly LoadedPlan[], id: string): { loaded: LoadedPlan; task: Task } {
+  const holders = all.filter((loaded) => taskIn(loaded, id));
+  const { loaded } = select(holders.length > 0 ? holders : all, id);
+  const task = taskIn(loaded, id);
+  if (!task) throw usage(`${id} is the plan's id, which only "finish" takes. Name a task.`);
+  return { loaded, task };
+}

@@ -18,6 +18,7 @@ import {
 } from "../system/files.ts";
 import { type Call, requireAllowed } from "./call.ts";
 import { discover, type FoundPlan, inUsualPlaces, type Peek, plansIn, treeAbove } from "./discover.ts";
+import { originOf } from "./origin.ts";
 import { findRoot, type Project, projectAt } from "./root.ts";
 
 /** A plan that was named or found. Only one that was found in a folder has a `kind`. */
@@ -36,7 +37,7 @@ export function namedPaths(paths: readonly string[]): readonly string[] {
 /** The project of a plan in this folder. Where nothing marks a root, it is the working folder, if that holds the plan. */
 export function projectOfPlanIn(folder: string, cwd: string): Project {
   const start = realPath(folder);
-  const root = findRoot(start) ?? (isInside(realPath(cwd), start) ? realPath(cwd) : undefined);
+  const root = originOf(start) ?? findRoot(start) ?? (isInside(realPath(cwd), start) ? realPath(cwd) : undefined);
   if (root) return projectAt(root, cwd);
   // A format's usual folder, such as .taw, holds a plan without being its project.
   const usual = FORMATS.flatMap(({ places = [], folderName = [] }) => places.map(dirname).concat(folderName));

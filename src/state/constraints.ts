@@ -1,5 +1,6 @@
 import { normalPath, overlap } from "../model/claims.ts";
 import type { Constraints, Hold } from "../model/decide.ts";
+import { findAgain } from "../model/identity.ts";
 import type { Task } from "../model/plan.ts";
 import { isClosed } from "../model/state.ts";
 import { clip, oneLine } from "../model/words.ts";
@@ -78,6 +79,7 @@ export function constraintsOn(
   const find = receiptFinder();
   const unverified = (task: Task) => unearned.has(task.id) || needsProof(loaded, task, call, find);
   return {
+    focus: call.focus && findAgain([call.focus], plan)[0],
     own: new Set(leases.filter((lease) => lease.plan === key && isOwn(lease)).map(({ task }) => task)),
     hold: (task) => holds.get(task.id) ?? closedElsewhere(task) ?? (task.paths.length > 0 ? pathHeld(task) : undefined),
     ...(call.verified ? { unverified } : {}),

@@ -1,15 +1,15 @@
 import { join } from "node:path";
 import type { Editor, PlanEdit } from "../formats/definition.ts";
 import { refused } from "../model/errors.ts";
-import { recordIdentityOf } from "../model/identity.ts";
+import { hasTitle, recordIdentityOf } from "../model/identity.ts";
 import type { Task } from "../model/plan.ts";
 import { progressOf } from "../model/progress.ts";
-import type { State } from "../model/state.ts";
+import { isClosed, type State } from "../model/state.ts";
 import { timestamp } from "../model/time.ts";
 import type { Call } from "../project/call.ts";
 import { editedBytes, fileIn, type LoadedPlan } from "../project/load.ts";
-import { logFileOf, logLine } from "../project/log.ts";
-import { jsonBytes, readRecord, recordFile, WHOLE_PLAN } from "../project/records.ts";
+import { lessonIn, lessonLine, lessonsOf, logFileOf, logLine } from "../project/log.ts";
+import { jsonBytes, readRecord, readTaskStates, recordFile, WHOLE_PLAN } from "../project/records.ts";
 import type { History, TaskState } from "../project/schema.ts";
 import { statOf } from "../system/files.ts";
 import { branchOf, hasLinkedWorktrees } from "../system/repository.ts";
@@ -38,14 +38,48 @@ export class PlanChange {
     const loaded = this.#loaded;
     const { writes } = this.#transaction;
     const editor = loaded.editor as Editor;
+    if (isClosed(state)) task.feedback = undefined;
     const { edits, written, keepsReason } = editor.setState(task, state, reason, this.#leaseOn(task));
     this.#edits.push(...edits);
+    const { feedback } = task;
     const file = recordFile("states", loaded, task.id);
-    const record: TaskState = { ...this.#keyOf(task), ...recordIdentityOf(loaded.plan, task), written, state, reason };
-    if (written === state && (reason === null || keepsReason)) writes.remove(file);
+    const isSaid = written === state && (reason === null || keepsReason);
+    const identity = { ...this.#keyOf(task), ...recordIdentityOf(loaded.plan, task) };
+    const record: TaskState = { ...identity, written, state, reason: isSaid ? null : reason, feedback };
+    if (isSaid && !feedback) writes.remove(file);
     else writes.write(file, jsonBytes(record));
     task.state = state;
     task.reason = reason;
+  }
+
+  /** Lets what is kept about a task follow it to a new title, and to the new id that may come with that. */
+  rename(old: Task, task: Task): void {
+    const { shared, writes } = this.#transaction;
+    const loaded = this.#loaded;
+    const move = (kind: Parameters<typeof recordFile>[0], record: object | undefined) => {
+      if (record) writes.write(recordFile(kind, loaded, task.id), jsonBytes({ ...record, task: task.id }));
+      if (record && old.id !== task.id) writes.remove(recordFile(kind, loaded, old.id));
+    };
+    const state = readTaskStates(loaded).find((each) => each.task === old.id && hasTitle(old, each.title));
+    move("states", state && { ...state, ...recordIdentityOf(loaded.plan, task) });
+    for (const kind of old.id === task.id ? [] : (["receipts", "failures", "history"] as const))
+      move(kind, readRecord(kind, loaded, old.id));
+    const isOwn = (entry: { plan: string; task: string }) => entry.plan === loaded.key && entry.task === old.id;
+    shared.leases = {
+      ...shared.leases,
+      leases: shared.leases.leases.map((each) => (isOwn(each) ? { ...each, task: task.id } : each)),
+      outcomes: shared.leases.outcomes.map((each) =>
+        isOwn(each) ? { ...each, task: task.id, title: task.title } : each,
+      ),
+    };
+  }
+
+  /** Lets the lease on a task claim the paths that the task has now. */
+  reclaim(task: Task): void {
+    const { shared } = this.#transaction;
+    const own = this.#leaseOn(task);
+    const leases = shared.leases.leases.map((each) => (each === own ? { ...each, paths: claimedPaths(task) } : each));
+    shared.leases = { ...shared.leases, leases };
   }
 
   /** Closes a workplan with its last task, and makes it active again with an open one. Gives whether it closed. */
@@ -158,15 +192,30 @@ export class PlanChange {
     this.#transaction.writes.append(logFileOf(this.#loaded), line);
   }
 
-  /** Hands the changed files to the transaction: by default those that the edits so far give. */
-  save(files = editedBytes(this.#loaded, this.#edits)): void {
+  /** Adds a lesson to the log, unless it is there. Gives whether it was new. */
+  learn(lesson: string): boolean {
+    const line = lessonLine(this.#call.now(), lesson);
+    if (lessonsOf(this.#loaded).includes(lessonIn(line) ?? "")) return false;
+    this.#transaction.writes.append(logFileOf(this.#loaded), line);
+    return true;
+  }
+
+  /** Hands the changed files to the transaction. `stored` is the plan on disk, where this one was edited in memory first. */
+  save(stored = this.#loaded): void {
     const { writes } = this.#transaction;
     const pathOf = (name: string) => join(this.#loaded.file, name);
+    const edited = this.#loaded.files.filter((file) => !stored.files.includes(file));
+    const files = new Map([
+      ...edited.map(({ name, bytes }) => [name, bytes] as const),
+      ...editedBytes(this.#loaded, this.#edits),
+    ]);
     for (const [name, bytes] of files) {
-      const old = fileIn(this.#loaded, name);
+      const old = fileIn(stored, name);
       if (!old && statOf(pathOf(name))) throw refused("id-taken", `${pathOf(name)} exists already.`);
       writes.replace(pathOf(name), old?.bytes, bytes);
     }
+    for (const { name } of stored === this.#loaded ? [] : stored.files)
+      if (!fileIn(this.#loaded, name)) writes.remove(pathOf(name));
     for (const { file, moveTo } of this.#edits.filter((edit) => "moveTo" in edit)) {
       if (statOf(pathOf(moveTo)))
         throw refused("illegal-move", `Cannot move ${file}: ${moveTo} exists already. Rename one.`);

@@ -3,14 +3,16 @@ import { dirname, join, resolve } from "node:path";
 import { Input } from "../formats/common/input.ts";
 import { idsOf } from "../formats/queue/machine.ts";
 import { readQueue } from "../formats/queue/read.ts";
-import type { QueueState } from "../formats/queue/state.ts";
+import type { ActiveTask, QueueState } from "../formats/queue/state.ts";
 import { EMPTY_QUEUE, writeQueue } from "../formats/queue/write.ts";
 import { requireValid } from "../model/errors.ts";
 import { fileNameOf } from "../model/words.ts";
 import type { Call } from "../project/call.ts";
 import { logLine } from "../project/log.ts";
+import { originBytes, originFileIn, QUEUE_TASKS_FOLDER } from "../project/origin.ts";
+import { projectOf } from "../project/root.ts";
 import { type Source, sourceOf } from "../syntax/source.ts";
-import { readIfPresent } from "../system/files.ts";
+import { readIfPresent, statOf } from "../system/files.ts";
 import { fileLockOf, type Writes, withLock } from "../system/writes.ts";
 
 /** A queue's state file, and the task folders beside it. */
@@ -28,7 +30,18 @@ export class QueueFile {
 
   /** A task's folder from the state file's. An id that is no plain name gets one, so it cannot lead elsewhere. */
   folderOf(id: string): string {
-    return `workhorse-tasks/${/^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]{0,70}$/u.test(id) ? id : fileNameOf(id)}`;
+    return `${QUEUE_TASKS_FOLDER}/${/^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]{0,70}$/u.test(id) ? id : fileNameOf(id)}`;
+  }
+
+  /** Where the stored copy of a task's plan is, or will be. */
+  manifestOf({ id, manifest_path }: ActiveTask): string {
+    return this.resolve(manifest_path ?? `${this.folderOf(id)}/manifest.md`);
+  }
+
+  /** Ties a task to the caller's project, unless it has one. */
+  noteOrigin(writes: Writes, id: string): void {
+    const folder = this.resolve(this.folderOf(id));
+    if (!statOf(originFileIn(folder))) writes.write(originFileIn(folder), originBytes(folder, projectOf(this.#call)));
   }
 
   resolve(path: string): string {
@@ -49,13 +62,13 @@ export class QueueFile {
   }
 
   /** Changes the state and logs a line; `decide` gives nothing when there is nothing to change. */
-  change(decide: (state: QueueState, writes: Writes) => { state: QueueState; log: string } | undefined): QueueState {
+  change(decide: (state: QueueState, writes: Writes) => { state: QueueState; log?: string } | undefined): QueueState {
     return this.locked((writes) => {
       const { state: before, source, bytes } = this.read();
       const decided = decide(before, writes);
       if (!decided) return before;
       const { state, log } = decided;
-      writes.replace(this.file, bytes, writeQueue(source, before, state, logLine(this.#call.now(), log)));
+      writes.replace(this.file, bytes, writeQueue(source, before, state, log && logLine(this.#call.now(), log)));
       const kept = new Set(idsOf(state).map((id) => this.folderOf(id).toLowerCase()));
       for (const { id } of before.completed) {
         if (!kept.has(this.folderOf(id).toLowerCase())) writes.remove(this.resolve(this.folderOf(id)));

@@ -18,6 +18,7 @@ export const LEASES = "leases.json";
 export const JOURNAL = "journal.jsonl";
 /** For each topic: the types of entry that matter, and text that a journal with any such entry must contain. */
 const TOPICS = {
+  context: { types: "init", substrings: ['"init"'] },
   questions: { types: "init|ask|answer|delegate|accept|dismiss", substrings: ["human_only", 'environment"'] },
   claims: { types: "init|register|claim|release|transfer|delegate|accept|dismiss", substrings: ["claim"] },
 };

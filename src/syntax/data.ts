@@ -22,8 +22,8 @@ export interface DataDocument {
   spelling(path: Path, value: number): string;
   /** Edits that give keys of the mapping at `path` new values; `undefined` removes a key. */
   update(path: Path, values: Readonly<Record<string, Scalar | undefined>>): Edit[];
-  /** Edits that make a key of the mapping at `path` hold a list, which starts with the items it has now. */
-  extend(path: Path, key: string, items: readonly Scalar[]): Edit[];
+  /** Edits that make a key of the mapping at `path` hold a list. */
+  setList(path: Path, key: string, items: readonly Scalar[]): Edit[];
 }
 
 /** A document whose lists of tasks can be walked and added to. */
@@ -32,6 +32,8 @@ export interface ListDocument extends DataDocument {
   keys(path: Path): string[];
   /** Edits that add an item to the list at `path`, or with a key, an entry to the mapping there. */
   append(path: Path, value: unknown, key?: string): Edit[];
+  /** Edits that put an item before the one at `path`. */
+  insert(path: Path, value: unknown): Edit[];
 }
 
 export interface Parsed<Document = DataDocument> {

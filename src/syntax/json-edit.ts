@@ -12,6 +12,19 @@ const startOf = (member: JsonNode) => member.key?.start ?? member.start;
 const startsLine = (strict: string, at: number) => strict.slice(lineStart(strict, at), at).trim() === "";
 const isOnOneLine = (strict: string, node: JsonNode) => lineEnd(strict, node.start) >= node.end;
 
+const unitOf = (strict: string) => /\n([ \t]+)\S/.exec(strict)?.[1] ?? "  ";
+
+/** A value on one line or spread over several, as another one is. */
+export function renderLike(strict: string, model: JsonNode, value: unknown): string {
+  if (isOnOneLine(strict, model)) return inline(value);
+  return renderJson(value, unitOf(strict)).replaceAll("\n", `\n${indentAt(strict, model.start)}`);
+}
+
+export function insertItem(strict: string, next: JsonNode, value: unknown): Edit {
+  const gap = startsLine(strict, next.start) ? `\n${indentAt(strict, next.start)}` : " ";
+  return insertion(next.start, `${renderLike(strict, next, value)},${gap}`);
+}
+
 /** The offset of the comma that follows a value, past any comments, or -1. */
 function commaAfter(text: string, end: number): number {
   const gap = /(?:\s|\/\/.*|\/\*[\s\S]*?\*\/)*/y;
@@ -28,7 +41,7 @@ export function appendMember(
   members: readonly [key: string | undefined, value: unknown][],
 ): Edit[] {
   const last = container.members().at(-1);
-  const unit = /\n([ \t]+)\S/.exec(strict)?.[1] ?? "  ";
+  const unit = unitOf(strict);
   const colon =
     last?.key && /^\s*:[ \t]*$/.test(strict.slice(last.key.end, last.start))
       ? text.slice(last.key.end, last.start)

@@ -1,7 +1,7 @@
 import { LIMITS } from "../model/limits.ts";
-import type { ListDocument, Located, Parsed, Path, Scalar } from "./data.ts";
+import { type ListDocument, type Located, type Parsed, type Path, type Scalar, valueAt } from "./data.ts";
 import type { Fault, Span } from "./fault.ts";
-import { appendMember, removeMember, renderJson } from "./json-edit.ts";
+import { appendMember, insertItem, removeMember, renderJson, renderLike } from "./json-edit.ts";
 import { JsonNode } from "./json-ranges.ts";
 import { recoverJson } from "./json-recover.ts";
 import type { Edit } from "./source.ts";
@@ -107,18 +107,26 @@ export class JsonDocument implements ListDocument {
     return appendMember(this.#text, this.#strict, this.#nearest(path), [[key, value]]);
   }
 
+  insert(path: Path, value: unknown): Edit[] {
+    return [insertItem(this.#strict, this.#nearest(path), value)];
+  }
+
   /** Edits that remove the item or entry at `path`. */
   remove(path: Path): Edit[] {
     return removeMember(this.#text, this.#strict, this.#nearest(path.slice(0, -1)), this.#nearest(path));
   }
 
-  extend(path: Path, key: string, items: readonly Scalar[]): Edit[] {
+  setList(path: Path, key: string, items: readonly Scalar[]): Edit[] {
     const member = this.#nearest(path).member(key);
     if (!member) return this.append(path, items, key);
-    const kept = this.#strict[member.start] === "[" ? member.members().length : 0;
-    if (kept === 0) return [{ start: member.start, end: member.end, text: renderJson(items) }];
-    const added = items.slice(kept).map((item): [undefined, Scalar] => [undefined, item]);
-    return appendMember(this.#text, this.#strict, member, added);
+    const old = valueAt(this.value, [...path, key]);
+    if (Array.isArray(old) && old.length > 0) {
+      const first = old.findIndex((item, nth) => item !== items[nth]);
+      const added = items.slice(old.length).map((item): [undefined, Scalar] => [undefined, item]);
+      if (first < 0) return added.length > 0 ? appendMember(this.#text, this.#strict, member, added) : [];
+      if (JSON.stringify(old.toSpliced(first, 1)) === JSON.stringify(items)) return this.remove([...path, key, first]);
+    }
+    return [{ start: member.start, end: member.end, text: renderLike(this.#strict, member, items) }];
   }
 
   #nearest(path: Path): JsonNode {

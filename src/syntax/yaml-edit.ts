@@ -1,6 +1,6 @@
 import { refused } from "../model/errors.ts";
 import { escapeInvisible, type Mapping, type Path, type Scalar, stringLiteral, valueAt } from "./data.ts";
-import { type Edit, insertion, lineEnd, lineStart, Source } from "./source.ts";
+import { type Edit, indentAt, insertion, lineEnd, lineStart, Source } from "./source.ts";
 import { parseFullYaml } from "./yaml-full.ts";
 import { parseQuickYaml, type YamlNode } from "./yaml-quick.ts";
 
@@ -61,6 +61,18 @@ export function checkedAppend(
     edit = { start: text.indexOf(":", node.key.end) + 1, end: node.end, text: render(columnOf(node.key.start) + 2) };
   else edit = { start: node.start, end: node.end, text: render(0).trimStart() };
   return checked(text, data, path, [edit], (old) => Object.assign(old, { [key ?? Object.keys(old).length]: value }));
+}
+
+/** Edits that put an item before the one at `path`, which lies in `list`. */
+export function checkedInsert(text: string, data: unknown, path: Path, list: YamlNode, given: unknown): Edit[] {
+  const value: unknown = JSON.parse(JSON.stringify(given));
+  const nth = path.at(-1) as number;
+  const { start } = list.members?.get(nth) ?? list;
+  const dash = text.lastIndexOf("-", start - 1);
+  const edit = list.flow
+    ? insertion(start, `${escapeInvisible(JSON.stringify(value))}, `)
+    : insertion(lineStart(text, dash), renderYamlBlock([value], indentAt(text, dash)).slice(1));
+  return checked(text, data, path.slice(0, -1), [edit], (old) => (old as unknown[]).splice(nth, 0, value));
 }
 
 /** Refuses edits that do more to the data than `change` does to the value at `path`, as they do through an anchor. */

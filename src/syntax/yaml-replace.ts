@@ -1,7 +1,7 @@
 import { type Path, valueAt } from "./data.ts";
 import type { Span } from "./fault.ts";
 import { type Edit, indentAt, insertion, lineEnd, lineStart } from "./source.ts";
-import { checked, checkedAppend, renderYamlBlock } from "./yaml-edit.ts";
+import { checked, checkedAppend, renderYaml, renderYamlBlock } from "./yaml-edit.ts";
 import type { YamlNode } from "./yaml-quick.ts";
 
 /** Gives a key of a mapping any value. Comments stay, and so do the items of a list that loses its first or gains a last. */
@@ -15,7 +15,9 @@ export function replaceBlock(
 ): Edit[] {
   const node = mapping.members?.get(key);
   if (!node?.key) return checkedAppend(text, data, path, mapping, value, key);
-  const edits = shift(text, node, valueAt(data, [...path, key]), value) ?? [replacement(text, node, node.key, value)];
+  const edits = shift(text, node, valueAt(data, [...path, key]), value) ?? [
+    inBrackets(text, mapping, node, value) ?? replacement(text, node, node.key, value),
+  ];
   return checked(text, data, path, edits, (old) => Object.assign(old, { [key]: value }));
 }
 
@@ -44,6 +46,14 @@ function shift(text: string, node: YamlNode, old: unknown, value: unknown): Edit
     { start, end, text: comments.join("") },
     insertion(lineEnd(text, last.end), added.length > 0 ? renderYamlBlock(added, indent).trimEnd() : ""),
   ];
+}
+
+/** A list of scalars that is written in brackets stays so. */
+function inBrackets(text: string, mapping: YamlNode, node: YamlNode, value: unknown): Edit | undefined {
+  if (!Array.isArray(value) || value.some((item) => typeof item === "object")) return undefined;
+  if (!mapping.flow && !(node.flow && node.members?.size && commentsIn(text, node, scalarsOf(node)).length === 0))
+    return undefined;
+  return { start: node.start, end: node.end, text: `[${value.map((item) => renderYaml(item)).join(", ")}]` };
 }
 
 function replacement(text: string, node: YamlNode, key: Span, value: unknown): Edit {

@@ -2,7 +2,7 @@ import type { ListDocument, Located, Parsed, Path, Scalar } from "./data.ts";
 import { type Excerpt, fileSpan } from "./excerpt.ts";
 import type { Span } from "./fault.ts";
 import { type Edit, lineEnd } from "./source.ts";
-import { checkedAppend, checkedUpdate } from "./yaml-edit.ts";
+import { checkedAppend, checkedInsert, checkedUpdate } from "./yaml-edit.ts";
 import { parseFullYaml } from "./yaml-full.ts";
 import { parseQuickYaml, type YamlNode } from "./yaml-quick.ts";
 import { replaceBlock } from "./yaml-replace.ts";
@@ -63,7 +63,11 @@ export class YamlDocument implements ListDocument {
     return this.inFile(checkedAppend(this.excerpt.text, this.value, path, this.node(path), value, key));
   }
 
-  extend(path: Path, key: string, items: readonly Scalar[]): Edit[] {
+  insert(path: Path, value: unknown): Edit[] {
+    return this.inFile(checkedInsert(this.excerpt.text, this.value, path, this.node(path.slice(0, -1)), value));
+  }
+
+  setList(path: Path, key: string, items: readonly Scalar[]): Edit[] {
     return this.inFile(replaceBlock(this.excerpt.text, this.value, path, this.node(path), key, items));
   }
 

@@ -4,12 +4,22 @@ import { shortHash } from "../model/words.ts";
 import { randomName } from "./environment.ts";
 import { attempt, codeOf } from "./files.ts";
 
-/** When a process started, which tells it from a later one with its id. `gone` for a zombie; 0 without /proc. */
-export function startTimeOf(pid: number): string {
-  const fields = attempt(() => readFileSync(`/proc/${pid}/stat`, "latin1"))
+/** The fields of a process's status that follow its name. */
+function statusOf(pid: number): string[] | undefined {
+  return attempt(() => readFileSync(`/proc/${pid}/stat`, "latin1"))
     ?.replace(/^.*\) /s, "")
     .split(" ");
+}
+
+/** When a process started, which tells it from a later one with its id. `gone` for a zombie; 0 without /proc. */
+export function startTimeOf(pid: number): string {
+  const fields = statusOf(pid);
   return fields?.[0] === "Z" ? "gone" : (fields?.[19] ?? "0");
+}
+
+/** 0 where that is not known. */
+export function parentOf(pid: number): number {
+  return Number(statusOf(pid)?.[1] ?? 0);
 }
 
 /** Process ids mean something only on one host and in one container. */

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { randomName } from "./environment.ts";
 import { attempt } from "./files.ts";
-import { ownerName, startTimeOf } from "./owner.ts";
+import { hasEnded, ownerName, parentOf, startTimeOf } from "./owner.ts";
 
 /** Each process that Loopfile starts has a variable whose name starts like this, and passes it on to its own. */
 function markOf(owner: string): string {
@@ -10,6 +10,14 @@ function markOf(owner: string): string {
 
 export function newMark(): string {
   return markOf(ownerName()) + randomName();
+}
+
+/** Whether this process descends from the one that a name stands for, also if it has cleared its environment or detached. */
+export function wasStartedBy(owner: string): boolean {
+  if (Object.keys(process.env).some((name) => name.startsWith(markOf(owner)))) return true;
+  for (let pid = process.ppid; pid > 1; pid = parentOf(pid))
+    if (owner.startsWith(`${pid}-`)) return hasEnded(owner) === false;
+  return false;
 }
 
 export function killTree(pid: number | undefined, mark: string, signal: NodeJS.Signals): void {

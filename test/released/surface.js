@@ -8,7 +8,8 @@ const read = (path) => readFileSync(`${BUILD}/${path}`, "utf8");
 const listedIn = (help) => [...help.matchAll(/^ {2}([a-z-]+) {2,}[A-Z]/gm)].map(([, name]) => name);
 
 /** In this order, each of these succeeds or gives a typical refusal. */
-const SESSION = `schema; init new.md; add Two new.md; status plan.md --graph; validate plan.md --fix; next plan.md --prompt
+const SESSION = `schema; init new.md; add Two new.md; add Three new.md; status plan.md --graph; validate plan.md --fix
+  next plan.md --prompt
   next missing.md; check-done plan.md; start A plan.md --worker ann; finish A plan.md; release A plan.md --force
   block A plan.md --reason x; status plan.md; reopen A plan.md; cancel C plan.md --reason x; guard plan.md --base HEAD
   reopen C plan.md; loop start plan.md; loop status; loop stop; loop always on; loop start tasks --worker ann; loop stop

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { NewTask } from "../../formats/definition.ts";
+import { requireWritable } from "../../model/change.ts";
 import { refused, usage } from "../../model/errors.ts";
 import { graphOf } from "../../model/graph.ts";
 import { newTask, type Task } from "../../model/plan.ts";
@@ -11,7 +12,8 @@ import { type LoadedPlan, taskIn } from "../../project/load.ts";
 import { loadValid, scopeOf } from "../../project/select.ts";
 import { appendEntry, ownTask, workerOf } from "../../state/journal.ts";
 import { isMapping } from "../../syntax/data.ts";
-import { insertTasks, normalTask } from "../add.ts";
+import { Revision } from "../revision.ts";
+import { normalTask } from "../task-values.ts";
 
 const STEP_KEYS = ["id", "title", "description", "priority", "assignee", "depends_on", "dependsOn", "checks", "paths"];
 
@@ -73,7 +75,11 @@ export function propose(proposal: unknown, taskName: string | undefined, call: C
       ({ dependsOn, state }) => dependsOn.includes(on.task) && !isClosed(state) && state !== "in_progress",
     );
     requireSoundGraph(tasks, added, successors, last);
-    insertTasks(transaction, loaded, call, added, successors, last);
+    requireWritable(loaded.plan, null, "todo");
+    const revision = new Revision(transaction, loaded, call);
+    for (const { id, dependsOn } of successors) revision.set(id, { key: "dependsOn", value: [...dependsOn, ...last] });
+    for (const step of added) revision.add(step);
+    revision.save(added.map(({ id, title }) => `add ${id}: ${title}`));
     before = successors.map(({ id }) => id);
     return { type: "propose", on, steps: ids };
   });

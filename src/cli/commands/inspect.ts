@@ -1,4 +1,5 @@
 import { fixPlans } from "../../actions/fix.ts";
+import { showTask } from "../../actions/show.ts";
 import { inspect, statusOf } from "../../actions/status.ts";
 import { faultsAt } from "../../actions/validate.ts";
 import { fileOf, validationOf } from "../../api/report.ts";
@@ -14,6 +15,7 @@ import { diagnosticLines, showSome } from "../render/diagnostics.ts";
 import { report, reporting } from "../render/reporters.ts";
 import { headlineOf, localTime } from "../render/run.ts";
 import { mermaid, statusLines } from "../render/status.ts";
+import { taskLines } from "../render/task.ts";
 import { stdout, watchSignals } from "../terminal.ts";
 import { PROOF_FLAGS } from "./ask.ts";
 
@@ -125,6 +127,18 @@ export const INSPECT: Record<string, Command> = {
     },
     example: "loopfile status plan.md --watch",
     run: status,
+  },
+  show: {
+    summary: "Show all about one task",
+    operands: "ID [path]",
+    flags: PLAN_FLAGS,
+    example: "loopfile show T-02",
+    run(args) {
+      const details = showTask(args.operand(0), args.operands[1], args.call);
+      if (args.has("json")) stdout.json(details);
+      else stdout.lines(taskLines(details));
+      return 0;
+    },
   },
   validate: {
     summary: "Report every problem in plans and state files",

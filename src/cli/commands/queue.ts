@@ -1,13 +1,22 @@
 import { addToQueue, beginIteration, endIteration, reportOn, resetQueue, sendEvent } from "../../actions/queue.ts";
+import type { QueueReport } from "../../api/types.ts";
 import { EVENTS } from "../../formats/queue/machine.ts";
 import { viewOf } from "../../formats/queue/state.ts";
-import { listOf } from "../../model/words.ts";
+import { withCaller } from "../../loop/caller.ts";
+import { listOf, shellWord } from "../../model/words.ts";
 import { QueueFile } from "../../state/queue-file.ts";
 import type { Command } from "../command.ts";
 import { respond, stderr } from "../terminal.ts";
 
 const STATE = { "state FILE": "The state file (~/.claude/loop-recipes/workhorse-state.md)" };
 const TOKEN = { "token TOKEN": 'What "queue begin" gave; needed while its lock lives' };
+
+/** Whoever shows a token is an iteration, and does the work itself. */
+function runAdvice({ verdict, path }: QueueReport, token: string | undefined): string[] {
+  return verdict === "ready" && !token
+    ? ["Or have an agent go on from here:", `  loopfile run ${shellWord(path)} --agent NAME`]
+    : [];
+}
 
 export const QUEUE: Record<string, Command> = {
   "queue add": {
@@ -46,8 +55,14 @@ export const QUEUE: Record<string, Command> = {
     example: "loopfile queue event planned --manifest plan.md",
     run(args) {
       const options = { ...args.texts("token", "manifest", "feedback"), deliverable: args.operands[1] };
-      const result = sendEvent(args.text("state"), args.operand(0), options, args.call);
-      return respond(args, result, `phase: ${result.active?.phase ?? "none"}`, ...result.advice);
+      const result = sendEvent(args.text("state"), args.operand(0), options, withCaller(args.call));
+      return respond(
+        args,
+        result,
+        `phase: ${result.active?.phase ?? "none"}`,
+        ...result.advice,
+        ...runAdvice(result, options.token),
+      );
     },
   },
   "queue end": {

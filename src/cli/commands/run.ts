@@ -1,30 +1,13 @@
-import type { RunSettings, RunSummary } from "../../api/run.ts";
+import type { RunSettings } from "../../api/run.ts";
 import { AGENT_NAMES } from "../../hosts/registry.ts";
 import { DEFAULT_MAX_ITERATIONS } from "../../loop/policy.ts";
-import { defaultsOf } from "../../loop/run/options.ts";
-import { runLoop } from "../../loop/run/run.ts";
-import { formatDuration } from "../../model/time.ts";
-import { clip, listOf, oneLine, plural } from "../../model/words.ts";
-import { scopeOf } from "../../project/select.ts";
-import { programForPrompts } from "../../system/package-files.ts";
-import { maskedCommand } from "../../system/secrets.ts";
+import { withDefaults } from "../../loop/run/options.ts";
+import { startRun } from "../../loop/start.ts";
+import { listOf } from "../../model/words.ts";
+import { scopeOf, splitName } from "../../project/select.ts";
 import { type Arguments, type Command, PLAN_FLAGS } from "../command.ts";
-import { causeLines, headlineOf, RunDisplay, usageWords } from "../render/run.ts";
-import { interruption, type Piece, showOutput, stdout, watchSignals } from "../terminal.ts";
+import { conclude, resumeOf, watching } from "../render/summary.ts";
 
-const EXITS: Record<RunSummary["ending"], number> = {
-  done: 0,
-  cap: 1,
-  budget: 1,
-  idle: 1,
-  invalid: 2,
-  "agent-failed": 2,
-  error: 2,
-  blocked: 3,
-  "no-work": 4,
-  waiting: 4,
-  interrupted: 130,
-};
 export const LOOP_FLAGS = {
   "max-iterations N": `Stop after this many turns (${DEFAULT_MAX_ITERATIONS})`,
   "accept NAME…": "Accept a change that an earlier loop made to the goal",
@@ -40,7 +23,7 @@ function settingsOf(args: Arguments): RunSettings {
     commit: flag("commit"),
     setAside: flag("set-aside"),
     jobs: args.count("jobs"),
-    ...args.texts("setup", "subject"),
+    ...args.texts("task", "setup", "subject"),
     unordered: flag("unordered"),
     push: flag("push"),
     accept: args.all("accept"),
@@ -62,42 +45,10 @@ function settingsOf(args: Arguments): RunSettings {
 async function run(args: Arguments): Promise<number> {
   const { operands, call } = args;
   const settings = settingsOf(args);
-  const defaults = settings.noDefaults ? {} : defaultsOf(scopeOf(operands, call).project);
-  const isQuiet = args.has("quiet") || defaults.quiet === true;
-  const progress = new RunDisplay(isQuiet, settings.maxIterations ?? defaults.maxIterations ?? DEFAULT_MAX_ITERATIONS);
-  const summary = await runLoop(
-    operands,
-    call,
-    {
-      ...settings,
-      signal: watchSignals(),
-      onEvent: (event) => progress.event(event),
-      onActivity: (text, turn) => progress.activity(text, turn),
-      ...(!isQuiet && { onOutput: showOutput }),
-    },
-    `${programForPrompts() ?? "loopfile"} run ${maskedCommand(args.words)}`.trimEnd(),
-  );
-  if (args.has("json")) stdout.json(summary);
-  else stdout.lines(summaryLines(summary));
-  return (summary.ending === "interrupted" && interruption.code) || EXITS[summary.ending];
-}
-
-function summaryLines(summary: RunSummary): Piece[][] {
-  const { ending, finished, warnings, iterations, milliseconds } = summary;
-  const wasDone = ending === "done" && iterations + finished.length + warnings.length === 0;
-  const used = usageWords(summary);
-  const tally = `${plural(finished.length, "task")} finished in ${plural(iterations, "turn")} and ${formatDuration(milliseconds)}${used.length > 0 ? `, for ${listOf(used)}` : ""}.`;
-  return [
-    ...(wasDone ? [] : [[]]),
-    [wasDone ? ["green", "The plan is done already, so no agent was started."] : headlineOf(summary)],
-    ...finished.map(({ id, title }): Piece[] => [
-      "  ",
-      ["green", "✓"],
-      ` ${clip(oneLine(id === title ? id : `${id}: ${title}`), stdout.width - 4)}`,
-    ]),
-    ...causeLines(summary),
-    [["dim", wasDone ? tally : `${tally} "loopfile log" shows each turn.`]],
-  ];
+  const named = settings.task === undefined ? operands : splitName(settings.task, operands[0], call).paths;
+  const { quiet, maxIterations = DEFAULT_MAX_ITERATIONS } = withDefaults(settings, scopeOf(named, call).project);
+  const options = { ...settings, ...watching(args.has("quiet") || quiet === true, maxIterations) };
+  return conclude(args, await startRun(operands, call, options, resumeOf("run", args)));
 }
 
 export const RUN: Record<string, Command> = {
@@ -105,9 +56,10 @@ export const RUN: Record<string, Command> = {
     summary: "Start a fresh agent for each task until the plan is done",
     operands: "[path] [-- COMMAND…]",
     details:
-      "With --agent, what follows -- is passed on to it. A plain command gets the prompt on standard input, or in place of {prompt}, and exits 75 at a limit. Exits 0 when done, 1 at the cap or a budget, 2 for a bad plan or an agent that cannot run, 3 when blocked, and 4 after --max-wait.",
+      "On a queue file, it plans, carries out and archives each request, and stops where a person is needed. With --agent, what follows -- is passed on to it. A plain command gets the prompt on standard input, or in place of {prompt}, and exits 75 at a limit. Exits 0 when done, 1 at the cap or a budget, 2 for a bad plan or an agent that cannot run, 3 when blocked, and 4 after --max-wait.",
     flags: {
       "agent NAME": listOf(AGENT_NAMES, "or"),
+      "task ID": "Work only on this task and what it needs",
       ...LOOP_FLAGS,
       "non-stop": "Go on past a blocked task",
       commit: "Commit each finished task",

@@ -6,7 +6,6 @@ import { env } from "../../system/environment.ts";
 import { type Piece, type Style, stderr, stdout } from "../terminal.ts";
 
 const HEADLINES: Readonly<Record<string, string>> = {
-  done: "The plan is done.",
   cap: "Stopped at the cap on iterations, with work left.",
   budget: "Stopped at a budget, with work left.",
   idle: "Stopped after turns that changed nothing, with work left.",
@@ -29,13 +28,15 @@ const MARKS: Readonly<Record<string, readonly [Style, string]>> = {
   cancelled: ["yellow", "–"],
 };
 
-export function headlineOf({ ending, warnings }: Pick<LoggedRun, "ending" | "warnings">): readonly [Style, string] {
-  if (ending === "done" && warnings.length > 0)
-    return ["yellow", `The plan is done, with ${plural(warnings.length, "warning")}.`];
-  return [
-    ending === "done" ? "green" : ending === "running" || ending === "armed" ? "bold" : "red",
-    HEADLINES[ending] ?? ending,
-  ];
+export function headlineOf(
+  { ending, warnings }: Pick<LoggedRun, "ending" | "warnings">,
+  subject = "The plan",
+): readonly [Style, string] {
+  if (ending !== "done")
+    return [ending === "running" || ending === "armed" ? "bold" : "red", HEADLINES[ending] ?? ending];
+  return warnings.length > 0
+    ? ["yellow", `${subject} is done, with ${plural(warnings.length, "warning")}.`]
+    : ["green", `${subject} is done.`];
 }
 
 export function causeLines({ reasons, warnings }: Pick<LoggedRun, "reasons" | "warnings">): Piece[][] {

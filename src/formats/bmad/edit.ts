@@ -28,6 +28,7 @@ export function sprintEditor(tasks: readonly Task[], document: ListDocument): Ed
       const status = { done: "done", in_progress: "in-progress", todo: open }[written];
       return { edits: document.update(SPRINT, { [story.key]: status }), written, keepsReason: false };
     },
+    keys: [],
     add(task) {
       requireOnly(task, ["title", "id"], "A sprint status");
       const [, epic = "1", last = "0"] = tasks.map(({ id }) => /^(\d+)-(\d+)/.exec(id)).findLast(Boolean) ?? [];

@@ -1,9 +1,10 @@
 import { usage } from "../../model/errors.ts";
 import type { Task } from "../../model/plan.ts";
 import { escapeMarkdown, escapeProse } from "../../syntax/markdown-text.ts";
-import { type Edit, insertion, lineEnd, lineStart } from "../../syntax/source.ts";
+import { type Edit, insertion, lineEnd, lineStart, nextLine } from "../../syntax/source.ts";
 import type { Input } from "../common/input.ts";
 import { nextId, requireOnly } from "../common/new-task.ts";
+import { replaceProse, retitle } from "../common/prose-edits.ts";
 import type { Editor } from "../definition.ts";
 import { type Box, idAndTitleOf } from "./box.ts";
 import type { BoxedItem } from "./item.ts";
@@ -43,9 +44,22 @@ export function checklistEditor(input: Input): Editor {
       );
       return { edits: [edit], written, keepsReason: false };
     },
-    add(task) {
+    keys: ["title", "description"],
+    set(task, { key, value }) {
+      const { box, item, firstChild } = itemOf(task);
+      const end = lineEnd(text, box.end);
+      if (key === "title") return [retitle(text, { start: box.end, end }, task, value) ?? []].flat();
+      const indent = text.slice(lineStart(text, box.start), box.start).replace(/[^>\t]/g, " ");
+      const prose = {
+        start: end,
+        end: Math.max(end, firstChild === undefined ? item.end : lineStart(text, firstChild)),
+      };
+      return replaceProse(text, [prose], value as string | undefined, `\n${indent}`);
+    },
+    remove: (task) => [{ start: itemOf(task).item.start, end: nextLine(text, itemOf(task).item.end - 1), text: "" }],
+    add(task, next) {
       requireOnly(task, ["title", "id", "description"], "A checklist");
-      const last = tasks.findLast((other) => other.parent < 0 && !other.optional);
+      const last = next ?? tasks.findLast((other) => other.parent < 0 && !other.optional);
       const labelled = tasks.filter((other) => itemOf(other).isLabelled);
       const label = task.id ?? (2 * labelled.length > tasks.length ? nextId(labelled, "T001") : undefined);
       const line = (label ? `${label}${/^\d+$/.test(label) ? "." : ""} ` : "") + escapeMarkdown(task.title);
@@ -55,13 +69,17 @@ export function checklistEditor(input: Input): Editor {
       const item = last && itemOf(last).item;
       const before = item ? text.slice(lineStart(text, item.start), item.start).replace(/[^>\t]/g, " ") : "";
       const lastMarker = item && /^\S+/.exec(text.slice(item.start, item.start + 11))?.[0];
-      const marker = lastMarker?.replace(/\d+/, (nth) => String(Number(nth) + 1)) ?? "-";
+      const marker = lastMarker?.replace(/\d+/, (nth) => String(Number(nth) + (next ? 0 : 1))) ?? "-";
       const indent = `\n${before}${" ".repeat(marker.length + 1)}`;
       const details = task.description ? indent + escapeProse(task.description).replaceAll("\n", indent) : "";
       const rendered = `${before}${marker} [ ] ${line}${details}`;
+      if (item && next) return [insertion(lineStart(text, item.start), `${rendered}\n`)];
       if (item) return [insertion(lineEnd(text, item.end), `\n${rendered}`)];
       // A heading of its own keeps the task out of an optional section that ends the file.
-      const gap = text === "" ? "" : `${text.endsWith("\n") ? "" : "\n"}\n${tasks.length > 0 ? "# Tasks\n\n" : ""}`;
+      const gap =
+        /^$|\n\r?\n$/.test(text) && tasks.length === 0
+          ? ""
+          : `${text.endsWith("\n") ? "" : "\n"}\n${tasks.length > 0 ? "# Tasks\n\n" : ""}`;
       return [insertion(text.length, `${gap}${rendered}\n`)];
     },
   };

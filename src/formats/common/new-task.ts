@@ -1,8 +1,7 @@
 import { usage } from "../../model/errors.ts";
 import type { Task } from "../../model/plan.ts";
 import { listOf } from "../../model/words.ts";
-import type { Mapping, Scalar } from "../../syntax/data.ts";
-import type { Edit } from "../../syntax/source.ts";
+import type { Mapping } from "../../syntax/data.ts";
 import type { NewTask } from "../definition.ts";
 import { DEPENDENCY_KEYS, fieldsOf, PRIORITY_WORDS } from "./task-fields.ts";
 
@@ -38,17 +37,6 @@ export function keyInUse(tasks: readonly Task[], keys: readonly string[]): strin
 export function idLike(tasks: readonly Task[], id: string): string | number {
   const usesNumbers = tasks.some((task) => typeof fieldsOf(task).values.id === "number");
   return usesNumbers && /^[1-9]\d{0,14}$/.test(id) ? Number(id) : id;
-}
-
-/** Gives an editor's `addDependencies`, for tasks that are mappings. */
-export function dependencyAdder(tasks: readonly Task[]): (task: Task, ids: readonly string[]) => Edit[] {
-  return (task, ids) => {
-    const { document, path, values } = fieldsOf(task);
-    const key = keyInUse([task], DEPENDENCY_KEYS) ?? keyInUse(tasks, DEPENDENCY_KEYS) ?? "depends_on";
-    const old = values[key];
-    const kept = Array.isArray(old) ? (old as Scalar[]) : [fieldsOf(task).text(key) ?? []].flat();
-    return document.extend(path, key, [...kept, ...ids.map((id) => idLike(tasks, id))]);
-  };
 }
 
 /** The keys that all formats spell alike, for those that were given. */

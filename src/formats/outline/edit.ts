@@ -2,11 +2,12 @@ import { usage } from "../../model/errors.ts";
 import type { State } from "../../model/state.ts";
 import type { Span } from "../../syntax/fault.ts";
 import { escapeMarkdown, escapeProse } from "../../syntax/markdown-text.ts";
-import { type Edit, insertion, lineStart } from "../../syntax/source.ts";
+import { type Edit, insertion, lineEnd, lineStart } from "../../syntax/source.ts";
 import { idAndTitleOf } from "../checklist/box.ts";
 import { boxEdit } from "../checklist/edit.ts";
 import type { Input } from "../common/input.ts";
 import { nextId, requireOnly } from "../common/new-task.ts";
+import { replaceProse, retitle } from "../common/prose-edits.ts";
 import { markerOf, type ProseStatus, SIGNS_BY_STATE } from "../common/prose-status.ts";
 import type { Editor } from "../definition.ts";
 import { type Entry, isTitle } from "./entry.ts";
@@ -56,7 +57,21 @@ export function outlineEditor(input: Input, entries: readonly Entry[]): Editor {
       ].flat();
       return { edits, written, keepsReason: false };
     },
-    add(task) {
+    keys: ["title", "description"],
+    set(task, { key, value }) {
+      const { section, line, ownEnd } = task.source as Entry;
+      const start = section.heading.end;
+      if (key === "title") return [retitle(text, section.heading, task, value) ?? []].flat();
+      const spans =
+        line && line.start < ownEnd
+          ? [
+              { start, end: lineStart(text, line.start) },
+              { start: lineEnd(text, line.start), end: ownEnd },
+            ]
+          : [{ start, end: ownEnd }];
+      return replaceProse(text, spans, value as string | undefined);
+    },
+    add(task, before) {
       requireOnly(task, ["title", "id", "description"], "An outline");
       const { tasks } = input.plan;
       const last = entries.findLast(
@@ -65,7 +80,8 @@ export function outlineEditor(input: Input, entries: readonly Entry[]): Editor {
           !tasks[nth]?.optional &&
           (tasks[nth]?.parent === -1 || isTitle((entries[tasks[nth]?.parent ?? 0] as Entry).section)),
       );
-      const level = last?.section.heading.level ?? 2;
+      const next = (before?.source as Entry | undefined)?.section.heading;
+      const level = (next ?? last?.section.heading)?.level ?? 2;
       const [, kind, number] = /^\W*(task|phase|stage|step)\s+(\d+)/i.exec(last?.title ?? "") ?? [];
       const label =
         task.id ??
@@ -92,7 +108,7 @@ export function outlineEditor(input: Input, entries: readonly Entry[]): Editor {
       const line = last?.box || (last && !last.line) ? "" : `\n\n${lead || "**Status**: "}${status}`;
       const marked = `${last?.box ? "[ ] " : ""}${title}${needsMarker ? ` [${status}]` : ""}${line}`;
       const section = `${"#".repeat(level)} ${marked}\n${task.description ? `\n${escapeProse(task.description)}\n` : ""}`;
-      const at = last?.section.end ?? text.length;
+      const at = next?.start ?? last?.section.end ?? text.length;
       const gap = /\n\r?\n$|^$/.test(text.slice(0, at)) ? "" : text[at - 1] === "\n" ? "\n" : "\n\n";
       return [insertion(at, gap + section + (at < text.length ? "\n" : ""))];
     },

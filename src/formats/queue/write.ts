@@ -32,7 +32,12 @@ iteration: 0
 `;
 
 /** The file's bytes with the state changed from `before` to `after`, and a line added to its log. */
-export function writeQueue(source: Source, before: QueueState, after: QueueState, logLine: string): Uint8Array {
+export function writeQueue(
+  source: Source,
+  before: QueueState,
+  after: QueueState,
+  logLine: string | undefined,
+): Uint8Array {
   let current = source;
   const edit = (make: (head: YamlDocument, values: Mapping) => Edit[]) => {
     const span = findFrontmatter(current.text) ?? { start: 0, end: 0 };
@@ -75,5 +80,5 @@ export function writeQueue(source: Source, before: QueueState, after: QueueState
   const status = after.active ? "running" : "idle";
   edit((head, old) => head.update([], changed(old, { status, iteration, ...(lock === before.lock ? {} : lockKeys) })));
   const { text } = current;
-  return current.editedBytes([insertion(text.length, `${text.endsWith("\n") ? "" : "\n"}${logLine}\n`)]);
+  return current.editedBytes(logLine ? [insertion(text.length, `${text.endsWith("\n") ? "" : "\n"}${logLine}\n`)] : []);
 }

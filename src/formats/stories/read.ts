@@ -31,6 +31,7 @@ export function readStories(file: Fields<ListDocument> | undefined, listKeys = L
     isMapping(document.value) ? { ...document.value, checks: null, protect: null } : document.value,
   );
   plan.title = file.text("project") ?? file.text("title") ?? file.text("name");
+  plan.introduction = file.text("description") ?? file.text("overview");
 
   const { items, lastList } = findItems(findings, document, listKeys);
   if (!lastList && items.length === 0) {

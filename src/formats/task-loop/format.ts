@@ -3,6 +3,7 @@ import { anyItemHas } from "../common/json-rules.ts";
 import { FIRST_TASK } from "../common/new-task.ts";
 import type { FormatDefinition } from "../definition.ts";
 import { readTaskLoop } from "./read.ts";
+import { writeTaskLoop } from "./write.ts";
 
 export const taskLoopFormat: FormatDefinition<"task-loop"> = {
   name: "task-loop",
@@ -18,6 +19,7 @@ export const taskLoopFormat: FormatDefinition<"task-loop"> = {
   },
   confirmsHint: ({ jsonValue: file }) => Array.isArray(isMapping(file) ? file.tasks : file),
   read: readTaskLoop,
+  write: writeTaskLoop,
   starter: {
     path: ".taw/task-loop.json",
     holdsProtect: true,

@@ -8,12 +8,13 @@ import { KnownKeys } from "../common/fields.ts";
 import type { Input } from "../common/input.ts";
 import { setJsonState } from "../common/json-editor.ts";
 import { reportUnreadable, reportUnreadLists } from "../common/json-rules.ts";
-import { dependencyAdder, idLike, nextId, sharedKeys } from "../common/new-task.ts";
+import { idLike, nextId, sharedKeys } from "../common/new-task.ts";
 import { readPlanKeys } from "../common/plan-keys.ts";
-import { HARMLESS_KEYS, statusWordsOf, TASK_KEYS, TaskFields } from "../common/task-fields.ts";
+import { ALL_KEYS, addItem, setField } from "../common/set-field.ts";
+import { fieldsOf, HARMLESS_KEYS, statusWordsOf, TASK_KEYS, TaskFields } from "../common/task-fields.ts";
 import type { Editor } from "../definition.ts";
 
-const DIALECT: Dialect = { ...USUAL_DIALECT, done: ["passed"], cancelled: ["skipped"] };
+export const DIALECT: Dialect = { ...USUAL_DIALECT, done: ["passed"], cancelled: ["skipped"] };
 const FILE_KEYS = new KnownKeys(["version", "tasks"]);
 const KEYS = new KnownKeys([...TASK_KEYS, "passes", "notes", "reason", "description"], HARMLESS_KEYS);
 
@@ -29,6 +30,8 @@ export function readTaskLoop(input: Input): Editor | undefined {
   }
   if (Array.isArray(tasks)) file.skipSchemaCheck("tasks");
   readPlanKeys(file, input.plan);
+  input.plan.title = file.text("title");
+  input.plan.introduction = file.text("description");
   file.check(isTaskLoop, FILE_KEYS, document.value);
   if (!Array.isArray(tasks) || !findings.isWithinTaskLimit(tasks.length)) return undefined;
 
@@ -58,12 +61,15 @@ function editor(tasks: readonly Task[], document: JsonDocument): Editor {
       const keys = reason !== null || hadReason ? { reason: reason ?? undefined } : {};
       return setJsonState(tasks, task, state, DIALECT, keys);
     },
-    addDependencies: dependencyAdder(tasks),
-    add(task) {
+    keys: ALL_KEYS,
+    set: (task, setting) => setField(tasks, task, setting),
+    remove: (task) => document.remove(fieldsOf(task).path),
+    add(task, before) {
       const id = idLike(tasks, task.id ?? nextId(tasks, "T-01"));
       const status = wordFor("todo", DIALECT, statusWordsOf(tasks));
       const { title, description } = task;
-      return document.append(["tasks"], { id, title, description, status, passes: false, ...sharedKeys(tasks, task) });
+      const item = { id, title, description, status, passes: false, ...sharedKeys(tasks, task) };
+      return addItem(tasks, document, ["tasks"], item, before);
     },
   };
 }

@@ -43,6 +43,8 @@ const taskLoop = z
   .looseObject({
     $schema: schemaKey,
     version,
+    title: z.unknown().optional().describe("What the plan is for, in one line."),
+    description: z.unknown().optional().describe("What holds for every task. Each prompt carries it."),
     ...planKeys,
     tasks: z.array(taskLoopTask).min(1).describe("The tasks of the plan."),
   })

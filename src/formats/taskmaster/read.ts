@@ -11,10 +11,11 @@ import { FILE_START, type Findings } from "../common/findings.ts";
 import type { Input } from "../common/input.ts";
 import { setJsonState } from "../common/json-editor.ts";
 import { reportUnreadable, reportUnreadLists } from "../common/json-rules.ts";
-import { dependencyAdder, idLike, nextId, priorityWord, sharedKeys } from "../common/new-task.ts";
+import { idLike, nextId, priorityWord, sharedKeys } from "../common/new-task.ts";
 import { readPlanKeys } from "../common/plan-keys.ts";
-import { HARMLESS_KEYS, statusWordsOf, TASK_KEYS, TaskFields } from "../common/task-fields.ts";
-import type { Editor, ReadOptions } from "../definition.ts";
+import { ALL_KEYS, addItem, setField } from "../common/set-field.ts";
+import { fieldsOf, HARMLESS_KEYS, statusWordsOf, TASK_KEYS, TaskFields } from "../common/task-fields.ts";
+import type { Editor, ReadOptions, Setting } from "../definition.ts";
 
 const KEYS = new KnownKeys([...TASK_KEYS, "subtasks", "testStrategy", "details"], HARMLESS_KEYS);
 const SUBTASKS = ["subtasks"];
@@ -127,13 +128,20 @@ function readList(findings: Findings, document: JsonDocument, path: Path, parent
 function editor(tasks: readonly Task[], document: JsonDocument, list: Path): Editor {
   return {
     setState: (task, state) => setJsonState(tasks, task, state, DIALECT),
-    addDependencies: dependencyAdder(tasks),
-    add(task) {
+    keys: ALL_KEYS,
+    set(task, { key, value }) {
+      // Task Master refuses the whole file for one task without a description or a priority word.
+      if (key === "description") return setField(tasks, task, { key, value: value ?? task.title });
+      if (key === "priority")
+        return setField(tasks, task, { key, value: priorityWord(value ?? "medium", "Task Master") });
+      return setField(tasks, task, { key, value } as Setting);
+    },
+    remove: (task) => document.remove(fieldsOf(task).path),
+    add(task, before) {
       const id = task.id ?? nextId(tasks, "1");
-      return document.append(list, {
+      const item = {
         id: tasks.length === 0 && /^[1-9]\d*$/.test(id) ? Number(id) : idLike(tasks, id),
         title: task.title,
-        // Task Master refuses the whole file for one task without a description or a priority word.
         description: task.description?.trim() || task.title,
         status: wordFor("todo", DIALECT, statusWordsOf(tasks)),
         dependencies: [],
@@ -143,7 +151,8 @@ function editor(tasks: readonly Task[], document: JsonDocument, list: Path): Edi
           "dependencies",
         ),
         subtasks: [],
-      });
+      };
+      return addItem(tasks, document, list, item, before);
     },
   };
 }

@@ -7,6 +7,7 @@ import type { FormatDefinition } from "../definition.ts";
 import { renderTask } from "./edit.ts";
 import { isMeantAsTask, isTaskFence } from "./fences.ts";
 import { readWorkplan } from "./read.ts";
+import { writeWorkplan } from "./write.ts";
 
 const isTyped = ({ frontmatterText }: Input) => /^type: *["']?workplan/m.test(frontmatterText.slice(0, 20_000));
 
@@ -35,6 +36,7 @@ export const workplanFormat: FormatDefinition<"workplan"> = {
     /(?:```|~~~) *tasks?\s+(?:id|status):/i.test(input.source.text) ||
     isTyped(input),
   read: readWorkplan,
+  write: writeWorkplan,
   starter: {
     path: "plan.md",
     holdsProtect: true,

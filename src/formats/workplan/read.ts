@@ -1,12 +1,11 @@
 import { isWorkplanFrontmatter } from "../../generated/workplan-frontmatter.js";
 import { isWorkplanTask } from "../../generated/workplan-task.js";
-import { hasErrors, type Place } from "../../model/diagnostic.ts";
+import { hasErrors } from "../../model/diagnostic.ts";
 import type { PlanStatus } from "../../model/plan.ts";
 import { isClosed, normalWord, stateOfWord } from "../../model/state.ts";
 import { didYouMean, nearest } from "../../model/suggest.ts";
 import { listOf, quote } from "../../model/words.ts";
 import { isMapping } from "../../syntax/data.ts";
-import type { Span } from "../../syntax/fault.ts";
 import { type Fence, fenceContent } from "../../syntax/markdown-blocks.ts";
 import { restOfLine } from "../../syntax/source.ts";
 import { parseYaml } from "../../syntax/yaml.ts";
@@ -19,8 +18,9 @@ import { readPlanKeys } from "../common/plan-keys.ts";
 import { HARMLESS_KEYS, TASK_KEYS, TaskFields } from "../common/task-fields.ts";
 import type { Editor } from "../definition.ts";
 import { DIALECT, workplanEditor } from "./edit.ts";
+import { FencedTask } from "./fenced-task.ts";
 import { isTaskFence, isWhole, reportHidden } from "./fences.ts";
-import { FORMER_SEPARATOR, Sections, titleOf } from "./sections.ts";
+import { Sections, titleOf } from "./sections.ts";
 
 const PLAN_STATUSES = new Map<string, PlanStatus>([
   ...["active", "ready", "todo"].map((word) => [word, "active"] as const),
@@ -33,31 +33,6 @@ const KEYS = new KnownKeys(
   [...TASK_KEYS, "optional", "needs_human", "blocking_reason", "cancel_reason"],
   HARMLESS_KEYS,
 );
-
-class FencedTask extends TaskFields {
-  fence!: Fence;
-  sections!: Sections;
-  /** The index of the nearest heading above among the blocks, or -1. */
-  heading = -1;
-
-  override place(part?: "id" | "status" | number): Place {
-    if (part !== undefined) return super.place(part);
-    const { source } = this.findings;
-    return source.place(restOfLine(source.text, this.fence.start));
-  }
-
-  override extent(): Span {
-    return this.sections.extent(this.heading, this.fence);
-  }
-
-  formerTitle(): string {
-    return this.text("title") ?? titleOf(this.sections.heading(this.heading), this.text("id") ?? "", FORMER_SEPARATOR);
-  }
-
-  override description(): string {
-    return this.sections.prose(this.heading);
-  }
-}
 
 export function readWorkplan(input: Input): Editor | undefined {
   const { source, findings, plan } = input;

@@ -58,11 +58,20 @@ export class Sections {
 
   /** The section without its task fences, up to the next heading that is no deeper or that titles a task. */
   prose(index: number): string {
-    const heading = this.#blocks[index];
-    if (heading?.kind !== "heading") return "";
     let prose = this.#prose.get(index);
-    if (prose !== undefined) return prose;
-    const parts: string[] = [];
+    prose ??= this.proseSpans(index)
+      .map(({ start, end }) => this.#text.slice(start, end).trim().replaceAll("\r\n", "\n"))
+      .filter(Boolean)
+      .join("\n\n");
+    this.#prose.set(index, prose);
+    return prose;
+  }
+
+  /** Where that prose stands: above the section's first task fence, and below each. */
+  proseSpans(index: number): Span[] {
+    const heading = this.#blocks[index];
+    if (heading?.kind !== "heading") return [];
+    const spans: Span[] = [];
     let from = heading.end;
     let end = this.#text.length;
     let subheading: number | undefined;
@@ -74,16 +83,10 @@ export class Sections {
         end = block.kind === "heading" ? block.start : (subheading as number);
         break;
       } else if (isTaskFence(block)) {
-        parts.push(this.#text.slice(from, block.start));
+        spans.push({ start: from, end: block.start });
         from = block.end;
       }
     }
-    parts.push(this.#text.slice(from, end));
-    prose = parts
-      .map((part) => part.trim().replaceAll("\r\n", "\n"))
-      .filter(Boolean)
-      .join("\n\n");
-    this.#prose.set(index, prose);
-    return prose;
+    return [...spans, { start: from, end }];
   }
 }

@@ -7,6 +7,7 @@ import type { Call } from "../../project/call.ts";
 import { projectOf } from "../../project/root.ts";
 import { isMapping, type Mapping, type Path } from "../../syntax/data.ts";
 import { entriesOf, readBytes, statOf, textOf, upFrom } from "../../system/files.ts";
+import { sha256 } from "../../system/hash.ts";
 import { isOnPath, packageFile } from "../../system/package-files.ts";
 import { type Writes, withLock } from "../../system/writes.ts";
 import type { HookProtocol, Occasion, Setup } from "../host.ts";
@@ -15,6 +16,9 @@ import { wireMergeDriver } from "./git.ts";
 import { PendingFiles } from "./pending-files.ts";
 import type { SettingsEdit } from "./settings-edit.ts";
 import { wireSchemas } from "./vscode.ts";
+
+/** The SHA-256 of the skill in each earlier release. Such a copy is no edit of the user's, and may be replaced. */
+const RELEASED_SKILLS = ["ebb5aedd8f78625053bde271f305ed3c321f353046511aacefef62476c22fa52"];
 
 export interface InstallOptions {
   uninstall: boolean;
@@ -90,8 +94,10 @@ function wireHost(
   const isShared = HOSTS.some(
     ({ setup }) => setup?.skillsFolder === host.skillsFolder && callsLoopfile(files.text(setup.hookFile) ?? ""),
   );
-  const isEdited = ![undefined, textOf(text)].includes(files.text(skill));
-  if (!isEdited) files.set(skill, isShared ? text : undefined);
+  const installed = files.text(skill);
+  const isEdited =
+    installed !== undefined && installed !== textOf(text) && !RELEASED_SKILLS.includes(sha256(installed));
+  if (!isEdited && !(uninstall && isShared)) files.set(skill, isShared ? text : undefined);
 
   const edited = isEdited ? [`${skill} differs from this version's, so it is left as it is.`] : [];
   if (uninstall) return edited;

@@ -4,9 +4,11 @@ import { changeTask } from "../../actions/change.ts";
 import { faultLines } from "../../model/diagnostic.ts";
 import { invalid } from "../../model/errors.ts";
 import { hasChecks, type Task } from "../../model/plan.ts";
+import { MOST_LESSONS } from "../../model/prompt.ts";
 import { fileNameOf, listOf } from "../../model/words.ts";
 import type { Call } from "../../project/call.ts";
-import { loadAll } from "../../project/load.ts";
+import { type LoadedPlan, loadAll } from "../../project/load.ts";
+import { lessonsOf } from "../../project/log.ts";
 import { projectOf } from "../../project/root.ts";
 import { loadValid, scopeOf } from "../../project/select.ts";
 import { PlanChange } from "../../state/plan-change.ts";
@@ -57,7 +59,7 @@ export class Job {
     const cwd = there(isInside(project.root, realPath(call.cwd)) ? call.cwd : project.root);
     prepareStateFolder(join(there(project.root), ".loopfile"));
     mkdirSync(cwd, { recursive: true });
-    this.#call = { ...call, cwd, remote: undefined };
+    this.#call = { ...call, cwd, remote: undefined, focus: undefined };
     this.#paths = paths.map((path) => pathFrom(cwd, there(resolve(call.cwd, path))));
     this.#lander = new Lander(crew, this.#worktree, this.#paths, this.#call);
   }
@@ -158,11 +160,13 @@ export class Job {
         new PlanChange(transaction, loaded, this.#call).writeFailure(task as Task, setback),
       );
 
+    shareLessons(claim.loaded, loaded, this.#call);
     const effects = new RunEffects(scope, { ...parts, jobName: this.#name });
     const attempt = { failures: isRetry ? TRIES - 1 : 0, finishes: 0, failedBefore: this.#failedBefore };
     effects.state = { ...START, attempts: { [keyOf({ loaded, id })]: attempt } };
     const ending = await effects.drive({ ...runPolicy({ ...parts.options, nonStop: false }), isJob: true });
     this.#turn = effects.lastTurn?.number ?? this.#turn;
+    shareLessons(loaded, claim.loaded, this.#call);
     const last = effects.observe();
     const after = findClaimed(claim, last.answer.loaded)?.task;
     const isUnfinished = ending === "done" && after?.state !== "done";
@@ -178,4 +182,14 @@ export class Job {
     const reason = await this.#crew.inQueue(() => this.#lander.landBlock(claim, this.#name, why));
     return { ending: "blocked", ...(reason && { reason }) };
   }
+}
+
+/** A job's worktree has a log of its own, unless the format keeps that beside the plan, where it lands with the work. */
+function shareLessons(from: LoadedPlan, to: LoadedPlan, call: Call): void {
+  const lessons = from.format?.logFile ? [] : lessonsOf(from);
+  if (lessons.length === 0) return;
+  transact(to.project, call, (transaction) => {
+    const change = new PlanChange(transaction, to, call);
+    for (const lesson of lessons.slice(-MOST_LESSONS)) change.learn(lesson);
+  });
 }

@@ -6,8 +6,9 @@ import { covers } from "../../model/claims.ts";
 import { faultsOf } from "../../model/decide.ts";
 import { faultLines, hasErrors } from "../../model/diagnostic.ts";
 import { LoopfileError } from "../../model/errors.ts";
+import { findAgain } from "../../model/identity.ts";
 import type { Task } from "../../model/plan.ts";
-import { progressOf } from "../../model/progress.ts";
+import { progressOf, progressTowards } from "../../model/progress.ts";
 import { isClosed } from "../../model/state.ts";
 import { clip, listOf, oneLine, sentence } from "../../model/words.ts";
 import type { Call } from "../../project/call.ts";
@@ -236,7 +237,10 @@ export class Lander {
     )?.failure;
     if (failure) return failure;
 
-    const isLast = this.#load().every(({ plan }) => progressOf(plan.tasks).open === 0);
+    const { focus } = this.#crew.scope.call;
+    const isLast = this.#load().every(
+      ({ plan }) => progressTowards(plan.tasks, focus && findAgain([focus], plan)[0]).open === 0,
+    );
     const final = isLast ? await verifyTasks(this.#paths, call, checking) : undefined;
     for (const { loaded, task, failure } of [...settled.results, ...(final?.results ?? [])])
       if (failure) this.#crew.failures.set(keyOf({ loaded, id: task.id }), failure);

@@ -177,10 +177,14 @@ export class Scheduler {
   #constraintsOn(loaded: LoadedPlan, shared: SharedState): Constraints {
     const { unordered, nonStop } = this.#crew.parts.options;
     const { plan, files } = loaded;
-    const { hold } = constraintsOn(loaded, shared, this.#crew.scope.call);
+    const { hold, focus } = constraintsOn(loaded, shared, this.#crew.scope.call);
     const isParted = (a: Task, b: Task) =>
       /^#{1,6} /m.test(files[0]?.source.text.slice(a.source.extent?.().end, b.source.extent?.().start) ?? "");
-    const late = tasksOutOfTurn(plan, { isOrdered: !unordered && isInOrder(plan), passesBlocked: nonStop, isParted });
+    const late = tasksOutOfTurn(plan, {
+      isOrdered: !unordered && focus === undefined && isInOrder(plan),
+      passesBlocked: nonStop,
+      isParted,
+    });
     const taken = [...this.#running.values()].flatMap(({ claim }) => (claim?.task ? claimedPaths(claim.task) : []));
     const isKept = (task: Task) => {
       const key = keyOf({ loaded, id: task.id });
@@ -191,7 +195,7 @@ export class Scheduler {
         claimedPaths(task).some((path) => taken.some((other) => overlap(path, other)))
       );
     };
-    return { hold: (task) => (isKept(task) ? { verdict: "waiting", why: "waits for its turn" } : hold(task)) };
+    return { focus, hold: (task) => (isKept(task) ? { verdict: "waiting", why: "waits for its turn" } : hold(task)) };
   }
 
   #start(claim: CurrentTask | undefined): void {

@@ -13,7 +13,7 @@ import { invalid, LoopfileError, requireValid } from "../../model/errors.ts";
 import { explain } from "../../model/explain.ts";
 import { hasChecks, type Task } from "../../model/plan.ts";
 import type { Ending } from "../../model/state.ts";
-import { formatDuration, timestamp } from "../../model/time.ts";
+import { formatDuration } from "../../model/time.ts";
 import { clip, listOf, oneLine } from "../../model/words.ts";
 import { readRecord } from "../../project/records.ts";
 import { constraintsOn } from "../../state/constraints.ts";
@@ -38,7 +38,6 @@ import type { Policy } from "../policy.ts";
 import { promptOfKind } from "../prompts.ts";
 import { assess, keepLook, type LoopScope, lookAt, planWarnings, type Situation } from "../situation.ts";
 import { Achievements, type CurrentTask, findClaimed } from "./achievements.ts";
-import { describeOutage } from "./agent.ts";
 import type { Committer } from "./commit.ts";
 import { giveBack, keyOf, renewalIntervalOf } from "./leases.ts";
 import type { RunPlan } from "./options.ts";
@@ -206,7 +205,7 @@ export class RunEffects {
   }
 
   async #perform(effect: Effect): Promise<Observation | undefined> {
-    const { options, signal } = this.#parts;
+    const { signal } = this.#parts;
     const pause = (ms: number) => sleepUntil(Date.now() + ms, signal);
     const wasWaiting = this.#isWaiting;
     this.#isWaiting = effect.kind === "wait";
@@ -247,17 +246,8 @@ export class RunEffects {
         );
       case "release":
         return this.#release();
-      case "back-off": {
-        const last = this.lastTurn as Turn;
-        const message = `${describeOutage(options, last)} Trying again in ${formatDuration(effect.ms)}.`;
-        this.#parts.history.record({
-          type: "wait",
-          turn: last.number,
-          until: timestamp(Date.now() + effect.ms),
-          message,
-        });
-        return pause(effect.ms);
-      }
+      case "back-off":
+        return this.#parts.turns.backOff(this.lastTurn as Turn, effect.ms);
       case "wait": {
         const cleared = clearKilledRuns(this.scope.project, this.scope.call);
         for (const message of cleared) this.#note(message);

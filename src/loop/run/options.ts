@@ -10,6 +10,7 @@ import { DEFAULT_LEASE_MS } from "../../state/plan-change.ts";
 import { DEFAULT_MAX_ITERATIONS } from "../policy.ts";
 
 const HOUR_MS = 3_600_000;
+export const DEFAULT_MAX_WAIT_MS = 2 * DEFAULT_LEASE_MS;
 const DURATIONS = [
   "timeout",
   "idleTimeout",
@@ -41,7 +42,7 @@ const KEYS = [
 export type RunPlan = ReturnType<typeof settle>;
 
 /** The defaults in the project's settings. A key that is not known is refused, since it may be meant as a budget. */
-export function defaultsOf(project: Project): RunSettings & { quiet?: boolean | undefined } {
+function defaultsOf(project: Project): RunSettings & { quiet?: boolean | undefined } {
   const { run = {} } = readSettings(project);
   const wrong = (what: string) => usage(`In ${settingsFile(project)}, under "run": ${what}`);
   const unknown = Object.keys(run).find((key) => !KEYS.includes(key));
@@ -55,17 +56,21 @@ export function defaultsOf(project: Project): RunSettings & { quiet?: boolean | 
   return { ...run, ...Object.fromEntries(durations) };
 }
 
-/** The options of a run with every default filled in. It refuses those that cannot work. */
-export function settle(given: RunOptions, project: Project) {
-  const { agent: usualAgent, command: usualCommand, ...defaults } = given.noDefaults ? {} : defaultsOf(project);
-  const options: RunOptions = {
-    ...defaults,
-    ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
-  };
+/** The options that were given, over the project's defaults. */
+export function withDefaults(given: RunOptions, project: Project): RunOptions & { quiet?: boolean | undefined } {
+  const defaults = given.noDefaults ? {} : defaultsOf(project);
+  const own = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
   // Words without --agent are a whole command, whatever the settings say.
   const hasWords = Boolean(given.command?.length);
-  const agent = given.agent ?? (hasWords ? undefined : usualAgent);
-  const words = (hasWords ? given.command : agent === usualAgent ? usualCommand : undefined) ?? [];
+  const agent = given.agent ?? (hasWords ? undefined : defaults.agent);
+  const command = hasWords ? given.command : agent === defaults.agent ? defaults.command : undefined;
+  return { ...defaults, ...own, agent, command };
+}
+
+/** The options of a run with every default filled in. It refuses those that cannot work. */
+export function settle(given: RunOptions, project: Project) {
+  const options = withDefaults(given, project);
+  const { agent, command: words = [] } = options;
   const profile =
     agent === undefined ? undefined : HOSTS.find(({ name }) => name === choose("agent", agent, AGENT_NAMES))?.agent;
   if (!profile && words.length === 0)
@@ -85,7 +90,7 @@ export function settle(given: RunOptions, project: Project) {
   const needsGit = options.jobs ? "--jobs" : options.commit ? "--commit" : options.setAside && "--set-aside";
   if (needsGit && !project.git) throw usage(`${needsGit} needs a git repository, and this project is none.`);
   const { maxIterations = DEFAULT_MAX_ITERATIONS, nonStop = false, accept = [], lease = DEFAULT_LEASE_MS } = options;
-  const { maxWait = 2 * DEFAULT_LEASE_MS, backoff = 2000, retryFor, timeout = profile && HOUR_MS } = options;
+  const { maxWait = DEFAULT_MAX_WAIT_MS, backoff = 2000, retryFor, timeout = profile && HOUR_MS } = options;
   const waits = { waitsForLimit: retryFor ?? (profile && 12 * HOUR_MS), waitsForOutage: retryFor };
   const onOutput = profile || options.jobs ? undefined : options.onOutput;
   return {

@@ -5,13 +5,12 @@ import type { Call } from "../../project/call.ts";
 import { jsonBytes, readState } from "../../project/records.ts";
 import type { Project } from "../../project/root.ts";
 import type { RunningRun } from "../../project/schema.ts";
+import { runningFolderOf } from "../../state/amendments.ts";
 import { transact } from "../../state/transaction.ts";
 import { attempt, entriesOf, statOf } from "../../system/files.ts";
 import { hasEnded, ownerName, startTimeOf } from "../../system/owner.ts";
 import { killOrphans } from "../../system/process-tree.ts";
 import { Recorder } from "../history/recorder.ts";
-
-const folderOf = ({ shared }: Project) => join(shared, "running");
 
 /** The file that says that a run has not ended, so that the next one can clear up if it is killed. */
 export class RunningSign {
@@ -20,7 +19,7 @@ export class RunningSign {
   readonly #run: RunningRun;
 
   constructor(project: Project, worker: string, folder: string) {
-    this.#file = join(folderOf(project), this.owner);
+    this.#file = join(runningFolderOf(project), this.owner);
     this.#run = { version: 1, worker, folder };
   }
 
@@ -40,9 +39,9 @@ export class RunningSign {
 
 /** Ends the processes and the leases of this machine's killed runs. Gives a sentence for each run. */
 export function clearKilledRuns(project: Project, call: Call): string[] {
-  const killed = entriesOf(folderOf(project)).filter(({ name }) => /^\d+-/.test(name) && hasEnded(name));
+  const killed = entriesOf(runningFolderOf(project)).filter(({ name }) => /^\d+-/.test(name) && hasEnded(name));
   return killed.flatMap(({ name }) => {
-    const file = join(folderOf(project), name);
+    const file = join(runningFolderOf(project), name);
     const run = attempt(() => readState<RunningRun>(file, isRunningRun));
     killOrphans(name, run?.agent);
     const isFirst = transact(project, call, ({ shared, writes }) => {

@@ -1,12 +1,14 @@
-import { delimiter, join, resolve } from "node:path";
+import { delimiter, dirname, join, resolve } from "node:path";
 import { ask } from "../../actions/ask.ts";
 import type { Usage } from "../../api/run.ts";
 import type { Task } from "../../model/plan.ts";
 import { isClosed } from "../../model/state.ts";
+import { formatDuration, timestamp } from "../../model/time.ts";
 import { plural } from "../../model/words.ts";
 import type { LoadedPlan } from "../../project/load.ts";
+import { originOf } from "../../project/origin.ts";
 import { readRecord } from "../../project/records.ts";
-import { env } from "../../system/environment.ts";
+import { env, sleepUntil } from "../../system/environment.ts";
 import { isInside, realPath } from "../../system/files.ts";
 import { treeFingerprint } from "../fingerprint.ts";
 import { totalOf } from "../history/read.ts";
@@ -14,7 +16,7 @@ import type { Recorder } from "../history/recorder.ts";
 import { launcherFolderOf } from "../launcher.ts";
 import { isOutage } from "../machine.ts";
 import type { LoopScope } from "../situation.ts";
-import { type AgentExit, callAgent } from "./agent.ts";
+import { type AgentExit, callAgent, describeOutage } from "./agent.ts";
 import type { RunPlan } from "./options.ts";
 import type { RunningSign } from "./orphans.ts";
 
@@ -52,6 +54,10 @@ export class Turns {
     return this.#options.jobs !== undefined && this.count >= this.#options.maxIterations;
   }
 
+  get last(): Turn | undefined {
+    return this.#all.at(-1);
+  }
+
   get lastOutage(): Turn | undefined {
     return this.#all.findLast(isOutage);
   }
@@ -83,6 +89,13 @@ export class Turns {
       : undefined;
   }
 
+  /** Records that the agent could not work, and waits. */
+  backOff(last: Turn, ms: number): Promise<undefined> {
+    const message = `${describeOutage(this.#options, last)} Trying again in ${formatDuration(ms)}.`;
+    this.#history.record({ type: "wait", turn: last.number, until: timestamp(Date.now() + ms), message });
+    return sleepUntil(Date.now() + ms, this.#signal);
+  }
+
   async take(
     scope: LoopScope,
     subject: { task: string | undefined; title: string },
@@ -95,6 +108,8 @@ export class Turns {
     this.#history.beginTurn(number, subject.task, subject.title, prompt);
     const output = this.#history.outputOf(number);
     const began = Date.now();
+    // A queue keeps its plans in the home folder.
+    const outside = paths.map((path) => dirname(resolve(call.cwd, path))).filter((folder) => originOf(folder));
     const exit = await callAgent(this.#options, {
       prompt,
       cwd: call.cwd,
@@ -106,7 +121,7 @@ export class Turns {
         LOOPFILE_RUN: "1",
         PATH: [env("PATH") ?? [], launcherFolderOf(project)].flat().join(delimiter),
       },
-      writable: [...new Set([project.root, project.own, project.shared])].filter(
+      writable: [...new Set([project.root, project.own, project.shared, ...outside])].filter(
         (folder) => !isInside(realPath(call.cwd), realPath(folder)),
       ),
       usageFile: join(this.#history.folder, `${number}.usage.json`),

@@ -1,0 +1,1126 @@
+format: workplan
+cases:
+  - name: edit-replaces-a-list
+    cites: [replan.edit, change.bytes]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        depends_on: [A] # why
+        checks:
+          - one
+          - two
+        ```
+
+        ## C
+
+        ```task
+        id: C
+        status: todo
+        depends_on: [B]
+        ```
+    run: ["edit", "B", "--check", "three"]
+    expect:
+      exit: 0
+      files: {"plan.md": "---\nid: WP\ntitle: Plan\nstatus: active\n---\n\n## A\n\n```task\nid: A\nstatus: done\n```\n\n## B\n\n```task\nid: B\nstatus: todo\ndepends_on: [A] # why\nchecks:\n  - three\n```\n\n## C\n\n```task\nid: C\nstatus: todo\ndepends_on: [B]\n```\n"}
+
+  - name: edit-appends
+    cites: [replan.edit]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        depends_on: [A] # why
+        checks:
+          - one
+          - two
+        ```
+
+        ## C
+
+        ```task
+        id: C
+        status: todo
+        depends_on: [B]
+        ```
+    run: ["edit", "B", "--append", "--check", "three"]
+    expect:
+      exit: 0
+      files: {"plan.md": "---\nid: WP\ntitle: Plan\nstatus: active\n---\n\n## A\n\n```task\nid: A\nstatus: done\n```\n\n## B\n\n```task\nid: B\nstatus: todo\ndepends_on: [A] # why\nchecks:\n  - one\n  - two\n  - three\n```\n\n## C\n\n```task\nid: C\nstatus: todo\ndepends_on: [B]\n```\n"}
+
+  - name: edit-removes-one-item
+    cites: [replan.edit]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        depends_on: [A] # why
+        checks:
+          - one
+          - two
+        ```
+
+        ## C
+
+        ```task
+        id: C
+        status: todo
+        depends_on: [B]
+        ```
+    run: ["edit", "B", "--remove", "--check", "one"]
+    expect:
+      exit: 0
+      files: {"plan.md": "---\nid: WP\ntitle: Plan\nstatus: active\n---\n\n## A\n\n```task\nid: A\nstatus: done\n```\n\n## B\n\n```task\nid: B\nstatus: todo\ndepends_on: [A] # why\nchecks:\n  - two\n```\n\n## C\n\n```task\nid: C\nstatus: todo\ndepends_on: [B]\n```\n"}
+
+  - name: edit-clears-and-keeps-the-comment
+    cites: [replan.edit, change.bytes]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        depends_on: [A] # why
+        checks:
+          - one
+          - two
+        ```
+
+        ## C
+
+        ```task
+        id: C
+        status: todo
+        depends_on: [B]
+        ```
+    run: ["edit", "B", "--clear", "depends-on"]
+    expect:
+      exit: 0
+      files: {"plan.md": "---\nid: WP\ntitle: Plan\nstatus: active\n---\n\n## A\n\n```task\nid: A\nstatus: done\n```\n\n## B\n\n```task\nid: B\nstatus: todo\ndepends_on: [] # why\nchecks:\n  - one\n  - two\n```\n\n## C\n\n```task\nid: C\nstatus: todo\ndepends_on: [B]\n```\n"}
+
+  - name: edit-title-and-description
+    cites: [replan.edit, change.text]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        depends_on: [A] # why
+        checks:
+          - one
+          - two
+        ```
+
+        ## C
+
+        ```task
+        id: C
+        status: todo
+        depends_on: [B]
+        ```
+    run: ["edit", "C", "--title", "Export", "--description", "## no heading"]
+    expect:
+      exit: 0
+      files: {"plan.md": "---\nid: WP\ntitle: Plan\nstatus: active\n---\n\n## A\n\n```task\nid: A\nstatus: done\n```\n\n## B\n\n```task\nid: B\nstatus: todo\ndepends_on: [A] # why\nchecks:\n  - one\n  - two\n```\n\n## C: Export\n\n```task\nid: C\nstatus: todo\ndepends_on: [B]\n```\n\n\\#\\# no heading\n"}
+
+  - name: edit-again-changes-nothing
+    cites: [replan.edit]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        depends_on: [A] # why
+        checks:
+          - one
+          - two
+        ```
+
+        ## C
+
+        ```task
+        id: C
+        status: todo
+        depends_on: [B]
+        ```
+    run: ["edit", "C", "--depends-on", "B"]
+    expect:
+      exit: 0
+      output: {"changed": false}
+      files: {"plan.md": "---\nid: WP\ntitle: Plan\nstatus: active\n---\n\n## A\n\n```task\nid: A\nstatus: done\n```\n\n## B\n\n```task\nid: B\nstatus: todo\ndepends_on: [A] # why\nchecks:\n  - one\n  - two\n```\n\n## C\n\n```task\nid: C\nstatus: todo\ndepends_on: [B]\n```\n"}
+
+  - name: edit-refuses-a-cycle
+    cites: [replan.edit]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        depends_on: [A] # why
+        checks:
+          - one
+          - two
+        ```
+
+        ## C
+
+        ```task
+        id: C
+        status: todo
+        depends_on: [B]
+        ```
+    run: ["edit", "B", "--depends-on", "C"]
+    expect:
+      exit: 1
+      refusal: unsafe-edit
+      files: {"plan.md": "---\nid: WP\ntitle: Plan\nstatus: active\n---\n\n## A\n\n```task\nid: A\nstatus: done\n```\n\n## B\n\n```task\nid: B\nstatus: todo\ndepends_on: [A] # why\nchecks:\n  - one\n  - two\n```\n\n## C\n\n```task\nid: C\nstatus: todo\ndepends_on: [B]\n```\n"}
+
+  - name: edit-refuses-an-unknown-id
+    cites: [replan.edit]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        depends_on: [A] # why
+        checks:
+          - one
+          - two
+        ```
+
+        ## C
+
+        ```task
+        id: C
+        status: todo
+        depends_on: [B]
+        ```
+    run: ["edit", "B", "--depends-on", "Z"]
+    expect:
+      exit: 2
+      refusal: usage
+      files: {"plan.md": "---\nid: WP\ntitle: Plan\nstatus: active\n---\n\n## A\n\n```task\nid: A\nstatus: done\n```\n\n## B\n\n```task\nid: B\nstatus: todo\ndepends_on: [A] # why\nchecks:\n  - one\n  - two\n```\n\n## C\n\n```task\nid: C\nstatus: todo\ndepends_on: [B]\n```\n"}
+
+  - name: edit-refuses-what-a-checklist-cannot-hold
+    cites: [replan.edit]
+    format: checklist
+    files:
+      TODO.md: |
+        - [ ] T1 One
+    run: ["edit", "T1", "--check", "true"]
+    expect:
+      exit: 2
+      refusal: usage
+
+  - name: edit-json
+    cites: [replan.edit, change.bytes]
+    format: task-loop
+    files:
+      task-loop.json: |
+        {"version": 1, "tasks": [
+          {"id": 1, "title": "a", "status": "pending", "priority": 1.0, "checks": ["x", "y"]}
+        ]}
+    run: ["edit", "1", "--title", "b", "--check", "z"]
+    expect:
+      exit: 0
+      files: {"task-loop.json": "{\"version\": 1, \"tasks\": [\n  {\"id\": 1, \"title\": \"b\", \"status\": \"pending\", \"priority\": 1.0, \"checks\": [\"z\"]}\n]}\n"}
+
+  - name: a-recorded-block-follows-the-title
+    cites: [replan.follow]
+    format: stories
+    files:
+      prd.json: |
+        {"userStories": [{"id": "1", "title": "Old", "passes": false}]}
+    before:
+      - ["block", "1", "--reason", "x"]
+      - ["edit", "1", "--title", "New"]
+    run: ["next"]
+    expect:
+      verdict: blocked
+
+  - name: before-comes-up-first
+    cites: [replan.before]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        priority: low
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        priority: medium
+        ```
+
+        ## C
+
+        ```task
+        id: C
+        status: todo
+        priority: high
+        ```
+    before:
+      - ["add", "New", "--id", "N", "--before", "C"]
+    run: ["next"]
+    expect:
+      verdict: ready
+      task: N
+
+  - name: before-is-waited-for
+    cites: [replan.before]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        depends_on: [A] # why
+        checks:
+          - one
+          - two
+        ```
+
+        ## C
+
+        ```task
+        id: C
+        status: todo
+        depends_on: [B]
+        ```
+    before:
+      - ["add", "New", "--id", "N", "--before", "B"]
+    run: ["show", "B"]
+    expect:
+      exit: 0
+      output: {"task": {"dependsOn": ["A", "N"]}}
+
+  - name: before-a-done-task
+    cites: [replan.before]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        depends_on: [A] # why
+        checks:
+          - one
+          - two
+        ```
+
+        ## C
+
+        ```task
+        id: C
+        status: todo
+        depends_on: [B]
+        ```
+    run: ["add", "New", "--before", "A"]
+    expect:
+      exit: 1
+      refusal: illegal-move
+
+  - name: before-in-a-checklist
+    cites: [replan.before]
+    format: checklist
+    files:
+      TODO.md: |
+        - [x] One
+        - [ ] Two
+    run: ["add", "New", "--before", "two-20af"]
+    expect:
+      exit: 0
+      files: {"TODO.md": "- [x] One\n- [ ] New\n- [ ] Two\n"}
+
+  - name: dependents-wait-for-every-part
+    cites: [replan.replaces]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        depends_on: [A] # why
+        checks:
+          - one
+          - two
+        ```
+
+        ## C
+
+        ```task
+        id: C
+        status: todo
+        depends_on: [B]
+        ```
+    before:
+      - ["add", "X", "--id", "X", "--replaces", "B"]
+      - ["add", "Y", "--id", "Y", "--replaces", "B"]
+    run: ["show", "C"]
+    expect:
+      exit: 0
+      output: {"task": {"dependsOn": ["X", "Y"]}}
+      contains: {"plan.md": ["cancel_reason: \"Replaced by X, Y\""]}
+
+  - name: a-part-needs-what-the-whole-did
+    cites: [replan.replaces]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        depends_on: [A] # why
+        checks:
+          - one
+          - two
+        ```
+
+        ## C
+
+        ```task
+        id: C
+        status: todo
+        depends_on: [B]
+        ```
+    before:
+      - ["add", "X", "--id", "X", "--replaces", "B"]
+      - ["add", "Y", "--id", "Y", "--replaces", "B"]
+    run: ["show", "Y"]
+    expect:
+      exit: 0
+      output: {"task": {"dependsOn": ["A"], "checks": []}}
+
+  - name: a-split-is-only-a-cancellation
+    cites: [replan.replaces, guard.passes]
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        depends_on: [A] # why
+        checks:
+          - one
+          - two
+        ```
+
+        ## C
+
+        ```task
+        id: C
+        status: todo
+        depends_on: [B]
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        depends_on: [A] # why
+        checks:
+          - one
+          - two
+        ```
+
+        ## C
+
+        ```task
+        id: C
+        status: todo
+        depends_on: [B]
+        ```
+    before:
+      - ["add", "X", "--id", "X", "--replaces", "B"]
+      - ["add", "Y", "--id", "Y", "--replaces", "B"]
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: ["warning task-cancelled 36"]
+
+  - name: feedback-outlasts-a-start
+    cites: [replan.feedback]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        depends_on: [A] # why
+        checks:
+          - one
+          - two
+        ```
+
+        ## C
+
+        ```task
+        id: C
+        status: todo
+        depends_on: [B]
+        ```
+    before:
+      - ["reopen", "A", "--reason", "Too slow"]
+      - ["start", "A"]
+    run: ["show", "A"]
+    expect:
+      exit: 0
+      output: {"feedback": "Too slow"}
+
+  - name: feedback-ends-with-the-task
+    cites: [replan.feedback]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        depends_on: [A] # why
+        checks:
+          - one
+          - two
+        ```
+
+        ## C
+
+        ```task
+        id: C
+        status: todo
+        depends_on: [B]
+        ```
+    before:
+      - ["reopen", "A", "--reason", "Too slow"]
+      - ["finish", "A"]
+    run: ["show", "A"]
+    expect:
+      exit: 0
+      output: {"feedback": null}
+
+  - name: first-add-replaces-the-placeholder
+    cites: [change.placeholder]
+    before:
+      - ["init"]
+      - ["add", "Parse"]
+    run: ["next"]
+    expect:
+      exit: 0
+      output: {"counts": {"total": 1}, "task": {"id": "T-01", "title": "Parse"}}
+
+  - name: a-placeholder-that-is-needed-stays
+    cites: [change.placeholder]
+    before:
+      - ["init"]
+      - ["add", "Parse", "--depends-on", "T-01"]
+    run: ["next"]
+    expect:
+      exit: 0
+      output: {"counts": {"total": 2}}
+
+  - name: an-edited-placeholder-stays
+    cites: [change.placeholder]
+    before:
+      - ["init"]
+      - ["edit", "T-01", "--check", "true"]
+      - ["add", "Parse"]
+    run: ["next"]
+    expect:
+      exit: 0
+      output: {"counts": {"total": 2}}
+
+  - name: show-relations
+    cites: [cli.show]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        depends_on: [A] # why
+        checks:
+          - one
+          - two
+        ```
+
+        ## C
+
+        ```task
+        id: C
+        status: todo
+        depends_on: [B]
+        ```
+    run: ["show", "B"]
+    expect:
+      exit: 0
+      output: {"waitsFor": [{"id": "A", "state": "done"}], "neededBy": [{"id": "C"}], "proof": {"status": "none"}}
+
+  - name: show-fresh-proof
+    cites: [cli.show]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: [exit 0]
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        ```
+    before:
+      - ["finish", "A"]
+    run: ["show", "A"]
+    expect:
+      exit: 0
+      output: {"proof": {"status": "fresh"}}
+
+  - name: show-outdated-proof
+    cites: [cli.show]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: [exit 0]
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        ```
+    before:
+      - ["finish", "A"]
+      - ["edit", "A", "--check", "exit 1"]
+    run: ["show", "A"]
+    expect:
+      exit: 0
+      output: {"proof": {"status": "outdated"}}
+
+  - name: a-lesson-outlasts-a-failure
+    cites: [change.lesson]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: [exit 1]
+        ```
+    run: ["finish", "A", "--note", "Migrate first"]
+    expect:
+      exit: 1
+      refusal: check-failed
+      contains: {".loopfile/logs/plan-md-3e08a32d.md": [" Lesson from A: Migrate first\n"]}
+
+  - name: a-prompt-has-the-context
+    cites: [cli.context]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        # Plan
+
+        Money is kept in whole cents.
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        ```
+    before:
+      - ["team", "init", "--objective", "Ship it", "--constraint", "No addresses"]
+      - ["finish", "A", "--note", "Migrate first"]
+      - ["reopen", "B", "--reason", "Too slow"]
+    run: ["next", "--prompt"]
+    expect:
+      exit: 0
+      prompt: ["Money is kept in whole cents.", "Ship it", "No addresses", "Migrate first", "Too slow"]
+
+  - name: a-parent-depends-on-its-children
+    cites: [convert.same]
+    format: checklist
+    files:
+      TODO.md: |
+        - [x] T1 One
+        - [ ] T2 Two
+          - [x] T3 Three
+          - [ ] T4 Four
+    before:
+      - ["convert", "TODO.md", "new.md"]
+    run: ["show", "T2", "new.md"]
+    expect:
+      exit: 0
+      output: {"task": {"dependsOn": ["T3", "T4"]}}
+
+  - name: priorities-turn-round
+    cites: [convert.same]
+    format: stories
+    files:
+      prd.json: |
+        [{"id": "a", "title": "a", "priority": 2, "passes": false}, {"id": "b", "title": "b", "priority": 1, "passes": false}]
+    before:
+      - ["convert", "prd.json", "task-loop.json"]
+    run: ["next", "task-loop.json"]
+    expect:
+      verdict: ready
+      task: b
+
+  - name: a-plan-on-hold-stays-blocked
+    cites: [convert.same]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: paused
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+    before:
+      - ["convert", "plan.md", "task-loop.json"]
+    run: ["next", "task-loop.json"]
+    expect:
+      verdict: blocked
+
+  - name: an-unclosed-plan-is-not-done
+    cites: [convert.same]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+    before:
+      - ["convert", "plan.md", "task-loop.json"]
+    run: ["next", "task-loop.json"]
+    expect:
+      verdict: ready
+      task: WP
+
+  - name: convert-overwrites-nothing
+    cites: [convert.same]
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        depends_on: [A] # why
+        checks:
+          - one
+          - two
+        ```
+
+        ## C
+
+        ```task
+        id: C
+        status: todo
+        depends_on: [B]
+        ```
+      new.md: |
+        mine
+    run: ["convert", "plan.md", "new.md"]
+    expect:
+      exit: 1
+      refusal: exists
+      files: {"new.md": "mine\n"}
+
+  - name: a-verdict-goes-first
+    cites: [folders.verdict, lease.hold]
+    format: task-folders
+    files:
+      tasks/pending/a.md: |
+        ---
+        priority: critical
+        ---
+      tasks/pending/b.md: |
+        ---
+        assigned_to: frontend
+        ---
+    before:
+      - ["start", "b", "--worker", "anvil"]
+      - ["block", "b", "--reason", "review", "--worker", "anvil"]
+      - ["reopen", "b", "--reason", "Label the button"]
+    run: ["next", "tasks", "--worker", "anvil", "--prompt"]
+    expect:
+      verdict: ready
+      task: b
+      prompt: ["Label the button"]
+      files: {"tasks/needs-changes/b.md": "---\nassigned_to: frontend\n---\n"}
+
+  - name: a-manifest-is-checked-in-its-project
+    cites: [queue.origin]
+    format: queue
+    files:
+      marker: |
+        x
+      home/.loopfile/settings.json: |
+        {}
+      m.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: [test -f marker]
+        ```
+    before:
+      - ["queue", "add", "x", "--state", "home/q.md", "--now", "2026-01-29T10:00:00Z"]
+      - ["queue", "event", "planned", "--manifest", "m.md", "--state", "home/q.md", "--now", "2026-01-29T10:00:00Z"]
+    run: ["finish", "A", "home/workhorse-tasks/20260129-100000-x/manifest.md"]
+    expect:
+      exit: 0
+
+  - name: skip-a-parent-whose-child-is-leased
+    cites: [queue.manifest]
+    format: queue
+    files:
+      m.md: |
+        - [ ] T1 Parent
+          - [ ] T2 Child
+    before:
+      - ["queue", "add", "x", "--state", "home/q.md", "--now", "2026-01-29T10:00:00Z"]
+      - ["queue", "event", "planned", "--manifest", "m.md", "--state", "home/q.md", "--now", "2026-01-29T10:00:00Z"]
+      - ["queue", "event", "approve", "--state", "home/q.md", "--now", "2026-01-29T10:00:00Z"]
+      - ["start", "T2", "home/workhorse-tasks/20260129-100000-x/manifest.md", "--worker", "w", "--now", "2026-01-29T10:00:00Z"]
+      - ["queue", "event", "fail", "--state", "home/q.md", "--now", "2026-01-29T10:00:00Z"]
+      - ["queue", "event", "fail", "--state", "home/q.md", "--now", "2026-01-29T10:00:00Z"]
+      - ["queue", "event", "fail", "--state", "home/q.md", "--now", "2026-01-29T10:00:00Z"]
+    run: ["queue", "event", "skip-deliverable", "T1", "--state", "home/q.md", "--now", "2026-01-29T10:00:00Z"]
+    expect:
+      exit: 0
+      output: {"action": "execute"}

@@ -1,0 +1,132 @@
+import { basename, dirname, resolve } from "node:path";
+import type { Conversion } from "../api/types.ts";
+import { TASK_KEYS } from "../formats/common/task-fields.ts";
+import type { FormatDefinition } from "../formats/definition.ts";
+import { read } from "../formats/read.ts";
+import { FORMATS, type Format } from "../formats/registry.ts";
+import { type Decision, decide } from "../model/decide.ts";
+import { refused, usage } from "../model/errors.ts";
+import { type FlatPlan, flatten, type Loss } from "../model/flatten.ts";
+import type { Task } from "../model/plan.ts";
+import { progressOf } from "../model/progress.ts";
+import { listOf, oneLine, quote, sentence, slug } from "../model/words.ts";
+import { type Call, requireAllowed } from "../project/call.ts";
+import type { LoadedPlan } from "../project/load.ts";
+import { jsonBytes, readRecord, readSettings } from "../project/records.ts";
+import { loadValid } from "../project/select.ts";
+import { projectOfPlanIn, targetsOf } from "../project/targets.ts";
+import { transact } from "../state/transaction.ts";
+import { requireAbsent } from "./init.ts";
+import { introductionOf } from "./prompt.ts";
+
+/** The keys whose meaning a converted task keeps. */
+const CARRIED = new Set([
+  ...TASK_KEYS,
+  ...["name", "content", "description", "details", "notes", "passes", "completed", "optional", "subtasks"],
+  ...["reason", "blocking_reason", "cancel_reason", "needs_human", "assigned_to", "agent", "testCommands"],
+  ...["acceptanceCriteria", "acceptance_criteria", "acceptance", "steps", "testStrategy"],
+]);
+
+/** The native format that a file's name stands for. */
+export function nativeFormatFor(path: string): FormatDefinition<Format> & Required<Pick<FormatDefinition, "write">> {
+  const syntax = /\.(?:md|markdown)$/i.test(path) ? "markdown" : /\.jsonc?$/i.test(path) && "json";
+  const format = FORMATS.find((each) => each.write && each.syntax === syntax);
+  if (!format?.write)
+    throw usage(`${quote(path)} names no format. End it in .md for a workplan, or in .json for a task-loop.`);
+  return { ...format, write: format.write };
+}
+
+/** Writes a plan again in a native format. It writes nothing unless the result has the same verdict and next task. */
+export function convertPlan(from: string, to: string, call: Call): Conversion {
+  const format = nativeFormatFor(to);
+  const all = loadValid(targetsOf([from], call), call);
+  if (all.length > 1)
+    throw usage(
+      `Name one plan to convert: ${listOf(
+        all.map(({ path }) => path),
+        "or",
+      )}.`,
+    );
+  const loaded = all[0] as LoadedPlan;
+  const { plan } = loaded;
+  if (plan.checksInDoubt || plan.tasks.some(({ checksInDoubt }) => checksInDoubt))
+    throw refused(
+      "unsafe-edit",
+      `Some checks of ${from} cannot be read, and would be lost. "loopfile validate" says what to mend.`,
+    );
+
+  const losses = new Map<string, string[]>();
+  const lose: Loss = (what, id) => void (losses.get(what) ?? losses.set(what, []).get(what))?.push(...(id ? [id] : []));
+  const content = format.write(flatPlanOf(loaded, lose), lose);
+  noteWhatStays(loaded, lose);
+  const bytes = typeof content === "string" ? Buffer.from(content) : jsonBytes(content);
+  const result = read(to, bytes);
+  if (result.format?.name !== format.name)
+    throw usage(
+      `A ${format.name} named ${to} would be read as something else. Choose a name like ${basename(format.starter?.path ?? "")}.`,
+    );
+  const [before, after] = [plan, result.plan].map((each) => decide([each], { now: call.now() })) as [
+    Decision,
+    Decision,
+  ];
+  if (before.verdict !== after.verdict || (before.step?.task && before.step.task.id !== after.step?.task?.id)) {
+    const why = after.diagnostics.find(({ severity }) => severity === "error")?.message ?? "";
+    throw refused(
+      "unsafe-edit",
+      `As a ${format.name}, ${from} would not give the same answers, so nothing was written. ${why}`.trim(),
+    );
+  }
+
+  const file = resolve(call.cwd, to);
+  requireAllowed(call, file);
+  transact(projectOfPlanIn(dirname(file), call.cwd), { ...call, remote: undefined }, ({ writes }) => {
+    requireAbsent(file, to);
+    writes.replace(file, undefined, bytes);
+  });
+  const lost = [...losses].map(([what, ids]) => sentence(ids.length > 0 ? `${what}: ${listOf(ids, "and", 8)}` : what));
+  return { version: 1, path: to, format: format.name, tasks: result.plan.tasks.length, verdict: after.verdict, lost };
+}
+
+function flatPlanOf(loaded: LoadedPlan, lose: Loss): FlatPlan {
+  const { plan, project, format } = loaded;
+  const title = oneLine(plan.title ?? "") || basename(project.root) || "Plan";
+  const tasks = flatten(plan, lose);
+  const status = plan.status ?? (progressOf(plan.tasks).open === 0 ? "closed" : "active");
+  // The settings hold for the new plan too.
+  const settings = readSettings(project);
+  const own = (key: "checks" | "protect") => plan[key].filter((item) => ![settings[key]].flat().includes(item));
+  const names = { id: plan.id ?? (slug(title, 4) || "plan"), title, introduction: introductionOf(loaded) };
+  return {
+    ...names,
+    status,
+    tasks,
+    checks: own("checks"),
+    protect: own("protect"),
+    isMarkdown: format?.syntax === "markdown",
+  };
+}
+
+/** Names what only the old plan has. */
+function noteWhatStays(loaded: LoadedPlan, lose: Loss): void {
+  const { plan, format } = loaded;
+  const isFilled = (value: unknown) => (typeof value === "object" ? Object.keys(value ?? {}).length > 0 : value !== "");
+  const keysOf = ({ source }: Task) =>
+    Object.entries(source.data()).flatMap(([key, value]) => (isFilled(value) ? key : []));
+  for (const key of new Set(plan.tasks.flatMap(keysOf)))
+    if (!CARRIED.has(key)) lose("These keys of tasks are left out", key);
+  for (const task of plan.tasks) {
+    if (task.feedback) lose("The reason for which a task was reopened is left out", task.id);
+    if (readRecord("receipts", loaded, task.id))
+      lose('Receipts stay with the old plan; "loopfile verify" makes new ones', task.id);
+  }
+  for (const tag of plan.tags ?? []) if (tag !== plan.tag) lose("Other tags are left out; --tag chooses one", tag);
+  if (plan.canonicalName && plan.tasks.some(({ assignee }) => assignee))
+    lose("An assignee's other names and spellings no longer count");
+  for (const { path, line } of plan.doubts)
+    lose("Text that may be open work is no task, and no longer keeps the plan from being done", `${path}:${line}`);
+  lose(
+    format?.syntax === "markdown"
+      ? "Comments, other frontmatter, and text that is neither in a task nor above the first are left out"
+      : "Comments and any other keys outside the tasks are left out",
+  );
+}

@@ -1,0 +1,145 @@
+import { join, resolve } from "node:path";
+import type { Proposal } from "../api/run.ts";
+import { cannotFail } from "../model/commands.ts";
+import { faultLines } from "../model/diagnostic.ts";
+import { invalid, usage } from "../model/errors.ts";
+import { explain } from "../model/explain.ts";
+import { scriptReaderOf } from "../model/file-guard.ts";
+import type { FlatTask } from "../model/flatten.ts";
+import { commandFor, fenced } from "../model/prompt.ts";
+import { isClosed } from "../model/state.ts";
+import { byteLength, clip, listOf, oneLine } from "../model/words.ts";
+import type { Call } from "../project/call.ts";
+import type { LoadedPlan } from "../project/load.ts";
+import type { Project } from "../project/root.ts";
+import { loadValid } from "../project/select.ts";
+import { targetsOf } from "../project/targets.ts";
+import { WorkTree } from "../project/work-tree.ts";
+import { sourceOf } from "../syntax/source.ts";
+import { readBytes, statOf, withFileErrors } from "../system/files.ts";
+import { ask } from "./ask.ts";
+import { nativeFormatFor } from "./convert.ts";
+import { isFolder, protectionsFor, requireAbsent } from "./init.ts";
+
+/** A document up to this length goes into the prompt, which can then be pasted anywhere. */
+const MOST_QUOTED_BYTES = 32 * 1024;
+
+/** What a plan is to be made from. */
+export interface Request {
+  /** The plan's file, as the agent is to name it. */
+  path: string;
+  text: string;
+  /** The document that the text comes from. */
+  source?: string | undefined;
+  /** What a person wants changed in the plan that is there. */
+  feedback?: string | null | undefined;
+}
+
+/** A request for a plan that is not there yet, from a document. */
+export function requestFrom(source: string, given: string | undefined, call: Call): Request {
+  const { format } = call;
+  if (format && !format.write) throw usage(`--from writes a workplan or a task-loop, and no ${format.name}.`);
+  const usual = format?.starter?.path ?? "plan.md";
+  const path = given === undefined ? usual : isFolder(given, call) ? join(given, usual) : given;
+  if ((format ?? nativeFormatFor(path)).name !== nativeFormatFor(path).name)
+    throw usage(`A ${format?.name} named ${path} would be read as something else. Choose a name like ${usual}.`);
+  requireAbsent(resolve(call.cwd, path), path);
+  const decoded = sourceOf(
+    source,
+    withFileErrors("read", source, () => readBytes(resolve(call.cwd, source))),
+  );
+  if (decoded.fault)
+    throw invalid(decoded.fault.code, `${source} is not text that can be read. ${decoded.fault.message}`, source);
+  const text = decoded.source.text.replaceAll("\r\n", "\n").trim();
+  if (text === "") throw usage(`${source} is empty, so there is nothing to plan.`);
+  return { path, text, source };
+}
+
+function exampleOf(path: string, project: Project): string {
+  const task = (id: string, title: string, dependsOn: string[], check: string): FlatTask => {
+    const blanks = { reason: null, assignee: null, priority: undefined, paths: [] };
+    const description = "What to build, and where, for an agent that knows nothing else.";
+    return {
+      id,
+      title,
+      description,
+      state: "todo",
+      dependsOn,
+      checks: [check],
+      recheck: true,
+      optional: false,
+      ...blanks,
+    };
+  };
+  const tasks = [
+    task("T-01", "Parse an amount", [], "npm test -- amount"),
+    task("T-02", "Add up an account", ["T-01"], "npm test -- balance"),
+  ];
+  const names = {
+    id: "ledger",
+    title: "Build the ledger",
+    introduction: "What holds for every task. Each prompt repeats it.",
+  };
+  const rules = { checks: [], protect: protectionsFor(project) };
+  const content = nativeFormatFor(path).write(
+    { ...names, ...rules, status: "active", tasks, isMarkdown: false },
+    () => {},
+  );
+  return typeof content === "string" ? content : JSON.stringify(content, null, 2);
+}
+
+/** The prompt for cutting a request into tasks. */
+export function draftingPrompt(
+  { path, text, source, feedback }: Request,
+  project: Project,
+  program = "loopfile",
+): string {
+  const isQuoted = byteLength(text) <= MOST_QUOTED_BYTES;
+  const quoted =
+    isQuoted || !source ? fenced(isQuoted ? text : clip(text, MOST_QUOTED_BYTES / 4)) : `Read all of ${source}.`;
+  const parts = [
+    "# Write the plan",
+    `Cut the request below into tasks, and write them to ${path}. Look at the project first. Change no other file, and do none of the tasks: a person reads the plan before any work starts.`,
+    `## The request${source ? `, from ${oneLine(source)}` : ""}`,
+    quoted,
+    ...(feedback
+      ? ["## What to change", "The plan is there, and was sent back with these words:", fenced(clip(feedback, 2000))]
+      : []),
+    "## What makes a good plan",
+    [
+      "- Each task is small enough for one fresh agent: one behaviour, a few files. Together they cover the whole request.",
+      "- `depends_on` names the tasks that must be done first, and no others.",
+      "- `checks` are shell commands, run from the project root, that fail now and pass only once the task is done. A test of the new behaviour is credible; `true`, `echo` and a bare `test -f` are not. Where no command can tell, give none.",
+      "- Every task is open. What holds for all of them goes in the introduction.",
+    ].join("\n"),
+    "## The format",
+    fenced(exampleOf(path, project)),
+    "When it is written, run this, mend what it reports, and stop:",
+    `    ${commandFor("validate", [path], ["--strict"], program)}`,
+  ];
+  return `${parts.join("\n\n")}\n`;
+}
+
+/** What keeps a new plan from being shown to a person, a line each. */
+export function draftFaults(path: string, call: Call): string[] {
+  if (!statOf(resolve(call.cwd, path))) return [`${path} was not written.`];
+  const { diagnostics, planDecisions, verdict } = ask([path], call).decision;
+  const plan = planDecisions[0]?.plan;
+  const isInDoubt =
+    plan && (plan.doubts.length > 0 || [plan, ...plan.tasks].some(({ checksInDoubt }) => checksInDoubt));
+  if (!plan || verdict === "invalid" || isInDoubt) return faultLines(diagnostics);
+  // A task that is closed from the start would count as done without ever being checked.
+  const closed = plan.tasks.flatMap(({ id, state }) => (isClosed(state) ? id : []));
+  if (closed.length > 0) return [`Every task of a new plan has to be open, and these are not: ${listOf(closed)}.`];
+  return verdict === "blocked" ? explain(planDecisions) : [];
+}
+
+export function proposalOf(path: string, call: Call): Proposal {
+  const { plan, project } = loadValid(targetsOf([path], call), call)[0] as LoadedPlan;
+  const scriptsOf = scriptReaderOf(new WorkTree(project).view([]));
+  const tasks = plan.tasks.map(({ id, title, dependsOn, checks }) => {
+    const isUnchecked = checks.every((check) => cannotFail(check, scriptsOf));
+    return { id, title, dependsOn: [...dependsOn], checks: [...checks], isUnchecked };
+  });
+  return { path, tasks, checks: [...plan.checks] };
+}

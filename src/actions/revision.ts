@@ -1,0 +1,171 @@
+import type { Replanning } from "../api/types.ts";
+import { cannotEdit } from "../formats/common/prose-edits.ts";
+import type { Editor, NewTask, PlanEdit, Setting, TaskKey } from "../formats/definition.ts";
+import { changedTasks } from "../model/amendment.ts";
+import { faultsOf } from "../model/decide.ts";
+import { refused, usage } from "../model/errors.ts";
+import { graphOf } from "../model/graph.ts";
+import { type Goal, goalOf } from "../model/guard.ts";
+import type { Task } from "../model/plan.ts";
+import type { State } from "../model/state.ts";
+import { didYouMean, nearest } from "../model/suggest.ts";
+import { clip, oneLine, quote } from "../model/words.ts";
+import type { Call } from "../project/call.ts";
+import { afterEdits, applyTaskStates, editedBytes, fileIn, type LoadedPlan, taskIn } from "../project/load.ts";
+import { isGuarded, recordAmendment } from "../state/amendments.ts";
+import { PlanChange } from "../state/plan-change.ts";
+import type { Transaction } from "../state/transaction.ts";
+import { maskSecrets } from "../system/secrets.ts";
+import { changeOf } from "./change.ts";
+
+/** Changes to what a plan asks for. Each is made in memory and read back, and then all are saved together. */
+export class Revision {
+  /** The plan as it reads after the changes so far. */
+  loaded: LoadedPlan;
+  readonly #stored: LoadedPlan;
+  readonly #transaction: Transaction;
+  readonly #call: Call;
+  readonly #goal: Goal | undefined;
+  readonly #tangles: number;
+
+  constructor(transaction: Transaction, stored: LoadedPlan, call: Call) {
+    this.loaded = this.#stored = stored;
+    this.#transaction = transaction;
+    this.#call = call;
+    this.#goal = isGuarded(stored) && call.isPerson?.(stored) ? goalOf(stored.key, stored.plan) : undefined;
+    this.#tangles = graphOf(stored.plan.tasks).cycles.flat().length;
+  }
+
+  get isChanged(): boolean {
+    return this.loaded !== this.#stored;
+  }
+
+  get editor(): Editor {
+    const { editor, path } = this.loaded;
+    if (!editor) throw usage(`${path} has no list to add to.`);
+    return editor;
+  }
+
+  apply(edits: readonly PlanEdit[]): void {
+    const isSame = [...editedBytes(this.loaded, edits)].every(
+      ([name, bytes]) => Buffer.compare(bytes, fileIn(this.loaded, name)?.bytes ?? Buffer.of()) === 0,
+    );
+    if (isSame && !edits.some((edit) => "isRemoved" in edit)) return;
+    this.loaded = afterEdits(this.loaded, edits);
+    // Linking gives repeated ids their suffixes.
+    graphOf(this.loaded.plan.tasks);
+  }
+
+  /** The task with an id, as it reads now. */
+  task(id: string): Task {
+    return taskIn(this.loaded, id) as Task;
+  }
+
+  /** Gives the new task's id. Any other result than one more task means that the edit changed the plan's structure. */
+  add(task: NewTask, before?: Task): string {
+    if (this.loaded.plan.status === "closed") this.apply(this.editor.setStatus?.("active") ?? []);
+    const old = new Set(this.loaded.plan.tasks.map(({ id }) => id));
+    this.apply(this.editor.add(task, before && this.task(before.id)));
+    const { tasks, path } = this.loaded.plan;
+    const [added, ...more] = tasks.filter(({ id }) => !old.has(id));
+    if (added && more.length === 0 && tasks.length === old.size + 1) return added.id;
+    const message = `A task cannot be added to ${path} without changing others. Close any open fence or comment, or add it by hand.`;
+    throw refused("unsafe-edit", message);
+  }
+
+  /** Gives the task's id, which follows its title in some formats. */
+  set(id: string, setting: Setting): string {
+    const { plan } = this.loaded;
+    const task = this.task(id);
+    if (!this.editor.keys.includes(setting.key))
+      throw usage(
+        `A ${plan.format?.name} has no way to hold or change ${FIELD_NAMES[setting.key]}. "loopfile convert" makes a workplan of it.`,
+      );
+    const others = (all: readonly Task[], own: Task | undefined) =>
+      String(all.flatMap((each) => (each === own ? [] : JSON.stringify([each.id, each.title]))).sort());
+    this.apply(this.editor.set?.(task, setting) ?? []);
+    const { tasks } = this.loaded.plan;
+    const now = plan.format?.idsFollowText ? tasks[plan.tasks.indexOf(task)] : taskIn(this.loaded, id);
+    if (!now || !says(now, setting) || others(tasks, now) !== others(plan.tasks, task))
+      throw cannotEdit(FIELD_NAMES[setting.key], task);
+    return now.id;
+  }
+
+  /** Refuses an id that no task has, and gives the others as the plan writes them. */
+  knownIds(ids: readonly string[], coming: readonly string[] = []): string[] {
+    const { tasks, canonicalId = String } = this.loaded.plan;
+    const known = [...tasks.map(({ id }) => id), ...coming];
+    const unknown = ids.find((id) => !known.includes(canonicalId(id)));
+    if (unknown !== undefined)
+      throw usage(`No task has the id ${quote(unknown)} to depend on.${didYouMean(nearest(unknown, known))}`);
+    return ids.map((id) => canonicalId(id));
+  }
+
+  /**
+   * Saves and logs the changes, unless they leave the plan invalid. `finish` makes the last ones, to states and records,
+   * and gives any task whose key has changed. Gives whether a loop will take the changes in, if one guards the plan.
+   */
+  save(
+    log: readonly string[],
+    finish?: (change: PlanChange) => [old: string, now: string] | undefined,
+  ): boolean | undefined {
+    const { loaded } = this;
+    const faults = faultsOf([loaded.plan], { toleratesDoubts: true });
+    const hasNewCycle = graphOf(loaded.plan.tasks).cycles.flat().length > this.#tangles;
+    const fault = faults.findLast(
+      ({ severity, code }) => severity === "error" || (hasNewCycle && code === "dependency-cycle"),
+    );
+    if (fault) throw refused("unsafe-edit", `That would leave ${loaded.path} invalid. ${fault.message}`);
+
+    if (this.isChanged) applyTaskStates(loaded);
+    const change = new PlanChange(this.#transaction, loaded, this.#call);
+    const renamed = finish?.(change);
+    change.save(this.#stored);
+    for (const line of log) change.log(line);
+    if (!this.#goal) return isGuarded(loaded) ? false : undefined;
+    const tasks = changedTasks(this.#goal, goalOf(loaded.key, loaded.plan), new Map(renamed && [renamed]));
+    recordAmendment(this.#transaction.writes, loaded, {
+      summary: clip(oneLine(maskSecrets(log.join("; "))), 400),
+      tasks,
+    });
+    return true;
+  }
+}
+
+export const FIELD_NAMES: Readonly<Record<TaskKey, string>> = {
+  title: "title",
+  description: "description",
+  priority: "priority",
+  dependsOn: "dependencies",
+  checks: "checks",
+  paths: "paths",
+  assignee: "assignee",
+};
+
+/** Whether a task says what it was given. A format may add to a description, and make a parent wait for its children. */
+export function says(task: Task, { key, value }: Setting): boolean {
+  const words = (text = "") => text.replace(/[^\p{L}\p{N}]/gu, "");
+  if (key === "title") return [task.title, `${task.id} ${task.title}`, `${task.id}: ${task.title}`].includes(value);
+  if (key === "description") return words(task.source.description()).includes(words(value));
+  return (
+    key === "priority" || key === "assignee" || (value as readonly string[]).every((item) => task[key].includes(item))
+  );
+}
+
+/** `isTakenIn` is what `save` gave. */
+export function replanningOf(
+  loaded: LoadedPlan,
+  id: string,
+  state: State,
+  changed: boolean,
+  notes: readonly string[] = [],
+  isTakenIn?: boolean,
+): Replanning {
+  const inLoop = isTakenIn
+    ? "The loop takes this in, and names it when it ends."
+    : "This comes from a worker or an agent, so the loop holds the plan to what it asked for before.";
+  return {
+    ...changeOf(loaded, id, state, { changed }),
+    notes: [...notes, ...(isTakenIn === undefined ? [] : [inLoop])],
+  };
+}

@@ -1,0 +1,57 @@
+import { dataOf } from "../api/report.ts";
+import type { TaskDetails } from "../api/types.ts";
+import { needsOf } from "../model/change.ts";
+import type { PlanDecision } from "../model/decide.ts";
+import { describeStuck, stuckTasks } from "../model/explain.ts";
+import { hasChecks, type Task } from "../model/plan.ts";
+import type { State } from "../model/state.ts";
+import type { Call } from "../project/call.ts";
+import type { LoadedPlan } from "../project/load.ts";
+import { readRecord } from "../project/records.ts";
+import { loadValid, selectTask, splitName } from "../project/select.ts";
+import { targetsOf } from "../project/targets.ts";
+import type { WorkTree } from "../project/work-tree.ts";
+import { isFresh, receiptOf, wasSeenToFail } from "../state/receipts.ts";
+import { decideLoaded } from "./ask.ts";
+
+/** All that is known about one task. It writes nothing. */
+export function showTask(name: string, path: string | undefined, call: Call): TaskDetails {
+  const { id, paths } = splitName(name, path, call);
+  const { loaded, task } = selectTask(loadValid(targetsOf(paths, call), call, "doubts"), id);
+  const { plan, key, project } = loaded;
+  const answer = decideLoaded([loaded], call);
+  const decided = answer.decision.planDecisions[0] as PlanDecision;
+  const { states } = decided.progress;
+  const related = (isRelated: (other: Task) => boolean) =>
+    plan.tasks.flatMap((other, index) =>
+      isRelated(other) ? { id: other.id, title: other.title, state: states[index] as State } : [],
+    );
+  const needs = needsOf(plan, task);
+  const stuck = stuckTasks(decided).find((each) => each.id === task.id);
+  const lease = answer
+    .sharedStateOf(project)
+    .liveLeases(call.now())
+    .find((each) => each.plan === key && each.task === task.id);
+  const failure = readRecord("failures", loaded, task.id);
+  return {
+    version: 1,
+    task: { ...dataOf(plan, task), state: states[plan.tasks.indexOf(task)] as State },
+    waitsFor: related((other) => needs.includes(other.id) || plan.tasks[other.parent] === task),
+    neededBy: related((other) => other.dependsOn.includes(task.id) || plan.tasks[task.parent] === other),
+    obstacle: stuck ? describeStuck(stuck) : null,
+    planChecks: [...plan.checks],
+    lease: lease ? { worker: lease.worker, expires: lease.expires } : null,
+    proof: proofOf(loaded, task, answer.workTreeOf(project)),
+    failure: failure ? { at: failure.at, summary: failure.summary, output: failure.output } : null,
+    feedback: task.feedback ?? null,
+  };
+}
+
+function proofOf(loaded: LoadedPlan, task: Task, tree: WorkTree): TaskDetails["proof"] {
+  if (!hasChecks(loaded.plan, task)) return { status: "no-checks", receipt: null };
+  const stored = readRecord("receipts", loaded, task.id);
+  if (!stored || task.state !== "done" || wasSeenToFail(loaded, task)) return { status: "none", receipt: null };
+  const { at, worker, commit, failedBefore = false } = stored;
+  const status = !receiptOf(loaded, task) ? "outdated" : isFresh(stored, tree) ? "fresh" : "stale";
+  return { status, receipt: { at, worker, commit, failedBefore } };
+}

@@ -1,0 +1,24 @@
+import { ALL_KEYS } from "../formats/common/set-field.ts";
+import type { NewTask, Setting } from "../formats/definition.ts";
+import { requirePath } from "../model/claims.ts";
+import { usage } from "../model/errors.ts";
+import { oneLine, quote } from "../model/words.ts";
+
+/** A task's fields as they are written. It refuses a value that could not be meant. */
+export function normalTask<Fields extends Partial<NewTask>>(task: Fields): Fields {
+  const title = task.title === undefined ? undefined : oneLine(task.title.replace(/\p{Cc}/gu, " "));
+  if (title === "") throw usage("The title is empty. Say what is to be done.");
+  if (task.id !== undefined && !/^\S(?:.*\S)?$/.test(task.id))
+    throw usage(`The id ${quote(task.id)} is blank, or has space around it or a line break in it.`);
+  if (task.checks?.some((check) => check.trim() === "")) throw usage("A check is empty. Is a shell variable unset?");
+  const priority = /^-?\d+(?:\.\d+)?$/.test(String(task.priority)) ? Number(task.priority) : task.priority;
+  if (typeof priority === "string" && !/^(?:critical|high|medium|low|p[0-3])$/i.test(priority)) {
+    throw usage(`The priority ${quote(priority)} is unknown. Expected a number, critical, high, medium or low.`);
+  }
+  return { ...task, title, priority, paths: task.paths?.map(requirePath) };
+}
+
+/** The fields that are given, each by itself. */
+export function settingsOf(task: Partial<NewTask>): Setting[] {
+  return ALL_KEYS.flatMap((key) => (task[key] === undefined ? [] : ({ key, value: task[key] } as Setting)));
+}

@@ -1,0 +1,96 @@
+import { draftingPrompt, requestFrom } from "../../actions/drafting.ts";
+import { initPlan } from "../../actions/init.ts";
+import type { Creation } from "../../api/types.ts";
+import { FORMATS, formatNamed } from "../../formats/registry.ts";
+import { AGENT_NAMES } from "../../hosts/registry.ts";
+import { draftPlan } from "../../loop/run/draft.ts";
+import { usage } from "../../model/errors.ts";
+import { listOf, quote, shellWord } from "../../model/words.ts";
+import { projectOf } from "../../project/root.ts";
+import { programForPrompts } from "../../system/package-files.ts";
+import { maskedCommand } from "../../system/secrets.ts";
+import type { Arguments, Command } from "../command.ts";
+import { conclude, proposalLines, resumeOf, watching } from "../render/summary.ts";
+import { respond, stdout } from "../terminal.ts";
+
+function protectionAdvice({ format, protect = [] }: Creation): string[] {
+  if (protect.length === 0) return [];
+  if (formatNamed(format)?.starter?.holdsProtect)
+    return [`It protects ${listOf(protect)}, so a loop may add tests but not change these. Edit "protect" to suit.`];
+  return [
+    "To keep a loop from changing the tests, put this in .loopfile/settings.json:",
+    `  ${JSON.stringify({ protect })}`,
+  ];
+}
+
+function writeStarter(args: Arguments): number {
+  const result = initPlan(args.operands[0], args.call, args.text("title"));
+  const path = shellWord(result.path);
+  const example = `  loopfile add "What to do" ${path} --check "npm test"`;
+  return respond(
+    args,
+    result,
+    `Wrote ${path}. Your first task replaces its placeholder:`,
+    example,
+    ...protectionAdvice(result),
+  );
+}
+
+async function planFrom(args: Arguments): Promise<number> {
+  const { call, command } = args;
+  const request = requestFrom(args.required("from"), args.operands[0], call);
+  const agent = args.text("agent");
+  if (agent === undefined && command.length === 0) {
+    const prompt = draftingPrompt(request, projectOf(call), programForPrompts());
+    if (args.has("json")) stdout.json({ version: 1, path: request.path, prompt });
+    else stdout.line(prompt.trimEnd());
+    return 0;
+  }
+  const summary = await draftPlan(request, call, { agent, command, ...watching(false, 3) }, resumeOf("init", args));
+  if (!summary.proposal || args.has("json")) return conclude(args, summary);
+  const path = shellWord(request.path);
+  const start = maskedCommand([
+    request.path,
+    ...(agent ? ["--agent", agent] : []),
+    ...(command.length > 0 ? ["--", ...command] : []),
+  ]);
+  stdout.lines([[], ...proposalLines(summary.proposal), []]);
+  return respond(
+    args,
+    summary,
+    "No task has been started. Read the checks, as they are commands that will run here. To change the plan:",
+    `  loopfile edit ID ${path} --check COMMAND`,
+    "To approve it, run it:",
+    `  loopfile run ${start}`,
+  );
+}
+
+export const INIT: Record<string, Command> = {
+  init: {
+    summary: "Write a starter plan, or have an agent write one from a document",
+    operands: "[path] [-- COMMAND…]",
+    details:
+      "The path or --format chooses the format; by default it is a workplan, plan.md. --from alone prints a prompt and writes nothing. With --agent or a command, it runs that, sends an invalid plan back twice at most, and shows the result.",
+    flags: {
+      "title TEXT": "The plan's title",
+      "format NAME": listOf(
+        FORMATS.flatMap(({ name, starter }) => (starter ? name : [])),
+        "or",
+      ),
+      "from FILE": "A document to cut into tasks, such as a PRD",
+      "agent NAME": `With --from: ${listOf(AGENT_NAMES, "or")}`,
+    },
+    example: "loopfile init --from PRD.md --agent claude",
+    run(args) {
+      if (args.has("from") && args.has("title"))
+        throw usage("--title does not go with --from, where the agent chooses one.");
+      if (args.has("from")) return planFrom(args);
+      if (args.has("agent")) throw usage("--agent goes with --from.");
+      // Without --from, "--" only ends the flags.
+      args.operands.push(...args.command);
+      if (args.operands.length > 1)
+        throw usage(`${quote(args.operands[1])} is one argument too many. A command goes with --from.`);
+      return writeStarter(args);
+    },
+  },
+};

@@ -1,0 +1,113 @@
+import { addTask } from "../../actions/add.ts";
+import { convertPlan } from "../../actions/convert.ts";
+import { editTask } from "../../actions/edit.ts";
+import type { TaskChanges } from "../../api/types.ts";
+import type { NewTask } from "../../formats/definition.ts";
+import { withCaller } from "../../loop/caller.ts";
+import { usage } from "../../model/errors.ts";
+import { choose } from "../../model/suggest.ts";
+import { listOf, plural } from "../../model/words.ts";
+import { type Arguments, type Command, PLAN_FLAGS } from "../command.ts";
+import { respond, stderr } from "../terminal.ts";
+
+const FIELD_FLAGS = {
+  "description TEXT": "What to do",
+  "check COMMAND…": "A shell command that must pass",
+  "depends-on ID…": "A task that must be done first",
+  "priority LEVEL": "critical, high, medium, low or a number",
+  "path PATH…": "A file or folder that it edits",
+  "assignee NAME": "The only worker that is offered it",
+};
+/** By the flag that sets it. */
+const FIELDS = {
+  description: "description",
+  check: "checks",
+  "depends-on": "dependsOn",
+  priority: "priority",
+  path: "paths",
+  assignee: "assignee",
+} as const;
+
+function fieldsIn(args: Arguments): Partial<NewTask> {
+  const list = (flag: string) => (args.has(flag) ? args.all(flag) : undefined);
+  const lists = { checks: list("check"), dependsOn: list("depends-on"), paths: list("path") };
+  return { ...args.texts("description", "priority", "assignee"), ...lists };
+}
+
+function edit(args: Arguments): number {
+  const changes: TaskChanges = { ...fieldsIn(args), title: args.text("title") };
+  for (const word of args.all("clear")) {
+    const flag = choose(
+      "field",
+      word.replace(/^(check|path)s$/, "$1").replace(/^(?:dependencies|depends_on)$/, "depends-on"),
+      Object.keys(FIELDS),
+    );
+    if (args.has(flag)) throw usage(`--${flag} and --clear ${word} contradict each other.`);
+    changes[FIELDS[flag as keyof typeof FIELDS]] = null;
+  }
+  const [mode, other] = (["append", "remove"] as const).filter((flag) => args.has(flag));
+  if (other) throw usage("Give --append or --remove, and not both.");
+  if (mode && !["check", "depends-on", "path"].some((flag) => args.has(flag)))
+    throw usage(`--${mode} goes with --check, --depends-on or --path.`);
+  const result = editTask(args.operand(0), args.operands[1], withCaller(args.call), changes, mode);
+  return respond(args, result, `${result.id} ${result.changed ? "is edited" : "says that already"}.`, ...result.notes);
+}
+
+export const REPLAN: Record<string, Command> = {
+  add: {
+    summary: "Add a task, and print its id",
+    operands: "TITLE [path]",
+    details:
+      "To split a task, add each part with --replaces. The parts take over its dependencies, but not its checks.",
+    flags: {
+      "id ID": "Its id, instead of the next free one",
+      ...FIELD_FLAGS,
+      "before ID": "Put it before this task, which then waits for it",
+      "replaces ID": "Cancel this task, and have its dependents wait for the new one",
+      ...PLAN_FLAGS,
+    },
+    example: 'loopfile add "Reject an empty password" --check "npm test"',
+    run(args) {
+      const task = { ...fieldsIn(args), title: args.operand(0), id: args.text("id") };
+      const result = addTask(task, args.operands[1], withCaller(args.call), args.texts("before", "replaces"));
+      // Standard output is the id alone, for a script to keep.
+      if (!args.has("json")) stderr.lines(result.notes.map((note) => [stderr.wrap(note)]));
+      return respond(args, result, result.id);
+    },
+  },
+  edit: {
+    summary: "Change what a task asks for",
+    operands: "ID [path]",
+    details:
+      "The checks, dependencies or paths that are given replace the task's own, unless you pass --append or --remove.",
+    flags: {
+      "title TEXT": "The task in one line",
+      ...FIELD_FLAGS,
+      append: "Add the given checks, dependencies and paths",
+      remove: "Take the given checks, dependencies and paths out",
+      "clear FIELD…": `Remove a field: ${listOf(Object.keys(FIELDS), "or")}`,
+      ...PLAN_FLAGS,
+    },
+    example: 'loopfile edit T-02 --append --check "npm run lint"',
+    run: edit,
+  },
+  convert: {
+    summary: "Write any plan as a workplan or a task-loop",
+    operands: "FROM TO",
+    details:
+      "TO ends in .md for a workplan, or in .json for a task-loop, and must not exist. It gets the same verdict and next task, and what it cannot hold is listed. FROM is left as it is.",
+    flags: { "format NAME": "Read FROM as this format", "tag NAME": PLAN_FLAGS["tag NAME"] },
+    example: "loopfile convert prd.json plan.md",
+    run(args) {
+      const result = convertPlan(args.operand(0), args.operand(1), args.call);
+      const { path, format, tasks, verdict, lost } = result;
+      return respond(
+        args,
+        result,
+        `Wrote ${path}, a ${format} with ${plural(tasks, "task")}. Its verdict is ${verdict}, as before. What differs:`,
+        ...lost.map((line) => `- ${line}`),
+        "The old plan is still there. Remove it, or name the new one in each command.",
+      );
+    },
+  },
+};

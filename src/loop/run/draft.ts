@@ -1,0 +1,29 @@
+import { mkdirSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { draftFaults, draftingPrompt, proposalOf, type Request } from "../../actions/drafting.ts";
+import type { RunOptions, RunSummary } from "../../api/run.ts";
+import type { Call } from "../../project/call.ts";
+import { projectOfPlanIn } from "../../project/targets.ts";
+import { textIfPresent, withFileErrors } from "../../system/files.ts";
+import { type Errand, errandOptions, runErrand } from "./errand.ts";
+
+/** Has the agent write a plan. The summary of one that is fit to be approved has its `proposal`. */
+export async function draftPlan(request: Request, given: Call, asked: RunOptions, resume: string): Promise<RunSummary> {
+  const { path, feedback } = request;
+  const call = { ...given, format: undefined };
+  const file = resolve(call.cwd, path);
+  const project = projectOfPlanIn(dirname(file), call.cwd);
+  const rejected = feedback ? textIfPresent(file) : undefined;
+  const errand: Errand = {
+    title: "Write the plan",
+    path,
+    prompt: (program) => draftingPrompt(request, project, program),
+    faults: () =>
+      textIfPresent(file) === rejected && rejected
+        ? [`${path} is as it was when it was sent back.`]
+        : draftFaults(path, call),
+  };
+  withFileErrors("write", path, () => mkdirSync(dirname(file), { recursive: true }));
+  const summary = await runErrand(errand, project, call, errandOptions(asked, project), resume);
+  return summary.ending === "done" ? { ...summary, proposal: proposalOf(path, call) } : summary;
+}
