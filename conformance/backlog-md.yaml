@@ -2,6 +2,7 @@ format: backlog-md
 cases:
   - name: drafts-and-the-archive-are-no-work
     cites: [backlog.tree, read.fallback]
+    level: core
     files:
       "backlog/tasks/task-1 - T.md": |
         ---
@@ -29,6 +30,7 @@ cases:
 
   - name: tasks-folder-stands-for-the-tree
     cites: [backlog.tree, backlog.status]
+    level: core
     files:
       "backlog/completed/task-1 - T.md": |
         ---
@@ -50,6 +52,7 @@ cases:
 
   - name: one-file-stands-for-the-tree
     cites: [backlog.tree]
+    level: core
     files:
       "backlog/tasks/task-1 - T.md": |
         ---
@@ -69,6 +72,7 @@ cases:
 
   - name: older-place-wins
     cites: [read.fallback]
+    level: core
     format: stories
     files:
       "backlog/tasks/task-1 - T.md": |
@@ -92,6 +96,7 @@ cases:
 
   - name: last-status-is-the-finished-one
     cites: [backlog.status]
+    level: core
     files:
       backlog/config.yml: |
         statuses: [Open, Done, Shipped]
@@ -114,6 +119,7 @@ cases:
 
   - name: configuration-at-the-root
     cites: [backlog.status]
+    level: core
     files:
       backlog.config.yml: |
         statuses: [Open, Shipped]
@@ -131,6 +137,7 @@ cases:
 
   - name: broken-configuration
     cites: [backlog.status]
+    level: core
     files:
       backlog/config.yml: |
         statuses: [a
@@ -147,6 +154,7 @@ cases:
 
   - name: ids-without-case-and-zeros
     cites: [backlog.ids]
+    level: core
     files:
       "backlog/tasks/task-1 - T.md": |
         ---
@@ -168,6 +176,7 @@ cases:
 
   - name: ambiguous-dependency
     cites: [backlog.ids]
+    level: core
     files:
       "backlog/tasks/task-1 - T.md": |
         ---
@@ -195,6 +204,7 @@ cases:
 
   - name: subtask-comes-first
     cites: [backlog.ids]
+    level: core
     files:
       "backlog/tasks/task-1 - T.md": |
         ---
@@ -216,6 +226,7 @@ cases:
 
   - name: ordinal-first
     cites: [backlog.order]
+    level: core
     files:
       "backlog/tasks/task-1 - T.md": |
         ---
@@ -238,6 +249,7 @@ cases:
 
   - name: then-priority
     cites: [backlog.order]
+    level: core
     files:
       "backlog/tasks/task-1 - T.md": |
         ---
@@ -259,6 +271,7 @@ cases:
 
   - name: then-the-number
     cites: [backlog.order]
+    level: core
     files:
       "backlog/tasks/task-10 - T.md": |
         ---
@@ -279,6 +292,7 @@ cases:
 
   - name: bare-assignee-and-criteria
     cites: [backlog.fields]
+    level: core
     files:
       "backlog/tasks/task-1 - T.md": |
         ---
@@ -304,6 +318,7 @@ cases:
 
   - name: finish
     cites: [backlog.change]
+    level: runtime
     files:
       backlog/config.yml: |
         statuses: [Open, Shipped]
@@ -321,6 +336,7 @@ cases:
 
   - name: cancelled-is-recorded
     cites: [backlog.change]
+    level: runtime
     files:
       "backlog/tasks/task-1 - T.md": |
         ---
@@ -337,6 +353,7 @@ cases:
 
   - name: reopen-moves-the-file
     cites: [backlog.change]
+    level: runtime
     files:
       "backlog/completed/task-1 - T.md": |
         ---
@@ -351,6 +368,7 @@ cases:
 
   - name: add
     cites: [backlog.change]
+    level: runtime
     files:
       "backlog/tasks/task-9 - T.md": |
         ---
@@ -365,6 +383,7 @@ cases:
 
   - name: blocked-as-the-last-status
     cites: [backlog.status]
+    level: core
     files:
       backlog/config.yml: |
         statuses: [To Do, Done, Blocked]
@@ -379,6 +398,7 @@ cases:
 
   - name: empty-configuration
     cites: [backlog.status]
+    level: core
     files:
       backlog/config.yml: ""
       "backlog/tasks/task-1 - T.md": |
@@ -393,6 +413,7 @@ cases:
 
   - name: block-writes-no-review
     cites: [backlog.change]
+    level: runtime
     files:
       backlog/config.yml: |
         statuses: [To Do, Review, Done]

@@ -2,6 +2,7 @@ format: beads
 cases:
   - name: what-is-no-work
     cites: [beads.states]
+    level: core
     files:
       .beads/issues.jsonl: |
         {"id":"a","title":"a","status":"closed"}
@@ -16,6 +17,7 @@ cases:
 
   - name: hooked-is-resumed
     cites: [beads.states, read.fallback]
+    level: core
     files:
       .beads/issues.jsonl: |
         {"id":"a","title":"a","status":"open","priority":0}
@@ -27,6 +29,7 @@ cases:
 
   - name: deferred
     cites: [beads.states]
+    level: core
     files:
       .beads/issues.jsonl: |
         {"id":"a","title":"a","status":"deferred"}
@@ -36,6 +39,7 @@ cases:
 
   - name: deferred-no-longer
     cites: [beads.states]
+    level: core
     files:
       .beads/issues.jsonl: |
         {"id":"a","title":"a","status":"open","defer_until":"2020-01-01T00:00:00Z"}
@@ -45,6 +49,7 @@ cases:
 
   - name: cut-off
     cites: [beads.states]
+    level: core
     files:
       .beads/issues.jsonl: "{\"id\":\"a\",\"title\":\"a\",\"status\":\"closed\"}\n{\"id\":\"b\",\"sta"
     expect:
@@ -53,6 +58,7 @@ cases:
 
   - name: priority-then-age
     cites: [beads.ready]
+    level: core
     files:
       .beads/issues.jsonl: |
         {"id":"a","title":"a","status":"open"}
@@ -64,6 +70,7 @@ cases:
 
   - name: only-some-links-block
     cites: [beads.ready]
+    level: core
     files:
       .beads/issues.jsonl: |
         {"id":"a","title":"a","status":"open","dependencies":[{"depends_on_id":"c","type":"waits-for"}]}
@@ -75,6 +82,7 @@ cases:
 
   - name: child-before-parent
     cites: [beads.ready]
+    level: core
     files:
       .beads/issues.jsonl: |
         {"id":"a","title":"a","status":"open","priority":0}
@@ -85,6 +93,7 @@ cases:
 
   - name: child-inherits-blockers
     cites: [beads.ready]
+    level: core
     files:
       .beads/issues.jsonl: |
         {"id":"b","title":"b","status":"open","priority":0,"dependencies":[{"depends_on_id":"a","type":"parent-child"}]}
@@ -96,6 +105,7 @@ cases:
 
   - name: finish-is-refused
     cites: [beads.read-only]
+    level: runtime
     files:
       .beads/issues.jsonl: |
         {"id":"a","title":"a","status":"open"}
@@ -107,6 +117,7 @@ cases:
 
   - name: add-is-refused
     cites: [beads.read-only]
+    level: runtime
     files:
       .beads/issues.jsonl: |
         {"id":"a","title":"a","status":"open"}
@@ -118,6 +129,7 @@ cases:
 
   - name: next-is-refused
     cites: [beads.read-only]
+    level: runtime
     files:
       .beads/issues.jsonl: |
         {"id":"a","title":"a","status":"open"}
@@ -128,6 +140,7 @@ cases:
 
   - name: run-is-refused
     cites: [beads.read-only]
+    level: runtime
     files:
       .beads/issues.jsonl: |
         {"id":"a","title":"a","status":"open"}

@@ -2,6 +2,7 @@ format: bmad
 cases:
   - name: stories-decide
     cites: [bmad.stories]
+    level: core
     files:
       sprint-status.yaml: |
         development_status:
@@ -14,6 +15,7 @@ cases:
 
   - name: epic-without-stories
     cites: [bmad.stories]
+    level: core
     files:
       sprint-status.yaml: |
         development_status:
@@ -27,6 +29,7 @@ cases:
 
   - name: dismissed-epic
     cites: [doubt.dismiss]
+    level: core
     files:
       sprint-status.yaml: |
         development_status:
@@ -39,6 +42,7 @@ cases:
 
   - name: in-progress-before-review
     cites: [bmad.states]
+    level: core
     files:
       sprint-status.yaml: |
         development_status:
@@ -53,6 +57,7 @@ cases:
 
   - name: ready-before-backlog
     cites: [bmad.states, read.fallback]
+    level: core
     files:
       _bmad-output/implementation-artifacts/sprint-status.yaml: |
         development_status:
@@ -67,6 +72,7 @@ cases:
 
   - name: awaiting-operator
     cites: [bmad.states]
+    level: core
     files:
       sprint-status.yaml: |
         development_status:
@@ -78,6 +84,7 @@ cases:
 
   - name: unknown-status
     cites: [bmad.states]
+    level: core
     files:
       sprint-status.yaml: |
         development_status:
@@ -91,6 +98,7 @@ cases:
 
   - name: speaks-for-its-folder
     cites: [bmad.folder]
+    level: core
     files:
       s/sprint-status.yaml: |
         development_status:
@@ -109,6 +117,7 @@ cases:
 
   - name: finish
     cites: [bmad.change]
+    level: runtime
     files:
       sprint-status.yaml: |
         development_status:
@@ -122,6 +131,7 @@ cases:
 
   - name: release-restores-the-word
     cites: [bmad.change]
+    level: runtime
     files:
       sprint-status.yaml: |
         development_status:
@@ -137,6 +147,7 @@ cases:
 
   - name: review-survives-a-release
     cites: [bmad.change]
+    level: runtime
     files:
       sprint-status.yaml: |
         development_status:
@@ -152,6 +163,7 @@ cases:
 
   - name: reopen-with-a-story-file
     cites: [bmad.change]
+    level: runtime
     files:
       sprint-status.yaml: |
         development_status:
@@ -167,6 +179,7 @@ cases:
 
   - name: add
     cites: [bmad.change]
+    level: runtime
     files:
       sprint-status.yaml: |
         development_status:
@@ -180,6 +193,7 @@ cases:
 
   - name: story-that-lost-its-indent
     cites: [bmad.stories]
+    level: core
     files:
       sprint-status.yaml: |
         development_status:

@@ -2,6 +2,7 @@ format: workplan
 cases:
   - name: start-todo
     cites: [change.moves]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -23,6 +24,7 @@ cases:
 
   - name: start-in-progress
     cites: [change.moves]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -44,6 +46,7 @@ cases:
 
   - name: start-blocked
     cites: [change.moves, cli.refusal]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -80,6 +83,7 @@ cases:
 
   - name: start-done
     cites: [change.moves, cli.refusal]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -116,6 +120,7 @@ cases:
 
   - name: start-cancelled
     cites: [change.moves, cli.refusal]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -152,6 +157,7 @@ cases:
 
   - name: finish-todo
     cites: [change.moves]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -173,6 +179,7 @@ cases:
 
   - name: finish-in-progress
     cites: [change.moves]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -194,6 +201,7 @@ cases:
 
   - name: finish-blocked
     cites: [change.moves, cli.refusal]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -230,6 +238,7 @@ cases:
 
   - name: finish-done
     cites: [change.moves]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -251,6 +260,7 @@ cases:
 
   - name: finish-cancelled
     cites: [change.moves, cli.refusal]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -287,6 +297,7 @@ cases:
 
   - name: block-todo
     cites: [change.moves]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -308,6 +319,7 @@ cases:
 
   - name: block-in-progress
     cites: [change.moves]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -329,6 +341,7 @@ cases:
 
   - name: block-blocked
     cites: [change.moves]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -350,6 +363,7 @@ cases:
 
   - name: block-done
     cites: [change.moves, cli.refusal]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -386,6 +400,7 @@ cases:
 
   - name: block-cancelled
     cites: [change.moves, cli.refusal]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -422,6 +437,7 @@ cases:
 
   - name: cancel-todo
     cites: [change.moves]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -443,6 +459,7 @@ cases:
 
   - name: cancel-in-progress
     cites: [change.moves]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -464,6 +481,7 @@ cases:
 
   - name: cancel-blocked
     cites: [change.moves]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -485,6 +503,7 @@ cases:
 
   - name: cancel-done
     cites: [change.moves, cli.refusal]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -521,6 +540,7 @@ cases:
 
   - name: cancel-cancelled
     cites: [change.moves]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -542,6 +562,7 @@ cases:
 
   - name: reopen-todo
     cites: [change.moves]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -563,6 +584,7 @@ cases:
 
   - name: reopen-in-progress
     cites: [change.moves]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -584,6 +606,7 @@ cases:
 
   - name: reopen-blocked
     cites: [change.moves]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -605,6 +628,7 @@ cases:
 
   - name: reopen-done
     cites: [change.moves]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -626,6 +650,7 @@ cases:
 
   - name: reopen-cancelled
     cites: [change.moves]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -647,6 +672,7 @@ cases:
 
   - name: release-todo
     cites: [change.moves]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -668,6 +694,7 @@ cases:
 
   - name: release-in-progress
     cites: [change.moves]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -689,6 +716,7 @@ cases:
 
   - name: release-blocked
     cites: [change.moves]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -710,6 +738,7 @@ cases:
 
   - name: release-done
     cites: [change.moves]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -731,6 +760,7 @@ cases:
 
   - name: release-cancelled
     cites: [change.moves]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -752,6 +782,7 @@ cases:
 
   - name: finish-over-a-dependency
     cites: [change.obstacles]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -790,6 +821,7 @@ cases:
 
   - name: start-over-a-dependency
     cites: [change.obstacles]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -828,6 +860,7 @@ cases:
 
   - name: start-on-hold
     cites: [change.obstacles]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -845,6 +878,7 @@ cases:
 
   - name: finish-over-a-child
     cites: [change.obstacles]
+    level: runtime
     format: checklist
     files:
       TODO.md: |
@@ -856,6 +890,7 @@ cases:
 
   - name: block-without-a-reason
     cites: [change.reason, cli.refusal]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -895,6 +930,7 @@ cases:
 
   - name: invalid-plan
     cites: [change.invalid]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -931,6 +967,7 @@ cases:
 
   - name: ambiguous-id
     cites: [change.names]
+    level: runtime
     files:
       workplans/a.md: |
         ---
@@ -979,6 +1016,7 @@ cases:
 
   - name: path-and-id
     cites: [change.names]
+    level: runtime
     files:
       workplans/a.md: |
         ---
@@ -1026,6 +1064,7 @@ cases:
 
   - name: last-task-closes-the-plan
     cites: [change.plan-status]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -1053,6 +1092,7 @@ cases:
 
   - name: finish-takes-the-plans-id
     cites: [change.plan-status]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -1080,6 +1120,7 @@ cases:
 
   - name: plan-with-open-tasks-stays-open
     cites: [change.plan-status]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -1118,6 +1159,7 @@ cases:
 
   - name: reopen-makes-the-plan-active
     cites: [change.plan-status]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -1145,6 +1187,7 @@ cases:
 
   - name: claim
     cites: [change.claim]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -1184,6 +1227,7 @@ cases:
 
   - name: claim-when-done
     cites: [change.claim]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -1202,6 +1246,7 @@ cases:
 
   - name: bytes-survive
     cites: [change.bytes, version.unknown-keys]
+    level: runtime
     files:
       plan.md: "\uFEFF---\r\nid: WP\r\ntitle: Plan\r\nstatus: active\r\n---\r\n> ```task\r\n> # note\r\n> status:   'todo'  # keep\r\n> id: 007\r\n> size: 1.50\r\n> ```\r\n\r\n```task\r\nid: B\r\nstatus: todo\r\n```\r\n"
     run: [finish, "007"]
@@ -1211,6 +1256,7 @@ cases:
 
   - name: utf-16-survives
     cites: [change.bytes]
+    level: runtime
     format: checklist
     files:
       TODO.md:
@@ -1223,6 +1269,7 @@ cases:
 
   - name: json-survives
     cites: [change.bytes, change.keys]
+    level: runtime
     format: task-loop
     files:
       task-loop.json: |-
@@ -1237,6 +1284,7 @@ cases:
 
   - name: word-in-use
     cites: [change.dialect]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -1272,6 +1320,7 @@ cases:
 
   - name: failing-becomes-passing
     cites: [change.dialect]
+    level: runtime
     format: stories
     files:
       prd.json: |
@@ -1288,6 +1337,7 @@ cases:
 
   - name: case-and-separator
     cites: [change.dialect]
+    level: runtime
     format: stories
     files:
       prd.json: |
@@ -1304,6 +1354,7 @@ cases:
 
   - name: review-is-not-reused
     cites: [change.dialect, change.keys]
+    level: runtime
     format: taskmaster
     files:
       tasks.json: |
@@ -1322,6 +1373,7 @@ cases:
 
   - name: mark-in-use
     cites: [change.dialect]
+    level: runtime
     format: checklist
     files:
       TODO.md: |
@@ -1336,6 +1388,7 @@ cases:
 
   - name: blocking-reason
     cites: [change.keys, change.text]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -1364,6 +1417,7 @@ cases:
 
   - name: reopen-clears-the-reason
     cites: [change.keys]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -1394,13 +1448,14 @@ cases:
 
   - name: task-loop-reason-and-log
     cites: [change.keys, task-loop.log]
+    level: runtime
     format: task-loop
     files:
       task-loop.json: |
         { "version": 1, "tasks": [
           { "id": "a", "title": "Task a", "status": "pending" }
         ] }
-    run: [block, a, task-loop.json, --reason, why, --now, 2026-01-29T10:00:00Z]
+    run: [block, a, task-loop.json, --reason, why, --now, "2026-01-29T10:00:00Z"]
     expect:
       files:
         task-loop.json: |
@@ -1414,6 +1469,7 @@ cases:
 
   - name: log-line
     cites: [change.log, runtime.names]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -1430,7 +1486,7 @@ cases:
         id: B
         status: todo
         ```
-    run: [start, B, --worker, ann, --now, 2026-01-29T10:00:00Z]
+    run: [start, B, --worker, ann, --now, "2026-01-29T10:00:00Z"]
     expect:
       files:
         .loopfile/logs/plan-md-3e08a32d.md: |
@@ -1438,6 +1494,7 @@ cases:
 
   - name: add-continues-the-numbering
     cites: [change.add]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -1459,6 +1516,7 @@ cases:
 
   - name: add-twice
     cites: [change.add]
+    level: runtime
     format: stories
     files:
       prd.json: |
@@ -1476,6 +1534,7 @@ cases:
 
   - name: add-beside-an-optional-twin
     cites: [change.add]
+    level: runtime
     format: checklist
     files:
       TODO.md: |
@@ -1491,6 +1550,7 @@ cases:
 
   - name: add-to-stories-by-key
     cites: [change.add]
+    level: runtime
     format: stories
     files:
       prd.json: |
@@ -1504,6 +1564,7 @@ cases:
 
   - name: own-reason-key-survives
     cites: [change.bytes]
+    level: runtime
     format: task-loop
     files:
       task-loop.json: |
@@ -1520,6 +1581,7 @@ cases:
 
   - name: reason-is-not-mistaken-for-a-secret
     cites: [change.text]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -1539,6 +1601,7 @@ cases:
 
   - name: title-cannot-add-a-task
     cites: [change.text]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -1560,6 +1623,7 @@ cases:
 
   - name: title-cannot-add-a-box
     cites: [change.text]
+    level: runtime
     format: checklist
     files:
       TODO.md: |
@@ -1574,6 +1638,7 @@ cases:
 
   - name: init-is-valid
     cites: [change.init]
+    level: runtime
     before:
       - [init]
     run: [validate, --strict]
@@ -1583,6 +1648,7 @@ cases:
 
   - name: init-keeps-a-file
     cites: [change.init]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -1621,6 +1687,7 @@ cases:
 
   - name: fix-status
     cites: [cli.fix]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -1656,6 +1723,7 @@ cases:
 
   - name: fix-passes
     cites: [cli.fix]
+    level: runtime
     format: stories
     files:
       prd.json: |
@@ -1674,6 +1742,7 @@ cases:
 
   - name: fix-empty-box
     cites: [cli.fix]
+    level: runtime
     format: checklist
     files:
       TODO.md: |
@@ -1688,6 +1757,7 @@ cases:
 
   - name: fix-does-not-guess
     cites: [cli.fix]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -1724,6 +1794,7 @@ cases:
 
   - name: init-tasks.jsonc
     cites: [change.init]
+    level: runtime
     format: taskmaster
     before:
       - ["init", "tasks.jsonc"]
@@ -1734,6 +1805,7 @@ cases:
 
   - name: init-prd.jsonc
     cites: [change.init]
+    level: runtime
     format: stories
     before:
       - ["init", "prd.jsonc"]
@@ -1744,6 +1816,7 @@ cases:
 
   - name: init-work.jsonc
     cites: [change.init]
+    level: runtime
     format: task-loop
     before:
       - ["init", "work.jsonc"]
@@ -1754,6 +1827,7 @@ cases:
 
   - name: init-work.markdown
     cites: [change.init]
+    level: runtime
     format: workplan
     before:
       - ["init", "work.markdown"]
@@ -1764,6 +1838,7 @@ cases:
 
   - name: init-refuses-as-a-journal
     cites: [change.init]
+    level: runtime
     format: workplan
     run: ["init", "work.jsonl"]
     expect:
@@ -1773,6 +1848,7 @@ cases:
 
   - name: init-refuses-as-a-queue
     cites: [change.init]
+    level: runtime
     format: workplan
     run: ["init", "workhorse-state.md"]
     expect:
@@ -1782,6 +1858,7 @@ cases:
 
   - name: init-refuses-markdown-as-json
     cites: [change.init]
+    level: runtime
     format: workplan
     run: ["init", "work.json", "--format", "workplan"]
     expect:
@@ -1791,6 +1868,7 @@ cases:
 
   - name: reason-keeps-ordinary-words
     cites: [change.log]
+    level: runtime
     format: workplan
     files:
       plan.md: |
@@ -1812,6 +1890,7 @@ cases:
 
   - name: init-protects-tests
     cites: [change.init-protect]
+    level: runtime
     format: workplan
     files:
       test/a.test.js: |

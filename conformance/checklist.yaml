@@ -2,6 +2,7 @@ format: checklist
 cases:
   - name: mark-x
     cites: [checklist.marks]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -11,6 +12,7 @@ cases:
 
   - name: mark-capital-x
     cites: [checklist.marks]
+    level: core
     files:
       TODO.md: |
         - [X] T1 One
@@ -20,6 +22,7 @@ cases:
 
   - name: mark-tick
     cites: [checklist.marks]
+    level: core
     files:
       TODO.md: |
         - [✓] T1 One
@@ -29,6 +32,7 @@ cases:
 
   - name: mark-heavy-tick
     cites: [checklist.marks]
+    level: core
     files:
       TODO.md: |
         - [✔️] T1 One
@@ -38,6 +42,7 @@ cases:
 
   - name: mark-green-tick
     cites: [checklist.marks]
+    level: core
     files:
       TODO.md: |
         - [✅] T1 One
@@ -47,6 +52,7 @@ cases:
 
   - name: mark-bang
     cites: [checklist.marks]
+    level: core
     files:
       TODO.md: |
         - [!] T1 One
@@ -56,6 +62,7 @@ cases:
 
   - name: mark-question
     cites: [checklist.marks]
+    level: core
     files:
       TODO.md: |
         - [?] T1 One
@@ -65,6 +72,7 @@ cases:
 
   - name: mark-dash
     cites: [checklist.marks]
+    level: core
     files:
       TODO.md: |
         - [ ] T1 One
@@ -75,6 +83,7 @@ cases:
 
   - name: mark-tilde
     cites: [checklist.marks]
+    level: core
     files:
       TODO.md: |
         - [ ] T1 One
@@ -85,6 +94,7 @@ cases:
 
   - name: mark-slash
     cites: [checklist.marks]
+    level: core
     files:
       TODO.md: |
         - [ ] T1 One
@@ -95,6 +105,7 @@ cases:
 
   - name: mark-arrow
     cites: [checklist.marks]
+    level: core
     files:
       TODO.md: |
         - [ ] T1 One
@@ -105,6 +116,7 @@ cases:
 
   - name: empty-box
     cites: [checklist.marks]
+    level: core
     files:
       TODO.md: |
         - [] T1 One
@@ -115,6 +127,7 @@ cases:
 
   - name: unknown-symbol
     cites: [checklist.marks]
+    level: core
     files:
       TODO.md: |
         - [🚧] T1 One
@@ -125,6 +138,7 @@ cases:
 
   - name: mark-with-a-space
     cites: [checklist.marks]
+    level: core
     files:
       TODO.md: |
         - [ x] T1 One
@@ -135,6 +149,7 @@ cases:
 
   - name: not-boxes
     cites: [checklist.not-boxes]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -149,6 +164,7 @@ cases:
 
   - name: any-marker
     cites: [checklist.item]
+    level: core
     files:
       TODO.md: |
         * [x] T1 a
@@ -162,6 +178,7 @@ cases:
 
   - name: in-a-quote
     cites: [checklist.item]
+    level: core
     files:
       TODO.md: |
         > - [ ] T1 One
@@ -171,6 +188,7 @@ cases:
 
   - name: children-first
     cites: [checklist.item]
+    level: core
     files:
       TODO.md: |
         - [ ] T1 One
@@ -182,6 +200,7 @@ cases:
 
   - name: tab-indented-child
     cites: [checklist.item]
+    level: core
     files:
       TODO.md: |
         - [ ] T1 One
@@ -192,6 +211,7 @@ cases:
 
   - name: open-child
     cites: [model.open-child]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -203,6 +223,7 @@ cases:
 
   - name: code-and-comments
     cites: [checklist.item]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -219,6 +240,7 @@ cases:
 
   - name: between-two-rules
     cites: [checklist.item]
+    level: core
     files:
       TODO.md: |
         ---
@@ -231,6 +253,7 @@ cases:
 
   - name: starred
     cites: [checklist.optional]
+    level: core
     files:
       TODO.md: |
         - [x] 1. One
@@ -242,6 +265,7 @@ cases:
 
   - name: optional-section
     cites: [checklist.optional]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -254,6 +278,7 @@ cases:
 
   - name: optional-section-ends
     cites: [checklist.optional]
+    level: core
     files:
       TODO.md: |
         ## FUTURE
@@ -266,6 +291,7 @@ cases:
 
   - name: heading-that-only-starts-so
     cites: [checklist.optional]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -277,6 +303,7 @@ cases:
 
   - name: label-spec-kit
     cites: [checklist.label]
+    level: core
     files:
       TODO.md: |
         - [ ] T001 [P] Set up
@@ -286,6 +313,7 @@ cases:
 
   - name: label-numbered
     cites: [checklist.label]
+    level: core
     files:
       TODO.md: |
         - [ ] 1.2 Set up
@@ -295,6 +323,7 @@ cases:
 
   - name: label-with-a-dot
     cites: [checklist.label]
+    level: core
     files:
       TODO.md: |
         - [ ] 3. Set up
@@ -304,6 +333,7 @@ cases:
 
   - name: label-bold
     cites: [checklist.label]
+    level: core
     files:
       TODO.md: |
         - [ ] **US-3**: Set up
@@ -313,6 +343,7 @@ cases:
 
   - name: derived-id
     cites: [checklist.derived]
+    level: core
     files:
       TODO.md: |
         - [ ] Write the `parse`  function for all inputs
@@ -322,6 +353,7 @@ cases:
 
   - name: bare-number-is-no-label
     cites: [checklist.label, checklist.derived]
+    level: core
     files:
       TODO.md: |
         - [ ] 3 retries
@@ -331,6 +363,7 @@ cases:
 
   - name: derived-id-in-another-script
     cites: [checklist.derived]
+    level: core
     files:
       TODO.md: |
         - [ ] Написать тесты
@@ -340,6 +373,7 @@ cases:
 
   - name: derived-id-without-letters
     cites: [checklist.derived]
+    level: core
     files:
       TODO.md: |
         - [ ] 🚀
@@ -349,6 +383,7 @@ cases:
 
   - name: repeated-text
     cites: [read.repeated-ids]
+    level: core
     files:
       TODO.md: |
         - [x] Test
@@ -359,6 +394,7 @@ cases:
 
   - name: hidden-by-an-open-fence
     cites: [checklist.hidden]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -372,6 +408,7 @@ cases:
 
   - name: hidden-by-an-open-comment
     cites: [checklist.hidden]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -385,6 +422,7 @@ cases:
 
   - name: box-without-a-space-before-it
     cites: [checklist.stray]
+    level: core
     files:
       TODO.md: |
         - [ ] T1 One
@@ -397,6 +435,7 @@ cases:
 
   - name: stray-box-holds-done
     cites: [checklist.stray, model.doubt]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -409,6 +448,7 @@ cases:
 
   - name: stray-box-in-bold
     cites: [checklist.stray]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -421,6 +461,7 @@ cases:
 
   - name: stray-box-after-a-label
     cites: [checklist.stray]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -433,6 +474,7 @@ cases:
 
   - name: stray-box-after-a-number
     cites: [checklist.stray]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -445,6 +487,7 @@ cases:
 
   - name: stray-box-after-a-sign
     cites: [checklist.stray]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -457,6 +500,7 @@ cases:
 
   - name: stray-box-in-a-heading
     cites: [checklist.stray]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -469,6 +513,7 @@ cases:
 
   - name: stray-box-after-no-break-spaces
     cites: [checklist.stray]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -481,6 +526,7 @@ cases:
 
   - name: stray-box-in-progress
     cites: [checklist.stray]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -493,6 +539,7 @@ cases:
 
   - name: stray-box-cut-off
     cites: [checklist.stray]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -505,6 +552,7 @@ cases:
 
   - name: done-box-after-a-no-break-space
     cites: [checklist.ignored]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -516,6 +564,7 @@ cases:
 
   - name: word-in-a-box
     cites: [checklist.stray]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -527,6 +576,7 @@ cases:
 
   - name: legend
     cites: [checklist.stray]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -539,6 +589,7 @@ cases:
 
   - name: stray-box-in-an-optional-section
     cites: [checklist.stray]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -550,6 +601,7 @@ cases:
 
   - name: label-that-is-a-word
     cites: [checklist.label]
+    level: core
     files:
       TODO.md: |
         - [ ] S3 upload
@@ -560,6 +612,7 @@ cases:
 
   - name: boxes-in-prose
     cites: [checklist.stray]
+    level: core
     files:
       TODO.md: |
         Legend: [ ] is open.
@@ -572,6 +625,7 @@ cases:
 
   - name: heading-in-a-quote
     cites: [checklist.optional]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -585,6 +639,7 @@ cases:
 
   - name: box-in-a-table
     cites: [checklist.ignored]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -599,6 +654,7 @@ cases:
 
   - name: box-in-indented-code
     cites: [checklist.ignored]
+    level: core
     files:
       TODO.md: |
         Text
@@ -613,6 +669,7 @@ cases:
 
   - name: no-boxes
     cites: [model.no-tasks]
+    level: core
     files:
       TODO.md: |
         # Nothing
@@ -623,6 +680,8 @@ cases:
 
   - name: too-many-tasks
     cites: [read.limits]
+    level: diagnostics
+    optional: true
     files:
       TODO.md:
         head: ""
@@ -637,6 +696,7 @@ cases:
 
   - name: task-like-a-legend
     cites: [checklist.stray]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -648,6 +708,7 @@ cases:
 
   - name: task-with-a-status-word
     cites: [checklist.stray]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -659,6 +720,7 @@ cases:
 
   - name: escaped-box
     cites: [checklist.stray]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -670,6 +732,7 @@ cases:
 
   - name: full-width-brackets
     cites: [checklist.stray]
+    level: core
     files:
       TODO.md: "- [x] T1 One\n\n- ［\u3000］ 修复端口\n"
     expect:
@@ -678,6 +741,7 @@ cases:
 
   - name: box-after-a-label
     cites: [checklist.stray]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -689,6 +753,7 @@ cases:
 
   - name: half-a-box
     cites: [checklist.stray]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -700,6 +765,7 @@ cases:
 
   - name: box-at-the-end
     cites: [checklist.stray]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -711,6 +777,7 @@ cases:
 
   - name: full-width-space-in-a-box
     cites: [checklist.marks]
+    level: core
     files:
       TODO.md: "- [x] T1 One\n\n- [\u3000] T2 修复端口\n"
     expect:
@@ -720,6 +787,7 @@ cases:
 
   - name: legend-in-a-table
     cites: [checklist.ignored]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -732,6 +800,7 @@ cases:
 
   - name: fences-shifted-by-a-lost-end
     cites: [checklist.hidden]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -750,6 +819,7 @@ cases:
 
   - name: repeated-label
     cites: [checklist.repeats]
+    level: core
     files:
       TODO.md: |
         - [x] T003 One
@@ -765,6 +835,7 @@ cases:
 
   - name: conductor-claim
     cites: [checklist.conductor]
+    level: runtime
     files:
       conductor/tracks/a/plan.md: |
         - [ ] T1 One
@@ -775,6 +846,7 @@ cases:
 
   - name: conductor-claim-by-content
     cites: [checklist.conductor]
+    level: runtime
     files:
       plan.md: |
         - [ ] Task: One
@@ -785,6 +857,7 @@ cases:
 
   - name: notes-are-skipped-on-request
     cites: [cli.validate]
+    level: diagnostics
     files:
       specs/1/plan.md: |
         # Plan
@@ -800,6 +873,7 @@ cases:
 
   - name: broken-plan-is-no-note
     cites: [cli.validate]
+    level: diagnostics
     files:
       specs/1/plan.md: |
         ---
@@ -811,6 +885,7 @@ cases:
 
   - name: archived-when-finished
     cites: [guard.archive]
+    level: runtime
     base:
       openspec/changes/add-x/tasks.md: |
         - [x] 1.1 One
@@ -826,6 +901,7 @@ cases:
 
   - name: archived-while-open
     cites: [guard.archive]
+    level: runtime
     base:
       openspec/changes/add-x/tasks.md: |
         - [ ] 1.1 One
@@ -839,6 +915,7 @@ cases:
 
   - name: archived-without-a-task
     cites: [guard.archive]
+    level: runtime
     base:
       openspec/changes/add-x/tasks.md: |
         - [x] 1.1 One

@@ -2,6 +2,7 @@ format: workplan
 cases:
   - name: plan-md
     cites: [read.discovery]
+    level: core
     files:
       plan.md: |
         ---
@@ -22,6 +23,7 @@ cases:
 
   - name: workplans-folder
     cites: [read.discovery, read.folder]
+    level: core
     files:
       workplans/a.md: |
         ---
@@ -53,6 +55,7 @@ cases:
 
   - name: taw
     cites: [read.discovery]
+    level: core
     format: task-loop
     files:
       .taw/task-loop.json: |
@@ -66,6 +69,7 @@ cases:
 
   - name: scripts-ralph
     cites: [read.discovery]
+    level: core
     format: stories
     files:
       scripts/ralph/prd.json: |
@@ -79,6 +83,7 @@ cases:
 
   - name: kiro
     cites: [read.discovery]
+    level: core
     format: checklist
     files:
       .kiro/specs/login/tasks.md: |
@@ -90,6 +95,7 @@ cases:
 
   - name: nothing-found
     cites: [read.discovery]
+    level: core
     files:
       plan.md: |
         Some thoughts.
@@ -101,6 +107,7 @@ cases:
 
   - name: emptied-plan
     cites: [read.discovery]
+    level: core
     files:
       plan.md: ""
     run: [next]
@@ -111,6 +118,7 @@ cases:
 
   - name: damaged-checklist
     cites: [read.discovery]
+    level: core
     format: checklist
     files:
       TODO.md:
@@ -123,6 +131,7 @@ cases:
 
   - name: index-that-is-a-plan
     cites: [read.discovery]
+    level: core
     files:
       workplans/a.md: |
         ---
@@ -151,6 +160,7 @@ cases:
 
   - name: named-folder
     cites: [read.folder]
+    level: core
     files:
       plans/a.md: |
         ---
@@ -171,6 +181,7 @@ cases:
 
   - name: empty-file-in-a-named-folder
     cites: [read.folder]
+    level: core
     files:
       plans/a.md: |
         ---
@@ -191,6 +202,7 @@ cases:
 
   - name: folder-without-a-plan
     cites: [read.folder]
+    level: core
     files:
       plans/notes.md: |
         Notes
@@ -202,6 +214,8 @@ cases:
 
   - name: several-kinds
     cites: [read.ambiguous]
+    level: core
+    format: stories
     files:
       plan.md: |
         ---
@@ -225,6 +239,7 @@ cases:
 
   - name: format-chooses-a-kind
     cites: [read.ambiguous]
+    level: core
     format: stories
     files:
       plan.md: |
@@ -248,6 +263,7 @@ cases:
 
   - name: validate-takes-all-kinds
     cites: [read.ambiguous]
+    level: diagnostics
     format: stories
     files:
       plan.md: |
@@ -270,6 +286,7 @@ cases:
 
   - name: workplan-under-a-checklist-name
     cites: [read.detect]
+    level: core
     files:
       TODO.md: |
         ---
@@ -287,6 +304,7 @@ cases:
 
   - name: checklist-under-any-name
     cites: [read.detect]
+    level: core
     format: checklist
     files:
       notes.md: |
@@ -297,6 +315,7 @@ cases:
 
   - name: format-overrides
     cites: [read.detect]
+    level: core
     format: checklist
     files:
       plan.md: |
@@ -317,6 +336,7 @@ cases:
 
   - name: broken-frontmatter-is-no-checklist
     cites: [read.no-fallback]
+    level: core
     files:
       plan.md: |
         ---
@@ -332,6 +352,7 @@ cases:
 
   - name: unclosed-frontmatter-is-no-checklist
     cites: [read.no-fallback]
+    level: core
     files:
       plan.md: |
         ---
@@ -346,6 +367,7 @@ cases:
 
   - name: prose
     cites: [read.detect]
+    level: core
     files:
       plan.md: |
         All done!
@@ -356,6 +378,7 @@ cases:
 
   - name: folder-takes-markdown
     cites: [read.folder]
+    level: core
     format: checklist
     files:
       plans/a.md: |
@@ -369,6 +392,7 @@ cases:
 
   - name: folder-takes-capital-extension
     cites: [read.folder]
+    level: core
     format: checklist
     files:
       plans/a.md: |
@@ -382,6 +406,7 @@ cases:
 
   - name: folder-takes-txt
     cites: [read.folder]
+    level: core
     format: checklist
     files:
       plans/a.md: |
@@ -395,6 +420,7 @@ cases:
 
   - name: folder-takes-no-extension
     cites: [read.folder]
+    level: core
     format: checklist
     files:
       plans/a.md: |
@@ -408,6 +434,7 @@ cases:
 
   - name: folder-takes-jsonc
     cites: [read.folder]
+    level: core
     format: stories
     files:
       plans/a.json: |
@@ -421,6 +448,7 @@ cases:
 
   - name: folder-takes-cut-off-jsonc
     cites: [read.folder]
+    level: core
     format: stories
     files:
       plans/a.json: |
@@ -433,6 +461,7 @@ cases:
 
   - name: folder-leaves-backups-programs-and-other-files
     cites: [read.folder]
+    level: core
     format: checklist
     files:
       plans/a.md: |
@@ -451,6 +480,7 @@ cases:
 
   - name: folder-leaves-notes-beside-another-format
     cites: [read.folder]
+    level: core
     format: stories
     files:
       ralph/prd.json: |
@@ -463,6 +493,7 @@ cases:
 
   - name: workplans-folder-takes-txt
     cites: [read.folder]
+    level: core
     format: workplan
     files:
       workplans/a.md: |
@@ -498,6 +529,7 @@ cases:
 
   - name: markdown-file-stands-for-its-tree
     cites: [folders.status]
+    level: core
     format: task-folders
     files:
       tasks/completed/a.markdown: |
@@ -514,6 +546,7 @@ cases:
 
   - name: folder-leaves-notes-and-copies
     cites: [read.folder]
+    level: core
     format: checklist
     files:
       plans/a.md: |
@@ -532,6 +565,7 @@ cases:
 
   - name: folder-leaves-settings-with-comments
     cites: [read.folder]
+    level: core
     format: checklist
     files:
       plans/a.md: |
@@ -547,6 +581,7 @@ cases:
 
   - name: folder-takes-stories-in-txt
     cites: [read.folder]
+    level: core
     format: stories
     files:
       plans/a.md: |
@@ -554,6 +589,32 @@ cases:
       plans/b.txt: |
         [{"id": "B", "passes": false}]
     run: ["check-done", "plans"]
+    expect:
+      verdict: invalid
+      diagnostics: ["error ambiguous-plan 1"]
+
+  - name: several-native-kinds
+    cites: [read.ambiguous]
+    level: core
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+      tasks/pending/a.md: |
+        ---
+        ---
+    run: ["next"]
     expect:
       verdict: invalid
       diagnostics: ["error ambiguous-plan 1"]

@@ -2,6 +2,7 @@ format: checklist
 cases:
   - name: marker-brackets
     cites: [doubt.status, model.doubt]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -13,6 +14,7 @@ cases:
 
   - name: marker-parentheses
     cites: [doubt.status, model.doubt]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -24,6 +26,7 @@ cases:
 
   - name: marker-dash
     cites: [doubt.status, model.doubt]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -35,6 +38,7 @@ cases:
 
   - name: marker-capitals
     cites: [doubt.status, model.doubt]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -46,6 +50,7 @@ cases:
 
   - name: marker-emoji
     cites: [doubt.status, model.doubt]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -57,6 +62,7 @@ cases:
 
   - name: marker-bold
     cites: [doubt.status, model.doubt]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -68,6 +74,7 @@ cases:
 
   - name: marker-prefix
     cites: [doubt.status, model.doubt]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -79,6 +86,7 @@ cases:
 
   - name: status-line-plain
     cites: [doubt.status]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -90,6 +98,7 @@ cases:
 
   - name: status-line-bold
     cites: [doubt.status]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -101,6 +110,7 @@ cases:
 
   - name: status-line-bullet
     cites: [doubt.status]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -112,6 +122,7 @@ cases:
 
   - name: status-line-sign
     cites: [doubt.status]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -123,6 +134,7 @@ cases:
 
   - name: status-line-inline
     cites: [doubt.status]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -134,6 +146,7 @@ cases:
 
   - name: status-line-heading
     cites: [doubt.status]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -145,6 +158,7 @@ cases:
 
   - name: status-under-its-heading
     cites: [doubt.status]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -158,6 +172,7 @@ cases:
 
   - name: status-column
     cites: [doubt.status]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -172,6 +187,7 @@ cases:
 
   - name: items-under-in-progress
     cites: [doubt.status]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -185,6 +201,7 @@ cases:
 
   - name: warning-while-work-is-open
     cites: [doubt.status, model.doubt]
+    level: core
     files:
       TODO.md: |
         - [ ] T1 One
@@ -197,6 +214,7 @@ cases:
 
   - name: warning-while-another-plan-is-open
     cites: [model.doubt]
+    level: core
     files:
       p/a.md: |
         - [x] T1 One
@@ -213,6 +231,7 @@ cases:
 
   - name: title-with-a-status-word
     cites: [doubt.status]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -225,6 +244,7 @@ cases:
 
   - name: title-that-ends-in-review
     cites: [doubt.status]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -235,6 +255,7 @@ cases:
 
   - name: empty-in-progress
     cites: [doubt.status]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -249,6 +270,7 @@ cases:
 
   - name: status-in-code
     cites: [doubt.status]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -265,6 +287,7 @@ cases:
 
   - name: list-of-statuses
     cites: [doubt.status]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -275,6 +298,7 @@ cases:
 
   - name: status-in-a-sentence
     cites: [doubt.status]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -285,6 +309,7 @@ cases:
 
   - name: table-of-statuses
     cites: [doubt.status]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -297,6 +322,7 @@ cases:
 
   - name: other-column
     cites: [doubt.status]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -309,6 +335,7 @@ cases:
 
   - name: future-section
     cites: [doubt.status]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -321,6 +348,7 @@ cases:
 
   - name: todo-as-a-title
     cites: [doubt.status]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -331,6 +359,7 @@ cases:
 
   - name: backlog-of-ideas
     cites: [doubt.status]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -343,6 +372,7 @@ cases:
 
   - name: section-without-a-box
     cites: [doubt.section]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -356,6 +386,7 @@ cases:
 
   - name: phase-is-reported-for-its-steps
     cites: [doubt.section]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -371,6 +402,7 @@ cases:
 
   - name: task-beside-a-ticked-one
     cites: [doubt.section]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -390,6 +422,7 @@ cases:
 
   - name: section-marked-done
     cites: [doubt.section]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -400,6 +433,7 @@ cases:
 
   - name: section-with-a-done-line
     cites: [doubt.section]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -412,6 +446,7 @@ cases:
 
   - name: section-under-completed
     cites: [doubt.section]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -424,6 +459,7 @@ cases:
 
   - name: section-ticked-elsewhere
     cites: [doubt.section]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -440,6 +476,7 @@ cases:
 
   - name: section-ticked-by-its-id
     cites: [doubt.section]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -452,6 +489,7 @@ cases:
 
   - name: section-ticked-by-a-title
     cites: [doubt.section]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -466,6 +504,7 @@ cases:
 
   - name: section-of-instructions
     cites: [doubt.section]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -480,6 +519,7 @@ cases:
 
   - name: section-not-needed
     cites: [doubt.section]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -492,6 +532,7 @@ cases:
 
   - name: cut-in-a-marker
     cites: [doubt.cut]
+    level: core
     files:
       TODO.md: "- [x] T1 One\n\n- "
     expect:
@@ -500,6 +541,7 @@ cases:
 
   - name: cut-in-a-fence
     cites: [doubt.cut]
+    level: core
     files:
       TODO.md: "- [x] T1 One\n\n```sh\nnpm te"
     expect:
@@ -508,6 +550,7 @@ cases:
 
   - name: cut-in-a-comment
     cites: [doubt.cut]
+    level: core
     files:
       TODO.md: "- [x] T1 One\n\n<!-- la"
     expect:
@@ -516,6 +559,7 @@ cases:
 
   - name: cut-in-backticks
     cites: [doubt.cut]
+    level: core
     files:
       TODO.md: "- [x] T1 One\n\n``"
     expect:
@@ -524,6 +568,7 @@ cases:
 
   - name: empty-item-is-no-cut
     cites: [doubt.cut]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -536,6 +581,7 @@ cases:
 
   - name: dismissed-above
     cites: [doubt.dismiss]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -548,6 +594,7 @@ cases:
 
   - name: dismissed-on-the-line
     cites: [doubt.dismiss]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -558,6 +605,7 @@ cases:
 
   - name: dismissed-table
     cites: [doubt.dismiss]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -572,6 +620,7 @@ cases:
 
   - name: dismissed-file
     cites: [doubt.dismiss]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -586,6 +635,7 @@ cases:
 
   - name: dismissed-row-leaves-the-next
     cites: [doubt.dismiss]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -601,6 +651,7 @@ cases:
 
   - name: dismissal-reaches-one-line
     cites: [doubt.dismiss]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -613,6 +664,7 @@ cases:
 
   - name: dismissal-in-a-fence-is-an-example
     cites: [doubt.dismiss]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -628,6 +680,7 @@ cases:
 
   - name: add-settles-a-doubt
     cites: [change.invalid]
+    level: runtime
     files:
       TODO.md: |
         - [x] T1 One
@@ -640,6 +693,7 @@ cases:
 
   - name: added-description-raises-none
     cites: [change.text]
+    level: runtime
     files:
       TODO.md: |
         - [x] T1 One
@@ -652,6 +706,7 @@ cases:
 
   - name: new-dismissal-is-named
     cites: [guard.dismissed]
+    level: runtime
     base:
       TODO.md: |
         - [x] T1 One
@@ -669,6 +724,7 @@ cases:
 
   - name: unread-file-task-sections
     cites: [doubt.file]
+    level: core
     files:
       p/a.md: |
         - [x] T1 One
@@ -684,6 +740,7 @@ cases:
 
   - name: unread-file-outline
     cites: [doubt.file]
+    level: core
     files:
       p/a.md: |
         - [x] T1 One
@@ -699,6 +756,7 @@ cases:
 
   - name: unread-file-status-in-frontmatter
     cites: [doubt.file]
+    level: core
     files:
       p/a.md: |
         - [x] T1 One
@@ -714,6 +772,7 @@ cases:
 
   - name: unread-file-json
     cites: [doubt.file]
+    level: core
     files:
       p/a.md: |
         - [x] T1 One
@@ -727,6 +786,7 @@ cases:
 
   - name: unread-file-yaml
     cites: [doubt.file]
+    level: core
     files:
       p/a.md: |
         - [x] T1 One
@@ -742,6 +802,7 @@ cases:
 
   - name: unread-checklist-beside-stories
     cites: [doubt.file]
+    level: core
     format: stories
     files:
       p/prd.json: |
@@ -755,6 +816,7 @@ cases:
 
   - name: notes-in-a-folder
     cites: [doubt.file]
+    level: core
     files:
       p/tasks.md: |
         - [x] T1 One
@@ -777,6 +839,7 @@ cases:
 
   - name: workplan-block-marked-yaml
     cites: [workplan.near-miss]
+    level: core
     format: workplan
     files:
       plan.md: |
@@ -803,6 +866,7 @@ cases:
 
   - name: workplan-block-without-a-fence
     cites: [workplan.near-miss]
+    level: core
     format: workplan
     files:
       plan.md: |
@@ -827,6 +891,7 @@ cases:
 
   - name: workplan-heading-without-a-block
     cites: [doubt.section]
+    level: core
     format: workplan
     files:
       plan.md: |
@@ -852,6 +917,7 @@ cases:
 
   - name: workplan-marker
     cites: [doubt.status]
+    level: core
     format: workplan
     files:
       plan.md: |
@@ -875,6 +941,7 @@ cases:
 
   - name: workplan-task-speaks-for-itself
     cites: [doubt.status]
+    level: core
     format: workplan
     files:
       plan.md: |
@@ -903,6 +970,7 @@ cases:
 
   - name: negated-marker
     cites: [doubt.status]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -914,6 +982,7 @@ cases:
 
   - name: qualified-marker
     cites: [doubt.status]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -925,6 +994,7 @@ cases:
 
   - name: sign-on-a-phase
     cites: [doubt.status]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -936,6 +1006,7 @@ cases:
 
   - name: future-as-a-word
     cites: [doubt.status]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -947,6 +1018,7 @@ cases:
 
   - name: status-of-parts
     cites: [doubt.status]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -958,6 +1030,7 @@ cases:
 
   - name: status-with-a-reservation
     cites: [doubt.status]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -969,6 +1042,7 @@ cases:
 
   - name: status-in-percent
     cites: [doubt.status]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -980,6 +1054,7 @@ cases:
 
   - name: remaining-work
     cites: [doubt.status]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -993,6 +1068,7 @@ cases:
 
   - name: phase-with-a-letter
     cites: [doubt.section]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -1004,6 +1080,7 @@ cases:
 
   - name: square-for-a-box
     cites: [checklist.stray]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -1015,6 +1092,7 @@ cases:
 
   - name: review-complete
     cites: [doubt.status]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -1025,6 +1103,7 @@ cases:
 
   - name: nothing-pending
     cites: [doubt.status]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -1035,6 +1114,7 @@ cases:
 
   - name: open-source
     cites: [doubt.status]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -1045,6 +1125,7 @@ cases:
 
   - name: rejected-option
     cites: [doubt.status]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -1057,6 +1138,7 @@ cases:
 
   - name: status-in-a-log
     cites: [doubt.status]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -1071,6 +1153,7 @@ cases:
 
   - name: legend-of-signs
     cites: [doubt.status]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -1081,6 +1164,7 @@ cases:
 
   - name: unread-file-mistyped-box
     cites: [doubt.file]
+    level: core
     files:
       p/a.md: |
         - [x] T1 One
@@ -1091,3 +1175,14 @@ cases:
     expect:
       verdict: invalid
       diagnostics: ["error unread-file 1"]
+
+  - name: list-of-two-statuses
+    cites: [doubt.status]
+    level: core
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        Status: open | closed
+    expect:
+      verdict: done

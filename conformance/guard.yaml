@@ -2,6 +2,7 @@ format: workplan
 cases:
   - name: guard-progress-and-additions
     cites: [guard.passes]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -47,6 +48,7 @@ cases:
 
   - name: guard-task-removed
     cites: [guard.weakened]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -82,6 +84,7 @@ cases:
 
   - name: guard-plan-removed
     cites: [guard.weakened]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -106,6 +109,7 @@ cases:
 
   - name: guard-plan-archived
     cites: [guard.weakened]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -147,6 +151,7 @@ cases:
 
   - name: guard-made-optional
     cites: [guard.weakened]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -189,6 +194,7 @@ cases:
 
   - name: guard-check-changed
     cites: [guard.weakened]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -230,6 +236,7 @@ cases:
 
   - name: guard-dependency-dropped
     cites: [guard.weakened]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -270,6 +277,7 @@ cases:
 
   - name: guard-cancelled-without-a-reason
     cites: [guard.weakened]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -311,6 +319,7 @@ cases:
 
   - name: guard-cancelled-with-a-reason
     cites: [guard.passes]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -353,6 +362,7 @@ cases:
 
   - name: guard-criterion-dropped
     cites: [guard.weakened]
+    level: runtime
     format: stories
     base:
       prd.json: |
@@ -371,6 +381,7 @@ cases:
 
   - name: guard-story-inserted-without-ids
     cites: [guard.passes]
+    level: runtime
     format: stories
     base:
       prd.json: |
@@ -390,6 +401,7 @@ cases:
 
   - name: guard-task-removed-from-another-tag
     cites: [guard.scope]
+    level: runtime
     format: taskmaster
     base:
       tasks.json: |
@@ -404,6 +416,7 @@ cases:
 
   - name: guard-broken-file-at-the-base
     cites: [guard.scope]
+    level: runtime
     base:
       workplans/a.md: |
         ---
@@ -435,6 +448,7 @@ cases:
 
   - name: guard-remark-added-to-an-item
     cites: [guard.passes]
+    level: runtime
     format: checklist
     base:
       TODO.md: |
@@ -449,6 +463,7 @@ cases:
 
   - name: guard-item-rewritten
     cites: [guard.weakened]
+    level: runtime
     format: checklist
     base:
       TODO.md: |
@@ -463,6 +478,7 @@ cases:
 
   - name: guard-accepted-change
     cites: [guard.accept]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -504,6 +520,7 @@ cases:
 
   - name: guard-other-change-is-not-accepted
     cites: [guard.accept]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -544,6 +561,7 @@ cases:
 
   - name: guard-compares-any-extension-in-a-folder
     cites: [guard.weakened]
+    level: runtime
     format: checklist
     base:
       plans/a.md: |
@@ -563,6 +581,7 @@ cases:
 
   - name: plan-check-dropped
     cites: [guard.weakened]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -599,6 +618,7 @@ cases:
 
   - name: settings-check-dropped
     cites: [guard.weakened]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -636,6 +656,7 @@ cases:
 
   - name: protection-dropped
     cites: [guard.weakened]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -672,6 +693,7 @@ cases:
 
   - name: exception-added
     cites: [guard.weakened]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -709,6 +731,7 @@ cases:
 
   - name: recheck-turned-off
     cites: [guard.weakened]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -745,6 +768,7 @@ cases:
 
   - name: paths-widened
     cites: [guard.weakened]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -782,6 +806,7 @@ cases:
 
   - name: paths-narrowed
     cites: [guard.passes]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -819,6 +844,7 @@ cases:
 
   - name: title-reworded
     cites: [guard.reworded]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -854,6 +880,7 @@ cases:
 
   - name: description-cut
     cites: [guard.reworded]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -894,6 +921,7 @@ cases:
 
   - name: description-grown
     cites: [guard.reworded]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -935,6 +963,7 @@ cases:
 
   - name: strict-cancellation
     cites: [guard.strict]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -971,6 +1000,7 @@ cases:
 
   - name: protected-file-changed
     cites: [guard.protect]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -1020,6 +1050,7 @@ cases:
 
   - name: protected-file-deleted
     cites: [guard.protect]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -1067,6 +1098,7 @@ cases:
 
   - name: protected-by-settings
     cites: [guard.protect]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -1118,6 +1150,7 @@ cases:
 
   - name: file-added-or-excepted
     cites: [guard.protect]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -1169,6 +1202,7 @@ cases:
 
   - name: protected-change-accepted
     cites: [guard.accept]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -1218,6 +1252,7 @@ cases:
 
   - name: member-changed
     cites: [guard.member]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -1267,6 +1302,7 @@ cases:
 
   - name: member-reordered
     cites: [guard.member]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -1316,6 +1352,7 @@ cases:
 
   - name: open-task-names-the-file
     cites: [guard.permitted]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -1367,6 +1404,7 @@ cases:
 
   - name: done-task-names-the-file
     cites: [guard.permitted]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -1418,6 +1456,7 @@ cases:
 
   - name: javascript-skip
     cites: [guard.tests]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -1463,6 +1502,7 @@ cases:
 
   - name: javascript-deleted
     cites: [guard.tests]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -1503,6 +1543,7 @@ cases:
 
   - name: javascript-assertion-lost
     cites: [guard.tests]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -1547,6 +1588,7 @@ cases:
 
   - name: python-skip
     cites: [guard.tests]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -1589,6 +1631,7 @@ cases:
 
   - name: python-deleted
     cites: [guard.tests]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -1627,6 +1670,7 @@ cases:
 
   - name: python-assertion-lost
     cites: [guard.tests]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -1667,6 +1711,7 @@ cases:
 
   - name: go-skip
     cites: [guard.tests]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -1715,6 +1760,7 @@ cases:
 
   - name: go-deleted
     cites: [guard.tests]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -1756,6 +1802,7 @@ cases:
 
   - name: go-assertion-lost
     cites: [guard.tests]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -1802,6 +1849,7 @@ cases:
 
   - name: rust-skip
     cites: [guard.tests]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -1848,6 +1896,7 @@ cases:
 
   - name: rust-deleted
     cites: [guard.tests]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -1888,6 +1937,7 @@ cases:
 
   - name: rust-assertion-lost
     cites: [guard.tests]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -1932,6 +1982,7 @@ cases:
 
   - name: script-changed
     cites: [guard.tests]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -1983,6 +2034,7 @@ cases:
 
   - name: strict-test-warning
     cites: [guard.strict]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -2029,6 +2081,7 @@ cases:
 
   - name: test-renamed
     cites: [guard.tests-silent]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -2080,6 +2133,7 @@ cases:
 
   - name: test-split
     cites: [guard.tests-silent]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -2134,6 +2188,7 @@ cases:
 
   - name: dependency-and-script-added
     cites: [guard.tests-silent]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -2185,6 +2240,7 @@ cases:
 
   - name: audit-outcomes
     cites: [audit.rows, audit.exit]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -2305,6 +2361,7 @@ cases:
 
   - name: audit-weakened
     cites: [audit.exit]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -2341,6 +2398,7 @@ cases:
 
   - name: audit-idle-checks
     cites: [audit.cannot-fail]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -2414,6 +2472,7 @@ cases:
 
   - name: audit-verify
     cites: [audit.verify]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -2470,6 +2529,7 @@ cases:
 
   - name: audit-regressed
     cites: [audit.verify, audit.exit]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -2508,6 +2568,7 @@ cases:
 
   - name: audit-runs-nothing
     cites: [audit.verify]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -2545,6 +2606,7 @@ cases:
 
   - name: protection-widened
     cites: [guard.passes]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -2582,6 +2644,7 @@ cases:
 
   - name: brackets-are-text
     cites: [guard.protect]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -2621,6 +2684,7 @@ cases:
 
   - name: caches-are-not-protected
     cites: [guard.protect]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -2660,6 +2724,7 @@ cases:
 
   - name: workspace-script-changed
     cites: [guard.tests]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -2705,6 +2770,7 @@ cases:
 
   - name: first-script-cannot-fail
     cites: [guard.tests]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -2744,6 +2810,7 @@ cases:
 
   - name: first-script
     cites: [guard.tests-silent]
+    level: runtime
     base:
       plan.md: |
         ---

@@ -2,6 +2,7 @@ format: checklist
 cases:
   - name: a-run-is-recorded
     cites: [history.events]
+    level: runtime
     files:
       TODO.md: |
         - [ ] T1 One
@@ -14,6 +15,7 @@ cases:
 
   - name: the-last-run-with-its-totals
     cites: [history.log]
+    level: runtime
     files:
       .loopfile/runs/1/events.jsonl: |
         {"version":1,"at":"2026-01-29T22:00:00.000Z","type":"start","id":"1","kind":"run","paths":["TODO.md"],"cwd":".","resume":"loopfile run"}
@@ -32,6 +34,7 @@ cases:
 
   - name: status-names-the-ending
     cites: [history.log]
+    level: runtime
     files:
       TODO.md: |
         - [ ] T1 One
@@ -45,6 +48,7 @@ cases:
 
   - name: a-loop-without-an-end-is-armed
     cites: [history.log]
+    level: runtime
     files:
       .loopfile/runs/1/events.jsonl: |
         {"version":1,"at":"2026-01-29T22:00:00.000Z","type":"start","id":"1","kind":"hook","paths":["TODO.md"],"cwd":".","resume":"loopfile run"}
@@ -55,6 +59,7 @@ cases:
 
   - name: torn-and-unknown-lines
     cites: [history.read]
+    level: runtime
     files:
       .loopfile/runs/1/events.jsonl: "{\"version\":1,\"at\":\"2026-01-29T22:00:00.000Z\",\"type\":\"start\",\"id\":\"1\",\"kind\":\"run\",\"paths\":[\"TODO.md\"],\"cwd\":\".\",\"resume\":\"loopfile run\"}\n{\"version\":1,\"at\":\"2026-01-29T22:00:00.000Z\",\"type\":\"later\"}\n{\"version\":1,\"at\":\"2026-01-29T22:00:00.000Z\",\"type\":\"turn\",\"turn\":1,\"task\":\"T1\",\"title\":\"One\"}\n{\"version\":1,\"at\":\"2026-01-29T22:00:00.000Z\",\"type\":\"turn-end\",\"turn\":1,\"how\":\"exited 0\",\"milliseconds\":5,\"files\":[\"a\"],\"tokens\":{\"input\":10,\"output\":1},\"cost\":0.25}\n{\"version\":1,\"at\":\"20"
     run: ["log"]

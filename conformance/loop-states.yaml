@@ -2,6 +2,7 @@ format: worker-loop
 cases:
   - name: worker-loop
     cites: [states.worker]
+    level: diagnostics
     files:
       forge-worker-loop.json: |
         { "agent": "anvil", "max_idle_checks": 10, "idle_count": 0, "poll_interval": 5, "started_at": "2026-01-29T10:00:00+01:00" }
@@ -11,6 +12,7 @@ cases:
 
   - name: worker-without-a-name
     cites: [states.worker]
+    level: diagnostics
     files:
       forge-worker-loop.json: |
         { "idle_count": 0 }
@@ -21,6 +23,7 @@ cases:
 
   - name: negative-idle-count
     cites: [read.schema]
+    level: diagnostics
     files:
       forge-worker-loop.json: |
         { "agent": "a", "idle_count": -1 }
@@ -31,6 +34,7 @@ cases:
 
   - name: worker-loop-is-never-done
     cites: [states.no-verdict]
+    level: core
     files:
       forge-worker-loop.json: |
         { "agent": "a" }
@@ -41,6 +45,7 @@ cases:
 
   - name: ralph-with-a-limit
     cites: [states.ralph]
+    level: diagnostics
     format: ralph-loop
     files:
       state.md: |
@@ -58,6 +63,7 @@ cases:
 
   - name: ralph-with-a-promise
     cites: [states.ralph]
+    level: diagnostics
     format: ralph-loop
     files:
       state.md: |
@@ -75,6 +81,7 @@ cases:
 
   - name: ralph-unbounded
     cites: [states.ralph]
+    level: diagnostics
     format: ralph-loop
     files:
       state.md: |
@@ -92,6 +99,7 @@ cases:
 
   - name: ralph-is-never-done
     cites: [states.no-verdict]
+    level: core
     format: ralph-loop
     files:
       state.md: |

@@ -3,6 +3,7 @@ format: checklist
 cases:
   - name: heavy-check-mark
     cites: [checklist.marks]
+    level: core
     files:
       TODO.md: |
         - [✔] T1 One
@@ -11,6 +12,7 @@ cases:
 
   - name: no-break-space-in-a-box
     cites: [checklist.marks]
+    level: core
     files:
       TODO.md: "- [\u00a0] T1 One\n"
     expect:
@@ -20,6 +22,7 @@ cases:
 
   - name: cross-mark-in-a-box
     cites: [checklist.marks]
+    level: core
     files:
       TODO.md: |
         - [✗] T1 One
@@ -30,6 +33,7 @@ cases:
 
   - name: ballot-box-alone-before-done
     cites: [checklist.stray, model.doubt]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -40,6 +44,7 @@ cases:
 
   - name: ballot-box-beside-open-work
     cites: [checklist.stray]
+    level: core
     files:
       TODO.md: |
         - [ ] T1 One
@@ -52,6 +57,7 @@ cases:
 
   - name: no-break-space-after-a-bullet
     cites: [checklist.ignored]
+    level: core
     files:
       TODO.md: "- [x] T1 One\n\n-\u00a0[x] Two\n"
     expect:
@@ -60,6 +66,7 @@ cases:
 
   - name: arrow-before-a-box
     cites: [checklist.stray]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -71,6 +78,7 @@ cases:
 
   - name: emoji-before-a-box
     cites: [checklist.stray]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -82,6 +90,7 @@ cases:
 
   - name: accented-letter-before-a-box
     cites: [checklist.stray]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -92,6 +101,7 @@ cases:
 
   - name: cyrillic-letter-before-a-box
     cites: [checklist.stray]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -102,6 +112,7 @@ cases:
 
   - name: ideograph-before-a-box
     cites: [checklist.stray]
+    level: core
     files:
       TODO.md: |
         - [x] T1 One
@@ -112,6 +123,7 @@ cases:
 
   - name: en-dash-after-a-label
     cites: [checklist.label]
+    level: core
     files:
       TODO.md: |
         - [ ] T001 – Write
@@ -121,6 +133,7 @@ cases:
 
   - name: en-dash-in-a-legend
     cites: [checklist.stray]
+    level: core
     files:
       TODO.md: |
         [ ] – todo
@@ -131,6 +144,7 @@ cases:
 
   - name: em-dash-after-a-label
     cites: [checklist.label]
+    level: core
     files:
       TODO.md: |
         - [ ] T001 — Write
@@ -140,6 +154,7 @@ cases:
 
   - name: em-dash-in-a-legend
     cites: [checklist.stray]
+    level: core
     files:
       TODO.md: |
         [ ] — todo
@@ -150,6 +165,7 @@ cases:
 
   - name: letter-after-a-label-is-no-dash
     cites: [checklist.label]
+    level: core
     files:
       TODO.md: |
         - [ ] T001 â Write
@@ -159,6 +175,7 @@ cases:
 
   - name: letters-of-any-script-in-an-id
     cites: [checklist.derived]
+    level: core
     files:
       TODO.md: "- [ ] Größe 修复 e\u0301\n"
     expect:
@@ -167,6 +184,7 @@ cases:
 
   - name: byte-order-mark-before-a-box
     cites: [read.encoding]
+    level: core
     files:
       TODO.md: "\ufeff- [ ] T1 One\n"
     expect:
@@ -175,6 +193,7 @@ cases:
 
   - name: replacement-character-as-written
     cites: [read.encoding]
+    level: core
     files:
       TODO.md: "- [ ] T1 One \ufffd\n"
     expect:
@@ -183,6 +202,7 @@ cases:
 
   - name: en-dash-in-a-heading
     cites: [workplan.title]
+    level: diagnostics
     format: workplan
     files:
       plan.md: |
@@ -204,6 +224,7 @@ cases:
 
   - name: em-dash-in-a-heading
     cites: [workplan.title]
+    level: diagnostics
     format: workplan
     files:
       plan.md: |
@@ -225,6 +246,7 @@ cases:
 
   - name: middle-dot-in-a-heading
     cites: [workplan.title]
+    level: diagnostics
     format: workplan
     files:
       plan.md: |
@@ -246,6 +268,7 @@ cases:
 
   - name: wide-letters-in-a-yaml-value
     cites: [read.yaml]
+    level: core
     format: workplan
     files:
       plan.md: |
@@ -268,6 +291,7 @@ cases:
 
   - name: no-break-space-in-a-yaml-value
     cites: [read.yaml]
+    level: core
     format: workplan
     files:
       plan.md: "---\nid: WP\ntitle: Plan\nstatus: active\n---\n\n## T1\n\n```task\nid: T1\nstatus: todo\ntitle: a\u00a0b\n```\n"
@@ -277,6 +301,7 @@ cases:
 
   - name: line-separator-in-a-yaml-value
     cites: [read.yaml]
+    level: core
     format: workplan
     files:
       plan.md: "---\nid: WP\ntitle: Plan\nstatus: active\n---\n\n## T1\n\n```task\nid: T1\nstatus: todo\ntitle: a\u2028b\n```\n"
@@ -286,6 +311,7 @@ cases:
 
   - name: next-line-in-a-yaml-value
     cites: [read.yaml]
+    level: core
     format: workplan
     files:
       plan.md: "---\nid: WP\ntitle: Plan\nstatus: active\n---\n\n## T1\n\n```task\nid: T1\nstatus: todo\ntitle: a\u0085b\n```\n"
@@ -295,6 +321,7 @@ cases:
 
   - name: no-break-space-in-json
     cites: [read.json]
+    level: core
     format: stories
     files:
       prd.json: "[\u00a0{\"title\": \"A\", \"passes\": true}]\n"
@@ -304,6 +331,7 @@ cases:
 
   - name: line-separator-in-added-text
     cites: [change.text]
+    level: runtime
     format: stories
     files:
       prd.json: |
@@ -314,6 +342,7 @@ cases:
 
   - name: composed-and-decomposed-paths
     cites: [lease.hold]
+    level: runtime
     format: workplan
     files:
       plan.md: "---\nid: WP\ntitle: Plan\nstatus: active\n---\n\n## A\n\n```task\nid: A\nstatus: todo\npaths: [é]\n```\n\n## B\n\n```task\nid: B\nstatus: todo\npaths: [e\u0301]\n```\n"
@@ -325,6 +354,7 @@ cases:
 
   - name: recorded-title-with-its-dash
     cites: [runtime.former-title]
+    level: runtime
     files:
       TODO.md: |
         - [ ] T001 — Write
@@ -335,6 +365,7 @@ cases:
 
   - name: recorded-title-of-another-task
     cites: [runtime.former-title]
+    level: runtime
     files:
       TODO.md: |
         - [ ] T001 — Test

@@ -2,6 +2,7 @@ format: outline
 cases:
   - name: status-lines
     cites: [outline.task, outline.id]
+    level: core
     files:
       IMPLEMENTATION_PLAN.md: |
         # Plan
@@ -20,6 +21,7 @@ cases:
 
   - name: all-complete
     cites: [outline.task]
+    level: core
     files:
       IMPLEMENTATION_PLAN.md: |
         # Plan
@@ -37,6 +39,7 @@ cases:
 
   - name: markers-and-labels
     cites: [outline.task, outline.id]
+    level: core
     files:
       IMPLEMENTATION_PLAN.md: |
         ## T1: Reader [DONE]
@@ -48,6 +51,7 @@ cases:
 
   - name: child-comes-first
     cites: [outline.task]
+    level: core
     files:
       IMPLEMENTATION_PLAN.md: |
         ## Phase 1 (in progress)
@@ -61,6 +65,7 @@ cases:
 
   - name: boxes
     cites: [outline.task, read.fallback]
+    level: core
     files:
       conductor/tracks.md: |
         # Tracks
@@ -75,6 +80,7 @@ cases:
 
   - name: status-under-a-title-is-no-plan
     cites: [outline.task]
+    level: core
     files:
       a.md: |
         # Use Postgres
@@ -88,6 +94,7 @@ cases:
 
   - name: stage-without-a-status
     cites: [doubt.section]
+    level: core
     files:
       IMPLEMENTATION_PLAN.md: |
         ## Stage 1 [DONE]
@@ -101,6 +108,7 @@ cases:
 
   - name: open-line-under-a-done-marker
     cites: [outline.state]
+    level: core
     files:
       IMPLEMENTATION_PLAN.md: |
         ## Stage 1 [DONE]
@@ -112,6 +120,7 @@ cases:
 
   - name: reservation
     cites: [outline.state]
+    level: core
     files:
       IMPLEMENTATION_PLAN.md: |
         # Plan
@@ -131,6 +140,7 @@ cases:
 
   - name: finish-takes-the-files-words
     cites: [outline.change]
+    level: runtime
     files:
       IMPLEMENTATION_PLAN.md: |
         # Plan
@@ -150,6 +160,7 @@ cases:
 
   - name: marker-and-line-change-alike
     cites: [outline.change]
+    level: runtime
     files:
       IMPLEMENTATION_PLAN.md: |
         ## T1: A [PENDING]
@@ -162,6 +173,7 @@ cases:
 
   - name: release-restores-the-words
     cites: [outline.change]
+    level: runtime
     files:
       IMPLEMENTATION_PLAN.md: |
         # Plan
@@ -183,6 +195,7 @@ cases:
 
   - name: conductor-claim
     cites: [outline.change, checklist.conductor]
+    level: runtime
     files:
       conductor/tracks.md: |
         ## [ ] T1 A
@@ -193,6 +206,7 @@ cases:
 
   - name: add-follows-the-last-task
     cites: [outline.change]
+    level: runtime
     files:
       IMPLEMENTATION_PLAN.md: |
         # Plan
@@ -214,6 +228,7 @@ cases:
 
   - name: title-like-a-marker-stays-text
     cites: [outline.change, change.text]
+    level: runtime
     files:
       IMPLEMENTATION_PLAN.md: |
         ## T1: A [PENDING]
@@ -226,6 +241,7 @@ cases:
 
   - name: open-part-of-a-closed-task
     cites: [doubt.status]
+    level: core
     files:
       IMPLEMENTATION_PLAN.md: |
         ## Stage 1 [DONE]
@@ -239,6 +255,7 @@ cases:
 
   - name: mistyped-marker
     cites: [doubt.section]
+    level: core
     files:
       IMPLEMENTATION_PLAN.md: |
         ## Reader [DONE]
@@ -250,6 +267,7 @@ cases:
 
   - name: status-word-in-a-sentence
     cites: [outline.task]
+    level: core
     files:
       IMPLEMENTATION_PLAN.md: |
         ## Stage 1 [DONE]
@@ -261,6 +279,7 @@ cases:
 
   - name: capitals-in-a-title-stay
     cites: [outline.state, change.bytes]
+    level: runtime
     files:
       IMPLEMENTATION_PLAN.md: |
         ## Stage 1: Remove TODO

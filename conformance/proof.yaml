@@ -2,6 +2,7 @@ format: workplan
 cases:
   - name: passing-check
     cites: [proof.checks, proof.receipt, proof.hash]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -34,6 +35,7 @@ cases:
 
   - name: failing-check
     cites: [proof.checks]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -66,6 +68,7 @@ cases:
 
   - name: checks-run-from-the-root
     cites: [proof.checks]
+    level: runtime
     files:
       workplans/a.md: |
         ---
@@ -84,6 +87,7 @@ cases:
 
   - name: time-out
     cites: [proof.timeout]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -102,6 +106,7 @@ cases:
 
   - name: edit-during-a-check-is-kept
     cites: [proof.changed]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -132,6 +137,7 @@ cases:
 
   - name: checks-changed-while-they-ran
     cites: [proof.changed]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -161,6 +167,7 @@ cases:
 
   - name: done-without-a-receipt
     cites: [proof.verified]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -181,6 +188,7 @@ cases:
 
   - name: receipts-are-not-needed-by-default
     cites: [proof.verified]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -199,6 +207,7 @@ cases:
 
   - name: done-without-checks
     cites: [proof.verified]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -217,6 +226,7 @@ cases:
 
   - name: matching-receipt
     cites: [proof.hash]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -238,6 +248,7 @@ cases:
 
   - name: receipt-for-other-checks
     cites: [proof.hash]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -259,6 +270,7 @@ cases:
 
   - name: receipt-for-another-plan
     cites: [proof.hash]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -280,6 +292,7 @@ cases:
 
   - name: hash-covers-criteria
     cites: [proof.hash, stories.fields]
+    level: runtime
     format: stories
     files:
       prd.json: |
@@ -295,6 +308,7 @@ cases:
 
   - name: finish-proves-a-done-task
     cites: [proof.receipt]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -316,6 +330,7 @@ cases:
 
   - name: reopen-removes-the-receipt
     cites: [proof.receipt]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -337,6 +352,7 @@ cases:
 
   - name: failing-finish-removes-the-receipt
     cites: [proof.receipt]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -359,6 +375,7 @@ cases:
 
   - name: start-removes-the-receipt
     cites: [proof.receipt]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -380,6 +397,7 @@ cases:
 
   - name: check-that-is-no-text
     cites: [proof.unreadable]
+    level: runtime
     format: stories
     files:
       prd.json: |
@@ -392,6 +410,7 @@ cases:
 
   - name: misspelt-checks
     cites: [proof.unreadable]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -410,6 +429,7 @@ cases:
 
   - name: verify-writes-receipts
     cites: [proof.verify]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -431,6 +451,7 @@ cases:
 
   - name: verify-runs-a-command-once
     cites: [proof.verify]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -456,6 +477,7 @@ cases:
 
   - name: verify-finds-a-regression
     cites: [proof.verify]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -490,6 +512,7 @@ cases:
 
   - name: verify-reopens
     cites: [proof.verify]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -520,6 +543,7 @@ cases:
 
   - name: first-line-fails
     cites: [proof.lines]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -541,6 +565,7 @@ cases:
 
   - name: negated-line-fails
     cites: [proof.lines]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -562,6 +587,7 @@ cases:
 
   - name: chained-line-fails
     cites: [proof.lines]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -583,6 +609,7 @@ cases:
 
   - name: lines-share-a-shell
     cites: [proof.lines]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -604,6 +631,7 @@ cases:
 
   - name: plan-check-fails
     cites: [proof.plan-checks]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -626,6 +654,7 @@ cases:
 
   - name: plan-check-runs-last
     cites: [proof.plan-checks]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -650,6 +679,7 @@ cases:
 
   - name: plan-check-in-stories
     cites: [proof.plan-checks]
+    level: runtime
     format: stories
     files:
       prd.json: |
@@ -660,6 +690,7 @@ cases:
 
   - name: plan-check-in-task-loop
     cites: [proof.plan-checks]
+    level: runtime
     format: task-loop
     files:
       task-loop.json: |
@@ -670,6 +701,7 @@ cases:
 
   - name: plan-check-in-taskmaster
     cites: [proof.plan-checks]
+    level: runtime
     format: taskmaster
     files:
       tasks.json: |
@@ -680,6 +712,7 @@ cases:
 
   - name: settings-check-on-checklist
     cites: [proof.plan-checks]
+    level: runtime
     format: checklist
     files:
       TODO.md: |
@@ -694,6 +727,7 @@ cases:
 
   - name: receipt-without-the-plan-check
     cites: [proof.plan-checks]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -720,6 +754,7 @@ cases:
 
   - name: plan-check-is-no-text
     cites: [proof.plan-unreadable]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -742,6 +777,7 @@ cases:
 
   - name: plan-checks-misspelt
     cites: [proof.plan-unreadable]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -763,6 +799,7 @@ cases:
 
   - name: plan-check-is-no-text-opens
     cites: [proof.plan-unreadable]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -785,6 +822,7 @@ cases:
 
   - name: fresh-after-finish
     cites: [proof.fresh]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -808,6 +846,7 @@ cases:
 
   - name: fresh-wants-a-receipt
     cites: [proof.fresh]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -831,6 +870,7 @@ cases:
 
   - name: stale-after-later-work
     cites: [proof.fresh]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -865,6 +905,7 @@ cases:
 
   - name: stale-proof-is-verified
     cites: [proof.fresh, proof.verified]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -897,6 +938,7 @@ cases:
 
   - name: work-goes-before-stale-proof
     cites: [proof.fresh]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -938,6 +980,7 @@ cases:
 
   - name: receipt-without-tree-is-stale
     cites: [proof.fresh]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -963,6 +1006,7 @@ cases:
 
   - name: receipt-without-tree-is-verified
     cites: [proof.verified]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -986,6 +1030,7 @@ cases:
 
   - name: content-hash
     cites: [proof.content]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -1009,6 +1054,7 @@ cases:
 
   - name: content-hash-in-git
     cites: [proof.content]
+    level: runtime
     base:
       a: |
         old
@@ -1037,6 +1083,7 @@ cases:
 
   - name: logs-and-ignored-files
     cites: [proof.left-out]
+    level: runtime
     base:
       .gitignore: |
         out/
@@ -1074,6 +1121,7 @@ cases:
 
   - name: untracked-file-counts
     cites: [proof.left-out]
+    level: runtime
     base:
       .gitignore: |
         out/
@@ -1113,6 +1161,7 @@ cases:
 
   - name: stored-fresh-receipt
     cites: [proof.content]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -1138,6 +1187,7 @@ cases:
 
   - name: failure-outweighs-receipt
     cites: [proof.seen-failing]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -1167,6 +1217,7 @@ cases:
 
   - name: one-verify-renews-all
     cites: [proof.renews]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -1200,6 +1251,7 @@ cases:
 
   - name: true-only-once
     cites: [proof.once]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -1234,6 +1286,7 @@ cases:
 
   - name: true-only-once-is-fresh
     cites: [proof.once]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -1267,6 +1320,7 @@ cases:
 
   - name: true-only-once-needs-a-receipt
     cites: [proof.once]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -1290,6 +1344,7 @@ cases:
 
   - name: plan-check-reopens-the-last-task
     cites: [proof.blame]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -1322,6 +1377,7 @@ cases:
 
   - name: regression-reopens
     cites: [proof.rivals, proof.verify]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -1355,6 +1411,7 @@ cases:
 
   - name: second-regression-blocks
     cites: [proof.rivals]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -1390,6 +1447,7 @@ cases:
 
   - name: plan-check-in-a-tag
     cites: [proof.plan-checks]
+    level: runtime
     format: taskmaster
     files:
       tasks.json: |
@@ -1400,6 +1458,7 @@ cases:
 
   - name: plan-check-in-checklist
     cites: [proof.plan-checks]
+    level: runtime
     format: checklist
     files:
       TODO.md: |
@@ -1413,6 +1472,7 @@ cases:
 
   - name: broken-checklist-frontmatter
     cites: [proof.plan-unreadable]
+    level: runtime
     format: checklist
     files:
       TODO.md: |
@@ -1426,6 +1486,7 @@ cases:
 
   - name: fixture-log-counts
     cites: [proof.left-out]
+    level: runtime
     base:
       test/a: ""
     files:
@@ -1463,6 +1524,7 @@ cases:
 
   - name: mode-counts
     cites: [proof.content]
+    level: runtime
     base:
       test/a: ""
     files:

@@ -2,6 +2,7 @@ format: queue
 cases:
   - name: empty-dequeue
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -13,6 +14,7 @@ cases:
 
   - name: empty-planned
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -26,6 +28,7 @@ cases:
 
   - name: empty-revise
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -37,6 +40,7 @@ cases:
 
   - name: empty-approve
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -48,6 +52,7 @@ cases:
 
   - name: empty-reject
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -59,6 +64,7 @@ cases:
 
   - name: empty-skip
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -70,6 +76,7 @@ cases:
 
   - name: empty-succeed
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -81,6 +88,7 @@ cases:
 
   - name: empty-fail
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -92,6 +100,7 @@ cases:
 
   - name: empty-skip-deliverable
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -103,6 +112,7 @@ cases:
 
   - name: empty-manual
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -114,6 +124,7 @@ cases:
 
   - name: empty-abort
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -125,6 +136,7 @@ cases:
 
   - name: empty-archive
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -136,6 +148,7 @@ cases:
 
   - name: queued-dequeue
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -148,6 +161,7 @@ cases:
 
   - name: queued-planned
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -162,6 +176,7 @@ cases:
 
   - name: queued-revise
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -174,6 +189,7 @@ cases:
 
   - name: queued-approve
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -186,6 +202,7 @@ cases:
 
   - name: queued-reject
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -198,6 +215,7 @@ cases:
 
   - name: queued-skip
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -210,6 +228,7 @@ cases:
 
   - name: queued-succeed
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -222,6 +241,7 @@ cases:
 
   - name: queued-fail
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -234,6 +254,7 @@ cases:
 
   - name: queued-skip-deliverable
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -246,6 +267,7 @@ cases:
 
   - name: queued-manual
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -258,6 +280,7 @@ cases:
 
   - name: queued-abort
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -270,6 +293,7 @@ cases:
 
   - name: queued-archive
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -282,6 +306,7 @@ cases:
 
   - name: planning-dequeue
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -294,6 +319,7 @@ cases:
 
   - name: planning-planned
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -308,6 +334,7 @@ cases:
 
   - name: planning-revise
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -320,6 +347,7 @@ cases:
 
   - name: planning-approve
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -332,6 +360,7 @@ cases:
 
   - name: planning-reject
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -344,6 +373,7 @@ cases:
 
   - name: planning-skip
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -356,6 +386,7 @@ cases:
 
   - name: planning-succeed
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -368,6 +399,7 @@ cases:
 
   - name: planning-fail
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -380,6 +412,7 @@ cases:
 
   - name: planning-skip-deliverable
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -392,6 +425,7 @@ cases:
 
   - name: planning-manual
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -404,6 +438,7 @@ cases:
 
   - name: planning-abort
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -416,6 +451,7 @@ cases:
 
   - name: planning-archive
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -428,6 +464,7 @@ cases:
 
   - name: approval-dequeue
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -440,6 +477,7 @@ cases:
 
   - name: approval-planned
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -454,6 +492,7 @@ cases:
 
   - name: approval-revise
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -466,6 +505,7 @@ cases:
 
   - name: approval-approve
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -478,6 +518,7 @@ cases:
 
   - name: approval-reject
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -490,6 +531,7 @@ cases:
 
   - name: approval-skip
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -502,6 +544,7 @@ cases:
 
   - name: approval-succeed
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -514,6 +557,7 @@ cases:
 
   - name: approval-fail
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -526,6 +570,7 @@ cases:
 
   - name: approval-skip-deliverable
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -538,6 +583,7 @@ cases:
 
   - name: approval-manual
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -550,6 +596,7 @@ cases:
 
   - name: approval-abort
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -562,6 +609,7 @@ cases:
 
   - name: approval-archive
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -574,6 +622,7 @@ cases:
 
   - name: executing-dequeue
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -586,6 +635,7 @@ cases:
 
   - name: executing-planned
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -600,6 +650,7 @@ cases:
 
   - name: executing-revise
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -612,6 +663,7 @@ cases:
 
   - name: executing-approve
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -624,6 +676,7 @@ cases:
 
   - name: executing-reject
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -636,6 +689,7 @@ cases:
 
   - name: executing-skip
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -648,6 +702,7 @@ cases:
 
   - name: executing-succeed
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -660,6 +715,7 @@ cases:
 
   - name: executing-fail
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -672,6 +728,7 @@ cases:
 
   - name: executing-skip-deliverable
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -684,6 +741,7 @@ cases:
 
   - name: executing-manual
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -696,6 +754,7 @@ cases:
 
   - name: executing-abort
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -708,6 +767,7 @@ cases:
 
   - name: executing-archive
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -720,6 +780,7 @@ cases:
 
   - name: retrying-dequeue
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -732,6 +793,7 @@ cases:
 
   - name: retrying-planned
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -746,6 +808,7 @@ cases:
 
   - name: retrying-revise
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -758,6 +821,7 @@ cases:
 
   - name: retrying-approve
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -770,6 +834,7 @@ cases:
 
   - name: retrying-reject
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -782,6 +847,7 @@ cases:
 
   - name: retrying-skip
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -794,6 +860,7 @@ cases:
 
   - name: retrying-succeed
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -806,6 +873,7 @@ cases:
 
   - name: retrying-fail
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -818,6 +886,7 @@ cases:
 
   - name: retrying-skip-deliverable
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -830,6 +899,7 @@ cases:
 
   - name: retrying-manual
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -842,6 +912,7 @@ cases:
 
   - name: retrying-abort
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -854,6 +925,7 @@ cases:
 
   - name: retrying-archive
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -866,6 +938,7 @@ cases:
 
   - name: escalated-dequeue
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -878,6 +951,7 @@ cases:
 
   - name: escalated-planned
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -892,6 +966,7 @@ cases:
 
   - name: escalated-revise
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -904,6 +979,7 @@ cases:
 
   - name: escalated-approve
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -916,6 +992,7 @@ cases:
 
   - name: escalated-reject
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -928,6 +1005,7 @@ cases:
 
   - name: escalated-skip
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -940,6 +1018,7 @@ cases:
 
   - name: escalated-succeed
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -952,6 +1031,7 @@ cases:
 
   - name: escalated-fail
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -964,6 +1044,7 @@ cases:
 
   - name: escalated-skip-deliverable
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -976,6 +1057,7 @@ cases:
 
   - name: escalated-manual
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -988,6 +1070,7 @@ cases:
 
   - name: escalated-abort
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -1000,6 +1083,7 @@ cases:
 
   - name: escalated-archive
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -1012,6 +1096,7 @@ cases:
 
   - name: complete-dequeue
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -1025,6 +1110,7 @@ cases:
 
   - name: complete-planned
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -1040,6 +1126,7 @@ cases:
 
   - name: complete-revise
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -1053,6 +1140,7 @@ cases:
 
   - name: complete-approve
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -1066,6 +1154,7 @@ cases:
 
   - name: complete-reject
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -1079,6 +1168,7 @@ cases:
 
   - name: complete-skip
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -1092,6 +1182,7 @@ cases:
 
   - name: complete-succeed
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -1105,6 +1196,7 @@ cases:
 
   - name: complete-fail
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -1118,6 +1210,7 @@ cases:
 
   - name: complete-skip-deliverable
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -1131,6 +1224,7 @@ cases:
 
   - name: complete-manual
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -1144,6 +1238,7 @@ cases:
 
   - name: complete-abort
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---
@@ -1157,6 +1252,7 @@ cases:
 
   - name: complete-archive
     cites: [queue.machine]
+    level: runtime
     files:
       q.md: |
         ---

@@ -2,6 +2,7 @@ format: queue
 cases:
   - name: verdict-empty
     cites: [queue.machine]
+    level: core
     files:
       q.md: |
         ---
@@ -15,6 +16,7 @@ cases:
 
   - name: verdict-queued
     cites: [queue.machine]
+    level: core
     files:
       q.md: |
         ---
@@ -28,6 +30,7 @@ cases:
 
   - name: verdict-planning
     cites: [queue.machine]
+    level: core
     files:
       q.md: |
         ---
@@ -41,6 +44,7 @@ cases:
 
   - name: verdict-approval
     cites: [queue.machine]
+    level: core
     files:
       q.md: |
         ---
@@ -54,6 +58,7 @@ cases:
 
   - name: verdict-executing
     cites: [queue.machine]
+    level: core
     files:
       q.md: |
         ---
@@ -67,6 +72,7 @@ cases:
 
   - name: verdict-retrying
     cites: [queue.machine]
+    level: core
     files:
       q.md: |
         ---
@@ -80,6 +86,7 @@ cases:
 
   - name: verdict-escalated
     cites: [queue.machine]
+    level: core
     files:
       q.md: |
         ---
@@ -93,6 +100,7 @@ cases:
 
   - name: verdict-complete
     cites: [queue.machine]
+    level: core
     files:
       q.md: |
         ---
@@ -107,6 +115,7 @@ cases:
 
   - name: idle-as-nulls
     cites: [queue.lenient]
+    level: core
     files:
       q.md: |
         ---
@@ -124,6 +133,7 @@ cases:
 
   - name: idle-as-zero
     cites: [queue.lenient]
+    level: core
     files:
       q.md: |
         ---
@@ -136,6 +146,7 @@ cases:
 
   - name: loosely-typed
     cites: [queue.lenient]
+    level: core
     files:
       q.md: |
         ---
@@ -149,6 +160,7 @@ cases:
 
   - name: idle-as-blanks
     cites: [queue.lenient]
+    level: core
     files:
       q.md: |
         ---
@@ -161,6 +173,7 @@ cases:
 
   - name: phase-in-lower-case
     cites: [queue.lenient]
+    level: core
     files:
       q.md: |
         ---
@@ -174,6 +187,7 @@ cases:
 
   - name: live-lock-iso
     cites: [queue.lock-verdict, queue.lenient]
+    level: core
     files:
       q.md: |
         ---
@@ -182,13 +196,14 @@ cases:
         locked_by: 2026-01-29T09:55:00Z
         lock_expiry: 2026-01-29T11:05:00+01:00
         ---
-    run: [next, q.md, --now, 2026-01-29T10:00:00Z]
+    run: [next, q.md, --now, "2026-01-29T10:00:00Z"]
     expect:
       verdict: waiting
       task: null
 
   - name: live-lock-with-a-space
     cites: [queue.lock-verdict, queue.lenient]
+    level: core
     files:
       q.md: |
         ---
@@ -196,13 +211,14 @@ cases:
         active_task: null
         locked_by: 2026-01-29 09:55:00
         ---
-    run: [next, q.md, --now, 2026-01-29T10:00:00Z]
+    run: [next, q.md, --now, "2026-01-29T10:00:00Z"]
     expect:
       verdict: waiting
       task: null
 
   - name: live-lock-compact
     cites: [queue.lock-verdict, queue.lenient]
+    level: core
     files:
       q.md: |
         ---
@@ -211,13 +227,14 @@ cases:
         locked_by: 20260129-095500
         lock_expiry: 10m
         ---
-    run: [next, q.md, --now, 2026-01-29T10:00:00Z]
+    run: [next, q.md, --now, "2026-01-29T10:00:00Z"]
     expect:
       verdict: waiting
       task: null
 
   - name: live-lock-in-a-european-zone
     cites: [queue.lock-verdict, queue.lenient]
+    level: core
     files:
       q.md: |
         ---
@@ -225,13 +242,14 @@ cases:
         active_task: null
         locked_by: Thu Jan 29 10:55:00 CET 2026
         ---
-    run: [next, q.md, --now, 2026-01-29T10:00:00Z]
+    run: [next, q.md, --now, "2026-01-29T10:00:00Z"]
     expect:
       verdict: waiting
       task: null
 
   - name: live-lock-in-seconds
     cites: [queue.lock-verdict, queue.lenient]
+    level: core
     files:
       q.md: |
         ---
@@ -239,13 +257,14 @@ cases:
         active_task: null
         locked_by: 1769680500
         ---
-    run: [next, q.md, --now, 2026-01-29T10:00:00Z]
+    run: [next, q.md, --now, "2026-01-29T10:00:00Z"]
     expect:
       verdict: waiting
       task: null
 
   - name: live-lock-from-date
     cites: [queue.lock-verdict, queue.lenient]
+    level: core
     files:
       q.md: |
         ---
@@ -253,13 +272,14 @@ cases:
         active_task: null
         locked_by: Thu Jan 29 09:55:00 UTC 2026
         ---
-    run: [next, q.md, --now, 2026-01-29T10:00:00Z]
+    run: [next, q.md, --now, "2026-01-29T10:00:00Z"]
     expect:
       verdict: waiting
       task: null
 
   - name: expired-lock
     cites: [queue.lock-verdict]
+    level: core
     files:
       q.md: |
         ---
@@ -269,7 +289,7 @@ cases:
         lock_token: mine
         iteration: 4
         ---
-    run: [next, q.md, --now, 2026-01-29T10:05:00Z]
+    run: [next, q.md, --now, "2026-01-29T10:05:00Z"]
     expect:
       verdict: ready
       task: a
@@ -277,6 +297,7 @@ cases:
 
   - name: unknown-phase
     cites: [queue.corrupt]
+    level: core
     files:
       q.md: |
         ---
@@ -290,6 +311,7 @@ cases:
 
   - name: task-without-a-phase
     cites: [queue.corrupt]
+    level: core
     files:
       q.md: |
         ---
@@ -303,6 +325,7 @@ cases:
 
   - name: running-without-a-task
     cites: [queue.corrupt]
+    level: core
     files:
       q.md: |
         ---
@@ -316,6 +339,7 @@ cases:
 
   - name: running-without-a-task-after-a-lock
     cites: [queue.corrupt]
+    level: core
     files:
       q.md: |
         ---
@@ -326,10 +350,11 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error state-mismatch 2]
+      diagnostics: [error state-mismatch 2, warning expired-lock 4]
 
   - name: described-task-without-a-phase
     cites: [queue.corrupt]
+    level: core
     files:
       q.md: |
         ---
@@ -343,6 +368,7 @@ cases:
 
   - name: cut-off-manifest
     cites: [queue.manifest]
+    level: runtime
     files:
       q.md: |
         ---
@@ -357,6 +383,7 @@ cases:
 
   - name: unknown-keys-move-with-their-task
     cites: [queue.preserve]
+    level: runtime
     files:
       q.md: |
         ---
@@ -383,6 +410,7 @@ cases:
 
   - name: misspelt-queue
     cites: [queue.corrupt]
+    level: core
     files:
       q.md: |
         ---
@@ -397,6 +425,7 @@ cases:
 
   - name: cut-off
     cites: [queue.corrupt]
+    level: core
     files:
       q.md: |
         ---
@@ -409,6 +438,7 @@ cases:
 
   - name: corrupt-file-is-kept
     cites: [queue.corrupt]
+    level: runtime
     files:
       q.md: |
         ---
@@ -425,12 +455,13 @@ cases:
 
   - name: reset-keeps-a-copy
     cites: [queue.corrupt]
+    level: runtime
     files:
       q.md: |
         ---
         status: idle
         active_task: null
-    run: [queue, reset, --state, q.md, --now, 2026-01-29T10:00:00Z]
+    run: [queue, reset, --state, q.md, --now, "2026-01-29T10:00:00Z"]
     expect:
       verdict: done
       files:
@@ -441,26 +472,30 @@ cases:
 
   - name: add-creates-the-file
     cites: [queue.add]
-    run: [queue, add, Fix the login bug today, --state, q.md, --now, 2026-01-29T10:00:00Z]
+    level: runtime
+    run: [queue, add, Fix the login bug today, --state, q.md, --now, "2026-01-29T10:00:00Z"]
     expect:
       output: {id: 20260129-100000-fix-the-login-bug, position: 0, active: {phase: PLANNING}}
 
   - name: add-twice-in-one-second
     cites: [queue.add]
+    level: runtime
     before:
-      - [queue, add, Fix the login bug today, --state, q.md, --now, 2026-01-29T10:00:00Z]
-    run: [queue, add, Fix the login bug today, --state, q.md, --now, 2026-01-29T10:00:00Z]
+      - [queue, add, Fix the login bug today, --state, q.md, --now, "2026-01-29T10:00:00Z"]
+    run: [queue, add, Fix the login bug today, --state, q.md, --now, "2026-01-29T10:00:00Z"]
     expect:
       output: {id: 20260129-100000-fix-the-login-bug-2, position: 1}
 
   - name: add-without-letters
     cites: [queue.add]
-    run: [queue, add, ../.., --state, q.md, --now, 2026-01-29T10:00:00Z]
+    level: runtime
+    run: [queue, add, ../.., --state, q.md, --now, "2026-01-29T10:00:00Z"]
     expect:
       output: {id: 20260129-100000-task}
 
   - name: add-needs-no-token
     cites: [queue.token]
+    level: runtime
     files:
       q.md: |
         ---
@@ -470,19 +505,20 @@ cases:
         lock_token: mine
         iteration: 4
         ---
-    run: [queue, add, Fix the login bug today, --state, q.md, --now, 2026-01-29T10:00:00Z]
+    run: [queue, add, Fix the login bug today, --state, q.md, --now, "2026-01-29T10:00:00Z"]
     expect:
       output: {position: 1}
 
   - name: begin
     cites: [queue.begin]
+    level: runtime
     files:
       q.md: |
         ---
         status: running
         active_task: {id: a, description: A, phase: EXECUTING, retries: 0}
         ---
-    run: [queue, begin, --interval, 15m, --state, q.md, --now, 2026-01-29T10:00:00Z]
+    run: [queue, begin, --interval, 15m, --state, q.md, --now, "2026-01-29T10:00:00Z"]
     expect:
       action: execute
       output: {iteration: 1}
@@ -492,6 +528,7 @@ cases:
 
   - name: begin-under-a-live-lock
     cites: [queue.begin, cli.refusal]
+    level: runtime
     files:
       q.md: |
         ---
@@ -501,7 +538,7 @@ cases:
         lock_token: mine
         iteration: 4
         ---
-    run: [queue, begin, --state, q.md, --now, 2026-01-29T10:00:00Z]
+    run: [queue, begin, --state, q.md, --now, "2026-01-29T10:00:00Z"]
     expect:
       exit: 4
       files:
@@ -516,6 +553,7 @@ cases:
 
   - name: begin-takes-over
     cites: [queue.begin]
+    level: runtime
     files:
       q.md: |
         ---
@@ -525,12 +563,13 @@ cases:
         lock_token: mine
         iteration: 4
         ---
-    run: [queue, begin, --state, q.md, --now, 2026-01-29T10:05:00Z]
+    run: [queue, begin, --state, q.md, --now, "2026-01-29T10:05:00Z"]
     expect:
       output: {iteration: 5}
 
   - name: event-without-the-token
     cites: [queue.token]
+    level: runtime
     files:
       q.md: |
         ---
@@ -540,7 +579,7 @@ cases:
         lock_token: mine
         iteration: 4
         ---
-    run: [queue, event, succeed, --state, q.md, --now, 2026-01-29T10:00:00Z]
+    run: [queue, event, succeed, --state, q.md, --now, "2026-01-29T10:00:00Z"]
     expect:
       refusal: lock-held
       files:
@@ -555,6 +594,7 @@ cases:
 
   - name: event-with-the-token
     cites: [queue.token]
+    level: runtime
     files:
       q.md: |
         ---
@@ -564,12 +604,13 @@ cases:
         lock_token: mine
         iteration: 4
         ---
-    run: [queue, event, succeed, --state, q.md, --token, mine, --now, 2026-01-29T10:00:00Z]
+    run: [queue, event, succeed, --state, q.md, --token, mine, --now, "2026-01-29T10:00:00Z"]
     expect:
       output: {active: {phase: COMPLETE}}
 
   - name: stale-end
     cites: [queue.token]
+    level: runtime
     files:
       q.md: |
         ---
@@ -579,7 +620,7 @@ cases:
         lock_token: mine
         iteration: 4
         ---
-    run: [queue, end, --token, old, --state, q.md, --now, 2026-01-29T10:00:00Z]
+    run: [queue, end, --token, old, --state, q.md, --now, "2026-01-29T10:00:00Z"]
     expect:
       refusal: lock-held
       files:
@@ -594,6 +635,7 @@ cases:
 
   - name: end-clears-the-lock
     cites: [queue.token]
+    level: runtime
     files:
       q.md: |
         ---
@@ -604,14 +646,15 @@ cases:
         iteration: 4
         ---
     before:
-      - [queue, end, --token, mine, --state, q.md, --now, 2026-01-29T10:00:00Z]
-    run: [next, q.md, --now, 2026-01-29T10:00:00Z]
+      - [queue, end, --token, mine, --state, q.md, --now, "2026-01-29T10:00:00Z"]
+    run: [next, q.md, --now, "2026-01-29T10:00:00Z"]
     expect:
       verdict: ready
       task: a
 
   - name: third-revision-goes-on
     cites: [queue.revise]
+    level: runtime
     files:
       q.md: |
         ---
@@ -624,6 +667,7 @@ cases:
 
   - name: succeed-over-an-open-manifest
     cites: [queue.manifest]
+    level: runtime
     files:
       q.md: |
         ---
@@ -643,6 +687,7 @@ cases:
 
   - name: succeed-after-the-manifest-is-done
     cites: [queue.manifest]
+    level: runtime
     files:
       q.md: |
         ---
@@ -663,6 +708,7 @@ cases:
 
   - name: skipped-deliverable
     cites: [queue.manifest]
+    level: runtime
     files:
       q.md: |
         ---
@@ -691,6 +737,7 @@ cases:
 
   - name: manifest-is-gone
     cites: [queue.manifest]
+    level: runtime
     files:
       q.md: |
         ---
@@ -703,6 +750,7 @@ cases:
 
   - name: rotation
     cites: [queue.rotation]
+    level: runtime
     files:
       q.md: |
         ---
@@ -723,6 +771,7 @@ cases:
 
   - name: rotation-stays-in-its-folder
     cites: [queue.rotation]
+    level: runtime
     files:
       q.md: |
         ---
@@ -740,6 +789,7 @@ cases:
 
   - name: comments-and-log-survive
     cites: [queue.preserve]
+    level: runtime
     files:
       q.md: |
         ---
@@ -755,7 +805,7 @@ cases:
             size: 3
         ---
         Old log
-    run: [queue, event, dequeue, --state, q.md, --now, 2026-01-29T10:00:00Z]
+    run: [queue, event, dequeue, --state, q.md, --now, "2026-01-29T10:00:00Z"]
     expect:
       contains:
         q.md:
@@ -771,3 +821,57 @@ cases:
             ---
             Old log
             - 2026-01-29T10:00:00Z 
+
+  - name: empty-without-a-status
+    cites: [queue.lenient]
+    level: core
+    files:
+      q.md: |
+        ---
+        queue: []
+        ---
+    expect:
+      verdict: done
+
+  - name: live-lock-in-an-american-zone
+    cites: [queue.lock-verdict]
+    level: core
+    files:
+      q.md: |
+        ---
+        queue: [{id: a}]
+        locked_by: Thu 29 Jan 2026 04:55:00 AM EST
+        ---
+    run: ["next", "q.md", "--now", "2026-01-29T10:00:00Z"]
+    expect:
+      verdict: waiting
+
+  - name: lock-on-a-day-that-does-not-exist
+    cites: [queue.lock-verdict]
+    level: core
+    files:
+      q.md: |
+        ---
+        queue: [{id: a}]
+        locked_by: 2026-02-30T10:00:00Z
+        ---
+    run: ["next", "q.md", "--now", "2026-01-29T10:00:00Z"]
+    expect:
+      verdict: ready
+      task: a
+      diagnostics: ["warning invalid-value 3", "warning expired-lock 3"]
+
+  - name: lock-in-an-unknown-zone
+    cites: [queue.lock-verdict]
+    level: core
+    files:
+      q.md: |
+        ---
+        queue: [{id: a}]
+        locked_by: Thu Jan 29 22:55:00 XYZT 2026
+        ---
+    run: ["next", "q.md", "--now", "2026-01-29T10:00:00Z"]
+    expect:
+      verdict: ready
+      task: a
+      diagnostics: ["warning invalid-value 3", "warning expired-lock 3"]

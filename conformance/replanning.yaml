@@ -2,6 +2,7 @@ format: workplan
 cases:
   - name: edit-replaces-a-list
     cites: [replan.edit, change.bytes]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -42,6 +43,7 @@ cases:
 
   - name: edit-appends
     cites: [replan.edit]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -82,6 +84,7 @@ cases:
 
   - name: edit-removes-one-item
     cites: [replan.edit]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -122,6 +125,7 @@ cases:
 
   - name: edit-clears-and-keeps-the-comment
     cites: [replan.edit, change.bytes]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -162,6 +166,7 @@ cases:
 
   - name: edit-title-and-description
     cites: [replan.edit, change.text]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -202,6 +207,7 @@ cases:
 
   - name: edit-again-changes-nothing
     cites: [replan.edit]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -243,6 +249,7 @@ cases:
 
   - name: edit-refuses-a-cycle
     cites: [replan.edit]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -284,6 +291,7 @@ cases:
 
   - name: edit-refuses-an-unknown-id
     cites: [replan.edit]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -325,6 +333,7 @@ cases:
 
   - name: edit-refuses-what-a-checklist-cannot-hold
     cites: [replan.edit]
+    level: runtime
     format: checklist
     files:
       TODO.md: |
@@ -336,6 +345,7 @@ cases:
 
   - name: edit-json
     cites: [replan.edit, change.bytes]
+    level: runtime
     format: task-loop
     files:
       task-loop.json: |
@@ -349,6 +359,7 @@ cases:
 
   - name: a-recorded-block-follows-the-title
     cites: [replan.follow]
+    level: runtime
     format: stories
     files:
       prd.json: |
@@ -362,6 +373,7 @@ cases:
 
   - name: before-comes-up-first
     cites: [replan.before]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -402,6 +414,7 @@ cases:
 
   - name: before-is-waited-for
     cites: [replan.before]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -444,6 +457,7 @@ cases:
 
   - name: before-a-done-task
     cites: [replan.before]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -484,6 +498,7 @@ cases:
 
   - name: before-in-a-checklist
     cites: [replan.before]
+    level: runtime
     format: checklist
     files:
       TODO.md: |
@@ -496,6 +511,7 @@ cases:
 
   - name: dependents-wait-for-every-part
     cites: [replan.replaces]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -540,6 +556,7 @@ cases:
 
   - name: a-part-needs-what-the-whole-did
     cites: [replan.replaces]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -583,6 +600,7 @@ cases:
 
   - name: a-split-is-only-a-cancellation
     cites: [replan.replaces, guard.passes]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -659,6 +677,7 @@ cases:
 
   - name: feedback-outlasts-a-start
     cites: [replan.feedback]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -702,6 +721,7 @@ cases:
 
   - name: feedback-ends-with-the-task
     cites: [replan.feedback]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -745,6 +765,7 @@ cases:
 
   - name: first-add-replaces-the-placeholder
     cites: [change.placeholder]
+    level: runtime
     before:
       - ["init"]
       - ["add", "Parse"]
@@ -755,6 +776,7 @@ cases:
 
   - name: a-placeholder-that-is-needed-stays
     cites: [change.placeholder]
+    level: runtime
     before:
       - ["init"]
       - ["add", "Parse", "--depends-on", "T-01"]
@@ -765,6 +787,7 @@ cases:
 
   - name: an-edited-placeholder-stays
     cites: [change.placeholder]
+    level: runtime
     before:
       - ["init"]
       - ["edit", "T-01", "--check", "true"]
@@ -776,6 +799,7 @@ cases:
 
   - name: show-relations
     cites: [cli.show]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -816,6 +840,7 @@ cases:
 
   - name: show-fresh-proof
     cites: [cli.show]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -847,6 +872,7 @@ cases:
 
   - name: show-outdated-proof
     cites: [cli.show]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -879,6 +905,7 @@ cases:
 
   - name: a-lesson-outlasts-a-failure
     cites: [change.lesson]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -902,6 +929,7 @@ cases:
 
   - name: a-prompt-has-the-context
     cites: [cli.context]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -938,6 +966,7 @@ cases:
 
   - name: a-parent-depends-on-its-children
     cites: [convert.same]
+    level: runtime
     format: checklist
     files:
       TODO.md: |
@@ -954,6 +983,7 @@ cases:
 
   - name: priorities-turn-round
     cites: [convert.same]
+    level: runtime
     format: stories
     files:
       prd.json: |
@@ -967,6 +997,7 @@ cases:
 
   - name: a-plan-on-hold-stays-blocked
     cites: [convert.same]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -989,6 +1020,7 @@ cases:
 
   - name: an-unclosed-plan-is-not-done
     cites: [convert.same]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -1012,6 +1044,7 @@ cases:
 
   - name: convert-overwrites-nothing
     cites: [convert.same]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -1055,6 +1088,7 @@ cases:
 
   - name: a-verdict-goes-first
     cites: [folders.verdict, lease.hold]
+    level: runtime
     format: task-folders
     files:
       tasks/pending/a.md: |
@@ -1078,6 +1112,7 @@ cases:
 
   - name: a-manifest-is-checked-in-its-project
     cites: [queue.origin]
+    level: runtime
     format: queue
     files:
       marker: |
@@ -1107,6 +1142,7 @@ cases:
 
   - name: skip-a-parent-whose-child-is-leased
     cites: [queue.manifest]
+    level: runtime
     format: queue
     files:
       m.md: |

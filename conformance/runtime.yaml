@@ -2,6 +2,7 @@ format: workplan
 cases:
   - name: lease-holds
     cites: [lease.take, lease.hold]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -14,14 +15,15 @@ cases:
         status: todo
         ```
     before:
-      - [start, A, --worker, ann, --now, 2026-01-29T10:00:00Z]
-    run: [next, --worker, bob, --now, 2026-01-29T10:29:00Z]
+      - [start, A, --worker, ann, --now, "2026-01-29T10:00:00Z"]
+    run: [next, --worker, bob, --now, "2026-01-29T10:29:00Z"]
     expect:
       verdict: waiting
       task: null
 
   - name: holder-resumes
     cites: [model.order, lease.take]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -38,14 +40,15 @@ cases:
         status: todo
         ```
     before:
-      - [start, A, --worker, ann, --now, 2026-01-29T10:00:00Z]
-    run: [next, --worker, ann, --now, 2026-01-29T10:00:00Z]
+      - [start, A, --worker, ann, --now, "2026-01-29T10:00:00Z"]
+    run: [next, --worker, ann, --now, "2026-01-29T10:00:00Z"]
     expect:
       verdict: ready
       task: A
 
   - name: lease-expires
     cites: [lease.expire]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -58,14 +61,15 @@ cases:
         status: todo
         ```
     before:
-      - [start, A, --worker, ann, --now, 2026-01-29T10:00:00Z]
-    run: [next, --worker, bob, --now, 2026-01-29T10:30:00Z]
+      - [start, A, --worker, ann, --now, "2026-01-29T10:00:00Z"]
+    run: [next, --worker, bob, --now, "2026-01-29T10:30:00Z"]
     expect:
       verdict: ready
       task: A
 
   - name: lease-is-renewed
     cites: [lease.take]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -78,15 +82,16 @@ cases:
         status: todo
         ```
     before:
-      - [start, A, --worker, ann, --now, 2026-01-29T10:00:00Z]
-      - [start, A, --worker, ann, --lease, 2h, --now, 2026-01-29T10:20:00Z]
-    run: [next, --worker, bob, --now, 2026-01-29T12:00:00Z]
+      - [start, A, --worker, ann, --now, "2026-01-29T10:00:00Z"]
+      - [start, A, --worker, ann, --lease, 2h, --now, "2026-01-29T10:20:00Z"]
+    run: [next, --worker, bob, --now, "2026-01-29T12:00:00Z"]
     expect:
       verdict: waiting
       task: null
 
   - name: finish-under-anothers-lease
     cites: [lease.hold]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -99,13 +104,14 @@ cases:
         status: todo
         ```
     before:
-      - [start, A, --worker, ann, --now, 2026-01-29T10:00:00Z]
-    run: [finish, A, --worker, bob, --now, 2026-01-29T10:00:00Z]
+      - [start, A, --worker, ann, --now, "2026-01-29T10:00:00Z"]
+    run: [finish, A, --worker, bob, --now, "2026-01-29T10:00:00Z"]
     expect:
       refusal: lease-held
 
   - name: old-holder-cannot-finish
     cites: [lease.expire]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -118,14 +124,15 @@ cases:
         status: todo
         ```
     before:
-      - [start, A, --worker, ann, --now, 2026-01-29T10:00:00Z]
-      - [start, A, --worker, bob, --now, 2026-01-29T11:00:00Z]
-    run: [finish, A, --worker, ann, --now, 2026-01-29T11:01:00Z]
+      - [start, A, --worker, ann, --now, "2026-01-29T10:00:00Z"]
+      - [start, A, --worker, bob, --now, "2026-01-29T11:00:00Z"]
+    run: [finish, A, --worker, ann, --now, "2026-01-29T11:01:00Z"]
     expect:
       refusal: lease-held
 
   - name: cancel-over-a-childs-lease
     cites: [lease.hold]
+    level: runtime
     format: checklist
     files:
       TODO.md: |
@@ -139,6 +146,7 @@ cases:
 
   - name: release-ends-the-lease
     cites: [lease.end]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -151,15 +159,16 @@ cases:
         status: todo
         ```
     before:
-      - [start, A, --worker, ann, --now, 2026-01-29T10:00:00Z]
-      - [release, A, --worker, ann, --now, 2026-01-29T10:00:00Z]
-    run: [next, --worker, bob, --now, 2026-01-29T10:00:00Z]
+      - [start, A, --worker, ann, --now, "2026-01-29T10:00:00Z"]
+      - [release, A, --worker, ann, --now, "2026-01-29T10:00:00Z"]
+    run: [next, --worker, bob, --now, "2026-01-29T10:00:00Z"]
     expect:
       verdict: ready
       task: A
 
   - name: forced-release
     cites: [lease.hold]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -172,8 +181,8 @@ cases:
         status: todo
         ```
     before:
-      - [start, A, --worker, ann, --now, 2026-01-29T10:00:00Z]
-    run: [release, A, --force, --now, 2026-01-29T10:00:00Z]
+      - [start, A, --worker, ann, --now, "2026-01-29T10:00:00Z"]
+    run: [release, A, --force, --now, "2026-01-29T10:00:00Z"]
     expect:
       files:
         plan.md: |
@@ -189,6 +198,9 @@ cases:
 
   - name: finished-elsewhere
     cites: [runtime.outcomes]
+    level: runtime
+    base: { README: "x" }
+    branches: [ann]
     files:
       plan.md: |
         ---
@@ -208,6 +220,9 @@ cases:
 
   - name: blocked-elsewhere
     cites: [runtime.outcomes]
+    level: runtime
+    base: { README: "x" }
+    branches: [ann]
     files:
       plan.md: |
         ---
@@ -227,6 +242,9 @@ cases:
 
   - name: outcome-of-another-task
     cites: [runtime.outcomes]
+    level: runtime
+    base: { README: "x" }
+    branches: [ann]
     files:
       plan.md: |
         ---
@@ -246,6 +264,7 @@ cases:
 
   - name: outcome-is-released
     cites: [runtime.outcomes]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -267,6 +286,7 @@ cases:
 
   - name: damaged-leases
     cites: [runtime.damaged]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -286,6 +306,7 @@ cases:
 
   - name: newer-leases
     cites: [version.newer]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -306,6 +327,7 @@ cases:
 
   - name: recorded-state
     cites: [runtime.states, runtime.names]
+    level: runtime
     format: stories
     files:
       prd.json: |
@@ -320,6 +342,7 @@ cases:
 
   - name: edit-by-hand-wins
     cites: [runtime.states]
+    level: runtime
     format: stories
     files:
       prd.json: |
@@ -334,6 +357,7 @@ cases:
 
   - name: record-of-another-task
     cites: [runtime.states]
+    level: runtime
     format: stories
     files:
       prd.json: |
@@ -348,6 +372,7 @@ cases:
 
   - name: record-cannot-say-done
     cites: [runtime.states]
+    level: runtime
     format: stories
     files:
       prd.json: |
@@ -362,6 +387,7 @@ cases:
 
   - name: cancellation-does-not-pass-to-a-namesake
     cites: [runtime.states]
+    level: runtime
     format: checklist
     files:
       TODO.md: |
@@ -374,7 +400,10 @@ cases:
 
   - name: parent-cancelled-elsewhere
     cites: [runtime.outcomes]
+    level: runtime
     format: checklist
+    base: { README: "x" }
+    branches: [ann]
     files:
       TODO.md: |
         - [ ] T1 a
@@ -387,6 +416,7 @@ cases:
 
   - name: block-is-recorded
     cites: [runtime.states, change.keys]
+    level: runtime
     format: stories
     files:
       prd.json: |
@@ -406,6 +436,7 @@ cases:
 
   - name: cancel-is-recorded
     cites: [change.keys]
+    level: runtime
     format: checklist
     files:
       TODO.md: |
@@ -421,6 +452,7 @@ cases:
 
   - name: settings-with-a-trailing-comma
     cites: [runtime.damaged]
+    level: runtime
     format: checklist
     files:
       TODO.md: |

@@ -2,6 +2,7 @@ format: stories
 cases:
   - name: smaller-number-first
     cites: [stories.priority]
+    level: core
     files:
       prd.json: |
         { "userStories": [
@@ -15,6 +16,7 @@ cases:
 
   - name: all-pass
     cites: [read.passes]
+    level: core
     files:
       prd.json: |
         { "userStories": [
@@ -26,6 +28,7 @@ cases:
 
   - name: neither-passes-nor-status
     cites: [read.passes]
+    level: core
     files:
       prd.json: |
         { "userStories": [
@@ -37,6 +40,7 @@ cases:
 
   - name: bare-list-without-ids
     cites: [stories.lists, stories.id, stories.fields]
+    level: core
     files:
       feature_list.json: |
         [
@@ -50,6 +54,7 @@ cases:
 
   - name: name-as-title
     cites: [stories.fields]
+    level: diagnostics
     files:
       prd.json: |
         { "userStories": [
@@ -62,6 +67,7 @@ cases:
 
   - name: list-under-stories
     cites: [stories.lists]
+    level: core
     files:
       prd.json: |
         { "stories": [{ "id": "a", "title": "Story a", "passes": false }] }
@@ -71,6 +77,7 @@ cases:
 
   - name: list-under-features
     cites: [stories.lists]
+    level: core
     files:
       prd.json: |
         { "features": [{ "id": "a", "title": "Story a", "passes": false }] }
@@ -80,6 +87,7 @@ cases:
 
   - name: list-under-tasks
     cites: [stories.lists]
+    level: core
     files:
       prd.json: |
         { "tasks": [{ "id": "a", "title": "Story a", "passes": false }] }
@@ -89,6 +97,7 @@ cases:
 
   - name: list-under-user-stories
     cites: [stories.lists]
+    level: core
     files:
       prd.json: |
         { "user_stories": [{ "id": "a", "title": "Story a", "passes": false }] }
@@ -98,6 +107,7 @@ cases:
 
   - name: two-lists
     cites: [stories.lists]
+    level: core
     files:
       prd.json: |
         { "userStories": [{ "id": "a", "title": "Story a", "passes": true }], "features": [{ "id": "b", "title": "Story b", "passes": false }] }
@@ -107,6 +117,7 @@ cases:
 
   - name: items-by-key
     cites: [stories.lists]
+    level: core
     files:
       prd.json: |
         { "features": { "login": { "name": "Log in", "passes": true }, "logout": { "name": "Log out", "passes": false } } }
@@ -116,6 +127,7 @@ cases:
 
   - name: lists-by-category
     cites: [stories.lists]
+    level: core
     files:
       prd.json: |
         { "features": { "core": [{ "id": "a", "title": "Story a", "passes": true }], "ui": [{ "id": "b", "title": "Story b", "passes": false }] } }
@@ -125,6 +137,7 @@ cases:
 
   - name: wrapped-in-prd
     cites: [stories.groups]
+    level: core
     files:
       prd.json: |
         { "prd": { "userStories": [{ "id": "a", "title": "Story a", "passes": false }] } }
@@ -134,6 +147,7 @@ cases:
 
   - name: spread-over-phases
     cites: [stories.groups, stories.id]
+    level: core
     files:
       prd.json: |
         { "phases": [{ "name": "One", "features": [{ "name": "x", "passes": true }] }, { "name": "Two", "status": "pending", "features": [{ "name": "y", "passes": false }] }] }
@@ -144,6 +158,7 @@ cases:
 
   - name: phases-that-only-name-stories
     cites: [stories.groups]
+    level: core
     files:
       prd.json: |
         { "phases": [{ "name": "One", "stories": ["a"] }], "userStories": [{ "id": "a", "title": "Story a", "passes": true }] }
@@ -153,6 +168,7 @@ cases:
 
   - name: summary-beside-the-list
     cites: [stories.groups]
+    level: core
     files:
       prd.json: |
         { "features": ["Login"], "userStories": [{ "id": "a", "title": "Story a", "passes": true }] }
@@ -163,6 +179,7 @@ cases:
 
   - name: phase-of-plain-text
     cites: [stories.groups]
+    level: core
     files:
       prd.json: |
         { "phases": [{ "tasks": [{ "id": "a", "title": "Story a", "passes": true }] }, { "tasks": ["Deploy"] }] }
@@ -173,6 +190,7 @@ cases:
 
   - name: group-inside-a-list
     cites: [stories.nested]
+    level: core
     files:
       prd.json: |
         { "features": [{ "name": "Auth", "stories": [{ "id": "a", "title": "Story a", "passes": true }, { "id": "b", "title": "Story b", "passes": false }] }] }
@@ -183,6 +201,7 @@ cases:
 
   - name: open-child-of-a-passing-story
     cites: [stories.nested, model.open-child]
+    level: core
     files:
       prd.json: |
         { "userStories": [
@@ -195,6 +214,7 @@ cases:
 
   - name: item-is-text
     cites: [stories.unreadable]
+    level: core
     files:
       prd.json: |
         { "userStories": [
@@ -208,6 +228,7 @@ cases:
 
   - name: item-is-empty
     cites: [stories.unreadable]
+    level: core
     files:
       prd.json: |
         { "userStories": [
@@ -221,6 +242,7 @@ cases:
 
   - name: empty-list
     cites: [model.no-tasks]
+    level: core
     files:
       prd.json: |
         { "userStories": [] }
@@ -231,6 +253,7 @@ cases:
 
   - name: no-list
     cites: [model.no-tasks]
+    level: core
     files:
       prd.json: |
         { "project": "x" }
@@ -241,6 +264,7 @@ cases:
 
   - name: unread-list-beside-open-work
     cites: [read.unread]
+    level: core
     files:
       prd.json: |
         { "userStories": [{ "id": "a", "title": "Story a", "passes": false }], "bugs": [{ "id": "b", "title": "Story b", "passes": false }] }
@@ -251,6 +275,7 @@ cases:
 
   - name: unread-list-holds-done
     cites: [read.unread, model.doubt]
+    level: core
     files:
       prd.json: |
         { "userStories": [{ "id": "a", "title": "Story a", "passes": true }], "bugs": [{ "id": "b", "title": "Story b", "passes": false }] }
@@ -261,6 +286,7 @@ cases:
 
   - name: unread-in-a-story
     cites: [read.unread]
+    level: core
     files:
       prd.json: |
         { "userStories": [{ "id": "a", "title": "Story a", "passes": true, "children": [{ "id": "b", "title": "Story b", "passes": false }] }] }
@@ -271,6 +297,7 @@ cases:
 
   - name: unread-in-a-group
     cites: [read.unread]
+    level: core
     files:
       prd.json: |
         { "features": [{ "name": "g", "tasks": [{ "id": "a", "title": "Story a", "passes": true }], "bugs": [{ "id": "b", "title": "Story b", "passes": false }] }] }
@@ -281,6 +308,7 @@ cases:
 
   - name: unread-backlog
     cites: [read.unread]
+    level: core
     files:
       prd.json: |
         { "userStories": [{ "id": "a", "title": "Story a", "passes": true }], "backlog": [{ "name": "b", "status": "pending" }] }
@@ -291,6 +319,7 @@ cases:
 
   - name: unread-one-bracket-out
     cites: [read.unread]
+    level: core
     files:
       prd.json: |
         { "userStories": [{ "id": "a", "title": "Story a", "passes": true }], "b": { "id": "b", "title": "Story b", "passes": false } }
@@ -301,6 +330,7 @@ cases:
 
   - name: story-with-settings-under-a-list-key
     cites: [stories.nested]
+    level: core
     files:
       prd.json: |
         { "userStories": [
@@ -313,6 +343,7 @@ cases:
 
   - name: subtasks-by-key
     cites: [stories.nested]
+    level: core
     files:
       prd.json: |
         { "userStories": [
@@ -325,6 +356,7 @@ cases:
 
   - name: done-is-not-read
     cites: [read.near-miss]
+    level: diagnostics
     files:
       prd.json: |
         { "userStories": [
@@ -337,6 +369,7 @@ cases:
 
   - name: dependency-as-an-object
     cites: [read.dependencies]
+    level: core
     files:
       prd.json: |
         { "userStories": [
@@ -350,6 +383,7 @@ cases:
 
   - name: version-in-tasks-json
     cites: [read.detect]
+    level: core
     files:
       tasks.json: |
         { "version": 2, "tasks": [{ "id": 1, "title": "Task 1", "status": "pending" }] }
@@ -359,6 +393,7 @@ cases:
 
   - name: metadata-is-no-work
     cites: [read.unread, version.unknown-keys]
+    level: core
     files:
       prd.json: |
         { "feature": { "name": "X", "status": "in_progress" }, "futureFeatures": [{ "id": "f", "title": "Story f", "passes": false }], "knownIssues": [{ "id": "k", "status": "open" }], "userStories": [{ "id": "a", "title": "Story a", "passes": true, "pullRequest": { "id": 1, "status": "open" }, "testResults": [{ "name": "u", "status": "pending" }] }] }
@@ -368,6 +403,7 @@ cases:
 
   - name: subtask-that-is-not-completed
     cites: [read.unread]
+    level: core
     files:
       prd.json: |
         { "userStories": [
@@ -380,6 +416,7 @@ cases:
 
   - name: failed-bug
     cites: [read.unread]
+    level: core
     files:
       prd.json: |
         { "userStories": [{ "id": "a", "title": "Story a", "passes": true }], "bugs": [{ "id": "b", "status": "failed" }] }
@@ -390,6 +427,7 @@ cases:
 
   - name: steps-without-a-state
     cites: [stories.nested]
+    level: core
     files:
       prd.json: |
         { "userStories": [
@@ -402,6 +440,7 @@ cases:
 
   - name: dependencies-none
     cites: [read.dependencies]
+    level: core
     files:
       prd.json: |
         { "userStories": [
@@ -413,6 +452,7 @@ cases:
 
   - name: dependencies-are-packages
     cites: [read.dependencies]
+    level: core
     files:
       prd.json: |
         { "userStories": [
@@ -425,6 +465,7 @@ cases:
 
   - name: open-risks-are-no-work
     cites: [read.unread]
+    level: core
     files:
       prd.json: |
         { "userStories": [{ "id": "a", "title": "Story a", "passes": true }], "risks": [{ "id": "r", "status": "open" }] }
@@ -434,6 +475,7 @@ cases:
 
   - name: status-words-need-no-warning
     cites: [read.status-words]
+    level: core
     files:
       prd.json: |
         { "userStories": [
@@ -446,6 +488,7 @@ cases:
 
   - name: unknown-status-is-todo
     cites: [read.imported]
+    level: core
     files:
       prd.json: |
         { "userStories": [
@@ -458,6 +501,7 @@ cases:
 
   - name: status-over-passes
     cites: [read.passes]
+    level: core
     files:
       prd.json: |
         { "userStories": [
@@ -470,6 +514,7 @@ cases:
 
   - name: false-agrees-with-blocked
     cites: [read.passes]
+    level: core
     files:
       prd.json: |
         { "userStories": [
@@ -481,6 +526,7 @@ cases:
 
   - name: passes-true-as-text
     cites: [read.passes-text]
+    level: core
     files:
       prd.json: |
         { "userStories": [
@@ -493,6 +539,7 @@ cases:
 
   - name: passes-as-a-status-word
     cites: [read.passes-text]
+    level: core
     files:
       prd.json: |
         { "userStories": [
@@ -505,6 +552,7 @@ cases:
 
   - name: passes-as-other-text
     cites: [read.passes-text]
+    level: core
     files:
       prd.json: |
         { "userStories": [
@@ -517,6 +565,7 @@ cases:
 
   - name: unknown-dependency-is-never-ready
     cites: [read.imported]
+    level: core
     files:
       prd.json: |
         { "userStories": [
@@ -529,6 +578,7 @@ cases:
 
   - name: cycle-is-never-ready
     cites: [read.imported]
+    level: core
     files:
       prd.json: |
         { "userStories": [
@@ -543,6 +593,7 @@ cases:
 
   - name: repeated-id
     cites: [read.repeated-ids]
+    level: core
     files:
       prd.json: |
         { "userStories": [
@@ -557,6 +608,7 @@ cases:
 
   - name: wrong-type-is-a-warning
     cites: [read.imported]
+    level: core
     files:
       prd.json: |
         { "userStories": [
@@ -569,6 +621,7 @@ cases:
 
   - name: version-in-a-prd
     cites: [read.detect]
+    level: core
     files:
       prd.json: |
         { "version": 1, "tasks": [{ "id": "a", "title": "Story a", "passes": false, "priority": 1 }, { "id": "b", "title": "Story b", "passes": false, "priority": 2 }] }
@@ -578,6 +631,7 @@ cases:
 
   - name: other-json
     cites: [read.detect]
+    level: core
     files:
       data.json: |
         { "name": "x" }
@@ -588,6 +642,7 @@ cases:
 
   - name: completed-and-groups
     cites: [stories.completed]
+    level: core
     files:
       PRD.json: |
         {"tasks":[{"title":"A","completed":true},{"title":"B","completed":false,"parallel_group":2},{"title":"C","parallel_group":1}]}
@@ -597,6 +652,7 @@ cases:
 
   - name: completed-is-written
     cites: [stories.completed]
+    level: runtime
     files:
       PRD.json: |
         [{"title":"A","completed":false}]
@@ -607,6 +663,7 @@ cases:
 
   - name: passes-goes-before-completed
     cites: [stories.completed]
+    level: core
     files:
       prd.json: |
         [{"title":"A","completed":false,"passes":true}]
@@ -615,6 +672,7 @@ cases:
 
   - name: added-story-gets-a-priority
     cites: [stories.add]
+    level: runtime
     files:
       prd.json: |
         [{"id":"A-1","title":"A","priority":4,"passes":false}]
@@ -624,3 +682,13 @@ cases:
     expect:
       exit: 0
       contains: {"prd.json": ["\"priority\": 5"]}
+
+  - name: version-is-the-authors-own
+    cites: [version.newer]
+    level: core
+    files:
+      prd.json: |
+        {"version": 2, "stories": [{"id": "A", "passes": false}]}
+    expect:
+      verdict: ready
+      task: A

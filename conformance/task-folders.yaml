@@ -2,6 +2,7 @@ format: task-folders
 cases:
   - name: folder-pending
     cites: [folders.status]
+    level: core
     files:
       tasks/pending/a.md: |
         ---
@@ -14,6 +15,7 @@ cases:
 
   - name: folder-in-progress
     cites: [folders.status]
+    level: core
     files:
       tasks/in-progress/a.md: |
         ---
@@ -26,6 +28,7 @@ cases:
 
   - name: folder-review
     cites: [folders.status]
+    level: core
     files:
       tasks/review/a.md: |
         ---
@@ -38,6 +41,7 @@ cases:
 
   - name: folder-attention
     cites: [folders.status]
+    level: core
     files:
       tasks/attention/a.md: |
         ---
@@ -50,6 +54,7 @@ cases:
 
   - name: folder-completed
     cites: [folders.status]
+    level: core
     files:
       tasks/completed/a.md: |
         ---
@@ -62,6 +67,7 @@ cases:
 
   - name: folder-approved
     cites: [folders.status]
+    level: core
     files:
       tasks/approved/a.md: |
         ---
@@ -74,6 +80,7 @@ cases:
 
   - name: folder-merged
     cites: [folders.status]
+    level: core
     files:
       tasks/merged/a.md: |
         ---
@@ -86,6 +93,7 @@ cases:
 
   - name: rework-first
     cites: [folders.rework]
+    level: core
     files:
       tasks/pending/a.md: |
         ---
@@ -104,6 +112,7 @@ cases:
 
   - name: dependency-across-folders
     cites: [folders.id]
+    level: core
     files:
       tasks/pending/a.md: |
         ---
@@ -122,6 +131,7 @@ cases:
 
   - name: one-task-in-two-folders
     cites: [folders.id]
+    level: core
     files:
       tasks/pending/a.md: |
         ---
@@ -139,6 +149,7 @@ cases:
 
   - name: broken-file
     cites: [folders.broken]
+    level: core
     files:
       tasks/completed/a.md: |
         ---
@@ -157,6 +168,7 @@ cases:
 
   - name: empty-file
     cites: [folders.broken]
+    level: core
     files:
       tasks/completed/a.md: |
         ---
@@ -171,6 +183,7 @@ cases:
 
   - name: stale-status
     cites: [folders.stale]
+    level: diagnostics
     files:
       tasks/pending/a.md: |
         ---
@@ -185,6 +198,7 @@ cases:
 
   - name: readme-and-templates
     cites: [folders.status]
+    level: core
     files:
       tasks/completed/a.md: |
         ---
@@ -203,6 +217,7 @@ cases:
 
   - name: file-in-an-unknown-folder
     cites: [folders.stray, model.doubt]
+    level: core
     files:
       tasks/completed/a.md: |
         ---
@@ -220,6 +235,7 @@ cases:
 
   - name: alias
     cites: [folders.assignee]
+    level: core
     files:
       tasks/pending/a.md: |
         ---
@@ -238,6 +254,7 @@ cases:
 
   - name: nothing-for-this-worker
     cites: [folders.assignee]
+    level: core
     files:
       tasks/pending/a.md: |
         ---
@@ -256,6 +273,7 @@ cases:
 
   - name: unassigned
     cites: [folders.assignee]
+    level: core
     files:
       tasks/pending/a.md: |
         ---
@@ -269,6 +287,7 @@ cases:
 
   - name: notes-and-cancelled
     cites: [folders.status]
+    level: core
     files:
       tasks/completed/a.md: |
         ---
@@ -287,6 +306,7 @@ cases:
 
   - name: own-aliases
     cites: [folders.assignee]
+    level: core
     files:
       tasks/pending/a.md: |
         ---
@@ -307,6 +327,7 @@ cases:
 
   - name: claim-moves
     cites: [folders.move]
+    level: runtime
     files:
       tasks/pending/a.md: |
         ---
@@ -326,6 +347,7 @@ cases:
 
   - name: finish-moves-and-sets-the-key
     cites: [folders.move]
+    level: runtime
     files:
       tasks/pending/a.md: |
         ---
@@ -344,6 +366,7 @@ cases:
 
   - name: release-returns-rework
     cites: [folders.move]
+    level: runtime
     files:
       tasks/needs-changes/a.md: |
         ---
@@ -361,6 +384,7 @@ cases:
 
   - name: cancel-moves
     cites: [folders.move]
+    level: runtime
     files:
       tasks/pending/a.md: |
         ---
@@ -380,6 +404,7 @@ cases:
 
   - name: alias-holds-a-lease
     cites: [folders.assignee]
+    level: runtime
     files:
       tasks/pending/a.md: |
         ---
@@ -394,6 +419,7 @@ cases:
 
   - name: block-moves
     cites: [folders.move]
+    level: runtime
     files:
       tasks/pending/a.md: |
         ---
@@ -409,6 +435,7 @@ cases:
 
   - name: handoffs-are-notes
     cites: [folders.status]
+    level: core
     files:
       tasks/completed/a.md: |
         ---
@@ -422,6 +449,7 @@ cases:
 
   - name: note-in-attention
     cites: [folders.notes]
+    level: core
     files:
       tasks/pending/task-2.md: |
         ---
@@ -440,6 +468,7 @@ cases:
 
   - name: note-about-no-task
     cites: [folders.notes]
+    level: core
     files:
       tasks/completed/task-2.md: |
         ---
@@ -454,6 +483,7 @@ cases:
 
   - name: alias-of-a-red-team-worker
     cites: [folders.assignee]
+    level: core
     files:
       tasks/pending/a.md: |
         ---

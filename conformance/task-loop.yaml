@@ -2,6 +2,7 @@ format: task-loop
 cases:
   - name: pending
     cites: [task-loop.words]
+    level: diagnostics
     files:
       task-loop.json: |
         { "version": 1, "tasks": [
@@ -14,6 +15,7 @@ cases:
 
   - name: passed-and-skipped
     cites: [task-loop.words]
+    level: diagnostics
     files:
       task-loop.json: |
         { "version": 1, "tasks": [
@@ -26,6 +28,7 @@ cases:
 
   - name: blocked
     cites: [task-loop.words]
+    level: diagnostics
     files:
       task-loop.json: |
         { "version": 1, "tasks": [
@@ -37,6 +40,7 @@ cases:
 
   - name: resume-first
     cites: [task-loop.words, model.order]
+    level: core
     files:
       task-loop.json: |
         { "version": 1, "tasks": [
@@ -49,6 +53,7 @@ cases:
 
   - name: larger-number-first
     cites: [task-loop.priority]
+    level: core
     files:
       task-loop.json: |
         { "version": 1, "tasks": [
@@ -61,6 +66,7 @@ cases:
 
   - name: no-priority-after-a-negative-one
     cites: [task-loop.priority, read.priority]
+    level: core
     files:
       task-loop.json: |
         { "version": 1, "tasks": [
@@ -73,6 +79,7 @@ cases:
 
   - name: priority-words-keep-their-order
     cites: [read.priority]
+    level: core
     files:
       task-loop.json: |
         { "version": 1, "tasks": [
@@ -85,6 +92,7 @@ cases:
 
   - name: dependency-over-priority
     cites: [model.ready, read.ids]
+    level: core
     files:
       task-loop.json: |
         { "version": 1, "tasks": [
@@ -97,6 +105,7 @@ cases:
 
   - name: number-spelling-stays
     cites: [read.ids]
+    level: core
     files:
       task-loop.json: |
         { "version": 1, "tasks": [
@@ -109,6 +118,7 @@ cases:
 
   - name: foreign-status-word
     cites: [read.status-spelling]
+    level: diagnostics
     files:
       task-loop.json: |
         { "version": 1, "tasks": [
@@ -121,6 +131,7 @@ cases:
 
   - name: unknown-status
     cites: [read.native]
+    level: core
     files:
       task-loop.json: |
         { "version": 1, "tasks": [
@@ -133,6 +144,7 @@ cases:
 
   - name: passed-but-not-passing
     cites: [read.passes]
+    level: core
     files:
       task-loop.json: |
         { "version": 1, "tasks": [
@@ -145,6 +157,7 @@ cases:
 
   - name: passing-but-pending
     cites: [read.passes]
+    level: core
     files:
       task-loop.json: |
         { "version": 1, "tasks": [
@@ -157,6 +170,7 @@ cases:
 
   - name: passes-as-text
     cites: [read.passes-text]
+    level: core
     files:
       task-loop.json: |
         { "version": 1, "tasks": [
@@ -169,6 +183,7 @@ cases:
 
   - name: passes-as-a-number
     cites: [read.schema]
+    level: core
     files:
       task-loop.json: |
         { "version": 1, "tasks": [
@@ -181,6 +196,7 @@ cases:
 
   - name: task-without-id
     cites: [task-loop.task]
+    level: core
     files:
       task-loop.json: |
         { "version": 1, "tasks": [
@@ -193,6 +209,7 @@ cases:
 
   - name: task-without-title
     cites: [task-loop.task]
+    level: core
     files:
       task-loop.json: |
         { "version": 1, "tasks": [
@@ -205,6 +222,7 @@ cases:
 
   - name: task-without-status
     cites: [task-loop.task]
+    level: core
     files:
       task-loop.json: |
         { "version": 1, "tasks": [
@@ -217,6 +235,7 @@ cases:
 
   - name: item-is-text
     cites: [task-loop.task]
+    level: core
     files:
       task-loop.json: |
         { "version": 1, "tasks": [
@@ -230,6 +249,7 @@ cases:
 
   - name: item-is-null
     cites: [task-loop.task]
+    level: core
     files:
       task-loop.json: |
         { "version": 1, "tasks": [
@@ -243,6 +263,7 @@ cases:
 
   - name: duplicate-id
     cites: [read.native]
+    level: core
     files:
       task-loop.json: |
         { "version": 1, "tasks": [
@@ -256,6 +277,7 @@ cases:
 
   - name: unknown-dependency
     cites: [read.native]
+    level: core
     files:
       task-loop.json: |
         { "version": 1, "tasks": [
@@ -268,6 +290,7 @@ cases:
 
   - name: cycle
     cites: [model.cycle]
+    level: core
     files:
       task-loop.json: |
         { "version": 1, "tasks": [
@@ -281,6 +304,7 @@ cases:
 
   - name: newer-version
     cites: [version.newer]
+    level: core
     files:
       task-loop.json: |
         { "version": 2, "tasks": [{ "id": "a", "title": "Task a", "status": "passed" }] }
@@ -291,6 +315,7 @@ cases:
 
   - name: no-version
     cites: [task-loop.file]
+    level: core
     files:
       task-loop.json: |
         { "tasks": [{ "id": "a", "title": "Task a", "status": "passed" }] }
@@ -301,6 +326,7 @@ cases:
 
   - name: version-as-text
     cites: [task-loop.file]
+    level: core
     files:
       task-loop.json: |
         { "version": "1", "tasks": [{ "id": "a", "title": "Task a", "status": "passed" }] }
@@ -311,6 +337,7 @@ cases:
 
   - name: no-list
     cites: [task-loop.file]
+    level: core
     files:
       task-loop.json: |
         { "version": 1 }
@@ -321,6 +348,7 @@ cases:
 
   - name: tasks-is-an-object
     cites: [task-loop.file]
+    level: core
     files:
       task-loop.json: |
         { "version": 1, "tasks": {} }
@@ -331,6 +359,7 @@ cases:
 
   - name: empty-list
     cites: [model.no-tasks]
+    level: core
     files:
       task-loop.json: |
         { "version": 1, "tasks": [] }
@@ -341,6 +370,7 @@ cases:
 
   - name: schema-and-unknown-keys
     cites: [version.unknown-keys]
+    level: core
     files:
       task-loop.json: |
         { "$schema": "./s.json", "version": 1, "owner": "x", "tasks": [{ "id": "a", "title": "Task a", "status": "pending", "estimate": 3 }] }
@@ -350,6 +380,7 @@ cases:
 
   - name: empty-file
     cites: [read.json]
+    level: core
     files:
       task-loop.json: ""
     expect:
@@ -359,6 +390,7 @@ cases:
 
   - name: cut-off
     cites: [read.json]
+    level: core
     files:
       task-loop.json: |-
         { "version": 1, "tasks": [
@@ -371,6 +403,7 @@ cases:
 
   - name: missing-comma
     cites: [read.json]
+    level: core
     files:
       task-loop.json: |
         { "version": 1, "tasks": [
@@ -384,6 +417,7 @@ cases:
 
   - name: text-after-the-end
     cites: [read.json]
+    level: core
     files:
       task-loop.json: |
         { "version": 1, "tasks": [
@@ -397,6 +431,7 @@ cases:
 
   - name: comment
     cites: [read.json]
+    level: core
     files:
       task-loop.json: |
         // plan
@@ -410,6 +445,7 @@ cases:
 
   - name: trailing-comma
     cites: [read.json]
+    level: core
     files:
       task-loop.json: |
         { "version": 1, "tasks": [
@@ -422,6 +458,7 @@ cases:
 
   - name: status-twice
     cites: [read.duplicate-key]
+    level: core
     files:
       task-loop.json: |
         { "version": 1, "tasks": [
@@ -434,6 +471,7 @@ cases:
 
   - name: key-twice-through-an-escape
     cites: [read.duplicate-key]
+    level: core
     files:
       task-loop.json: |
         { "version": 1, "tasks": [
@@ -446,6 +484,7 @@ cases:
 
   - name: merge-conflict
     cites: [read.conflict]
+    level: core
     files:
       task-loop.json: |
         { "version": 1, "tasks": [
@@ -461,6 +500,7 @@ cases:
 
   - name: near-miss-key
     cites: [read.near-miss]
+    level: diagnostics
     files:
       task-loop.json: |
         { "version": 1, "tasks": [
@@ -473,6 +513,8 @@ cases:
 
   - name: too-deep
     cites: [read.limits]
+    level: diagnostics
+    optional: true
     files:
       task-loop.json:
         head: '{ "version": 1, "tasks": '
@@ -486,6 +528,7 @@ cases:
 
   - name: detected-under-any-name
     cites: [read.detect]
+    level: core
     files:
       work.json: |
         { "version": 1, "tasks": [{ "id": "a", "title": "Task a", "status": "pending" }] }

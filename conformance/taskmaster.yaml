@@ -2,6 +2,7 @@ format: taskmaster
 cases:
   - name: master-by-default
     cites: [taskmaster.tag]
+    level: core
     files:
       tasks.json: |
         { "master": { "tasks": [{ "id": 1, "title": "Task 1", "status": "done" }] }, "next": { "tasks": [{ "id": 7, "title": "Task 7", "status": "pending" }] } }
@@ -11,6 +12,7 @@ cases:
 
   - name: tag-by-flag
     cites: [taskmaster.tag]
+    level: core
     files:
       tasks.json: |
         { "master": { "tasks": [{ "id": 1, "title": "Task 1", "status": "done" }] }, "next": { "tasks": [{ "id": 7, "title": "Task 7", "status": "pending" }] } }
@@ -21,6 +23,7 @@ cases:
 
   - name: current-tag
     cites: [taskmaster.tag, read.discovery]
+    level: core
     files:
       .taskmaster/tasks/tasks.json: |
         { "master": { "tasks": [{ "id": 1, "title": "Task 1", "status": "done" }] }, "next": { "tasks": [{ "id": 7, "title": "Task 7", "status": "pending" }] } }
@@ -33,6 +36,7 @@ cases:
 
   - name: current-tag-is-absent
     cites: [taskmaster.tag]
+    level: core
     files:
       .taskmaster/tasks/tasks.json: |
         { "master": { "tasks": [{ "id": 1, "title": "Task 1", "status": "done" }] }, "next": { "tasks": [{ "id": 7, "title": "Task 7", "status": "pending" }] } }
@@ -45,6 +49,7 @@ cases:
 
   - name: the-only-tag
     cites: [taskmaster.tag]
+    level: core
     files:
       tasks.json: |
         { "next": { "tasks": [{ "id": 7, "title": "Task 7", "status": "pending" }] } }
@@ -54,6 +59,7 @@ cases:
 
   - name: several-tags-without-master
     cites: [taskmaster.tag]
+    level: core
     files:
       tasks.json: |
         { "a": { "tasks": [{ "id": 1, "title": "Task 1", "status": "done" }] }, "b": { "tasks": [{ "id": 7, "title": "Task 7", "status": "pending" }] } }
@@ -64,6 +70,7 @@ cases:
 
   - name: without-tags
     cites: [taskmaster.tag, read.detect]
+    level: core
     files:
       tasks.json: |
         { "tasks": [{ "id": 1, "title": "Task 1", "status": "pending", "subtasks": [{ "id": 1, "title": "Task 1", "status": "pending" }] }] }
@@ -73,6 +80,7 @@ cases:
 
   - name: null-subtasks
     cites: [taskmaster.subtasks]
+    level: core
     files:
       tasks.json: |
         { "master": { "tasks": [
@@ -84,6 +92,7 @@ cases:
 
   - name: whole-id-on-a-subtask
     cites: [taskmaster.subtasks]
+    level: core
     files:
       tasks.json: |
         { "master": { "tasks": [
@@ -95,6 +104,7 @@ cases:
 
   - name: nested-subtasks
     cites: [taskmaster.subtasks, model.counts]
+    level: core
     files:
       tasks.json: |
         { "master": { "tasks": [
@@ -107,6 +117,7 @@ cases:
 
   - name: subtasks-is-text
     cites: [taskmaster.subtasks]
+    level: core
     files:
       tasks.json: |
         { "master": { "tasks": [
@@ -119,6 +130,7 @@ cases:
 
   - name: parent-after-its-subtasks
     cites: [model.ready]
+    level: core
     files:
       tasks.json: |
         { "master": { "tasks": [
@@ -130,6 +142,7 @@ cases:
 
   - name: sibling-dependency
     cites: [taskmaster.dependencies]
+    level: core
     files:
       tasks.json: |
         { "master": { "tasks": [
@@ -142,6 +155,7 @@ cases:
 
   - name: top-level-dependency
     cites: [taskmaster.dependencies]
+    level: core
     files:
       tasks.json: |
         { "master": { "tasks": [
@@ -154,6 +168,7 @@ cases:
 
   - name: dependency-on-a-subtask
     cites: [taskmaster.dependencies]
+    level: core
     files:
       tasks.json: |
         { "master": { "tasks": [
@@ -166,6 +181,7 @@ cases:
 
   - name: parent-dependency-holds-subtasks
     cites: [model.ready]
+    level: core
     files:
       tasks.json: |
         { "master": { "tasks": [
@@ -178,6 +194,7 @@ cases:
 
   - name: blocked-parent-holds-subtasks
     cites: [model.ready]
+    level: core
     files:
       tasks.json: |
         { "master": { "tasks": [
@@ -189,6 +206,7 @@ cases:
 
   - name: child-depends-on-its-parent
     cites: [model.cycle]
+    level: core
     files:
       tasks.json: |
         { "master": { "tasks": [
@@ -201,6 +219,7 @@ cases:
 
   - name: cancelled-parent
     cites: [model.cancelled-parent]
+    level: core
     files:
       tasks.json: |
         { "master": { "tasks": [
@@ -213,6 +232,7 @@ cases:
 
   - name: open-child-goes-last
     cites: [model.open-child, model.order]
+    level: core
     files:
       tasks.json: |
         { "master": { "tasks": [
@@ -226,6 +246,7 @@ cases:
 
   - name: under-a-parent-in-progress
     cites: [model.order]
+    level: core
     files:
       tasks.json: |
         { "master": { "tasks": [
@@ -238,6 +259,7 @@ cases:
 
   - name: child-takes-its-parents-rank
     cites: [model.order]
+    level: core
     files:
       tasks.json: |
         { "master": { "tasks": [
@@ -250,6 +272,7 @@ cases:
 
   - name: unread-list
     cites: [read.unread]
+    level: core
     files:
       tasks.json: |
         { "master": { "tasks": [
@@ -262,6 +285,7 @@ cases:
 
   - name: ties-by-document-order
     cites: [taskmaster.ties]
+    level: core
     files:
       tasks.json: |
         { "master": { "tasks": [
@@ -275,6 +299,7 @@ cases:
 
   - name: added-task-has-what-the-tool-needs
     cites: [taskmaster.add]
+    level: runtime
     before:
       - ["init", "--format", "taskmaster"]
       - ["add", "Two", "--depends-on", "1"]
@@ -287,6 +312,7 @@ cases:
 
   - name: priority-number-is-refused
     cites: [taskmaster.add]
+    level: runtime
     files:
       .taskmaster/tasks/tasks.json: |
         {"tasks":[{"id":1,"status":"pending"}]}

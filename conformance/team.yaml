@@ -2,6 +2,7 @@ format: team-journal
 cases:
   - name: repeat-appends-nothing
     cites: [team.append]
+    level: runtime
     files:
       .loopfile/journal.jsonl: |
         {"version":1,"at":"2026-01-29T10:00:00Z","worker":"ann","type":"join","group":"g"}
@@ -14,6 +15,7 @@ cases:
 
   - name: refusal-appends-nothing
     cites: [team.append, team.register]
+    level: runtime
     files:
       .loopfile/journal.jsonl: |
         {"version":1,"at":"2026-01-29T10:00:00Z","worker":"ann","type":"join","group":"g"}
@@ -26,6 +28,7 @@ cases:
 
   - name: torn-line
     cites: [team.torn]
+    level: runtime
     files:
       .loopfile/journal.jsonl: |-
         {"version":1,"at":"2026-01-29T10:00:00Z","worker":"ann","type":"join","group":"g"}
@@ -36,6 +39,7 @@ cases:
 
   - name: torn-line-is-dropped
     cites: [team.torn]
+    level: runtime
     files:
       .loopfile/journal.jsonl: |-
         {"version":1,"at":"2026-01-29T10:00:00Z","worker":"ann","type":"join","group":"g"}
@@ -48,6 +52,7 @@ cases:
 
   - name: broken-line
     cites: [team.validate]
+    level: runtime
     files:
       .loopfile/journal.jsonl: |
         {
@@ -59,6 +64,7 @@ cases:
 
   - name: unknown-entry
     cites: [team.validate]
+    level: runtime
     files:
       .loopfile/journal.jsonl: |
         {"version":1,"at":"2026-01-29T10:00:00Z","worker":"ann","type":"dance"}
@@ -69,6 +75,7 @@ cases:
 
   - name: illegal-entry
     cites: [team.validate]
+    level: runtime
     files:
       .loopfile/journal.jsonl: |
         {"version":1,"at":"2026-01-29T10:00:00Z","worker":"ann","type":"claim","paths":["src"]}
@@ -79,6 +86,7 @@ cases:
 
   - name: context
     cites: [team.context]
+    level: runtime
     before:
       - [team, init, --objective, Ship, --constraint, Small, --source, brief]
       - [team, note, Fact, --worker, ann]
@@ -88,6 +96,7 @@ cases:
 
   - name: status
     cites: [team.register]
+    level: runtime
     before:
       - [team, status, blocked, --worker, ann]
     run: [team, status]
@@ -96,6 +105,7 @@ cases:
 
   - name: paths-are-normalised
     cites: [claim.paths]
+    level: runtime
     before:
       - [team, register, --worker, ann]
     run: [team, claim, ./src//api/, docs\a.md, --worker, ann]
@@ -104,6 +114,7 @@ cases:
 
   - name: bad-path-empty
     cites: [claim.paths]
+    level: runtime
     before:
       - [team, register, --worker, ann]
     run: [team, claim, "", --worker, ann]
@@ -112,6 +123,7 @@ cases:
 
   - name: bad-path-absolute
     cites: [claim.paths]
+    level: runtime
     before:
       - [team, register, --worker, ann]
     run: [team, claim, /etc, --worker, ann]
@@ -120,6 +132,7 @@ cases:
 
   - name: bad-path-parent
     cites: [claim.paths]
+    level: runtime
     before:
       - [team, register, --worker, ann]
     run: [team, claim, src/../x, --worker, ann]
@@ -128,6 +141,7 @@ cases:
 
   - name: bad-path-git
     cites: [claim.paths]
+    level: runtime
     before:
       - [team, register, --worker, ann]
     run: [team, claim, .git/config, --worker, ann]
@@ -136,6 +150,7 @@ cases:
 
   - name: overlap-equal
     cites: [claim.overlap]
+    level: runtime
     before:
       - [team, register, --worker, ann]
       - [team, register, --worker, bob]
@@ -146,6 +161,7 @@ cases:
 
   - name: overlap-inside
     cites: [claim.overlap]
+    level: runtime
     before:
       - [team, register, --worker, ann]
       - [team, register, --worker, bob]
@@ -156,6 +172,7 @@ cases:
 
   - name: overlap-above
     cites: [claim.overlap]
+    level: runtime
     before:
       - [team, register, --worker, ann]
       - [team, register, --worker, bob]
@@ -166,6 +183,7 @@ cases:
 
   - name: overlap-everything
     cites: [claim.overlap]
+    level: runtime
     before:
       - [team, register, --worker, ann]
       - [team, register, --worker, bob]
@@ -176,6 +194,7 @@ cases:
 
   - name: pattern-claims-its-folder
     cites: [claim.paths]
+    level: runtime
     before:
       - [team, register, --worker, ann]
       - [team, register, --worker, bob]
@@ -186,6 +205,7 @@ cases:
 
   - name: damaged-journal-stops-finish
     cites: [team.validate]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -206,12 +226,14 @@ cases:
 
   - name: reserved-name
     cites: [mail.destination]
+    level: runtime
     run: [team, note, Fact, --worker, task]
     expect:
       refusal: no-worker
 
   - name: claim-to-verify-holds-paths
     cites: [claim.tasks]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -239,6 +261,7 @@ cases:
 
   - name: prefix-is-no-overlap
     cites: [claim.overlap]
+    level: runtime
     before:
       - [team, register, --worker, ann]
       - [team, register, --worker, bob]
@@ -249,6 +272,7 @@ cases:
 
   - name: release
     cites: [claim.release]
+    level: runtime
     before:
       - [team, register, --worker, ann]
       - [team, register, --worker, bob]
@@ -260,6 +284,7 @@ cases:
 
   - name: release-anothers
     cites: [claim.release]
+    level: runtime
     before:
       - [team, register, --worker, ann]
       - [team, register, --worker, bob]
@@ -270,6 +295,7 @@ cases:
 
   - name: transfer-moves-nested-claims
     cites: [claim.transfer]
+    level: runtime
     before:
       - [team, register, --worker, ann]
       - [team, register, --worker, bob]
@@ -282,6 +308,7 @@ cases:
 
   - name: transfer-a-part
     cites: [claim.transfer]
+    level: runtime
     before:
       - [team, register, --worker, ann]
       - [team, register, --worker, bob]
@@ -292,6 +319,7 @@ cases:
 
   - name: transfer-without-a-workspace
     cites: [team.register]
+    level: runtime
     before:
       - [team, register, --worker, ann]
       - [team, register, --worker, bob]
@@ -302,6 +330,7 @@ cases:
 
   - name: claimed-path-holds-a-task
     cites: [claim.tasks]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -335,6 +364,7 @@ cases:
 
   - name: lease-claims-paths
     cites: [claim.tasks]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -366,6 +396,7 @@ cases:
 
   - name: lease-refuses-a-claim
     cites: [claim.tasks]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -397,6 +428,7 @@ cases:
 
   - name: finish-frees-paths
     cites: [claim.tasks, lease.end]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -429,6 +461,7 @@ cases:
 
   - name: check
     cites: [claim.check]
+    level: runtime
     base: {}
     files:
       src/api/x.ts: |
@@ -456,6 +489,7 @@ cases:
 
   - name: same-message-again
     cites: [mail.send]
+    level: runtime
     before:
       - [team, register, --worker, bob]
       - [team, send, Hi, --to, bob, --id, m1, --worker, ann]
@@ -465,6 +499,7 @@ cases:
 
   - name: same-id-other-body
     cites: [mail.send]
+    level: runtime
     before:
       - [team, register, --worker, bob]
       - [team, send, Hi, --to, bob, --id, m1, --worker, ann]
@@ -474,12 +509,14 @@ cases:
 
   - name: unknown-recipient
     cites: [mail.destination]
+    level: runtime
     run: [team, send, Hi, --to, bob, --id, m1, --worker, ann]
     expect:
       refusal: unknown-worker
 
   - name: group
     cites: [mail.destination]
+    level: runtime
     before:
       - [team, join, g, --worker, bob]
       - [team, send, Hi, --to, group:g, --id, m1, --worker, ann]
@@ -489,6 +526,7 @@ cases:
 
   - name: group-leaves-others-out
     cites: [mail.destination]
+    level: runtime
     before:
       - [team, join, g, --worker, bob]
       - [team, send, Hi, --to, group:g, --id, m1, --worker, ann]
@@ -498,6 +536,7 @@ cases:
 
   - name: ack-skips-nothing
     cites: [mail.ack]
+    level: runtime
     before:
       - [team, send, Hi, --to, task, --id, m1, --worker, ann]
       - [team, send, Ho, --to, task, --id, m2, --worker, ann]
@@ -508,6 +547,7 @@ cases:
 
   - name: ack-is-for-one-recipient
     cites: [mail.ack, mail.destination]
+    level: runtime
     before:
       - [team, send, Hi, --to, task, --id, m1, --worker, ann]
       - [team, send, Ho, --to, task, --id, m2, --worker, ann]
@@ -518,6 +558,7 @@ cases:
 
   - name: question-blocks-its-task
     cites: [question.blocks]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -539,6 +580,7 @@ cases:
 
   - name: question-blocks-no-other
     cites: [question.blocks]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -564,6 +606,7 @@ cases:
 
   - name: answer-frees-the-task
     cites: [question.answer]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -586,6 +629,7 @@ cases:
 
   - name: done-by-hand-over-a-question
     cites: [proof.verified]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -606,6 +650,7 @@ cases:
 
   - name: own-question
     cites: [question.answer]
+    level: runtime
     before:
       - [team, ask, Why, --id, q, --worker, ann]
     run: [team, answer, q, So, --worker, ann]
@@ -614,6 +659,7 @@ cases:
 
   - name: human-only
     cites: [question.answer]
+    level: runtime
     before:
       - [team, ask, Why, --id, q, --human-only, --worker, ann]
     run: [team, answer, q, So, --worker, bob]
@@ -622,6 +668,7 @@ cases:
 
   - name: person-answers
     cites: [question.answer]
+    level: runtime
     before:
       - [team, ask, Why, --id, q, --human-only, --worker, ann]
     run: [team, answer, q, So]
@@ -630,12 +677,14 @@ cases:
 
   - name: worker-cannot-verify
     cites: [knowledge.verified]
+    level: runtime
     run: [team, note, Fact, --verified, --worker, ann]
     expect:
       refusal: human-only
 
   - name: reuse
     cites: [knowledge.reuse]
+    level: runtime
     files:
       out: |
         built
@@ -652,6 +701,7 @@ cases:
 
   - name: reuse-with-other-inputs
     cites: [knowledge.reuse]
+    level: runtime
     files:
       out: |
         built
@@ -665,6 +715,7 @@ cases:
 
   - name: same-request-again
     cites: [delegate.request]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -695,6 +746,7 @@ cases:
 
   - name: changed-request
     cites: [delegate.request]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -725,6 +777,7 @@ cases:
 
   - name: cap-on-workers
     cites: [delegate.caps]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -757,6 +810,7 @@ cases:
 
   - name: cap-on-environments
     cites: [delegate.caps]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -788,6 +842,7 @@ cases:
 
   - name: cap-on-levels
     cites: [delegate.caps]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -821,6 +876,7 @@ cases:
 
   - name: child-cannot-change-the-context
     cites: [team.context]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -851,6 +907,7 @@ cases:
 
   - name: finish-before-acceptance
     cites: [delegate.finish]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -882,6 +939,7 @@ cases:
 
   - name: finish-after-acceptance
     cites: [delegate.finish, delegate.integrate]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -914,6 +972,7 @@ cases:
 
   - name: dismissed-child
     cites: [delegate.dismiss]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -945,6 +1004,7 @@ cases:
 
   - name: worker-cannot-dismiss
     cites: [delegate.dismiss]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -975,6 +1035,7 @@ cases:
 
   - name: done-by-hand-over-a-child
     cites: [proof.verified]
+    level: runtime
     base: {}
     files:
       plan.md: |
@@ -997,6 +1058,7 @@ cases:
 
   - name: failing-validation
     cites: [delegate.integrate]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -1028,6 +1090,7 @@ cases:
 
   - name: answer-voids-acceptance
     cites: [delegate.finish]
+    level: runtime
     base:
       plan.md: |
         ---
@@ -1062,6 +1125,7 @@ cases:
 
   - name: steps-go-before-successors
     cites: [delegate.propose]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -1092,6 +1156,7 @@ cases:
 
   - name: step-with-an-unknown-key
     cites: [delegate.propose]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -1132,6 +1197,7 @@ cases:
 
   - name: circular-steps
     cites: [delegate.propose]
+    level: runtime
     files:
       plan.md: |
         ---
@@ -1172,6 +1238,7 @@ cases:
 
   - name: unknown-remote
     cites: [remote.no-fallback]
+    level: runtime
     base:
       plan.md: |
         ---

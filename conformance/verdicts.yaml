@@ -2,6 +2,7 @@ format: workplan
 cases:
   - name: all-done-and-closed
     cites: [model.verdict, workplan.done]
+    level: core
     files:
       plan.md: |
         ---
@@ -19,6 +20,7 @@ cases:
 
   - name: cancelled-counts-as-closed
     cites: [model.verdict]
+    level: core
     files:
       plan.md: |
         ---
@@ -40,6 +42,7 @@ cases:
 
   - name: first-open-task
     cites: [model.order]
+    level: core
     files:
       plan.md: |
         ---
@@ -66,6 +69,7 @@ cases:
 
   - name: only-blocked-left
     cites: [model.verdict]
+    level: core
     files:
       plan.md: |
         ---
@@ -87,6 +91,7 @@ cases:
 
   - name: work-beside-a-blocked-task
     cites: [model.verdict]
+    level: core
     files:
       plan.md: |
         ---
@@ -108,6 +113,7 @@ cases:
 
   - name: plan-left-active
     cites: [model.verdict, workplan.done]
+    level: core
     files:
       plan.md: |
         ---
@@ -126,6 +132,7 @@ cases:
 
   - name: closed-over-an-open-task
     cites: [workplan.done]
+    level: core
     files:
       plan.md: |
         ---
@@ -144,6 +151,7 @@ cases:
 
   - name: closed-over-a-blocked-task
     cites: [workplan.done]
+    level: core
     files:
       plan.md: |
         ---
@@ -162,6 +170,7 @@ cases:
 
   - name: plan-ready-runs
     cites: [workplan.status]
+    level: core
     files:
       plan.md: |
         ---
@@ -179,6 +188,7 @@ cases:
 
   - name: plan-todo-runs
     cites: [workplan.status]
+    level: core
     files:
       plan.md: |
         ---
@@ -196,6 +206,7 @@ cases:
 
   - name: plan-finished-is-closed
     cites: [workplan.status]
+    level: core
     files:
       plan.md: |
         ---
@@ -213,6 +224,7 @@ cases:
 
   - name: plan-completed-is-closed
     cites: [workplan.status]
+    level: core
     files:
       plan.md: |
         ---
@@ -230,6 +242,7 @@ cases:
 
   - name: plan-proposed-is-on-hold
     cites: [workplan.status]
+    level: core
     files:
       plan.md: |
         ---
@@ -247,6 +260,7 @@ cases:
 
   - name: plan-paused-is-on-hold
     cites: [workplan.status]
+    level: core
     files:
       plan.md: |
         ---
@@ -264,6 +278,7 @@ cases:
 
   - name: plan-blocked-is-on-hold
     cites: [workplan.status]
+    level: core
     files:
       plan.md: |
         ---
@@ -281,6 +296,7 @@ cases:
 
   - name: plan-backlog-is-on-hold
     cites: [workplan.status]
+    level: core
     files:
       plan.md: |
         ---
@@ -298,6 +314,7 @@ cases:
 
   - name: plan-archived-is-on-hold
     cites: [workplan.status]
+    level: core
     files:
       plan.md: |
         ---
@@ -315,6 +332,7 @@ cases:
 
   - name: on-hold-with-all-tasks-done
     cites: [model.verdict]
+    level: core
     files:
       plan.md: |
         ---
@@ -332,6 +350,7 @@ cases:
 
   - name: dependency-first
     cites: [model.ready]
+    level: core
     files:
       plan.md: |
         ---
@@ -354,6 +373,7 @@ cases:
 
   - name: dependency-met
     cites: [model.ready]
+    level: core
     files:
       plan.md: |
         ---
@@ -376,6 +396,7 @@ cases:
 
   - name: one-of-two-dependencies-open
     cites: [model.ready]
+    level: core
     files:
       plan.md: |
         ---
@@ -402,6 +423,7 @@ cases:
 
   - name: cancelled-dependency-is-not-met
     cites: [model.ready]
+    level: core
     files:
       plan.md: |
         ---
@@ -424,6 +446,7 @@ cases:
 
   - name: in-progress-waits-for-its-dependency
     cites: [model.ready]
+    level: core
     files:
       plan.md: |
         ---
@@ -446,6 +469,7 @@ cases:
 
   - name: in-progress-before-priority
     cites: [model.order]
+    level: core
     files:
       plan.md: |
         ---
@@ -469,6 +493,7 @@ cases:
 
   - name: priority-among-tasks-in-progress
     cites: [model.order]
+    level: core
     files:
       plan.md: |
         ---
@@ -492,6 +517,7 @@ cases:
 
   - name: priority-then-document-order
     cites: [model.order, read.priority]
+    level: core
     files:
       plan.md: |
         ---
@@ -520,6 +546,7 @@ cases:
 
   - name: no-priority-is-medium-among-words
     cites: [read.priority]
+    level: core
     files:
       plan.md: |
         ---
@@ -542,6 +569,7 @@ cases:
 
   - name: no-priority-is-last-among-numbers
     cites: [read.priority]
+    level: core
     files:
       plan.md: |
         ---
@@ -564,6 +592,7 @@ cases:
 
   - name: p-levels-are-the-words
     cites: [read.priority]
+    level: core
     files:
       plan.md: |
         ---
@@ -587,6 +616,7 @@ cases:
 
   - name: unknown-priority
     cites: [read.priority]
+    level: core
     files:
       plan.md: |
         ---
@@ -611,6 +641,7 @@ cases:
 
   - name: optional-is-not-offered
     cites: [model.ready]
+    level: core
     files:
       plan.md: |
         ---
@@ -633,6 +664,7 @@ cases:
 
   - name: optional-does-not-hold-done
     cites: [model.required, model.counts]
+    level: core
     files:
       plan.md: |
         ---
@@ -656,6 +688,7 @@ cases:
 
   - name: only-optional-tasks
     cites: [model.required]
+    level: core
     files:
       plan.md: |
         ---
@@ -674,6 +707,7 @@ cases:
 
   - name: optional-that-a-required-task-needs
     cites: [model.required]
+    level: core
     files:
       plan.md: |
         ---
@@ -703,6 +737,7 @@ cases:
 
   - name: needs-human
     cites: [workplan.needs-human]
+    level: core
     files:
       plan.md: |
         ---
@@ -721,6 +756,7 @@ cases:
 
   - name: needs-human-on-a-done-task
     cites: [workplan.needs-human]
+    level: core
     files:
       plan.md: |
         ---
@@ -739,6 +775,7 @@ cases:
 
   - name: assigned-to-the-caller
     cites: [model.assignee]
+    level: core
     files:
       plan.md: |
         ---
@@ -763,6 +800,7 @@ cases:
 
   - name: assigned-to-others-only
     cites: [model.assignee]
+    level: core
     files:
       plan.md: |
         ---
@@ -787,6 +825,7 @@ cases:
 
   - name: assignees-without-a-worker
     cites: [model.assignee]
+    level: core
     files:
       plan.md: |
         ---
@@ -810,6 +849,7 @@ cases:
 
   - name: several-by-path
     cites: [model.several]
+    level: core
     files:
       a.md: |
         ---
@@ -839,6 +879,7 @@ cases:
 
   - name: several-resume-first
     cites: [model.several]
+    level: core
     files:
       a.md: |
         ---
@@ -867,6 +908,7 @@ cases:
 
   - name: several-ready-over-blocked
     cites: [model.several]
+    level: core
     files:
       a.md: |
         ---
@@ -895,6 +937,7 @@ cases:
 
   - name: several-blocked-over-done
     cites: [model.several]
+    level: core
     files:
       a.md: |
         ---
@@ -923,6 +966,7 @@ cases:
 
   - name: several-waiting-over-blocked
     cites: [model.several]
+    level: core
     files:
       a.md: |
         ---
@@ -945,13 +989,14 @@ cases:
         status: todo
         assignee: x
         ```
-    run: [next, a.md, b.md, --worker, y]
+    run: [next, a.md, b.md, --worker, "y"]
     expect:
       verdict: waiting
       task: null
 
   - name: several-invalid-over-ready
     cites: [model.several]
+    level: core
     files:
       a.md: |
         ---
@@ -977,6 +1022,7 @@ cases:
 
   - name: check-done-exits-0
     cites: [cli.verdict-exits]
+    level: core
     files:
       plan.md: |
         ---
@@ -995,6 +1041,7 @@ cases:
 
   - name: check-done-exits-1
     cites: [cli.verdict-exits]
+    level: core
     files:
       plan.md: |
         ---
@@ -1013,6 +1060,7 @@ cases:
 
   - name: check-done-exits-3
     cites: [cli.verdict-exits]
+    level: core
     files:
       plan.md: |
         ---
@@ -1031,6 +1079,7 @@ cases:
 
   - name: check-done-exits-4
     cites: [cli.verdict-exits]
+    level: core
     files:
       plan.md: |
         ---
@@ -1055,6 +1104,7 @@ cases:
 
   - name: missing-file
     cites: [cli.missing, cli.verdict-exits]
+    level: core
     run: [check-done, plan.md]
     expect:
       verdict: invalid
@@ -1064,6 +1114,7 @@ cases:
 
   - name: unknown-flag
     cites: [cli.missing]
+    level: core
     files:
       plan.md: |
         ---
@@ -1083,6 +1134,7 @@ cases:
 
   - name: whole-report
     cites: [cli.report]
+    level: core
     files:
       plan.md: |
         ---
@@ -1108,6 +1160,7 @@ cases:
 
   - name: validate-passes-a-warning
     cites: [cli.validate]
+    level: diagnostics
     files:
       plan.md: |
         ---
@@ -1127,6 +1180,7 @@ cases:
 
   - name: validate-strict-fails-a-warning
     cites: [cli.validate]
+    level: diagnostics
     files:
       plan.md: |
         ---
@@ -1145,6 +1199,7 @@ cases:
 
   - name: validate-reports-everything
     cites: [cli.validate, read.all-problems, diagnostics.line]
+    level: diagnostics
     files:
       plan.md: |
         ---
@@ -1168,6 +1223,7 @@ cases:
 
   - name: validate-cannot-run
     cites: [cli.validate]
+    level: diagnostics
     run: [validate, plan.md]
     expect:
       exit: 2

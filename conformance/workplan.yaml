@@ -2,6 +2,7 @@ format: workplan
 cases:
   - name: status-progress
     cites: [read.status-words, workplan.task]
+    level: core
     files:
       plan.md: |
         ---
@@ -19,6 +20,7 @@ cases:
 
   - name: status-wait
     cites: [read.status-words, workplan.task]
+    level: core
     files:
       plan.md: |
         ---
@@ -36,6 +38,7 @@ cases:
 
   - name: status-pending
     cites: [read.status-words, workplan.task, read.status-spelling]
+    level: core
     files:
       plan.md: |
         ---
@@ -54,6 +57,7 @@ cases:
 
   - name: status-in-progress-in-capitals
     cites: [read.status-words, workplan.task, read.status-spelling]
+    level: core
     files:
       plan.md: |
         ---
@@ -72,6 +76,7 @@ cases:
 
   - name: status-in-progress
     cites: [read.status-words, workplan.task, read.status-spelling]
+    level: core
     files:
       plan.md: |
         ---
@@ -90,6 +95,7 @@ cases:
 
   - name: status-review
     cites: [read.status-words, workplan.task, read.status-spelling]
+    level: core
     files:
       plan.md: |
         ---
@@ -108,6 +114,7 @@ cases:
 
   - name: status-ready-for-qa
     cites: [read.status-words, workplan.task, read.status-spelling]
+    level: core
     files:
       plan.md: |
         ---
@@ -126,6 +133,7 @@ cases:
 
   - name: status-done-in-capitals
     cites: [read.status-words, workplan.task, read.status-spelling]
+    level: core
     files:
       plan.md: |
         ---
@@ -145,6 +153,7 @@ cases:
 
   - name: status-completed
     cites: [read.status-words, workplan.task, read.status-spelling]
+    level: core
     files:
       plan.md: |
         ---
@@ -164,6 +173,7 @@ cases:
 
   - name: status-cancelled
     cites: [read.status-words, workplan.task, read.status-spelling]
+    level: core
     files:
       plan.md: |
         ---
@@ -183,6 +193,7 @@ cases:
 
   - name: status-todo-with-spaces
     cites: [read.status-words, workplan.task, read.status-spelling]
+    level: core
     files:
       plan.md: |
         ---
@@ -201,6 +212,7 @@ cases:
 
   - name: plan-status-synonym
     cites: [workplan.status]
+    level: core
     files:
       plan.md: |
         ---
@@ -219,6 +231,7 @@ cases:
 
   - name: unknown-plan-status
     cites: [workplan.status, read.native]
+    level: core
     files:
       plan.md: |
         ---
@@ -237,6 +250,7 @@ cases:
 
   - name: unknown-status
     cites: [read.native]
+    level: core
     files:
       plan.md: |
         ---
@@ -255,6 +269,7 @@ cases:
 
   - name: status-is-a-boolean
     cites: [read.native]
+    level: core
     files:
       plan.md: |
         ---
@@ -273,6 +288,7 @@ cases:
 
   - name: status-is-empty
     cites: [workplan.task]
+    level: core
     files:
       plan.md: |
         ---
@@ -291,6 +307,7 @@ cases:
 
   - name: task-without-status
     cites: [workplan.task]
+    level: core
     files:
       plan.md: |
         ---
@@ -308,6 +325,7 @@ cases:
 
   - name: task-without-id
     cites: [workplan.task]
+    level: core
     files:
       plan.md: |
         ---
@@ -325,6 +343,7 @@ cases:
 
   - name: blank-id
     cites: [read.schema]
+    level: core
     files:
       plan.md: |
         ---
@@ -343,6 +362,7 @@ cases:
 
   - name: empty-task-fence
     cites: [workplan.task]
+    level: core
     files:
       plan.md: |
         ---
@@ -363,6 +383,7 @@ cases:
 
   - name: list-in-a-task-fence
     cites: [workplan.task]
+    level: core
     files:
       plan.md: |
         ---
@@ -385,6 +406,7 @@ cases:
 
   - name: frontmatter-without-id
     cites: [workplan.frontmatter]
+    level: core
     files:
       plan.md: |
         ---
@@ -402,6 +424,7 @@ cases:
 
   - name: frontmatter-without-title
     cites: [workplan.frontmatter]
+    level: core
     files:
       plan.md: |
         ---
@@ -419,6 +442,7 @@ cases:
 
   - name: frontmatter-without-status
     cites: [workplan.frontmatter]
+    level: core
     files:
       plan.md: |
         ---
@@ -436,6 +460,7 @@ cases:
 
   - name: no-frontmatter
     cites: [read.frontmatter]
+    level: core
     files:
       plan.md: |
         ```task
@@ -449,6 +474,7 @@ cases:
 
   - name: unclosed-frontmatter
     cites: [read.frontmatter]
+    level: core
     files:
       plan.md: |
         ---
@@ -462,6 +488,7 @@ cases:
 
   - name: blank-line-before-frontmatter
     cites: [read.frontmatter]
+    level: core
     files:
       plan.md: |
         
@@ -480,6 +507,7 @@ cases:
 
   - name: colon-in-an-unquoted-title
     cites: [read.yaml]
+    level: core
     files:
       plan.md: |
         ---
@@ -498,6 +526,7 @@ cases:
 
   - name: no-tasks
     cites: [model.no-tasks]
+    level: core
     files:
       plan.md: |
         ---
@@ -513,6 +542,7 @@ cases:
 
   - name: empty-file
     cites: [read.detect]
+    level: core
     files:
       plan.md: ""
     expect:
@@ -522,6 +552,7 @@ cases:
 
   - name: unknown-keys
     cites: [version.unknown-keys, read.schema]
+    level: core
     files:
       plan.md: |
         ---
@@ -544,6 +575,7 @@ cases:
 
   - name: null-optional-keys
     cites: [read.schema]
+    level: core
     files:
       plan.md: |
         ---
@@ -564,6 +596,7 @@ cases:
 
   - name: optional-no-is-text
     cites: [read.yaml, read.schema]
+    level: core
     files:
       plan.md: |
         ---
@@ -583,6 +616,7 @@ cases:
 
   - name: check-is-not-text
     cites: [read.schema]
+    level: core
     files:
       plan.md: |
         ---
@@ -604,6 +638,7 @@ cases:
 
   - name: status-twice
     cites: [read.duplicate-key]
+    level: core
     files:
       plan.md: |
         ---
@@ -623,6 +658,7 @@ cases:
 
   - name: broken-task-yaml
     cites: [read.yaml]
+    level: core
     files:
       plan.md: |
         ---
@@ -642,6 +678,7 @@ cases:
 
   - name: second-yaml-document
     cites: [read.yaml]
+    level: core
     files:
       plan.md: |
         ---
@@ -663,6 +700,7 @@ cases:
 
   - name: check-that-starts-with-a-bang
     cites: [read.yaml]
+    level: core
     files:
       plan.md: |
         ---
@@ -683,6 +721,7 @@ cases:
 
   - name: open-subtasks-are-not-read
     cites: [read.unread]
+    level: core
     files:
       plan.md: |
         ---
@@ -704,6 +743,7 @@ cases:
 
   - name: path-that-cannot-be-claimed
     cites: [read.schema]
+    level: core
     files:
       plan.md: |
         ---
@@ -723,6 +763,7 @@ cases:
 
   - name: fence-on-one-line
     cites: [workplan.near-miss]
+    level: core
     files:
       plan.md: |
         ---
@@ -742,6 +783,7 @@ cases:
 
   - name: flow-mapping
     cites: [read.yaml]
+    level: core
     files:
       plan.md: |
         ---
@@ -758,6 +800,7 @@ cases:
 
   - name: block-scalar-and-anchor
     cites: [read.yaml]
+    level: core
     files:
       plan.md: |
         ---
@@ -781,6 +824,7 @@ cases:
 
   - name: duplicate-id
     cites: [read.native]
+    level: core
     files:
       plan.md: |
         ---
@@ -803,6 +847,7 @@ cases:
 
   - name: number-and-text-are-one-id
     cites: [read.ids]
+    level: core
     files:
       plan.md: |
         ---
@@ -825,6 +870,7 @@ cases:
 
   - name: leading-zeros-stay
     cites: [read.ids]
+    level: core
     files:
       plan.md: |
         ---
@@ -847,6 +893,7 @@ cases:
 
   - name: trailing-zeros-stay
     cites: [read.ids]
+    level: core
     files:
       plan.md: |
         ---
@@ -873,6 +920,7 @@ cases:
 
   - name: id-like-an-object-key
     cites: [read.ids]
+    level: core
     files:
       plan.md: |
         ---
@@ -895,6 +943,7 @@ cases:
 
   - name: dependency-key-dependson
     cites: [read.dependencies]
+    level: core
     files:
       plan.md: |
         ---
@@ -917,6 +966,7 @@ cases:
 
   - name: dependency-key-dependencies
     cites: [read.dependencies]
+    level: core
     files:
       plan.md: |
         ---
@@ -939,6 +989,7 @@ cases:
 
   - name: dependency-key-blocked-by
     cites: [read.dependencies]
+    level: core
     files:
       plan.md: |
         ---
@@ -961,6 +1012,7 @@ cases:
 
   - name: two-dependency-keys
     cites: [read.dependencies]
+    level: core
     files:
       plan.md: |
         ---
@@ -988,6 +1040,7 @@ cases:
 
   - name: unknown-dependency
     cites: [read.native, diagnostics.line]
+    level: core
     files:
       plan.md: |
         ---
@@ -1008,6 +1061,7 @@ cases:
 
   - name: depends-on-itself
     cites: [model.cycle]
+    level: core
     files:
       plan.md: |
         ---
@@ -1027,6 +1081,7 @@ cases:
 
   - name: cycle-of-three
     cites: [model.cycle]
+    level: core
     files:
       plan.md: |
         ---
@@ -1056,6 +1111,7 @@ cases:
 
   - name: cycle-among-done-tasks
     cites: [model.cycle]
+    level: core
     files:
       plan.md: |
         ---
@@ -1080,6 +1136,7 @@ cases:
 
   - name: diamond-is-no-cycle
     cites: [model.cycle]
+    level: core
     files:
       plan.md: |
         ---
@@ -1112,6 +1169,7 @@ cases:
 
   - name: near-miss-key
     cites: [read.near-miss]
+    level: diagnostics
     files:
       plan.md: |
         ---
@@ -1135,6 +1193,7 @@ cases:
 
   - name: near-miss-of-a-required-key
     cites: [read.near-miss]
+    level: diagnostics
     files:
       plan.md: |
         ---
@@ -1153,6 +1212,7 @@ cases:
 
   - name: title-after-task
     cites: [workplan.title]
+    level: diagnostics
     files:
       plan.md: |
         ---
@@ -1172,6 +1232,7 @@ cases:
 
   - name: title-after-id-and-dash
     cites: [workplan.title]
+    level: diagnostics
     files:
       plan.md: |
         ---
@@ -1191,6 +1252,7 @@ cases:
 
   - name: title-after-the-end-of-the-id
     cites: [workplan.title]
+    level: diagnostics
     files:
       plan.md: |
         ---
@@ -1210,6 +1272,7 @@ cases:
 
   - name: title-underlined
     cites: [workplan.title]
+    level: diagnostics
     files:
       plan.md: |
         ---
@@ -1230,6 +1293,7 @@ cases:
 
   - name: title-starts-like-the-id
     cites: [workplan.title]
+    level: diagnostics
     files:
       plan.md: |
         ---
@@ -1249,6 +1313,7 @@ cases:
 
   - name: title-without-a-heading
     cites: [workplan.title]
+    level: diagnostics
     files:
       plan.md: |
         ---
@@ -1268,6 +1333,7 @@ cases:
 
   - name: title-key-wins
     cites: [workplan.title]
+    level: diagnostics
     files:
       plan.md: |
         ---
@@ -1288,6 +1354,7 @@ cases:
 
   - name: tilde-fence
     cites: [workplan.fence]
+    level: core
     files:
       plan.md: |
         ---
@@ -1305,6 +1372,7 @@ cases:
 
   - name: long-fence
     cites: [workplan.fence]
+    level: core
     files:
       plan.md: |
         ---
@@ -1322,6 +1390,7 @@ cases:
 
   - name: more-words-after-task
     cites: [workplan.fence]
+    level: core
     files:
       plan.md: |
         ---
@@ -1339,6 +1408,7 @@ cases:
 
   - name: fence-in-a-list
     cites: [workplan.fence]
+    level: core
     files:
       plan.md: |
         ---
@@ -1358,6 +1428,7 @@ cases:
 
   - name: fence-in-a-quote
     cites: [workplan.fence]
+    level: core
     files:
       plan.md: |
         ---
@@ -1375,6 +1446,7 @@ cases:
 
   - name: fence-after-details-and-a-blank-line
     cites: [workplan.fence]
+    level: core
     files:
       plan.md: |
         ---
@@ -1396,6 +1468,7 @@ cases:
 
   - name: no-final-line-end
     cites: [workplan.fence]
+    level: core
     files:
       plan.md: |-
         ---
@@ -1413,6 +1486,7 @@ cases:
 
   - name: example-in-a-fence
     cites: [workplan.fence]
+    level: core
     files:
       plan.md: |
         ---
@@ -1436,6 +1510,7 @@ cases:
 
   - name: task-in-indented-code
     cites: [workplan.fence, workplan.near-miss]
+    level: core
     files:
       plan.md: |
         ---
@@ -1459,6 +1534,7 @@ cases:
 
   - name: example-in-a-comment
     cites: [workplan.fence]
+    level: core
     files:
       plan.md: |
         ---
@@ -1482,6 +1558,7 @@ cases:
 
   - name: boxes-are-not-tasks
     cites: [workplan.fence]
+    level: core
     files:
       plan.md: |
         ---
@@ -1500,6 +1577,7 @@ cases:
 
   - name: cut-off-in-a-task
     cites: [workplan.unclosed]
+    level: core
     files:
       plan.md: |
         ---
@@ -1521,6 +1599,7 @@ cases:
 
   - name: cut-off-in-the-opening-line
     cites: [workplan.unclosed]
+    level: core
     files:
       plan.md: |-
         ---
@@ -1540,6 +1619,7 @@ cases:
 
   - name: closing-line-missing-before-a-task
     cites: [workplan.unclosed]
+    level: core
     files:
       plan.md: |
         ---
@@ -1566,6 +1646,7 @@ cases:
 
   - name: fence-ended-by-its-list-item
     cites: [workplan.unclosed]
+    level: core
     files:
       plan.md: |
         ---
@@ -1589,6 +1670,7 @@ cases:
 
   - name: hidden-by-an-open-comment
     cites: [workplan.hidden]
+    level: core
     files:
       plan.md: |
         ---
@@ -1612,6 +1694,7 @@ cases:
 
   - name: hidden-until-a-later-comment-ends
     cites: [workplan.hidden]
+    level: core
     files:
       plan.md: |
         ---
@@ -1636,6 +1719,7 @@ cases:
 
   - name: hidden-by-an-open-fence
     cites: [workplan.hidden]
+    level: core
     files:
       plan.md: |
         ---
@@ -1661,6 +1745,7 @@ cases:
 
   - name: hidden-by-an-open-tilde-fence
     cites: [workplan.hidden]
+    level: core
     files:
       plan.md: |
         ---
@@ -1684,6 +1769,7 @@ cases:
 
   - name: hidden-by-an-html-block
     cites: [workplan.hidden]
+    level: core
     files:
       plan.md: |
         ---
@@ -1707,6 +1793,7 @@ cases:
 
   - name: near-miss-fence-capital
     cites: [workplan.near-miss]
+    level: core
     files:
       plan.md: |
         ---
@@ -1729,6 +1816,7 @@ cases:
 
   - name: near-miss-fence-plural
     cites: [workplan.near-miss]
+    level: core
     files:
       plan.md: |
         ---
@@ -1751,6 +1839,7 @@ cases:
 
   - name: near-miss-fence-typing-mistake
     cites: [workplan.near-miss]
+    level: core
     files:
       plan.md: |
         ---
@@ -1773,6 +1862,7 @@ cases:
 
   - name: near-miss-fence-second-word
     cites: [workplan.near-miss]
+    level: core
     files:
       plan.md: |
         ---
@@ -1795,6 +1885,7 @@ cases:
 
   - name: near-miss-fence-without-a-task
     cites: [workplan.near-miss]
+    level: core
     files:
       plan.md: |
         ---
@@ -1816,6 +1907,7 @@ cases:
 
   - name: task-in-a-yaml-fence
     cites: [workplan.near-miss]
+    level: core
     files:
       plan.md: |
         ---
@@ -1838,6 +1930,7 @@ cases:
 
   - name: task-in-a-fences-title
     cites: [workplan.near-miss]
+    level: core
     files:
       plan.md: |
         ---
@@ -1859,6 +1952,7 @@ cases:
 
   - name: two-backticks
     cites: [workplan.near-miss]
+    level: core
     files:
       plan.md: |
         ---
@@ -1881,6 +1975,7 @@ cases:
 
   - name: merge-conflict
     cites: [read.conflict]
+    level: core
     files:
       plan.md: |
         ---
@@ -1906,6 +2001,7 @@ cases:
 
   - name: merge-conflict-shown-in-a-fence
     cites: [read.conflict]
+    level: core
     files:
       plan.md: |
         ---
@@ -1928,6 +2024,7 @@ cases:
 
   - name: crlf-and-bom
     cites: [read.encoding]
+    level: core
     files:
       plan.md: "\uFEFF---\r\nid: WP\r\ntitle: Plan\r\nstatus: active\r\n---\r\n## Überblick 日本語\r\n```task\r\nid: Ä\r\nstatus: todo\r\n```\r\n"
     expect:
@@ -1936,6 +2033,7 @@ cases:
 
   - name: cr-only
     cites: [read.encoding]
+    level: core
     files:
       plan.md: "---\rid: WP\rtitle: Plan\rstatus: active\r---\r## Überblick 日本語\r```task\rid: Ä\rstatus: todo\r```\r"
     expect:
@@ -1944,6 +2042,7 @@ cases:
 
   - name: utf-16-little-endian
     cites: [read.encoding]
+    level: core
     files:
       plan.md:
         base64: //4tAC0ALQAKAGkAZAA6ACAAVwBQAAoAdABpAHQAbABlADoAIABQAGwAYQBuAAoAcwB0AGEAdAB1AHMAOgAgAGEAYwB0AGkAdgBlAAoALQAtAC0ACgAjACMAIADcAGIAZQByAGIAbABpAGMAawAgAOVlLGeeigoAYABgAGAAdABhAHMAawAKAGkAZAA6ACAAxAAKAHMAdABhAHQAdQBzADoAIAB0AG8AZABvAAoAYABgAGAACgA=
@@ -1953,6 +2052,7 @@ cases:
 
   - name: utf-16-big-endian
     cites: [read.encoding]
+    level: core
     files:
       plan.md:
         base64: /v8ALQAtAC0ACgBpAGQAOgAgAFcAUAAKAHQAaQB0AGwAZQA6ACAAUABsAGEAbgAKAHMAdABhAHQAdQBzADoAIABhAGMAdABpAHYAZQAKAC0ALQAtAAoAIwAjACAA3ABiAGUAcgBiAGwAaQBjAGsAIGXlZyyKngAKAGAAYABgAHQAYQBzAGsACgBpAGQAOgAgAMQACgBzAHQAYQB0AHUAcwA6ACAAdABvAGQAbwAKAGAAYABgAAo=
@@ -1962,6 +2062,7 @@ cases:
 
   - name: latin-1
     cites: [read.encoding]
+    level: core
     files:
       plan.md:
         base64: LS0tCmlkOiBXUAp0aXRsZTogUGxhbgpzdGF0dXM6IGRvbmUKLS0tCkNhZukKYGBgdGFzawppZDogQQpzdGF0dXM6IGRvbmUKYGBgCg==
@@ -1972,6 +2073,7 @@ cases:
 
   - name: zeros-after-a-crash
     cites: [read.encoding]
+    level: core
     files:
       plan.md:
         base64: LS0tCmlkOiBXUAp0aXRsZTogUGxhbgpzdGF0dXM6IGRvbmUKLS0tCmBgYHRhc2sKaWQ6IEEKc3RhdHVzOiBkb25lCmBgYAoAAAAA
@@ -1982,6 +2084,8 @@ cases:
 
   - name: too-many-bytes
     cites: [read.limits]
+    level: diagnostics
+    optional: true
     files:
       plan.md:
         head: |
@@ -2005,6 +2109,8 @@ cases:
 
   - name: too-deep-quotes
     cites: [read.limits]
+    level: diagnostics
+    optional: true
     files:
       plan.md:
         head: |
@@ -2028,6 +2134,8 @@ cases:
 
   - name: too-many-yaml-nodes
     cites: [read.limits]
+    level: diagnostics
+    optional: true
     files:
       plan.md: |
         ---
@@ -2044,3 +2152,244 @@ cases:
       verdict: invalid
       task: null
       diagnostics: [error limit-exceeded 9]
+
+  - name: version-is-the-authors-own
+    cites: [version.newer]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        version: 2
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+    expect:
+      verdict: ready
+      task: A
+
+  - name: priority-with-a-suffix
+    cites: [read.priority]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        priority: P7
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        priority: P4
+        ```
+
+        ## C
+
+        ```task
+        id: C
+        status: todo
+        priority: P0-Critical
+        ```
+    expect:
+      verdict: ready
+      task: C
+
+  - name: add-takes-every-priority-that-is-read
+    cites: [read.priority, change.add]
+    level: runtime
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        priority: P7
+        ```
+    before:
+      - ["add", "b", "--id", "B", "--priority", "P4"]
+    run: ["next"]
+    expect:
+      verdict: ready
+      task: B
+
+  - name: dependency-that-is-no-id
+    cites: [read.dependencies]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        depends_on: [true]
+        ```
+    expect:
+      verdict: invalid
+      diagnostics: ["error invalid-value 12", "error unknown-dependency 12"]
+
+  - name: status-is-true
+    cites: [read.status-words]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: true
+        ```
+    expect:
+      verdict: invalid
+      diagnostics: ["error unknown-status 11"]
+
+  - name: status-is-empty-text
+    cites: [read.status-words]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: ""
+        ```
+    expect:
+      verdict: invalid
+      diagnostics: ["error unknown-status 11"]
+
+  - name: tag-outside-the-core-schema
+    cites: [read.yaml]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        checks: !!shell grep x
+        ```
+    expect:
+      verdict: invalid
+      diagnostics: ["error yaml-syntax 12"]
+
+  - name: open-work-between-two-texts
+    cites: [read.unread]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        bugs: [one, {id: B, status: open}, two]
+        ```
+    expect:
+      verdict: invalid
+      diagnostics: ["error unread-list 12"]
+
+  - name: a-quote-ends-its-fence-and-the-file-goes-on
+    cites: [doubt.cut]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+
+        > ```sh
+        > make
+
+        The end.
+    expect:
+      verdict: done
+
+  - name: tildes-after-a-task-are-a-cut
+    cites: [doubt.cut]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+
+        ~~
+    expect:
+      verdict: invalid
+      diagnostics: ["error cut-off 14"]

@@ -2,6 +2,7 @@ format: yaml-stories
 cases:
   - name: cursor-todos
     cites: [yaml-stories.read, read.fallback]
+    level: core
     files:
       .cursor/plans/x.plan.md: |
         ---
@@ -24,6 +25,7 @@ cases:
 
   - name: body-boxes-are-no-tasks
     cites: [yaml-stories.body]
+    level: core
     files:
       .cursor/plans/x.plan.md: |
         ---
@@ -42,6 +44,7 @@ cases:
 
   - name: broken-todos-are-no-checklist
     cites: [yaml-stories.read]
+    level: core
     files:
       .cursor/plans/x.plan.md: |
         ---
@@ -55,6 +58,7 @@ cases:
 
   - name: ralphy
     cites: [yaml-stories.read, stories.completed, read.fallback]
+    level: core
     files:
       PRD.yaml: |
         # v1
@@ -69,6 +73,7 @@ cases:
 
   - name: playbook-is-no-plan
     cites: [yaml-stories.read]
+    level: core
     files:
       site.yml: |
         tasks:
@@ -80,6 +85,7 @@ cases:
 
   - name: finish-a-todo
     cites: [yaml-stories.change]
+    level: runtime
     files:
       .cursor/plans/x.plan.md: |
         ---
@@ -100,6 +106,7 @@ cases:
 
   - name: blocked-is-recorded
     cites: [yaml-stories.change]
+    level: runtime
     files:
       .cursor/plans/x.plan.md: |
         ---
@@ -121,6 +128,7 @@ cases:
 
   - name: add-a-todo
     cites: [yaml-stories.change, change.add]
+    level: runtime
     files:
       .cursor/plans/x.plan.md: |
         ---
@@ -141,6 +149,7 @@ cases:
 
   - name: finish-sets-completed
     cites: [stories.completed, change.bytes]
+    level: runtime
     files:
       PRD.yaml: |
         # v1
@@ -154,6 +163,7 @@ cases:
 
   - name: add-to-ralphy
     cites: [change.add]
+    level: runtime
     files:
       PRD.yaml: |
         # v1

@@ -1,27 +1,12 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test, vi } from "vitest";
-import { runCommand } from "../src/cli/dispatch.ts";
-import { stderr, stdout } from "../src/cli/terminal.ts";
-import { loadCases } from "../src/conformance/cases.ts";
+import { parse } from "yaml";
+import { isReadOnly, loadCases } from "../src/conformance/cases.ts";
 import { runSuite } from "../src/conformance/runner.ts";
-import { suite } from "./support/conformance.js";
+import { execute, suite } from "./support/conformance.js";
 import { ROOT } from "./support/index.js";
 
 const cases = loadCases(`${ROOT}/conformance`);
-
-/** Runs the command's source in this process, which is many times faster than starting it. */
-async function execute(args, cwd) {
-  let printed = "";
-  vi.spyOn(stdout, "raw").mockImplementation((text) => {
-    printed += text;
-  });
-  vi.spyOn(stderr, "raw").mockImplementation(() => {});
-  process.chdir(cwd);
-  try {
-    return { exit: await runCommand(args), stdout: printed };
-  } finally {
-    process.chdir(ROOT);
-  }
-}
 
 test("the command's source passes every case", async () => {
   for (const name of Object.keys(process.env)) if (name.startsWith("LOOPFILE_")) vi.stubEnv(name, undefined);
@@ -47,6 +32,28 @@ describe("the runner", () => {
     expect(failures[0].problems[0]).toMatch(problem);
   });
 
+  test("scores a level: Core needs no diagnostics, and leaves out adapters and limits", async () => {
+    const script = `console.log('{"verdict":"invalid","task":null,"action":null}'); process.exit(2)`;
+    const score = (...flags) => suite(flags, process.execPath, "-e", script, "--");
+    expect((await score("--level", "core", "--filter", "workplan/unknown-status")).exit).toBe(0);
+    expect((await score("--level", "diagnostics", "--filter", "workplan/unknown-status")).exit).toBe(1);
+    const count = async (options) => {
+      const nothing = async () => ({ exit: "was not run", stdout: "" });
+      const all = { folder: `${ROOT}/conformance`, formats: [], filter: "", readOnly: false, execute: nothing };
+      return (await runSuite({ ...all, level: "core", ...options, signal: new AbortController().signal })).formats;
+    };
+    expect(Object.keys(await count({})).sort()).toEqual([
+      "queue",
+      "task-folders",
+      "task-loop",
+      "worker-loop",
+      "workplan",
+    ]);
+    expect(Object.keys(await count({ formats: ["checklist"] }))).toEqual(["checklist"]);
+    const total = async (withOptional) => (await count({ level: "diagnostics", withOptional })).workplan.total;
+    expect(await total(true)).toBeGreaterThan(await total(false));
+  });
+
   test("refuses to pass on no cases", async () => {
     expect(await suite(["--filter", "no such case"], "true")).toMatchObject({ exit: 2 });
   });
@@ -56,4 +63,23 @@ test("cases have distinct names and distinct content", () => {
   const contents = cases.map(({ base, files, before, run }) => JSON.stringify([base, files, before, run]));
   expect(cases.filter((_, nth) => contents.indexOf(contents[nth]) < nth).map(({ name }) => name)).toEqual([]);
   expect(new Set(cases.map(({ name }) => name)).size).toBe(cases.length);
+});
+
+test("the JSON files hold the same cases, and a YAML 1.1 loader reads the YAML alike", () => {
+  expect(loadCases(`${ROOT}/conformance/json`)).toEqual(cases);
+  for (const name of readdirSync(`${ROOT}/conformance`).filter((each) => each.endsWith(".yaml"))) {
+    const text = readFileSync(`${ROOT}/conformance/${name}`, "utf8");
+    expect(parse(text, { version: "1.1" }), name).toEqual(parse(text));
+  }
+});
+
+test("a case below the Runtime level only reads plans, and one at Core has a verdict", () => {
+  const isRuntime = (each) =>
+    !isReadOnly(each) ||
+    each.run.some((word) => /^--(?:verified|fresh|prompt)/.test(word)) ||
+    Object.keys(each.files ?? {}).some((path) => /^\.loopfile\/(?!settings)/.test(path));
+  const misplaced = cases.filter(
+    (each) => (each.level !== "runtime" && isRuntime(each)) || (each.level === "core" && !each.expect.verdict),
+  );
+  expect(misplaced.map(({ name }) => name)).toEqual([]);
 });

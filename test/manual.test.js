@@ -88,7 +88,11 @@ describe("the manual's examples", () => {
       "README.md",
       "conformance/README.md",
       "examples/README.md",
-      ...["docs", "spec"].flatMap((folder) => readdirSync(join(ROOT, folder)).map((name) => `${folder}/${name}`)),
+      ...["docs", "spec"].flatMap((folder) =>
+        readdirSync(join(ROOT, folder), { recursive: true }).flatMap((name) =>
+          name.endsWith(".md") ? `${folder}/${name}` : [],
+        ),
+      ),
     ];
     const anchorsOf = (path) =>
       [...read(path).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
@@ -98,7 +102,11 @@ describe("the manual's examples", () => {
           .replaceAll(" ", "-"),
       );
     const broken = pages.flatMap((page) => {
-      const links = [...read(page).matchAll(/\]\(([^)#]*)(?:#([^)]*))?\)(?!`)/g)];
+      const links = [
+        ...read(page)
+          .replace(/^```text$.*?^```$/gms, "")
+          .matchAll(/\]\(([^)#]*)(?:#([^)]*))?\)(?!`)/g),
+      ];
       return links
         .filter(([, path, anchor]) => {
           const target = path ? join(dirname(page), path) : page;

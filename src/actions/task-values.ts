@@ -1,4 +1,5 @@
 import { ALL_KEYS } from "../formats/common/set-field.ts";
+import { levelOf } from "../formats/common/task-fields.ts";
 import type { NewTask, Setting } from "../formats/definition.ts";
 import { requirePath } from "../model/claims.ts";
 import { usage } from "../model/errors.ts";
@@ -12,8 +13,10 @@ export function normalTask<Fields extends Partial<NewTask>>(task: Fields): Field
     throw usage(`The id ${quote(task.id)} is blank, or has space around it or a line break in it.`);
   if (task.checks?.some((check) => check.trim() === "")) throw usage("A check is empty. Is a shell variable unset?");
   const priority = /^-?\d+(?:\.\d+)?$/.test(String(task.priority)) ? Number(task.priority) : task.priority;
-  if (typeof priority === "string" && !/^(?:critical|high|medium|low|p[0-3])$/i.test(priority)) {
-    throw usage(`The priority ${quote(priority)} is unknown. Expected a number, critical, high, medium or low.`);
+  if (typeof priority === "string" && Number.isNaN(levelOf(priority))) {
+    throw usage(
+      `The priority ${quote(priority)} is unknown. Expected a number, critical, high, medium, low or P0 to P9.`,
+    );
   }
   return { ...task, title, priority, paths: task.paths?.map(requirePath) };
 }

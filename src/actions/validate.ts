@@ -26,7 +26,7 @@ export function faultsAt(
     if (!journal || !(error instanceof LoopfileError) || error.code !== "no-plan") throw error;
   }
   if (skipsNotes) loaded = loaded.filter((each) => !isNotes(each));
-  const timed = loaded.flatMap(({ plan }) => plan.summaryAt?.(call.now()).fault ?? []);
+  const timed = loaded.flatMap(({ plan }) => plan.summaryAt?.(call.now()).faults ?? []);
   const diagnostics = [...faultsOf(loaded.map(({ plan }) => plan)), ...timed, ...(journal ?? [])];
   return { loaded, diagnostics: diagnostics.sort(byPlace) };
 }

@@ -6,13 +6,15 @@ import { excerptOf } from "../syntax/excerpt.ts";
 import { mismatches } from "../syntax/schema-check.ts";
 import { parseYaml } from "../syntax/yaml.ts";
 import { entriesOf, readBytes, textOf } from "../system/files.ts";
+import type { Level } from "./levels.ts";
 import type { Case, CaseFile } from "./schema.ts";
 
-export type LoadedCase = Case & { format: Format; run: string[] };
+export type LoadedCase = Case & { format: Format; level: Level; run: string[] };
 
 export function loadCases(folder: string): LoadedCase[] {
+  // JSON is YAML too.
   return entriesOf(folder)
-    .filter(({ name }) => name.endsWith(".yaml"))
+    .filter(({ name }) => /\.(?:yaml|json)$/.test(name))
     .flatMap(({ name }) => {
       const text = textOf(readBytes(join(folder, name)));
       const { document, faults } = parseYaml(excerptOf(text, { start: 0, end: text.length }));
@@ -23,8 +25,9 @@ export function loadCases(folder: string): LoadedCase[] {
         throw invalid("invalid-value", `${name} is no file of cases. ${(fault ?? caseFault)?.message}`, name);
       return file.cases.map((each) => ({
         ...each,
-        name: `${name.replace(/\.yaml$/, "")}/${each.name}`,
+        name: `${name.replace(/\.\w+$/, "")}/${each.name}`,
         format: each.format ?? file.format,
+        level: each.level ?? "runtime",
         run: each.run ?? ["next", Object.keys(each.files ?? {})[0] ?? ""],
       }));
     });

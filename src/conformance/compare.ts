@@ -3,6 +3,7 @@ import { clip } from "../model/words.ts";
 import { isMapping, valueAt } from "../syntax/data.ts";
 import { attempt, readIfPresent, textIfPresent, textOf } from "../system/files.ts";
 import { bytesOf, type LoadedCase } from "./cases.ts";
+import type { Level } from "./levels.ts";
 
 const EXITS: Record<string, Record<string, number>> = {
   next: { ready: 0, done: 1, invalid: 2, blocked: 3, waiting: 4 },
@@ -22,8 +23,14 @@ function holds(actual: unknown, expected: unknown): boolean {
   return actual === expected;
 }
 
-/** How a command's exit code, output and files differ from what a case expects. */
-export function compare({ run, expect }: LoadedCase, exit: number, stdout: string, folder: string): string[] {
+/** How a command's exit code, output and files differ from what a case expects. Core is held to fewer keys. */
+export function compare(
+  { run, expect }: LoadedCase,
+  exit: number,
+  stdout: string,
+  folder: string,
+  level?: Level,
+): string[] {
   const output: unknown = attempt(() => JSON.parse(stdout));
   if (output === undefined) return [`It exited ${exit} without JSON on standard output.`];
   const problems: string[] = [];
@@ -42,6 +49,7 @@ export function compare({ run, expect }: LoadedCase, exit: number, stdout: strin
   check("verdict", expect.verdict, at("verdict"));
   check("task", expect.task, at("task") && at("task", "id"));
   check("action", expect.action, at("action"));
+  if (level === "core") return problems;
   check("refusal", expect.refusal, at("error", "code"));
   check("diagnostics", expect.diagnostics?.toSorted() ?? (expect.verdict && EXITS[run[0] ?? ""] && []), diagnostics);
   for (const [key, value] of Object.entries(expect.output ?? {})) check(key, value, at(key));

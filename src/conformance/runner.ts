@@ -1,13 +1,14 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import type { Format } from "../formats/registry.ts";
+import { type Format, formatNamed } from "../formats/registry.ts";
 import { usage } from "../model/errors.ts";
 import { isInside, statOf } from "../system/files.ts";
 import { git } from "../system/git.ts";
 import { runProcess } from "../system/processes.ts";
 import { bytesOf, isReadOnly, type LoadedCase, loadCases } from "./cases.ts";
 import { compare } from "./compare.ts";
+import { LEVELS, type Level } from "./levels.ts";
 
 /** Runs the implementation once. `exit` is its exit code or, when there is none, what happened instead. */
 export type Execute = (args: readonly string[], cwd: string) => Promise<{ exit: number | string; stdout: string }>;
@@ -21,6 +22,10 @@ export interface SuiteOptions {
   formats: readonly Format[];
   filter: string;
   readOnly: boolean;
+  /** Without one, every case runs. With one, adapters and optional cases run only when they are asked for. */
+  level?: Level | undefined;
+  withAdapters?: boolean;
+  withOptional?: boolean;
   signal: AbortSignal;
 }
 
@@ -33,13 +38,14 @@ export async function runSuite(options: SuiteOptions) {
     (each) =>
       (formats.length === 0 || formats.includes(each.format)) &&
       each.name.includes(filter) &&
-      (!readOnly || isReadOnly(each)),
+      (!readOnly || isReadOnly(each)) &&
+      isAtLevel(each, options),
   );
   if (cases.length === 0) throw usage("No case matches, so nothing was tested.");
   const results = new Map<LoadedCase, string[]>();
   const pending = cases.values();
   const work = async () => {
-    for (const each of pending) if (!signal.aborted) results.set(each, await runCase(each, execute));
+    for (const each of pending) if (!signal.aborted) results.set(each, await runCase(each, execute, options.level));
   };
   await Promise.all(Array.from({ length: jobs }, work));
   signal.throwIfAborted();
@@ -55,7 +61,13 @@ export async function runSuite(options: SuiteOptions) {
   return { version: 1, passed: cases.length - failures.length, total: cases.length, formats: tallies, failures };
 }
 
-async function runCase(each: LoadedCase, execute: Execute): Promise<string[]> {
+function isAtLevel(each: LoadedCase, { level, formats, withAdapters, withOptional }: SuiteOptions): boolean {
+  if (!level) return true;
+  const isWanted = withAdapters || formats.length > 0 || !formatNamed(each.format)?.isImported;
+  return isWanted && LEVELS.indexOf(each.level) <= LEVELS.indexOf(level) && (withOptional === true || !each.optional);
+}
+
+async function runCase(each: LoadedCase, execute: Execute, level: Level | undefined): Promise<string[]> {
   const folder = mkdtempSync(join(tmpdir(), "loopfile-case-"));
   const write = (files: LoadedCase["files"]) => {
     for (const [path, content] of Object.entries(files ?? {})) {
@@ -72,6 +84,7 @@ async function runCase(each: LoadedCase, execute: Execute): Promise<string[]> {
       const identity = ["-c", "user.name=Loopfile", "-c", "user.email=loopfile@invalid", "-c", "core.autocrlf=false"];
       const commit = "commit --quiet --no-verify --no-gpg-sign --allow-empty --message base";
       for (const step of ["init --quiet", "add --all --force", commit]) git(folder, [...identity, ...step.split(" ")]);
+      for (const branch of each.branches ?? []) git(folder, ["branch", "--", branch]);
       for (const path of Object.keys(each.base)) rmSync(join(folder, path));
     }
     write(each.files);
@@ -82,7 +95,7 @@ async function runCase(each: LoadedCase, execute: Execute): Promise<string[]> {
     }
     const end = each.run.includes("--") ? each.run.indexOf("--") : each.run.length;
     const { exit, stdout } = await execute(each.run.toSpliced(end, 0, "--json"), folder);
-    return typeof exit === "number" ? compare(each, exit, stdout, folder) : [`It ${exit}.`];
+    return typeof exit === "number" ? compare(each, exit, stdout, folder, level) : [`It ${exit}.`];
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

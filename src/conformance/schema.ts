@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { FORMAT_NAMES } from "../formats/registry.ts";
+import { LEVELS } from "./levels.ts";
 
 const content = z.union([
   z.string(),
@@ -21,8 +22,11 @@ const conformanceCase = z
       .regex(/^[a-z0-9.-]+$/)
       .describe("Unique in its file. An invalid case is named for its one fault."),
     cites: z.array(z.string()).min(1).describe("The ids of the requirements that it tests."),
+    level: z.enum(LEVELS).optional().describe("The lowest level that has to pass it; runtime by default."),
+    optional: z.boolean().optional().describe("Set when no level has to pass it, as it tests a limit."),
     format: z.enum(FORMAT_NAMES).optional().describe("Its format, where that is not the file's."),
     base: files("Files that are committed to a new git repository first, and then removed."),
+    branches: words.optional().describe("Further branches to make at that commit."),
     files: files("The files in an empty folder, by path."),
     before: z.array(words).optional().describe("Commands that run first, and have to exit 0."),
     run: words

@@ -126,7 +126,7 @@ function decideStateFile(decided: PlanDecision, summary: StateSummary): PlanDeci
     const diagnostics = [...decided.diagnostics, diagnostic("not-a-plan", "error", message, startOf(plan.path))];
     return { ...decided, summary, diagnostics };
   }
-  const diagnostics = decided.diagnostics.concat(summary.fault ?? []);
+  const diagnostics = decided.diagnostics.concat(summary.faults ?? []);
   if (hasErrors(diagnostics)) return { ...decided, summary, diagnostics };
   const step = action === null ? null : { action, plan, task, urgency: URGENCY.other };
   return { ...decided, summary, verdict, step, diagnostics };

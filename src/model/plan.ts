@@ -71,8 +71,8 @@ export interface StateSummary {
   advice: string[];
   /** The status view, a line each. */
   view: string[];
-  /** A fault that depends on the time. */
-  fault?: Diagnostic;
+  /** The faults that depend on the time. */
+  faults?: Diagnostic[];
 }
 
 export interface Plan {

@@ -1,20 +1,22 @@
 const UNITS: Readonly<Record<string, number>> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
-/** Names that `date` prints and JavaScript does not know. */
-const ZONES: Readonly<Record<string, string>> = {
-  WET: "+0000",
-  WEST: "+0100",
-  BST: "+0100",
-  CET: "+0100",
-  CEST: "+0200",
-  EET: "+0200",
-  EEST: "+0300",
-  MSK: "+0300",
-  IST: "+0530",
-  JST: "+0900",
-  KST: "+0900",
-  AEST: "+1000",
-  AEDT: "+1100",
-};
+/** The zones that `date` prints, by their offsets. */
+const ZONES = Object.entries({
+  "-08": "pst",
+  "-07": "pdt mst",
+  "-06": "mdt cst",
+  "-05": "cdt est",
+  "-04": "edt",
+  "+00": "utc gmt z wet",
+  "+01": "cet bst west",
+  "+02": "cest eet",
+  "+03": "eest msk",
+  "+0530": "ist",
+  "+09": "jst kst",
+  "+10": "aest",
+  "+11": "aedt",
+});
+const MONTHS = "january february march april may june july august september october november december".split(" ");
+const WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split(" ");
 const DATE_TIME =
   /^(\d{4})[-/]?(\d\d)[-/]?(\d\d)(?:[T _-]+(\d\d?)[:-]?(\d\d)(?:[:-]?(\d\d)([.,]\d+)?)?)? *(?:Z|UTC|GMT)?(?:([+-]\d\d):?(\d\d)?)?$/i;
 /** Keeps a time plus a duration inside what a date can hold. */
@@ -32,21 +34,51 @@ export function parseDuration(text: string): number | undefined {
   return total < LONGEST_MS ? Math.round(total) : undefined;
 }
 
-/** A time as people, `date` and models write it. Without a zone it is UTC, so that all machines agree. */
+/** A time as people, `date` and models write it. Engines differ in what they accept, so none is asked to guess. */
 export function parseTime(text: string): number | undefined {
-  let time = Number.NaN;
-  const parts = DATE_TIME.exec(text);
-  if (/^\d{10}(?:\.\d+|\d{3})?$/.test(text)) {
-    time = Number(text) * (/^\d{13}/.test(text) ? 1 : 1000);
-  } else if (parts) {
-    const [, year, month, day, hour = "0", minute = "00", second = "00", fraction = "", zone = "+00"] = parts;
-    const clock = `${hour.padStart(2, "0")}:${minute}:${second}${fraction.replace(",", ".")}`;
-    time = Date.parse(`${year}-${month}-${day}T${clock}${zone}:${parts[9] ?? "00"}`);
-  } else if (/\b\d{4}\b/.test(text) && /\d:\d\d/.test(text)) {
-    const zoned = text.replace(/\b[A-Z]{3,4}\b/, (name) => (name in ZONES ? `GMT${ZONES[name]}` : name));
-    time = Date.parse(/\b(?:UTC|GMT|[ECMP][SD]T)\b|[+-]\d{4}/.test(zoned) ? zoned : `${zoned} UTC`);
+  if (/^\d{10}(?:\.\d+|\d{3})?$/.test(text)) return Math.round(Number(text) * (/^\d{13}/.test(text) ? 1 : 1000));
+  const parts = DATE_TIME.exec(text) ?? DATE_TIME.exec(fromWords(text) ?? "");
+  if (!parts) return undefined;
+  const [, year, month, day, hour = "0", minute = "00", second = "00", fraction = "", zone = "+00", minutes = "00"] =
+    parts;
+  const clock = `${year}-${month}-${day}T${hour.padStart(2, "0")}:${minute}:${second}`;
+  const time = Date.parse(`${clock}${fraction.replace(",", ".")}${zone}:${minutes}`);
+  return !Number.isNaN(time) && new Date(`${clock}Z`).toISOString().startsWith(clock) ? time : undefined;
+}
+
+/** What `date` prints, as ISO 8601. */
+function fromWords(text: string): string | undefined {
+  const found = new Map<string, string>();
+  for (const word of text
+    .toLowerCase()
+    .replace(/\([^()]*\)$/, "")
+    .match(/[^ ,]+/g) ?? []) {
+    const parts = partsOf(word);
+    if (!parts || Object.keys(parts).some((kind) => found.has(kind))) return undefined;
+    for (const [kind, value] of Object.entries(parts)) found.set(kind, value);
   }
-  return Math.abs(time) < LONGEST_MS ? Math.round(time) : undefined;
+  const { year, month, day, clock, half, zone = "" } = Object.fromEntries(found);
+  const hour = Number.parseInt(clock ?? "", 10);
+  if (!year || !month || !day || !clock || (half && (hour < 1 || hour > 12))) return undefined;
+  const hours = String(half ? (hour % 12) + (half === "pm" ? 12 : 0) : hour).padStart(2, "0");
+  return `${year}-${month.padStart(2, "0")}-${day.padStart(2, "0")}T${clock.replace(/^\d+/, hours)}${/:.*:/.test(clock) ? "" : ":00"}${zone}`;
+}
+
+function partsOf(word: string): Record<string, string> | undefined {
+  const isNamed = (name: string) => word === name || word === name.slice(0, 3);
+  const zone = ZONES.find(([, names]) => names.split(" ").includes(word))?.[0];
+  if (zone) return { zone };
+  if (WEEKDAYS.some(isNamed)) return { weekday: word };
+  if (MONTHS.some(isNamed)) return { month: String(MONTHS.findIndex(isNamed) + 1) };
+  const patterns = [
+    /^(?<day>\d\d?)$/,
+    /^(?<year>\d{4})$/,
+    /^(?<month>\d\d?)\/(?<day>\d\d?)\/(?<year>\d{4})$/,
+    /^(?<clock>\d\d?:\d\d(?::\d\d)?)$/,
+    /^(?<half>[ap]m)$/,
+    /^(?:gmt|utc)?(?<zone>[+-]\d\d(?::?\d\d)?)$/,
+  ];
+  return patterns.map((pattern) => pattern.exec(word)?.groups).find(Boolean);
 }
 
 export function formatDuration(ms: number): string {

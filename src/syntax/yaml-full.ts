@@ -7,6 +7,8 @@ import type { YamlNode } from "./yaml-quick.ts";
 
 const SECOND_DOCUMENT = "A second YAML document starts here, and would not be read. Give each task a fence of its own";
 
+const CORE_TAG = /^tag:yaml.org,2002:(?:str|int|float|bool|null|seq|map)$/;
+
 export interface FullYaml {
   value?: unknown;
   root?: YamlNode;
@@ -99,9 +101,9 @@ function converter(text: string, faults: Fault[]) {
     const [start, end] = (isNode(source) && source.range) || [fallback, fallback];
     const node: YamlNode = { start, end: start + text.slice(start, end).trimEnd().length };
     let result: Converted = { value: isScalar(source) ? source.value : null, node, size: 1, height: 0 };
-    if (isNode(source) && source.tag?.startsWith("!")) {
+    if (isNode(source) && source.tag && !CORE_TAG.test(source.tag)) {
       // YAML would drop the "!" of a command such as "! grep TODO", and so turn the check around.
-      const at = text.lastIndexOf(source.tag, start);
+      const at = text.lastIndexOf(source.tag.startsWith("!") ? source.tag : "!", start);
       const message = 'In YAML, a leading "!" is a tag and no part of the value. Put the value in quotes.';
       faults.push({ code: "yaml-syntax", message, start: at, end: at + 1 });
     }

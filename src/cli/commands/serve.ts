@@ -1,6 +1,8 @@
 import { resolve } from "node:path";
+import { LEVELS } from "../../conformance/levels.ts";
 import { commandRunner, runSuite } from "../../conformance/runner.ts";
 import { formatNamed } from "../../formats/registry.ts";
+import { choose } from "../../model/suggest.ts";
 import { packageFile, packageVersion } from "../../system/package-files.ts";
 import { type Command, PLAN_FLAGS, TIMEOUT_FLAG } from "../command.ts";
 import { stdout, watchSignals } from "../terminal.ts";
@@ -34,13 +36,16 @@ export const SERVE: Record<string, Command> = {
     operands: "-- COMMAND…",
     details: "Exits 1 when a case fails. A crash or a time-out is a failure, and never a rejection.",
     flags: {
+      "level NAME": "Score core, diagnostics or runtime, on the native formats",
+      adapters: "With --level: the imported formats too",
+      optional: "With --level: the cases on size limits too",
       "format NAME…": "Only the cases of this format",
       "filter TEXT": "Only the cases whose name holds this",
       "read-only": "Only the cases that change nothing",
       "cases FOLDER": "Use these cases instead of the package's",
       "timeout DURATION": "Fail a command after this long (20s)",
     },
-    example: "loopfile conformance --format workplan --read-only -- ./my-checker",
+    example: "loopfile conformance --level core -- ./my-checker",
     async run(args) {
       const result = await runSuite({
         folder: resolve(args.text("cases") ?? packageFile("conformance")),
@@ -48,6 +53,9 @@ export const SERVE: Record<string, Command> = {
         formats: args.all("format").flatMap((name) => formatNamed(name)?.name ?? []),
         filter: args.text("filter") ?? "",
         readOnly: args.has("read-only"),
+        level: args.has("level") ? choose("level", args.required("level"), LEVELS) : undefined,
+        withAdapters: args.has("adapters"),
+        withOptional: args.has("optional"),
         signal: watchSignals(),
       });
       const { formats, failures, passed, total } = result;

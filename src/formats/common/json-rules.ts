@@ -20,6 +20,8 @@ function looksOpen(item: unknown, isInWorkList: boolean): boolean {
   return isInWorkList && (state !== undefined || item.completed === false || item.done === false);
 }
 
+const isScalar = (value: unknown) => typeof value !== "object";
+
 /** Whether a mapping is no task and holds none. */
 function isPlainNote(mapping: Mapping): boolean {
   for (const key in mapping) if (key === "passes" || typeof mapping[key] === "object") return false;
@@ -33,9 +35,7 @@ export function reportUnreadLists(fields: Fields, read: readonly string[]): void
     const value = values[key];
     // Nearly every value is a scalar or a list of them.
     if (typeof value !== "object" || value === null) continue;
-    const isFlat = Array.isArray(value)
-      ? typeof value[value.length - 1] !== "object" && typeof value[0] !== "object"
-      : isPlainNote(value as Mapping);
+    const isFlat = Array.isArray(value) ? value.every(isScalar) : isPlainNote(value as Mapping);
     if (!isFlat && !read.includes(key)) visit(fields, value, [key], key);
   }
 }

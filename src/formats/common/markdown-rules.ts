@@ -13,7 +13,8 @@ export function reportConflict(findings: Findings, blocks: readonly Block[]): bo
   for (let at = 0; fault && at < blocks.length; at++) {
     const block = blocks[at] as Block;
     if (block.start > fault.start) break;
-    const isShown = block.kind === "fence" && block.closed && block.info !== "task" && fault.start < block.end;
+    const isShown =
+      block.kind === "fence" && block.closed && !/^task(?![^ \t])/.test(block.info) && fault.start < block.end;
     if (isShown && text.slice(fault.start, block.end).includes("\n>>>>>>>")) fault = mergeConflict(text, block.end);
   }
   findings.faults([fault]);
@@ -58,10 +59,9 @@ export function reportCut({ findings, source: { text }, markdown: { blocks }, pl
   if (!last || plan.tasks.length === 0 || hasErrors(plan.diagnostics)) return;
   const start = lineStart(text, text.trimEnd().length);
   const tail = text.slice(start);
-  const isInBlock = (last.kind === "fence" || (last.kind === "html" && last.html === COMMENT)) && !last.closed;
-  const isInOpener =
-    last.kind !== "fence" &&
-    (/^[ \t>]*(?:`{1,2}|~{1,2})\s*$/.test(tail) || /^[ \t>]*(?:[-+*]|\d+[.)]|#{1,6})[ \t]*$/.test(tail));
+  const canEnd = last.kind === "fence" || (last.kind === "html" && last.html === COMMENT);
+  const isInBlock = canEnd && !last.closed && text.slice(last.end).trim() === "";
+  const isInOpener = /^[ \t>]*(?:`{1,2}|~{1,2})\s*$/.test(tail) || /^[ \t>]*(?:[-+*]|\d+[.)]|#{1,6})[ \t]*$/.test(tail);
   if (!isInBlock && !isInOpener) return;
   const message = isInBlock
     ? "This never closes, so the file looks cut off. Restore the rest, or close it."

@@ -3,7 +3,7 @@ import type { Task } from "../../model/plan.ts";
 import { listOf } from "../../model/words.ts";
 import type { Mapping } from "../../syntax/data.ts";
 import type { NewTask } from "../definition.ts";
-import { DEPENDENCY_KEYS, fieldsOf, PRIORITY_WORDS } from "./task-fields.ts";
+import { DEPENDENCY_KEYS, fieldsOf, levelOf, PRIORITY_WORDS } from "./task-fields.ts";
 
 /** The placeholder in a plan that `init` writes. */
 export const FIRST_TASK = {
@@ -59,8 +59,7 @@ export function priorityWord(
   tool: string,
   words: readonly string[] = PRIORITY_WORDS,
 ): string {
-  const given = String(priority).toLowerCase();
-  const word = PRIORITY_WORDS[Number(/^p(\d)$/.exec(given)?.[1])] ?? given;
+  const word = PRIORITY_WORDS[levelOf(String(priority))] ?? "";
   if (!words.includes(word)) throw usage(`${tool} knows no priority ${priority}. Use ${listOf(words, "or")}.`);
   return word;
 }

@@ -128,7 +128,7 @@ export function statusIn(text: string, { start, end }: Span): ProseStatus | unde
   const isList =
     /^[\s*_`"'\]]*$/.test(first) &&
     !rest.includes(":") &&
-    (others.length > 1 || (others.length > 0 && statusAt(others[0] as string)));
+    (others.length > 1 || statusAt(others[0] ?? "") || /^\W*closed\b/i.test(others[0] ?? ""));
   if (isList || (!status && /^\W*\w+\W*(?:[|/,]\W*\w+\W*)+$/.test(rest))) return undefined;
   if (!status || isClosed(status.state))
     return RESERVATION.test(rest) ? { state: "in_progress", sign: undefined, words: undefined, end } : status;

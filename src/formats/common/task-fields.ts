@@ -39,6 +39,12 @@ export const HARMLESS_KEYS = [
 export const PRIORITY_WORDS = ["critical", "high", "medium", "low"];
 const MEDIUM = 2;
 
+/** The rank of a priority that is a word or starts like `P1`, or NaN. */
+export function levelOf(priority: string): number {
+  const word = priority.trim().toLowerCase();
+  return PRIORITY_WORDS.includes(word) ? PRIORITY_WORDS.indexOf(word) : Number(/^p(\d)(?!\w)/.exec(word)?.[1]);
+}
+
 /** People write "none" for no dependency, and list packages under the same key. */
 function namesNoTask(value: unknown): boolean {
   if (typeof value === "object") return value === null || (isMapping(value) && !("id" in value));
@@ -107,7 +113,7 @@ export class TaskFields extends Fields implements TaskSource {
     const paths = this.texts("paths");
     const wrong = paths.find((path) => normalPath(path) === undefined);
     if (wrong !== undefined)
-      this.report("paths", "invalid-value", "warning", `${badPath(wrong)} The task claims everything instead.`);
+      this.findings.warn("invalid-value", `${badPath(wrong)} The task claims everything instead.`, this.span("paths"));
     return paths;
   }
 
@@ -162,8 +168,7 @@ export class TaskFields extends Fields implements TaskSource {
     }
     if (typeof priority !== "string" || priority.trim() === "") return MEDIUM;
     const word = priority.trim().toLowerCase();
-    const named = PRIORITY_WORDS.indexOf(word);
-    const level = named >= 0 ? named : Number(/^p(\d)(?!\w)/.exec(word)?.[1]);
+    const level = levelOf(word);
     if (level >= 0 || /^-?\d+(?:\.\d+)?$/.test(word)) {
       this.#isNumbered = Number.isNaN(level);
       return this.#isNumbered ? sign * Number(word) + 0 : level;

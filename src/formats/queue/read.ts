@@ -69,12 +69,11 @@ export function readQueue(input: Input): QueueState | undefined {
     const summary = { ...step, task: plan.tasks[0] ?? null, view };
     if (!state.lock) return summary;
     if (isLocked(state, now)) return { ...viewOnly(view), verdict: "waiting", advice: [lockNotice(state)] };
-    if (step.verdict === "done" && !isMarkedIdle(head)) {
-      const fault = diagnostic("state-mismatch", "error", lostTask(head), head.placeOf("status"));
-      return { ...summary, task: null, fault };
-    }
     const message = `The lock of iteration ${state.iteration} has expired. The next "queue begin" takes it over.`;
-    return { ...summary, fault: diagnostic("expired-lock", "warning", message, head.placeOf("locked_by")) };
+    const expired = diagnostic("expired-lock", "warning", message, head.placeOf("locked_by"));
+    if (step.verdict !== "done" || isMarkedIdle(head)) return { ...summary, faults: [expired] };
+    const lost = diagnostic("state-mismatch", "error", lostTask(head), head.placeOf("status"));
+    return { ...summary, task: null, faults: [lost, expired] };
   };
   return state;
 }
@@ -82,10 +81,14 @@ export function readQueue(input: Input): QueueState | undefined {
 function readActive(head: Fields, fields: Fields): ActiveTask | null {
   const id = fields.text("id");
   const word = fields.values.phase ?? null;
-  const phase = PHASES.find((each) => each === String(word).trim().toUpperCase());
+  const phase = PHASES.find((each) => typeof word === "string" && each === word.trim().toUpperCase());
   if (word !== null && !phase) {
     const message = `The phase ${quote(word)} is unknown. Expected ${listOf([...PHASES, "null"], "or")}.`;
-    const isIdle = id === null && fields.text("description") === null && /^(?:idle|none|null|)$/i.test(String(word));
+    const isIdle =
+      id === null &&
+      fields.text("description") === null &&
+      typeof word === "string" &&
+      /^(?:idle|none|null|)$/i.test(word);
     const meant = didYouMean(nearest(String(word), PHASES));
     fields.report("phase", "unknown-status", isIdle ? "warning" : "error", message + meant);
     return null;
