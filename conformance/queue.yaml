@@ -524,7 +524,7 @@ cases:
       output: {iteration: 1}
       contains:
         q.md:
-          - 2026-01-29T10:30:00Z
+          - "2026-01-29T10:30:00Z"
 
   - name: begin-under-a-live-lock
     cites: [queue.begin, cli.refusal]

@@ -410,7 +410,7 @@ cases:
     run: ["next"]
     expect:
       verdict: ready
-      task: N
+      task: "N"
 
   - name: before-is-waited-for
     cites: [replan.before]
@@ -1160,3 +1160,121 @@ cases:
     expect:
       exit: 0
       output: {"action": "execute"}
+
+  - name: a-new-label-is-not-that-of-a-subtask
+    cites: [change.add]
+    level: runtime
+    format: checklist
+    files:
+      TODO.md: |
+        - [ ] T001 a
+          - [ ] T002 b
+    run: ["add", "x"]
+    expect:
+      exit: 0
+      output: {"id": "T003"}
+
+  - name: a-new-stage-follows-the-highest
+    cites: [change.add]
+    level: runtime
+    format: outline
+    files:
+      plan.md: |
+        ## Stage 2: a [TODO]
+
+        ## Stage 1: b [TODO]
+    run: ["add", "x"]
+    expect:
+      exit: 0
+      output: {"id": "stage-3"}
+
+  - name: a-part-of-a-subtask-is-a-subtask
+    cites: [replan.replaces]
+    level: runtime
+    format: taskmaster
+    files:
+      tasks.json: |
+        {"tasks": [{"id": 1, "status": "pending", "subtasks": [{"id": 1, "status": "done"}, {"id": 2, "status": "pending", "dependencies": [1]}]}, {"id": 3, "status": "pending"}]}
+    before:
+      - ["add", "x", "--replaces", "tasks.json#1.2"]
+    run: ["next"]
+    expect:
+      verdict: ready
+      task: "1.3"
+
+  - name: a-subtask-cannot-name-what-means-a-sibling
+    cites: [replan.edit]
+    level: runtime
+    format: taskmaster
+    files:
+      tasks.json: |
+        {"tasks": [{"id": 1, "status": "pending", "subtasks": [{"id": 1, "status": "done"}, {"id": 2, "status": "pending", "dependencies": [1]}]}, {"id": 3, "status": "pending"}]}
+    run: ["edit", "1.2", "--depends-on", "1"]
+    expect:
+      exit: 2
+      refusal: usage
+
+  - name: a-removal-moves-no-comment
+    cites: [replan.edit, change.bytes]
+    level: runtime
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks:
+          - one # slow
+          - two
+          - three
+        ```
+    run: ["edit", "A", "--remove", "--check", "two"]
+    expect:
+      exit: 0
+      files: {"plan.md": "---\nid: WP\ntitle: Plan\nstatus: active\n---\n\n## A\n\n```task\nid: A\nstatus: todo\nchecks:\n  - one # slow\n  - three\n```\n"}
+
+  - name: the-rest-goes-on-after-a-skip
+    cites: [queue.manifest]
+    level: runtime
+    format: queue
+    files:
+      m.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        depends_on: [A]
+        ```
+    before:
+      - ["queue", "add", "x", "--state", "q.md", "--now", "2026-01-29T10:00:00Z"]
+      - ["queue", "event", "planned", "--manifest", "m.md", "--state", "q.md", "--now", "2026-01-29T10:00:00Z"]
+      - ["queue", "event", "approve", "--state", "q.md", "--now", "2026-01-29T10:00:00Z"]
+      - ["queue", "event", "fail", "--state", "q.md", "--now", "2026-01-29T10:00:00Z"]
+      - ["queue", "event", "fail", "--state", "q.md", "--now", "2026-01-29T10:00:00Z"]
+      - ["queue", "event", "fail", "--state", "q.md", "--now", "2026-01-29T10:00:00Z"]
+      - ["queue", "event", "skip-deliverable", "A", "--state", "q.md", "--now", "2026-01-29T10:00:00Z"]
+    run: ["next", "workhorse-tasks/20260129-100000-x/manifest.md"]
+    expect:
+      verdict: ready
+      task: B

@@ -24,7 +24,7 @@ describe.each(FORMATS)("the format $name", (format) => {
   test("has a folder, conformance cases and a place in the spec", () => {
     expect(existsSync(`${ROOT}/src/formats/${name}/format.ts`)).toBe(true);
     expect(cases.some((each) => each.format === name)).toBe(true);
-    expect(read("spec/reading.md").split("\n## ")[0]).toContain(name);
+    expect(read(format.isImported ? "spec/adapters/README.md" : "spec/reading.md").split("\n## ")[0]).toContain(name);
   });
 
   test("is taken by the pattern in .pre-commit-hooks.yaml, in each usual place", () =>

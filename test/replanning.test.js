@@ -196,6 +196,7 @@ describe("a wrong argument to the library", () => {
     ["paths", () => loopfile.checkDone([1])],
     ["task.title", () => loopfile.add({})],
     ["task.checks", () => loopfile.add({ title: "a", checks: "npm test" })],
+    ["task.check", () => loopfile.add({ title: "a", check: ["npm test"] })],
     ["changes.dependsOn", () => loopfile.edit("A", { dependsOn: "B" })],
     ["options.base", () => loopfile.guard("plan.md")],
     ["options.command", () => loopfile.run("plan.md", { command: "agent" })],

@@ -1,21 +1,14 @@
 import type { Placing, Replanning } from "../api/types.ts";
 import { FIRST_TASK } from "../formats/common/new-task.ts";
 import type { NewTask } from "../formats/definition.ts";
-import {
-  descendantsOf,
-  needsOf,
-  replacedReason,
-  replacementsOf,
-  requireWritable,
-  stateAfter,
-} from "../model/change.ts";
+import { descendantsOf, requireWritable, stateAfter } from "../model/change.ts";
 import { refused, usage } from "../model/errors.ts";
-import { type Plan, type Task, topAncestorOf } from "../model/plan.ts";
+import { replacedReason, replacementsOf, type Task } from "../model/plan.ts";
 import { isClosed } from "../model/state.ts";
 import { listOf, quote } from "../model/words.ts";
 import type { Call } from "../project/call.ts";
 import { type LoadedPlan, taskIn } from "../project/load.ts";
-import { loadValid, scopeOf, selectTask } from "../project/select.ts";
+import { loadValid, scopeOf, selectTask, splitName } from "../project/select.ts";
 import { transact } from "../state/transaction.ts";
 import { requireFree } from "./change.ts";
 import { Revision, replanningOf, says } from "./revision.ts";
@@ -24,10 +17,12 @@ import { normalTask, settingsOf } from "./task-values.ts";
 /** Adds a task. An open one that says the same is taken to be it, so a repeat is harmless. */
 export function addTask(given: NewTask, path: string | undefined, call: Call, placing: Placing = {}): Replanning {
   const asked = normalTask(given);
-  const { targets, project } = scopeOf(path === undefined ? [] : [path], call);
   if (placing.before !== undefined && placing.replaces !== undefined)
     throw usage("Give --before or --replaces, and not both.");
-  const otherId = placing.before ?? placing.replaces;
+  const name = placing.before ?? placing.replaces;
+  const { id: otherId, paths: named } =
+    name === undefined ? { id: name, paths: [path ?? []].flat() } : splitName(name, path, call);
+  const { targets, project } = scopeOf(named, call);
   return transact(project, call, (transaction) => {
     const all = loadValid(targets, call, "no-tasks", "doubts");
     const paths = all.map(({ path }) => path);
@@ -68,7 +63,7 @@ function twinOf(loaded: LoadedPlan, task: NewTask, other: Task | null): Task | u
 }
 
 /** Whether a task is the one that `init` wrote, with nothing done to it. */
-function isPlaceholder({ title, state, source }: Task): boolean {
+export function isPlaceholder({ title, state, source }: Task): boolean {
   const written = ["id", "title", "description", "status", "passes"];
   const isBare = Object.entries(source.data()).every(
     ([key, value]) => written.includes(key) || ["", "medium"].includes(String(value)),
@@ -78,8 +73,8 @@ function isPlaceholder({ title, state, source }: Task): boolean {
 }
 
 /** The priority with which a new task comes up when the other one would. */
-function priorityOf({ tasks }: Plan, other: Task): NewTask["priority"] {
-  const { priority } = topAncestorOf(tasks, other).source.data();
+function priorityOf({ source }: Task): NewTask["priority"] {
+  const { priority } = source.data();
   return typeof priority === "string" || typeof priority === "number" ? priority : undefined;
 }
 
@@ -88,7 +83,7 @@ function putBefore(revision: Revision, task: NewTask, next: Task, twin: Task | u
   if (isClosed(next.state))
     throw refused("illegal-move", `Nothing can come before ${next.id}: it is ${next.state}. Reopen it first.`);
   if (editor.keys.length === 0) throw usage(`A ${loaded.plan.format?.name} has no way to put one task before another.`);
-  const id = twin?.id ?? revision.add({ ...task, priority: task.priority ?? priorityOf(loaded.plan, next) }, next);
+  const id = twin?.id ?? revision.add({ ...task, priority: task.priority ?? priorityOf(next) }, next);
   if (editor.keys.includes("dependsOn") && !next.dependsOn.includes(id))
     revision.set(next.id, { key: "dependsOn", value: [...next.dependsOn, id] });
   if (!revision.isChanged) return replanningOf(loaded, id, twin?.state ?? "todo", false);
@@ -109,8 +104,8 @@ function replace(revision: Revision, task: NewTask, old: Task, twin: Task | unde
 
   const family = [old, ...descendantsOf(plan, old)].map(({ id }) => id);
   const inherited = {
-    dependsOn: [...new Set([...needsOf(plan, old).filter((id) => !family.includes(id)), ...(task.dependsOn ?? [])])],
-    priority: task.priority ?? priorityOf(plan, old),
+    dependsOn: [...new Set([...old.dependsOn.filter((id) => !family.includes(id)), ...(task.dependsOn ?? [])])],
+    priority: task.priority ?? priorityOf(old),
     paths: task.paths?.length ? task.paths : old.paths,
     assignee: task.assignee ?? old.assignee ?? undefined,
   };
@@ -133,7 +128,12 @@ function replace(revision: Revision, task: NewTask, old: Task, twin: Task | unde
     change.conclude(replaced);
     return undefined;
   });
-  const lost = old.checks.filter((check) => ![...parts, id].some((part) => revision.task(part).checks.includes(check)));
+  const dropped = descendantsOf(plan, old).filter(({ state }) => !isClosed(state));
+  const lost = [old, ...dropped]
+    .flatMap(({ checks }) => checks)
+    .filter((check) => ![...parts, id].some((part) => revision.task(part).checks.includes(check)));
   const notes = lost.map((check) => `No task that replaces ${old.id} has its check ${quote(check)} yet.`);
+  if (dropped.length > 0)
+    notes.push(`Its open subtasks are cancelled with it: ${listOf(dropped.map((each) => each.id))}.`);
   return replanningOf(loaded, id, "todo", true, notes, isTakenIn);
 }

@@ -17,6 +17,7 @@ import { targetsOf } from "../project/targets.ts";
 import { WorkTree } from "../project/work-tree.ts";
 import { sourceOf } from "../syntax/source.ts";
 import { readBytes, statOf, withFileErrors } from "../system/files.ts";
+import { isPlaceholder } from "./add.ts";
 import { ask } from "./ask.ts";
 import { nativeFormatFor } from "./convert.ts";
 import { isFolder, protectionsFor, requireAbsent } from "./init.ts";
@@ -128,6 +129,7 @@ export function draftFaults(path: string, call: Call): string[] {
   const isInDoubt =
     plan && (plan.doubts.length > 0 || [plan, ...plan.tasks].some(({ checksInDoubt }) => checksInDoubt));
   if (!plan || verdict === "invalid" || isInDoubt) return faultLines(diagnostics);
+  if (plan.tasks.some(isPlaceholder)) return [`${path} still has the placeholder that "init" wrote.`];
   // A task that is closed from the start would count as done without ever being checked.
   const closed = plan.tasks.flatMap(({ id, state }) => (isClosed(state) ? id : []));
   if (closed.length > 0) return [`Every task of a new plan has to be open, and these are not: ${listOf(closed)}.`];

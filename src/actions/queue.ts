@@ -1,4 +1,4 @@
-import { dirname, resolve } from "node:path";
+import { resolve } from "node:path";
 import type { EventOptions, QueueReport } from "../api/types.ts";
 import { EVENTS, type EventContext, enqueue, requireLegal, transition } from "../formats/queue/machine.ts";
 import {
@@ -11,26 +11,17 @@ import {
 } from "../formats/queue/state.ts";
 import { EMPTY_QUEUE } from "../formats/queue/write.ts";
 import { read } from "../formats/read.ts";
-import { formatNamed } from "../formats/registry.ts";
-import { changedTasks } from "../model/amendment.ts";
 import { LoopfileError, refused, requireValid, usage } from "../model/errors.ts";
-import { goalOf } from "../model/guard.ts";
 import { choose } from "../model/suggest.ts";
 import { timestamp } from "../model/time.ts";
-import { plural } from "../model/words.ts";
 import type { Call } from "../project/call.ts";
-import type { LoadedPlan } from "../project/load.ts";
 import { logLine } from "../project/log.ts";
-import { loadValid, scopeOf } from "../project/select.ts";
-import { isGuarded, recordAmendment } from "../state/amendments.ts";
 import { QueueFile } from "../state/queue-file.ts";
-import { transact } from "../state/transaction.ts";
 import { randomName } from "../system/environment.ts";
 import { readBytes, readIfPresent, statOf, withFileErrors } from "../system/files.ts";
 import { maskSecrets } from "../system/secrets.ts";
 import type { Writes } from "../system/writes.ts";
-import { ask } from "./ask.ts";
-import { changeTask } from "./change.ts";
+import { requireManifestDone, skipDeliverable } from "./manifest.ts";
 
 /** The lock's holder is told what to do; anyone else, to wait. */
 export function reportOn({ path }: QueueFile, state: QueueState, now: number, token?: string): QueueReport {
@@ -84,9 +75,9 @@ export function beginIteration(
   path: string | undefined,
   interval: number | undefined,
   call: Call,
+  token = `t${randomName()}${randomName()}`,
 ): QueueReport & { token: string; tookOver: boolean } {
   const queue = new QueueFile(path, call);
-  const token = `t${randomName()}${randomName()}`;
   let tookOver = false;
   const state = queue.change((before) => {
     const now = call.now();
@@ -169,42 +160,6 @@ function storeManifest(
   if (format === null && diagnostics[0]?.code !== "unknown-format") requireValid(diagnostics);
   const isProse = !format?.starter || diagnostics.length + tasks.length === 0;
   return { manifest_path, manifest_format: isProse ? null : format.name };
-}
-
-/** The stored manifest, if it is a plan. One handed in as a plan is still checked as one after it is emptied. */
-export function manifestOf(queue: QueueFile, task: ActiveTask, call: Call): { file: string; call: Call } | undefined {
-  const file = queue.manifestOf(task);
-  const format = formatNamed(task.manifest_format ?? undefined);
-  const isPlan = format !== undefined || read(file, readIfPresent(file) ?? "").plan.tasks.length > 0;
-  return isPlan ? { file, call: { ...call, format, cwd: dirname(file), remote: undefined } } : undefined;
-}
-
-function requireManifestDone(queue: QueueFile, task: ActiveTask, call: Call): void {
-  const manifest = manifestOf(queue, task, call);
-  const decision = manifest && ask([manifest.file], manifest.call).decision;
-  if (!manifest || !decision || decision.verdict === "done") return;
-  const open = decision.planDecisions[0]?.progress.open ?? 0;
-  const fault = decision.diagnostics.find(({ severity }) => severity === "error")?.message;
-  const cause = fault ?? (open > 0 ? `It has ${plural(open, "open task")}.` : "Its own status is not closed.");
-  throw refused("manifest-not-done", `Cannot succeed: the plan ${manifest.file} is not done. ${cause}`);
-}
-
-function skipDeliverable(queue: QueueFile, task: ActiveTask, id: string | undefined, call: Call): void {
-  const manifest = manifestOf(queue, task, call);
-  if (!manifest) return;
-  if (id === undefined)
-    throw usage(`Name the item to skip: "skip-deliverable ID". "loopfile status ${manifest.file}" lists them.`);
-  const { targets, project } = scopeOf([manifest.file], manifest.call);
-  const current = () => loadValid(targets, manifest.call, "doubts")[0] as LoadedPlan;
-  const before = current();
-  changeTask("cancel", id, manifest.file, manifest.call, {
-    reason: `skipped after ${task.retries} failures`,
-    force: true,
-  });
-  // The next run on the manifest would otherwise take this for an agent's cancellation.
-  if (!isGuarded(before) || !call.isPerson?.(before)) return;
-  const tasks = changedTasks(goalOf(before.key, before.plan), goalOf(before.key, current().plan), new Map());
-  transact(project, manifest.call, ({ writes }) => recordAmendment(writes, before, { summary: `skip ${id}`, tasks }));
 }
 
 /** Starts afresh. `copy` is where the old file went, if there was one. */

@@ -65,10 +65,16 @@ export class Revision {
   add(task: NewTask, before?: Task): string {
     if (this.loaded.plan.status === "closed") this.apply(this.editor.setStatus?.("active") ?? []);
     const old = new Set(this.loaded.plan.tasks.map(({ id }) => id));
+    const repeats = () => graphOf(this.loaded.plan.tasks).repeats.length;
+    const [repeated, parent] = [repeats(), before && this.loaded.plan.tasks[this.task(before.id).parent]];
     this.apply(this.editor.add(task, before && this.task(before.id)));
+    // Tasks with one id go by their order, so a new one above them would take the place of another.
+    if (before && repeats() > repeated)
+      throw refused("id-taken", `${quote(task.title)} would get the id of another task. Give it an --id.`);
     const { tasks, path } = this.loaded.plan;
     const [added, ...more] = tasks.filter(({ id }) => !old.has(id));
-    if (added && more.length === 0 && tasks.length === old.size + 1) return added.id;
+    const isBeside = !parent || tasks[added?.parent ?? -1]?.id === parent.id;
+    if (added && isBeside && more.length === 0 && tasks.length === old.size + 1) return added.id;
     const message = `A task cannot be added to ${path} without changing others. Close any open fence or comment, or add it by hand.`;
     throw refused("unsafe-edit", message);
   }

@@ -1,9 +1,8 @@
 import { dataOf } from "../api/report.ts";
 import type { TaskDetails } from "../api/types.ts";
-import { needsOf } from "../model/change.ts";
 import type { PlanDecision } from "../model/decide.ts";
 import { describeStuck, stuckTasks } from "../model/explain.ts";
-import { hasChecks, type Task } from "../model/plan.ts";
+import { hasChecks, type Plan, type Task } from "../model/plan.ts";
 import type { State } from "../model/state.ts";
 import type { Call } from "../project/call.ts";
 import type { LoadedPlan } from "../project/load.ts";
@@ -54,4 +53,9 @@ function proofOf(loaded: LoadedPlan, task: Task, tree: WorkTree): TaskDetails["p
   const { at, worker, commit, failedBefore = false } = stored;
   const status = !receiptOf(loaded, task) ? "outdated" : isFresh(stored, tree) ? "fresh" : "stale";
   return { status, receipt: { at, worker, commit, failedBefore } };
+}
+
+/** The dependencies of a task and of its ancestors. */
+function needsOf(plan: Plan, task: Task | undefined): string[] {
+  return task ? [...needsOf(plan, plan.tasks[task.parent]), ...task.dependsOn] : [];
 }

@@ -1,4 +1,5 @@
 import { usage } from "../model/errors.ts";
+import { didYouMean, nearest } from "../model/suggest.ts";
 import { quote } from "../model/words.ts";
 import { isMapping, type Mapping } from "../syntax/data.ts";
 
@@ -45,6 +46,8 @@ const KINDS = new Map<string, Kind>([
   ["signal", ["an AbortSignal", (value) => typeof (value as AbortSignal).throwIfAborted === "function"]],
 ]);
 
+const FIELDS = ["id", "title", "description", "priority", "dependsOn", "checks", "paths", "assignee"];
+
 function check(name: string, value: unknown, isRequired: boolean): void {
   const kind = KINDS.get(name) ?? KINDS.get(name.slice(name.indexOf(".") + 1));
   // Null stands for absent, as data from JSON often has it, except where that would be read as a name.
@@ -54,7 +57,14 @@ function check(name: string, value: unknown, isRequired: boolean): void {
     throw usage(
       `The argument ${quote(name)} is ${value === undefined ? "missing" : shown(value)}, but ${kind[0]} is expected.`,
     );
-  if (kind === OBJECT) for (const [key, member] of Object.entries(value)) check(`${name}.${key}`, member, false);
+  if (kind !== OBJECT) return;
+  for (const [key, member] of Object.entries(value)) {
+    // A misspelt "checks" would make a task that is done on the agent's word.
+    const meant = name === "options" || FIELDS.includes(key) ? undefined : nearest(key, FIELDS);
+    if (meant && !Object.hasOwn(value, meant))
+      throw usage(`The argument ${quote(`${name}.${key}`)} is unknown.${didYouMean(meant)}`);
+    check(`${name}.${key}`, member, false);
+  }
 }
 
 function shown(value: unknown): string {
@@ -64,7 +74,7 @@ function shown(value: unknown): string {
   return typeof value === "function" ? "a function" : isMapping(value) ? "an object" : quote(value);
 }
 
-/** Refuses arguments of the wrong type, which JavaScript lets through, by name. Keys that are not known pass. */
+/** Refuses arguments of the wrong type, which JavaScript lets through, by name. Other keys pass. */
 export function checkArguments(required: Mapping, optional: Mapping): void {
   for (const [name, value] of Object.entries(optional)) check(name, value, false);
   for (const [name, value] of Object.entries(required)) check(name, value, true);

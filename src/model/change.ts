@@ -52,21 +52,3 @@ export function requireWritable({ format, path }: Plan, task: Task | null, state
   const command = format?.ownCommand?.(task, state);
   if (command) throw refused("read-only", `${path} is an export, which its tool would overwrite. Run: ${command}`);
 }
-
-const REPLACED = "Replaced by ";
-
-export function replacedReason(ids: readonly string[]): string {
-  return REPLACED + ids.join(", ");
-}
-
-/** The ids of the tasks that a task was split into. */
-export function replacementsOf(task: Task | undefined): string[] {
-  return task?.state === "cancelled" && task.reason?.startsWith(REPLACED)
-    ? task.reason.slice(REPLACED.length).split(", ")
-    : [];
-}
-
-/** The dependencies of a task and of its ancestors. */
-export function needsOf(plan: Plan, task: Task | undefined): string[] {
-  return task ? [...needsOf(plan, plan.tasks[task.parent]), ...task.dependsOn] : [];
-}

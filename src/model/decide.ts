@@ -1,7 +1,7 @@
 import { byPlace, compareText, type Diagnostic, diagnostic, hasErrors, startOf } from "./diagnostic.ts";
 import type { Plan, StateSummary, Task, Verdict } from "./plan.ts";
 import { diagnose } from "./plan-rules.ts";
-import { isWorkable, type Progress, progressOf, progressTowards } from "./progress.ts";
+import { isAchieved, isWorkable, type Progress, progressOf, progressTowards } from "./progress.ts";
 
 /** Something outside the plan that keeps a task from the caller. */
 export interface Hold {
@@ -100,7 +100,7 @@ function decidePlan(diagnosed: ReturnType<typeof diagnoseAll>[number], options: 
   if (focus !== undefined)
     return {
       ...decided,
-      verdict: progress.open + holds.length === 0 && progress.states[focus] === "done" ? "done" : "blocked",
+      verdict: progress.open + holds.length === 0 && isAchieved(plan.tasks, progress, focus) ? "done" : "blocked",
     };
   if (progress.open + holds.length + plan.doubts.length > 0) return { ...decided, verdict: "blocked" };
   if (plan.status !== "active") return { ...decided, verdict: "done" };

@@ -1,4 +1,4 @@
-import { type Plan, type PlanStatus, type Task, topAncestorOf } from "./plan.ts";
+import type { Plan, PlanStatus, Task } from "./plan.ts";
 import { type Progress, progressOf } from "./progress.ts";
 import { isClosed, type State } from "./state.ts";
 import { oneLine } from "./words.ts";
@@ -98,4 +98,8 @@ function prioritiesOf(tasks: readonly Task[], progress: Progress): FlatTask["pri
   ];
   const places = new Map(order.map((key, nth) => [key, nth + 1]));
   return keys.map((key) => (order.length > 1 ? places.get(String(key)) : undefined));
+}
+
+function topAncestorOf(tasks: readonly Task[], task: Task): Task {
+  return task.parent < 0 ? task : topAncestorOf(tasks, tasks[task.parent] as Task);
 }

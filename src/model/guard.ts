@@ -1,8 +1,7 @@
-import { replacementsOf } from "./change.ts";
 import { covers, normalPath } from "./claims.ts";
 import { type Diagnostic, diagnostic, startOf } from "./diagnostic.ts";
 import { findAgain, hasTitle, isRewording, knownTasksOf } from "./identity.ts";
-import type { Plan, Task } from "./plan.ts";
+import { type Plan, replacementsOf, type Task } from "./plan.ts";
 import { progressOf } from "./progress.ts";
 import type { State } from "./state.ts";
 import { clip, listOf, oneLine, quote } from "./words.ts";

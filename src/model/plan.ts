@@ -160,6 +160,15 @@ export function newTask(id: string, title: string, state: State, source: TaskSou
   };
 }
 
-export function topAncestorOf(tasks: readonly Task[], task: Task): Task {
-  return task.parent < 0 ? task : topAncestorOf(tasks, tasks[task.parent] as Task);
+const REPLACED = "Replaced by ";
+
+export function replacedReason(ids: readonly string[]): string {
+  return REPLACED + ids.join(", ");
+}
+
+/** The ids of the tasks that a task was split into. */
+export function replacementsOf(task: Task | undefined): string[] {
+  return task?.state === "cancelled" && task.reason?.startsWith(REPLACED)
+    ? task.reason.slice(REPLACED.length).split(", ")
+    : [];
 }

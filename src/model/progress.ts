@@ -1,5 +1,5 @@
 import { type Graph, graphOf } from "./graph.ts";
-import type { Task } from "./plan.ts";
+import { replacementsOf, type Task } from "./plan.ts";
 import { isClosed, type State } from "./state.ts";
 
 /** What the states of a plan's tasks mean for each other. Every array is by task index. */
@@ -73,10 +73,17 @@ export function progressTowards(tasks: readonly Task[], goal = -1): Progress {
   for (const [index, { parent }] of tasks.entries()) children[parent]?.push(index);
   const wanted = new Set([goal]);
   for (const index of wanted) {
+    for (const id of replacementsOf(tasks[index])) wanted.add(graph.indexOf.get(id) ?? index);
     if (isClosed(states[index] as State) && !openBelow[index]) continue;
     for (const child of children[index] ?? []) if (graph.required[child] || !graph.required[index]) wanted.add(child);
     for (let at = index; at >= 0; at = (tasks[at] as Task).parent)
       for (const need of graph.needs[at] ?? []) wanted.add(need);
   }
   return progressOf(tasks, { ...graph, required: Uint8Array.from(tasks, (_, index) => Number(wanted.has(index))) });
+}
+
+/** Whether a task is done, or was split into parts that are. */
+export function isAchieved(tasks: readonly Task[], { states, graph }: Progress, index: number): boolean {
+  const parts = replacementsOf(tasks[index]).map((id) => graph.indexOf.get(id) ?? -1);
+  return (parts.length > 0 ? parts : [index]).every((each) => states[each] === "done");
 }

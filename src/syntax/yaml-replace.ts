@@ -1,6 +1,6 @@
 import { type Path, valueAt } from "./data.ts";
 import type { Span } from "./fault.ts";
-import { type Edit, indentAt, insertion, lineEnd, lineStart } from "./source.ts";
+import { type Edit, indentAt, insertion, lineEnd, lineStart, nextLine } from "./source.ts";
 import { checked, checkedAppend, renderYaml, renderYamlBlock } from "./yaml-edit.ts";
 import type { YamlNode } from "./yaml-quick.ts";
 
@@ -15,9 +15,11 @@ export function replaceBlock(
 ): Edit[] {
   const node = mapping.members?.get(key);
   if (!node?.key) return checkedAppend(text, data, path, mapping, value, key);
-  const edits = shift(text, node, valueAt(data, [...path, key]), value) ?? [
-    inBrackets(text, mapping, node, value) ?? replacement(text, node, node.key, value),
-  ];
+  const before = valueAt(data, [...path, key]);
+  const edits = shift(text, node, before, value) ??
+    removals(text, node, before, value) ?? [
+      inBrackets(text, mapping, node, value) ?? replacement(text, node, node.key, value),
+    ];
   return checked(text, data, path, edits, (old) => Object.assign(old, { [key]: value }));
 }
 
@@ -46,6 +48,22 @@ function shift(text: string, node: YamlNode, old: unknown, value: unknown): Edit
     { start, end, text: comments.join("") },
     insertion(lineEnd(text, last.end), added.length > 0 ? renderYamlBlock(added, indent).trimEnd() : ""),
   ];
+}
+
+/** Edits for a list in block style that has only lost items. Their comments stay. */
+function removals(text: string, node: YamlNode, old: unknown, value: unknown): Edit[] | undefined {
+  if (!Array.isArray(old) || !Array.isArray(value) || value.length === 0 || node.flow) return undefined;
+  const kept = old.filter((item) => value.includes(item));
+  if (kept.length !== value.length || kept.some((item, nth) => item !== value[nth])) return undefined;
+  return old.flatMap((item, nth) => {
+    const member = node.members?.get(nth);
+    if (!member || value.includes(item)) return [];
+    const span = { start: text.lastIndexOf("-", member.start - 1), end: lineEnd(text, member.end) };
+    const [comment] = commentsIn(text, span, [member]);
+    return comment
+      ? { ...span, end: comment.start, text: "" }
+      : { start: lineStart(text, span.start), end: nextLine(text, span.end), text: "" };
+  });
 }
 
 /** A list of scalars that is written in brackets stays so. */

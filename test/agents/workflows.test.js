@@ -104,6 +104,11 @@ describe("an edit during a loop", () => {
     expect(result.warnings).toEqual([expect.stringContaining("edit C"), expect.stringContaining("in place of B")]);
   });
 
+  test("that splits the one task of a run has the parts done", async () =>
+    expect(
+      await during("loopfile add X --id X --replaces B --check 'test -f X'", { flags: ["--task", "B"] }),
+    ).toMatchObject({ exit: 0, finished: [{ id: "A" }, { id: "X" }] }));
+
   test("by a person is taken in by jobs once it is committed", async () =>
     expect(
       await during("loopfile edit C --check 'ls C'; git commit -qam Edit", { flags: ["--jobs", "1"] }),
@@ -245,6 +250,15 @@ describe("run on a queue", () => {
     expect([run(box, `run ${STATE} --max-wait 0s`, "true").exit, box.run("queue event succeed").exit]).toEqual([4, 1]);
     child.kill("SIGINT");
     expect([(await done).exit, run(box, `run ${STATE}`, AGENT).exit]).toEqual([130, 0]);
+  });
+
+  test("after a kill, the next run takes over at once", async () => {
+    const box = approved();
+    const { child, done } = box.start(["run", STATE, "--", "sh", "-c", "touch ../begun; sleep 30"]);
+    await until(() => box.has("../begun"));
+    child.kill("SIGKILL");
+    await done;
+    expect(run(box, `run ${STATE} --max-wait 0s`, AGENT).exit).toBe(0);
   });
 
   test("a manifest of prose succeeds only when the agent says so", () => {

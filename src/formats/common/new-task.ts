@@ -14,10 +14,10 @@ export const FIRST_TASK = {
 /** The id after the last one that ends in a number, in its style: `US-010` after `US-009`. */
 export function nextId(tasks: readonly Task[], first: string): string {
   const numbered = tasks.flatMap(({ id, parent }) => {
-    const digits = parent < 0 ? /(?<!\d)\d{1,15}$/.exec(id)?.[0] : undefined;
-    return digits ? [{ prefix: id.slice(0, -digits.length), digits }] : [];
+    const digits = /(?<!\d)\d{1,15}$/.exec(id)?.[0];
+    return digits ? [{ prefix: id.slice(0, -digits.length), digits, parent }] : [];
   });
-  const last = numbered.at(-1) ?? {
+  const last = numbered.findLast(({ parent }) => parent < 0) ?? {
     prefix: first.replace(/\d+$/, ""),
     digits: first.replace(/^\D*/, "").replace(/1$/, "0"),
   };

@@ -38,6 +38,6 @@ export function replaceProse(text: string, spans: readonly Span[], description =
 export function cannotEdit(what: string, { id }: Task): LoopfileError {
   return refused(
     "unsafe-edit",
-    `The ${what} of ${id} is written in a way that cannot be changed safely. Edit it by hand.`,
+    `As ${id} is written, its ${what} cannot be changed without changing something else. Edit it by hand.`,
   );
 }

@@ -1,4 +1,4 @@
-import { type Task, topAncestorOf } from "../../model/plan.ts";
+import type { Task } from "../../model/plan.ts";
 import type { ListDocument, Mapping, Path } from "../../syntax/data.ts";
 import type { Edit } from "../../syntax/source.ts";
 import type { Setting, TaskKey } from "../definition.ts";
@@ -43,14 +43,8 @@ export function setField(
   return [...document.setList(path, own, items), ...others.flatMap((each) => document.setList(path, each, []))];
 }
 
-/** Edits that add a task to a list: before the top ancestor of `before` where that is a list's item, else at the end. */
-export function addItem(
-  tasks: readonly Task[],
-  document: ListDocument,
-  list: Path,
-  item: Mapping,
-  before?: Task,
-): Edit[] {
-  const path = before && fieldsOf(topAncestorOf(tasks, before)).path;
+/** Edits that add a task to a list: beside `before` where that is a list's item, else at the end. */
+export function addItem(document: ListDocument, list: Path, item: Mapping, before?: Task): Edit[] {
+  const path = before && fieldsOf(before).path;
   return path && typeof path.at(-1) === "number" ? document.insert(path, item) : document.append(list, item);
 }

@@ -1,4 +1,5 @@
 import { usage } from "../../model/errors.ts";
+import type { Task } from "../../model/plan.ts";
 import type { State } from "../../model/state.ts";
 import type { Span } from "../../syntax/fault.ts";
 import { escapeMarkdown, escapeProse } from "../../syntax/markdown-text.ts";
@@ -86,7 +87,7 @@ export function outlineEditor(input: Input, entries: readonly Entry[]): Editor {
       const label =
         task.id ??
         (kind
-          ? `${kind} ${Number(number) + 1}`
+          ? `${kind} ${Math.max(Number(number), highestOf(kind, tasks)) + 1}`
           : last?.isLabelled
             ? nextId(
                 tasks.filter(({ source }) => source.isLabelled),
@@ -113,4 +114,13 @@ export function outlineEditor(input: Input, entries: readonly Entry[]): Editor {
       return [insertion(at, gap + section + (at < text.length ? "\n" : ""))];
     },
   };
+}
+
+/** The highest number among the tasks of one kind, such as "Stage". */
+function highestOf(kind: string, tasks: readonly Task[]): number {
+  const prefix = `${kind.toLowerCase()}-`;
+  return tasks.reduce(
+    (most, { id }) => Math.max(most, (id.startsWith(prefix) && Number.parseInt(id.slice(prefix.length), 10)) || 0),
+    0,
+  );
 }

@@ -56,9 +56,7 @@ export function storiesEditor({ tasks, format }: Plan, document: ListDocument, l
         [flagInUse()]: !hasStatus || keyInUse(tasks, ["passes"]) ? false : undefined,
       };
       // Without ids, a story goes by its position, so none may move.
-      return isKeyed
-        ? document.append(list, item, id)
-        : addItem(tasks, document, list, item, hasIds ? before : undefined);
+      return isKeyed ? document.append(list, item, id) : addItem(document, list, item, hasIds ? before : undefined);
     },
   };
 }

@@ -69,7 +69,7 @@ function editor(tasks: readonly Task[], document: JsonDocument): Editor {
       const status = wordFor("todo", DIALECT, statusWordsOf(tasks));
       const { title, description } = task;
       const item = { id, title, description, status, passes: false, ...sharedKeys(tasks, task) };
-      return addItem(tasks, document, ["tasks"], item, before);
+      return addItem(document, ["tasks"], item, before);
     },
   };
 }

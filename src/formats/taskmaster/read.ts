@@ -1,9 +1,10 @@
 import { isTask, isTaskmaster } from "../../generated/taskmaster.js";
 import type { Code } from "../../model/codes.ts";
+import { usage } from "../../model/errors.ts";
 import type { Task } from "../../model/plan.ts";
 import { didYouMean, nearest } from "../../model/suggest.ts";
 import { listOf, quote } from "../../model/words.ts";
-import { isMapping, type Path, valueAt } from "../../syntax/data.ts";
+import { isMapping, type Mapping, type Path, valueAt } from "../../syntax/data.ts";
 import type { JsonDocument } from "../../syntax/json.ts";
 import { type Dialect, USUAL_DIALECT, wordFor } from "../common/dialect.ts";
 import { Fields, KnownKeys } from "../common/fields.ts";
@@ -15,7 +16,7 @@ import { idLike, nextId, priorityWord, sharedKeys } from "../common/new-task.ts"
 import { readPlanKeys } from "../common/plan-keys.ts";
 import { ALL_KEYS, addItem, setField } from "../common/set-field.ts";
 import { fieldsOf, HARMLESS_KEYS, statusWordsOf, TASK_KEYS, TaskFields } from "../common/task-fields.ts";
-import type { Editor, ReadOptions, Setting } from "../definition.ts";
+import type { Editor, NewTask, ReadOptions, Setting } from "../definition.ts";
 
 const KEYS = new KnownKeys([...TASK_KEYS, "subtasks", "testStrategy", "details"], HARMLESS_KEYS);
 const SUBTASKS = ["subtasks"];
@@ -134,10 +135,12 @@ function editor(tasks: readonly Task[], document: JsonDocument, list: Path): Edi
       if (key === "description") return setField(tasks, task, { key, value: value ?? task.title });
       if (key === "priority")
         return setField(tasks, task, { key, value: priorityWord(value ?? "medium", "Task Master") });
+      if (key === "dependsOn") requireSayable(tasks, task, value);
       return setField(tasks, task, { key, value } as Setting);
     },
     remove: (task) => document.remove(fieldsOf(task).path),
     add(task, before) {
+      if (before && before.parent >= 0) return addItem(document, list, subtaskBeside(tasks, before, task), before);
       const id = task.id ?? nextId(tasks, "1");
       const item = {
         id: tasks.length === 0 && /^[1-9]\d*$/.test(id) ? Number(id) : idLike(tasks, id),
@@ -152,7 +155,39 @@ function editor(tasks: readonly Task[], document: JsonDocument, list: Path): Edi
         ),
         subtasks: [],
       };
-      return addItem(tasks, document, list, item, before);
+      return addItem(document, list, item, before);
     },
+  };
+}
+
+/** Refuses a dependency of a subtask that would be read as one on its sibling. */
+function requireSayable(tasks: readonly Task[], { id: own, parent }: Task, ids: readonly string[]): void {
+  const siblingOf = (id: string) => `${tasks[parent]?.id}.${id}`;
+  const id = ids.find((each) => tasks.some((task) => task.id === siblingOf(each) && task.id !== own));
+  if (id !== undefined && parent >= 0)
+    throw usage(
+      `In a subtask, Task Master reads ${id} as ${siblingOf(id)}. Let ${tasks[parent]?.id} depend on ${id} instead.`,
+    );
+}
+
+function subtaskBeside(tasks: readonly Task[], sibling: Task, task: NewTask): Mapping {
+  const prefix = `${tasks[sibling.parent]?.id}.`;
+  const siblings = tasks.filter(({ parent }) => parent === sibling.parent);
+  const short = (id: string) => {
+    const own = id.startsWith(prefix) ? id.slice(prefix.length) : id;
+    return /^[1-9]\d*$/.test(own) ? Number(own) : id;
+  };
+  requireSayable(tasks, { ...sibling, id: "" }, task.dependsOn ?? []);
+  // A number that a sibling depends on would come to mean the new subtask.
+  const taken = new Set(siblings.flatMap(({ id, dependsOn }) => [id, ...dependsOn].map(short)));
+  let id = siblings.length + 1;
+  while (taken.has(id)) id++;
+  return {
+    id: task.id === undefined ? id : short(task.id),
+    title: task.title,
+    description: task.description?.trim() || task.title,
+    status: wordFor("todo", DIALECT, statusWordsOf(tasks)),
+    dependencies: (task.dependsOn ?? []).map(short),
+    ...sharedKeys(tasks, { ...task, priority: undefined, dependsOn: undefined }),
   };
 }

@@ -24,7 +24,8 @@ export function writeWorkplan(plan: FlatPlan): string {
     ...sharedKeys([], { title, checks }),
     ...(protect.length > 0 && { protect }),
   });
-  const paragraph = (text: string) => text && `${isMarkdown && isInert(text) ? text : escapeProse(text)}\n\n`;
+  const paragraph = (text: string, isInTask = true) =>
+    text && `${isMarkdown && isInert(text, isInTask) ? text : escapeProse(text)}\n\n`;
   const sections = plan.tasks.map((task) => {
     const { state, reason, optional, recheck } = task;
     const more = {
@@ -37,18 +38,17 @@ export function writeWorkplan(plan: FlatPlan): string {
     const fields = { ...task, assignee: task.assignee ?? undefined, description: undefined };
     return `${renderTask([], fields, 2, more)}\n${paragraph(task.description)}`;
   });
-  return `${`---\n${head}---\n\n# ${escapeMarkdown(title)}\n\n${paragraph(plan.introduction)}${sections.join("")}`.trimEnd()}\n`;
+  return `${`---\n${head}---\n\n# ${escapeMarkdown(title)}\n\n${paragraph(plan.introduction, false)}${sections.join("")}`.trimEnd()}\n`;
 }
 
-/** Whether Markdown can stand under a done task as it is, without hiding a task, adding one or raising a doubt. */
-function isInert(markdown: string): boolean {
+/** Whether Markdown can stand in a finished plan as it is, without hiding a task, adding one or raising a doubt. */
+function isInert(markdown: string, isInTask: boolean): boolean {
   const task = (id: string) => renderTask([], { id, title: id }, 2, { status: "done" });
-  const text = `---\nid: a\ntitle: a\nstatus: done\n---\n\n${task("a")}\n${markdown}\n\n${task("b")}`;
+  const text = `---\nid: a\ntitle: a\nstatus: done\n---\n\n${isInTask ? task("a") : "# a\n"}\n${markdown}\n\n${task("b")}`;
   const input = new Input(sourceOf("plan.md", text));
   readWorkplan(input);
   const { tasks, diagnostics, doubts } = input.plan;
-  const isWhole = tasks.length === 2 && tasks[0]?.source.description() === markdown.replaceAll("\r\n", "\n");
-  return (
-    isWhole && diagnostics.length + doubts.length === 0 && !/^ {0,3}#/m.test(markdown.replace(/^```.*?^```/gms, ""))
-  );
+  if (diagnostics.length + doubts.length > 0 || tasks.at(-1)?.id !== "b") return false;
+  if (!isInTask) return tasks.length === 1;
+  return tasks.length === 2 && tasks[0]?.source.description() === markdown.replaceAll("\r\n", "\n");
 }

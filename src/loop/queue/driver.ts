@@ -1,6 +1,7 @@
 import { changeTask } from "../../actions/change.ts";
 import { proposalOf } from "../../actions/drafting.ts";
-import { beginIteration, endIteration, manifestOf, renewLock, reportOn, sendEvent } from "../../actions/queue.ts";
+import { manifestOf } from "../../actions/manifest.ts";
+import { beginIteration, endIteration, renewLock, reportOn, sendEvent } from "../../actions/queue.ts";
 import type { RunOptions, RunSummary } from "../../api/run.ts";
 import type { EventOptions, QueueReport } from "../../api/types.ts";
 import type { QueueEvent } from "../../formats/queue/machine.ts";
@@ -13,6 +14,7 @@ import { loadValid } from "../../project/select.ts";
 import { projectOfPlanIn, targetsOf } from "../../project/targets.ts";
 import { QueueFile } from "../../state/queue-file.ts";
 import { attempt } from "../../system/files.ts";
+import { hasEnded, ownerName } from "../../system/owner.ts";
 import { draftPlan } from "../run/draft.ts";
 import { type Errand, errandOptions, runErrand } from "../run/errand.ts";
 import { withDefaults } from "../run/options.ts";
@@ -20,7 +22,9 @@ import { runLoop } from "../run/run.ts";
 import { notify } from "../run/session.ts";
 import { Tally } from "./tally.ts";
 
-/** The lock lasts twice this and is renewed within it, so a killed run holds the queue for two minutes at most. */
+/** A run's token names its process, so that the next one can tell when it was killed. */
+const TOKEN_PREFIX = "run-";
+/** The lock lasts twice this, and is renewed within it. */
 const INTERVAL_MS = 60_000;
 const POLL_MS = 500;
 
@@ -80,6 +84,9 @@ export class QueueDriver {
     const { state } = this.#queue.read();
     const { verdict, action } = reportOn(this.#queue, state, this.#call.now(), this.#token);
     if (verdict === "done" || verdict === "blocked") return verdict;
+    const held = state.lock?.token;
+    if (verdict === "waiting" && held?.startsWith(TOKEN_PREFIX) && hasEnded(held.slice(TOKEN_PREFIX.length)))
+      return void endIteration(this.#queue.path, held, this.#call);
     if (verdict === "waiting") return this.#tally.wait(POLL_MS, lockNotice(state));
     if (!this.#token) {
       this.#token = this.#lock();
@@ -113,7 +120,7 @@ export class QueueDriver {
   /** Nothing when another has just taken it. */
   #lock(): string | undefined {
     try {
-      return beginIteration(this.#queue.path, INTERVAL_MS, this.#call).token;
+      return beginIteration(this.#queue.path, INTERVAL_MS, this.#call, TOKEN_PREFIX + ownerName()).token;
     } catch (error) {
       if (error instanceof LoopfileError && error.kind === "busy") return undefined;
       throw error;
