@@ -63,7 +63,7 @@ cases:
     expect:
       verdict: ready
       task: a
-      output: {task: {title: N}}
+      output: {task: {title: "N"}}
 
   - name: list-under-stories
     cites: [stories.lists]

@@ -188,7 +188,7 @@ cases:
       - [team, register, --worker, ann]
       - [team, register, --worker, bob]
       - [team, claim, src/api, --worker, ann]
-    run: [team, claim, docs, ., --worker, bob]
+    run: [team, claim, docs, ".", --worker, bob]
     expect:
       refusal: path-held
 
