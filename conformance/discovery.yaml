@@ -618,3 +618,29 @@ cases:
     expect:
       verdict: invalid
       diagnostics: ["error ambiguous-plan 1"]
+
+  - name: an-index-and-notes-among-workplans-are-no-plans
+    cites: [read.discovery]
+    level: core
+    format: workplan
+    files:
+      workplans/a.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+
+        ## TASK-1
+
+        ```task
+        id: TASK-1
+        status: done
+        ```
+      workplans/index.md: |
+        # Our plans
+      workplans/notes.txt: |
+        Hello
+    run: ["check-done"]
+    expect:
+      verdict: done

@@ -1186,3 +1186,60 @@ cases:
         Status: open | closed
     expect:
       verdict: done
+
+  - name: a-status-under-its-heading-before-a-further-heading
+    cites: [doubt.status]
+    level: core
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+
+        ## TASK-1
+
+        ```task
+        id: TASK-1
+        status: done
+        ```
+
+        ## Writer
+
+        ### Status
+
+        In progress
+
+        ## Notes
+    expect:
+      verdict: invalid
+      diagnostics: ["error open-status 18"]
+
+  - name: a-row-that-names-a-task-by-its-whole-id
+    cites: [doubt.status]
+    level: core
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+
+        ## TASK-1
+
+        ```task
+        id: TASK-1
+        status: done
+        ```
+
+        ## Overview
+
+        | Part | Status |
+        |---|---|
+        | TASK-1 | Pending |
+    expect:
+      verdict: done

@@ -246,7 +246,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error unknown-status 4]
+      diagnostics: ["error unknown-status 4"]
 
   - name: unknown-status
     cites: [read.native]
@@ -265,7 +265,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error unknown-status 8]
+      diagnostics: ["error unknown-status 8"]
 
   - name: status-is-a-boolean
     cites: [read.native]
@@ -284,7 +284,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error unknown-status 8]
+      diagnostics: ["error unknown-status 8"]
 
   - name: status-is-empty
     cites: [workplan.task]
@@ -303,7 +303,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error unknown-status 8]
+      diagnostics: ["error unknown-status 8"]
 
   - name: task-without-status
     cites: [workplan.task]
@@ -321,7 +321,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error missing-key 7]
+      diagnostics: ["error missing-key 7"]
 
   - name: task-without-id
     cites: [workplan.task]
@@ -339,7 +339,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error missing-key 7]
+      diagnostics: ["error missing-key 7"]
 
   - name: blank-id
     cites: [read.schema]
@@ -358,7 +358,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error invalid-value 7]
+      diagnostics: ["error invalid-value 7"]
 
   - name: empty-task-fence
     cites: [workplan.task]
@@ -379,7 +379,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error unreadable-item 10]
+      diagnostics: ["error unreadable-item 10"]
 
   - name: list-in-a-task-fence
     cites: [workplan.task]
@@ -402,7 +402,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error unreadable-item 10]
+      diagnostics: ["error unreadable-item 10"]
 
   - name: frontmatter-without-id
     cites: [workplan.frontmatter]
@@ -420,7 +420,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error missing-key 2]
+      diagnostics: ["error missing-key 2"]
 
   - name: frontmatter-without-title
     cites: [workplan.frontmatter]
@@ -438,7 +438,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error missing-key 2]
+      diagnostics: ["error missing-key 2"]
 
   - name: frontmatter-without-status
     cites: [workplan.frontmatter]
@@ -456,7 +456,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error missing-key 2]
+      diagnostics: ["error missing-key 2"]
 
   - name: no-frontmatter
     cites: [read.frontmatter]
@@ -470,7 +470,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error missing-frontmatter 1]
+      diagnostics: ["error missing-frontmatter 1"]
 
   - name: unclosed-frontmatter
     cites: [read.frontmatter]
@@ -484,7 +484,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error unclosed-frontmatter 1]
+      diagnostics: ["error unclosed-frontmatter 1"]
 
   - name: blank-line-before-frontmatter
     cites: [read.frontmatter]
@@ -522,7 +522,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error yaml-syntax 3]
+      diagnostics: ["error yaml-syntax 3"]
 
   - name: no-tasks
     cites: [model.no-tasks]
@@ -538,7 +538,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error no-tasks 1]
+      diagnostics: ["error no-tasks 1"]
 
   - name: empty-file
     cites: [read.detect]
@@ -548,7 +548,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error unknown-format 1]
+      diagnostics: ["error unknown-format 1"]
 
   - name: unknown-keys
     cites: [version.unknown-keys, read.schema]
@@ -612,7 +612,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error invalid-value 9]
+      diagnostics: ["error invalid-value 9"]
 
   - name: check-is-not-text
     cites: [read.schema]
@@ -634,7 +634,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error invalid-value 11]
+      diagnostics: ["error invalid-value 11"]
 
   - name: status-twice
     cites: [read.duplicate-key]
@@ -654,7 +654,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error duplicate-key 9]
+      diagnostics: ["error duplicate-key 9"]
 
   - name: broken-task-yaml
     cites: [read.yaml]
@@ -674,7 +674,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error yaml-syntax 9]
+      diagnostics: ["error yaml-syntax 9"]
 
   - name: second-yaml-document
     cites: [read.yaml]
@@ -696,7 +696,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error yaml-syntax 9]
+      diagnostics: ["error yaml-syntax 9"]
 
   - name: check-that-starts-with-a-bang
     cites: [read.yaml]
@@ -717,7 +717,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error yaml-syntax 10]
+      diagnostics: ["error yaml-syntax 10"]
 
   - name: open-subtasks-are-not-read
     cites: [read.unread]
@@ -739,7 +739,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error unread-list 10]
+      diagnostics: ["error unread-list 10"]
 
   - name: path-that-cannot-be-claimed
     cites: [read.schema]
@@ -779,7 +779,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error near-miss-fence 10]
+      diagnostics: ["error near-miss-fence 10"]
 
   - name: flow-mapping
     cites: [read.yaml]
@@ -843,7 +843,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error duplicate-id 11]
+      diagnostics: ["error duplicate-id 11"]
 
   - name: number-and-text-are-one-id
     cites: [read.ids]
@@ -866,7 +866,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error duplicate-id 11]
+      diagnostics: ["error duplicate-id 11"]
 
   - name: leading-zeros-stay
     cites: [read.ids]
@@ -1057,7 +1057,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error unknown-dependency 10]
+      diagnostics: ["error unknown-dependency 10"]
 
   - name: depends-on-itself
     cites: [model.cycle]
@@ -1077,7 +1077,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error dependency-cycle 9]
+      diagnostics: ["error dependency-cycle 9"]
 
   - name: cycle-of-three
     cites: [model.cycle]
@@ -1107,7 +1107,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error dependency-cycle 9]
+      diagnostics: ["error dependency-cycle 9"]
 
   - name: cycle-among-done-tasks
     cites: [model.cycle]
@@ -1132,7 +1132,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error dependency-cycle 9]
+      diagnostics: ["error dependency-cycle 9"]
 
   - name: diamond-is-no-cycle
     cites: [model.cycle]
@@ -1208,7 +1208,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error missing-key 8]
+      diagnostics: ["error missing-key 8"]
 
   - name: title-after-task
     cites: [workplan.title]
@@ -1530,7 +1530,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error near-miss-fence 11]
+      diagnostics: ["error near-miss-fence 11"]
 
   - name: example-in-a-comment
     cites: [workplan.fence]
@@ -1595,7 +1595,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error unclosed-fence 10]
+      diagnostics: ["error unclosed-fence 10"]
 
   - name: cut-off-in-the-opening-line
     cites: [workplan.unclosed]
@@ -1615,7 +1615,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error unclosed-fence 10]
+      diagnostics: ["error unclosed-fence 10"]
 
   - name: closing-line-missing-before-a-task
     cites: [workplan.unclosed]
@@ -1642,7 +1642,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error unclosed-fence 10]
+      diagnostics: ["error unclosed-fence 10"]
 
   - name: fence-ended-by-its-list-item
     cites: [workplan.unclosed]
@@ -1666,7 +1666,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error unclosed-fence 10]
+      diagnostics: ["error unclosed-fence 10"]
 
   - name: hidden-by-an-open-comment
     cites: [workplan.hidden]
@@ -1690,7 +1690,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error hidden-task 10]
+      diagnostics: ["error hidden-task 10"]
 
   - name: hidden-until-a-later-comment-ends
     cites: [workplan.hidden]
@@ -1715,7 +1715,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error hidden-task 10]
+      diagnostics: ["error hidden-task 10"]
 
   - name: hidden-by-an-open-fence
     cites: [workplan.hidden]
@@ -1741,7 +1741,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error hidden-task 10]
+      diagnostics: ["error hidden-task 10"]
 
   - name: hidden-by-an-open-tilde-fence
     cites: [workplan.hidden]
@@ -1765,7 +1765,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error hidden-task 10]
+      diagnostics: ["error hidden-task 10"]
 
   - name: hidden-by-an-html-block
     cites: [workplan.hidden]
@@ -1789,7 +1789,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error hidden-task 10]
+      diagnostics: ["error hidden-task 10"]
 
   - name: near-miss-fence-capital
     cites: [workplan.near-miss]
@@ -1812,7 +1812,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error near-miss-fence 10]
+      diagnostics: ["error near-miss-fence 10"]
 
   - name: near-miss-fence-plural
     cites: [workplan.near-miss]
@@ -1835,7 +1835,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error near-miss-fence 10]
+      diagnostics: ["error near-miss-fence 10"]
 
   - name: near-miss-fence-typing-mistake
     cites: [workplan.near-miss]
@@ -1858,7 +1858,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error near-miss-fence 10]
+      diagnostics: ["error near-miss-fence 10"]
 
   - name: near-miss-fence-second-word
     cites: [workplan.near-miss]
@@ -1881,7 +1881,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error near-miss-fence 10]
+      diagnostics: ["error near-miss-fence 10"]
 
   - name: near-miss-fence-without-a-task
     cites: [workplan.near-miss]
@@ -1971,7 +1971,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error near-miss-fence 10]
+      diagnostics: ["error near-miss-fence 10"]
 
   - name: merge-conflict
     cites: [read.conflict]
@@ -1997,7 +1997,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error merge-conflict 10]
+      diagnostics: ["error merge-conflict 10"]
 
   - name: merge-conflict-shown-in-a-fence
     cites: [read.conflict]
@@ -2069,7 +2069,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error encoding 6]
+      diagnostics: ["error encoding 6"]
 
   - name: zeros-after-a-crash
     cites: [read.encoding]
@@ -2080,7 +2080,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error encoding 10]
+      diagnostics: ["error encoding 10"]
 
   - name: too-many-bytes
     cites: [read.limits]
@@ -2105,7 +2105,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error limit-exceeded 1]
+      diagnostics: ["error limit-exceeded 1"]
 
   - name: too-deep-quotes
     cites: [read.limits]
@@ -2130,7 +2130,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error limit-exceeded 10]
+      diagnostics: ["error limit-exceeded 10"]
 
   - name: too-many-yaml-nodes
     cites: [read.limits]
@@ -2151,7 +2151,7 @@ cases:
     expect:
       verdict: invalid
       task: null
-      diagnostics: [error limit-exceeded 9]
+      diagnostics: ["error limit-exceeded 9"]
 
   - name: version-is-the-authors-own
     cites: [version.newer]
@@ -2393,3 +2393,24 @@ cases:
     expect:
       verdict: invalid
       diagnostics: ["error cut-off 14"]
+
+  - name: a-plan-status-with-a-dash-at-its-end
+    cites: [workplan.status]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done-
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+    expect:
+      verdict: invalid
+      diagnostics: ["error unknown-status 4"]

@@ -30,12 +30,17 @@ export function usualFormatFor(name: string): FormatDefinition<Format> {
  * The kind of plan that a file found by discovery counts as, if any. With the extension of a plan, an empty or broken
  * file counts too, since it may be a plan that was cut off.
  */
-export function kindOf({ format, plan, source }: Reading, hasPlanExtension: boolean): FormatDefinition | undefined {
+export function kindOf(reading: Reading, hasPlanExtension: boolean): FormatDefinition | undefined {
+  const { format, plan, source } = reading;
   if (format) {
     const isNotes = format.idsFollowText && plan.tasks.length + plan.diagnostics.length + plan.doubts.length === 0;
     return (format.starter || format.places) && !isNotes ? format : undefined;
   }
+  return hasPlanExtension && isEmptyOrBroken(reading) ? usualFormatFor(source.path) : undefined;
+}
+
+export function isEmptyOrBroken({ format, plan, source }: Reading): boolean {
   const isCutOff = /^\s*(?:$|-{1,3}\s*$|---\s+\w+:(?![\s\S]*\n---))/.test(source.text);
-  const isBroken = isCutOff || !plan.diagnostics.some(({ code }) => code === "unknown-format");
-  return hasPlanExtension && isBroken ? usualFormatFor(source.path) : undefined;
+  const has = (code: string) => plan.diagnostics.some((each) => each.code === code);
+  return isCutOff || (format ? has("encoding") : !has("unknown-format"));
 }

@@ -1,6 +1,7 @@
 import { basename, dirname, join } from "node:path";
+import { Input } from "../formats/common/input.ts";
 import type { FormatDefinition, PlanFile, TreeFormat } from "../formats/definition.ts";
-import { kindOf, NEVER_PLANS } from "../formats/recognise.ts";
+import { isEmptyOrBroken, kindOf, NEVER_PLANS } from "../formats/recognise.ts";
 import { FORMATS } from "../formats/registry.ts";
 import { unreadWorkIn } from "../formats/unread.ts";
 import type { Diagnostic } from "../model/diagnostic.ts";
@@ -161,8 +162,11 @@ function inOwnFolder(folder: string, kind: FormatDefinition, peek: Peek): FoundP
     const isIndex = /^index\.md$/i.test(entry.name);
     if (!isIndex && (NEVER_PLANS.test(entry.name) || entry.name === "templates")) return [];
     if (!isIndex && /\.(?:md|markdown)$/i.test(entry.name) && !entry.isDirectory()) return [{ file, kind }];
+    // The folder's name makes any text a plan, also a picture or an index, so the content has to show it.
+    const isShown = (read: PlanFile) =>
+      kind.detect?.(new Input({ source: read.source }), "own") || (isIndex && isEmptyOrBroken(read));
     if (!attempt(() => statOf(file))?.isDirectory())
-      return byContent(file, peek).filter((found) => found.kind === kind);
+      return byContent(file, peek).filter((found) => found.kind === kind && isShown(found.firstRead as PlanFile));
     return isInside(realPath(file), realPath(folder)) ? [] : inOwnFolder(file, kind, peek);
   });
 }

@@ -98,6 +98,9 @@ class Scanner {
   }
 
   private skipProse(notable: RegExp): void {
+    // A notable heading, such as "Status", gives a meaning to the plain words under it.
+    const last = this.blocks.at(-1);
+    if (last?.kind === "heading" && notable.test(last.text)) return;
     PROSE.lastIndex = this.next;
     if (PROSE.test(this.text) && !notable.test(this.text.slice(this.next, PROSE.lastIndex)))
       this.next = PROSE.lastIndex;

@@ -101,7 +101,7 @@ class OpenText {
     }
     const ids = this.#read.tasksAreSections && rows.length > 0 ? plan.tasks.map(({ id }) => id) : [];
     for (const row of rows.filter(isOpen)) {
-      const names = row.cells.flatMap((cell) => numberOf(cell) ?? labelOf(cell.trim()) ?? []);
+      const names = row.cells.flatMap((cell) => labelOf(cell.trim()) ?? numberOf(cell) ?? []);
       if (!names.some((name) => ids.some((id) => id.endsWith(name)))) this.#reportOpen(undefined, row.line);
     }
   }

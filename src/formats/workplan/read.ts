@@ -75,7 +75,7 @@ function readPlanStatus(head: Fields): PlanStatus | null {
   const word = head.values.status;
   if (word === undefined) return null;
   const normal = typeof word === "string" ? normalWord(word) : "";
-  const state = stateOfWord(normal);
+  const state = typeof word === "string" ? stateOfWord(word) : undefined;
   const own = PLAN_STATUSES.has(normal) ? normal : state === "in_progress" ? "active" : state !== "cancelled" && state;
   if (!own) {
     const meant = nearest(normal, PLAN_STATUSES.keys());
