@@ -62,7 +62,7 @@ test("SARIF has what code scanning requires", () => {
         },
       },
     ],
-    partialFingerprints: { primaryLocationLineHash: expect.any(String) },
+    partialFingerprints: { "loopfile/v1": expect.any(String) },
   });
 });
 

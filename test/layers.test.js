@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { sep } from "node:path";
+import { dirname, join } from "node:path/posix";
 import { runInNewContext } from "node:vm";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
@@ -24,7 +25,9 @@ const LAYERS = [
 ];
 const top = (path) => path.split("/")[0];
 const levelOf = (path) => LAYERS.findIndex((names) => names.includes(top(path)));
-const files = readdirSync(`${ROOT}/src`, { recursive: true }).filter((name) => name.endsWith(".ts"));
+const files = readdirSync(`${ROOT}/src`, { recursive: true })
+  .filter((name) => name.endsWith(".ts"))
+  .map((name) => name.replaceAll(sep, "/"));
 const textOf = (file) => readFileSync(`${ROOT}/src/${file}`, "utf8");
 const importsOf = (file) => [...textOf(file).matchAll(/(?:from |import\()"([^"]+)"/g)].map(([, path]) => path);
 const targetsOf = (file) => importsOf(file).flatMap((path) => (path.startsWith(".") ? join(dirname(file), path) : []));
@@ -55,7 +58,7 @@ test("system/ knows nothing of plans, and alone starts processes", () => {
     [],
   );
   // OpenCode's file holds the text of a plugin, which runs in that host.
-  expect(matching(/node:child_process/)).toEqual(["hosts/opencode.ts", "system/processes.ts"]);
+  expect(matching(/node:child_process/)).toEqual(["hosts/opencode.ts", "system/processes.ts", "system/run-sync.ts"]);
 });
 
 test("no code outside formats/ or hosts/ spells the name of a format or a host", () => {

@@ -4,9 +4,9 @@ import { NONE, type Plan, type Task } from "../model/plan.ts";
 import { formatDuration } from "../model/time.ts";
 import { clip, oneLine } from "../model/words.ts";
 import type { LoadedPlan } from "../project/load.ts";
-import { type Exit, runProcess } from "../system/processes.ts";
+import type { Exit } from "../system/processes.ts";
 import { maskSecrets } from "../system/secrets.ts";
-import { failingOnAnyLine } from "../system/shell.ts";
+import { runShell } from "../system/shell.ts";
 
 export interface CheckFailure {
   summary: string;
@@ -49,14 +49,7 @@ export async function runChecks(
       const env = Object.fromEntries(
         ["PLAN", "WORKER", "REMOTE", "RUN"].map((name) => [`LOOPFILE_${name}`, undefined]),
       );
-      exit = await runProcess({
-        command: failingOnAnyLine(command),
-        cwd: root,
-        env,
-        timeout,
-        signal,
-        onOutput: onProgress,
-      });
+      exit = await runShell({ command, cwd: root, env, timeout, signal, onOutput: onProgress });
       signal?.throwIfAborted();
       const result = exit.ending === "passed" ? "✓ passed" : `✗ ${exit.how}`;
       onProgress?.(`${result} (${formatDuration(Date.now() - began)})\n`);

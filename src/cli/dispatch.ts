@@ -2,7 +2,8 @@ import { answerTo } from "../actions/ask.ts";
 import { reportOf } from "../api/report.ts";
 import { LoopfileError, usage } from "../model/errors.ts";
 import { didYouMean, nearest } from "../model/suggest.ts";
-import { quote } from "../model/words.ts";
+import { decodeWord, quote } from "../model/words.ts";
+import { IS_WINDOWS } from "../system/environment.ts";
 import { Arguments, type Command } from "./command.ts";
 import { ASK } from "./commands/ask.ts";
 import { diagnosticLines } from "./render/diagnostics.ts";
@@ -53,7 +54,7 @@ export async function main(argv: readonly string[]): Promise<void> {
   process.exitCode = INTERNAL_FAULT;
   process.on("uncaughtException", (error) => process.exit(crash(error)));
   try {
-    process.exitCode = await runCommand(argv);
+    process.exitCode = await runCommand(IS_WINDOWS ? argv.map(decodeWord) : argv);
   } catch (error) {
     process.exitCode = crash(error);
   }

@@ -1,10 +1,11 @@
 import { join } from "node:path";
-import { shellWord } from "../model/words.ts";
+import { posixWord, shellWord } from "../model/words.ts";
 import type { Call } from "../project/call.ts";
 import type { Project } from "../project/root.ts";
 import { prepareStateFolder } from "../state/transaction.ts";
+import { IS_WINDOWS } from "../system/environment.ts";
 import { attempt, readBytes, textOf } from "../system/files.ts";
-import { ownCommand } from "../system/package-files.ts";
+import { ownCommand, ownShellCommand } from "../system/package-files.ts";
 import { withLock } from "../system/writes.ts";
 
 /**
@@ -12,15 +13,18 @@ import { withLock } from "../system/writes.ts";
  * shell, which resets the PATH, and a project's own install is on no PATH at all.
  */
 export function withLauncher(call: Call, project: Project): Call {
-  if (process.platform === "win32") return call;
   const folder = launcherFolderOf(project);
-  const file = join(folder, "loopfile");
-  const script = `#!/bin/sh\nexport LOOPFILE_AGENT=1\nexec ${ownCommand().map(shellWord).join(" ")} "$@"\n`;
-  if (attempt(() => textOf(readBytes(file))) !== script) {
+  const scripts = {
+    loopfile: `#!/bin/sh\nexport LOOPFILE_AGENT=1\nexec ${ownCommand().map(posixWord).join(" ")} "$@"\n`,
+  };
+  const batch = IS_WINDOWS && { "loopfile.cmd": `@setlocal\r\n@set LOOPFILE_AGENT=1\r\n@${ownShellCommand()} %*\r\n` };
+  for (const [name, script] of Object.entries({ ...scripts, ...batch })) {
+    const file = join(folder, name);
+    if (attempt(() => textOf(readBytes(file))) === script) continue;
     prepareStateFolder(project.own);
     withLock(join(project.own, "bin-lock"), (writes) => writes.write(file, Buffer.from(script), 0o755));
   }
-  return { ...call, program: `${shellWord(`${folder}/`)}loopfile` };
+  return { ...call, program: IS_WINDOWS ? ownShellCommand() : `${shellWord(`${folder}/`)}loopfile` };
 }
 
 export function launcherFolderOf({ own }: Project): string {

@@ -38,8 +38,8 @@ export function covers(claim: string, path: string): boolean {
   return claim === "." || claim === path || path.startsWith(`${claim}/`);
 }
 
-export function overlap(a: string, b: string): boolean {
-  return covers(a, b) || covers(b, a);
+export function overlap(a: string, b: string, inAnyCase = false): boolean {
+  return inAnyCase ? overlap(a.toLowerCase(), b.toLowerCase()) : covers(a, b) || covers(b, a);
 }
 
 /** The folder above a path; undefined above everything. */

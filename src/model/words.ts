@@ -43,8 +43,33 @@ export function shortHash(text: string): string {
   return (hash >>> 0).toString(16).padStart(8, "0");
 }
 
-/** One word for a POSIX shell. */
+let isForWindows = false;
+
+/** This layer cannot ask which system it runs on, so it is told. */
+export function quoteForWindows(): void {
+  isForWindows = true;
+}
+
+/** One word for the system's shell. */
 export function shellWord(text: string): string {
+  return isForWindows ? windowsWord(text) : posixWord(text);
+}
+
+const ENCODED = /^hex:((?:[\da-f]{4})+)$/;
+
+/** An agent there may use cmd.exe, PowerShell or bash. What no quotes keep as text in all three is encoded. */
+function windowsWord(text: string): string {
+  if (ENCODED.test(text) || /["$`%!&|<>^\r\n\u201c-\u201e]|\\(?:\\|$)/.test(text))
+    return `hex:${text.replace(/./gs, (unit) => unit.charCodeAt(0).toString(16).padStart(4, "0"))}`;
+  return /^[\w+:./-][\w+:./#~=-]*$/.test(text) ? text : `"${text}"`;
+}
+
+/** Undoes the encoding of a word for Windows. */
+export function decodeWord(word: string): string {
+  return ENCODED.exec(word)?.[1]?.replace(/.{4}/g, (unit) => String.fromCharCode(Number.parseInt(unit, 16))) ?? word;
+}
+
+export function posixWord(text: string): string {
   return /^[\w@%+:,./-][\w@%+:,./#~=-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 

@@ -1,10 +1,11 @@
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { linkSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative, resolve } from "node:path";
 import { FORMATS } from "../formats/registry.ts";
 import { type Diagnostic, diagnostic, startOf } from "../model/diagnostic.ts";
 import { usage } from "../model/errors.ts";
 import { type Goal, goalOf } from "../model/guard.ts";
+import { IS_WINDOWS } from "../system/environment.ts";
 import { isInside, realPath, statOf, textOf } from "../system/files.ts";
 import { readBlobs, treeEntries } from "../system/git.ts";
 import type { Call } from "./call.ts";
@@ -58,12 +59,18 @@ function copyPossiblePlans(commit: string, root: string, named: readonly string[
   );
   const hashes = files.map(({ hash }) => hash);
   const blobs = readBlobs(root, hashes);
+  const links = new Map<string, string>();
   for (const [nth, { mode, name }] of files.entries()) {
     const [file, bytes = new Uint8Array()] = [join(scratch, name), blobs[nth]];
     mkdirSync(dirname(file), { recursive: true });
-    const link = mode === "120000" ? resolve(dirname(file), textOf(bytes)) : undefined;
-    if (link === undefined) writeFileSync(file, bytes);
-    else if (isInside(scratch, link)) symlinkSync(link, file);
+    if (mode === "120000") links.set(file, resolve(dirname(file), textOf(bytes)));
+    else writeFileSync(file, bytes);
+  }
+  // Windows lets only an administrator make a symbolic link, but anyone a junction or a hard link.
+  for (const [file, target] of links) {
+    if (!isInside(scratch, target)) continue;
+    if (!IS_WINDOWS || statOf(target)?.isDirectory()) symlinkSync(target, file, "junction");
+    else if (statOf(target)) linkSync(target, file);
   }
 }
 

@@ -5,7 +5,8 @@ import { type Format, formatNamed } from "../formats/registry.ts";
 import { usage } from "../model/errors.ts";
 import type { KnownTask } from "../model/identity.ts";
 import type { Plan, Task } from "../model/plan.ts";
-import { env } from "../system/environment.ts";
+import { quoteForWindows } from "../model/words.ts";
+import { env, IS_WINDOWS } from "../system/environment.ts";
 import { isInside, realPath } from "../system/files.ts";
 import type { Project } from "./root.ts";
 
@@ -35,6 +36,7 @@ const UNNAMED = "default";
 export const RUN_PREFIX = "run-";
 
 export function callOf(options: Options = {}): Call {
+  if (IS_WINDOWS) quoteForWindows();
   const worker = (options.worker ?? env("LOOPFILE_WORKER"))?.trim().normalize("NFC") || undefined;
   if (worker && worker.length > 200) throw usage("A worker's name has at most 200 characters.");
   return {

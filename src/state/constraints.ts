@@ -22,12 +22,19 @@ export function claimedPaths(task: Task): string[] {
   return task.paths.map((path) => normalPath(path) ?? ".");
 }
 
-/** Who holds a path that overlaps this one through a lease. */
-export function leaseOnPath(leases: readonly Lease[], path: string): { path: string; owner: string } | undefined {
+/** Who holds an overlapping path in a way that the journal's rules cannot know: by a lease, or in another case on this disk. */
+export function localRival(
+  path: string,
+  worker: string,
+  leases: readonly Lease[],
+  shared: SharedState,
+): { path: string; owner: string } | undefined {
   for (const lease of leases) {
-    const held = lease.paths.find((each) => overlap(each, path));
+    const held = lease.paths.find((each) => overlap(each, path, shared.ignoresCase));
     if (held) return { path: held, owner: `${lease.worker} (for ${lease.task})` };
   }
+  for (const [held, owner] of (shared.ignoresCase && shared.teamFor("claims")?.claims.owners) || [])
+    if (owner !== worker && overlap(held, path, true) && !overlap(held, path)) return { path: held, owner };
   return undefined;
 }
 
@@ -70,7 +77,8 @@ export function constraintsOn(
   };
   const pathHeld = (task: Task): CodedHold | undefined => {
     for (const path of claimedPaths(task)) {
-      const rival = shared.teamFor("claims")?.claims.rival(path, call.holder) ?? leaseOnPath(rivals, path);
+      const rival =
+        shared.teamFor("claims")?.claims.rival(path, call.holder) ?? localRival(path, call.holder, rivals, shared);
       if (rival)
         return { code: "path-held", verdict: "waiting", why: `needs ${path}, and ${rival.owner} holds ${rival.path}` };
     }

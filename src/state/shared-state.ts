@@ -11,7 +11,7 @@ import { parseState } from "../project/records.ts";
 import type { Project } from "../project/root.ts";
 import type { Lease, Leases } from "../project/schema.ts";
 import { Source } from "../syntax/source.ts";
-import { readIfPresent, textOf } from "../system/files.ts";
+import { ignoresCase, readIfPresent, textOf } from "../system/files.ts";
 import { RemoteState } from "./remote.ts";
 
 export const LEASES = "leases.json";
@@ -31,6 +31,7 @@ export class SharedState {
   readonly #files = new Map<string, Uint8Array | undefined>();
   #leases: Leases | undefined;
   readonly #teams = new Map<string, Team | null>();
+  #ignoresCase: boolean | undefined;
 
   constructor(project: Project, remote: string | undefined) {
     this.project = project;
@@ -79,6 +80,11 @@ export class SharedState {
     const { plan, team } = this.journal();
     requireValid(plan.diagnostics);
     return team;
+  }
+
+  get ignoresCase(): boolean {
+    this.#ignoresCase ??= ignoresCase(this.project.root);
+    return this.#ignoresCase;
   }
 
   /** The team by one topic's entries alone, or null when there are none. This keeps a verdict fast beside a long journal. */

@@ -1,14 +1,22 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
+type Permission = { name: "env"; variable: string } | { name: "run"; command: string };
+
 interface DenoGlobal {
-  permissions: { querySync(request: { name: "env"; variable: string }): { state: string } };
+  permissions: { querySync(request: Permission): { state: string } };
 }
 
-/** An environment variable, unless it is blank. Deno would prompt for one that was not allowed, so that is asked first. */
-export function env(variable: string): string | undefined {
+export const IS_WINDOWS: boolean = process.platform === "win32";
+
+/** Deno would prompt for what was not allowed, so that is asked first. */
+export function isAllowed(permission: Permission): boolean {
   const deno = (globalThis as { Deno?: DenoGlobal }).Deno;
-  if (deno && deno.permissions.querySync({ name: "env", variable }).state !== "granted") return undefined;
-  return process.env[variable] || undefined;
+  return !deno || deno.permissions.querySync(permission).state === "granted";
+}
+
+/** An environment variable, unless it is blank. */
+export function env(variable: string): string | undefined {
+  return (isAllowed({ name: "env", variable }) && process.env[variable]) || undefined;
 }
 
 export function sleepSync(ms: number): void {

@@ -12,7 +12,7 @@ import {
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { invalid, LoopfileError } from "../model/errors.ts";
 import { LIMITS } from "../model/limits.ts";
-import { sleepSync } from "./environment.ts";
+import { IS_WINDOWS, sleepSync } from "./environment.ts";
 
 const CAUSES: Readonly<Record<string, string>> = {
   ENOENT: "it does not exist",
@@ -21,6 +21,7 @@ const CAUSES: Readonly<Record<string, string>> = {
   EISDIR: "it is a folder",
   EACCES: "permission is denied",
   EPERM: "permission is denied",
+  EBUSY: "another program holds it open",
   EROFS: "the file system is read-only",
   ENOSPC: "the disk is full",
   EDQUOT: "the disk quota is used up",
@@ -48,6 +49,23 @@ export function withFileErrors<Result>(verb: "read" | "write", file: string, act
   }
 }
 
+/** Windows refuses a call on a file that another process has open or is replacing, as if permission were missing. */
+export function isInUse(error: unknown): boolean {
+  return IS_WINDOWS && ["EPERM", "EACCES", "EBUSY"].includes(codeOf(error) ?? "");
+}
+
+/** Tries a file call again for about a second while its file is in use. */
+export function patiently<Result>(action: () => Result): Result {
+  for (let pause = 2; ; pause *= 2) {
+    try {
+      return action();
+    } catch (error) {
+      if (!isInUse(error) || pause > 512) throw error;
+      sleepSync(pause);
+    }
+  }
+}
+
 /** Reads at most one byte past the size limit, so that an endless file is refused and not swallowed. */
 export function readDescriptor(descriptor: number, expected = 65_535, limit: number = LIMITS.fileBytes): Uint8Array {
   let buffer = Buffer.allocUnsafeSlow(Math.min(expected, limit) + 1);
@@ -68,7 +86,7 @@ export function readDescriptor(descriptor: number, expected = 65_535, limit: num
 }
 
 export function readBytes(file: string, limit?: number): Uint8Array {
-  const descriptor = openSync(file, "r");
+  const descriptor = patiently(() => openSync(file, "r"));
   try {
     return readDescriptor(descriptor, fstatSync(descriptor).size, limit);
   } finally {
@@ -103,7 +121,7 @@ export function parseJsonBytes(bytes: Uint8Array): unknown {
 
 export function statOf(path: string): Stats | undefined {
   try {
-    return statSync(path, { throwIfNoEntry: false });
+    return patiently(() => statSync(path, { throwIfNoEntry: false }));
   } catch (error) {
     // Deno may be allowed one folder only; what lies above it is as good as absent.
     if (codeOf(error) === "ENOTDIR" || (error as Error).name === "NotCapable") return undefined;
@@ -135,6 +153,13 @@ export function pathFrom(from: string, to: string): string {
 export function isInside(folder: string, path: string): boolean {
   const way = pathFrom(folder, path);
   return way !== ".." && !way.startsWith("../") && !isAbsolute(way);
+}
+
+/** Whether a folder is on a disk where `a` and `A` name one file, as is usual on macOS and Windows. */
+export function ignoresCase(folder: string): boolean {
+  const names = entriesOf(folder).map(({ name }) => name);
+  const name = names.find((each) => /[a-z]/.test(each) && !names.includes(each.toUpperCase()));
+  return name !== undefined && statOf(join(folder, name.toUpperCase())) !== undefined;
 }
 
 /** The folder and all above it, nearest first. */

@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { invalid } from "../model/errors.ts";
 import { oneLine, quote } from "../model/words.ts";
 import { causeOf } from "./files.ts";
-import { type Exit, runProcess, runSync } from "./processes.ts";
+import { type Exit, runProcess } from "./processes.ts";
+import { runSync } from "./run-sync.ts";
 
 export interface GitOptions {
   input?: string | Uint8Array;

@@ -16,7 +16,7 @@ import { basename, dirname, join } from "node:path";
 import { LoopfileError } from "../model/errors.ts";
 import { shortHash } from "../model/words.ts";
 import { sleepSync } from "./environment.ts";
-import { attempt, codeOf, statOf, withFileErrors } from "./files.ts";
+import { attempt, codeOf, isInUse, patiently, statOf, withFileErrors } from "./files.ts";
 import { hasEnded, ownerName } from "./owner.ts";
 
 const PATIENCE_MS = 60_000;
@@ -68,7 +68,7 @@ export class Lock {
     } catch (error) {
       rmSync(staged, { recursive: true, force: true });
       const code = codeOf(error);
-      if (code === "ENOTEMPTY" || code === "EEXIST" || (code === "EPERM" && statOf(this.#folder))) return false;
+      if (code === "ENOTEMPTY" || code === "EEXIST" || isInUse(error)) return false;
       throw error;
     }
   }
@@ -108,7 +108,7 @@ export class Lock {
   }
 
   release(): void {
-    attempt(() => unlinkSync(join(this.#folder, this.#owner)));
+    attempt(() => patiently(() => unlinkSync(join(this.#folder, this.#owner))));
     attempt(() => rmdirSync(this.#folder));
   }
 }

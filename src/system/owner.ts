@@ -1,25 +1,15 @@
-import { readFileSync, readlinkSync } from "node:fs";
+import { readlinkSync } from "node:fs";
 import { hostname } from "node:os";
 import { shortHash } from "../model/words.ts";
 import { randomName } from "./environment.ts";
 import { attempt, codeOf } from "./files.ts";
+import { statusOf } from "./process-table.ts";
 
-/** The fields of a process's status that follow its name. */
-function statusOf(pid: number): string[] | undefined {
-  return attempt(() => readFileSync(`/proc/${pid}/stat`, "latin1"))
-    ?.replace(/^.*\) /s, "")
-    .split(" ");
-}
+let ownStart: string | undefined;
 
-/** When a process started, which tells it from a later one with its id. `gone` for a zombie; 0 without /proc. */
+/** When a process started, which tells it from a later one with its id. 0 where that is not known. */
 export function startTimeOf(pid: number): string {
-  const fields = statusOf(pid);
-  return fields?.[0] === "Z" ? "gone" : (fields?.[19] ?? "0");
-}
-
-/** 0 where that is not known. */
-export function parentOf(pid: number): number {
-  return Number(statusOf(pid)?.[1] ?? 0);
+  return statusOf(pid)?.start ?? "0";
 }
 
 /** Process ids mean something only on one host and in one container. */
@@ -29,7 +19,8 @@ function machine(): string {
 
 /** A name that says which process made it. */
 export function ownerName(): string {
-  return `${process.pid}-${startTimeOf(process.pid)}-${machine()}-${randomName()}`;
+  ownStart ??= startTimeOf(process.pid);
+  return `${process.pid}-${ownStart}-${machine()}-${randomName()}`;
 }
 
 /** Whether the process that a name stands for has ended. Nothing when it is another machine's, which cannot be asked. */
@@ -41,5 +32,5 @@ export function hasEnded(owner: string): boolean | undefined {
   } catch (error) {
     if (codeOf(error) === "ESRCH") return true;
   }
-  return ![start, "0"].includes(startTimeOf(Number(pid)));
+  return start !== "0" && ![start, "0"].includes(startTimeOf(Number(pid)));
 }

@@ -1,7 +1,7 @@
-import { delimiter, join } from "node:path";
+import { basename, delimiter, join } from "node:path";
 import { choose } from "../model/suggest.ts";
 import { shellWord } from "../model/words.ts";
-import { env } from "./environment.ts";
+import { env, IS_WINDOWS } from "./environment.ts";
 import { attempt, entriesOf, readBytes, statOf, textOf, upFrom } from "./files.ts";
 
 const SUFFIX = ".schema.json";
@@ -32,6 +32,12 @@ export function ownCommand(): string[] {
   return [process.execPath, ...("Deno" in globalThis ? ["run", "--allow-all"] : []), packageFile("dist", "cli.js")];
 }
 
+/** The same for a shell. PowerShell takes a quoted first word for a text, so on Windows the PATH has to find Node. */
+export function ownShellCommand(): string {
+  const [program = "", ...words] = ownCommand();
+  return [IS_WINDOWS ? basename(program, ".exe") : program, ...words].map(shellWord).join(" ");
+}
+
 export function isOnPath(): boolean {
   // npm puts a project's own commands on the path only while it runs one.
   return (env("PATH") ?? "")
@@ -41,5 +47,5 @@ export function isOnPath(): boolean {
 
 /** For a prompt that may write no file: `loopfile` where that is on the PATH, and otherwise the whole command. */
 export function programForPrompts(): string | undefined {
-  return env("PATH") && !isOnPath() ? attempt(() => ownCommand().map(shellWord).join(" ")) : undefined;
+  return env("PATH") && !isOnPath() ? attempt(ownShellCommand) : undefined;
 }

@@ -1,7 +1,7 @@
-import { readdirSync, readFileSync } from "node:fs";
 import { randomName } from "./environment.ts";
 import { attempt } from "./files.ts";
-import { hasEnded, ownerName, parentOf, startTimeOf } from "./owner.ts";
+import { hasEnded, ownerName, startTimeOf } from "./owner.ts";
+import { markedProcesses, statusOf } from "./process-table.ts";
 
 /** Each process that Loopfile starts has a variable whose name starts like this, and passes it on to its own. */
 function markOf(owner: string): string {
@@ -15,28 +15,18 @@ export function newMark(): string {
 /** Whether this process descends from the one that a name stands for, also if it has cleared its environment or detached. */
 export function wasStartedBy(owner: string): boolean {
   if (Object.keys(process.env).some((name) => name.startsWith(markOf(owner)))) return true;
-  for (let pid = process.ppid; pid > 1; pid = parentOf(pid))
+  for (let pid = process.ppid; pid > 1; pid = statusOf(pid)?.parent ?? 0)
     if (owner.startsWith(`${pid}-`)) return hasEnded(owner) === false;
   return false;
 }
 
 export function killTree(pid: number | undefined, mark: string, signal: NodeJS.Signals): void {
-  // Some of them have ended already.
-  for (const each of [...(pid ? [-pid] : []), ...markedProcesses(mark)]) attempt(() => process.kill(each, signal));
+  // A process that left its group still carries the mark. Some of them have ended already.
+  for (const each of [...(pid ? [-pid] : []), ...markedProcesses(mark, pid)]) attempt(() => process.kill(each, signal));
 }
 
 /** Ends what a killed process had started. `last` is the newest of those, which may have cleared its environment. */
 export function killOrphans(owner: string, last: { pid: number; start: string } | undefined): void {
   const isSame = last && last.start !== "0" && startTimeOf(last.pid) === last.start;
   killTree(isSame ? last.pid : undefined, markOf(owner), "SIGKILL");
-}
-
-/** A process that left its group still carries the mark in its environment, where there is a /proc to show it. */
-function markedProcesses(mark: string): number[] {
-  if (process.platform !== "linux") return [];
-  return readdirSync("/proc")
-    .map(Number)
-    .filter(
-      (pid) => pid > 0 && pid !== process.pid && attempt(() => readFileSync(`/proc/${pid}/environ`).includes(mark)),
-    );
 }

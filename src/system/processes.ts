@@ -1,15 +1,19 @@
-import { type SpawnOptions, type SpawnSyncOptions, type SpawnSyncReturns, spawn, spawnSync } from "node:child_process";
+import { type SpawnOptions, spawn } from "node:child_process";
 import { closeSync } from "node:fs";
 import { LIMITS } from "../model/limits.ts";
 import { withoutColours } from "../model/words.ts";
 import { hasBrokenPipes, unnamedFile } from "./broken-pipes.ts";
+import { IS_WINDOWS } from "./environment.ts";
 import { causeOf, readDescriptor, textOf } from "./files.ts";
 import { killTree, newMark } from "./process-tree.ts";
+import { runSync } from "./run-sync.ts";
 import { maskSecrets } from "./secrets.ts";
 
 export interface Launch {
   /** A shell command, or a program and its arguments. */
   command: string | readonly string[];
+  /** Whether an argument is a prompt, which no shell may see. */
+  holdsPrompt?: boolean;
   cwd: string;
   env?: Record<string, string | undefined>;
   input?: string | undefined;
@@ -43,21 +47,6 @@ const HELD_OUTPUT = 64_000;
 const GRACE_MS = 1500;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** Runs a short command of Loopfile's own, such as git, and blocks meanwhile. */
-export function runSync([program = "", ...args]: readonly string[], options: SpawnSyncOptions = {}) {
-  const [stdin] = options.input !== undefined && hasBrokenPipes() ? unnamedFile(options.input, "r") : [];
-  try {
-    return spawnSync(program, args, {
-      ...options,
-      ...(stdin !== undefined && { input: undefined, stdio: [stdin, "pipe", "pipe"] }),
-      env: { ...process.env, ...options.env },
-      maxBuffer: 2 ** 30,
-    }) as SpawnSyncReturns<Buffer>;
-  } finally {
-    if (stdin !== undefined) closeSync(stdin);
-  }
-}
-
 /** Cuts a stream into whole lines. A line longer than `longest` is passed on in parts. */
 function lineCutter(longest: number, take: (lines: string) => void) {
   let unsent = "";
@@ -74,10 +63,10 @@ function lineCutter(longest: number, take: (lines: string) => void) {
 }
 
 /** Runs a command to its end. Nothing that it started outlives it. */
-export function runProcess(launch: Launch): Promise<Exit> {
+export async function runProcess(launch: Launch): Promise<Exit> {
   const { command, cwd, env, input, timeout, idleTimeout, signal, onOutput, onStdout, onLine } = launch;
-  if (signal?.aborted) return Promise.resolve({ ending: "aborted", how: "was interrupted", output: "" });
-  const [program = "", ...args] = typeof command === "string" ? [command] : command;
+  const windows = IS_WINDOWS && typeof command !== "string" ? await import("./windows-start.ts") : undefined;
+  if (signal?.aborted) return { ending: "aborted", how: "was interrupted", output: "" };
   const mark = newMark();
   return new Promise((resolve) => {
     const notStarted = (error: unknown) =>
@@ -85,12 +74,20 @@ export function runProcess(launch: Launch): Promise<Exit> {
     let child: ReturnType<typeof spawn>;
     let captured: number | undefined;
     try {
-      const how: SpawnOptions = { shell: typeof command === "string", detached: process.platform !== "win32" };
+      const given = typeof command === "string" ? [command] : command;
+      const where = { cwd, env: { ...process.env, ...env, [mark]: "1" } };
+      const { words, isEscaped } = windows?.startOf(given, where, launch.holdsPrompt) ?? { words: given };
+      const how: SpawnOptions = {
+        ...where,
+        shell: typeof command === "string",
+        detached: !IS_WINDOWS,
+        windowsVerbatimArguments: isEscaped,
+      };
       const [written, read] = hasBrokenPipes() ? unnamedFile("", "a", "r") : [];
       const files = written === undefined ? [] : [...unnamedFile(input ?? "", "r"), written];
       if (written !== undefined) how.stdio = [...files, written];
       captured = read;
-      child = spawn(program, args, { cwd, env: { ...process.env, ...env, [mark]: "1" }, ...how });
+      child = spawn(words[0] ?? "", words.slice(1), how);
       for (const file of files) closeSync(file);
     } catch (error) {
       return notStarted(error);
@@ -100,8 +97,11 @@ export function runProcess(launch: Launch): Promise<Exit> {
     const after = (ms: number, action: () => void) =>
       timers[timers.push(setTimeout(action, Math.min(ms, LONGEST_TIMER_MS))) - 1];
     const kill = (how: NodeJS.Signals) => {
-      if (child.pid && process.platform === "win32") runSync(["taskkill", "/pid", String(child.pid), "/t", "/f"]);
-      if (child.pid) killTree(child.pid, mark, how);
+      if (child.pid && !IS_WINDOWS) killTree(child.pid, mark, how);
+      // Windows hands an ended process's id out again at once.
+      if (!IS_WINDOWS || child.exitCode !== null) return;
+      runSync(["taskkill", "/pid", String(child.pid), "/t", "/f"]);
+      child.kill();
     };
     const end = (ending: Exit["ending"], how: string) => {
       cut ??= { ending, how };

@@ -17,7 +17,7 @@ import {
 import { basename, dirname, join } from "node:path";
 import { LoopfileError } from "../model/errors.ts";
 import { sleepSync } from "./environment.ts";
-import { readIfPresent, realPath, statOf, withFileErrors } from "./files.ts";
+import { isInUse, patiently, readIfPresent, realPath, statOf, withFileErrors } from "./files.ts";
 import { Lock } from "./lock.ts";
 
 const MOST_TRIES = 40;
@@ -76,10 +76,7 @@ export class Writes {
         withFileErrors("write", file, () => appendLine(file, line, keep, undo));
       if (!this.#lock.isHeld || !this.#isAsExpected() || !this.publish()) return false;
       for (const operation of this.#operations) {
-        const from = "from" in operation ? operation.from : staged.get(operation);
-        withFileErrors("write", operation.file, () =>
-          from ? renameSync(from, operation.file) : rmSync(operation.file, { recursive: true, force: true }),
-        );
+        withFileErrors("write", operation.file, () => carryOut(operation, staged.get(operation)));
         staged.delete(operation);
       }
       undo.length = 0;
@@ -121,10 +118,25 @@ export class Writes {
   }
 }
 
+function carryOut(operation: Operation, temporary: string | undefined): void {
+  const from = "from" in operation ? operation.from : temporary;
+  try {
+    patiently(() =>
+      from ? renameSync(from, operation.file) : rmSync(operation.file, { recursive: true, force: true }),
+    );
+  } catch (error) {
+    if (!isInUse(error) || !temporary || !("bytes" in operation)) throw error;
+    // Windows lets nobody replace a file that stays open, but it may be written. It is cut last, so no reader finds it empty.
+    writeFileSync(operation.file, operation.bytes, { flag: "r+", flush: true });
+    truncateSync(operation.file, operation.bytes.length);
+    rmSync(temporary);
+  }
+}
+
 function appendLine(file: string, line: string, keep: number | undefined, undo: (() => void)[]): void {
   mkdirSync(dirname(file), { recursive: true });
   if (keep !== undefined && statOf(file)) truncateSync(file, keep);
-  const descriptor = openSync(file, "a+");
+  const descriptor = patiently(() => openSync(file, "a+"));
   try {
     const { size } = fstatSync(descriptor);
     undo.push(() => (size > 0 ? truncateSync(file, size) : rmSync(file, { force: true })));

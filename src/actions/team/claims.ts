@@ -7,17 +7,17 @@ import { quote } from "../../model/words.ts";
 import type { Call } from "../../project/call.ts";
 import type { Project } from "../../project/root.ts";
 import { targetsOf } from "../../project/targets.ts";
-import { leaseOnPath } from "../../state/constraints.ts";
+import { localRival } from "../../state/constraints.ts";
 import { appendEntry, readTeam, workerOf } from "../../state/journal.ts";
 import type { SharedState } from "../../state/shared-state.ts";
 import { env } from "../../system/environment.ts";
 import { pathFrom, realPath } from "../../system/files.ts";
 import { changedPaths, commitOf, dirtyPaths, git, namesIn } from "../../system/git.ts";
 
-function requireNoLease(paths: readonly string[], owner: string, shared: SharedState, call: Call): void {
+function requireNoRival(paths: readonly string[], owner: string, shared: SharedState, call: Call): void {
   const leases = shared.liveLeases(call.now()).filter(({ worker }) => worker !== owner);
   for (const path of paths) {
-    const rival = leaseOnPath(leases, path);
+    const rival = localRival(path, owner, leases, shared);
     if (rival) throw refused("path-held", heldBy(path, rival));
   }
 }
@@ -32,7 +32,7 @@ export function claimPaths(given: readonly string[], call: Call) {
   const name = workerOf(call);
   const paths = [...new Set(given.map(requirePath))];
   const { written, team, shared } = appendEntry(call, (_team, { shared }) => {
-    requireNoLease(paths, name, shared, call);
+    requireNoRival(paths, name, shared, call);
     return { type: "claim", paths };
   });
   return { ...written, claims: claimsOf(name, team, shared, call) };
@@ -52,7 +52,7 @@ export function transferPath(given: string, to: string, call: Call) {
   const name = workerOf(call);
   const path = requirePath(given);
   const { written, team, shared } = appendEntry(call, (_team, { shared }) => {
-    requireNoLease([path], to, shared, call);
+    requireNoRival([path], to, shared, call);
     return { type: "transfer", path, to };
   });
   return { ...written, claims: claimsOf(name, team, shared, call) };

@@ -74,8 +74,8 @@ function sarif(diagnostics: readonly Diagnostic[]): object {
   const results = diagnostics.map(({ code, severity, message, path, line, column, endLine, endColumn }, nth) => ({
     ruleId: code,
     level: severity,
-    // SARIF reads [text](target) in a message as a link.
-    message: { text: message.replace(/\[([^[\]]*)\](?=\()/g, "\\[$1\\]") },
+    // SARIF reads [text](target) in a message as a link, and {0} as a placeholder.
+    message: { text: message.replace(/\[([^[\]]*)\](?=\()/g, "\\[$1\\]").replace(/[{}]/g, "$&$&") },
     locations: [
       {
         physicalLocation: {
@@ -84,7 +84,8 @@ function sarif(diagnostics: readonly Diagnostic[]): object {
         },
       },
     ],
-    partialFingerprints: { primaryLocationLineHash: prints[nth] },
+    // The uploader computes primaryLocationLineHash from the file.
+    partialFingerprints: { "loopfile/v1": prints[nth] },
   }));
   const driver = { name: "loopfile", version: packageVersion(), rules };
   return {

@@ -15,8 +15,7 @@ import { PlanChange } from "../../state/plan-change.ts";
 import { prepareStateFolder, transact } from "../../state/transaction.ts";
 import { isInside, pathFrom, realPath } from "../../system/files.ts";
 import { dirtyPaths } from "../../system/git.ts";
-import { runProcess } from "../../system/processes.ts";
-import { failingOnAnyLine } from "../../system/shell.ts";
+import { runShell } from "../../system/shell.ts";
 import { provingCall, startingBaseline } from "../baseline.ts";
 import { START, TRIES } from "../machine.ts";
 import { runPolicy } from "../policy.ts";
@@ -77,8 +76,8 @@ export class Job {
     const { options, signal } = this.#crew.parts;
     if (!options.setup) return;
     const { root } = projectOf(this.#call);
-    const { ending, how, output } = await runProcess({
-      command: failingOnAnyLine(options.setup),
+    const { ending, how, output } = await runShell({
+      command: options.setup,
       cwd: root,
       env: { LOOPFILE_TASK: this.#claim?.id },
       timeout: SETUP_MS,

@@ -192,7 +192,7 @@ export class Scheduler {
         late.has(task) ||
         this.#running.has(key) ||
         this.#givenUp.has(key) ||
-        claimedPaths(task).some((path) => taken.some((other) => overlap(path, other)))
+        claimedPaths(task).some((path) => taken.some((other) => overlap(path, other, shared.ignoresCase)))
       );
     };
     return { focus, hold: (task) => (isKept(task) ? { verdict: "waiting", why: "waits for its turn" } : hold(task)) };

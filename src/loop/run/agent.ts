@@ -48,6 +48,7 @@ async function callCommand(
     command: words.map((word, nth) =>
       nth > 0 ? word.replaceAll("{prompt}", () => prompt.replaceAll("\0", "")) : word,
     ),
+    holdsPrompt: takesArgument,
     input: takesArgument ? undefined : prompt,
     onOutput(text) {
       write(text);

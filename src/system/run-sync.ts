@@ -1,0 +1,18 @@
+import { type SpawnSyncOptions, type SpawnSyncReturns, spawnSync } from "node:child_process";
+import { closeSync } from "node:fs";
+import { hasBrokenPipes, unnamedFile } from "./broken-pipes.ts";
+
+/** Runs a short command of Loopfile's own, such as git, and blocks meanwhile. */
+export function runSync([program = "", ...args]: readonly string[], options: SpawnSyncOptions = {}) {
+  const [stdin] = options.input !== undefined && hasBrokenPipes() ? unnamedFile(options.input, "r") : [];
+  try {
+    return spawnSync(program, args, {
+      ...options,
+      ...(stdin !== undefined && { input: undefined, stdio: [stdin, "pipe", "pipe"] }),
+      env: { ...process.env, ...options.env },
+      maxBuffer: 2 ** 30,
+    }) as SpawnSyncReturns<Buffer>;
+  } finally {
+    if (stdin !== undefined) closeSync(stdin);
+  }
+}
