@@ -66,6 +66,15 @@ test("SARIF has what code scanning requires", () => {
   });
 });
 
+test("SARIF doubles the braces of a message, which would be a placeholder", () => {
+  const { stdout } = sandbox({ "plan.md": plan(task("A", '"{0}"')) }).run("validate --reporter sarif");
+  expect(JSON.parse(stdout).runs[0].results[0].message.text).toContain('The status "{{0}}" is unknown');
+});
+
+test.skipIf(spawnSync("actionlint", ["-version"]).error)("the project's own workflow passes actionlint", () =>
+  expect(sandbox().exec("actionlint", [`${ROOT}/.github/workflows/test.yml`])).toMatchObject({ exit: 0, stdout: "" }),
+);
+
 test("GitLab gets one item for each problem, with fingerprints that do not merge", () => {
   const items = JSON.parse(reported("gitlab").stdout);
   expect(items[0]).toEqual({

@@ -37,7 +37,7 @@ describe("the lock", () => {
     expect(readdirSync(box.dir).sort()).toEqual([".loopfile", "plan.md"]);
   });
 
-  test.skipIf(process.platform !== "linux")("is recovered when its process id has been reused", () => {
+  test("is recovered when its process id has been reused", () => {
     const box = sandbox({ "plan.md": plan(task("A")) });
     leaveLock(box, process.pid, "1");
     expect(box.run("start A").exit).toBe(0);
