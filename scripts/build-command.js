@@ -1,12 +1,13 @@
 // Bundles the command, because a loop starts it on every turn and each file that it loads costs time.
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, resolve } from "node:path";
 import { build, transform } from "esbuild";
+import { licencesOf } from "./licences.js";
 
 const require = createRequire(import.meta.url);
-const bundled = new Set();
+const bundled = [];
 
 async function bundle(options) {
   const { metafile } = await build({
@@ -25,7 +26,7 @@ async function bundle(options) {
     define: { "import.meta.dirname": "__dirname" },
     ...options,
   });
-  for (const input of Object.keys(metafile.inputs)) bundled.add(/.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input)?.[0]);
+  bundled.push(...Object.keys(metafile.inputs));
 }
 
 /** Replaces a package, or a file of src/, by functions that load `target` on the first call. Most commands make none. */
@@ -119,12 +120,4 @@ for (const [name, preset] of Object.entries({ cli: [], "check-done": ["check-don
 writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
 execFileSync(process.execPath, ["scripts/warm-up.js"], { env: { CLAUDE_LOCAL_DIR: "." }, input: "{}", stdio: "pipe" });
 
-const licences = [...bundled]
-  .filter(Boolean)
-  .sort()
-  .map((folder) => {
-    const { name, license } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
-    const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
-    return `${name} (${license})\n\n${file ? readFileSync(`${folder}/${file}`, "utf8") : ""}`;
-  });
-writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licences.join(`\n${"-".repeat(80)}\n`));
+writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licencesOf(bundled));

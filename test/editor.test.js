@@ -66,6 +66,18 @@ describe("the language server", () => {
     expect([labels.includes(present), labels.includes(absent)]).toEqual([true, false]);
   });
 
+  test.each([
+    ["plan.md", plan(task("A", "done"), task("B")), { verdict: "ready", task: { id: "B" } }],
+    ["TODO.md", "- [x] One\n\n## Phase 2 [PENDING]\n", { verdict: "invalid" }],
+    ["tasks/completed/a.md", "---\nid: a\n---\n", null],
+    ["notes.md", "Notes\n", null],
+  ])("reports the verdict of %s, if it is a whole plan", async (name, text, report) => {
+    const { client, uri } = await edit(text, name);
+    expect({ report: await client.sendRequest("loopfile/report", { textDocument: { uri } }) }).toMatchObject({
+      report,
+    });
+  });
+
   test("says what a task waits for, and goes to a dependency", async () => {
     const text = plan(task("Ä", "blocked"), task("B", "todo", "depends_on: [Ä]"));
     expect((await (await edit(text.replace("id: B", "id: |B"))).ask("hover")).contents.value).toContain(

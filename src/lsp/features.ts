@@ -1,4 +1,6 @@
 import * as lsp from "vscode-languageserver";
+import { type Report, reportOf } from "../api/report.ts";
+import { decide } from "../model/decide.ts";
 import { obstacleFinder } from "../model/explain.ts";
 import { graphOf } from "../model/graph.ts";
 import type { Task } from "../model/plan.ts";
@@ -16,6 +18,11 @@ function convert(found: OpenDocument["diagnostics"][number]): lsp.Diagnostic {
 
 export function diagnosticsOf({ diagnostics }: OpenDocument): lsp.Diagnostic[] {
   return diagnostics.map(convert);
+}
+
+/** One file of a tree says nothing about whether its plan is done. */
+export function reportOn({ format, plan }: OpenDocument): Report | null {
+  return format?.tree ? null : reportOf(decide([plan], { now: Date.now() }));
 }
 
 export function quickFixes({ uri, diagnostics }: OpenDocument, { start, end }: lsp.Range): lsp.CodeAction[] {

@@ -3,7 +3,7 @@ import { createConnection, TextDocumentSyncKind, TextDocuments } from "vscode-la
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { attempt } from "../system/files.ts";
 import { completionsAt } from "./completion.ts";
-import { definitionAt, diagnosticsOf, hoverAt, outlineOf, quickFixes } from "./features.ts";
+import { definitionAt, diagnosticsOf, hoverAt, outlineOf, quickFixes, reportOn } from "./features.ts";
 import { type OpenDocument, open } from "./opened.ts";
 
 export function serveLsp(version: string): void {
@@ -46,6 +46,9 @@ export function serveLsp(version: string): void {
     withPlan(textDocument, (opened) => definitionAt(opened, position)),
   );
   connection.onDocumentSymbol(({ textDocument }) => withPlan(textDocument, outlineOf));
+  connection.onRequest("loopfile/report", ({ textDocument }: { textDocument: { uri: string } }) =>
+    withPlan(textDocument, reportOn),
+  );
   documents.listen(connection);
   connection.listen();
 }

@@ -33,5 +33,5 @@ export function wireSchemas(files: PendingFiles, uninstall: boolean): string[] {
   });
   return uninstall
     ? []
-    : ['JSON plans now get hints. For plans in Markdown, point a language-server client at "loopfile lsp".'];
+    : ["JSON plans now get hints. For plans in Markdown, install the extension: see docs/editors.md in the package."];
 }
