@@ -1243,3 +1243,30 @@ cases:
         | TASK-1 | Pending |
     expect:
       verdict: done
+
+  - name: a-list-under-a-status-heading-is-no-status
+    cites: [doubt.status]
+    level: core
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+
+        ## Writer
+
+        ### Status
+
+        - In progress: none
+    expect:
+      verdict: done

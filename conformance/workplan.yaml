@@ -2414,3 +2414,25 @@ cases:
     expect:
       verdict: invalid
       diagnostics: ["error unknown-status 4"]
+
+  - name: a-flow-key-on-the-line-of-its-own-key
+    cites: [read.yaml]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        note: [a]: b
+        ```
+    expect:
+      verdict: invalid
+      diagnostics: ["error yaml-syntax 12"]

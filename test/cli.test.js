@@ -175,6 +175,14 @@ describe("help", () => {
       });
   });
 
+  test("the six commands that a newcomer needs come first, and none stands twice", () => {
+    const names = listedIn(sandbox().run("--help").stdout);
+    expect([names.slice(0, 6).join(" "), new Set(names).size]).toEqual([
+      "init add next finish check-done run",
+      names.length,
+    ]);
+  });
+
   test("schema prints the published file", () =>
     expect(JSON.parse(sandbox().run("schema task-loop").stdout).title).toBe("Task loop"));
 });

@@ -57,6 +57,7 @@ describe("the language server", () => {
     ["statuses", plan(task("A", "|")), "plan.md", "cancel", "active"],
     ["plan statuses", plan(task("A")).replace("active", "|"), "plan.md", "paused", "cancel"],
     ["ids in a flow list", plan(task("A"), task("B", "todo", "depends_on: [|")), "plan.md", "A", "B"],
+    ["further ids", plan(task("A"), task("B"), task("C", "todo", "depends_on: [A, |")), "plan.md", "B", "A"],
     ["ids in a block list", plan(task("A"), task("B", "todo", "depends_on:", "  - |")), "plan.md", "A", "B"],
     ["a new task", `${plan(task("A"))}|`, "plan.md", "task", "id"],
     ["phases", "---\nstatus: idle\nactive_task:\n  phase: |\n---\n", "workhorse-state.md", "APPROVAL", "idle"],

@@ -64,7 +64,7 @@ test("system/ knows nothing of plans, and alone starts processes", () => {
 test("no code outside formats/ or hosts/ spells the name of a format or a host", () => {
   const spelling = (names) => matching(new RegExp(`"(?:${names.join("|")})"`));
   // The command line has a family of commands that is called "queue" too.
-  expect(spelling(FORMAT_NAMES).filter((file) => top(file) !== "formats")).toEqual(["cli/dispatch.ts"]);
+  expect(spelling(FORMAT_NAMES).filter((file) => top(file) !== "formats")).toEqual(["cli/groups.ts"]);
   for (const { name } of HOSTS) expect(matching(new RegExp(`name(?::| ===) "${name}"`))).toEqual([`hosts/${name}.ts`]);
 });
 

@@ -25,7 +25,7 @@ status: done
 \`\`\`task
 id: T-02
 status: todo
-checks: touch a-check-ran
+checks: npm test
 \`\`\`
 
 ## T-03: Build the form
@@ -54,6 +54,7 @@ const SETTINGS = {
 
 const box = new Sandbox({
   "plan.md": PLAN,
+  "package.json": '{ "scripts": { "test": "touch a-check-ran" } }',
   "notes.md": "# Notes\n",
   "TODO.md": "- [x] T1 One\n- [ ] T2 Print $(bug)\n",
   ".taw/task-loop.json": '{\n"version": 1,\n"tasks": [{ "id": "A", "title": "a", "status": "passed" }]\n}\n',
@@ -106,7 +107,7 @@ try {
 async function tryOut(page) {
   const { keyboard } = page;
   const sees = (selector, hasText) => page.locator(selector, { hasText }).locator("visible=true").first().waitFor();
-  const shoot = (name) => page.screenshot({ path: join(shots, `${name}.png`) });
+  const shoot = (name) => page.screenshot({ path: join(shots, `${name}.png`), animations: "disabled" });
   const status = '[id="loopfile.loopfile.verdict"]';
   async function goTo(place, choice) {
     await keyboard.press("Control+P");

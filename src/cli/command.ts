@@ -20,6 +20,13 @@ export interface Command {
   run(args: Arguments): number | Promise<number>;
 }
 
+/** Commands that are loaded together. A name may stand for a family, as `team` does for `team send`. */
+export interface Group {
+  title: string;
+  names: string[];
+  load(): Promise<Readonly<Record<string, Command>>>;
+}
+
 export const COMMON_FLAGS = {
   json: "Print the result as JSON",
   "now TIME": "Use this time instead of the clock",
@@ -34,7 +41,7 @@ export const PLAN_FLAGS = {
   "tag NAME": "Read this Task Master tag",
   ...WORKER_FLAGS,
 };
-const REPORTERS = ["text", "json", "github", "sarif", "gitlab", "markdown"] as const;
+export const REPORTERS = ["text", "json", "github", "sarif", "gitlab", "markdown"] as const;
 export const REPORTER_FLAG = { "reporter NAME": listOf(REPORTERS, "or") };
 export const TIMEOUT_FLAG = { "timeout DURATION": "End a check after this long (10m)" };
 

@@ -4,50 +4,13 @@ import { LoopfileError, usage } from "../model/errors.ts";
 import { didYouMean, nearest } from "../model/suggest.ts";
 import { decodeWord, quote } from "../model/words.ts";
 import { IS_WINDOWS } from "../system/environment.ts";
-import { Arguments, type Command } from "./command.ts";
-import { ASK } from "./commands/ask.ts";
+import { Arguments } from "./command.ts";
+import { GROUPS } from "./groups.ts";
 import { diagnosticLines } from "./render/diagnostics.ts";
 import { interruption, stderr, stdout } from "./terminal.ts";
 
 const EXIT = { refused: 1, invalid: 2, busy: 4 };
 const INTERNAL_FAULT = 70;
-
-type Commands = Readonly<Record<string, Command>>;
-
-/** Only the group that is used is loaded. */
-const GROUPS: { title: string; names: string[]; load(): Promise<Commands> }[] = [
-  { title: "Ask", names: ["check-done", "next"], load: async () => ASK },
-  {
-    title: "Ask",
-    names: ["status", "show", "validate", "schema"],
-    load: async () => (await import("./commands/inspect.ts")).INSPECT,
-  },
-  { title: "Plan", names: ["init"], load: async () => (await import("./commands/init.ts")).INIT },
-  { title: "Plan", names: ["add", "edit", "convert"], load: async () => (await import("./commands/replan.ts")).REPLAN },
-  {
-    title: "Change",
-    names: ["start", "finish", "block", "cancel", "reopen", "release"],
-    load: async () => (await import("./commands/change.ts")).CHANGE,
-  },
-  {
-    title: "Prove",
-    names: ["verify", "guard", "audit"],
-    load: async () => (await import("./commands/prove.ts")).PROVE,
-  },
-  { title: "Loop", names: ["run"], load: async () => (await import("./commands/run.ts")).RUN },
-  { title: "Loop", names: ["log"], load: async () => (await import("./commands/log.ts")).LOG },
-  { title: "Loop", names: ["loop"], load: async () => (await import("./commands/loop.ts")).LOOP },
-  { title: "Loop", names: ["install"], load: async () => (await import("./commands/install.ts")).INSTALL },
-  { title: "Loop", names: ["hook"], load: async () => (await import("./commands/hook.ts")).HOOK },
-  { title: "State", names: ["merge-driver"], load: async () => (await import("./commands/merge.ts")).MERGE },
-  { title: "State", names: ["queue"], load: async () => (await import("./commands/queue.ts")).QUEUE },
-  { title: "State", names: ["team"], load: async () => (await import("./commands/team/index.ts")).TEAM },
-  {
-    title: "Serve",
-    names: ["mcp", "lsp", "conformance"],
-    load: async () => (await import("./commands/serve.ts")).SERVE,
-  },
-];
 
 /** Runs a command line and sets the exit code, which is never 0 or 1 by accident. */
 export async function main(argv: readonly string[]): Promise<void> {

@@ -1,14 +1,7 @@
 import { packageVersion } from "../system/package-files.ts";
-import { COMMON_FLAGS, type Command } from "./command.ts";
+import { catalogueOf, usageOf } from "./catalogue.ts";
+import { COMMON_FLAGS, type Command, type Group } from "./command.ts";
 import { type Piece, stderr, stdout } from "./terminal.ts";
-
-type Groups = readonly { title: string; names: string[]; load(): Promise<Readonly<Record<string, Command>>> }[];
-
-const FAMILIES: Readonly<Record<string, string>> = {
-  loop: "Arm, disarm and show the stop hook's loop",
-  queue: "Drive a phased queue",
-  team: "Coordinate workers: paths, mail, questions, delegation",
-};
 
 function table(rows: readonly (readonly [string, string])[]): Piece[][] {
   const width = Math.max(...rows.map(([left]) => left.length));
@@ -21,10 +14,11 @@ export function showVersion(): number {
   return 0;
 }
 
-export function showCommand(name: string, { summary, operands, flags, details, example }: Command): number {
+export function showCommand(name: string, command: Command): number {
+  const { summary, flags, details, example } = command;
   const rows = Object.entries({ ...flags, ...COMMON_FLAGS }).map(([flag, help]) => [`--${flag}`, help] as const);
   stdout.lines([
-    [["bold", "Usage: "], `loopfile ${name} [flags]${operands ? ` ${operands}` : ""}`],
+    [["bold", "Usage: "], usageOf(name, command)],
     [],
     [stdout.wrap(`${summary}.${details ? ` ${details}` : ""}`)],
     [],
@@ -38,22 +32,24 @@ export function showCommand(name: string, { summary, operands, flags, details, e
 }
 
 /** Lists the commands, or those of one family such as `queue`. Unless help was asked for, that is exit 2. */
-export async function showOverview(groups: Groups, family: string | undefined, isAsked: boolean): Promise<number> {
-  const all = (await Promise.all(groups.map(({ load }) => load()))).flatMap((commands) => Object.entries(commands));
+export async function showOverview(
+  groups: readonly Group[],
+  family: string | undefined,
+  isAsked: boolean,
+): Promise<number> {
+  const entries = await catalogueOf(groups);
   const lines: Piece[][] = [[["bold", "Usage: "], `loopfile ${family ? `${family} ` : ""}COMMAND [flags]`], []];
-  const members = all.filter(([name]) => name.startsWith(`${family} `));
-  if (family) {
-    const rows = table(members.map(([name, { summary }]) => [name.slice(family.length + 1), summary]));
-    lines.push([`${FAMILIES[family]}.`], [], ...rows, []);
+  const own = entries.find(({ name }) => name === family);
+  if (own) {
+    const rows = table(own.commands.map(([name, { summary }]) => [name.slice(own.name.length + 1), summary]));
+    lines.push([`${own.summary}.`], [], ...rows, []);
   } else {
     lines.push(["Says whether an agent loop's work is done and what is next, from files alone."], []);
-    for (const title of new Set(groups.map((group) => group.title))) {
-      const names = groups.flatMap((group) => (group.title === title ? group.names : []));
-      const summaryOf = (name: string) => FAMILIES[name] ?? all.find(([each]) => each === name)?.[1].summary ?? "";
-      lines.push([["bold", title]], ...table(names.map((name) => [name.padEnd(11), summaryOf(name)])), []);
-    }
+    const rows = table(entries.map(({ name, summary }) => [name, summary]));
+    for (const title of new Set(entries.map((entry) => entry.title)))
+      lines.push([["bold", title]], ...rows.filter((_, nth) => entries[nth]?.title === title), []);
   }
-  const example = members[0]?.[1].example ?? "loopfile next plan.md --prompt";
+  const example = own?.commands[0]?.[1].example ?? "loopfile next plan.md --prompt";
   lines.push([["bold", "Example"]], [`  ${example}`], [], ["Every command has --help and --json."]);
   (isAsked ? stdout : stderr).lines(lines);
   return isAsked ? 0 : 2;

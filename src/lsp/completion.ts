@@ -75,7 +75,11 @@ export function completionsAt(opened: OpenDocument, position: Position): Complet
   }
   if (DEPENDENCY_KEYS.some((each) => each === key)) {
     const own = /^[\s>]*id: *["']?(.*?)["']?\s*$/m.exec(block)?.[1];
-    const others = opened.plan.tasks.filter(({ id }) => id !== own);
+    const listed = typed
+      .split(/[[,]/)
+      .slice(1, -1)
+      .map((each) => each.trim());
+    const others = opened.plan.tasks.filter(({ id }) => id !== own && !listed.includes(id));
     return others.map(({ id, title, state }) =>
       item(id, renderYaml(id), CompletionItemKind.Reference, `${title} (${state})`),
     );

@@ -137,6 +137,12 @@ function converter(text: string, faults: Fault[]) {
     const entries = (isMap(source) ? source.items : []).map((pair) => {
       const key = convert(pair.key, depth + 1, into.node.start);
       const name = key.height > 0 ? text.slice(key.node.start, key.node.end) : String(key.value ?? "");
+      // YAML forbids `x: [a]: b`, which the library reads as `x: [a]` and an empty key.
+      const { start, end } = key.node;
+      if (start === end && !into.node.flow && /[\]}]\s*$/.test(text.slice(lineStart(text, start), start)))
+        faults.push(
+          syntaxFault(text, "A colon follows the closing bracket. Put the value in quotes", start, start + 1),
+        );
       if (members.has(name)) faults.push(duplicateKey(quote(name), key.node));
       const member = convert(pair.value, depth + 1, key.node.end);
       member.node.key = key.node;
