@@ -7,7 +7,15 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 const COLUMNS = 92;
 const [CELL, LINE, MARGIN] = [8.4, 19, 16];
-const COLOURS = { 31: "#ff7b72", 32: "#7ee787", 33: "#e3b341", 36: "#79c0ff" };
+const STYLES = {
+  1: { "font-weight": "bold" },
+  2: { "fill-opacity": 0.6 },
+  31: { fill: "#ff7b72" },
+  32: { fill: "#7ee787" },
+  33: { fill: "#e3b341" },
+  36: { fill: "#79c0ff" },
+  39: { fill: "" },
+};
 const folder = mkdtempSync(join(tmpdir(), "loopfile-pictures-"));
 const tmux = (...args) =>
   execFileSync("tmux", ["-u", "-f", "/dev/null", "-S", join(folder, "tmux"), ...args], { encoding: "utf8" });
@@ -33,14 +41,7 @@ function draw(screen) {
           part && `<tspan${attributes.join("")}>${part.replace(/[<>&]/g, (sign) => `&#${sign.charCodeAt(0)};`)}</tspan>`
         );
       }
-      for (const code of part.split(";").map(Number))
-        style =
-          code === 0
-            ? {}
-            : {
-                ...style,
-                ...({ 1: { "font-weight": "bold" }, 2: { "fill-opacity": 0.6 } }[code] ?? { fill: COLOURS[code] }),
-              };
+      for (const code of part.split(";").map(Number)) style = code === 0 ? {} : { ...style, ...STYLES[code] };
       return "";
     });
     return `<text x="${MARGIN}" y="${MARGIN + 14 + nth * LINE}" xml:space="preserve">${spans.join("")}</text>`;

@@ -9,7 +9,7 @@ const fences = (path, language) =>
 const PLAN = plan(task("T-01", "todo", "checks: exit 0"), task("T-02"));
 
 describe("the manual's examples", () => {
-  const [, shellLoop, runner, ci, editor] = fences("README.md", "sh");
+  const [, firstPlan, shellLoop, ci, runner] = fences("README.md", "sh");
   const withAgent = (pattern) =>
     sandbox({
       "plan.md": PLAN,
@@ -25,8 +25,8 @@ describe("the manual's examples", () => {
   test("the shell loop ends, done or blocked", () =>
     expect([withAgent("finish").sh(shellLoop).exit, withAgent("block").sh(shellLoop).exit]).toEqual([0, 3]));
   test("the runner ends done", () => expect(withAgent("finish").sh(runner).exit).toBe(0));
-  test("the editor line writes settings", () =>
-    expect(sandbox().sh(`${editor}cat .vscode/settings.json`).stdout).toContain("json.schemas"));
+  test("the first plan ends done", () =>
+    expect(sandbox().sh(firstPlan)).toMatchObject({ exit: 0, stdout: expect.stringMatching(/done: 1 of 1 task\n$/) }));
   test("the loop with no account finishes", () =>
     expect(sandbox().sh(`sh '${ROOT}/examples/loop/watch.sh'`)).toMatchObject({
       exit: 0,
