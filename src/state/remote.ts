@@ -2,7 +2,7 @@ import { invalid } from "../model/errors.ts";
 import { quote } from "../model/words.ts";
 import type { Project } from "../project/root.ts";
 import { randomName } from "../system/environment.ts";
-import { commitTree, git, isLostRace, pushAddressOf, readBlobs, tryGit } from "../system/git.ts";
+import { commitTree, fetchRef, git, isLostRace, pushAddressOf, readBlobs, tryGit } from "../system/git.ts";
 
 const REF = "refs/loopfile/state";
 const NETWORK = { timeout: 30_000 };
@@ -20,13 +20,7 @@ export class RemoteState {
     if (!repository) throw invalid("store-error", "--remote needs a git repository, and this project is none.");
     this.#top = repository.top;
     this.#name = name;
-    const address = pushAddressOf(this.#top, name);
-    const listed = this.#reach(["ls-remote", "--", address, REF]);
-    this.#commit = /^[0-9a-f]+/.exec(listed)?.[0] ?? "";
-    if (this.#commit && !tryGit(this.#top, ["cat-file", "-e", `${this.#commit}^{tree}`]).ok) {
-      const only = ["--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--no-recurse-submodules", "--refmap="];
-      this.#reach(["fetch", "--quiet", ...only, "--", address, REF]);
-    }
+    this.#commit = fetchRef(this.#top, pushAddressOf(this.#top, name), REF, (args) => this.#reach(args)) ?? "";
   }
 
   read(names: readonly string[]): (Uint8Array | undefined)[] {

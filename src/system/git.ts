@@ -182,3 +182,17 @@ export async function inScratchWorktree<Result>(
     rmSync(scratch, { recursive: true, force: true });
   }
 }
+
+/** The commit of a remote's ref, which is fetched into the object store alone. Nothing while there is no such ref. */
+export function fetchRef(
+  top: string,
+  address: string,
+  ref: string,
+  reach: (args: string[]) => string,
+): string | undefined {
+  const commit = /^[0-9a-f]+/.exec(reach(["ls-remote", "--", address, ref]))?.[0];
+  const only = ["--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--no-recurse-submodules", "--refmap="];
+  if (commit && !tryGit(top, ["cat-file", "-e", `${commit}^{tree}`]).ok)
+    reach(["fetch", "--quiet", ...only, "--", address, ref]);
+  return commit;
+}

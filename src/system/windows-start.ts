@@ -1,6 +1,5 @@
 import { dirname, resolve } from "node:path";
 import crossSpawn from "cross-spawn";
-// @ts-expect-error: it ships no types
 import readCmdShim from "read-cmd-shim";
 import { attempt } from "./files.ts";
 
@@ -18,7 +17,6 @@ interface Parsed {
 }
 
 const { _parse: parse } = crossSpawn as unknown as { _parse(program: string, args: string[], where: Where): Parsed };
-const { sync: scriptOf } = readCmdShim as { sync(shim: string): string };
 
 /**
  * The words that start a program on Windows, where only cmd.exe can run a `.cmd` file. That shell cuts an argument at a
@@ -33,7 +31,7 @@ export function startOf(
   const { file } = parse(program, [], where);
   if (!file) return { words: given };
   const script =
-    holdsPrompt && /\.cmd$/i.test(file) && attempt(() => resolve(dirname(file), scriptOf(file.toLowerCase())));
+    holdsPrompt && /\.cmd$/i.test(file) && attempt(() => resolve(dirname(file), readCmdShim.sync(file.toLowerCase())));
   const [target, ...lead] = script && /\.[cm]?js$/.test(script) ? ["node", script] : [script || program];
   if (holdsPrompt && parse(target, [], where).options.windowsVerbatimArguments)
     throw new Error(

@@ -12,7 +12,7 @@ import { maskSecrets } from "../../system/secrets.ts";
 const MOST_FILES = 200;
 /** Of a turn's output, this much of the start is kept, and a quarter as much of the end. */
 const KEPT_BYTES = 2 ** 20;
-export const DEFAULT_KEEP_DAYS = 30;
+const DEFAULT_KEEP_DAYS = 30;
 
 export const runsFolderOf = ({ own }: Project) => join(own, "runs");
 export const eventsFileIn = (folder: string) => join(folder, "events.jsonl");

@@ -9,6 +9,7 @@ import { isInside, pathFrom, statOf } from "../../system/files.ts";
 import {
   commitOf,
   currentBranch,
+  fetchRef,
   git,
   gitWithHooks,
   isAncestor,
@@ -72,7 +73,8 @@ export class Branch {
         `${this.name} is no longer checked out, so nothing can land on it. Check it out, and run again.`,
       );
     const local = git(this.top, ["rev-parse", "HEAD"]);
-    const remote = this.#remote && this.#fetch(this.#remote.address);
+    const reach = (args: string[]) => git(this.top, args, { timeout: NETWORK_MS });
+    const remote = this.#remote && fetchRef(this.top, this.#remote.address, `refs/heads/${this.name}`, reach);
     if (!remote || isAncestor(this.top, remote, local)) return local;
     this.#forward(remote);
     return remote;
@@ -109,15 +111,5 @@ export class Branch {
         "store-error",
         `${this.name} cannot be moved forwards. No work is lost; clear the way, and run again. Git says: ${error}`,
       );
-  }
-
-  /** Nothing while the remote has no such branch. */
-  #fetch(address: string): string | undefined {
-    const ref = `refs/heads/${this.name}`;
-    const commit = /^[0-9a-f]+/.exec(git(this.top, ["ls-remote", "--", address, ref], { timeout: NETWORK_MS }))?.[0];
-    const only = ["--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--refmap="];
-    if (commit && !commitOf(this.top, commit))
-      git(this.top, ["fetch", "--quiet", ...only, "--", address, ref], { timeout: NETWORK_MS });
-    return commit;
   }
 }
