@@ -875,3 +875,17 @@ cases:
       verdict: ready
       task: a
       diagnostics: ["warning invalid-value 3", "warning expired-lock 3"]
+
+  - name: a-near-miss-beside-a-null-queue
+    cites: [queue.corrupt]
+    level: core
+    files:
+      q.md: |
+        ---
+        status: idle
+        queue: null
+        qeue: [{id: a}]
+        ---
+    expect:
+      verdict: invalid
+      diagnostics: ["error near-miss-key 4"]

@@ -165,7 +165,7 @@ test("without --push, no branch of the remote is touched", () => {
 
 test.each(["task-loop", "task-folders", "taskmaster"])("a plan in the format %s lands from a sub-package", (format) => {
   const box = sandbox({ "pkg/.loopfile/settings.json": "{}" });
-  box.sh(`cd pkg; loopfile init --format ${format}; loopfile add Two; loopfile add Three`);
+  box.sh(`cd pkg; loopfile init --format ${format}; loopfile add One; loopfile add Two; loopfile add Three`);
   const script = 'touch "made-$LOOPFILE_TASK"; loopfile finish "$LOOPFILE_TASK"';
   expect(box.commit().json(RUN(script, "--unordered"), { cwd: "pkg" })).toMatchObject({ exit: 0, iterations: 3 });
   expect([box.git("ls-files", "pkg/made-*").split("\n").length, box.git("status", "--porcelain")]).toEqual([3, ""]);

@@ -58,7 +58,8 @@ export const JUDGES = {
       const isPlainDone = systemMessage.startsWith("Loopfile: the plan is done. ");
       if (!reason) return { isPlainDone, told: [...told.slice(-1), systemMessage].join("\n") };
       told.push(reason);
-      box.exec("agent", [], { input: reason });
+      // Claude Code tells its shell so, and that sets the agent's changes apart from a person's.
+      box.exec("agent", [], { input: reason, env: { CLAUDECODE: "1" } });
     }
   },
 

@@ -99,7 +99,7 @@ export class Fields<Document extends DataDocument = DataDocument> {
     let slips: Map<string, string> | undefined;
     for (const key in known ? values : undefined) {
       const meant = known?.meantBy(key);
-      if (meant && !(meant in values)) slips = (slips ?? new Map()).set(meant, key);
+      if (meant && (values[meant] ?? null) === null) slips = (slips ?? new Map()).set(meant, key);
     }
     if (!slips && isValid(value)) return undefined;
     for (const { path, missing, message } of mismatches(isValid, value)) {
