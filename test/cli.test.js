@@ -157,6 +157,12 @@ test.each([
   expect(stderr).not.toMatch(/\n +at /);
 });
 
+test("init names the folder in which checks will run, if that is another", () => {
+  const box = sandbox({ "try/.keep": "" }).commit();
+  expect(box.run("init", { cwd: "try" }).stdout).toContain(`Checks run in ${box.dir},`);
+  expect(box.run("init").stdout).not.toContain("Checks run in");
+});
+
 describe("help", () => {
   const listedIn = (text) => [...text.matchAll(/^ {2}([a-z-]+) {2,}[A-Z]/gm)].map(([, name]) => name);
 

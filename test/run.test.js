@@ -266,3 +266,10 @@ test("a story without an id is followed when another is put above it", () => {
   const box = sandbox({ "prd.json": '[{"name": "Old", "passes": false}]', "agent.sh": `echo '${after}' > prd.json` });
   expect(box.json(RUN())).toMatchObject({ exit: 0, finished: [{ title: "Old" }] });
 });
+
+test("a run says what it has not checked, and how to free a blocked task", () => {
+  const done = sandbox({ "plan.md": plan(task("A", "done", "checks: exit 1")).replace("active", "done") });
+  expect(done.run("run -- true").stdout).toContain('"loopfile verify" runs the checks');
+  const blocked = sandbox({ "plan.md": plan(task("A", "blocked")) });
+  expect(blocked.run("run -- true").stdout).toContain('"loopfile reopen ID"');
+});

@@ -9,7 +9,7 @@ import { decide } from "../model/decide.ts";
 import { refused, usage } from "../model/errors.ts";
 import { scriptReaderOf } from "../model/file-guard.ts";
 import { patternsForTests } from "../model/test-files.ts";
-import { oneLine } from "../model/words.ts";
+import { listOf, oneLine } from "../model/words.ts";
 import { type Call, requireAllowed } from "../project/call.ts";
 import { jsonBytes } from "../project/records.ts";
 import type { Project } from "../project/root.ts";
@@ -47,7 +47,13 @@ export function protectionsFor(project: Project): string[] {
 export function initPlan(given: string | undefined, call: Call, title?: string): Creation {
   const format = call.format ?? formatFor(given ?? "");
   const { starter, tree, name } = format;
-  if (!starter) throw usage(`A ${name} file is no plan. It is made by the command that uses it.`);
+  if (!starter)
+    throw usage(
+      `There is no starter for the format ${name}. Choose ${listOf(
+        FORMATS.flatMap((each) => (each.starter ? each.name : [])),
+        "or",
+      )}.`,
+    );
   const path =
     given !== undefined && !tree && isFolder(given, call) ? join(given, starter.path) : (given ?? starter.path);
   const target = resolve(call.cwd, path);

@@ -78,7 +78,11 @@ export function promptFor(answer: Answer, step: NextStep, call: Call): string {
     program,
     persona: personaOf(loaded, call),
     flags,
-    readFirst: [...memoryFiles(loaded.project).map(shown), ...(statOf(log) ? [`the end of ${shown(log)}`] : [])],
+    readFirst: [
+      ...memoryFiles(loaded.project).map(shown),
+      ...(statOf(log) ? [`the end of ${shown(log)}`] : []),
+      ...(loaded.project.git ? ["the recent git history"] : []),
+    ],
     introduction: introductionOf(loaded),
     team: answer.sharedStateOf(loaded.project).teamFor("context")?.context,
     lessons: lessonsOf(loaded),

@@ -142,7 +142,7 @@ function taskPrompt({ action, plan, task }: NextStep, briefing: Briefing, share:
         ? `Add files as you need, but change or delete none that matches, unless it is listed above:\n\n${fenced(bounded(plan.protect).join("\n"))}`
         : "",
     ),
-    ...section("Read first", bullets([...readFirst, "the recent git history"])),
+    ...section("Read first", bullets(readFirst)),
     ...section(
       "Failing before this task began",
       describeFailure(

@@ -170,3 +170,14 @@ test.each(["task-loop", "task-folders", "taskmaster"])("a plan in the format %s 
   expect(box.commit().json(RUN(script, "--unordered"), { cwd: "pkg" })).toMatchObject({ exit: 0, iterations: 3 });
   expect([box.git("ls-files", "pkg/made-*").split("\n").length, box.git("status", "--porcelain")]).toEqual([3, ""]);
 });
+
+test("a job whose agent marks other tasks done is blocked, and says so", () => {
+  const box = sandbox({
+    "plan.md": plan(task("A", "todo", "checks: exit 1"), task("B", "todo", "checks: exit 2")),
+  }).commit();
+  const { exit, reasons } = box.json(RUN("sed 's/^status: [it].*/status: done/' plan.md > new; mv new plan.md"));
+  expect([exit, reasons.join()]).toEqual([
+    3,
+    expect.stringContaining("The agent marked B done, which was not its task."),
+  ]);
+});

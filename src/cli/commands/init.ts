@@ -7,6 +7,7 @@ import { draftPlan } from "../../loop/run/draft.ts";
 import { usage } from "../../model/errors.ts";
 import { listOf, quote, shellWord } from "../../model/words.ts";
 import { projectOf } from "../../project/root.ts";
+import { realPath } from "../../system/files.ts";
 import { programForPrompts } from "../../system/package-files.ts";
 import { maskedCommand } from "../../system/secrets.ts";
 import type { Arguments, Command } from "../command.ts";
@@ -26,12 +27,16 @@ function protectionAdvice({ format, protect = [] }: Creation): string[] {
 function writeStarter(args: Arguments): number {
   const result = initPlan(args.operands[0], args.call, args.text("title"));
   const path = shellWord(result.path);
+  const { root } = projectOf(args.call);
   const example = `  loopfile add "What to do" ${path} --check "npm test"`;
   return respond(
     args,
     result,
     `Wrote ${path}. Your first task replaces its placeholder:`,
     example,
+    ...(root === realPath(args.call.cwd)
+      ? []
+      : [`Checks run in ${root}, the project's root. "mkdir .loopfile" makes this folder a project of its own.`]),
     ...protectionAdvice(result),
   );
 }

@@ -46,6 +46,9 @@ export function causeLines({ reasons, warnings }: Pick<LoggedRun, "reasons" | "w
       ["red", "!"],
       ` ${reason.endsWith("git apply") ? reason : stdout.wrap(reason, "    ")}`,
     ]),
+    ...(reasons.some((reason) => reason.includes(" is blocked"))
+      ? [['  Once the cause is gone, "loopfile reopen ID" frees a blocked task.']]
+      : []),
     ...warnings.map((warning): Piece[] => ["  ", ["yellow", "warning:"], ` ${stdout.wrap(warning, "    ", 11)}`]),
   ];
 }

@@ -35,6 +35,7 @@ function summaryLines(summary: RunSummary): Piece[][] {
       ["green", "✓"],
       ` ${clip(oneLine(id === title ? id : `${id}: ${title}`), stdout.width - 4)}`,
     ]),
+    ...(wasDone ? [['It is taken at its word. "loopfile verify" runs the checks of done tasks.']] : []),
     ...causeLines(summary),
     ...(summary.task && ending === "done" && summary.verdict !== "done" ? [["The plan has more to do."]] : []),
     ...gateLines(summary),

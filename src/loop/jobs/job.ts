@@ -169,10 +169,14 @@ export class Job {
     const last = effects.observe();
     const after = findClaimed(claim, last.answer.loaded)?.task;
     const isUnfinished = ending === "done" && after?.state !== "done";
+    const { step } = last.answer.decision;
+    const marked = step?.action === "verify" && step.task?.id;
     const reason =
       faultLines([...last.faults, ...last.cancelled])[0] ??
       after?.reason ??
-      "The agent left it so that it cannot be finished.";
+      (marked
+        ? `The agent marked ${marked} done, which was not its task.`
+        : "The agent left it so that it cannot be finished.");
     const wasBarren = effects.state.barrenTasks.length > 0;
     return { ending: isUnfinished ? "blocked" : ending, reason, wasBarren, conflicts: clash?.conflicts ?? [] };
   }
