@@ -85,14 +85,13 @@ describe("a write that cannot be made gives a clear error and the old file", () 
     const box = sandbox({ "plan.md": old });
     // Root may write anywhere, so it runs a copy of the command as nobody.
     cpSync(`${ROOT}/dist`, `${box.base}/dist`, { recursive: true });
-    cpSync(process.execPath, `${box.base}/node`);
+    const user = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
+    const isInReach = box.exec(process.execPath, ["--version"], { ...user, cwd: "/" }).exit === 0;
+    if (!isInReach) cpSync(process.execPath, `${box.base}/node`);
     chmodSync(box.base, 0o755);
     chmodSync(box.dir, 0o555);
-    const { exit, stderr } = box.exec(
-      `${box.base}/node`,
-      [`${box.base}/dist/cli.js`, ...line.split(" ")],
-      process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {},
-    );
+    const node = isInReach ? process.execPath : `${box.base}/node`;
+    const { exit, stderr } = box.exec(node, [`${box.base}/dist/cli.js`, ...line.split(" ")], user);
     chmodSync(box.dir, 0o755);
     expect([exit, box.read("plan.md")]).toEqual([2, old]);
     expect(stderr).toContain("permission is denied");

@@ -11,7 +11,7 @@ function withoutProc(files) {
 /** A run whose agent hangs, and the name that stands for the run's process. */
 async function hangingRun(box) {
   const run = box.start(["run", "--", "sh", "-c", "echo $$ > pid.tmp; mv pid.tmp pid; exec env -i sleep 300"]);
-  await until(() => box.has("pid"));
+  await until(() => box.has("pid") && box.knowsAgent());
   return { ...run, owner: readdirSync(box.path(".loopfile/running"))[0] };
 }
 

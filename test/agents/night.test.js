@@ -222,6 +222,7 @@ describe("crashes", () => {
       const box = project();
       const { child, done } = box.start(RUN(script));
       const pid = await pidOf(box);
+      await until(() => box.knowsAgent());
       child.kill("SIGKILL");
       await done;
       expect([isAlive(pid), box.json("log").ending]).toEqual([true, "killed"]);

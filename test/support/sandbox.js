@@ -3,6 +3,7 @@ import {
   existsSync,
   mkdirSync,
   mkdtempSync,
+  readdirSync,
   readFileSync,
   realpathSync,
   rmSync,
@@ -105,6 +106,15 @@ export class Sandbox {
     const output = { stdout: "", stderr: "" };
     for (const name of ["stdout", "stderr"]) child[name].on("data", (chunk) => (output[name] += chunk));
     return { child, output, done: new Promise((done) => child.on("close", (exit) => done({ exit, ...output }))) };
+  }
+
+  /** Whether a run has noted its agent's process. An agent can be at work a moment before that. */
+  knowsAgent() {
+    const folder = ".loopfile/running";
+    return (
+      this.has(folder) &&
+      readdirSync(this.path(folder)).some((name) => this.read(`${folder}/${name}`).includes('"pid"'))
+    );
   }
 
   git(...args) {
