@@ -12,7 +12,7 @@ await build({
   packages: "external",
   outfile: SOURCE,
 });
-const { catalogueOf, usageOf, GROUPS, COMMON_FLAGS, PLAN_FLAGS, WORKER_FLAGS } = await import(`../${SOURCE}`);
+const { catalogueOf, usageOf, GROUPS, COMMON_FLAGS, PLAN_FLAGS } = await import(`../${SOURCE}`);
 
 const prose = (text) => text.replace(/[<*_|]/g, "\\$&");
 const table = (head, rows) =>
@@ -22,7 +22,7 @@ const flagTable = (flags) =>
     ["Flag", "Does"],
     flags.map(([flag, help]) => [`\`--${flag}\``, prose(help)]),
   );
-const SHARED = { ...COMMON_FLAGS, ...PLAN_FLAGS, ...WORKER_FLAGS };
+const SHARED = { ...COMMON_FLAGS, ...PLAN_FLAGS };
 
 function sectionOf([name, command]) {
   const { summary, details, example, flags = {} } = command;
@@ -69,7 +69,7 @@ const blocks = [
   "Every command takes the first three. A flag that ends in … may be repeated.",
   flagTable(Object.entries(SHARED)),
   ...titles.flatMap((title) => [
-    `## ${title} commands`.replace("Start here commands", "Start here"),
+    title === titles[0] ? `## ${title}` : `## ${title} commands`,
     ...under(title).flatMap(({ commands }) => commands.flatMap(sectionOf)),
   ]),
 ];

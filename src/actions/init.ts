@@ -4,7 +4,7 @@ import type { Creation } from "../api/types.ts";
 import type { FormatDefinition } from "../formats/definition.ts";
 import { read } from "../formats/read.ts";
 import { usualFormatFor } from "../formats/recognise.ts";
-import { FORMATS, type Format } from "../formats/registry.ts";
+import { FORMATS, type Format, STARTER_NAMES } from "../formats/registry.ts";
 import { decide } from "../model/decide.ts";
 import { refused, usage } from "../model/errors.ts";
 import { scriptReaderOf } from "../model/file-guard.ts";
@@ -47,13 +47,7 @@ export function protectionsFor(project: Project): string[] {
 export function initPlan(given: string | undefined, call: Call, title?: string): Creation {
   const format = call.format ?? formatFor(given ?? "");
   const { starter, tree, name } = format;
-  if (!starter)
-    throw usage(
-      `There is no starter for the format ${name}. Choose ${listOf(
-        FORMATS.flatMap((each) => (each.starter ? each.name : [])),
-        "or",
-      )}.`,
-    );
+  if (!starter) throw usage(`There is no starter for the format ${name}. Choose ${listOf(STARTER_NAMES, "or")}.`);
   const path =
     given !== undefined && !tree && isFolder(given, call) ? join(given, starter.path) : (given ?? starter.path);
   const target = resolve(call.cwd, path);

@@ -6,6 +6,7 @@ import type { Diagnostic } from "../model/diagnostic.ts";
 import { LoopfileError } from "../model/errors.ts";
 import { listOf } from "../model/words.ts";
 import { type Call, callOf } from "../project/call.ts";
+import { PLAN_FILE } from "../project/discover.ts";
 import { isLog } from "../system/content-ids.ts";
 import { changedPaths, git, gitOnPaths, OWN_IDENTITY, readBlobs, tryGit } from "../system/git.ts";
 import { differencesSince } from "./guard.ts";
@@ -62,8 +63,6 @@ export function combine(folder: string, commit: string, { squash }: { squash: bo
     ? { paths, why: [`${listOf(paths)} conflict${paths.length > 1 ? "" : "s"}.`, ...explained].join(" ") }
     : undefined;
 }
-
-const PLAN_FILE = /\.(?:md|markdown|jsonc?|jsonl|ya?ml)$/i;
 
 function mergeFile(path: string, base: Uint8Array, ours: Uint8Array, theirs: Uint8Array): MergedPlan | undefined {
   // A receipt is written anew whenever its checks pass.

@@ -152,7 +152,7 @@ function storeManifest(
 ): EventContext["manifest"] {
   const bytes = withFileErrors("read", given, () => readBytes(resolve(call.cwd, given)));
   if (bytes.length === 0) throw usage(`The manifest ${given} is empty.`);
-  const manifest_path = `${queue.folderOf(id)}/manifest.md`;
+  const manifest_path = queue.manifestPathOf(id);
   writes.write(queue.resolve(manifest_path), bytes);
   queue.noteOrigin(writes, id);
   const { format, plan } = read(given, bytes);

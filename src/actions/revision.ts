@@ -98,9 +98,9 @@ export class Revision {
   }
 
   /** Refuses an id that no task has, and gives the others as the plan writes them. */
-  knownIds(ids: readonly string[], coming: readonly string[] = []): string[] {
+  knownIds(ids: readonly string[]): string[] {
     const { tasks, canonicalId = String } = this.loaded.plan;
-    const known = [...tasks.map(({ id }) => id), ...coming];
+    const known = tasks.map(({ id }) => id);
     const unknown = ids.find((id) => !known.includes(canonicalId(id)));
     if (unknown !== undefined)
       throw usage(`No task has the id ${quote(unknown)} to depend on.${didYouMean(nearest(unknown, known))}`);

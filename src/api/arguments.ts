@@ -1,3 +1,4 @@
+import { ALL_KEYS } from "../formats/common/set-field.ts";
 import { usage } from "../model/errors.ts";
 import { didYouMean, nearest } from "../model/suggest.ts";
 import { quote } from "../model/words.ts";
@@ -46,7 +47,7 @@ const KINDS = new Map<string, Kind>([
   ["signal", ["an AbortSignal", (value) => typeof (value as AbortSignal).throwIfAborted === "function"]],
 ]);
 
-const FIELDS = ["id", "title", "description", "priority", "dependsOn", "checks", "paths", "assignee"];
+const FIELDS = ["id", ...ALL_KEYS];
 
 function check(name: string, value: unknown, isRequired: boolean): void {
   const kind = KINDS.get(name) ?? KINDS.get(name.slice(name.indexOf(".") + 1));

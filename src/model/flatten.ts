@@ -1,4 +1,4 @@
-import type { Plan, PlanStatus, Task } from "./plan.ts";
+import { type Plan, type PlanStatus, PRIORITY_WORDS, type Task } from "./plan.ts";
 import { type Progress, progressOf } from "./progress.ts";
 import { isClosed, type State } from "./state.ts";
 import { oneLine } from "./words.ts";
@@ -26,8 +26,6 @@ export interface FlatPlan extends Pick<Plan, "checks" | "protect"> {
 
 /** Takes what could not be kept as it was, and the task that it is about. */
 export type Loss = (what: string, id?: string) => void;
-
-const WORDS = ["critical", "high", "medium", "low"];
 
 /** The tasks of a plan as a list without subtasks, which gives the same verdict and the same next task. */
 export function flatten({ tasks }: Plan, lose: Loss): FlatTask[] {
@@ -89,10 +87,10 @@ function prioritiesOf(tasks: readonly Task[], progress: Progress): FlatTask["pri
   };
   const keys = tasks.map((_, index) => [urgencyOf(index), ranks[index] as number] as const);
   const words = tasks.map((task) =>
-    WORDS.indexOf(String(topAncestorOf(tasks, task).source.data().priority).toLowerCase()),
+    PRIORITY_WORDS.indexOf(String(topAncestorOf(tasks, task).source.data().priority).toLowerCase()),
   );
   if (keys.every(([urgency, rank], index) => urgency === 1 && rank === (words[index] === -1 ? 2 : words[index])))
-    return words.map((nth) => WORDS[nth]);
+    return words.map((nth) => PRIORITY_WORDS[nth]);
   const order = [
     ...new Set(keys.toSorted((a, b) => a[0] - b[0] || Number(a[1] > b[1]) - Number(a[1] < b[1])).map(String)),
   ];

@@ -160,6 +160,9 @@ export function newTask(id: string, title: string, state: State, source: TaskSou
   };
 }
 
+/** Each word's place is its rank. */
+export const PRIORITY_WORDS = ["critical", "high", "medium", "low"];
+
 const REPLACED = "Replaced by ";
 
 export function replacedReason(ids: readonly string[]): string {

@@ -9,7 +9,7 @@ import { IS_WINDOWS } from "../system/environment.ts";
 import { isInside, realPath, statOf, textOf } from "../system/files.ts";
 import { readBlobs, treeEntries } from "../system/git.ts";
 import type { Call } from "./call.ts";
-import { PLAN_EXTENSION, treeAbove } from "./discover.ts";
+import { PLAN_FILE, treeAbove } from "./discover.ts";
 import { type LoadedPlan, load } from "./load.ts";
 import type { Project } from "./root.ts";
 import { type Target, targetsIfAny } from "./targets.ts";
@@ -52,8 +52,7 @@ function copyPossiblePlans(commit: string, root: string, named: readonly string[
   const isWanted = (name: string) =>
     named.some((path) => [join(root, name), dirname(join(root, name))].includes(path)) ||
     name.split("/").some((part) => FORMATS.some(({ folderName }) => folderName === part)) ||
-    PLAN_EXTENSION.test(name) ||
-    /\.(?:ya?ml|jsonl)$/i.test(name);
+    PLAN_FILE.test(name);
   const files = treeEntries(root, commit).filter(
     ({ name }) => isNear(name) && isWanted(name) && !/(?:^|\/)(?:node_modules|\.\.)\//.test(name),
   );

@@ -23,6 +23,8 @@ export interface FoundPlan {
 export type Peek = (file: string) => PlanFile;
 
 export const PLAN_EXTENSION = /\.(?:md|markdown|jsonc?)$/i;
+/** Those, and the extensions that only an adapter's files and the journal have. */
+export const PLAN_FILE = /\.(?:md|markdown|jsonc?|jsonl|ya?ml)$/i;
 /** Backups such as `plan.md.1`, logs and programs may hold a copy of a plan, and are none. */
 const COPY_OR_PROGRAM =
   /(?:[~#]|progress\.txt|\.(?:md|json)\.\w+|\.(?:bak|orig|old|log|out|patch|diff|geojson|[cm]?[jt]sx?|py|rb|go|rs|java|php|(?:ba|z)?sh|html?))$/i;

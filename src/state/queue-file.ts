@@ -33,9 +33,14 @@ export class QueueFile {
     return `${QUEUE_TASKS_FOLDER}/${/^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]{0,70}$/u.test(id) ? id : fileNameOf(id)}`;
   }
 
+  /** Where a new copy of a task's plan goes, from the state file's folder. */
+  manifestPathOf(id: string): string {
+    return `${this.folderOf(id)}/manifest.md`;
+  }
+
   /** Where the stored copy of a task's plan is, or will be. */
   manifestOf({ id, manifest_path }: ActiveTask): string {
-    return this.resolve(manifest_path ?? `${this.folderOf(id)}/manifest.md`);
+    return this.resolve(manifest_path ?? this.manifestPathOf(id));
   }
 
   /** Ties a task to the caller's project, unless it has one. */

@@ -1,7 +1,7 @@
 import { LEVELS } from "../../conformance/levels.ts";
 import { FORMAT_NAMES } from "../../formats/registry.ts";
 import { INSTALL_TARGETS } from "../../hosts/install/install.ts";
-import { HOSTS } from "../../hosts/registry.ts";
+import { AGENT_NAMES } from "../../hosts/registry.ts";
 import { choose } from "../../model/suggest.ts";
 import { schemaNames } from "../../system/package-files.ts";
 import { catalogueOf, type Entry } from "../catalogue.ts";
@@ -32,7 +32,7 @@ export function completionFor(groups: readonly Group[]): Record<string, Command>
 function contextsOf(entries: readonly Entry[]): Context[] {
   const values: Record<string, readonly string[]> = {
     format: FORMAT_NAMES,
-    agent: HOSTS.flatMap(({ name, agent }) => (agent ? name : [])),
+    agent: AGENT_NAMES,
     reporter: REPORTERS,
     level: LEVELS,
   };

@@ -1,7 +1,7 @@
 import { draftingPrompt, requestFrom } from "../../actions/drafting.ts";
 import { initPlan } from "../../actions/init.ts";
 import type { Creation } from "../../api/types.ts";
-import { FORMATS, formatNamed } from "../../formats/registry.ts";
+import { formatNamed, STARTER_NAMES } from "../../formats/registry.ts";
 import { AGENT_NAMES } from "../../hosts/registry.ts";
 import { draftPlan } from "../../loop/run/draft.ts";
 import { usage } from "../../model/errors.ts";
@@ -78,10 +78,7 @@ export const INIT: Record<string, Command> = {
       "The path or --format chooses the format; by default it is a workplan, plan.md. --from alone prints a prompt and writes nothing. With --agent or a command, it runs that, sends an invalid plan back twice at most, and shows the result.",
     flags: {
       "title TEXT": "The plan's title",
-      "format NAME": listOf(
-        FORMATS.flatMap(({ name, starter }) => (starter ? name : [])),
-        "or",
-      ),
+      "format NAME": listOf(STARTER_NAMES, "or"),
       "from FILE": "A document to cut into tasks, such as a PRD",
       "agent NAME": `With --from: ${listOf(AGENT_NAMES, "or")}`,
     },

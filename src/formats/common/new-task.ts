@@ -1,9 +1,9 @@
 import { usage } from "../../model/errors.ts";
-import type { Task } from "../../model/plan.ts";
+import { PRIORITY_WORDS, type Task } from "../../model/plan.ts";
 import { listOf } from "../../model/words.ts";
 import type { Mapping } from "../../syntax/data.ts";
 import type { NewTask } from "../definition.ts";
-import { DEPENDENCY_KEYS, fieldsOf, levelOf, PRIORITY_WORDS } from "./task-fields.ts";
+import { DEPENDENCY_KEYS, fieldsOf, levelOf } from "./task-fields.ts";
 
 /** The placeholder in a plan that `init` writes. */
 export const FIRST_TASK = {

@@ -1,6 +1,6 @@
 import { badPath, normalPath } from "../../model/claims.ts";
 import type { Place } from "../../model/diagnostic.ts";
-import { NONE, newTask, type Task, type TaskSource } from "../../model/plan.ts";
+import { NONE, newTask, PRIORITY_WORDS, type Task, type TaskSource } from "../../model/plan.ts";
 import { STATES, STATUS_WORDS, type State, stateOfWord } from "../../model/state.ts";
 import { didYouMean, nearest } from "../../model/suggest.ts";
 import { listOf, quote } from "../../model/words.ts";
@@ -36,7 +36,6 @@ export const HARMLESS_KEYS = [
   "options",
 ];
 
-export const PRIORITY_WORDS = ["critical", "high", "medium", "low"];
 const MEDIUM = 2;
 
 /** The rank of a priority that is a word or starts like `P1`, or NaN. */

@@ -134,7 +134,7 @@ export class QueueDriver {
   }
 
   async #plan(task: ActiveTask, call: Call, options: RunOptions): Promise<RunSummary["ending"] | undefined> {
-    const path = this.#queue.resolve(`${this.#queue.folderOf(task.id)}/manifest.md`);
+    const path = this.#queue.resolve(this.#queue.manifestPathOf(task.id));
     const request = { path, text: task.description, feedback: task.feedback };
     const { ending } = this.#tally.add(await draftPlan(request, call, options, this.#resume));
     return ending === "done" ? void this.#send("planned", { manifest: path }) : ending;
