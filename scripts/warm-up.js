@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { PLANS } from "../bench/plans.js";
 
-const { bundles, cacheOf, load } = createRequire(import.meta.url)("../dist/cli.js");
+const { load, saveBytecode } = createRequire(import.meta.url)("../dist/cli.js");
 const run = (bundle, line) => load(bundle).main(line.split(" "));
 const scratch = mkdtempSync(join(tmpdir(), "loopfile-build-"));
 process.chdir(scratch);
@@ -28,5 +28,5 @@ await run("quick", "check-done --fresh plan.md");
 await run("hook", "hook");
 process.chdir(tmpdir());
 rmSync(scratch, { recursive: true });
-for (const [name, { script }] of Object.entries(bundles)) writeFileSync(cacheOf(name), script.createCachedData());
+saveBytecode();
 process.exitCode = 0;

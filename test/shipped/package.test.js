@@ -1,6 +1,7 @@
-import { cpSync, existsSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { freshCopy, npm } from "../support/copy.js";
 import { DENO, plan, ROOT, sandbox, task } from "../support/index.js";
 import { expectProgramToRun } from "../support/program.js";
 import { Sandbox } from "../support/sandbox.js";
@@ -21,23 +22,7 @@ describe.each(["npm pack", "a git URL"])("installed from %s", (source) => {
   const box = new Sandbox({ "package.json": '{ "type": "module" }', "plan.md": PLAN });
   afterAll(() => box.remove());
   beforeAll(() => {
-    // A copy is built, so that the other tests keep the dist/ that they are running.
-    const copy = new Sandbox({}, box, "source");
-    const tracked = box
-      .exec("git", ["-C", ROOT, "ls-files", "--cached", "--others", "--exclude-standard"], { env: process.env })
-      .stdout.trim()
-      .split("\n");
-    for (const name of tracked.filter((each) => existsSync(join(ROOT, each))))
-      cpSync(join(ROOT, name), copy.path(name));
-    const npm = (where, ...args) => {
-      const { exit, stdout, stderr } = where.exec("npm", [...args, "--no-audit", "--no-fund", "--prefer-offline"], {
-        env: process.env,
-        timeout: 280_000,
-      });
-      expect(exit, stderr).toBe(0);
-      return stdout.trim().split("\n").at(-1);
-    };
-    copy.commit();
+    const copy = freshCopy(box);
     if (source === "npm pack") symlinkSync(join(ROOT, "node_modules"), copy.path("node_modules"));
     const address = source === "npm pack" ? copy.path(npm(copy, "pack")) : `git+file://${copy.dir}`;
     npm(box, "install", address);
