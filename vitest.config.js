@@ -1,16 +1,22 @@
-const project = (name, include) => ({ test: { name, include: [include], testTimeout: 900_000, hookTimeout: 900_000 } });
+/** Only a test that hangs should reach this, however busy the machine is. */
+const LONGEST_MS = 15 * 60_000;
 
-// "shipped" installs the package and starts a process for each conformance case, and "agents" runs whole loops on a
-// real project, and "hosts" runs real agent hosts. Each takes minutes.
+/** These folders of test/ take minutes each, or need more than Node and git. Each has an npm script of its own. */
+const SLOW_SUITES = ["shipped", "runtimes", "agents", "real-hosts"];
+
+function project(name, files) {
+  return { test: { name, ...files, testTimeout: LONGEST_MS, hookTimeout: LONGEST_MS } };
+}
+
 export default {
   test: {
     maxWorkers: "100%",
     projects: [
-      project("quick", "test/*.test.js"),
-      project("shipped", "test/shipped/*.test.js"),
-      project("runtimes", "test/runtimes/*.test.js"),
-      project("agents", "test/agents/*.test.js"),
-      project("hosts", "test/hosts/*.test.js"),
+      project("quick", {
+        include: ["test/*/*.test.js"],
+        exclude: [...SLOW_SUITES, "windows"].map((folder) => `test/${folder}/**`),
+      }),
+      ...SLOW_SUITES.map((name) => project(name, { include: [`test/${name}/*.test.js`] })),
     ],
   },
 };

@@ -71,8 +71,8 @@ const supported = { "dynamic-import": false };
 const launched = { supported, banner: { js: "(function (module, require, __dirname) {" }, footer: { js: "})" } };
 const offered = {
   main: "cli/dispatch",
-  readJournal: "formats/team-journal/read",
-  readQueue: "formats/queue/read",
+  readJournal: "checker/formats/team-journal/read",
+  readQueue: "checker/formats/queue/read",
   replyArmed: "loop/hook/armed-reply",
   replyWorker: "loop/hook/worker-reply",
 };
@@ -91,8 +91,8 @@ await bundle({
   outfile: "dist/quick.js",
   plugins: [
     ...lazy,
-    lazily("formats/team-journal/read.ts", "full", ["readJournal"]),
-    lazily("formats/queue/read.ts", "full", ["readQueue"]),
+    lazily("checker/formats/team-journal/read.ts", "full", ["readJournal"]),
+    lazily("checker/formats/queue/read.ts", "full", ["readQueue"]),
     elsewhere(/./, "full"),
   ],
 });
@@ -103,7 +103,7 @@ await bundle({
   plugins: [...lazy, elsewhere(/./, "full")],
 });
 await bundle({
-  entryPoints: { mcp: "src/mcp/server.ts", lsp: "src/lsp/server.ts" },
+  entryPoints: { mcp: "src/serve/mcp/server.ts", lsp: "src/serve/lsp/server.ts" },
   outdir: "dist",
   plugins: lazy,
   supported,

@@ -6,7 +6,7 @@ import { resolve } from "node:path";
 import { build } from "esbuild";
 
 const FOLDER = "dist/lib";
-const entries = ["index", "node", "remark/index"].map((name) => `${FOLDER}/${name}`);
+const entries = ["index", "node", "serve/remark/index"].map((name) => `${FOLDER}/${name}`);
 const tsc = (...args) =>
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", ...args], { encoding: "utf8" });
 

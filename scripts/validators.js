@@ -53,6 +53,6 @@ for (const file of readdirSync("schemas").filter((name) => name.endsWith(".schem
   for (const [part, schema] of parts) ajv.addSchema(compact(schema), part);
   const code = standalone(ajv, Object.fromEntries(parts.map(([part]) => [part, part])));
   writeFileSync(`${FOLDER}/${name}.js`, `// @ts-self-types="./${name}.d.ts"\n${code}`);
-  const types = parts.map(([part]) => `export const ${part}: import("../syntax/schema-check.ts").Validator;\n`);
+  const types = parts.map(([part]) => `export const ${part}: import("../checker/syntax/schema-check.ts").Validator;\n`);
   writeFileSync(`${FOLDER}/${name}.d.ts`, types.join(""));
 }

@@ -1,18 +1,26 @@
-import { checkArguments, withoutNulls } from "./api/arguments.ts";
-import { dataOf, fileOf, type Report, reportOf, type TaskData, type Validation, validationOf } from "./api/report.ts";
-import { read } from "./formats/read.ts";
-import { type Format, formatNamed } from "./formats/registry.ts";
-import { type Decision, decide, faultsOf } from "./model/decide.ts";
-import type { Diagnostic } from "./model/diagnostic.ts";
-import { requireValid } from "./model/errors.ts";
-import type { PlanStatus } from "./model/plan.ts";
+import { checkArguments, withoutNulls } from "./checker/arguments.ts";
+import type { Diagnostic } from "./checker/base/diagnostic.ts";
+import { requireValid } from "./checker/base/errors.ts";
+import { read } from "./checker/formats/read.ts";
+import { type Format, formatNamed } from "./checker/formats/registry.ts";
+import { type Decision, decide, faultsOf } from "./checker/model/decide.ts";
+import type { PlanStatus } from "./checker/model/plan.ts";
+import {
+  dataOf,
+  fileOf,
+  type Report,
+  reportOf,
+  type TaskData,
+  type Validation,
+  validationOf,
+} from "./checker/report.ts";
 
-export type { Counts, Report, TaskData, TaskRef, Validation } from "./api/report.ts";
-export type { Format } from "./formats/registry.ts";
-export type { Diagnostic } from "./model/diagnostic.ts";
-export { LoopfileError } from "./model/errors.ts";
-export type { PlanStatus, Verdict } from "./model/plan.ts";
-export type { State } from "./model/state.ts";
+export type { Diagnostic } from "./checker/base/diagnostic.ts";
+export { LoopfileError } from "./checker/base/errors.ts";
+export type { Format } from "./checker/formats/registry.ts";
+export type { PlanStatus, Verdict } from "./checker/model/plan.ts";
+export type { State } from "./checker/model/state.ts";
+export type { Counts, Report, TaskData, TaskRef, Validation } from "./checker/report.ts";
 
 /** A file's text, or its bytes in UTF-8 or UTF-16. */
 export type Content = string | Uint8Array;

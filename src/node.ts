@@ -7,16 +7,9 @@ import { convertPlan } from "./actions/convert.ts";
 import { draftingPrompt, requestFrom } from "./actions/drafting.ts";
 import { editTask } from "./actions/edit.ts";
 import { finishTask } from "./actions/finish.ts";
-import { guardPlans } from "./actions/guard.ts";
 import { initPlan } from "./actions/init.ts";
 import { promptFor } from "./actions/prompt.ts";
-import { addToQueue, beginIteration, endIteration, sendEvent } from "./actions/queue.ts";
 import { showTask } from "./actions/show.ts";
-import { faultsAt } from "./actions/validate.ts";
-import { verifyPlans } from "./actions/verify.ts";
-import { checkArguments, withoutNulls } from "./api/arguments.ts";
-import { dataOf, type Report, reportOf, type TaskData, type Validation, validationOf } from "./api/report.ts";
-import type { Proposal, RunEvent, RunOptions, RunSummary } from "./api/run.ts";
 import type {
   Audit,
   AuditOptions,
@@ -26,31 +19,38 @@ import type {
   CheckOptions,
   Conversion,
   Creation,
-  EventOptions,
   FinishOptions,
-  Guarding,
-  GuardOptions,
   ListMode,
-  Options,
   Placing,
-  QueueReport,
+  Proposal,
   Replanning,
   TaskChanges,
   TaskDetails,
   Verification,
-} from "./api/types.ts";
-import type { NewTask } from "./formats/definition.ts";
-import type { QueueEvent } from "./formats/queue/machine.ts";
+} from "./actions/types.ts";
+import { faultsAt } from "./actions/validate.ts";
+import { verifyPlans } from "./actions/verify.ts";
+import { checkArguments, withoutNulls } from "./checker/arguments.ts";
+import { requireValid } from "./checker/base/errors.ts";
+import type { NewTask } from "./checker/formats/definition.ts";
+import type { QueueReport } from "./checker/formats/queue/report.ts";
+import { dataOf, type Report, reportOf, type TaskData, type Validation, validationOf } from "./checker/report.ts";
+import type { Mapping } from "./checker/syntax/data.ts";
+import type { Guarding, GuardOptions } from "./guard/compare.ts";
+import { guardPlans } from "./guard/compare.ts";
 import { withCaller } from "./loop/caller.ts";
 import { draftPlan } from "./loop/run/draft.ts";
-import { startRun } from "./loop/start.ts";
-import { requireValid } from "./model/errors.ts";
-import { type Call, callOf } from "./project/call.ts";
-import { projectOf } from "./project/root.ts";
-import type { Mapping } from "./syntax/data.ts";
+import type { RunEvent, RunOptions, RunSummary } from "./loop/types.ts";
+import type { EventOptions } from "./queue/commands.ts";
+import { addToQueue, beginIteration, endIteration, sendEvent } from "./queue/commands.ts";
+import type { QueueEvent } from "./queue/machine.ts";
+import { startRun } from "./run.ts";
+import type { Options } from "./store/call.ts";
+import { type Call, callOf } from "./store/call.ts";
+import { projectOf } from "./store/root.ts";
 import { maskedCommand } from "./system/secrets.ts";
 
-export { LoopfileError } from "./model/errors.ts";
+export { LoopfileError } from "./checker/base/errors.ts";
 export type {
   Audit,
   AuditRow,

@@ -1,18 +1,18 @@
-import type { Placing, Replanning } from "../api/types.ts";
-import { FIRST_TASK } from "../formats/common/new-task.ts";
-import type { NewTask } from "../formats/definition.ts";
-import { descendantsOf, requireWritable, stateAfter } from "../model/change.ts";
-import { refused, usage } from "../model/errors.ts";
-import { replacedReason, replacementsOf, type Task } from "../model/plan.ts";
-import { isClosed } from "../model/state.ts";
-import { listOf, quote } from "../model/words.ts";
-import type { Call } from "../project/call.ts";
-import { type LoadedPlan, taskIn } from "../project/load.ts";
-import { loadValid, scopeOf, selectTask, splitName } from "../project/select.ts";
-import { transact } from "../state/transaction.ts";
+import { refused, usage } from "../checker/base/errors.ts";
+import { listOf, quote } from "../checker/base/words.ts";
+import { FIRST_TASK } from "../checker/formats/common/new-task.ts";
+import type { NewTask } from "../checker/formats/definition.ts";
+import { descendantsOf, requireWritable, stateAfter } from "../checker/model/change.ts";
+import { replacedReason, replacementsOf, type Task } from "../checker/model/plan.ts";
+import { isClosed } from "../checker/model/state.ts";
+import type { Call } from "../store/call.ts";
+import { type LoadedPlan, taskIn } from "../store/load.ts";
+import { loadValid, scopeOf, selectTask, splitName } from "../store/select.ts";
+import { transact } from "../store/transaction.ts";
 import { requireFree } from "./change.ts";
 import { Revision, replanningOf, says } from "./revision.ts";
 import { normalTask, settingsOf } from "./task-values.ts";
+import type { Placing, Replanning } from "./types.ts";
 
 /** Adds a task. An open one that says the same is taken to be it, so a repeat is harmless. */
 export function addTask(given: NewTask, path: string | undefined, call: Call, placing: Placing = {}): Replanning {

@@ -1,13 +1,13 @@
-import { type Decision, decide, type NextStep } from "../model/decide.ts";
-import { LoopfileError } from "../model/errors.ts";
-import { emptyPlan, type Plan } from "../model/plan.ts";
-import { type Call, callOf } from "../project/call.ts";
-import { type LoadedPlan, loadAll } from "../project/load.ts";
-import type { Project } from "../project/root.ts";
-import { targetsOf } from "../project/targets.ts";
-import { WorkTree } from "../project/work-tree.ts";
-import { constraintsOn } from "../state/constraints.ts";
-import { SharedState } from "../state/shared-state.ts";
+import { LoopfileError } from "../checker/base/errors.ts";
+import { type Decision, decide, type NextStep } from "../checker/model/decide.ts";
+import { emptyPlan, type Plan } from "../checker/model/plan.ts";
+import { type Call, callOf } from "../store/call.ts";
+import { constraintsOn } from "../store/constraints.ts";
+import { type LoadedPlan, loadAll } from "../store/load.ts";
+import type { Project } from "../store/root.ts";
+import { SharedState } from "../store/shared-state.ts";
+import { targetsOf } from "../store/targets.ts";
+import { WorkTree } from "../store/work-tree.ts";
 
 export interface Answer {
   decision: Decision;

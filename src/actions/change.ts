@@ -1,16 +1,16 @@
-import type { Change, ChangeOptions } from "../api/types.ts";
-import { descendantsOf, requireWritable, stateAfter, type Verb } from "../model/change.ts";
-import { refused, usage } from "../model/errors.ts";
-import { hasChecks, type Task } from "../model/plan.ts";
-import { isClosed, type State } from "../model/state.ts";
-import { sentence } from "../model/words.ts";
-import type { Call } from "../project/call.ts";
-import type { LoadedPlan } from "../project/load.ts";
-import { loadValid, scopeOf, selectTask, splitName } from "../project/select.ts";
-import { constraintsOn } from "../state/constraints.ts";
-import { PlanChange } from "../state/plan-change.ts";
-import { type Transaction, transact } from "../state/transaction.ts";
+import { refused, usage } from "../checker/base/errors.ts";
+import { sentence } from "../checker/base/words.ts";
+import { descendantsOf, requireWritable, stateAfter, type Verb } from "../checker/model/change.ts";
+import { hasChecks, type Task } from "../checker/model/plan.ts";
+import { isClosed, type State } from "../checker/model/state.ts";
+import type { Call } from "../store/call.ts";
+import { constraintsOn } from "../store/constraints.ts";
+import type { LoadedPlan } from "../store/load.ts";
+import { PlanChange } from "../store/plan-change.ts";
+import { loadValid, scopeOf, selectTask, splitName } from "../store/select.ts";
+import { type Transaction, transact } from "../store/transaction.ts";
 import { maskSecrets } from "../system/secrets.ts";
+import type { Change, ChangeOptions } from "./types.ts";
 
 export function changeOf({ path }: LoadedPlan, id: string, state: State, more: Partial<Change> = {}): Change {
   return { version: 1, changed: true, path, id, state, closedPlan: false, leaseExpires: null, ...more };

@@ -1,12 +1,12 @@
-import type { CheckOptions } from "../api/types.ts";
-import { LoopfileError } from "../model/errors.ts";
-import { NONE, type Plan, type Task } from "../model/plan.ts";
-import { formatDuration } from "../model/time.ts";
-import { clip, oneLine } from "../model/words.ts";
-import type { LoadedPlan } from "../project/load.ts";
+import { LoopfileError } from "../checker/base/errors.ts";
+import { formatDuration } from "../checker/base/time.ts";
+import { clip, oneLine } from "../checker/base/words.ts";
+import { NONE, type Plan, type Task } from "../checker/model/plan.ts";
+import type { LoadedPlan } from "../store/load.ts";
 import type { Exit } from "../system/processes.ts";
 import { maskSecrets } from "../system/secrets.ts";
 import { runShell } from "../system/shell.ts";
+import type { CheckOptions } from "./types.ts";
 
 export interface CheckFailure {
   summary: string;

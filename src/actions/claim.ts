@@ -1,10 +1,10 @@
-import { usage } from "../model/errors.ts";
-import type { Call } from "../project/call.ts";
-import { type LoadedPlan, loadAll } from "../project/load.ts";
-import type { Lease } from "../project/schema.ts";
-import { scopeOf } from "../project/select.ts";
-import { expiryOf } from "../state/plan-change.ts";
-import { transact } from "../state/transaction.ts";
+import { usage } from "../checker/base/errors.ts";
+import type { Call } from "../store/call.ts";
+import { type LoadedPlan, loadAll } from "../store/load.ts";
+import { expiryOf } from "../store/plan-change.ts";
+import type { Lease } from "../store/schema.ts";
+import { scopeOf } from "../store/select.ts";
+import { transact } from "../store/transaction.ts";
 import { type Answer, answerTo, decideLoaded, loadedPlanOf } from "./ask.ts";
 import { startTask } from "./change.ts";
 

@@ -1,23 +1,23 @@
 import { basename, dirname, resolve } from "node:path";
-import type { Conversion } from "../api/types.ts";
-import { TASK_KEYS } from "../formats/common/task-fields.ts";
-import type { FormatDefinition } from "../formats/definition.ts";
-import { read } from "../formats/read.ts";
-import { FORMATS, type Format } from "../formats/registry.ts";
-import { type Decision, decide } from "../model/decide.ts";
-import { refused, usage } from "../model/errors.ts";
-import { type FlatPlan, flatten, type Loss } from "../model/flatten.ts";
-import type { Task } from "../model/plan.ts";
-import { progressOf } from "../model/progress.ts";
-import { listOf, oneLine, quote, sentence, slug } from "../model/words.ts";
-import { type Call, requireAllowed } from "../project/call.ts";
-import type { LoadedPlan } from "../project/load.ts";
-import { jsonBytes, readRecord, readSettings } from "../project/records.ts";
-import { loadValid } from "../project/select.ts";
-import { projectOfPlanIn, targetsOf } from "../project/targets.ts";
-import { transact } from "../state/transaction.ts";
+import { refused, usage } from "../checker/base/errors.ts";
+import { listOf, oneLine, quote, sentence, slug } from "../checker/base/words.ts";
+import { TASK_KEYS } from "../checker/formats/common/task-fields.ts";
+import type { FormatDefinition } from "../checker/formats/definition.ts";
+import { type FlatPlan, flatten, type Loss } from "../checker/formats/flat-plan.ts";
+import { read } from "../checker/formats/read.ts";
+import { FORMATS, type Format } from "../checker/formats/registry.ts";
+import { type Decision, decide } from "../checker/model/decide.ts";
+import type { Task } from "../checker/model/plan.ts";
+import { progressOf } from "../checker/model/progress.ts";
+import { type Call, requireAllowed } from "../store/call.ts";
+import type { LoadedPlan } from "../store/load.ts";
+import { jsonBytes, readRecord, readSettings } from "../store/records.ts";
+import { loadValid } from "../store/select.ts";
+import { projectOfPlanIn, targetsOf } from "../store/targets.ts";
+import { transact } from "../store/transaction.ts";
 import { requireAbsent } from "./init.ts";
 import { introductionOf } from "./prompt.ts";
+import type { Conversion } from "./types.ts";
 
 /** The keys whose meaning a converted task keeps. */
 const CARRIED = new Set([

@@ -1,16 +1,16 @@
-import type { ListMode, Replanning, TaskChanges } from "../api/types.ts";
-import { ALL_KEYS } from "../formats/common/set-field.ts";
-import type { NewTask, Setting, TaskKey } from "../formats/definition.ts";
-import { normalPath } from "../model/claims.ts";
-import { refused, usage } from "../model/errors.ts";
-import { knownTasksOf } from "../model/identity.ts";
-import type { Plan, Task } from "../model/plan.ts";
-import { quote, shellWord } from "../model/words.ts";
-import type { Call } from "../project/call.ts";
-import { loadValid, scopeOf, selectTask, splitName } from "../project/select.ts";
-import { transact } from "../state/transaction.ts";
+import { refused, usage } from "../checker/base/errors.ts";
+import { quote, shellWord } from "../checker/base/words.ts";
+import { ALL_KEYS } from "../checker/formats/common/set-field.ts";
+import type { NewTask, Setting, TaskKey } from "../checker/formats/definition.ts";
+import { normalPath } from "../checker/model/claims.ts";
+import { knownTasksOf } from "../checker/model/identity.ts";
+import type { Plan, Task } from "../checker/model/plan.ts";
+import type { Call } from "../store/call.ts";
+import { loadValid, scopeOf, selectTask, splitName } from "../store/select.ts";
+import { transact } from "../store/transaction.ts";
 import { FIELD_NAMES, Revision, replanningOf } from "./revision.ts";
 import { normalTask, settingsOf } from "./task-values.ts";
+import type { ListMode, Replanning, TaskChanges } from "./types.ts";
 
 const LISTS: readonly TaskKey[] = ["dependsOn", "checks", "paths"];
 

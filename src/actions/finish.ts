@@ -1,24 +1,24 @@
-import type { Change, FinishOptions } from "../api/types.ts";
-import type { Worker } from "../formats/team-journal/team.ts";
-import { stateAfter } from "../model/change.ts";
-import { refused, usage } from "../model/errors.ts";
-import { hasChecks, type Task } from "../model/plan.ts";
-import { progressOf } from "../model/progress.ts";
-import { listOf, oneLine, plural } from "../model/words.ts";
-import type { Call } from "../project/call.ts";
-import type { LoadedPlan } from "../project/load.ts";
-import { LONGEST_LESSON } from "../project/log.ts";
-import { readRecord } from "../project/records.ts";
-import type { Project } from "../project/root.ts";
-import { loadValid, scopeOf, select, splitName } from "../project/select.ts";
-import { PlanChange } from "../state/plan-change.ts";
-import { lacksReceipt, momentOf, planHashOf, proofHash, wasSeenToFail } from "../state/receipts.ts";
-import { JOURNAL } from "../state/shared-state.ts";
-import { type Transaction, transact } from "../state/transaction.ts";
+import { refused, usage } from "../checker/base/errors.ts";
+import { listOf, oneLine, plural } from "../checker/base/words.ts";
+import type { Worker } from "../checker/formats/team-journal/team.ts";
+import { stateAfter } from "../checker/model/change.ts";
+import { hasChecks, type Task } from "../checker/model/plan.ts";
+import { progressOf } from "../checker/model/progress.ts";
+import type { Call } from "../store/call.ts";
+import type { LoadedPlan } from "../store/load.ts";
+import { LONGEST_LESSON } from "../store/log.ts";
+import { PlanChange } from "../store/plan-change.ts";
+import { lacksReceipt, momentOf, planHashOf, proofHash, wasSeenToFail } from "../store/receipts.ts";
+import { readRecord } from "../store/records.ts";
+import type { Project } from "../store/root.ts";
+import { loadValid, scopeOf, select, splitName } from "../store/select.ts";
+import { JOURNAL } from "../store/shared-state.ts";
+import { type Transaction, transact } from "../store/transaction.ts";
 import { isAncestor } from "../system/git.ts";
 import { commitOfWorkspace } from "../system/repository.ts";
 import { changeOf, requireFree } from "./change.ts";
 import { CheckFailedError, type CheckFailure, doubtAbout, runTaskChecks } from "./checks.ts";
+import type { Change, FinishOptions } from "./types.ts";
 
 /** Runs a task's checks outside the lock, and marks it done if they pass and it is still the caller's to finish. */
 export async function finishTask(

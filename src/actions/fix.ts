@@ -1,11 +1,11 @@
-import { decide } from "../model/decide.ts";
-import { usage } from "../model/errors.ts";
-import type { Plan } from "../model/plan.ts";
-import type { Call } from "../project/call.ts";
-import { fileIn, type LoadedPlan, load, loadAll } from "../project/load.ts";
-import { targetsOf } from "../project/targets.ts";
-import { readMember } from "../project/tree.ts";
-import { transact } from "../state/transaction.ts";
+import { usage } from "../checker/base/errors.ts";
+import { decide } from "../checker/model/decide.ts";
+import type { Plan } from "../checker/model/plan.ts";
+import type { Call } from "../store/call.ts";
+import { fileIn, type LoadedPlan, load, loadAll } from "../store/load.ts";
+import { targetsOf } from "../store/targets.ts";
+import { transact } from "../store/transaction.ts";
+import { readMember } from "../store/tree.ts";
 import { fileLockOf, type Writes, withLock } from "../system/writes.ts";
 
 /** One line that `--fix` changes. */

@@ -1,23 +1,23 @@
 import { lstatSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import type { Creation } from "../api/types.ts";
-import type { FormatDefinition } from "../formats/definition.ts";
-import { read } from "../formats/read.ts";
-import { usualFormatFor } from "../formats/recognise.ts";
-import { FORMATS, type Format, STARTER_NAMES } from "../formats/registry.ts";
-import { decide } from "../model/decide.ts";
-import { refused, usage } from "../model/errors.ts";
-import { scriptReaderOf } from "../model/file-guard.ts";
-import { patternsForTests } from "../model/test-files.ts";
-import { listOf, oneLine } from "../model/words.ts";
-import { type Call, requireAllowed } from "../project/call.ts";
-import { jsonBytes } from "../project/records.ts";
-import type { Project } from "../project/root.ts";
-import { projectOfPlanIn } from "../project/targets.ts";
-import { WorkTree } from "../project/work-tree.ts";
-import { transact } from "../state/transaction.ts";
+import { refused, usage } from "../checker/base/errors.ts";
+import { listOf, oneLine } from "../checker/base/words.ts";
+import type { FormatDefinition } from "../checker/formats/definition.ts";
+import { read } from "../checker/formats/read.ts";
+import { usualFormatFor } from "../checker/formats/recognise.ts";
+import { FORMATS, type Format, STARTER_NAMES } from "../checker/formats/registry.ts";
+import { decide } from "../checker/model/decide.ts";
+import { scriptReaderOf } from "../guard/file-goal.ts";
+import { patternsForTests } from "../guard/test-files.ts";
+import { type Call, requireAllowed } from "../store/call.ts";
+import { jsonBytes } from "../store/records.ts";
+import type { Project } from "../store/root.ts";
+import { projectOfPlanIn } from "../store/targets.ts";
+import { transact } from "../store/transaction.ts";
+import { WorkTree } from "../store/work-tree.ts";
 import { entriesOf, pathFrom, realPath, statOf, withFileErrors } from "../system/files.ts";
 import { schemaBytes } from "../system/package-files.ts";
+import type { Creation } from "./types.ts";
 
 function formatFor(path: string): FormatDefinition<Format> {
   const name = basename(path)

@@ -1,12 +1,12 @@
-import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
-import type { Task } from "../model/plan.ts";
-import { listOf } from "../model/words.ts";
-import type { LoadedPlan } from "../project/load.ts";
-import { readRecord } from "../project/records.ts";
-import type { Receipt } from "../project/schema.ts";
-import type { PlanChange } from "../state/plan-change.ts";
-import { type Moment, proofHash, receiptOf } from "../state/receipts.ts";
-import type { SharedState } from "../state/shared-state.ts";
+import { type Diagnostic, diagnostic } from "../checker/base/diagnostic.ts";
+import { listOf } from "../checker/base/words.ts";
+import type { Task } from "../checker/model/plan.ts";
+import type { LoadedPlan } from "../store/load.ts";
+import type { PlanChange } from "../store/plan-change.ts";
+import { type Moment, proofHash, receiptOf } from "../store/receipts.ts";
+import { readRecord } from "../store/records.ts";
+import type { Receipt } from "../store/schema.ts";
+import type { SharedState } from "../store/shared-state.ts";
 import type { CheckFailure } from "./checks.ts";
 
 const MOST_SUSPECTS = 20;

@@ -1,22 +1,22 @@
-import type { Replanning } from "../api/types.ts";
-import { cannotEdit } from "../formats/common/prose-edits.ts";
-import type { Editor, NewTask, PlanEdit, Setting, TaskKey } from "../formats/definition.ts";
-import { changedTasks } from "../model/amendment.ts";
-import { faultsOf } from "../model/decide.ts";
-import { refused, usage } from "../model/errors.ts";
-import { graphOf } from "../model/graph.ts";
-import { type Goal, goalOf } from "../model/guard.ts";
-import type { Task } from "../model/plan.ts";
-import type { State } from "../model/state.ts";
-import { didYouMean, nearest } from "../model/suggest.ts";
-import { clip, oneLine, quote } from "../model/words.ts";
-import type { Call } from "../project/call.ts";
-import { afterEdits, applyTaskStates, editedBytes, fileIn, type LoadedPlan, taskIn } from "../project/load.ts";
-import { isGuarded, recordAmendment } from "../state/amendments.ts";
-import { PlanChange } from "../state/plan-change.ts";
-import type { Transaction } from "../state/transaction.ts";
+import { refused, usage } from "../checker/base/errors.ts";
+import { didYouMean, nearest } from "../checker/base/suggest.ts";
+import { clip, oneLine, quote } from "../checker/base/words.ts";
+import { cannotEdit } from "../checker/formats/common/prose-edits.ts";
+import type { Editor, NewTask, PlanEdit, Setting, TaskKey } from "../checker/formats/definition.ts";
+import { faultsOf } from "../checker/model/decide.ts";
+import { graphOf } from "../checker/model/graph.ts";
+import type { Task } from "../checker/model/plan.ts";
+import type { State } from "../checker/model/state.ts";
+import { changedTasks } from "../guard/amendment.ts";
+import { isGuarded, recordAmendment } from "../guard/amendment-records.ts";
+import { type Goal, goalOf } from "../guard/goal.ts";
+import type { Call } from "../store/call.ts";
+import { afterEdits, applyTaskStates, editedBytes, fileIn, type LoadedPlan, taskIn } from "../store/load.ts";
+import { PlanChange } from "../store/plan-change.ts";
+import type { Transaction } from "../store/transaction.ts";
 import { maskSecrets } from "../system/secrets.ts";
 import { changeOf } from "./change.ts";
+import type { Replanning } from "./types.ts";
 
 /** Changes to what a plan asks for. Each is made in memory and read back, and then all are saved together. */
 export class Revision {

@@ -1,17 +1,17 @@
-import { dataOf } from "../api/report.ts";
-import type { TaskDetails } from "../api/types.ts";
-import type { PlanDecision } from "../model/decide.ts";
-import { describeStuck, stuckTasks } from "../model/explain.ts";
-import { hasChecks, type Plan, type Task } from "../model/plan.ts";
-import type { State } from "../model/state.ts";
-import type { Call } from "../project/call.ts";
-import type { LoadedPlan } from "../project/load.ts";
-import { readRecord } from "../project/records.ts";
-import { loadValid, selectTask, splitName } from "../project/select.ts";
-import { targetsOf } from "../project/targets.ts";
-import type { WorkTree } from "../project/work-tree.ts";
-import { isFresh, receiptOf, wasSeenToFail } from "../state/receipts.ts";
+import type { PlanDecision } from "../checker/model/decide.ts";
+import { describeStuck, stuckTasks } from "../checker/model/explain.ts";
+import { hasChecks, type Plan, type Task } from "../checker/model/plan.ts";
+import type { State } from "../checker/model/state.ts";
+import { dataOf } from "../checker/report.ts";
+import type { Call } from "../store/call.ts";
+import type { LoadedPlan } from "../store/load.ts";
+import { isFresh, receiptOf, wasSeenToFail } from "../store/receipts.ts";
+import { readRecord } from "../store/records.ts";
+import { loadValid, selectTask, splitName } from "../store/select.ts";
+import { targetsOf } from "../store/targets.ts";
+import type { WorkTree } from "../store/work-tree.ts";
 import { decideLoaded } from "./ask.ts";
+import type { TaskDetails } from "./types.ts";
 
 /** All that is known about one task. It writes nothing. */
 export function showTask(name: string, path: string | undefined, call: Call): TaskDetails {

@@ -1,8 +1,8 @@
-import { type Report, refOf, reportOf, type TaskRef } from "../api/report.ts";
-import { hasErrors } from "../model/diagnostic.ts";
-import { type Stuck, stuckTasks } from "../model/explain.ts";
-import type { State } from "../model/state.ts";
-import type { Call } from "../project/call.ts";
+import { hasErrors } from "../checker/base/diagnostic.ts";
+import { type Stuck, stuckTasks } from "../checker/model/explain.ts";
+import type { State } from "../checker/model/state.ts";
+import { type Report, refOf, reportOf, type TaskRef } from "../checker/report.ts";
+import type { Call } from "../store/call.ts";
 import { type Answer, ask } from "./ask.ts";
 
 /** What `status --json` prints. */

@@ -1,9 +1,9 @@
-import { ALL_KEYS } from "../formats/common/set-field.ts";
-import { levelOf } from "../formats/common/task-fields.ts";
-import type { NewTask, Setting } from "../formats/definition.ts";
-import { requirePath } from "../model/claims.ts";
-import { usage } from "../model/errors.ts";
-import { oneLine, quote } from "../model/words.ts";
+import { usage } from "../checker/base/errors.ts";
+import { oneLine, quote } from "../checker/base/words.ts";
+import { ALL_KEYS } from "../checker/formats/common/set-field.ts";
+import { levelOf } from "../checker/formats/common/task-fields.ts";
+import type { NewTask, Setting } from "../checker/formats/definition.ts";
+import { requirePath } from "../checker/model/claims.ts";
 
 /** A task's fields as they are written. It refuses a value that could not be meant. */
 export function normalTask<Fields extends Partial<NewTask>>(task: Fields): Fields {

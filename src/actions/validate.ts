@@ -1,14 +1,14 @@
 import { basename, dirname } from "node:path";
-import { kindOf } from "../formats/recognise.ts";
-import { FORMATS } from "../formats/registry.ts";
-import { faultsOf } from "../model/decide.ts";
-import { byPlace, type Diagnostic } from "../model/diagnostic.ts";
-import { LoopfileError } from "../model/errors.ts";
-import type { Call } from "../project/call.ts";
-import { type LoadedPlan, loadAll } from "../project/load.ts";
-import { projectOf } from "../project/root.ts";
-import { targetsOf } from "../project/targets.ts";
-import { JOURNAL, SharedState } from "../state/shared-state.ts";
+import { byPlace, type Diagnostic } from "../checker/base/diagnostic.ts";
+import { LoopfileError } from "../checker/base/errors.ts";
+import { kindOf } from "../checker/formats/recognise.ts";
+import { FORMATS } from "../checker/formats/registry.ts";
+import { faultsOf } from "../checker/model/decide.ts";
+import type { Call } from "../store/call.ts";
+import { type LoadedPlan, loadAll } from "../store/load.ts";
+import { projectOf } from "../store/root.ts";
+import { JOURNAL, SharedState } from "../store/shared-state.ts";
+import { targetsOf } from "../store/targets.ts";
 
 /** The faults of plans; when none is named, of the team's journal too. */
 export function faultsAt(

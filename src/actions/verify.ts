@@ -1,18 +1,18 @@
-import { validationOf } from "../api/report.ts";
-import type { CheckOptions, Verification } from "../api/types.ts";
-import { byPlace, compareText, diagnostic, startOf } from "../model/diagnostic.ts";
-import { hasChecks, type Task } from "../model/plan.ts";
-import { progressOf } from "../model/progress.ts";
-import type { Call } from "../project/call.ts";
-import { type LoadedPlan, taskIn } from "../project/load.ts";
-import { readRecord } from "../project/records.ts";
-import { loadValid, scopeOf } from "../project/select.ts";
-import { PlanChange } from "../state/plan-change.ts";
-import { type Moment, momentOf, planHashOf, proofHash, wasSeenToFail } from "../state/receipts.ts";
-import { transact } from "../state/transaction.ts";
+import { byPlace, compareText, diagnostic, startOf } from "../checker/base/diagnostic.ts";
+import { hasChecks, type Task } from "../checker/model/plan.ts";
+import { progressOf } from "../checker/model/progress.ts";
+import { validationOf } from "../checker/report.ts";
+import type { Call } from "../store/call.ts";
+import { type LoadedPlan, taskIn } from "../store/load.ts";
+import { PlanChange } from "../store/plan-change.ts";
+import { type Moment, momentOf, planHashOf, proofHash, wasSeenToFail } from "../store/receipts.ts";
+import { readRecord } from "../store/records.ts";
+import { loadValid, scopeOf } from "../store/select.ts";
+import { transact } from "../store/transaction.ts";
 import type { Exit } from "../system/processes.ts";
 import { type CheckFailure, runTaskChecks } from "./checks.ts";
 import { recordRegression, suspectFinder } from "./regression.ts";
+import type { CheckOptions, Verification } from "./types.ts";
 
 export interface VerifyOptions extends CheckOptions {
   reopen?: boolean | undefined;

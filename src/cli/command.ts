@@ -1,11 +1,11 @@
 import { parseArgs } from "node:util";
-import type { CheckOptions } from "../api/types.ts";
-import { formatNamed } from "../formats/registry.ts";
-import { usage } from "../model/errors.ts";
-import { didYouMean, nearest } from "../model/suggest.ts";
-import { parseDuration, parseTime } from "../model/time.ts";
-import { listOf, quote } from "../model/words.ts";
-import { type Call, callOf } from "../project/call.ts";
+import type { CheckOptions } from "../actions/types.ts";
+import { usage } from "../checker/base/errors.ts";
+import { didYouMean, nearest } from "../checker/base/suggest.ts";
+import { parseDuration, parseTime } from "../checker/base/time.ts";
+import { listOf, quote } from "../checker/base/words.ts";
+import { formatNamed } from "../checker/formats/registry.ts";
+import { type Call, callOf } from "../store/call.ts";
 import { showOutput, watchSignals } from "./terminal.ts";
 
 export interface Command {

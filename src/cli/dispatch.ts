@@ -1,8 +1,8 @@
 import { answerTo } from "../actions/ask.ts";
-import { reportOf } from "../api/report.ts";
-import { LoopfileError, usage } from "../model/errors.ts";
-import { didYouMean, nearest } from "../model/suggest.ts";
-import { decodeWord, quote } from "../model/words.ts";
+import { LoopfileError, usage } from "../checker/base/errors.ts";
+import { didYouMean, nearest } from "../checker/base/suggest.ts";
+import { decodeWord, quote } from "../checker/base/words.ts";
+import { reportOf } from "../checker/report.ts";
 import { IS_WINDOWS } from "../system/environment.ts";
 import { Arguments } from "./command.ts";
 import { GROUPS } from "./groups.ts";

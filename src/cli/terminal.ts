@@ -1,7 +1,7 @@
 import { fstatSync, writeSync } from "node:fs";
 import { isatty } from "node:tty";
-import { withoutColours } from "../model/words.ts";
-import { escapeInvisible } from "../syntax/data.ts";
+import { withoutColours } from "../checker/base/words.ts";
+import { escapeInvisible } from "../checker/syntax/data.ts";
 import { env, sleepSync } from "../system/environment.ts";
 import { attempt, codeOf } from "../system/files.ts";
 

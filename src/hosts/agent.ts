@@ -1,4 +1,4 @@
-import { isMapping, type Mapping } from "../syntax/data.ts";
+import { isMapping, type Mapping } from "../checker/syntax/data.ts";
 
 /** How `run` starts a host, and reads what it prints. */
 export interface AgentProfile {

@@ -1,4 +1,4 @@
-import type { Mapping } from "../syntax/data.ts";
+import type { Mapping } from "../checker/syntax/data.ts";
 import { type AgentReport, eachWith, mappingOf, membersOf, unlessGiven } from "./agent.ts";
 import { type Host, usualAnswer, usualEvent, usualHookEntry } from "./host.ts";
 

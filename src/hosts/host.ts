@@ -1,4 +1,4 @@
-import type { Mapping } from "../syntax/data.ts";
+import type { Mapping } from "../checker/syntax/data.ts";
 import { type AgentProfile, membersOf } from "./agent.ts";
 import type { PendingFiles } from "./install/pending-files.ts";
 

@@ -1,4 +1,4 @@
-import { escapeInvisible, type Mapping } from "../syntax/data.ts";
+import { escapeInvisible, type Mapping } from "../checker/syntax/data.ts";
 import { type AgentReport, mappingOf, unlessGiven } from "./agent.ts";
 import type { Host } from "./host.ts";
 

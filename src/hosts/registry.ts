@@ -1,4 +1,4 @@
-import { isMapping } from "../syntax/data.ts";
+import { isMapping } from "../checker/syntax/data.ts";
 import { env } from "../system/environment.ts";
 import { claudeHost } from "./claude.ts";
 import { codexHost } from "./codex.ts";

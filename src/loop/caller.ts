@@ -1,6 +1,6 @@
+import { runningFolderOf } from "../guard/amendment-records.ts";
 import { HOSTS } from "../hosts/registry.ts";
-import type { Call } from "../project/call.ts";
-import { runningFolderOf } from "../state/amendments.ts";
+import type { Call } from "../store/call.ts";
 import { env } from "../system/environment.ts";
 import { entriesOf } from "../system/files.ts";
 import { wasStartedBy } from "../system/process-tree.ts";

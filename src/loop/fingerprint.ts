@@ -1,6 +1,6 @@
 import type { Answer } from "../actions/ask.ts";
-import { fileIn } from "../project/load.ts";
-import type { Project } from "../project/root.ts";
+import { fileIn } from "../store/load.ts";
+import type { Project } from "../store/root.ts";
 import { sha256 } from "../system/hash.ts";
 import type { Situation } from "./situation.ts";
 

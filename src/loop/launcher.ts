@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { posixWord, shellWord } from "../model/words.ts";
-import type { Call } from "../project/call.ts";
-import type { Project } from "../project/root.ts";
-import { prepareStateFolder } from "../state/transaction.ts";
+import { posixWord, shellWord } from "../checker/base/words.ts";
+import type { Call } from "../store/call.ts";
+import type { Project } from "../store/root.ts";
+import { prepareStateFolder } from "../store/transaction.ts";
 import { IS_WINDOWS } from "../system/environment.ts";
 import { attempt, readBytes, textOf } from "../system/files.ts";
 import { ownCommand, ownShellCommand } from "../system/package-files.ts";

@@ -1,6 +1,6 @@
-import type { Hold } from "../model/decide.ts";
-import type { Verdict } from "../model/plan.ts";
-import type { Ending, State } from "../model/state.ts";
+import type { Hold } from "../checker/model/decide.ts";
+import type { Verdict } from "../checker/model/plan.ts";
+import type { Ending, State } from "../checker/model/state.ts";
 import type { Policy } from "./policy.ts";
 
 export const MOST_IDLE_TURNS = 3;

@@ -1,8 +1,8 @@
 import { promptFor } from "../actions/prompt.ts";
-import type { NextStep } from "../model/decide.ts";
-import { type Diagnostic, faultLines } from "../model/diagnostic.ts";
-import { clip, listOf, oneLine, shellWord } from "../model/words.ts";
-import type { Call } from "../project/call.ts";
+import { type Diagnostic, faultLines } from "../checker/base/diagnostic.ts";
+import { clip, listOf, oneLine, shellWord } from "../checker/base/words.ts";
+import type { NextStep } from "../checker/model/decide.ts";
+import type { Call } from "../store/call.ts";
 import { withLauncher } from "./launcher.ts";
 import type { LoopScope, Situation } from "./situation.ts";
 

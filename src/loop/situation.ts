@@ -1,31 +1,31 @@
 import { dirname, resolve } from "node:path";
 import { type Answer, ask } from "../actions/ask.ts";
-import { archivedPlan, differencesFrom, shownFrom, warningsSince } from "../actions/guard.ts";
-import type { NextStep } from "../model/decide.ts";
-import { type Diagnostic, faultLines } from "../model/diagnostic.ts";
-import { LoopfileError } from "../model/errors.ts";
+import { type Diagnostic, faultLines } from "../checker/base/diagnostic.ts";
+import { LoopfileError } from "../checker/base/errors.ts";
+import type { NextStep } from "../checker/model/decide.ts";
+import type { Task, Verdict } from "../checker/model/plan.ts";
+import { amendmentsOf } from "../guard/amendment-records.ts";
+import { amendedBaseline, type Baseline, keepBaseline, provingCall, voidReceipts } from "../guard/baseline.ts";
+import { archivedPlan, differencesFrom, shownFrom, warningsSince } from "../guard/compare.ts";
 import {
-  type FileView,
   fileGoalOf,
   followTests,
   protectedChanges,
   protectedIn,
   protectionFaults,
   scriptsOfGoals,
-} from "../model/file-guard.ts";
-import { asAdded, follow } from "../model/follow.ts";
-import { type Difference, type Goal, goalOf } from "../model/guard.ts";
-import type { Task, Verdict } from "../model/plan.ts";
-import type { Call } from "../project/call.ts";
-import type { LoadedPlan } from "../project/load.ts";
-import type { Project } from "../project/root.ts";
-import { namedPaths, ownFolderAbove } from "../project/targets.ts";
-import { amendmentsOf } from "../state/amendments.ts";
-import { needsProof } from "../state/receipts.ts";
-import { JOURNAL } from "../state/shared-state.ts";
+} from "../guard/file-goal.ts";
+import { asAdded, follow } from "../guard/follow.ts";
+import { type Difference, type Goal, goalOf } from "../guard/goal.ts";
+import type { Call } from "../store/call.ts";
+import type { LoadedPlan } from "../store/load.ts";
+import { needsProof } from "../store/receipts.ts";
+import type { Project } from "../store/root.ts";
+import { JOURNAL } from "../store/shared-state.ts";
+import { namedPaths, ownFolderAbove } from "../store/targets.ts";
+import type { FileView } from "../store/work-tree.ts";
 import { pathFrom, realPath, statOf } from "../system/files.ts";
 import type { Writes } from "../system/writes.ts";
-import { amendedBaseline, type Baseline, keepBaseline, provingCall, voidReceipts } from "./baseline.ts";
 import type { Look } from "./machine.ts";
 
 /** What a loop works on. */

@@ -10,8 +10,8 @@ import {
   statSync,
 } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
-import { invalid, LoopfileError } from "../model/errors.ts";
-import { LIMITS } from "../model/limits.ts";
+import { invalid, LoopfileError } from "../checker/base/errors.ts";
+import { LIMITS } from "../checker/base/limits.ts";
 import { IS_WINDOWS, sleepSync } from "./environment.ts";
 
 const CAUSES: Readonly<Record<string, string>> = {

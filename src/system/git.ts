@@ -1,8 +1,8 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { invalid } from "../model/errors.ts";
-import { oneLine, quote } from "../model/words.ts";
+import { invalid } from "../checker/base/errors.ts";
+import { oneLine, quote } from "../checker/base/words.ts";
 import { causeOf } from "./files.ts";
 import { type Exit, runProcess } from "./processes.ts";
 import { runSync } from "./run-sync.ts";

@@ -13,8 +13,8 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { LoopfileError } from "../model/errors.ts";
-import { shortHash } from "../model/words.ts";
+import { LoopfileError } from "../checker/base/errors.ts";
+import { shortHash } from "../checker/base/words.ts";
 import { sleepSync } from "./environment.ts";
 import { attempt, codeOf, isInUse, patiently, statOf, withFileErrors } from "./files.ts";
 import { hasEnded, ownerName } from "./owner.ts";

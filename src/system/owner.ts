@@ -1,6 +1,6 @@
 import { readlinkSync } from "node:fs";
 import { hostname } from "node:os";
-import { shortHash } from "../model/words.ts";
+import { shortHash } from "../checker/base/words.ts";
 import { randomName } from "./environment.ts";
 import { attempt, codeOf } from "./files.ts";
 import { statusOf } from "./process-table.ts";

@@ -1,6 +1,6 @@
 import { basename, delimiter, join } from "node:path";
-import { choose } from "../model/suggest.ts";
-import { shellWord } from "../model/words.ts";
+import { choose } from "../checker/base/suggest.ts";
+import { shellWord } from "../checker/base/words.ts";
 import { env, IS_WINDOWS } from "./environment.ts";
 import { attempt, entriesOf, readBytes, statOf, textOf, upFrom } from "./files.ts";
 

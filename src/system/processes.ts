@@ -1,7 +1,7 @@
 import { type SpawnOptions, spawn } from "node:child_process";
 import { closeSync } from "node:fs";
-import { LIMITS } from "../model/limits.ts";
-import { withoutColours } from "../model/words.ts";
+import { LIMITS } from "../checker/base/limits.ts";
+import { withoutColours } from "../checker/base/words.ts";
 import { hasBrokenPipes, unnamedFile } from "./broken-pipes.ts";
 import { IS_WINDOWS } from "./environment.ts";
 import { causeOf, readDescriptor, textOf } from "./files.ts";

@@ -1,4 +1,4 @@
-import { shellWord } from "../model/words.ts";
+import { shellWord } from "../checker/base/words.ts";
 
 const MASK = "[masked]";
 const SECRET_NAME =

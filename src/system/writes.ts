@@ -15,7 +15,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { LoopfileError } from "../model/errors.ts";
+import { LoopfileError } from "../checker/base/errors.ts";
 import { sleepSync } from "./environment.ts";
 import { isInUse, patiently, readIfPresent, realPath, statOf, withFileErrors } from "./files.ts";
 import { Lock } from "./lock.ts";

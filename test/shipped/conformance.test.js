@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isReadOnly, loadCases } from "../../src/conformance/cases.ts";
+import { isReadOnly, loadCases } from "../../src/serve/conformance/cases.ts";
 import { suite } from "../support/conformance.js";
 import { CLI, DENO, ROOT } from "../support/index.js";
 

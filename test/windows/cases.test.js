@@ -6,8 +6,8 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { runCommand } from "../../src/cli/dispatch.ts";
 import { stderr, stdout } from "../../src/cli/terminal.ts";
-import { isReadOnly, loadCases } from "../../src/conformance/cases.ts";
-import { runSuite } from "../../src/conformance/runner.ts";
+import { isReadOnly, loadCases } from "../../src/serve/conformance/cases.ts";
+import { runSuite } from "../../src/serve/conformance/runner.ts";
 
 const ROOT = process.cwd();
 

@@ -1,7 +1,7 @@
 import { type Disposable, languages, StatusBarAlignment, ThemeColor, window } from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
-import type { Report } from "../../../src/api/report.ts";
-import { clip, oneLine } from "../../../src/model/words.ts";
+import { clip, oneLine } from "../../../src/checker/base/words.ts";
+import type { Report } from "../../../src/checker/report.ts";
 
 const ICONS = { done: "check", ready: "play", blocked: "circle-slash", waiting: "clock", invalid: "error" };
 const SCOPE = "Loopfile's verdict on this text alone. Other plans, leases and receipts are not counted.";

@@ -1,9 +1,9 @@
 import { type Answer, ask } from "../../actions/ask.ts";
 import { promptFor } from "../../actions/prompt.ts";
-import { reportOf } from "../../api/report.ts";
-import { usage } from "../../model/errors.ts";
-import { explain } from "../../model/explain.ts";
-import { oneLine } from "../../model/words.ts";
+import { usage } from "../../checker/base/errors.ts";
+import { oneLine } from "../../checker/base/words.ts";
+import { explain } from "../../checker/model/explain.ts";
+import { reportOf } from "../../checker/report.ts";
 import { programForPrompts } from "../../system/package-files.ts";
 import { type Arguments, type Command, PLAN_FLAGS } from "../command.ts";
 import { showSome } from "../render/diagnostics.ts";

@@ -1,8 +1,8 @@
 import { changeTask } from "../../actions/change.ts";
 import { CheckFailedError } from "../../actions/checks.ts";
 import { finishTask } from "../../actions/finish.ts";
-import type { Change } from "../../api/types.ts";
-import { LoopfileError } from "../../model/errors.ts";
+import type { Change } from "../../actions/types.ts";
+import { LoopfileError } from "../../checker/base/errors.ts";
 import { type Arguments, type Command, PLAN_FLAGS, TIMEOUT_FLAG } from "../command.ts";
 import { respond } from "../terminal.ts";
 

@@ -1,8 +1,8 @@
-import { LEVELS } from "../../conformance/levels.ts";
-import { FORMAT_NAMES } from "../../formats/registry.ts";
+import { choose } from "../../checker/base/suggest.ts";
+import { FORMAT_NAMES } from "../../checker/formats/registry.ts";
 import { INSTALL_TARGETS } from "../../hosts/install/install.ts";
 import { AGENT_NAMES } from "../../hosts/registry.ts";
-import { choose } from "../../model/suggest.ts";
+import { LEVELS } from "../../serve/conformance/levels.ts";
 import { schemaNames } from "../../system/package-files.ts";
 import { catalogueOf, type Entry } from "../catalogue.ts";
 import { COMMON_FLAGS, type Command, type Group, REPORTERS } from "../command.ts";

@@ -1,12 +1,12 @@
 import { draftingPrompt, requestFrom } from "../../actions/drafting.ts";
 import { initPlan } from "../../actions/init.ts";
-import type { Creation } from "../../api/types.ts";
-import { formatNamed, STARTER_NAMES } from "../../formats/registry.ts";
+import type { Creation } from "../../actions/types.ts";
+import { usage } from "../../checker/base/errors.ts";
+import { listOf, quote, shellWord } from "../../checker/base/words.ts";
+import { formatNamed, STARTER_NAMES } from "../../checker/formats/registry.ts";
 import { AGENT_NAMES } from "../../hosts/registry.ts";
 import { draftPlan } from "../../loop/run/draft.ts";
-import { usage } from "../../model/errors.ts";
-import { listOf, quote, shellWord } from "../../model/words.ts";
-import { projectOf } from "../../project/root.ts";
+import { projectOf } from "../../store/root.ts";
 import { realPath } from "../../system/files.ts";
 import { programForPrompts } from "../../system/package-files.ts";
 import { maskedCommand } from "../../system/secrets.ts";

@@ -1,5 +1,5 @@
+import { listOf } from "../../checker/base/words.ts";
 import { INSTALL_TARGETS, install } from "../../hosts/install/install.ts";
-import { listOf } from "../../model/words.ts";
 import type { Command } from "../command.ts";
 import { diffOf } from "../render/diff.ts";
 import { respond, stdout } from "../terminal.ts";

@@ -1,11 +1,11 @@
 import { join } from "node:path";
+import { usage } from "../../checker/base/errors.ts";
+import { choose, didYouMean, nearest } from "../../checker/base/suggest.ts";
+import { formatDuration } from "../../checker/base/time.ts";
+import { listOf, plural, quote, shellWord, withoutColours } from "../../checker/base/words.ts";
 import { type LoggedRun, lastRunOf, readRun, runIdsOf, totalOf } from "../../loop/history/read.ts";
-import { usage } from "../../model/errors.ts";
-import { choose, didYouMean, nearest } from "../../model/suggest.ts";
-import { formatDuration } from "../../model/time.ts";
-import { listOf, plural, quote, shellWord, withoutColours } from "../../model/words.ts";
-import { type Project, projectOf } from "../../project/root.ts";
-import { scopeOf } from "../../project/select.ts";
+import { type Project, projectOf } from "../../store/root.ts";
+import { scopeOf } from "../../store/select.ts";
 import { env } from "../../system/environment.ts";
 import { pathFrom, realPath, textIfPresent } from "../../system/files.ts";
 import type { Arguments, Command } from "../command.ts";

@@ -1,5 +1,5 @@
 import { writeFileSync } from "node:fs";
-import { mergePlans } from "../../actions/merge/plans.ts";
+import { mergePlans } from "../../merge/plans.ts";
 import { readBytes, withFileErrors } from "../../system/files.ts";
 import { tryGit } from "../../system/git.ts";
 import type { Command } from "../command.ts";

@@ -1,8 +1,8 @@
 import { auditPlans } from "../../actions/audit.ts";
-import { guardPlans } from "../../actions/guard.ts";
 import { verifyPlans } from "../../actions/verify.ts";
+import { listOf, plural } from "../../checker/base/words.ts";
+import { guardPlans } from "../../guard/compare.ts";
 import { loopCall } from "../../loop/hook/armed.ts";
-import { listOf, plural } from "../../model/words.ts";
 import { type Command, PLAN_FLAGS, REPORTER_FLAG, TIMEOUT_FLAG } from "../command.ts";
 import { auditLines, auditMarkdown } from "../render/audit.ts";
 import { report, reporting } from "../render/reporters.ts";

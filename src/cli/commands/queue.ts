@@ -1,10 +1,10 @@
-import { addToQueue, beginIteration, endIteration, reportOn, resetQueue, sendEvent } from "../../actions/queue.ts";
-import type { QueueReport } from "../../api/types.ts";
-import { EVENTS } from "../../formats/queue/machine.ts";
-import { viewOf } from "../../formats/queue/state.ts";
+import { listOf, shellWord } from "../../checker/base/words.ts";
+import type { QueueReport } from "../../checker/formats/queue/report.ts";
+import { viewOf } from "../../checker/formats/queue/state.ts";
 import { withCaller } from "../../loop/caller.ts";
-import { listOf, shellWord } from "../../model/words.ts";
-import { QueueFile } from "../../state/queue-file.ts";
+import { addToQueue, beginIteration, endIteration, reportOn, resetQueue, sendEvent } from "../../queue/commands.ts";
+import { QueueFile } from "../../queue/file.ts";
+import { EVENTS } from "../../queue/machine.ts";
 import type { Command } from "../command.ts";
 import { respond, stderr } from "../terminal.ts";
 

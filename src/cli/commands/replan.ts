@@ -1,12 +1,12 @@
 import { addTask } from "../../actions/add.ts";
 import { convertPlan } from "../../actions/convert.ts";
 import { editTask } from "../../actions/edit.ts";
-import type { TaskChanges } from "../../api/types.ts";
-import type { NewTask } from "../../formats/definition.ts";
+import type { TaskChanges } from "../../actions/types.ts";
+import { usage } from "../../checker/base/errors.ts";
+import { choose } from "../../checker/base/suggest.ts";
+import { listOf, plural } from "../../checker/base/words.ts";
+import type { NewTask } from "../../checker/formats/definition.ts";
 import { withCaller } from "../../loop/caller.ts";
-import { usage } from "../../model/errors.ts";
-import { choose } from "../../model/suggest.ts";
-import { listOf, plural } from "../../model/words.ts";
 import { type Arguments, type Command, PLAN_FLAGS } from "../command.ts";
 import { respond, stderr } from "../terminal.ts";
 

@@ -1,10 +1,10 @@
-import type { RunSettings } from "../../api/run.ts";
+import { listOf } from "../../checker/base/words.ts";
 import { AGENT_NAMES } from "../../hosts/registry.ts";
 import { DEFAULT_MAX_ITERATIONS } from "../../loop/policy.ts";
 import { withDefaults } from "../../loop/run/options.ts";
-import { startRun } from "../../loop/start.ts";
-import { listOf } from "../../model/words.ts";
-import { scopeOf, splitName } from "../../project/select.ts";
+import type { RunSettings } from "../../loop/types.ts";
+import { startRun } from "../../run.ts";
+import { scopeOf, splitName } from "../../store/select.ts";
 import { type Arguments, type Command, PLAN_FLAGS } from "../command.ts";
 import { conclude, resumeOf, watching } from "../render/summary.ts";
 

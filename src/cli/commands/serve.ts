@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
-import { LEVELS } from "../../conformance/levels.ts";
-import { commandRunner, runSuite } from "../../conformance/runner.ts";
-import { formatNamed } from "../../formats/registry.ts";
-import { choose } from "../../model/suggest.ts";
+import { choose } from "../../checker/base/suggest.ts";
+import { formatNamed } from "../../checker/formats/registry.ts";
+import { LEVELS } from "../../serve/conformance/levels.ts";
+import { commandRunner, runSuite } from "../../serve/conformance/runner.ts";
 import { packageFile, packageVersion } from "../../system/package-files.ts";
 import { type Command, PLAN_FLAGS, TIMEOUT_FLAG } from "../command.ts";
 import { stdout, watchSignals } from "../terminal.ts";
@@ -16,7 +16,7 @@ export const SERVE: Record<string, Command> = {
     flags: { ...TIMEOUT_FLAG, ...PLAN_FLAGS },
     example: "loopfile mcp --worker anvil -- npm test",
     async run(args) {
-      const { serveMcp } = await import("../../mcp/server.ts");
+      const { serveMcp } = await import("../../serve/mcp/server.ts");
       const given = { plan: args.operands[0], validation: args.command, timeout: args.duration("timeout") };
       await serveMcp(args.call, { ...given, version: packageVersion(), signal: watchSignals() });
       return 0;
@@ -27,7 +27,7 @@ export const SERVE: Record<string, Command> = {
     flags: { stdio: "Accepted, since editors pass it", "clientProcessId PID": "End when this process does" },
     example: "loopfile lsp",
     async run() {
-      (await import("../../lsp/server.ts")).serveLsp(packageVersion());
+      (await import("../../serve/lsp/server.ts")).serveLsp(packageVersion());
       return 0;
     },
   },

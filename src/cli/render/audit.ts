@@ -1,5 +1,5 @@
-import type { Audit, AuditRow } from "../../api/types.ts";
-import { clip, oneLine, plural } from "../../model/words.ts";
+import type { Audit, AuditRow } from "../../actions/types.ts";
+import { clip, oneLine, plural } from "../../checker/base/words.ts";
 import { type Piece, type Style, stdout } from "../terminal.ts";
 import { diagnosticLines } from "./diagnostics.ts";
 import { markdownList, markdownText } from "./markdown.ts";

@@ -1,4 +1,4 @@
-import { posixWord } from "../../model/words.ts";
+import { posixWord } from "../../checker/base/words.ts";
 
 interface Word {
   name: string;

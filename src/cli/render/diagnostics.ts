@@ -1,6 +1,6 @@
-import { compareText, type Diagnostic } from "../../model/diagnostic.ts";
-import type { LoadedPlan } from "../../project/load.ts";
-import type { Source } from "../../syntax/source.ts";
+import { compareText, type Diagnostic } from "../../checker/base/diagnostic.ts";
+import type { Source } from "../../checker/syntax/source.ts";
+import type { LoadedPlan } from "../../store/load.ts";
 import { type Channel, type Piece, stderr } from "../terminal.ts";
 
 const MOST_SHOWN = 10;

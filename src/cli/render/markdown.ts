@@ -1,5 +1,5 @@
-import type { Diagnostic } from "../../model/diagnostic.ts";
-import { clip, oneLine } from "../../model/words.ts";
+import type { Diagnostic } from "../../checker/base/diagnostic.ts";
+import { clip, oneLine } from "../../checker/base/words.ts";
 
 /** A user's text on one line of a pull request, where it can open no markup, end no cell and mention nobody. */
 export function markdownText(text: string): string {

@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
-import { type Validation, validationOf } from "../../api/report.ts";
-import { CODES, type Code } from "../../model/codes.ts";
-import type { Diagnostic } from "../../model/diagnostic.ts";
-import { LoopfileError } from "../../model/errors.ts";
-import { clip } from "../../model/words.ts";
-import type { LoadedPlan } from "../../project/load.ts";
-import { projectOf } from "../../project/root.ts";
+import { CODES, type Code } from "../../checker/base/codes.ts";
+import type { Diagnostic } from "../../checker/base/diagnostic.ts";
+import { LoopfileError } from "../../checker/base/errors.ts";
+import { clip } from "../../checker/base/words.ts";
+import { type Validation, validationOf } from "../../checker/report.ts";
+import type { LoadedPlan } from "../../store/load.ts";
+import { projectOf } from "../../store/root.ts";
 import { pathFrom, realPath } from "../../system/files.ts";
 import { sha256 } from "../../system/hash.ts";
 import { packageVersion } from "../../system/package-files.ts";

@@ -1,7 +1,7 @@
-import type { RunEvent, Usage } from "../../api/run.ts";
+import { formatDuration } from "../../checker/base/time.ts";
+import { clip, listOf, oneLine, plural, withoutColours } from "../../checker/base/words.ts";
 import type { LoggedRun, LoggedTurn } from "../../loop/history/read.ts";
-import { formatDuration } from "../../model/time.ts";
-import { clip, listOf, oneLine, plural, withoutColours } from "../../model/words.ts";
+import type { RunEvent, Usage } from "../../loop/types.ts";
 import { env } from "../../system/environment.ts";
 import { type Piece, type Style, stderr, stdout } from "../terminal.ts";
 

@@ -1,9 +1,9 @@
-import { countsOf } from "../../api/report.ts";
-import type { Decision, PlanDecision } from "../../model/decide.ts";
-import { explain } from "../../model/explain.ts";
-import { isWorkable } from "../../model/progress.ts";
-import type { State } from "../../model/state.ts";
-import { clip, oneLine } from "../../model/words.ts";
+import { clip, oneLine } from "../../checker/base/words.ts";
+import type { Decision, PlanDecision } from "../../checker/model/decide.ts";
+import { explain } from "../../checker/model/explain.ts";
+import { isWorkable } from "../../checker/model/progress.ts";
+import type { State } from "../../checker/model/state.ts";
+import { countsOf } from "../../checker/report.ts";
 import { type Piece, type Style, stdout } from "../terminal.ts";
 import { verdictLine } from "./verdict.ts";
 

@@ -1,6 +1,7 @@
-import type { Proposal, RunOptions, RunSummary } from "../../api/run.ts";
-import { formatDuration } from "../../model/time.ts";
-import { clip, listOf, oneLine, plural } from "../../model/words.ts";
+import type { Proposal } from "../../actions/types.ts";
+import { formatDuration } from "../../checker/base/time.ts";
+import { clip, listOf, oneLine, plural } from "../../checker/base/words.ts";
+import type { RunOptions, RunSummary } from "../../loop/types.ts";
 import { programForPrompts } from "../../system/package-files.ts";
 import { maskedCommand } from "../../system/secrets.ts";
 import type { Arguments } from "../command.ts";

@@ -1,5 +1,5 @@
-import type { RelatedTask, TaskDetails } from "../../api/types.ts";
-import { oneLine } from "../../model/words.ts";
+import type { RelatedTask, TaskDetails } from "../../actions/types.ts";
+import { oneLine } from "../../checker/base/words.ts";
 import type { Piece } from "../terminal.ts";
 
 const PROOFS: Record<TaskDetails["proof"]["status"], string> = {

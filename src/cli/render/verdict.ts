@@ -1,6 +1,6 @@
-import { countsOf } from "../../api/report.ts";
-import type { Decision, NextStep } from "../../model/decide.ts";
-import { clip, oneLine, plural } from "../../model/words.ts";
+import { clip, oneLine, plural } from "../../checker/base/words.ts";
+import type { Decision, NextStep } from "../../checker/model/decide.ts";
+import { countsOf } from "../../checker/report.ts";
 import type { Piece } from "../terminal.ts";
 
 const STYLES = { done: "green", ready: "cyan", invalid: "red", blocked: "red", waiting: "yellow" } as const;

@@ -1,7 +1,7 @@
-import { usage } from "../../model/errors.ts";
-import type { Call } from "../../project/call.ts";
-import { projectOf } from "../../project/root.ts";
-import { ownFolderAbove, targetsOf } from "../../project/targets.ts";
+import { usage } from "../../checker/base/errors.ts";
+import type { Call } from "../../store/call.ts";
+import { projectOf } from "../../store/root.ts";
+import { ownFolderAbove, targetsOf } from "../../store/targets.ts";
 import { pathFrom } from "../../system/files.ts";
 import { git, tryGit } from "../../system/git.ts";
 import { programForPrompts } from "../../system/package-files.ts";

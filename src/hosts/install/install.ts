@@ -1,11 +1,11 @@
 import { rmdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { usage } from "../../model/errors.ts";
-import { choose } from "../../model/suggest.ts";
-import { shellWord } from "../../model/words.ts";
-import type { Call } from "../../project/call.ts";
-import { projectOf } from "../../project/root.ts";
-import { isMapping, type Mapping, type Path } from "../../syntax/data.ts";
+import { usage } from "../../checker/base/errors.ts";
+import { choose } from "../../checker/base/suggest.ts";
+import { shellWord } from "../../checker/base/words.ts";
+import { isMapping, type Mapping, type Path } from "../../checker/syntax/data.ts";
+import type { Call } from "../../store/call.ts";
+import { projectOf } from "../../store/root.ts";
 import { entriesOf, readBytes, statOf, textOf, upFrom } from "../../system/files.ts";
 import { sha256 } from "../../system/hash.ts";
 import { isOnPath, packageFile } from "../../system/package-files.ts";

@@ -1,7 +1,7 @@
-import { invalid } from "../../model/errors.ts";
-import { isMapping, type Path, valueAt } from "../../syntax/data.ts";
-import { type JsonDocument, parseJson } from "../../syntax/json.ts";
-import { type Edit, type Source, sourceOf } from "../../syntax/source.ts";
+import { invalid } from "../../checker/base/errors.ts";
+import { isMapping, type Path, valueAt } from "../../checker/syntax/data.ts";
+import { type JsonDocument, parseJson } from "../../checker/syntax/json.ts";
+import { type Edit, type Source, sourceOf } from "../../checker/syntax/source.ts";
 
 /** Someone else's JSON settings, changed without disturbing a byte of the rest. */
 export class SettingsEdit {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { FORMATS } from "../../formats/registry.ts";
+import { FORMATS } from "../../checker/formats/registry.ts";
 import { statOf } from "../../system/files.ts";
 import { schemaBytes } from "../../system/package-files.ts";
 import type { PendingFiles } from "./pending-files.ts";

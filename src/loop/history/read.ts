@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import type { RunEvent, TaskOutcome, Usage } from "../../api/run.ts";
 import { isRunEvent } from "../../generated/run-event.js";
-import type { Project } from "../../project/root.ts";
+import type { Project } from "../../store/root.ts";
 import { attempt, entriesOf, statOf, textIfPresent } from "../../system/files.ts";
 import { hasEnded } from "../../system/owner.ts";
+import type { RunEvent, TaskOutcome, Usage } from "../types.ts";
 import { eventsFileIn, runsFolderOf, turnFileIn } from "./recorder.ts";
 
 type EventOf<Type> = Extract<RunEvent, { type: Type }>;

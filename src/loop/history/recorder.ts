@@ -1,13 +1,13 @@
 import { appendFileSync, mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Happening, RunEvent } from "../../api/run.ts";
-import { readSettings } from "../../project/records.ts";
-import type { Project } from "../../project/root.ts";
-import { prepareStateFolder } from "../../state/transaction.ts";
-import { escapeInvisible } from "../../syntax/data.ts";
+import { escapeInvisible } from "../../checker/syntax/data.ts";
+import { readSettings } from "../../store/records.ts";
+import type { Project } from "../../store/root.ts";
+import { prepareStateFolder } from "../../store/transaction.ts";
 import { randomName } from "../../system/environment.ts";
 import { attempt, causeOf, entriesOf, statOf } from "../../system/files.ts";
 import { maskSecrets } from "../../system/secrets.ts";
+import type { Happening, RunEvent } from "../types.ts";
 
 const MOST_FILES = 200;
 /** Of a turn's output, this much of the start is kept, and a quarter as much of the end. */

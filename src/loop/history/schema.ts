@@ -1,6 +1,6 @@
 import * as z from "zod";
-import type { RunEvent } from "../../api/run.ts";
-import { tally, time, version, words } from "../../formats/common/schema-parts.ts";
+import { tally, time, version, words } from "../../checker/formats/common/schema-parts.ts";
+import type { RunEvent } from "../types.ts";
 
 const at = { version, at: time("When it happened.") };
 const text = (hint: string) => z.string().describe(hint);

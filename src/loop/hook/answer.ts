@@ -1,6 +1,6 @@
 import type { HookEvent, Occasion, Reply } from "../../hosts/host.ts";
 import { HOOKS, hookEventOf } from "../../hosts/registry.ts";
-import { projectOf, settingsFile } from "../../project/root.ts";
+import { projectOf, settingsFile } from "../../store/root.ts";
 import { env } from "../../system/environment.ts";
 import { attempt, realPath, statOf } from "../../system/files.ts";
 import { armedSignOf, loopFileOf, moreLoopsFolderOf, moreWorkerLoopsFolder, workerLoopFile } from "./places.ts";

@@ -1,11 +1,11 @@
+import { faultLines } from "../../checker/base/diagnostic.ts";
+import { listOf, shortHash } from "../../checker/base/words.ts";
+import { dropBaseline } from "../../guard/baseline.ts";
 import type { HookEvent, Occasion, Reply } from "../../hosts/host.ts";
-import { faultLines } from "../../model/diagnostic.ts";
-import { listOf, shortHash } from "../../model/words.ts";
-import { callOf } from "../../project/call.ts";
-import type { Project } from "../../project/root.ts";
-import type { ArmedLoop } from "../../project/schema.ts";
+import { callOf } from "../../store/call.ts";
+import type { Project } from "../../store/root.ts";
+import type { ArmedLoop } from "../../store/schema.ts";
 import type { Writes } from "../../system/writes.ts";
-import { dropBaseline } from "../baseline.ts";
 import { fullFingerprint } from "../fingerprint.ts";
 import { advance, START } from "../machine.ts";
 import { hookPolicy } from "../policy.ts";

@@ -1,12 +1,19 @@
 import { join, resolve } from "node:path";
-import { refused } from "../../model/errors.ts";
-import type { Call } from "../../project/call.ts";
-import { loadAll } from "../../project/load.ts";
-import { projectOf } from "../../project/root.ts";
-import type { ArmedLoop } from "../../project/schema.ts";
-import { loadValid, scopeOf } from "../../project/select.ts";
+import { refused } from "../../checker/base/errors.ts";
+import {
+  dropBaseline,
+  keepBaseline,
+  provingCall,
+  startingBaseline,
+  storedGoal,
+  voidReceipts,
+} from "../../guard/baseline.ts";
+import type { Call } from "../../store/call.ts";
+import { loadAll } from "../../store/load.ts";
+import { projectOf } from "../../store/root.ts";
+import type { ArmedLoop } from "../../store/schema.ts";
+import { loadValid, scopeOf } from "../../store/select.ts";
 import { attempt, pathFrom, realPath } from "../../system/files.ts";
-import { dropBaseline, keepBaseline, provingCall, startingBaseline, storedGoal, voidReceipts } from "../baseline.ts";
 import { fullFingerprint } from "../fingerprint.ts";
 import { newRunId } from "../history/recorder.ts";
 import { assess, isSettled, pathsToWatch } from "../situation.ts";

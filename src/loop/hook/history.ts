@@ -1,11 +1,11 @@
 import { basename, join } from "node:path";
+import { clip, shellWord } from "../../checker/base/words.ts";
+import { hasChecks } from "../../checker/model/plan.ts";
 import type { HookEvent } from "../../hosts/host.ts";
-import { hasChecks } from "../../model/plan.ts";
-import { clip, shellWord } from "../../model/words.ts";
-import { taskIn } from "../../project/load.ts";
-import { readRecord } from "../../project/records.ts";
-import type { Project } from "../../project/root.ts";
-import { needsProof } from "../../state/receipts.ts";
+import { taskIn } from "../../store/load.ts";
+import { needsProof } from "../../store/receipts.ts";
+import { readRecord } from "../../store/records.ts";
+import type { Project } from "../../store/root.ts";
 import { programForPrompts } from "../../system/package-files.ts";
 import { maskSecrets } from "../../system/secrets.ts";
 import { eventsIn } from "../history/read.ts";

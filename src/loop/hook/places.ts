@@ -1,7 +1,7 @@
 import { homedir, tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { shortHash } from "../../model/words.ts";
-import type { Project } from "../../project/root.ts";
+import { shortHash } from "../../checker/base/words.ts";
+import type { Project } from "../../store/root.ts";
 import { env } from "../../system/environment.ts";
 import { entriesOf, statOf } from "../../system/files.ts";
 

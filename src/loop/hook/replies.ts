@@ -1,8 +1,8 @@
+import { faultLines } from "../../checker/base/diagnostic.ts";
+import { plural, shortHash } from "../../checker/base/words.ts";
+import { explain } from "../../checker/model/explain.ts";
+import type { Ending } from "../../checker/model/state.ts";
 import type { HookEvent } from "../../hosts/host.ts";
-import { faultLines } from "../../model/diagnostic.ts";
-import { explain } from "../../model/explain.ts";
-import type { Ending } from "../../model/state.ts";
-import { plural, shortHash } from "../../model/words.ts";
 import { attempt, statOf } from "../../system/files.ts";
 import { MOST_IDLE_TURNS } from "../machine.ts";
 import { closingWarnings, planWarnings, type Situation } from "../situation.ts";

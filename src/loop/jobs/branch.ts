@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { moveBranch } from "../../actions/landing.ts";
-import { invalid, refused, usage } from "../../model/errors.ts";
-import { listOf, oneLine } from "../../model/words.ts";
-import type { LoadedPlan } from "../../project/load.ts";
-import { type Project, settingsFile } from "../../project/root.ts";
+import { invalid, refused, usage } from "../../checker/base/errors.ts";
+import { listOf, oneLine } from "../../checker/base/words.ts";
+import { moveBranch } from "../../merge/landing.ts";
+import type { LoadedPlan } from "../../store/load.ts";
+import { type Project, settingsFile } from "../../store/root.ts";
 import { sleepSync } from "../../system/environment.ts";
 import { isInside, pathFrom, statOf } from "../../system/files.ts";
 import {

@@ -1,5 +1,5 @@
 import type { CheckFailure } from "../../actions/checks.ts";
-import type { Ending } from "../../model/state.ts";
+import type { Ending } from "../../checker/model/state.ts";
 import type { RunParts } from "../run/effects.ts";
 import type { LoopScope } from "../situation.ts";
 import type { Branch } from "./branch.ts";

@@ -1,10 +1,10 @@
 import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { invalid } from "../../checker/base/errors.ts";
 import { isJob } from "../../generated/job.js";
-import { invalid } from "../../model/errors.ts";
-import { jsonBytes, readState } from "../../project/records.ts";
-import { JOBS_FOLDER, type Project } from "../../project/root.ts";
-import type { JobRecord } from "../../project/schema.ts";
+import { jsonBytes, readState } from "../../store/records.ts";
+import { JOBS_FOLDER, type Project } from "../../store/root.ts";
+import type { JobRecord } from "../../store/schema.ts";
 import { randomName } from "../../system/environment.ts";
 import { entriesOf } from "../../system/files.ts";
 import { commitOf, commitTree, git, isAncestor, refNameOf, tryGit } from "../../system/git.ts";

@@ -1,8 +1,8 @@
-import { findAgain, knownTasksOf } from "../../model/identity.ts";
-import type { Task } from "../../model/plan.ts";
-import { clip, listOf, oneLine } from "../../model/words.ts";
-import type { LoadedPlan } from "../../project/load.ts";
-import type { Baseline } from "../baseline.ts";
+import { clip, listOf, oneLine } from "../../checker/base/words.ts";
+import { findAgain, knownTasksOf } from "../../checker/model/identity.ts";
+import type { Task } from "../../checker/model/plan.ts";
+import type { Baseline } from "../../guard/baseline.ts";
+import type { LoadedPlan } from "../../store/load.ts";
 import type { Committer } from "./commit.ts";
 import { keyOf } from "./leases.ts";
 import type { Claim } from "./turns.ts";

@@ -1,12 +1,12 @@
 import { rmSync } from "node:fs";
-import type { Usage } from "../../api/run.ts";
+import { timestamp } from "../../checker/base/time.ts";
+import { clip, oneLine, sentence, withoutColours } from "../../checker/base/words.ts";
+import { isMapping } from "../../checker/syntax/data.ts";
 import { type AgentProfile, AgentReport, type ProviderFault } from "../../hosts/agent.ts";
-import { timestamp } from "../../model/time.ts";
-import { clip, oneLine, sentence, withoutColours } from "../../model/words.ts";
-import { isMapping } from "../../syntax/data.ts";
 import { attempt, parseJsonBytes, readBytes } from "../../system/files.ts";
 import { type Exit, type Launch, runProcess, tailOf } from "../../system/processes.ts";
 import { maskSecrets } from "../../system/secrets.ts";
+import type { Usage } from "../types.ts";
 import type { RunPlan } from "./options.ts";
 
 /** The exit code by which a plain command says that it has met a limit: EX_TEMPFAIL. */

@@ -1,10 +1,10 @@
 import { mkdirSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { draftFaults, draftingPrompt, proposalOf, type Request } from "../../actions/drafting.ts";
-import type { RunOptions, RunSummary } from "../../api/run.ts";
-import type { Call } from "../../project/call.ts";
-import { projectOfPlanIn } from "../../project/targets.ts";
+import type { Call } from "../../store/call.ts";
+import { projectOfPlanIn } from "../../store/targets.ts";
 import { textIfPresent, withFileErrors } from "../../system/files.ts";
+import type { RunOptions, RunSummary } from "../types.ts";
 import { type Errand, errandOptions, runErrand } from "./errand.ts";
 
 /** Has the agent write a plan. The summary of one that is fit to be approved has its `proposal`. */

@@ -1,8 +1,8 @@
 import { changeTask } from "../../actions/change.ts";
 import { renewLease } from "../../actions/claim.ts";
-import { LoopfileError } from "../../model/errors.ts";
-import type { Call } from "../../project/call.ts";
-import { SharedState } from "../../state/shared-state.ts";
+import { LoopfileError } from "../../checker/base/errors.ts";
+import type { Call } from "../../store/call.ts";
+import { SharedState } from "../../store/shared-state.ts";
 import type { Claim } from "./turns.ts";
 
 export const keyOf = ({ loaded, id }: Claim) => `${loaded.key}#${id}`;

@@ -1,13 +1,13 @@
-import type { RunOptions, RunSettings } from "../../api/run.ts";
+import { usage } from "../../checker/base/errors.ts";
+import { choose, didYouMean, nearest } from "../../checker/base/suggest.ts";
+import { parseDuration } from "../../checker/base/time.ts";
+import { listOf, quote } from "../../checker/base/words.ts";
 import { AGENT_NAMES, HOSTS } from "../../hosts/registry.ts";
-import { usage } from "../../model/errors.ts";
-import { choose, didYouMean, nearest } from "../../model/suggest.ts";
-import { parseDuration } from "../../model/time.ts";
-import { listOf, quote } from "../../model/words.ts";
-import { readSettings } from "../../project/records.ts";
-import { type Project, settingsFile } from "../../project/root.ts";
-import { DEFAULT_LEASE_MS } from "../../state/plan-change.ts";
+import { DEFAULT_LEASE_MS } from "../../store/plan-change.ts";
+import { readSettings } from "../../store/records.ts";
+import { type Project, settingsFile } from "../../store/root.ts";
 import { DEFAULT_MAX_ITERATIONS } from "../policy.ts";
+import type { RunOptions, RunSettings } from "../types.ts";
 
 const HOUR_MS = 3_600_000;
 export const DEFAULT_MAX_WAIT_MS = 2 * DEFAULT_LEASE_MS;

@@ -1,12 +1,12 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { isRunningRun } from "../../generated/running-run.js";
-import type { Call } from "../../project/call.ts";
-import { jsonBytes, readState } from "../../project/records.ts";
-import type { Project } from "../../project/root.ts";
-import type { RunningRun } from "../../project/schema.ts";
-import { runningFolderOf } from "../../state/amendments.ts";
-import { transact } from "../../state/transaction.ts";
+import { runningFolderOf } from "../../guard/amendment-records.ts";
+import type { Call } from "../../store/call.ts";
+import { jsonBytes, readState } from "../../store/records.ts";
+import type { Project } from "../../store/root.ts";
+import type { RunningRun } from "../../store/schema.ts";
+import { transact } from "../../store/transaction.ts";
 import { attempt, entriesOf, statOf } from "../../system/files.ts";
 import { hasEnded, ownerName, startTimeOf } from "../../system/owner.ts";
 import { killOrphans } from "../../system/process-tree.ts";

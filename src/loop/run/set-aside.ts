@@ -1,11 +1,11 @@
 import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { LoopfileError } from "../../model/errors.ts";
-import { listOf, oneLine, sentence } from "../../model/words.ts";
-import type { LoadedPlan } from "../../project/load.ts";
-import { logFileOf } from "../../project/log.ts";
-import type { Project } from "../../project/root.ts";
-import { ownFolderAbove } from "../../project/targets.ts";
+import { LoopfileError } from "../../checker/base/errors.ts";
+import { listOf, oneLine, sentence } from "../../checker/base/words.ts";
+import type { LoadedPlan } from "../../store/load.ts";
+import { logFileOf } from "../../store/log.ts";
+import type { Project } from "../../store/root.ts";
+import { ownFolderAbove } from "../../store/targets.ts";
 import { isLog } from "../../system/content-ids.ts";
 import { randomName } from "../../system/environment.ts";
 import { attempt, pathFrom, realPath, statOf } from "../../system/files.ts";

@@ -1,8 +1,8 @@
-import { delegate, dismiss, listChildren } from "../../../actions/team/delegation.ts";
-import { integrate } from "../../../actions/team/integration.ts";
-import { propose } from "../../../actions/team/propose.ts";
-import { usage } from "../../../model/errors.ts";
-import { listOf } from "../../../model/words.ts";
+import { usage } from "../../../checker/base/errors.ts";
+import { listOf } from "../../../checker/base/words.ts";
+import { delegate, dismiss, listChildren } from "../../../team/delegation.ts";
+import { integrate } from "../../../team/integration.ts";
+import { propose } from "../../../team/propose.ts";
 import { type Arguments, type Command, TIMEOUT_FLAG } from "../../command.ts";
 import { command, confirming, indented, PAGING, paged, pagingOf, TASK, textFrom } from "./shared.ts";
 

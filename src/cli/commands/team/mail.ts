@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import { addNote, putArtifact, reuseArtifact } from "../../../actions/team/knowledge.ts";
-import * as mail from "../../../actions/team/mail.ts";
+import { addNote, putArtifact, reuseArtifact } from "../../../team/knowledge.ts";
+import * as mail from "../../../team/mail.ts";
 import type { Command } from "../../command.ts";
 import { command, confirming, indented, PAGING, paged, pagingOf, TASK, textFrom } from "./shared.ts";
 

@@ -1,7 +1,7 @@
-import { checkClaims, claimPaths, releasePaths, transferPath } from "../../../actions/team/claims.ts";
-import { initTeam, readContext, register, setStatus, teamStatus } from "../../../actions/team/workers.ts";
-import { DEFAULT_CAPS } from "../../../formats/team-journal/rules.ts";
-import { listOf, plural } from "../../../model/words.ts";
+import { listOf, plural } from "../../../checker/base/words.ts";
+import { DEFAULT_CAPS } from "../../../checker/formats/team-journal/rules.ts";
+import { checkClaims, claimPaths, releasePaths, transferPath } from "../../../team/claims.ts";
+import { initTeam, readContext, register, setStatus, teamStatus } from "../../../team/workers.ts";
 import type { Command } from "../../command.ts";
 import { command, confirming, indented, PAGING, paged, pagingOf } from "./shared.ts";
 

@@ -1,0 +1,122 @@
+import type { Place } from "../../../base/diagnostic.ts";
+import type { TaskSource } from "../../../model/plan.ts";
+import { isClosed, type State } from "../../../model/state.ts";
+import type { Mapping } from "../../../syntax/data.ts";
+import type { Span } from "../../../syntax/fault.ts";
+import { unescapeMarkdown } from "../../../syntax/markdown-text.ts";
+import { lineStart, nextLine, type Source, withoutTrailingSpace } from "../../../syntax/source.ts";
+import { labelOf, numberOf, type Section, sectionsOf, statedStatuses } from "../../common/headings.ts";
+import type { Input } from "../../common/input.ts";
+import { markerOf, type ProseStatus, STATUS_TITLE, statusIn } from "../../common/prose-status.ts";
+import { type Box, boxAt, idAndTitleOf } from "../checklist/box.ts";
+
+/** Whether a heading names the whole file, and no step of it. */
+export function isTitle({ heading, parent }: Section): boolean {
+  return heading.level === 1 && !parent && !numberOf(heading.text) && !heading.text.startsWith("[");
+}
+
+/** A heading that carries a status: as a box, as a marker, on a `Status:` line under it, or in several of these ways. */
+export class Entry implements TaskSource {
+  readonly source: Source;
+  readonly section: Section;
+  /** Where the next heading of any level starts. */
+  readonly ownEnd: number;
+  readonly box: Box | undefined;
+  readonly marker: ProseStatus | undefined;
+  /** The value of the `Status:` line, and the status in it if that is known. */
+  readonly line: Span | undefined;
+  readonly stated: ProseStatus | undefined;
+  readonly id: string;
+  readonly title: string;
+  readonly isLabelled: boolean;
+
+  constructor({ source, markdown: { blocks } }: Input, section: Section, next: Section | undefined) {
+    const { text } = source;
+    const { heading } = section;
+    this.source = source;
+    this.section = section;
+    this.ownEnd = next?.heading.start ?? text.length;
+    const start = Math.max(heading.start, text.indexOf(heading.text.split(" ", 1)[0] ?? "", heading.start));
+    this.box = boxAt(text, start);
+    const words = heading.text
+      .slice(this.box ? this.box.end - start : 0)
+      .replace(/(?<!\\)<!--.*?-->/g, (comment) => " ".repeat(comment.length));
+    const isStatusBelow = next && isStatusHeading(next) && next.heading.level > heading.level;
+    [this.line] = statedStatuses(text, blocks, section.firstBlock, isStatusBelow ? next.endBlock : section.endBlock);
+    const stated = this.line && statusIn(text, this.line);
+    this.stated = stated?.words || stated?.sign ? stated : undefined;
+    const found = markerOf(words, Boolean(numberOf(words) ?? labelOf(words)));
+    const marker = found?.isBare && (this.line || this.box) ? undefined : found;
+    const offset = this.box?.end ?? start;
+    const moved = (span: Span | undefined) => span && { start: span.start + offset, end: span.end + offset };
+    this.marker = marker && {
+      state: marker.state,
+      sign: moved(marker.sign),
+      words: moved(marker.words),
+      end: marker.end + offset,
+    };
+    const title = (marker?.title ?? words).trim();
+    const number = numberOf(title);
+    const name =
+      number && !labelOf(title)
+        ? { id: number, title: unescapeMarkdown(title), isLabelled: false }
+        : idAndTitleOf(title);
+    this.id = name.id;
+    this.title = name.title;
+    this.isLabelled = name.isLabelled;
+  }
+
+  get isKnown(): boolean {
+    return (this.box ?? this.marker ?? this.stated) !== undefined;
+  }
+
+  /** Where the ways disagree, the open one counts. */
+  get state(): State {
+    const states = [
+      this.line && (this.stated?.state ?? "todo"),
+      this.marker?.state,
+      this.box && (this.box.state ?? "todo"),
+    ];
+    return states.find((state) => state && !isClosed(state)) ?? states.find(Boolean) ?? "todo";
+  }
+
+  place(part?: "id" | "status" | number): Place {
+    return this.source.place((part === "status" && this.line) || this.section.heading);
+  }
+
+  description(): string {
+    const { text } = this.source;
+    const cut = this.line && this.line.start < this.ownEnd ? this.line.start : undefined;
+    const start = this.section.heading.end;
+    const own =
+      cut === undefined
+        ? text.slice(start, this.ownEnd)
+        : text.slice(start, lineStart(text, cut)) + text.slice(nextLine(text, cut), this.ownEnd);
+    return own
+      .replaceAll("\r\n", "\n")
+      .trim()
+      .replace(/(?:^|\n)-{3,}$/, "")
+      .trimEnd();
+  }
+
+  extent(): Span {
+    return withoutTrailingSpace(this.source.text, { start: this.section.heading.start, end: this.section.end });
+  }
+
+  data(): Mapping {
+    return {};
+  }
+}
+
+function isStatusHeading({ heading }: Section): boolean {
+  return STATUS_TITLE.test(heading.text.replace(/:.*/, ""));
+}
+
+/** The headings that are tasks. A status that is unknown makes one only of a heading below the title. */
+export function entriesIn(input: Input): Entry[] {
+  const sections = sectionsOf(input.source.text, input.markdown.blocks);
+  return sections.flatMap((section, nth) => {
+    const entry = isStatusHeading(section) ? undefined : new Entry(input, section, sections[nth + 1]);
+    return entry && (entry.isKnown || (entry.line && !isTitle(section))) ? entry : [];
+  });
+}

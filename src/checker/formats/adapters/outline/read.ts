@@ -1,0 +1,53 @@
+import { quote } from "../../../base/words.ts";
+import { newTask } from "../../../model/plan.ts";
+import { lineStart } from "../../../syntax/source.ts";
+import { isWithin, type Section } from "../../common/headings.ts";
+import type { Input } from "../../common/input.ts";
+import { reportConflict, reportCut } from "../../common/markdown-rules.ts";
+import { reportOpenText } from "../../common/open-text.ts";
+import { readOptionalHead } from "../../common/plan-keys.ts";
+import type { Editor } from "../../definition.ts";
+import { reportLostBoxes, reportMistypedBox } from "../checklist/lost-boxes.ts";
+import { OPTIONAL_HEADING } from "../checklist/read.ts";
+import { outlineEditor } from "./edit.ts";
+import { entriesIn } from "./entry.ts";
+
+export function readOutline(input: Input): Editor | undefined {
+  const { findings } = input;
+  const { blocks, fault } = input.markdown;
+  if (reportConflict(findings, blocks)) return undefined;
+  findings.faults([fault]);
+  readOptionalHead(input);
+  const entries = entriesIn(input);
+  if (!findings.isWithinTaskLimit(entries.length)) return undefined;
+
+  const indexOf = new Map<Section | undefined, number>();
+  for (const entry of entries) {
+    const { section, line, stated } = entry;
+    const task = newTask(entry.id, entry.title, entry.state, entry);
+    let above = section.parent;
+    while (above && !indexOf.has(above)) above = above.parent;
+    task.parent = indexOf.get(above) ?? -1;
+    task.optional = isWithin(section, ({ heading }) => OPTIONAL_HEADING.test(heading.text));
+    if (line && !stated) {
+      const message = `The status ${quote(input.source.text.slice(line.start, line.end))} is unknown, so the task counts as todo. Expected Not Started, In Progress, Blocked or Complete.`;
+      findings.warn("unknown-status", message, line);
+    }
+    indexOf.set(section, findings.add(task));
+  }
+  const boxes = new Set(entries.map(({ box }) => box && lineStart(input.source.text, box.start)));
+  for (const block of blocks) {
+    if (block.kind === "item") reportMistypedBox(findings, block);
+    else if (block.kind !== "heading" || !boxes.has(lineStart(input.source.text, block.start)))
+      reportLostBoxes(findings, block, -1);
+  }
+  reportCut(input);
+  const offsets = entries.map(({ section }) => section.heading.start);
+  reportOpenText(input, {
+    offsets,
+    tasksAreSections: true,
+    looksInside: true,
+    howToAdd: 'a "Status:" line under a heading',
+  });
+  return outlineEditor(input, entries);
+}

@@ -1,0 +1,43 @@
+import { quote } from "../../base/words.ts";
+import type { Source } from "../../syntax/source.ts";
+import type { Input } from "./input.ts";
+
+const COMMENT = /[ \t]?(?:<!--|#)[ \t]*loopfile:[ \t]*ignore(?![\w-])(?:.*?-->)?/i;
+const WHOLE_FILE = /^[ \t]*(?:<!--|#)[ \t]*loopfile:[ \t]*ignore-file\b/gim;
+
+/** Drops the doubts that a comment dismisses. Each of the others quotes its line, and says how to dismiss it. */
+export function settleDoubts(input: Input, isYaml: boolean): void {
+  const { plan, source } = input;
+  if (plan.doubts.length === 0) return;
+  const isShown = (at: number) =>
+    input.markdown.blocks.some(({ kind, start, end }) => kind === "fence" && start < at && at < end);
+  const dismissesAll = dismissesFile(source.text, isShown);
+  const comment = isYaml ? "# loopfile: ignore" : "<!-- loopfile: ignore -->";
+  const hasComments = COMMENT.test(source.text);
+  plan.doubts = plan.doubts.flatMap((doubt) => {
+    const line = source.line(doubt.line).trim();
+    if (dismissesAll || (hasComments && isDismissed(source, doubt.line))) {
+      plan.dismissed.push(line.replace(COMMENT, ""));
+      return [];
+    }
+    const advice = `If it is no open work, put ${comment} on the line above.`;
+    return { ...doubt, message: `${quote(line)}: ${doubt.message} ${advice}` };
+  });
+}
+
+export function dismissesFile(text: string, isShown = (_at: number) => false): boolean {
+  return [...text.matchAll(WHOLE_FILE)].some(({ index }) => !isShown(index));
+}
+
+/** By a comment on the line, or alone above it. One above a table holds for all its rows. */
+function isDismissed(source: Source, line: number): boolean {
+  const isAlone = (text: string) => COMMENT.test(text) && /^[\s>]*$/.test(text.replace(COMMENT, ""));
+  const isRow = (at: number) => at > 0 && /^[ \t>]*\|/.test(source.line(at));
+  const isAbove = (at: number) =>
+    (at > 1 && isAlone(source.line(at - 1))) ||
+    (at > 2 && source.line(at - 1).trim() === "" && isAlone(source.line(at - 2)));
+  if (COMMENT.test(source.line(line)) || isAbove(line)) return true;
+  let header = line;
+  while (isRow(header) && isRow(header - 1) && line - header < 200) header--;
+  return header < line && /^[\s>|:-]+$/.test(source.line(header + 1)) && isAbove(header);
+}

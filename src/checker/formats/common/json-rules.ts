@@ -1,0 +1,58 @@
+import { quote } from "../../base/words.ts";
+import { isClosed, stateOfWord } from "../../model/state.ts";
+import { isMapping, type Mapping, type Path } from "../../syntax/data.ts";
+import type { Fields } from "./fields.ts";
+
+/** Much else has a status, such as risks, reviews and releases. It marks work only in a list with one of these names. */
+const WORK = /task|stor(?:y|ies)|feature|bug|fix|backlog|todo|children|items|work$/i;
+const NO_WORK = /future|scope|optional|template|example|archiv|histor/i;
+
+export function reportUnreadable(fields: Fields, item: unknown): void {
+  const message = `This item is ${quote(item)}, so it cannot be read as a task. Expected an object with a title and a status.`;
+  fields.findings.error("unreadable-item", message, fields.span());
+}
+
+function looksOpen(item: unknown, isInWorkList: boolean): boolean {
+  if (!isMapping(item) || !("id" in item || "title" in item || "name" in item || "description" in item)) return false;
+  const state = typeof item.status === "string" ? stateOfWord(item.status.replace(/^failed$/i, "failing")) : undefined;
+  if (state && isClosed(state)) return false;
+  if (item.passes === false || item.passes === "false") return true;
+  return isInWorkList && (state !== undefined || item.completed === false || item.done === false);
+}
+
+const isScalar = (value: unknown) => typeof value !== "object";
+
+/** Whether a mapping is no task and holds none. */
+function isPlainNote(mapping: Mapping): boolean {
+  for (const key in mapping) if (key === "passes" || typeof mapping[key] === "object") return false;
+  return true;
+}
+
+/** Reports what looks like open work under keys other than `read`, at any depth. */
+export function reportUnreadLists(fields: Fields, read: readonly string[]): void {
+  const { values } = fields;
+  for (const key in values) {
+    const value = values[key];
+    // Nearly every value is a scalar or a list of them.
+    if (typeof value !== "object" || value === null) continue;
+    const isFlat = Array.isArray(value) ? value.every(isScalar) : isPlainNote(value as Mapping);
+    if (!isFlat && !read.includes(key)) visit(fields, value, [key], key);
+  }
+}
+
+function visit(fields: Fields, value: unknown, path: Path, key: string): void {
+  if (typeof value !== "object" || value === null || NO_WORK.test(key)) return;
+  if (Array.isArray(value) ? value.some((item) => looksOpen(item, WORK.test(key))) : looksOpen(value, false)) {
+    const message = `${quote(key)} looks like open work, but is not read as tasks. Move it to the list of tasks, or close it.`;
+    fields.findings.doubt("unread-list", message, fields.span(...path));
+  } else if (Array.isArray(value)) {
+    for (const [nth, item] of value.entries()) if (typeof item === "object") visit(fields, item, [...path, nth], key);
+  } else {
+    for (const [name, member] of Object.entries(value)) visit(fields, member, [...path, name], name);
+  }
+}
+
+/** Whether any item of a list is a mapping with this key. */
+export function anyItemHas(items: readonly unknown[], key: string): boolean {
+  return items.some((item) => isMapping(item) && key in item);
+}

@@ -1,0 +1,70 @@
+import { hasErrors } from "../../base/diagnostic.ts";
+import { mergeConflict } from "../../syntax/fault.ts";
+import type { Block } from "../../syntax/markdown-blocks.ts";
+import { COMMENT } from "../../syntax/markdown-html.ts";
+import { lineStart, nextLine, restOfLine } from "../../syntax/source.ts";
+import type { Findings } from "./findings.ts";
+import type { Input } from "./input.ts";
+
+/** Reports a merge conflict, unless it is only shown in a closed fence of another language. */
+export function reportConflict(findings: Findings, blocks: readonly Block[]): boolean {
+  const { text } = findings.source;
+  let fault = mergeConflict(text);
+  for (let at = 0; fault && at < blocks.length; at++) {
+    const block = blocks[at] as Block;
+    if (block.start > fault.start) break;
+    const isShown =
+      block.kind === "fence" && block.closed && !/^task(?![^ \t])/.test(block.info) && fault.start < block.end;
+    if (isShown && text.slice(fault.start, block.end).includes("\n>>>>>>>")) fault = mergeConflict(text, block.end);
+  }
+  findings.faults([fault]);
+  return fault !== undefined;
+}
+
+/**
+ * Reports a fence or HTML block that runs over a line matching `task` by accident: it never closes, or it closes
+ * only with the end of a later fence or comment.
+ */
+export function reportLeftOpen(findings: Findings, block: Block, task: RegExp): boolean {
+  if (block.kind !== "fence" && block.kind !== "html") return false;
+  const { source } = findings;
+  const from = nextLine(source.text, block.start);
+  const content = source.text.slice(from, block.end);
+  const hidden = task.exec(content);
+  if (!hidden) return false;
+
+  let cause: string;
+  if (block.kind === "fence") {
+    const reopened = new RegExp(`^[ \\t>]*${block.marker}${block.marker[0]}*[ \\t]*[A-Za-z]`, "m");
+    if (block.closed && !reopened.test(content)) return false;
+    cause = `This fence is left open. Close it with ${block.marker}; to show a fence inside it, give it more marks`;
+  } else if (block.html === COMMENT) {
+    if (block.closed && !content.includes("<!--", hidden.index)) return false;
+    cause = 'This comment is left open. Close it with "-->"';
+  } else {
+    if (block.closed) return false;
+    cause = block.html.closes
+      ? "This HTML block is left open. Close it"
+      : "This HTML block runs on. Put a blank line after the tag";
+  }
+  const { line } = source.place({ start: from + hidden.index, end: from + hidden.index });
+  const opener = restOfLine(source.text, block.start);
+  findings.error("hidden-task", `${cause}: it hides the task on line ${line}.`, opener);
+  return true;
+}
+
+/** Reports a file that ends where nobody would end it. */
+export function reportCut({ findings, source: { text }, markdown: { blocks }, plan }: Input): void {
+  const last = blocks.at(-1);
+  if (!last || plan.tasks.length === 0 || hasErrors(plan.diagnostics)) return;
+  const start = lineStart(text, text.trimEnd().length);
+  const tail = text.slice(start);
+  const canEnd = last.kind === "fence" || (last.kind === "html" && last.html === COMMENT);
+  const isInBlock = canEnd && !last.closed && text.slice(last.end).trim() === "";
+  const isInOpener = /^[ \t>]*(?:`{1,2}|~{1,2})\s*$/.test(tail) || /^[ \t>]*(?:[-+*]|\d+[.)]|#{1,6})[ \t]*$/.test(tail);
+  if (!isInBlock && !isInOpener) return;
+  const message = isInBlock
+    ? "This never closes, so the file looks cut off. Restore the rest, or close it."
+    : "The file ends here, so it looks cut off. Restore the rest, or remove this line.";
+  findings.doubt("cut-off", message, restOfLine(text, isInBlock ? last.start : start));
+}

@@ -1,0 +1,40 @@
+import { quote } from "../../base/words.ts";
+import type { Plan } from "../../model/plan.ts";
+import { excerptOf } from "../../syntax/excerpt.ts";
+import { parseYaml } from "../../syntax/yaml.ts";
+import { Fields, KnownKeys } from "./fields.ts";
+import { FILE_START } from "./findings.ts";
+import type { Input } from "./input.ts";
+
+const KEYS = new KnownKeys(["checks", "protect"], ["project", "checked", "chunks"]);
+
+/**
+ * Reads `checks` and `protect`, which hold for a whole plan. A fault in them is only a warning, because the first
+ * release ignored these keys. A check that cannot be read still keeps every task from being finished.
+ */
+export function readPlanKeys(fields: Fields, plan: Plan): void {
+  for (const key of ["checks", "protect"] as const) {
+    const value = fields.values[key];
+    const isReadable = [value ?? []].flat().every((item) => typeof item === "string");
+    const message = `${quote(key)} is not read in full. Expected a list of texts; in YAML, put one with a colon in quotes.`;
+    if (!isReadable) fields.report(key, "invalid-value", "warning", message);
+    if (value !== undefined) plan[key] = [...new Set([...plan[key], ...fields.texts(key)])];
+    if (key === "checks") plan.checksInDoubt ||= !isReadable;
+  }
+  if (fields.check(() => true, KEYS)?.has("checks")) plan.checksInDoubt = true;
+}
+
+/** The frontmatter of a checklist or an outline may hold anything, so it is read only where it names one of the plan's keys. */
+export function readOptionalHead({ frontmatter, frontmatterText, source, findings, plan }: Input): void {
+  if (!frontmatter?.closed || !/^(?:checks|protect):/m.test(frontmatterText)) return;
+  const { document, faults } = parseYaml(excerptOf(source.text, frontmatter));
+  if (document && faults.length === 0) readPlanKeys(new Fields(findings, document), plan);
+  else {
+    findings.warn(
+      "invalid-value",
+      `The frontmatter is no YAML, so its checks cannot be read. ${faults[0]?.message}`,
+      FILE_START,
+    );
+    plan.checksInDoubt = true;
+  }
+}

@@ -1,0 +1,43 @@
+import { type LoopfileError, refused } from "../../base/errors.ts";
+import type { Task } from "../../model/plan.ts";
+import type { Span } from "../../syntax/fault.ts";
+import { escapeMarkdown, escapeProse } from "../../syntax/markdown-text.ts";
+import type { Edit } from "../../syntax/source.ts";
+
+/** An edit that gives a line of Markdown another title, if the old one can be found in it. An id that stood alone stays. */
+export function retitle(text: string, { start, end }: Span, task: Task, title: string): Edit | undefined {
+  const line = text.slice(start, end);
+  const old = [escapeMarkdown(task.title), task.title].find((each) => line.includes(each));
+  if (!old) return undefined;
+  const at = start + line.lastIndexOf(old);
+  return {
+    start: at,
+    end: at + old.length,
+    text: escapeMarkdown(task.title === task.id ? `${task.id}: ${title}` : title),
+  };
+}
+
+/**
+ * Edits that put a description in place of the prose in some spans, each of which starts at the end of a line. It goes
+ * where the last prose stood. A rule that closes a section stays.
+ */
+export function replaceProse(text: string, spans: readonly Span[], description = "", lead = "\n\n"): Edit[] {
+  const filled = spans.map(({ start, end }) => {
+    const prose = text
+      .slice(start, end)
+      .replace(/\n-{3,}\s*$/, "")
+      .replace(/(?<=\n[ \t>]*)>[ \t]*$/, "");
+    return { start, end: start + prose.trimEnd().length };
+  });
+  const home = filled.findLast(({ start, end }) => end > start) ?? filled.at(-1);
+  const indent = lead.slice(lead.lastIndexOf("\n"));
+  const prose = description && lead + escapeProse(description).replaceAll("\n", indent);
+  return filled.map((span) => ({ ...span, text: span === home ? prose : "" }));
+}
+
+export function cannotEdit(what: string, { id }: Task): LoopfileError {
+  return refused(
+    "unsafe-edit",
+    `As ${id} is written, its ${what} cannot be changed without changing something else. Edit it by hand.`,
+  );
+}

@@ -1,0 +1,76 @@
+import { isTaskFile } from "../../../generated/task-file.js";
+import { quote } from "../../base/words.ts";
+import { type Plan, type Task, viewOnly } from "../../model/plan.ts";
+import { normalWord, type State, stateOfWord } from "../../model/state.ts";
+import { isMapping } from "../../syntax/data.ts";
+import { KnownKeys } from "../common/fields.ts";
+import type { Input } from "../common/input.ts";
+import { HARMLESS_KEYS, TASK_KEYS, TaskFields } from "../common/task-fields.ts";
+import { reportStrays, TaskFile } from "../common/task-file.ts";
+import type { PlanFile, ReadOptions } from "../definition.ts";
+
+export const STATE_BY_FOLDER = new Map<string, State>([
+  ["needs-changes", "todo"],
+  ["pending", "todo"],
+  ["in-progress", "in_progress"],
+  ["review", "blocked"],
+  ["attention", "blocked"],
+  ["completed", "done"],
+  ["approved", "done"],
+  ["merged", "done"],
+]);
+const KEYS = new KnownKeys([...TASK_KEYS, "assigned_to", "agent"], [...HARMLESS_KEYS, "assigned_at", "assigned_by"]);
+/** Rework goes before any priority. */
+const REWORK = 1e15;
+
+/** Reads one file as a plan of at most one task. */
+export function readTaskFile(input: Input, { taskFolder }: ReadOptions): undefined {
+  const { findings, plan, source } = input;
+  // Away from its tree, the task's dependencies cannot be looked up, so the file can only be shown.
+  if (!taskFolder) plan.summaryAt = () => viewOnly(plan.tasks.map(({ id, title }) => `${id}: ${title}`));
+  const folder = taskFolder ?? input.folders.findLast((name) => STATE_BY_FOLDER.has(name)) ?? "pending";
+  const document = input.readFrontmatter("its title or id")?.document;
+  if (!document) return;
+  const fields = new TaskFile(findings, document);
+  fields.body = input.frontmatter?.body ?? 0;
+  fields.folder = folder;
+  const state = STATE_BY_FOLDER.get(folder) ?? "todo";
+  const id = fields.text("id") ?? source.path.replace(/^.*[\\/]/s, "").replace(/\.md$/i, "");
+  const title = fields.text("title") ?? /^#+[ \t]+(.*\S)/m.exec(source.text.slice(fields.body))?.[1] ?? id;
+  const task = fields.task(id, title, state);
+  task.assignee = fields.text("assigned_to") ?? task.assignee ?? fields.text("agent");
+  if (/^(?:unassigned|any|anyone|none)$/i.test(task.assignee ?? "")) task.assignee = null;
+  if (folder === "review") task.reason = "it waits for a review";
+
+  const word = fields.text("status");
+  if (word && (STATE_BY_FOLDER.get(normalWord(word).replaceAll(" ", "-")) ?? stateOfWord(word)) !== state) {
+    const message = `The status ${quote(word)} is not read: the file lies in ${folder}/, and the folder decides.`;
+    fields.report("status", "stale-status", "warning", message, { suggestion: folder });
+  }
+  if (isMapping(document.value)) fields.reportUnread(task, isTaskFile, KEYS);
+  else fields.check(isTaskFile, KEYS, document.value ?? {});
+  findings.add(task);
+}
+
+/** Whether a file in `attention/` is only about a task elsewhere. One with the id of a done task may be open work. */
+function isNote({ name, plan, source }: PlanFile, elsewhere: readonly Task[]): boolean {
+  if (!name.startsWith("attention/")) return false;
+  const [own] = plan.tasks;
+  if (own) return elsewhere.some(({ id, state }) => id === own.id && state !== "done");
+  const title = (/\d/.test(name) ? name : `${name} ${source.text.trimStart().split("\n", 1)[0]}`).toLowerCase();
+  const words = `-${title.replace(/[^a-z\d]+/g, "-")}-`;
+  const isNamed = ({ id }: Task) => words.includes(`-${id.toLowerCase().replace(/[^a-z\d]+/g, "-")}-`);
+  return plan.diagnostics[0]?.code === "missing-frontmatter" && elsewhere.some(isNamed);
+}
+
+export function joinTaskFiles(plan: Plan, all: readonly PlanFile[], strays: readonly string[]): void {
+  const elsewhere = all.flatMap((file) => (file.name.startsWith("attention/") ? [] : file.plan.tasks));
+  const files = all.filter((file) => !isNote(file, elsewhere));
+  plan.diagnostics = files.flatMap((file) => file.plan.diagnostics);
+  plan.tasks = files.flatMap((file) => file.plan.tasks);
+  TaskFields.rankTheRest(plan.tasks);
+  for (const task of plan.tasks)
+    if ((task.source as TaskFile).folder === "needs-changes") task.rank = Math.min(task.rank, REWORK / 2) - REWORK;
+  plan.doubts = files.flatMap((file) => file.plan.doubts);
+  reportStrays(plan, strays, [...STATE_BY_FOLDER.keys()]);
+}

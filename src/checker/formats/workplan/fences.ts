@@ -1,0 +1,92 @@
+import { nearest } from "../../base/suggest.ts";
+import { quote } from "../../base/words.ts";
+import { isClosed, stateOfWord } from "../../model/state.ts";
+import type { Block, Fence } from "../../syntax/markdown-blocks.ts";
+import { restOfLine } from "../../syntax/source.ts";
+import type { Findings } from "../common/findings.ts";
+import { reportLeftOpen } from "../common/markdown-rules.ts";
+
+const TASK_OPENER = /^[ \t>]*(?:[-+*] +|\d+[.)] +)?(`{3,}|~{3,})[ \t]*task(?!\S)/im;
+/** In a paragraph: too few marks, the wrong marks, or too much indentation. */
+const BROKEN_OPENER = /(?:``|~~|'{3})[ \t]{0,9}task(?:[ \t]{0,9}\r?$| id:)/im;
+
+export function isTaskFence(block: Block): block is Fence {
+  return block.kind === "fence" && (block.info === "task" || /^task[ \t]/.test(block.info));
+}
+
+function hasIdAndStatus(text: string): boolean {
+  return /(?:^|[\s{,])["']?id["']?[ \t]*:/.test(text) && /(?:^|[\s{,])["']?status["']?[ \t]*:/.test(text);
+}
+
+function holdsOpenStatus(text: string): boolean {
+  const words = [...text.matchAll(/\bstatus["']?[ \t]*:[ \t]*["']?([\w -]*)/g)];
+  return words.some(([, word = ""]) => !isClosed(stateOfWord(word) ?? "done"));
+}
+
+function isNearMiss({ info }: Fence): boolean {
+  const words = info
+    .slice(0, 200)
+    .toLowerCase()
+    .replace(/\w+=.*/s, "")
+    .split(/[^a-z]+/);
+  return words.includes("task") || words.includes("tasks") || nearest(words[0] ?? "", ["task"]) !== undefined;
+}
+
+/** Whether a block shows that its file is meant as a workplan. */
+export function isMeantAsTask(text: string, block: Block): boolean {
+  if (block.kind !== "fence") return false;
+  const { start, end } = block;
+  return isTaskFence(block) || (isNearMiss(block) && hasIdAndStatus(text.slice(start, end)));
+}
+
+/** Whether a task fence has a closing line of its own; reports it when not. */
+export function isWhole(findings: Findings, fence: Fence): boolean {
+  const { text } = findings.source;
+  const content = text.slice(fence.content.start, fence.content.end);
+  const swallowed = content.includes(fence.marker) ? TASK_OPENER.exec(content) : null;
+  if (fence.closed && !swallowed) return true;
+  const message = `This task fence never closes: the file is cut off, or a line with ${fence.marker} is missing after the task.`;
+  findings.error("unclosed-fence", message, restOfLine(text, fence.start));
+  return false;
+}
+
+/** Reports a block that is no task fence, but hides one or is nearly one. */
+export function reportHidden(findings: Findings, block: Block): void {
+  if (block.kind === "item") return;
+  const { text } = findings.source;
+  const content = text.slice(block.start, block.end);
+  if (block.kind === "paragraph" || block.kind === "code") {
+    if (!content.includes("status") || !hasIdAndStatus(content)) return;
+    const opener = BROKEN_OPENER.exec(content);
+    const start = opener ?? (/^[ \t>]*status:/m.test(content) ? /^[ \t>]*id:/m.exec(content) : null);
+    // A task in the text of a description has its fence escaped.
+    if (!start || content.includes("\\`")) return;
+    const line = restOfLine(text, block.start + start.index);
+    const message =
+      "This looks like a task, but is no fence. Open it with ```task on a line of its own, indented by 3 spaces at most.";
+    if (opener && block.kind === "paragraph") findings.error("near-miss-fence", message, line);
+    else if (holdsOpenStatus(content)) findings.doubt("near-miss-fence", message, line);
+  } else if (!reportLeftOpen(findings, block, TASK_OPENER) && block.kind === "fence") {
+    reportNearMiss(findings, block, content);
+  }
+}
+
+function reportNearMiss(findings: Findings, fence: Fence, content: string): void {
+  const { text } = findings.source;
+  const opener = restOfLine(text, fence.start);
+  if (!fence.closed && "task".startsWith(fence.info) && text.slice(opener.end).trim() === "") {
+    findings.error("unclosed-fence", "The file ends in the first line of a fence, so it was cut off.", opener);
+    return;
+  }
+  const isNear = isNearMiss(fence);
+  const holdsTask =
+    (isNear || /^(?:ya?ml|te?xt|todo)?$/i.test(fence.info)) &&
+    hasIdAndStatus(content) &&
+    !TASK_OPENER.test(text.slice(opener.end, fence.end));
+  if (!isNear && !holdsTask) return;
+  const marked = fence.info === "" ? "without an info string" : `marked ${quote(fence.info)}`;
+  const message = `A fence ${marked} is not read as a task. Did you mean "task"?`;
+  const mend = { suggestion: `${fence.marker}task` };
+  if (!isNear && holdsOpenStatus(content)) findings.doubt("near-miss-fence", message, opener, mend);
+  else findings.report("near-miss-fence", isNear && holdsTask ? "error" : "warning", message, opener, mend);
+}

@@ -1,0 +1,120 @@
+import { isWorkplanFrontmatter } from "../../../generated/workplan-frontmatter.js";
+import { isWorkplanTask } from "../../../generated/workplan-task.js";
+import { hasErrors } from "../../base/diagnostic.ts";
+import { didYouMean, nearest } from "../../base/suggest.ts";
+import { listOf, quote } from "../../base/words.ts";
+import type { PlanStatus } from "../../model/plan.ts";
+import { isClosed, normalWord, stateOfWord } from "../../model/state.ts";
+import { isMapping } from "../../syntax/data.ts";
+import { type Fence, fenceContent } from "../../syntax/markdown-blocks.ts";
+import { restOfLine } from "../../syntax/source.ts";
+import { parseYaml } from "../../syntax/yaml.ts";
+import { type Fields, KnownKeys } from "../common/fields.ts";
+import type { Findings } from "../common/findings.ts";
+import type { Input } from "../common/input.ts";
+import { reportConflict, reportCut } from "../common/markdown-rules.ts";
+import { reportOpenText } from "../common/open-text.ts";
+import { readPlanKeys } from "../common/plan-keys.ts";
+import { HARMLESS_KEYS, TASK_KEYS, TaskFields } from "../common/task-fields.ts";
+import type { Editor } from "../definition.ts";
+import { DIALECT, workplanEditor } from "./edit.ts";
+import { FencedTask } from "./fenced-task.ts";
+import { isTaskFence, isWhole, reportHidden } from "./fences.ts";
+import { Sections, titleOf } from "./sections.ts";
+
+const PLAN_STATUSES = new Map<string, PlanStatus>([
+  ...["active", "ready", "todo"].map((word) => [word, "active"] as const),
+  ...["done", "finished", "completed"].map((word) => [word, "closed"] as const),
+  ...["proposed", "paused", "blocked", "backlog"].map((word) => [word, "on-hold"] as const),
+  ["archived", "archived"],
+]);
+const PLAN_KEYS = new KnownKeys(["id", "title", "status"]);
+const KEYS = new KnownKeys(
+  [...TASK_KEYS, "optional", "needs_human", "blocking_reason", "cancel_reason"],
+  HARMLESS_KEYS,
+);
+
+export function readWorkplan(input: Input): Editor | undefined {
+  const { source, findings, plan } = input;
+  const { blocks, fault } = input.markdown;
+  if (reportConflict(findings, blocks)) return undefined;
+  const head = readHead(input);
+  findings.faults([fault]);
+  const offsets = blocks.filter(isTaskFence).map(({ start }) => start);
+  if (!findings.isWithinTaskLimit(offsets.length)) return undefined;
+
+  const sections = new Sections(source.text, blocks);
+  let heading = -1;
+  blocks.forEach((block, index) => {
+    if (block.kind === "heading") heading = index;
+    else if (!isTaskFence(block)) reportHidden(findings, block);
+    else if (isWhole(findings, block)) readTask(findings, block, sections, heading);
+  });
+  TaskFields.rankTheRest(plan.tasks);
+  if (offsets.length > 0 && !hasErrors(plan.diagnostics)) {
+    reportCut(input);
+    reportOpenText(input, { offsets, tasksAreSections: true, howToAdd: "a ```task block" });
+  }
+  return head && workplanEditor(plan, source, head, blocks);
+}
+
+function readHead(input: Input): Fields | undefined {
+  const head = input.readFrontmatter("id, title and status");
+  if (!head) return undefined;
+  const { plan } = input;
+  plan.id = head.text("id");
+  plan.title = head.text("title");
+  plan.status = readPlanStatus(head);
+  plan.statusPlace = () => head.placeOf("status");
+  readPlanKeys(head, plan);
+  head.check(isWorkplanFrontmatter, PLAN_KEYS, head.document.value ?? {});
+  return head;
+}
+
+function readPlanStatus(head: Fields): PlanStatus | null {
+  const word = head.values.status;
+  if (word === undefined) return null;
+  const normal = typeof word === "string" ? normalWord(word) : "";
+  const state = typeof word === "string" ? stateOfWord(word) : undefined;
+  const own = PLAN_STATUSES.has(normal) ? normal : state === "in_progress" ? "active" : state !== "cancelled" && state;
+  if (!own) {
+    const meant = nearest(normal, PLAN_STATUSES.keys());
+    const message = `The plan status ${quote(word)} is unknown. Expected ${listOf([...PLAN_STATUSES.keys()], "or")}.${didYouMean(meant)}`;
+    head.report("status", "unknown-status", "error", message, meant ? { suggestion: meant } : {});
+    return null;
+  }
+  if (own !== word) {
+    const message = `The plan status ${quote(word)} is read as ${quote(own)}, which is this format's word for it.`;
+    head.report("status", "status-spelling", "warning", message, { fix: head.quotedLike("status", own) });
+  }
+  return PLAN_STATUSES.get(own) ?? null;
+}
+
+function readTask(findings: Findings, fence: Fence, sections: Sections, heading: number): void {
+  const { document, faults } = parseYaml(fenceContent(findings.source.text, fence));
+  if (!document) {
+    findings.faults(faults);
+    return;
+  }
+  if (!isMapping(document.value)) {
+    const holds = document.value === null ? "is empty" : `holds ${quote(document.value)}`;
+    const message = `This task fence ${holds}. Expected one task, as "id: …" and "status: …" lines with a space after each colon.`;
+    findings.error("unreadable-item", message, restOfLine(findings.source.text, fence.start));
+    return;
+  }
+  const fields = new FencedTask(findings, document, undefined, document.value);
+  fields.fence = fence;
+  fields.sections = sections;
+  fields.heading = heading;
+  const { values } = fields;
+  const id = fields.text("id");
+  let state = fields.state(DIALECT);
+  if (values.needs_human === true && !isClosed(state)) state = "blocked";
+  const task = fields.task(id ?? "", fields.text("title") ?? titleOf(sections.heading(heading), id ?? ""), state);
+  task.optional = values.optional === true;
+  if (state === "blocked")
+    task.reason = fields.text("blocking_reason") ?? (values.needs_human ? "it needs a person" : null);
+  if (state === "cancelled") task.reason = fields.text("cancel_reason") ?? fields.text("reason");
+  fields.reportUnread(task, isWorkplanTask, KEYS);
+  if (id !== null) findings.add(task);
+}

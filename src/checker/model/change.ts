@@ -1,0 +1,54 @@
+import { refused } from "../base/errors.ts";
+import { obstacleFinder } from "./explain.ts";
+import type { Plan, Task } from "./plan.ts";
+import { progressOf } from "./progress.ts";
+import { isClosed, type State } from "./state.ts";
+
+export type Verb = "start" | "finish" | "block" | "cancel" | "reopen" | "release";
+
+const TARGETS: Record<Verb, State> = {
+  start: "in_progress",
+  finish: "done",
+  block: "blocked",
+  cancel: "cancelled",
+  reopen: "todo",
+  release: "todo",
+};
+
+/** The state that a verb leaves a task in. It refuses an illegal move; a repeat gives the state the task has. */
+export function stateAfter(plan: Plan, task: Task, verb: Verb): State {
+  const target = TARGETS[verb];
+  requireWritable(plan, task, target);
+  if (verb === "release") return task.state === "in_progress" ? target : task.state;
+  const progress = progressOf(plan.tasks);
+  const index = progress.graph.indexOf.get(task.id) as number;
+  const state = progress.states[index] as State;
+  const cannot = (why: string) => refused("illegal-move", `Cannot ${verb} ${task.id}: ${why}.`);
+  if (state !== task.state && verb !== "cancel") throw cannot("it lies under a cancelled task. Reopen that first");
+  if (verb === "reopen" || (state === target && verb !== "start")) return target;
+  if (isClosed(state) || (state === "blocked" && verb !== "cancel")) {
+    throw cannot(`it is ${state}${task.reason ? ` (${task.reason})` : ""}. Run "loopfile reopen" on it first`);
+  }
+  if (verb === "block" || verb === "cancel") return target;
+
+  if (plan.status === "on-hold" || plan.status === "archived")
+    throw cannot('its plan is on hold. Set the status to "active" first');
+  const obstacle = obstacleFinder(plan.tasks, progress)(index);
+  if (!obstacle) return target;
+  if ("fault" in obstacle) throw cannot(`it ${obstacle.fault}`);
+  const other = `${plan.tasks[obstacle.task]?.id}, which is ${progress.states[obstacle.task]}`;
+  if (obstacle.how === "child" && verb === "start") return target;
+  const relations = { dependency: "depends on", child: "waits for its subtask", ancestor: "lies under" };
+  throw cannot(`it ${relations[obstacle.how]} ${other}`);
+}
+
+export function descendantsOf({ tasks }: Plan, task: Task): Task[] {
+  const family = new Set([task]);
+  return tasks.filter((each) => family.has(tasks[each.parent] as Task) && family.add(each));
+}
+
+/** Refuses to change a plan that only its own tool may change. Without a task, the change is to add one. */
+export function requireWritable({ format, path }: Plan, task: Task | null, state: State): void {
+  const command = format?.ownCommand?.(task, state);
+  if (command) throw refused("read-only", `${path} is an export, which its tool would overwrite. Run: ${command}`);
+}

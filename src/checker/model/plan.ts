@@ -1,0 +1,177 @@
+import type { Diagnostic, Place } from "../base/diagnostic.ts";
+import type { State } from "./state.ts";
+
+/** As much of a format as the model needs to know. */
+export interface FormatRules {
+  name: string;
+  /** The format belongs to another tool, so a fault that cannot hide a task is only a warning. */
+  isImported?: boolean;
+  /** Tells the author of a plan without tasks how to write one. */
+  whereTasksGo?: string;
+  /** Ids are derived from each task's text, so they repeat with it and change with it. */
+  idsFollowText?: boolean;
+  /** Whether a task's id is only its position in a list. It is then recognised by its title. */
+  goesByTitle?(task: Task): boolean;
+  /** For a plan that only its own tool may change: that tool's command for giving a task a state, or for adding one. */
+  ownCommand?(task: Task | null, state: State): string;
+}
+
+/** The answer to "is it done?". */
+export type Verdict = "done" | "ready" | "invalid" | "blocked" | "waiting";
+
+/** A plan's own status, where its format has one. */
+export type PlanStatus = "active" | "closed" | "on-hold" | "archived";
+
+/** The parts of a task that cost time to work out, and that few tasks are asked for. */
+export interface TaskSource {
+  /** Where the task, its id, its status or its nth dependency is written. */
+  place(part?: "id" | "status" | number): Place;
+  description(): string;
+  /** Every key as written, the unknown ones too. */
+  data(): Record<string, unknown>;
+  /** The title that the command of version 0.1 read, and so stored: it kept an en or em dash after the id. */
+  formerTitle?(): string;
+  /** The offsets of all that is written about the task in its file, its subtasks too. */
+  extent?(): { start: number; end: number };
+  /** Where ids may follow the text: whether this one was written as a label, and so should stand only once. */
+  isLabelled?: boolean;
+}
+
+export interface Task {
+  id: string;
+  title: string;
+  state: State;
+  /** Smaller goes first. */
+  rank: number;
+  dependsOn: readonly string[];
+  checks: readonly string[];
+  /** Whether something that is meant as a check could not be read. Such a task cannot be finished. */
+  checksInDoubt: boolean;
+  /** False when its own checks are true only once, so that they are not run again after it is finished. */
+  recheck: boolean;
+  criteria: readonly string[];
+  paths: readonly string[];
+  /** The index of the parent, which stands earlier in the plan, or -1. */
+  parent: number;
+  assignee: string | null;
+  optional: boolean;
+  /** Why the task is blocked or cancelled. */
+  reason: string | null;
+  /** What the person who reopened it wants changed. */
+  feedback?: string | undefined;
+  source: TaskSource;
+}
+
+/** What a state file says in place of a list of tasks. */
+export interface StateSummary {
+  verdict: Exclude<Verdict, "invalid"> | null;
+  action: string | null;
+  task: Task | null;
+  /** What a person or an agent should do about it. */
+  advice: string[];
+  /** The status view, a line each. */
+  view: string[];
+  /** The faults that depend on the time. */
+  faults?: Diagnostic[];
+}
+
+export interface Plan {
+  path: string;
+  /** Null when the file could not be read or recognised. */
+  format: FormatRules | null;
+  id: string | null;
+  title: string | null;
+  /** What holds for all tasks, in a format that has a key for it. In Markdown it is the text above the first task. */
+  introduction?: string | null;
+  status: PlanStatus | null;
+  statusPlace?: () => Place;
+  tasks: Task[];
+  /** Checks that every task has to pass after its own, and whether any of them could not be read. */
+  checks: readonly string[];
+  checksInDoubt: boolean;
+  /** Patterns for the files that a loop must not change. */
+  protect: readonly string[];
+  diagnostics: Diagnostic[];
+  /** Warnings about what may be open work. They become errors when they alone stand before `done`. */
+  doubts: Diagnostic[];
+  /** The lines whose doubts a comment has dismissed. */
+  dismissed: string[];
+  /** In a file that holds several lists of tasks: the tag of the one that was read, and all tags. */
+  tag?: string;
+  tags?: string[];
+  /** Maps a worker's or an assignee's name to the name they are compared by. */
+  canonicalName?: (name: string) => string;
+  /** Finds the id of the task that a person means, where ids can be written in several ways. */
+  canonicalId?: (id: string) => string;
+  /** Present for a state file, whose verdict depends on the time and not on a list of tasks. */
+  summaryAt?: (now: number) => StateSummary;
+}
+
+export const NONE: readonly string[] = Object.freeze([]);
+
+export function emptyPlan(path: string, format: FormatRules | null, diagnostics: Diagnostic[] = []): Plan {
+  const rules = { checks: NONE, checksInDoubt: false, protect: NONE };
+  return {
+    path,
+    format,
+    id: null,
+    title: null,
+    status: null,
+    tasks: [],
+    ...rules,
+    diagnostics,
+    doubts: [],
+    dismissed: [],
+  };
+}
+
+/** Whether finishing the task takes any check: one of its own or of the plan, readable or not. */
+export function hasChecks(plan: Plan, task: Task): boolean {
+  return task.checks.length + plan.checks.length > 0 || task.checksInDoubt || plan.checksInDoubt;
+}
+
+/** Whether any of its checks has to hold again once other work has changed the code. */
+export function isRechecked(plan: Plan, task: Task): boolean {
+  return plan.checks.length > 0 || (task.recheck && task.checks.length > 0);
+}
+
+/** For a state file that can be shown, but cannot say whether work is done. */
+export function viewOnly(view: string[]): StateSummary {
+  return { verdict: null, action: null, task: null, advice: [], view };
+}
+
+export function newTask(id: string, title: string, state: State, source: TaskSource): Task {
+  return {
+    id,
+    title,
+    state,
+    rank: 0,
+    dependsOn: NONE,
+    checks: NONE,
+    checksInDoubt: false,
+    recheck: true,
+    criteria: NONE,
+    paths: NONE,
+    parent: -1,
+    assignee: null,
+    optional: false,
+    reason: null,
+    source,
+  };
+}
+
+/** Each word's place is its rank. */
+export const PRIORITY_WORDS = ["critical", "high", "medium", "low"];
+
+const REPLACED = "Replaced by ";
+
+export function replacedReason(ids: readonly string[]): string {
+  return REPLACED + ids.join(", ");
+}
+
+/** The ids of the tasks that a task was split into. */
+export function replacementsOf(task: Task | undefined): string[] {
+  return task?.state === "cancelled" && task.reason?.startsWith(REPLACED)
+    ? task.reason.slice(REPLACED.length).split(", ")
+    : [];
+}

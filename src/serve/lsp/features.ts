@@ -1,0 +1,112 @@
+import * as lsp from "vscode-languageserver";
+import { listOf } from "../../checker/base/words.ts";
+import { decide } from "../../checker/model/decide.ts";
+import { obstacleFinder } from "../../checker/model/explain.ts";
+import { graphOf } from "../../checker/model/graph.ts";
+import type { Task } from "../../checker/model/plan.ts";
+import { progressOf } from "../../checker/model/progress.ts";
+import { isClosed, type State } from "../../checker/model/state.ts";
+import { type Report, reportOf } from "../../checker/report.ts";
+import { escapeMarkdown } from "../../checker/syntax/markdown-text.ts";
+import { hintAt } from "./completion.ts";
+import { contains, type OpenDocument, rangeOf } from "./opened.ts";
+
+function convert(found: OpenDocument["diagnostics"][number]): lsp.Diagnostic {
+  const { code, message, severity } = found;
+  return { range: rangeOf(found), severity: severity === "error" ? 1 : 2, code, source: "loopfile", message };
+}
+
+export function diagnosticsOf({ diagnostics }: OpenDocument): lsp.Diagnostic[] {
+  return diagnostics.map(convert);
+}
+
+/** One file of a tree says nothing about whether its plan is done. */
+export function reportOn({ format, plan }: OpenDocument): Report | null {
+  return format?.tree ? null : reportOf(decide([plan], { now: Date.now() }));
+}
+
+export function quickFixes({ uri, diagnostics }: OpenDocument, { start, end }: lsp.Range): lsp.CodeAction[] {
+  return diagnostics.flatMap((found) => {
+    const newText = found.fix ?? found.suggestion;
+    if (newText === undefined || found.endLine <= start.line || found.line > end.line + 1) return [];
+    const edit = { changes: { [uri]: [{ range: rangeOf(found), newText }] } };
+    const isPreferred = found.fix !== undefined;
+    return { title: `Change to ${newText}`, kind: "quickfix", diagnostics: [convert(found)], isPreferred, edit };
+  });
+}
+
+/** The last task that starts at or above a line. */
+function taskAbove({ plan }: OpenDocument, { line }: lsp.Position): Task | undefined {
+  return plan.tasks.findLast((task) => task.source.place().line <= line + 1);
+}
+
+function dependencyAt(opened: OpenDocument, position: lsp.Position): Task | undefined {
+  const { tasks } = opened.plan;
+  const task = taskAbove(opened, position);
+  const id = task?.dependsOn.find((_, nth) => contains(task.source.place(nth), position));
+  return id === undefined ? undefined : tasks[graphOf(tasks).indexOf.get(id) ?? -1];
+}
+
+export function definitionAt(opened: OpenDocument, position: lsp.Position): lsp.Location | null {
+  const target = dependencyAt(opened, position);
+  return target ? { uri: opened.uri, range: rangeOf(target.source.place("id")) } : null;
+}
+
+export function hoverAt(opened: OpenDocument, position: lsp.Position): lsp.Hover | null {
+  const above = taskAbove(opened, position);
+  const isOnTask = [above?.source.place(), above?.source.place("id"), above?.source.place("status")].some(
+    (place) => place?.line === position.line + 1,
+  );
+  const isOnHeading = opened.format?.hints?.taskBlocks && opened.source.line(position.line + 1).startsWith("#");
+  const below = isOnHeading ? opened.plan.tasks[above ? opened.plan.tasks.indexOf(above) + 1 : 0] : undefined;
+  const titled = below && opened.source.line(position.line + 1).includes(below.title) ? below : undefined;
+  const task = dependencyAt(opened, position) ?? (isOnTask ? above : titled);
+  const value = task ? describe(opened, task) : hintAt(opened, position);
+  return value ? { contents: { kind: "markdown", value } } : null;
+}
+
+function describe({ plan }: OpenDocument, task: Task): string {
+  const { tasks } = plan;
+  const progress = progressOf(tasks);
+  const index = tasks.indexOf(task);
+  const state = progress.states[index] as State;
+  const named = (each: number) => `${tasks[each]?.id} (${progress.states[each]})`;
+  const obstacle = isClosed(state) || plan.summaryAt ? undefined : obstacleFinder(tasks, progress)(index);
+  const unmet = progress.graph.needs[index]?.filter((each) => progress.states[each] !== "done") ?? [];
+  const waits =
+    obstacle &&
+    ("fault" in obstacle
+      ? `It ${obstacle.fault}.`
+      : `Waits for ${listOf((unmet.length > 0 ? unmet : [obstacle.task]).map(named))}.`);
+  const lines = [
+    `${state}${task.reason ? `: ${task.reason}` : ""}`,
+    waits ?? (state === "todo" && !plan.summaryAt ? "Waits for nothing." : ""),
+  ];
+  return [`**${escapeMarkdown(`${task.id}: ${task.title}`)}**`, ...lines.filter(Boolean).map(escapeMarkdown)].join(
+    "\n\n",
+  );
+}
+
+export function outlineOf({ plan }: OpenDocument): lsp.DocumentSymbol[] {
+  const top: lsp.DocumentSymbol[] = [];
+  const symbols = plan.tasks.map(({ id, title, state, source }): lsp.DocumentSymbol => {
+    const selectionRange = rangeOf(source.place());
+    return {
+      name: title === id || title === "" ? id || "(no id)" : `${id} ${title}`,
+      detail: state,
+      kind: lsp.SymbolKind.Event,
+      range: { ...selectionRange },
+      selectionRange,
+      children: [],
+    };
+  });
+  // From the end, so that a parent's range grows over all of its descendants.
+  for (let index = symbols.length - 1; index >= 0; index--) {
+    const symbol = symbols[index] as lsp.DocumentSymbol;
+    const parent = symbols[plan.tasks[index]?.parent ?? -1];
+    if (parent?.children?.length === 0) parent.range.end = symbol.range.end;
+    symbol.children?.reverse();
+    (parent?.children ?? top).push(symbol);
+  }
+  return top.reverse();
+}

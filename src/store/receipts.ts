@@ -1,0 +1,76 @@
+import { hasChecks, isRechecked, NONE, type Plan, type Task } from "../checker/model/plan.ts";
+import { attempt } from "../system/files.ts";
+import { commitOf } from "../system/git.ts";
+import { sha256 } from "../system/hash.ts";
+import type { Call } from "./call.ts";
+import { type PlanKey, readRecord } from "./records.ts";
+import type { Project } from "./root.ts";
+import type { Receipt } from "./schema.ts";
+import { type Target, usualPlansOf } from "./targets.ts";
+import { WorkTree } from "./work-tree.ts";
+
+/** Each text goes in with its length, so that no two lists hash alike and no JSON writer's habits matter. */
+export function proofHash({ checks, criteria }: Pick<Task, "checks" | "criteria">): string {
+  const lines = (kind: string, texts: readonly string[]) =>
+    texts.map((text) => `${kind} ${Buffer.byteLength(text)}\n${text}\n`).join("");
+  return sha256(lines("check", checks) + lines("criterion", criteria));
+}
+
+type PlanOnDisk = PlanKey & { plan: Plan };
+
+export function planHashOf({ checks }: Plan): string | undefined {
+  return checks.length > 0 ? proofHash({ checks, criteria: NONE }) : undefined;
+}
+
+/** The task's receipt, if it is for the checks as they are written now. */
+export function receiptOf(loaded: PlanOnDisk, task: Task): Receipt | undefined {
+  const { plan } = loaded;
+  const receipt = task.checksInDoubt || plan.checksInDoubt ? undefined : readRecord("receipts", loaded, task.id);
+  const coversPlan = plan.checks.length === 0 || receipt?.planHash === planHashOf(plan);
+  return coversPlan && receipt?.hash === proofHash(task) ? receipt : undefined;
+}
+
+/** A `receiptOf` for one decision, which reads each receipt once. */
+export function receiptFinder(): typeof receiptOf {
+  const read = new Map<Task, Receipt | undefined>();
+  return (loaded, task) => (read.has(task) ? read : read.set(task, receiptOf(loaded, task))).get(task);
+}
+
+export function lacksReceipt(loaded: PlanOnDisk, task: Task, find = receiptOf): boolean {
+  return hasChecks(loaded.plan, task) && !find(loaded, task);
+}
+
+/** A pass removes the record of a failure, and git ignores that record. So it outweighs a receipt that git brings back. */
+export function wasSeenToFail(loaded: PlanOnDisk, task: Task): boolean {
+  return hasChecks(loaded.plan, task) && readRecord("failures", loaded, task.id) !== undefined;
+}
+
+/** Whether a done task has to pass its checks before it counts, for a caller that asks for proof. */
+export function needsProof(loaded: PlanOnDisk, task: Task, { trusts, fresh }: Call, find = receiptOf): boolean {
+  if ((trusts || fresh) && wasSeenToFail(loaded, task)) return true;
+  return !trusts?.(loaded, task) && lacksReceipt(loaded, task, find);
+}
+
+export function isFresh(receipt: Receipt | undefined, tree: WorkTree): boolean {
+  if (!receipt?.tree) return false;
+  const { hash, without } = receipt.tree;
+  // The caller's shell may have made its output file since.
+  return hash === tree.hash(without) || hash === tree.hash([...without, ...tree.outputs]);
+}
+
+/** Whether the task has a receipt, but none that was made on the present content. */
+export function isStale(loaded: PlanOnDisk, task: Task, tree: WorkTree, find = receiptOf): boolean {
+  if (!isRechecked(loaded.plan, task) || isFresh(find(loaded, task), tree)) return false;
+  return readRecord("receipts", loaded, task.id) !== undefined;
+}
+
+/** What a receipt says of the moment at which checks passed. */
+export type Moment = Pick<Receipt, "commit" | "tree">;
+
+/** The project as it is now. Every plan is left out of its content: those given, and those in the usual places. */
+export function momentOf(project: Project, plans: readonly Target[]): Moment {
+  const usual = attempt(() => usualPlansOf(project)) ?? [];
+  const tree = new WorkTree(project);
+  const without = [...tree.pathsOf([...plans, ...usual]), ...tree.outputs];
+  return { commit: project.git ? commitOf(project.root, "HEAD") : null, tree: { hash: tree.hash(without), without } };
+}

@@ -1,0 +1,112 @@
+import { dirname, join } from "node:path";
+import { invalid, LoopfileError } from "../checker/base/errors.ts";
+import { fileNameOf } from "../checker/base/words.ts";
+import type { Fields } from "../checker/formats/common/fields.ts";
+import { Input } from "../checker/formats/common/input.ts";
+import { readPlanKeys } from "../checker/formats/common/plan-keys.ts";
+import type { Plan } from "../checker/model/plan.ts";
+import { escapeInvisible } from "../checker/syntax/data.ts";
+import { mismatches, type Validator } from "../checker/syntax/schema-check.ts";
+import { sourceOf } from "../checker/syntax/source.ts";
+import { isFailure } from "../generated/failure.js";
+import { isHistory } from "../generated/history.js";
+import { isReceipt } from "../generated/receipt.js";
+import { isSettings } from "../generated/settings.js";
+import { isTaskState } from "../generated/task-state.js";
+import { entriesOf, parseJsonBytes, readIfPresent } from "../system/files.ts";
+import { type Project, settingsFile } from "./root.ts";
+import type { Failure, History, Receipt, Settings, TaskState } from "./schema.ts";
+
+/** A plan as the runtime state knows it. */
+export interface PlanKey {
+  project: Project;
+  /** The path from the project root, and for a Task Master tag other than master, `:` and the tag. */
+  key: string;
+}
+
+interface Records {
+  receipts: Receipt;
+  states: TaskState;
+  failures: Failure;
+  history: History;
+}
+
+const VALIDATORS: Record<keyof Records, Validator> = {
+  receipts: isReceipt,
+  states: isTaskState,
+  failures: isFailure,
+  history: isHistory,
+};
+
+/** One file for each task, so that branches which finish different tasks merge without a conflict. */
+export function recordFile(kind: keyof Records, { project, key }: PlanKey, id: string): string {
+  return join(project.own, kind, fileNameOf(key), `${fileNameOf(id)}.json`);
+}
+
+export function jsonBytes(value: unknown): Uint8Array {
+  return Buffer.from(`${escapeInvisible(JSON.stringify(value, null, 2))}\n`);
+}
+
+export function parseState<Value>(file: string, bytes: Uint8Array, isValid: Validator): Value {
+  const value = parseJsonBytes(bytes);
+  if (value === undefined) throw invalid("store-error", `${file} is not JSON. Mend or delete it.`, file);
+  if (Number((value as { version?: unknown } | null)?.version) > 1) {
+    throw invalid("unsupported-version", `${file} is from a newer Loopfile. Upgrade.`, file);
+  }
+  const [fault] = mismatches(isValid, value);
+  if (fault) throw invalid("store-error", `${file} is damaged. ${fault.message}`, file);
+  return value as Value;
+}
+
+export function readState<Value>(file: string, isValid: Validator): Value | undefined {
+  const bytes = readIfPresent(file);
+  return bytes && parseState<Value>(file, bytes, isValid);
+}
+
+/** A damaged record of these kinds proves nothing, so it counts as absent. */
+export function readRecord<Kind extends Exclude<keyof Records, "states">>(
+  kind: Kind,
+  plan: PlanKey,
+  id: string,
+): Records[Kind] | undefined {
+  try {
+    const record = readState<Records[Kind]>(recordFile(kind, plan, id), VALIDATORS[kind]);
+    return record?.plan === plan.key && record.task === id ? record : undefined;
+  } catch (error) {
+    if (error instanceof LoopfileError && error.code === "store-error") return undefined;
+    throw error;
+  }
+}
+
+export function readTaskStates(plan: PlanKey): TaskState[] {
+  const folder = dirname(recordFile("states", plan, ""));
+  const files = entriesOf(folder).filter(({ name }) => name.endsWith(".json"));
+  return files
+    .flatMap(({ name }) => readState<TaskState>(join(folder, name), isTaskState) ?? [])
+    .filter((state) => state.plan === plan.key);
+}
+
+export function readSettings(project: Project): Settings {
+  return readState<Settings>(settingsFile(project), isSettings) ?? { version: 1 };
+}
+
+/** Gives a plan the checks and protections that the settings have for every plan. */
+export function applySettings(plan: Plan, project: Project): void {
+  const file = settingsFile(project);
+  const bytes = readIfPresent(file);
+  if (!bytes) return;
+  const input = new Input(sourceOf(file, bytes));
+  const fields = input.readJson();
+  // People type this file, so a fault gets its place. A comment is one, since `loop always` could not keep it.
+  const [fault] = input.plan.diagnostics;
+  if (fault)
+    throw new LoopfileError("invalid", "store-error", fault.message, [
+      { ...fault, code: "store-error", severity: "error" },
+    ]);
+  parseState(file, bytes, isSettings);
+  readPlanKeys(fields as Fields, plan);
+  plan.diagnostics.push(...input.plan.diagnostics);
+}
+
+/** In place of a task's id, for a record about the plan's own checks. No task has this id. */
+export const WHOLE_PLAN = "";

@@ -1,0 +1,346 @@
+import * as z from "zod";
+import { planKeys, schemaKey, tally, time, version, words } from "../checker/formats/common/schema-parts.ts";
+
+const taskKey = {
+  plan: z.string().describe("The plan's path from the project root, with / between folders."),
+  task: z.string().describe("The task's id."),
+};
+const title = z.string().describe("The task's title, so that a new task with a reused id inherits nothing.");
+const state = words({
+  todo: "Not started.",
+  in_progress: "Being worked on.",
+  blocked: "Waits for a person.",
+  done: "Finished.",
+  cancelled: "Will not be done.",
+});
+const worker = z.string().describe("The worker's name.");
+const strings = (hint: string) => z.array(z.string()).describe(hint);
+
+const sha256 = (hint: string) =>
+  z
+    .string()
+    .regex(/^[0-9a-f]{64}$/)
+    .describe(hint);
+
+const receipt = z
+  .looseObject({
+    version,
+    ...taskKey,
+    hash: sha256("The SHA-256 of the task's checks and criteria."),
+    planHash: sha256("The same of the plan's own checks, if it has any.").optional(),
+    tree: z
+      .looseObject({
+        hash: sha256("The SHA-256 of the work tree's content."),
+        without: strings("The plans and logs that the hash leaves out, from the top of the work tree."),
+      })
+      .optional()
+      .describe("The content on which the checks passed."),
+    failedBefore: z
+      .boolean()
+      .optional()
+      .describe("Whether its own checks, or without any the plan's, had been seen to fail."),
+    at: time("When the checks passed."),
+    worker,
+    commit: z.string().nullable().describe("The git commit that was checked out, for information."),
+  })
+  .meta({ title: "Receipt", description: "Says that a task's checks passed. It lies in .loopfile/receipts/." });
+
+const taskState = z
+  .looseObject({
+    version,
+    ...taskKey,
+    title,
+    namesakes: z
+      .int()
+      .optional()
+      .describe("How many other tasks had that title, if any. A cancellation lapses when that changes."),
+    written: state.describe("The state in the plan's file. This record applies only while that is so."),
+    state: state.describe("The state that counts."),
+    reason: z.string().nullable().describe("Why the task is blocked or cancelled."),
+    feedback: z.string().optional().describe("Why it was reopened. This applies until the task is closed again."),
+  })
+  .meta({
+    title: "Task state",
+    description: "A state or reason that the plan's format cannot hold, in .loopfile/states/.",
+  });
+
+const failure = z
+  .looseObject({
+    version,
+    ...taskKey,
+    at: time("When it failed."),
+    summary: z.string().describe("What failed, in one line."),
+    output: z.string().describe("The end of the output, with secrets masked."),
+    since: strings("For a task that was done: the tasks that were finished after its checks last passed.").optional(),
+    during: z.string().optional().describe("For the plan's own checks: the task in which they first failed."),
+  })
+  .meta({
+    title: "Failure",
+    description: "The last failure of a task, or of the plan's own checks with an empty task, in .loopfile/failures/.",
+  });
+
+const history = z
+  .looseObject({
+    version,
+    ...taskKey,
+    failed: sha256("The hash of its checks and criteria when those checks were seen to fail.").optional(),
+    brokenBy: strings("The tasks after which its checks have stopped passing.").optional(),
+  })
+  .meta({ title: "History", description: "What was seen of a task's checks, in .loopfile/history/." });
+
+const lease = z.looseObject({
+  ...taskKey,
+  worker,
+  expires: time("When the lease ends unless it is renewed."),
+  paths: strings("The paths that are claimed for as long as the lease lives."),
+  was: z.string().optional().describe("The status that the task had, to which a release returns it."),
+  rework: z.boolean().optional().describe("Whether the task came from needs-changes/, to which a release returns it."),
+});
+
+const outcome = z.looseObject({
+  ...taskKey,
+  title,
+  state: state.describe("The state that the task was given."),
+  worktree: z.string().describe("The worktree in which that happened."),
+  branch: z.string().describe("Its branch at the time."),
+});
+
+const leases = z
+  .looseObject({
+    version,
+    leases: z.array(lease).describe("Who works on which task."),
+    outcomes: z.array(outcome).describe("Tasks that were finished, cancelled or blocked in one worktree."),
+  })
+  .meta({ title: "Leases", description: ".loopfile/leases.json, which linked worktrees share." });
+
+const goalTask = z.looseObject({
+  id: taskKey.task,
+  title: z.string().describe("The task's title."),
+  state: state.describe("The task's state."),
+  required: z.boolean().describe("Whether the plan needs the task."),
+  checks: strings("Its checks."),
+  criteria: strings("Its acceptance criteria."),
+  dependsOn: strings("Its dependencies."),
+  description: z.string().optional().describe("Its description, without notes."),
+  paths: strings("Its paths.").optional(),
+  recheck: z.boolean().optional().describe("Whether its checks are run again."),
+  isAdded: z.boolean().optional().describe("Whether it was added during the loop."),
+  lastSeen: state.optional().describe("Its state at the loop's last look."),
+});
+
+const goal = z.looseObject({
+  plan: taskKey.plan,
+  tag: z.string().optional().describe("The Task Master tag that was read."),
+  archived: z.boolean().describe("Whether the plan was archived."),
+  checks: strings("The checks for the whole plan.").optional(),
+  protect: strings("Its patterns of protected files.").optional(),
+  dismissed: strings("The lines whose doubts a comment dismissed.").optional(),
+  lastAmendment: z.string().optional().describe("The id of the newest amendment that has been taken in."),
+  tasks: z.array(goalTask).describe("Its tasks."),
+});
+
+const amendment = z.looseObject({
+  id: z.string().describe("Tells it from the others."),
+  summary: z.string().describe("What was changed, in words."),
+  tasks: z
+    .array(
+      z.looseObject({
+        before: goalTask.nullable().describe("The task as it was, or null for a new one."),
+        after: goalTask.nullable().describe("The task as it is, or null for one that was removed."),
+      }),
+    )
+    .describe("The tasks that were changed."),
+});
+
+const amendments = z.looseObject({ version, amendments: z.array(amendment).describe("The oldest first.") }).meta({
+  title: "Amendments",
+  description: "What people have changed in a plan during loops, in .loopfile/amendments/.",
+});
+
+const origin = z
+  .looseObject({ version, project: z.string().describe("The project's root: absolute, or from this file's folder.") })
+  .meta({
+    title: "Origin",
+    description: "origin.json in the folder of a queue's task: the project that it was added from.",
+  });
+
+const baseline = z
+  .looseObject({ version, goal: goal.describe("What the plan asked for.") })
+  .meta({ title: "Baseline", description: "How a plan stood when a loop began, in .loopfile/baselines/." });
+
+const testFile = z.looseObject({
+  id: z.string().describe("The id that git gives its content."),
+  assertions: strings("A hash of each line that asserts something."),
+  shape: z.string().describe("A hash of its text without the words."),
+  skips: tally("How many skip markers it has."),
+  conditionalSkips: tally("How many of those have a condition."),
+  tables: tally("How many of its lines loop over cases."),
+});
+
+const fileBaseline = z
+  .looseObject({
+    version,
+    protected: z.record(z.string(), z.string()).describe("By path, each protected file's id or JSON member's value."),
+    tests: z.record(z.string(), testFile).describe("By path, each file that may hold tests."),
+    scripts: z.record(z.string(), z.string()).describe("By FILE#NAME, the package scripts that checks run."),
+    notes: strings("What is to be named when the loop ends, such as a change that was accepted."),
+  })
+  .meta({
+    title: "File baseline",
+    description: "How a project's files stood when a loop began: .loopfile/baselines/files.json.",
+  });
+
+const armedLoop = z
+  .looseObject({
+    version,
+    paths: strings("The plans that the loop works on, from the project root."),
+    plans: strings("The plans that those paths stood for when it was armed, each with a baseline."),
+    format: z.string().optional().describe("The format to read them as."),
+    tag: z.string().optional().describe("The Task Master tag to read."),
+    session: z.string().nullable().describe("The conversation that owns the loop; null until one stops."),
+    maxIterations: tally("How often the agent may be sent back."),
+    iteration: tally("How often it was."),
+    idleTurns: tally("Turns in a row that changed nothing."),
+    fingerprint: z.string().describe("A hash of the plan and the work tree after the last turn."),
+    promise: z.string().describe("The text that is announced when the plan is done."),
+    startedAt: time("When the loop was armed."),
+    task: z.string().optional().describe("The task that the agent was last sent to, as PLAN#ID."),
+    lastTurn: z.string().optional().describe("Tells an event that is delivered twice."),
+    history: z.string().optional().describe("The id of its history."),
+    isOwnerDown: z
+      .boolean()
+      .optional()
+      .describe("Whether the host has given the conversation up, so that another may take over."),
+    complaint: z.string().optional().describe("A hash of the faults that the agent was last told of after a tool."),
+    ended: z.string().optional().describe("Why the loop ended, once it has."),
+  })
+  .meta({ title: "Armed loop", description: ".loopfile/loop.json, the state of the stop hook." });
+
+const leftovers = z
+  .looseObject({
+    version,
+    files: z.record(z.string(), z.string()).describe("By path, the SHA-256 of each file as it was left."),
+    earlier: strings("While the task is being worked on: the paths that were changed before it.").optional(),
+  })
+  .meta({
+    title: "Leftovers",
+    description: "What an unfinished task of `run --commit` has changed, in .loopfile/leftovers/.",
+  });
+
+const duration = (hint: string) =>
+  z.union([z.string(), z.number()]).optional().describe(`${hint} A duration such as "90s", "10m" or "2h".`);
+const runDefaults = z
+  .looseObject({
+    agent: z
+      .string()
+      .optional()
+      .describe("The host to start: claude, codex, gemini, opencode or copilot.")
+      .meta({ examples: ["claude", "codex", "gemini", "opencode", "copilot"] }),
+    command: strings(
+      "With agent, further arguments for it. Otherwise the agent's program and its arguments.",
+    ).optional(),
+    maxIterations: z.int().min(1).optional().describe("Stop after this many turns."),
+    nonStop: z.boolean().optional().describe("Go on past a blocked task."),
+    commit: z.boolean().optional().describe("Commit each finished task."),
+    setAside: z.boolean().optional().describe("Move a blocked task's changes to a git ref."),
+    jobs: z.int().min(1).optional().describe("Work on this many tasks at once, each in a worktree."),
+    setup: z.string().optional().describe("With jobs: a shell command that prepares a new worktree."),
+    unordered: z
+      .boolean()
+      .optional()
+      .describe("With jobs: do not keep the order of a plan that states no dependencies."),
+    subject: z.string().optional().describe("The subject of a task's commit, with {id} and {title}."),
+    quiet: z.boolean().optional().describe("Show only outcomes."),
+    timeout: duration("End a turn after this long."),
+    idleTimeout: duration("End a turn that prints nothing for this long."),
+    checkTimeout: duration("End a check after this long."),
+    lease: duration("How long a task stays held if the run dies."),
+    maxWait: duration("Wait this long for other workers."),
+    backoff: duration("The first pause after a limit or an outage."),
+    retryFor: duration("Wait this long for a limit or an outage to pass."),
+    maxTime: duration("Stop after this long."),
+    maxCost: z.number().min(0).optional().describe("Start no turn once this many US dollars are spent."),
+    maxTokens: z.int().min(1).optional().describe("Start no turn once this many tokens are used."),
+    onEnd: z.string().optional().describe("A shell command that gets the summary as JSON on standard input."),
+  })
+  .describe("Defaults for the flags of loopfile run.");
+
+const runningRun = z
+  .looseObject({
+    version,
+    worker,
+    folder: z.string().describe("The folder of its history."),
+    agent: z
+      .looseObject({
+        pid: tally("Its process id."),
+        start: z.string().describe("When it started, as in a lock's owner."),
+      })
+      .optional()
+      .describe("The agent that it started last."),
+  })
+  .meta({
+    title: "Running run",
+    description: "A file in .loopfile/running/, named for the process of a run that has not ended.",
+  });
+
+const job = z
+  .looseObject({
+    version,
+    owner: z.string().describe("The run's process, named as the owner of a lock is."),
+    branch: z.string().describe("The branch on which its work is saved."),
+    isUnsaved: z.boolean().describe("Whether the worktree may hold work that is not on that branch."),
+    landing: z.string().optional().describe("The commit that was about to land."),
+  })
+  .meta({
+    title: "Job",
+    description: ".loopfile/worktrees/NAME.json, beside the worktree of one task of `run --jobs`.",
+  });
+
+const settings = z
+  .looseObject({
+    $schema: schemaKey,
+    version: version.optional(),
+    ...planKeys,
+    aliases: z
+      .record(z.string(), z.array(z.string()))
+      .optional()
+      .describe("Other names for each worker of task folders. They replace the usual ones."),
+    run: runDefaults.optional(),
+    keepRunsFor: z
+      .number()
+      .min(1)
+      .optional()
+      .describe("For how many days the history of a run is kept; 30 by default."),
+    workerLoop: z.boolean().optional().describe("Whether every named worker keeps looping without being armed."),
+  })
+  .meta({ title: "Settings", description: ".loopfile/settings.json, which is optional and meant to be committed." });
+
+export type Receipt = z.infer<typeof receipt>;
+export type TaskState = z.infer<typeof taskState>;
+export type Failure = z.infer<typeof failure>;
+export type History = z.infer<typeof history>;
+export type Lease = z.infer<typeof lease>;
+export type Leases = z.infer<typeof leases>;
+export type Baseline = z.infer<typeof baseline>;
+export type ArmedLoop = z.infer<typeof armedLoop>;
+export type Settings = z.infer<typeof settings>;
+export type RunningRun = z.infer<typeof runningRun>;
+export type JobRecord = z.infer<typeof job>;
+export type Leftovers = z.infer<typeof leftovers>;
+
+export const SCHEMAS = {
+  receipt,
+  "task-state": taskState,
+  failure,
+  history,
+  "file-baseline": fileBaseline,
+  leases,
+  baseline,
+  amendments,
+  origin,
+  leftovers,
+  "armed-loop": armedLoop,
+  settings,
+  "running-run": runningRun,
+  job,
+};

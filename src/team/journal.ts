@@ -1,0 +1,93 @@
+import { refused, usage } from "../checker/base/errors.ts";
+import { listOf } from "../checker/base/words.ts";
+import { entryFault } from "../checker/formats/team-journal/read.ts";
+import { applyEntry } from "../checker/formats/team-journal/rules.ts";
+import type { EntryOf, JournalEntry } from "../checker/formats/team-journal/schema.ts";
+import type { Team } from "../checker/formats/team-journal/team.ts";
+import type { Call } from "../store/call.ts";
+import { loadAll } from "../store/load.ts";
+import { projectOf } from "../store/root.ts";
+import { select, splitName } from "../store/select.ts";
+import { SharedState } from "../store/shared-state.ts";
+import { targetsOf } from "../store/targets.ts";
+import { type Transaction, transact } from "../store/transaction.ts";
+
+/** An entry without what every entry has. */
+export type NewEntry = {
+  [Type in JournalEntry["type"]]: Omit<EntryOf<Type>, "version" | "at" | "worker">;
+}[JournalEntry["type"]];
+
+export interface Written {
+  version: 1;
+  /** False when everything was so already. */
+  changed: boolean;
+}
+
+export function readTeam(call: Call): { team: Team; shared: SharedState } {
+  const shared = new SharedState(projectOf(call), call.remote);
+  return { team: shared.wholeTeam(), shared };
+}
+
+export function workerOf({ worker }: Call): string {
+  if (worker === undefined) throw usage("This acts as a worker. Name one with --worker or LOOPFILE_WORKER.");
+  return worker;
+}
+
+/** Appends one entry as the caller, if the rules allow it. Gives the team as it is then. */
+export function appendEntry(
+  call: Call,
+  makeEntry: (team: Team, transaction: Transaction) => NewEntry,
+): { written: Written; team: Team; shared: SharedState } {
+  return transact(projectOf(call), call, (transaction) => {
+    const team = transaction.shared.wholeTeam();
+    const entry = {
+      version: 1,
+      at: new Date(call.now()).toISOString(),
+      worker: call.worker ?? null,
+      ...makeEntry(team, transaction),
+    } as JournalEntry;
+    const fault = entryFault(entry);
+    if (fault) throw usage(fault);
+    const changed = applyEntry(team, entry);
+    if (changed) transaction.record(entry);
+    return { written: { version: 1, changed }, team, shared: transaction.shared };
+  });
+}
+
+/** The task that was named, or else the one that the caller has a lease on. */
+export function ownTask(
+  name: string | undefined,
+  shared: SharedState,
+  call: Call,
+): { plan: string; task: string } | null {
+  const leases = shared.liveLeases(call.now());
+  const own = leases.filter((lease) => lease.worker === call.holder && (name === undefined || lease.task === name));
+  if (own.length > 1) throw usage(`${call.holder} holds ${listOf(own.map(({ task }) => task))}. Name one with --task.`);
+  if (own[0] || name === undefined) return own[0] ? { plan: own[0].plan, task: own[0].task } : null;
+  const { id, paths } = splitName(name, undefined, call);
+  const { key } = select(loadAll(targetsOf(paths, call), call), id).loaded;
+  const rival = leases.find((lease) => lease.plan === key && lease.task === id && lease.worker !== call.holder);
+  if (rival) throw refused("lease-held", `${id} is held by ${rival.worker}, so it is not ${call.holder}'s task.`);
+  return { plan: key, task: id };
+}
+
+export interface Paging {
+  cursor?: string | undefined;
+  limit?: number | undefined;
+}
+
+/** A page of a list that only grows. `edition` changes when it does anything else, which ends older cursors. */
+export function page<Item>(
+  items: readonly Item[],
+  { cursor, limit = 50 }: Paging,
+  edition = "0",
+): { items: Item[]; nextCursor: string | null } {
+  const from =
+    cursor === undefined ? 0 : Number(cursor.startsWith(`${edition}-`) ? cursor.slice(edition.length + 1) : Number.NaN);
+  if (!Number.isInteger(from) || from < 0)
+    throw usage("This cursor is unknown or out of date. Read again from the start, without one.");
+  return {
+    items: items.slice(from, from + limit),
+    nextCursor: from + limit < items.length ? `${edition}-${from + limit}` : null,
+  };
+}

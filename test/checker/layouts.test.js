@@ -1,0 +1,32 @@
+import { expect, test } from "vitest";
+import { CLI, sandbox } from "../support/index.js";
+
+test("a checklist far past the task limit is refused in bounded memory", () => {
+  const box = sandbox({ "TODO.md": "- [ ] a\n".repeat(3_500_000) });
+  const { exit, stderr } = box.exec(process.execPath, ["--max-old-space-size=400", CLI, "check-done"]);
+  expect([exit, stderr]).toEqual([2, expect.stringContaining("200,000 tasks")]);
+});
+
+test("a prompt for a beads issue, and a refused change, name the bd command", () => {
+  const box = sandbox({ ".beads/issues.jsonl": '{"id":"x-1","title":"One","status":"open"}\n' });
+  expect(box.run("next --prompt").stdout).toContain("    bd close x-1\n");
+  expect(box.run("start x-1").stderr).toContain("bd update x-1 --status in_progress");
+});
+
+test("a Backlog.md task's prompt has its description and its criteria, without the tool's markers", () => {
+  const body =
+    "## Description\n\n<!-- SECTION:DESCRIPTION:BEGIN -->\nWrite rows.\n<!-- SECTION:DESCRIPTION:END -->\n\n## Acceptance Criteria\n<!-- AC:BEGIN -->\n- [ ] #1 It works\n<!-- AC:END -->\n";
+  const box = sandbox({ "backlog/tasks/task-1 - A.md": `---\nid: TASK-1\nstatus: To Do\n---\n\n${body}` });
+  expect(box.run("next --prompt").stdout).toContain(
+    "## What to do\n\nWrite rows.\n\n## It is done when\n\n- It works\n",
+  );
+});
+
+test("run ends as done when its agent archives the OpenSpec change that it has finished", () => {
+  const archive = "mkdir openspec/changes/archive; mv openspec/changes/a openspec/changes/archive/2026-01-01-a";
+  const box = sandbox({ "openspec/changes/a/tasks.md": "- [ ] 1.1 One\n" }).commit();
+  expect(box.json(["run", "--", "sh", "-c", `loopfile finish 1.1; ${archive}`])).toMatchObject({
+    exit: 0,
+    iterations: 1,
+  });
+});

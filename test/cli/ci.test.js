@@ -1,0 +1,173 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { parse } from "yaml";
+import { plan, ROOT, sandbox, task } from "../support/index.js";
+
+const read = (path) => readFileSync(`${ROOT}/${path}`, "utf8");
+const NAME = "sub/a,b:c d.md";
+const FORGED = plan(task("A", '"50%\\n::error::forged ##[error]forged"'), task("B", "Done"), task("C", "Done"));
+const reported = (reporter) =>
+  sandbox({ [NAME]: FORGED })
+    .commit()
+    .run(["validate", NAME.slice(4), "--reporter", reporter], { cwd: "sub", env: { GITHUB_ACTIONS: "true" } });
+
+test("GitHub annotations are escaped, and count from the top of the repository", () => {
+  const { exit, stdout } = reported("github");
+  const lines = stdout.trimEnd().split("\n");
+  expect([exit, lines.length]).toEqual([1, 3]);
+  expect(lines[0]).toMatch(
+    /^::error file=sub\/a%2Cb%3Ac d\.md,line=11,endLine=11,col=9,endColumn=\d+,title=unknown-status::The status "50%25/,
+  );
+  expect(lines[1]).toMatch(/^::warning /);
+});
+
+test.each(["text", "json", "github", "sarif", "gitlab"])(
+  "text from a file cannot forge an annotation through %s",
+  (reporter) => {
+    expect(reported(reporter).stdout).not.toMatch(/^\s*::error::|##\[/m);
+  },
+);
+
+test("nor can a check's output", () => {
+  const box = sandbox({
+    "plan.md": plan(task("A", "done", "checks: sh check.sh")),
+    "check.sh": "printf '::error::forged\\n##[error]x\\r::error::y'; exit 1",
+  });
+  const { exit, stdout, stderr } = box.run("verify --reporter github", { env: { GITHUB_ACTIONS: "true" } });
+  expect([exit, (stdout + stderr).match(/(?:^|\r)\s*::\w+|##\[/gm)]).toEqual([1, ["::error"]]);
+});
+
+test("SARIF has what code scanning requires", () => {
+  const { $schema, version, runs } = JSON.parse(reported("sarif").stdout);
+  const text = { text: expect.stringMatching(/./) };
+  expect([$schema, version]).toEqual(["https://json.schemastore.org/sarif-2.1.0.json", "2.1.0"]);
+  expect(runs[0].tool.driver.rules).toEqual(
+    ["unknown-status", "status-spelling"].map((id) => ({
+      id,
+      shortDescription: text,
+      fullDescription: text,
+      help: text,
+    })),
+  );
+  expect(runs[0].results[1]).toEqual({
+    ruleId: "status-spelling",
+    level: "warning",
+    message: text,
+    locations: [
+      {
+        physicalLocation: {
+          artifactLocation: { uri: "sub/a%2Cb%3Ac%20d.md" },
+          region: { startLine: 18, startColumn: 9, endLine: 18, endColumn: 13 },
+        },
+      },
+    ],
+    partialFingerprints: { "loopfile/v1": expect.any(String) },
+  });
+});
+
+test("SARIF doubles the braces of a message, which would be a placeholder", () => {
+  const { stdout } = sandbox({ "plan.md": plan(task("A", '"{0}"')) }).run("validate --reporter sarif");
+  expect(JSON.parse(stdout).runs[0].results[0].message.text).toContain('The status "{{0}}" is unknown');
+});
+
+test.skipIf(spawnSync("actionlint", ["-version"]).error)("the project's own workflow passes actionlint", () =>
+  expect(sandbox().exec("actionlint", [`${ROOT}/.github/workflows/test.yml`])).toMatchObject({ exit: 0, stdout: "" }),
+);
+
+test("GitLab gets one item for each problem, with fingerprints that do not merge", () => {
+  const items = JSON.parse(reported("gitlab").stdout);
+  expect(items[0]).toEqual({
+    description: expect.any(String),
+    check_name: "unknown-status",
+    fingerprint: expect.any(String),
+    severity: "major",
+    location: { path: NAME, lines: { begin: 11 } },
+  });
+  expect(new Set(items.map(({ fingerprint }) => fingerprint)).size).toBe(3);
+});
+
+test("a reporter also reports a failure to run", () => {
+  const box = sandbox({ "plan.md": plan(task("A")) })
+    .commit()
+    .write({ "plan.md": plan(task("A", "dnoe")) });
+  expect(box.run("guard --base HEAD --reporter github")).toMatchObject({
+    exit: 2,
+    stdout: expect.stringMatching(/^::error file=plan\.md,line=11/),
+  });
+  expect(JSON.parse(sandbox().run("validate --reporter gitlab").stdout)[0].check_name).toBe("no-plan");
+});
+
+describe("the action", () => {
+  const action = parse(read("action.yml"));
+  function runSteps(box, given) {
+    const inputOf = (expression) =>
+      given[/inputs\.([\w-]+)/.exec(expression)[1]] ?? action.inputs[/inputs\.([\w-]+)/.exec(expression)[1]].default;
+    return action.runs.steps
+      .map(({ run, env = {} }) => {
+        const values = Object.fromEntries(Object.entries(env).map(([name, expression]) => [name, inputOf(expression)]));
+        const runner = { GITHUB_ACTION_PATH: ROOT, GITHUB_STEP_SUMMARY: box.path("../summary") };
+        return box.exec("bash", ["-eo", "pipefail", "-c", run], { env: { ...values, ...runner } });
+      })
+      .at(-1);
+  }
+
+  test("validates, and guards and verifies when it is asked to", () => {
+    const paths = "my $(plans)/a.md\n";
+    const box = sandbox({ "my $(plans)/a.md": plan(task("A"), task("B")) })
+      .commit()
+      .write({ "my $(plans)/a.md": plan(task("A", "Done", "checks: exit 1")) });
+    const outcome = (inputs) => {
+      const { exit, stdout } = runSteps(box, { paths, ...inputs });
+      return [exit, stdout.match(/(?<=title=)[\w-]+/g)];
+    };
+    expect([outcome({}), outcome({ strict: "true" })]).toEqual([
+      [0, ["status-spelling"]],
+      [1, ["status-spelling"]],
+    ]);
+    expect(outcome({ "guard-base": "HEAD", verify: "true" })).toEqual([
+      1,
+      ["status-spelling", "weakened", "check-failed"],
+    ]);
+  });
+
+  test("takes a strict guard and names to accept, and writes the audit to the job summary", () => {
+    const box = sandbox({ "plan.md": plan(task("A"), task("B")) }).commit();
+    box.sh("loopfile finish A; loopfile cancel B --reason Later");
+    const exitWith = (inputs) => runSteps(box, { "guard-base": "HEAD", ...inputs }).exit;
+    const strict = { "guard-strict": "true" };
+    expect([exitWith({}), exitWith(strict), exitWith({ ...strict, accept: "$(x)\nB:cancelled\n" })]).toEqual([0, 1, 0]);
+    expect(box.read("../summary")).toMatch(
+      /^## Loopfile audit\n[\s\S]*\| A \| claimed \|[\s\S]*\| B \| cancelled \| Later/,
+    );
+  });
+
+  test.skipIf(spawnSync("actionlint", ["-version"]).error)("passes actionlint, in the manual's workflow", () => {
+    const workflow = /```yaml\n([\s\S]*?)```/.exec(read("docs/ci.md"))[1];
+    const box = sandbox({
+      ".github/workflows/plans.yml": workflow,
+      "vendor/loopfile/action.yml": read("action.yml"),
+    }).commit();
+    expect(box.exec("actionlint", [])).toMatchObject({ exit: 0, stdout: "" });
+    expect(
+      box.write({ ".github/workflows/plans.yml": workflow.replace("strict", "strikt") }).exec("actionlint", []).exit,
+    ).toBe(1);
+  });
+});
+
+test("the pre-commit hook takes plans, and leaves other files alone", () => {
+  const [{ files, exclude, entry }] = parse(read(".pre-commit-hooks.yaml"));
+  const isTaken = (path) => new RegExp(files).test(path) && !new RegExp(exclude.replace("(?i)", ""), "i").test(path);
+  const plans = [
+    "plan.md",
+    "workplans/a.md",
+    ".taw/task-loop.json",
+    "scripts/ralph/prd.json",
+    "tasks/pending/a.md",
+    "specs/1/tasks.md",
+  ];
+  expect([...plans, "README.md", "workplans/README.md", ".vscode/tasks.json", "floorplan.md"].filter(isTaken)).toEqual(
+    plans,
+  );
+  expect(sandbox({ "plan.md": plan(task("A", "dnoe")) }).sh(`${entry} plan.md`).exit).toBe(1);
+});

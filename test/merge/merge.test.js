@@ -1,0 +1,125 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { PLANS } from "../../bench/plans.js";
+import { read } from "../../src/checker/formats/read.ts";
+import { parse } from "../../src/index.ts";
+import { mergePlans } from "../../src/merge/plans.ts";
+import { plan, sandbox, seeded, task } from "../support/index.js";
+import { LAYOUTS, layOut } from "../support/plans.js";
+
+const merge = (path, ...texts) => {
+  const merged = mergePlans(
+    path,
+    texts.map((text) => Buffer.from(text)),
+  );
+  return merged && { text: Buffer.from(merged.bytes).toString(), conflicts: merged.conflicts };
+};
+
+/** Makes changes one after another, each `[index, state]` or `[id]` for a new task. */
+function changed(path, text, changes) {
+  return changes.reduce((old, [which, state]) => {
+    const { plan, source, editor } = read(path, old);
+    return source.edited(
+      state ? editor.setState(plan.tasks[which], state, "why").edits : editor.add({ id: which, title: `New ${which}` }),
+    );
+  }, text);
+}
+
+const SAMPLES = [
+  ...Object.keys(LAYOUTS).map((format) => [format, layOut(format, Array(6).fill(false))]),
+  ...Object.entries(PLANS).map(([kind, [name, textOf]]) => [`the benchmark's ${kind}`, { name, text: textOf(6, 0) }]),
+  [
+    "bmad",
+    {
+      name: "sprint-status.yaml",
+      text: `development_status:\n${[1, 2, 3, 4, 5, 6].map((n) => `  1-${n}-a: backlog # ${n}\n`).join("")}`,
+    },
+  ],
+  [
+    "nested boxes",
+    {
+      name: "TODO.md",
+      text: "- [ ] T1 a\n  - [ ] T2 b\n  - [ ] T3 c\n- [ ] T4 d\n  - [ ] T5 e\n    - [ ] T6 f\n- [ ] T7 g\n",
+    },
+  ],
+];
+
+test.each(SAMPLES)("in %s, changes to different tasks merge as if made in turn", (format, { name, text }) => {
+  const change = fc.tuple(
+    fc.constantFrom("ours", "theirs", "neither"),
+    fc.constantFrom("done", "in_progress", "blocked", "cancelled"),
+  );
+  const idOf = (n) => (format === "bmad" ? `2-${n}-new` : `N${n}`);
+  fc.assert(
+    fc.property(
+      fc.array(change, { minLength: 5, maxLength: 5 }),
+      fc.nat(2),
+      fc.nat(2),
+      fc.boolean(),
+      (changes, added, addedThere, isCrlf) => {
+        const base = isCrlf ? text.replaceAll("\n", "\r\n") : text;
+        const of = (side, count, first) => [
+          ...changes.flatMap(([owner, state], index) => (owner === side ? [[index, state]] : [])),
+          ...Array.from({ length: count }, (_, nth) => [idOf(first + nth)]),
+        ];
+        const [ours, theirs] = [of("ours", added, 10), of("theirs", addedThere, 20)];
+        const merged = merge(name, base, changed(name, base, ours), changed(name, base, theirs));
+        const inTurn = changed(name, base, [...ours, ...theirs]);
+        const tasksOf = (each) =>
+          parse(each, { path: name }).tasks.map(({ id, title, state, checks }) => [id, title, state, checks]);
+        expect([merged.conflicts, tasksOf(merged.text)]).toEqual([[], tasksOf(inTurn)]);
+        // Where one side's style is taken from what the other has added, only the bytes may differ.
+        if (added + addedThere === 0) expect(merged.text).toBe(inTurn);
+      },
+    ),
+    seeded(40),
+  );
+});
+
+describe("a real conflict stays one, and is explained", () => {
+  const BASE = plan(task("A", "todo", "checks: a"), task("B"));
+  test.each([
+    [BASE + task("C", "todo", "title: One"), BASE + task("C", "todo", "title: Two"), /Both sides add a task "C"/],
+    [BASE.replace("todo", "done"), BASE.replace("todo", "blocked"), /"A" is done on one side and blocked on the other/],
+    [
+      BASE.replace("todo", "done"),
+      BASE.replace("checks: a", "checks: a\npaths: b"),
+      /"A" is done on one side, and was changed/,
+    ],
+    [plan(task("B")), BASE.replace("checks: a", "checks: b"), /"A" was removed or moved on one side/],
+    [
+      BASE.replace("checks: a", "depends_on: B"),
+      BASE.replace("id: B", "id: B\ndepends_on: A"),
+      /do not fit together.*never be met/,
+    ],
+  ])("case %#", (ours, theirs, why) => {
+    const { text, conflicts } = merge("plan.md", BASE, ours, theirs);
+    expect([conflicts, parse(text).diagnostics[0].code]).toEqual([[expect.stringMatching(why)], "merge-conflict"]);
+  });
+});
+
+test("a workplan closes with its last task, and opens with a new one", () => {
+  const [base, done] = [plan(task("A"), task("B")), (id) => [`id: ${id}\nstatus: todo`, `id: ${id}\nstatus: done`]];
+  const all = base
+    .replace(...done("A"))
+    .replace(...done("B"))
+    .replace("active", "done");
+  expect(merge("plan.md", base, base.replace(...done("A")), base.replace(...done("B"))).text).toBe(all);
+  expect(parse(merge("plan.md", base, all, base + task("C")).text).status).toBe("active");
+});
+
+test("git merges neighbouring ticks once the driver is installed, and not after it is gone", () => {
+  const box = sandbox({
+    "specs/a b/tasks.md": "- [ ] T1 One\n- [ ] T2 Two\n",
+    ".gitattributes": "*.png binary",
+  }).commit();
+  box.sh(
+    "loopfile install git; git commit -qam driver; git checkout -qb side; loopfile finish T1; git commit -qam one; git checkout -q main; loopfile release T1; loopfile finish T2; git commit -qam two",
+  );
+  expect([box.exec("git", ["merge", "side"]).exit, box.read("specs/a b/tasks.md")]).toEqual([
+    0,
+    "- [x] T1 One\n- [x] T2 Two\n",
+  ]);
+  box.sh("git reset -q --hard HEAD~; loopfile install git --uninstall; git commit -qam gone");
+  expect([box.read(".gitattributes"), box.exec("git", ["merge", "side"]).exit]).toEqual(["*.png binary\n", 1]);
+});

@@ -1,0 +1,120 @@
+import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { plan, ROOT, sandbox, task } from "../support/index.js";
+
+const read = (path) => readFileSync(join(ROOT, path), "utf8");
+const fences = (path, language) =>
+  [...read(path).matchAll(new RegExp(`\`\`\`${language}\\n([\\s\\S]*?)\`\`\``, "g"))].map(([, code]) => code);
+const PLAN = plan(task("T-01", "todo", "checks: exit 0"), task("T-02"));
+
+describe("the manual's examples", () => {
+  const [, firstPlan, shellLoop, ci, runner] = fences("README.md", "sh");
+  const withAgent = (pattern) =>
+    sandbox({
+      "plan.md": PLAN,
+      "../bin/my-agent": `#!/bin/sh\ndate +%N >> work; eval "$(printf %s "$1" | grep -E -m 1 '^ *[^ ]*loopfile (${pattern}|verify)')"`,
+    });
+
+  test("the first command shows a verdict and a prompt", () => {
+    expect(sandbox().exec("npm", ["run", "demo"], { cwd: ROOT })).toMatchObject({
+      exit: 0,
+      stdout: expect.stringMatching(/ready: 1 of 3[\s\S]*# Task T-02/),
+    });
+  });
+  test("the shell loop ends, done or blocked", () =>
+    expect([withAgent("finish").sh(shellLoop).exit, withAgent("block").sh(shellLoop).exit]).toEqual([0, 3]));
+  test("the runner ends done", () => expect(withAgent("finish").sh(runner).exit).toBe(0));
+  test("the first plan ends done", () =>
+    expect(sandbox().sh(firstPlan)).toMatchObject({ exit: 0, stdout: expect.stringMatching(/done: 1 of 1 task\n$/) }));
+  test("the loop with no account finishes", () =>
+    expect(sandbox().sh(`sh '${ROOT}/examples/loop/watch.sh'`)).toMatchObject({
+      exit: 0,
+      stdout: expect.stringContaining("3 tasks finished in 4 turns"),
+    }));
+
+  test.each([
+    ["workplan", "done: 4 of 5 tasks, 1 cancelled"],
+    ["jobs", "4 tasks finished"],
+    ["task-loop", "finish US-002: 1 check passed"],
+    ["queue", "Completed: 2"],
+    ["worker-loop", "done: 2 of 2 tasks"],
+    ["team", "name;email"],
+  ])("the %s example runs to its end", (name, output) =>
+    expect(sandbox().sh(`sh '${ROOT}/examples/${name}/run.sh'`)).toMatchObject({
+      exit: 0,
+      stdout: expect.stringContaining(output),
+    }),
+  );
+
+  test("the plan that the manual writes can be re-planned as it says", () => {
+    const [write, replan] = fences("docs/plans.md", "sh");
+    const box = sandbox();
+    expect([box.sh(write + replan).exit, box.json("next task-loop.json").task.title]).toEqual([
+      0,
+      "Add a test database",
+    ]);
+  });
+
+  test("the CI lines pass a sound plan, and fail a weakened one", () => {
+    const box = sandbox({ "plan.md": PLAN }).commit().clone("ci");
+    expect([box.sh(ci).exit, box.write({ "plan.md": plan(task("T-02")) }).sh(ci).exit]).toEqual([0, 1]);
+  });
+
+  test.each([
+    ["docs/plans.md", 0, {}],
+    ["docs/loops.md", 1, { "plan.md": PLAN }],
+    ["docs/loops.md", 4, { "plan.md": PLAN }],
+    ["docs/teams.md", 0, {}],
+    ["docs/teams.md", 1, { "package.json": '{ "scripts": { "test": "true" } }' }],
+  ])("%s, shell example %i", (path, nth, files) => {
+    expect(sandbox(files).commit().sh(fences(path, "sh")[nth])).toMatchObject({ exit: 0 });
+  });
+
+  test.each([
+    ["README.md", "ready T-01"],
+    ["docs/library.md", "done"],
+    ["docs/editors.md", "0"],
+    ["docs/ci.md", "true"],
+  ])("the program in %s", (path, output) => {
+    const box = sandbox({ "plan.md": PLAN, "example.mjs": fences(path, "js")[0], "node_modules/.keep": "" });
+    for (const name of ["schemas", "examples", "node_modules/ajv", "node_modules/remark"])
+      symlinkSync(join(ROOT, name), box.path(name));
+    symlinkSync(ROOT, box.path("node_modules/loopfile"));
+    expect(box.exec(process.execPath, ["example.mjs"])).toMatchObject({ stdout: `${output}\n`, stderr: "" });
+  });
+
+  test("every link leads to a file and a heading", () => {
+    const pages = [
+      "README.md",
+      "conformance/README.md",
+      "examples/README.md",
+      ...["docs", "spec"].flatMap((folder) =>
+        readdirSync(join(ROOT, folder), { recursive: true }).flatMap((name) =>
+          name.endsWith(".md") ? `${folder}/${name}` : [],
+        ),
+      ),
+    ];
+    const anchorsOf = (path) =>
+      [...read(path).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+        title
+          .toLowerCase()
+          .replace(/[^\w -]/g, "")
+          .replaceAll(" ", "-"),
+      );
+    const broken = pages.flatMap((page) => {
+      const links = [
+        ...read(page)
+          .replace(/^```text$.*?^```$/gms, "")
+          .matchAll(/\]\(([^)#]*)(?:#([^)]*))?\)(?!`)/g),
+      ];
+      return links
+        .filter(([, path, anchor]) => {
+          const target = path ? join(dirname(page), path) : page;
+          return !existsSync(join(ROOT, target)) || (anchor && !anchorsOf(target).includes(anchor));
+        })
+        .map(([link]) => `${page}: ${link}`);
+    });
+    expect(broken).toEqual([]);
+  });
+});

@@ -1,0 +1,85 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { describe, expect, test, vi } from "vitest";
+import { parse } from "yaml";
+import { isReadOnly, loadCases } from "../../src/serve/conformance/cases.ts";
+import { runSuite } from "../../src/serve/conformance/runner.ts";
+import { execute, suite } from "../support/conformance.js";
+import { ROOT } from "../support/index.js";
+
+const cases = loadCases(`${ROOT}/conformance`);
+
+test("the command's source passes every case", async () => {
+  for (const name of Object.keys(process.env)) if (name.startsWith("LOOPFILE_")) vi.stubEnv(name, undefined);
+  const all = { folder: `${ROOT}/conformance`, formats: [], filter: "", readOnly: false };
+  const result = await runSuite({ ...all, execute, jobs: 1, signal: new AbortController().signal });
+  expect(result).toMatchObject({ failures: [], passed: cases.length });
+});
+
+describe("the runner", () => {
+  const invalidCase = ["--filter", "workplan/unknown-status", "--timeout", "1s"];
+  test.each([
+    ["a crash", "process.exit(2)", /without JSON/],
+    ["a signal", "process.kill(process.pid, 'SIGKILL')", /killed/],
+    ["a time-out", "setInterval(() => {}, 99)", /timed out/],
+    [
+      "the wrong reason",
+      `console.log('{"verdict":"invalid","task":null,"diagnostics":[]}'); process.exit(2)`,
+      /diagnostics/,
+    ],
+  ])("does not count %s as a rejection", async (_name, script, problem) => {
+    const { exit, passed, failures } = await suite(invalidCase, process.execPath, "-e", script, "--");
+    expect([exit, passed]).toEqual([1, 0]);
+    expect(failures[0].problems[0]).toMatch(problem);
+  });
+
+  test("scores a level: Core needs no diagnostics, and leaves out adapters and limits", async () => {
+    const script = `console.log('{"verdict":"invalid","task":null,"action":null}'); process.exit(2)`;
+    const score = (...flags) => suite(flags, process.execPath, "-e", script, "--");
+    expect((await score("--level", "core", "--filter", "workplan/unknown-status")).exit).toBe(0);
+    expect((await score("--level", "diagnostics", "--filter", "workplan/unknown-status")).exit).toBe(1);
+    const count = async (options) => {
+      const nothing = async () => ({ exit: "was not run", stdout: "" });
+      const all = { folder: `${ROOT}/conformance`, formats: [], filter: "", readOnly: false, execute: nothing };
+      return (await runSuite({ ...all, level: "core", ...options, signal: new AbortController().signal })).formats;
+    };
+    expect(Object.keys(await count({})).sort()).toEqual([
+      "queue",
+      "task-folders",
+      "task-loop",
+      "worker-loop",
+      "workplan",
+    ]);
+    expect(Object.keys(await count({ formats: ["checklist"] }))).toEqual(["checklist"]);
+    const total = async (withOptional) => (await count({ level: "diagnostics", withOptional })).workplan.total;
+    expect(await total(true)).toBeGreaterThan(await total(false));
+  });
+
+  test("refuses to pass on no cases", async () => {
+    expect(await suite(["--filter", "no such case"], "true")).toMatchObject({ exit: 2 });
+  });
+});
+
+test("cases have distinct names and distinct content", () => {
+  const contents = cases.map(({ base, files, before, run }) => JSON.stringify([base, files, before, run]));
+  expect(cases.filter((_, nth) => contents.indexOf(contents[nth]) < nth).map(({ name }) => name)).toEqual([]);
+  expect(new Set(cases.map(({ name }) => name)).size).toBe(cases.length);
+});
+
+test("the JSON files hold the same cases, and a YAML 1.1 loader reads the YAML alike", () => {
+  expect(loadCases(`${ROOT}/conformance/json`)).toEqual(cases);
+  for (const name of readdirSync(`${ROOT}/conformance`).filter((each) => each.endsWith(".yaml"))) {
+    const text = readFileSync(`${ROOT}/conformance/${name}`, "utf8");
+    expect(parse(text, { version: "1.1" }), name).toEqual(parse(text));
+  }
+});
+
+test("a case below the Runtime level only reads plans, and one at Core has a verdict", () => {
+  const isRuntime = (each) =>
+    !isReadOnly(each) ||
+    each.run.some((word) => /^--(?:verified|fresh|prompt)/.test(word)) ||
+    Object.keys(each.files ?? {}).some((path) => /^\.loopfile\/(?!settings)/.test(path));
+  const misplaced = cases.filter(
+    (each) => (each.level !== "runtime" && isRuntime(each)) || (each.level === "core" && !each.expect.verdict),
+  );
+  expect(misplaced.map(({ name }) => name)).toEqual([]);
+});

@@ -1,0 +1,144 @@
+import { remark } from "remark";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { createProtocolConnection } from "vscode-languageserver/node";
+import { TextDocument } from "vscode-languageserver-textdocument";
+import { validate } from "../../src/index.ts";
+import remarkLoopfile from "../../src/serve/remark/index.ts";
+import { plan, sandbox, task } from "../support/index.js";
+
+const NO_PLANS = [
+  ["notes.md", "# Notes\n\nSome text.\n"],
+  ["README.md", "- [] a box\n"],
+  ["docs/page.md", "---\nid: intro\ntitle: Intro\n---\nText.\n"],
+  ["howto.md", "```task\nbuild: go build\n```\n"],
+  ["tasks/review/howto.md", "# How to review\n"],
+  ["TODO.md", "Nothing yet.\n"],
+];
+
+/** Opens a document in a real server. `|` marks the cursor. */
+async function edit(marked, name = "plan.md") {
+  const { child } = sandbox().start("lsp --stdio");
+  const client = createProtocolConnection(child.stdout, child.stdin);
+  onTestFinished(() => child.kill());
+  const uri = `file:///project/${name}`;
+  const document = TextDocument.create(uri, "markdown", 1, marked.replace("|", ""));
+  const position = document.positionAt(marked.indexOf("|"));
+  const notify = (method, params) =>
+    new Promise((done) => {
+      client.onNotification("textDocument/publishDiagnostics", ({ diagnostics }) => done(diagnostics));
+      client.sendNotification(`textDocument/${method}`, params);
+    });
+  client.listen();
+  await client.sendRequest("initialize", { processId: null, rootUri: null, capabilities: {} });
+  const diagnostics = await notify("didOpen", {
+    textDocument: { uri, languageId: "markdown", version: 1, text: document.getText() },
+  });
+  const ask = (method, params) =>
+    client.sendRequest(`textDocument/${method}`, { textDocument: { uri }, position, ...params });
+  const change = ({ range, newText }) =>
+    notify("didChange", { textDocument: { uri, version: 2 }, contentChanges: [{ range, text: newText }] });
+  return { uri, document, diagnostics, ask, change, client, child };
+}
+
+describe("the language server", () => {
+  test("marks a fault after non-ASCII text, and its quick fix clears it", async () => {
+    const { uri, document, diagnostics, ask, change } = await edit(
+      plan("```task\r\n{title: 😀é, id: A, status: dnoe}\r\n```\n"),
+    );
+    expect(diagnostics.map(({ code, range, severity }) => [code, document.getText(range), severity])).toEqual([
+      ["unknown-status", "dnoe", 1],
+    ]);
+    const [action] = await ask("codeAction", { range: diagnostics[0].range, context: { diagnostics } });
+    expect(await change(action.edit.changes[uri][0])).toEqual([]);
+  });
+
+  test.each([
+    ["keys", plan(task("A", "todo", "dep|")), "plan.md", "depends_on", "status"],
+    ["statuses", plan(task("A", "|")), "plan.md", "cancel", "active"],
+    ["plan statuses", plan(task("A")).replace("active", "|"), "plan.md", "paused", "cancel"],
+    ["ids in a flow list", plan(task("A"), task("B", "todo", "depends_on: [|")), "plan.md", "A", "B"],
+    ["further ids", plan(task("A"), task("B"), task("C", "todo", "depends_on: [A, |")), "plan.md", "B", "A"],
+    ["ids in a block list", plan(task("A"), task("B", "todo", "depends_on:", "  - |")), "plan.md", "A", "B"],
+    ["a new task", `${plan(task("A"))}|`, "plan.md", "task", "id"],
+    ["phases", "---\nstatus: idle\nactive_task:\n  phase: |\n---\n", "workhorse-state.md", "APPROVAL", "idle"],
+    ["marks", "- [x] a\n- [|", "TODO.md", "[!]", "task"],
+  ])("completes %s", async (_name, marked, name, present, absent) => {
+    const labels = (await (await edit(marked, name)).ask("completion")).map(({ label }) => label);
+    expect([labels.includes(present), labels.includes(absent)]).toEqual([true, false]);
+  });
+
+  test.each([
+    ["plan.md", plan(task("A", "done"), task("B")), { verdict: "ready", task: { id: "B" } }],
+    ["TODO.md", "- [x] One\n\n## Phase 2 [PENDING]\n", { verdict: "invalid" }],
+    ["tasks/completed/a.md", "---\nid: a\n---\n", null],
+    ["notes.md", "Notes\n", null],
+  ])("reports the verdict of %s, if it is a whole plan", async (name, text, report) => {
+    const { client, uri } = await edit(text, name);
+    expect({ report: await client.sendRequest("loopfile/report", { textDocument: { uri } }) }).toMatchObject({
+      report,
+    });
+  });
+
+  test("says what a task waits for, and goes to a dependency", async () => {
+    const text = plan(task("Ä", "blocked"), task("B", "todo", "depends_on: [Ä]"));
+    expect((await (await edit(text.replace("id: B", "id: |B"))).ask("hover")).contents.value).toContain(
+      "Waits for Ä (blocked)",
+    );
+    const { ask, document } = await edit(text.replace("[Ä", "[|Ä"));
+    const { range } = await ask("definition");
+    expect([range.start.line, document.getText(range)]).toEqual([9, "Ä"]);
+  });
+
+  test("outlines a checklist with its nesting", async () => {
+    const symbols = await (
+      await edit("- [ ] T1 One\n  - [x] T2 Two\n  - [ ] T3 Three\n- [ ] T4 Four\n", "TODO.md")
+    ).ask("documentSymbol");
+    expect(symbols).toMatchObject([
+      {
+        name: "T1 One",
+        range: { end: { line: 2 } },
+        children: [{ name: "T2 Two", detail: "done" }, { name: "T3 Three" }],
+      },
+      { name: "T4 Four" },
+    ]);
+  });
+
+  test.each(NO_PLANS)("is silent on %s", async (name, text) => {
+    const { diagnostics, ask } = await edit(text, name);
+    expect([diagnostics, await ask("documentSymbol")]).toEqual([[], null]);
+  });
+
+  test("ends cleanly when it is asked to", async () => {
+    const { client, child } = await edit("");
+    await client.sendRequest("shutdown");
+    client.sendNotification("exit");
+    expect(await new Promise((done) => child.on("exit", done))).toBe(0);
+  });
+});
+
+describe("the remark plugin", () => {
+  const messagesOf = async (path, value) => (await remark().use(remarkLoopfile).process({ path, value })).messages;
+
+  test("reports the checker's diagnostics", async () => {
+    const text = plan(task("A", "Done"), task("B", "dnoe"));
+    const expected = validate(text).diagnostics.map(({ code, line, column, message, severity }) => ({
+      ruleId: code,
+      line,
+      column,
+      reason: message,
+      fatal: severity === "error",
+    }));
+    expect(expected.length).toBe(2);
+    expect(
+      (await messagesOf("plan.md", text)).map(({ ruleId, line, column, reason, fatal }) => ({
+        ruleId,
+        line,
+        column,
+        reason,
+        fatal,
+      })),
+    ).toEqual(expected);
+  });
+
+  test.each(NO_PLANS)("is silent on %s", async (path, text) => expect(await messagesOf(path, text)).toEqual([]));
+});
