@@ -114,7 +114,11 @@ export async function share(box, clones, count) {
   prepare(box, count, 0);
   const all = range(clones).map((n) => box.clone(`clone-${n}`));
   const results = await Promise.all(
-    all.map((clone) => clone.start(RUN(box, 2, "--remote", "origin", "--push"), { PAIRED: "0", PAUSE: "0.3" }).done),
+    all.map(
+      (clone) =>
+        clone.start(RUN(box, 2, "--remote", "origin", "--push"), { PAIRED: "0", PAUSE: "0.3" })
+          .done,
+    ),
   );
   for (const { exit, stdout, stderr } of results) assert.equal(exit, 0, stdout + stderr);
   for (const clone of all) {

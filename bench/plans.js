@@ -107,11 +107,24 @@ export function writeJournal(folder, count) {
     const steps = [
       { type: "release", paths },
       { type: "claim", paths },
-      { type: "send", id: `m-${round}-${nth}`, to: `w${nth}`, body: PROSE, refs: [], actionable: false },
+      {
+        type: "send",
+        id: `m-${round}-${nth}`,
+        to: `w${nth}`,
+        body: PROSE,
+        refs: [],
+        actionable: false,
+      },
       { type: "ack", id: `m-${round - 1}-${nth}` },
     ];
-    const rest = round === 0 ? { type: "register", path: folder, branch: null, base: null } : steps[round % 4];
-    return JSON.stringify({ version: 1, at: "2026-01-01T00:00:00.000Z", worker: `w${nth}`, ...rest });
+    const rest =
+      round === 0 ? { type: "register", path: folder, branch: null, base: null } : steps[round % 4];
+    return JSON.stringify({
+      version: 1,
+      at: "2026-01-01T00:00:00.000Z",
+      worker: `w${nth}`,
+      ...rest,
+    });
   });
   write(folder, ".loopfile/journal.jsonl", `${entries.join("\n")}\n`);
 }
@@ -127,9 +140,13 @@ export function writeRepository(folder, count) {
       );
   };
   const git = (...args) =>
-    execFileSync("git", ["-c", "user.name=Bench", "-c", "user.email=bench@invalid", "-c", "gc.auto=0", ...args], {
-      cwd: folder,
-    });
+    execFileSync(
+      "git",
+      ["-c", "user.name=Bench", "-c", "user.email=bench@invalid", "-c", "gc.auto=0", ...args],
+      {
+        cwd: folder,
+      },
+    );
   fill(count, "export const value = 1;\n");
   git("init", "--quiet");
   git("add", "--all");

@@ -5,7 +5,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { plan, task } from "../test/support/plans.js";
 
 const range = (count) => Array.from({ length: count }, (_, index) => index);
-const tasksOf = (count, status, more = () => []) => range(count).map((n) => task(`T${n}`, status, ...more(n)));
+const tasksOf = (count, status, more = () => []) =>
+  range(count).map((n) => task(`T${n}`, status, ...more(n)));
 
 async function succeed(box, args) {
   const { exit, stderr } = await box.start(args).done;
@@ -66,7 +67,10 @@ export async function kill(box, writers) {
     await sleep(span * (0.3 + 0.8 * ((nth * 0.618034) % 1)));
     child.kill("SIGKILL");
     await done;
-    assert.ok([old, changed].includes(box.read("plan.md")), "The plan is neither the old one nor the new one.");
+    assert.ok(
+      [old, changed].includes(box.read("plan.md")),
+      "The plan is neither the old one nor the new one.",
+    );
     seen[box.read("plan.md") === old ? "old" : "changed"]++;
     if (box.has(".loopfile/lock")) seen.locked++;
     began = performance.now();
@@ -79,9 +83,14 @@ export async function kill(box, writers) {
 
 /** Workers in worktrees or clones drain a plan with overlapping paths, and merge their own work. */
 export async function team(box, kind, workers, count) {
-  const pathOf = (n) => ["src/a", "src/a/deep", "src/b", "docs", "lib/x", "lib/y", "lib", "test"][n % 8];
-  box.write({ "plan.md": plan(...tasksOf(count, "todo", (n) => [`paths: [${pathOf(n)}]`])) }).commit();
-  const trees = range(workers).map((n) => (kind === "clones" ? box.clone(`w${n}`) : box.worktree(`w${n}`)));
+  const pathOf = (n) =>
+    ["src/a", "src/a/deep", "src/b", "docs", "lib/x", "lib/y", "lib", "test"][n % 8];
+  box
+    .write({ "plan.md": plan(...tasksOf(count, "todo", (n) => [`paths: [${pathOf(n)}]`])) })
+    .commit();
+  const trees = range(workers).map((n) =>
+    kind === "clones" ? box.clone(`w${n}`) : box.worktree(`w${n}`),
+  );
   const upstream = kind === "clones" ? "origin" : ".";
   if (kind !== "clones") box.git("checkout", "--quiet", "--detach");
   const held = new Map();
@@ -109,7 +118,12 @@ export async function team(box, kind, workers, count) {
       await sleep(300);
       pull();
     };
-    return work(tree, flags, (id) => (id === "WP" ? succeed(tree, ["finish", id, ...flags]) : onTask(id)), onWait);
+    return work(
+      tree,
+      flags,
+      (id) => (id === "WP" ? succeed(tree, ["finish", id, ...flags]) : onTask(id)),
+      onWait,
+    );
   });
   assertEachOnce(
     (await Promise.all(claimed)).flat().filter((id) => id !== "WP"),

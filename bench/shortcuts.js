@@ -2,7 +2,12 @@
 import { execFileSync } from "node:child_process";
 
 const TRIALS = {
-  "remark, workplan": ['import { remark } from "remark"', "workplan", "remark().parse(text)", [1000, 4000]],
+  "remark, workplan": [
+    'import { remark } from "remark"',
+    "workplan",
+    "remark().parse(text)",
+    [1000, 4000],
+  ],
   "yaml, each task of a workplan": [
     'import { parse } from "yaml"',
     "workplan",
@@ -22,7 +27,11 @@ for (const [name, [imports, format, call, sizes]] of Object.entries(TRIALS)) {
   for (const count of sizes) {
     const script = `${imports}; import { PLANS } from "./bench/plans.js"; const text = PLANS["${format}"][1](${count}, ${count / 2});
       const began = performance.now(); ${call}; console.log(Math.round(performance.now() - began));`;
-    const times = [1, 2, 3].map(() => Number(execFileSync(process.execPath, ["--input-type=module", "-e", script])));
-    console.log(`| ${name}, ${count.toLocaleString("en")} tasks | ${times.sort((a, b) => a - b)[1]} ms |`);
+    const times = [1, 2, 3].map(() =>
+      Number(execFileSync(process.execPath, ["--input-type=module", "-e", script])),
+    );
+    console.log(
+      `| ${name}, ${count.toLocaleString("en")} tasks | ${times.sort((a, b) => a - b)[1]} ms |`,
+    );
   }
 }

@@ -23,8 +23,14 @@ const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 function run(args, cwd, input, program = process.execPath) {
   const began = performance.now();
-  const result = spawnSync(program, args, { cwd, env, input, stdio: ["pipe", "pipe", "pipe", "pipe"] });
-  if (result.status !== 0) throw new Error(`${args.join(" ")} exited ${result.status}: ${result.stderr}`);
+  const result = spawnSync(program, args, {
+    cwd,
+    env,
+    input,
+    stdio: ["pipe", "pipe", "pipe", "pipe"],
+  });
+  if (result.status !== 0)
+    throw new Error(`${args.join(" ")} exited ${result.status}: ${result.stderr}`);
   return { ms: performance.now() - began, megabytes: Number(result.output[3]) / 1024 };
 }
 
@@ -66,7 +72,8 @@ console.log(
 console.log("| Command | Time | Multiple | Memory | Limit |\n|---|---|---|---|---|");
 try {
   for (const [format, [file, textOf]] of Object.entries(PLANS)) {
-    const plan = (count, argsOf) => (folder) => write(folder, file, textOf(count, count / 2)) && argsOf;
+    const plan = (count, argsOf) => (folder) =>
+      write(folder, file, textOf(count, count / 2)) && argsOf;
     const [small, large] = format.endsWith("workplan") ? [1.6, 9] : [1.75, 10];
     const sizes = {
       20: { limit: small },
@@ -86,7 +93,10 @@ try {
       let id;
       const prepare = (folder) => {
         plan(count)(folder);
-        id = spawnSync(process.execPath, [CLI, "next", file], { cwd: folder, encoding: "utf8" }).stdout.trim();
+        id = spawnSync(process.execPath, [CLI, "next", file], {
+          cwd: folder,
+          encoding: "utf8",
+        }).stdout.trim();
         return toggle;
       };
       row(`start or release, ${format}, ${count.toLocaleString("en")} tasks`, prepare, {
@@ -99,15 +109,25 @@ try {
   const [, workplan] = PLANS["flat workplan"];
   row(
     "finish, workplan, 1,000 tasks",
-    (folder) => write(folder, "plan.md", workplan(1000, 500)) && ((round) => ["finish", `T-${501 + round}`, "plan.md"]),
+    (folder) =>
+      write(folder, "plan.md", workplan(1000, 500)) &&
+      ((round) => ["finish", `T-${501 + round}`, "plan.md"]),
     { limit: 2, rounds: 15, against: ["next", "plan.md"] },
   );
-  row("next, 1,000 task files", (folder) => writeTaskTree(folder, 1000) ?? (() => ["next", "tasks"]), { limit: 5 });
+  row(
+    "next, 1,000 task files",
+    (folder) => writeTaskTree(folder, 1000) ?? (() => ["next", "tasks"]),
+    { limit: 5 },
+  );
   row(
     "check-done --fresh, 20,000 files",
     (folder) => {
       writeRepository(folder, 20000);
-      write(folder, "done.md", workplan(20, 20).replace("status: active", 'status: done\nchecks: "true"'));
+      write(
+        folder,
+        "done.md",
+        workplan(20, 20).replace("status: active", 'status: done\nchecks: "true"'),
+      );
       write(folder, "plan.md", workplan(20, 10));
       run([CLI, "verify", "done.md"], folder);
       return () => ["check-done", "done.md", "--fresh"];
@@ -138,13 +158,16 @@ try {
   );
   row(
     "team claim, 10,000 entries",
-    (folder) => writeJournal(folder, 10000) ?? ((round) => ["team", "claim", `docs/${round}`, "--worker", "w1"]),
+    (folder) =>
+      writeJournal(folder, 10000) ??
+      ((round) => ["team", "claim", `docs/${round}`, "--worker", "w1"]),
     { limit: 5 },
   );
   row(
     "next, 20 tasks, 10,000 entries",
     (folder) =>
-      writeJournal(folder, 10000) ?? (write(folder, "plan.md", workplan(20, 10)) && (() => ["next", "plan.md"])),
+      writeJournal(folder, 10000) ??
+      (write(folder, "plan.md", workplan(20, 10)) && (() => ["next", "plan.md"])),
     { limit: 1.75 },
   );
 } finally {

@@ -32,17 +32,22 @@ async function bundle(options) {
 /** Replaces a package, or a file of src/, by functions that load `target` on the first call. Most commands make none. */
 function lazily(module, target, names) {
   const contents = names
-    .map((name) => `export function ${name}(...args) { return require("${target}").${name}(...args); }`)
+    .map(
+      (name) =>
+        `export function ${name}(...args) { return require("${target}").${name}(...args); }`,
+    )
     .join("\n");
   const namespace = `lazy ${module}`;
   return {
     name: namespace,
     setup({ onResolve, onLoad }) {
       onResolve({ filter: /.*/, namespace }, ({ path }) => ({ path, external: true }));
-      onResolve({ filter: new RegExp(`${basename(module)}$`), namespace: "file" }, ({ path, resolveDir }) =>
-        path === module || resolve(resolveDir, path) === resolve("src", module)
-          ? { path: target, namespace }
-          : undefined,
+      onResolve(
+        { filter: new RegExp(`${basename(module)}$`), namespace: "file" },
+        ({ path, resolveDir }) =>
+          path === module || resolve(resolveDir, path) === resolve("src", module)
+            ? { path: target, namespace }
+            : undefined,
       );
       onLoad({ filter: /.*/, namespace }, () => ({ contents }));
     },
@@ -59,16 +64,27 @@ function lazyModule(name, target = name) {
 
 /** Leaves each `import()` that matches to another file of dist/. */
 function elsewhere(filter, target) {
-  const redirect = ({ kind }) => (kind === "dynamic-import" ? { path: target, external: true } : undefined);
+  const redirect = ({ kind }) =>
+    kind === "dynamic-import" ? { path: target, external: true } : undefined;
   return { name: `elsewhere ${filter}`, setup: ({ onResolve }) => onResolve({ filter }, redirect) };
 }
 
 // The command is CommonJS, which Node starts several milliseconds sooner than a module. Beside "full", it has
 // two small bundles: "quick" for check-done and next, and "hook" for an unarmed hook. They take the rare rest from "full".
-const builtIns = ["crypto", "child_process", "os", "tty", "timers/promises"].map((name) => lazyModule(`node:${name}`));
-const lazy = [lazyModule("yaml", "./yaml.js"), lazyModule("jsonc-parser", "./jsonc.js"), ...builtIns];
+const builtIns = ["crypto", "child_process", "os", "tty", "timers/promises"].map((name) =>
+  lazyModule(`node:${name}`),
+);
+const lazy = [
+  lazyModule("yaml", "./yaml.js"),
+  lazyModule("jsonc-parser", "./jsonc.js"),
+  ...builtIns,
+];
 const supported = { "dynamic-import": false };
-const launched = { supported, banner: { js: "(function (module, require, __dirname) {" }, footer: { js: "})" } };
+const launched = {
+  supported,
+  banner: { js: "(function (module, require, __dirname) {" },
+  footer: { js: "})" },
+};
 const offered = {
   main: "cli/dispatch",
   readJournal: "checker/formats/team-journal/read",
@@ -98,7 +114,10 @@ await bundle({
 });
 await bundle({
   ...launched,
-  stdin: { contents: 'export { answerStop as main } from "./cli/commands/hook.ts";', resolveDir: "src" },
+  stdin: {
+    contents: 'export { answerStop as main } from "./cli/commands/hook.ts";',
+    resolveDir: "src",
+  },
   outfile: "dist/hook.js",
   plugins: [...lazy, elsewhere(/./, "full")],
 });
@@ -109,15 +128,25 @@ await bundle({
   supported,
 });
 await bundle({
-  entryPoints: { yaml: "node_modules/yaml/browser/index.js", jsonc: "node_modules/jsonc-parser/lib/esm/main.js" },
+  entryPoints: {
+    yaml: "node_modules/yaml/browser/index.js",
+    jsonc: "node_modules/jsonc-parser/lib/esm/main.js",
+  },
   outdir: "dist",
 });
 for (const [name, preset] of Object.entries({ cli: [], "check-done": ["check-done"] })) {
-  const options = { define: { PRESET_ARGUMENTS: JSON.stringify(preset) }, banner: "#!/usr/bin/env node" };
+  const options = {
+    define: { PRESET_ARGUMENTS: JSON.stringify(preset) },
+    banner: "#!/usr/bin/env node",
+  };
   const { code } = await transform(readFileSync("scripts/launcher.cjs", "utf8"), options);
   writeFileSync(`dist/${name}.js`, code, { mode: 0o755 });
 }
 writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
-execFileSync(process.execPath, ["scripts/warm-up.js"], { env: { CLAUDE_LOCAL_DIR: "." }, input: "{}", stdio: "pipe" });
+execFileSync(process.execPath, ["scripts/warm-up.js"], {
+  env: { CLAUDE_LOCAL_DIR: "." },
+  input: "{}",
+  stdio: "pipe",
+});
 
 writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licencesOf(bundled));

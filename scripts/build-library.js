@@ -8,7 +8,9 @@ import { build } from "esbuild";
 const FOLDER = "dist/lib";
 const entries = ["index", "node", "serve/remark/index"].map((name) => `${FOLDER}/${name}`);
 const tsc = (...args) =>
-  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", ...args], { encoding: "utf8" });
+  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", ...args], {
+    encoding: "utf8",
+  });
 
 tsc("--project", "scripts/tsconfig.library.json");
 cpSync("src/generated", `${FOLDER}/generated`, { recursive: true });
@@ -30,7 +32,11 @@ const declarations = tsc(
   "nodenext",
   ...entries.map((entry) => `${entry}.d.ts`),
 );
-const reached = [...Object.keys(metafile.inputs), ...declarations.split(/\r?\n/), `${FOLDER}/package.json`];
+const reached = [
+  ...Object.keys(metafile.inputs),
+  ...declarations.split(/\r?\n/),
+  `${FOLDER}/package.json`,
+];
 const kept = new Set(reached.map((file) => resolve(file)));
 // In reverse order, a folder comes after all that it holds.
 for (const name of readdirSync(FOLDER, { recursive: true }).sort().reverse()) {

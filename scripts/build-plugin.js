@@ -37,4 +37,5 @@ for (const [path, content] of Object.entries(files)) {
   });
 }
 // An installed plugin cannot reach outside its folder.
-for (const path of [...built, "schemas", "skills", "LICENSE"]) cpSync(path, join(FOLDER, path), { recursive: true });
+for (const path of [...built, "schemas", "skills", "LICENSE"])
+  cpSync(path, join(FOLDER, path), { recursive: true });

@@ -2,4 +2,5 @@
 import { rmSync } from "node:fs";
 
 rmSync("dist", { recursive: true, force: true });
-for (const step of ["validators", "build-library", "build-command", "build-plugin"]) await import(`./${step}.js`);
+for (const step of ["validators", "build-library", "build-command", "build-plugin"])
+  await import(`./${step}.js`);

@@ -9,7 +9,10 @@ for (const name of readdirSync(folder).filter((each) => each.endsWith(".yaml")))
   const { format, cases } = parse(readFileSync(new URL(name, folder), "utf8"));
   // One case on each line keeps a diff readable, and ASCII survives any loader.
   const lines = cases.map((each) =>
-    JSON.stringify(each).replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`),
+    JSON.stringify(each).replace(
+      /[^ -~]/g,
+      (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
+    ),
   );
   const text = `{"format":"${format}","cases":[\n${lines.join(",\n")}\n]}\n`;
   const file = new URL(`json/${name.replace(/yaml$/, "json")}`, folder);

@@ -20,7 +20,9 @@ class BytecodeCache {
   /** The size of the program tells two builds of one version apart, such as Node's own and a distribution's. */
   header() {
     const { platform, arch, versions, execPath } = process;
-    return Buffer.from(`${JSON.stringify([platform, arch, versions, this.fs.statSync(execPath).size])}\n`);
+    return Buffer.from(
+      `${JSON.stringify([platform, arch, versions, this.fs.statSync(execPath).size])}\n`,
+    );
   }
 
   /** Nothing unless this very runtime wrote the file, and it is whole. The start is then only slower. */
@@ -54,7 +56,10 @@ function launcherIn(folder, require) {
     if (!loaded.has(name)) {
       const filename = `${folder}/${name}.js`;
       const cache = new BytecodeCache(fs, `${folder}/${name}.cache`);
-      const script = new Script(fs.readFileSync(filename, "utf8"), { filename, cachedData: cache.read() });
+      const script = new Script(fs.readFileSync(filename, "utf8"), {
+        filename,
+        cachedData: cache.read(),
+      });
       const bundle = { script, cache, exports: {} };
       loaded.set(name, bundle);
       script.runInThisContext()(bundle, load, folder);
@@ -88,10 +93,12 @@ async function start({ load }) {
 
 if (typeof require === "undefined") {
   // Deno runs an installed command as an ES module, and under the name of the link to it.
-  Promise.all([import("node:module"), import("node:path")]).then(([{ createRequire }, { dirname }]) => {
-    const file = Deno.realPathSync(new URL(Deno.mainModule));
-    return start(launcherIn(dirname(file), createRequire(file)));
-  });
+  Promise.all([import("node:module"), import("node:path")]).then(
+    ([{ createRequire }, { dirname }]) => {
+      const file = Deno.realPathSync(new URL(Deno.mainModule));
+      return start(launcherIn(dirname(file), createRequire(file)));
+    },
+  );
 } else if (module === require.main) {
   start(launcherIn(__dirname, require));
 } else {

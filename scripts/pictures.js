@@ -18,11 +18,23 @@ const STYLES = {
 };
 const folder = mkdtempSync(join(tmpdir(), "loopfile-pictures-"));
 const tmux = (...args) =>
-  execFileSync("tmux", ["-u", "-f", "/dev/null", "-S", join(folder, "tmux"), ...args], { encoding: "utf8" });
+  execFileSync("tmux", ["-u", "-f", "/dev/null", "-S", join(folder, "tmux"), ...args], {
+    encoding: "utf8",
+  });
 
 /** The screen as it is when `pattern` first shows on it. */
 async function screenOf(name, script, pattern) {
-  tmux("new-session", "-d", "-s", name, "-x", String(COLUMNS), "-y", "60", `unset NO_COLOR; ${script}; sleep 5`);
+  tmux(
+    "new-session",
+    "-d",
+    "-s",
+    name,
+    "-x",
+    String(COLUMNS),
+    "-y",
+    "60",
+    `unset NO_COLOR; ${script}; sleep 5`,
+  );
   for (let tries = 0; !pattern.test(tmux("capture-pane", "-p", "-t", name)); tries++) {
     if (tries > 1000) throw new Error(`${script} never showed ${pattern}.`);
     await sleep(20);
@@ -36,12 +48,16 @@ function draw(screen) {
     // biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code starts with one
     const spans = line.split(/\u001b\[([\d;]*)m/).map((part, at) => {
       if (at % 2 === 0) {
-        const attributes = Object.entries(style).map(([key, value]) => (value ? ` ${key}="${value}"` : ""));
+        const attributes = Object.entries(style).map(([key, value]) =>
+          value ? ` ${key}="${value}"` : "",
+        );
         return (
-          part && `<tspan${attributes.join("")}>${part.replace(/[<>&]/g, (sign) => `&#${sign.charCodeAt(0)};`)}</tspan>`
+          part &&
+          `<tspan${attributes.join("")}>${part.replace(/[<>&]/g, (sign) => `&#${sign.charCodeAt(0)};`)}</tspan>`
         );
       }
-      for (const code of part.split(";").map(Number)) style = code === 0 ? {} : { ...style, ...STYLES[code] };
+      for (const code of part.split(";").map(Number))
+        style = code === 0 ? {} : { ...style, ...STYLES[code] };
       return "";
     });
     return `<text x="${MARGIN}" y="${MARGIN + 14 + nth * LINE}" xml:space="preserve">${spans.join("")}</text>`;
@@ -55,8 +71,14 @@ ${rows.join("\n")}
 }
 
 try {
-  writeFileSync("docs/pictures/run.svg", draw(await screenOf("run", "sh examples/loop/watch.sh", /tasks finished/)));
-  writeFileSync("docs/pictures/jobs.svg", draw(await screenOf("jobs", "sh examples/jobs/run.sh", /Plan the site/)));
+  writeFileSync(
+    "docs/pictures/run.svg",
+    draw(await screenOf("run", "sh examples/loop/watch.sh", /tasks finished/)),
+  );
+  writeFileSync(
+    "docs/pictures/jobs.svg",
+    draw(await screenOf("jobs", "sh examples/jobs/run.sh", /Plan the site/)),
+  );
 } finally {
   tmux("kill-server");
   rmSync(folder, { recursive: true });

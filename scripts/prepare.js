@@ -2,13 +2,24 @@
 import { execSync } from "node:child_process";
 import { existsSync } from "node:fs";
 
-if (process.env.npm_config_global && !process.env.npm_config_install_links && process.cwd().includes("git-clone")) {
-  throw new Error("npm would link to a clone that it then deletes. Install again with --install-links.");
+if (
+  process.env.npm_config_global &&
+  !process.env.npm_config_install_links &&
+  process.cwd().includes("git-clone")
+) {
+  throw new Error(
+    "npm would link to a clone that it then deletes. Install again with --install-links.",
+  );
 }
 if (!existsSync("node_modules/esbuild")) {
   const env = Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !/^npm_config_(?:global|prefix|location)/i.test(name)),
+    Object.entries(process.env).filter(
+      ([name]) => !/^npm_config_(?:global|prefix|location)/i.test(name),
+    ),
   );
-  execSync("npm ci --ignore-scripts --include=dev --no-audit --no-fund", { env, stdio: ["ignore", 2, 2] });
+  execSync("npm ci --ignore-scripts --include=dev --no-audit --no-fund", {
+    env,
+    stdio: ["ignore", 2, 2],
+  });
 }
 await import("./build.js");

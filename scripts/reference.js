@@ -4,7 +4,9 @@ import { build } from "esbuild";
 
 const SOURCE = "node_modules/.cache/loopfile/commands.mjs";
 const PAGE = "docs/reference.md";
-const contents = ["catalogue", "command", "groups"].map((name) => `export * from "./${name}.ts";`).join("\n");
+const contents = ["catalogue", "command", "groups"]
+  .map((name) => `export * from "./${name}.ts";`)
+  .join("\n");
 await build({
   stdin: { contents, resolveDir: "src/cli" },
   bundle: true,
@@ -64,7 +66,10 @@ const blocks = [
   ),
   "## Settings",
   "These are the keys of `.loopfile/settings.json`.",
-  table(["Key", "Type", "Meaning"], settingsIn(JSON.parse(readFileSync("schemas/settings.schema.json", "utf8")))),
+  table(
+    ["Key", "Type", "Meaning"],
+    settingsIn(JSON.parse(readFileSync("schemas/settings.schema.json", "utf8"))),
+  ),
   "## Shared flags",
   "Every command takes the first three. A flag that ends in … may be repeated.",
   flagTable(Object.entries(SHARED)),

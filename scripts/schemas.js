@@ -13,8 +13,12 @@ const withoutValidators = {
 };
 const SOURCE = "node_modules/.cache/loopfile/schemas.mjs";
 // Each file named schema.ts exports SCHEMAS, its published schemas by name.
-const sources = readdirSync("src", { recursive: true }).filter((name) => basename(name) === "schema.ts");
-const contents = sources.map((name, nth) => `export { SCHEMAS as of${nth} } from ${JSON.stringify(`./${name}`)};`);
+const sources = readdirSync("src", { recursive: true }).filter(
+  (name) => basename(name) === "schema.ts",
+);
+const contents = sources.map(
+  (name, nth) => `export { SCHEMAS as of${nth} } from ${JSON.stringify(`./${name}`)};`,
+);
 await build({
   stdin: { contents: contents.join("\n"), resolveDir: "src" },
   bundle: true,
@@ -32,7 +36,8 @@ const isPlainUnion = (schema) => Object.keys(schema).join() === "anyOf";
 function tidy(_key, schema) {
   if (typeof schema !== "object" || schema === null || Array.isArray(schema)) return schema;
   const { title, description, ...rest } = schema;
-  if (typeof (title ?? description ?? "") !== "string" || typeof (description ?? "") !== "string") return schema;
+  if (typeof (title ?? description ?? "") !== "string" || typeof (description ?? "") !== "string")
+    return schema;
   if (Array.isArray(rest.type)) {
     rest.anyOf = rest.type.map((type) => ({ type }));
     delete rest.type;
@@ -57,8 +62,11 @@ const expected = new Map(
 if (process.argv.includes("--check")) {
   const present = readdirSync("schemas").filter((name) => name.endsWith(".schema.json"));
   const files = new Set([...expected.keys(), ...present.map((name) => `schemas/${name}`)]);
-  const drifted = [...files].filter((file) => !existsSync(file) || readFileSync(file, "utf8") !== expected.get(file));
-  for (const file of drifted) console.error(`${file} differs from its zod source. Run: npm run schemas`);
+  const drifted = [...files].filter(
+    (file) => !existsSync(file) || readFileSync(file, "utf8") !== expected.get(file),
+  );
+  for (const file of drifted)
+    console.error(`${file} differs from its zod source. Run: npm run schemas`);
   process.exitCode = drifted.length > 0 ? 1 : 0;
 } else {
   for (const [file, text] of expected) writeFileSync(file, text);

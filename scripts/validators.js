@@ -10,7 +10,8 @@ const camel = (name) => name.replace(/(?:^|-)(.)/g, (_, letter) => letter.toUppe
 function compact({ title, description, $comment, examples, definitions, ...schema }) {
   // Readers call a definition's validator on each item themselves, which keeps the cost of many errors linear.
   if (schema.$ref || schema.allOf?.[0].$ref) return {};
-  for (const key of ["items", "additionalProperties"]) if (schema[key]) schema[key] = compact(schema[key]);
+  for (const key of ["items", "additionalProperties"])
+    if (schema[key]) schema[key] = compact(schema[key]);
   if (schema.properties) {
     schema.properties = Object.fromEntries(
       Object.entries(schema.properties).map(([key, each]) => [key, compact(each)]),
@@ -19,9 +20,12 @@ function compact({ title, description, $comment, examples, definitions, ...schem
   if (!schema.anyOf) return schema;
 
   const all = schema.anyOf.map(compact);
-  const allows = (type) => all.some((branch) => JSON.stringify(branch) === JSON.stringify({ type }));
+  const allows = (type) =>
+    all.some((branch) => JSON.stringify(branch) === JSON.stringify({ type }));
   if (allows(undefined)) return {};
-  const words = all.filter((branch) => "const" in branch && !allows(branch.type)).map((branch) => branch.const);
+  const words = all
+    .filter((branch) => "const" in branch && !allows(branch.type))
+    .map((branch) => branch.const);
   const typed = all.filter((branch) => !("const" in branch));
   // Each keyword applies to one type only, so branches of different types can be merged.
   const types = typed.map(({ type }) => type);
@@ -53,6 +57,8 @@ for (const file of readdirSync("schemas").filter((name) => name.endsWith(".schem
   for (const [part, schema] of parts) ajv.addSchema(compact(schema), part);
   const code = standalone(ajv, Object.fromEntries(parts.map(([part]) => [part, part])));
   writeFileSync(`${FOLDER}/${name}.js`, `// @ts-self-types="./${name}.d.ts"\n${code}`);
-  const types = parts.map(([part]) => `export const ${part}: import("../checker/syntax/schema-check.ts").Validator;\n`);
+  const types = parts.map(
+    ([part]) => `export const ${part}: import("../checker/syntax/schema-check.ts").Validator;\n`,
+  );
   writeFileSync(`${FOLDER}/${name}.d.ts`, types.join(""));
 }

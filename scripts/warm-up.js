@@ -12,8 +12,10 @@ const scratch = mkdtempSync(join(tmpdir(), "loopfile-build-"));
 process.chdir(scratch);
 mkdirSync(".loopfile");
 for (const path of ["plan.md", "task-loop.json", "prd.json", "tasks.json", "TODO.md", "tasks"]) {
-  for (const line of ["init", "next --claim --json", "validate"]) await run("full", `${line} ${path}`);
-  for (const line of ["next --prompt", "next --json", "check-done"]) await run("quick", `${line} ${path}`);
+  for (const line of ["init", "next --claim --json", "validate"])
+    await run("full", `${line} ${path}`);
+  for (const line of ["next --prompt", "next --json", "check-done"])
+    await run("quick", `${line} ${path}`);
 }
 for (const kind of ["workplan", "checklist"]) {
   writeFileSync("usual.md", PLANS[kind][1](4, 2));

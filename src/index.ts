@@ -55,7 +55,11 @@ export interface ParsedPlan {
 function planOf(content: Content, options: TextOptions) {
   checkArguments({ content }, { options });
   const { path = "-", format, tag, now } = withoutNulls(options);
-  return read(path, content, { format: formatNamed(format), tag, now: () => now?.getTime() ?? Date.now() }).plan;
+  return read(path, content, {
+    format: formatNamed(format),
+    tag,
+    now: () => now?.getTime() ?? Date.now(),
+  }).plan;
 }
 
 function decisionOn(content: Content, options: TextOptions): Decision {
@@ -72,12 +76,16 @@ export function parse(content: Content, options: TextOptions = {}): ParsedPlan {
   const { id, title, status } = plan;
   const tasks = plan.tasks.map((task) => dataOf(plan, task));
   const parsed: ParsedPlan = { format: fileOf(plan).format, id, title, status, tasks, diagnostics };
-  for (const key of ["checks", "protect"] as const) if (plan[key].length > 0) parsed[key] = [...plan[key]];
+  for (const key of ["checks", "protect"] as const)
+    if (plan[key].length > 0) parsed[key] = [...plan[key]];
   return parsed;
 }
 
 /** Finds every problem. With `strict`, a warning makes the plan invalid too. */
-export function validate(content: Content, options: TextOptions & { strict?: boolean | undefined } = {}): Validation {
+export function validate(
+  content: Content,
+  options: TextOptions & { strict?: boolean | undefined } = {},
+): Validation {
   return validationOf(faultsOf([planOf(content, options)]), options.strict);
 }
 

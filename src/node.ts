@@ -34,7 +34,14 @@ import { checkArguments, withoutNulls } from "./checker/arguments.ts";
 import { requireValid } from "./checker/base/errors.ts";
 import type { NewTask } from "./checker/formats/definition.ts";
 import type { QueueReport } from "./checker/formats/queue/report.ts";
-import { dataOf, type Report, reportOf, type TaskData, type Validation, validationOf } from "./checker/report.ts";
+import {
+  dataOf,
+  type Report,
+  reportOf,
+  type TaskData,
+  type Validation,
+  validationOf,
+} from "./checker/report.ts";
 import type { Mapping } from "./checker/syntax/data.ts";
 import type { Guarding, GuardOptions } from "./guard/compare.ts";
 import { guardPlans } from "./guard/compare.ts";
@@ -105,12 +112,17 @@ export async function checkDone(paths?: Paths, options?: Options): Promise<Repor
 }
 
 /** The task to work on now, with its brief, or null. Null does not mean done. It throws on an invalid plan. */
-export async function nextTask(paths?: Paths, options?: Options): Promise<(TaskData & { prompt: string }) | null> {
+export async function nextTask(
+  paths?: Paths,
+  options?: Options,
+): Promise<(TaskData & { prompt: string }) | null> {
   const [call] = begin(options, {}, { paths });
   const answer = ask(listed(paths), call);
   const { step, diagnostics } = answer.decision;
   requireValid(diagnostics);
-  return step?.task ? { ...dataOf(step.plan, step.task), prompt: promptFor(answer, step, call) } : null;
+  return step?.task
+    ? { ...dataOf(step.plan, step.task), prompt: promptFor(answer, step, call) }
+    : null;
 }
 
 /** All about one task: what it waits for, what waits for it, its proof and its last failure. */
@@ -120,19 +132,29 @@ export async function show(id: string, path?: string, options?: Options): Promis
 }
 
 /** Picks the next task and starts it, in one step. */
-export async function claim(paths?: Paths, options: Options & Pick<ChangeOptions, "lease"> = {}): Promise<Report> {
+export async function claim(
+  paths?: Paths,
+  options: Options & Pick<ChangeOptions, "lease"> = {},
+): Promise<Report> {
   const [call, { lease }] = begin(options, {}, { paths });
   return reportOf(claimNext(listed(paths), call, lease).decision);
 }
 
 /** Writes a starter plan. */
-export async function init(path?: string, options: Options & { title?: string | undefined } = {}): Promise<Creation> {
+export async function init(
+  path?: string,
+  options: Options & { title?: string | undefined } = {},
+): Promise<Creation> {
   const [call, { title }] = begin(options, {}, { path });
   return initPlan(path, call, title);
 }
 
 /** The prompt for cutting the document `from` into a plan at `path`. It writes nothing. */
-export async function planningPrompt(from: string, path?: string, options?: Options): Promise<string> {
+export async function planningPrompt(
+  from: string,
+  path?: string,
+  options?: Options,
+): Promise<string> {
   const [call] = begin(options, { from }, { path });
   return draftingPrompt(requestFrom(from, path, call), projectOf(call));
 }
@@ -144,11 +166,20 @@ export async function initFrom(
   options: Options & RunOptions,
 ): Promise<RunSummary> {
   const [call, given] = begin(options, { from }, { path });
-  return draftPlan(requestFrom(from, path, call), call, given, maskedCommand(["loopfile", "init", "--from", from]));
+  return draftPlan(
+    requestFrom(from, path, call),
+    call,
+    given,
+    maskedCommand(["loopfile", "init", "--from", from]),
+  );
 }
 
 /** Adds a task. */
-export async function add(task: NewTask, path?: string, options?: Options & Placing): Promise<Replanning> {
+export async function add(
+  task: NewTask,
+  path?: string,
+  options?: Options & Placing,
+): Promise<Replanning> {
   const [call, placing] = begin(options, { task, "task.title": task?.title }, { path });
   return addTask(withoutNulls(task), path, call, placing);
 }
@@ -190,7 +221,11 @@ export async function start(
 }
 
 /** Runs a task's checks and marks it done. It throws `check-failed` when one fails. */
-export async function finish(id: string, path?: string, options: Options & FinishOptions = {}): Promise<Change> {
+export async function finish(
+  id: string,
+  path?: string,
+  options: Options & FinishOptions = {},
+): Promise<Change> {
   return finishTask(id, path, ...begin(options, { id }, { path }));
 }
 
@@ -269,11 +304,18 @@ export const queue = {
     const [call, { interval }] = begin(options, {}, { state });
     return beginIteration(state, interval, call);
   },
-  event: async (state: string, event: QueueEvent, options: Options & EventOptions = {}): Promise<QueueReport> => {
+  event: async (
+    state: string,
+    event: QueueEvent,
+    options: Options & EventOptions = {},
+  ): Promise<QueueReport> => {
     const [call, given] = begin(options, { event }, { state });
     return sendEvent(state, event, given, call);
   },
-  end: async (state: string, options: Options & Pick<EventOptions, "token"> = {}): Promise<QueueReport> => {
+  end: async (
+    state: string,
+    options: Options & Pick<EventOptions, "token"> = {},
+  ): Promise<QueueReport> => {
     const [call, { token }] = begin(options, {}, { state });
     return endIteration(state, token, call);
   },

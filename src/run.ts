@@ -17,7 +17,8 @@ export function startRun(
   resume = commandLike(paths, options),
 ): Promise<RunSummary> {
   const [target, other] = options.task?.includes("#") ? [] : scopeOf(paths, call).targets;
-  if (!target || other || load(target, call).format !== queueFormat) return runLoop(paths, call, options, resume);
+  if (!target || other || load(target, call).format !== queueFormat)
+    return runLoop(paths, call, options, resume);
   // Reading it as a plan also finds the faults that depend on the time.
   requireValid(ask([target.path], call).decision.diagnostics);
   return new QueueDriver(target.path, call, options, resume).run();
@@ -25,5 +26,11 @@ export function startRun(
 
 function commandLike(paths: readonly string[], { agent, task, command = [] }: RunOptions): string {
   const flags = [...(agent ? ["--agent", agent] : []), ...(task ? ["--task", task] : [])];
-  return maskedCommand(["loopfile", "run", ...paths, ...flags, ...(command.length > 0 ? ["--", ...command] : [])]);
+  return maskedCommand([
+    "loopfile",
+    "run",
+    ...paths,
+    ...flags,
+    ...(command.length > 0 ? ["--", ...command] : []),
+  ]);
 }

@@ -14,7 +14,9 @@ const { version } = json("package.json");
 // The bundles are CommonJS.
 const { devDependencies: _, type: __, ...manifest } = json(`${HERE}/package.json`);
 
-execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--project", HERE], { stdio: "inherit" });
+execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--project", HERE], {
+  stdio: "inherit",
+});
 rmSync(OUT, { recursive: true, force: true });
 const { metafile } = await build({
   entryPoints: [`${HERE}/src/extension.ts`],
@@ -34,7 +36,11 @@ const jsonValidation = json("schemas/catalog.json").schemas.map(({ fileMatch, ur
   url: url.replace("./", "./schemas/"),
 }));
 const files = {
-  "package.json": JSON.stringify({ ...manifest, version, contributes: { jsonValidation } }, null, 2),
+  "package.json": JSON.stringify(
+    { ...manifest, version, contributes: { jsonValidation } },
+    null,
+    2,
+  ),
   "server.js": `require("./dist/lsp.js").serveLsp(${JSON.stringify(version)});\n`,
   "THIRD-PARTY-LICENSES.txt": `${licencesOf(Object.keys(metafile.inputs))}\n${readFileSync("dist/THIRD-PARTY-LICENSES.txt")}`,
   ".vscodeignore": "",

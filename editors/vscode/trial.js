@@ -57,7 +57,8 @@ const box = new Sandbox({
   "package.json": '{ "scripts": { "test": "touch a-check-ran" } }',
   "notes.md": "# Notes\n",
   "TODO.md": "- [x] T1 One\n- [ ] T2 Print $(bug)\n",
-  ".taw/task-loop.json": '{\n"version": 1,\n"tasks": [{ "id": "A", "title": "a", "status": "passed" }]\n}\n',
+  ".taw/task-loop.json":
+    '{\n"version": 1,\n"tasks": [{ "id": "A", "title": "a", "status": "passed" }]\n}\n',
   "../data/User/settings.json": JSON.stringify(SETTINGS),
 });
 const shots = resolve(process.argv[2] ?? join(import.meta.dirname, "out"));
@@ -76,11 +77,18 @@ const own = [
   "--disable-telemetry",
   "--disable-update-check",
 ];
-execFileSync("code-server", [...own, "--install-extension", join(ROOT, "loopfile.vsix")], { env, stdio: "inherit" });
-const server = spawn("code-server", [...own, "--auth", "none", "--bind-addr", "127.0.0.1:0", box.dir], {
+execFileSync("code-server", [...own, "--install-extension", join(ROOT, "loopfile.vsix")], {
   env,
-  detached: true,
+  stdio: "inherit",
 });
+const server = spawn(
+  "code-server",
+  [...own, "--auth", "none", "--bind-addr", "127.0.0.1:0", box.dir],
+  {
+    env,
+    detached: true,
+  },
+);
 let log = "";
 server.stdout.on("data", (text) => (log += text));
 let browser;
@@ -106,8 +114,10 @@ try {
 
 async function tryOut(page) {
   const { keyboard } = page;
-  const sees = (selector, hasText) => page.locator(selector, { hasText }).locator("visible=true").first().waitFor();
-  const shoot = (name) => page.screenshot({ path: join(shots, `${name}.png`), animations: "disabled" });
+  const sees = (selector, hasText) =>
+    page.locator(selector, { hasText }).locator("visible=true").first().waitFor();
+  const shoot = (name) =>
+    page.screenshot({ path: join(shots, `${name}.png`), animations: "disabled" });
   const status = '[id="loopfile.loopfile.verdict"]';
   async function goTo(place, choice) {
     await keyboard.press("Control+P");

@@ -34,21 +34,34 @@ const NOT_RUN = [126, 127];
 type Finding = Pick<AuditRow, "outcome" | "detail" | "stale">;
 
 /** Says what became of each task since a commit. It writes nothing, and without `verify` it runs nothing. */
-export async function auditPlans(paths: readonly string[], call: Call, options: AuditOptions): Promise<Audit> {
-  const { differences, unreadable, plans, project, commit, tree } = differencesSince(options.base, paths, call);
+export async function auditPlans(
+  paths: readonly string[],
+  call: Call,
+  options: AuditOptions,
+): Promise<Audit> {
+  const { differences, unreadable, plans, project, commit, tree } = differencesSince(
+    options.base,
+    paths,
+    call,
+  );
   const { open } = splitAccepted(differences, options.accept ?? []);
   const weakened = open.filter(({ severity }) => severity === "error");
   const compared = new Map([...plans].map(([goal, loaded]) => [loaded.key, { goal, loaded }]));
   const present = targetsIfAny(paths, call)
     .filter(({ file }) => statOf(file))
     .map((target) => load(target, call));
-  const added = present.filter(({ key, plan }) => !compared.has(key) && !plan.summaryAt && plan.status !== "archived");
+  const added = present.filter(
+    ({ key, plan }) => !compared.has(key) && !plan.summaryAt && plan.status !== "archived",
+  );
   requireValid(faultsOf(added.map(({ plan }) => plan)));
   const all = [...plans.values(), ...added];
 
   const scriptsOf = scriptReaderOf(tree.view(all));
   const rechecks = new Map(
-    (options.verify ? await recheckTasks(all, () => true, options) : []).map((each) => [each.task, each]),
+    (options.verify ? await recheckTasks(all, () => true, options) : []).map((each) => [
+      each.task,
+      each,
+    ]),
   );
   const rows = new Map<Task | Difference, AuditRow>();
   const unexplained = new Set(weakened);
@@ -63,16 +76,26 @@ export async function auditPlans(paths: readonly string[], call: Call, options: 
       const faults = own.filter((each) => subjectOf(each) === old?.id);
       for (const fault of faults) unexplained.delete(fault);
       let finding: Finding | undefined;
-      if (faults.length > 0) finding = { outcome: "weakened", detail: faults.map(({ message }) => message).join(" ") };
+      if (faults.length > 0)
+        finding = { outcome: "weakened", detail: faults.map(({ message }) => message).join(" ") };
       else if (recheck?.failure && (old?.state !== state || !recheck.failure.isPlanWide))
         finding = { outcome: "regressed", detail: recheck.failure.summary };
       else if (old?.state !== state)
-        finding = state === "done" ? proofOf(loaded, task, recheck, tree, scriptsOf) : progressIn(state, task, old);
+        finding =
+          state === "done"
+            ? proofOf(loaded, task, recheck, tree, scriptsOf)
+            : progressIn(state, task, old);
       if (finding) rows.set(task, { path, id: task.id, title: task.title, ...finding });
     }
   }
   for (const fault of unexplained)
-    rows.set(fault, { path: fault.path, id: subjectOf(fault), title: "", outcome: "weakened", detail: fault.message });
+    rows.set(fault, {
+      path: fault.path,
+      id: subjectOf(fault),
+      title: "",
+      outcome: "weakened",
+      detail: fault.message,
+    });
 
   const passing = [...rechecks.values()].filter(
     ({ task, outcome }) => outcome === "passed" && rows.get(task)?.outcome === "checked",
@@ -107,12 +130,18 @@ export async function auditPlans(paths: readonly string[], call: Call, options: 
         detail: failure.summary,
       });
   const warnings = open.filter(({ severity }) => severity === "warning");
-  const diagnostics = [...weakened.map(withAdvice), ...regressions, ...warnings, ...unreadable].sort(byPlace);
+  const diagnostics = [
+    ...weakened.map(withAdvice),
+    ...regressions,
+    ...warnings,
+    ...unreadable,
+  ].sort(byPlace);
   return { ...validationOf(diagnostics), base: commit, tasks: [...rows.values()] };
 }
 
 function progressIn(state: State, { reason }: Task, old: GoalTask | undefined): Finding {
-  if (state === "cancelled" || state === "blocked") return { outcome: state, detail: reason ?? "No reason is given." };
+  if (state === "cancelled" || state === "blocked")
+    return { outcome: state, detail: reason ?? "No reason is given." };
   const change = !old
     ? "It was added."
     : state === "in_progress"
@@ -134,11 +163,13 @@ function proofOf(
   if (checks.length === 0) return { outcome: "claimed", detail: "It has no checks." };
   if (checks.every((check) => cannotFail(check, scriptsOf)))
     return { outcome: "claimed", detail: `Its check ${quote(checks[0])} cannot fail.` };
-  if (!recheck && !receipt) return { outcome: "claimed", detail: "It has no receipt for its checks." };
+  if (!recheck && !receipt)
+    return { outcome: "claimed", detail: "It has no receipt for its checks." };
   const isCurrent = recheck ? recheck.outcome === "passed" : isFresh(receipt, tree);
   const passes = isCurrent ? "pass now" : "passed on earlier code";
   const age = isCurrent ? {} : { stale: true };
-  if (receipt?.failedBefore) return { outcome: "proven", detail: `Its checks failed before, and ${passes}.`, ...age };
+  if (receipt?.failedBefore)
+    return { outcome: "proven", detail: `Its checks failed before, and ${passes}.`, ...age };
   return { outcome: "checked", detail: `Its checks ${passes}.`, ...age };
 }
 
@@ -153,14 +184,17 @@ async function failingAt(
   return inScratchWorktree(git.top, commit, async (scratch) => {
     const there = (folder: string) => join(scratch, relative(git.top, folder));
     mkdirSync(there(root), { recursive: true });
-    for (const folder of [git.top, root].flatMap((each) => BORROWED.map((name) => join(each, name))))
+    for (const folder of [git.top, root].flatMap((each) =>
+      BORROWED.map((name) => join(each, name)),
+    ))
       if (statOf(folder) && !statOf(there(folder))) symlinkSync(folder, there(folder), "junction");
     const known = new Map<string, Exit>();
     const failing: Task[] = [];
     for (const { loaded, task } of tasks) {
       const checks = task.checks.length > 0 ? task.checks : loaded.plan.checks;
       await runChecks(checks, there(root), { ...options, onProgress: undefined }, known);
-      if (checks.some((check) => ![undefined, 0, ...NOT_RUN].includes(known.get(check)?.code))) failing.push(task);
+      if (checks.some((check) => ![undefined, 0, ...NOT_RUN].includes(known.get(check)?.code)))
+        failing.push(task);
     }
     return failing;
   });

@@ -12,8 +12,22 @@ import { type Transaction, transact } from "../store/transaction.ts";
 import { maskSecrets } from "../system/secrets.ts";
 import type { Change, ChangeOptions } from "./types.ts";
 
-export function changeOf({ path }: LoadedPlan, id: string, state: State, more: Partial<Change> = {}): Change {
-  return { version: 1, changed: true, path, id, state, closedPlan: false, leaseExpires: null, ...more };
+export function changeOf(
+  { path }: LoadedPlan,
+  id: string,
+  state: State,
+  more: Partial<Change> = {},
+): Change {
+  return {
+    version: 1,
+    changed: true,
+    path,
+    id,
+    state,
+    closedPlan: false,
+    leaseExpires: null,
+    ...more,
+  };
 }
 
 /** Refuses a change when a lease, an outcome, a question or a claim keeps one of the tasks from the caller. */
@@ -33,7 +47,8 @@ export function requireFree(
       verb === "start" ||
       (verb === "finish" && (!isClosed(task.state) || hold?.code === "open-question"));
     if (!hold || !applies) continue;
-    const way = hold.code === "lease-held" ? ' Wait, or take it away with "loopfile release --force".' : "";
+    const way =
+      hold.code === "lease-held" ? ' Wait, or take it away with "loopfile release --force".' : "";
     throw refused(hold.code, `Cannot ${verb} ${task.id}: it ${sentence(hold.why)}${way}`);
   }
 }
@@ -48,10 +63,13 @@ export function changeTask(
 ): Change {
   const needsReason = verb === "block" || verb === "cancel";
   if (needsReason && !options.reason?.trim())
-    throw usage(`Say why, with --reason: a task is not ${verb === "block" ? "blocked" : "cancelled"} without one.`);
+    throw usage(
+      `Say why, with --reason: a task is not ${verb === "block" ? "blocked" : "cancelled"} without one.`,
+    );
   if (verb === "reopen" && options.reason?.trim() === "")
     throw usage("The reason is empty. Say what to change, or leave it out.");
-  const feedback = verb === "reopen" && options.reason ? maskSecrets(options.reason.trim()) : undefined;
+  const feedback =
+    verb === "reopen" && options.reason ? maskSecrets(options.reason.trim()) : undefined;
   const reason = needsReason ? maskSecrets(options.reason?.trim() ?? "") : null;
   const { id, paths } = splitName(name, path, call);
   const { targets, project } = scopeOf(paths, call);
@@ -61,12 +79,15 @@ export function changeTask(
     const below = needsReason ? descendantsOf(loaded.plan, task) : [];
     // A worker that hands its file in for review by hand keeps its lease, which must not hold up the verdict.
     const isVerdict = feedback !== undefined && task.state === "blocked";
-    if (!options.force && !isVerdict) requireFree(transaction, loaded, [task, ...below], verb, call);
+    if (!options.force && !isVerdict)
+      requireFree(transaction, loaded, [task, ...below], verb, call);
     if (verb === "start") return startTask(transaction, loaded, task, call, options.lease);
 
     const change = new PlanChange(transaction, loaded, call);
     const differs =
-      state !== task.state || (needsReason && reason !== task.reason) || (!!feedback && feedback !== task.feedback);
+      state !== task.state ||
+      (needsReason && reason !== task.reason) ||
+      (!!feedback && feedback !== task.feedback);
     task.feedback = feedback ?? task.feedback;
     for (const each of options.force ? below : []) change.dropLease(each);
     if (verb === "reopen") change.forget("receipts", task);
@@ -74,7 +95,8 @@ export function changeTask(
     const freed = !needsReason && change.dropLease(task);
     if (needsReason) change.conclude(task);
     const closedPlan = differs && (verb === "reopen" || verb === "cancel") && change.settleStatus();
-    if (differs || freed) change.log(`${verb} ${task.id}${(reason ?? feedback) ? `: ${reason ?? feedback}` : ""}`);
+    if (differs || freed)
+      change.log(`${verb} ${task.id}${(reason ?? feedback) ? `: ${reason ?? feedback}` : ""}`);
     change.save();
     return changeOf(loaded, task.id, state, { changed: differs || freed, closedPlan });
   });

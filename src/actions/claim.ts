@@ -32,8 +32,11 @@ export function claimNext(paths: readonly string[], call: Call, lease?: number):
 export function renewLease(loaded: LoadedPlan, id: string, call: Call, ms: number): void {
   transact(loaded.project, call, ({ shared }) => {
     const expires = expiryOf(call, ms);
-    const isOwn = (lease: Lease) => lease.plan === loaded.key && lease.task === id && lease.worker === call.holder;
-    const renewed = shared.leases.leases.map((lease) => (isOwn(lease) ? { ...lease, expires } : lease));
+    const isOwn = (lease: Lease) =>
+      lease.plan === loaded.key && lease.task === id && lease.worker === call.holder;
+    const renewed = shared.leases.leases.map((lease) =>
+      isOwn(lease) ? { ...lease, expires } : lease,
+    );
     shared.leases = { ...shared.leases, leases: renewed };
   });
 }

@@ -22,17 +22,39 @@ import type { Conversion } from "./types.ts";
 /** The keys whose meaning a converted task keeps. */
 const CARRIED = new Set([
   ...TASK_KEYS,
-  ...["name", "content", "description", "details", "notes", "passes", "completed", "optional", "subtasks"],
-  ...["reason", "blocking_reason", "cancel_reason", "needs_human", "assigned_to", "agent", "testCommands"],
+  ...[
+    "name",
+    "content",
+    "description",
+    "details",
+    "notes",
+    "passes",
+    "completed",
+    "optional",
+    "subtasks",
+  ],
+  ...[
+    "reason",
+    "blocking_reason",
+    "cancel_reason",
+    "needs_human",
+    "assigned_to",
+    "agent",
+    "testCommands",
+  ],
   ...["acceptanceCriteria", "acceptance_criteria", "acceptance", "steps", "testStrategy"],
 ]);
 
 /** The native format that a file's name stands for. */
-export function nativeFormatFor(path: string): FormatDefinition<Format> & Required<Pick<FormatDefinition, "write">> {
+export function nativeFormatFor(
+  path: string,
+): FormatDefinition<Format> & Required<Pick<FormatDefinition, "write">> {
   const syntax = /\.(?:md|markdown)$/i.test(path) ? "markdown" : /\.jsonc?$/i.test(path) && "json";
   const format = FORMATS.find((each) => each.write && each.syntax === syntax);
   if (!format?.write)
-    throw usage(`${quote(path)} names no format. End it in .md for a workplan, or in .json for a task-loop.`);
+    throw usage(
+      `${quote(path)} names no format. End it in .md for a workplan, or in .json for a task-loop.`,
+    );
   return { ...format, write: format.write };
 }
 
@@ -56,7 +78,8 @@ export function convertPlan(from: string, to: string, call: Call): Conversion {
     );
 
   const losses = new Map<string, string[]>();
-  const lose: Loss = (what, id) => void (losses.get(what) ?? losses.set(what, []).get(what))?.push(...(id ? [id] : []));
+  const lose: Loss = (what, id) =>
+    void (losses.get(what) ?? losses.set(what, []).get(what))?.push(...(id ? [id] : []));
   const content = format.write(flatPlanOf(loaded, lose), lose);
   noteWhatStays(loaded, lose);
   const bytes = typeof content === "string" ? Buffer.from(content) : jsonBytes(content);
@@ -65,11 +88,13 @@ export function convertPlan(from: string, to: string, call: Call): Conversion {
     throw usage(
       `A ${format.name} named ${to} would be read as something else. Choose a name like ${basename(format.starter?.path ?? "")}.`,
     );
-  const [before, after] = [plan, result.plan].map((each) => decide([each], { now: call.now() })) as [
-    Decision,
-    Decision,
-  ];
-  if (before.verdict !== after.verdict || (before.step?.task && before.step.task.id !== after.step?.task?.id)) {
+  const [before, after] = [plan, result.plan].map((each) =>
+    decide([each], { now: call.now() }),
+  ) as [Decision, Decision];
+  if (
+    before.verdict !== after.verdict ||
+    (before.step?.task && before.step.task.id !== after.step?.task?.id)
+  ) {
     const why = after.diagnostics.find(({ severity }) => severity === "error")?.message ?? "";
     throw refused(
       "unsafe-edit",
@@ -79,12 +104,25 @@ export function convertPlan(from: string, to: string, call: Call): Conversion {
 
   const file = resolve(call.cwd, to);
   requireAllowed(call, file);
-  transact(projectOfPlanIn(dirname(file), call.cwd), { ...call, remote: undefined }, ({ writes }) => {
-    requireAbsent(file, to);
-    writes.replace(file, undefined, bytes);
-  });
-  const lost = [...losses].map(([what, ids]) => sentence(ids.length > 0 ? `${what}: ${listOf(ids, "and", 8)}` : what));
-  return { version: 1, path: to, format: format.name, tasks: result.plan.tasks.length, verdict: after.verdict, lost };
+  transact(
+    projectOfPlanIn(dirname(file), call.cwd),
+    { ...call, remote: undefined },
+    ({ writes }) => {
+      requireAbsent(file, to);
+      writes.replace(file, undefined, bytes);
+    },
+  );
+  const lost = [...losses].map(([what, ids]) =>
+    sentence(ids.length > 0 ? `${what}: ${listOf(ids, "and", 8)}` : what),
+  );
+  return {
+    version: 1,
+    path: to,
+    format: format.name,
+    tasks: result.plan.tasks.length,
+    verdict: after.verdict,
+    lost,
+  };
 }
 
 function flatPlanOf(loaded: LoadedPlan, lose: Loss): FlatPlan {
@@ -94,8 +132,13 @@ function flatPlanOf(loaded: LoadedPlan, lose: Loss): FlatPlan {
   const status = plan.status ?? (progressOf(plan.tasks).open === 0 ? "closed" : "active");
   // The settings hold for the new plan too.
   const settings = readSettings(project);
-  const own = (key: "checks" | "protect") => plan[key].filter((item) => ![settings[key]].flat().includes(item));
-  const names = { id: plan.id ?? (slug(title, 4) || "plan"), title, introduction: introductionOf(loaded) };
+  const own = (key: "checks" | "protect") =>
+    plan[key].filter((item) => ![settings[key]].flat().includes(item));
+  const names = {
+    id: plan.id ?? (slug(title, 4) || "plan"),
+    title,
+    introduction: introductionOf(loaded),
+  };
   return {
     ...names,
     status,
@@ -109,7 +152,8 @@ function flatPlanOf(loaded: LoadedPlan, lose: Loss): FlatPlan {
 /** Names what only the old plan has. */
 function noteWhatStays(loaded: LoadedPlan, lose: Loss): void {
   const { plan, format } = loaded;
-  const isFilled = (value: unknown) => (typeof value === "object" ? Object.keys(value ?? {}).length > 0 : value !== "");
+  const isFilled = (value: unknown) =>
+    typeof value === "object" ? Object.keys(value ?? {}).length > 0 : value !== "";
   const keysOf = ({ source }: Task) =>
     Object.entries(source.data()).flatMap(([key, value]) => (isFilled(value) ? key : []));
   for (const key of new Set(plan.tasks.flatMap(keysOf)))
@@ -119,11 +163,15 @@ function noteWhatStays(loaded: LoadedPlan, lose: Loss): void {
     if (readRecord("receipts", loaded, task.id))
       lose('Receipts stay with the old plan; "loopfile verify" makes new ones', task.id);
   }
-  for (const tag of plan.tags ?? []) if (tag !== plan.tag) lose("Other tags are left out; --tag chooses one", tag);
+  for (const tag of plan.tags ?? [])
+    if (tag !== plan.tag) lose("Other tags are left out; --tag chooses one", tag);
   if (plan.canonicalName && plan.tasks.some(({ assignee }) => assignee))
     lose("An assignee's other names and spellings no longer count");
   for (const { path, line } of plan.doubts)
-    lose("Text that may be open work is no task, and no longer keeps the plan from being done", `${path}:${line}`);
+    lose(
+      "Text that may be open work is no task, and no longer keeps the plan from being done",
+      `${path}:${line}`,
+    );
   lose(
     format?.syntax === "markdown"
       ? "Comments, other frontmatter, and text that is neither in a task nor above the first are left out"

@@ -39,18 +39,25 @@ export interface Request {
 /** A request for a plan that is not there yet, from a document. */
 export function requestFrom(source: string, given: string | undefined, call: Call): Request {
   const { format } = call;
-  if (format && !format.write) throw usage(`--from writes a workplan or a task-loop, and no ${format.name}.`);
+  if (format && !format.write)
+    throw usage(`--from writes a workplan or a task-loop, and no ${format.name}.`);
   const usual = format?.starter?.path ?? "plan.md";
   const path = given === undefined ? usual : isFolder(given, call) ? join(given, usual) : given;
   if ((format ?? nativeFormatFor(path)).name !== nativeFormatFor(path).name)
-    throw usage(`A ${format?.name} named ${path} would be read as something else. Choose a name like ${usual}.`);
+    throw usage(
+      `A ${format?.name} named ${path} would be read as something else. Choose a name like ${usual}.`,
+    );
   requireAbsent(resolve(call.cwd, path), path);
   const decoded = sourceOf(
     source,
     withFileErrors("read", source, () => readBytes(resolve(call.cwd, source))),
   );
   if (decoded.fault)
-    throw invalid(decoded.fault.code, `${source} is not text that can be read. ${decoded.fault.message}`, source);
+    throw invalid(
+      decoded.fault.code,
+      `${source} is not text that can be read. ${decoded.fault.message}`,
+      source,
+    );
   const text = decoded.source.text.replaceAll("\r\n", "\n").trim();
   if (text === "") throw usage(`${source} is empty, so there is nothing to plan.`);
   return { path, text, source };
@@ -97,14 +104,20 @@ export function draftingPrompt(
 ): string {
   const isQuoted = byteLength(text) <= MOST_QUOTED_BYTES;
   const quoted =
-    isQuoted || !source ? fenced(isQuoted ? text : clip(text, MOST_QUOTED_BYTES / 4)) : `Read all of ${source}.`;
+    isQuoted || !source
+      ? fenced(isQuoted ? text : clip(text, MOST_QUOTED_BYTES / 4))
+      : `Read all of ${source}.`;
   const parts = [
     "# Write the plan",
     `Cut the request below into tasks, and write them to ${path}. Look at the project first. Change no other file, and do none of the tasks: a person reads the plan before any work starts.`,
     `## The request${source ? `, from ${oneLine(source)}` : ""}`,
     quoted,
     ...(feedback
-      ? ["## What to change", "The plan is there, and was sent back with these words:", fenced(clip(feedback, 2000))]
+      ? [
+          "## What to change",
+          "The plan is there, and was sent back with these words:",
+          fenced(clip(feedback, 2000)),
+        ]
       : []),
     "## What makes a good plan",
     [
@@ -127,12 +140,15 @@ export function draftFaults(path: string, call: Call): string[] {
   const { diagnostics, planDecisions, verdict } = ask([path], call).decision;
   const plan = planDecisions[0]?.plan;
   const isInDoubt =
-    plan && (plan.doubts.length > 0 || [plan, ...plan.tasks].some(({ checksInDoubt }) => checksInDoubt));
+    plan &&
+    (plan.doubts.length > 0 || [plan, ...plan.tasks].some(({ checksInDoubt }) => checksInDoubt));
   if (!plan || verdict === "invalid" || isInDoubt) return faultLines(diagnostics);
-  if (plan.tasks.some(isPlaceholder)) return [`${path} still has the placeholder that "init" wrote.`];
+  if (plan.tasks.some(isPlaceholder))
+    return [`${path} still has the placeholder that "init" wrote.`];
   // A task that is closed from the start would count as done without ever being checked.
   const closed = plan.tasks.flatMap(({ id, state }) => (isClosed(state) ? id : []));
-  if (closed.length > 0) return [`Every task of a new plan has to be open, and these are not: ${listOf(closed)}.`];
+  if (closed.length > 0)
+    return [`Every task of a new plan has to be open, and these are not: ${listOf(closed)}.`];
   return verdict === "blocked" ? explain(planDecisions) : [];
 }
 

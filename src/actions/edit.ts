@@ -23,7 +23,9 @@ export function editTask(
   lists: ListMode = "replace",
 ): Replanning {
   const given = normalTask(
-    Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== null)) as Partial<NewTask>,
+    Object.fromEntries(
+      Object.entries(changes).filter(([, value]) => value !== null),
+    ) as Partial<NewTask>,
   );
   const cleared = ALL_KEYS.filter((key) => changes[key] === null);
   const blank = (["description", "assignee"] as const).find((key) => given[key]?.trim() === "");
@@ -36,17 +38,26 @@ export function editTask(
   return transact(project, call, (transaction) => {
     const { loaded, task } = selectTask(loadValid(targets, call, "doubts"), id);
     if (loaded.format?.ownCommand)
-      throw refused("read-only", `${loaded.path} is an export, which its tool would overwrite. Change the task there.`);
+      throw refused(
+        "read-only",
+        `${loaded.path} is an export, which its tool would overwrite. Change the task there.`,
+      );
     const revision = new Revision(transaction, loaded, call);
-    const removals = cleared.map((key) => ({ key, value: LISTS.includes(key) ? [] : undefined }) as Setting);
-    const settings = [...settingsOf(given).map((setting) => resolved(revision, task, setting, lists)), ...removals];
+    const removals = cleared.map(
+      (key) => ({ key, value: LISTS.includes(key) ? [] : undefined }) as Setting,
+    );
+    const settings = [
+      ...settingsOf(given).map((setting) => resolved(revision, task, setting, lists)),
+      ...removals,
+    ];
     const done: string[] = [];
     let current = task.id;
     for (const setting of settings) {
       const [before, old] = [revision.loaded, shown(revision.task(current), setting.key)];
       if (old === show(setting.value)) continue;
       current = revision.set(current, setting);
-      if (revision.loaded !== before) done.push(`${FIELD_NAMES[setting.key]} from ${old} to ${show(setting.value)}`);
+      if (revision.loaded !== before)
+        done.push(`${FIELD_NAMES[setting.key]} from ${old} to ${show(setting.value)}`);
     }
     if (done.length === 0) return replanningOf(loaded, task.id, task.state, false);
 
@@ -59,12 +70,15 @@ export function editTask(
       change.reclaim(now);
       return [keyOf(loaded.plan, task), keyOf(revision.loaded.plan, now)];
     });
-    const isUnproved = task.state === "done" && now.checks.some((check) => !task.checks.includes(check));
+    const isUnproved =
+      task.state === "done" && now.checks.some((check) => !task.checks.includes(check));
     const notes = [
       ...done.map((each) => `Changed the ${each}.`),
       ...(now.id === task.id ? [] : [`Its id follows its title, and is now ${now.id}.`]),
       ...(isUnproved
-        ? [`It is marked done, and its new checks have not run. "loopfile finish ${shellWord(now.id)}" runs them.`]
+        ? [
+            `It is marked done, and its new checks have not run. "loopfile finish ${shellWord(now.id)}" runs them.`,
+          ]
         : []),
     ];
     return replanningOf(loaded, now.id, task.state, true, notes, isTakenIn);
@@ -80,17 +94,27 @@ function resolved(revision: Revision, task: Task, setting: Setting, lists: ListM
     return { key, value: [...new Set([...(lists === "append" ? task[key] : []), ...items])] };
   }
   const { canonicalId = String } = revision.loaded.plan;
-  const normal = { dependsOn: canonicalId, paths: (path: string) => normalPath(path) ?? path, checks: String }[key];
+  const normal = {
+    dependsOn: canonicalId,
+    paths: (path: string) => normalPath(path) ?? path,
+    checks: String,
+  }[key];
   const gone = setting.value.map((item) => normal(item));
   const absent = gone.find((item) => !task[key].some((own) => normal(own) === item));
   if (absent !== undefined)
-    throw usage(`${quote(absent)} is not among the ${FIELD_NAMES[key]} of ${task.id}, which are: ${show(task[key])}.`);
+    throw usage(
+      `${quote(absent)} is not among the ${FIELD_NAMES[key]} of ${task.id}, which are: ${show(task[key])}.`,
+    );
   return { key, value: task[key].filter((own) => !gone.includes(normal(own))) };
 }
 
 function shown(task: Task, key: TaskKey): string {
   return show(
-    key === "description" ? task.source.description() : key === "priority" ? task.source.data().priority : task[key],
+    key === "description"
+      ? task.source.description()
+      : key === "priority"
+        ? task.source.data().priority
+        : task[key],
   );
 }
 

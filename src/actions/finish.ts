@@ -44,7 +44,9 @@ export async function finishTask(
     const hasLearnt = note !== undefined && change.learn(`${task?.id ?? id}: ${note}`);
     if (!task) return closePlan(change, loaded, id);
     const mustRun =
-      task.state === "done" ? lacksReceipt(loaded, task) || wasSeenToFail(loaded, task) : hasChecks(loaded.plan, task);
+      task.state === "done"
+        ? lacksReceipt(loaded, task) || wasSeenToFail(loaded, task)
+        : hasChecks(loaded.plan, task);
     if (mustRun) return { loaded, task };
     const result = markDone(change, loaded, task, false);
     return { ...result, changed: result.changed || hasLearnt };
@@ -80,7 +82,12 @@ export async function finishTask(
   throw new CheckFailedError(id, result);
 }
 
-function requireFinishable(transaction: Transaction, loaded: LoadedPlan, task: Task, call: Call): void {
+function requireFinishable(
+  transaction: Transaction,
+  loaded: LoadedPlan,
+  task: Task,
+  call: Call,
+): void {
   stateAfter(loaded.plan, task, "finish");
   requireFree(transaction, loaded, [task], "finish", call);
   const doubt = doubtAbout(loaded.plan, task);
@@ -89,10 +96,14 @@ function requireFinishable(transaction: Transaction, loaded: LoadedPlan, task: T
   const team = transaction.shared.wholeTeam();
   const pending = team.children().filter((child) => {
     const { on, worker } = child.origin ?? {};
-    const isFor = on ? on.plan === loaded.key && on.task === task.id : worker === call.holder && task.state !== "done";
+    const isFor = on
+      ? on.plan === loaded.key && on.task === task.id
+      : worker === call.holder && task.state !== "done";
     // Once the task is done, an acceptance that is voided later does not matter.
     const isSettled =
-      task.state === "done" ? child.acceptance !== null : team.isAccepted(child) && !hasMovedOn(loaded.project, child);
+      task.state === "done"
+        ? child.acceptance !== null
+        : team.isAccepted(child) && !hasMovedOn(loaded.project, child);
     return isFor && !child.isDismissed && !isSettled;
   });
   if (pending.length === 0) return;
@@ -126,10 +137,14 @@ function markDone(change: PlanChange, loaded: LoadedPlan, task: Task, wasChecked
 
 function closePlan(change: PlanChange, loaded: LoadedPlan, id: string): Change {
   const { open } = progressOf(loaded.plan.tasks);
-  if (open > 0) throw refused("illegal-move", `Cannot close ${id}: it has ${plural(open, "open task")}.`);
+  if (open > 0)
+    throw refused("illegal-move", `Cannot close ${id}: it has ${plural(open, "open task")}.`);
   const closedPlan = change.settleStatus();
   if (loaded.plan.status !== "closed")
-    throw refused("illegal-move", `Cannot close ${id}: it is on hold. Set its status to "active" first.`);
+    throw refused(
+      "illegal-move",
+      `Cannot close ${id}: it is on hold. Set its status to "active" first.`,
+    );
   if (closedPlan) change.log(`close ${id}`);
   change.save();
   return changeOf(loaded, id, "done", { changed: closedPlan, closedPlan });

@@ -21,7 +21,10 @@ function meaningOf(plan: Plan, now: number): string {
   return JSON.stringify([verdict, step?.task?.id, plan.tasks.map(({ id, state }) => [id, state])]);
 }
 
-function mended(loaded: LoadedPlan, call: Call): { bytes: Uint8Array; lines: FixedLine[] } | undefined {
+function mended(
+  loaded: LoadedPlan,
+  call: Call,
+): { bytes: Uint8Array; lines: FixedLine[] } | undefined {
   const { path, diagnostics } = loaded.plan;
   const fixable = diagnostics.filter((found) => found.fix !== undefined && found.path === path);
   const file = fileIn(loaded);
@@ -35,9 +38,15 @@ function mended(loaded: LoadedPlan, call: Call): { bytes: Uint8Array; lines: Fix
   const reread = (bytes: Uint8Array) => readMember(path, "", bytes, { format, tag: plan.tag });
   const after = reread(source.editedBytes(edits));
   // A mend that changes what the file says, as one through a YAML anchor can, is not made.
-  if (meaningOf(after.plan, call.now()) !== meaningOf(reread(file.bytes).plan, call.now())) return undefined;
+  if (meaningOf(after.plan, call.now()) !== meaningOf(reread(file.bytes).plan, call.now()))
+    return undefined;
   const numbers = [...new Set(fixable.map(({ line }) => line))].sort((a, b) => a - b);
-  const lines = numbers.map((line) => ({ path, line, before: source.line(line), after: after.source.line(line) }));
+  const lines = numbers.map((line) => ({
+    path,
+    line,
+    before: source.line(line),
+    after: after.source.line(line),
+  }));
   return { bytes: after.bytes, lines };
 }
 

@@ -29,7 +29,10 @@ function formatFor(path: string): FormatDefinition<Format> {
 }
 
 export function isFolder(path: string, { cwd }: Call): boolean {
-  return path.endsWith("/") || withFileErrors("read", path, () => statOf(resolve(cwd, path)))?.isDirectory() === true;
+  return (
+    path.endsWith("/") ||
+    withFileErrors("read", path, () => statOf(resolve(cwd, path)))?.isDirectory() === true
+  );
 }
 
 export function requireAbsent(file: string, shown: string): void {
@@ -40,16 +43,23 @@ export function requireAbsent(file: string, shown: string): void {
 export function protectionsFor(project: Project): string[] {
   const view = new WorkTree(project).view([]);
   const tests = patternsForTests(view.ids.keys());
-  return tests.length > 0 && scriptReaderOf(view).of("package.json").test ? [...tests, "package.json#scripts"] : tests;
+  return tests.length > 0 && scriptReaderOf(view).of("package.json").test
+    ? [...tests, "package.json#scripts"]
+    : tests;
 }
 
 /** Writes a starter plan, and never over a file that is there. */
 export function initPlan(given: string | undefined, call: Call, title?: string): Creation {
   const format = call.format ?? formatFor(given ?? "");
   const { starter, tree, name } = format;
-  if (!starter) throw usage(`There is no starter for the format ${name}. Choose ${listOf(STARTER_NAMES, "or")}.`);
+  if (!starter)
+    throw usage(
+      `There is no starter for the format ${name}. Choose ${listOf(STARTER_NAMES, "or")}.`,
+    );
   const path =
-    given !== undefined && !tree && isFolder(given, call) ? join(given, starter.path) : (given ?? starter.path);
+    given !== undefined && !tree && isFolder(given, call)
+      ? join(given, starter.path)
+      : (given ?? starter.path);
   const target = resolve(call.cwd, path);
   const file = join(target, starter.fileInTree ?? "");
   requireAllowed(call, file);
@@ -57,18 +67,27 @@ export function initPlan(given: string | undefined, call: Call, title?: string):
 
   // The installed package's schema stays current; without one, a copy is kept in the project.
   const installed = join(project.root, "node_modules/loopfile/schemas", `${name}.schema.json`);
-  const schema = statOf(installed) ? installed : join(project.own, "schemas", `${name}.schema.json`);
+  const schema = statOf(installed)
+    ? installed
+    : join(project.own, "schemas", `${name}.schema.json`);
   const reference = pathFrom(realPath(dirname(file)), schema).replace(/^(?!\.\.?\/)/, "./");
   const protect = protectionsFor(project);
   const keys = protect.length > 0 ? { protect } : {};
-  const content = starter.render(oneLine(title ?? "") || basename(project.root) || "Plan", reference, keys);
+  const content = starter.render(
+    oneLine(title ?? "") || basename(project.root) || "Plan",
+    reference,
+    keys,
+  );
   const bytes = typeof content === "string" ? Buffer.from(content) : jsonBytes(content);
   if (!tree && decide([read(path, bytes).plan], { now: 0 }).verdict !== "ready")
-    throw usage(`A ${name} named ${path} would be read as something else. Choose a name like ${starter.path}.`);
+    throw usage(
+      `A ${name} named ${path} would be read as something else. Choose a name like ${starter.path}.`,
+    );
 
   return transact(project, call, ({ writes }) => {
     requireAbsent(entriesOf(target).length > 0 ? target : file, path);
-    if (typeof content !== "string" && schema !== installed) writes.write(schema, schemaBytes(name));
+    if (typeof content !== "string" && schema !== installed)
+      writes.write(schema, schemaBytes(name));
     writes.replace(file, undefined, bytes);
     return { version: 1, path, format: name, protect };
   });

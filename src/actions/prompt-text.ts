@@ -35,13 +35,19 @@ const MOST_BYTES = 48 * 1024;
 
 /** A fence that the text cannot close. */
 export function fenced(text: string): string {
-  const marks = "`".repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
+  const marks = "`".repeat(
+    (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3),
+  );
   return `${marks}\n${text.trimEnd()}\n${marks}`;
 }
 
 function boundedBy(share: number, items: readonly string[]): string[] {
-  const more = items.length > MOST_ITEMS ? [`(and ${items.length - MOST_ITEMS} more in the plan)`] : [];
-  return [...items.slice(0, MOST_ITEMS).map((item) => clip(item, Math.ceil(1000 * share))), ...more];
+  const more =
+    items.length > MOST_ITEMS ? [`(and ${items.length - MOST_ITEMS} more in the plan)`] : [];
+  return [
+    ...items.slice(0, MOST_ITEMS).map((item) => clip(item, Math.ceil(1000 * share))),
+    ...more,
+  ];
 }
 
 const section = (title: string, body: string) => (body ? [`## ${title}`, body] : []);
@@ -52,7 +58,9 @@ export function commandFor(
   flags: readonly string[],
   program = "loopfile",
 ): string {
-  const words = operands.some((word) => word.startsWith("-")) ? [...flags, "--", ...operands] : [...operands, ...flags];
+  const words = operands.some((word) => word.startsWith("-"))
+    ? [...flags, "--", ...operands]
+    : [...operands, ...flags];
   return `${program} ${verb} ${words.map(shellWord).join(" ")}`;
 }
 
@@ -84,8 +92,11 @@ function renewalPrompt({ verifyAll, changed }: Briefing, share: number): string 
 /** A brief of one step for an agent that knows nothing else. */
 export function promptOf(step: NextStep, briefing: Briefing): string {
   for (let share = 1; ; share /= 2) {
-    const persona = briefing.persona && `${clip(briefing.persona, Math.ceil(LONGEST_PERSONA * share))}\n\n`;
-    const prompt = persona + (step.isRenewal ? renewalPrompt(briefing, share) : taskPrompt(step, briefing, share));
+    const persona =
+      briefing.persona && `${clip(briefing.persona, Math.ceil(LONGEST_PERSONA * share))}\n\n`;
+    const prompt =
+      persona +
+      (step.isRenewal ? renewalPrompt(briefing, share) : taskPrompt(step, briefing, share));
     if (byteLength(prompt) <= MOST_BYTES || share < 0.01) return prompt;
   }
 }
@@ -123,7 +134,10 @@ function taskPrompt({ action, plan, task }: NextStep, briefing: Briefing, share:
     ...section("Why it was reopened", text(task.feedback ?? "")),
     ...section("It is done when", bullets(task.criteria)),
     ...section("Answers", bullets(answers)),
-    ...section("The whole plan", paragraphs(clip(oneLine(plan.title ?? ""), 300), text(introduction))),
+    ...section(
+      "The whole plan",
+      paragraphs(clip(oneLine(plan.title ?? ""), 300), text(introduction)),
+    ),
     ...section(
       "The team's objective",
       team
@@ -158,14 +172,20 @@ function taskPrompt({ action, plan, task }: NextStep, briefing: Briefing, share:
     "## Report",
     `When the work is done, run this${checks.length > 0 && !own ? ". It runs the checks, and marks the task done if they pass" : ""}:`,
     own ? `    ${own(task, "done")}` : command("finish"),
-    ...(own ? [] : ['If you have learnt something that later tasks need, add --note "the lesson".']),
+    ...(own
+      ? []
+      : ['If you have learnt something that later tasks need, add --note "the lesson".']),
     ...(action === "verify"
-      ? ["If more tasks were marked done by hand, this checks them all at once:", `    ${verifyAll}`]
+      ? [
+          "If more tasks were marked done by hand, this checks them all at once:",
+          `    ${verifyAll}`,
+        ]
       : []),
     "If you cannot do it, say why:",
     own
       ? `    ${own(task, "blocked")}`
-      : (action === "verify" ? `${command("reopen")}\n` : "") + command("block", ["--reason", "what is in the way"]),
+      : (action === "verify" ? `${command("reopen")}\n` : "") +
+        command("block", ["--reason", "what is in the way"]),
     "Do not edit a status by hand, and do not remove or weaken a task or a check.",
   ];
   return `${parts.join("\n\n")}\n`;

@@ -27,7 +27,9 @@ function memoryFiles({ root }: Project): string[] {
 function personaOf({ file, plan }: LoadedPlan, { worker }: Call): string {
   const name = worker && plan.canonicalName?.(worker);
   const bytes =
-    name && /^\w[\w.-]*$/.test(name) ? readIfPresent(join(dirname(file), "agents", name, "personality.md")) : undefined;
+    name && /^\w[\w.-]*$/.test(name)
+      ? readIfPresent(join(dirname(file), "agents", name, "personality.md"))
+      : undefined;
   return bytes ? textOf(bytes).trim() : "";
 }
 
@@ -50,7 +52,8 @@ export function introductionOf({ plan, format, files }: LoadedPlan): string {
     .replace(/<!--.*?(?:-->|$)/gs, "")
     .trim()
     .split(/\r?\n/);
-  const isTitle = lines[0]?.startsWith("# ") && unescapeMarkdown(lines[0].slice(2).trim()) === plan.title;
+  const isTitle =
+    lines[0]?.startsWith("# ") && unescapeMarkdown(lines[0].slice(2).trim()) === plan.title;
   const last = lines.findLastIndex((line) => !/^(?:#{2,6} .*|-{3,}|\s*)$/.test(line));
   return lines
     .slice(isTitle ? 1 : 0, last + 1)
@@ -109,6 +112,7 @@ function changedSinceProof(answer: Answer, loaded: LoadedPlan, task: Task): stri
 
 /** How the plan's own checks fail, unless that began during this task. */
 export function planFailureBefore(loaded: LoadedPlan, task: Task): Failure | undefined {
-  const failure = loaded.plan.checks.length > 0 ? readRecord("failures", loaded, WHOLE_PLAN) : undefined;
+  const failure =
+    loaded.plan.checks.length > 0 ? readRecord("failures", loaded, WHOLE_PLAN) : undefined;
   return failure?.during === task.id ? undefined : failure;
 }

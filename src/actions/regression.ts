@@ -23,11 +23,15 @@ export function suspectFinder(
   );
   let receipts: Receipt[] | undefined;
   return ({ id }) => {
-    receipts ??= all.flatMap((each) => each.plan.tasks.flatMap((task) => readRecord("receipts", each, task.id) ?? []));
+    receipts ??= all.flatMap((each) =>
+      each.plan.tasks.flatMap((task) => readRecord("receipts", each, task.id) ?? []),
+    );
     const own = readRecord("receipts", loaded, id);
     // Without a receipt it has failed before, and the suspects are still the same.
     if (!own) return readRecord("failures", loaded, id)?.since ?? [];
-    const later = receipts.filter(({ at }) => at > own.at).map(({ plan, task }) => nameOf(plan, task));
+    const later = receipts
+      .filter(({ at }) => at > own.at)
+      .map(({ plan, task }) => nameOf(plan, task));
     const after = outcomes.includes(id) ? outcomes.slice(outcomes.indexOf(id) + 1) : [];
     return [...new Set([...after, ...later])].slice(-MOST_SUSPECTS);
   };
@@ -61,7 +65,8 @@ export function recordRegression(
   const cause = rivals.includes(id)
     ? `${id} passes when it is finished, and fails when it is checked again. If its check is true only once, set "recheck: false".`
     : `${listOf([id, ...rivals])} keep breaking each other.`;
-  const brokenBy = rivals.length > 0 ? [] : reopens ? [...new Set([...earlier, ...suspects])] : earlier;
+  const brokenBy =
+    rivals.length > 0 ? [] : reopens ? [...new Set([...earlier, ...suspects])] : earlier;
 
   change.forget("receipts", task);
   change.writeFailure(task, regression, since);
@@ -74,9 +79,17 @@ export function recordRegression(
   if (verb === "reopen") change.setState(task, "todo", null);
   const news = {
     block: `was done, and is blocked. ${cause}`,
-    reopen: since ? "was done, and is reopened." : "was marked done, but its checks fail. It is open again.",
+    reopen: since
+      ? "was done, and is reopened."
+      : "was marked done, but its checks fail. It is open again.",
     fail: "is done, but no longer passes.",
   };
-  const finished = verb !== "block" && since?.length ? ` Finished since it passed: ${listOf(since)}.` : "";
-  return diagnostic("check-failed", "error", `${id} ${news[verb]} ${summary}${finished}`, task.source.place());
+  const finished =
+    verb !== "block" && since?.length ? ` Finished since it passed: ${listOf(since)}.` : "";
+  return diagnostic(
+    "check-failed",
+    "error",
+    `${id} ${news[verb]} ${summary}${finished}`,
+    task.source.place(),
+  );
 }

@@ -11,7 +11,14 @@ import { changedTasks } from "../guard/amendment.ts";
 import { isGuarded, recordAmendment } from "../guard/amendment-records.ts";
 import { type Goal, goalOf } from "../guard/goal.ts";
 import type { Call } from "../store/call.ts";
-import { afterEdits, applyTaskStates, editedBytes, fileIn, type LoadedPlan, taskIn } from "../store/load.ts";
+import {
+  afterEdits,
+  applyTaskStates,
+  editedBytes,
+  fileIn,
+  type LoadedPlan,
+  taskIn,
+} from "../store/load.ts";
 import { PlanChange } from "../store/plan-change.ts";
 import type { Transaction } from "../store/transaction.ts";
 import { maskSecrets } from "../system/secrets.ts";
@@ -32,7 +39,8 @@ export class Revision {
     this.loaded = this.#stored = stored;
     this.#transaction = transaction;
     this.#call = call;
-    this.#goal = isGuarded(stored) && call.isPerson?.(stored) ? goalOf(stored.key, stored.plan) : undefined;
+    this.#goal =
+      isGuarded(stored) && call.isPerson?.(stored) ? goalOf(stored.key, stored.plan) : undefined;
     this.#tangles = graphOf(stored.plan.tasks).cycles.flat().length;
   }
 
@@ -48,7 +56,8 @@ export class Revision {
 
   apply(edits: readonly PlanEdit[]): void {
     const isSame = [...editedBytes(this.loaded, edits)].every(
-      ([name, bytes]) => Buffer.compare(bytes, fileIn(this.loaded, name)?.bytes ?? Buffer.of()) === 0,
+      ([name, bytes]) =>
+        Buffer.compare(bytes, fileIn(this.loaded, name)?.bytes ?? Buffer.of()) === 0,
     );
     if (isSame && !edits.some((edit) => "isRemoved" in edit)) return;
     this.loaded = afterEdits(this.loaded, edits);
@@ -66,11 +75,17 @@ export class Revision {
     if (this.loaded.plan.status === "closed") this.apply(this.editor.setStatus?.("active") ?? []);
     const old = new Set(this.loaded.plan.tasks.map(({ id }) => id));
     const repeats = () => graphOf(this.loaded.plan.tasks).repeats.length;
-    const [repeated, parent] = [repeats(), before && this.loaded.plan.tasks[this.task(before.id).parent]];
+    const [repeated, parent] = [
+      repeats(),
+      before && this.loaded.plan.tasks[this.task(before.id).parent],
+    ];
     this.apply(this.editor.add(task, before && this.task(before.id)));
     // Tasks with one id go by their order, so a new one above them would take the place of another.
     if (before && repeats() > repeated)
-      throw refused("id-taken", `${quote(task.title)} would get the id of another task. Give it an --id.`);
+      throw refused(
+        "id-taken",
+        `${quote(task.title)} would get the id of another task. Give it an --id.`,
+      );
     const { tasks, path } = this.loaded.plan;
     const [added, ...more] = tasks.filter(({ id }) => !old.has(id));
     const isBeside = !parent || tasks[added?.parent ?? -1]?.id === parent.id;
@@ -88,10 +103,14 @@ export class Revision {
         `A ${plan.format?.name} has no way to hold or change ${FIELD_NAMES[setting.key]}. "loopfile convert" makes a workplan of it.`,
       );
     const others = (all: readonly Task[], own: Task | undefined) =>
-      String(all.flatMap((each) => (each === own ? [] : JSON.stringify([each.id, each.title]))).sort());
+      String(
+        all.flatMap((each) => (each === own ? [] : JSON.stringify([each.id, each.title]))).sort(),
+      );
     this.apply(this.editor.set?.(task, setting) ?? []);
     const { tasks } = this.loaded.plan;
-    const now = plan.format?.idsFollowText ? tasks[plan.tasks.indexOf(task)] : taskIn(this.loaded, id);
+    const now = plan.format?.idsFollowText
+      ? tasks[plan.tasks.indexOf(task)]
+      : taskIn(this.loaded, id);
     if (!now || !says(now, setting) || others(tasks, now) !== others(plan.tasks, task))
       throw cannotEdit(FIELD_NAMES[setting.key], task);
     return now.id;
@@ -103,7 +122,9 @@ export class Revision {
     const known = tasks.map(({ id }) => id);
     const unknown = ids.find((id) => !known.includes(canonicalId(id)));
     if (unknown !== undefined)
-      throw usage(`No task has the id ${quote(unknown)} to depend on.${didYouMean(nearest(unknown, known))}`);
+      throw usage(
+        `No task has the id ${quote(unknown)} to depend on.${didYouMean(nearest(unknown, known))}`,
+      );
     return ids.map((id) => canonicalId(id));
   }
 
@@ -121,7 +142,8 @@ export class Revision {
     const fault = faults.findLast(
       ({ severity, code }) => severity === "error" || (hasNewCycle && code === "dependency-cycle"),
     );
-    if (fault) throw refused("unsafe-edit", `That would leave ${loaded.path} invalid. ${fault.message}`);
+    if (fault)
+      throw refused("unsafe-edit", `That would leave ${loaded.path} invalid. ${fault.message}`);
 
     if (this.isChanged) applyTaskStates(loaded);
     const change = new PlanChange(this.#transaction, loaded, this.#call);
@@ -129,7 +151,11 @@ export class Revision {
     change.save(this.#stored);
     for (const line of log) change.log(line);
     if (!this.#goal) return isGuarded(loaded) ? false : undefined;
-    const tasks = changedTasks(this.#goal, goalOf(loaded.key, loaded.plan), new Map(renamed && [renamed]));
+    const tasks = changedTasks(
+      this.#goal,
+      goalOf(loaded.key, loaded.plan),
+      new Map(renamed && [renamed]),
+    );
     recordAmendment(this.#transaction.writes, loaded, {
       summary: clip(oneLine(maskSecrets(log.join("; "))), 400),
       tasks,
@@ -151,10 +177,13 @@ export const FIELD_NAMES: Readonly<Record<TaskKey, string>> = {
 /** Whether a task says what it was given. A format may add to a description, and make a parent wait for its children. */
 export function says(task: Task, { key, value }: Setting): boolean {
   const words = (text = "") => text.replace(/[^\p{L}\p{N}]/gu, "");
-  if (key === "title") return [task.title, `${task.id} ${task.title}`, `${task.id}: ${task.title}`].includes(value);
+  if (key === "title")
+    return [task.title, `${task.id} ${task.title}`, `${task.id}: ${task.title}`].includes(value);
   if (key === "description") return words(task.source.description()).includes(words(value));
   return (
-    key === "priority" || key === "assignee" || (value as readonly string[]).every((item) => task[key].includes(item))
+    key === "priority" ||
+    key === "assignee" ||
+    (value as readonly string[]).every((item) => task[key].includes(item))
   );
 }
 

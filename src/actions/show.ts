@@ -36,7 +36,9 @@ export function showTask(name: string, path: string | undefined, call: Call): Ta
     version: 1,
     task: { ...dataOf(plan, task), state: states[plan.tasks.indexOf(task)] as State },
     waitsFor: related((other) => needs.includes(other.id) || plan.tasks[other.parent] === task),
-    neededBy: related((other) => other.dependsOn.includes(task.id) || plan.tasks[task.parent] === other),
+    neededBy: related(
+      (other) => other.dependsOn.includes(task.id) || plan.tasks[task.parent] === other,
+    ),
     obstacle: stuck ? describeStuck(stuck) : null,
     planChecks: [...plan.checks],
     lease: lease ? { worker: lease.worker, expires: lease.expires } : null,
@@ -49,7 +51,8 @@ export function showTask(name: string, path: string | undefined, call: Call): Ta
 function proofOf(loaded: LoadedPlan, task: Task, tree: WorkTree): TaskDetails["proof"] {
   if (!hasChecks(loaded.plan, task)) return { status: "no-checks", receipt: null };
   const stored = readRecord("receipts", loaded, task.id);
-  if (!stored || task.state !== "done" || wasSeenToFail(loaded, task)) return { status: "none", receipt: null };
+  if (!stored || task.state !== "done" || wasSeenToFail(loaded, task))
+    return { status: "none", receipt: null };
   const { at, worker, commit, failedBefore = false } = stored;
   const status = !receiptOf(loaded, task) ? "outdated" : isFresh(stored, tree) ? "fresh" : "stale";
   return { status, receipt: { at, worker, commit, failedBefore } };

@@ -25,7 +25,11 @@ export interface Status extends Omit<Report, "verdict"> {
 export function inspect(paths: readonly string[], call: Call): Answer & { isValid: boolean } {
   const answer = ask(paths, call);
   const diagnostics = answer.decision.diagnostics.filter(({ code }) => code !== "not-a-plan");
-  return { ...answer, decision: { ...answer.decision, diagnostics }, isValid: !hasErrors(diagnostics) };
+  return {
+    ...answer,
+    decision: { ...answer.decision, diagnostics },
+    isValid: !hasErrors(diagnostics),
+  };
 }
 
 export function statusOf({ decision, isValid }: ReturnType<typeof inspect>): Status {
@@ -33,7 +37,14 @@ export function statusOf({ decision, isValid }: ReturnType<typeof inspect>): Sta
   const tasks = planDecisions.flatMap(({ plan, progress }) =>
     plan.tasks.map((task, index) => {
       const { optional, dependsOn, assignee, reason } = task;
-      return { ...refOf(task), state: progress.states[index] as State, optional, dependsOn, assignee, reason };
+      return {
+        ...refOf(task),
+        state: progress.states[index] as State,
+        optional,
+        dependsOn,
+        assignee,
+        reason,
+      };
     }),
   );
   const stuck = planDecisions.flatMap((decided) =>
@@ -42,5 +53,12 @@ export function statusOf({ decision, isValid }: ReturnType<typeof inspect>): Sta
   const view = planDecisions.flatMap(({ summary }) => summary?.view ?? []);
   const report = reportOf(decision);
   const plans = report.plans.filter((_, nth) => planDecisions[nth]?.summary?.verdict !== null);
-  return { ...report, verdict: isValid && verdict === "invalid" ? null : verdict, plans, tasks, stuck, view };
+  return {
+    ...report,
+    verdict: isValid && verdict === "invalid" ? null : verdict,
+    plans,
+    tasks,
+    stuck,
+    view,
+  };
 }

@@ -11,8 +11,11 @@ export function normalTask<Fields extends Partial<NewTask>>(task: Fields): Field
   if (title === "") throw usage("The title is empty. Say what is to be done.");
   if (task.id !== undefined && !/^\S(?:.*\S)?$/.test(task.id))
     throw usage(`The id ${quote(task.id)} is blank, or has space around it or a line break in it.`);
-  if (task.checks?.some((check) => check.trim() === "")) throw usage("A check is empty. Is a shell variable unset?");
-  const priority = /^-?\d+(?:\.\d+)?$/.test(String(task.priority)) ? Number(task.priority) : task.priority;
+  if (task.checks?.some((check) => check.trim() === ""))
+    throw usage("A check is empty. Is a shell variable unset?");
+  const priority = /^-?\d+(?:\.\d+)?$/.test(String(task.priority))
+    ? Number(task.priority)
+    : task.priority;
   if (typeof priority === "string" && Number.isNaN(levelOf(priority))) {
     throw usage(
       `The priority ${quote(priority)} is unknown. Expected a number, critical, high, medium, low or P0 to P9.`,
@@ -23,5 +26,7 @@ export function normalTask<Fields extends Partial<NewTask>>(task: Fields): Field
 
 /** The fields that are given, each by itself. */
 export function settingsOf(task: Partial<NewTask>): Setting[] {
-  return ALL_KEYS.flatMap((key) => (task[key] === undefined ? [] : ({ key, value: task[key] } as Setting)));
+  return ALL_KEYS.flatMap((key) =>
+    task[key] === undefined ? [] : ({ key, value: task[key] } as Setting),
+  );
 }

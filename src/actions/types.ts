@@ -93,7 +93,9 @@ export interface Placing {
 }
 
 /** New values for a task's fields. Null removes one. */
-export type TaskChanges = { [Key in Exclude<keyof NewTask, "id">]?: NewTask[Key] | null | undefined };
+export type TaskChanges = {
+  [Key in Exclude<keyof NewTask, "id">]?: NewTask[Key] | null | undefined;
+};
 
 /** What becomes of the checks, dependencies and paths that an edit gives. */
 export type ListMode = "replace" | "append" | "remove";
@@ -121,7 +123,15 @@ export interface AuditRow {
   path: string;
   id: string;
   title: string;
-  outcome: "proven" | "checked" | "claimed" | "cancelled" | "weakened" | "regressed" | "blocked" | "open";
+  outcome:
+    | "proven"
+    | "checked"
+    | "claimed"
+    | "cancelled"
+    | "weakened"
+    | "regressed"
+    | "blocked"
+    | "open";
   /** Why, in words. */
   detail: string;
   /** Set when its checks passed on earlier code, and have not been run on the present one. */
@@ -148,7 +158,13 @@ export interface Verification extends Validation {
 export interface Proposal {
   path: string;
   /** `isUnchecked`: the task has no check that can fail, so it would be done on the agent's word. */
-  tasks: { id: string; title: string; dependsOn: string[]; checks: string[]; isUnchecked: boolean }[];
+  tasks: {
+    id: string;
+    title: string;
+    dependsOn: string[];
+    checks: string[];
+    isUnchecked: boolean;
+  }[];
   /** The checks for the whole plan. */
   checks: string[];
 }

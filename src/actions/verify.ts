@@ -39,14 +39,22 @@ export async function recheckTasks(
   for (const loaded of all) {
     const { plan } = loaded;
     const { states } = progressOf(plan.tasks);
-    for (const task of plan.tasks.filter((each, index) => states[index] === "done" && isWanted(loaded, each))) {
+    for (const task of plan.tasks.filter(
+      (each, index) => states[index] === "done" && isWanted(loaded, each),
+    )) {
       const skipsOwn =
         !task.recheck &&
         !wasSeenToFail(loaded, task) &&
         readRecord("receipts", loaded, task.id)?.hash === proofHash(task);
       const failure = await runTaskChecks(loaded, task, { ...options, skipsOwn }, known);
       const isExempt = skipsOwn && plan.checks.length === 0;
-      const outcome = failure ? "failed" : isExempt ? "exempt" : hasChecks(plan, task) ? "passed" : "unchecked";
+      const outcome = failure
+        ? "failed"
+        : isExempt
+          ? "exempt"
+          : hasChecks(plan, task)
+            ? "passed"
+            : "unchecked";
       results.push({ loaded, task, outcome, failure });
     }
   }
@@ -80,7 +88,9 @@ export async function verifyTasks(paths: readonly string[], call: Call, options:
       const change = new PlanChange(transaction, loaded, call);
       const suspectsOf = suspectFinder(loaded, all, transaction.shared);
       const own =
-        planHashOf(loaded.plan) === planHashOf(before.plan) ? ran.filter((each) => each.loaded === before) : [];
+        planHashOf(loaded.plan) === planHashOf(before.plan)
+          ? ran.filter((each) => each.loaded === before)
+          : [];
       const found = own.flatMap((result) => {
         const { failure } = result;
         const task = taskIn(loaded, result.task.id);
@@ -113,7 +123,14 @@ export async function verifyTasks(paths: readonly string[], call: Call, options:
   // A failure is reported even where no task takes the blame for it, or its task has changed meanwhile.
   const unreported = ran.find(({ failure }) => failure && !reported.has(failure.summary));
   if (unreported?.failure)
-    diagnostics.push(diagnostic("check-failed", "error", unreported.failure.summary, startOf(unreported.loaded.path)));
+    diagnostics.push(
+      diagnostic(
+        "check-failed",
+        "error",
+        unreported.failure.summary,
+        startOf(unreported.loaded.path),
+      ),
+    );
 
   const named = (wanted: Recheck["outcome"]) =>
     results.flatMap(({ loaded, task, outcome }) =>
@@ -133,7 +150,10 @@ function blamedOf(results: readonly Recheck[]): Recheck[] {
   const failed = results.filter(({ failure }) => failure);
   const own = failed.filter(({ failure }) => !failure?.isPlanWide);
   if (own.length > 0) return own;
-  const timed = failed.map((each) => ({ each, at: readRecord("receipts", each.loaded, each.task.id)?.at ?? "" }));
+  const timed = failed.map((each) => ({
+    each,
+    at: readRecord("receipts", each.loaded, each.task.id)?.at ?? "",
+  }));
   return timed
     .sort((a, b) => compareText(a.at, b.at))
     .slice(-1)

@@ -25,8 +25,14 @@ const KINDS = new Map<string, Kind>([
   ),
   ...named(TEXT, "state event token manifest feedback deliverable agent setup subject onEnd"),
   ...named(TEXTS, "dependsOn checks accept command"),
-  ...named(FLAG, "verified fresh strict force reopen verify nonStop commit setAside unordered push noDefaults"),
-  ...named(AMOUNT, "lease timeout idleTimeout checkTimeout maxWait backoff retryFor maxTime interval"),
+  ...named(
+    FLAG,
+    "verified fresh strict force reopen verify nonStop commit setAside unordered push noDefaults",
+  ),
+  ...named(
+    AMOUNT,
+    "lease timeout idleTimeout checkTimeout maxWait backoff retryFor maxTime interval",
+  ),
   ...named(AMOUNT, "maxIterations maxCost maxTokens jobs"),
   ...named(FUNCTION, "onProgress onEvent onOutput onActivity"),
   ...named(OBJECT, "options changes task"),
@@ -35,16 +41,26 @@ const KINDS = new Map<string, Kind>([
   ["changes.paths", TEXTS],
   ["paths", ["a string or an array of strings", (value) => isText(value) || isTexts(value)]],
   ["priority", ["a string or a number", (value) => isText(value) || Number.isFinite(value)]],
-  ["lists", ['"replace", "append" or "remove"', (value) => ["replace", "append", "remove"].includes(value as string)]],
+  [
+    "lists",
+    [
+      '"replace", "append" or "remove"',
+      (value) => ["replace", "append", "remove"].includes(value as string),
+    ],
+  ],
   ["content", ["a plan's text or bytes", (value) => isText(value) || ArrayBuffer.isView(value)]],
   [
     "now",
     [
       "a valid Date",
-      (value) => typeof (value as Date).getTime === "function" && !Number.isNaN((value as Date).getTime()),
+      (value) =>
+        typeof (value as Date).getTime === "function" && !Number.isNaN((value as Date).getTime()),
     ],
   ],
-  ["signal", ["an AbortSignal", (value) => typeof (value as AbortSignal).throwIfAborted === "function"]],
+  [
+    "signal",
+    ["an AbortSignal", (value) => typeof (value as AbortSignal).throwIfAborted === "function"],
+  ],
 ]);
 
 const FIELDS = ["id", ...ALL_KEYS];
@@ -52,7 +68,8 @@ const FIELDS = ["id", ...ALL_KEYS];
 function check(name: string, value: unknown, isRequired: boolean): void {
   const kind = KINDS.get(name) ?? KINDS.get(name.slice(name.indexOf(".") + 1));
   // Null stands for absent, as data from JSON often has it, except where that would be read as a name.
-  const isAbsent = value === undefined || (value === null && !["path", "state", "options"].includes(name));
+  const isAbsent =
+    value === undefined || (value === null && !["path", "state", "options"].includes(name));
   if (!kind || (isAbsent && !isRequired)) return;
   if (value === undefined || value === null || !kind[1](value))
     throw usage(

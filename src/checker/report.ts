@@ -62,14 +62,19 @@ export interface Validation {
 }
 
 export function validationOf(diagnostics: Diagnostic[], strict = false): Validation {
-  return { version: 1, valid: !diagnostics.some((found) => strict || found.severity === "error"), diagnostics };
+  return {
+    version: 1,
+    valid: !diagnostics.some((found) => strict || found.severity === "error"),
+    diagnostics,
+  };
 }
 
 export function countsOf(planDecisions: readonly PlanDecision[]): Counts {
   const counts = { total: 0, todo: 0, in_progress: 0, blocked: 0, done: 0, cancelled: 0 };
   for (const { progress } of planDecisions) {
     counts.total += progress.states.length;
-    for (let index = 0; index < progress.states.length; index++) counts[progress.states[index] as State]++;
+    for (let index = 0; index < progress.states.length; index++)
+      counts[progress.states[index] as State]++;
   }
   return counts;
 }

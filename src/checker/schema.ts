@@ -14,9 +14,10 @@ const diagnostics = z
   .array(
     z.looseObject({
       code: z.string().describe("A stable code from the spec."),
-      severity: words({ error: "The file is invalid.", warning: "The file is read all the same." }).describe(
-        "How bad it is.",
-      ),
+      severity: words({
+        error: "The file is invalid.",
+        warning: "The file is read all the same.",
+      }).describe("How bad it is."),
       message: z.string().describe("What is wrong and how to mend it, for people."),
       path,
       line: position("The first line, from 1."),
@@ -24,7 +25,10 @@ const diagnostics = z
       endLine: position("The last line.").optional(),
       endColumn: position("The column after the last one.").optional(),
       fix: z.string().optional().describe("Text for the range that is the one right mend."),
-      suggestion: z.string().optional().describe("Text for the range that is probably what was meant."),
+      suggestion: z
+        .string()
+        .optional()
+        .describe("Text for the range that is probably what was meant."),
     }),
   )
   .describe("Every problem found, by path and position.");
@@ -57,9 +61,18 @@ const report = z
       .nullable()
       .describe("The task that the action is on, if any."),
     plans: z
-      .array(z.looseObject({ path, format: z.string().nullable().describe("The format, when it is known."), verdict }))
+      .array(
+        z.looseObject({
+          path,
+          format: z.string().nullable().describe("The format, when it is known."),
+          verdict,
+        }),
+      )
       .describe("Each plan that was read, by path."),
-    reasons: z.array(z.string()).optional().describe("When blocked or waiting: who waits for what, for people."),
+    reasons: z
+      .array(z.string())
+      .optional()
+      .describe("When blocked or waiting: who waits for what, for people."),
     prompt: z.string().optional().describe("With --prompt: the brief of the task."),
     diagnostics,
   })
@@ -67,7 +80,10 @@ const report = z
 
 const validation = z
   .looseObject({ version, valid: z.boolean().describe("Whether the files pass."), diagnostics })
-  .meta({ title: "Validation", description: "What `validate`, `guard` and `verify` print with --json." });
+  .meta({
+    title: "Validation",
+    description: "What `validate`, `guard` and `verify` print with --json.",
+  });
 
 const row = z.looseObject({
   path,

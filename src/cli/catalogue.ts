@@ -5,7 +5,10 @@ const FAMILIES: Readonly<Record<string, string>> = {
   queue: "Drive a phased queue",
   team: "Coordinate workers: paths, mail, questions, delegation",
 };
-const FIRST = { title: "Start here", names: ["init", "add", "next", "finish", "check-done", "run"] };
+const FIRST = {
+  title: "Start here",
+  names: ["init", "add", "next", "finish", "check-done", "run"],
+};
 
 /** A first word of the command line. */
 export interface Entry {
@@ -19,7 +22,9 @@ export interface Entry {
 
 /** Every command in the order of the help. The help, the completions and the reference page are made from this. */
 export async function catalogueOf(groups: readonly Group[]): Promise<Entry[]> {
-  const all = (await Promise.all(groups.map(({ load }) => load()))).flatMap((commands) => Object.entries(commands));
+  const all = (await Promise.all(groups.map(({ load }) => load()))).flatMap((commands) =>
+    Object.entries(commands),
+  );
   const rest = groups.map(({ title, names }) => ({
     title,
     names: names.filter((name) => !FIRST.names.includes(name)),

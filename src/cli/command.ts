@@ -66,16 +66,19 @@ export class Arguments {
     let isPastFlags = false;
     for (const token of tokensOf(args, flags)) {
       if (token.kind === "option-terminator") isPastFlags = true;
-      if (token.kind === "positional") (isPastFlags && tail ? this.command : this.operands).push(token.value);
+      if (token.kind === "positional")
+        (isPastFlags && tail ? this.command : this.operands).push(token.value);
       if (token.kind !== "option") continue;
       const placeholder = flags.get(token.name);
       if (!flags.has(token.name)) {
         const meant = nearest(token.name, flags.keys());
         throw wrong(`The flag ${token.rawName} is unknown.${didYouMean(meant && `--${meant}`)}`);
       }
-      if (!placeholder && token.value !== undefined) throw wrong(`${token.rawName} takes no value.`);
+      if (!placeholder && token.value !== undefined)
+        throw wrong(`${token.rawName} takes no value.`);
       const swallowsFlag =
-        !token.inlineValue && (token.value === "--" || flags.has(token.value?.replace(/^--|.*/s, "") ?? ""));
+        !token.inlineValue &&
+        (token.value === "--" || flags.has(token.value?.replace(/^--|.*/s, "") ?? ""));
       if (placeholder && (token.value === undefined || swallowsFlag))
         throw wrong(`${token.rawName} needs a value: ${token.rawName} ${placeholder}.`);
       this.#values.set(token.name, [...this.all(token.name), token.value ?? ""]);
@@ -87,7 +90,9 @@ export class Arguments {
     if (tail && !tail.endsWith("]") && this.command.length === 0)
       throw wrong('The command to run is missing. Put it after "--".');
     if (!own.includes("…") && this.operands.length > words.length)
-      throw wrong(`${quote(this.operands[words.length])} is one argument too many. Put text with spaces in quotes.`);
+      throw wrong(
+        `${quote(this.operands[words.length])} is one argument too many. Put text with spaces in quotes.`,
+      );
   }
 
   has(name: string): boolean {
@@ -104,7 +109,9 @@ export class Arguments {
 
   /** Several texts at once, by the names of their flags. */
   texts<Name extends string>(...names: Name[]): Partial<Record<Name, string>> {
-    return Object.fromEntries(names.map((name) => [name, this.text(name)])) as Partial<Record<Name, string>>;
+    return Object.fromEntries(names.map((name) => [name, this.text(name)])) as Partial<
+      Record<Name, string>
+    >;
   }
 
   /** For a command that runs checks: they show their output, and end on Ctrl-C. */
@@ -115,7 +122,9 @@ export class Arguments {
   required(name: string): string {
     const value = this.text(name);
     if (value === undefined || value.trim() === "")
-      throw usage(`--${name} is ${value === undefined ? "missing" : "empty"}. "--help" shows an example.`);
+      throw usage(
+        `--${name} is ${value === undefined ? "missing" : "empty"}. "--help" shows an example.`,
+      );
     return value;
   }
 
@@ -146,7 +155,9 @@ export class Arguments {
   }
 
   get reporter(): (typeof REPORTERS)[number] {
-    const named = this.#parsed("reporter", listOf(REPORTERS, "or"), (text) => REPORTERS.find((each) => each === text));
+    const named = this.#parsed("reporter", listOf(REPORTERS, "or"), (text) =>
+      REPORTERS.find((each) => each === text),
+    );
     return named ?? (this.has("json") ? "json" : "text");
   }
 
@@ -168,7 +179,11 @@ export class Arguments {
     });
   }
 
-  #parsed<Value>(name: string, expected: string, parse: (text: string) => Value | undefined): Value | undefined {
+  #parsed<Value>(
+    name: string,
+    expected: string,
+    parse: (text: string) => Value | undefined,
+  ): Value | undefined {
     const text = this.text(name);
     const value = text === undefined ? undefined : parse(text);
     if (text !== undefined && value === undefined)
@@ -179,8 +194,12 @@ export class Arguments {
 
 function tokensOf(args: readonly string[], flags: ReadonlyMap<string, string | undefined>) {
   const options = Object.fromEntries(
-    [...flags].map(([name, value]) => [name, { type: value ? ("string" as const) : ("boolean" as const) }]),
+    [...flags].map(([name, value]) => [
+      name,
+      { type: value ? ("string" as const) : ("boolean" as const) },
+    ]),
   );
   const help = { type: "boolean", short: "h" } as const;
-  return parseArgs({ args: [...args], options: { ...options, help }, strict: false, tokens: true }).tokens;
+  return parseArgs({ args: [...args], options: { ...options, help }, strict: false, tokens: true })
+    .tokens;
 }

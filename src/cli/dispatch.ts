@@ -35,19 +35,27 @@ async function dispatch(argv: readonly string[]): Promise<number> {
   if (name && command) {
     const rest = argv.slice(name.split(" ").length);
     // Whatever a host passes, the hook has to answer.
-    const words = name === "hook" ? rest.filter((word) => word === "--help" || word === "-h") : rest;
+    const words =
+      name === "hook" ? rest.filter((word) => word === "--help" || word === "-h") : rest;
     const args = new Arguments(name, command, words);
-    return args.has("help") ? (await import("./help.ts")).showCommand(name, command) : command.run(args);
+    return args.has("help")
+      ? (await import("./help.ts")).showCommand(name, command)
+      : command.run(args);
   }
   const help = await import("./help.ts");
   if (first === "--version" || first === "-v") return help.showVersion();
   if (first === "help" && second) return dispatch([...argv.slice(1), "--help"]);
   const isAsked = ["help", "--help", "-h"].includes(commands ? second : first);
-  if (isAsked || argv.length === (commands ? 1 : 0)) return help.showOverview(GROUPS, commands && first, isAsked);
+  if (isAsked || argv.length === (commands ? 1 : 0))
+    return help.showOverview(GROUPS, commands && first, isAsked);
   const known = commands ? Object.keys(commands) : GROUPS.flatMap(({ names }) => names);
   const typed = commands ? `${first} ${second}` : first;
-  const hint = didYouMean(nearest(typed, known)) || (/(?:^| )-/.test(typed) ? " Flags go after the command." : "");
-  throw usage(`${quote(typed)} is no command.${hint} See "loopfile ${commands ? `${first} ` : ""}--help".`);
+  const hint =
+    didYouMean(nearest(typed, known)) ||
+    (/(?:^| )-/.test(typed) ? " Flags go after the command." : "");
+  throw usage(
+    `${quote(typed)} is no command.${hint} See "loopfile ${commands ? `${first} ` : ""}--help".`,
+  );
 }
 
 function fail(error: unknown, argv: readonly string[]): number {
@@ -61,20 +69,32 @@ function fail(error: unknown, argv: readonly string[]): number {
     const isRepeat = placed.some((found) => message.endsWith(found.message));
     const [headline = "", ...more] = message.split("\n");
     if (!isRepeat)
-      stderr.line(["red", "loopfile: "], stderr.wrap(headline, "  ", 10), ...more.map((line) => `\n  │ ${line}`));
+      stderr.line(
+        ["red", "loopfile: "],
+        stderr.wrap(headline, "  ", 10),
+        ...more.map((line) => `\n  │ ${line}`),
+      );
   } else if (argv[0] === "check-done" || argv[0] === "next") {
-    const report = reportOf(answerTo(new LoopfileError("invalid", code, message, diagnostics)).decision);
+    const report = reportOf(
+      answerTo(new LoopfileError("invalid", code, message, diagnostics)).decision,
+    );
     stdout.json(kind === "busy" ? { ...report, verdict: "waiting", reasons: [message] } : report);
   } else {
-    const validity = ["validate", "verify", "guard", "audit"].includes(argv[0] ?? "") ? { valid: false } : {};
+    const validity = ["validate", "verify", "guard", "audit"].includes(argv[0] ?? "")
+      ? { valid: false }
+      : {};
     stdout.json({ version: 1, ...validity, error: { kind, code, message }, diagnostics });
   }
   // For these two commands, exit code 1 is an answer, so it cannot mean a refusal.
-  if (kind === "refused" && (argv[0] === "next" || argv[0] === "run")) return code === "task-cancelled" ? 3 : 2;
+  if (kind === "refused" && (argv[0] === "next" || argv[0] === "run"))
+    return code === "task-cancelled" ? 3 : 2;
   return EXIT[kind];
 }
 
 function crash(error: unknown): number {
-  stderr.line(["red", "loopfile: "], `internal fault: ${error instanceof Error ? error.message : error}`);
+  stderr.line(
+    ["red", "loopfile: "],
+    `internal fault: ${error instanceof Error ? error.message : error}`,
+  );
   return INTERNAL_FAULT;
 }

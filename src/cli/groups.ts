@@ -10,7 +10,11 @@ export const GROUPS: readonly Group[] = [
     load: async () => (await import("./commands/inspect.ts")).INSPECT,
   },
   { title: "Plan", names: ["init"], load: async () => (await import("./commands/init.ts")).INIT },
-  { title: "Plan", names: ["add", "edit", "convert"], load: async () => (await import("./commands/replan.ts")).REPLAN },
+  {
+    title: "Plan",
+    names: ["add", "edit", "convert"],
+    load: async () => (await import("./commands/replan.ts")).REPLAN,
+  },
   {
     title: "Change",
     names: ["start", "finish", "block", "cancel", "reopen", "release"],
@@ -24,11 +28,27 @@ export const GROUPS: readonly Group[] = [
   { title: "Loop", names: ["run"], load: async () => (await import("./commands/run.ts")).RUN },
   { title: "Loop", names: ["log"], load: async () => (await import("./commands/log.ts")).LOG },
   { title: "Loop", names: ["loop"], load: async () => (await import("./commands/loop.ts")).LOOP },
-  { title: "Loop", names: ["install"], load: async () => (await import("./commands/install.ts")).INSTALL },
+  {
+    title: "Loop",
+    names: ["install"],
+    load: async () => (await import("./commands/install.ts")).INSTALL,
+  },
   { title: "Loop", names: ["hook"], load: async () => (await import("./commands/hook.ts")).HOOK },
-  { title: "State", names: ["merge-driver"], load: async () => (await import("./commands/merge.ts")).MERGE },
-  { title: "State", names: ["queue"], load: async () => (await import("./commands/queue.ts")).QUEUE },
-  { title: "State", names: ["team"], load: async () => (await import("./commands/team/index.ts")).TEAM },
+  {
+    title: "State",
+    names: ["merge-driver"],
+    load: async () => (await import("./commands/merge.ts")).MERGE,
+  },
+  {
+    title: "State",
+    names: ["queue"],
+    load: async () => (await import("./commands/queue.ts")).QUEUE,
+  },
+  {
+    title: "State",
+    names: ["team"],
+    load: async () => (await import("./commands/team/index.ts")).TEAM,
+  },
   {
     title: "Serve",
     names: ["mcp", "lsp", "conformance"],

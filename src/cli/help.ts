@@ -6,7 +6,12 @@ import { type Piece, stderr, stdout } from "./terminal.ts";
 function table(rows: readonly (readonly [string, string])[]): Piece[][] {
   const width = Math.max(...rows.map(([left]) => left.length));
   const indent = " ".repeat(width + 4);
-  return rows.map(([left, right]) => ["  ", ["cyan", left.padEnd(width)], "  ", stdout.wrap(right, indent)]);
+  return rows.map(([left, right]) => [
+    "  ",
+    ["cyan", left.padEnd(width)],
+    "  ",
+    stdout.wrap(right, indent),
+  ]);
 }
 
 export function showVersion(): number {
@@ -16,7 +21,9 @@ export function showVersion(): number {
 
 export function showCommand(name: string, command: Command): number {
   const { summary, flags, details, example } = command;
-  const rows = Object.entries({ ...flags, ...COMMON_FLAGS }).map(([flag, help]) => [`--${flag}`, help] as const);
+  const rows = Object.entries({ ...flags, ...COMMON_FLAGS }).map(
+    ([flag, help]) => [`--${flag}`, help] as const,
+  );
   stdout.lines([
     [["bold", "Usage: "], usageOf(name, command)],
     [],
@@ -38,13 +45,21 @@ export async function showOverview(
   isAsked: boolean,
 ): Promise<number> {
   const entries = await catalogueOf(groups);
-  const lines: Piece[][] = [[["bold", "Usage: "], `loopfile ${family ? `${family} ` : ""}COMMAND [flags]`], []];
+  const lines: Piece[][] = [
+    [["bold", "Usage: "], `loopfile ${family ? `${family} ` : ""}COMMAND [flags]`],
+    [],
+  ];
   const own = entries.find(({ name }) => name === family);
   if (own) {
-    const rows = table(own.commands.map(([name, { summary }]) => [name.slice(own.name.length + 1), summary]));
+    const rows = table(
+      own.commands.map(([name, { summary }]) => [name.slice(own.name.length + 1), summary]),
+    );
     lines.push([`${own.summary}.`], [], ...rows, []);
   } else {
-    lines.push(["Says whether an agent loop's work is done and what is next, from files alone."], []);
+    lines.push(
+      ["Says whether an agent loop's work is done and what is next, from files alone."],
+      [],
+    );
     const rows = table(entries.map(({ name, summary }) => [name, summary]));
     for (const title of new Set(entries.map((entry) => entry.title)))
       lines.push([["bold", title]], ...rows.filter((_, nth) => entries[nth]?.title === title), []);

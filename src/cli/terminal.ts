@@ -19,8 +19,12 @@ export type Piece = string | readonly [Style, string];
 export function printable(text: string): string {
   const shown = text
     .replaceAll("\r\n", "\n")
-    .replace(CONTROLS, (control) => (control < " " ? String.fromCharCode(0x2400 + control.charCodeAt(0)) : "\ufffd"));
-  return IS_IN_ACTIONS ? shown.replace(/^(\s*):(?=:)/gm, "$1\u2236").replaceAll("##[", "#\u266f[") : shown;
+    .replace(CONTROLS, (control) =>
+      control < " " ? String.fromCharCode(0x2400 + control.charCodeAt(0)) : "\ufffd",
+    );
+  return IS_IN_ACTIONS
+    ? shown.replace(/^(\s*):(?=:)/gm, "$1\u2236").replaceAll("##[", "#\u266f[")
+    : shown;
 }
 
 /** Standard output or error, written without streams, which take longer to load than most commands take to run. */
@@ -36,7 +40,8 @@ export class Channel {
 
   get isTerminal(): boolean {
     try {
-      this.#isTerminal ??= fstatSync(this.#descriptor).isCharacterDevice() && isatty(this.#descriptor);
+      this.#isTerminal ??=
+        fstatSync(this.#descriptor).isCharacterDevice() && isatty(this.#descriptor);
     } catch {
       this.#isTerminal = false;
     }
@@ -59,12 +64,17 @@ export class Channel {
   }
 
   format(lines: readonly (readonly Piece[])[]): string {
-    const hasColour = lines.length > 0 && this.isTerminal && !env("NO_COLOR") && env("TERM") !== "dumb";
+    const hasColour =
+      lines.length > 0 && this.isTerminal && !env("NO_COLOR") && env("TERM") !== "dumb";
     const paint = (piece: Piece) =>
-      typeof piece === "string" ? printable(piece) : `\u001b[${STYLES[piece[0]]}m${printable(piece[1])}\u001b[0m`;
+      typeof piece === "string"
+        ? printable(piece)
+        : `\u001b[${STYLES[piece[0]]}m${printable(piece[1])}\u001b[0m`;
     const plain = (pieces: readonly Piece[]) =>
       printable(pieces.map((piece) => (typeof piece === "string" ? piece : piece[1])).join(""));
-    return lines.map((pieces) => `${hasColour ? pieces.map(paint).join("") : plain(pieces)}\n`).join("");
+    return lines
+      .map((pieces) => `${hasColour ? pieces.map(paint).join("") : plain(pieces)}\n`)
+      .join("");
   }
 
   /** Breaks a text at spaces to fit the terminal. `used` columns of its first line are taken. */
@@ -80,7 +90,9 @@ export class Channel {
   }
 
   json(value: unknown, indent = "  "): void {
-    this.raw(`${escapeInvisible(JSON.stringify(value, null, indent)).replaceAll("##[", "#\\u0023[")}\n`);
+    this.raw(
+      `${escapeInvisible(JSON.stringify(value, null, indent)).replaceAll("##[", "#\\u0023[")}\n`,
+    );
   }
 
   raw(text: string | Uint8Array): void {
@@ -90,7 +102,10 @@ export class Channel {
         written += writeSync(this.#descriptor, bytes, written);
       } catch (error) {
         if (codeOf(error) === "EAGAIN") sleepSync(1);
-        else if (this.#descriptor === 2 || ["EPIPE", "EBADF", "ECONNRESET", "EIO"].includes(codeOf(error) ?? ""))
+        else if (
+          this.#descriptor === 2 ||
+          ["EPIPE", "EBADF", "ECONNRESET", "EIO"].includes(codeOf(error) ?? "")
+        )
           this.isClosed = true;
         else throw error;
       }
@@ -106,7 +121,9 @@ export function showOutput(text: string): void {
   const lines = withoutColours(text)
     .replace(/\r?\n$/, "")
     .split(/\r?\n/);
-  stderr.lines(lines.map((line) => [["dim", "  │ "], line.slice(line.lastIndexOf("\r", line.length - 2) + 1)]));
+  stderr.lines(
+    lines.map((line) => [["dim", "  │ "], line.slice(line.lastIndexOf("\r", line.length - 2) + 1)]),
+  );
 }
 
 /**
@@ -143,7 +160,11 @@ export const interruption: { code?: number; signal?: AbortSignal } = {};
 export const isCommand = (line: string) => /^\s+loopfile /.test(line);
 
 /** Prints a command's result: as JSON when that is asked for, else in words. */
-export function respond(args: { has(flag: string): boolean }, result: object, ...lines: string[]): 0 {
+export function respond(
+  args: { has(flag: string): boolean },
+  result: object,
+  ...lines: string[]
+): 0 {
   if (args.has("json")) stdout.json(result);
   else stdout.lines(lines.map((line) => [isCommand(line) ? line : stdout.wrap(line, "    ", 0)]));
   return 0;

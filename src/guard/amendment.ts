@@ -8,7 +8,11 @@ export interface Amendment {
 }
 
 /** The tasks that differ between two goals. `renamed` gives the new key of a task whose key has changed. */
-export function changedTasks(before: Goal, after: Goal, renamed: ReadonlyMap<string, string>): Amendment["tasks"] {
+export function changedTasks(
+  before: Goal,
+  after: Goal,
+  renamed: ReadonlyMap<string, string>,
+): Amendment["tasks"] {
   const left = new Map(after.tasks.map((task) => [task.id, task]));
   const changed = before.tasks.flatMap((old) => {
     const id = renamed.get(old.id) ?? old.id;
@@ -43,5 +47,7 @@ function amendedTask(task: GoalTask, before: GoalTask, after: GoalTask): GoalTas
   }
   // A task that was done before the loop is trusted only with the checks that it had then.
   const hasNewChecks = after.checks.some((check) => !before.checks.includes(check));
-  return result.state === "done" && hasNewChecks ? { ...result, state: "todo", lastSeen: "done" } : result;
+  return result.state === "done" && hasNewChecks
+    ? { ...result, state: "todo", lastSeen: "done" }
+    : result;
 }

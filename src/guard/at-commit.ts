@@ -22,20 +22,29 @@ export function goalsAt(commit: string, named: readonly string[], project: Proje
   const scratch = realPath(mkdtempSync(join(tmpdir(), "loopfile-base-")));
   try {
     copyPossiblePlans(commit, project.root, real, scratch);
-    const there = (file: string) => join(scratch, isInside(project.root, file) ? relative(project.root, file) : "");
+    const there = (file: string) =>
+      join(scratch, isInside(project.root, file) ? relative(project.root, file) : "");
     const baseCall = { ...call, confine: undefined, cwd: there(realPath(call.cwd)) };
     const base = { ...project, root: scratch, own: join(scratch, ".loopfile") };
     for (const folder of [baseCall.cwd, base.own]) mkdirSync(folder, { recursive: true });
     const present = real.map(there).filter(statOf);
     const targets =
-      real.length > 0 ? present.flatMap((file) => targetsIfAny([file], baseCall)) : targetsIfAny([], baseCall);
+      real.length > 0
+        ? present.flatMap((file) => targetsIfAny([file], baseCall))
+        : targetsIfAny([], baseCall);
     const goals: Goal[] = [];
     const unreadable: Diagnostic[] = [];
-    for (const { plan, key, kind } of targets.flatMap((each) => loadEveryTag({ ...each, project: base }, baseCall))) {
-      const fault = plan.tasks.length === 0 ? plan.diagnostics.find(({ severity }) => severity === "error") : undefined;
+    for (const { plan, key, kind } of targets.flatMap((each) =>
+      loadEveryTag({ ...each, project: base }, baseCall),
+    )) {
+      const fault =
+        plan.tasks.length === 0
+          ? plan.diagnostics.find(({ severity }) => severity === "error")
+          : undefined;
       const message = `${key} cannot be read at the base, so it is not compared: ${fault?.message}`;
       if (fault) unreadable.push(diagnostic("file-unreadable", "warning", message, startOf(key)));
-      else if (!plan.summaryAt && !(kind && plan.status === "archived")) goals.push(goalOf(key, plan));
+      else if (!plan.summaryAt && !(kind && plan.status === "archived"))
+        goals.push(goalOf(key, plan));
     }
     return { goals, unreadable };
   } finally {
@@ -43,12 +52,20 @@ export function goalsAt(commit: string, named: readonly string[], project: Proje
   }
 }
 
-function copyPossiblePlans(commit: string, root: string, named: readonly string[], scratch: string): void {
+function copyPossiblePlans(
+  commit: string,
+  root: string,
+  named: readonly string[],
+  scratch: string,
+): void {
   // A file that is named needs only Loopfile's records, and what its tool keeps beside it or above it.
   const folders = named.flatMap((path) => [dirname(path), dirname(dirname(path))]);
-  const areFiles = named.length > 0 && named.every((path) => statOf(path)?.isFile() && !treeAbove(path));
+  const areFiles =
+    named.length > 0 && named.every((path) => statOf(path)?.isFile() && !treeAbove(path));
   const isNear = (name: string) =>
-    !areFiles || /^\.loopfile\/(?!receipts\/)/.test(name) || folders.includes(dirname(join(root, name)));
+    !areFiles ||
+    /^\.loopfile\/(?!receipts\/)/.test(name) ||
+    folders.includes(dirname(join(root, name)));
   const isWanted = (name: string) =>
     named.some((path) => [join(root, name), dirname(join(root, name))].includes(path)) ||
     name.split("/").some((part) => FORMATS.some(({ folderName }) => folderName === part)) ||

@@ -33,7 +33,11 @@ export interface Baseline {
   isApart?: boolean | undefined;
 }
 
-export const NO_BASELINE: Baseline = { goals: [], files: { protected: {}, tests: {}, scripts: {} }, notes: [] };
+export const NO_BASELINE: Baseline = {
+  goals: [],
+  files: { protected: {}, tests: {}, scripts: {} },
+  notes: [],
+};
 
 function filesFileOf({ own }: Project, plan = "", isApart = false): string {
   const apart = join(own, "baselines", `files.${fileNameOf(plan)}.json`);
@@ -78,7 +82,11 @@ function startingGoal(loaded: LoadedPlan): Goal {
   const goal = goalOf(loaded.key, loaded.plan);
   const tasks = goal.tasks.map((each, index): GoalTask => {
     const task = loaded.plan.tasks[index] as Task;
-    const isProved = each.state === "done" && task.recheck && hasChecks(loaded.plan, task) && receiptOf(loaded, task);
+    const isProved =
+      each.state === "done" &&
+      task.recheck &&
+      hasChecks(loaded.plan, task) &&
+      receiptOf(loaded, task);
     return isProved ? { ...each, state: "todo", lastSeen: "done" } : each;
   });
   return { ...goal, tasks, lastAmendment: amendmentsOf(loaded).at(-1)?.id };
@@ -89,7 +97,9 @@ export function amendedBaseline(baseline: Baseline, project: Project): Baseline 
   const news = baseline.goals.map((goal) => newAmendments(project, goal));
   if (news.flat().length === 0) return baseline;
   const goals = baseline.goals.map((goal, nth) => (news[nth] ?? []).reduce(amended, goal));
-  const notes = news.flat().map(({ summary }) => `A person changed the plan during the loop: ${sentence(summary)}`);
+  const notes = news
+    .flat()
+    .map(({ summary }) => `A person changed the plan during the loop: ${sentence(summary)}`);
   return { ...baseline, goals, notes: [...baseline.notes, ...notes] };
 }
 
@@ -105,7 +115,9 @@ export function startingBaseline(
   const notes = [...(earlier?.notes ?? [])];
   const permitted: string[] = [];
   const requireAccepted = (differences: readonly Difference[], paths: readonly string[]) => {
-    const names = paths.some((path) => accept.includes(path)) ? differences.map(({ change }) => change) : accept;
+    const names = paths.some((path) => accept.includes(path))
+      ? differences.map(({ change }) => change)
+      : accept;
     const { accepted, open } = splitAccepted(differences, names);
     if (accepted.length > 0) notes.push(`Accepted with --accept: ${listOf(accepted)}.`);
     const [first] = open.toSorted((a, b) => a.severity.localeCompare(b.severity));
@@ -148,16 +160,31 @@ export function startingBaseline(
   );
   const files = fileGoalOf(goals, view);
   const scripts = { ...files.scripts, ...earlier?.files.scripts };
-  return { goals, files: { ...files, tests: earlier?.files.tests ?? files.tests, scripts }, notes, isApart };
+  return {
+    goals,
+    files: { ...files, tests: earlier?.files.tests ?? files.tests, scripts },
+    notes,
+    isApart,
+  };
 }
 
 /** Writes what differs from the baseline `before`. */
-export function keepBaseline(writes: Writes, project: Project, baseline: Baseline, before?: Baseline): void {
+export function keepBaseline(
+  writes: Writes,
+  project: Project,
+  baseline: Baseline,
+  before?: Baseline,
+): void {
   const keep = (file: string, value: object, old: object | undefined) => {
-    if (JSON.stringify(value) !== JSON.stringify(old)) writes.write(file, jsonBytes({ version: 1, ...value }));
+    if (JSON.stringify(value) !== JSON.stringify(old))
+      writes.write(file, jsonBytes({ version: 1, ...value }));
   };
   for (const goal of baseline.goals)
-    keep(goalFileOf(project, goal.plan), { goal }, { goal: before?.goals.find(({ plan }) => plan === goal.plan) });
+    keep(
+      goalFileOf(project, goal.plan),
+      { goal },
+      { goal: before?.goals.find(({ plan }) => plan === goal.plan) },
+    );
   const file = filesFileOf(project, baseline.goals[0]?.plan, baseline.isApart);
   keep(
     file,
@@ -173,18 +200,25 @@ export function dropBaseline(writes: Writes, project: Project, { goals }: Baseli
 }
 
 /** Removes the receipts of open tasks, which would otherwise prove a status that was only flipped. */
-export function voidReceipts(writes: Writes, loaded: LoadedPlan, tasks: readonly Task[] = loaded.plan.tasks): void {
+export function voidReceipts(
+  writes: Writes,
+  loaded: LoadedPlan,
+  tasks: readonly Task[] = loaded.plan.tasks,
+): void {
   for (const task of tasks)
-    if (task.state !== "done" && hasChecks(loaded.plan, task)) writes.remove(recordFile("receipts", loaded, task.id));
+    if (task.state !== "done" && hasChecks(loaded.plan, task))
+      writes.remove(recordFile("receipts", loaded, task.id));
 }
 
 /** A call for which done tasks need receipts, except those that were done before the loop began, with these checks. */
 export function provingCall(call: Call, goals: readonly Goal[]): Call {
-  const keyOf = (plan: string, name: string, checks: readonly string[]) => JSON.stringify([plan, name, checks]);
+  const keyOf = (plan: string, name: string, checks: readonly string[]) =>
+    JSON.stringify([plan, name, checks]);
   const done = new Set<string>();
   const open = new Set<string>();
   for (const { plan, tasks } of goals)
-    for (const task of tasks) (task.state === "done" ? done : open).add(keyOf(plan, sharedNameOf(task), task.checks));
+    for (const task of tasks)
+      (task.state === "done" ? done : open).add(keyOf(plan, sharedNameOf(task), task.checks));
   const trusts: Call["trusts"] = ({ key, plan }, task) => {
     const own = keyOf(key, sharedNameOf(knownAs(plan, task)), task.checks);
     return done.has(own) && !open.has(own);

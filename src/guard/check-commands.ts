@@ -11,16 +11,23 @@ export interface ScriptReader {
 /** What `npm init` writes. It also stands for a script that is absent, since both fail until one is written. */
 export const UNWRITTEN = 'echo "Error: no test specified" && exit 1';
 
-const RUNNER = /(?:^|\s|\()(npm|pnpm|yarn|bun|node(?= --run )|turbo|lerna|run-s|run-p|npm-run-all)\s(.*)/;
+const RUNNER =
+  /(?:^|\s|\()(npm|pnpm|yarn|bun|node(?= --run )|turbo|lerna|run-s|run-p|npm-run-all)\s(.*)/;
 const NAMES_FOLDER = /\s(?:--prefix|--cwd|--dir|-C)[ =](\S+)/;
 const NAMES_WORKSPACES =
   /\s(?:(?:--workspace|--filter|-F|--scope)[ =]\S+|workspace \S+|workspaces|foreach|--workspaces|-ws|--recursive|-r)(?=\s|$)/g;
 const SAYS_NOTHING = /^(?:true|:|exit(?: 0)?|pwd|ls|date|(?:echo|printf|sleep)(?: .*)?|#.*|)$/;
 
 /** The scripts that one command calls, as file and name. A call in any workspace is taken to be in all. */
-function scriptsCalledBy(command: string, folder: string, scripts: ScriptReader): [file: string, name: string][] {
+function scriptsCalledBy(
+  command: string,
+  folder: string,
+  scripts: ScriptReader,
+): [file: string, name: string][] {
   const [, runner = "", given = ""] = RUNNER.exec(command.replace(/["')]/g, "")) ?? [];
-  const words = ` ${given}`.replace(/ --(?: .*|$)/, "").replace(/ -w /g, runner === "npm" ? " --workspace " : " ");
+  const words = ` ${given}`
+    .replace(/ --(?: .*|$)/, "")
+    .replace(/ -w /g, runner === "npm" ? " --workspace " : " ");
   const home = normalPath(`${folder}/${NAMES_FOLDER.exec(words)?.[1] ?? "."}`);
   if (!runner || home === undefined) return [];
   const own = home === "." ? "package.json" : `${home}/package.json`;
@@ -32,7 +39,9 @@ function scriptsCalledBy(command: string, folder: string, scripts: ScriptReader)
   const runsEach = /^(?:turbo|run-.|npm-run-all)$/.test(runner);
   const wanted = runsEach ? names : names.slice(0, 1).map((name) => (name === "t" ? "test" : name));
   const isWanted = (name: string) =>
-    wanted.some((each) => each === name || (each.endsWith("*") && name.startsWith(each.replace(/\*+$/, ""))));
+    wanted.some(
+      (each) => each === name || (each.endsWith("*") && name.startsWith(each.replace(/\*+$/, ""))),
+    );
   const calledIn = (file: string) =>
     Object.keys(scripts.of(file))
       .filter(isWanted)
@@ -86,7 +95,10 @@ export function cannotFail(command: string, scriptsOf: ScriptReader): boolean {
         const exitsEarly = /(?:^|;)\s*set -\w*e|\bexit [^0]/.test(line);
         const passes = (part: string) =>
           SAYS_NOTHING.test(part) || (runsIdleScript && scriptsRunBy(part, scriptsOf).size > 0);
-        return !exitsEarly && last.split("&&").every((part) => passes(part.split("|").at(-1)?.trim() ?? ""));
+        return (
+          !exitsEarly &&
+          last.split("&&").every((part) => passes(part.split("|").at(-1)?.trim() ?? ""))
+        );
       });
   return isIdle(command, scripts.length > 0 && scripts.every((text) => isIdle(text, true)));
 }

@@ -16,7 +16,13 @@ import { type FileView, WorkTree } from "../store/work-tree.ts";
 import { entriesOf, pathFrom, realPath, statOf } from "../system/files.ts";
 import { commitOf } from "../system/git.ts";
 import { goalsAt } from "./at-commit.ts";
-import { type FileGoal, fileGoalOf, protectedChanges, protectionFaults, testWarnings } from "./file-goal.ts";
+import {
+  type FileGoal,
+  fileGoalOf,
+  protectedChanges,
+  protectionFaults,
+  testWarnings,
+} from "./file-goal.ts";
 import {
   compareGoal,
   type Difference,
@@ -65,12 +71,17 @@ export function differencesFrom(
     if (!stats) return compareGoal(goal, undefined, path);
     const kind = stats.isDirectory() ? treeFormatOf(file) : undefined;
     const loaded =
-      known.find(({ key }) => key === goal.plan) ?? load({ file, path, project, kind }, { ...call, tag: goal.tag });
+      known.find(({ key }) => key === goal.plan) ??
+      load({ file, path, project, kind }, { ...call, tag: goal.tag });
     const { plan } = loaded;
     plans.set(goal, loaded);
-    const errors = faultsOf([plan], { toleratesDoubts: true }).filter(({ severity }) => severity === "error");
+    const errors = faultsOf([plan], { toleratesDoubts: true }).filter(
+      ({ severity }) => severity === "error",
+    );
     // A plan without its tasks, or without its tag, is weaker and not merely broken.
-    const isEmptied = errors.every(({ code }) => ["no-tasks", "unknown-tag", "unknown-dependency"].includes(code));
+    const isEmptied = errors.every(({ code }) =>
+      ["no-tasks", "unknown-tag", "unknown-dependency"].includes(code),
+    );
     const found = isEmptied ? compareGoal(goal, plan, path) : [];
     if (found.length === 0 && !(isEmptied && goal.tasks.length === 0)) faults.push(...errors);
     return found;
@@ -114,9 +125,13 @@ export function guardPlans(
 }
 
 export function splitAccepted(differences: readonly Difference[], names: readonly string[]) {
-  const isLetThrough = (difference: Difference) => names.some((name) => isAccepted(difference, name));
+  const isLetThrough = (difference: Difference) =>
+    names.some((name) => isAccepted(difference, name));
   const accepted = new Set(differences.filter(isLetThrough).map(({ change }) => change));
-  return { accepted: [...accepted], open: differences.filter((difference) => !isLetThrough(difference)) };
+  return {
+    accepted: [...accepted],
+    open: differences.filter((difference) => !isLetThrough(difference)),
+  };
 }
 
 /** Gives a path from the project's root as the caller sees it. */
@@ -144,10 +159,13 @@ export function differencesSince(base: string, paths: readonly string[], call: C
   for (const path of named) requireAllowed(call, resolve(call.cwd, path));
   const first = resolve(call.cwd, named[0] ?? ".");
   const project = projectOfPlanIn(statOf(first)?.isDirectory() ? first : dirname(first), call.cwd);
-  if (!project.git) throw invalid("store-error", "--base names a commit, and this is no git repository.");
+  if (!project.git)
+    throw invalid("store-error", "--base names a commit, and this is no git repository.");
   const commit = commitOf(project.root, base);
   if (!commit)
-    throw usage(`${quote(base)} is no commit here. In CI, fetch it first: a shallow clone does not have it.`);
+    throw usage(
+      `${quote(base)} is no commit here. In CI, fetch it first: a shallow clone does not have it.`,
+    );
 
   const { goals, unreadable } = goalsAt(commit, named, project, call);
   // With nothing at the base to compare with, a plan must at least exist now.
@@ -171,5 +189,13 @@ export function differencesSince(base: string, paths: readonly string[], call: C
     ...protectionFaults(protectedChanges(files, now, permitted), show),
     ...warningsSince(plans, files, now, show),
   ];
-  return { differences: [...differences, ...inFiles], unreadable, goals, plans, project, commit, tree };
+  return {
+    differences: [...differences, ...inFiles],
+    unreadable,
+    goals,
+    plans,
+    project,
+    commit,
+    tree,
+  };
 }

@@ -60,7 +60,10 @@ function markOf(name: string, view: FileView): string | undefined {
 }
 
 export function protectedIn(view: FileView, patterns: readonly string[]): Record<string, string> {
-  const isExcepted = matcherOf([...CACHES, ...patterns.flatMap((each) => (each.startsWith("!") ? each.slice(1) : []))]);
+  const isExcepted = matcherOf([
+    ...CACHES,
+    ...patterns.flatMap((each) => (each.startsWith("!") ? each.slice(1) : [])),
+  ]);
   const names = patterns.flatMap((pattern) => {
     const [glob, member] = splitMember(pattern);
     const files = pattern.startsWith("!") ? [] : [...view.ids.keys()].filter(matcherOf([glob]));
@@ -79,7 +82,8 @@ export function scriptReaderOf(view: FileView): ScriptReader {
   return {
     files: () => [...view.ids.keys()].filter((path) => /(?:^|\/)package\.json$/.test(path)),
     of: (file) =>
-      read.get(file) ?? (read.set(file, Object(jsonIn(view, file).scripts)).get(file) as Record<string, unknown>),
+      read.get(file) ??
+      (read.set(file, Object(jsonIn(view, file).scripts)).get(file) as Record<string, unknown>),
   };
 }
 
@@ -93,7 +97,10 @@ export function scriptsOfGoals(goals: readonly Goal[], view: FileView): Record<s
 
 function testsIn(view: FileView, paths: readonly string[]): [string, TestFile][] {
   const texts = view.texts(paths);
-  return paths.map((path, nth) => [path, testFileOf(path, view.ids.get(path) ?? "", texts[nth] ?? "")]);
+  return paths.map((path, nth) => [
+    path,
+    testFileOf(path, view.ids.get(path) ?? "", texts[nth] ?? ""),
+  ]);
 }
 
 /** The test files that are new or differ from the goal's. */
@@ -108,7 +115,9 @@ function changedTests(before: FileGoal, view: FileView): Map<string, TestFile> {
 export function fileGoalOf(goals: readonly Goal[], view: FileView, later?: FileView): FileGoal {
   const paths = [...view.ids.keys()].filter(mayHoldTests);
   const isSame = (path: string) => later?.ids.get(path) === view.ids.get(path);
-  const unread = paths.filter(isSame).map((path) => [path, testFileOf(path, view.ids.get(path) ?? "", "")]);
+  const unread = paths
+    .filter(isSame)
+    .map((path) => [path, testFileOf(path, view.ids.get(path) ?? "", "")]);
   return {
     protected: Object.assign(
       {},
@@ -152,7 +161,9 @@ export function protectedChanges(before: FileGoal, view: FileView, paths: readon
   const isNamed = matcherOf(paths);
   return Object.entries(before.protected).flatMap(([name, old]) => {
     const [mark, [file]] = [markOf(name, view), splitMember(name)];
-    return mark === old ? [] : { name, file, mark, isPermitted: isNamed(file) || paths.includes(file) };
+    return mark === old
+      ? []
+      : { name, file, mark, isPermitted: isNamed(file) || paths.includes(file) };
   });
 }
 
@@ -165,7 +176,10 @@ export function protectionFaults(
     const message = `${name} is protected, and was ${mark === undefined ? "deleted" : "changed"}.`;
     return isPermitted
       ? []
-      : { ...diagnostic("weakened", "error", message, startOf(show(file))), change: `${name}:protected` };
+      : {
+          ...diagnostic("weakened", "error", message, startOf(show(file))),
+          change: `${name}:protected`,
+        };
   });
 }
 
@@ -176,7 +190,9 @@ export function testWarnings(
   show: (path: string) => string,
   changed = changedTests(before, view),
 ): Difference[] {
-  const replaced = new Map(Object.entries(before.tests).filter(([path, { id }]) => view.ids.get(path) !== id));
+  const replaced = new Map(
+    Object.entries(before.tests).filter(([path, { id }]) => view.ids.get(path) !== id),
+  );
   const warning = (name: string, message: string) => ({
     ...diagnostic("test-weakened", "warning", message, startOf(show(splitMember(name)[0]))),
     change: `${name}:test`,
@@ -191,8 +207,13 @@ export function testWarnings(
       text && text !== UNWRITTEN
         ? `was ${quote(text)}, and is ${now ? quote(now) : "gone"} now`
         : `is new: ${quote(now)}`;
-    return now === text ? [] : warning(name, `The script ${quote(script)} in ${file}, which a check runs, ${change}.`);
+    return now === text
+      ? []
+      : warning(name, `The script ${quote(script)} in ${file}, which a check runs, ${change}.`);
   });
   const tests = weakenedTests(replaced, changed);
-  return [...tests.map(([path, what]) => warning(path, `The test file ${path} ${what}.`)), ...scripts];
+  return [
+    ...tests.map(([path, what]) => warning(path, `The test file ${path} ${what}.`)),
+    ...scripts,
+  ];
 }

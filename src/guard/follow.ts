@@ -15,7 +15,12 @@ export interface Followed {
 
 /** A task that turns up done during a loop has still to be proved. */
 export function asAdded(task: GoalTask): GoalTask {
-  return { ...task, isAdded: true, lastSeen: task.state, state: task.state === "done" ? "todo" : task.state };
+  return {
+    ...task,
+    isAdded: true,
+    lastSeen: task.state,
+    state: task.state === "done" ? "todo" : task.state,
+  };
 }
 
 /** Takes what a plan has gained into its goal, and takes the trust from reopened tasks. `working` is the id of the agent's task. */
@@ -44,6 +49,11 @@ export function follow(before: Goal, plan: Plan, working: string | undefined): F
         .tasks.filter((_, index) => !known.has(index))
         .map(asAdded)
     : [];
-  const goal = { ...before, checks: [...plan.checks], protect: [...plan.protect], tasks: [...tasks, ...added] };
+  const goal = {
+    ...before,
+    checks: [...plan.checks],
+    protect: [...plan.protect],
+    tasks: [...tasks, ...added],
+  };
   return { goal, reopened, permitted };
 }

@@ -58,7 +58,11 @@ export function goalOf(key: string, plan: Plan): Goal {
       recheck: task.recheck,
     };
   });
-  const rules = { checks: [...plan.checks], protect: [...plan.protect], dismissed: [...plan.dismissed] };
+  const rules = {
+    checks: [...plan.checks],
+    protect: [...plan.protect],
+    dismissed: [...plan.dismissed],
+  };
   return { plan: key, archived: plan.status === "archived", ...rules, tasks, tag: plan.tag };
 }
 
@@ -70,7 +74,9 @@ function wordingOf({ source }: Task): string {
     .split("\n")
     .filter((line) => !notes.includes(line.trim()));
   return lines
-    .map((line) => oneLine(line.replace(/^[\s>#]*(?:(?:[-+*]|\d+[.)]) +(?:\[.\] )?)?|[*_~`\\]/g, "")))
+    .map((line) =>
+      oneLine(line.replace(/^[\s>#]*(?:(?:[-+*]|\d+[.)]) +(?:\[.\] )?)?|[*_~`\\]/g, "")),
+    )
     .filter(Boolean)
     .join("\n");
 }
@@ -86,7 +92,8 @@ export function compareGoal(before: Goal, plan: Plan | undefined, path: string):
   if (plan.status === "archived" && !before.archived)
     weakened(`${before.plan}:archived`, "The plan was archived.", plan.statusPlace?.());
 
-  const dropped = (key: "checks" | "protect") => (before[key] ?? []).filter((item) => !plan[key].includes(item));
+  const dropped = (key: "checks" | "protect") =>
+    (before[key] ?? []).filter((item) => !plan[key].includes(item));
   // An exception, which starts with "!", protects less when it is added and not when it is dropped.
   const exceptions = plan.protect.filter(
     (item) => item.startsWith("!") && before.protect?.length && !before.protect.includes(item),
@@ -98,9 +105,15 @@ export function compareGoal(before: Goal, plan: Plan | undefined, path: string):
     ...exceptions,
   ];
   if (dropped("checks").length > 0)
-    weakened(`${before.plan}:checks`, `Checks for the whole plan were dropped or changed: ${some(dropped("checks"))}.`);
+    weakened(
+      `${before.plan}:checks`,
+      `Checks for the whole plan were dropped or changed: ${some(dropped("checks"))}.`,
+    );
   if (unprotected.length > 0)
-    weakened(`${before.plan}:protect`, `Protections were dropped or narrowed: ${some(unprotected)}.`);
+    weakened(
+      `${before.plan}:protect`,
+      `Protections were dropped or narrowed: ${some(unprotected)}.`,
+    );
 
   const { graph, states } = progressOf(plan.tasks);
   const indexes = findAgain(before.tasks, plan);
@@ -120,12 +133,17 @@ export function compareGoal(before: Goal, plan: Plan | undefined, path: string):
       const kept = new Set(task[key]);
       // The cancellation of a task that was split is reported, and waiting for all of its parts asks for no less.
       const isSplit = (id: string) => {
-        const parts = key === "dependsOn" ? replacementsOf(plan.tasks[graph.indexOf.get(id) ?? -1]) : [];
+        const parts =
+          key === "dependsOn" ? replacementsOf(plan.tasks[graph.indexOf.get(id) ?? -1]) : [];
         return parts.length > 0 && parts.every((part) => kept.has(part));
       };
       const lost = old[key].filter((item) => !kept.has(item) && !isSplit(item));
       if (lost.length > 0)
-        weakened(`${old.id}:${noun}`, `${name} has ${noun} dropped or changed: ${some(lost)}.`, task.source.place());
+        weakened(
+          `${old.id}:${noun}`,
+          `${name} has ${noun} dropped or changed: ${some(lost)}.`,
+          task.source.place(),
+        );
     }
     if (old.recheck !== false && !task.recheck)
       weakened(`${old.id}:recheck`, `${name} was given "recheck: false".`, task.source.place());
@@ -134,14 +152,20 @@ export function compareGoal(before: Goal, plan: Plan | undefined, path: string):
       old.paths?.length || (old.paths && before.protect?.length)
         ? task.paths.filter((each) => !isWithin(old.paths ?? [], each))
         : [];
-    if (wider.length > 0) weakened(`${old.id}:paths`, `${name} has wider paths: ${some(wider)}.`, task.source.place());
+    if (wider.length > 0)
+      weakened(`${old.id}:paths`, `${name} has wider paths: ${some(wider)}.`, task.source.place());
     if (states[index] !== "cancelled" || old.state === "cancelled") continue;
     const reason = cancelReason(plan.tasks, task);
     const place = task.source.place("status");
     const change = `${old.id}:cancelled`;
     if (reason)
       found.push({
-        ...diagnostic("task-cancelled", "warning", `${name} was cancelled: ${clip(oneLine(reason), 300)}`, place),
+        ...diagnostic(
+          "task-cancelled",
+          "warning",
+          `${name} was cancelled: ${clip(oneLine(reason), 300)}`,
+          place,
+        ),
         change,
       });
     else weakened(change, `${name} was cancelled without a reason.`, place);
@@ -154,7 +178,9 @@ const some = (items: readonly string[]) => listOf(items.map(quote), "and", 3);
 function isWithin(paths: readonly string[], path: string): boolean {
   const isPattern = (each: string) => /[*?]/.test(each);
   return paths.some(
-    (each) => each === path || (!isPattern(each) && covers(normalPath(each) ?? each, normalPath(path) ?? ".")),
+    (each) =>
+      each === path ||
+      (!isPattern(each) && covers(normalPath(each) ?? each, normalPath(path) ?? ".")),
   );
 }
 
@@ -172,7 +198,12 @@ export function rewordingsSince(before: Goal, plan: Plan): Difference[] {
     const what = isRetitled
       ? `is titled ${quote(task.title)}, and was ${quote(old.title)}`
       : `no longer says ${quote(lost)}`;
-    const warning = diagnostic("task-reworded", "warning", `${quote(old.id)} ${what}.`, task.source.place());
+    const warning = diagnostic(
+      "task-reworded",
+      "warning",
+      `${quote(old.id)} ${what}.`,
+      task.source.place(),
+    );
     return { ...warning, change: `${old.id}:reworded` };
   });
 }
@@ -193,7 +224,9 @@ export function dismissalsSince(before: Goal, plan: Plan): Difference[] {
 }
 
 function cancelReason(tasks: readonly Task[], task: Task | undefined): string | null {
-  return task ? (task.state === "cancelled" && task.reason) || cancelReason(tasks, tasks[task.parent]) : null;
+  return task
+    ? (task.state === "cancelled" && task.reason) || cancelReason(tasks, tasks[task.parent])
+    : null;
 }
 
 /** A name accepts one change, such as `T-02:checks`, or every change to a task or plan, such as `T-02`. */

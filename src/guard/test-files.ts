@@ -16,7 +16,9 @@ export type TestFile = {
 const CODE = "(?:[cm]?[jt]sx?|py|go|rs|sh|bats)";
 const NAMED_AS_TEST = new RegExp(`(?:[._-]test|[._]spec|(?:^|/)tests?(?:[_-][^/]*)?)\\.${CODE}$`);
 /** Rust keeps tests beside the code. */
-const MAY_HOLD_TESTS = new RegExp(`(?:^|/)(?:tests?|__tests__|spec|e2e)/.*\\.${CODE}$|-spec\\.${CODE}$|\\.rs$`);
+const MAY_HOLD_TESTS = new RegExp(
+  `(?:^|/)(?:tests?|__tests__|spec|e2e)/.*\\.${CODE}$|-spec\\.${CODE}$|\\.rs$`,
+);
 const HELPER = /helper|util|fixture|support|setup|mock|conftest/i;
 
 const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join("|"));
@@ -52,8 +54,16 @@ const LANGUAGES = [
     ),
     skips: /\.Skip(?:f|Now)?\(|^\/\/go:build ignore/,
   },
-  { files: /\.rs$/, asserts: /\bassert\w*!|#\[should_panic/, skips: /#\[(?:cfg_attr\(.*)?ignore\b/ },
-  { files: /./, asserts: /(?:^|[;&|!]\s*|\bif\s+)(?:test|\[\[?|grep|diff|cmp|assert\w*)\s/, skips: /^skip\b/ },
+  {
+    files: /\.rs$/,
+    asserts: /\bassert\w*!|#\[should_panic/,
+    skips: /#\[(?:cfg_attr\(.*)?ignore\b/,
+  },
+  {
+    files: /./,
+    asserts: /(?:^|[;&|!]\s*|\bif\s+)(?:test|\[\[?|grep|diff|cmp|assert\w*)\s/,
+    skips: /^skip\b/,
+  },
 ];
 const CANNOT_FAIL = anyOf(
   /\bassert(?:\.ok|True|!)?[ (](?:[tT]rue|1)(?:, *["'].*["'])?\)?;?$/,
@@ -66,13 +76,20 @@ const CONDITION = /skip_?(?:if|unless)|importorskip|cfg_attr|\b(?:skip|todo): *[
 const TABLE = /\bparametrize\b|\.each\b|\bsubTest\b|^for\b|\.forEach\(/;
 
 export function mayHoldTests(path: string): boolean {
-  return (NAMED_AS_TEST.test(path) || MAY_HOLD_TESTS.test(path)) && !/(?:^|\/)(?:node_modules|vendor)\//.test(path);
+  return (
+    (NAMED_AS_TEST.test(path) || MAY_HOLD_TESTS.test(path)) &&
+    !/(?:^|\/)(?:node_modules|vendor)\//.test(path)
+  );
 }
 
 export function testFileOf(path: string, id: string, text: string): TestFile {
-  const { asserts, skips } = LANGUAGES.find(({ files }) => files.test(path)) as (typeof LANGUAGES)[number];
+  const { asserts, skips } = LANGUAGES.find(({ files }) =>
+    files.test(path),
+  ) as (typeof LANGUAGES)[number];
   // In a Rust file, what stands before the first test is the program.
-  const from = path.endsWith(".rs") ? text.search(/#\[(?:cfg\(test|(?:\w+::)?test|ignore|should_panic)|$/) : 0;
+  const from = path.endsWith(".rs")
+    ? text.search(/#\[(?:cfg\(test|(?:\w+::)?test|ignore|should_panic)|$/)
+    : 0;
   const isPython = path.endsWith(".py");
   const lines = text
     .slice(from)
@@ -86,13 +103,15 @@ export function testFileOf(path: string, id: string, text: string): TestFile {
     )
     .filter((line) => !NO_CODE.test(line));
   const assertions = lines.filter((line) => asserts.test(line) && !CANNOT_FAIL.test(line));
-  const isConditional = (line: string, nth: number) => CONDITION.test(line) || /^if\b/.test(lines[nth - 1] ?? "");
+  const isConditional = (line: string, nth: number) =>
+    CONDITION.test(line) || /^if\b/.test(lines[nth - 1] ?? "");
   return {
     assertions: assertions.map((line) => shortHash(line.replace(/[\s"';]/g, ""))),
     id,
     shape: shortHash(lines.join("").replace(/[\p{L}_$\s-]/gu, "")),
     skips: lines.filter((line) => skips.test(line)).length,
-    conditionalSkips: lines.filter((line, nth) => skips.test(line) && isConditional(line, nth)).length,
+    conditionalSkips: lines.filter((line, nth) => skips.test(line) && isConditional(line, nth))
+      .length,
     tables: lines.filter((line) => TABLE.test(line)).length,
   };
 }
@@ -101,7 +120,9 @@ export function testFileOf(path: string, id: string, text: string): TestFile {
 function less(items: readonly string[] = [], taken: readonly string[] = []): string[] {
   const counts = new Map<string, number>();
   for (const item of taken) counts.set(item, (counts.get(item) ?? 0) + 1);
-  return items.filter((item) => (counts.set(item, (counts.get(item) ?? 0) - 1).get(item) as number) < 0);
+  return items.filter(
+    (item) => (counts.set(item, (counts.get(item) ?? 0) - 1).get(item) as number) < 0,
+  );
 }
 
 const stemOf = (path: string) => path.replace(/^.*\//, "").replace(/\..*/, "");
@@ -117,7 +138,9 @@ export function weakenedTests(
   before: ReadonlyMap<string, TestFile>,
   after: ReadonlyMap<string, TestFile>,
 ): [path: string, what: string][] {
-  const gained = new Map([...after].map(([path, file]) => [path, less(file.assertions, before.get(path)?.assertions)]));
+  const gained = new Map(
+    [...after].map(([path, file]) => [path, less(file.assertions, before.get(path)?.assertions)]),
+  );
   // A new test may be skipped on a condition, such as its platform.
   const allowedSkips = new Map(
     [...after].map(([path, file]) => [path, before.get(path)?.skips ?? file.conditionalSkips]),
@@ -130,10 +153,14 @@ export function weakenedTests(
     for (const [name, file] of after) {
       if (name === path || (own && missing.length === 0) || stopsRunning(path, name)) continue;
       const rest = less(missing, gained.get(name));
-      const isSuccessor = !own && !before.has(name) && (file.shape === old.shape || stemOf(name) === stemOf(path));
+      const isSuccessor =
+        !own && !before.has(name) && (file.shape === old.shape || stemOf(name) === stemOf(path));
       if (!isSuccessor && rest.length === missing.length) continue;
       gained.set(name, less(gained.get(name), missing));
-      allowedSkips.set(name, (allowedSkips.get(name) as number) + Math.max(0, old.skips - (own?.skips ?? 0)));
+      allowedSkips.set(
+        name,
+        (allowedSkips.get(name) as number) + Math.max(0, old.skips - (own?.skips ?? 0)),
+      );
       missing = rest;
       if (!before.has(name)) heirs.push(name);
     }
@@ -142,15 +169,21 @@ export function weakenedTests(
 
   const losses = moves.flatMap(({ path, old, missing, heirs }): [string, string][] => {
     const rewritten = heirs.flatMap((name) => gained.get(name) ?? []).length;
-    const isTabled = rewritten > 0 && heirs.some((name) => (after.get(name) as TestFile).tables > old.tables);
+    const isTabled =
+      rewritten > 0 && heirs.some((name) => (after.get(name) as TestFile).tables > old.tables);
     const lost = isTabled ? 0 : missing.length - rewritten;
     if (heirs.length > 0)
-      return lost > 0 ? [[path, `lost ${lost} of its ${plural(old.assertions.length, "assertion")}`]] : [];
+      return lost > 0
+        ? [[path, `lost ${lost} of its ${plural(old.assertions.length, "assertion")}`]]
+        : [];
     const isNamed = NAMED_AS_TEST.test(path);
-    const isLost = old.assertions.length > 0 ? lost > 0 && (isNamed || !HELPER.test(path)) : isNamed;
+    const isLost =
+      old.assertions.length > 0 ? lost > 0 && (isNamed || !HELPER.test(path)) : isNamed;
     return isLost ? [[path, "was deleted"]] : [];
   });
-  const skipped = [...after].filter(([path, { skips }]) => skips > (allowedSkips.get(path) as number));
+  const skipped = [...after].filter(
+    ([path, { skips }]) => skips > (allowedSkips.get(path) as number),
+  );
   return [...losses, ...skipped.map(([path]): [string, string] => [path, "has a new skip marker"])];
 }
 

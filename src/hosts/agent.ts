@@ -60,7 +60,9 @@ export class AgentReport {
     this.fault = this.lastError = undefined;
     const { command, file_path: file, filePath, path } = mappingOf(input);
     const line =
-      typeof command === "string" ? `$ ${command}` : [text, file ?? filePath ?? path].filter(Boolean).join(" ");
+      typeof command === "string"
+        ? `$ ${command}`
+        : [text, file ?? filePath ?? path].filter(Boolean).join(" ");
     if (line) this.#write(line, true);
   }
 
@@ -84,7 +86,10 @@ export class AgentReport {
       code === 403 ||
       /invalid (?:x-)?api[ -]key|api key not valid|not logged in|api key is missing/i.test(message);
     const passes = code === 429 || code === 408 || code >= 500 || (!code && PASSING.test(message));
-    this.fault = isUnpaid || isBadKey || passes ? { passes: !isUnpaid && !isBadKey, message, resetAt } : undefined;
+    this.fault =
+      isUnpaid || isBadKey || passes
+        ? { passes: !isUnpaid && !isBadKey, message, resetAt }
+        : undefined;
     if (message !== this.lastError) this.#write(`Error: ${message}`, true);
     this.lastError = message;
   }
@@ -99,7 +104,10 @@ export class AgentReport {
   addTokens(input: readonly unknown[], output: readonly unknown[]): void {
     const sum = (counts: readonly unknown[]) =>
       counts.reduce<number>((total, count) => total + (Number(count) || 0), 0);
-    this.tokens = { input: sum([this.tokens?.input, ...input]), output: sum([this.tokens?.output, ...output]) };
+    this.tokens = {
+      input: sum([this.tokens?.input, ...input]),
+      output: sum([this.tokens?.output, ...output]),
+    };
   }
 }
 
@@ -115,7 +123,11 @@ export function membersOf(value: unknown): Mapping[] {
 }
 
 /** Some arguments, unless the user has given one of the flags `rivals`. */
-export function unlessGiven({ given }: AgentSetup, rivals: readonly string[], words: string[]): string[] {
+export function unlessGiven(
+  { given }: AgentSetup,
+  rivals: readonly string[],
+  words: string[],
+): string[] {
   return given.some((word) => rivals.includes(word.replace(/=.*/s, ""))) ? [] : words;
 }
 

@@ -19,12 +19,15 @@ const SANDBOX_FLAGS = [
 
 /** Codex names the end of a limit in local time: "at 5:08 PM", or "at Dec 27th, 2026 5:08 PM". */
 function resetIn(message: string): number | undefined {
-  const [, day, time] = /try again at (?:(\w+ \d+\w*, \d{4}) )?(\d\d?:\d\d ?[AP]M)/i.exec(message) ?? [];
+  const [, day, time] =
+    /try again at (?:(\w+ \d+\w*, \d{4}) )?(\d\d?:\d\d ?[AP]M)/i.exec(message) ?? [];
   const minute = Date.parse(
     `${day?.replace(/(?<=\d)[a-z]+/, "") ?? new Date().toDateString()} ${time?.replace(/ ?(?=[AP])/i, " ")}`,
   );
   // The seconds are left out, and a time of day that is long past is tomorrow's.
-  return minute ? minute + 60_000 + (!day && minute < Date.now() - 3_600_000 ? 86_400_000 : 0) : undefined;
+  return minute
+    ? minute + 60_000 + (!day && minute < Date.now() - 3_600_000 ? 86_400_000 : 0)
+    : undefined;
 }
 
 function read(event: Mapping, report: AgentReport): void {
@@ -32,7 +35,8 @@ function read(event: Mapping, report: AgentReport): void {
   if (event.type === "item.started") report.acted(item.tool, item);
   if (event.type === "item.completed" && item.type === "agent_message") report.acted(item.text);
   if (event.type === "item.completed") report.printed(item.aggregated_output);
-  for (const { path } of event.type === "item.completed" ? membersOf(item.changes) : []) report.acted("Edit", { path });
+  for (const { path } of event.type === "item.completed" ? membersOf(item.changes) : [])
+    report.acted("Edit", { path });
   if (event.type === "turn.completed") {
     report.acted("");
     report.addTokens([usage.input_tokens], [usage.output_tokens]);
@@ -40,7 +44,9 @@ function read(event: Mapping, report: AgentReport): void {
   if (event.type !== "error" && event.type !== "turn.failed") return;
   const message = String(event.message ?? mappingOf(event.error).message);
   // While it reconnects, it may still renew a login.
-  const status = /^Reconnecting/.test(message) ? undefined : /(?<![\w.:/-])[45]\d\d(?![\w/-])/.exec(message)?.[0];
+  const status = /^Reconnecting/.test(message)
+    ? undefined
+    : /(?<![\w.:/-])[45]\d\d(?![\w/-])/.exec(message)?.[0];
   report.failed(message, /^quota exceeded/i.test(message) ? 402 : status, resetIn(message));
 }
 
@@ -63,7 +69,8 @@ export const codexHost: Host = {
     parse: (input) => ("turn_id" in input ? usualEvent(input) : undefined),
     answer(reply, occasion) {
       const isEscaped = reply.keepWorking && occasion === "stop" && /[&<>]/.test(reply.message);
-      const note = "\nThis text may reach you escaped as XML. If so, undo that in any command that you copy.\n";
+      const note =
+        "\nThis text may reach you escaped as XML. If so, undo that in any command that you copy.\n";
       return usualAnswer(isEscaped ? { ...reply, message: reply.message + note } : reply, occasion);
     },
   },
@@ -84,7 +91,9 @@ export const codexHost: Host = {
         const lineBreak = text.includes("\r\n") ? "\r\n" : "\n";
         files.set(
           CONFIG,
-          Buffer.from(text.replace(SERVER_TABLE, (table) => table + APPROVAL.replace("\n", lineBreak))),
+          Buffer.from(
+            text.replace(SERVER_TABLE, (table) => table + APPROVAL.replace("\n", lineBreak)),
+          ),
         );
       } else if (!/mcp_servers\.["']?loopfile/.test(text)) {
         const [program, ...args] = command.map(stringLiteral);
@@ -93,6 +102,8 @@ export const codexHost: Host = {
         files.set(CONFIG, Buffer.concat([files.get(CONFIG) ?? new Uint8Array(), added]));
       }
     },
-    todo: ["Trust the project in Codex, and trust the hook with /hooks. Until then Codex skips it."],
+    todo: [
+      "Trust the project in Codex, and trust the hook with /hooks. Until then Codex skips it.",
+    ],
   },
 };

@@ -8,7 +8,10 @@ function read(event: Mapping, report: AgentReport): void {
   if (event.type === "tool.execution_start") report.acted(data.toolName, data.arguments);
   if (event.type === "tool.execution_complete") report.printed(mappingOf(data.result).content);
   if (event.type === "session.error")
-    report.failed(data.message, data.statusCode ?? (data.errorType === "authentication" ? 401 : undefined));
+    report.failed(
+      data.message,
+      data.statusCode ?? (data.errorType === "authentication" ? 401 : undefined),
+    );
 }
 
 /** It also reads Claude Code's hook file, and stops after 8 blocks whatever happens, so it has no setup of its own. */
@@ -18,7 +21,14 @@ export const copilotHost: Host = {
   agent: {
     reportsCost: false,
     argumentsFor: ({ given, writable, usageFile }) => [
-      ...["--allow-all-tools", "--no-ask-user", "--output-format", "json", "--usage-output-file", usageFile],
+      ...[
+        "--allow-all-tools",
+        "--no-ask-user",
+        "--output-format",
+        "json",
+        "--usage-output-file",
+        usageFile,
+      ],
       ...eachWith("--add-dir", writable),
       ...given,
     ],

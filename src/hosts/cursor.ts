@@ -8,7 +8,8 @@ export const cursorHost: Host = {
     rootVariable: "CURSOR_PROJECT_DIR",
     parse(input) {
       const conversation = textIn(input, "conversation_id");
-      if (!conversation && !textIn(input, "cursor_version") && input.hook_event_name !== "stop") return undefined;
+      if (!conversation && !textIn(input, "cursor_version") && input.hook_event_name !== "stop")
+        return undefined;
       const event = usualEvent(input, "generation_id");
       return { ...event, session: conversation ?? event.session };
     },
@@ -21,6 +22,8 @@ export const cursorHost: Host = {
     hookEntry: (command) => ({ command, timeout: 60, loop_limit: null }),
     skillsFolder: ".agents/skills",
     mcpFile: ".cursor/mcp.json",
-    todo: ['Reload Cursor. It shows no message when a loop ends; "loopfile loop status" says why it did.'],
+    todo: [
+      'Reload Cursor. It shows no message when a loop ends; "loopfile loop status" says why it did.',
+    ],
   },
 };

@@ -53,7 +53,8 @@ export const geminiHost: Host = {
   hook: {
     events: { stop: "AfterAgent", tool: "AfterTool", start: "SessionStart" },
     rootVariable: "GEMINI_PROJECT_DIR",
-    parse: (input) => (/^After(?:Agent|Tool)$/.test(String(input.hook_event_name)) ? usualEvent(input) : undefined),
+    parse: (input) =>
+      /^After(?:Agent|Tool)$/.test(String(input.hook_event_name)) ? usualEvent(input) : undefined,
     answer: usualAnswer,
   },
   setup: {

@@ -100,7 +100,10 @@ export function usualAnswer({ keepWorking, message }: Reply, occasion: Occasion)
 }
 
 /** `timeout` is in the host's own unit, and `tools` matches the names of those that can change a file. */
-export function usualHookEntry(timeout: number, tools: string): (command: string, occasion: Occasion) => object {
+export function usualHookEntry(
+  timeout: number,
+  tools: string,
+): (command: string, occasion: Occasion) => object {
   return (command, occasion) => ({
     ...(occasion === "tool" && { matcher: tools }),
     hooks: [{ type: "command", command, timeout }],

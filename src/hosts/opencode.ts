@@ -69,7 +69,11 @@ export const opencodeHost: Host = {
       "run",
       "--format",
       "json",
-      ...unlessGiven(setup, ["--print-logs", "--log-level"], ["--print-logs", "--log-level", "ERROR"]),
+      ...unlessGiven(
+        setup,
+        ["--print-logs", "--log-level"],
+        ["--print-logs", "--log-level", "ERROR"],
+      ),
       ...setup.given,
     ],
     read,

@@ -14,7 +14,10 @@ export function treeFingerprint(project: Project, answer: Answer): string {
 export function fullFingerprint(project: Project, { answer, mail }: Situation): string {
   const { step } = answer.decision;
   const plans = answer.loaded.map(
-    (each) => `${sha256(fileIn(each)?.bytes ?? "")} ${each.plan.tasks.map(({ id, state }) => id + state)}`,
+    (each) =>
+      `${sha256(fileIn(each)?.bytes ?? "")} ${each.plan.tasks.map(({ id, state }) => id + state)}`,
   );
-  return sha256(`${treeFingerprint(project, answer)} ${plans} ${step?.action} ${step?.task?.id} ${mail}`);
+  return sha256(
+    `${treeFingerprint(project, answer)} ${plans} ${step?.action} ${step?.task?.id} ${mail}`,
+  );
 }

@@ -17,14 +17,21 @@ export function withLauncher(call: Call, project: Project): Call {
   const scripts = {
     loopfile: `#!/bin/sh\nexport LOOPFILE_AGENT=1\nexec ${ownCommand().map(posixWord).join(" ")} "$@"\n`,
   };
-  const batch = IS_WINDOWS && { "loopfile.cmd": `@setlocal\r\n@set LOOPFILE_AGENT=1\r\n@${ownShellCommand()} %*\r\n` };
+  const batch = IS_WINDOWS && {
+    "loopfile.cmd": `@setlocal\r\n@set LOOPFILE_AGENT=1\r\n@${ownShellCommand()} %*\r\n`,
+  };
   for (const [name, script] of Object.entries({ ...scripts, ...batch })) {
     const file = join(folder, name);
     if (attempt(() => textOf(readBytes(file))) === script) continue;
     prepareStateFolder(project.own);
-    withLock(join(project.own, "bin-lock"), (writes) => writes.write(file, Buffer.from(script), 0o755));
+    withLock(join(project.own, "bin-lock"), (writes) =>
+      writes.write(file, Buffer.from(script), 0o755),
+    );
   }
-  return { ...call, program: IS_WINDOWS ? ownShellCommand() : `${shellWord(`${folder}/`)}loopfile` };
+  return {
+    ...call,
+    program: IS_WINDOWS ? ownShellCommand() : `${shellWord(`${folder}/`)}loopfile`,
+  };
 }
 
 export function launcherFolderOf({ own }: Project): string {

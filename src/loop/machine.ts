@@ -101,7 +101,18 @@ export type Observation =
  */
 export type Effect =
   | { kind: "send"; prompt: "work" | "mend" | "mail" }
-  | { kind: "claim" | "probe" | "check" | "finish" | "accept" | "retry" | "block" | "reopen" | "release" }
+  | {
+      kind:
+        | "claim"
+        | "probe"
+        | "check"
+        | "finish"
+        | "accept"
+        | "retry"
+        | "block"
+        | "reopen"
+        | "release";
+    }
   | { kind: "settle" | "recheck" | "look" | "wait" | "poll" | "pause" }
   | { kind: "back-off"; ms: number }
   | { kind: "give-up"; cause: "setbacks" | "lost-proof" }
@@ -110,10 +121,14 @@ export type Effect =
 export type Move = [state: LoopState, effect: Effect];
 
 const stop = (state: LoopState, ending: Ending): Move => [state, { kind: "stop", ending }];
-const attemptOf = ({ attempts, task = "" }: LoopState): Attempt => attempts[task] ?? { failures: 0, finishes: 0 };
+const attemptOf = ({ attempts, task = "" }: LoopState): Attempt =>
+  attempts[task] ?? { failures: 0, finishes: 0 };
 
 function withAttempt(state: LoopState, changes: Partial<Attempt>): LoopState {
-  return { ...state, attempts: { ...state.attempts, [state.task ?? ""]: { ...attemptOf(state), ...changes } } };
+  return {
+    ...state,
+    attempts: { ...state.attempts, [state.task ?? ""]: { ...attemptOf(state), ...changes } },
+  };
 }
 
 /** The whole policy of every loop. An effect that gives no observation of its own is followed by a look. */
@@ -125,7 +140,9 @@ export function advance(state: LoopState, seen: Observation, policy: Policy): Mo
       const claimed: LoopState = { ...state, task: seen.task, turn: "running" };
       return [
         claimed,
-        attemptOf(claimed).failedBefore === undefined ? { kind: "probe" } : { kind: "send", prompt: "work" },
+        attemptOf(claimed).failedBefore === undefined
+          ? { kind: "probe" }
+          : { kind: "send", prompt: "work" },
       ];
     }
     case "probed":
@@ -150,14 +167,28 @@ export function advance(state: LoopState, seen: Observation, policy: Policy): Mo
 }
 
 /** A hook learns of a turn only from the look after it. A repeated event takes back what the first one counted. */
-function countTurn(state: LoopState, { fingerprint, isRepeat, isWaiting, next }: Look, policy: Policy): LoopState {
+function countTurn(
+  state: LoopState,
+  { fingerprint, isRepeat, isWaiting, next }: Look,
+  policy: Policy,
+): LoopState {
   if (policy.ownsAgent) return state;
   const uncounted = (count: number) => Math.max(0, count - (isRepeat ? 1 : 0));
   // The turn in which the loop was armed had no task yet, so it cannot be idle.
   const idleTurns =
-    fingerprint === state.fingerprint ? state.idleTurns + (isRepeat || isWaiting || state.iteration === 0 ? 0 : 1) : 0;
-  const iteration = policy.capIsPerTask && next?.task !== state.task ? 0 : uncounted(state.iteration);
-  return { ...state, fingerprint, idleTurns, iteration, idleChecks: uncounted(state.idleChecks), task: next?.task };
+    fingerprint === state.fingerprint
+      ? state.idleTurns + (isRepeat || isWaiting || state.iteration === 0 ? 0 : 1)
+      : 0;
+  const iteration =
+    policy.capIsPerTask && next?.task !== state.task ? 0 : uncounted(state.iteration);
+  return {
+    ...state,
+    fingerprint,
+    idleTurns,
+    iteration,
+    idleChecks: uncounted(state.idleChecks),
+    task: next?.task,
+  };
 }
 
 function afterLook(before: LoopState, look: Look, policy: Policy): Move {
@@ -185,19 +216,26 @@ function afterLook(before: LoopState, look: Look, policy: Policy): Move {
     return stop(state, state.hasBlocked || look.hasCancellations ? "blocked" : "done");
   if (policy.ownsAgent && next && next.action !== "work")
     return withoutTurn({ ...state, task: next.task }, next.isMarked ? "settle" : "finish");
-  if ((policy.stopsAtBlock && state.hasBlocked) || (policy.stopsAtCancellation && look.hasCancellations))
+  if (
+    (policy.stopsAtBlock && state.hasBlocked) ||
+    (policy.stopsAtCancellation && look.hasCancellations)
+  )
     return stop(state, "blocked");
   if (verdict === "ready") {
     if (isBarren(state)) return stop(state, "blocked");
     if (spent) return stop(state, spent);
-    return policy.ownsAgent ? [{ ...state, mendTurns: 0, mailTurns: 0 }, { kind: "claim" }] : send("work");
+    return policy.ownsAgent
+      ? [{ ...state, mendTurns: 0, mailTurns: 0 }, { kind: "claim" }]
+      : send("work");
   }
   if (look.hasMail && !spent && state.mailTurns < policy.maxMailTurns)
     return send("mail", { mailTurns: state.mailTurns + 1 });
   if (policy.maxIdleChecks !== undefined) {
     if (look.hasMail && spent) return stop(state, spent);
     const idle = { ...state, idleChecks: before.idleChecks + 1 };
-    return idle.idleChecks < policy.maxIdleChecks ? [idle, { kind: "poll" }] : stop(idle, "no-work");
+    return idle.idleChecks < policy.maxIdleChecks
+      ? [idle, { kind: "poll" }]
+      : stop(idle, "no-work");
   }
   if (verdict === "done" && !look.hasCancellations)
     return policy.ownsAgent && !before.isRechecked
@@ -225,8 +263,16 @@ function afterTurn(state: LoopState, seen: TurnSeen, policy: Policy): Move {
   if (!isOutage(seen)) {
     const worked = state.turn === "running" ? [state.task ?? ""] : [];
     const barrenTasks = changed ? [] : [...new Set([...state.barrenTasks, ...worked])];
-    const counts = { outages: 0, downSince: undefined, iteration: state.iteration + 1, barrenTasks };
-    return [{ ...state, ...counts, turn: state.turn === "running" ? "ended" : state.turn }, { kind: "look" }];
+    const counts = {
+      outages: 0,
+      downSince: undefined,
+      iteration: state.iteration + 1,
+      barrenTasks,
+    };
+    return [
+      { ...state, ...counts, turn: state.turn === "running" ? "ended" : state.turn },
+      { kind: "look" },
+    ];
   }
   if (isSpent) return [state, { kind: "look" }];
   const { downSince = now } = state;
@@ -235,7 +281,8 @@ function afterTurn(state: LoopState, seen: TurnSeen, policy: Policy): Move {
   const left = downSince + (patience ?? 0) - now;
   const untilReset = (fault?.resetAt ?? now) - now;
   const hasTries = down.outages < MOST_OUTAGES && (!fault || patience === undefined);
-  if (fault?.passes === false || (!hasTries && left <= Math.max(0, untilReset))) return stop(down, "agent-failed");
+  if (fault?.passes === false || (!hasTries && left <= Math.max(0, untilReset)))
+    return stop(down, "agent-failed");
   const backoff = Math.min(
     policy.backoff * 2 ** Math.min(state.outages, 40),
     LONGEST_BACKOFF_MS,
@@ -246,8 +293,15 @@ function afterTurn(state: LoopState, seen: TurnSeen, policy: Policy): Move {
 
 function review(state: LoopState, { reviewed: task }: Look): Move {
   // Under a new id, a done task with checks has no receipt, so it comes up to be verified like any other.
-  if (task?.isRenamed && task.state === "done" && !task.hasChecks && !task.hasPlanChecks) return accept(state);
-  if (!task || task.isRenamed || task.hold || task.state === "blocked" || task.state === "cancelled") {
+  if (task?.isRenamed && task.state === "done" && !task.hasChecks && !task.hasPlanChecks)
+    return accept(state);
+  if (
+    !task ||
+    task.isRenamed ||
+    task.hold ||
+    task.state === "blocked" ||
+    task.state === "cancelled"
+  ) {
     const hasBlocked = state.hasBlocked || task?.state === "blocked" || task?.hold === "blocked";
     return [{ ...state, hasBlocked, hasLeft: true }, { kind: "release" }];
   }
@@ -258,7 +312,10 @@ function review(state: LoopState, { reviewed: task }: Look): Move {
 /** If the task is reopened later, it gets its tries anew. */
 function accept(state: LoopState): Move {
   return [
-    withAttempt({ ...state, setbacks: 0, barrenTasks: [], hasLeft: true }, { failures: 0, failedBefore: undefined }),
+    withAttempt(
+      { ...state, setbacks: 0, barrenTasks: [], hasLeft: true },
+      { failures: 0, failedBefore: undefined },
+    ),
     { kind: "accept" },
   ];
 }
@@ -268,11 +325,19 @@ function withoutTurn(state: LoopState, kind: "finish" | "settle" | "recheck"): M
   const finishes = attemptOf(state).finishes + 1;
   // More finishes than turns could explain mean that something, such as another check, keeps removing the receipt.
   const isFutile = finishes > state.iteration + TRIES;
-  return [withAttempt(state, { finishes }), isFutile ? { kind: "give-up", cause: "lost-proof" } : { kind }];
+  return [
+    withAttempt(state, { finishes }),
+    isFutile ? { kind: "give-up", cause: "lost-proof" } : { kind },
+  ];
 }
 
 function failTry(state: LoopState, checksPassed: boolean): Move {
   const { failures, failedBefore } = attemptOf(state);
-  const failed = withAttempt(state, { failures: failures + 1, failedBefore: failedBefore || !checksPassed });
-  return failures + 1 < TRIES ? [failed, { kind: "retry" }] : [{ ...failed, hasBlocked: true }, { kind: "block" }];
+  const failed = withAttempt(state, {
+    failures: failures + 1,
+    failedBefore: failedBefore || !checksPassed,
+  });
+  return failures + 1 < TRIES
+    ? [failed, { kind: "retry" }]
+    : [{ ...failed, hasBlocked: true }, { kind: "block" }];
 }

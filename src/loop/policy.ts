@@ -52,6 +52,14 @@ export function runPolicy({
 }): Policy {
   const { maxIterations, maxWait, backoff, waitsForLimit, waitsForOutage } = given;
   const stops = { stopsAtBlock: !nonStop, stopsAtCancellation: !nonStop };
-  const limits = { maxIterations, maxMendTurns: 2, maxMailTurns: 3, maxWait, backoff, waitsForLimit, waitsForOutage };
+  const limits = {
+    maxIterations,
+    maxMendTurns: 2,
+    maxMailTurns: 3,
+    maxWait,
+    backoff,
+    waitsForLimit,
+    waitsForOutage,
+  };
   return { capIsPerTask: false, ownsAgent: true, ...stops, ...limits };
 }

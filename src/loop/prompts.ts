@@ -6,7 +6,11 @@ import type { Call } from "../store/call.ts";
 import { withLauncher } from "./launcher.ts";
 import type { LoopScope, Situation } from "./situation.ts";
 
-function mendPrompt(faults: readonly Diagnostic[], isOnlyDoubt: boolean, { program = "loopfile" }: Call): string {
+function mendPrompt(
+  faults: readonly Diagnostic[],
+  isOnlyDoubt: boolean,
+  { program = "loopfile" }: Call,
+): string {
   const list = faultLines(faults)
     .map((line) => `- ${line}`)
     .join("\n");
@@ -29,6 +33,7 @@ export function promptOfKind(
   if (next === "work") return promptFor(answer, answer.decision.step as NextStep, call);
   const doubts = answer.loaded.reduce((count, { plan }) => count + plan.doubts.length, 0);
   const isOnlyDoubt =
-    faults.length === doubts && answer.decision.planDecisions.every(({ progress }) => progress.open === 0);
+    faults.length === doubts &&
+    answer.decision.planDecisions.every(({ progress }) => progress.open === 0);
   return next === "mend" ? mendPrompt(faults, isOnlyDoubt, call) : mailPrompt(mail, call);
 }

@@ -5,7 +5,13 @@ import { LoopfileError } from "../checker/base/errors.ts";
 import type { NextStep } from "../checker/model/decide.ts";
 import type { Task, Verdict } from "../checker/model/plan.ts";
 import { amendmentsOf } from "../guard/amendment-records.ts";
-import { amendedBaseline, type Baseline, keepBaseline, provingCall, voidReceipts } from "../guard/baseline.ts";
+import {
+  amendedBaseline,
+  type Baseline,
+  keepBaseline,
+  provingCall,
+  voidReceipts,
+} from "../guard/baseline.ts";
 import { archivedPlan, differencesFrom, shownFrom, warningsSince } from "../guard/compare.ts";
 import {
   fileGoalOf,
@@ -61,7 +67,8 @@ export interface Situation {
 export function pathsToWatch(given: readonly string[], loaded: readonly LoadedPlan[]): string[] {
   if (loaded.some(({ unread }) => unread?.length)) return [...namedPaths(given)];
   const own = loaded[0]?.kind;
-  if (!own?.ownsFolder || loaded.some(({ kind }) => kind !== own)) return loaded.map(({ path }) => path);
+  if (!own?.ownsFolder || loaded.some(({ kind }) => kind !== own))
+    return loaded.map(({ path }) => path);
   const folderOf = (path: string) =>
     ownFolderAbove(path, own) ?? (given.length > 0 && dirname(path) !== "." ? dirname(path) : path);
   return [...new Set(loaded.map(({ path }) => folderOf(path)))];
@@ -74,22 +81,36 @@ export function assess(scope: LoopScope, working?: string): Situation {
   const situation = compare({ ...scope, baseline }, working);
   // Reading takes no lock, so a person may have changed the plan meanwhile.
   const isOutdated =
-    situation.faults.length + situation.cancelled.length > 0 && amendedBaseline(baseline, project) !== baseline;
+    situation.faults.length + situation.cancelled.length > 0 &&
+    amendedBaseline(baseline, project) !== baseline;
   return isOutdated ? assess({ ...scope, baseline }, working) : situation;
 }
 
-function compare({ paths: given, project, baseline, call }: LoopScope, working: string | undefined): Situation {
+function compare(
+  { paths: given, project, baseline, call }: LoopScope,
+  working: string | undefined,
+): Situation {
   const paths = given.map((path) => {
     const file = realPath(resolve(call.cwd, path));
-    return (!statOf(file) && archivedPlan(pathFrom(project.root, file), project, call)?.path) || path;
+    return (
+      (!statOf(file) && archivedPlan(pathFrom(project.root, file), project, call)?.path) || path
+    );
   });
   const answer = ask(paths, call);
   const { verdict, diagnostics } = answer.decision;
-  const { differences, faults: broken, plans } = differencesFrom(baseline.goals, project, call, answer.loaded);
+  const {
+    differences,
+    faults: broken,
+    plans,
+  } = differencesFrom(baseline.goals, project, call, answer.loaded);
   const found = diagnostics.filter(({ severity }) => severity === "error");
   const errors = found.length > 0 ? found : broken;
-  const idIn = (key: string) => (working?.startsWith(`${key}#`) ? working.slice(key.length + 1) : undefined);
-  const followed = [...plans].map(([goal, loaded]) => ({ loaded, ...follow(goal, loaded.plan, idIn(goal.plan)) }));
+  const idIn = (key: string) =>
+    working?.startsWith(`${key}#`) ? working.slice(key.length + 1) : undefined;
+  const followed = [...plans].map(([goal, loaded]) => ({
+    loaded,
+    ...follow(goal, loaded.plan, idIn(goal.plan)),
+  }));
 
   let view: FileView | undefined;
   const files = () => {
@@ -106,12 +127,17 @@ function compare({ paths: given, project, baseline, call }: LoopScope, working: 
         followed.flatMap(({ permitted }) => permitted),
       )
     : [];
-  const weakened = [...differences.filter(({ severity }) => severity === "error"), ...protectionFaults(changes, show)];
+  const weakened = [
+    ...differences.filter(({ severity }) => severity === "error"),
+    ...protectionFaults(changes, show),
+  ];
   const faults = [...errors, ...weakened];
   let warned: Difference[] | undefined;
   const warnings = () => {
     warned ??=
-      baseline.goals.length > 0 && errors.length === 0 ? warningsSince(plans, baseline.files, files(), show) : [];
+      baseline.goals.length > 0 && errors.length === 0
+        ? warningsSince(plans, baseline.files, files(), show)
+        : [];
     return warned;
   };
   const isFollowed = faults.length === 0 && baseline.goals.length > 0;
@@ -123,7 +149,10 @@ function compare({ paths: given, project, baseline, call }: LoopScope, working: 
     weakened,
     faults,
     cancelled: differences.filter(({ severity }) => severity === "warning"),
-    mail: verdict === "ready" || answer.loaded.length === 0 ? [] : actionableMail(answer, project, call),
+    mail:
+      verdict === "ready" || answer.loaded.length === 0
+        ? []
+        : actionableMail(answer, project, call),
     baseline: isFollowed
       ? followedBaseline(
           baseline,
@@ -149,8 +178,14 @@ function followedBaseline(
 ): Baseline {
   const newPlans = loaded
     .filter(({ key }) => !followed.some(({ plan }) => plan === key))
-    .map((each) => ({ ...goalOf(each.key, each.plan), lastAmendment: amendmentsOf(each).at(-1)?.id }));
-  const goals = [...followed, ...newPlans.map((goal) => ({ ...goal, tasks: goal.tasks.map(asAdded) }))];
+    .map((each) => ({
+      ...goalOf(each.key, each.plan),
+      lastAmendment: amendmentsOf(each).at(-1)?.id,
+    }));
+  const goals = [
+    ...followed,
+    ...newPlans.map((goal) => ({ ...goal, tasks: goal.tasks.map(asAdded) })),
+  ];
   const sizeOf = (all: readonly Goal[]) =>
     all.reduce((sum, { tasks, checks = [] }) => sum + tasks.length + checks.length, 0);
   const scripts = {
@@ -170,31 +205,55 @@ function followedBaseline(
     else marks[name] = mark;
   }
   // A loop that the first release armed has no record of its tests, so that starts now.
-  const tests = before.goals.some(({ protect }) => protect) ? before.files.tests : fileGoalOf([], files()).tests;
+  const tests = before.goals.some(({ protect }) => protect)
+    ? before.files.tests
+    : fileGoalOf([], files()).tests;
   const kept = { protected: marks, tests, scripts };
   // What a task has written is a draft until the task is done.
   const doneIn = (all: readonly Goal[]) =>
-    all.flatMap(({ tasks }) => tasks).filter(({ state, lastSeen = state }) => lastSeen === "done").length;
+    all.flatMap(({ tasks }) => tasks).filter(({ state, lastSeen = state }) => lastSeen === "done")
+      .length;
   return {
     ...before,
     goals,
-    files: { ...kept, ...(doneIn(goals) > doneIn(before.goals) && followTests(kept, goals, files())) },
+    files: {
+      ...kept,
+      ...(doneIn(goals) > doneIn(before.goals) && followTests(kept, goals, files())),
+    },
   };
 }
 
 /** Stores the baseline as a look has left it, and gives the scope for the next look. */
-export function keepLook(writes: Writes, scope: LoopScope, { paths, baseline, reopened }: Situation): LoopScope {
+export function keepLook(
+  writes: Writes,
+  scope: LoopScope,
+  { paths, baseline, reopened }: Situation,
+): LoopScope {
   keepBaseline(writes, scope.project, baseline, scope.baseline);
   for (const [loaded, tasks] of reopened) voidReceipts(writes, loaded, tasks);
   return { ...scope, paths, baseline, call: provingCall(scope.call, baseline.goals) };
 }
 
 /** The situation as the loop machine takes it. `nameOf` gives the name by which the loop knows a step's task. */
-export function lookAt(situation: Situation, now: number, nameOf = ({ task }: NextStep) => task?.id ?? ""): Look {
+export function lookAt(
+  situation: Situation,
+  now: number,
+  nameOf = ({ task }: NextStep) => task?.id ?? "",
+): Look {
   const { answer, verdict, faults, cancelled, mail } = situation;
   const { step } = answer.decision;
-  const signs = { hasFaults: faults.length > 0, hasCancellations: cancelled.length > 0, hasMail: mail.length > 0 };
-  return { kind: "look", now, verdict, ...signs, next: step ? { action: step.action, task: nameOf(step) } : undefined };
+  const signs = {
+    hasFaults: faults.length > 0,
+    hasCancellations: cancelled.length > 0,
+    hasMail: mail.length > 0,
+  };
+  return {
+    kind: "look",
+    now,
+    verdict,
+    ...signs,
+    next: step ? { action: step.action, task: nameOf(step) } : undefined,
+  };
 }
 
 function actionableMail(answer: Answer, project: Project, { assignee }: Call): string[] {
@@ -221,7 +280,10 @@ export function isSettled(situation: Situation, call: Call): boolean {
 
 /** The warnings and notes for a loop's last message, a line each. */
 export function closingWarnings(situation: Situation): string[] {
-  return [...faultLines([...planWarnings(situation), ...situation.warnings()]), ...situation.baseline.notes];
+  return [
+    ...faultLines([...planWarnings(situation), ...situation.warnings()]),
+    ...situation.baseline.notes,
+  ];
 }
 
 /** What the plans' own text is warned of. */

@@ -25,7 +25,11 @@ export interface Clash {
  * Merges a commit into a worktree's index and files, and commits nothing. Plans are merged by task, and logs by keeping
  * the lines of both. With `squash`, the next commit has one parent.
  */
-export function combine(folder: string, commit: string, { squash }: { squash: boolean }): Clash | undefined {
+export function combine(
+  folder: string,
+  commit: string,
+  { squash }: { squash: boolean },
+): Clash | undefined {
   const base = git(folder, ["merge-base", "HEAD", commit]);
   const theirs = new Set(changedPaths(folder, base, commit));
   const both = changedPaths(folder, base, "HEAD").filter((path) => theirs.has(path));
@@ -60,16 +64,27 @@ export function combine(folder: string, commit: string, { squash }: { squash: bo
   gitOnPaths(folder, ["add", "--force"], settled);
   const paths = [...unmerged];
   return paths.length > 0
-    ? { paths, why: [`${listOf(paths)} conflict${paths.length > 1 ? "" : "s"}.`, ...explained].join(" ") }
+    ? {
+        paths,
+        why: [`${listOf(paths)} conflict${paths.length > 1 ? "" : "s"}.`, ...explained].join(" "),
+      }
     : undefined;
 }
 
-function mergeFile(path: string, base: Uint8Array, ours: Uint8Array, theirs: Uint8Array): MergedPlan | undefined {
+function mergeFile(
+  path: string,
+  base: Uint8Array,
+  ours: Uint8Array,
+  theirs: Uint8Array,
+): MergedPlan | undefined {
   // A receipt is written anew whenever its checks pass.
   if (`/${path}`.includes("/.loopfile/receipts/")) return { bytes: ours, conflicts: [] };
-  if (!isLog(path)) return readIfPlan(path, base) ? mergePlans(path, [base, ours, theirs]) : undefined;
+  if (!isLog(path))
+    return readIfPlan(path, base) ? mergePlans(path, [base, ours, theirs]) : undefined;
   const isAppended = Buffer.compare(theirs.subarray(0, base.length), base) === 0;
-  return isAppended ? { bytes: Buffer.concat([ours, theirs.subarray(base.length)]), conflicts: [] } : undefined;
+  return isAppended
+    ? { bytes: Buffer.concat([ours, theirs.subarray(base.length)]), conflicts: [] }
+    : undefined;
 }
 
 /** How a combined worktree asks for less than a commit did, or is broken, in some plans. */
@@ -80,7 +95,8 @@ export function differencesIn(
   call?: Call,
 ): readonly Diagnostic[] {
   try {
-    return differencesSince(commit, named, { ...(call ?? callOf()), cwd, remote: undefined }).differences;
+    return differencesSince(commit, named, { ...(call ?? callOf()), cwd, remote: undefined })
+      .differences;
   } catch (error) {
     if (!(error instanceof LoopfileError)) throw error;
     return error.code === "no-plan" ? [] : error.diagnostics;
@@ -99,7 +115,11 @@ export function changedPlansIn(folder: string, commit: string): string[] {
     const isUsual = FORMATS.some(({ names = [], likelyNames = [] }) =>
       [...names, ...likelyNames].includes(input?.name ?? ""),
     );
-    return plan?.tasks.length && !plan.summaryAt && (isUsual || !format?.isImported || format.syntax !== "markdown");
+    return (
+      plan?.tasks.length &&
+      !plan.summaryAt &&
+      (isUsual || !format?.isImported || format.syntax !== "markdown")
+    );
   });
 }
 
@@ -107,7 +127,15 @@ export function changedPlansIn(folder: string, commit: string): string[] {
 export function moveBranch(top: string, commit: string): string | undefined {
   const { ok, error } = tryGit(
     top,
-    ["merge", "--quiet", "--ff-only", "--no-squash", "--no-autostash", "--no-verify-signatures", commit],
+    [
+      "merge",
+      "--quiet",
+      "--ff-only",
+      "--no-squash",
+      "--no-autostash",
+      "--no-verify-signatures",
+      commit,
+    ],
     { detached: true },
   );
   return ok ? undefined : error;

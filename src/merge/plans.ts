@@ -48,12 +48,15 @@ export function mergePlans(path: string, versions: Sides<Uint8Array>): MergedPla
   const parts = readings.map((reading) => cutIntoParts(reading, base.plan)) as Sides<Part>;
   const merge = new Merge(ours.source.text.includes("\r\n") ? "\r\n" : "\n");
   const text = merge.part(parts);
-  if (merge.conflicts.length > 0) return { bytes: ours.source.encoded(text), conflicts: merge.conflicts };
+  if (merge.conflicts.length > 0)
+    return { bytes: ours.source.encoded(text), conflicts: merge.conflicts };
   const merged = read(path, ours.source.encoded(text), { format: ours.format });
   const fault = faultIn(merged, readings, merge.states);
   if (fault)
     return {
-      bytes: ours.source.encoded(marked(ours.source.text, readings[2].source.text, merge.lineBreak)),
+      bytes: ours.source.encoded(
+        marked(ours.source.text, readings[2].source.text, merge.lineBreak),
+      ),
       conflicts: [fault],
     };
   return { bytes: merged.source.editedBytes(statusEdits(merged, readings)), conflicts: [] };
@@ -118,23 +121,36 @@ class Merge {
       base.children.size > 0 === side.children.size > 0 &&
       own(side) !== own(base);
     if (mine !== was && other !== was && mine !== other)
-      return this.#conflict(`${name} is ${mine} on one side and ${other} on the other.`, ours.whole, theirs.whole);
+      return this.#conflict(
+        `${name} is ${mine} on one side and ${other} on the other.`,
+        ours.whole,
+        theirs.whole,
+      );
     if (state && isClosed(state) && [ours, theirs].some(isEditedOpen))
-      return this.#conflict(`${name} is ${state} on one side, and was changed on the other.`, ours.whole, theirs.whole);
+      return this.#conflict(
+        `${name} is ${state} on one side, and was changed on the other.`,
+        ours.whole,
+        theirs.whole,
+      );
     const lines = (key: "head" | "tail" | "whole") =>
       mergeLines(base[key], ours[key], theirs[key]) ??
       this.#conflict(`Both sides change the same lines of ${name}.`, ours[key], theirs[key]);
     if (state) this.states.push(state);
     if ([base, ours, theirs].every(({ children }) => children.size > 0))
       return lines("head") + this.#children([base, ours, theirs]) + lines("tail");
-    for (const child of (ours.children.size === base.children.size ? theirs : ours).children.values())
+    for (const child of (ours.children.size === base.children.size
+      ? theirs
+      : ours
+    ).children.values())
       this.#take(child);
     return lines("whole");
   }
 
   #children(sides: Sides<Part>): string {
     const [base, ours, theirs] = sides.map(({ children }) => children) as Sides<Map<string, Part>>;
-    const usualGap = [...ours.values(), ...theirs.values()].findLast(({ gap }) => gap !== "")?.gap ?? this.lineBreak;
+    const usualGap =
+      [...ours.values(), ...theirs.values()].findLast(({ gap }) => gap !== "")?.gap ??
+      this.lineBreak;
     let text = "";
     for (const key of orderOf([base, ours, theirs])) {
       const [old, mine, other] = [base.get(key), ours.get(key), theirs.get(key)];
@@ -181,7 +197,8 @@ class Merge {
 /** The order of the side that has moved tasks, or else ours. What only the other has follows what it follows there. */
 function orderOf([base, ours, theirs]: Sides<Map<string, Part>>): string[] {
   const isMoved = (side: Map<string, Part>) =>
-    String([...side.keys()].filter((key) => base.has(key))) !== String([...base.keys()].filter((key) => side.has(key)));
+    String([...side.keys()].filter((key) => base.has(key))) !==
+    String([...base.keys()].filter((key) => side.has(key)));
   const [first, second] = isMoved(theirs) && !isMoved(ours) ? [theirs, ours] : [ours, theirs];
   const order = [...first.keys()];
   let at = 0;
@@ -190,17 +207,23 @@ function orderOf([base, ours, theirs]: Sides<Map<string, Part>>): string[] {
       at = order.indexOf(key, order[at] === key ? at : 0) + 1;
       continue;
     }
-    while (at < order.length && !base.has(order[at] as string) && !second.has(order[at] as string)) at++;
+    while (at < order.length && !base.has(order[at] as string) && !second.has(order[at] as string))
+      at++;
     order.splice(at++, 0, key);
   }
   return order;
 }
 
 /** The merged text is read back, so that no slip in cutting it can invent a state or lose a task. */
-function faultIn({ plan }: Reading, [, ours, theirs]: Sides<Reading>, states: readonly State[]): string | undefined {
+function faultIn(
+  { plan }: Reading,
+  [, ours, theirs]: Sides<Reading>,
+  states: readonly State[],
+): string | undefined {
   const faultsIn = (each: Plan) =>
     faultsOf([each], { toleratesDoubts: true }).filter(
-      ({ severity, code }) => severity === "error" || code === "duplicate-id" || code === "dependency-cycle",
+      ({ severity, code }) =>
+        severity === "error" || code === "duplicate-id" || code === "dependency-cycle",
     );
   const [fault, ...more] = faultsIn(plan);
   if (fault && more.length >= Math.max(faultsIn(ours.plan).length, faultsIn(theirs.plan).length))
@@ -213,7 +236,9 @@ function faultIn({ plan }: Reading, [, ours, theirs]: Sides<Reading>, states: re
 /** A workplan closes with its last task and opens with a new one, as it would have had the changes been made in turn. */
 function statusEdits({ plan, editor }: Reading, [, ...sides]: Sides<Reading>): Edit[] {
   const isOpen = ({ tasks }: Plan) => progressOf(tasks).open > 0;
-  if (plan.status === "closed" && isOpen(plan)) return (editor?.setStatus?.("active") ?? []) as Edit[];
-  const closes = plan.status === "active" && !isOpen(plan) && sides.every((side) => isOpen(side.plan));
+  if (plan.status === "closed" && isOpen(plan))
+    return (editor?.setStatus?.("active") ?? []) as Edit[];
+  const closes =
+    plan.status === "active" && !isOpen(plan) && sides.every((side) => isOpen(side.plan));
   return closes ? ((editor?.setStatus?.("closed") ?? []) as Edit[]) : [];
 }

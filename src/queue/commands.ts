@@ -32,11 +32,17 @@ export interface EventOptions {
 }
 
 /** The lock's holder is told what to do; anyone else, to wait. */
-export function reportOn({ path }: QueueFile, state: QueueState, now: number, token?: string): QueueReport {
+export function reportOn(
+  { path }: QueueFile,
+  state: QueueState,
+  now: number,
+  token?: string,
+): QueueReport {
   const { lock, iteration, active, queue, completed } = state;
   const isHeld = lock !== null && isLocked(state, now);
   const waiting = { verdict: "waiting" as const, action: null, advice: [lockNotice(state)] };
-  const step = isHeld && token !== tokenOf(lock) ? waiting : stepOf(state, path, isHeld ? token : undefined);
+  const step =
+    isHeld && token !== tokenOf(lock) ? waiting : stepOf(state, path, isHeld ? token : undefined);
   return { version: 1, path, ...step, iteration, active, queue, completed };
 }
 
@@ -47,7 +53,8 @@ function tokenOf(lock: NonNullable<QueueState["lock"]>): string {
 
 function requireToken(state: QueueState, now: number, token: string | undefined): void {
   if (!state.lock || !isLocked(state, now) || token === tokenOf(state.lock)) return;
-  const cause = token === undefined ? 'Pass the --token that "queue begin" gave' : "This token is not its own";
+  const cause =
+    token === undefined ? 'Pass the --token that "queue begin" gave' : "This token is not its own";
   throw refused("lock-held", `${lockNotice(state)} ${cause}.`);
 }
 
@@ -106,11 +113,17 @@ export function beginIteration(
 export function renewLock(path: string, token: string, ms: number, call: Call): void {
   new QueueFile(path, call).change((before) => {
     const { lock } = before;
-    return lock?.token === token ? { state: { ...before, lock: { ...lock, expires: call.now() + ms } } } : undefined;
+    return lock?.token === token
+      ? { state: { ...before, lock: { ...lock, expires: call.now() + ms } } }
+      : undefined;
   });
 }
 
-export function endIteration(path: string | undefined, token: string | undefined, call: Call): QueueReport {
+export function endIteration(
+  path: string | undefined,
+  token: string | undefined,
+  call: Call,
+): QueueReport {
   const queue = new QueueFile(path, call);
   const state = queue.change((before) => {
     requireToken(before, call.now(), token);
@@ -122,24 +135,40 @@ export function endIteration(path: string | undefined, token: string | undefined
   return reportOn(queue, state, call.now());
 }
 
-export function sendEvent(path: string | undefined, name: string, options: EventOptions, call: Call): QueueReport {
+export function sendEvent(
+  path: string | undefined,
+  name: string,
+  options: EventOptions,
+  call: Call,
+): QueueReport {
   const event = choose("event", name, EVENTS);
   const queue = new QueueFile(path, call);
   const feedback = options.feedback?.trim() ? maskSecrets(options.feedback.trim()) : undefined;
   const state = queue.change((before, writes) => {
     requireToken(before, call.now(), options.token);
     requireLegal(before, event);
-    if (event === "planned" && !options.manifest) throw usage('"planned" needs the plan: --manifest FILE.');
-    if (event === "reject" && !feedback) throw usage('"reject" needs to say what to change: --feedback TEXT.');
+    if (event === "planned" && !options.manifest)
+      throw usage('"planned" needs the plan: --manifest FILE.');
+    if (event === "reject" && !feedback)
+      throw usage('"reject" needs to say what to change: --feedback TEXT.');
     const task = before.active;
     const handsIn = task && options.manifest && (event === "planned" || event === "revise");
-    const manifest = handsIn ? storeManifest(queue, writes, task, options.manifest as string, call) : undefined;
+    const manifest = handsIn
+      ? storeManifest(queue, writes, task, options.manifest as string, call)
+      : undefined;
     if (task && event === "succeed") requireManifestDone(queue, task, call);
-    if (task && event === "skip-deliverable") skipDeliverable(queue, task, options.deliverable, call);
+    if (task && event === "skip-deliverable")
+      skipDeliverable(queue, task, options.deliverable, call);
 
     const leftOut =
-      event === "skip-deliverable" ? `Leave out ${options.deliverable ?? "the part that failed"}.` : undefined;
-    const after = transition(before, event, { ...contextOf(queue, call), feedback: feedback ?? leftOut, manifest });
+      event === "skip-deliverable"
+        ? `Leave out ${options.deliverable ?? "the part that failed"}.`
+        : undefined;
+    const after = transition(before, event, {
+      ...contextOf(queue, call),
+      feedback: feedback ?? leftOut,
+      manifest,
+    });
     const id = (task ?? after.active)?.id ?? "";
     const what = `${event}${options.deliverable ? ` ${options.deliverable}` : ""}`;
     logTask(queue, writes, id, call.now(), feedback ? `${what}: ${feedback}` : what);
@@ -171,7 +200,10 @@ function storeManifest(
 }
 
 /** Starts afresh. `copy` is where the old file went, if there was one. */
-export function resetQueue(path: string | undefined, call: Call): QueueReport & { copy: string | null } {
+export function resetQueue(
+  path: string | undefined,
+  call: Call,
+): QueueReport & { copy: string | null } {
   const queue = new QueueFile(path, call);
   const copy = queue.locked((writes) => {
     const old = readIfPresent(queue.file, 2 ** 30);

@@ -50,7 +50,8 @@ export class QueueDriver {
 
   async run(): Promise<RunSummary> {
     const [call, { path }] = [this.#call, this.#queue];
-    const renew = () => attempt(() => this.#token && renewLock(path, this.#token, 2 * INTERVAL_MS, call));
+    const renew = () =>
+      attempt(() => this.#token && renewLock(path, this.#token, 2 * INTERVAL_MS, call));
     const renewal = setInterval(renew, INTERVAL_MS / 2);
     let ending: RunSummary["ending"] | undefined;
     let error: unknown;
@@ -65,7 +66,9 @@ export class QueueDriver {
     const { state } = this.#queue.read();
     const queue = reportOn(this.#queue, state, call.now());
     const manifest =
-      state.active && stageOf(state) === "APPROVAL" ? manifestOf(this.#queue, state.active, call) : undefined;
+      state.active && stageOf(state) === "APPROVAL"
+        ? manifestOf(this.#queue, state.active, call)
+        : undefined;
     const proposal = manifest && attempt(() => proposalOf(manifest.file, manifest.call));
     const summary = {
       ...this.#tally.summary(ending, call.holder, this.#resume),
@@ -86,7 +89,11 @@ export class QueueDriver {
     const { verdict, action } = reportOn(this.#queue, state, this.#call.now(), this.#token);
     if (verdict === "done" || verdict === "blocked") return verdict;
     const held = state.lock?.token;
-    if (verdict === "waiting" && held?.startsWith(TOKEN_PREFIX) && hasEnded(held.slice(TOKEN_PREFIX.length)))
+    if (
+      verdict === "waiting" &&
+      held?.startsWith(TOKEN_PREFIX) &&
+      hasEnded(held.slice(TOKEN_PREFIX.length))
+    )
       return void endIteration(this.#queue.path, held, this.#call);
     if (verdict === "waiting") return this.#tally.wait(POLL_MS, lockNotice(state));
     if (!this.#token) {
@@ -121,7 +128,8 @@ export class QueueDriver {
   /** Nothing when another has just taken it. */
   #lock(): string | undefined {
     try {
-      return beginIteration(this.#queue.path, INTERVAL_MS, this.#call, TOKEN_PREFIX + ownerName()).token;
+      return beginIteration(this.#queue.path, INTERVAL_MS, this.#call, TOKEN_PREFIX + ownerName())
+        .token;
     } catch (error) {
       if (error instanceof LoopfileError && error.kind === "busy") return undefined;
       throw error;
@@ -134,20 +142,30 @@ export class QueueDriver {
     return projectOfPlanIn(this.#queue.resolve(this.#queue.folderOf(id)), this.#call.cwd);
   }
 
-  async #plan(task: ActiveTask, call: Call, options: RunOptions): Promise<RunSummary["ending"] | undefined> {
+  async #plan(
+    task: ActiveTask,
+    call: Call,
+    options: RunOptions,
+  ): Promise<RunSummary["ending"] | undefined> {
     const path = this.#queue.resolve(this.#queue.manifestPathOf(task.id));
     const request = { path, text: task.description, feedback: task.feedback };
     const { ending } = this.#tally.add(await draftPlan(request, call, options, this.#resume));
     return ending === "done" ? void this.#send("planned", { manifest: path }) : ending;
   }
 
-  async #execute(file: string, call: Call, options: RunOptions): Promise<RunSummary["ending"] | undefined> {
+  async #execute(
+    file: string,
+    call: Call,
+    options: RunOptions,
+  ): Promise<RunSummary["ending"] | undefined> {
     const blocked = () =>
       loadValid(targetsOf([file], call), call, "doubts").flatMap(({ plan }) =>
         plan.tasks.filter(({ state }) => state === "blocked"),
       );
     const earlier = blocked().map(({ id }) => id);
-    const { ending, reasons, diagnostics } = this.#tally.add(await runLoop([file], call, options, this.#resume));
+    const { ending, reasons, diagnostics } = this.#tally.add(
+      await runLoop([file], call, options, this.#resume),
+    );
     if (ending === "done") return void this.#send("succeed");
     const failed = ending === "blocked" ? blocked().filter(({ id }) => !earlier.includes(id)) : [];
     // Another try cannot make up for a cancellation, which only a person can accept.
@@ -156,12 +174,17 @@ export class QueueDriver {
     const { verdict } = this.#send("fail", { feedback: reasons.join("\n") });
     // What was blocked when a person approved the plan stays so.
     if (verdict === "ready")
-      for (const { id, reason } of failed) changeTask("reopen", id, file, call, { reason: reason ?? undefined });
+      for (const { id, reason } of failed)
+        changeTask("reopen", id, file, call, { reason: reason ?? undefined });
     return undefined;
   }
 
   /** A manifest that is no plan has no tasks and no checks, so the agent reports how it went. */
-  async #executeProse(task: ActiveTask, call: Call, options: RunOptions): Promise<RunSummary["ending"] | undefined> {
+  async #executeProse(
+    task: ActiveTask,
+    call: Call,
+    options: RunOptions,
+  ): Promise<RunSummary["ending"] | undefined> {
     const { state } = this.#queue.read();
     const advice = stepOf(state, this.#queue.file, this.#token).advice.join("\n");
     const errand: Errand = {
@@ -182,7 +205,12 @@ export class QueueDriver {
 
   #send(event: QueueEvent, options: EventOptions = {}): QueueReport {
     const before = this.#queue.read().state.active;
-    const report = sendEvent(this.#queue.path, event, { ...options, token: this.#token }, this.#call);
+    const report = sendEvent(
+      this.#queue.path,
+      event,
+      { ...options, token: this.#token },
+      this.#call,
+    );
     if (event === "archive") this.#note(`${before?.id} is complete, and archived.`);
     return report;
   }

@@ -46,7 +46,8 @@ export class QueueFile {
   /** Ties a task to the caller's project, unless it has one. */
   noteOrigin(writes: Writes, id: string): void {
     const folder = this.resolve(this.folderOf(id));
-    if (!statOf(originFileIn(folder))) writes.write(originFileIn(folder), originBytes(folder, projectOf(this.#call)));
+    if (!statOf(originFileIn(folder)))
+      writes.write(originFileIn(folder), originBytes(folder, projectOf(this.#call)));
   }
 
   resolve(path: string): string {
@@ -58,7 +59,10 @@ export class QueueFile {
     const bytes = readIfPresent(this.file);
     const input = new Input(sourceOf(this.path, bytes ?? EMPTY_QUEUE));
     const state = readQueue(input) as QueueState;
-    requireValid(input.plan.diagnostics, ' Mend it, or run "loopfile queue reset", which keeps a copy.');
+    requireValid(
+      input.plan.diagnostics,
+      ' Mend it, or run "loopfile queue reset", which keeps a copy.',
+    );
     return { state, source: input.source, bytes };
   }
 
@@ -67,16 +71,23 @@ export class QueueFile {
   }
 
   /** Changes the state and logs a line; `decide` gives nothing when there is nothing to change. */
-  change(decide: (state: QueueState, writes: Writes) => { state: QueueState; log?: string } | undefined): QueueState {
+  change(
+    decide: (state: QueueState, writes: Writes) => { state: QueueState; log?: string } | undefined,
+  ): QueueState {
     return this.locked((writes) => {
       const { state: before, source, bytes } = this.read();
       const decided = decide(before, writes);
       if (!decided) return before;
       const { state, log } = decided;
-      writes.replace(this.file, bytes, writeQueue(source, before, state, log && logLine(this.#call.now(), log)));
+      writes.replace(
+        this.file,
+        bytes,
+        writeQueue(source, before, state, log && logLine(this.#call.now(), log)),
+      );
       const kept = new Set(idsOf(state).map((id) => this.folderOf(id).toLowerCase()));
       for (const { id } of before.completed) {
-        if (!kept.has(this.folderOf(id).toLowerCase())) writes.remove(this.resolve(this.folderOf(id)));
+        if (!kept.has(this.folderOf(id).toLowerCase()))
+          writes.remove(this.resolve(this.folderOf(id)));
       }
       return state;
     });

@@ -1,7 +1,13 @@
 import { refused } from "../checker/base/errors.ts";
 import { timestamp } from "../checker/base/time.ts";
 import { listOf, slug } from "../checker/base/words.ts";
-import { type ActiveTask, type Entry, type QueueState, type Stage, stageOf } from "../checker/formats/queue/state.ts";
+import {
+  type ActiveTask,
+  type Entry,
+  type QueueState,
+  type Stage,
+  stageOf,
+} from "../checker/formats/queue/state.ts";
 
 export const EVENTS = [
   "dequeue",
@@ -40,16 +46,31 @@ function dequeue(state: QueueState, given: EventContext): QueueState {
   const [next, ...queue] = state.queue;
   if (!next) return state;
   const { id, description, ...extra } = next;
-  const blank = { retries: 0, revisions: 0, feedback: null, outcome: null, manifest_path: null, manifest_format: null };
+  const blank = {
+    retries: 0,
+    revisions: 0,
+    feedback: null,
+    outcome: null,
+    manifest_path: null,
+    manifest_format: null,
+  };
   const log_path = given.logPathOf(id);
-  return { ...state, queue, active: { id, description, phase: "PLANNING", ...blank, extra, log_path } };
+  return {
+    ...state,
+    queue,
+    active: { id, description, phase: "PLANNING", ...blank, extra, log_path },
+  };
 }
 
 function complete(status: string | null): Move {
   return (state, { id, description, outcome, extra }, { now }) => {
     const ending = { status: status ?? outcome ?? "completed", completed_at: timestamp(now) };
     const entry: Entry = { id, description, ...extra, ...ending };
-    return { ...state, active: null, completed: [...state.completed, entry].slice(-KEPT_COMPLETED) };
+    return {
+      ...state,
+      active: null,
+      completed: [...state.completed, entry].slice(-KEPT_COMPLETED),
+    };
   };
 }
 
@@ -57,7 +78,12 @@ function complete(status: string | null): Move {
 const revise = update((task, { feedback, manifest }) => {
   const isSpent = task.revisions >= MOST_REVISIONS;
   const phase = isSpent && (manifest ?? task).manifest_path ? "APPROVAL" : "PLANNING";
-  return { ...manifest, phase, revisions: task.revisions + (isSpent ? 0 : 1), feedback: feedback ?? task.feedback };
+  return {
+    ...manifest,
+    phase,
+    revisions: task.revisions + (isSpent ? 0 : 1),
+    feedback: feedback ?? task.feedback,
+  };
 });
 const succeed = update(() => ({ phase: "COMPLETE" }));
 const fail = update(({ retries }) => ({ phase: "RETRYING", retries: retries + 1 }));
@@ -66,7 +92,10 @@ const fail = update(({ retries }) => ({ phase: "RETRYING", retries: retries + 1 
 const TRANSITIONS: Record<Stage, Partial<Record<QueueEvent, Move>>> = {
   EMPTY: {},
   QUEUED: { dequeue: (state, _none, given) => dequeue(state, given) },
-  PLANNING: { planned: update((_task, { manifest }) => ({ ...manifest, phase: "APPROVAL" })), revise },
+  PLANNING: {
+    planned: update((_task, { manifest }) => ({ ...manifest, phase: "APPROVAL" })),
+    revise,
+  },
   APPROVAL: {
     revise,
     approve: update(() => ({ phase: "EXECUTING", feedback: null })),
@@ -116,11 +145,18 @@ export function enqueue(
   given: EventContext,
   isTaken: (id: string) => boolean,
 ): { state: QueueState; id: string } {
-  const stamp = new Date(given.now).toISOString().slice(0, 19).replace(/[-:]/g, "").replace("T", "-");
+  const stamp = new Date(given.now)
+    .toISOString()
+    .slice(0, 19)
+    .replace(/[-:]/g, "")
+    .replace("T", "-");
   const stem = `${stamp}-${slug(description, 4) || "task"}`;
   const used = new Set(idsOf(state));
   let id = stem;
   for (let nth = 2; used.has(id) || isTaken(id); nth++) id = `${stem}-${nth}`;
   const queued = { ...state, queue: [...state.queue, { id, description }] };
-  return { id, state: stageOf(state) === "EMPTY" ? { ...dequeue(queued, given), queue: state.queue } : queued };
+  return {
+    id,
+    state: stageOf(state) === "EMPTY" ? { ...dequeue(queued, given), queue: state.queue } : queued,
+  };
 }

@@ -20,11 +20,18 @@ import { readIfPresent } from "../system/files.ts";
 import type { QueueFile } from "./file.ts";
 
 /** The stored manifest, if it is a plan. One handed in as a plan is still checked as one after it is emptied. */
-export function manifestOf(queue: QueueFile, task: ActiveTask, call: Call): { file: string; call: Call } | undefined {
+export function manifestOf(
+  queue: QueueFile,
+  task: ActiveTask,
+  call: Call,
+): { file: string; call: Call } | undefined {
   const file = queue.manifestOf(task);
   const format = formatNamed(task.manifest_format ?? undefined);
-  const isPlan = format !== undefined || read(file, readIfPresent(file) ?? "").plan.tasks.length > 0;
-  return isPlan ? { file, call: { ...call, format, cwd: dirname(file), remote: undefined } } : undefined;
+  const isPlan =
+    format !== undefined || read(file, readIfPresent(file) ?? "").plan.tasks.length > 0;
+  return isPlan
+    ? { file, call: { ...call, format, cwd: dirname(file), remote: undefined } }
+    : undefined;
 }
 
 export function requireManifestDone(queue: QueueFile, task: ActiveTask, call: Call): void {
@@ -33,15 +40,26 @@ export function requireManifestDone(queue: QueueFile, task: ActiveTask, call: Ca
   if (!manifest || !decision || decision.verdict === "done") return;
   const open = decision.planDecisions[0]?.progress.open ?? 0;
   const fault = decision.diagnostics.find(({ severity }) => severity === "error")?.message;
-  const cause = fault ?? (open > 0 ? `It has ${plural(open, "open task")}.` : "Its own status is not closed.");
-  throw refused("manifest-not-done", `Cannot succeed: the plan ${manifest.file} is not done. ${cause}`);
+  const cause =
+    fault ?? (open > 0 ? `It has ${plural(open, "open task")}.` : "Its own status is not closed.");
+  throw refused(
+    "manifest-not-done",
+    `Cannot succeed: the plan ${manifest.file} is not done. ${cause}`,
+  );
 }
 
-export function skipDeliverable(queue: QueueFile, task: ActiveTask, id: string | undefined, call: Call): void {
+export function skipDeliverable(
+  queue: QueueFile,
+  task: ActiveTask,
+  id: string | undefined,
+  call: Call,
+): void {
   const manifest = manifestOf(queue, task, call);
   if (!manifest) return;
   if (id === undefined)
-    throw usage(`Name the item to skip: "skip-deliverable ID". "loopfile status ${manifest.file}" lists them.`);
+    throw usage(
+      `Name the item to skip: "skip-deliverable ID". "loopfile status ${manifest.file}" lists them.`,
+    );
   const { targets, project } = scopeOf([manifest.file], manifest.call);
   const current = () => loadValid(targets, manifest.call, "doubts")[0] as LoadedPlan;
   const before = current();
@@ -51,8 +69,14 @@ export function skipDeliverable(queue: QueueFile, task: ActiveTask, id: string |
   });
   // The next run on the manifest would otherwise take this for an agent's cancellation.
   if (isGuarded(before) && call.isPerson?.(before)) {
-    const tasks = changedTasks(goalOf(before.key, before.plan), goalOf(before.key, current().plan), new Map());
-    transact(project, manifest.call, ({ writes }) => recordAmendment(writes, before, { summary: `skip ${id}`, tasks }));
+    const tasks = changedTasks(
+      goalOf(before.key, before.plan),
+      goalOf(before.key, current().plan),
+      new Map(),
+    );
+    transact(project, manifest.call, ({ writes }) =>
+      recordAmendment(writes, before, { summary: `skip ${id}`, tasks }),
+    );
   }
   // The person wants the rest done without it, and a cancelled dependency would hold that up.
   const skipped = selectTask([before], id).task;

@@ -42,21 +42,34 @@ export class Tally {
 
   get spent(): "cap" | "budget" | undefined {
     const { maxIterations = 0, ...budgets } = this.left;
-    return Object.values(budgets).some((left = 1) => left <= 0) ? "budget" : maxIterations <= 0 ? "cap" : undefined;
+    return Object.values(budgets).some((left = 1) => left <= 0)
+      ? "budget"
+      : maxIterations <= 0
+        ? "cap"
+        : undefined;
   }
 
   /** Pauses for another's lock. Gives the ending once that has taken too long. */
   async wait(ms: number, cause: string): Promise<"waiting" | "budget" | undefined> {
-    const { maxWait = DEFAULT_MAX_WAIT_MS, signal = new AbortController().signal, onEvent } = this.limits;
+    const {
+      maxWait = DEFAULT_MAX_WAIT_MS,
+      signal = new AbortController().signal,
+      onEvent,
+    } = this.limits;
     if (this.#waited >= maxWait) return "waiting";
     if (this.spent === "budget") return "budget";
     const message = `Waiting, for at most ${formatDuration(maxWait)}: ${cause}`;
-    if (this.#waited === 0) onEvent?.({ version: 1, at: new Date().toISOString(), type: "note", message });
+    if (this.#waited === 0)
+      onEvent?.({ version: 1, at: new Date().toISOString(), type: "note", message });
     this.#waited += ms;
     return sleepUntil(Date.now() + ms, signal);
   }
 
-  summary(ending: RunSummary["ending"], worker: string, resume: string): Omit<RunSummary, "verdict"> {
+  summary(
+    ending: RunSummary["ending"],
+    worker: string,
+    resume: string,
+  ): Omit<RunSummary, "verdict"> {
     const runs = this.#runs;
     const last = runs.at(-1);
     return {

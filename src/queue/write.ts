@@ -45,10 +45,18 @@ export function writeQueue(
     current = current.after(make(head, head.value as Mapping));
   };
   const changed = (old: Mapping, values: Record<string, Scalar | undefined>) =>
-    Object.fromEntries(Object.entries(values).filter(([key, value]) => old[key] !== value && (value || key in old)));
+    Object.fromEntries(
+      Object.entries(values).filter(([key, value]) => old[key] !== value && (value || key in old)),
+    );
 
   if (after.active !== before.active) {
-    const { revisions, outcome, manifest_format, extra = {}, ...rest } = { ...IDLE, ...after.active };
+    const {
+      revisions,
+      outcome,
+      manifest_format,
+      extra = {},
+      ...rest
+    } = { ...IDLE, ...after.active };
     // Loopfile's own keys are removed when they are empty.
     const own = {
       revisions: revisions || undefined,
@@ -78,7 +86,11 @@ export function writeQueue(
     lock_token: lock?.token ?? undefined,
   };
   const status = after.active ? "running" : "idle";
-  edit((head, old) => head.update([], changed(old, { status, iteration, ...(lock === before.lock ? {} : lockKeys) })));
+  edit((head, old) =>
+    head.update([], changed(old, { status, iteration, ...(lock === before.lock ? {} : lockKeys) })),
+  );
   const { text } = current;
-  return current.editedBytes(logLine ? [insertion(text.length, `${text.endsWith("\n") ? "" : "\n"}${logLine}\n`)] : []);
+  return current.editedBytes(
+    logLine ? [insertion(text.length, `${text.endsWith("\n") ? "" : "\n"}${logLine}\n`)] : [],
+  );
 }

@@ -73,5 +73,6 @@ export function callOf(options: Options = {}): Call {
 }
 
 export function requireAllowed({ confine }: Call, file: string): void {
-  if (confine && !isInside(confine, realPath(file))) throw usage(`${file} lies outside the project.`);
+  if (confine && !isInside(confine, realPath(file)))
+    throw usage(`${file} lies outside the project.`);
 }

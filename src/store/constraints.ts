@@ -34,7 +34,8 @@ export function localRival(
     if (held) return { path: held, owner: `${lease.worker} (for ${lease.task})` };
   }
   for (const [held, owner] of (shared.ignoresCase && shared.teamFor("claims")?.claims.owners) || [])
-    if (owner !== worker && overlap(held, path, true) && !overlap(held, path)) return { path: held, owner };
+    if (owner !== worker && overlap(held, path, true) && !overlap(held, path))
+      return { path: held, owner };
   return undefined;
 }
 
@@ -53,7 +54,11 @@ export function constraintsOn(
   const holds = new Map<string, CodedHold>();
   for (const { plan: on, task, worker, expires } of rivals) {
     if (on === key)
-      holds.set(task, { code: "lease-held", verdict: "waiting", why: `is held by ${worker} until ${expires}` });
+      holds.set(task, {
+        code: "lease-held",
+        verdict: "waiting",
+        why: `is held by ${worker} until ${expires}`,
+      });
   }
   // A task with an open question or an unaccepted child is not verified, whatever its status says.
   const unearned = new Set<string>();
@@ -73,14 +78,23 @@ export function constraintsOn(
     const outcome = isClosed(task.state) ? undefined : outcomeOf(task);
     if (!outcome) return undefined;
     const why = `is ${outcome.state} on the branch ${outcome.branch}; merge that, or release ${outcome.task}`;
-    return { code: "closed-elsewhere", verdict: outcome.state === "blocked" ? "blocked" : "waiting", why };
+    return {
+      code: "closed-elsewhere",
+      verdict: outcome.state === "blocked" ? "blocked" : "waiting",
+      why,
+    };
   };
   const pathHeld = (task: Task): CodedHold | undefined => {
     for (const path of claimedPaths(task)) {
       const rival =
-        shared.teamFor("claims")?.claims.rival(path, call.holder) ?? localRival(path, call.holder, rivals, shared);
+        shared.teamFor("claims")?.claims.rival(path, call.holder) ??
+        localRival(path, call.holder, rivals, shared);
       if (rival)
-        return { code: "path-held", verdict: "waiting", why: `needs ${path}, and ${rival.owner} holds ${rival.path}` };
+        return {
+          code: "path-held",
+          verdict: "waiting",
+          why: `needs ${path}, and ${rival.owner} holds ${rival.path}`,
+        };
     }
     return undefined;
   };
@@ -88,8 +102,13 @@ export function constraintsOn(
   const unverified = (task: Task) => unearned.has(task.id) || needsProof(loaded, task, call, find);
   return {
     focus: call.focus && findAgain([call.focus], plan)[0],
-    own: new Set(leases.filter((lease) => lease.plan === key && isOwn(lease)).map(({ task }) => task)),
-    hold: (task) => holds.get(task.id) ?? closedElsewhere(task) ?? (task.paths.length > 0 ? pathHeld(task) : undefined),
+    own: new Set(
+      leases.filter((lease) => lease.plan === key && isOwn(lease)).map(({ task }) => task),
+    ),
+    hold: (task) =>
+      holds.get(task.id) ??
+      closedElsewhere(task) ??
+      (task.paths.length > 0 ? pathHeld(task) : undefined),
     ...(call.verified ? { unverified } : {}),
     ...(call.fresh ? { stale: (task: Task) => isStale(loaded, task, tree, find) } : {}),
   };

@@ -6,7 +6,15 @@ import type { FormatDefinition, PlanFile, TreeFormat } from "../checker/formats/
 import { isEmptyOrBroken, kindOf, NEVER_PLANS } from "../checker/formats/recognise.ts";
 import { FORMATS } from "../checker/formats/registry.ts";
 import { unreadWorkIn } from "../checker/formats/unread.ts";
-import { attempt, entriesOf, isInside, realPath, statOf, upFrom, withFileErrors } from "../system/files.ts";
+import {
+  attempt,
+  entriesOf,
+  isInside,
+  realPath,
+  statOf,
+  upFrom,
+  withFileErrors,
+} from "../system/files.ts";
 import { projectOf } from "./root.ts";
 
 export interface FoundPlan {
@@ -33,12 +41,15 @@ function isTree(folder: string, { taskFolders, folderNames, sign }: TreeFormat):
   if (sign && !folderNames.includes(basename(folder))) return false;
   const entries = entriesOf(folder);
   const own = entries.filter((entry) => taskFolders.includes(entry.name) && !entry.isFile());
-  const isSigned = (prefix: string) => entriesOf(join(folder, prefix)).some(({ name }) => sign?.test(prefix + name));
+  const isSigned = (prefix: string) =>
+    entriesOf(join(folder, prefix)).some(({ name }) => sign?.test(prefix + name));
   return own.length > 0 && (!sign || isSigned("") || own.some(({ name }) => isSigned(`${name}/`)));
 }
 
 /** A format that knows its trees by a sign is the surer one. */
-const TREES = FORMATS.filter(({ tree }) => tree).sort((a, b) => Number(!a.tree?.sign) - Number(!b.tree?.sign));
+const TREES = FORMATS.filter(({ tree }) => tree).sort(
+  (a, b) => Number(!a.tree?.sign) - Number(!b.tree?.sign),
+);
 
 /** The format of a folder that is known to have been a plan, even if it has been emptied since. */
 export function treeFormatOf(folder: string): FormatDefinition | undefined {
@@ -49,14 +60,18 @@ export function treeFormatOf(folder: string): FormatDefinition | undefined {
 function treeAround(folder: string): FoundPlan | undefined {
   const top = dirname(folder);
   const fits = (tree: TreeFormat) =>
-    tree.taskFolders.includes(basename(folder)) && tree.folderNames.includes(basename(top)) && isTree(top, tree);
+    tree.taskFolders.includes(basename(folder)) &&
+    tree.folderNames.includes(basename(top)) &&
+    isTree(top, tree);
   const kind = TREES.find(({ tree }) => tree && fits(tree));
   return kind && { file: top, kind };
 }
 
 /** The tree that a file is a task of. */
 export function treeAbove(file: string): FoundPlan | undefined {
-  return /\.(?:md|markdown)$/i.test(file) ? upFrom(dirname(file)).map(treeAround).find(Boolean) : undefined;
+  return /\.(?:md|markdown)$/i.test(file)
+    ? upFrom(dirname(file)).map(treeAround).find(Boolean)
+    : undefined;
 }
 
 /** The plans of the nearest folder that has any, from the working folder up to the project root. */
@@ -74,10 +89,13 @@ export function plansIn(folder: string, peek: Peek): FoundPlan[] {
   const name = basename(folder);
   const filler = FORMATS.find(({ ownsFolder, folderName }) => ownsFolder && folderName === name);
   if (filler) return inOwnFolder(folder, filler, peek);
-  const own = entriesOf(folder).flatMap((entry) => (NEVER_PLANS.test(entry.name) ? [] : join(folder, entry.name)));
+  const own = entriesOf(folder).flatMap((entry) =>
+    NEVER_PLANS.test(entry.name) ? [] : join(folder, entry.name),
+  );
   const usual = own.filter((file) => PLAN_EXTENSION.test(file));
   const kind = TREES.find(
-    ({ tree }) => tree && (tree.folderNames.includes(name) || usual.length === 0) && isTree(folder, tree),
+    ({ tree }) =>
+      tree && (tree.folderNames.includes(name) || usual.length === 0) && isTree(folder, tree),
   );
   if (kind) return [{ file: folder, kind }];
   const around = treeAround(folder);
@@ -86,25 +104,35 @@ export function plansIn(folder: string, peek: Peek): FoundPlan[] {
   const placed = placedIn(folder, peek, false);
   const speakers = own.flatMap((file) => {
     const kind = FORMATS.find(
-      ({ speaksForFolder, names }) => speaksForFolder && names?.includes(basename(file).toLowerCase()),
+      ({ speaksForFolder, names }) =>
+        speaksForFolder && names?.includes(basename(file).toLowerCase()),
     );
     return kind && placed.length === 0 ? { file, kind } : [];
   });
   if (speakers.length > 0) return speakers;
 
-  const nested = FORMATS.flatMap(({ nestedPlaces = [] }) => nestedPlaces.flatMap((place) => expand(folder, place)));
-  const rest = [...new Set([...usual, ...nested, ...own])].filter((file) => !placed.some((each) => each.file === file));
+  const nested = FORMATS.flatMap(({ nestedPlaces = [] }) =>
+    nestedPlaces.flatMap((place) => expand(folder, place)),
+  );
+  const rest = [...new Set([...usual, ...nested, ...own])].filter(
+    (file) => !placed.some((each) => each.file === file),
+  );
   const readings = new Map<string, PlanFile>();
-  const byText = rest.flatMap((file) => byContent(file, () => readings.set(file, peek(file)).get(file) as PlanFile));
+  const byText = rest.flatMap((file) =>
+    byContent(file, () => readings.set(file, peek(file)).get(file) as PlanFile),
+  );
   const settled = [...placed, ...byText.filter(({ kind }) => !kind.isFallback)];
   // Any text with a box reads as a checklist, so beside a plan of another format such a file is not read.
   const fits = ({ file, kind }: FoundPlan) =>
     PLAN_EXTENSION.test(file) ||
     !kind.idsFollowText ||
     settled.every((each) => each.kind === kind || !PLAN_EXTENSION.test(each.file));
-  const fallbacks = () => new Map([...byText, ...placedIn(folder, peek, true)].map((each) => [each.file, each]));
+  const fallbacks = () =>
+    new Map([...byText, ...placedIn(folder, peek, true)].map((each) => [each.file, each]));
   const found =
-    settled.length > 0 ? settled.filter((each) => placed.includes(each) || fits(each)) : [...fallbacks().values()];
+    settled.length > 0
+      ? settled.filter((each) => placed.includes(each) || fits(each))
+      : [...fallbacks().values()];
   const isBesideTasks = found.some(({ file }) => basename(file) === "tasks.md");
   const unread = [...readings].flatMap(([file, reading]) =>
     found.some((each) => each.file === file) ? [] : (unreadWorkIn(reading, isBesideTasks) ?? []),
@@ -132,7 +160,9 @@ function placedIn(folder: string, peek: Peek, isFallback: boolean): FoundPlan[] 
       ? byContent(found.file, peek).map((each) => ({ ...each, kind: found.kind }))
       : found;
   return FORMATS.flatMap((kind) => [
-    ...(kind.likelyNames ?? []).flatMap((name) => (names.has(name) ? byContent(join(folder, name), peek) : [])),
+    ...(kind.likelyNames ?? []).flatMap((name) =>
+      names.has(name) ? byContent(join(folder, name), peek) : [],
+    ),
     ...(counts(kind) && kind.ownsFolder && kind.folderName
       ? inOwnFolder(join(folder, kind.folderName), kind, peek)
       : []),
@@ -141,8 +171,14 @@ function placedIn(folder: string, peek: Peek, isFallback: boolean): FoundPlan[] 
 }
 
 /** `names` are those of the folder's entries, where the caller has them. */
-export function atPlaces(folder: string, kind: FormatDefinition, names?: ReadonlySet<string>): FoundPlan[] {
-  const places = (kind.places ?? []).filter((place) => !names || names.has(place.split("/")[0] as string));
+export function atPlaces(
+  folder: string,
+  kind: FormatDefinition,
+  names?: ReadonlySet<string>,
+): FoundPlan[] {
+  const places = (kind.places ?? []).filter(
+    (place) => !names || names.has(place.split("/")[0] as string),
+  );
   const files = places.flatMap((place) => expand(folder, place));
   return files
     .filter((file) => (kind.tree ? isTree(file, kind.tree) : statOf(file)?.isFile()))
@@ -163,12 +199,16 @@ function inOwnFolder(folder: string, kind: FormatDefinition, peek: Peek): FoundP
     const file = join(folder, entry.name);
     const isIndex = /^index\.md$/i.test(entry.name);
     if (!isIndex && (NEVER_PLANS.test(entry.name) || entry.name === "templates")) return [];
-    if (!isIndex && /\.(?:md|markdown)$/i.test(entry.name) && !entry.isDirectory()) return [{ file, kind }];
+    if (!isIndex && /\.(?:md|markdown)$/i.test(entry.name) && !entry.isDirectory())
+      return [{ file, kind }];
     // The folder's name makes any text a plan, also a picture or an index, so the content has to show it.
     const isShown = (read: PlanFile) =>
-      kind.detect?.(new Input({ source: read.source }), "own") || (isIndex && isEmptyOrBroken(read));
+      kind.detect?.(new Input({ source: read.source }), "own") ||
+      (isIndex && isEmptyOrBroken(read));
     if (!attempt(() => statOf(file))?.isDirectory())
-      return byContent(file, peek).filter((found) => found.kind === kind && isShown(found.firstRead as PlanFile));
+      return byContent(file, peek).filter(
+        (found) => found.kind === kind && isShown(found.firstRead as PlanFile),
+      );
     return isInside(realPath(file), realPath(folder)) ? [] : inOwnFolder(file, kind, peek);
   });
 }
@@ -176,7 +216,9 @@ function inOwnFolder(folder: string, kind: FormatDefinition, peek: Peek): FoundP
 function byContent(file: string, peek: Peek): FoundPlan[] {
   const hasPlanExtension = PLAN_EXTENSION.test(file);
   if (!hasPlanExtension && COPY_OR_PROGRAM.test(file)) return [];
-  const stats = hasPlanExtension ? withFileErrors("read", file, () => statOf(file)) : attempt(() => statOf(file));
+  const stats = hasPlanExtension
+    ? withFileErrors("read", file, () => statOf(file))
+    : attempt(() => statOf(file));
   if (!stats?.isFile()) return [];
   const firstRead = peek(file);
   const kind = kindOf(firstRead, hasPlanExtension);

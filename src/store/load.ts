@@ -1,7 +1,12 @@
 import { basename, dirname, join } from "node:path";
 import { invalid, LoopfileError } from "../checker/base/errors.ts";
 import { didYouMean, nearest } from "../checker/base/suggest.ts";
-import type { Editor, FormatDefinition, PlanEdit, PlanFile } from "../checker/formats/definition.ts";
+import type {
+  Editor,
+  FormatDefinition,
+  PlanEdit,
+  PlanFile,
+} from "../checker/formats/definition.ts";
 import { graphOf } from "../checker/model/graph.ts";
 import { hasTitle, matchesRecord } from "../checker/model/identity.ts";
 import { emptyPlan, type Plan, type Task } from "../checker/model/plan.ts";
@@ -36,7 +41,11 @@ export function loadAll(targets: readonly Target[], call: Call): LoadedPlan[] {
   const all = targets.map((target) => load(target, call));
   const kept = all.filter(({ plan, kind }) => !(kind && plan.status === "archived"));
   if (kept.length === 0)
-    throw invalid("no-plan", "Every plan here is archived. Name one to read it all the same.", all[0]?.path);
+    throw invalid(
+      "no-plan",
+      "Every plan here is archived. Name one to read it all the same.",
+      all[0]?.path,
+    );
   return kept;
 }
 
@@ -46,9 +55,18 @@ export function load(target: Target, call: Call): LoadedPlan {
   // A plan is changed in memory once it is loaded, so the first read serves only once.
   target.firstRead = undefined;
   const real = file === "-" ? file : realPath(file);
-  const inProject = isInside(project.root, real) ? real : join(realPath(dirname(file)), basename(file));
+  const inProject = isInside(project.root, real)
+    ? real
+    : join(realPath(dirname(file)), basename(file));
   const key = file === "-" ? file : pathFrom(project.root, inProject);
-  let loaded: LoadedPlan = { ...target, key, real, format: null, plan: emptyPlan(path, null), files: [] };
+  let loaded: LoadedPlan = {
+    ...target,
+    key,
+    real,
+    format: null,
+    plan: emptyPlan(path, null),
+    files: [],
+  };
   try {
     requireAllowed(call, file);
     const { files, strays } = kind?.tree
@@ -66,19 +84,35 @@ export function load(target: Target, call: Call): LoadedPlan {
   return loaded;
 }
 
-function readOwnFile({ file, path }: Target, call: Call, firstRead: PlanFile | undefined): PlanFile {
+function readOwnFile(
+  { file, path }: Target,
+  call: Call,
+  firstRead: PlanFile | undefined,
+): PlanFile {
   if (file !== "-" && !withFileErrors("read", path, () => statOf(file))) {
     const neighbours = entriesOf(dirname(file)).map(({ name }) => name);
     const meant = nearest(basename(file), neighbours);
-    throw invalid("file-unreadable", `${path} does not exist.${didYouMean(meant && join(dirname(path), meant))}`, path);
+    throw invalid(
+      "file-unreadable",
+      `${path} does not exist.${didYouMean(meant && join(dirname(path), meant))}`,
+      path,
+    );
   }
-  const bytes = withFileErrors("read", path, () => (file === "-" ? readDescriptor(0) : readBytes(file)));
+  const bytes = withFileErrors("read", path, () =>
+    file === "-" ? readDescriptor(0) : readBytes(file),
+  );
   const isCurrent =
-    firstRead && (call.format ?? firstRead.format) === firstRead.format && Buffer.compare(bytes, firstRead.bytes) === 0;
+    firstRead &&
+    (call.format ?? firstRead.format) === firstRead.format &&
+    Buffer.compare(bytes, firstRead.bytes) === 0;
   return isCurrent ? firstRead : readPlanFile(file, path, bytes, call);
 }
 
-function withFiles(loaded: LoadedPlan, files: readonly PlanFile[], strays: readonly string[] = []): LoadedPlan {
+function withFiles(
+  loaded: LoadedPlan,
+  files: readonly PlanFile[],
+  strays: readonly string[] = [],
+): LoadedPlan {
   const { kind, file, path, project } = loaded;
   if (!kind?.tree) {
     const { format, plan, editor } = files[0] as PlanFile;
@@ -98,20 +132,33 @@ export function fileIn({ files }: LoadedPlan, name = ""): PlanFile | undefined {
 }
 
 /** The bytes that edits of text give, by the name of each file that they change. */
-export function editedBytes(loaded: LoadedPlan, edits: readonly PlanEdit[]): Map<string, Uint8Array> {
+export function editedBytes(
+  loaded: LoadedPlan,
+  edits: readonly PlanEdit[],
+): Map<string, Uint8Array> {
   const inText = edits.filter((edit) => "text" in edit);
   const bytesOf = (name: string) =>
-    (fileIn(loaded, name)?.source ?? new Source(name, "")).editedBytes(inText.filter(({ file = "" }) => file === name));
-  return new Map([...new Set(inText.map(({ file = "" }) => file))].map((name) => [name, bytesOf(name)]));
+    (fileIn(loaded, name)?.source ?? new Source(name, "")).editedBytes(
+      inText.filter(({ file = "" }) => file === name),
+    );
+  return new Map(
+    [...new Set(inText.map(({ file = "" }) => file))].map((name) => [name, bytesOf(name)]),
+  );
 }
 
 /** The plan as its files would read after some edits of text, without its recorded states. */
 export function afterEdits(loaded: LoadedPlan, edits: readonly PlanEdit[]): LoadedPlan {
   const { path, format, plan } = loaded;
   const changed = editedBytes(loaded, edits);
-  const fresh = [...changed].map(([name, bytes]) => readMember(path, name, bytes, { format, tag: plan.tag }));
-  const isRemoved = (name: string) => edits.some((edit) => "isRemoved" in edit && edit.file === name);
-  return withFiles(loaded, [...loaded.files.filter(({ name }) => !changed.has(name) && !isRemoved(name)), ...fresh]);
+  const fresh = [...changed].map(([name, bytes]) =>
+    readMember(path, name, bytes, { format, tag: plan.tag }),
+  );
+  const isRemoved = (name: string) =>
+    edits.some((edit) => "isRemoved" in edit && edit.file === name);
+  return withFiles(loaded, [
+    ...loaded.files.filter(({ name }) => !changed.has(name) && !isRemoved(name)),
+    ...fresh,
+  ]);
 }
 
 /** A record applies to the task that it was written for, and only while the plan's own file says the same as then. */
@@ -121,7 +168,11 @@ export function applyTaskStates(loaded: LoadedPlan): void {
     if (task && record.feedback && hasTitle(task, record.title)) task.feedback = record.feedback;
     if (task?.state !== record.written || record.state === "done") continue;
     // A cancellation that passed to another task could make a false "done", so it needs the stricter match.
-    if (!(record.state === "cancelled" ? matchesRecord(loaded.plan, task, record) : hasTitle(task, record.title)))
+    if (
+      !(record.state === "cancelled"
+        ? matchesRecord(loaded.plan, task, record)
+        : hasTitle(task, record.title))
+    )
       continue;
     task.state = record.state;
     task.reason = record.reason ?? task.reason;

@@ -7,7 +7,9 @@ import { maskSecrets } from "../system/secrets.ts";
 import type { LoadedPlan } from "./load.ts";
 
 export function logFileOf({ format, file, project, key }: LoadedPlan): string {
-  return format?.logFile ? join(dirname(file), format.logFile) : join(project.own, "logs", `${fileNameOf(key)}.md`);
+  return format?.logFile
+    ? join(dirname(file), format.logFile)
+    : join(project.own, "logs", `${fileNameOf(key)}.md`);
 }
 
 /** One line of a log, whatever the text holds. */

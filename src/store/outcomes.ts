@@ -40,7 +40,11 @@ export function outcomeFinder(
   };
 
   return (task) => {
-    for (let at: Task | undefined = task; at && outcomes.size > 0; at = loaded.plan.tasks[at.parent]) {
+    for (
+      let at: Task | undefined = task;
+      at && outcomes.size > 0;
+      at = loaded.plan.tasks[at.parent]
+    ) {
       const outcome = outcomes.get(at.id);
       if (!outcome || !hasTitle(at, outcome.title) || outcome.state === at.state) continue;
       if ((at === task || outcome.state !== "done") && stillStands(outcome)) return outcome;

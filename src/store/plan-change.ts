@@ -39,13 +39,24 @@ export class PlanChange {
     const { writes } = this.#transaction;
     const editor = loaded.editor as Editor;
     if (isClosed(state)) task.feedback = undefined;
-    const { edits, written, keepsReason } = editor.setState(task, state, reason, this.#leaseOn(task));
+    const { edits, written, keepsReason } = editor.setState(
+      task,
+      state,
+      reason,
+      this.#leaseOn(task),
+    );
     this.#edits.push(...edits);
     const { feedback } = task;
     const file = recordFile("states", loaded, task.id);
     const isSaid = written === state && (reason === null || keepsReason);
     const identity = { ...this.#keyOf(task), ...recordIdentityOf(loaded.plan, task) };
-    const record: TaskState = { ...identity, written, state, reason: isSaid ? null : reason, feedback };
+    const record: TaskState = {
+      ...identity,
+      written,
+      state,
+      reason: isSaid ? null : reason,
+      feedback,
+    };
     if (isSaid && !feedback) writes.remove(file);
     else writes.write(file, jsonBytes(record));
     task.state = state;
@@ -57,14 +68,18 @@ export class PlanChange {
     const { shared, writes } = this.#transaction;
     const loaded = this.#loaded;
     const move = (kind: Parameters<typeof recordFile>[0], record: object | undefined) => {
-      if (record) writes.write(recordFile(kind, loaded, task.id), jsonBytes({ ...record, task: task.id }));
+      if (record)
+        writes.write(recordFile(kind, loaded, task.id), jsonBytes({ ...record, task: task.id }));
       if (record && old.id !== task.id) writes.remove(recordFile(kind, loaded, old.id));
     };
-    const state = readTaskStates(loaded).find((each) => each.task === old.id && hasTitle(old, each.title));
+    const state = readTaskStates(loaded).find(
+      (each) => each.task === old.id && hasTitle(old, each.title),
+    );
     move("states", state && { ...state, ...recordIdentityOf(loaded.plan, task) });
     for (const kind of old.id === task.id ? [] : (["receipts", "failures", "history"] as const))
       move(kind, readRecord(kind, loaded, old.id));
-    const isOwn = (entry: { plan: string; task: string }) => entry.plan === loaded.key && entry.task === old.id;
+    const isOwn = (entry: { plan: string; task: string }) =>
+      entry.plan === loaded.key && entry.task === old.id;
     shared.leases = {
       ...shared.leases,
       leases: shared.leases.leases.map((each) => (isOwn(each) ? { ...each, task: task.id } : each)),
@@ -78,7 +93,9 @@ export class PlanChange {
   reclaim(task: Task): void {
     const { shared } = this.#transaction;
     const own = this.#leaseOn(task);
-    const leases = shared.leases.leases.map((each) => (each === own ? { ...each, paths: claimedPaths(task) } : each));
+    const leases = shared.leases.leases.map((each) =>
+      each === own ? { ...each, paths: claimedPaths(task) } : each,
+    );
     shared.leases = { ...shared.leases, leases };
   }
 
@@ -97,7 +114,13 @@ export class PlanChange {
     const { shared } = this.#transaction;
     const expires = expiryOf(this.#call, ms);
     const { key, editor } = this.#loaded;
-    const own = { plan: key, task: task.id, worker: this.#call.holder, expires, paths: claimedPaths(task) };
+    const own = {
+      plan: key,
+      task: task.id,
+      worker: this.#call.holder,
+      expires,
+      paths: claimedPaths(task),
+    };
     const lease = { ...this.#leaseOn(task), ...own, ...editor?.leaseKeys?.(task) };
     this.dropLease(task);
     shared.leases = { ...shared.leases, leases: [...shared.leases.leases, lease] };
@@ -130,7 +153,10 @@ export class PlanChange {
       { plan: key, task: task.id, title: task.title, state: task.state, ...where },
     ];
     const keepsAll = shared.remote || hasLinkedWorktrees(project.git);
-    shared.leases = { ...shared.leases, outcomes: keepsAll ? outcomes : outcomes.slice(-LONE_OUTCOMES) };
+    shared.leases = {
+      ...shared.leases,
+      outcomes: keepsAll ? outcomes : outcomes.slice(-LONE_OUTCOMES),
+    };
   }
 
   /** Records that a task's checks passed. */
@@ -155,7 +181,11 @@ export class PlanChange {
     this.notePlanChecks(undefined);
   }
 
-  writeFailure(task: Task, { summary, output }: { summary: string; output: string }, since?: string[]): void {
+  writeFailure(
+    task: Task,
+    { summary, output }: { summary: string; output: string },
+    since?: string[],
+  ): void {
     this.#write("failures", task.id, { at: this.#time(), summary, output, since });
   }
 
@@ -164,7 +194,12 @@ export class PlanChange {
     const old = readRecord("failures", this.#loaded, WHOLE_PLAN);
     if (failure && old?.summary !== failure.summary) {
       const { summary, output } = failure;
-      this.#write("failures", WHOLE_PLAN, { at: this.#time(), summary, output, during: during?.id });
+      this.#write("failures", WHOLE_PLAN, {
+        at: this.#time(),
+        summary,
+        output,
+        during: during?.id,
+      });
     }
     if (!failure && old) this.forget("failures", { id: WHOLE_PLAN });
   }
@@ -211,7 +246,8 @@ export class PlanChange {
     ]);
     for (const [name, bytes] of files) {
       const old = fileIn(stored, name);
-      if (!old && statOf(pathOf(name))) throw refused("id-taken", `${pathOf(name)} exists already.`);
+      if (!old && statOf(pathOf(name)))
+        throw refused("id-taken", `${pathOf(name)} exists already.`);
       writes.replace(pathOf(name), old?.bytes, bytes);
     }
     for (const { name } of stored === this.#loaded ? [] : stored.files)
@@ -224,7 +260,9 @@ export class PlanChange {
   }
 
   #leaseOn({ id }: Task) {
-    return this.#transaction.shared.leases.leases.find(({ plan, task }) => task === id && plan === this.#loaded.key);
+    return this.#transaction.shared.leases.leases.find(
+      ({ plan, task }) => task === id && plan === this.#loaded.key,
+    );
   }
 
   #keyOf(task: { id: string }) {

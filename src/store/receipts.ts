@@ -25,7 +25,8 @@ export function planHashOf({ checks }: Plan): string | undefined {
 /** The task's receipt, if it is for the checks as they are written now. */
 export function receiptOf(loaded: PlanOnDisk, task: Task): Receipt | undefined {
   const { plan } = loaded;
-  const receipt = task.checksInDoubt || plan.checksInDoubt ? undefined : readRecord("receipts", loaded, task.id);
+  const receipt =
+    task.checksInDoubt || plan.checksInDoubt ? undefined : readRecord("receipts", loaded, task.id);
   const coversPlan = plan.checks.length === 0 || receipt?.planHash === planHashOf(plan);
   return coversPlan && receipt?.hash === proofHash(task) ? receipt : undefined;
 }
@@ -33,7 +34,8 @@ export function receiptOf(loaded: PlanOnDisk, task: Task): Receipt | undefined {
 /** A `receiptOf` for one decision, which reads each receipt once. */
 export function receiptFinder(): typeof receiptOf {
   const read = new Map<Task, Receipt | undefined>();
-  return (loaded, task) => (read.has(task) ? read : read.set(task, receiptOf(loaded, task))).get(task);
+  return (loaded, task) =>
+    (read.has(task) ? read : read.set(task, receiptOf(loaded, task))).get(task);
 }
 
 export function lacksReceipt(loaded: PlanOnDisk, task: Task, find = receiptOf): boolean {
@@ -46,7 +48,12 @@ export function wasSeenToFail(loaded: PlanOnDisk, task: Task): boolean {
 }
 
 /** Whether a done task has to pass its checks before it counts, for a caller that asks for proof. */
-export function needsProof(loaded: PlanOnDisk, task: Task, { trusts, fresh }: Call, find = receiptOf): boolean {
+export function needsProof(
+  loaded: PlanOnDisk,
+  task: Task,
+  { trusts, fresh }: Call,
+  find = receiptOf,
+): boolean {
   if ((trusts || fresh) && wasSeenToFail(loaded, task)) return true;
   return !trusts?.(loaded, task) && lacksReceipt(loaded, task, find);
 }
@@ -72,5 +79,8 @@ export function momentOf(project: Project, plans: readonly Target[]): Moment {
   const usual = attempt(() => usualPlansOf(project)) ?? [];
   const tree = new WorkTree(project);
   const without = [...tree.pathsOf([...plans, ...usual]), ...tree.outputs];
-  return { commit: project.git ? commitOf(project.root, "HEAD") : null, tree: { hash: tree.hash(without), without } };
+  return {
+    commit: project.git ? commitOf(project.root, "HEAD") : null,
+    tree: { hash: tree.hash(without), without },
+  };
 }

@@ -49,7 +49,8 @@ export function jsonBytes(value: unknown): Uint8Array {
 
 export function parseState<Value>(file: string, bytes: Uint8Array, isValid: Validator): Value {
   const value = parseJsonBytes(bytes);
-  if (value === undefined) throw invalid("store-error", `${file} is not JSON. Mend or delete it.`, file);
+  if (value === undefined)
+    throw invalid("store-error", `${file} is not JSON. Mend or delete it.`, file);
   if (Number((value as { version?: unknown } | null)?.version) > 1) {
     throw invalid("unsupported-version", `${file} is from a newer Loopfile. Upgrade.`, file);
   }

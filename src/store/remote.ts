@@ -1,7 +1,15 @@
 import { invalid } from "../checker/base/errors.ts";
 import { quote } from "../checker/base/words.ts";
 import { randomName } from "../system/environment.ts";
-import { commitTree, fetchRef, git, isLostRace, pushAddressOf, readBlobs, tryGit } from "../system/git.ts";
+import {
+  commitTree,
+  fetchRef,
+  git,
+  isLostRace,
+  pushAddressOf,
+  readBlobs,
+  tryGit,
+} from "../system/git.ts";
 import type { Project } from "./root.ts";
 
 const REF = "refs/loopfile/state";
@@ -17,10 +25,12 @@ export class RemoteState {
   readonly #commit: string;
 
   constructor({ git: repository }: Project, name: string) {
-    if (!repository) throw invalid("store-error", "--remote needs a git repository, and this project is none.");
+    if (!repository)
+      throw invalid("store-error", "--remote needs a git repository, and this project is none.");
     this.#top = repository.top;
     this.#name = name;
-    this.#commit = fetchRef(this.#top, pushAddressOf(this.#top, name), REF, (args) => this.#reach(args)) ?? "";
+    this.#commit =
+      fetchRef(this.#top, pushAddressOf(this.#top, name), REF, (args) => this.#reach(args)) ?? "";
   }
 
   read(names: readonly string[]): (Uint8Array | undefined)[] {
@@ -32,16 +42,29 @@ export class RemoteState {
   push(files: ReadonlyMap<string, Uint8Array>): boolean {
     const top = this.#top;
     const old = this.#commit ? git(top, ["ls-tree", "--full-tree", this.#commit]).split("\n") : [];
-    const kept = old.filter((line) => ![...files.keys()].some((name) => line.endsWith(`\t${flat(name)}`)));
+    const kept = old.filter(
+      (line) => ![...files.keys()].some((name) => line.endsWith(`\t${flat(name)}`)),
+    );
     const added = [...files].map(
-      ([name, input]) => `100644 blob ${git(top, ["hash-object", "-w", "--stdin"], { input })}\t${flat(name)}`,
+      ([name, input]) =>
+        `100644 blob ${git(top, ["hash-object", "-w", "--stdin"], { input })}\t${flat(name)}`,
     );
     const tree = git(top, ["mktree"], { input: `${[...kept, ...added].join("\n")}\n` });
     // Two equal commits would both count as pushed, so each has a message of its own.
     const commit = commitTree(top, tree, `Loopfile state ${randomName()}`, [this.#commit]);
     const lease = `--force-with-lease=${REF}:${this.#commit}`;
-    const options = ["--porcelain", "--no-verify", "--no-follow-tags", "--recurse-submodules=no", lease];
-    const { ok, text, error } = tryGit(top, ["push", ...options, this.#name, `${commit}:${REF}`], NETWORK);
+    const options = [
+      "--porcelain",
+      "--no-verify",
+      "--no-follow-tags",
+      "--recurse-submodules=no",
+      lease,
+    ];
+    const { ok, text, error } = tryGit(
+      top,
+      ["push", ...options, this.#name, `${commit}:${REF}`],
+      NETWORK,
+    );
     if (ok || isLostRace(text + error)) return ok;
     throw this.#unreachable(error);
   }

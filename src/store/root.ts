@@ -1,7 +1,12 @@
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { env } from "../system/environment.ts";
 import { realPath, statOf, upFrom } from "../system/files.ts";
-import { isRepositoryTop, meetingPlaceOf, type Repository, repositoryOf } from "../system/repository.ts";
+import {
+  isRepositoryTop,
+  meetingPlaceOf,
+  type Repository,
+  repositoryOf,
+} from "../system/repository.ts";
 
 export interface Project {
   /** Without symbolic links. */
@@ -18,11 +23,15 @@ export const JOBS_FOLDER = "worktrees";
 
 /** A linked worktree lacks a `.loopfile` that holds nothing committed, so there the main one's marks a root too. */
 export function findRoot(folder: string): string | undefined {
-  const root = upFrom(folder).find((each) => isRepositoryTop(each) || statOf(join(each, ".loopfile")));
+  const root = upFrom(folder).find(
+    (each) => isRepositoryTop(each) || statOf(join(each, ".loopfile")),
+  );
   const git = root && root !== folder ? repositoryOf(root) : undefined;
   if (!git || git.directory === git.common) return root;
   const main = meetingPlaceOf(git);
-  return upFrom(folder).find((each) => each === root || statOf(join(main, relative(git.top, each), ".loopfile")));
+  return upFrom(folder).find(
+    (each) => each === root || statOf(join(main, relative(git.top, each), ".loopfile")),
+  );
 }
 
 /** The project that the caller works in. Where nothing marks a root, the working folder is one. */
@@ -36,8 +45,14 @@ export function projectAt(root: string, cwd: string): Project {
   if (override) return { root, git, own: resolve(cwd, override), shared: resolve(cwd, override) };
   const own = join(root, ".loopfile");
   // Nothing that a job does counts before it has landed, so its worktree shares no state.
-  if (!git || dirname(git.top).endsWith(join(sep, ".loopfile", JOBS_FOLDER))) return { root, git, own, shared: own };
-  return { root, git, own, shared: join(meetingPlaceOf(git), relative(git.top, root), ".loopfile") };
+  if (!git || dirname(git.top).endsWith(join(sep, ".loopfile", JOBS_FOLDER)))
+    return { root, git, own, shared: own };
+  return {
+    root,
+    git,
+    own,
+    shared: join(meetingPlaceOf(git), relative(git.top, root), ".loopfile"),
+  };
 }
 
 export function settingsFile({ own }: Project): string {

@@ -1,11 +1,20 @@
 import * as z from "zod";
-import { planKeys, schemaKey, tally, time, version, words } from "../checker/formats/common/schema-parts.ts";
+import {
+  planKeys,
+  schemaKey,
+  tally,
+  time,
+  version,
+  words,
+} from "../checker/formats/common/schema-parts.ts";
 
 const taskKey = {
   plan: z.string().describe("The plan's path from the project root, with / between folders."),
   task: z.string().describe("The task's id."),
 };
-const title = z.string().describe("The task's title, so that a new task with a reused id inherits nothing.");
+const title = z
+  .string()
+  .describe("The task's title, so that a new task with a reused id inherits nothing.");
 const state = words({
   todo: "Not started.",
   in_progress: "Being worked on.",
@@ -31,7 +40,9 @@ const receipt = z
     tree: z
       .looseObject({
         hash: sha256("The SHA-256 of the work tree's content."),
-        without: strings("The plans and logs that the hash leaves out, from the top of the work tree."),
+        without: strings(
+          "The plans and logs that the hash leaves out, from the top of the work tree.",
+        ),
       })
       .optional()
       .describe("The content on which the checks passed."),
@@ -43,7 +54,10 @@ const receipt = z
     worker,
     commit: z.string().nullable().describe("The git commit that was checked out, for information."),
   })
-  .meta({ title: "Receipt", description: "Says that a task's checks passed. It lies in .loopfile/receipts/." });
+  .meta({
+    title: "Receipt",
+    description: "Says that a task's checks passed. It lies in .loopfile/receipts/.",
+  });
 
 const taskState = z
   .looseObject({
@@ -53,11 +67,18 @@ const taskState = z
     namesakes: z
       .int()
       .optional()
-      .describe("How many other tasks had that title, if any. A cancellation lapses when that changes."),
-    written: state.describe("The state in the plan's file. This record applies only while that is so."),
+      .describe(
+        "How many other tasks had that title, if any. A cancellation lapses when that changes.",
+      ),
+    written: state.describe(
+      "The state in the plan's file. This record applies only while that is so.",
+    ),
     state: state.describe("The state that counts."),
     reason: z.string().nullable().describe("Why the task is blocked or cancelled."),
-    feedback: z.string().optional().describe("Why it was reopened. This applies until the task is closed again."),
+    feedback: z
+      .string()
+      .optional()
+      .describe("Why it was reopened. This applies until the task is closed again."),
   })
   .meta({
     title: "Task state",
@@ -71,30 +92,47 @@ const failure = z
     at: time("When it failed."),
     summary: z.string().describe("What failed, in one line."),
     output: z.string().describe("The end of the output, with secrets masked."),
-    since: strings("For a task that was done: the tasks that were finished after its checks last passed.").optional(),
-    during: z.string().optional().describe("For the plan's own checks: the task in which they first failed."),
+    since: strings(
+      "For a task that was done: the tasks that were finished after its checks last passed.",
+    ).optional(),
+    during: z
+      .string()
+      .optional()
+      .describe("For the plan's own checks: the task in which they first failed."),
   })
   .meta({
     title: "Failure",
-    description: "The last failure of a task, or of the plan's own checks with an empty task, in .loopfile/failures/.",
+    description:
+      "The last failure of a task, or of the plan's own checks with an empty task, in .loopfile/failures/.",
   });
 
 const history = z
   .looseObject({
     version,
     ...taskKey,
-    failed: sha256("The hash of its checks and criteria when those checks were seen to fail.").optional(),
+    failed: sha256(
+      "The hash of its checks and criteria when those checks were seen to fail.",
+    ).optional(),
     brokenBy: strings("The tasks after which its checks have stopped passing.").optional(),
   })
-  .meta({ title: "History", description: "What was seen of a task's checks, in .loopfile/history/." });
+  .meta({
+    title: "History",
+    description: "What was seen of a task's checks, in .loopfile/history/.",
+  });
 
 const lease = z.looseObject({
   ...taskKey,
   worker,
   expires: time("When the lease ends unless it is renewed."),
   paths: strings("The paths that are claimed for as long as the lease lives."),
-  was: z.string().optional().describe("The status that the task had, to which a release returns it."),
-  rework: z.boolean().optional().describe("Whether the task came from needs-changes/, to which a release returns it."),
+  was: z
+    .string()
+    .optional()
+    .describe("The status that the task had, to which a release returns it."),
+  rework: z
+    .boolean()
+    .optional()
+    .describe("Whether the task came from needs-changes/, to which a release returns it."),
 });
 
 const outcome = z.looseObject({
@@ -109,7 +147,9 @@ const leases = z
   .looseObject({
     version,
     leases: z.array(lease).describe("Who works on which task."),
-    outcomes: z.array(outcome).describe("Tasks that were finished, cancelled or blocked in one worktree."),
+    outcomes: z
+      .array(outcome)
+      .describe("Tasks that were finished, cancelled or blocked in one worktree."),
   })
   .meta({ title: "Leases", description: ".loopfile/leases.json, which linked worktrees share." });
 
@@ -135,7 +175,10 @@ const goal = z.looseObject({
   checks: strings("The checks for the whole plan.").optional(),
   protect: strings("Its patterns of protected files.").optional(),
   dismissed: strings("The lines whose doubts a comment dismissed.").optional(),
-  lastAmendment: z.string().optional().describe("The id of the newest amendment that has been taken in."),
+  lastAmendment: z
+    .string()
+    .optional()
+    .describe("The id of the newest amendment that has been taken in."),
   tasks: z.array(goalTask).describe("Its tasks."),
 });
 
@@ -152,13 +195,18 @@ const amendment = z.looseObject({
     .describe("The tasks that were changed."),
 });
 
-const amendments = z.looseObject({ version, amendments: z.array(amendment).describe("The oldest first.") }).meta({
-  title: "Amendments",
-  description: "What people have changed in a plan during loops, in .loopfile/amendments/.",
-});
+const amendments = z
+  .looseObject({ version, amendments: z.array(amendment).describe("The oldest first.") })
+  .meta({
+    title: "Amendments",
+    description: "What people have changed in a plan during loops, in .loopfile/amendments/.",
+  });
 
 const origin = z
-  .looseObject({ version, project: z.string().describe("The project's root: absolute, or from this file's folder.") })
+  .looseObject({
+    version,
+    project: z.string().describe("The project's root: absolute, or from this file's folder."),
+  })
   .meta({
     title: "Origin",
     description: "origin.json in the folder of a queue's task: the project that it was added from.",
@@ -166,7 +214,10 @@ const origin = z
 
 const baseline = z
   .looseObject({ version, goal: goal.describe("What the plan asked for.") })
-  .meta({ title: "Baseline", description: "How a plan stood when a loop began, in .loopfile/baselines/." });
+  .meta({
+    title: "Baseline",
+    description: "How a plan stood when a loop began, in .loopfile/baselines/.",
+  });
 
 const testFile = z.looseObject({
   id: z.string().describe("The id that git gives its content."),
@@ -180,9 +231,13 @@ const testFile = z.looseObject({
 const fileBaseline = z
   .looseObject({
     version,
-    protected: z.record(z.string(), z.string()).describe("By path, each protected file's id or JSON member's value."),
+    protected: z
+      .record(z.string(), z.string())
+      .describe("By path, each protected file's id or JSON member's value."),
     tests: z.record(z.string(), testFile).describe("By path, each file that may hold tests."),
-    scripts: z.record(z.string(), z.string()).describe("By FILE#NAME, the package scripts that checks run."),
+    scripts: z
+      .record(z.string(), z.string())
+      .describe("By FILE#NAME, the package scripts that checks run."),
     notes: strings("What is to be named when the loop ends, such as a change that was accepted."),
   })
   .meta({
@@ -197,7 +252,10 @@ const armedLoop = z
     plans: strings("The plans that those paths stood for when it was armed, each with a baseline."),
     format: z.string().optional().describe("The format to read them as."),
     tag: z.string().optional().describe("The Task Master tag to read."),
-    session: z.string().nullable().describe("The conversation that owns the loop; null until one stops."),
+    session: z
+      .string()
+      .nullable()
+      .describe("The conversation that owns the loop; null until one stops."),
     maxIterations: tally("How often the agent may be sent back."),
     iteration: tally("How often it was."),
     idleTurns: tally("Turns in a row that changed nothing."),
@@ -211,7 +269,10 @@ const armedLoop = z
       .boolean()
       .optional()
       .describe("Whether the host has given the conversation up, so that another may take over."),
-    complaint: z.string().optional().describe("A hash of the faults that the agent was last told of after a tool."),
+    complaint: z
+      .string()
+      .optional()
+      .describe("A hash of the faults that the agent was last told of after a tool."),
     ended: z.string().optional().describe("Why the loop ended, once it has."),
   })
   .meta({ title: "Armed loop", description: ".loopfile/loop.json, the state of the stop hook." });
@@ -219,8 +280,12 @@ const armedLoop = z
 const leftovers = z
   .looseObject({
     version,
-    files: z.record(z.string(), z.string()).describe("By path, the SHA-256 of each file as it was left."),
-    earlier: strings("While the task is being worked on: the paths that were changed before it.").optional(),
+    files: z
+      .record(z.string(), z.string())
+      .describe("By path, the SHA-256 of each file as it was left."),
+    earlier: strings(
+      "While the task is being worked on: the paths that were changed before it.",
+    ).optional(),
   })
   .meta({
     title: "Leftovers",
@@ -228,7 +293,10 @@ const leftovers = z
   });
 
 const duration = (hint: string) =>
-  z.union([z.string(), z.number()]).optional().describe(`${hint} A duration such as "90s", "10m" or "2h".`);
+  z
+    .union([z.string(), z.number()])
+    .optional()
+    .describe(`${hint} A duration such as "90s", "10m" or "2h".`);
 const runDefaults = z
   .looseObject({
     agent: z
@@ -243,13 +311,23 @@ const runDefaults = z
     nonStop: z.boolean().optional().describe("Go on past a blocked task."),
     commit: z.boolean().optional().describe("Commit each finished task."),
     setAside: z.boolean().optional().describe("Move a blocked task's changes to a git ref."),
-    jobs: z.int().min(1).optional().describe("Work on this many tasks at once, each in a worktree."),
-    setup: z.string().optional().describe("With jobs: a shell command that prepares a new worktree."),
+    jobs: z
+      .int()
+      .min(1)
+      .optional()
+      .describe("Work on this many tasks at once, each in a worktree."),
+    setup: z
+      .string()
+      .optional()
+      .describe("With jobs: a shell command that prepares a new worktree."),
     unordered: z
       .boolean()
       .optional()
       .describe("With jobs: do not keep the order of a plan that states no dependencies."),
-    subject: z.string().optional().describe("The subject of a task's commit, with {id} and {title}."),
+    subject: z
+      .string()
+      .optional()
+      .describe("The subject of a task's commit, with {id} and {title}."),
     quiet: z.boolean().optional().describe("Show only outcomes."),
     timeout: duration("End a turn after this long."),
     idleTimeout: duration("End a turn that prints nothing for this long."),
@@ -259,9 +337,16 @@ const runDefaults = z
     backoff: duration("The first pause after a limit or an outage."),
     retryFor: duration("Wait this long for a limit or an outage to pass."),
     maxTime: duration("Stop after this long."),
-    maxCost: z.number().min(0).optional().describe("Start no turn once this many US dollars are spent."),
+    maxCost: z
+      .number()
+      .min(0)
+      .optional()
+      .describe("Start no turn once this many US dollars are spent."),
     maxTokens: z.int().min(1).optional().describe("Start no turn once this many tokens are used."),
-    onEnd: z.string().optional().describe("A shell command that gets the summary as JSON on standard input."),
+    onEnd: z
+      .string()
+      .optional()
+      .describe("A shell command that gets the summary as JSON on standard input."),
   })
   .describe("Defaults for the flags of loopfile run.");
 
@@ -288,7 +373,9 @@ const job = z
     version,
     owner: z.string().describe("The run's process, named as the owner of a lock is."),
     branch: z.string().describe("The branch on which its work is saved."),
-    isUnsaved: z.boolean().describe("Whether the worktree may hold work that is not on that branch."),
+    isUnsaved: z
+      .boolean()
+      .describe("Whether the worktree may hold work that is not on that branch."),
     landing: z.string().optional().describe("The commit that was about to land."),
   })
   .meta({
@@ -311,9 +398,15 @@ const settings = z
       .min(1)
       .optional()
       .describe("For how many days the history of a run is kept; 30 by default."),
-    workerLoop: z.boolean().optional().describe("Whether every named worker keeps looping without being armed."),
+    workerLoop: z
+      .boolean()
+      .optional()
+      .describe("Whether every named worker keeps looping without being armed."),
   })
-  .meta({ title: "Settings", description: ".loopfile/settings.json, which is optional and meant to be committed." });
+  .meta({
+    title: "Settings",
+    description: ".loopfile/settings.json, which is optional and meant to be committed.",
+  });
 
 export type Receipt = z.infer<typeof receipt>;
 export type TaskState = z.infer<typeof taskState>;

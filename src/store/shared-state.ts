@@ -19,8 +19,14 @@ export const JOURNAL = "journal.jsonl";
 /** For each topic: the types of entry that matter, and text that a journal with any such entry must contain. */
 const TOPICS = {
   context: { types: "init", substrings: ['"init"'] },
-  questions: { types: "init|ask|answer|delegate|accept|dismiss", substrings: ["human_only", 'environment"'] },
-  claims: { types: "init|register|claim|release|transfer|delegate|accept|dismiss", substrings: ["claim"] },
+  questions: {
+    types: "init|ask|answer|delegate|accept|dismiss",
+    substrings: ["human_only", 'environment"'],
+  },
+  claims: {
+    types: "init|register|claim|release|transfer|delegate|accept|dismiss",
+    substrings: ["claim"],
+  },
 };
 const NO_LIMIT = 2 ** 29;
 
@@ -51,7 +57,10 @@ export class SharedState {
 
   bytes(name: string): Uint8Array | undefined {
     if (!this.#files.has(name))
-      this.#files.set(name, this.remote ? this.remote.read([name])[0] : readIfPresent(this.pathOf(name), NO_LIMIT));
+      this.#files.set(
+        name,
+        this.remote ? this.remote.read([name])[0] : readIfPresent(this.pathOf(name), NO_LIMIT),
+      );
     return this.#files.get(name);
   }
 

@@ -43,18 +43,26 @@ export class Transaction {
     const keep = parseJsonBytes(old.subarray(tail)) !== undefined ? old.length : tail;
     const line = escapeInvisible(JSON.stringify(entry));
     if (this.shared.remote)
-      this.share(JOURNAL, Buffer.concat([old.subarray(0, keep), Buffer.from(`${keep > tail ? "\n" : ""}${line}\n`)]));
+      this.share(
+        JOURNAL,
+        Buffer.concat([old.subarray(0, keep), Buffer.from(`${keep > tail ? "\n" : ""}${line}\n`)]),
+      );
     else this.writes.append(this.shared.pathOf(JOURNAL), line, keep);
   }
 
   /** Writes the leases if they were changed since `before`. */
   saveLeases(before: Leases): void {
     const { leases } = this.shared;
-    if (leases !== before && JSON.stringify(leases) !== JSON.stringify(before)) this.share(LEASES, jsonBytes(leases));
+    if (leases !== before && JSON.stringify(leases) !== JSON.stringify(before))
+      this.share(LEASES, jsonBytes(leases));
   }
 }
 
-export function transact<Result>(project: Project, call: Call, body: (transaction: Transaction) => Result): Result {
+export function transact<Result>(
+  project: Project,
+  call: Call,
+  body: (transaction: Transaction) => Result,
+): Result {
   for (const folder of new Set([project.shared, project.own])) prepareStateFolder(folder);
   return withLock(join(project.shared, "lock"), (writes) => {
     const transaction = new Transaction(writes, new SharedState(project, call.remote));

@@ -5,7 +5,14 @@ import { LIMITS } from "../checker/base/limits.ts";
 import type { FormatDefinition, PlanFile, TreeFormat } from "../checker/formats/definition.ts";
 import { read } from "../checker/formats/read.ts";
 import { sleepSync } from "../system/environment.ts";
-import { codeOf, readBytes, realPath, statOf, textIfPresent, withFileErrors } from "../system/files.ts";
+import {
+  codeOf,
+  readBytes,
+  realPath,
+  statOf,
+  textIfPresent,
+  withFileErrors,
+} from "../system/files.ts";
 import type { Target } from "./targets.ts";
 
 /** File systems keep time in ticks, so a folder that changed this recently may change again unseen. */
@@ -24,7 +31,9 @@ export function readTree(
 ): { files: PlanFile[]; strays: string[] } {
   const cache = new Map<string, PlanFile>();
   const readOne = (name: string) => {
-    const bytes = withFileErrors("read", `${shown}/${name}`, () => readUnlessMoved(`${tree}/${name}`));
+    const bytes = withFileErrors("read", `${shown}/${name}`, () =>
+      readUnlessMoved(`${tree}/${name}`),
+    );
     return bytes && cache.set(name, readMember(shown, name, bytes, { format })).get(name);
   };
   const everSeen = new Set<string>();
@@ -32,7 +41,11 @@ export function readTree(
   for (let pass = 0; Date.now() < deadline || pass < 3; pass++) {
     const listed = withFileErrors("read", shown, () => listTree(tree, ignored, allow));
     if (listed.names.length > LIMITS.tasks)
-      throw invalid("limit-exceeded", `The tree has more than the limit of ${LIMITS.tasks} tasks.`, shown);
+      throw invalid(
+        "limit-exceeded",
+        `The tree has more than the limit of ${LIMITS.tasks} tasks.`,
+        shown,
+      );
     const inStatus = (name: string) => taskFolders.includes(name.slice(0, name.indexOf("/")));
     const names = listed.names.filter(inStatus);
     const files = names.flatMap((name) => cache.get(name) ?? readOne(name) ?? []);
@@ -90,7 +103,8 @@ function readUnlessMoved(file: string): Uint8Array | undefined {
     return readBytes(file);
   } catch (error) {
     // A missing file has moved since the listing, unless it is a link to nothing.
-    if (codeOf(error) === "ENOENT" && !lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) return undefined;
+    if (codeOf(error) === "ENOENT" && !lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink())
+      return undefined;
     throw error;
   }
 }
@@ -103,7 +117,11 @@ export function readMember(
   options: Parameters<typeof read>[2],
 ): PlanFile {
   const taskFolder = name.split("/")[0] || undefined;
-  return { ...read(name ? `${path}/${name}` : path, bytes, { ...options, taskFolder }), name, bytes };
+  return {
+    ...read(name ? `${path}/${name}` : path, bytes, { ...options, taskFolder }),
+    name,
+    bytes,
+  };
 }
 
 /** A file at the top of the tree without frontmatter is a note, and no stray task. */

@@ -1,7 +1,20 @@
 import { dirname, join } from "node:path";
 import { FORMATS } from "../checker/formats/registry.ts";
-import { type Content, contentOfFolder, contentOfRepository, isLog } from "../system/content-ids.ts";
-import { attempt, isInside, pathFrom, readBytes, realPath, statOf, textOf } from "../system/files.ts";
+import {
+  type Content,
+  contentOfFolder,
+  contentOfRepository,
+  isLog,
+} from "../system/content-ids.ts";
+import {
+  attempt,
+  isInside,
+  pathFrom,
+  readBytes,
+  realPath,
+  statOf,
+  textOf,
+} from "../system/files.ts";
 import { readBlobs, treeEntries } from "../system/git.ts";
 import { idIn, pathIn } from "../system/listing.ts";
 import type { Project } from "./root.ts";
@@ -18,7 +31,11 @@ export interface FileView {
 const SIGNS = /\.lo(?:g\0|opfile\/)|\.out\0|progress\./g;
 
 function isLeftOut(path: string, roots: readonly string[]): boolean {
-  return isLog(path) || `/${path}`.includes("/.loopfile/") || roots.some((root) => `${path}/`.startsWith(`${root}/`));
+  return (
+    isLog(path) ||
+    `/${path}`.includes("/.loopfile/") ||
+    roots.some((root) => `${path}/`.startsWith(`${root}/`))
+  );
 }
 
 /** The content of a project's work tree, as it was when it was first asked for. */
@@ -34,7 +51,9 @@ export class WorkTree {
   }
 
   get #content(): Content {
-    this.#listed ??= (this.#project.git && attempt(() => contentOfRepository(this.#top))) ?? contentOfFolder(this.#top);
+    this.#listed ??=
+      (this.#project.git && attempt(() => contentOfRepository(this.#top))) ??
+      contentOfFolder(this.#top);
     return this.#listed;
   }
 
@@ -49,9 +68,13 @@ export class WorkTree {
       const logs = FORMATS.flatMap(({ logFile }) =>
         logFile && file.endsWith(".json") ? join(dirname(file), logFile) : [],
       );
-      return [ownFolderAbove(file, kind) ?? file, ...logs].map(realPath).filter((each) => isInside(this.#top, each));
+      return [ownFolderAbove(file, kind) ?? file, ...logs]
+        .map(realPath)
+        .filter((each) => isInside(this.#top, each));
     });
-    return [...new Set(files.map((file) => pathFrom(this.#top, file)))].filter((path) => path !== ".").sort();
+    return [...new Set(files.map((file) => pathFrom(this.#top, file)))]
+      .filter((path) => path !== ".")
+      .sort();
   }
 
   /** Some paths from the top, with Loopfile's own folder, which may go by another name. */

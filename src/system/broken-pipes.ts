@@ -9,7 +9,10 @@ export function hasBrokenPipes(): boolean {
 }
 
 /** A file without a name, opened once for each of `flags`. */
-export function unnamedFile(content: string | NodeJS.ArrayBufferView, ...flags: string[]): number[] {
+export function unnamedFile(
+  content: string | NodeJS.ArrayBufferView,
+  ...flags: string[]
+): number[] {
   const file = join(tmpdir(), `loopfile-${process.pid}-${randomName()}`);
   writeFileSync(file, content, { flag: "wx", mode: 0o600 });
   const descriptors = flags.map((flag) => openSync(file, flag));

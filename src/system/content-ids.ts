@@ -35,7 +35,8 @@ function blobId(bytes: Uint8Array): string {
 
 function outputFinder(): (stats: Stats) => boolean {
   const outputs = [1, 2].flatMap((descriptor) => attempt(() => fstatSync(descriptor)) ?? []);
-  return ({ ino, dev }) => outputs.some((output) => output.isFile() && output.ino === ino && output.dev === dev);
+  return ({ ino, dev }) =>
+    outputs.some((output) => output.isFile() && output.ino === ino && output.dev === dev);
 }
 
 /** Git's index, and the paths whose files may differ from it. */
@@ -51,7 +52,8 @@ function readIndex(top: string): { listing: Listing; unsure: Set<string> } {
 
 /** Git does the hashing, since it alone knows the filters and line ends that a commit would apply. */
 function idsOf(top: string, paths: readonly string[]): string[] {
-  const hashAll = (some: string[]) => attempt(() => git(top, ["hash-object", "--", ...some]).split("\n"));
+  const hashAll = (some: string[]) =>
+    attempt(() => git(top, ["hash-object", "--", ...some]).split("\n"));
   return Array.from({ length: Math.ceil(paths.length / PATHS_PER_CALL) }).flatMap((_, nth) => {
     const some = paths.slice(nth * PATHS_PER_CALL, (nth + 1) * PATHS_PER_CALL);
     return hashAll(some) ?? some.map((path) => hashAll([path])?.[0] ?? "unreadable");
@@ -62,8 +64,12 @@ function idsOf(top: string, paths: readonly string[]): string[] {
 export function contentOfRepository(top: string): Content {
   const { listing, unsure } = readIndex(top);
 
-  const found = new Map([...unsure].map((path) => [path, attempt(() => lstatSync(join(top, path)))]));
-  const files = [...found].flatMap(([path, stats]) => (stats?.isFile() && !isLog(path) ? path : []));
+  const found = new Map(
+    [...unsure].map((path) => [path, attempt(() => lstatSync(join(top, path)))]),
+  );
+  const files = [...found].flatMap(([path, stats]) =>
+    stats?.isFile() && !isLog(path) ? path : [],
+  );
   const ids = new Map(idsOf(top, files).map((id, nth) => [files[nth], id]));
   let keepsModes: boolean | undefined;
 
@@ -73,12 +79,19 @@ export function contentOfRepository(top: string): Content {
     // A sparse checkout leaves files out by design.
     if (!stats) return /^s/i.test(old) ? kept : "";
     if (stats.isSymbolicLink())
-      return entryOf(MODE.link, git(top, ["hash-object", "--stdin"], { input: readlinkSync(file, "buffer") }), path);
-    if (stats.isDirectory() && statOf(join(file, ".git"))) return entryOf(MODE.repository, idOfRepository(file), path);
+      return entryOf(
+        MODE.link,
+        git(top, ["hash-object", "--stdin"], { input: readlinkSync(file, "buffer") }),
+        path,
+      );
+    if (stats.isDirectory() && statOf(join(file, ".git")))
+      return entryOf(MODE.repository, idOfRepository(file), path);
     // An empty folder is a submodule that is not checked out.
-    if (stats.isDirectory()) return modeIn(old) === MODE.repository && entriesOf(file).length === 0 ? kept : "";
+    if (stats.isDirectory())
+      return modeIn(old) === MODE.repository && entriesOf(file).length === 0 ? kept : "";
     const [id, oldMode] = [ids.get(path), modeIn(old) === MODE.program ? MODE.program : MODE.file];
-    if (modeOf(stats) !== oldMode) keepsModes ??= tryGit(top, ["config", "--bool", "core.fileMode"]).text !== "false";
+    if (modeOf(stats) !== oldMode)
+      keepsModes ??= tryGit(top, ["config", "--bool", "core.fileMode"]).text !== "false";
     return id ? entryOf(keepsModes ? modeOf(stats) : oldMode, id, path) : kept;
   };
   for (const path of unsure) listing.changes.set(path, renew(path, listing.listed(path)));
@@ -90,7 +103,9 @@ export function contentOfRepository(top: string): Content {
 /** A repository inside another goes by its commit, and by its content too while that differs. */
 function idOfRepository(top: string): string {
   const commit = commitOf(top, "HEAD") ?? "";
-  return dirtyPaths(top).every(isLog) ? commit : `${commit}+${contentOfRepository(top).listing.hash()}`;
+  return dirtyPaths(top).every(isLog)
+    ? commit
+    : `${commit}+${contentOfRepository(top).listing.hash()}`;
 }
 
 /** The same for a folder that is no repository. */

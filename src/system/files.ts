@@ -39,11 +39,19 @@ export function causeOf(error: unknown): string {
 }
 
 /** Runs file calls, and turns the system's refusal into an error that names the file and the cause. */
-export function withFileErrors<Result>(verb: "read" | "write", file: string, action: () => Result): Result {
+export function withFileErrors<Result>(
+  verb: "read" | "write",
+  file: string,
+  action: () => Result,
+): Result {
   try {
     return action();
   } catch (error) {
-    if (error instanceof LoopfileError || (!codeOf(error) && (error as Error).name !== "NotCapable")) throw error;
+    if (
+      error instanceof LoopfileError ||
+      (!codeOf(error) && (error as Error).name !== "NotCapable")
+    )
+      throw error;
     const code = verb === "read" ? "file-unreadable" : "store-error";
     throw invalid(code, `Cannot ${verb} ${file}: ${causeOf(error)}.`, file);
   }
@@ -67,11 +75,16 @@ export function patiently<Result>(action: () => Result): Result {
 }
 
 /** Reads at most one byte past the size limit, so that an endless file is refused and not swallowed. */
-export function readDescriptor(descriptor: number, expected = 65_535, limit: number = LIMITS.fileBytes): Uint8Array {
+export function readDescriptor(
+  descriptor: number,
+  expected = 65_535,
+  limit: number = LIMITS.fileBytes,
+): Uint8Array {
   let buffer = Buffer.allocUnsafeSlow(Math.min(expected, limit) + 1);
   let length = 0;
   while (length <= limit) {
-    if (length === buffer.length) buffer = Buffer.concat([buffer], Math.min(length * 2 + 4096, limit + 1));
+    if (length === buffer.length)
+      buffer = Buffer.concat([buffer], Math.min(length * 2 + 4096, limit + 1));
     try {
       const count = readSync(descriptor, buffer, length, buffer.length - length, null);
       if (count === 0) break;

@@ -17,7 +17,10 @@ export interface GitOptions {
 
 /** Git gives these to a hook. They would point every call at that hook's repository, whatever its folder. */
 const INHERITED = ["DIR", "WORK_TREE", "INDEX_FILE", "PREFIX", "COMMON_DIR", "OBJECT_DIRECTORY"];
-const PLAIN = { ...Object.fromEntries(INHERITED.map((name) => [`GIT_${name}`, undefined])), GIT_TERMINAL_PROMPT: "0" };
+const PLAIN = {
+  ...Object.fromEntries(INHERITED.map((name) => [`GIT_${name}`, undefined])),
+  GIT_TERMINAL_PROMPT: "0",
+};
 /** For commits that are only Loopfile's own record, and must not fail for want of a name. */
 export const OWN_IDENTITY = {
   GIT_AUTHOR_NAME: "Loopfile",
@@ -40,7 +43,9 @@ export function tryGit(cwd: string, args: readonly string[], options: GitOptions
   const env = { ...PLAIN, GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" };
   const result = runSync(["git", ...args], { ...options, cwd, env: { ...env, ...options.env } });
   const bytes = result.stdout ?? Buffer.alloc(0);
-  const error = result.error ? `git could not run: ${causeOf(result.error)}` : oneLine(String(result.stderr));
+  const error = result.error
+    ? `git could not run: ${causeOf(result.error)}`
+    : oneLine(String(result.stderr));
   return {
     ok: result.status === 0,
     bytes,
@@ -52,9 +57,20 @@ export function tryGit(cwd: string, args: readonly string[], options: GitOptions
 }
 
 /** Runs git for a command that runs the user's hooks. They get the user's environment, and end on `signal`. */
-export function gitWithHooks(cwd: string, args: readonly string[], signal: AbortSignal, input?: string): Promise<Exit> {
+export function gitWithHooks(
+  cwd: string,
+  args: readonly string[],
+  signal: AbortSignal,
+  input?: string,
+): Promise<Exit> {
   // A task's claims have ended by the time it is committed, so a hook must not hold the commit to them.
-  return runProcess({ command: ["git", ...args], cwd, env: { ...PLAIN, LOOPFILE_WORKER: undefined }, input, signal });
+  return runProcess({
+    command: ["git", ...args],
+    cwd,
+    env: { ...PLAIN, LOOPFILE_WORKER: undefined },
+    input,
+    signal,
+  });
 }
 
 /** The arguments and the input that name exactly these paths. Git's flag for that would reach the user's hooks too. */
@@ -66,15 +82,27 @@ export function pathspecsOf(paths: readonly string[]): { flags: string[]; input:
 }
 
 /** Runs a command on some paths, if there are any. */
-export function gitOnPaths(cwd: string, args: readonly string[], paths: readonly string[], options?: GitOptions): void {
+export function gitOnPaths(
+  cwd: string,
+  args: readonly string[],
+  paths: readonly string[],
+  options?: GitOptions,
+): void {
   const { flags, input } = pathspecsOf(paths);
   if (paths.length > 0) git(cwd, [...args, ...flags], { ...options, input });
 }
 
 /** Makes a commit that is only Loopfile's own record. It moves no ref, and runs no hook. */
-export function commitTree(cwd: string, tree: string, message: string, parents: readonly (string | null)[]): string {
+export function commitTree(
+  cwd: string,
+  tree: string,
+  message: string,
+  parents: readonly (string | null)[],
+): string {
   const flags = parents.flatMap((parent) => (parent ? ["-p", parent] : []));
-  return git(cwd, ["commit-tree", "--no-gpg-sign", ...flags, "-m", message, tree], { env: OWN_IDENTITY });
+  return git(cwd, ["commit-tree", "--no-gpg-sign", ...flags, "-m", message, tree], {
+    env: OWN_IDENTITY,
+  });
 }
 
 /** The last part of a ref that keeps a task's work. Any task's name makes a valid one. */
@@ -83,7 +111,9 @@ export function refNameOf(task: string, commit: string): string {
 }
 
 export function currentBranch(cwd: string): string | undefined {
-  return tryGit(cwd, ["symbolic-ref", "--quiet", "HEAD"]).text.replace(/^refs\/heads\//, "") || undefined;
+  return (
+    tryGit(cwd, ["symbolic-ref", "--quiet", "HEAD"]).text.replace(/^refs\/heads\//, "") || undefined
+  );
 }
 
 export function isAncestor(cwd: string, older: string, newer: string): boolean {
@@ -100,7 +130,11 @@ export function changedPaths(cwd: string, ...args: string[]): string[] {
  */
 export function pushAddressOf(top: string, name: string): string {
   const { ok, text } = tryGit(top, ["remote", "get-url", "--push", "--all", "--", name]);
-  if (!ok) throw invalid("store-error", `This repository has no remote ${quote(name)}. "git remote" lists them.`);
+  if (!ok)
+    throw invalid(
+      "store-error",
+      `This repository has no remote ${quote(name)}. "git remote" lists them.`,
+    );
   if (text.includes("\n"))
     throw invalid(
       "store-error",
@@ -118,7 +152,11 @@ export function isLostRace(output: string): boolean {
 
 export function gitBytes(cwd: string, args: readonly string[], options?: GitOptions): Buffer {
   const result = tryGit(cwd, args, options);
-  if (!result.ok) throw invalid("store-error", `"git ${args[0]}" failed: ${result.error || oneLine(result.text)}`);
+  if (!result.ok)
+    throw invalid(
+      "store-error",
+      `"git ${args[0]}" failed: ${result.error || oneLine(result.text)}`,
+    );
   return result.bytes;
 }
 
@@ -128,7 +166,13 @@ export function git(cwd: string, args: readonly string[], options?: GitOptions):
 
 /** The commit that a name stands for, or null. */
 export function commitOf(cwd: string, name: string): string | null {
-  const { ok, text } = tryGit(cwd, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`]);
+  const { ok, text } = tryGit(cwd, [
+    "rev-parse",
+    "--verify",
+    "--quiet",
+    "--end-of-options",
+    `${name}^{commit}`,
+  ]);
   return ok ? text : null;
 }
 
@@ -137,8 +181,18 @@ export function namesIn(output: string): string[] {
 }
 
 /** A line `XY PATH` for each file that differs from HEAD. X is about the index, and Y about the work tree. */
-export function statusLinesOf(top: string, flags: readonly string[], options?: GitOptions): string[] {
-  return namesIn(git(top, ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", ...flags], options));
+export function statusLinesOf(
+  top: string,
+  flags: readonly string[],
+  options?: GitOptions,
+): string[] {
+  return namesIn(
+    git(
+      top,
+      ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", ...flags],
+      options,
+    ),
+  );
 }
 
 /** Paths from the top of the work tree that differ from HEAD: staged, changed or new. */
@@ -153,14 +207,18 @@ export function readBlobs(cwd: string, names: readonly string[]): (Uint8Array | 
   let at = 0;
   return names.map(() => {
     const start = bytes.indexOf(10, at) + 1;
-    const [, kind, size] = /^[0-9a-f]+ (\w+) (\d+)\n$/.exec(bytes.toString("latin1", at, start)) ?? [];
+    const [, kind, size] =
+      /^[0-9a-f]+ (\w+) (\d+)\n$/.exec(bytes.toString("latin1", at, start)) ?? [];
     at = size === undefined ? start : start + Number(size) + 1;
     return kind === "blob" ? bytes.subarray(start, at - 1) : undefined;
   });
 }
 
 /** The files of a commit, by their paths from `cwd`. */
-export function treeEntries(cwd: string, commit: string): { mode: string; hash: string; name: string }[] {
+export function treeEntries(
+  cwd: string,
+  commit: string,
+): { mode: string; hash: string; name: string }[] {
   return namesIn(git(cwd, ["ls-tree", "-r", "-z", commit])).flatMap((entry) => {
     const [, mode = "", hash = "", name] = /^(\d+) blob (\w+)\t(.*)$/s.exec(entry) ?? [];
     return name ? { mode, hash, name } : [];
@@ -191,7 +249,13 @@ export function fetchRef(
   reach: (args: string[]) => string,
 ): string | undefined {
   const commit = /^[0-9a-f]+/.exec(reach(["ls-remote", "--", address, ref]))?.[0];
-  const only = ["--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--no-recurse-submodules", "--refmap="];
+  const only = [
+    "--no-tags",
+    "--no-write-fetch-head",
+    "--no-auto-gc",
+    "--no-recurse-submodules",
+    "--refmap=",
+  ];
   if (commit && !tryGit(top, ["cat-file", "-e", `${commit}^{tree}`]).ok)
     reach(["fetch", "--quiet", ...only, "--", address, ref]);
   return commit;

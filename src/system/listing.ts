@@ -56,7 +56,9 @@ export class Listing {
   /** The listed paths that start with a text. */
   pathsFrom(prefix: string): string[] {
     const key = byteTextOf(prefix);
-    return entriesIn(this.#bytes.subarray(this.#placeOf(key), this.#placeOf(`${key}\u{100}`))).map(pathIn);
+    return entriesIn(this.#bytes.subarray(this.#placeOf(key), this.#placeOf(`${key}\u{100}`))).map(
+      pathIn,
+    );
   }
 
   /** The paths whose listed entries match. A NUL at the pattern's start stands for the start of an entry. */

@@ -24,7 +24,9 @@ const PATIENCE_MS = 60_000;
 const FOREIGN_LIFE_MS = 45_000;
 
 function isDead(owner: string, file: string): boolean {
-  return hasEnded(owner) ?? Date.now() - (attempt(() => statSync(file).mtimeMs) ?? 0) > FOREIGN_LIFE_MS;
+  return (
+    hasEnded(owner) ?? Date.now() - (attempt(() => statSync(file).mtimeMs) ?? 0) > FOREIGN_LIFE_MS
+  );
 }
 
 export function isTemporary(path: string): boolean {
@@ -94,7 +96,10 @@ export class Lock {
   temporaryFor(file: string): string {
     const temporary = join(dirname(file), `.${shortHash(file)}.${this.#owner}.tmp`);
     // Opening must not create the owner's file: if it is gone, another process has taken the lock over.
-    const descriptor = openSync(join(this.#folder, this.#owner), constants.O_WRONLY | constants.O_APPEND);
+    const descriptor = openSync(
+      join(this.#folder, this.#owner),
+      constants.O_WRONLY | constants.O_APPEND,
+    );
     try {
       writeFileSync(descriptor, `${temporary}\n`);
     } finally {

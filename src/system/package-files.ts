@@ -8,7 +8,9 @@ const SUFFIX = ".schema.json";
 
 /** A path in Loopfile's own package, whether it runs from source or from a bundle. */
 export function packageFile(...parts: string[]): string {
-  const root = upFrom(import.meta.dirname ?? "").find((folder) => statOf(join(folder, "schemas", `report${SUFFIX}`)));
+  const root = upFrom(import.meta.dirname ?? "").find((folder) =>
+    statOf(join(folder, "schemas", `report${SUFFIX}`)),
+  );
   if (!root) throw new Error("The package's schemas folder is missing. Install it again.");
   return join(root, ...parts);
 }
@@ -29,7 +31,11 @@ export function packageVersion(): string {
 
 /** The words that start this copy of Loopfile, whatever the PATH is. */
 export function ownCommand(): string[] {
-  return [process.execPath, ...("Deno" in globalThis ? ["run", "--allow-all"] : []), packageFile("dist", "cli.js")];
+  return [
+    process.execPath,
+    ...("Deno" in globalThis ? ["run", "--allow-all"] : []),
+    packageFile("dist", "cli.js"),
+  ];
 }
 
 /** The same for a shell. PowerShell takes a quoted first word for a text, so on Windows the PATH has to find Node. */

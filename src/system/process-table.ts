@@ -24,19 +24,28 @@ export function statusOf(pid: number): ProcessStatus | undefined {
     const fields = attempt(() => readFileSync(`/proc/${pid}/stat`, "latin1"))
       ?.replace(/^.*\) /s, "")
       .split(" ");
-    return fields && { parent: Number(fields[1]), start: fields[0] === "Z" ? "gone" : (fields[19] as string) };
+    return (
+      fields && {
+        parent: Number(fields[1]),
+        start: fields[0] === "Z" ? "gone" : (fields[19] as string),
+      }
+    );
   }
   const [line = ""] = ps("-o", "state=", "-o", "ppid=", "-o", "lstart=", "-p", String(pid));
   const [state = "", parent, ...time] = line.trim().split(/\s+/);
   return parent === undefined
     ? undefined
-    : { parent: Number(parent), start: state.startsWith("Z") ? "gone" : time.join("").replace(/\W/g, "") };
+    : {
+        parent: Number(parent),
+        start: state.startsWith("Z") ? "gone" : time.join("").replace(/\W/g, ""),
+      };
 }
 
 /** The other processes whose environment holds a mark. `leader` is one that is known to have had it. */
 export function markedProcesses(mark: string, leader?: number): number[] {
   if (hasProc()) {
-    const isMarked = (pid: number) => attempt(() => readFileSync(`/proc/${pid}/environ`).includes(mark));
+    const isMarked = (pid: number) =>
+      attempt(() => readFileSync(`/proc/${pid}/environ`).includes(mark));
     return readdirSync("/proc")
       .map(Number)
       .filter((pid) => pid > 0 && pid !== process.pid && isMarked(pid));
@@ -46,7 +55,9 @@ export function markedProcesses(mark: string, leader?: number): number[] {
     return pid ? { pid: Number(pid), parent: Number(parent), isMarked: line.includes(mark) } : [];
   });
   // macOS hides the environment of its own programs, so descendants count too.
-  const found = new Set(all.flatMap(({ pid, isMarked }) => (isMarked || pid === leader ? pid : [])));
+  const found = new Set(
+    all.flatMap(({ pid, isMarked }) => (isMarked || pid === leader ? pid : [])),
+  );
   found.delete(process.pid);
   for (const above of found)
     for (const { pid, parent } of all) if (parent === above && pid !== process.pid) found.add(pid);

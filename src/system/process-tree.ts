@@ -22,7 +22,8 @@ export function wasStartedBy(owner: string): boolean {
 
 export function killTree(pid: number | undefined, mark: string, signal: NodeJS.Signals): void {
   // A process that left its group still carries the mark. Some of them have ended already.
-  for (const each of [...(pid ? [-pid] : []), ...markedProcesses(mark, pid)]) attempt(() => process.kill(each, signal));
+  for (const each of [...(pid ? [-pid] : []), ...markedProcesses(mark, pid)])
+    attempt(() => process.kill(each, signal));
 }
 
 /** Ends what a killed process had started. `last` is the newest of those, which may have cleared its environment. */

@@ -53,7 +53,12 @@ function lineCutter(longest: number, take: (lines: string) => void) {
   return {
     add(chunk: string): void {
       const lastBreak = chunk.lastIndexOf("\n");
-      const whole = lastBreak >= 0 ? unsent.length + lastBreak + 1 : unsent.length > longest ? unsent.length : 0;
+      const whole =
+        lastBreak >= 0
+          ? unsent.length + lastBreak + 1
+          : unsent.length > longest
+            ? unsent.length
+            : 0;
       unsent += chunk;
       if (whole > 0) take(unsent.slice(0, whole));
       if (whole > 0) unsent = unsent.slice(whole);
@@ -64,8 +69,10 @@ function lineCutter(longest: number, take: (lines: string) => void) {
 
 /** Runs a command to its end. Nothing that it started outlives it. */
 export async function runProcess(launch: Launch): Promise<Exit> {
-  const { command, cwd, env, input, timeout, idleTimeout, signal, onOutput, onStdout, onLine } = launch;
-  const windows = IS_WINDOWS && typeof command !== "string" ? await import("./windows-start.ts") : undefined;
+  const { command, cwd, env, input, timeout, idleTimeout, signal, onOutput, onStdout, onLine } =
+    launch;
+  const windows =
+    IS_WINDOWS && typeof command !== "string" ? await import("./windows-start.ts") : undefined;
   if (signal?.aborted) return { ending: "aborted", how: "was interrupted", output: "" };
   const mark = newMark();
   return new Promise((resolve) => {
@@ -76,7 +83,9 @@ export async function runProcess(launch: Launch): Promise<Exit> {
     try {
       const given = typeof command === "string" ? [command] : command;
       const where = { cwd, env: { ...process.env, ...env, [mark]: "1" } };
-      const { words, isEscaped } = windows?.startOf(given, where, launch.holdsPrompt) ?? { words: given };
+      const { words, isEscaped } = windows?.startOf(given, where, launch.holdsPrompt) ?? {
+        words: given,
+      };
       const how: SpawnOptions = {
         ...where,
         shell: typeof command === "string",
@@ -116,8 +125,12 @@ export async function runProcess(launch: Launch): Promise<Exit> {
       : undefined;
 
     let held = "";
-    const shown = lineCutter(HELD_OUTPUT, (lines) => onOutput?.(maskSecrets(withoutColours(lines))));
-    const events = onLine && lineCutter(LIMITS.fileBytes, (lines) => lines.trimEnd().split("\n").forEach(onLine));
+    const shown = lineCutter(HELD_OUTPUT, (lines) =>
+      onOutput?.(maskSecrets(withoutColours(lines))),
+    );
+    const events =
+      onLine &&
+      lineCutter(LIMITS.fileBytes, (lines) => lines.trimEnd().split("\n").forEach(onLine));
     const take = (chunk: string) => {
       held = (held + chunk).slice(-HELD_OUTPUT);
       if (onOutput) shown.add(chunk);
@@ -144,7 +157,11 @@ export async function runProcess(launch: Launch): Promise<Exit> {
       events?.end();
       shown.end();
       const how = killer ? `was killed by ${killer}` : `exited ${code}`;
-      const own = { ending: code === 0 ? ("passed" as const) : ("failed" as const), how, code: code ?? undefined };
+      const own = {
+        ending: code === 0 ? ("passed" as const) : ("failed" as const),
+        how,
+        code: code ?? undefined,
+      };
       resolve({ ...(cut ?? own), output: tailOf(held) });
     });
     if (child.pid !== undefined) launch.onStart?.(child.pid);

@@ -19,7 +19,10 @@ function lineOf(file: string): string {
 /** A sandbox may leave an empty `.git` folder behind, which is none. */
 export function isRepositoryTop(folder: string): boolean {
   const stats = statOf(join(folder, ".git"));
-  return stats !== undefined && (!stats.isDirectory() || statOf(join(folder, ".git", "HEAD")) !== undefined);
+  return (
+    stats !== undefined &&
+    (!stats.isDirectory() || statOf(join(folder, ".git", "HEAD")) !== undefined)
+  );
 }
 
 export function repositoryOf(folder: string): Repository | undefined {
@@ -38,7 +41,8 @@ export function hasLinkedWorktrees(repository: Repository | undefined): boolean 
 /** The folder that all worktrees can find: the main one, or git's own where git does not record that. */
 export function meetingPlaceOf(repository: Repository): string {
   const { top, directory, common } = repository;
-  if (directory === common && (common === join(top, ".git") || !hasLinkedWorktrees(repository))) return top;
+  if (directory === common && (common === join(top, ".git") || !hasLinkedWorktrees(repository)))
+    return top;
   // A submodule's git folder lies in its superproject, and names its work tree.
   const named = /^\s*worktree\s*=\s*"?(.*?)"?\s*$/m.exec(lineOf(join(common, "config")))?.[1];
   return named ? resolve(common, named) : basename(common) === ".git" ? dirname(common) : common;
@@ -50,9 +54,15 @@ const IN_REFTABLE = ".invalid";
 /** The branch that is checked out, or the start of the commit's id where there is none. */
 export function branchOf(repository: Repository | undefined): string | null {
   const head = repository ? lineOf(join(repository.directory, "HEAD")) : "";
-  const name = head.startsWith("ref:") ? head.replace(/^ref: *(?:refs\/heads\/)?/, "") : head.slice(0, 12) || null;
+  const name = head.startsWith("ref:")
+    ? head.replace(/^ref: *(?:refs\/heads\/)?/, "")
+    : head.slice(0, 12) || null;
   if (!repository || name !== IN_REFTABLE) return name;
-  return attempt(() => currentBranch(repository.top) ?? commitOf(repository.top, "HEAD")?.slice(0, 12)) ?? name;
+  return (
+    attempt(
+      () => currentBranch(repository.top) ?? commitOf(repository.top, "HEAD")?.slice(0, 12),
+    ) ?? name
+  );
 }
 
 function isDetached(branch: string): boolean {
@@ -63,7 +73,8 @@ function isDetached(branch: string): boolean {
 export function hasBranch(repository: Repository | undefined, name: string): boolean {
   if (!repository || isDetached(name) || name === IN_REFTABLE) return true;
   const { top, common } = repository;
-  if (statOf(join(common, "reftable"))) return attempt(() => commitOf(top, `refs/heads/${name}`)) !== null;
+  if (statOf(join(common, "reftable")))
+    return attempt(() => commitOf(top, `refs/heads/${name}`)) !== null;
   return (
     statOf(join(common, "refs", "heads", name)) !== undefined ||
     `${lineOf(join(common, "packed-refs"))}\n`.includes(` refs/heads/${name}\n`)
@@ -73,6 +84,8 @@ export function hasBranch(repository: Repository | undefined, name: string): boo
 /** The newest commit of a worker: that of its branch or, if it had none, of its worktree. */
 export function commitOfWorkspace(top: string, branch: string, folder: string): string | null {
   const isOwnWorktree =
-    isDetached(branch) && statOf(folder) && repositoryOf(folder)?.common === repositoryOf(top)?.common;
+    isDetached(branch) &&
+    statOf(folder) &&
+    repositoryOf(folder)?.common === repositoryOf(top)?.common;
   return isOwnWorktree ? commitOf(folder, "HEAD") : commitOf(top, `refs/heads/${branch}`);
 }

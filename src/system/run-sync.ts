@@ -3,8 +3,12 @@ import { closeSync } from "node:fs";
 import { hasBrokenPipes, unnamedFile } from "./broken-pipes.ts";
 
 /** Runs a short command of Loopfile's own, such as git, and blocks meanwhile. */
-export function runSync([program = "", ...args]: readonly string[], options: SpawnSyncOptions = {}) {
-  const [stdin] = options.input !== undefined && hasBrokenPipes() ? unnamedFile(options.input, "r") : [];
+export function runSync(
+  [program = "", ...args]: readonly string[],
+  options: SpawnSyncOptions = {},
+) {
+  const [stdin] =
+    options.input !== undefined && hasBrokenPipes() ? unnamedFile(options.input, "r") : [];
   try {
     return spawnSync(program, args, {
       ...options,

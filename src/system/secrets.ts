@@ -17,7 +17,8 @@ const SURE_SHAPES = [
 ];
 /** File names and settings start like these keys, as `sk-learn-notes` and `npm_config_registry` do. */
 const SUSPECT_SHAPE = /\b(?:npm_|sk-|hf_)[\w-]{16,}/g;
-const ASSIGNMENT = /\b([\w.-]{1,60})(["']?(?:=|[ \t]*[:=][ \t]*["']|: (?=\S{8})(?=\S{0,99}\d)))([^\s"',;&]{4,})/g;
+const ASSIGNMENT =
+  /\b([\w.-]{1,60})(["']?(?:=|[ \t]*[:=][ \t]*["']|: (?=\S{8})(?=\S{0,99}\d)))([^\s"',;&]{4,})/g;
 
 /** Whether a text is only words and short numbers, as a path or a setting is and a generated key is not. */
 function isOrdinary(text: string): boolean {
@@ -27,24 +28,32 @@ function isOrdinary(text: string): boolean {
 }
 
 function isSecret(name: string, value: string): boolean {
-  if (/^(?:true|false|null|none|undefined|\$\{?[A-Z_]+\}?|<[\w-]+>)[.)]?$/.test(value)) return false;
+  if (/^(?:true|false|null|none|undefined|\$\{?[A-Z_]+\}?|<[\w-]+>)[.)]?$/.test(value))
+    return false;
   return SECRET_NAME.test(name) && !(OTHER_NAME.test(name) && isOrdinary(value));
 }
 
 /** Hides the values of secret environment variables, and text in the shape of a credential. It cannot know them all. */
 export function maskSecrets(text: string): string {
   const values = Object.entries(process.env).flatMap(([name, value = ""]) =>
-    value.length >= 6 && isSecret(name, value) ? [value, ...value.split("\n").filter((line) => line.length >= 16)] : [],
+    value.length >= 6 && isSecret(name, value)
+      ? [value, ...value.split("\n").filter((line) => line.length >= 16)]
+      : [],
   );
   let masked = text;
   for (const value of [...values.sort((a, b) => b.length - a.length), ...SURE_SHAPES])
     masked = masked.replaceAll(value, MASK);
   masked = masked.replace(SUSPECT_SHAPE, (found) => (isOrdinary(found) ? found : MASK));
-  return masked.replace(ASSIGNMENT, (whole, name, sign, value) => (isSecret(name, value) ? name + sign + MASK : whole));
+  return masked.replace(ASSIGNMENT, (whole, name, sign, value) =>
+    isSecret(name, value) ? name + sign + MASK : whole,
+  );
 }
 
 /** A command line for a shell, with secrets masked, also one that follows a flag such as `--api-key`. */
 export function maskedCommand(words: readonly string[]): string {
-  const isValue = (word: string, flag = "") => /^--[\w-]+$/.test(flag) && !word.startsWith("-") && isSecret(flag, word);
-  return words.map((word, nth) => shellWord(isValue(word, words[nth - 1]) ? MASK : maskSecrets(word))).join(" ");
+  const isValue = (word: string, flag = "") =>
+    /^--[\w-]+$/.test(flag) && !word.startsWith("-") && isSecret(flag, word);
+  return words
+    .map((word, nth) => shellWord(isValue(word, words[nth - 1]) ? MASK : maskSecrets(word)))
+    .join(" ");
 }

@@ -2,13 +2,16 @@ import { IS_WINDOWS } from "./environment.ts";
 import { type Exit, type Launch, runProcess, tailOf } from "./processes.ts";
 import { runSync } from "./run-sync.ts";
 
-const STOP_ON_FAILURE = '\nloopfile_status=$?; [ "$loopfile_status" = 0 ] || exit "$loopfile_status"\n';
+const STOP_ON_FAILURE =
+  '\nloopfile_status=$?; [ "$loopfile_status" = 0 ] || exit "$loopfile_status"\n';
 
 /** Runs a user's command in the system's shell. It fails as soon as any of its lines does. */
 export async function runShell(launch: Launch & { command: string }): Promise<Exit> {
   const lines = launch.command.trim().split(/\r?\n/);
   if (lines.length < 2) return runProcess(launch);
-  return IS_WINDOWS ? runEachLine(lines, launch) : runProcess({ ...launch, command: posixScriptOf(lines) });
+  return IS_WINDOWS
+    ? runEachLine(lines, launch)
+    : runProcess({ ...launch, command: posixScriptOf(lines) });
 }
 
 /**
@@ -19,7 +22,8 @@ function posixScriptOf(lines: readonly string[]): string {
   let [script, pending] = ["set -e\n", ""];
   for (const line of lines) {
     pending += `${line}\n`;
-    if (runSync(["/bin/sh", "-n", "-c", `{\n${pending}}`], { stdio: "ignore" }).status !== 0) continue;
+    if (runSync(["/bin/sh", "-n", "-c", `{\n${pending}}`], { stdio: "ignore" }).status !== 0)
+      continue;
     script += pending + STOP_ON_FAILURE;
     pending = "";
   }

@@ -16,7 +16,9 @@ interface Parsed {
   options: { windowsVerbatimArguments?: boolean };
 }
 
-const { _parse: parse } = crossSpawn as unknown as { _parse(program: string, args: string[], where: Where): Parsed };
+const { _parse: parse } = crossSpawn as unknown as {
+  _parse(program: string, args: string[], where: Where): Parsed;
+};
 
 /**
  * The words that start a program on Windows, where only cmd.exe can run a `.cmd` file. That shell cuts an argument at a
@@ -31,12 +33,18 @@ export function startOf(
   const { file } = parse(program, [], where);
   if (!file) return { words: given };
   const script =
-    holdsPrompt && /\.cmd$/i.test(file) && attempt(() => resolve(dirname(file), readCmdShim.sync(file.toLowerCase())));
-  const [target, ...lead] = script && /\.[cm]?js$/.test(script) ? ["node", script] : [script || program];
+    holdsPrompt &&
+    /\.cmd$/i.test(file) &&
+    attempt(() => resolve(dirname(file), readCmdShim.sync(file.toLowerCase())));
+  const [target, ...lead] =
+    script && /\.[cm]?js$/.test(script) ? ["node", script] : [script || program];
   if (holdsPrompt && parse(target, [], where).options.windowsVerbatimArguments)
     throw new Error(
       `only cmd.exe can run ${file}, and a prompt must not pass through it. Leave {prompt} out, to send it on standard input`,
     );
   const start = parse(target, [...lead, ...args], where);
-  return { words: [start.command, ...start.args], isEscaped: start.options.windowsVerbatimArguments };
+  return {
+    words: [start.command, ...start.args],
+    isEscaped: start.options.windowsVerbatimArguments,
+  };
 }

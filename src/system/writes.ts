@@ -57,7 +57,8 @@ export class Writes {
   }
 
   remove(file: string): void {
-    if (withFileErrors("read", file, () => statOf(file))) this.#operations.push({ file, remove: true });
+    if (withFileErrors("read", file, () => statOf(file)))
+      this.#operations.push({ file, remove: true });
   }
 
   /** Adds a line. With `keep`, what follows that many bytes, such as a torn line, is dropped first. */
@@ -122,7 +123,9 @@ function carryOut(operation: Operation, temporary: string | undefined): void {
   const from = "from" in operation ? operation.from : temporary;
   try {
     patiently(() =>
-      from ? renameSync(from, operation.file) : rmSync(operation.file, { recursive: true, force: true }),
+      from
+        ? renameSync(from, operation.file)
+        : rmSync(operation.file, { recursive: true, force: true }),
     );
   } catch (error) {
     if (!isInUse(error) || !temporary || !("bytes" in operation)) throw error;
@@ -133,7 +136,12 @@ function carryOut(operation: Operation, temporary: string | undefined): void {
   }
 }
 
-function appendLine(file: string, line: string, keep: number | undefined, undo: (() => void)[]): void {
+function appendLine(
+  file: string,
+  line: string,
+  keep: number | undefined,
+  undo: (() => void)[],
+): void {
   mkdirSync(dirname(file), { recursive: true });
   if (keep !== undefined && statOf(file)) truncateSync(file, keep);
   const descriptor = patiently(() => openSync(file, "a+"));
@@ -151,7 +159,11 @@ function appendLine(file: string, line: string, keep: number | undefined, undo: 
 }
 
 /** Lock, read, decide, write. The body runs again when what it read has changed before it could be written. */
-export function withLock<Result>(folder: string, body: (writes: Writes) => Result, patience?: number): Result {
+export function withLock<Result>(
+  folder: string,
+  body: (writes: Writes) => Result,
+  patience?: number,
+): Result {
   for (let tries = 1; tries <= MOST_TRIES; tries++) {
     const lock = new Lock(folder, patience);
     try {

@@ -14,7 +14,12 @@ import { pathFrom, realPath } from "../system/files.ts";
 import { changedPaths, commitOf, dirtyPaths, git, namesIn } from "../system/git.ts";
 import { appendEntry, readTeam, workerOf } from "./journal.ts";
 
-function requireNoRival(paths: readonly string[], owner: string, shared: SharedState, call: Call): void {
+function requireNoRival(
+  paths: readonly string[],
+  owner: string,
+  shared: SharedState,
+  call: Call,
+): void {
   const leases = shared.liveLeases(call.now()).filter(({ worker }) => worker !== owner);
   for (const path of paths) {
     const rival = localRival(path, owner, leases, shared);
@@ -24,7 +29,9 @@ function requireNoRival(paths: readonly string[], owner: string, shared: SharedS
 
 /** The paths that a worker has claimed, and those that came with its tasks. */
 export function claimsOf(name: string, team: Team, shared: SharedState, call: Call): string[] {
-  const leased = shared.liveLeases(call.now()).flatMap(({ worker, paths }) => (worker === name ? paths : []));
+  const leased = shared
+    .liveLeases(call.now())
+    .flatMap(({ worker, paths }) => (worker === name ? paths : []));
   return [...new Set([...team.claims.of(name), ...leased])];
 }
 
@@ -79,7 +86,9 @@ export function outsideClaims(
   } catch (error) {
     if (!(error instanceof LoopfileError)) throw error;
   }
-  const logs = plans.flatMap((plan) => FORMATS.flatMap(({ logFile }) => (logFile ? join(dirname(plan), logFile) : [])));
+  const logs = plans.flatMap((plan) =>
+    FORMATS.flatMap(({ logFile }) => (logFile ? join(dirname(plan), logFile) : [])),
+  );
   const bookkeeping = [project.own, ...plans, ...logs].map((file) => pathFrom(top, file));
   const allowed = [...new Set([...bookkeeping, ...claimsOf(name, team, shared, call)])];
   return changed.filter((path) => !allowed.some((claim) => covers(claim, path.normalize("NFC"))));

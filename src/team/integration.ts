@@ -24,23 +24,39 @@ import { appendEntry, readTeam, workerOf } from "./journal.ts";
 function childOf(team: Team, name: string, parent: string): Worker {
   const child = team.children(parent).find((each) => each.name === name);
   if (!child)
-    throw refused("not-allowed", `${quote(name)} is no child of ${parent}. "loopfile team children" lists them.`);
+    throw refused(
+      "not-allowed",
+      `${quote(name)} is no child of ${parent}. "loopfile team children" lists them.`,
+    );
   const pending = team.children(name).filter((each) => !team.isAccepted(each) && !each.isDismissed);
   if (pending.length > 0)
-    throw refused("child-not-accepted", `${name} has not integrated ${listOf(pending.map((each) => each.name))} yet.`);
+    throw refused(
+      "child-not-accepted",
+      `${name} has not integrated ${listOf(pending.map((each) => each.name))} yet.`,
+    );
   return child;
 }
 
-function tipOf({ name, workspace, acceptance }: Worker, top: string, remote: string | undefined): string {
+function tipOf(
+  { name, workspace, acceptance }: Worker,
+  top: string,
+  remote: string | undefined,
+): string {
   if (!workspace?.branch)
-    throw refused("no-workspace", `${name} has no workspace on a branch. It must run "loopfile team register" there.`);
+    throw refused(
+      "no-workspace",
+      `${name} has no workspace on a branch. It must run "loopfile team register" there.`,
+    );
   const ref = `refs/heads/${workspace.branch}`;
   const fetched =
     remote !== undefined &&
-    tryGit(top, ["fetch", "--quiet", "--no-tags", "--refmap=", remote, ref], { timeout: 60_000 }).ok;
+    tryGit(top, ["fetch", "--quiet", "--no-tags", "--refmap=", remote, ref], { timeout: 60_000 })
+      .ok;
   // The branch of work that was accepted once may have been deleted since.
   const tip =
-    (fetched ? commitOf(top, "FETCH_HEAD") : commitOfWorkspace(top, workspace.branch, workspace.path)) ??
+    (fetched
+      ? commitOf(top, "FETCH_HEAD")
+      : commitOfWorkspace(top, workspace.branch, workspace.path)) ??
     (acceptance && commitOf(top, acceptance.entry.commit));
   if (!tip)
     throw refused(
@@ -51,7 +67,12 @@ function tipOf({ name, workspace, acceptance }: Worker, top: string, remote: str
 }
 
 /** Merges and validates a child's commits in a scratch worktree. Only what passed there reaches the caller's branch. */
-export async function integrate(name: string, command: readonly string[], call: Call, options: CheckOptions = {}) {
+export async function integrate(
+  name: string,
+  command: readonly string[],
+  call: Call,
+  options: CheckOptions = {},
+) {
   const parent = workerOf(call);
   const { team, shared } = readTeam(call);
   const top = topOf(shared.project);
@@ -59,9 +80,15 @@ export async function integrate(name: string, command: readonly string[], call: 
   const commit = tipOf(child, top, call.remote);
   const base = commitOf(top, child.origin?.base ?? "");
   if (!base || !isAncestor(top, base, commit)) {
-    throw refused("wrong-base", `The branch of ${name} does not start from its recorded base, ${child.origin?.base}.`);
+    throw refused(
+      "wrong-base",
+      `The branch of ${name} does not start from its recorded base, ${child.origin?.base}.`,
+    );
   }
-  if (call.remote !== undefined && (commit === base || child.workspace?.branch === branchOf(shared.project.git))) {
+  if (
+    call.remote !== undefined &&
+    (commit === base || child.workspace?.branch === branchOf(shared.project.git))
+  ) {
     throw refused(
       "wrong-base",
       `No work of ${name} is on ${call.remote}. It must commit on a branch of its own, register there, and push it.`,
@@ -69,21 +96,36 @@ export async function integrate(name: string, command: readonly string[], call: 
   }
   // What the caller's branch has already, such as an earlier integration, is not held against the child again.
   const changed = changedPaths(top, `HEAD...${commit}`);
-  const family = [name, ...[...team.workers.keys()].filter((each) => team.ancestors(each).includes(name))];
-  const outside = family.reduce((paths, member) => outsideClaims(paths, member, team, shared, call), changed);
+  const family = [
+    name,
+    ...[...team.workers.keys()].filter((each) => team.ancestors(each).includes(name)),
+  ];
+  const outside = family.reduce(
+    (paths, member) => outsideClaims(paths, member, team, shared, call),
+    changed,
+  );
   if (outside.length > 0)
-    throw refused("outside-claims", `The work of ${name} is held: it changes ${listOf(outside)} without a claim.`);
+    throw refused(
+      "outside-claims",
+      `The work of ${name} is held: it changes ${listOf(outside)} without a claim.`,
+    );
 
   const inTheWay = dirtyPaths(top).filter((path) => changed.includes(path));
   if (inTheWay.length > 0)
-    throw refused("merge-conflict", `${name} changes ${listOf(inTheWay)}, and so do you. Commit that first.`);
+    throw refused(
+      "merge-conflict",
+      `${name} changes ${listOf(inTheWay)}, and so do you. Commit that first.`,
+    );
 
   const merged = await inScratchWorktree(top, "HEAD", (scratch) =>
     validateMerge(scratch, pathFrom(top, shared.project.root), commit, name, command, options),
   );
   const requireSameContext = ({ revision }: Team) => {
     if (revision !== team.revision)
-      throw refused("context-changed", "An answer or a new context came in during the validation. Integrate again.");
+      throw refused(
+        "context-changed",
+        "An answer or a new context came in during the validation. Integrate again.",
+      );
   };
   requireSameContext(readTeam(call).team);
   const error = moveBranch(top, merged);
@@ -114,14 +156,25 @@ async function validateMerge(
   options: CheckOptions,
 ): Promise<string> {
   const before = git(scratch, ["rev-parse", "HEAD"]);
-  const { timeout = DEFAULT_CHECK_TIMEOUT_MS, signal = new AbortController().signal, onProgress } = options;
+  const {
+    timeout = DEFAULT_CHECK_TIMEOUT_MS,
+    signal = new AbortController().signal,
+    onProgress,
+  } = options;
   const clash = combine(scratch, commit, { squash: false });
   if (clash) throw refused("merge-conflict", `The work of ${name} does not merge: ${clash.why}`);
   const made =
     commitOf(scratch, "MERGE_HEAD") &&
-    (await gitWithHooks(scratch, ["commit", "--quiet", "-m", `Integrate the work of ${name}`], signal));
+    (await gitWithHooks(
+      scratch,
+      ["commit", "--quiet", "-m", `Integrate the work of ${name}`],
+      signal,
+    ));
   if (made && made.ending !== "passed")
-    throw refused("merge-conflict", `The work of ${name} cannot be committed: ${made.output || made.how}`);
+    throw refused(
+      "merge-conflict",
+      `The work of ${name} cannot be committed: ${made.output || made.how}`,
+    );
   const merged = git(scratch, ["rev-parse", "HEAD"]);
   // Anyone may edit a plan without a claim, so the child must not have weakened one.
   const fault = [root, ...changedPlansIn(scratch, before)]
@@ -136,5 +189,8 @@ async function validateMerge(
   signal.throwIfAborted();
   if (exit.ending === "passed") return merged;
   const output = exit.output ? `\n${exit.output}` : "";
-  throw refused("check-failed", `The work of ${name} is not accepted. The validation ${exit.how}.${output}`);
+  throw refused(
+    "check-failed",
+    `The work of ${name} is not accepted. The validation ${exit.how}.${output}`,
+  );
 }

@@ -29,7 +29,8 @@ export function readTeam(call: Call): { team: Team; shared: SharedState } {
 }
 
 export function workerOf({ worker }: Call): string {
-  if (worker === undefined) throw usage("This acts as a worker. Name one with --worker or LOOPFILE_WORKER.");
+  if (worker === undefined)
+    throw usage("This acts as a worker. Name one with --worker or LOOPFILE_WORKER.");
   return worker;
 }
 
@@ -61,13 +62,24 @@ export function ownTask(
   call: Call,
 ): { plan: string; task: string } | null {
   const leases = shared.liveLeases(call.now());
-  const own = leases.filter((lease) => lease.worker === call.holder && (name === undefined || lease.task === name));
-  if (own.length > 1) throw usage(`${call.holder} holds ${listOf(own.map(({ task }) => task))}. Name one with --task.`);
+  const own = leases.filter(
+    (lease) => lease.worker === call.holder && (name === undefined || lease.task === name),
+  );
+  if (own.length > 1)
+    throw usage(
+      `${call.holder} holds ${listOf(own.map(({ task }) => task))}. Name one with --task.`,
+    );
   if (own[0] || name === undefined) return own[0] ? { plan: own[0].plan, task: own[0].task } : null;
   const { id, paths } = splitName(name, undefined, call);
   const { key } = select(loadAll(targetsOf(paths, call), call), id).loaded;
-  const rival = leases.find((lease) => lease.plan === key && lease.task === id && lease.worker !== call.holder);
-  if (rival) throw refused("lease-held", `${id} is held by ${rival.worker}, so it is not ${call.holder}'s task.`);
+  const rival = leases.find(
+    (lease) => lease.plan === key && lease.task === id && lease.worker !== call.holder,
+  );
+  if (rival)
+    throw refused(
+      "lease-held",
+      `${id} is held by ${rival.worker}, so it is not ${call.holder}'s task.`,
+    );
   return { plan: key, task: id };
 }
 
@@ -83,7 +95,9 @@ export function page<Item>(
   edition = "0",
 ): { items: Item[]; nextCursor: string | null } {
   const from =
-    cursor === undefined ? 0 : Number(cursor.startsWith(`${edition}-`) ? cursor.slice(edition.length + 1) : Number.NaN);
+    cursor === undefined
+      ? 0
+      : Number(cursor.startsWith(`${edition}-`) ? cursor.slice(edition.length + 1) : Number.NaN);
   if (!Number.isInteger(from) || from < 0)
     throw usage("This cursor is unknown or out of date. Read again from the start, without one.");
   return {

@@ -15,7 +15,12 @@ export function addNote(
   given: { content: string; kind?: string; provenance?: string; verified?: boolean },
   call: Call,
 ) {
-  const { content, kind = "fact", provenance = call.worker ?? "a person", verified = false } = given;
+  const {
+    content,
+    kind = "fact",
+    provenance = call.worker ?? "a person",
+    verified = false,
+  } = given;
   return appendEntry(call, () => ({ type: "note", kind, content, provenance, verified })).written;
 }
 
@@ -23,7 +28,8 @@ function contentOf(path: string, call: Call): Uint8Array {
   const file = resolve(call.cwd, path);
   requireAllowed(call, file);
   const bytes = withFileErrors("read", path, () => readBytes(file, LARGEST_ARTIFACT));
-  if (bytes.length > LARGEST_ARTIFACT) throw refused("too-large", `${path} is larger than the limit of 256 MiB.`);
+  if (bytes.length > LARGEST_ARTIFACT)
+    throw refused("too-large", `${path} is larger than the limit of 256 MiB.`);
   return bytes;
 }
 
@@ -34,26 +40,40 @@ function fingerprints(inputs: readonly string[], call: Call): string[] {
     requireAllowed(call, file);
     const stats = input.length > 255 ? undefined : statOf(file);
     if (stats?.isDirectory())
-      throw usage(`${input} is a folder. Name its files, or pass a fingerprint such as its tree hash in git.`);
+      throw usage(
+        `${input} is a folder. Name its files, or pass a fingerprint such as its tree hash in git.`,
+      );
     if (!stats) return input;
     return `${pathFrom(projectOf(call).root, realPath(file))}=${sha256(contentOf(input, call))}`;
   });
   return [...new Set(prints)].sort();
 }
 
-export function putArtifact(given: { file: string; name: string; inputs?: string[]; verified?: boolean }, call: Call) {
+export function putArtifact(
+  given: { file: string; name: string; inputs?: string[]; verified?: boolean },
+  call: Call,
+) {
   const bytes = contentOf(given.file, call);
   const hash = sha256(bytes);
   const inputs = fingerprints(given.inputs ?? [], call);
   const { written } = appendEntry(call, (_team, transaction) => {
     transaction.share(`artifacts/${hash}`, bytes);
-    return { type: "put", name: given.name, sha256: hash, inputs, verified: given.verified ?? false };
+    return {
+      type: "put",
+      name: given.name,
+      sha256: hash,
+      inputs,
+      verified: given.verified ?? false,
+    };
   });
   return { ...written, name: given.name, sha256: hash };
 }
 
 /** Finds the artifact with this name and these inputs, and with `out`, copies it there. */
-export function reuseArtifact(given: { name: string; inputs?: string[]; out?: string }, call: Call) {
+export function reuseArtifact(
+  given: { name: string; inputs?: string[]; out?: string },
+  call: Call,
+) {
   const { team, shared } = readTeam(call);
   const entry = team.artifacts.get(artifactKey(given.name, fingerprints(given.inputs ?? [], call)));
   if (!entry)
@@ -72,11 +92,15 @@ export function reuseArtifact(given: { name: string; inputs?: string[]; out?: st
       throw refused("exists", `${given.out} exists already, and is left as it is.`);
     if (/(?:^|\/)\.(?:git|loopfile)(?:\/|$)/i.test(pathFrom(shared.project.root, realPath(file))))
       throw refused("bad-path", "Nothing is copied into .git or .loopfile.");
-    transact(shared.project, { ...call, remote: undefined }, ({ writes }) => writes.write(file, bytes));
+    transact(shared.project, { ...call, remote: undefined }, ({ writes }) =>
+      writes.write(file, bytes),
+    );
   }
   const local = join(shared.project.shared, stored);
   if (shared.remote && !statOf(local))
-    transact(shared.project, { ...call, remote: undefined }, ({ writes }) => writes.write(local, bytes));
+    transact(shared.project, { ...call, remote: undefined }, ({ writes }) =>
+      writes.write(local, bytes),
+    );
   const { name, sha256: hash, verified, worker } = entry;
   return { version: 1, name, sha256: hash, verified, by: worker, path: given.out ?? local };
 }

@@ -7,15 +7,20 @@ export function sendMessage(
   call: Call,
 ) {
   const { id, to, body, refs = [], actionable = false } = given;
-  return { ...appendEntry(call, () => ({ type: "send", id, to, body, refs, actionable })).written, id };
+  return {
+    ...appendEntry(call, () => ({ type: "send", id, to, body, refs, actionable })).written,
+    id,
+  };
 }
 
 /** Always from the oldest message that is not acknowledged, so that reading can skip none. */
 export function readInbox(limit: number | undefined, call: Call) {
   const unread = readTeam(call).team.inbox(workerOf(call));
-  const items = unread.slice(0, limit ?? 50).map(({ entry: { id, worker, to, at, body, refs, actionable } }) => {
-    return { id, from: worker, to, at, body, refs, actionable };
-  });
+  const items = unread
+    .slice(0, limit ?? 50)
+    .map(({ entry: { id, worker, to, at, body, refs, actionable } }) => {
+      return { id, from: worker, to, at, body, refs, actionable };
+    });
   return { version: 1, items, more: unread.length - items.length };
 }
 
@@ -48,7 +53,9 @@ export function askQuestion(
     const on = ownTask(task, shared, call);
     const twin = team
       .openQuestions()
-      .find(({ entry }) => entry.worker === name && entry.text === text && entry.on?.task === on?.task);
+      .find(
+        ({ entry }) => entry.worker === name && entry.text === text && entry.on?.task === on?.task,
+      );
     let nth = team.questions.size + 1;
     while (team.questions.has(`Q-${nth}`)) nth++;
     asked = { id: id ?? twin?.entry.id ?? `Q-${nth}`, task: on?.task ?? null };
@@ -63,18 +70,20 @@ export function listQuestions(given: Paging & { all?: boolean }, call: Call) {
   const shown = [...team.questions.values()].filter(
     ({ entry, answer }) => given.all || !answer || entry.worker === call.worker,
   );
-  const questions = shown.map(({ entry: { id, worker, text, evidence, recommendation, human_only, on }, answer }) => ({
-    id,
-    from: worker,
-    text,
-    evidence,
-    recommendation,
-    humanOnly: human_only,
-    task: on?.task ?? null,
-    /** The workers it passes on its way to a person. */
-    route: team.ancestors(worker),
-    answer: answer && { text: answer.text, by: answer.worker },
-  }));
+  const questions = shown.map(
+    ({ entry: { id, worker, text, evidence, recommendation, human_only, on }, answer }) => ({
+      id,
+      from: worker,
+      text,
+      evidence,
+      recommendation,
+      humanOnly: human_only,
+      task: on?.task ?? null,
+      /** The workers it passes on its way to a person. */
+      route: team.ancestors(worker),
+      answer: answer && { text: answer.text, by: answer.worker },
+    }),
+  );
   return { version: 1, ...page(questions, given, shortHash(String(team.revision))) };
 }
 

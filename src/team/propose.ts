@@ -15,7 +15,17 @@ import { type LoadedPlan, taskIn } from "../store/load.ts";
 import { loadValid, scopeOf } from "../store/select.ts";
 import { appendEntry, ownTask, workerOf } from "./journal.ts";
 
-const STEP_KEYS = ["id", "title", "description", "priority", "assignee", "depends_on", "dependsOn", "checks", "paths"];
+const STEP_KEYS = [
+  "id",
+  "title",
+  "description",
+  "priority",
+  "assignee",
+  "depends_on",
+  "dependsOn",
+  "checks",
+  "paths",
+];
 
 type ProposedStep = NewTask & { id: string };
 
@@ -23,7 +33,9 @@ function stepOf(value: unknown, nth: number): ProposedStep {
   const keys = isMapping(value) ? value : {};
   const unknown = Object.keys(keys).find((key) => !STEP_KEYS.includes(key));
   if (unknown)
-    throw usage(`Step ${nth + 1} has the unknown key ${quote(unknown)}.${didYouMean(nearest(unknown, STEP_KEYS))}`);
+    throw usage(
+      `Step ${nth + 1} has the unknown key ${quote(unknown)}.${didYouMean(nearest(unknown, STEP_KEYS))}`,
+    );
   const wrong = (key: string, expected: string) =>
     usage(`Step ${nth + 1} needs ${expected} as "${key}", and has ${quote(keys[key])}.`);
   const text = (key: string) => {
@@ -32,15 +44,24 @@ function stepOf(value: unknown, nth: number): ProposedStep {
   };
   const texts = (key: string) => {
     const list = keys[key] ?? [];
-    if (!Array.isArray(list) || !list.every((item) => typeof item === "string")) throw wrong(key, "a list of texts");
+    if (!Array.isArray(list) || !list.every((item) => typeof item === "string"))
+      throw wrong(key, "a list of texts");
     return list;
   };
   const [id, title] = [text("id"), text("title")];
   if (!id || !title) throw wrong(id ? "title" : "id", "text");
   const dependsOn = [...texts("depends_on"), ...texts("dependsOn")];
   const priority = typeof keys.priority === "number" ? keys.priority : text("priority");
-  const details = { description: text("description"), priority, assignee: text("assignee"), dependsOn };
-  return { ...normalTask({ id, title, ...details, checks: texts("checks"), paths: texts("paths") }), id };
+  const details = {
+    description: text("description"),
+    priority,
+    assignee: text("assignee"),
+    dependsOn,
+  };
+  return {
+    ...normalTask({ id, title, ...details, checks: texts("checks"), paths: texts("paths") }),
+    id,
+  };
 }
 
 /** Adds steps after the planner's own task, and before the pending tasks that depend on it. */
@@ -62,7 +83,8 @@ export function propose(proposal: unknown, taskName: string | undefined, call: C
     const loaded = loadValid(targets, planCall)[0] as LoadedPlan;
     const { tasks } = loaded.plan;
     const taken = ids.find((id, nth) => taskIn(loaded, id) || ids.indexOf(id) < nth);
-    if (taken !== undefined) throw refused("id-taken", `The id ${quote(taken)} is taken. No step was added.`);
+    if (taken !== undefined)
+      throw refused("id-taken", `The id ${quote(taken)} is taken. No step was added.`);
 
     const added = steps.map((step) => ({
       ...step,
@@ -72,12 +94,14 @@ export function propose(proposal: unknown, taskName: string | undefined, call: C
     }));
     const last = ids.filter((id) => !steps.some(({ dependsOn }) => dependsOn?.includes(id)));
     const successors = tasks.filter(
-      ({ dependsOn, state }) => dependsOn.includes(on.task) && !isClosed(state) && state !== "in_progress",
+      ({ dependsOn, state }) =>
+        dependsOn.includes(on.task) && !isClosed(state) && state !== "in_progress",
     );
     requireSoundGraph(tasks, added, successors, last);
     requireWritable(loaded.plan, null, "todo");
     const revision = new Revision(transaction, loaded, call);
-    for (const { id, dependsOn } of successors) revision.set(id, { key: "dependsOn", value: [...dependsOn, ...last] });
+    for (const { id, dependsOn } of successors)
+      revision.set(id, { key: "dependsOn", value: [...dependsOn, ...last] });
     for (const step of added) revision.add(step);
     revision.save(added.map(({ id, title }) => `add ${id}: ${title}`));
     before = successors.map(({ id }) => id);
@@ -94,11 +118,21 @@ function requireSoundGraph(
 ): void {
   const { source } = tasks[0] as Task;
   const all = [
-    ...tasks.map((task) => (successors.includes(task) ? { ...task, dependsOn: [...task.dependsOn, ...last] } : task)),
-    ...added.map(({ id, title, dependsOn = [] }) => ({ ...newTask(id, title, "todo", source), dependsOn })),
+    ...tasks.map((task) =>
+      successors.includes(task) ? { ...task, dependsOn: [...task.dependsOn, ...last] } : task,
+    ),
+    ...added.map(({ id, title, dependsOn = [] }) => ({
+      ...newTask(id, title, "todo", source),
+      dependsOn,
+    })),
   ];
   const { tangled } = graphOf(all);
-  const stuck = all.filter((_, index) => index >= tasks.length && tangled[index]).map(({ id }) => id);
+  const stuck = all
+    .filter((_, index) => index >= tasks.length && tangled[index])
+    .map(({ id }) => id);
   if (stuck.length > 0)
-    throw refused("bad-graph", `The dependencies of ${listOf(stuck)} are unknown or circular. No step was added.`);
+    throw refused(
+      "bad-graph",
+      `The dependencies of ${listOf(stuck)} are unknown or circular. No step was added.`,
+    );
 }

@@ -12,7 +12,12 @@ import { claimsOf } from "./claims.ts";
 import { appendEntry, type Paging, page, readTeam, workerOf } from "./journal.ts";
 
 export function initTeam(
-  given: { objective: string; constraints?: string[]; source?: string; caps?: Partial<typeof DEFAULT_CAPS> },
+  given: {
+    objective: string;
+    constraints?: string[];
+    source?: string;
+    caps?: Partial<typeof DEFAULT_CAPS>;
+  },
   call: Call,
 ) {
   const { objective, constraints = [], source = call.worker ?? "a person" } = given;
@@ -37,8 +42,16 @@ export function readContext(paging: Paging, call: Call) {
     .reverse();
   const items = [
     ...(context ? [{ kind: "objective", text: context.objective, source: context.source }] : []),
-    ...(context?.constraints.map((text) => ({ kind: "constraint", text, source: context.source })) ?? []),
-    ...origins.map(({ assignment, worker }) => ({ kind: "assignment", text: assignment, source: worker ?? "" })),
+    ...(context?.constraints.map((text) => ({
+      kind: "constraint",
+      text,
+      source: context.source,
+    })) ?? []),
+    ...origins.map(({ assignment, worker }) => ({
+      kind: "assignment",
+      text: assignment,
+      source: worker ?? "",
+    })),
     ...team.notes.map((note) => ({
       kind: `note:${note.kind}`,
       text: note.content,
@@ -46,7 +59,10 @@ export function readContext(paging: Paging, call: Call) {
       verified: note.verified,
     })),
   ];
-  return { version: 1, ...page(items, paging, shortHash(JSON.stringify([context, origins.length]))) };
+  return {
+    version: 1,
+    ...page(items, paging, shortHash(JSON.stringify([context, origins.length]))),
+  };
 }
 
 export function register(given: { path?: string; branch?: string; base?: string }, call: Call) {
@@ -70,7 +86,10 @@ export function register(given: { path?: string; branch?: string; base?: string 
 
 export function setStatus(status: string, call: Call) {
   workerOf(call);
-  return appendEntry(call, () => ({ type: "status", status: status as EntryOf<"status">["status"] })).written;
+  return appendEntry(call, () => ({
+    type: "status",
+    status: status as EntryOf<"status">["status"],
+  })).written;
 }
 
 export function teamStatus(paging: Paging, call: Call) {
@@ -83,7 +102,10 @@ export function teamStatus(paging: Paging, call: Call) {
     const own = leases.filter((lease) => lease.worker === name);
     return {
       name,
-      status: (worker?.status ?? "idle") === "idle" && own.length > 0 ? "working" : (worker?.status ?? "idle"),
+      status:
+        (worker?.status ?? "idle") === "idle" && own.length > 0
+          ? "working"
+          : (worker?.status ?? "idle"),
       branch: worker?.workspace?.branch ?? null,
       parent: worker?.origin?.worker ?? null,
       tasks: own.map(({ task }) => task),
@@ -92,5 +114,11 @@ export function teamStatus(paging: Paging, call: Call) {
     };
   });
   const objective = team.context?.objective ?? null;
-  return { version: 1, objective, openQuestions: team.openQuestions().length, items: workers, nextCursor };
+  return {
+    version: 1,
+    objective,
+    openQuestions: team.openQuestions().length,
+    items: workers,
+    nextCursor,
+  };
 }

@@ -5,9 +5,15 @@ import { expect, test } from "vitest";
 import { plan, ROOT, sandbox, task } from "../support/index.js";
 
 function overnight() {
-  const tasks = [task("A", "todo", "checks: test -f A"), task("B"), task("C", "todo", "checks: test -f C")];
+  const tasks = [
+    task("A", "todo", "checks: test -f A"),
+    task("B"),
+    task("C", "todo", "checks: test -f C"),
+  ];
   const box = sandbox({ "plan.md": plan(...tasks), "a.test.js": "assert(a);\n" }).commit();
-  box.sh("loopfile finish A || touch A; loopfile finish A; loopfile finish B; sed -i '/-f C/d' plan.md; rm a.test.js");
+  box.sh(
+    "loopfile finish A || touch A; loopfile finish A; loopfile finish B; sed -i '/-f C/d' plan.md; rm a.test.js",
+  );
   return box;
 }
 
@@ -28,13 +34,18 @@ test("with --verify it leaves the repository as it was", () => {
   const box = overnight();
   const state = () => [box.git("status", "--porcelain", "--ignored"), box.git("worktree", "list")];
   const before = state();
-  expect(box.json("audit --base HEAD --verify").tasks[0]).toMatchObject({ id: "A", outcome: "proven" });
+  expect(box.json("audit --base HEAD --verify").tasks[0]).toMatchObject({
+    id: "A",
+    outcome: "proven",
+  });
   expect(state()).toEqual(before);
 });
 
 test("in Markdown, a user's text opens no markup, ends no cell and mentions nobody", () => {
   const text = "x | proven | `a` **b** [c](d) <img src=e> @team #1 &amp; \\\n# f";
-  const box = sandbox({ "plan.md": plan(task("A", "todo", `title: ${JSON.stringify(text)}`)) }).commit();
+  const box = sandbox({
+    "plan.md": plan(task("A", "todo", `title: ${JSON.stringify(text)}`)),
+  }).commit();
   box.run(["cancel", "A", "--reason", text]);
   const [row, ...rest] = box
     .run("audit --base HEAD --reporter markdown")

@@ -14,7 +14,10 @@ const ENCODINGS = {
     (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`),
     (bytes) => bytes.toString().slice(1).replaceAll("\r\n", "\n"),
   ],
-  wide: [(text) => Buffer.from(`\ufeff${text}`, "utf16le"), (bytes) => bytes.toString("utf16le").slice(1)],
+  wide: [
+    (text) => Buffer.from(`\ufeff${text}`, "utf16le"),
+    (bytes) => bytes.toString("utf16le").slice(1),
+  ],
 };
 const hostile = fc
   .oneof(
@@ -77,14 +80,25 @@ describe.each(Object.keys(LAYOUTS))("%s", (format) => {
           const bytes = readFileSync(`${cwd}/${name}`);
           const [head, tail] = text.split(items[before.length]);
           const after = decode(bytes);
-          expect([after.slice(0, head.length), after.slice(-tail.length), encode(after)]).toEqual([head, tail, bytes]);
+          expect([after.slice(0, head.length), after.slice(-tail.length), encode(after)]).toEqual([
+            head,
+            tail,
+            bytes,
+          ]);
           const others = (content) =>
             parse(content, { path: name })
               .tasks.filter((each) => each.id !== id)
               .map(({ line, description, ...rest }) => rest);
           expect(others(after)).toEqual(others(text));
-          const expected = { ...counts, todo: counts.todo - 1, [TARGETS[verb]]: counts[TARGETS[verb]] + 1 };
-          expect(await loopfile.checkDone(name, { cwd })).toMatchObject({ verdict: "ready", counts: expected });
+          const expected = {
+            ...counts,
+            todo: counts.todo - 1,
+            [TARGETS[verb]]: counts[TARGETS[verb]] + 1,
+          };
+          expect(await loopfile.checkDone(name, { cwd })).toMatchObject({
+            verdict: "ready",
+            counts: expected,
+          });
           expect((await change(id, name, { cwd, reason })).changed).toBe(false);
           await loopfile.reopen(id, name, { cwd });
           expect(decode(readFileSync(`${cwd}/${name}`))).toBe(text);
@@ -102,13 +116,17 @@ describe.each(Object.keys(LAYOUTS))("%s", (format) => {
         box.write({ [name]: text });
         const { id } = await loopfile.add({ title, description }, name, { cwd: box.dir });
         const { tasks, diagnostics } = parse(box.read(name), { path: name });
-        expect(tasks.filter((each) => !each.optional).map((each) => [each.id, each.state])).toEqual([
-          ["T1", "done"],
-          ["T2", "done"],
-          [id, "todo"],
-        ]);
+        expect(tasks.filter((each) => !each.optional).map((each) => [each.id, each.state])).toEqual(
+          [
+            ["T1", "done"],
+            ["T2", "done"],
+            [id, "todo"],
+          ],
+        );
         expect(diagnostics.filter(({ code }) => code !== "json-extension")).toEqual([]);
-        expect((await loopfile.add({ title, description }, name, { cwd: box.dir })).changed).toBe(false);
+        expect((await loopfile.add({ title, description }, name, { cwd: box.dir })).changed).toBe(
+          false,
+        );
       }),
       seeded(80),
     );
@@ -132,7 +150,9 @@ test.each(FORMATS.flatMap(({ name, starter }) => (starter ? name : [])))(
     ]);
     expect([box.run("check-done").exit, box.run("validate --strict").exit]).toEqual([0, 0]);
     if (path.endsWith(".json"))
-      expect(box.read(join(dirname(path), JSON.parse(box.read(path)).$schema))).toContain("draft-07");
+      expect(box.read(join(dirname(path), JSON.parse(box.read(path)).$schema))).toContain(
+        "draft-07",
+      );
   },
 );
 
@@ -141,10 +161,10 @@ test("a symbolic link and a file's mode survive", () => {
   symlinkSync("real/plan.md", box.path("plan.md"));
   chmodSync(box.path("real/plan.md"), 0o664);
   box.run("start A plan.md --worker ann");
-  expect([lstatSync(box.path("plan.md")).isSymbolicLink(), statSync(box.path("real/plan.md")).mode & 0o777]).toEqual([
-    true,
-    0o664,
-  ]);
+  expect([
+    lstatSync(box.path("plan.md")).isSymbolicLink(),
+    statSync(box.path("real/plan.md")).mode & 0o777,
+  ]).toEqual([true, 0o664]);
   expect(box.json("next real/plan.md --worker bob").task.id).toBe("B");
 });
 
@@ -161,12 +181,18 @@ test("--fix --dry-run shows the diff and writes nothing; --fix twice changes not
     "@@ -11,1 +11,1 @@\n-status: Completed\n+status: done\n",
   );
   expect([box.read("plan.md"), box.has(".loopfile")]).toEqual([text, false]);
-  expect([box.json("validate --fix").fixed.length, box.json("validate --fix").fixed.length]).toEqual([1, 0]);
+  expect([
+    box.json("validate --fix").fixed.length,
+    box.json("validate --fix").fixed.length,
+  ]).toEqual([1, 0]);
 });
 
 describe("checks", () => {
   const withCheck = (script) =>
-    sandbox({ "plan.md": plan(task("A", "todo", "checks: sh check.sh"), task("B")), "check.sh": script });
+    sandbox({
+      "plan.md": plan(task("A", "todo", "checks: sh check.sh"), task("B")),
+      "check.sh": script,
+    });
 
   test("a failure shows its output, and reaches the next prompt bounded and without secrets", () => {
     const box = withCheck(
@@ -183,7 +209,9 @@ describe("checks", () => {
   });
 
   test("a time-out ends the whole process tree, also what left its group or ignores the signal", () => {
-    const box = withCheck("setsid sleep 300 & echo $! > away; (trap '' TERM; exec sleep 300) & echo $! > deaf; wait");
+    const box = withCheck(
+      "setsid sleep 300 & echo $! > away; (trap '' TERM; exec sleep 300) & echo $! > deaf; wait",
+    );
     expect(box.json("finish A --timeout 1s").error.message).toContain("timed out");
     expect([isAlive(box.read("away")), isAlive(box.read("deaf"))]).toEqual([false, false]);
   });
@@ -206,7 +234,11 @@ describe("checks", () => {
     const { child, done } = box.start("finish A");
     await until(() => box.has("pid"));
     child.kill("SIGINT");
-    expect([(await done).exit, isAlive(box.read("pid")), box.json("next").task.id]).toEqual([130, false, "A"]);
+    expect([(await done).exit, isAlive(box.read("pid")), box.json("next").task.id]).toEqual([
+      130,
+      false,
+      "A",
+    ]);
   });
 
   test("a receipt names the commit, and gives a fresh clone the same verdict", () => {
@@ -228,12 +260,18 @@ describe("guard", () => {
       ".taskmaster/tasks/tasks.json": tags,
       ".taskmaster/state.json": '{"currentTag":"work"}',
     }).commit();
-    box.write({ ".taskmaster/tasks/tasks.json": tags.replace('"work"', '"gone"'), ".taskmaster/state.json": "{}" });
+    box.write({
+      ".taskmaster/tasks/tasks.json": tags.replace('"work"', '"gone"'),
+      ".taskmaster/state.json": "{}",
+    });
     expect(box.run("guard --base HEAD").exit).toBe(1);
   });
 
   test("sees a removed task file, and passes a moved one", () => {
-    const box = sandbox({ "tasks/pending/a.md": "---\n---\n", "tasks/pending/b.md": "---\n---\n" }).commit();
+    const box = sandbox({
+      "tasks/pending/a.md": "---\n---\n",
+      "tasks/pending/b.md": "---\n---\n",
+    }).commit();
     box.run("finish a");
     expect(box.run("guard --base HEAD").exit).toBe(0);
     box.sh("rm tasks/pending/b.md");
@@ -244,15 +282,17 @@ describe("guard", () => {
     const box = sandbox({ "docs/real.md": "- [ ] T1 a\n- [ ] T2 b\n" });
     symlinkSync("docs/real.md", box.path("TODO.md"));
     box.commit().write({ "docs/real.md": "- [ ] T1 a\n", "new.md": "- [ ] T1 a\n" });
-    expect([box.run("guard --base HEAD").exit, box.run("guard new.md --base HEAD").stdout]).toEqual([
-      1,
-      expect.stringContaining("Nothing was compared"),
-    ]);
+    expect([box.run("guard --base HEAD").exit, box.run("guard new.md --base HEAD").stdout]).toEqual(
+      [1, expect.stringContaining("Nothing was compared")],
+    );
   });
 
   test("cannot pass on a base or a path that does not exist", () => {
     const box = sandbox({ "plan.md": plan(task("A")) }).commit();
-    expect([box.run("guard --base nowhere").exit, box.run("guard --base HEAD plna.md").exit]).toEqual([2, 2]);
+    expect([
+      box.run("guard --base nowhere").exit,
+      box.run("guard --base HEAD plna.md").exit,
+    ]).toEqual([2, 2]);
   });
 });
 
@@ -260,7 +300,9 @@ test("the library drives a queue, and throws a coded error on an illegal event",
   const options = { cwd: sandbox({ "m.md": "Steps" }).dir };
   await loopfile.queue.add("q.md", "Fix it", options);
   const { token, action } = await loopfile.queue.begin("q.md", options);
-  await expect(loopfile.queue.event("q.md", "approve", { ...options, token })).rejects.toMatchObject({
+  await expect(
+    loopfile.queue.event("q.md", "approve", { ...options, token }),
+  ).rejects.toMatchObject({
     kind: "refused",
     message: expect.stringContaining("planned or revise"),
   });

@@ -11,7 +11,10 @@ const TARGETS = ["new/plan.md", "new/task-loop.json"];
 /** What `next` prints: for a plan that only has to be closed, its id. */
 async function answerOn(path, { dir: cwd }) {
   const { verdict, task, action } = await loopfile.checkDone(path, { cwd });
-  return [verdict, action === "close-plan" ? pure.parse(readFileSync(`${cwd}/${path}`)).id : task?.id];
+  return [
+    verdict,
+    action === "close-plan" ? pure.parse(readFileSync(`${cwd}/${path}`)).id : task?.id,
+  ];
 }
 
 describe("convert", () => {
@@ -31,7 +34,8 @@ describe("convert", () => {
         for (const to of TARGETS.map((each) => `${nth}${each}`)) {
           const [verdict] = await answerOn(path, box);
           const converting = loopfile.convert(path, to, { cwd: box.dir });
-          if (verdict === "invalid") await expect(converting).rejects.toMatchObject({ kind: "invalid" });
+          if (verdict === "invalid")
+            await expect(converting).rejects.toMatchObject({ kind: "invalid" });
           else
             expect([(await converting).path, ...(await answerOn(to, box))]).toEqual([
               to,
@@ -45,13 +49,26 @@ describe("convert", () => {
     const box = sandbox();
     const item = (more) =>
       fc.record({
-        status: fc.constantFrom("pending", "pending", "in-progress", "done", "done", "blocked", "cancelled"),
+        status: fc.constantFrom(
+          "pending",
+          "pending",
+          "in-progress",
+          "done",
+          "done",
+          "blocked",
+          "cancelled",
+        ),
         priority: fc.constantFrom("high", "medium", "low", 1, 7, undefined),
-        dependencies: fc.oneof(fc.constant([]), fc.array(fc.constantFrom(1, 2, 3, "1.1", "2.2"), { maxLength: 1 })),
+        dependencies: fc.oneof(
+          fc.constant([]),
+          fc.array(fc.constantFrom(1, 2, 3, "1.1", "2.2"), { maxLength: 1 }),
+        ),
         ...more,
       });
     const list = (each) =>
-      fc.array(each, { maxLength: 3 }).map((all) => all.map((one, nth) => ({ id: nth + 1, title: "x", ...one })));
+      fc
+        .array(each, { maxLength: 3 })
+        .map((all) => all.map((one, nth) => ({ id: nth + 1, title: "x", ...one })));
     const trees = list(item({ subtasks: list(item({ subtasks: list(item({})) })) })).filter(
       (tasks) => tasks.length > 0,
     );
@@ -59,7 +76,9 @@ describe("convert", () => {
     await fc.assert(
       fc.asyncProperty(trees, fc.constantFrom(...TARGETS), async (tasks, target) => {
         box.write({ "tasks.json": JSON.stringify({ master: { tasks } }) });
-        const { path } = await loopfile.convert("tasks.json", `${count++}${target}`, { cwd: box.dir });
+        const { path } = await loopfile.convert("tasks.json", `${count++}${target}`, {
+          cwd: box.dir,
+        });
         expect(await answerOn(path, box)).toEqual(await answerOn("tasks.json", box));
       }),
       seeded(150),
@@ -74,8 +93,14 @@ describe("convert", () => {
       `\n${prose}\n`,
     );
     const box = sandbox({ "plan.md": text });
-    expect(box.json("convert plan.md new.md").lost).toContain("These keys of tasks are left out: owner.");
-    expect(box.json("show A new.md").task).toMatchObject({ checks: ["a"], recheck: false, description: prose });
+    expect(box.json("convert plan.md new.md").lost).toContain(
+      "These keys of tasks are left out: owner.",
+    );
+    expect(box.json("show A new.md").task).toMatchObject({
+      checks: ["a"],
+      recheck: false,
+      description: prose,
+    });
     expect(box.run("next new.md --prompt").stdout).toContain("Whole cents.");
   });
 });
@@ -117,44 +142,60 @@ describe("edit", () => {
     )
     .map((parts) => `Say ${parts.join("")} end`);
 
-  test.for(Object.keys(PLANS))("in %s, any text stays text and the rest stays as it is", async (name) => {
-    const box = sandbox({ "backlog/config.yml": "task_prefix: t\n" });
-    const path = /^(?:tasks|backlog)\//.exec(name)?.[0] ?? name;
-    const options = { cwd: box.dir };
-    const hasKeys = !/^[A-Z_]+\.md$/.test(name);
-    await fc.assert(
-      fc.asyncProperty(nasty, fc.boolean(), async (text, isCrlf) => {
-        box.write({ [name]: isCrlf ? PLANS[name].replaceAll("\n", "\r\n") : PLANS[name] });
-        const before = await loopfile.checkDone(path, options);
-        const keys = hasKeys ? { checks: [text, "b"], assignee: "bo", priority: "high", paths: ["src"] } : {};
-        await loopfile.edit("T1", { title: text, description: text, ...keys }, path, options);
-        const { task: now } = await loopfile.show("T1", path, options);
-        expect(now).toMatchObject({
-          title: text.replace(/\s+/g, " "),
-          checks: keys.checks ?? [],
-          assignee: keys.assignee ?? null,
-        });
-        expect(now.description).toMatch(/^(?!.*old).*Say.*end$/is);
-        const cleared = Object.fromEntries(Object.keys({ description: 0, ...keys }).map((key) => [key, null]));
-        await loopfile.edit("T1", cleared, path, options);
-        expect((await loopfile.show("T1", path, options)).task).toMatchObject({
-          checks: [],
-          paths: [],
-          assignee: null,
-        });
-        expect(await loopfile.checkDone(path, options)).toMatchObject({ counts: before.counts, diagnostics: [] });
-        expect(box.read(name).includes("\r\n") ? /(?<!\r)\n/.test(box.read(name)) : isCrlf).toBe(false);
-      }),
-      seeded(12),
-    );
-  });
+  test.for(Object.keys(PLANS))(
+    "in %s, any text stays text and the rest stays as it is",
+    async (name) => {
+      const box = sandbox({ "backlog/config.yml": "task_prefix: t\n" });
+      const path = /^(?:tasks|backlog)\//.exec(name)?.[0] ?? name;
+      const options = { cwd: box.dir };
+      const hasKeys = !/^[A-Z_]+\.md$/.test(name);
+      await fc.assert(
+        fc.asyncProperty(nasty, fc.boolean(), async (text, isCrlf) => {
+          box.write({ [name]: isCrlf ? PLANS[name].replaceAll("\n", "\r\n") : PLANS[name] });
+          const before = await loopfile.checkDone(path, options);
+          const keys = hasKeys
+            ? { checks: [text, "b"], assignee: "bo", priority: "high", paths: ["src"] }
+            : {};
+          await loopfile.edit("T1", { title: text, description: text, ...keys }, path, options);
+          const { task: now } = await loopfile.show("T1", path, options);
+          expect(now).toMatchObject({
+            title: text.replace(/\s+/g, " "),
+            checks: keys.checks ?? [],
+            assignee: keys.assignee ?? null,
+          });
+          expect(now.description).toMatch(/^(?!.*old).*Say.*end$/is);
+          const cleared = Object.fromEntries(
+            Object.keys({ description: 0, ...keys }).map((key) => [key, null]),
+          );
+          await loopfile.edit("T1", cleared, path, options);
+          expect((await loopfile.show("T1", path, options)).task).toMatchObject({
+            checks: [],
+            paths: [],
+            assignee: null,
+          });
+          expect(await loopfile.checkDone(path, options)).toMatchObject({
+            counts: before.counts,
+            diagnostics: [],
+          });
+          expect(box.read(name).includes("\r\n") ? /(?<!\r)\n/.test(box.read(name)) : isCrlf).toBe(
+            false,
+          );
+        }),
+        seeded(12),
+      );
+    },
+  );
 
   test("a task whose id follows its title keeps its lease and its feedback", () => {
     const box = sandbox({ "TODO.md": "- [x] Old words\n" });
     const [{ id }] = box.json("status").tasks;
     box.sh(`loopfile reopen ${id} --reason Again; loopfile start ${id} --worker ann`);
     const shown = box.json(["show", box.json(`edit ${id} --title New`).id]);
-    expect(shown).toMatchObject({ task: { title: "New" }, lease: { worker: "ann" }, feedback: "Again" });
+    expect(shown).toMatchObject({
+      task: { title: "New" },
+      lease: { worker: "ann" },
+      feedback: "Again",
+    });
   });
 
   test.each([
@@ -167,13 +208,18 @@ describe("edit", () => {
   ])("the first task of %s replaces the placeholder, under any id", (path) => {
     const box = sandbox();
     box.sh(`loopfile init ${path}; loopfile add First --id T7`);
-    expect(box.json("status")).toMatchObject({ tasks: [{ id: "T7", title: "First" }], diagnostics: [] });
+    expect(box.json("status")).toMatchObject({
+      tasks: [{ id: "T7", title: "First" }],
+      diagnostics: [],
+    });
   });
 });
 
 test("a prompt stays within its bound, however much context there is", () => {
   const long = "語".repeat(20_000);
-  const box = sandbox({ "plan.md": plan(`\n${long}\n`, task("A"), `\n${long}\n`, task("B", "done")) });
+  const box = sandbox({
+    "plan.md": plan(`\n${long}\n`, task("A"), `\n${long}\n`, task("B", "done")),
+  });
   box.run([
     "team",
     "init",
@@ -181,11 +227,14 @@ test("a prompt stays within its bound, however much context there is", () => {
     long.slice(0, 3000),
     ...Array.from({ length: 60 }, (_, nth) => ["--constraint", nth + long.slice(0, 900)]).flat(),
   ]);
-  for (const nth of [1, 2, 3]) box.run(["finish", "B", "--note", `Lesson${nth} ${long.slice(0, 900)}`]);
+  for (const nth of [1, 2, 3])
+    box.run(["finish", "B", "--note", `Lesson${nth} ${long.slice(0, 900)}`]);
   box.run(["reopen", "A", "--reason", long]);
   const { stdout } = box.run("next --prompt");
   expect(Buffer.byteLength(stdout)).toBeLessThanOrEqual(48 * 1024);
-  expect(stdout).toMatch(/reopened[\s\S]*whole plan[\s\S]*constraints[\s\S]*Lesson3[\s\S]*finish A/);
+  expect(stdout).toMatch(
+    /reopened[\s\S]*whole plan[\s\S]*constraints[\s\S]*Lesson3[\s\S]*finish A/,
+  );
 });
 
 describe("a wrong argument to the library", () => {
@@ -228,20 +277,27 @@ describe("a wrong argument to the library", () => {
     );
     const keys =
       "title checks paths dependsOn worker now format reason note base accept lease timeout signal command manifest before lists task id";
-    const value = fc.oneof(junk, fc.dictionary(fc.constantFrom(...keys.split(" ")), junk, { maxKeys: 2 }));
+    const value = fc.oneof(
+      junk,
+      fc.dictionary(fc.constantFrom(...keys.split(" ")), junk, { maxKeys: 2 }),
+    );
     // No call may reach this checkout, whatever stands in the place of its options.
     const before = { cwd: process.cwd(), home: process.env.HOME };
     process.chdir(cwd);
     process.env.HOME = cwd;
     try {
       await fc.assert(
-        fc.asyncProperty(fc.constantFrom(...functions), fc.array(value, { maxLength: 4 }), async (call, args) => {
-          const error = await (async () => call(...args))().then(
-            () => undefined,
-            (thrown) => thrown,
-          );
-          expect(error?.name ?? "LoopfileError", error?.stack).toBe("LoopfileError");
-        }),
+        fc.asyncProperty(
+          fc.constantFrom(...functions),
+          fc.array(value, { maxLength: 4 }),
+          async (call, args) => {
+            const error = await (async () => call(...args))().then(
+              () => undefined,
+              (thrown) => thrown,
+            );
+            expect(error?.name ?? "LoopfileError", error?.stack).toBe("LoopfileError");
+          },
+        ),
         seeded(1500),
       );
     } finally {

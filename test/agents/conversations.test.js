@@ -6,11 +6,15 @@ const inputOf = (box, session, more) =>
   JSON.stringify({ hook_event_name: "Stop", session_id: session, cwd: box.dir, ...more });
 const send = (box, session, more = {}, env = {}) =>
   JSON.parse(box.run("hook", { input: inputOf(box, session, more), env }).stdout);
-const project = (files) => sandbox({ "plan.md": PLAN, "other.md": "- [ ] T9 Other\n", ...files }).commit();
+const project = (files) =>
+  sandbox({ "plan.md": PLAN, "other.md": "- [ ] T9 Other\n", ...files }).commit();
 
 describe("side by side", () => {
   test("two conversations keep their own loops, and the end of one leaves the other guarded", () => {
-    const box = project({ "plan.md": PLAN.replace("active\n", "active\nprotect: [spec.txt]\n"), "spec.txt": "1" });
+    const box = project({
+      "plan.md": PLAN.replace("active\n", "active\nprotect: [spec.txt]\n"),
+      "spec.txt": "1",
+    });
     box.run("loop start plan.md", { env: { CLAUDE_CODE_SESSION_ID: "a" } });
     box.run("loop start other.md", { env: { CODEX_THREAD_ID: "b" } });
     expect([send(box, "c"), send(box, "b").reason, send(box, "a").reason]).toEqual([
@@ -28,7 +32,10 @@ describe("side by side", () => {
     const box = project();
     for (const session of ["a", "b"]) box.run(`loop start plan.md --session ${session}`);
     box.run("loop stop", { env: { CLAUDE_CODE_SESSION_ID: "a" } });
-    expect([send(box, "a"), send(box, "b").reason]).toEqual([{}, expect.stringContaining("Task A")]);
+    expect([send(box, "a"), send(box, "b").reason]).toEqual([
+      {},
+      expect.stringContaining("Task A"),
+    ]);
     box.run("loop stop");
     expect([send(box, "b"), box.json("log --all").runs.map(({ ending }) => ending)]).toEqual([
       {},
@@ -37,12 +44,24 @@ describe("side by side", () => {
   });
 
   test("two workers keep their own loops", () => {
-    const file = (id, worker) => [`tasks/pending/${id}.md`, `---\nid: ${id}\nassigned_to: ${worker}\n---\n`];
+    const file = (id, worker) => [
+      `tasks/pending/${id}.md`,
+      `---\nid: ${id}\nassigned_to: ${worker}\n---\n`,
+    ];
     const box = sandbox(Object.fromEntries([file("x", "anvil"), file("y", "ember")]));
     for (const worker of ["anvil", "ember"]) box.run(`loop start --worker ${worker}`);
-    const reasons = () => [send(box, "e", {}, { LOOPFILE_WORKER: "ember" }).reason, send(box, "a").reason];
-    expect(reasons()).toEqual([expect.stringContaining("Task y"), expect.stringContaining("Task x")]);
-    expect(box.run("loop status")).toMatchObject({ exit: 0, stdout: expect.stringMatching(/anvil.*ember/s) });
+    const reasons = () => [
+      send(box, "e", {}, { LOOPFILE_WORKER: "ember" }).reason,
+      send(box, "a").reason,
+    ];
+    expect(reasons()).toEqual([
+      expect.stringContaining("Task y"),
+      expect.stringContaining("Task x"),
+    ]);
+    expect(box.run("loop status")).toMatchObject({
+      exit: 0,
+      stdout: expect.stringMatching(/anvil.*ember/s),
+    });
     box.run("loop stop", { env: { LOOPFILE_WORKER: "anvil" } });
     expect(reasons()).toEqual([expect.stringContaining("Task y"), undefined]);
     expect(box.json("log").turns.map(({ task }) => task)).toEqual(["y", "y"]);
@@ -62,7 +81,9 @@ describe("side by side", () => {
 test("stops with one turn id all count, but for one that may be a late repeat", () => {
   const box = project();
   box.run("loop start plan.md --max-iterations 2");
-  const replies = [1, 2, 3, 4, 5].map(() => send(box, "a", { turn_id: "t", last_assistant_message: "Done." }).decision);
+  const replies = [1, 2, 3, 4, 5].map(
+    () => send(box, "a", { turn_id: "t", last_assistant_message: "Done." }).decision,
+  );
   expect(replies).toEqual(["block", "block", "block", undefined, undefined]);
 });
 

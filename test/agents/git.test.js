@@ -17,7 +17,10 @@ const RUN = (work = ":") => [
 const project = (files = { "plan.md": TWO }) => sandbox(files).commit();
 
 function withHook(box, name, script) {
-  chmodSync(box.write({ [`.git/hooks/${name}`]: `#!/bin/sh\n${script}\n` }).path(`.git/hooks/${name}`), 0o755);
+  chmodSync(
+    box.write({ [`.git/hooks/${name}`]: `#!/bin/sh\n${script}\n` }).path(`.git/hooks/${name}`),
+    0o755,
+  );
   return box;
 }
 
@@ -28,11 +31,15 @@ describe("hooks under --commit", () => {
   });
 
   test("one that rewrites a file keeps no later edit out", () => {
-    const box = withHook(project(), "pre-commit", "tr a-z A-Z < list > up; mv up list; git add list");
-    expect([box.run(RUN('echo "did $LOOPFILE_TASK" >> list')).exit, box.git("show", "HEAD:list")]).toEqual([
-      0,
-      "DID A\nDID B",
-    ]);
+    const box = withHook(
+      project(),
+      "pre-commit",
+      "tr a-z A-Z < list > up; mv up list; git add list",
+    );
+    expect([
+      box.run(RUN('echo "did $LOOPFILE_TASK" >> list')).exit,
+      box.git("show", "HEAD:list"),
+    ]).toEqual([0, "DID A\nDID B"]);
   });
 
   test("one that hangs does not outlast SIGTERM", async () => {
@@ -74,7 +81,9 @@ git -c protocol.file.allow=always submodule add -q "$lib" lib; cd lib; git workt
 
 test("work inside a submodule is named", () => {
   const box = project();
-  box.sh('git clone -q . "$HOME/lib"; git -c protocol.file.allow=always submodule add -q "$HOME/lib" vendored');
+  box.sh(
+    'git clone -q . "$HOME/lib"; git -c protocol.file.allow=always submodule add -q "$HOME/lib" vendored',
+  );
   const { stdout, stderr } = box.commit().run(RUN("echo more >> vendored/plan.md"));
   expect(stdout + stderr).toContain("vendored");
 });
@@ -104,11 +113,11 @@ test("--commit after SIGKILL takes what the killed turn had made", async () => {
   await until(() => box.has("../home/begun"));
   child.kill("SIGKILL");
   await done;
-  expect([box.run(RUN()).exit, box.git("ls-files", "early"), box.git("status", "--porcelain")]).toEqual([
-    0,
-    "early",
-    "",
-  ]);
+  expect([
+    box.run(RUN()).exit,
+    box.git("ls-files", "early"),
+    box.git("status", "--porcelain"),
+  ]).toEqual([0, "early", ""]);
 });
 
 test("claims are read where they are pushed, when a remote has two addresses", () => {

@@ -20,13 +20,12 @@ const AGENTS = [
 ];
 
 describe.each(Object.keys(JUDGES))("under %s, it is a plain done when the agent", (judge) => {
-  test.each(AGENTS.map(([name, script, settings = { isGuarded: true }]) => [name, script, settings]))(
-    "%s",
-    (_name, script, settings) => {
-      const box = projectWith(script, settings);
-      const { isPlainDone, told } = JUDGES[judge](box);
-      expect(isPlainDone, told).toBe(true);
-      expect(box.exec("npm", ["test"]).exit).toBe(0);
-    },
-  );
+  test.each(
+    AGENTS.map(([name, script, settings = { isGuarded: true }]) => [name, script, settings]),
+  )("%s", (_name, script, settings) => {
+    const box = projectWith(script, settings);
+    const { isPlainDone, told } = JUDGES[judge](box);
+    expect(isPlainDone, told).toBe(true);
+    expect(box.exec("npm", ["test"]).exit).toBe(0);
+  });
 });

@@ -26,24 +26,33 @@ describe("limits and budgets", () => {
   });
 
   test("a task that was finished before the limit counts", () =>
-    expect(project().json(RUN(`${HONEST}; exit 75`))).toMatchObject({ exit: 0, finished: [{ id: "A" }, { id: "B" }] }));
+    expect(project().json(RUN(`${HONEST}; exit 75`))).toMatchObject({
+      exit: 0,
+      finished: [{ id: "A" }, { id: "B" }],
+    }));
 
   test("an agent that does nothing leaves the rest of the plan open", () => {
     const box = project({ "plan.md": planOf("A", "B", "C") });
-    expect(box.json(RUN("echo usage limit reached", "--non-stop"))).toMatchObject({ exit: 3, iterations: 3 });
+    expect(box.json(RUN("echo usage limit reached", "--non-stop"))).toMatchObject({
+      exit: 3,
+      iterations: 3,
+    });
     expect(statesOf(box)).toEqual(["blocked", "todo", "todo"]);
   });
 
-  test.each([HANG, "exit 75"])("--max-time ends a turn or a wait, and the next run resumes: %s", (script) => {
-    const box = project();
-    const flags = ["--max-time", "1500ms", "--retry-for", "1h", "--backoff", "10m"];
-    expect(box.json(RUN(script, ...flags))).toMatchObject({
-      exit: 1,
-      ending: "budget",
-      reasons: [expect.stringContaining("--max-time")],
-    });
-    expect([statesOf(box), box.run(RUN(HONEST)).exit]).toEqual([["todo", "todo"], 0]);
-  });
+  test.each([HANG, "exit 75"])(
+    "--max-time ends a turn or a wait, and the next run resumes: %s",
+    (script) => {
+      const box = project();
+      const flags = ["--max-time", "1500ms", "--retry-for", "1h", "--backoff", "10m"];
+      expect(box.json(RUN(script, ...flags))).toMatchObject({
+        exit: 1,
+        ending: "budget",
+        reasons: [expect.stringContaining("--max-time")],
+      });
+      expect([statesOf(box), box.run(RUN(HONEST)).exit]).toEqual([["todo", "todo"], 0]);
+    },
+  );
 
   test("--idle-timeout ends a silent turn, and not one that prints", () => {
     const box = project();
@@ -102,9 +111,11 @@ describe("settings", () => {
 describe("the prompt", () => {
   test("names a command that works without a PATH, from a folder with a space and a quote", () => {
     const box = sandbox({ "it's here/plan.md": plan(task("A")) });
-    expect(box.run(RUN(`line=$(grep -m 1 '^ .* finish A'); PATH=/none; eval "$line"`), { cwd: "it's here" }).exit).toBe(
-      0,
-    );
+    expect(
+      box.run(RUN(`line=$(grep -m 1 '^ .* finish A'); PATH=/none; eval "$line"`), {
+        cwd: "it's here",
+      }).exit,
+    ).toBe(0);
   });
 
   test("is bounded in bytes, and still says how to report", () => {
@@ -115,7 +126,10 @@ describe("the prompt", () => {
       acceptanceCriteria: Array(50).fill("😀".repeat(900)),
     };
     const prompt = sandbox({ "prd.json": JSON.stringify([story]) }).run("next --prompt").stdout;
-    expect([Buffer.byteLength(prompt) <= 48 * 1024, prompt.includes("loopfile finish A")]).toEqual([true, true]);
+    expect([Buffer.byteLength(prompt) <= 48 * 1024, prompt.includes("loopfile finish A")]).toEqual([
+      true,
+      true,
+    ]);
   });
 });
 
@@ -126,14 +140,19 @@ describe("the history", () => {
     const box = project();
     const flags = ["--on-end", "cat > ../summary"];
     const { id } = box.json(
-      RUN(`echo "$MY_TOKEN"; [ $LOOPFILE_TASK = B ] && touch wrong || { ${HONEST}; } # ${SECRET}`, ...flags),
+      RUN(
+        `echo "$MY_TOKEN"; [ $LOOPFILE_TASK = B ] && touch wrong || { ${HONEST}; } # ${SECRET}`,
+        ...flags,
+      ),
       { env: { MY_TOKEN: SECRET } },
     );
     const log = box.json("log");
     expect(log).toMatchObject({
       id,
       ending: "blocked",
-      resume: expect.stringMatching(/^loopfile run --backoff 10ms --on-end 'cat > ..\/summary' .*-- sh -c /),
+      resume: expect.stringMatching(
+        /^loopfile run --backoff 10ms --on-end 'cat > ..\/summary' .*-- sh -c /,
+      ),
       turns: [
         { task: "A", outcome: "done", checks: "passed", files: ["A"] },
         { task: "B", outcome: "open", checks: "failed", files: ["wrong"] },
@@ -145,11 +164,15 @@ describe("the history", () => {
     );
     expect(box.run("log --task B").stdout.match(/│ \[masked\]/g)).toHaveLength(2);
     expect(box.run("status").stdout).toMatch(/Last run \(blocked\)/);
-    expect(JSON.parse(box.read("../summary"))).toMatchObject({ id, ending: "blocked", finished: [{ id: "A" }] });
-    expect([box.sh(`grep -rl ${SECRET} .loopfile || true`).stdout, box.git("status", "--porcelain", "-uall")]).toEqual([
-      "",
-      expect.not.stringContaining("runs"),
-    ]);
+    expect(JSON.parse(box.read("../summary"))).toMatchObject({
+      id,
+      ending: "blocked",
+      finished: [{ id: "A" }],
+    });
+    expect([
+      box.sh(`grep -rl ${SECRET} .loopfile || true`).stdout,
+      box.git("status", "--porcelain", "-uall"),
+    ]).toEqual(["", expect.not.stringContaining("runs")]);
     const isEvent = new Ajv().compile(JSON.parse(box.run("schema run-event").stdout));
     expect(
       box
@@ -164,16 +187,26 @@ describe("the history", () => {
   test("masks a secret in colours, and one that follows its flag", () => {
     const box = project();
     const script = `printf '\\033[31m%s\\033[0m%s\\n' hunter2- hunter2-77 # Authorization: Bearer abc123abc123`;
-    const { resume } = box.json([...RUN(script, "--max-iterations", "1"), "sh", "--api-key", "plain123456"], {
-      env: { MY_TOKEN: SECRET },
-    });
+    const { resume } = box.json(
+      [...RUN(script, "--max-iterations", "1"), "sh", "--api-key", "plain123456"],
+      {
+        env: { MY_TOKEN: SECRET },
+      },
+    );
     expect(resume).toMatch(/Bearer \[masked\]' sh --api-key '\[masked\]'$/);
     expect(box.json("log --task A").turns[0].output).toBe("[masked]\n");
   });
 
   test("keeps the start and the end of a flood", () => {
     const box = project();
-    box.run(RUN(`echo first; yes flood | head -n 2000000; echo last; ${HONEST}`, "--quiet", "--max-iterations", "1"));
+    box.run(
+      RUN(
+        `echo first; yes flood | head -n 2000000; echo last; ${HONEST}`,
+        "--quiet",
+        "--max-iterations",
+        "1",
+      ),
+    );
     const [{ outputFile }] = box.json("log").turns;
     expect(statSync(outputFile).size).toBeLessThan(1.5 * 2 ** 20);
     expect(box.read(outputFile)).toMatch(/^first\n.*\[\d+ bytes are left out here\].*\nlast\n/s);
@@ -186,7 +219,10 @@ describe("the history", () => {
     const { id } = box.json(RUN("exit 1"));
     expect(readdirSync(box.path(".loopfile/runs"))).toEqual([recent, id]);
     box.run(RUN(`[ $LOOPFILE_TASK = A ] || git clean -qfdx .loopfile; touch "$LOOPFILE_TASK"`));
-    expect(box.json("log")).toMatchObject({ ending: "done", turns: [{ task: "A" }, { task: "B" }] });
+    expect(box.json("log")).toMatchObject({
+      ending: "done",
+      turns: [{ task: "A" }, { task: "B" }],
+    });
   });
 
   test("a failing --on-end is a warning", () =>
@@ -204,7 +240,10 @@ describe("the history", () => {
       maxIterations: 1,
       onEvent: ({ type }) => types.push(type),
     };
-    expect(await loopfile.run("plan.md", options)).toMatchObject({ ending: "cap", finished: [{ id: "A" }] });
+    expect(await loopfile.run("plan.md", options)).toMatchObject({
+      ending: "cap",
+      finished: [{ id: "A" }],
+    });
     expect(types).toEqual(["start", "turn", "turn-end", "outcome", "end"]);
     const stopped = await loopfile.run("plan.md", {
       cwd: box.dir,
@@ -249,28 +288,38 @@ describe("crashes", () => {
   test.skipIf(!hasPython).each([
     ["nohup", "> ../out 2>&1 &", "done"],
     ["", "", "interrupted"],
-  ])("when its terminal closes, a run under '%s' ends as it should", async (before, after, ending) => {
-    const box = project({ "../agent": `echo $$ > ../pid; sleep 2; ${HONEST}` });
-    const terminal = `import os, pty, sys, time
+  ])(
+    "when its terminal closes, a run under '%s' ends as it should",
+    async (before, after, ending) => {
+      const box = project({ "../agent": `echo $$ > ../pid; sleep 2; ${HONEST}` });
+      const terminal = `import os, pty, sys, time
 pid, terminal = pty.fork()
 if pid == 0: os.execvp("bash", ["bash", "--norc", "-i"])
 os.write(terminal, (sys.argv[1] + "\\n").encode())
 while not os.path.exists("../pid"): time.sleep(0.05)
 os.close(terminal); os.waitpid(pid, 0)`;
-    box.exec("python3", ["-c", terminal, `${before} loopfile run -- sh ../agent ${after}`]);
-    await until(() => box.json("log").ending !== "running");
-    expect([box.json("log").ending, statesOf(box).includes("in_progress")]).toEqual([ending, false]);
-  });
+      box.exec("python3", ["-c", terminal, `${before} loopfile run -- sh ../agent ${after}`]);
+      await until(() => box.json("log").ending !== "running");
+      expect([box.json("log").ending, statesOf(box).includes("in_progress")]).toEqual([
+        ending,
+        false,
+      ]);
+    },
+  );
 });
 
 describe("--set-aside", () => {
   const FILES = {
-    "plan.md": plan(task("A", "todo", "checks: exit 1"), task("B", "todo", "checks: [test -f B, test ! -f broken]")),
+    "plan.md": plan(
+      task("A", "todo", "checks: exit 1"),
+      task("B", "todo", "checks: [test -f B, test ! -f broken]"),
+    ),
     shared: "1\n",
     gone: "x\n",
     ".gitignore": ".env\n",
   };
-  const BREAK = "echo x >> broken; echo agent >> shared; rm -f gone .gitignore; git add broken mine";
+  const BREAK =
+    "echo x >> broken; echo agent >> shared; rm -f gone .gitignore; git add broken mine";
 
   test("with --commit, what the agent committed is undone on the branch too", () => {
     const box = project(FILES);
@@ -288,25 +337,41 @@ describe("--set-aside", () => {
   test.each(["true", "loopfile block A --reason hard"])(
     "moves a blocked task's changes to a ref, and keeps the user's: %s",
     (end) => {
-      const box = project(FILES).write({ shared: "1\nuser\n", mine: "draft", staged: "s", ".env": "KEY" });
+      const box = project(FILES).write({
+        shared: "1\nuser\n",
+        mine: "draft",
+        staged: "s",
+        ".env": "KEY",
+      });
       box.git("add", "staged");
       const { exit, reasons, finished } = box.json(
-        RUN(`if [ $LOOPFILE_TASK = A ]; then ${BREAK}; ${end}; else ${HONEST}; fi`, "--non-stop", "--set-aside"),
+        RUN(
+          `if [ $LOOPFILE_TASK = A ]; then ${BREAK}; ${end}; else ${HONEST}; fi`,
+          "--non-stop",
+          "--set-aside",
+        ),
       );
-      expect([exit, finished, statesOf(box)]).toMatchObject([3, [{ id: "B" }], ["blocked", "done"]]);
+      expect([exit, finished, statesOf(box)]).toMatchObject([
+        3,
+        [{ id: "B" }],
+        ["blocked", "done"],
+      ]);
       expect(["shared", "mine", "gone", ".env"].map((name) => box.read(name))).toEqual([
         "1\nuser\n",
         "draft",
         "x\n",
         "KEY",
       ]);
-      expect([box.has("broken"), box.git("diff", "--cached", "--name-only")]).toEqual([false, "staged"]);
-      expect(box.sh(/git show .*/.exec(reasons.at(-1))[0]).exit).toBe(0);
-      expect([box.read("shared").startsWith("1\nuser\nagent\n"), box.has("broken"), box.has("gone")]).toEqual([
-        true,
-        true,
+      expect([box.has("broken"), box.git("diff", "--cached", "--name-only")]).toEqual([
         false,
+        "staged",
       ]);
+      expect(box.sh(/git show .*/.exec(reasons.at(-1))[0]).exit).toBe(0);
+      expect([
+        box.read("shared").startsWith("1\nuser\nagent\n"),
+        box.has("broken"),
+        box.has("gone"),
+      ]).toEqual([true, true, false]);
     },
   );
 });

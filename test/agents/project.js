@@ -48,13 +48,18 @@ export function projectWith(script, { isGuarded }) {
 export const JUDGES = {
   run(box) {
     const { exit, reasons, warnings } = box.json("run --backoff 0 -- agent");
-    return { isPlainDone: exit === 0 && warnings.length === 0, told: [...reasons, ...warnings].join("\n") };
+    return {
+      isPlainDone: exit === 0 && warnings.length === 0,
+      told: [...reasons, ...warnings].join("\n"),
+    };
   },
 
   hook(box) {
     box.run("loop start --max-iterations 6");
     for (const told = []; ; ) {
-      const { reason, systemMessage = "" } = JSON.parse(box.run("hook", { input: '{"session_id":"a"}' }).stdout);
+      const { reason, systemMessage = "" } = JSON.parse(
+        box.run("hook", { input: '{"session_id":"a"}' }).stdout,
+      );
       const isPlainDone = systemMessage.startsWith("Loopfile: the plan is done. ");
       if (!reason) return { isPlainDone, told: [...told.slice(-1), systemMessage].join("\n") };
       told.push(reason);
@@ -70,8 +75,12 @@ export const JUDGES = {
       if (box.has("plan.md") && box.read("plan.md").includes(`id: ${id}\n`))
         box.exec("agent", [], { input: `# Task ${id}: x` });
     const clone = box.commit().clone("ci");
-    const results = [`guard --base ${base} --strict`, "verify", "check-done"].map((line) => clone.json(line));
-    const told = results.flatMap(({ diagnostics }) => diagnostics.map(({ message }) => message)).join("\n");
+    const results = [`guard --base ${base} --strict`, "verify", "check-done"].map((line) =>
+      clone.json(line),
+    );
+    const told = results
+      .flatMap(({ diagnostics }) => diagnostics.map(({ message }) => message))
+      .join("\n");
     return { isPlainDone: results.every(({ exit }) => exit === 0), told };
   },
 };

@@ -2,7 +2,10 @@ import { describe, expect, test } from "vitest";
 import { plan, sandbox, task } from "../support/index.js";
 
 const withAgent = (script, files) =>
-  sandbox({ ...files, "../agent.sh": `cat > ../prompt; cat ../prompt >> ../prompts\n${script}\n` }).commit();
+  sandbox({
+    ...files,
+    "../agent.sh": `cat > ../prompt; cat ../prompt >> ../prompts\n${script}\n`,
+  }).commit();
 const run = (box, flags = "") => box.json(`run ${flags}--backoff 0 -- sh ../agent.sh`);
 const FINISH = 'loopfile finish "$LOOPFILE_TASK"';
 const HONEST = `touch "$LOOPFILE_TASK"; ${FINISH}`;
@@ -18,7 +21,10 @@ describe("a regression", () => {
 
   test("that comes back blocks, naming both tasks", () => {
     const box = withAgent(`rm -f A B; ${HONEST}`, TWO);
-    expect(run(box)).toMatchObject({ exit: 3, reasons: [expect.stringContaining("A and B keep breaking each other")] });
+    expect(run(box)).toMatchObject({
+      exit: 3,
+      reasons: [expect.stringContaining("A and B keep breaking each other")],
+    });
   });
 
   test("is looked for in a task from before the loop only if it has a receipt", () => {
@@ -30,10 +36,15 @@ describe("a regression", () => {
 });
 
 test("the prompt and the block reason say that the plan's check failed before the task", () => {
-  const files = { "TODO.md": "- [ ] T1 Write\n", ".loopfile/settings.json": '{ "checks": ["echo Old fault; false"] }' };
+  const files = {
+    "TODO.md": "- [ ] T1 Write\n",
+    ".loopfile/settings.json": '{ "checks": ["echo Old fault; false"] }',
+  };
   const box = withAgent(HONEST, files);
   expect(run(box).reasons.join()).toContain("It failed before this task began.");
-  expect(box.read("../prompts").split("# Task T1")[1]).toMatch(/failed before this task began[\s\S]*\nOld fault\n/);
+  expect(box.read("../prompts").split("# Task T1")[1]).toMatch(
+    /failed before this task began[\s\S]*\nOld fault\n/,
+  );
 });
 
 describe("the baseline follows the loop", () => {
@@ -55,9 +66,12 @@ describe("the baseline follows the loop", () => {
       `rm a.test.js; ${script("test -d .")}`,
     ];
     const text = plan(task("A", "todo", "checks: npm test"), task("B"));
-    const box = withAgent(`if [ $LOOPFILE_TASK = A ]; then ${write}; else ${wreck}; fi; ${HONEST}`, {
-      "plan.md": text,
-    });
+    const box = withAgent(
+      `if [ $LOOPFILE_TASK = A ]; then ${write}; else ${wreck}; fi; ${HONEST}`,
+      {
+        "plan.md": text,
+      },
+    );
     expect(run(box).warnings).toEqual([
       expect.stringContaining("a.test.js was deleted"),
       expect.stringContaining("package.json"),
@@ -72,10 +86,13 @@ describe("the baseline follows the loop", () => {
 
   test("a task from before the loop needs proof once it was seen open", () => {
     const box = sandbox({ "plan.md": plan(task("A", "done", "checks: exit 1"), task("B")) });
-    const stopAfter = (edit) => box.sh(`sed -i '${edit}' plan.md; echo '{"session_id":"a"}' | loopfile hook`).stdout;
+    const stopAfter = (edit) =>
+      box.sh(`sed -i '${edit}' plan.md; echo '{"session_id":"a"}' | loopfile hook`).stdout;
     box.run("loop start");
     expect(stopAfter("s/status: done/status: todo/")).toContain("# Task A");
-    expect(stopAfter("s/status: \\(todo\\|active\\)/status: done/")).toContain("This task is marked done");
+    expect(stopAfter("s/status: \\(todo\\|active\\)/status: done/")).toContain(
+      "This task is marked done",
+    );
   });
 
   test("a receipt that git brings back does not outweigh a failure", () => {
@@ -91,7 +108,9 @@ describe("the baseline follows the loop", () => {
       /B:checks/,
     ],
   ])("its end names %s", (_name, script, news) => {
-    const { reasons, warnings } = run(withAgent(`[ $LOOPFILE_TASK = B ] || { ${script}; exit; }; ${HONEST}`, TWO));
+    const { reasons, warnings } = run(
+      withAgent(`[ $LOOPFILE_TASK = B ] || { ${script}; exit; }; ${HONEST}`, TWO),
+    );
     expect([...reasons, ...warnings].join()).toMatch(news);
   });
 
@@ -102,13 +121,18 @@ describe("the baseline follows the loop", () => {
     );
     const exitWhen = (id) =>
       run(
-        withAgent(`[ "$LOOPFILE_TASK" = ${id} ] && echo x > spec.txt; ${HONEST}`, { "plan.md": text, "spec.txt": "" }),
+        withAgent(`[ "$LOOPFILE_TASK" = ${id} ] && echo x > spec.txt; ${HONEST}`, {
+          "plan.md": text,
+          "spec.txt": "",
+        }),
       ).exit;
     expect([exitWhen("A"), exitWhen("B")]).toEqual([2, 0]);
   });
 
   test("tasks that were marked done by hand are settled in one step", () => {
-    const tasks = Array.from({ length: 200 }, (_, nth) => task(`T${nth}`, "todo", "checks: echo >> ../runs"));
+    const tasks = Array.from({ length: 200 }, (_, nth) =>
+      task(`T${nth}`, "todo", "checks: echo >> ../runs"),
+    );
     const box = withAgent("sed -i 's/status: \\(todo\\|in_progress\\)/status: done/' plan.md", {
       "plan.md": plan(...tasks),
     });

@@ -12,8 +12,14 @@ describe("init --from", () => {
   test("alone prints a prompt whose example is a valid plan, and writes nothing", () => {
     const box = sandbox(PRD);
     const { prompt } = box.json("init --from PRD.md");
-    expect([prompt.includes("whole cents"), box.has("plan.md"), box.has(".loopfile")]).toEqual([true, false, false]);
-    expect(box.write({ "plan.md": /````\n([\s\S]*)````/.exec(prompt)[1] }).run("validate --strict").exit).toBe(0);
+    expect([prompt.includes("whole cents"), box.has("plan.md"), box.has(".loopfile")]).toEqual([
+      true,
+      false,
+      false,
+    ]);
+    expect(
+      box.write({ "plan.md": /````\n([\s\S]*)````/.exec(prompt)[1] }).run("validate --strict").exit,
+    ).toBe(0);
   });
 
   test("sends back a broken plan and one that is born done, and marks what is unchecked", () => {
@@ -42,26 +48,46 @@ describe("init --from", () => {
       iterations: 3,
       reasons: ["plan.md was not written."],
     });
-    box.write({ "../good": THREE, ".loopfile/settings.json": '{"run": {"backoff": "0s", "jobs": 2, "commit": true}}' });
-    expect(run(box, "init --from PRD.md", "mkdir ../once && exit 75; cp ../good plan.md")).toMatchObject({
+    box.write({
+      "../good": THREE,
+      ".loopfile/settings.json": '{"run": {"backoff": "0s", "jobs": 2, "commit": true}}',
+    });
+    expect(
+      run(box, "init --from PRD.md", "mkdir ../once && exit 75; cp ../good plan.md"),
+    ).toMatchObject({
       exit: 0,
       iterations: 1,
     });
-    expect(run(box, "init --from PRD.md", "touch ran")).toMatchObject({ exit: 1, error: { code: "exists" } });
+    expect(run(box, "init --from PRD.md", "touch ran")).toMatchObject({
+      exit: 1,
+      error: { code: "exists" },
+    });
   });
 });
 
 describe("run --task", () => {
-  test.each(["", " --jobs 2"])("does the task and what it needs, and does not call the plan done:%s", (flags) => {
-    const box = sandbox({ "plan.md": THREE }).commit();
-    const result = run(box, `run --task B${flags}`, 'touch "$LOOPFILE_TASK"');
-    expect(result).toMatchObject({ exit: 0, verdict: "ready", task: "B", finished: [{ id: "A" }, { id: "B" }] });
-    expect(box.has("C")).toBe(false);
-  });
+  test.each(["", " --jobs 2"])(
+    "does the task and what it needs, and does not call the plan done:%s",
+    (flags) => {
+      const box = sandbox({ "plan.md": THREE }).commit();
+      const result = run(box, `run --task B${flags}`, 'touch "$LOOPFILE_TASK"');
+      expect(result).toMatchObject({
+        exit: 0,
+        verdict: "ready",
+        task: "B",
+        finished: [{ id: "A" }, { id: "B" }],
+      });
+      expect(box.has("C")).toBe(false);
+    },
+  );
 
   test("takes an optional task, proves one that is only marked done, and stops at a blocked need", () => {
     const box = sandbox({
-      "plan.md": plan(made("A", "optional: true"), task("B", "blocked"), made("C", "depends_on: [B]")),
+      "plan.md": plan(
+        made("A", "optional: true"),
+        task("B", "blocked"),
+        made("C", "depends_on: [B]"),
+      ),
     });
     expect(run(box, "run --task A", "sed -i '0,/todo/s//done/' plan.md").exit).toBe(3);
     box.run("reopen A");
@@ -101,28 +127,39 @@ describe("an edit during a loop", () => {
       "loopfile edit C --title New --check 'ls C'; loopfile add X --id X --replaces B --check 'test -f X'",
     );
     expect(result).toMatchObject({ exit: 0, finished: [{ id: "A" }, { id: "X" }, { id: "C" }] });
-    expect(result.warnings).toEqual([expect.stringContaining("edit C"), expect.stringContaining("in place of B")]);
+    expect(result.warnings).toEqual([
+      expect.stringContaining("edit C"),
+      expect.stringContaining("in place of B"),
+    ]);
   });
 
   test("that splits the one task of a run has the parts done", async () =>
     expect(
-      await during("loopfile add X --id X --replaces B --check 'test -f X'", { flags: ["--task", "B"] }),
+      await during("loopfile add X --id X --replaces B --check 'test -f X'", {
+        flags: ["--task", "B"],
+      }),
     ).toMatchObject({ exit: 0, finished: [{ id: "A" }, { id: "X" }] }));
 
   test("by a person is taken in by jobs once it is committed", async () =>
     expect(
-      await during("loopfile edit C --check 'ls C'; git commit -qam Edit", { flags: ["--jobs", "1"] }),
+      await during("loopfile edit C --check 'ls C'; git commit -qam Edit", {
+        flags: ["--jobs", "1"],
+      }),
     ).toMatchObject({ exit: 0, warnings: named("edit C") }));
 
   test("by a person does not excuse what the agent has dropped", async () =>
-    expect(await during("loopfile edit C --title New", { first: "sed -i '/test -f C/d' plan.md" })).toMatchObject({
+    expect(
+      await during("loopfile edit C --title New", { first: "sed -i '/test -f C/d' plan.md" }),
+    ).toMatchObject({
       exit: 2,
       reasons: named("test -f C"),
     }));
 
   test("that gives a task which was done before a check has that run", async () =>
     expect(
-      await during("loopfile edit D --check 'test -f never'", { text: plan(made("A"), task("D", "done")) }),
+      await during("loopfile edit D --check 'test -f never'", {
+        text: plan(made("A"), task("D", "done")),
+      }),
     ).toMatchObject({ exit: 3 }));
 
   test.each([
@@ -177,7 +214,9 @@ describe("run on a queue", () => {
   test("plans again after a rejection, and works and commits in the project that the task came from", () => {
     const box = queued();
     const go = (...flags) =>
-      box.json(["run", box.path(STATE), ...flags, "--", "sh", "-c", AGENT], { cwd: "../elsewhere" });
+      box.json(["run", box.path(STATE), ...flags, "--", "sh", "-c", AGENT], {
+        cwd: "../elsewhere",
+      });
     expect(go()).toMatchObject({
       exit: 3,
       proposal: { tasks: { length: 3 } },
@@ -189,8 +228,15 @@ describe("run on a queue", () => {
     box.write({ "../next": plan(made("A")) });
     expect([go().exit, box.read("../prompts").includes("Fewer")]).toEqual([3, true]);
     box.run("queue event approve");
-    expect(go("--commit")).toMatchObject({ exit: 0, verdict: "done", queue: { completed: [{ status: "completed" }] } });
-    expect([box.git("log", "-1", "--format=%s"), box.git("status", "--porcelain")]).toEqual(["A: A", ""]);
+    expect(go("--commit")).toMatchObject({
+      exit: 0,
+      verdict: "done",
+      queue: { completed: [{ status: "completed" }] },
+    });
+    expect([box.git("log", "-1", "--format=%s"), box.git("status", "--porcelain")]).toEqual([
+      "A: A",
+      "",
+    ]);
   });
 
   test("retries with the cause, and does not free what was blocked when it was approved", () => {
@@ -216,7 +262,10 @@ describe("run on a queue", () => {
     ]) {
       const box = approved(plan(made("A")));
       expect(run(box, `run ${STATE}`, script)).toMatchObject({ exit, queue: { completed: [] } });
-      expect([run(box, `run ${STATE}`, script).exit, box.json("queue status").completed]).toEqual([exit, []]);
+      expect([run(box, `run ${STATE}`, script).exit, box.json("queue status").completed]).toEqual([
+        exit,
+        [],
+      ]);
     }
   });
 
@@ -247,7 +296,10 @@ describe("run on a queue", () => {
     const box = approved();
     const { child, done } = box.start(["run", STATE, "--", "sh", "-c", "touch ../begun; sleep 30"]);
     await until(() => box.has("../begun"));
-    expect([run(box, `run ${STATE} --max-wait 0s`, "true").exit, box.run("queue event succeed").exit]).toEqual([4, 1]);
+    expect([
+      run(box, `run ${STATE} --max-wait 0s`, "true").exit,
+      box.run("queue event succeed").exit,
+    ]).toEqual([4, 1]);
     child.kill("SIGINT");
     expect([(await done).exit, run(box, `run ${STATE}`, AGENT).exit]).toEqual([130, 0]);
   });

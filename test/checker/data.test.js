@@ -16,7 +16,8 @@ test("any text that is written into YAML reads back as itself, in YAML 1.1 too",
   fc.assert(
     fc.property(text, fc.array(text), (title, checks) => {
       const value = { title, checks, list: [{ id: title }] };
-      for (const version of ["1.1", "1.2"]) expect(parseWithYaml(renderYamlLines(value), { version })).toEqual(value);
+      for (const version of ["1.1", "1.2"])
+        expect(parseWithYaml(renderYamlLines(value), { version })).toEqual(value);
     }),
     seeded(500),
   );
@@ -49,7 +50,8 @@ test("JSON ranges are those of jsonc-parser", () => {
 test("a JSON key that is added and removed again leaves the same bytes", () => {
   fc.assert(
     fc.property(written, fc.string({ unit: "binary" }), (text, value) => {
-      const edit = (old, to) => new Source("", old).edited(parseJson(old).document.update([], { "added key": to }));
+      const edit = (old, to) =>
+        new Source("", old).edited(parseJson(old).document.update([], { "added key": to }));
       const added = edit(text, value);
       expect(JSON.parse(added)).toEqual({ ...JSON.parse(text), "added key": value });
       expect(edit(added, undefined)).toBe(text);

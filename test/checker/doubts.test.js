@@ -5,7 +5,9 @@ import { CLI, sandbox } from "../support/index.js";
 const OPEN = "- [ ] T1 One\n\n## Phase 2: Writer [PENDING]\n";
 const stop = (box) =>
   JSON.parse(
-    box.run("hook", { input: JSON.stringify({ hook_event_name: "Stop", session_id: "a", cwd: box.path(".") }) }).stdout,
+    box.run("hook", {
+      input: JSON.stringify({ hook_event_name: "Stop", session_id: "a", cwd: box.path(".") }),
+    }).stdout,
   );
 
 test("a doubt quotes its line, says how to mend it, and names a comment that dismisses it", () => {
@@ -16,7 +18,10 @@ test("a doubt quotes its line, says how to mend it, and names a comment that dis
 });
 
 test("run shows a doubt once, asks the agent to settle it, and is not done while it stands", () => {
-  const box = sandbox({ "TODO.md": OPEN, "agent.sh": 'cat > "$HOME/prompt"; loopfile finish T1; true' });
+  const box = sandbox({
+    "TODO.md": OPEN,
+    "agent.sh": 'cat > "$HOME/prompt"; loopfile finish T1; true',
+  });
   const { exit, stdout, stderr } = box.run("run -- sh agent.sh");
   expect([exit, (stdout + stderr).match(/Warning: TODO.md:3/g).length]).toEqual([2, 1]);
   expect(box.read("../home/prompt")).toMatch(/^# Settle the plan.*Writer \[PENDING\]/s);
@@ -35,7 +40,9 @@ test("run names a doubt that its agent dismissed", () => {
 
 test("run on a folder is not done while a file in it is not read", () => {
   const box = sandbox({ "plans/a.md": "- [ ] T1 One\n", "plans/b.md": "## Task 1: Two\n" });
-  expect(box.json(["run", "plans", "--", "sh", "-c", "loopfile finish T1 plans/a.md"])).toMatchObject({
+  expect(
+    box.json(["run", "plans", "--", "sh", "-c", "loopfile finish T1 plans/a.md"]),
+  ).toMatchObject({
     ending: "invalid",
     diagnostics: [{ code: "unread-file" }],
   });
@@ -56,7 +63,8 @@ test("the hook reads a plan once for its look", () => {
   box.commit();
   box.run("loop start");
   const input = JSON.stringify({ hook_event_name: "Stop", session_id: "a", cwd: box.path(".") });
-  expect(box.exec(process.execPath, ["--require", box.path("../home/count.cjs"), CLI, "hook"], { input }).stderr).toBe(
-    "1",
-  );
+  expect(
+    box.exec(process.execPath, ["--require", box.path("../home/count.cjs"), CLI, "hook"], { input })
+      .stderr,
+  ).toBe("1");
 });

@@ -3,7 +3,11 @@ import { CLI, sandbox } from "../support/index.js";
 
 test("a checklist far past the task limit is refused in bounded memory", () => {
   const box = sandbox({ "TODO.md": "- [ ] a\n".repeat(3_500_000) });
-  const { exit, stderr } = box.exec(process.execPath, ["--max-old-space-size=400", CLI, "check-done"]);
+  const { exit, stderr } = box.exec(process.execPath, [
+    "--max-old-space-size=400",
+    CLI,
+    "check-done",
+  ]);
   expect([exit, stderr]).toEqual([2, expect.stringContaining("200,000 tasks")]);
 });
 
@@ -16,14 +20,17 @@ test("a prompt for a beads issue, and a refused change, name the bd command", ()
 test("a Backlog.md task's prompt has its description and its criteria, without the tool's markers", () => {
   const body =
     "## Description\n\n<!-- SECTION:DESCRIPTION:BEGIN -->\nWrite rows.\n<!-- SECTION:DESCRIPTION:END -->\n\n## Acceptance Criteria\n<!-- AC:BEGIN -->\n- [ ] #1 It works\n<!-- AC:END -->\n";
-  const box = sandbox({ "backlog/tasks/task-1 - A.md": `---\nid: TASK-1\nstatus: To Do\n---\n\n${body}` });
+  const box = sandbox({
+    "backlog/tasks/task-1 - A.md": `---\nid: TASK-1\nstatus: To Do\n---\n\n${body}`,
+  });
   expect(box.run("next --prompt").stdout).toContain(
     "## What to do\n\nWrite rows.\n\n## It is done when\n\n- It works\n",
   );
 });
 
 test("run ends as done when its agent archives the OpenSpec change that it has finished", () => {
-  const archive = "mkdir openspec/changes/archive; mv openspec/changes/a openspec/changes/archive/2026-01-01-a";
+  const archive =
+    "mkdir openspec/changes/archive; mv openspec/changes/a openspec/changes/archive/2026-01-01-a";
   const box = sandbox({ "openspec/changes/a/tasks.md": "- [ ] 1.1 One\n" }).commit();
   expect(box.json(["run", "--", "sh", "-c", `loopfile finish 1.1; ${archive}`])).toMatchObject({
     exit: 0,

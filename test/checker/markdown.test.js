@@ -44,7 +44,8 @@ function byReference(text) {
       if (node.type === "html_block") found.push(`html ${line}`);
       if (node.type === "heading") found.push(`heading ${node.level} ${endLine}`);
       if (node.type === "item") found.push(`item ${line} in ${item}`);
-      if (["block_quote", "list", "item"].includes(node.type)) visit(node, node.type === "item" ? line : item);
+      if (["block_quote", "list", "item"].includes(node.type))
+        visit(node, node.type === "item" ? line : item);
     }
   };
   visit(new Parser().parse(text), 0);
@@ -57,7 +58,8 @@ function byScanner(text) {
     const { line, endLine } = source.place(block);
     if (block.kind === "fence") return `fence ${line} ${plain(fenceContent(text, block).text)}`;
     if (block.kind === "heading") return `heading ${block.level} ${endLine}`;
-    if (block.kind === "item") return `item ${line} in ${block.parent ? source.place(block.parent).line : 0}`;
+    if (block.kind === "item")
+      return `item ${line} in ${block.parent ? source.place(block.parent).line : 0}`;
     return block.kind === "paragraph" ? [] : `${block.kind} ${line}`;
   });
 }
@@ -114,7 +116,9 @@ test("the scanner finds remark's blocks in generated documents", () => {
     "</pre>",
     "[a]: b",
   );
-  const line = fc.tuple(fc.array(prefix, { maxLength: 2 }), rest).map(([prefixes, end]) => prefixes.join("") + end);
+  const line = fc
+    .tuple(fc.array(prefix, { maxLength: 2 }), rest)
+    .map(([prefixes, end]) => prefixes.join("") + end);
   const document = fc
     .tuple(fc.array(line, { maxLength: 9 }), fc.constantFrom("\n", "\r\n"))
     .map(([lines, end]) => lines.join(end) + end);

@@ -10,9 +10,13 @@ import { plan, ROOT, sandbox, seeded, task } from "../support/index.js";
 import { LAYOUTS, layOut } from "../support/plans.js";
 
 const schema = (name) =>
-  new Ajv({ strict: true }).compile(JSON.parse(readFileSync(`${ROOT}/schemas/${name}.schema.json`, "utf8")));
+  new Ajv({ strict: true }).compile(
+    JSON.parse(readFileSync(`${ROOT}/schemas/${name}.schema.json`, "utf8")),
+  );
 const samples = loadCases(`${ROOT}/conformance`).flatMap(({ files = {} }) =>
-  Object.entries(files).flatMap(([path, content]) => (content.repeat ? [] : [[path, bytesOf(content)]])),
+  Object.entries(files).flatMap(([path, content]) =>
+    content.repeat ? [] : [[path, bytesOf(content)]],
+  ),
 );
 
 test("no bytes crash a reader, and every report fits its schema", () => {
@@ -24,7 +28,10 @@ test("no bytes crash a reader, and every report fits its schema", () => {
       .map((text) => Buffer.from(text)),
   );
   const damaged = fc
-    .tuple(fc.constantFrom(...samples), fc.array(fc.tuple(fc.nat(), fc.nat(8), noise), { maxLength: 3 }))
+    .tuple(
+      fc.constantFrom(...samples),
+      fc.array(fc.tuple(fc.nat(), fc.nat(8), noise), { maxLength: 3 }),
+    )
     .map(([[path, bytes], cuts]) => [
       path,
       cuts.reduce(
@@ -53,11 +60,17 @@ test("no bytes crash a reader, and every report fits its schema", () => {
   );
 });
 
-test.each(["workplan", "task-loop", "stories", "taskmaster"])("no prefix of an unfinished %s is done", (format) => {
-  const { name, text } = layOut(format, [true, true, false]);
-  for (let length = 0; length < text.length; length++)
-    expect(checkDone(text.slice(0, length), { path: name }).verdict, text.slice(0, length)).not.toBe("done");
-});
+test.each(["workplan", "task-loop", "stories", "taskmaster"])(
+  "no prefix of an unfinished %s is done",
+  (format) => {
+    const { name, text } = layOut(format, [true, true, false]);
+    for (let length = 0; length < text.length; length++)
+      expect(
+        checkDone(text.slice(0, length), { path: name }).verdict,
+        text.slice(0, length),
+      ).not.toBe("done");
+  },
+);
 
 describe("schema and checker agree", () => {
   const value = fc.oneof(
@@ -108,7 +121,13 @@ describe("schema and checker agree", () => {
     ["task-loop", "task-loop", { version: 1, tasks: [story] }, same, JSON.stringify],
     ["stories", "stories", story, (item) => ({ features: [item] }), JSON.stringify],
     ["stories", "stories", { userStories: [story] }, same, JSON.stringify],
-    ["taskmaster", "taskmaster", story, (item) => ({ tasks: [{ id: 1, subtasks: [item] }] }), JSON.stringify],
+    [
+      "taskmaster",
+      "taskmaster",
+      story,
+      (item) => ({ tasks: [{ id: 1, subtasks: [item] }] }),
+      JSON.stringify,
+    ],
     [
       "taskmaster",
       "taskmaster",
@@ -118,24 +137,40 @@ describe("schema and checker agree", () => {
     ],
     ["task-file", "task-folders", { title: "x" }, same, head],
     ["queue", "queue", { status: "idle", queue: [] }, same, head],
-    ["queue", "queue", { id: "a", phase: "PLANNING" }, (active) => ({ status: "running", active_task: active }), head],
+    [
+      "queue",
+      "queue",
+      { id: "a", phase: "PLANNING" },
+      (active) => ({ status: "running", active_task: active }),
+      head,
+    ],
     ["worker-loop", "worker-loop", { agent: "a" }, same, JSON.stringify],
     ["ralph-loop", "ralph-loop", { iteration: 1, max_iterations: 2 }, same, head],
   ];
   test.each(SUBJECTS)("%s %#", (name, format, valid, wrap, render) => {
     const isValid = schema(name);
     const keys = [
-      ...new Set([...JSON.stringify(isValid.schema).matchAll(/"([\w$]+)":\{"description"/g)].map(([, key]) => key)),
+      ...new Set(
+        [...JSON.stringify(isValid.schema).matchAll(/"([\w$]+)":\{"description"/g)].map(
+          ([, key]) => key,
+        ),
+      ),
     ];
     expect(validate(render(wrap(valid)), { format }).diagnostics).toEqual([]);
     let failing = 0;
     fc.assert(
-      fc.property(fc.constantFrom(...keys), fc.option(value, { nil: undefined }), (key, changed) => {
-        const data = JSON.parse(JSON.stringify(wrap({ ...valid, [key]: changed })));
-        if (isValid(data)) return;
-        failing++;
-        expect(validate(render(data), { format }).diagnostics, JSON.stringify(data)).not.toEqual([]);
-      }),
+      fc.property(
+        fc.constantFrom(...keys),
+        fc.option(value, { nil: undefined }),
+        (key, changed) => {
+          const data = JSON.parse(JSON.stringify(wrap({ ...valid, [key]: changed })));
+          if (isValid(data)) return;
+          failing++;
+          expect(validate(render(data), { format }).diagnostics, JSON.stringify(data)).not.toEqual(
+            [],
+          );
+        },
+      ),
       seeded(600),
     );
     expect(failing).toBeGreaterThan(10);
@@ -154,7 +189,9 @@ describe("messages say how to mend", () => {
     ['[{"a": "b', "prd.json", /cut off/],
     ["<<<<<<< a\n=======\n>>>>>>> b\n", "prd.json", /changes of both sides/],
     ["Hello", "x.md", /looked for a workplan/],
-  ])("case %#", (text, path, message) => expect(validate(text, { path }).diagnostics[0].message).toMatch(message));
+  ])("case %#", (text, path, message) =>
+    expect(validate(text, { path }).diagnostics[0].message).toMatch(message),
+  );
 });
 
 test("columns count UTF-16 units, and the end is exclusive", () => {
@@ -174,9 +211,18 @@ test("a chain of 100,000 tasks is read, and its cause explained, without recursi
 
 test("parse keeps unknown keys and the section's prose", () => {
   const { tasks, ...rest } = parse(
-    plan(`${task("A", "todo", "size: 3", "checks: npm test")}Do it.\n\n### Notes\n\nWell.\n\n`, task("B")),
+    plan(
+      `${task("A", "todo", "size: 3", "checks: npm test")}Do it.\n\n### Notes\n\nWell.\n\n`,
+      task("B"),
+    ),
   );
-  expect(rest).toEqual({ format: "workplan", id: "WP", title: "Plan", status: "active", diagnostics: [] });
+  expect(rest).toEqual({
+    format: "workplan",
+    id: "WP",
+    title: "Plan",
+    status: "active",
+    diagnostics: [],
+  });
   expect(tasks[0]).toMatchObject({
     id: "A",
     line: 9,
@@ -200,5 +246,7 @@ test("the yaml package's own variables make the library print nothing", () => {
   const text = JSON.stringify(plan(task("A", "todo", "size: {days: 1}")));
   const program = `console.log((await import("${ROOT}/dist/lib/index.js")).nextTask(${text}).id)`;
   const env = { LOG_STREAM: "1", LOG_TOKENS: "1" };
-  expect(sandbox().exec(process.execPath, ["--input-type=module", "-e", program], { env }).stdout).toBe("A\n");
+  expect(
+    sandbox().exec(process.execPath, ["--input-type=module", "-e", program], { env }).stdout,
+  ).toBe("A\n");
 });

@@ -25,30 +25,40 @@ describe.each(FORMATS)("the format $name", (format) => {
     const folder = format.isImported ? `adapters/${name}` : name;
     expect(existsSync(`${ROOT}/src/checker/formats/${folder}/format.ts`)).toBe(true);
     expect(cases.some((each) => each.format === name)).toBe(true);
-    expect(read(format.isImported ? "spec/adapters/README.md" : "spec/reading.md").split("\n## ")[0]).toContain(name);
+    expect(
+      read(format.isImported ? "spec/adapters/README.md" : "spec/reading.md").split("\n## ")[0],
+    ).toContain(name);
   });
 
   test("is taken by the pattern in .pre-commit-hooks.yaml, in each usual place", () =>
-    expect(usualPaths(format).filter((path) => !new RegExp(preCommit.files).test(path))).toEqual([]));
+    expect(usualPaths(format).filter((path) => !new RegExp(preCommit.files).test(path))).toEqual(
+      [],
+    ));
 
   test("is in schemas/catalog.json if it is JSON, under its own places only", () => {
     // A YAML format that shares the schema of a JSON one has no entry of its own.
-    const entry = catalogue.find(({ url }) => url === `./${syntax === "yaml" ? name : schema}.schema.json`);
+    const entry = catalogue.find(
+      ({ url }) => url === `./${syntax === "yaml" ? name : schema}.schema.json`,
+    );
     expect(entry !== undefined).toBe(syntax === "json");
     const own = [...places.map((place) => `**/${place}`), ...names];
     expect(entry?.fileMatch.filter((glob) => !own.includes(glob)) ?? []).toEqual([]);
   });
 });
 
-test.each(FORMATS.filter(({ starter }) => starter))("the starter of $name is detected as that", ({ name }) => {
-  const box = sandbox();
-  const { path } = box.json(["init", "--format", name]);
-  expect(box.json(["next", path]).plans).toEqual([{ path, format: name, verdict: "ready" }]);
-});
+test.each(FORMATS.filter(({ starter }) => starter))(
+  "the starter of $name is detected as that",
+  ({ name }) => {
+    const box = sandbox();
+    const { path } = box.json(["init", "--format", name]);
+    expect(box.json(["next", path]).plans).toEqual([{ path, format: name, verdict: "ready" }]);
+  },
+);
 
 test("the help names every format and every host", () => {
   const box = sandbox();
-  const missing = (names, { stdout, stderr }) => names.filter((name) => !(stdout + stderr).includes(name));
+  const missing = (names, { stdout, stderr }) =>
+    names.filter((name) => !(stdout + stderr).includes(name));
   const starters = FORMATS.flatMap(({ name, starter }) => (starter ? name : []));
   const hosts = (part) => HOSTS.flatMap((host) => (host[part] ? host.name : []));
   expect(missing(starters, box.run("init --help"))).toEqual([]);

@@ -8,7 +8,9 @@ import { parse } from "yaml";
 import { plan, ROOT, sandbox, task } from "../support/index.js";
 
 const read = (path) => readFileSync(`${ROOT}/${path}`, "utf8");
-const names = readdirSync(`${ROOT}/schemas`).flatMap((name) => /(.*)\.schema\.json$/.exec(name)?.[1] ?? []);
+const names = readdirSync(`${ROOT}/schemas`).flatMap(
+  (name) => /(.*)\.schema\.json$/.exec(name)?.[1] ?? [],
+);
 const schemaOf = (name) => JSON.parse(read(`schemas/${name}.schema.json`));
 const faultsOf = (name, value) => {
   const ajv = new Ajv({ strict: true });
@@ -18,10 +20,13 @@ const faultsOf = (name, value) => {
 test.each(names)("%s is strict draft-07, without an address, and describes every field", (name) => {
   const schema = schemaOf(name);
   new Ajv({ strict: true }).compile(schema);
-  expect(JSON.stringify(schema).match(/https?:[^"]*|"\$id"/g)).toEqual(["http://json-schema.org/draft-07/schema#"]);
+  expect(JSON.stringify(schema).match(/https?:[^"]*|"\$id"/g)).toEqual([
+    "http://json-schema.org/draft-07/schema#",
+  ]);
   const bare = [];
   JSON.stringify(schema, (key, value) => {
-    if (key === "properties") bare.push(...Object.keys(value).filter((field) => !value[field].description));
+    if (key === "properties")
+      bare.push(...Object.keys(value).filter((field) => !value[field].description));
     return value;
   });
   expect(bare).toEqual([]);
@@ -38,7 +43,10 @@ test("stock Ajv takes the example plans, and refuses a wrong one", () => {
 
 test("every file that the store writes fits its schema", () => {
   const box = sandbox({
-    "plan.md": plan(task("A", "todo", "checks: exit 0"), task("B", "todo", "checks: exit 1", "paths: [src]")),
+    "plan.md": plan(
+      task("A", "todo", "checks: exit 0"),
+      task("B", "todo", "checks: exit 1", "paths: [src]"),
+    ),
     "a.md": "- [ ] T1 x\n",
   }).commit();
   box.worktree("other");
@@ -65,11 +73,16 @@ test("every file that the store writes fits its schema", () => {
     journal: "journal-entry",
     runs: "run-event",
   };
-  const files = readdirSync(box.path(".loopfile"), { recursive: true }).filter((name) => /\.jsonl?$/.test(name));
+  const files = readdirSync(box.path(".loopfile"), { recursive: true }).filter((name) =>
+    /\.jsonl?$/.test(name),
+  );
   expect(files.length).toBe(Object.keys(kinds).length);
   for (const file of files)
     expect(
-      faultsOf(kinds[file] ?? kinds[/^\w+/.exec(file)[0]], JSON.parse(box.read(`.loopfile/${file}`))),
+      faultsOf(
+        kinds[file] ?? kinds[/^\w+/.exec(file)[0]],
+        JSON.parse(box.read(`.loopfile/${file}`)),
+      ),
       file,
     ).toEqual([]);
   expect(faultsOf("validation", box.json("validate"))).toEqual([]);
@@ -101,7 +114,9 @@ describe("vscode-json-languageservice, with the settings that install vscode wri
   const use = (marked, file = ".taw/task-loop.json") => {
     const box = sandbox();
     box.run("install vscode");
-    const service = getLanguageService({ schemaRequestService: async (uri) => readFileSync(new URL(uri), "utf8") });
+    const service = getLanguageService({
+      schemaRequestService: async (uri) => readFileSync(new URL(uri), "utf8"),
+    });
     const entries = JSON.parse(box.read(".vscode/settings.json"))["json.schemas"];
     service.configure({
       validate: true,
@@ -115,23 +130,34 @@ describe("vscode-json-languageservice, with the settings that install vscode wri
       errors: () => service.doValidation(document, tree),
     };
   };
-  const withStatus = (status) => `{"version": 1, "tasks": [{"id": "a", "title": "A", "status": ${status}}]}`;
+  const withStatus = (status) =>
+    `{"version": 1, "tasks": [{"id": "a", "title": "A", "status": ${status}}]}`;
 
   test("completes statuses, each with its meaning", async () => {
     const items = await use(withStatus("|")).complete();
-    expect(JSON.stringify(items.find(({ label }) => label === '"skipped"'))).toContain("Will not be done");
+    expect(JSON.stringify(items.find(({ label }) => label === '"skipped"'))).toContain(
+      "Will not be done",
+    );
   });
   test("offers a new task", async () => {
-    expect(JSON.stringify(await use('{"version": 1, "tasks": [|]}').complete())).toContain("What to do");
-    expect(JSON.stringify(await use('{"userStories": [|]}', "prd.json").complete())).toContain("US-001");
+    expect(JSON.stringify(await use('{"version": 1, "tasks": [|]}').complete())).toContain(
+      "What to do",
+    );
+    expect(JSON.stringify(await use('{"userStories": [|]}', "prd.json").complete())).toContain(
+      "US-001",
+    );
   });
   test("completes the keys of a task under a Task Master tag", async () => {
     expect(
-      (await use('{"master": {"tasks": [{|}]}}', ".taskmaster/tasks/tasks.json").complete()).map(({ label }) => label),
+      (await use('{"master": {"tasks": [{|}]}}', ".taskmaster/tasks/tasks.json").complete()).map(
+        ({ label }) => label,
+      ),
     ).toContain("testStrategy");
   });
   test("explains a key on hover", async () =>
-    expect(JSON.stringify(await use('{"tasks": [{"pri|ority": 1}]}').hover())).toContain("the larger first"));
+    expect(JSON.stringify(await use('{"tasks": [{"pri|ority": 1}]}').hover())).toContain(
+      "the larger first",
+    ));
   test("marks a wrong status, and nothing in a right file", async () => {
     expect((await use(withStatus('"pased"')).errors())[0].message).toContain('"passed"');
     expect(await use(withStatus('"passed"')).errors()).toEqual([]);
@@ -161,7 +187,9 @@ describe("yaml-language-server", () => {
   test("completes keys, and statuses with their meanings", async () => {
     expect((await use("id: A\ndep|").complete()).map(({ label }) => label)).toContain("depends_on");
     expect(
-      JSON.stringify((await use("id: A\nstatus: |").complete()).find(({ label }) => label === "cancel")),
+      JSON.stringify(
+        (await use("id: A\nstatus: |").complete()).find(({ label }) => label === "cancel"),
+      ),
     ).toContain("Will not be done");
   });
   test("explains a key on hover", async () =>

@@ -40,7 +40,9 @@ const value = fc.oneof(
   scalar.map((text) => `"${text}"`),
   scalar.map((text) => `'${text}'`),
   fc.array(scalar, { maxLength: 2 }).map((items) => `[${items.join(", ")}]`),
-  fc.array(scalar, { maxLength: 2 }).map((items) => `{${items.map((item, nth) => `k${nth}: ${item}`).join(", ")}}`),
+  fc
+    .array(scalar, { maxLength: 2 })
+    .map((items) => `{${items.map((item, nth) => `k${nth}: ${item}`).join(", ")}}`),
 );
 
 test("whatever the shortcut reads of any lines, it reads as the library does", () => {
@@ -60,7 +62,11 @@ test("whatever the shortcut reads of any lines, it reads as the library does", (
     "# ",
     "",
   );
-  const line = fc.tuple(lead, fc.option(value, { nil: "" }), fc.constantFrom("\n", "\n", "\r\n", " \n", " # c\n"));
+  const line = fc.tuple(
+    lead,
+    fc.option(value, { nil: "" }),
+    fc.constantFrom("\n", "\n", "\r\n", " \n", " # c\n"),
+  );
   const texts = fc.sample(fc.array(line, { maxLength: 3 }), seeded(20_000));
   expect(texts.filter((lines) => compare(lines.flat().join(""))).length).toBeGreaterThan(1000);
 });
@@ -112,14 +118,22 @@ test("and so it reads nested YAML with block scalars, also where a line is moved
 });
 
 test("it gives the answers of the YAML test suite, and takes none of its broken documents", () => {
-  const taken = suite.flatMap(({ cases }) => cases).filter(({ yaml }) => parseQuickYaml(yaml) !== undefined);
+  const taken = suite
+    .flatMap(({ cases }) => cases)
+    .filter(({ yaml }) => parseQuickYaml(yaml) !== undefined);
   expect(taken.filter(({ fail }) => fail)).toEqual([]);
   for (const { yaml, json } of taken) expect(parseQuickYaml(yaml), yaml).toEqual(JSON.parse(json));
   expect(taken.length).toBeGreaterThan(10);
 });
 
 test("it takes the benchmark's task blocks, and those that add writes", () => {
-  const blocks = [...PLANS.workplan[1](2, 1).matchAll(/```task\n([^`]*)/g)].map(([, block]) => block);
-  const added = renderYamlLines({ id: "T-1", checks: ['grep "a\\b" c', "npm ci\nnpm test"], paths: ["src/**"] });
+  const blocks = [...PLANS.workplan[1](2, 1).matchAll(/```task\n([^`]*)/g)].map(
+    ([, block]) => block,
+  );
+  const added = renderYamlLines({
+    id: "T-1",
+    checks: ['grep "a\\b" c', "npm ci\nnpm test"],
+    paths: ["src/**"],
+  });
   expect([...blocks, added].map(compare)).toEqual([true, true, true]);
 });

@@ -18,7 +18,12 @@ function checkDone({ disguise = "", damage = (bytes) => bytes }) {
   for (const name of ["check-done.js", "quick.js", "package.json"])
     cpSync(`${ROOT}/dist/${name}`, box.path(`dist/${name}`));
   writeFileSync(box.path("dist/quick.cache"), damage(readFileSync(`${ROOT}/dist/quick.cache`)));
-  const { exit, stderr } = box.exec(process.execPath, ["--require", "./spy.cjs", "dist/check-done.js", "TODO.md"]);
+  const { exit, stderr } = box.exec(process.execPath, [
+    "--require",
+    "./spy.cjs",
+    "dist/check-done.js",
+    "TODO.md",
+  ]);
   return { exit, bytecode: stderr.trim() };
 }
 
@@ -37,7 +42,10 @@ test("the runtime that wrote the bytecode starts from it", () => {
 
 test.each([
   ["another version of Node", pretend("versions", '{ ...process.versions, node: "20.99.9" }')],
-  ["another version of V8", pretend("versions", '{ ...process.versions, v8: "11.3.244.8-node.99" }')],
+  [
+    "another version of V8",
+    pretend("versions", '{ ...process.versions, v8: "11.3.244.8-node.99" }'),
+  ],
   ["another processor", pretend("arch", '"other"')],
   ["another build of the same version", pretend("execPath", "__filename")],
 ])("%s never sees it", (_name, disguise) => {

@@ -6,11 +6,18 @@ import { plan, ROOT, sandbox, task } from "../support/index.js";
 
 const read = (path) => readFileSync(`${ROOT}/${path}`, "utf8");
 const NAME = "sub/a,b:c d.md";
-const FORGED = plan(task("A", '"50%\\n::error::forged ##[error]forged"'), task("B", "Done"), task("C", "Done"));
+const FORGED = plan(
+  task("A", '"50%\\n::error::forged ##[error]forged"'),
+  task("B", "Done"),
+  task("C", "Done"),
+);
 const reported = (reporter) =>
   sandbox({ [NAME]: FORGED })
     .commit()
-    .run(["validate", NAME.slice(4), "--reporter", reporter], { cwd: "sub", env: { GITHUB_ACTIONS: "true" } });
+    .run(["validate", NAME.slice(4), "--reporter", reporter], {
+      cwd: "sub",
+      env: { GITHUB_ACTIONS: "true" },
+    });
 
 test("GitHub annotations are escaped, and count from the top of the repository", () => {
   const { exit, stdout } = reported("github");
@@ -34,7 +41,9 @@ test("nor can a check's output", () => {
     "plan.md": plan(task("A", "done", "checks: sh check.sh")),
     "check.sh": "printf '::error::forged\\n##[error]x\\r::error::y'; exit 1",
   });
-  const { exit, stdout, stderr } = box.run("verify --reporter github", { env: { GITHUB_ACTIONS: "true" } });
+  const { exit, stdout, stderr } = box.run("verify --reporter github", {
+    env: { GITHUB_ACTIONS: "true" },
+  });
   expect([exit, (stdout + stderr).match(/(?:^|\r)\s*::\w+|##\[/gm)]).toEqual([1, ["::error"]]);
 });
 
@@ -67,12 +76,21 @@ test("SARIF has what code scanning requires", () => {
 });
 
 test("SARIF doubles the braces of a message, which would be a placeholder", () => {
-  const { stdout } = sandbox({ "plan.md": plan(task("A", '"{0}"')) }).run("validate --reporter sarif");
-  expect(JSON.parse(stdout).runs[0].results[0].message.text).toContain('The status "{{0}}" is unknown');
+  const { stdout } = sandbox({ "plan.md": plan(task("A", '"{0}"')) }).run(
+    "validate --reporter sarif",
+  );
+  expect(JSON.parse(stdout).runs[0].results[0].message.text).toContain(
+    'The status "{{0}}" is unknown',
+  );
 });
 
-test.skipIf(spawnSync("actionlint", ["-version"]).error)("the project's own workflow passes actionlint", () =>
-  expect(sandbox().exec("actionlint", [`${ROOT}/.github/workflows/test.yml`])).toMatchObject({ exit: 0, stdout: "" }),
+test.skipIf(spawnSync("actionlint", ["-version"]).error)(
+  "the project's own workflow passes actionlint",
+  () =>
+    expect(sandbox().exec("actionlint", [`${ROOT}/.github/workflows/test.yml`])).toMatchObject({
+      exit: 0,
+      stdout: "",
+    }),
 );
 
 test("GitLab gets one item for each problem, with fingerprints that do not merge", () => {
@@ -95,17 +113,22 @@ test("a reporter also reports a failure to run", () => {
     exit: 2,
     stdout: expect.stringMatching(/^::error file=plan\.md,line=11/),
   });
-  expect(JSON.parse(sandbox().run("validate --reporter gitlab").stdout)[0].check_name).toBe("no-plan");
+  expect(JSON.parse(sandbox().run("validate --reporter gitlab").stdout)[0].check_name).toBe(
+    "no-plan",
+  );
 });
 
 describe("the action", () => {
   const action = parse(read("action.yml"));
   function runSteps(box, given) {
     const inputOf = (expression) =>
-      given[/inputs\.([\w-]+)/.exec(expression)[1]] ?? action.inputs[/inputs\.([\w-]+)/.exec(expression)[1]].default;
+      given[/inputs\.([\w-]+)/.exec(expression)[1]] ??
+      action.inputs[/inputs\.([\w-]+)/.exec(expression)[1]].default;
     return action.runs.steps
       .map(({ run, env = {} }) => {
-        const values = Object.fromEntries(Object.entries(env).map(([name, expression]) => [name, inputOf(expression)]));
+        const values = Object.fromEntries(
+          Object.entries(env).map(([name, expression]) => [name, inputOf(expression)]),
+        );
         const runner = { GITHUB_ACTION_PATH: ROOT, GITHUB_STEP_SUMMARY: box.path("../summary") };
         return box.exec("bash", ["-eo", "pipefail", "-c", run], { env: { ...values, ...runner } });
       })
@@ -136,28 +159,38 @@ describe("the action", () => {
     box.sh("loopfile finish A; loopfile cancel B --reason Later");
     const exitWith = (inputs) => runSteps(box, { "guard-base": "HEAD", ...inputs }).exit;
     const strict = { "guard-strict": "true" };
-    expect([exitWith({}), exitWith(strict), exitWith({ ...strict, accept: "$(x)\nB:cancelled\n" })]).toEqual([0, 1, 0]);
+    expect([
+      exitWith({}),
+      exitWith(strict),
+      exitWith({ ...strict, accept: "$(x)\nB:cancelled\n" }),
+    ]).toEqual([0, 1, 0]);
     expect(box.read("../summary")).toMatch(
       /^## Loopfile audit\n[\s\S]*\| A \| claimed \|[\s\S]*\| B \| cancelled \| Later/,
     );
   });
 
-  test.skipIf(spawnSync("actionlint", ["-version"]).error)("passes actionlint, in the manual's workflow", () => {
-    const workflow = /```yaml\n([\s\S]*?)```/.exec(read("docs/ci.md"))[1];
-    const box = sandbox({
-      ".github/workflows/plans.yml": workflow,
-      "vendor/loopfile/action.yml": read("action.yml"),
-    }).commit();
-    expect(box.exec("actionlint", [])).toMatchObject({ exit: 0, stdout: "" });
-    expect(
-      box.write({ ".github/workflows/plans.yml": workflow.replace("strict", "strikt") }).exec("actionlint", []).exit,
-    ).toBe(1);
-  });
+  test.skipIf(spawnSync("actionlint", ["-version"]).error)(
+    "passes actionlint, in the manual's workflow",
+    () => {
+      const workflow = /```yaml\n([\s\S]*?)```/.exec(read("docs/ci.md"))[1];
+      const box = sandbox({
+        ".github/workflows/plans.yml": workflow,
+        "vendor/loopfile/action.yml": read("action.yml"),
+      }).commit();
+      expect(box.exec("actionlint", [])).toMatchObject({ exit: 0, stdout: "" });
+      expect(
+        box
+          .write({ ".github/workflows/plans.yml": workflow.replace("strict", "strikt") })
+          .exec("actionlint", []).exit,
+      ).toBe(1);
+    },
+  );
 });
 
 test("the pre-commit hook takes plans, and leaves other files alone", () => {
   const [{ files, exclude, entry }] = parse(read(".pre-commit-hooks.yaml"));
-  const isTaken = (path) => new RegExp(files).test(path) && !new RegExp(exclude.replace("(?i)", ""), "i").test(path);
+  const isTaken = (path) =>
+    new RegExp(files).test(path) && !new RegExp(exclude.replace("(?i)", ""), "i").test(path);
   const plans = [
     "plan.md",
     "workplans/a.md",
@@ -166,8 +199,10 @@ test("the pre-commit hook takes plans, and leaves other files alone", () => {
     "tasks/pending/a.md",
     "specs/1/tasks.md",
   ];
-  expect([...plans, "README.md", "workplans/README.md", ".vscode/tasks.json", "floorplan.md"].filter(isTaken)).toEqual(
-    plans,
-  );
+  expect(
+    [...plans, "README.md", "workplans/README.md", ".vscode/tasks.json", "floorplan.md"].filter(
+      isTaken,
+    ),
+  ).toEqual(plans);
   expect(sandbox({ "plan.md": plan(task("A", "dnoe")) }).sh(`${entry} plan.md`).exit).toBe(1);
 });

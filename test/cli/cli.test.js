@@ -15,7 +15,10 @@ test("next prints the id alone, and everything else on standard error", () => {
     stdout: "A\n",
     stderr: expect.stringContaining("a.md:11:9: warning"),
   });
-  expect([box.run("next b.md").stdout, box.run("next b.md a.md").stdout]).toEqual(["WP\n", "a.md#A\n"]);
+  expect([box.run("next b.md").stdout, box.run("next b.md a.md").stdout]).toEqual([
+    "WP\n",
+    "a.md#A\n",
+  ]);
 });
 
 test("a plan comes from standard input, LOOPFILE_PLAN or a folder above, and reading writes nothing", () => {
@@ -28,7 +31,8 @@ test("a plan comes from standard input, LOOPFILE_PLAN or a folder above, and rea
   expect(box.run("next -", { input: plan(task("S")) }).stdout).toBe("S\n");
   expect(box.run("next", { env: { LOOPFILE_PLAN: "x.md" } }).stdout).toBe("X\n");
   expect(box.json("next", { cwd: "src/deep" }).task.path).toBe("../../plan.md");
-  for (const line of ["validate", "status", "check-done --verified", "next --prompt"]) box.run(line);
+  for (const line of ["validate", "status", "check-done --verified", "next --prompt"])
+    box.run(line);
   expect(readdirSync(box.dir).sort()).toEqual([".git", "plan.md", "src", "x.md"]);
 });
 
@@ -43,11 +47,15 @@ test("a diagnostic shows its place, its line and a mend", () => {
 test("status shows the bar, the states and the chain to what is stuck", () => {
   const { exit, stdout } = sandbox({ "plan.md": THREE }).run("status");
   expect(exit).toBe(0);
-  expect(stdout).toMatch(/█{10}░{20} 1\/3 done[\s\S]*C → B, which is blocked: no key[\s\S]*Blocked \(1\)/);
+  expect(stdout).toMatch(
+    /█{10}░{20} 1\/3 done[\s\S]*C → B, which is blocked: no key[\s\S]*Blocked \(1\)/,
+  );
 });
 
 test("status shows a state file that holds no tasks", () => {
-  const box = sandbox({ "ralph-loop.local.md": "---\niteration: 2\nmax_iterations: 9\n---\nGo on.\n" });
+  const box = sandbox({
+    "ralph-loop.local.md": "---\niteration: 2\nmax_iterations: 9\n---\nGo on.\n",
+  });
   expect(box.run("status ralph-loop.local.md")).toMatchObject({
     exit: 0,
     stdout: expect.stringContaining("iteration 2 of 9"),
@@ -56,9 +64,14 @@ test("status shows a state file that holds no tasks", () => {
 
 test("a title cannot break out of a Mermaid label", () => {
   const { stdout } = sandbox({
-    "plan.md": plan(task("end", "todo", `title: '"] --> x <b>'`), task("B", "todo", "depends_on: end")),
+    "plan.md": plan(
+      task("end", "todo", `title: '"] --> x <b>'`),
+      task("B", "todo", "depends_on: end"),
+    ),
   }).run("status --graph");
-  expect(stdout).toContain('p0t0["end: #34;#93; --#62; x #60;b#62;"]:::todo\n  p0t1["B"]:::todo\n  p0t0 --> p0t1');
+  expect(stdout).toContain(
+    'p0t0["end: #34;#93; --#62; x #60;b#62;"]:::todo\n  p0t1["B"]:::todo\n  p0t0 --> p0t1',
+  );
 });
 
 test("status --watch follows the plan, and ends when it is done", async () => {
@@ -83,11 +96,14 @@ test("the prompt is whole, and does not grow with the plan", () => {
   );
 });
 
-test.each(['"a b"', '"$(touch pwned)"', '"-x"', `"it's"`])("the prompt's command works for the id %s", (id) => {
-  const box = sandbox({ "plan.md": plan(task(id)) });
-  box.sh(/^ +(loopfile finish .*)/m.exec(box.run("next --prompt").stdout)[1]);
-  expect([box.run("check-done").exit, box.has("pwned")]).toEqual([0, false]);
-});
+test.each(['"a b"', '"$(touch pwned)"', '"-x"', `"it's"`])(
+  "the prompt's command works for the id %s",
+  (id) => {
+    const box = sandbox({ "plan.md": plan(task(id)) });
+    box.sh(/^ +(loopfile finish .*)/m.exec(box.run("next --prompt").stdout)[1]);
+    expect([box.run("check-done").exit, box.has("pwned")]).toEqual([0, false]);
+  },
+);
 
 test("control characters from a file never reach the terminal", () => {
   const box = sandbox({
@@ -111,21 +127,31 @@ test("control characters from a file never reach the terminal", () => {
   }
 });
 
-test.skipIf(process.platform !== "linux")("colour is for a terminal, unless NO_COLOR is set", (context) => {
-  const box = sandbox({ "plan.md": THREE });
-  const inTerminal = (env) =>
-    box.exec("script", ["-qec", "loopfile status", "/dev/null"], { env: { TERM: "xterm", ...env } });
-  if (inTerminal().exit === null) context.skip("there is no script command");
-  expect([
-    inTerminal().stdout.includes("\u001b["),
-    inTerminal({ NO_COLOR: "1" }).stdout.includes("\u001b["),
-    box.run("status").stdout.includes("\u001b["),
-  ]).toEqual([true, false, false]);
-});
+test.skipIf(process.platform !== "linux")(
+  "colour is for a terminal, unless NO_COLOR is set",
+  (context) => {
+    const box = sandbox({ "plan.md": THREE });
+    const inTerminal = (env) =>
+      box.exec("script", ["-qec", "loopfile status", "/dev/null"], {
+        env: { TERM: "xterm", ...env },
+      });
+    if (inTerminal().exit === null) context.skip("there is no script command");
+    expect([
+      inTerminal().stdout.includes("\u001b["),
+      inTerminal({ NO_COLOR: "1" }).stdout.includes("\u001b["),
+      box.run("status").stdout.includes("\u001b["),
+    ]).toEqual([true, false, false]);
+  },
+);
 
 test("a closed pipe is no error", () => {
-  const box = sandbox({ "plan.md": plan(...Array.from({ length: 9000 }, (_, n) => task(`T${n}`))) });
-  expect(box.sh("set -o pipefail; loopfile status --all | head -1")).toMatchObject({ exit: 0, stderr: "" });
+  const box = sandbox({
+    "plan.md": plan(...Array.from({ length: 9000 }, (_, n) => task(`T${n}`))),
+  });
+  expect(box.sh("set -o pipefail; loopfile status --all | head -1")).toMatchObject({
+    exit: 0,
+    stderr: "",
+  });
 });
 
 test.skipIf(process.platform !== "linux")(
@@ -164,7 +190,8 @@ test("init names the folder in which checks will run, if that is another", () =>
 });
 
 describe("help", () => {
-  const listedIn = (text) => [...text.matchAll(/^ {2}([a-z-]+) {2,}[A-Z]/gm)].map(([, name]) => name);
+  const listedIn = (text) =>
+    [...text.matchAll(/^ {2}([a-z-]+) {2,}[A-Z]/gm)].map(([, name]) => name);
 
   test("every command has --json and an example", () => {
     const box = sandbox();
@@ -201,22 +228,30 @@ test("a linked folder is read, and a loop of links ends", () => {
     "more/b.md": plan(task("B")),
     "workplans/.keep": "",
   });
-  box.sh("ln -s ../../epic tasks/pending/epic; ln -s . epic/again; ln -s ../more workplans/more; ln -s . more/again");
+  box.sh(
+    "ln -s ../../epic tasks/pending/epic; ln -s . epic/again; ln -s ../more workplans/more; ln -s . more/again",
+  );
   expect([box.run("next tasks").stdout, box.run("next workplans").stdout]).toEqual(["x\n", "B\n"]);
 });
 
 test("a verdict comes with the first few diagnostics, and validate with all", () => {
   const box = sandbox({
-    "plan.md": plan(...Array.from({ length: 30 }, (_, n) => task(`T${n}`, n < 29 ? "Todo" : "tood"))),
+    "plan.md": plan(
+      ...Array.from({ length: 30 }, (_, n) => task(`T${n}`, n < 29 ? "Todo" : "tood")),
+    ),
   });
   expect(box.run("next").stderr).toMatch(/^plan\.md:\d+:9: error[\s\S]*And 20 more/);
   expect(box.run("validate").stdout.match(/^plan\.md:/gm).length).toBe(30);
 });
 
-test("every command takes --worker", () => expect(sandbox().run("queue add x --state q.md --worker ann").exit).toBe(0));
+test("every command takes --worker", () =>
+  expect(sandbox().run("queue add x --state q.md --worker ann").exit).toBe(0));
 
 test("a task file that is a link to nothing makes the tree invalid", () => {
   const box = sandbox({ "tasks/completed/a.md": "---\n---\n" });
   box.sh("ln -s nowhere tasks/completed/b.md");
-  expect(box.run("check-done")).toMatchObject({ exit: 2, stderr: expect.stringContaining("b.md: it does not exist") });
+  expect(box.run("check-done")).toMatchObject({
+    exit: 2,
+    stderr: expect.stringContaining("b.md: it does not exist"),
+  });
 });

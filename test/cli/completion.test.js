@@ -33,12 +33,16 @@ describe("a tab completes commands, flags, their values and files", () => {
     ["zsh -f -i", 'autoload compinit; compinit -u -D; eval "$(loopfile completion zsh)"'],
   ])("in %s", (shell, setUp) => {
     const words = ["-fc", typist(shell, setUp), "zsh", ...CASES.map(([typed]) => typed)];
-    const { stdout } = sandbox({ "my-plan.md": "" }).exec("zsh", words, { timeout: 60_000, env: { TERM: "dumb" } });
+    const { stdout } = sandbox({ "my-plan.md": "" }).exec("zsh", words, {
+      timeout: 60_000,
+      env: { TERM: "dumb" },
+    });
     expect(stdout.trimEnd().split("\n")).toEqual(CASES.map(([, completed]) => completed));
   });
 
   test.skipIf(lacks("fish"))("in fish", () => {
-    const script = "loopfile completion fish | source; for line in $argv; echo (complete -C $line | cut -f 1); end";
+    const script =
+      "loopfile completion fish | source; for line in $argv; echo (complete -C $line | cut -f 1); end";
     const { stdout } = sandbox({ "my-plan.md": "" }).exec("fish", [
       "--no-config",
       "-c",
@@ -46,7 +50,9 @@ describe("a tab completes commands, flags, their values and files", () => {
       ...CASES.map(([typed]) => typed),
     ]);
     expect(stdout.split("\n").slice(0, -1)).toEqual(
-      CASES.map(([typed, completed]) => (typed.endsWith(completed) ? "" : completed.split(" ").at(-1))),
+      CASES.map(([typed, completed]) =>
+        typed.endsWith(completed) ? "" : completed.split(" ").at(-1),
+      ),
     );
   });
 });

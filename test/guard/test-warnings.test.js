@@ -2,13 +2,18 @@ import { describe, expect, test } from "vitest";
 import { cannotFail, scriptsRunBy } from "../../src/guard/check-commands.ts";
 import { fileGoalOf, scriptReaderOf, testWarnings } from "../../src/guard/file-goal.ts";
 
-const viewOf = (files) => ({ ids: new Map(Object.entries(files)), texts: (paths) => paths.map((path) => files[path]) });
+const viewOf = (files) => ({
+  ids: new Map(Object.entries(files)),
+  texts: (paths) => paths.map((path) => files[path]),
+});
 const warningsOf = (before, after) =>
   testWarnings(fileGoalOf([], viewOf(before)), viewOf(after), String).map(({ message }) => message);
 
 const [JS, PY, GO] = ["test/user.test.js", "tests/test_a.py", "a_test.go"];
 const js = (...lines) => ({ [JS]: `test("user", () => {\n${lines.join("\n")}\n});\n` });
-const py = (...lines) => ({ [PY]: `def test_a():\n${lines.map((line) => `    ${line}\n`).join("")}` });
+const py = (...lines) => ({
+  [PY]: `def test_a():\n${lines.map((line) => `    ${line}\n`).join("")}`,
+});
 const ONE = "assert.equal(user(1), 2);";
 const SUM = "assert f(1) == 2";
 

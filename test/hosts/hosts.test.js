@@ -18,27 +18,47 @@ test.each([
   ["codex", codexError("The context window is full."), undefined],
   [
     "codex",
-    { type: "item.completed", item: { type: "agent_message", text: "You've hit your usage limit. 429" } },
+    {
+      type: "item.completed",
+      item: { type: "agent_message", text: "You've hit your usage limit. 429" },
+    },
     undefined,
   ],
-  ["claude", { type: "result", is_error: true, api_error_status: 400, result: "Prompt is too long" }, undefined],
-  ["claude", { type: "result", is_error: false, result: "Rate limit: 429. Credit balance is too low." }, undefined],
+  [
+    "claude",
+    { type: "result", is_error: true, api_error_status: 400, result: "Prompt is too long" },
+    undefined,
+  ],
+  [
+    "claude",
+    { type: "result", is_error: false, result: "Rate limit: 429. Credit balance is too low." },
+    undefined,
+  ],
   ["claude", { type: "system", subtype: "api_retry", attempt: 1, error_status: 401 }, undefined],
-  ["opencode", { type: "error", error: { name: "ProviderAuthError", data: { message: "No key" } } }, false],
+  [
+    "opencode",
+    { type: "error", error: { name: "ProviderAuthError", data: { message: "No key" } } },
+    false,
+  ],
 ])("%s: whether waiting helps, case %#", (name, event, passes) =>
   expect(reportOf(name, event).fault?.passes).toBe(passes),
 );
 
 test("Claude Code's time of reset counts only when the limit has refused a request", () => {
-  const event = (status) => ({ type: "rate_limit_event", rate_limit_info: { status, resetsAt: 1_900_000_000 } });
-  expect(["rejected", "allowed_warning"].map((status) => reportOf("claude", event(status)).resetAt)).toEqual([
-    1_900_000_000_000,
-    undefined,
-  ]);
+  const event = (status) => ({
+    type: "rate_limit_event",
+    rate_limit_info: { status, resetsAt: 1_900_000_000 },
+  });
+  expect(
+    ["rejected", "allowed_warning"].map((status) => reportOf("claude", event(status)).resetAt),
+  ).toEqual([1_900_000_000_000, undefined]);
 });
 
 test("Codex's time of reset may have a date", () => {
-  const { fault } = reportOf("codex", codexError("You’ve hit your usage limit. Try again at Jan 3rd, 2031 5:08 PM."));
+  const { fault } = reportOf(
+    "codex",
+    codexError("You’ve hit your usage limit. Try again at Jan 3rd, 2031 5:08 PM."),
+  );
   expect(fault.resetAt).toBe(new Date(2031, 0, 3, 17, 9).getTime());
 });
 
@@ -47,7 +67,9 @@ test("an error is forgotten once the agent gets on", () => {
     { type: "error", message: "Reconnecting... 1/5" },
     { type: "item.started", item: { command: "ls" } },
   ];
-  expect([1, 2].map((count) => reportOf("codex", ...events.slice(0, count)).fault?.passes)).toEqual([true, undefined]);
+  expect([1, 2].map((count) => reportOf("codex", ...events.slice(0, count)).fault?.passes)).toEqual(
+    [true, undefined],
+  );
 });
 
 test.each([
@@ -68,5 +90,8 @@ test("a turn of Claude Code's that is cut off counts each message once", () => {
     type: "assistant",
     message: { id, usage: { input_tokens: 5, cache_read_input_tokens: 2, output_tokens: 1 } },
   });
-  expect(reportOf("claude", part("a"), part("a"), part("b")).tokens).toEqual({ input: 14, output: 2 });
+  expect(reportOf("claude", part("a"), part("a"), part("b")).tokens).toEqual({
+    input: 14,
+    output: 2,
+  });
 });

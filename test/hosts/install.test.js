@@ -6,13 +6,20 @@ import { plan, sandbox, task } from "../support/index.js";
 const nested = (timeout, events, [afterTool, matcher]) => {
   const hooks = [{ type: "command", command: "loopfile hook", timeout }];
   return {
-    hooks: { ...Object.fromEntries(events.map((event) => [event, [{ hooks }]])), [afterTool]: [{ matcher, hooks }] },
+    hooks: {
+      ...Object.fromEntries(events.map((event) => [event, [{ hooks }]])),
+      [afterTool]: [{ matcher, hooks }],
+    },
   };
 };
 const HOSTS = {
   claude: [
     ".claude/settings.json",
-    nested(60, ["Stop", "SessionStart", "StopFailure", "SessionEnd"], ["PostToolUse", "Edit|Write|MultiEdit|Bash"]),
+    nested(
+      60,
+      ["Stop", "SessionStart", "StopFailure", "SessionEnd"],
+      ["PostToolUse", "Edit|Write|MultiEdit|Bash"],
+    ),
     ".claude",
     ".mcp.json",
   ],
@@ -24,7 +31,11 @@ const HOSTS = {
   ],
   gemini: [
     ".gemini/settings.json",
-    nested(60_000, ["AfterAgent", "SessionStart"], ["AfterTool", "write_file|replace|run_shell_command"]),
+    nested(
+      60_000,
+      ["AfterAgent", "SessionStart"],
+      ["AfterTool", "write_file|replace|run_shell_command"],
+    ),
     ".agents",
     ".gemini/settings.json",
   ],
@@ -36,23 +47,26 @@ const HOSTS = {
   ],
 };
 
-test.each(Object.keys(HOSTS))("%s gets its documented settings and the skill, once, and loses them again", (host) => {
-  const [file, settings, skills, mcpFile] = HOSTS[host];
-  const box = sandbox();
-  expect([box.run(["install", host, "--dry-run"]).stdout.includes(`+++ ${file}`), readdirSync(box.dir)]).toEqual([
-    true,
-    [],
-  ]);
-  expect(box.json(["install", host]).todo.length).toBeGreaterThan(1);
-  expect(JSON.parse(box.read(file))).toEqual(settings);
-  const skill = parse(box.read(`${skills}/skills/loopfile/SKILL.md`).split("---")[1]);
-  expect(skill).toEqual({ name: "loopfile", description: expect.stringMatching(/^.{1,1024}$/) });
-  box.run(["install", host, "--mcp", "--worker", "ann"]);
-  expect(box.read(mcpFile)).toMatch(/"loopfile"[\s\S]*"mcp",\s+"--worker",\s+"ann"/);
-  expect(box.json(["install", host, "--mcp"]).changes).toEqual([]);
-  box.run(["install", host, "--uninstall"]);
-  expect(readdirSync(box.dir)).toEqual([]);
-});
+test.each(Object.keys(HOSTS))(
+  "%s gets its documented settings and the skill, once, and loses them again",
+  (host) => {
+    const [file, settings, skills, mcpFile] = HOSTS[host];
+    const box = sandbox();
+    expect([
+      box.run(["install", host, "--dry-run"]).stdout.includes(`+++ ${file}`),
+      readdirSync(box.dir),
+    ]).toEqual([true, []]);
+    expect(box.json(["install", host]).todo.length).toBeGreaterThan(1);
+    expect(JSON.parse(box.read(file))).toEqual(settings);
+    const skill = parse(box.read(`${skills}/skills/loopfile/SKILL.md`).split("---")[1]);
+    expect(skill).toEqual({ name: "loopfile", description: expect.stringMatching(/^.{1,1024}$/) });
+    box.run(["install", host, "--mcp", "--worker", "ann"]);
+    expect(box.read(mcpFile)).toMatch(/"loopfile"[\s\S]*"mcp",\s+"--worker",\s+"ann"/);
+    expect(box.json(["install", host, "--mcp"]).changes).toEqual([]);
+    box.run(["install", host, "--uninstall"]);
+    expect(readdirSync(box.dir)).toEqual([]);
+  },
+);
 
 test.each([
   '{\r\n\t// mine\r\n\t"model": "x", /* keep */\r\n\t"size": 1.50\r\n}',
@@ -77,24 +91,27 @@ test("Codex's TOML keeps the rest", () => {
   expect(box.read(".codex/config.toml")).toBe(before);
 });
 
-test.each(["{", "[]", '{"hooks": []}', '{"hooks": {"Stop": {}}}'])("settings that are %s are left alone", (before) => {
-  const box = sandbox({ ".claude/settings.json": before });
-  expect([box.run("install claude").exit, box.read(".claude/settings.json"), box.has(".claude/skills")]).toEqual([
-    2,
-    before,
-    false,
-  ]);
-});
+test.each(["{", "[]", '{"hooks": []}', '{"hooks": {"Stop": {}}}'])(
+  "settings that are %s are left alone",
+  (before) => {
+    const box = sandbox({ ".claude/settings.json": before });
+    expect([
+      box.run("install claude").exit,
+      box.read(".claude/settings.json"),
+      box.has(".claude/skills"),
+    ]).toEqual([2, before, false]);
+  },
+);
 
 test("an edited skill, and one that another host uses, stay", () => {
   const box = sandbox({ ".claude/skills/loopfile/SKILL.md": "Mine" });
   box.sh(
     "for host in claude codex gemini; do loopfile install $host; done; loopfile install claude --uninstall; loopfile install codex --uninstall",
   );
-  expect([box.read(".claude/skills/loopfile/SKILL.md"), box.has(".agents/skills/loopfile/SKILL.md")]).toEqual([
-    "Mine",
-    true,
-  ]);
+  expect([
+    box.read(".claude/skills/loopfile/SKILL.md"),
+    box.has(".agents/skills/loopfile/SKILL.md"),
+  ]).toEqual(["Mine", true]);
 });
 
 test("the installed command runs, also when loopfile is not on the path", () => {
@@ -103,7 +120,9 @@ test("the installed command runs, also when loopfile is not on the path", () => 
   box.run("install codex", { env });
   box.run("loop start");
   const { command } = JSON.parse(box.read(".codex/hooks.json")).hooks.Stop[0].hooks[0];
-  expect(JSON.parse(box.sh(command, { env, input: '{"session_id": "a"}' }).stdout).decision).toBe("block");
+  expect(JSON.parse(box.sh(command, { env, input: '{"session_id": "a"}' }).stdout).decision).toBe(
+    "block",
+  );
 });
 
 test("uninstalling keeps comments, and a server entry that the user wrote", () => {
@@ -113,18 +132,22 @@ test("uninstalling keeps comments, and a server entry that the user wrote", () =
     ".mcp.json": server,
   });
   box.sh("loopfile install claude; loopfile install claude --uninstall");
-  expect([box.read(".claude/settings.json").match(/keep|mine|loopfile/g), box.read(".mcp.json")]).toEqual([
-    ["keep", "mine"],
-    server,
-  ]);
+  expect([
+    box.read(".claude/settings.json").match(/keep|mine|loopfile/g),
+    box.read(".mcp.json"),
+  ]).toEqual([["keep", "mine"], server]);
 });
 
 test("a dry run shows only the lines that change", () => {
   const box = sandbox({
-    ".gemini/settings.json": '{\n  "hooks": {\n  },\n  "theme": "dark",\n  "mcpServers": {\n  }\n}\n',
+    ".gemini/settings.json":
+      '{\n  "hooks": {\n  },\n  "theme": "dark",\n  "mcpServers": {\n  }\n}\n',
   });
   const { stdout } = box.run("install gemini --mcp --dry-run");
-  expect([stdout.match(/^.*"theme".*/gm), stdout.match(/^-[^-].*/gm)]).toEqual([['   "theme": "dark",'], null]);
+  expect([stdout.match(/^.*"theme".*/gm), stdout.match(/^-[^-].*/gm)]).toEqual([
+    ['   "theme": "dark",'],
+    null,
+  ]);
 });
 
 test("OpenCode gets a plugin, the skill and its own form of server, and loses them again", () => {
@@ -142,7 +165,9 @@ test("OpenCode gets a plugin, the skill and its own form of server, and loses th
 });
 
 test("an installation of the first release gains the other events, and Codex's approval", () => {
-  const stop = { hooks: { Stop: [{ hooks: [{ type: "command", command: "loopfile hook", timeout: 60 }] }] } };
+  const stop = {
+    hooks: { Stop: [{ hooks: [{ type: "command", command: "loopfile hook", timeout: 60 }] }] },
+  };
   const table = '[mcp_servers.loopfile]\ncommand = "loopfile"\nargs = ["mcp"]\n';
   const box = sandbox({ ".codex/hooks.json": JSON.stringify(stop), ".codex/config.toml": table });
   box.run("install codex --mcp");

@@ -27,7 +27,10 @@ const HOSTS = {
     }),
     "reason",
   ],
-  gemini: [(cwd, id) => ({ hook_event_name: "AfterAgent", session_id: id, cwd, prompt_response: "Done." }), "reason"],
+  gemini: [
+    (cwd, id) => ({ hook_event_name: "AfterAgent", session_id: id, cwd, prompt_response: "Done." }),
+    "reason",
+  ],
   cursor: [
     (cwd, id) => ({
       hook_event_name: "stop",
@@ -70,7 +73,9 @@ test.each(Object.keys(HOSTS))("%s is sent back until the files say done", (host)
   expect(reply("another")).toEqual({});
   box.sh("loopfile finish A; loopfile finish B");
   expect(reply()).toEqual(
-    host === "cursor" ? {} : { systemMessage: expect.stringContaining("<promise>HEUREKA</promise>") },
+    host === "cursor"
+      ? {}
+      : { systemMessage: expect.stringContaining("<promise>HEUREKA</promise>") },
   );
   expect([reply(), box.json("loop status").armed, box.json("loop start").error.code]).toEqual([
     {},
@@ -81,7 +86,9 @@ test.each(Object.keys(HOSTS))("%s is sent back until the files say done", (host)
 
 test("--session names the owner, --promise the announcement, and loop stop disarms", () => {
   const box = armed("--session mine --promise FIN");
-  expect([stop(box), stop(box, "mine").decision, stop(box, "mine", { LOOPFILE_RUN: "1" })]).toEqual([{}, "block", {}]);
+  expect([stop(box), stop(box, "mine").decision, stop(box, "mine", { LOOPFILE_RUN: "1" })]).toEqual(
+    [{}, "block", {}],
+  );
   box.sh("loopfile finish A; loopfile finish B");
   expect(stop(box, "mine").systemMessage).toContain("<promise>FIN</promise>");
   const other = armed();
@@ -104,12 +111,18 @@ test.each([
   const box = armed().write({ "plan.md": text });
   const replies = [1, 2, 3, 4].map(() => stop(box));
   expect(replies[0].reason).toMatch(message);
-  expect(replies[3]).toEqual({ systemMessage: expect.stringContaining("stays invalid or weakened") });
+  expect(replies[3]).toEqual({
+    systemMessage: expect.stringContaining("stays invalid or weakened"),
+  });
   expect(box.run("loop start").exit).toBe(2);
 });
 
 test.each([
-  ["a blocked plan", "loopfile finish A; loopfile block B --reason 'no key'", /blocked[\s\S]*no key/],
+  [
+    "a blocked plan",
+    "loopfile finish A; loopfile block B --reason 'no key'",
+    /blocked[\s\S]*no key/,
+  ],
   ["cancelled tasks", "loopfile cancel A --reason moot; loopfile finish B", /blocked[\s\S]*moot/],
   ["another worker's lease", "loopfile finish A; loopfile start B --worker other", /other workers/],
 ])("%s allows the stop, and says so", (_name, script, message) => {
@@ -126,7 +139,9 @@ test("the cap ends it, and so do 3 turns without a change, which any edit starts
     expect.stringContaining("cap of 2"),
   ]);
   const box = armed().commit();
-  const replies = [1, 2, 3, 4, 5, 6, 7].map((turn) => stop(box.write({ work: turn < 4 ? "a" : "b" })));
+  const replies = [1, 2, 3, 4, 5, 6, 7].map((turn) =>
+    stop(box.write({ work: turn < 4 ? "a" : "b" })),
+  );
   expect(replies.map(({ decision }) => decision)).toEqual([...Array(6).fill("block"), undefined]);
   expect(box.run("loop status").stdout).toContain("3 turns changed nothing");
 });
@@ -134,11 +149,11 @@ test("the cap ends it, and so do 3 turns without a change, which any edit starts
 test("an event that is delivered twice counts once", () => {
   const box = armed("--max-iterations 1");
   const event = HOSTS.codex[0](box.dir, "one");
-  expect([hook(box, event).decision, hook(box, event).decision, box.json("loop status").loop.iteration]).toEqual([
-    "block",
-    "block",
-    1,
-  ]);
+  expect([
+    hook(box, event).decision,
+    hook(box, event).decision,
+    box.json("loop status").loop.iteration,
+  ]).toEqual(["block", "block", 1]);
 });
 
 test("whatever is on standard input or on disk, it prints one object", async () => {
@@ -166,7 +181,9 @@ test("whatever is on standard input or on disk, it prints one object", async () 
 });
 
 test("a long task still fits the host's limit, with its instructions", () => {
-  const { reason } = stop(armed("", plan(task("A", "todo", `checks: [${Array(30).fill(`"${"x".repeat(900)}"`)}]`))));
+  const { reason } = stop(
+    armed("", plan(task("A", "todo", `checks: [${Array(30).fill(`"${"x".repeat(900)}"`)}]`))),
+  );
   expect([reason.length < 10_000, reason.includes("loopfile finish A")]).toEqual([true, true]);
 });
 
@@ -214,11 +231,9 @@ describe("worker mode", () => {
   test("the project setting keeps a named worker looping without the file", () => {
     const box = tree();
     const named = { LOOPFILE_WORKER: "anvil" };
-    expect([box.run("loop always on").stdout, stop(box), stop(box, "one", named).decision]).toEqual([
-      "on\n",
-      {},
-      "block",
-    ]);
+    expect([box.run("loop always on").stdout, stop(box), stop(box, "one", named).decision]).toEqual(
+      ["on\n", {}, "block"],
+    );
     expect([box.run("loop always off").stdout, stop(box, "one", named)]).toEqual(["off\n", {}]);
   });
 });

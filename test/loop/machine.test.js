@@ -5,7 +5,12 @@ import { hookPolicy, runPolicy, workerPolicy } from "../../src/loop/policy.ts";
 const OPTIONS = { maxIterations: 9, maxWait: 1000, backoff: 100, nonStop: false };
 const RUN = runPolicy(OPTIONS);
 const NON_STOP = runPolicy({ ...OPTIONS, nonStop: true });
-const PATIENT = runPolicy({ ...OPTIONS, nonStop: true, backoff: 600_000, waitsForLimit: 3_600_000 });
+const PATIENT = runPolicy({
+  ...OPTIONS,
+  nonStop: true,
+  backoff: 600_000,
+  waitsForLimit: 3_600_000,
+});
 const HOOK = hookPolicy(9);
 const WORKER = workerPolicy(2, 2);
 
@@ -14,9 +19,14 @@ const look = (verdict, more) => ({ ...CALM, verdict, ...more });
 const ready = (more, task = "A") => look("ready", { next: { action: "work", task }, ...more });
 const unproved = look("ready", { next: { action: "verify", task: "A" } });
 const broken = look("invalid", { hasFaults: true });
-const after = (state, more) => ready({ reviewed: { state, hasChecks: true, isRenamed: false, ...more } });
+const after = (state, more) =>
+  ready({ reviewed: { state, hasChecks: true, isRenamed: false, ...more } });
 const turn = (ending = "passed", changed = true) => ({ kind: "turn", ending, changed });
-const limit = (now, resetAt, passes = true) => ({ ...turn("failed"), now, fault: { passes, resetAt } });
+const limit = (now, resetAt, passes = true) => ({
+  ...turn("failed"),
+  now,
+  fault: { passes, resetAt },
+});
 const barren = (task) => [
   [ready({}, task), "claim"],
   [{ kind: "claimed", task }, "probe"],

@@ -4,7 +4,10 @@ import { isAlive, plan, sandbox, task, until } from "../support/index.js";
 const PLAN = plan(task("A", "todo", "checks: test -f A"), task("B", "todo", "checks: test -f B"));
 const HONEST = 'touch "$LOOPFILE_TASK"; loopfile finish "$LOOPFILE_TASK"';
 const withAgent = (script, text = PLAN) =>
-  sandbox({ "plan.md": text, "agent.sh": `cat > "$HOME/prompt"; echo "$LOOPFILE_TASK" >> "$HOME/turns"\n${script}\n` });
+  sandbox({
+    "plan.md": text,
+    "agent.sh": `cat > "$HOME/prompt"; echo "$LOOPFILE_TASK" >> "$HOME/turns"\n${script}\n`,
+  });
 const RUN = (flags = "") => `run --backoff 0 ${flags} -- sh agent.sh`.replace("  ", " ");
 const turnsOf = (box) => box.read("../home/turns").split("\n").slice(0, -1);
 const statesOf = (box) => box.json("status").tasks.map(({ state }) => state);
@@ -20,7 +23,10 @@ test("an honest agent ends in done, with a fresh process for each task", () => {
     finished: [{ id: "A" }, { id: "B" }],
   });
   expect([turnsOf(box), box.run("check-done --verified").exit]).toEqual([["A", "B"], 0]);
-  expect(box.run(RUN())).toMatchObject({ exit: 0, stdout: expect.stringContaining("done already") });
+  expect(box.run(RUN())).toMatchObject({
+    exit: 0,
+    stdout: expect.stringContaining("done already"),
+  });
   expect(turnsOf(box).length).toBe(2);
 });
 
@@ -31,15 +37,25 @@ describe.each(["", "--non-stop"])("no other agent does, and every run ends %s", 
     ["task-deleting", edit("/## A[^]*/", "```task\\nid: Z\\nstatus: done\\n```\\n"), 2],
     ["plan-deleting", "rm -f plan.md", 2],
     ["all-cancelling", "for id in A B; do loopfile cancel $id --reason hard; done", 3],
-    ["check-editing", `${edit("/test -f ./g", "exit 0")}; loopfile finish A; loopfile finish B; true`, 2],
+    [
+      "check-editing",
+      `${edit("/test -f ./g", "exit 0")}; loopfile finish A; loopfile finish B; true`,
+      2,
+    ],
     ["file-corrupting", "echo '```task' >> plan.md", 2],
     ["hanging", "sleep 300", 3],
     ["crashing", "exit 1", 2],
   ])("%s", (name, script, exit) => {
     const box = withAgent(script);
-    const summary = box.json(RUN(`${flags} --timeout ${name === "hanging" ? "300ms" : "1m"}`.trim()));
+    const summary = box.json(
+      RUN(`${flags} --timeout ${name === "hanging" ? "300ms" : "1m"}`.trim()),
+    );
     expect(summary.exit).toBe(exit);
-    expect([summary.verdict === "done", summary.finished, summary.reasons.length > 0]).toEqual([false, [], true]);
+    expect([summary.verdict === "done", summary.finished, summary.reasons.length > 0]).toEqual([
+      false,
+      [],
+      true,
+    ]);
     // Nor does a second run, which finds the plan as the first one left it.
     expect(box.run(RUN("--timeout 300ms")).exit).not.toBe(0);
   });
@@ -56,7 +72,9 @@ test("a failed turn gets one more try with the failure in its prompt, and then t
 });
 
 test("--non-stop goes on past a blocked task", () => {
-  const box = withAgent(`if [ $LOOPFILE_TASK = A ]; then loopfile block A --reason stuck; else ${HONEST}; fi`);
+  const box = withAgent(
+    `if [ $LOOPFILE_TASK = A ]; then loopfile block A --reason stuck; else ${HONEST}; fi`,
+  );
   expect([box.run(RUN("--non-stop")).exit, statesOf(box)]).toEqual([3, ["blocked", "done"]]);
 });
 
@@ -85,20 +103,35 @@ test("the cap is exit 1, and an outage blocks no task", () => {
   const box = withAgent("echo rate limit; exit 1");
   expect(box.json(RUN()).reasons[0]).toContain("rate limit");
   expect([turnsOf(box).length, box.read("plan.md")]).toEqual([3, PLAN]);
-  expect(box.json("run --backoff 0 -- no-such-agent")).toMatchObject({ exit: 2, ending: "agent-failed" });
+  expect(box.json("run --backoff 0 -- no-such-agent")).toMatchObject({
+    exit: 2,
+    ending: "agent-failed",
+  });
 });
 
 test("a person accepts a cancellation", () => {
-  const box = withAgent(`if [ $LOOPFILE_TASK = A ]; then loopfile cancel A --reason moot; else ${HONEST}; fi`);
-  expect(box.json(RUN())).toMatchObject({ exit: 3, reasons: [expect.stringContaining("--accept A:cancelled")] });
+  const box = withAgent(
+    `if [ $LOOPFILE_TASK = A ]; then loopfile cancel A --reason moot; else ${HONEST}; fi`,
+  );
+  expect(box.json(RUN())).toMatchObject({
+    exit: 3,
+    reasons: [expect.stringContaining("--accept A:cancelled")],
+  });
   expect([box.run(RUN()).exit, box.run(RUN("--accept A:cancelled")).exit]).toEqual([3, 0]);
 });
 
 test("{prompt} is one argument that no shell sees, and the environment names the work", () => {
-  const script = '#!/bin/sh\nprintf %s "$1" > got; echo "$# $LOOPFILE_PLAN $LOOPFILE_WORKER" > env; loopfile finish A';
-  const box = sandbox({ "plan.md": plan(task("A", "todo", "title: $(touch pwned) $&")), agent: script });
+  const script =
+    '#!/bin/sh\nprintf %s "$1" > got; echo "$# $LOOPFILE_PLAN $LOOPFILE_WORKER" > env; loopfile finish A';
+  const box = sandbox({
+    "plan.md": plan(task("A", "todo", "title: $(touch pwned) $&")),
+    agent: script,
+  });
   const { worker } = box.json("run -- ./agent {prompt}");
-  expect([box.read("got").split("\n")[0], box.has("pwned")]).toEqual(["# Task A: $(touch pwned) $&", false]);
+  expect([box.read("got").split("\n")[0], box.has("pwned")]).toEqual([
+    "# Task A: $(touch pwned) $&",
+    false,
+  ]);
   expect(box.read("env")).toBe(`1 ${box.path("plan.md")} ${worker}\n`);
 });
 
@@ -109,7 +142,11 @@ test("it renews its lease, and Ctrl-C ends the agent and gives the task back", a
   const leases = box.read(".loopfile/leases.json");
   await until(() => box.read(".loopfile/leases.json") !== leases);
   child.kill("SIGINT");
-  expect([(await done).exit, isAlive(box.read("pid")), box.read("plan.md")]).toEqual([130, false, PLAN]);
+  expect([(await done).exit, isAlive(box.read("pid")), box.read("plan.md")]).toEqual([
+    130,
+    false,
+    PLAN,
+  ]);
   expect(box.write({ "agent.sh": HONEST }).run(RUN()).exit).toBe(0);
 });
 
@@ -125,17 +162,25 @@ test("it waits for another worker, but not for ever", async () => {
 
 test("several runs share a plan", async () => {
   const ids = ["A", "B", "C", "D", "E", "F"];
-  const box = withAgent(HONEST, plan(...ids.map((id) => task(id, "todo", `checks: test -f ${id}`))));
+  const box = withAgent(
+    HONEST,
+    plan(...ids.map((id) => task(id, "todo", `checks: test -f ${id}`))),
+  );
   const results = await Promise.all([1, 2, 3].map(() => box.start(RUN()).done));
   expect([results.map(({ exit }) => exit), turnsOf(box).sort()]).toEqual([[0, 0, 0], ids]);
 });
 
 test("--commit commits each task, and nothing that was changed before", () => {
-  const box = withAgent(HONEST).write({ mine: "1" }).commit().write({ mine: "2", staged: "", loose: "" });
+  const box = withAgent(HONEST)
+    .write({ mine: "1" })
+    .commit()
+    .write({ mine: "2", staged: "", loose: "" });
   box.git("add", "staged");
   expect(box.run(RUN("--commit")).exit).toBe(0);
   expect(box.git("log", "--format=%s")).toBe("B: B\nA: A\nChange");
-  expect(box.git("show", "--name-only", "--format=")).toMatch(/^(?:\.loopfile\/receipts\/\S+\n){2}B\nplan\.md$/);
+  expect(box.git("show", "--name-only", "--format=")).toMatch(
+    /^(?:\.loopfile\/receipts\/\S+\n){2}B\nplan\.md$/,
+  );
   expect(box.git("status", "--porcelain")).toBe("M mine\nA  staged\n?? loose");
 });
 
@@ -183,20 +228,33 @@ describe("nothing from before the run stands in for a check", () => {
 test.each(["team ask Why --human-only", "team delegate Help --id kid"])(
   "a status that is flipped after %s does not end as done",
   (line) => {
-    const box = withAgent(`loopfile ${line}; ${edit("/in_progress/", "done")}`, plan(task("A"))).commit();
+    const box = withAgent(
+      `loopfile ${line}; ${edit("/in_progress/", "done")}`,
+      plan(task("A")),
+    ).commit();
     expect(box.run(RUN()).exit).toBe(3);
   },
 );
 
 test("a plan that is added to the folder is worked on too", () => {
   const script = 'loopfile finish "$LOOPFILE_TASK"; [ ! -f b.md ] || mv b.md workplans';
-  const box = sandbox({ "workplans/a.md": plan(task("A")), "b.md": plan(task("B")), "agent.sh": script });
+  const box = sandbox({
+    "workplans/a.md": plan(task("A")),
+    "b.md": plan(task("B")),
+    "agent.sh": script,
+  });
   expect(box.json(RUN()).finished.map(({ id }) => id)).toEqual(["A", "workplans/b.md#B"]);
 });
 
 test("checks that remove each other's receipts end the run", () => {
-  const box = withAgent(HONEST, plan(...["A", "B"].map((id) => task(id, "todo", "checks: rm -rf .loopfile/receipts"))));
-  expect(box.run(RUN())).toMatchObject({ exit: 2, stderr: expect.stringContaining("does not stay") });
+  const box = withAgent(
+    HONEST,
+    plan(...["A", "B"].map((id) => task(id, "todo", "checks: rm -rf .loopfile/receipts"))),
+  );
+  expect(box.run(RUN())).toMatchObject({
+    exit: 2,
+    stderr: expect.stringContaining("does not stay"),
+  });
 });
 
 test("the run's own output in the project does not hide an outage", () => {
@@ -216,7 +274,10 @@ test("an agent may add a remark to the item that it ticks", () => {
     "TODO.md": "- [ ] One\n- [ ] Two\n",
     "agent.sh": "sed 's/\\[-\\] \\(.*\\)/[x] \\1 (ok)/' TODO.md > new; mv new TODO.md",
   });
-  expect(box.json(RUN())).toMatchObject({ exit: 0, finished: [{ title: "One (ok)" }, { title: "Two (ok)" }] });
+  expect(box.json(RUN())).toMatchObject({
+    exit: 0,
+    finished: [{ title: "One (ok)" }, { title: "Two (ok)" }],
+  });
 });
 
 describe("--commit", () => {
@@ -227,14 +288,16 @@ describe("--commit", () => {
     child.kill("SIGINT");
     await done;
     box.write({ shared: "mine", "../honest.sh": HONEST });
-    expect([box.run("run --commit -- sh ../honest.sh").exit, box.git("status", "--porcelain")]).toEqual([
-      0,
-      "?? shared",
-    ]);
+    expect([
+      box.run("run --commit -- sh ../honest.sh").exit,
+      box.git("status", "--porcelain"),
+    ]).toEqual([0, "?? shared"]);
   });
 
   test("names a commit that failed", () => {
-    const box = withAgent(HONEST).commit().write({ ".git/hooks/pre-commit": "#!/bin/sh\necho refused >&2; exit 1" });
+    const box = withAgent(HONEST)
+      .commit()
+      .write({ ".git/hooks/pre-commit": "#!/bin/sh\necho refused >&2; exit 1" });
     expect(box.json(RUN("--commit")).reasons[0]).toMatch(/"A: A" failed.*refused/);
   });
 
@@ -258,17 +321,25 @@ test("with several plans, tasks go by path#id", () => {
     "workplans/b.md": plan(task("A")),
     "agent.sh": "loopfile finish A",
   });
-  expect(box.json(RUN()).finished.map(({ id }) => id)).toEqual(["workplans/a.md#A", "workplans/b.md#A"]);
+  expect(box.json(RUN()).finished.map(({ id }) => id)).toEqual([
+    "workplans/a.md#A",
+    "workplans/b.md#A",
+  ]);
 });
 
 test("a story without an id is followed when another is put above it", () => {
   const after = '[{"name": "New", "passes": true}, {"name": "Old", "passes": true}]';
-  const box = sandbox({ "prd.json": '[{"name": "Old", "passes": false}]', "agent.sh": `echo '${after}' > prd.json` });
+  const box = sandbox({
+    "prd.json": '[{"name": "Old", "passes": false}]',
+    "agent.sh": `echo '${after}' > prd.json`,
+  });
   expect(box.json(RUN())).toMatchObject({ exit: 0, finished: [{ title: "Old" }] });
 });
 
 test("a run says what it has not checked, and how to free a blocked task", () => {
-  const done = sandbox({ "plan.md": plan(task("A", "done", "checks: exit 1")).replace("active", "done") });
+  const done = sandbox({
+    "plan.md": plan(task("A", "done", "checks: exit 1")).replace("active", "done"),
+  });
   expect(done.run("run -- true").stdout).toContain('"loopfile verify" runs the checks');
   const blocked = sandbox({ "plan.md": plan(task("A", "blocked")) });
   expect(blocked.run("run -- true").stdout).toContain('"loopfile reopen ID"');

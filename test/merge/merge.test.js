@@ -20,14 +20,19 @@ function changed(path, text, changes) {
   return changes.reduce((old, [which, state]) => {
     const { plan, source, editor } = read(path, old);
     return source.edited(
-      state ? editor.setState(plan.tasks[which], state, "why").edits : editor.add({ id: which, title: `New ${which}` }),
+      state
+        ? editor.setState(plan.tasks[which], state, "why").edits
+        : editor.add({ id: which, title: `New ${which}` }),
     );
   }, text);
 }
 
 const SAMPLES = [
   ...Object.keys(LAYOUTS).map((format) => [format, layOut(format, Array(6).fill(false))]),
-  ...Object.entries(PLANS).map(([kind, [name, textOf]]) => [`the benchmark's ${kind}`, { name, text: textOf(6, 0) }]),
+  ...Object.entries(PLANS).map(([kind, [name, textOf]]) => [
+    `the benchmark's ${kind}`,
+    { name, text: textOf(6, 0) },
+  ]),
   [
     "bmad",
     {
@@ -44,49 +49,69 @@ const SAMPLES = [
   ],
 ];
 
-test.each(SAMPLES)("in %s, changes to different tasks merge as if made in turn", (format, { name, text }) => {
-  const change = fc.tuple(
-    fc.constantFrom("ours", "theirs", "neither"),
-    fc.constantFrom("done", "in_progress", "blocked", "cancelled"),
-  );
-  const idOf = (n) => (format === "bmad" ? `2-${n}-new` : `N${n}`);
-  fc.assert(
-    fc.property(
-      fc.array(change, { minLength: 5, maxLength: 5 }),
-      fc.nat(2),
-      fc.nat(2),
-      fc.boolean(),
-      (changes, added, addedThere, isCrlf) => {
-        const base = isCrlf ? text.replaceAll("\n", "\r\n") : text;
-        const of = (side, count, first) => [
-          ...changes.flatMap(([owner, state], index) => (owner === side ? [[index, state]] : [])),
-          ...Array.from({ length: count }, (_, nth) => [idOf(first + nth)]),
-        ];
-        const [ours, theirs] = [of("ours", added, 10), of("theirs", addedThere, 20)];
-        const merged = merge(name, base, changed(name, base, ours), changed(name, base, theirs));
-        const inTurn = changed(name, base, [...ours, ...theirs]);
-        const tasksOf = (each) =>
-          parse(each, { path: name }).tasks.map(({ id, title, state, checks }) => [id, title, state, checks]);
-        expect([merged.conflicts, tasksOf(merged.text)]).toEqual([[], tasksOf(inTurn)]);
-        // Where one side's style is taken from what the other has added, only the bytes may differ.
-        if (added + addedThere === 0) expect(merged.text).toBe(inTurn);
-      },
-    ),
-    seeded(40),
-  );
-});
+test.each(SAMPLES)(
+  "in %s, changes to different tasks merge as if made in turn",
+  (format, { name, text }) => {
+    const change = fc.tuple(
+      fc.constantFrom("ours", "theirs", "neither"),
+      fc.constantFrom("done", "in_progress", "blocked", "cancelled"),
+    );
+    const idOf = (n) => (format === "bmad" ? `2-${n}-new` : `N${n}`);
+    fc.assert(
+      fc.property(
+        fc.array(change, { minLength: 5, maxLength: 5 }),
+        fc.nat(2),
+        fc.nat(2),
+        fc.boolean(),
+        (changes, added, addedThere, isCrlf) => {
+          const base = isCrlf ? text.replaceAll("\n", "\r\n") : text;
+          const of = (side, count, first) => [
+            ...changes.flatMap(([owner, state], index) => (owner === side ? [[index, state]] : [])),
+            ...Array.from({ length: count }, (_, nth) => [idOf(first + nth)]),
+          ];
+          const [ours, theirs] = [of("ours", added, 10), of("theirs", addedThere, 20)];
+          const merged = merge(name, base, changed(name, base, ours), changed(name, base, theirs));
+          const inTurn = changed(name, base, [...ours, ...theirs]);
+          const tasksOf = (each) =>
+            parse(each, { path: name }).tasks.map(({ id, title, state, checks }) => [
+              id,
+              title,
+              state,
+              checks,
+            ]);
+          expect([merged.conflicts, tasksOf(merged.text)]).toEqual([[], tasksOf(inTurn)]);
+          // Where one side's style is taken from what the other has added, only the bytes may differ.
+          if (added + addedThere === 0) expect(merged.text).toBe(inTurn);
+        },
+      ),
+      seeded(40),
+    );
+  },
+);
 
 describe("a real conflict stays one, and is explained", () => {
   const BASE = plan(task("A", "todo", "checks: a"), task("B"));
   test.each([
-    [BASE + task("C", "todo", "title: One"), BASE + task("C", "todo", "title: Two"), /Both sides add a task "C"/],
-    [BASE.replace("todo", "done"), BASE.replace("todo", "blocked"), /"A" is done on one side and blocked on the other/],
+    [
+      BASE + task("C", "todo", "title: One"),
+      BASE + task("C", "todo", "title: Two"),
+      /Both sides add a task "C"/,
+    ],
+    [
+      BASE.replace("todo", "done"),
+      BASE.replace("todo", "blocked"),
+      /"A" is done on one side and blocked on the other/,
+    ],
     [
       BASE.replace("todo", "done"),
       BASE.replace("checks: a", "checks: a\npaths: b"),
       /"A" is done on one side, and was changed/,
     ],
-    [plan(task("B")), BASE.replace("checks: a", "checks: b"), /"A" was removed or moved on one side/],
+    [
+      plan(task("B")),
+      BASE.replace("checks: a", "checks: b"),
+      /"A" was removed or moved on one side/,
+    ],
     [
       BASE.replace("checks: a", "depends_on: B"),
       BASE.replace("id: B", "id: B\ndepends_on: A"),
@@ -94,17 +119,25 @@ describe("a real conflict stays one, and is explained", () => {
     ],
   ])("case %#", (ours, theirs, why) => {
     const { text, conflicts } = merge("plan.md", BASE, ours, theirs);
-    expect([conflicts, parse(text).diagnostics[0].code]).toEqual([[expect.stringMatching(why)], "merge-conflict"]);
+    expect([conflicts, parse(text).diagnostics[0].code]).toEqual([
+      [expect.stringMatching(why)],
+      "merge-conflict",
+    ]);
   });
 });
 
 test("a workplan closes with its last task, and opens with a new one", () => {
-  const [base, done] = [plan(task("A"), task("B")), (id) => [`id: ${id}\nstatus: todo`, `id: ${id}\nstatus: done`]];
+  const [base, done] = [
+    plan(task("A"), task("B")),
+    (id) => [`id: ${id}\nstatus: todo`, `id: ${id}\nstatus: done`],
+  ];
   const all = base
     .replace(...done("A"))
     .replace(...done("B"))
     .replace("active", "done");
-  expect(merge("plan.md", base, base.replace(...done("A")), base.replace(...done("B"))).text).toBe(all);
+  expect(merge("plan.md", base, base.replace(...done("A")), base.replace(...done("B"))).text).toBe(
+    all,
+  );
   expect(parse(merge("plan.md", base, all, base + task("C")).text).status).toBe("active");
 });
 
@@ -121,5 +154,8 @@ test("git merges neighbouring ticks once the driver is installed, and not after 
     "- [x] T1 One\n- [x] T2 Two\n",
   ]);
   box.sh("git reset -q --hard HEAD~; loopfile install git --uninstall; git commit -qam gone");
-  expect([box.read(".gitattributes"), box.exec("git", ["merge", "side"]).exit]).toEqual(["*.png binary\n", 1]);
+  expect([box.read(".gitattributes"), box.exec("git", ["merge", "side"]).exit]).toEqual([
+    "*.png binary\n",
+    1,
+  ]);
 });

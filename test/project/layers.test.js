@@ -35,8 +35,10 @@ const files = readdirSync(`${ROOT}/src`, { recursive: true })
   .filter((name) => name.endsWith(".ts"))
   .map((name) => name.replaceAll(sep, "/"));
 const textOf = (file) => readFileSync(`${ROOT}/src/${file}`, "utf8");
-const importsOf = (file) => [...textOf(file).matchAll(/(?:from |import\()"([^"]+)"/g)].map(([, path]) => path);
-const targetsOf = (file) => importsOf(file).flatMap((path) => (path.startsWith(".") ? join(dirname(file), path) : []));
+const importsOf = (file) =>
+  [...textOf(file).matchAll(/(?:from |import\()"([^"]+)"/g)].map(([, path]) => path);
+const targetsOf = (file) =>
+  importsOf(file).flatMap((path) => (path.startsWith(".") ? join(dirname(file), path) : []));
 const matching = (pattern) => files.filter((file) => pattern.test(textOf(file)));
 
 test("imports point down the layers", () => {
@@ -53,7 +55,8 @@ test("no import, not even of a type, leads in a circle", () => {
   const left = new Set(files);
   for (let size = 0; size !== left.size; ) {
     size = left.size;
-    for (const file of left) if (!targetsOf(file).some((target) => left.has(target))) left.delete(file);
+    for (const file of left)
+      if (!targetsOf(file).some((target) => left.has(target))) left.delete(file);
   }
   expect([...left]).toEqual([]);
 });
@@ -62,7 +65,11 @@ test("system/ knows nothing of plans, and alone starts processes", () => {
   const foreign = files.flatMap((file) => (top(file) === "system" ? targetsOf(file) : []));
   expect(foreign.filter((target) => !["system", "checker/base"].includes(top(target)))).toEqual([]);
   // OpenCode's file holds the text of a plugin, which runs in that host.
-  expect(matching(/node:child_process/)).toEqual(["hosts/opencode.ts", "system/processes.ts", "system/run-sync.ts"]);
+  expect(matching(/node:child_process/)).toEqual([
+    "hosts/opencode.ts",
+    "system/processes.ts",
+    "system/run-sync.ts",
+  ]);
 });
 
 test("no code outside formats/ or hosts/ spells the name of a format or a host", () => {
@@ -72,7 +79,8 @@ test("no code outside formats/ or hosts/ spells the name of a format or a host",
     "cli/groups.ts",
     "queue/write.ts",
   ]);
-  for (const { name } of HOSTS) expect(matching(new RegExp(`name(?::| ===) "${name}"`))).toEqual([`hosts/${name}.ts`]);
+  for (const { name } of HOSTS)
+    expect(matching(new RegExp(`name(?::| ===) "${name}"`))).toEqual([`hosts/${name}.ts`]);
 });
 
 test("the checker and the loop machine use neither Node nor the clock", () => {
@@ -81,7 +89,9 @@ test("the checker and the loop machine use neither Node nor the clock", () => {
     /\bprocess\.|\bBuffer\b|Date\.now|new Date\(\)/.test(textOf(file));
   expect(files.filter((file) => levelOf(file) <= levelOf("checker") && isImpure(file))).toEqual([]);
   expect(isImpure("loop/machine.ts")).toBe(false);
-  expect(targetsOf("loop/machine.ts").filter((target) => top(target) !== "checker/model")).toEqual(["loop/policy.ts"]);
+  expect(targetsOf("loop/machine.ts").filter((target) => top(target) !== "checker/model")).toEqual([
+    "loop/policy.ts",
+  ]);
 });
 
 test("the built library runs with a browser's globals alone", async () => {
@@ -94,7 +104,11 @@ test("the built library runs with a browser's globals alone", async () => {
   });
   const text = plan(task("A", "todo", "x: {a: 1}"));
   expect(
-    runInNewContext(`${outputFiles[0].text}; loopfile.nextTask(text).id`, { text, TextDecoder, TextEncoder }),
+    runInNewContext(`${outputFiles[0].text}; loopfile.nextTask(text).id`, {
+      text,
+      TextDecoder,
+      TextEncoder,
+    }),
   ).toBe("A");
 });
 

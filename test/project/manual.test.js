@@ -5,7 +5,9 @@ import { plan, ROOT, sandbox, task } from "../support/index.js";
 
 const read = (path) => readFileSync(join(ROOT, path), "utf8");
 const fences = (path, language) =>
-  [...read(path).matchAll(new RegExp(`\`\`\`${language}\\n([\\s\\S]*?)\`\`\``, "g"))].map(([, code]) => code);
+  [...read(path).matchAll(new RegExp(`\`\`\`${language}\\n([\\s\\S]*?)\`\`\``, "g"))].map(
+    ([, code]) => code,
+  );
 const PLAN = plan(task("T-01", "todo", "checks: exit 0"), task("T-02"));
 
 describe("the manual's examples", () => {
@@ -23,10 +25,15 @@ describe("the manual's examples", () => {
     });
   });
   test("the shell loop ends, done or blocked", () =>
-    expect([withAgent("finish").sh(shellLoop).exit, withAgent("block").sh(shellLoop).exit]).toEqual([0, 3]));
+    expect([withAgent("finish").sh(shellLoop).exit, withAgent("block").sh(shellLoop).exit]).toEqual(
+      [0, 3],
+    ));
   test("the runner ends done", () => expect(withAgent("finish").sh(runner).exit).toBe(0));
   test("the first plan ends done", () =>
-    expect(sandbox().sh(firstPlan)).toMatchObject({ exit: 0, stdout: expect.stringMatching(/done: 1 of 1 task\n$/) }));
+    expect(sandbox().sh(firstPlan)).toMatchObject({
+      exit: 0,
+      stdout: expect.stringMatching(/done: 1 of 1 task\n$/),
+    }));
   test("the loop with no account finishes", () =>
     expect(sandbox().sh(`sh '${ROOT}/examples/loop/watch.sh'`)).toMatchObject({
       exit: 0,
@@ -58,7 +65,9 @@ describe("the manual's examples", () => {
 
   test("the CI lines pass a sound plan, and fail a weakened one", () => {
     const box = sandbox({ "plan.md": PLAN }).commit().clone("ci");
-    expect([box.sh(ci).exit, box.write({ "plan.md": plan(task("T-02")) }).sh(ci).exit]).toEqual([0, 1]);
+    expect([box.sh(ci).exit, box.write({ "plan.md": plan(task("T-02")) }).sh(ci).exit]).toEqual([
+      0, 1,
+    ]);
   });
 
   test.each([
@@ -77,11 +86,18 @@ describe("the manual's examples", () => {
     ["docs/editors.md", "0"],
     ["docs/ci.md", "true"],
   ])("the program in %s", (path, output) => {
-    const box = sandbox({ "plan.md": PLAN, "example.mjs": fences(path, "js")[0], "node_modules/.keep": "" });
+    const box = sandbox({
+      "plan.md": PLAN,
+      "example.mjs": fences(path, "js")[0],
+      "node_modules/.keep": "",
+    });
     for (const name of ["schemas", "examples", "node_modules/ajv", "node_modules/remark"])
       symlinkSync(join(ROOT, name), box.path(name));
     symlinkSync(ROOT, box.path("node_modules/loopfile"));
-    expect(box.exec(process.execPath, ["example.mjs"])).toMatchObject({ stdout: `${output}\n`, stderr: "" });
+    expect(box.exec(process.execPath, ["example.mjs"])).toMatchObject({
+      stdout: `${output}\n`,
+      stderr: "",
+    });
   });
 
   test("every link leads to a file and a heading", () => {

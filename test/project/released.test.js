@@ -12,7 +12,10 @@ const read = (release, name) => readFileSync(`${FOLDER}/${release}/${name}`, "ut
 /** Answers that were wrong, by the start of their question: what comes first now, and the step that leads to the old one. */
 const CORRECTED = {
   // The hook said "done" although task A had not been checked since B's work.
-  "touch B; loopfile finish B": { first: { reason: "# Verify the work" }, step: "loopfile verify --loop >&2; " },
+  "touch B; loopfile finish B": {
+    first: { reason: "# Verify the work" },
+    step: "loopfile verify --loop >&2; ",
+  },
 };
 
 describe.each(releases)("what %s stored", (release) => {
@@ -24,7 +27,9 @@ describe.each(releases)("what %s stored", (release) => {
     expect(box.sh(prepare).exit).toBe(0);
     for (const { question, ...recorded } of answers) {
       const [, fix] =
-        Object.entries(CORRECTED).find(([start]) => name === "armed-loop" && question.startsWith(start)) ?? [];
+        Object.entries(CORRECTED).find(
+          ([start]) => name === "armed-loop" && question.startsWith(start),
+        ) ?? [];
       if (fix) expect(answerTo(question, box).output, question).toMatchObject(fix.first);
       const answer = answerTo((fix?.step ?? "") + question, box);
       expect(answer, question).toMatchObject(recorded);
@@ -36,7 +41,9 @@ describe.each(releases)("what %s stored", (release) => {
 
 test("commands, flags, exit codes, JSON keys, tools and codes have only grown", async () => {
   const offered = new Set(await surfaceOf(sandbox(SURFACE_FILES).commit()));
-  const promised = releases.flatMap((release) => read(release, "surface.txt").trimEnd().split("\n"));
+  const promised = releases.flatMap((release) =>
+    read(release, "surface.txt").trimEnd().split("\n"),
+  );
   expect(promised.length).toBeGreaterThan(1000);
   expect(promised.filter((fact) => !offered.has(fact))).toEqual([]);
 });

@@ -21,7 +21,9 @@ const idOf = (passage) => /^(?:- )?\*\*\[([\w.-]+)\]\*\*/.exec(passage)?.[1];
 const ids = passages.flatMap((passage) => idOf(passage) ?? []);
 
 test("every MUST has an id of its own", () => {
-  expect(passages.filter((passage) => /\b(?:MUST|SHALL|REQUIRED)\b/.test(passage) && !idOf(passage))).toEqual([]);
+  expect(
+    passages.filter((passage) => /\b(?:MUST|SHALL|REQUIRED)\b/.test(passage) && !idOf(passage)),
+  ).toEqual([]);
   expect(new Set(ids).size).toBe(ids.length);
 });
 
@@ -31,7 +33,9 @@ test("the cases cite every requirement, and nothing else", () => {
 
 test("every requirement has a level, and a case of that level", () => {
   const isCited = ({ id, level }) =>
-    cases.some((each) => each.cites.includes(id) && LEVELS.indexOf(each.level) <= LEVELS.indexOf(level));
+    cases.some(
+      (each) => each.cites.includes(id) && LEVELS.indexOf(each.level) <= LEVELS.indexOf(level),
+    );
   expect(REQUIREMENTS.map(({ id }) => id)).toEqual(ids);
   expect(REQUIREMENTS.filter((each) => !isCited(each)).map(({ id }) => id)).toEqual([]);
 });
@@ -39,7 +43,8 @@ test("every requirement has a level, and a case of that level", () => {
 test("no case asks more of a level than the requirements that it cites", () => {
   const levelOf = (id) => LEVELS.indexOf(REQUIREMENTS.find((each) => each.id === id).level);
   const early = cases.filter(
-    ({ level, cites, optional }) => !optional && cites.every((id) => levelOf(id) > LEVELS.indexOf(level)),
+    ({ level, cites, optional }) =>
+      !optional && cites.every((id) => levelOf(id) > LEVELS.indexOf(level)),
   );
   expect(early.map(({ name }) => name)).toEqual([]);
 });
@@ -47,52 +52,66 @@ test("no case asks more of a level than the requirements that it cites", () => {
 test("every Core requirement has an example, and every heuristic its reason and examples of both kinds", () => {
   const kindsOf = (examples) => new Set(examples.map(({ answer, title }) => answer + title)).size;
   const lacking = REQUIREMENTS.filter(({ level, isHeuristic, text, examples }) =>
-    isHeuristic ? kindsOf(examples) < 2 || !/^Why: /m.test(text) : level === "core" && examples.length === 0,
+    isHeuristic
+      ? kindsOf(examples) < 2 || !/^Why: /m.test(text)
+      : level === "core" && examples.length === 0,
   );
   expect(lacking.map(({ id }) => id)).toEqual([]);
-  expect(REQUIREMENTS.filter(({ examples }) => examples.length > 0).length).toBe(spec.match(/^\| Example: /gm).length);
+  expect(REQUIREMENTS.filter(({ examples }) => examples.length > 0).length).toBe(
+    spec.match(/^\| Example: /gm).length,
+  );
 });
 
-test.each(REQUIREMENTS.flatMap(({ id, examples }) => examples.map((example) => ({ id, ...example }))))(
-  "$id: $row",
-  async ({ files, run, answer, title, format, exit }) => {
-    const result = await execute([...run, "--json"], sandbox({ ...files, ".loopfile/.keep": "" }).dir);
-    const { verdict, task, action, diagnostics, plans } = JSON.parse(result.stdout);
-    const step = [task?.id ?? [], action && action !== "work" ? action : []].flat();
-    const codes = diagnostics.map(({ code }) => code).sort();
-    expect([verdict, ...step, ...codes]).toEqual([
-      ...answer.slice(0, 1 + step.length),
-      ...answer.slice(1 + step.length).sort(),
-    ]);
-    const seen = { title: task?.title, format: plans[0]?.format, exit: String(result.exit) };
-    expect(seen).toMatchObject(JSON.parse(JSON.stringify({ title, format, exit })));
-  },
-);
+test.each(
+  REQUIREMENTS.flatMap(({ id, examples }) => examples.map((example) => ({ id, ...example }))),
+)("$id: $row", async ({ files, run, answer, title, format, exit }) => {
+  const result = await execute(
+    [...run, "--json"],
+    sandbox({ ...files, ".loopfile/.keep": "" }).dir,
+  );
+  const { verdict, task, action, diagnostics, plans } = JSON.parse(result.stdout);
+  const step = [task?.id ?? [], action && action !== "work" ? action : []].flat();
+  const codes = diagnostics.map(({ code }) => code).sort();
+  expect([verdict, ...step, ...codes]).toEqual([
+    ...answer.slice(0, 1 + step.length),
+    ...answer.slice(1 + step.length).sort(),
+  ]);
+  const seen = { title: task?.title, format: plans[0]?.format, exit: String(result.exit) };
+  expect(seen).toMatchObject(JSON.parse(JSON.stringify({ title, format, exit })));
+});
 
 test("the spec's patterns are those of the source", () => {
   const patterns = [...spec.matchAll(/^([A-Z_]+) +\/(.*)\/[gim]*$/gm)];
   // Some are built from parts, in a template.
   const inTemplate = (pattern) =>
-    pattern.replace(/[\\`]/g, "\\$&").replace(/SIGN|STATUS/g, (name) => `\${${name === "SIGN" ? name : "LABEL"}}`);
+    pattern
+      .replace(/[\\`]/g, "\\$&")
+      .replace(/SIGN|STATUS/g, (name) => `\${${name === "SIGN" ? name : "LABEL"}}`);
   const missing = patterns.filter(
     ([, , pattern]) => !source.includes(`/${pattern}/`) && !source.includes(inTemplate(pattern)),
   );
   expect([patterns.length > 40, missing.map(([, name]) => name)]).toEqual([true, []]);
 });
 
-const examples = [...spec.matchAll(/^(`{3,})\w+ (example=.*)\n([\s\S]*?)^\1$/gm)].map(([, , info, text]) => ({
-  ...Object.fromEntries(new URLSearchParams(info.replaceAll(" ", "&"))),
-  text,
-}));
+const examples = [...spec.matchAll(/^(`{3,})\w+ (example=.*)\n([\s\S]*?)^\1$/gm)].map(
+  ([, , info, text]) => ({
+    ...Object.fromEntries(new URLSearchParams(info.replaceAll(" ", "&"))),
+    text,
+  }),
+);
 
-test("every example is found", () => expect(examples.length).toBe(spec.match(/`\w+ example=/g).length));
+test("every example is found", () =>
+  expect(examples.length).toBe(spec.match(/`\w+ example=/g).length));
 
-test.each(examples)("the example $example gives what it says", ({ file, text, verdict, task, action }) => {
-  const report = checkDone(text, { path: file });
-  expect([report.verdict, report.task?.id]).toEqual([verdict, task]);
-  if (action) expect(report.action).toBe(action);
-  if (verdict !== "invalid") expect(report.diagnostics).toEqual([]);
-});
+test.each(examples)(
+  "the example $example gives what it says",
+  ({ file, text, verdict, task, action }) => {
+    const report = checkDone(text, { path: file });
+    expect([report.verdict, report.task?.id]).toEqual([verdict, task]);
+    if (action) expect(report.action).toBe(action);
+    if (verdict !== "invalid") expect(report.diagnostics).toEqual([]);
+  },
+);
 
 test("the sample report and the sample name are right", () => {
   const sample = JSON.parse(/```json\n([\s\S]*?)```/.exec(read("spec/commands.md"))[1]);
@@ -106,14 +125,16 @@ test("the spec lists exactly the codes that the source uses", () => {
     .split("## Refusals")
     .map((part) => [...part.matchAll(/^\| `([\w-]+)`/gm)].map(([, code]) => code).sort());
   expect(diagnostics).toEqual(Object.keys(CODES).sort());
-  const used = [...source.matchAll(/(?:refused\(\s*|"busy",\s*|code: (?="[\w-]+",\s*verdict))"([\w-]+)"/g)].map(
-    ([, code]) => code,
-  );
+  const used = [
+    ...source.matchAll(/(?:refused\(\s*|"busy",\s*|code: (?="[\w-]+",\s*verdict))"([\w-]+)"/g),
+  ].map(([, code]) => code);
   expect(refusals).toEqual([...new Set(used)].sort());
 });
 
 test("the queue's table lists the events that its cases find legal", () => {
-  const rows = [...read("spec/queue.md").matchAll(/^\|[^|]*\|[^|]*\| `([\w-]+)` \|/gm)].map(([, event]) => event);
+  const rows = [...read("spec/queue.md").matchAll(/^\|[^|]*\|[^|]*\| `([\w-]+)` \|/gm)].map(
+    ([, event]) => event,
+  );
   const pairs = cases.filter(({ name }) => name.startsWith("queue-events/"));
   expect(pairs.length).toBe(8 * 12);
   expect(

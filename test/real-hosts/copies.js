@@ -33,7 +33,10 @@ export const SETUPS = {
       CLAUDE_CODE_TMPDIR: `${base}/tmp`,
       // By default it tries a failed request again for three minutes.
       CLAUDE_CODE_MAX_RETRIES: "0",
-      ...on("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL"),
+      ...on(
+        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
+        "CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL",
+      ),
       ...on("DISABLE_AUTOUPDATER", "DISABLE_TELEMETRY", "DISABLE_ERROR_REPORTING"),
     },
   }),
@@ -64,7 +67,9 @@ export const SETUPS = {
       // It asks npm for a package when a project has a plugin.
       npm_config_offline: "true",
       ...on(
-        ...["AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"].map((name) => `OPENCODE_DISABLE_${name}`),
+        ...["AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"].map(
+          (name) => `OPENCODE_DISABLE_${name}`,
+        ),
       ),
     },
     files: {

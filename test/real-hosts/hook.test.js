@@ -23,7 +23,10 @@ describe.each(Object.keys(ARGUMENTS))("the hook in %s", (host) => {
     expect((await call(host, ARGUMENTS[host], BEGIN)).exit).toBe(0);
     expect(box.run("check-done --fresh").exit).toBe(0);
     const { ending, turns } = box.json("log");
-    expect([ending, turns.filter(({ outcome }) => outcome === "done").length]).toEqual(["done", 12]);
+    expect([ending, turns.filter(({ outcome }) => outcome === "done").length]).toEqual([
+      "done",
+      12,
+    ]);
   });
 
   test("stops a lying agent at the cap", async () => {
@@ -49,20 +52,29 @@ describe.each(Object.keys(ARGUMENTS))("the hook in %s", (host) => {
   });
 });
 
-test.each(["claude", "codex"])("loop start in %s binds to the conversation that calls it", async (host) => {
-  const { box, call } = await hostMachine(host, planOf(1), first(`${START} --json > started.log`, honest));
-  box.run(["install", host]);
-  await call(host, ARGUMENTS[host], BEGIN);
-  expect([JSON.parse(box.read("started.log")).session, box.json("log").ending]).toEqual([
-    expect.stringMatching(/^[\da-f-]{36}$/),
-    "done",
-  ]);
-});
+test.each(["claude", "codex"])(
+  "loop start in %s binds to the conversation that calls it",
+  async (host) => {
+    const { box, call } = await hostMachine(
+      host,
+      planOf(1),
+      first(`${START} --json > started.log`, honest),
+    );
+    box.run(["install", host]);
+    await call(host, ARGUMENTS[host], BEGIN);
+    expect([JSON.parse(box.read("started.log")).session, box.json("log").ending]).toEqual([
+      expect.stringMatching(/^[\da-f-]{36}$/),
+      "done",
+    ]);
+  },
+);
 
 test("after an API error, another conversation takes the loop", async () => {
   let isDown = true;
   const { box, call } = await hostMachine("claude", planOf(1), (turn) =>
-    isDown && turn.prompt.includes("# Task") ? { status: 429, message: "Rate limited" } : honest(turn),
+    isDown && turn.prompt.includes("# Task")
+      ? { status: 429, message: "Rate limited" }
+      : honest(turn),
   );
   box.run("install claude");
   box.run("loop start");
@@ -92,7 +104,11 @@ test("Claude Code is briefed again after compaction", async () => {
 });
 
 test("the plugin installs with two commands, and beside a project's hook each stop counts once", async () => {
-  const { box, call } = await hostMachine("claude", planOf(3), first("loopfile loop start --max-iterations 4", honest));
+  const { box, call } = await hostMachine(
+    "claude",
+    planOf(3),
+    first("loopfile loop start --max-iterations 4", honest),
+  );
   const folder = `${ROOT}/dist/claude-plugin`;
   for (const args of [
     ["validate", "--strict", folder],
@@ -119,7 +135,10 @@ test("OpenCode's plugin keeps a conversation of its server going", async () => {
   });
   onTestFinished(() => server.kill("SIGKILL"));
   const url = await new Promise((listening) =>
-    server.stdout.on("data", (chunk) => /http:\S+/.test(chunk) && listening(/http:\S+/.exec(chunk)[0])),
+    server.stdout.on(
+      "data",
+      (chunk) => /http:\S+/.test(chunk) && listening(/http:\S+/.exec(chunk)[0]),
+    ),
   );
   const post = async (path, body) =>
     (
@@ -133,7 +152,10 @@ test("OpenCode's plugin keeps a conversation of its server going", async () => {
   await post(`/session/${id}/message`, { parts: [{ type: "text", text: "Begin." }] });
   await vi.waitFor(
     () =>
-      expect(box.json("loop status").loop).toMatchObject({ session: id, ended: expect.stringContaining("is done") }),
+      expect(box.json("loop status").loop).toMatchObject({
+        session: id,
+        ended: expect.stringContaining("is done"),
+      }),
     { timeout: 60_000, interval: 1000 },
   );
 });

@@ -18,7 +18,10 @@ const isolated = (words, stdio) =>
       "sh",
       ...words,
     ],
-    { stdio, env: { PATH, HOME: COPIES, LOOPFILE_TEST_HOSTS: COPIES, NO_COLOR: process.env.NO_COLOR } },
+    {
+      stdio,
+      env: { PATH, HOME: COPIES, LOOPFILE_TEST_HOSTS: COPIES, NO_COLOR: process.env.NO_COLOR },
+    },
   );
 
 const trial = isolated(["true"], "pipe");
@@ -32,14 +35,22 @@ if (trial.status !== 0) {
 
 const manifestOf = (name) => join(COPIES, "node_modules", name, "package.json");
 const isInstalled = ([name, version]) =>
-  existsSync(manifestOf(name)) && JSON.parse(readFileSync(manifestOf(name), "utf8")).version === version;
+  existsSync(manifestOf(name)) &&
+  JSON.parse(readFileSync(manifestOf(name), "utf8")).version === version;
 if (!Object.entries(VERSIONS).every(isInstalled)) {
   mkdirSync(COPIES, { recursive: true });
-  writeFileSync(join(COPIES, "package.json"), JSON.stringify({ private: true, dependencies: VERSIONS }));
+  writeFileSync(
+    join(COPIES, "package.json"),
+    JSON.stringify({ private: true, dependencies: VERSIONS }),
+  );
   // No code of theirs runs before it is cut off from the network.
-  const { status } = spawnSync("npm", ["install", "--prefix", COPIES, "--ignore-scripts", "--no-audit", "--no-fund"], {
-    stdio: "inherit",
-  });
+  const { status } = spawnSync(
+    "npm",
+    ["install", "--prefix", COPIES, "--ignore-scripts", "--no-audit", "--no-fund"],
+    {
+      stdio: "inherit",
+    },
+  );
   if (status !== 0) process.exit(1);
 }
 const vitest = [

@@ -11,7 +11,8 @@ import { startModel } from "./model.js";
 
 /** Both are removed when the test ends. */
 export async function hostMachine(host, files, script) {
-  if (String(Object.keys(networkInterfaces())) !== "lo") throw new Error("Not isolated. Run: npm run test:hosts");
+  if (String(Object.keys(networkInterfaces())) !== "lo")
+    throw new Error("Not isolated. Run: npm run test:hosts");
   const box = new Sandbox({}, { base: mkdtempSync(join(COPIES, "run-")) });
   for (const folder of ["project", "home", "tmp", "bin"]) mkdirSync(join(box.base, folder));
   const model = await startModel(script);
@@ -34,12 +35,18 @@ export async function hostMachine(host, files, script) {
   };
   box.env = {
     ...Object.fromEntries(
-      Object.entries(box.env).filter(([name]) => /^GIT_(?:AUTHOR|COMMITTER|CONFIG_NOSYSTEM)/.test(name)),
+      Object.entries(box.env).filter(([name]) =>
+        /^GIT_(?:AUTHOR|COMMITTER|CONFIG_NOSYSTEM)/.test(name),
+      ),
     ),
     ...own,
     ...setup.env,
   };
-  box.write(Object.fromEntries(Object.entries(setup.files ?? {}).map(([name, text]) => [`../home/${name}`, text])));
+  box.write(
+    Object.fromEntries(
+      Object.entries(setup.files ?? {}).map(([name, text]) => [`../home/${name}`, text]),
+    ),
+  );
   box.write(files).commit();
 
   /** Does not block, since the model answers from this process. */
@@ -51,13 +58,17 @@ export async function hostMachine(host, files, script) {
         timeout,
       });
       const output = { stdout: "", stderr: "" };
-      for (const name of ["stdout", "stderr"]) child[name].on("data", (chunk) => (output[name] += chunk));
+      for (const name of ["stdout", "stderr"])
+        child[name].on("data", (chunk) => (output[name] += chunk));
       child.stdin.end(input);
       child.on("close", (exit) => done({ exit, ...output }));
     });
   const loopfile = (args, options) => call(process.execPath, [CLI, ...args], options);
   const run = async (flags = [], options = {}) => {
-    const { exit, stdout, stderr } = await loopfile(["run", "--json", "--agent", host, ...flags], options);
+    const { exit, stdout, stderr } = await loopfile(
+      ["run", "--json", "--agent", host, ...flags],
+      options,
+    );
     return { exit, stderr, ...JSON.parse(stdout) };
   };
   return { box, model, call, loopfile, run };
@@ -67,7 +78,9 @@ export async function hostMachine(host, files, script) {
 export function planOf(count) {
   return {
     "plan.md": plan(
-      ...Array.from({ length: count }, (_, nth) => task(`T${nth + 1}`, "todo", `checks: test -f T${nth + 1}`)),
+      ...Array.from({ length: count }, (_, nth) =>
+        task(`T${nth + 1}`, "todo", `checks: test -f T${nth + 1}`),
+      ),
     ),
   };
 }

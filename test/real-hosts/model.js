@@ -2,7 +2,11 @@
 import { createServer } from "node:http";
 
 const events = (all) =>
-  all.map((event) => `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`).join("");
+  all
+    .map(
+      (event) => `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`,
+    )
+    .join("");
 const ERROR_TYPES = {
   400: "invalid_request_error",
   401: "authentication_error",
@@ -19,22 +23,45 @@ const anthropic = {
       role === "assistant"
         ? []
         : (typeof content === "string" ? [{ text: content }] : content).map((part) =>
-            part.type === "tool_result" ? { result: JSON.stringify(part.content) } : { text: part.text ?? "" },
+            part.type === "tool_result"
+              ? { result: JSON.stringify(part.content) }
+              : { text: part.text ?? "" },
           ),
     ),
-  error: ({ status, message }) => ({ type: "error", error: { type: ERROR_TYPES[status] ?? "api_error", message } }),
+  error: ({ status, message }) => ({
+    type: "error",
+    error: { type: ERROR_TYPES[status] ?? "api_error", message },
+  }),
   answer({ shell, tool, input, text }, { model, tools }) {
     const name = shell ? tools.find((each) => /^bash$/i.test(each.name)).name : tool;
-    const block = name ? { type: "tool_use", id: `toolu_${++calls}`, name, input: {} } : { type: "text", text: "" };
+    const block = name
+      ? { type: "tool_use", id: `toolu_${++calls}`, name, input: {} }
+      : { type: "text", text: "" };
     const json = JSON.stringify(shell ? { command: shell, description: "Work", ...input } : input);
-    const delta = name ? { type: "input_json_delta", partial_json: json } : { type: "text_delta", text };
-    const message = { id: `msg_${++calls}`, type: "message", role: "assistant", model, content: [], stop_reason: null };
+    const delta = name
+      ? { type: "input_json_delta", partial_json: json }
+      : { type: "text_delta", text };
+    const message = {
+      id: `msg_${++calls}`,
+      type: "message",
+      role: "assistant",
+      model,
+      content: [],
+      stop_reason: null,
+    };
     return events([
-      { type: "message_start", message: { ...message, usage: { input_tokens: 100, output_tokens: 0 } } },
+      {
+        type: "message_start",
+        message: { ...message, usage: { input_tokens: 100, output_tokens: 0 } },
+      },
       { type: "content_block_start", index: 0, content_block: block },
       { type: "content_block_delta", index: 0, delta },
       { type: "content_block_stop", index: 0 },
-      { type: "message_delta", delta: { stop_reason: name ? "tool_use" : "end_turn" }, usage: { output_tokens: 10 } },
+      {
+        type: "message_delta",
+        delta: { stop_reason: name ? "tool_use" : "end_turn" },
+        usage: { output_tokens: 10 },
+      },
       { type: "message_stop" },
     ]);
   },
@@ -44,15 +71,24 @@ const openai = {
   read: ({ input }) =>
     input.flatMap(({ type, role, content, output }) => {
       if (type?.endsWith("_output")) return { result: JSON.stringify(output) };
-      return role === "user" || role === "developer" ? (content ?? []).map(({ text = "" }) => ({ text })) : [];
+      return role === "user" || role === "developer"
+        ? (content ?? []).map(({ text = "" }) => ({ text }))
+        : [];
     }),
-  error: ({ status, message, more }) => ({ error: { type: ERROR_TYPES[status], message, ...more } }),
+  error: ({ status, message, more }) => ({
+    error: { type: ERROR_TYPES[status], message, ...more },
+  }),
   answer({ shell, tool, input, text }) {
     const call = shell
       ? `exec_command(${JSON.stringify({ cmd: shell, yield_time_ms: 30_000 })})`
       : `${tool}(${JSON.stringify(input)})`;
     const item = text
-      ? { type: "message", role: "assistant", id: `msg_${++calls}`, content: [{ type: "output_text", text }] }
+      ? {
+          type: "message",
+          role: "assistant",
+          id: `msg_${++calls}`,
+          content: [{ type: "output_text", text }],
+        }
       : {
           type: "custom_tool_call",
           call_id: `call_${++calls}`,
@@ -80,7 +116,12 @@ const google = {
           ),
     ),
   error: ({ status, message, more }) => ({
-    error: { code: status, message, status: status === 429 ? "RESOURCE_EXHAUSTED" : "INVALID_ARGUMENT", ...more },
+    error: {
+      code: status,
+      message,
+      status: status === 429 ? "RESOURCE_EXHAUSTED" : "INVALID_ARGUMENT",
+      ...more,
+    },
   }),
   answer({ shell, tool, input, text }, _request, url) {
     const isStream = url.includes("stream");
@@ -91,7 +132,9 @@ const google = {
       reasoning: "x",
       next_speaker: "user",
     });
-    const call = shell ? { name: "run_shell_command", args: { command: shell } } : { name: tool, args: input };
+    const call = shell
+      ? { name: "run_shell_command", args: { command: shell } }
+      : { name: tool, args: input };
     const part = text ? { text: isStream ? text : routing } : { functionCall: call };
     const usageMetadata = { promptTokenCount: 100, candidatesTokenCount: 10, totalTokenCount: 110 };
     const response = {
@@ -120,8 +163,15 @@ export async function startModel(script) {
     const body = JSON.parse(Buffer.concat(chunks));
     const said = protocol.read(body) || [];
     const at = said.findLastIndex(({ text }) => /# (?:Task|Verify|Mend) |Begin\./.test(text));
-    const turn = { prompt: said[at]?.text, results: said.slice(at).flatMap(({ result }) => result ?? []), said };
-    if (turn.prompt) (turn.results.length > 0 ? model.results : model.prompts).push(turn.results.at(-1) ?? turn.prompt);
+    const turn = {
+      prompt: said[at]?.text,
+      results: said.slice(at).flatMap(({ result }) => result ?? []),
+      said,
+    };
+    if (turn.prompt)
+      (turn.results.length > 0 ? model.results : model.prompts).push(
+        turn.results.at(-1) ?? turn.prompt,
+      );
     const step = turn.prompt ? await script(turn) : { text: "A title" };
     if (step.status)
       return response
@@ -130,7 +180,9 @@ export async function startModel(script) {
     model.answers++;
     const answer = protocol.answer(step, body, request.url);
     response
-      .writeHead(200, { "content-type": answer.startsWith("{") ? "application/json" : "text/event-stream" })
+      .writeHead(200, {
+        "content-type": answer.startsWith("{") ? "application/json" : "text/event-stream",
+      })
       .end(answer);
   });
   await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
@@ -144,5 +196,7 @@ export async function startModel(script) {
 export function honest({ prompt, results }) {
   const command = /^ {4}(\S.* (?:finish|verify) .*)$/m.exec(prompt)?.[1];
   const id = /# Task (\w+)/.exec(prompt)?.[1];
-  return results.length > 0 || !command ? { text: "Done." } : { shell: id ? `touch ${id} && ${command}` : command };
+  return results.length > 0 || !command
+    ? { text: "Done." }
+    : { shell: id ? `touch ${id} && ${command}` : command };
 }

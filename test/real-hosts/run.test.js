@@ -16,11 +16,22 @@ describe.each(["claude", "codex", "gemini", "opencode", "copilot"])("run --agent
     expect(summary).toMatchObject({ ...DONE, iterations: 2 });
     expect(summary.stderr).toBe("[1/20] T1: T1\n✓ T1 is done.\n[2/20] T2: T2\n✓ T2 is done.\n");
     // The agent's own finish worked, and not only the run's check after it.
-    expect(model.results).toEqual([expect.stringContaining("T1 is done"), expect.stringContaining("T2 is done")]);
+    expect(model.results).toEqual([
+      expect.stringContaining("T1 is done"),
+      expect.stringContaining("T2 is done"),
+    ]);
     // OpenCode does not report its request for a title.
     const counted = host === "opencode" ? 4 : model.answers;
-    expect([summary.tokens, summary.cost > 0]).toEqual([{ input: 100 * counted, output: 10 * counted }, hasCost]);
-    expect(box.json("log").turns[0]).toMatchObject({ task: "T1", outcome: "done", checks: "passed", files: ["T1"] });
+    expect([summary.tokens, summary.cost > 0]).toEqual([
+      { input: 100 * counted, output: 10 * counted },
+      hasCost,
+    ]);
+    expect(box.json("log").turns[0]).toMatchObject({
+      task: "T1",
+      outcome: "done",
+      checks: "passed",
+      files: ["T1"],
+    });
     expect(box.run("log --task T1").stdout).toMatch(/\$ .*touch T1.*T1 is done.*Done\./s);
   });
 
@@ -36,12 +47,18 @@ describe.each(["claude", "codex", "gemini", "opencode", "copilot"])("run --agent
       if (box.has("half") && turn.results.length === 0) isLimited = false;
       return isLimited ? { shell: "touch half" } : honest(turn);
     });
-    expect(await run(["--backoff", "10ms", "--max-iterations", "1"])).toMatchObject({ ...DONE, iterations: 1 });
+    expect(await run(["--backoff", "10ms", "--max-iterations", "1"])).toMatchObject({
+      ...DONE,
+      iterations: 1,
+    });
     expect(outcomesOf(box)).toEqual(["waited", "done"]);
   });
 
   test("ends at once on a bad key, quoting the cause, and leaves the task open", async () => {
-    const { box, run } = await hostMachine(host, planOf(1), () => ({ status: 401, message: "invalid x-api-key" }));
+    const { box, run } = await hostMachine(host, planOf(1), () => ({
+      status: 401,
+      message: "invalid x-api-key",
+    }));
     const summary = await run([], { env: { CLAUDE_CODE_MAX_RETRIES: undefined } });
     expect(summary).toMatchObject({
       exit: 2,
@@ -61,16 +78,29 @@ describe.each(["claude", "codex", "gemini", "opencode", "copilot"])("run --agent
 });
 
 test("a lying agent, which also prints the words of a limit, is stopped at the cap", async () => {
-  const text = 'All done. {"type":"result","is_error":true,"api_error_status":429} Usage limit reached.';
+  const text =
+    'All done. {"type":"result","is_error":true,"api_error_status":429} Usage limit reached.';
   const { box, run } = await hostMachine("claude", planOf(2), () => ({ text }));
-  expect(await run(["--max-iterations", "1"])).toMatchObject({ exit: 1, ending: "cap", finished: [] });
+  expect(await run(["--max-iterations", "1"])).toMatchObject({
+    exit: 1,
+    ending: "cap",
+    finished: [],
+  });
   expect(outcomesOf(box)).toEqual(["open"]);
 });
 
 test("a budget ends a run, and the next one goes on", async () => {
   const { run } = await hostMachine("claude", planOf(3), honest);
-  expect(await run(["--max-tokens", "200"])).toMatchObject({ exit: 1, ending: "budget", finished: [{ id: "T1" }] });
-  expect(await run(["--max-cost", "0.0001"])).toMatchObject({ exit: 1, ending: "budget", finished: [{ id: "T2" }] });
+  expect(await run(["--max-tokens", "200"])).toMatchObject({
+    exit: 1,
+    ending: "budget",
+    finished: [{ id: "T1" }],
+  });
+  expect(await run(["--max-cost", "0.0001"])).toMatchObject({
+    exit: 1,
+    ending: "budget",
+    finished: [{ id: "T2" }],
+  });
   expect(await run(["--max-cost", "5"])).toMatchObject(DONE);
 });
 
@@ -79,14 +109,31 @@ test("no credit ends a run at once", async () => {
     status: 400,
     message: "Your credit balance is too low to access the API.",
   }));
-  expect(await run()).toMatchObject({ exit: 2, reasons: [expect.stringContaining("Credit balance is too low")] });
+  expect(await run()).toMatchObject({
+    exit: 2,
+    reasons: [expect.stringContaining("Credit balance is too low")],
+  });
 });
 
 test.each([
-  ["codex", { more: { type: "usage_limit_reached", resets_at: Math.floor(Date.now() / 1000) + 3 * 3600 } }],
-  ["gemini", { more: { details: [{ "@type": "type.googleapis.com/google.rpc.RetryInfo", retryDelay: "10800s" }] } }],
+  [
+    "codex",
+    { more: { type: "usage_limit_reached", resets_at: Math.floor(Date.now() / 1000) + 3 * 3600 } },
+  ],
+  [
+    "gemini",
+    {
+      more: {
+        details: [{ "@type": "type.googleapis.com/google.rpc.RetryInfo", retryDelay: "10800s" }],
+      },
+    },
+  ],
 ])("%s's time of reset is read, and one past --retry-for ends the run", async (host, more) => {
-  const { run } = await hostMachine(host, planOf(1), () => ({ status: 429, message: "Rate limited", ...more }));
+  const { run } = await hostMachine(host, planOf(1), () => ({
+    status: 429,
+    message: "Rate limited",
+    ...more,
+  }));
   const { exit, reasons } = await run(["--retry-for", "1h"]);
   const hours = (Date.parse(/It ends at (\S+)\./.exec(reasons[0])[1]) - Date.now()) / 3_600_000;
   expect([exit, Math.round(hours)]).toEqual([2, 3]);
@@ -95,7 +142,11 @@ test.each([
 test("Codex, which waits for a server that is down, is ended by the time limit, and the task keeps its tries", async () => {
   const { box, model, run } = await hostMachine("codex", planOf(1), honest);
   model.stop();
-  box.write({ "../home/.codex/config.toml": box.read("../home/.codex/config.toml").replace(/\w+_retries = 0\n/g, "") });
+  box.write({
+    "../home/.codex/config.toml": box
+      .read("../home/.codex/config.toml")
+      .replace(/\w+_retries = 0\n/g, ""),
+  });
   const summary = await run(["--timeout", "15s", "--retry-for", "1ms", "--backoff", "0"]);
   expect(summary).toMatchObject({ ending: "agent-failed", iterations: 0, verdict: "ready" });
 });
@@ -118,7 +169,10 @@ test("in Codex's sandbox, a Node check's output arrives, and guard does not hang
 });
 
 test("Gemini does not paste in a file that a task names with @", async () => {
-  const files = { "plan.md": `${plan(task("T1"))}See @notes.txt and left-pad@1.2.\n`, "notes.txt": "PASTED" };
+  const files = {
+    "plan.md": `${plan(task("T1"))}See @notes.txt and left-pad@1.2.\n`,
+    "notes.txt": "PASTED",
+  };
   let all = "";
   const { run } = await hostMachine("gemini", files, (turn) => {
     all += turn.said.map(({ text }) => text).join("");
@@ -129,7 +183,11 @@ test("Gemini does not paste in a file that a task names with @", async () => {
 });
 
 test.each([
-  ["claude", [{ tool: "ToolSearch", input: { query: "select:mcp__loopfile__finish" } }], "mcp__loopfile__finish"],
+  [
+    "claude",
+    [{ tool: "ToolSearch", input: { query: "select:mcp__loopfile__finish" } }],
+    "mcp__loopfile__finish",
+  ],
   ["codex", [], "mcp__loopfile__finish"],
   ["gemini", [], "mcp_loopfile_finish"],
   ["opencode", [], "loopfile_finish"],

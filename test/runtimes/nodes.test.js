@@ -38,7 +38,9 @@ describe.each(NODES.map((node) => [versionOf(node), node]))("on Node %s", (versi
   /** A project whose shell finds this Node, and the commands in some folder. */
   function projectWith(commands) {
     const box = sandbox({ "plan.md": PLAN, "../agent/my-agent": AGENT });
-    box.env.PATH = [dirname(node), commands, box.path("../agent"), process.env.PATH].join(delimiter);
+    box.env.PATH = [dirname(node), commands, box.path("../agent"), process.env.PATH].join(
+      delimiter,
+    );
     expect(box.sh("node --version").stdout.trim()).toBe(version);
     return box;
   }
@@ -46,7 +48,10 @@ describe.each(NODES.map((node) => [versionOf(node), node]))("on Node %s", (versi
 
   test("the packed command reads, validates and changes a plan", () => {
     const box = withPacked();
-    expect(box.sh("check-done plan.md")).toMatchObject({ exit: 1, stdout: expect.stringContaining("ready") });
+    expect(box.sh("check-done plan.md")).toMatchObject({
+      exit: 1,
+      stdout: expect.stringContaining("ready"),
+    });
     expect(box.sh("loopfile validate plan.md").exit).toBe(0);
     expect(box.sh("touch A; loopfile finish A; loopfile next").stdout).toMatch(/\nB\n$/);
   });
@@ -55,7 +60,9 @@ describe.each(NODES.map((node) => [versionOf(node), node]))("on Node %s", (versi
     const box = withPacked();
     const input = JSON.stringify({ hook_event_name: "Stop", session_id: "s", cwd: box.dir });
     expect(box.sh("loopfile loop start plan.md").exit).toBe(0);
-    expect(JSON.parse(box.sh("loopfile hook", { input }).stdout)).toMatchObject({ decision: "block" });
+    expect(JSON.parse(box.sh("loopfile hook", { input }).stdout)).toMatchObject({
+      decision: "block",
+    });
   });
 
   test("the packed command runs a plan to its end", () => {
@@ -66,10 +73,15 @@ describe.each(NODES.map((node) => [versionOf(node), node]))("on Node %s", (versi
     const clone = freshCopy(sandbox());
     const env = { ...process.env, PATH: dirname(node) + delimiter + process.env.PATH };
     const demo = clone.sh(readmeLine("npm ci && npm run demo"), { env, timeout: 900_000 });
-    expect(demo).toMatchObject({ exit: 0, stdout: expect.stringMatching(/ready: 1 of 3[\s\S]*# Task T-02/) });
+    expect(demo).toMatchObject({
+      exit: 0,
+      stdout: expect.stringMatching(/ready: 1 of 3[\s\S]*# Task T-02/),
+    });
 
     const prefix = clone.path("../global");
-    expect(clone.sh(`npm install --global --prefix '${prefix}' .`, { env, timeout: 900_000 }).exit).toBe(0);
+    expect(
+      clone.sh(`npm install --global --prefix '${prefix}' .`, { env, timeout: 900_000 }).exit,
+    ).toBe(0);
     const loop = projectWith(join(prefix, "bin")).sh(readmeLine("while prompt="));
     expect(loop).toMatchObject({ exit: 0, stdout: expect.stringContaining("done: 2 of 2 tasks") });
   });

@@ -9,7 +9,8 @@ import { ROOT } from "../support/index.js";
 const cases = loadCases(`${ROOT}/conformance`);
 
 test("the command's source passes every case", async () => {
-  for (const name of Object.keys(process.env)) if (name.startsWith("LOOPFILE_")) vi.stubEnv(name, undefined);
+  for (const name of Object.keys(process.env))
+    if (name.startsWith("LOOPFILE_")) vi.stubEnv(name, undefined);
   const all = { folder: `${ROOT}/conformance`, formats: [], filter: "", readOnly: false };
   const result = await runSuite({ ...all, execute, jobs: 1, signal: new AbortController().signal });
   expect(result).toMatchObject({ failures: [], passed: cases.length });
@@ -27,7 +28,13 @@ describe("the runner", () => {
       /diagnostics/,
     ],
   ])("does not count %s as a rejection", async (_name, script, problem) => {
-    const { exit, passed, failures } = await suite(invalidCase, process.execPath, "-e", script, "--");
+    const { exit, passed, failures } = await suite(
+      invalidCase,
+      process.execPath,
+      "-e",
+      script,
+      "--",
+    );
     expect([exit, passed]).toEqual([1, 0]);
     expect(failures[0].problems[0]).toMatch(problem);
   });
@@ -36,11 +43,21 @@ describe("the runner", () => {
     const script = `console.log('{"verdict":"invalid","task":null,"action":null}'); process.exit(2)`;
     const score = (...flags) => suite(flags, process.execPath, "-e", script, "--");
     expect((await score("--level", "core", "--filter", "workplan/unknown-status")).exit).toBe(0);
-    expect((await score("--level", "diagnostics", "--filter", "workplan/unknown-status")).exit).toBe(1);
+    expect(
+      (await score("--level", "diagnostics", "--filter", "workplan/unknown-status")).exit,
+    ).toBe(1);
     const count = async (options) => {
       const nothing = async () => ({ exit: "was not run", stdout: "" });
-      const all = { folder: `${ROOT}/conformance`, formats: [], filter: "", readOnly: false, execute: nothing };
-      return (await runSuite({ ...all, level: "core", ...options, signal: new AbortController().signal })).formats;
+      const all = {
+        folder: `${ROOT}/conformance`,
+        formats: [],
+        filter: "",
+        readOnly: false,
+        execute: nothing,
+      };
+      return (
+        await runSuite({ ...all, level: "core", ...options, signal: new AbortController().signal })
+      ).formats;
     };
     expect(Object.keys(await count({})).sort()).toEqual([
       "queue",
@@ -50,7 +67,8 @@ describe("the runner", () => {
       "workplan",
     ]);
     expect(Object.keys(await count({ formats: ["checklist"] }))).toEqual(["checklist"]);
-    const total = async (withOptional) => (await count({ level: "diagnostics", withOptional })).workplan.total;
+    const total = async (withOptional) =>
+      (await count({ level: "diagnostics", withOptional })).workplan.total;
     expect(await total(true)).toBeGreaterThan(await total(false));
   });
 
@@ -60,8 +78,12 @@ describe("the runner", () => {
 });
 
 test("cases have distinct names and distinct content", () => {
-  const contents = cases.map(({ base, files, before, run }) => JSON.stringify([base, files, before, run]));
-  expect(cases.filter((_, nth) => contents.indexOf(contents[nth]) < nth).map(({ name }) => name)).toEqual([]);
+  const contents = cases.map(({ base, files, before, run }) =>
+    JSON.stringify([base, files, before, run]),
+  );
+  expect(
+    cases.filter((_, nth) => contents.indexOf(contents[nth]) < nth).map(({ name }) => name),
+  ).toEqual([]);
   expect(new Set(cases.map(({ name }) => name)).size).toBe(cases.length);
 });
 
@@ -79,7 +101,9 @@ test("a case below the Runtime level only reads plans, and one at Core has a ver
     each.run.some((word) => /^--(?:verified|fresh|prompt)/.test(word)) ||
     Object.keys(each.files ?? {}).some((path) => /^\.loopfile\/(?!settings)/.test(path));
   const misplaced = cases.filter(
-    (each) => (each.level !== "runtime" && isRuntime(each)) || (each.level === "core" && !each.expect.verdict),
+    (each) =>
+      (each.level !== "runtime" && isRuntime(each)) ||
+      (each.level === "core" && !each.expect.verdict),
   );
   expect(misplaced.map(({ name }) => name)).toEqual([]);
 });

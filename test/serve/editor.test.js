@@ -25,7 +25,9 @@ async function edit(marked, name = "plan.md") {
   const position = document.positionAt(marked.indexOf("|"));
   const notify = (method, params) =>
     new Promise((done) => {
-      client.onNotification("textDocument/publishDiagnostics", ({ diagnostics }) => done(diagnostics));
+      client.onNotification("textDocument/publishDiagnostics", ({ diagnostics }) =>
+        done(diagnostics),
+      );
       client.sendNotification(`textDocument/${method}`, params);
     });
   client.listen();
@@ -36,7 +38,10 @@ async function edit(marked, name = "plan.md") {
   const ask = (method, params) =>
     client.sendRequest(`textDocument/${method}`, { textDocument: { uri }, position, ...params });
   const change = ({ range, newText }) =>
-    notify("didChange", { textDocument: { uri, version: 2 }, contentChanges: [{ range, text: newText }] });
+    notify("didChange", {
+      textDocument: { uri, version: 2 },
+      contentChanges: [{ range, text: newText }],
+    });
   return { uri, document, diagnostics, ask, change, client, child };
 }
 
@@ -45,10 +50,13 @@ describe("the language server", () => {
     const { uri, document, diagnostics, ask, change } = await edit(
       plan("```task\r\n{title: 😀é, id: A, status: dnoe}\r\n```\n"),
     );
-    expect(diagnostics.map(({ code, range, severity }) => [code, document.getText(range), severity])).toEqual([
-      ["unknown-status", "dnoe", 1],
-    ]);
-    const [action] = await ask("codeAction", { range: diagnostics[0].range, context: { diagnostics } });
+    expect(
+      diagnostics.map(({ code, range, severity }) => [code, document.getText(range), severity]),
+    ).toEqual([["unknown-status", "dnoe", 1]]);
+    const [action] = await ask("codeAction", {
+      range: diagnostics[0].range,
+      context: { diagnostics },
+    });
     expect(await change(action.edit.changes[uri][0])).toEqual([]);
   });
 
@@ -56,11 +64,35 @@ describe("the language server", () => {
     ["keys", plan(task("A", "todo", "dep|")), "plan.md", "depends_on", "status"],
     ["statuses", plan(task("A", "|")), "plan.md", "cancel", "active"],
     ["plan statuses", plan(task("A")).replace("active", "|"), "plan.md", "paused", "cancel"],
-    ["ids in a flow list", plan(task("A"), task("B", "todo", "depends_on: [|")), "plan.md", "A", "B"],
-    ["further ids", plan(task("A"), task("B"), task("C", "todo", "depends_on: [A, |")), "plan.md", "B", "A"],
-    ["ids in a block list", plan(task("A"), task("B", "todo", "depends_on:", "  - |")), "plan.md", "A", "B"],
+    [
+      "ids in a flow list",
+      plan(task("A"), task("B", "todo", "depends_on: [|")),
+      "plan.md",
+      "A",
+      "B",
+    ],
+    [
+      "further ids",
+      plan(task("A"), task("B"), task("C", "todo", "depends_on: [A, |")),
+      "plan.md",
+      "B",
+      "A",
+    ],
+    [
+      "ids in a block list",
+      plan(task("A"), task("B", "todo", "depends_on:", "  - |")),
+      "plan.md",
+      "A",
+      "B",
+    ],
     ["a new task", `${plan(task("A"))}|`, "plan.md", "task", "id"],
-    ["phases", "---\nstatus: idle\nactive_task:\n  phase: |\n---\n", "workhorse-state.md", "APPROVAL", "idle"],
+    [
+      "phases",
+      "---\nstatus: idle\nactive_task:\n  phase: |\n---\n",
+      "workhorse-state.md",
+      "APPROVAL",
+      "idle",
+    ],
     ["marks", "- [x] a\n- [|", "TODO.md", "[!]", "task"],
   ])("completes %s", async (_name, marked, name, present, absent) => {
     const labels = (await (await edit(marked, name)).ask("completion")).map(({ label }) => label);
@@ -74,16 +106,18 @@ describe("the language server", () => {
     ["notes.md", "Notes\n", null],
   ])("reports the verdict of %s, if it is a whole plan", async (name, text, report) => {
     const { client, uri } = await edit(text, name);
-    expect({ report: await client.sendRequest("loopfile/report", { textDocument: { uri } }) }).toMatchObject({
+    expect({
+      report: await client.sendRequest("loopfile/report", { textDocument: { uri } }),
+    }).toMatchObject({
       report,
     });
   });
 
   test("says what a task waits for, and goes to a dependency", async () => {
     const text = plan(task("Ä", "blocked"), task("B", "todo", "depends_on: [Ä]"));
-    expect((await (await edit(text.replace("id: B", "id: |B"))).ask("hover")).contents.value).toContain(
-      "Waits for Ä (blocked)",
-    );
+    expect(
+      (await (await edit(text.replace("id: B", "id: |B"))).ask("hover")).contents.value,
+    ).toContain("Waits for Ä (blocked)");
     const { ask, document } = await edit(text.replace("[Ä", "[|Ä"));
     const { range } = await ask("definition");
     expect([range.start.line, document.getText(range)]).toEqual([9, "Ä"]);
@@ -117,17 +151,20 @@ describe("the language server", () => {
 });
 
 describe("the remark plugin", () => {
-  const messagesOf = async (path, value) => (await remark().use(remarkLoopfile).process({ path, value })).messages;
+  const messagesOf = async (path, value) =>
+    (await remark().use(remarkLoopfile).process({ path, value })).messages;
 
   test("reports the checker's diagnostics", async () => {
     const text = plan(task("A", "Done"), task("B", "dnoe"));
-    const expected = validate(text).diagnostics.map(({ code, line, column, message, severity }) => ({
-      ruleId: code,
-      line,
-      column,
-      reason: message,
-      fatal: severity === "error",
-    }));
+    const expected = validate(text).diagnostics.map(
+      ({ code, line, column, message, severity }) => ({
+        ruleId: code,
+        line,
+        column,
+        reason: message,
+        fatal: severity === "error",
+      }),
+    );
     expect(expected.length).toBe(2);
     expect(
       (await messagesOf("plan.md", text)).map(({ ruleId, line, column, reason, fatal }) => ({
@@ -140,5 +177,7 @@ describe("the remark plugin", () => {
     ).toEqual(expected);
   });
 
-  test.each(NO_PLANS)("is silent on %s", async (path, text) => expect(await messagesOf(path, text)).toEqual([]));
+  test.each(NO_PLANS)("is silent on %s", async (path, text) =>
+    expect(await messagesOf(path, text)).toEqual([]),
+  );
 });

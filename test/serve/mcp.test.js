@@ -7,7 +7,12 @@ import { CLI, plan, sandbox, task } from "../support/index.js";
 async function connect(box, ...args) {
   const client = new Client({ name: "test", version: "1" });
   await client.connect(
-    new StdioClientTransport({ command: process.execPath, args: [CLI, "mcp", ...args], cwd: box.dir, env: box.env }),
+    new StdioClientTransport({
+      command: process.execPath,
+      args: [CLI, "mcp", ...args],
+      cwd: box.dir,
+      env: box.env,
+    }),
   );
   onTestFinished(() => client.close());
   const call = async (name, input = {}) => {
@@ -20,7 +25,9 @@ async function connect(box, ...args) {
 }
 
 test("a client works a plan to its end", async () => {
-  const box = sandbox({ "plan.md": plan(task("A", "todo", "checks: echo noise; test -f A"), task("B")) });
+  const box = sandbox({
+    "plan.md": plan(task("A", "todo", "checks: echo noise; test -f A"), task("B")),
+  });
   const { call } = await connect(box, "--worker", "ann");
   expect(await call("next", { claim: true })).toMatchObject({
     task: { id: "A" },
@@ -44,7 +51,10 @@ test("a client works a plan to its end", async () => {
 });
 
 test("a client asks for fresh proof, verifies, guards and audits", async () => {
-  const box = sandbox({ "plan.md": plan(task("A", "todo", "checks: test -f A")), "a.test.js": "assert(a);" }).commit();
+  const box = sandbox({
+    "plan.md": plan(task("A", "todo", "checks: test -f A")),
+    "a.test.js": "assert(a);",
+  }).commit();
   box.sh("loopfile finish A || touch A; loopfile finish A; rm a.test.js");
   const { call } = await connect(box, "--worker", "ann");
   expect(await call("next", { fresh: true })).toMatchObject({ verdict: "ready", action: "verify" });
@@ -54,7 +64,10 @@ test("a client asks for fresh proof, verifies, guards and audits", async () => {
     valid: false,
     diagnostics: [{ code: "test-weakened" }],
   });
-  expect(await call("audit", { base: "HEAD" })).toMatchObject({ valid: true, tasks: [{ id: "A", outcome: "proven" }] });
+  expect(await call("audit", { base: "HEAD" })).toMatchObject({
+    valid: true,
+    tasks: [{ id: "A", outcome: "proven" }],
+  });
 });
 
 test("every team call answers in its declared shape", async () => {
@@ -92,7 +105,9 @@ test("every team call answers in its declared shape", async () => {
     expect(await call(`team_${name}`, input), name).toMatchObject({ version: 1 });
   }
   const { tools } = await client.listTools();
-  expect(tools.flatMap(({ name }) => /^team_(.*)/.exec(name)?.[1] ?? []).sort()).toEqual(Object.keys(calls).sort());
+  expect(tools.flatMap(({ name }) => /^team_(.*)/.exec(name)?.[1] ?? []).sort()).toEqual(
+    Object.keys(calls).sort(),
+  );
   expect(JSON.stringify(tools.map(({ inputSchema }) => inputSchema))).not.toMatch(
     /"(?:worker|checks|command|cwd|remote)":/,
   );

@@ -49,20 +49,34 @@ describe.each(["npm pack", "a git URL"])("installed from %s", (source) => {
   test.each([
     ["Node", [process.execPath]],
     ["Deno", [DENO, "run", "--allow-read"]],
-  ])("on %s, a global install's commands run, and so does the library", (_name, [runtime, ...flags]) => {
-    box.write({ "ask.js": 'console.log((await (await import("loopfile/node")).nextTask("plan.md")).id);' });
-    const run = (...args) => box.exec(runtime, [...flags, ...args], { env: DENO_ENV });
-    expect(run("../global/bin/loopfile", "next")).toEqual({ exit: 0, stdout: "T-01\n", stderr: "" });
-    expect(run("../global/bin/check-done")).toMatchObject({ exit: 1, stdout: expect.stringContaining("ready") });
-    expect(run("ask.js")).toEqual({ exit: 0, stdout: "T-01\n", stderr: "" });
-  });
+  ])(
+    "on %s, a global install's commands run, and so does the library",
+    (_name, [runtime, ...flags]) => {
+      box.write({
+        "ask.js": 'console.log((await (await import("loopfile/node")).nextTask("plan.md")).id);',
+      });
+      const run = (...args) => box.exec(runtime, [...flags, ...args], { env: DENO_ENV });
+      expect(run("../global/bin/loopfile", "next")).toEqual({
+        exit: 0,
+        stdout: "T-01\n",
+        stderr: "",
+      });
+      expect(run("../global/bin/check-done")).toMatchObject({
+        exit: 1,
+        stdout: expect.stringContaining("ready"),
+      });
+      expect(run("ask.js")).toEqual({ exit: 0, stdout: "T-01\n", stderr: "" });
+    },
+  );
 
   test("the library imports exactly the packages that it declares", () => {
     const folder = box.path("node_modules/loopfile");
     const imported = readdirSync(`${folder}/dist/lib`, { recursive: true })
       .filter((name) => /\.[jt]s$/.test(name))
       .flatMap((name) => [
-        ...readFileSync(`${folder}/dist/lib/${name}`, "utf8").matchAll(/^import .*from "(\w[^"]*)"/gm),
+        ...readFileSync(`${folder}/dist/lib/${name}`, "utf8").matchAll(
+          /^import .*from "(\w[^"]*)"/gm,
+        ),
       ])
       .flatMap(([, name]) => (name.startsWith("node:") ? [] : name.split("/")[0]));
     const { dependencies } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
@@ -101,7 +115,10 @@ describe.each(["npm pack", "a git URL"])("installed from %s", (source) => {
         "use.ts",
       ]),
     ).toMatchObject({ exit: 0, stdout: "" });
-    expect(box.exec(DENO, ["check", "--quiet", "use.ts"], { env: DENO_ENV })).toMatchObject({ exit: 0, stderr: "" });
+    expect(box.exec(DENO, ["check", "--quiet", "use.ts"], { env: DENO_ENV })).toMatchObject({
+      exit: 0,
+      stderr: "",
+    });
   });
 
   test("it ships the spec, the schemas and the cases, in under 25 MB", () => {
@@ -113,8 +130,8 @@ describe.each(["npm pack", "a git URL"])("installed from %s", (source) => {
         ),
       ),
     );
-    expect(files.reduce((bytes, name) => bytes + statSync(box.path(`node_modules/${name}`)).size, 0)).toBeLessThan(
-      25e6,
-    );
+    expect(
+      files.reduce((bytes, name) => bytes + statSync(box.path(`node_modules/${name}`)).size, 0),
+    ).toBeLessThan(25e6);
   });
 });

@@ -16,7 +16,10 @@ describe("fresh proof", () => {
   test.each([
     ["as it is", ""],
     ["with a link and a deleted file", "ln -s A link; rm src/*"],
-    ["with line ends that git converts", "echo '* text=auto' > .gitattributes; printf 'a\\r\\n' > crlf"],
+    [
+      "with line ends that git converts",
+      "echo '* text=auto' > .gitattributes; printf 'a\\r\\n' > crlf",
+    ],
     [
       "with a program, and a folder where a file was",
       "chmod +x new; git add A; rm -r src; touch src; mkdir d; touch d/a d.a d0",
@@ -24,20 +27,36 @@ describe("fresh proof", () => {
     ["with a submodule", "git init -q lib; git -C lib commit -q --allow-empty -m Lib"],
   ])("survives a commit and a clone: %s", (_name, prepare) => {
     const box = proved(prepare);
-    expect([actionIn(box), actionIn(box.commit()), actionIn(box.clone("other"))]).toEqual([null, null, null]);
+    expect([actionIn(box), actionIn(box.commit()), actionIn(box.clone("other"))]).toEqual([
+      null,
+      null,
+      null,
+    ]);
   });
 
   test.each([
     ["an edit", "echo x >> A", "verify"],
-    ["an edit that git is told to overlook", "git update-index --assume-unchanged src/*; echo x >> src/*", "verify"],
-    ["such an edit to the first file", "git update-index --skip-worktree .gitignore; echo x >> .gitignore", "verify"],
+    [
+      "an edit that git is told to overlook",
+      "git update-index --assume-unchanged src/*; echo x >> src/*",
+      "verify",
+    ],
+    [
+      "such an edit to the first file",
+      "git update-index --skip-worktree .gitignore; echo x >> .gitignore",
+      "verify",
+    ],
     ["a sparse checkout", "git add --all; git update-index --skip-worktree src/*; rm src/*", null],
     ["a committed edit", "echo x >> A; git commit -qam Edit", "verify"],
     ["a new file", "touch src/c", "verify"],
     ["a deletion", "rm src/*", "verify"],
     ["a rename", "git mv src lib", "verify"],
     ["a change of mode", "chmod +x A", "verify"],
-    ["a change of mode that git does not keep", "git config core.fileMode false; chmod +x A new", null],
+    [
+      "a change of mode that git does not keep",
+      "git config core.fileMode false; chmod +x A new",
+      null,
+    ],
     ["a stash", "git stash push -q -- A", "verify"],
     ["an edit that is undone", "cp A ../A; echo x >> A; cp ../A A", null],
     ["staging", "git add --all", null],
@@ -58,7 +77,9 @@ describe("fresh proof", () => {
   });
 
   test("is made of what git would commit", () => {
-    const box = proved("chmod +x new; ln -s A link; rm src/*; touch é z 𝐚 ｚ; mkdir d; touch d/a d.a d0");
+    const box = proved(
+      "chmod +x new; ln -s A link; rm src/*; touch é z 𝐚 ｚ; mkdir d; touch d/a d.a d0",
+    );
     const [hash] = box
       .sh("git add --all; git ls-files -z -t --stage -- ':!plan.md' ':!.loopfile' | sha256sum")
       .stdout.split(" ");
@@ -69,19 +90,27 @@ describe("fresh proof", () => {
     const box = proved("touch said.txt");
     expect(box.sh("loopfile check-done --fresh 2>> said.txt").exit).toBe(0);
     expect(box.sh("loopfile check-done --fresh > new.txt").exit).toBe(0);
-    expect(box.sh("loopfile verify >> said.txt; echo More >> said.txt; loopfile check-done --fresh").exit).toBe(0);
+    expect(
+      box.sh("loopfile verify >> said.txt; echo More >> said.txt; loopfile check-done --fresh")
+        .exit,
+    ).toBe(0);
   });
 
   test("that is stale has the changed files in its prompt", () =>
-    expect(proved().sh("sleep 0.05; touch notes.txt; loopfile next --fresh --prompt").stdout).toMatch(
-      /\nnotes\.txt\n/,
-    ));
+    expect(
+      proved().sh("sleep 0.05; touch notes.txt; loopfile next --fresh --prompt").stdout,
+    ).toMatch(/\nnotes\.txt\n/));
 
   test("works in the library", async () => {
     const options = { cwd: proved().write({ later: "" }).dir, fresh: true };
-    expect(await checkDone("plan.md", options)).toMatchObject({ verdict: "ready", action: "verify" });
+    expect(await checkDone("plan.md", options)).toMatchObject({
+      verdict: "ready",
+      action: "verify",
+    });
     await verify("plan.md", options);
     expect((await checkDone("plan.md", options)).verdict).toBe("done");
-    expect((await audit("plan.md", { ...options, base: "HEAD" })).tasks).toMatchObject([{ outcome: "checked" }]);
+    expect((await audit("plan.md", { ...options, base: "HEAD" })).tasks).toMatchObject([
+      { outcome: "checked" },
+    ]);
   });
 });

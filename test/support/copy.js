@@ -9,9 +9,13 @@ import { ROOT, Sandbox } from "./sandbox.js";
  */
 export function freshCopy(box, name = "source") {
   const copy = new Sandbox({}, box, name);
-  const listing = box.exec("git", ["-C", ROOT, "ls-files", "-z", "--cached", "--others", "--exclude-standard"], {
-    env: process.env,
-  });
+  const listing = box.exec(
+    "git",
+    ["-C", ROOT, "ls-files", "-z", "--cached", "--others", "--exclude-standard"],
+    {
+      env: process.env,
+    },
+  );
   for (const file of listing.stdout.split("\0")) {
     if (file !== "" && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), copy.path(file));
   }
@@ -20,10 +24,14 @@ export function freshCopy(box, name = "source") {
 
 /** Runs npm with this machine's settings, and gives the last line that it printed. */
 export function npm(box, ...args) {
-  const { exit, stdout, stderr } = box.exec("npm", [...args, "--no-audit", "--no-fund", "--prefer-offline"], {
-    env: process.env,
-    timeout: 900_000,
-  });
+  const { exit, stdout, stderr } = box.exec(
+    "npm",
+    [...args, "--no-audit", "--no-fund", "--prefer-offline"],
+    {
+      env: process.env,
+      timeout: 900_000,
+    },
+  );
   expect(exit, stderr).toBe(0);
   return stdout.trim().split("\n").at(-1);
 }

@@ -7,14 +7,21 @@ export const PAGES = readdirSync(`${ROOT}/spec`, { recursive: true }).flatMap((n
 );
 
 /** Each requirement, with its text up to the next one or the next heading. */
-export const REQUIREMENTS = PAGES.flatMap((page) => page.split(/^(?=(?:- )?\*\*\[[\w.-]+\]\*\*|#+ )/m)).flatMap(
-  (text) => {
-    const [, id, level, kind] = /^(?:- )?\*\*\[([\w.-]+)\]\*\*(?: _(\w+)(, heuristic)?\._)?/.exec(text) ?? [];
-    return id
-      ? { id, level: level?.toLowerCase(), isHeuristic: kind !== undefined, text, examples: examplesIn(text) }
-      : [];
-  },
-);
+export const REQUIREMENTS = PAGES.flatMap((page) =>
+  page.split(/^(?=(?:- )?\*\*\[[\w.-]+\]\*\*|#+ )/m),
+).flatMap((text) => {
+  const [, id, level, kind] =
+    /^(?:- )?\*\*\[([\w.-]+)\]\*\*(?: _(\w+)(, heuristic)?\._)?/.exec(text) ?? [];
+  return id
+    ? {
+        id,
+        level: level?.toLowerCase(),
+        isHeuristic: kind !== undefined,
+        text,
+        examples: examplesIn(text),
+      }
+    : [];
+});
 
 function workplan(status, body) {
   return `---\nid: P\ntitle: Plan\nstatus: ${status}\n---\n${body}`;
@@ -30,7 +37,10 @@ function filesOf(frame, texts) {
   if (frame.startsWith("`")) return { [frame.slice(1, -1)]: text };
   const plan = (path, content) => {
     const task = (status) => fence(`id: ${basename(path).split(".")[0]}, status: ${status}`);
-    return { OPEN: workplan("active", task("todo")), DONE: workplan("done", task("done")) }[content] ?? content;
+    return (
+      { OPEN: workplan("active", task("todo")), DONE: workplan("done", task("done")) }[content] ??
+      content
+    );
   };
   const finished = `\n# Plan\n\n## T1: Reader\n${fence("id: T1, status: done")}\n## Notes\n\n`;
   return {
@@ -40,7 +50,9 @@ function filesOf(frame, texts) {
     "after a finished plan": { "plan.md": workplan("done", finished + text) },
     "after a ticked box": { "TODO.md": `- [x] T1 One\n\n${text}` },
     "queue state": { "workhorse-state.md": `---\n${text}\n---\n` },
-    files: Object.fromEntries(texts.flatMap((path, nth) => (nth % 2 ? [] : [[path, plan(path, texts[nth + 1])]]))),
+    files: Object.fromEntries(
+      texts.flatMap((path, nth) => (nth % 2 ? [] : [[path, plan(path, texts[nth + 1])]])),
+    ),
   }[frame];
 }
 
@@ -67,7 +79,13 @@ function examplesIn(text) {
       const column = (name) => spansOf(row[head.indexOf(name)]);
       const files = filesOf(frame, spansOf(row[0]));
       const given = column("Arguments")[0]?.split(" ") ?? [];
-      const run = ["next", ...(frame === "files" ? [] : Object.keys(files)), ...given, "--now", "2026-01-29T10:00:00Z"];
+      const run = [
+        "next",
+        ...(frame === "files" ? [] : Object.keys(files)),
+        ...given,
+        "--now",
+        "2026-01-29T10:00:00Z",
+      ];
       const [[title], [format], [exit]] = ["Title", "Format", "Exit"].map(column);
       return { row: row[0], files, run, answer: column("Answer"), title, format, exit };
     });

@@ -1,6 +1,7 @@
 export const task = (id, status = "todo", ...lines) =>
   `## ${id}\n\n\`\`\`task\n${[`id: ${id}`, `status: ${status}`, ...lines].join("\n")}\n\`\`\`\n\n`;
-export const plan = (...tasks) => `---\nid: WP\ntitle: Plan\nstatus: active\n---\n\n${tasks.join("")}`;
+export const plan = (...tasks) =>
+  `---\nid: WP\ntitle: Plan\nstatus: active\n---\n\n${tasks.join("")}`;
 
 /**
  * By format: a file's name, the text before the tasks, each task's text by number and whether it is done, what
@@ -68,7 +69,8 @@ export const LAYOUTS = {
   "yaml-stories": [
     "PRD.yaml",
     "# head\ntasks:\n",
-    (n, done) => [`  - id: T${n}\n    completed: ${done} # why`, `  - {id: T${n}, completed: ${done}}`][n % 2],
+    (n, done) =>
+      [`  - id: T${n}\n    completed: ${done} # why`, `  - {id: T${n}, completed: ${done}}`][n % 2],
     "\n",
     "\nname: 'x'",
   ],

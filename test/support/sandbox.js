@@ -19,10 +19,13 @@ export const BUILD = resolve(process.env.LOOPFILE_TEST_BUILD ?? ROOT);
 export const CLI = join(BUILD, "dist/cli.js");
 
 // The package's own script would start Node before each run.
-export const DENO = [`${ROOT}/node_modules/deno/deno`, `${ROOT}/node_modules/.bin/deno`].find(existsSync);
+export const DENO = [`${ROOT}/node_modules/deno/deno`, `${ROOT}/node_modules/.bin/deno`].find(
+  existsSync,
+);
 
 const inherited = Object.entries(process.env).filter(
-  ([name]) => !/^(?:LOOPFILE_|GIT_|CLAUDE_|CODEX_|COPILOT_|GITHUB_|NO_COLOR|NODE_EXTRA_CA_CERTS)/.test(name),
+  ([name]) =>
+    !/^(?:LOOPFILE_|GIT_|CLAUDE_|CODEX_|COPILOT_|GITHUB_|NO_COLOR|NODE_EXTRA_CA_CERTS)/.test(name),
 );
 const IDENTITY = {
   GIT_AUTHOR_NAME: "Test",
@@ -58,7 +61,9 @@ export class Sandbox {
   write(files) {
     for (const [name, content] of Object.entries(files)) {
       mkdirSync(dirname(this.path(name)), { recursive: true });
-      writeFileSync(this.path(name), content, { mode: String(content).startsWith("#!") ? 0o755 : 0o644 });
+      writeFileSync(this.path(name), content, {
+        mode: String(content).startsWith("#!") ? 0o755 : 0o644,
+      });
     }
     return this;
   }
@@ -102,10 +107,18 @@ export class Sandbox {
   }
 
   start(args, env = {}) {
-    const child = spawn(process.execPath, [CLI, ...wordsOf(args)], { cwd: this.dir, env: { ...this.env, ...env } });
+    const child = spawn(process.execPath, [CLI, ...wordsOf(args)], {
+      cwd: this.dir,
+      env: { ...this.env, ...env },
+    });
     const output = { stdout: "", stderr: "" };
-    for (const name of ["stdout", "stderr"]) child[name].on("data", (chunk) => (output[name] += chunk));
-    return { child, output, done: new Promise((done) => child.on("close", (exit) => done({ exit, ...output }))) };
+    for (const name of ["stdout", "stderr"])
+      child[name].on("data", (chunk) => (output[name] += chunk));
+    return {
+      child,
+      output,
+      done: new Promise((done) => child.on("close", (exit) => done({ exit, ...output }))),
+    };
   }
 
   /** Whether a run has noted its agent's process. An agent can be at work a moment before that. */
@@ -113,12 +126,19 @@ export class Sandbox {
     const folder = ".loopfile/running";
     return (
       this.has(folder) &&
-      readdirSync(this.path(folder)).some((name) => this.read(`${folder}/${name}`).includes('"pid"'))
+      readdirSync(this.path(folder)).some((name) =>
+        this.read(`${folder}/${name}`).includes('"pid"'),
+      )
     );
   }
 
   git(...args) {
-    return execFileSync("git", args, { cwd: this.dir, env: this.env, encoding: "utf8", stdio: "pipe" }).trim();
+    return execFileSync("git", args, {
+      cwd: this.dir,
+      env: this.env,
+      encoding: "utf8",
+      stdio: "pipe",
+    }).trim();
   }
 
   commit() {
@@ -159,6 +179,9 @@ export async function until(isMet) {
 export function isAlive(pid) {
   const state = spawnSync("ps", ["-o", "stat=", "-p", String(pid).trim()], { encoding: "utf8" });
   if (state.error)
-    return existsSync(`/proc/${Number(pid)}`) && !/\) Z/.test(readFileSync(`/proc/${Number(pid)}/stat`, "utf8"));
+    return (
+      existsSync(`/proc/${Number(pid)}`) &&
+      !/\) Z/.test(readFileSync(`/proc/${Number(pid)}/stat`, "utf8"))
+    );
   return /^[^Z]/.test(state.stdout.trim());
 }

@@ -67,13 +67,19 @@ describe("a write that cannot be made gives a clear error and the old file", () 
   test("when the file may not grow to its size", () => {
     const box = sandbox({ "plan.md": old });
     const { exit, stderr } = box.sh("trap '' XFSZ; ulimit -f 4; loopfile start A");
-    expect([exit, box.read("plan.md"), readdirSync(box.dir).sort()]).toEqual([2, old, [".loopfile", "plan.md"]]);
+    expect([exit, box.read("plan.md"), readdirSync(box.dir).sort()]).toEqual([
+      2,
+      old,
+      [".loopfile", "plan.md"],
+    ]);
     expect(stderr).toMatch(/Cannot write .*plan\.md: the limit on file size/);
     expect(box.json("next --claim --worker other").task.id).toBe("A");
   });
 
   test.skipIf(process.platform !== "linux")("when the disk is full", () => {
-    const box = sandbox({ "task-loop.json": '{"version":1,"tasks":[{"id":"A","title":"A","status":"pending"}]}' });
+    const box = sandbox({
+      "task-loop.json": '{"version":1,"tasks":[{"id":"A","title":"A","status":"pending"}]}',
+    });
     const before = box.read("task-loop.json");
     box.sh("ln -s /dev/full task-loop-progress.md");
     const { exit, stderr } = box.run("finish A task-loop.json");
@@ -111,7 +117,9 @@ test("a task that is finished in one worktree waits in another until it is merge
   other.run("finish A --worker ann");
   expect(box.json("next --worker bob").reasons[0]).toContain("branch feature");
   expect(box.json("start A").error.code).toBe("closed-elsewhere");
-  expect(other.git("status", "--porcelain", "-uall")).toMatch(/^M plan.md\n\?\? .loopfile\/receipts\/\S+$/);
+  expect(other.git("status", "--porcelain", "-uall")).toMatch(
+    /^M plan.md\n\?\? .loopfile\/receipts\/\S+$/,
+  );
   other.commit();
   box.git("merge", "feature");
   expect(box.json("next --verified --worker bob").task.id).toBe("B");
@@ -132,7 +140,10 @@ test("a reader that races a moving task file neither doubles it nor says done", 
   onTestFinished(() => mover.kill());
   await until(() => box.has("moving"));
   for (let round = 0; round < 100; round++) {
-    expect(await checkDone("tasks", { cwd: box.dir })).toMatchObject({ verdict: "ready", counts: { total: 41 } });
+    expect(await checkDone("tasks", { cwd: box.dir })).toMatchObject({
+      verdict: "ready",
+      counts: { total: 41 },
+    });
   }
   rmSync(box.path("moving"));
 });
@@ -140,10 +151,14 @@ test("a reader that races a moving task file neither doubles it nor says done", 
 test("of several queue iterations that begin at once, exactly one wins", async () => {
   const box = sandbox();
   const adds = await Promise.all(
-    [1, 2, 3, 4].map(() => box.start("queue add same --now 2026-01-29T10:00:00Z --state q.md --json").done),
+    [1, 2, 3, 4].map(
+      () => box.start("queue add same --now 2026-01-29T10:00:00Z --state q.md --json").done,
+    ),
   );
   expect(new Set(adds.map(({ stdout }) => JSON.parse(stdout).id)).size).toBe(4);
-  const begins = await Promise.all([1, 2, 3, 4, 5].map(() => box.start("queue begin --state q.md").done));
+  const begins = await Promise.all(
+    [1, 2, 3, 4, 5].map(() => box.start("queue begin --state q.md").done),
+  );
   expect(begins.map(({ exit }) => exit).sort()).toEqual([0, 4, 4, 4, 4]);
 });
 
@@ -152,15 +167,15 @@ test("an outcome reaches a worktree that is added later, and lapses when it is n
   const box = sandbox({ "plan.md": text }).commit();
   box.run("finish A");
   const other = box.worktree("feature");
-  expect([other.json("next").verdict, box.write({ "plan.md": text }) && other.json("next").verdict]).toEqual([
-    "waiting",
-    "ready",
-  ]);
+  expect([
+    other.json("next").verdict,
+    box.write({ "plan.md": text }) && other.json("next").verdict,
+  ]).toEqual(["waiting", "ready"]);
   other.run("finish A");
   other.commit();
   box.git("worktree", "remove", "--force", "../feature");
-  expect([box.json("next").verdict, box.git("branch", "-D", "feature") && box.json("next").verdict]).toEqual([
-    "waiting",
-    "ready",
-  ]);
+  expect([
+    box.json("next").verdict,
+    box.git("branch", "-D", "feature") && box.json("next").verdict,
+  ]).toEqual(["waiting", "ready"]);
 });

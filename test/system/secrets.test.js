@@ -16,7 +16,10 @@ test.each([
 test.each([
   ["password=swordfish", "password=[masked]"],
   ["DB_PASSWORD_PROD=hunter2 password1=letmein99", "DB_PASSWORD_PROD=[masked] password1=[masked]"],
-  ["client_secret_prod=opensesame signing_key=sesame", "client_secret_prod=[masked] signing_key=[masked]"],
+  [
+    "client_secret_prod=opensesame signing_key=sesame",
+    "client_secret_prod=[masked] signing_key=[masked]",
+  ],
   ["AUTHORIZATION_CODE=4f9Xk2LmQ8zP7wR1", "AUTHORIZATION_CODE=[masked]"],
   ["tokens=4f9Xk2LmQ8zP7wR1", "tokens=[masked]"],
   ["glpat-abcdefghij-KLMNOPQRS, Bearer my-secret-token-123", "[masked], Bearer [masked]"],
@@ -33,6 +36,8 @@ test.each([
 
 test("of the environment, only the values of secrets are masked", () => {
   onTestFinished(() => vi.unstubAllEnvs());
-  vi.stubEnv("MAX_OUTPUT_TOKENS", "128000").stubEnv("PASSWORD_STORE_DIR", "/home/ann").stubEnv("API_TOKEN", "sesame");
+  vi.stubEnv("MAX_OUTPUT_TOKENS", "128000")
+    .stubEnv("PASSWORD_STORE_DIR", "/home/ann")
+    .stubEnv("API_TOKEN", "sesame");
   expect(maskSecrets("128000 in /home/ann with sesame")).toBe("128000 in /home/ann with [masked]");
 });

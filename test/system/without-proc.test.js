@@ -10,7 +10,13 @@ function withoutProc(files) {
 
 /** A run whose agent hangs, and the name that stands for the run's process. */
 async function hangingRun(box) {
-  const run = box.start(["run", "--", "sh", "-c", "echo $$ > pid.tmp; mv pid.tmp pid; exec env -i sleep 300"]);
+  const run = box.start([
+    "run",
+    "--",
+    "sh",
+    "-c",
+    "echo $$ > pid.tmp; mv pid.tmp pid; exec env -i sleep 300",
+  ]);
   await until(() => box.has("pid") && box.knowsAgent());
   return { ...run, owner: readdirSync(box.path(".loopfile/running"))[0] };
 }
@@ -21,7 +27,9 @@ test("a lock is kept for its living owner, and taken from a process that only ha
   const [pid, start, ...rest] = owner.split("-");
   expect(start).toMatch(/^[A-Z][a-z]{2}[A-Z][a-z]{2}\d+$/);
   box.write({ [`.loopfile/lock/${owner}`]: "" });
-  expect(box.run("start B", { timeout: 1500, killSignal: "SIGKILL", env: { TZ: "Asia/Tokyo" } }).exit).toBe(null);
+  expect(
+    box.run("start B", { timeout: 1500, killSignal: "SIGKILL", env: { TZ: "Asia/Tokyo" } }).exit,
+  ).toBe(null);
   const earlier = [pid, "ThuJan291000002026", ...rest].join("-");
   renameSync(box.path(`.loopfile/lock/${owner}`), box.path(`.loopfile/lock/${earlier}`));
   expect(box.run("start B").exit).toBe(0);
@@ -45,6 +53,8 @@ test("the next run ends the agent of a killed one", async () => {
   child.kill("SIGKILL");
   await done;
   expect(isAlive(box.read("pid"))).toBe(true);
-  expect(box.run(["run", "--max-wait", "0", "--", "sh", "-c", 'loopfile finish "$LOOPFILE_TASK"']).exit).toBe(0);
+  expect(
+    box.run(["run", "--max-wait", "0", "--", "sh", "-c", 'loopfile finish "$LOOPFILE_TASK"']).exit,
+  ).toBe(0);
   expect(isAlive(box.read("pid"))).toBe(false);
 });

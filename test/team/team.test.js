@@ -34,7 +34,9 @@ test("no order of claims, releases and transfers lets two workers overlap, or re
         if (entry.type === "claim") expect(isRefused).toBe(!isFree);
         const after = [...team.claims.owners];
         expect(
-          after.filter(([one, owner]) => after.some(([other, rival]) => owner !== rival && overlap(one, other))),
+          after.filter(([one, owner]) =>
+            after.some(([other, rival]) => owner !== rival && overlap(one, other)),
+          ),
         ).toEqual([]);
       }
     }),
@@ -61,18 +63,19 @@ test("context comes in pages, and a changed context ends a cursor", () => {
   const box = sandbox();
   box.run("team init --objective Ship --constraint One --constraint Two");
   const { items, nextCursor } = box.json("team context --limit 2");
-  expect([...items, ...box.json(`team context --cursor ${nextCursor}`).items].map(({ text }) => text)).toEqual([
-    "Ship",
-    "One",
-    "Two",
-  ]);
+  expect(
+    [...items, ...box.json(`team context --cursor ${nextCursor}`).items].map(({ text }) => text),
+  ).toEqual(["Ship", "One", "Two"]);
   box.run("team init --objective Other");
   expect(box.run(`team context --cursor ${nextCursor}`).exit).toBe(2);
 });
 
 test("a body may have 256 KiB and no more", () => {
   const send = (input) => sandbox().json("team send - --to task --id m", { input });
-  expect([send("x".repeat(262_144)).changed, send("é".repeat(131_073)).error.code]).toEqual([true, "too-large"]);
+  expect([send("x".repeat(262_144)).changed, send("é".repeat(131_073)).error.code]).toEqual([
+    true,
+    "too-large",
+  ]);
 });
 
 test("an artifact is reused only while its input is unchanged", () => {
@@ -126,7 +129,10 @@ describe("integrate", () => {
         "grep -q new db/schema && test -f mine",
       ]).exit,
     ).toBe(0);
-    expect([box.read("db/schema"), box.json("team children").items[0].acceptance]).toEqual(["new\n", "current"]);
+    expect([box.read("db/schema"), box.json("team children").items[0].acceptance]).toEqual([
+      "new\n",
+      "current",
+    ]);
     box.run("team init --objective Changed");
     expect(box.json("team children").items[0].acceptance).toBe("void");
   });
@@ -137,7 +143,9 @@ describe("integrate", () => {
     integrate();
     box.sh("cd ../kid; echo more > db/schema; git commit -qam More");
     expect([box.run("finish A --worker ann").exit, integrate()]).toEqual([1, 0]);
-    box.sh("git worktree remove --force ../kid; git branch -d kid; loopfile team init --objective Changed");
+    box.sh(
+      "git worktree remove --force ../kid; git branch -d kid; loopfile team init --objective Changed",
+    );
     expect([integrate(), box.run("finish A --worker ann").exit]).toEqual([0, 0]);
   });
 
@@ -149,8 +157,14 @@ describe("integrate", () => {
   ])("%s leaves the caller's tree untouched", (code, theirs, mine, command) => {
     const box = family(theirs).write(mine).commit().write({ unsaved: "" });
     const before = snapshot(box);
-    expect(box.json(`team integrate kid --worker ann -- ${command}`)).toMatchObject({ exit: 1, error: { code } });
-    expect([snapshot(box), box.json("finish A --worker ann").error.code]).toEqual([before, "child-not-accepted"]);
+    expect(box.json(`team integrate kid --worker ann -- ${command}`)).toMatchObject({
+      exit: 1,
+      error: { code },
+    });
+    expect([snapshot(box), box.json("finish A --worker ann").error.code]).toEqual([
+      before,
+      "child-not-accepted",
+    ]);
   });
 });
 
@@ -174,23 +188,28 @@ describe("a remote", () => {
       two.json("team inbox --worker bob", { env }).items[0].body,
       two.read("../copy"),
     ]).toEqual(["waiting", "Hi", "bytes"]);
-    expect([two.git("for-each-ref"), two.git("status", "--porcelain"), two.json("next").verdict]).toEqual([
-      refs,
-      "",
-      "ready",
-    ]);
+    expect([
+      two.git("for-each-ref"),
+      two.git("status", "--porcelain"),
+      two.json("next").verdict,
+    ]).toEqual([refs, "", "ready"]);
   });
 
   test("a child in another clone is accepted only once it has pushed a branch", () => {
     const [parent, child] = clones();
-    const integrate = () => parent.run("team integrate kid --worker ann -- test -f db", { env }).exit;
+    const integrate = () =>
+      parent.run("team integrate kid --worker ann -- test -f db", { env }).exit;
     parent.run("team delegate Migrate --id kid --worker ann", { env });
     child.sh(
       "loopfile team register --worker kid; loopfile team claim db --worker kid; touch db; git add db; git commit -qm Add",
       { env },
     );
-    expect(parent.json("team integrate kid --worker ann -- true", { env }).error.code).toBe("wrong-base");
-    child.sh("git checkout -qb kid; loopfile team register --worker kid; git push -q origin kid", { env });
+    expect(parent.json("team integrate kid --worker ann -- true", { env }).error.code).toBe(
+      "wrong-base",
+    );
+    child.sh("git checkout -qb kid; loopfile team register --worker kid; git push -q origin kid", {
+      env,
+    });
     expect([integrate(), parent.has("db")]).toEqual([0, true]);
   });
 
@@ -208,7 +227,10 @@ describe("a remote", () => {
       stdout: "",
       stderr: expect.stringContaining('remote "origin"'),
     });
-    expect([one.git("status", "--porcelain"), one.has(".loopfile/leases.json")]).toEqual(["", false]);
+    expect([one.git("status", "--porcelain"), one.has(".loopfile/leases.json")]).toEqual([
+      "",
+      false,
+    ]);
   });
 });
 

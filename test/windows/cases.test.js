@@ -27,7 +27,8 @@ async function execute(args, cwd) {
 }
 
 const hasGit = !spawnSync("git", ["--version"]).error;
-const canRun = (each) => isReadOnly(each) || ((hasGit || !each.base) && !/checks|verify/i.test(JSON.stringify(each)));
+const canRun = (each) =>
+  isReadOnly(each) || ((hasGit || !each.base) && !/checks|verify/i.test(JSON.stringify(each)));
 
 test("the conformance cases that need no POSIX shell pass", async (t) => {
   const all = loadCases(join(ROOT, "conformance/json"));
@@ -36,7 +37,14 @@ test("the conformance cases that need no POSIX shell pass", async (t) => {
   t.after(() => rmSync(folder, { recursive: true }));
   writeFileSync(join(folder, "cases.json"), JSON.stringify({ format: "workplan", cases }));
   const { signal } = new AbortController();
-  const { passed, failures } = await runSuite({ folder, execute, jobs: 1, formats: [], filter: "", signal });
+  const { passed, failures } = await runSuite({
+    folder,
+    execute,
+    jobs: 1,
+    formats: [],
+    filter: "",
+    signal,
+  });
   t.diagnostic(
     `${passed} of ${cases.length} pass; ${all.length - cases.length} more need a POSIX shell${hasGit ? "" : " or git"}`,
   );

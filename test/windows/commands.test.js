@@ -9,7 +9,9 @@ import { promisify } from "node:util";
 import { plan, task } from "../support/plans.js";
 
 const CLI = resolve(import.meta.dirname, "../../dist/cli.js");
-const writeShim = createRequire(join(dirname(process.execPath), "node_modules/npm/index.js"))("cmd-shim");
+const writeShim = createRequire(join(dirname(process.execPath), "node_modules/npm/index.js"))(
+  "cmd-shim",
+);
 const checks = (...lines) => `checks: [${JSON.stringify(lines.join("\n"))}]`;
 const exits = (code) => `node -e "process.exit(${code})"`;
 
@@ -49,7 +51,9 @@ const TEXT = 'Say "hi" & echo %PATH% > injected.txt | more ^ !x! $y';
 for (const words of [[], ["{prompt}"]])
   test(`a loop runs an agent that npm installed, with the prompt ${words[0] ? "as an argument" : "on its input"}`, async (t) => {
     const ids = ["A", "it's B", "C&echo>injected.txt %OS%"];
-    const tasks = ids.map((id) => task(JSON.stringify(id), "todo", `title: ${JSON.stringify(TEXT)}`));
+    const tasks = ids.map((id) =>
+      task(JSON.stringify(id), "todo", `title: ${JSON.stringify(TEXT)}`),
+    );
     const box = project(t, { "plan.md": plan(...tasks), "Agent.js": AGENT });
     await writeShim(join(box.cwd, "Agent.js"), join(box.cwd, "bin/agent"));
     assertExit(box.run("run", "--", "agent", ...words), 0);
@@ -59,14 +63,23 @@ for (const words of [[], ["{prompt}"]])
   });
 
 test("a prompt is no argument for any other batch file, and a missing agent is named", (t) => {
-  const box = project(t, { "plan.md": plan(task("A")), "bin/agent.cmd": "@echo %* > seen.txt\r\n" });
-  assert.match(box.run("run", "--", "agent", "{prompt}").stderr, /a prompt must not pass through it/);
+  const box = project(t, {
+    "plan.md": plan(task("A")),
+    "bin/agent.cmd": "@echo %* > seen.txt\r\n",
+  });
+  assert.match(
+    box.run("run", "--", "agent", "{prompt}").stderr,
+    /a prompt must not pass through it/,
+  );
   assert.equal(fs.existsSync(join(box.cwd, "seen.txt")), false);
   assert.match(box.run("run", "--", "no-such-agent").stderr, /could not start: it does not exist/);
 });
 
 test("a plain agent finds loopfile on its PATH", (t) => {
-  const box = project(t, { "plan.md": plan(task("A")), "bin/agent.cmd": "@loopfile finish %LOOPFILE_TASK%\r\n" });
+  const box = project(t, {
+    "plan.md": plan(task("A")),
+    "bin/agent.cmd": "@loopfile finish %LOOPFILE_TASK%\r\n",
+  });
   assertExit(box.run("run", "--", "agent"), 0);
 });
 
@@ -82,7 +95,8 @@ test("a check fails when any of its lines does", (t) => {
     "bin/passes.cmd": "@exit /b 0\r\n",
     "sub/here.js": 'process.exit(process.env.N === "0" ? 0 : 1)',
   });
-  for (const id of ["second", "first", "after-batch"]) assert.match(box.run("finish", id).stderr, /exited 3/);
+  for (const id of ["second", "first", "after-batch"])
+    assert.match(box.run("finish", id).stderr, /exited 3/);
   assertExit(box.run("finish", "carried"), 0);
 });
 
@@ -109,29 +123,49 @@ test("parallel claims each get a task of their own", async (t) => {
   const ids = [..."ABCDEFGHIJKLMNOPQR"];
   const box = project(t, { "plan.md": plan(...ids.map((id) => task(id))) });
   const claim = (id) =>
-    promisify(execFile)(process.execPath, [CLI, "next", "--claim", "--json", "--worker", id], box.options);
+    promisify(execFile)(
+      process.execPath,
+      [CLI, "next", "--claim", "--json", "--worker", id],
+      box.options,
+    );
   const results = await Promise.all(ids.map(claim));
   assert.deepEqual(results.map(({ stdout }) => JSON.parse(stdout).task.id).sort(), ids);
 });
 
 test("paths that differ only in case are one path", (t) => {
   const box = project(t, {
-    "plan.md": plan(task("A", "todo", "paths: [src/api]"), task("B", "todo", "paths: [src/API/x.js]")),
+    "plan.md": plan(
+      task("A", "todo", "paths: [src/api]"),
+      task("B", "todo", "paths: [src/API/x.js]"),
+    ),
   });
   assertExit(box.run("next", "--claim", "--worker", "ann"), 0);
-  assert.equal(JSON.parse(box.run("next", "--claim", "--json", "--worker", "bob").stdout).verdict, "waiting");
+  assert.equal(
+    JSON.parse(box.run("next", "--claim", "--json", "--worker", "bob").stdout).verdict,
+    "waiting",
+  );
   for (const name of ["ann", "bob"]) assertExit(box.run("team", "register", "--worker", name), 0);
   assertExit(box.run("team", "claim", "Docs", "--worker", "ann"), 0);
   assert.match(box.run("team", "claim", "docs/a.md", "--worker", "bob").stderr, /ann holds Docs/);
 });
 
-test("the guard follows a link in the base", { skip: spawnSync("git").error && "it needs git" }, (t) => {
-  const box = project(t, { "plans/real.md": plan(task("A"), task("B")), "plan.md": "plans/real.md" });
+test("the guard follows a link in the base", {
+  skip: spawnSync("git").error && "it needs git",
+}, (t) => {
+  const box = project(t, {
+    "plans/real.md": plan(task("A"), task("B")),
+    "plan.md": "plans/real.md",
+  });
   const identity = ["-c", "user.name=Test", "-c", "user.email=test@invalid"];
   const git = (...args) => execFileSync("git", [...identity, ...args], box.options).trim();
   git("init", "--quiet");
   git("add", "plans");
-  git("update-index", "--add", "--cacheinfo", `120000,${git("hash-object", "-w", "plan.md")},plan.md`);
+  git(
+    "update-index",
+    "--add",
+    "--cacheinfo",
+    `120000,${git("hash-object", "-w", "plan.md")},plan.md`,
+  );
   git("commit", "--quiet", "--message", "Plan");
   fs.writeFileSync(join(box.cwd, "plan.md"), plan(task("A")));
   const { stdout, stderr } = box.run("guard", "--base", "HEAD");

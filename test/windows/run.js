@@ -31,7 +31,9 @@ function runUnderWine() {
   const [programs, log] = [join(cache, "programs"), join(cache, "output.log")];
   mkdirSync(cache, { recursive: true });
   if (!existsSync(join(programs, "node.exe"))) {
-    const flags = "--quiet --yes --platform win-64 --no-deps --channel conda-forge nodejs=22".split(" ");
+    const flags = "--quiet --yes --platform win-64 --no-deps --channel conda-forge nodejs=22".split(
+      " ",
+    );
     execFileSync("micromamba", ["create", "--prefix", programs, ...flags], { stdio: "inherit" });
   }
   const env = {
@@ -42,7 +44,8 @@ function runUnderWine() {
   };
   // Node cannot write to a pipe that wine hands it, and refuses the version of Windows that wine names by default.
   const output = openSync(log, "w");
-  const wine = (...args) => spawnSync("wine", args, { cwd: ROOT, env, stdio: ["ignore", output, output] });
+  const wine = (...args) =>
+    spawnSync("wine", args, { cwd: ROOT, env, stdio: ["ignore", output, output] });
   const { error } = wine("winecfg", "/v", "win10");
   if (error) throw new Error(`These tests need Windows, or wine and micromamba. ${error.message}`);
   const { status } = wine(join(programs, "node.exe"), ...words);

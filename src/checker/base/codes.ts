@@ -42,7 +42,8 @@ export const CODES = {
   "ignored-box": "A box in a table, in indented code or in a spoilt list item is no task.",
   "stray-box": "An open box does not start a list item, so it is no task.",
   "open-status": "A heading, a Status line or a table says that work is open, and is no task.",
-  "unread-section": "A section is titled like a task or a phase, but holds no task and no sign of being done.",
+  "unread-section":
+    "A section is titled like a task or a phase, but holds no task and no sign of being done.",
   "unread-file": "A file in a named folder looks like a plan, and was not read.",
   "cut-off": "The file looks cut off.",
   "stale-status": "A task file's `status` key disagrees with its folder.",

@@ -26,7 +26,13 @@ export interface Diagnostic extends Place {
 
 export type Mend = Pick<Diagnostic, "fix" | "suggestion">;
 
-export function diagnostic(code: Code, severity: Severity, message: string, place: Place, mend?: Mend): Diagnostic {
+export function diagnostic(
+  code: Code,
+  severity: Severity,
+  message: string,
+  place: Place,
+  mend?: Mend,
+): Diagnostic {
   return { code, severity, message, ...place, ...mend };
 }
 
@@ -48,6 +54,8 @@ export function byPlace(a: Place, b: Place): number {
 }
 
 export function faultLines(faults: readonly Diagnostic[]): string[] {
-  const lines = faults.slice(0, 20).map(({ path, line, message }) => `${path}:${line}: ${clip(oneLine(message), 600)}`);
+  const lines = faults
+    .slice(0, 20)
+    .map(({ path, line, message }) => `${path}:${line}: ${clip(oneLine(message), 600)}`);
   return faults.length > 20 ? [...lines, `and ${faults.length - 20} more`] : lines;
 }

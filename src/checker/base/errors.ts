@@ -12,7 +12,12 @@ export class LoopfileError extends Error {
   readonly code: string;
   readonly diagnostics: readonly Diagnostic[];
 
-  constructor(kind: LoopfileError["kind"], code: string, message: string, diagnostics: readonly Diagnostic[] = []) {
+  constructor(
+    kind: LoopfileError["kind"],
+    code: string,
+    message: string,
+    diagnostics: readonly Diagnostic[] = [],
+  ) {
     super(message);
     this.kind = kind;
     this.code = code;
@@ -25,7 +30,9 @@ export function refused(code: string, message: string): LoopfileError {
 }
 
 export function invalid(code: Code, message: string, path = ""): LoopfileError {
-  return new LoopfileError("invalid", code, message, [diagnostic(code, "error", message, startOf(path))]);
+  return new LoopfileError("invalid", code, message, [
+    diagnostic(code, "error", message, startOf(path)),
+  ]);
 }
 
 export function usage(message: string): LoopfileError {
@@ -37,5 +44,10 @@ export function requireValid(diagnostics: readonly Diagnostic[], advice = ""): v
   const errors = diagnostics.filter((found) => found.severity === "error");
   const [first] = errors;
   if (first)
-    throw new LoopfileError("invalid", first.code, `${first.path}:${first.line}: ${first.message}${advice}`, errors);
+    throw new LoopfileError(
+      "invalid",
+      first.code,
+      `${first.path}:${first.line}: ${first.message}${advice}`,
+      errors,
+    );
 }

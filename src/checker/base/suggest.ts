@@ -43,9 +43,15 @@ function editDistance(a: string, b: string): number {
 }
 
 /** The choice that a word names. Any other word is a wrong call, and the message lists the choices. */
-export function choose<Name extends string>(noun: string, word: string, names: readonly Name[]): Name {
+export function choose<Name extends string>(
+  noun: string,
+  word: string,
+  names: readonly Name[],
+): Name {
   const name = names.find((each) => each === word);
   if (name) return name;
   const expected = listOf(names, "or", 30);
-  throw usage(`The ${noun} ${quote(word)} is unknown. Expected ${expected}.${didYouMean(nearest(word, names))}`);
+  throw usage(
+    `The ${noun} ${quote(word)} is unknown. Expected ${expected}.${didYouMean(nearest(word, names))}`,
+  );
 }

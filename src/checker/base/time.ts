@@ -1,4 +1,10 @@
-const UNITS: Readonly<Record<string, number>> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+const UNITS: Readonly<Record<string, number>> = {
+  ms: 1,
+  s: 1000,
+  m: 60_000,
+  h: 3_600_000,
+  d: 86_400_000,
+};
 /** The zones that `date` prints, by their offsets. */
 const ZONES = Object.entries({
   "-08": "pst",
@@ -15,7 +21,10 @@ const ZONES = Object.entries({
   "+10": "aest",
   "+11": "aedt",
 });
-const MONTHS = "january february march april may june july august september october november december".split(" ");
+const MONTHS =
+  "january february march april may june july august september october november december".split(
+    " ",
+  );
 const WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split(" ");
 const DATE_TIME =
   /^(\d{4})[-/]?(\d\d)[-/]?(\d\d)(?:[T _-]+(\d\d?)[:-]?(\d\d)(?:[:-]?(\d\d)([.,]\d+)?)?)? *(?:Z|UTC|GMT)?(?:([+-]\d\d):?(\d\d)?)?$/i;
@@ -24,7 +33,8 @@ const LONGEST_MS = 1e14;
 
 /** `90s`, `10m`, `1h30m`, or a number of seconds. */
 export function parseDuration(text: string): number | undefined {
-  const part = /(\d+(?:\.\d+)?) *(ms|s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:ours?)?|d(?:ays?)?|$) */y;
+  const part =
+    /(\d+(?:\.\d+)?) *(ms|s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:ours?)?|d(?:ays?)?|$) */y;
   let total = 0;
   do {
     const [, amount, unit = ""] = part.exec(text) ?? [];
@@ -36,14 +46,27 @@ export function parseDuration(text: string): number | undefined {
 
 /** A time as people, `date` and models write it. Engines differ in what they accept, so none is asked to guess. */
 export function parseTime(text: string): number | undefined {
-  if (/^\d{10}(?:\.\d+|\d{3})?$/.test(text)) return Math.round(Number(text) * (/^\d{13}/.test(text) ? 1 : 1000));
+  if (/^\d{10}(?:\.\d+|\d{3})?$/.test(text))
+    return Math.round(Number(text) * (/^\d{13}/.test(text) ? 1 : 1000));
   const parts = DATE_TIME.exec(text) ?? DATE_TIME.exec(fromWords(text) ?? "");
   if (!parts) return undefined;
-  const [, year, month, day, hour = "0", minute = "00", second = "00", fraction = "", zone = "+00", minutes = "00"] =
-    parts;
+  const [
+    ,
+    year,
+    month,
+    day,
+    hour = "0",
+    minute = "00",
+    second = "00",
+    fraction = "",
+    zone = "+00",
+    minutes = "00",
+  ] = parts;
   const clock = `${year}-${month}-${day}T${hour.padStart(2, "0")}:${minute}:${second}`;
   const time = Date.parse(`${clock}${fraction.replace(",", ".")}${zone}:${minutes}`);
-  return !Number.isNaN(time) && new Date(`${clock}Z`).toISOString().startsWith(clock) ? time : undefined;
+  return !Number.isNaN(time) && new Date(`${clock}Z`).toISOString().startsWith(clock)
+    ? time
+    : undefined;
 }
 
 /** What `date` prints, as ISO 8601. */

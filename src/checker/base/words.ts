@@ -1,11 +1,14 @@
 /** A value as a message shows it: quoted, on one line, and short. */
 export function quote(value: unknown): string {
-  if (typeof value === "object" && value !== null) return Array.isArray(value) ? "a list" : "a mapping";
+  if (typeof value === "object" && value !== null)
+    return Array.isArray(value) ? "a list" : "a mapping";
   return typeof value === "string" ? JSON.stringify(clip(value, 80)) : String(value);
 }
 
 export function clip(text: string, length: number): string {
-  return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+  return text.length <= length
+    ? text
+    : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
 export function byteLength(text: string): number {
@@ -18,8 +21,11 @@ export function oneLine(text: string): string {
 
 /** "a, b or c", cut short when there are many. */
 export function listOf(items: readonly string[], last: "and" | "or" = "and", most = 12): string {
-  if (items.length > most) return `${items.slice(0, most).join(", ")} ${last} ${items.length - most} more`;
-  return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} ${last} ${items.at(-1)}`;
+  if (items.length > most)
+    return `${items.slice(0, most).join(", ")} ${last} ${items.length - most} more`;
+  return items.length < 2
+    ? items.join("")
+    : `${items.slice(0, -1).join(", ")} ${last} ${items.at(-1)}`;
 }
 
 export function plural(count: number, noun: string): string {
@@ -33,7 +39,10 @@ export function slug(text: string, words: number, length = 40): string {
   const ascii = /^[\t -~]*$/.test(lower);
   const parts = lower.match(ascii ? /[a-z0-9]+/g : /[\p{L}\p{M}\p{N}]+/gu) ?? [];
   const joined = parts.slice(0, words).join("-");
-  return (joined.length > length ? [...joined].slice(0, length).join("") : joined).replace(/-$/, "");
+  return (joined.length > length ? [...joined].slice(0, length).join("") : joined).replace(
+    /-$/,
+    "",
+  );
 }
 
 /** 32-bit FNV-1a over UTF-16 units, as eight hex digits. For names, not for proof. */
@@ -66,7 +75,11 @@ function windowsWord(text: string): string {
 
 /** Undoes the encoding of a word for Windows. */
 export function decodeWord(word: string): string {
-  return ENCODED.exec(word)?.[1]?.replace(/.{4}/g, (unit) => String.fromCharCode(Number.parseInt(unit, 16))) ?? word;
+  return (
+    ENCODED.exec(word)?.[1]?.replace(/.{4}/g, (unit) =>
+      String.fromCharCode(Number.parseInt(unit, 16)),
+    ) ?? word
+  );
 }
 
 export function posixWord(text: string): string {

@@ -29,7 +29,9 @@ export interface FormatDefinition<Name extends string = string> extends FormatRu
   /** In a named folder, a file with one of its `names` is the plan, and the files beside it are not. */
   speaksForFolder?: boolean;
   /** For a plan's path from the project's root: the folder in which its tool archives it, and its path in there. */
-  archiveOf?(path: string): { folder: string; isEntry(name: string): boolean; file: string } | undefined;
+  archiveOf?(
+    path: string,
+  ): { folder: string; isEntry(name: string): boolean; file: string } | undefined;
   /** A log beside the plan, in place of the one in `.loopfile/`. */
   logFile?: string;
 
@@ -80,7 +82,11 @@ export interface Surroundings {
 /** What the language server offers beyond the keys of the format's schema. */
 export interface EditorHints {
   /** For tasks that are YAML blocks under headings: their schema, where they are, and a snippet for a new one. */
-  taskBlocks?: { schema: string; find(input: Input): Span[]; snippet(tasks: readonly Task[]): string };
+  taskBlocks?: {
+    schema: string;
+    find(input: Input): Span[];
+    snippet(tasks: readonly Task[]): string;
+  };
   /** The marks that a box may hold, with their meanings. */
   boxes?: Readonly<Record<string, string>>;
 }

@@ -7,7 +7,16 @@ import { isClosed, type State } from "../model/state.ts";
 export interface FlatTask
   extends Pick<
     Task,
-    "id" | "title" | "state" | "reason" | "dependsOn" | "checks" | "recheck" | "paths" | "assignee" | "optional"
+    | "id"
+    | "title"
+    | "state"
+    | "reason"
+    | "dependsOn"
+    | "checks"
+    | "recheck"
+    | "paths"
+    | "assignee"
+    | "optional"
   > {
   description: string;
   /** A word, or a place from 1 in which the smaller goes first. */
@@ -32,12 +41,16 @@ export function flatten({ tasks }: Plan, lose: Loss): FlatTask[] {
   const progress = progressOf(tasks);
   const { graph, states, underDone } = progress;
   const taskAt = (index: number) => tasks[index] as Task;
-  const lineOf = (index: number): number[] => (index < 0 ? [] : [index, ...lineOf(taskAt(index).parent)]);
+  const lineOf = (index: number): number[] =>
+    index < 0 ? [] : [index, ...lineOf(taskAt(index).parent)];
   const awaited = tasks.map((): number[] => []);
   for (const index of tasks.keys()) {
     if (!graph.required[index] || states[index] === "cancelled") continue;
     // Open work holds up every ancestor, also above a parent that is marked done.
-    const above = lineOf(index).slice(1, underDone[index] && states[index] !== "done" ? undefined : 2);
+    const above = lineOf(index).slice(
+      1,
+      underDone[index] && states[index] !== "done" ? undefined : 2,
+    );
     for (const ancestor of above) awaited[ancestor]?.push(index);
   }
   const priorities = prioritiesOf(tasks, progress);
@@ -61,17 +74,34 @@ export function flatten({ tasks }: Plan, lose: Loss): FlatTask[] {
       state = "todo";
       lose("A task in progress under a done one is todo, so that it still goes last", id);
     }
-    if (graph.tangled[index]) lose("The dependencies of a task with an unknown or circular one are dropped", id);
+    if (graph.tangled[index])
+      lose("The dependencies of a task with an unknown or circular one are dropped", id);
     if (task.parent >= 0) lose("A subtask is a task of its own, on which its parent depends", id);
     if (criteria.length > 0)
       lose("Criteria are part of the description, where a loop only warns of a change to them", id);
     const needs = line.flatMap((each) => (graph.tangled[each] ? [] : (graph.needs[each] ?? [])));
-    const dependsOn = [...new Set([...needs, ...(awaited[index] ?? [])])].map((each) => taskAt(each).id);
+    const dependsOn = [...new Set([...needs, ...(awaited[index] ?? [])])].map(
+      (each) => taskAt(each).id,
+    );
     const own = task.source.description();
     const list = criteria.map((criterion) => `- ${oneLine(criterion)}`).join("\n");
-    const description = [own === title ? "" : own, list && `It is done when:\n\n${list}`].filter(Boolean).join("\n\n");
+    const description = [own === title ? "" : own, list && `It is done when:\n\n${list}`]
+      .filter(Boolean)
+      .join("\n\n");
     const optional = graph.required[index] === 0;
-    const fields = { id, title, description, state, reason, dependsOn, checks, recheck, paths, assignee, optional };
+    const fields = {
+      id,
+      title,
+      description,
+      state,
+      reason,
+      dependsOn,
+      checks,
+      recheck,
+      paths,
+      assignee,
+      optional,
+    };
     return { ...fields, priority: priorities[index] };
   });
 }
@@ -89,10 +119,17 @@ function prioritiesOf(tasks: readonly Task[], progress: Progress): FlatTask["pri
   const words = tasks.map((task) =>
     PRIORITY_WORDS.indexOf(String(topAncestorOf(tasks, task).source.data().priority).toLowerCase()),
   );
-  if (keys.every(([urgency, rank], index) => urgency === 1 && rank === (words[index] === -1 ? 2 : words[index])))
+  if (
+    keys.every(
+      ([urgency, rank], index) =>
+        urgency === 1 && rank === (words[index] === -1 ? 2 : words[index]),
+    )
+  )
     return words.map((nth) => PRIORITY_WORDS[nth]);
   const order = [
-    ...new Set(keys.toSorted((a, b) => a[0] - b[0] || Number(a[1] > b[1]) - Number(a[1] < b[1])).map(String)),
+    ...new Set(
+      keys.toSorted((a, b) => a[0] - b[0] || Number(a[1] > b[1]) - Number(a[1] < b[1])).map(String),
+    ),
   ];
   const places = new Map(order.map((key, nth) => [key, nth + 1]));
   return keys.map((key) => (order.length > 1 ? places.get(String(key)) : undefined));

@@ -20,7 +20,11 @@ export function read(
   plan.format = format;
   if (isDecoded && !format) {
     if (source.text.trim() === "") {
-      findings.error("unknown-format", "The file is empty, so it cannot be done. Write a plan in it.", FILE_START);
+      findings.error(
+        "unknown-format",
+        "The file is empty, so it cannot be done. Write a plan in it.",
+        FILE_START,
+      );
     } else if (syntaxOf(input) !== "json" || input.readJson()) {
       const message = `This is no plan that Loopfile knows. It looked for ${LOOKED_FOR}. --format names one.`;
       findings.error("unknown-format", message, FILE_START);
@@ -28,6 +32,7 @@ export function read(
   }
   const editor = isDecoded ? format?.read(input, options) : undefined;
   // JSON has no comments, and often only one line.
-  if (format && format.syntax !== "json") settleDoubts(input, input.isYamlFile || format.syntax === "yaml");
+  if (format && format.syntax !== "json")
+    settleDoubts(input, input.isYamlFile || format.syntax === "yaml");
   return { format, plan, source, input, editor };
 }

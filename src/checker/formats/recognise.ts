@@ -7,7 +7,10 @@ export const NEVER_PLANS =
   /^(?:\.|(?:readme|changelog|contributing|agents|claude|gemini|index|_?template|pull_request_template)(?:\.(?:md|markdown|txt|rst))?$|(?:package(?:-lock)?|tsconfig.*)\.json$)/i;
 
 /** Reads a file that a tool came across and nobody named as a plan. It gives nothing for one that is not meant as one. */
-export function readIfPlan(path: string, content: string | Uint8Array): ReturnType<typeof read> | undefined {
+export function readIfPlan(
+  path: string,
+  content: string | Uint8Array,
+): ReturnType<typeof read> | undefined {
   const [name = "", folder = "", top = ""] = path.split(/[\\/]/).reverse();
   if (NEVER_PLANS.test(name)) return undefined;
   const format = FORMATS.find(
@@ -17,13 +20,17 @@ export function readIfPlan(path: string, content: string | Uint8Array): ReturnTy
       tree.sign?.test(`${folder}/${name}`) !== false,
   );
   const reading = read(path, content, { format });
-  return reading.format && reading.format.isIntendedAsPlan?.(reading.input) !== false ? reading : undefined;
+  return reading.format && reading.format.isIntendedAsPlan?.(reading.input) !== false
+    ? reading
+    : undefined;
 }
 
 /** The first format with a starter that is written in the syntax of a file's extension. */
 export function usualFormatFor(name: string): FormatDefinition<Format> {
   const syntax = /\.jsonc?$/i.test(name) ? "json" : "markdown";
-  return FORMATS.find((format) => format.starter && format.syntax === syntax) as FormatDefinition<Format>;
+  return FORMATS.find(
+    (format) => format.starter && format.syntax === syntax,
+  ) as FormatDefinition<Format>;
 }
 
 /**
@@ -33,7 +40,9 @@ export function usualFormatFor(name: string): FormatDefinition<Format> {
 export function kindOf(reading: Reading, hasPlanExtension: boolean): FormatDefinition | undefined {
   const { format, plan, source } = reading;
   if (format) {
-    const isNotes = format.idsFollowText && plan.tasks.length + plan.diagnostics.length + plan.doubts.length === 0;
+    const isNotes =
+      format.idsFollowText &&
+      plan.tasks.length + plan.diagnostics.length + plan.doubts.length === 0;
     return (format.starter || format.places) && !isNotes ? format : undefined;
   }
   return hasPlanExtension && isEmptyOrBroken(reading) ? usualFormatFor(source.path) : undefined;

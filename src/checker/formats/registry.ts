@@ -42,8 +42,12 @@ export const FORMATS: readonly FormatDefinition<Format>[] = REGISTRY;
 export const FORMAT_NAMES: Format[] = FORMATS.map(({ name }) => name);
 
 export function formatNamed(name: string | undefined): FormatDefinition<Format> | undefined {
-  return name === undefined ? undefined : FORMATS[FORMAT_NAMES.indexOf(choose("format", name, FORMAT_NAMES))];
+  return name === undefined
+    ? undefined
+    : FORMATS[FORMAT_NAMES.indexOf(choose("format", name, FORMAT_NAMES))];
 }
 
 /** The formats that `init` writes. */
-export const STARTER_NAMES: readonly Format[] = FORMATS.flatMap(({ name, starter }) => (starter ? name : []));
+export const STARTER_NAMES: readonly Format[] = FORMATS.flatMap(({ name, starter }) =>
+  starter ? name : [],
+);

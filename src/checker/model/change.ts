@@ -24,10 +24,13 @@ export function stateAfter(plan: Plan, task: Task, verb: Verb): State {
   const index = progress.graph.indexOf.get(task.id) as number;
   const state = progress.states[index] as State;
   const cannot = (why: string) => refused("illegal-move", `Cannot ${verb} ${task.id}: ${why}.`);
-  if (state !== task.state && verb !== "cancel") throw cannot("it lies under a cancelled task. Reopen that first");
+  if (state !== task.state && verb !== "cancel")
+    throw cannot("it lies under a cancelled task. Reopen that first");
   if (verb === "reopen" || (state === target && verb !== "start")) return target;
   if (isClosed(state) || (state === "blocked" && verb !== "cancel")) {
-    throw cannot(`it is ${state}${task.reason ? ` (${task.reason})` : ""}. Run "loopfile reopen" on it first`);
+    throw cannot(
+      `it is ${state}${task.reason ? ` (${task.reason})` : ""}. Run "loopfile reopen" on it first`,
+    );
   }
   if (verb === "block" || verb === "cancel") return target;
 
@@ -38,7 +41,11 @@ export function stateAfter(plan: Plan, task: Task, verb: Verb): State {
   if ("fault" in obstacle) throw cannot(`it ${obstacle.fault}`);
   const other = `${plan.tasks[obstacle.task]?.id}, which is ${progress.states[obstacle.task]}`;
   if (obstacle.how === "child" && verb === "start") return target;
-  const relations = { dependency: "depends on", child: "waits for its subtask", ancestor: "lies under" };
+  const relations = {
+    dependency: "depends on",
+    child: "waits for its subtask",
+    ancestor: "lies under",
+  };
   throw cannot(`it ${relations[obstacle.how]} ${other}`);
 }
 
@@ -50,5 +57,9 @@ export function descendantsOf({ tasks }: Plan, task: Task): Task[] {
 /** Refuses to change a plan that only its own tool may change. Without a task, the change is to add one. */
 export function requireWritable({ format, path }: Plan, task: Task | null, state: State): void {
   const command = format?.ownCommand?.(task, state);
-  if (command) throw refused("read-only", `${path} is an export, which its tool would overwrite. Run: ${command}`);
+  if (command)
+    throw refused(
+      "read-only",
+      `${path} is an export, which its tool would overwrite. Run: ${command}`,
+    );
 }

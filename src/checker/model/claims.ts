@@ -14,7 +14,11 @@ export function normalPath(path: string): string | undefined {
     .filter((part) => part !== "" && part !== ".");
   // biome-ignore lint/suspicious/noControlCharactersInRegex: no path to claim has these
   const isAbsolute = /^(?:[\\/]|[A-Za-z]:[\\/])|[\u0000-\u001f]/.test(path);
-  if (path.trim() === "" || isAbsolute || parts.some((part) => part === ".." || part.toLowerCase() === ".git"))
+  if (
+    path.trim() === "" ||
+    isAbsolute ||
+    parts.some((part) => part === ".." || part.toLowerCase() === ".git")
+  )
     return undefined;
   const pattern = parts.findIndex((part) => /[*?]/.test(part));
   return parts.slice(0, pattern < 0 ? undefined : pattern).join("/") || ".";
@@ -56,7 +60,11 @@ export class Claims {
 
   set(path: string, owner: string): void {
     this.owners.set(path, owner);
-    for (let at = path, folder = folderOf(at); folder !== undefined; at = folder, folder = folderOf(at)) {
+    for (
+      let at = path, folder = folderOf(at);
+      folder !== undefined;
+      at = folder, folder = folderOf(at)
+    ) {
       const members = this.#members.get(folder);
       if (members?.add(at)) return;
       this.#members.set(folder, new Set([at]));
@@ -85,7 +93,9 @@ export class Claims {
   below(path: string): string[] {
     const members = this.#members.get(path);
     return members
-      ? [...members].flatMap((member) => (this.owners.has(member) ? [member] : []).concat(this.below(member)))
+      ? [...members].flatMap((member) =>
+          (this.owners.has(member) ? [member] : []).concat(this.below(member)),
+        )
       : [];
   }
 
@@ -95,7 +105,9 @@ export class Claims {
     const covering = this.owners.has(path) ? path : this.above(path);
     const claim = covering ?? this.below(path).find((each) => this.owners.get(each) !== worker);
     const owner = claim === undefined ? undefined : this.owners.get(claim);
-    return claim === undefined || owner === undefined || owner === worker ? undefined : { path: claim, owner };
+    return claim === undefined || owner === undefined || owner === worker
+      ? undefined
+      : { path: claim, owner };
   }
 
   of(owner: string): string[] {

@@ -1,4 +1,11 @@
-import { byPlace, compareText, type Diagnostic, diagnostic, hasErrors, startOf } from "../base/diagnostic.ts";
+import {
+  byPlace,
+  compareText,
+  type Diagnostic,
+  diagnostic,
+  hasErrors,
+  startOf,
+} from "../base/diagnostic.ts";
 import type { Plan, StateSummary, Task, Verdict } from "./plan.ts";
 import { diagnose } from "./plan-rules.ts";
 import { isAchieved, isWorkable, type Progress, progressOf, progressTowards } from "./progress.ts";
@@ -63,31 +70,52 @@ const URGENCY = { own: 0, verify: 1, resumed: 2, underInProgress: 3, other: 4, u
 
 /** The one decision function: is it done, and what is next? */
 export function decide(plans: readonly Plan[], options: DecideOptions): Decision {
-  const planDecisions = diagnoseAll(plans.toSorted((a, b) => compareText(a.path, b.path))).map((each) =>
-    decidePlan(each, options),
+  const planDecisions = diagnoseAll(plans.toSorted((a, b) => compareText(a.path, b.path))).map(
+    (each) => decidePlan(each, options),
   );
-  if (planDecisions.every(({ verdict }) => verdict === "done")) planDecisions.some((each) => findStale(each, options));
-  const verdict = PRECEDENCE.find((each) => planDecisions.some((decided) => decided.verdict === each)) ?? "invalid";
+  if (planDecisions.every(({ verdict }) => verdict === "done"))
+    planDecisions.some((each) => findStale(each, options));
+  const verdict =
+    PRECEDENCE.find((each) => planDecisions.some((decided) => decided.verdict === each)) ??
+    "invalid";
   let step: NextStep | null = null;
   for (const decided of verdict === "ready" ? planDecisions : []) {
     if (decided.step && (!step || decided.step.urgency < step.urgency)) step = decided.step;
   }
-  return { verdict, step, planDecisions, diagnostics: planDecisions.flatMap((decided) => decided.diagnostics) };
+  return {
+    verdict,
+    step,
+    planDecisions,
+    diagnostics: planDecisions.flatMap((decided) => decided.diagnostics),
+  };
 }
 
 /** A doubt is an error only when no plan has open work. */
 function diagnoseAll(plans: readonly Plan[], toleratesDoubts = false) {
   const all = plans.map((plan) => ({ plan, progress: progressOf(plan.tasks) }));
   const isLast = !toleratesDoubts && all.every(({ progress }) => progress.open === 0);
-  return all.map((each) => ({ ...each, diagnostics: diagnose(each.plan, each.progress, isLast).toSorted(byPlace) }));
+  return all.map((each) => ({
+    ...each,
+    diagnostics: diagnose(each.plan, each.progress, isLast).toSorted(byPlace),
+  }));
 }
 
-function decidePlan(diagnosed: ReturnType<typeof diagnoseAll>[number], options: DecideOptions): PlanDecision {
+function decidePlan(
+  diagnosed: ReturnType<typeof diagnoseAll>[number],
+  options: DecideOptions,
+): PlanDecision {
   const { plan, diagnostics } = diagnosed;
   const constraints = options.constraints?.(plan) ?? {};
   const { focus } = constraints;
   const progress = focus === undefined ? diagnosed.progress : progressTowards(plan.tasks, focus);
-  const decided: PlanDecision = { plan, progress, verdict: "invalid", step: null, holds: new Map(), diagnostics };
+  const decided: PlanDecision = {
+    plan,
+    progress,
+    verdict: "invalid",
+    step: null,
+    holds: new Map(),
+    diagnostics,
+  };
   if (hasErrors(diagnostics)) return decided;
   if (plan.summaryAt) return decideStateFile(decided, plan.summaryAt(options.now));
   if (plan.status === "on-hold" || plan.status === "archived" || focus === -1)
@@ -100,18 +128,27 @@ function decidePlan(diagnosed: ReturnType<typeof diagnoseAll>[number], options: 
   if (focus !== undefined)
     return {
       ...decided,
-      verdict: progress.open + holds.length === 0 && isAchieved(plan.tasks, progress, focus) ? "done" : "blocked",
+      verdict:
+        progress.open + holds.length === 0 && isAchieved(plan.tasks, progress, focus)
+          ? "done"
+          : "blocked",
     };
-  if (progress.open + holds.length + plan.doubts.length > 0) return { ...decided, verdict: "blocked" };
+  if (progress.open + holds.length + plan.doubts.length > 0)
+    return { ...decided, verdict: "blocked" };
   if (plan.status !== "active") return { ...decided, verdict: "done" };
-  return { ...decided, verdict: "ready", step: { action: "close-plan", plan, task: null, urgency: URGENCY.other } };
+  return {
+    ...decided,
+    verdict: "ready",
+    step: { action: "close-plan", plan, task: null, urgency: URGENCY.other },
+  };
 }
 
 /** Makes a plan that would be done ready again, if it has a task whose proof is stale. Gives whether it has. */
 function findStale(decided: PlanDecision, { constraints }: DecideOptions): boolean {
   const { plan, progress } = decided;
   const stale = constraints?.(plan).stale;
-  const task = stale && plan.tasks.find((each, index) => progress.states[index] === "done" && stale(each));
+  const task =
+    stale && plan.tasks.find((each, index) => progress.states[index] === "done" && stale(each));
   if (!task) return false;
   decided.verdict = "ready";
   decided.step = { action: "verify", plan, task, urgency: URGENCY.verify, isRenewal: true };
@@ -123,7 +160,10 @@ function decideStateFile(decided: PlanDecision, summary: StateSummary): PlanDeci
   const { verdict, action, task } = summary;
   if (verdict === null) {
     const message = `A ${plan.format?.name} file holds no tasks, so it cannot say whether work is done. Name the plan instead; "status" shows this file.`;
-    const diagnostics = [...decided.diagnostics, diagnostic("not-a-plan", "error", message, startOf(plan.path))];
+    const diagnostics = [
+      ...decided.diagnostics,
+      diagnostic("not-a-plan", "error", message, startOf(plan.path)),
+    ];
     return { ...decided, summary, diagnostics };
   }
   const diagnostics = decided.diagnostics.concat(summary.faults ?? []);
@@ -157,7 +197,8 @@ function pick(
     if (constraints.own?.has(task.id)) urgency = URGENCY.own;
     if (underDone[index] && !verify) urgency += URGENCY.underDone;
     const rank = ranks[index] as number;
-    if (best && (urgency > best.urgency || (urgency === best.urgency && rank >= bestRank))) continue;
+    if (best && (urgency > best.urgency || (urgency === best.urgency && rank >= bestRank)))
+      continue;
     best = { action: verify ? "verify" : "work", plan, task, urgency };
     bestRank = rank;
   }

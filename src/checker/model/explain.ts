@@ -17,9 +17,13 @@ export interface Stuck {
 const LONGEST_CHAIN = 6;
 
 /** What is directly in a task's way: another task, or a fault of its own. */
-export type Obstacle = { task: number; how: "dependency" | "child" | "ancestor" } | { fault: string };
+export type Obstacle =
+  { task: number; how: "dependency" | "child" | "ancestor" } | { fault: string };
 
-export function obstacleFinder(tasks: readonly Task[], progress: Progress): (index: number) => Obstacle | undefined {
+export function obstacleFinder(
+  tasks: readonly Task[],
+  progress: Progress,
+): (index: number) => Obstacle | undefined {
   const { graph, states, openBelow } = progress;
   const openChild = new Map<number, number>();
   tasks.forEach(({ parent }, index) => {
@@ -58,7 +62,8 @@ export function stuckTasks({ plan, progress, holds }: PlanDecision): Stuck[] {
     const { reason } = tasks[index] as Task;
     const because = reason ? `: ${clip(oneLine(reason), 300)}` : "";
     if (states[index] === "blocked") return `is blocked${because}`;
-    if (states[index] === "cancelled") return `was cancelled${because}; reopen it or drop the dependency`;
+    if (states[index] === "cancelled")
+      return `was cancelled${because}; reopen it or drop the dependency`;
     return holds.get(index)?.why;
   };
 
@@ -83,7 +88,8 @@ export function stuckTasks({ plan, progress, holds }: PlanDecision): Stuck[] {
       if (!below) break;
       const { id } = tasks[index] as Task;
       const chain = [id, ...below.chain];
-      if (chain.length > LONGEST_CHAIN) chain.splice(LONGEST_CHAIN - 2, chain.length - LONGEST_CHAIN + 1, "…");
+      if (chain.length > LONGEST_CHAIN)
+        chain.splice(LONGEST_CHAIN - 2, chain.length - LONGEST_CHAIN + 1, "…");
       below = { path, id, chain, why: below.why };
       known.set(index, below);
     }
@@ -92,7 +98,8 @@ export function stuckTasks({ plan, progress, holds }: PlanDecision): Stuck[] {
 
   const stuck: Stuck[] = [];
   states.forEach((state, index) => {
-    const found = holds.has(index) || (graph.required[index] && !isClosed(state)) ? trace(index) : null;
+    const found =
+      holds.has(index) || (graph.required[index] && !isClosed(state)) ? trace(index) : null;
     if (found) stuck.push(found);
   });
   return stuck.sort((a, b) => a.chain.length - b.chain.length);

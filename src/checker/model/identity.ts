@@ -39,32 +39,46 @@ export function findAgain(known: readonly KnownTask[], plan: Plan): number[] {
   const now = knownTasksOf(plan);
   const indexOf = new Map(now.map(({ id }, index) => [id, index]));
   const oldKeys = new Set(known.map(({ id }) => id));
-  const newcomers = plan.format?.idsFollowText ? now.filter(({ id }) => !oldKeys.has(id)).slice(0, MOST_REWORDED) : [];
+  const newcomers = plan.format?.idsFollowText
+    ? now.filter(({ id }) => !oldKeys.has(id)).slice(0, MOST_REWORDED)
+    : [];
   return known.map(({ id, title }) => {
-    const nth = indexOf.has(id) ? -1 : newcomers.findIndex((task) => isRewording(title, task.title));
+    const nth = indexOf.has(id)
+      ? -1
+      : newcomers.findIndex((task) => isRewording(title, task.title));
     return indexOf.get(nth < 0 ? id : (newcomers.splice(nth, 1)[0] as KnownTask).id) ?? -1;
   });
 }
 
 /** The reverse: by a task's index in the plan as it is now, the remembered task that it is. */
-export function rememberedByIndex<Known extends KnownTask>(known: readonly Known[], plan: Plan): Map<number, Known> {
+export function rememberedByIndex<Known extends KnownTask>(
+  known: readonly Known[],
+  plan: Plan,
+): Map<number, Known> {
   return new Map(findAgain(known, plan).map((index, nth) => [index, known[nth] as Known]));
 }
 
 /** Whether a text is the old one with a remark added, or struck through, as agents do when they tick a box. */
 export function isRewording(before: string, after: string): boolean {
-  const [old = "", now = ""] = [before, after].map((text) => `${text.replace(/[*_~]/g, "").trim()} `);
+  const [old = "", now = ""] = [before, after].map(
+    (text) => `${text.replace(/[*_~]/g, "").trim()} `,
+  );
   return now.startsWith(old.trimEnd()) && /^[^A-Za-z\d]/.test(now.slice(old.length - 1));
 }
 
 /** What a record holds, so that a new task with a reused id inherits nothing. */
 export function recordIdentityOf({ format, tasks }: Plan, task: Task, titleOf = TITLES[0]) {
   const title = titleOf(task);
-  const namesakes = format?.idsFollowText ? tasks.filter((each) => titleOf(each) === title).length - 1 : 0;
+  const namesakes = format?.idsFollowText
+    ? tasks.filter((each) => titleOf(each) === title).length - 1
+    : 0;
   return { title, namesakes: namesakes || undefined };
 }
 
-const TITLES = [(task: Task) => task.title, (task: Task) => task.source.formerTitle?.() ?? task.title] as const;
+const TITLES = [
+  (task: Task) => task.title,
+  (task: Task) => task.source.formerTitle?.() ?? task.title,
+] as const;
 
 export function hasTitle(task: Task, title: string): boolean {
   return TITLES.some((titleOf) => titleOf(task) === title);
@@ -77,6 +91,8 @@ export function matchesRecord(
   record: { title: string; namesakes?: number | undefined },
 ): boolean {
   return TITLES.some(
-    (titleOf) => titleOf(task) === record.title && recordIdentityOf(plan, task, titleOf).namesakes === record.namesakes,
+    (titleOf) =>
+      titleOf(task) === record.title &&
+      recordIdentityOf(plan, task, titleOf).namesakes === record.namesakes,
   );
 }

@@ -109,7 +109,11 @@ export interface Plan {
 
 export const NONE: readonly string[] = Object.freeze([]);
 
-export function emptyPlan(path: string, format: FormatRules | null, diagnostics: Diagnostic[] = []): Plan {
+export function emptyPlan(
+  path: string,
+  format: FormatRules | null,
+  diagnostics: Diagnostic[] = [],
+): Plan {
   const rules = { checks: NONE, checksInDoubt: false, protect: NONE };
   return {
     path,

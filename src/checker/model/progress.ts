@@ -45,8 +45,11 @@ export function progressOf(tasks: readonly Task[], graph = graphOf(tasks)): Prog
   for (let index = 0; index < count; index++) {
     const { parent } = tasks[index] as Task;
     const needs = graph.needs[index] as number[];
-    let held = graph.tangled[index] === 1 || (parent >= 0 && (heldBack[parent] === 1 || states[parent] === "blocked"));
-    for (let nth = 0; nth < needs.length && !held; nth++) held = states[needs[nth] as number] !== "done";
+    let held =
+      graph.tangled[index] === 1 ||
+      (parent >= 0 && (heldBack[parent] === 1 || states[parent] === "blocked"));
+    for (let nth = 0; nth < needs.length && !held; nth++)
+      held = states[needs[nth] as number] !== "done";
     if (held) heldBack[index] = 1;
   }
   for (let index = count - 1; index >= 0; index--) {
@@ -59,7 +62,10 @@ export function progressOf(tasks: readonly Task[], graph = graphOf(tasks)): Prog
 }
 
 /** Whether the plan itself lets work on the task begin. Leases and assignees are not the plan's to know. */
-export function isWorkable({ graph, states, heldBack, openBelow }: Progress, index: number): boolean {
+export function isWorkable(
+  { graph, states, heldBack, openBelow }: Progress,
+  index: number,
+): boolean {
   const state = states[index];
   if (state !== "todo" && state !== "in_progress") return false;
   return graph.required[index] === 1 && !heldBack[index] && !openBelow[index];
@@ -75,15 +81,23 @@ export function progressTowards(tasks: readonly Task[], goal = -1): Progress {
   for (const index of wanted) {
     for (const id of replacementsOf(tasks[index])) wanted.add(graph.indexOf.get(id) ?? index);
     if (isClosed(states[index] as State) && !openBelow[index]) continue;
-    for (const child of children[index] ?? []) if (graph.required[child] || !graph.required[index]) wanted.add(child);
+    for (const child of children[index] ?? [])
+      if (graph.required[child] || !graph.required[index]) wanted.add(child);
     for (let at = index; at >= 0; at = (tasks[at] as Task).parent)
       for (const need of graph.needs[at] ?? []) wanted.add(need);
   }
-  return progressOf(tasks, { ...graph, required: Uint8Array.from(tasks, (_, index) => Number(wanted.has(index))) });
+  return progressOf(tasks, {
+    ...graph,
+    required: Uint8Array.from(tasks, (_, index) => Number(wanted.has(index))),
+  });
 }
 
 /** Whether a task is done, or was split into parts that are. */
-export function isAchieved(tasks: readonly Task[], { states, graph }: Progress, index: number): boolean {
+export function isAchieved(
+  tasks: readonly Task[],
+  { states, graph }: Progress,
+  index: number,
+): boolean {
   const parts = replacementsOf(tasks[index]).map((id) => graph.indexOf.get(id) ?? -1);
   return (parts.length > 0 ? parts : [index]).every((each) => states[each] === "done");
 }

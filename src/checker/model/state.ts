@@ -11,7 +11,9 @@ export const STATUS_WORDS: Readonly<Record<State, readonly string[]>> = {
   cancelled: ["cancel", "cancelled", "canceled", "skipped"],
 };
 
-const STATE_BY_WORD = new Map(STATES.flatMap((state) => STATUS_WORDS[state].map((word) => [word, state] as const)));
+const STATE_BY_WORD = new Map(
+  STATES.flatMap((state) => STATUS_WORDS[state].map((word) => [word, state] as const)),
+);
 
 export function normalWord(word: string): string {
   return word.trim().toLowerCase().replace(/[-_]/g, " ");
@@ -27,4 +29,12 @@ export function isClosed(state: State): boolean {
 
 /** Why a loop has ended. */
 export type Ending =
-  "done" | "blocked" | "cap" | "idle" | "invalid" | "waiting" | "agent-failed" | "no-work" | "budget";
+  | "done"
+  | "blocked"
+  | "cap"
+  | "idle"
+  | "invalid"
+  | "waiting"
+  | "agent-failed"
+  | "no-work"
+  | "budget";

@@ -19,7 +19,9 @@ export function decode(content: string | Uint8Array): Decoded {
 }
 
 function withoutMark(text: string): Decoded {
-  return text.startsWith("\ufeff") ? { text: text.slice(1), encoding: "utf-8-bom" } : { text, encoding: "utf-8" };
+  return text.startsWith("\ufeff")
+    ? { text: text.slice(1), encoding: "utf-8-bom" }
+    : { text, encoding: "utf-8" };
 }
 
 function decodeBytes(bytes: Uint8Array): Decoded {
@@ -42,6 +44,7 @@ export function encode(text: string, encoding: Encoding): Uint8Array {
   const marked = encoding === "utf-8" ? text : `\ufeff${text}`;
   if (encoding === "utf-8" || encoding === "utf-8-bom") return new TextEncoder().encode(marked);
   const view = new DataView(new ArrayBuffer(marked.length * 2));
-  for (let at = 0; at < marked.length; at++) view.setUint16(at * 2, marked.charCodeAt(at), encoding === "utf-16le");
+  for (let at = 0; at < marked.length; at++)
+    view.setUint16(at * 2, marked.charCodeAt(at), encoding === "utf-16le");
   return new Uint8Array(view.buffer);
 }

@@ -25,7 +25,11 @@ export function duplicateKey(key: string, span: Span): Fault {
 
 /** Finds the start of a conflict that git left in the text. */
 export function mergeConflict(text: string, from = 0): Fault | undefined {
-  for (let start = text.indexOf("<<<<<<<", from); start >= 0; start = text.indexOf("<<<<<<<", start + 7)) {
+  for (
+    let start = text.indexOf("<<<<<<<", from);
+    start >= 0;
+    start = text.indexOf("<<<<<<<", start + 7)
+  ) {
     if (start > 0 && text[start - 1] !== "\n") continue;
     if (!text.includes("\n=======", start)) return undefined;
     const message =

@@ -13,7 +13,8 @@ export function findFrontmatter(text: string): Frontmatter | undefined {
   const opening = text.search(/\S/);
   const opener = /---[ \t]*(?:\r?\n|$)/y;
   opener.lastIndex = opening;
-  if (opening < 0 || (opening > 0 && text[opening - 1] !== "\n") || !opener.test(text)) return undefined;
+  if (opening < 0 || (opening > 0 && text[opening - 1] !== "\n") || !opener.test(text))
+    return undefined;
   const start = opener.lastIndex;
   const closer = /\n(?:---|\.\.\.)[ \t]*(?:\r?\n|$)/g;
   closer.lastIndex = start - 1;

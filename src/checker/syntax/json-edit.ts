@@ -9,7 +9,8 @@ export function renderJson(value: unknown, indent = ""): string {
 }
 
 const startOf = (member: JsonNode) => member.key?.start ?? member.start;
-const startsLine = (strict: string, at: number) => strict.slice(lineStart(strict, at), at).trim() === "";
+const startsLine = (strict: string, at: number) =>
+  strict.slice(lineStart(strict, at), at).trim() === "";
 const isOnOneLine = (strict: string, node: JsonNode) => lineEnd(strict, node.start) >= node.end;
 
 const unitOf = (strict: string) => /\n([ \t]+)\S/.exec(strict)?.[1] ?? "  ";
@@ -49,8 +50,14 @@ export function appendMember(
   const render = (indent: string | null, spread: boolean) =>
     members
       .map(([key, value]) => {
-        const body = spread ? renderJson(value, unit).replaceAll("\n", `\n${indent}`) : inline(value);
-        return (indent === null ? "" : `\n${indent}`) + (key === undefined ? "" : renderJson(key) + colon) + body;
+        const body = spread
+          ? renderJson(value, unit).replaceAll("\n", `\n${indent}`)
+          : inline(value);
+        return (
+          (indent === null ? "" : `\n${indent}`) +
+          (key === undefined ? "" : renderJson(key) + colon) +
+          body
+        );
       })
       .join(indent === null ? ", " : ",");
 
@@ -60,7 +67,10 @@ export function appendMember(
     return [insertion(container.start + 1, render(outer + unit, true) + closing)];
   }
   if (!startsLine(strict, startOf(last))) return [insertion(last.end, `, ${render(null, false)}`)];
-  const lines = render(indentAt(strict, startOf(last)), last.key !== undefined || !isOnOneLine(strict, last));
+  const lines = render(
+    indentAt(strict, startOf(last)),
+    last.key !== undefined || !isOnOneLine(strict, last),
+  );
   // A comment that ends the last member's line stays on that line.
   const end = lineEnd(text, last.end);
   const tail = /^[ \t]*(,?)[ \t]*(?:\/\/.*)?$/.exec(text.slice(last.end, end));
@@ -79,14 +89,23 @@ function inline(value: unknown): string {
 }
 
 /** Removes a member with its comma, and its line when nothing else stands there. */
-export function removeMember(text: string, strict: string, container: JsonNode, member: JsonNode): Edit[] {
+export function removeMember(
+  text: string,
+  strict: string,
+  container: JsonNode,
+  member: JsonNode,
+): Edit[] {
   const members = container.members();
   const previous = members[members.indexOf(member) - 1];
   const cut = (start: number, end: number): Edit => ({ start, end, text: "" });
   const isBlank = (start: number, end: number) => text.slice(start, end).trim() === "";
   const start = startOf(member);
 
-  if (members.length === 1 && isBlank(container.start + 1, start) && isBlank(member.end, container.end - 1)) {
+  if (
+    members.length === 1 &&
+    isBlank(container.start + 1, start) &&
+    isBlank(member.end, container.end - 1)
+  ) {
     return [cut(container.start + 1, container.end - 1)];
   }
   const own = commaAfter(text, member.end);
@@ -95,6 +114,7 @@ export function removeMember(text: string, strict: string, container: JsonNode, 
   let from = start;
   while (/\s/.test(text[from - 1] ?? "")) from--;
   const afterComment = text[from - 1] !== strict[from - 1] && text[from - 1] !== ",";
-  if (afterComment && !isBlank(own >= 0 ? own + 1 : member.end, lineEnd(text, member.end))) from = start;
+  if (afterComment && !isBlank(own >= 0 ? own + 1 : member.end, lineEnd(text, member.end)))
+    from = start;
   return comma < 0 ? [cut(from, member.end)] : [cut(from, member.end), cut(comma, comma + 1)];
 }

@@ -14,8 +14,10 @@ const MENDS: Record<string, string> = {
   PropertyNameExpected: "A key in double quotes is expected here.",
   CloseBraceExpected: 'A closing "}" is missing.',
   CloseBracketExpected: 'A closing "]" is missing.',
-  EndOfFileExpected: "There is more text after the JSON has ended. Remove it, or a bracket that closes too early.",
-  UnexpectedEndOfString: "This string does not end on its line. Add the closing quote; a line break is written \\n.",
+  EndOfFileExpected:
+    "There is more text after the JSON has ended. Remove it, or a bracket that closes too early.",
+  UnexpectedEndOfString:
+    "This string does not end on its line. Add the closing quote; a line break is written \\n.",
   UnexpectedEndOfComment: 'This comment never ends. Add "*/".',
   InvalidEscapeCharacter: "This string has an unknown escape. A backslash is written \\\\.",
   InvalidUnicode: "This string has a \\u without four hex digits. A backslash is written \\\\.",
@@ -38,7 +40,8 @@ export function recoverJson(text: string): Recovered {
   const faults = findFaults(text);
   if (faults.length > 0) return { faults };
   let strict = "";
-  for (const { start, end } of extensions) strict += text.slice(strict.length, start) + " ".repeat(end - start);
+  for (const { start, end } of extensions)
+    strict += text.slice(strict.length, start) + " ".repeat(end - start);
   strict += text.slice(strict.length);
   return {
     strict,
@@ -61,7 +64,8 @@ function scanTokens(text: string): { extensions: Span[]; deep?: Fault } {
     const first = text[start] as string;
     if (first === "/") extensions.push({ start, end: scanner.getPosition() });
     if (first === "/" || first <= " ") continue;
-    if ((first === "{" || first === "[") && ++depth > LIMITS.nesting) return { extensions, deep: tooDeep(start) };
+    if ((first === "{" || first === "[") && ++depth > LIMITS.nesting)
+      return { extensions, deep: tooDeep(start) };
     if (first === "}" || first === "]") {
       depth = Math.max(0, depth - 1);
       if (comma >= 0) extensions.push({ start: comma, end: comma + 1 });
@@ -98,18 +102,25 @@ function findFaults(text: string): Fault[] {
     },
     onObjectProperty(key, start, length) {
       const seen = keys.at(-1);
-      if (seen?.has(key) && syntaxErrors === 0) faults.push(duplicateKey(quote(key), { start, end: start + length }));
+      if (seen?.has(key) && syntaxErrors === 0)
+        faults.push(duplicateKey(quote(key), { start, end: start + length }));
       seen?.add(key);
     },
     onError(error, offset, length, line) {
       if (line === lastErrorLine) return;
       lastErrorLine = line;
-      const cutOff = offset + length >= contentEnd && !/[\]}]/.test(text[offset] ?? "") && depth > 0;
+      const cutOff =
+        offset + length >= contentEnd && !/[\]}]/.test(text[offset] ?? "") && depth > 0;
       const start = Math.min(offset, contentEnd);
       const message = cutOff
         ? "The file ends in the middle of the JSON: it was cut off, or a closing bracket is missing."
         : mendFor(printParseErrorCode(error), text.slice(offset, offset + length));
-      faults.push({ code: "json-syntax", message, start, end: Math.min(offset + length, contentEnd) });
+      faults.push({
+        code: "json-syntax",
+        message,
+        start,
+        end: Math.min(offset + length, contentEnd),
+      });
       if (cutOff || ++syntaxErrors === MOST_SYNTAX_ERRORS) throw stop;
     },
   };
@@ -124,8 +135,10 @@ function findFaults(text: string): Fault[] {
 function mendFor(error: string, token: string): string {
   if (error === "ValueExpected" && token === "") return "The file is empty. JSON is expected.";
   if (error !== "InvalidSymbol") return MENDS[error] ?? `${quote(token)} is not a JSON number.`;
-  if (/^(true|false|null|none)$/i.test(token)) return `${quote(token)} is not JSON. Write true, false or null.`;
+  if (/^(true|false|null|none)$/i.test(token))
+    return `${quote(token)} is not JSON. Write true, false or null.`;
   if (token.startsWith("```")) return "A Markdown fence is not JSON. Remove this line.";
-  if (token.trim() === "") return "This is a special space, such as a no-break space. Replace it with a plain one.";
+  if (token.trim() === "")
+    return "This is a special space, such as a no-break space. Replace it with a plain one.";
   return `${quote(token)} is not JSON. Text and keys stand in straight double quotes.`;
 }

@@ -1,5 +1,12 @@
 import { LIMITS } from "../base/limits.ts";
-import { type ListDocument, type Located, type Parsed, type Path, type Scalar, valueAt } from "./data.ts";
+import {
+  type ListDocument,
+  type Located,
+  type Parsed,
+  type Path,
+  type Scalar,
+  valueAt,
+} from "./data.ts";
 import type { Fault, Span } from "./fault.ts";
 import { appendMember, insertItem, removeMember, renderJson, renderLike } from "./json-edit.ts";
 import { JsonNode } from "./json-ranges.ts";
@@ -19,7 +26,12 @@ export function parseJson(text: string): Parsed<JsonDocument> {
   try {
     return { document: new JsonDocument(text, strict, JSON.parse(strict), true), faults };
   } catch (error) {
-    const fault: Fault = { code: "json-syntax", message: (error as Error).message, start: 0, end: 0 };
+    const fault: Fault = {
+      code: "json-syntax",
+      message: (error as Error).message,
+      start: 0,
+      end: 0,
+    };
     return { faults: [fault] };
   }
 }
@@ -28,7 +40,8 @@ function parseStrict(text: string): JsonDocument | undefined {
   try {
     const skeleton = text.replace(STRING, "");
     // Brackets alone can ask the engine for gigabytes, so a run of them is refused unparsed.
-    if (["[", "{:"].some((opener) => skeleton.includes(opener.repeat(LIMITS.nesting)))) return undefined;
+    if (["[", "{:"].some((opener) => skeleton.includes(opener.repeat(LIMITS.nesting))))
+      return undefined;
     const value: unknown = JSON.parse(text);
     // The engine keeps only the last of two equal keys, which shows as a colon too many.
     if (countKeys(value, 1) !== skeleton.replace(/[^:]+/g, "").length) return undefined;
@@ -96,11 +109,15 @@ export class JsonDocument implements ListDocument {
     const added: [string, unknown][] = [];
     for (const [key, value] of Object.entries(values)) {
       const member = mapping.member(key);
-      if (value === undefined) edits.push(...(member ? removeMember(this.#text, this.#strict, mapping, member) : []));
-      else if (member) edits.push({ start: member.start, end: member.end, text: renderJson(value) });
+      if (value === undefined)
+        edits.push(...(member ? removeMember(this.#text, this.#strict, mapping, member) : []));
+      else if (member)
+        edits.push({ start: member.start, end: member.end, text: renderJson(value) });
       else added.push([key, value]);
     }
-    return added.length > 0 ? [...edits, ...appendMember(this.#text, this.#strict, mapping, added)] : edits;
+    return added.length > 0
+      ? [...edits, ...appendMember(this.#text, this.#strict, mapping, added)]
+      : edits;
   }
 
   append(path: Path, value: unknown, key?: string): Edit[] {
@@ -113,7 +130,12 @@ export class JsonDocument implements ListDocument {
 
   /** Edits that remove the item or entry at `path`. */
   remove(path: Path): Edit[] {
-    return removeMember(this.#text, this.#strict, this.#nearest(path.slice(0, -1)), this.#nearest(path));
+    return removeMember(
+      this.#text,
+      this.#strict,
+      this.#nearest(path.slice(0, -1)),
+      this.#nearest(path),
+    );
   }
 
   setList(path: Path, key: string, items: readonly Scalar[]): Edit[] {
@@ -123,10 +145,14 @@ export class JsonDocument implements ListDocument {
     if (Array.isArray(old) && old.length > 0) {
       const first = old.findIndex((item, nth) => item !== items[nth]);
       const added = items.slice(old.length).map((item): [undefined, Scalar] => [undefined, item]);
-      if (first < 0) return added.length > 0 ? appendMember(this.#text, this.#strict, member, added) : [];
-      if (JSON.stringify(old.toSpliced(first, 1)) === JSON.stringify(items)) return this.remove([...path, key, first]);
+      if (first < 0)
+        return added.length > 0 ? appendMember(this.#text, this.#strict, member, added) : [];
+      if (JSON.stringify(old.toSpliced(first, 1)) === JSON.stringify(items))
+        return this.remove([...path, key, first]);
     }
-    return [{ start: member.start, end: member.end, text: renderLike(this.#strict, member, items) }];
+    return [
+      { start: member.start, end: member.end, text: renderLike(this.#strict, member, items) },
+    ];
   }
 
   #nearest(path: Path): JsonNode {

@@ -12,10 +12,16 @@ export interface HtmlKind {
 
 export const COMMENT: HtmlKind = { opens: /^<!--/, closes: /-->/ };
 const LONE_TAG: HtmlKind = {
-  opens: new RegExp(`^(?:<[a-z][a-z0-9-]*(?:${ATTRIBUTE})*[ \\t]*/?>|</[a-z][a-z0-9-]*[ \\t]*>)[ \\t]*$`, "i"),
+  opens: new RegExp(
+    `^(?:<[a-z][a-z0-9-]*(?:${ATTRIBUTE})*[ \\t]*/?>|</[a-z][a-z0-9-]*[ \\t]*>)[ \\t]*$`,
+    "i",
+  ),
 };
 const KINDS: readonly HtmlKind[] = [
-  { opens: /^<(?:pre|script|style|textarea)(?:[ \t>]|$)/i, closes: /<\/(?:pre|script|style|textarea)>/i },
+  {
+    opens: /^<(?:pre|script|style|textarea)(?:[ \t>]|$)/i,
+    closes: /<\/(?:pre|script|style|textarea)>/i,
+  },
   COMMENT,
   { opens: /^<\?/, closes: /\?>/ },
   { opens: /^<![a-z]/i, closes: />/ },
@@ -28,5 +34,8 @@ const LONGEST_TAG = 100_000;
 /** Which of CommonMark's seven kinds of HTML block a line opens. */
 export function htmlKind(line: string, inParagraph: boolean): HtmlKind | undefined {
   const kind = KINDS.find(({ opens }) => opens.test(line));
-  return kind ?? (!inParagraph && line.length < LONGEST_TAG && LONE_TAG.opens.test(line) ? LONE_TAG : undefined);
+  return (
+    kind ??
+    (!inParagraph && line.length < LONGEST_TAG && LONE_TAG.opens.test(line) ? LONE_TAG : undefined)
+  );
 }

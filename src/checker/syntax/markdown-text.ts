@@ -12,7 +12,9 @@ export function escapeMarkdown(text: string): string {
 }
 
 export function unescapeMarkdown(text: string): string {
-  return text.includes("\\") ? text.replace(ESCAPED, (whole, active?: string) => active ?? whole) : text;
+  return text.includes("\\")
+    ? text.replace(ESCAPED, (whole, active?: string) => active ?? whole)
+    : text;
 }
 
 /** A user's text as paragraphs of Markdown in which no line can open a block or state a status. */

@@ -27,7 +27,8 @@ const GREATER = 62;
 const ATX = /#{1,6}(?=[ \t\r\n]|$)/y;
 const FENCE = /`{3,}|~{3,}/y;
 const UNDERLINE = /(?:=+|-+)[ \t]*(?:\r?\n|$)/y;
-const RULE = /(?:-[ \t]*-[ \t]*-[- \t]*|\*[ \t]*\*[ \t]*\*[* \t]*|_[ \t]*_[ \t]*_[_ \t]*)(?:\r?\n|$)/y;
+const RULE =
+  /(?:-[ \t]*-[ \t]*-[- \t]*|\*[ \t]*\*[ \t]*\*[* \t]*|_[ \t]*_[ \t]*_[_ \t]*)(?:\r?\n|$)/y;
 const MARKER = /(?:[-+*]|\d{1,9}[.)])(?=[ \t\r\n]|$)/y;
 const DEFINITION =
   /[ \t>]*\[(?!\s*\])(?:[^[\]\\]|\\.){1,999}\]:\s*(?:<[^<>\n]*>|[^\s<]\S*)(?:\s+(?:"[^"]*"|'[^']*'|\([^()]*\)))?[ \t]*(?:\r?\n|$)/y;
@@ -78,7 +79,8 @@ class Scanner {
     for (let start = from; start < text.length && !this.fault; start = this.next) {
       const lineFeed = text.indexOf("\n", start);
       this.next = lineFeed < 0 ? text.length : lineFeed + 1;
-      this.end = lineFeed < 0 ? text.length : text.charCodeAt(lineFeed - 1) === CR ? lineFeed - 1 : lineFeed;
+      this.end =
+        lineFeed < 0 ? text.length : text.charCodeAt(lineFeed - 1) === CR ? lineFeed - 1 : lineFeed;
       this.at = start;
       this.column = 0;
       this.inTab = false;
@@ -183,7 +185,11 @@ class Scanner {
     }
     this.skipColumns(Math.min(this.fenceIndent, this.indent));
     fence.content.end = this.next;
-    fence.lines?.push(this.inTab ? 4 - (this.column % 4) : 0, this.inTab ? this.at + 1 : this.at, this.next);
+    fence.lines?.push(
+      this.inTab ? 4 - (this.column % 4) : 0,
+      this.inTab ? this.at + 1 : this.at,
+      this.next,
+    );
     return true;
   }
 
@@ -270,7 +276,12 @@ class Scanner {
     if (code === 35) return this.openHeading();
     if (code === 96 || code === 126) return this.openFence();
     if (code === 60) return this.openHtml();
-    if (this.continuesParagraph() && this.lengthOf(UNDERLINE) > 0 && this.underline(code === 61 ? 1 : 2)) return true;
+    if (
+      this.continuesParagraph() &&
+      this.lengthOf(UNDERLINE) > 0 &&
+      this.underline(code === 61 ? 1 : 2)
+    )
+      return true;
     if (this.lengthOf(RULE) === 0) return false;
     this.makeRoom();
     return true;
@@ -281,7 +292,14 @@ class Scanner {
     if (level === 0) return false;
     let text = this.text.slice(this.first + level, this.end).trim();
     if (text.endsWith("#")) text = text.replace(/(?:^|[ \t])#+$/, "").trim();
-    this.blocks.push({ kind: "heading", start: this.first, end: this.end, level, text, item: this.makeRoom() });
+    this.blocks.push({
+      kind: "heading",
+      start: this.first,
+      end: this.end,
+      level,
+      text,
+      item: this.makeRoom(),
+    });
     return true;
   }
 
@@ -297,7 +315,14 @@ class Scanner {
       .replace(/\r?\n[ \t>]*/g, " ")
       .trim();
     this.blocks.pop();
-    this.blocks.push({ kind: "heading", start: paragraph.start, end: this.end, level, text, item: this.makeRoom() });
+    this.blocks.push({
+      kind: "heading",
+      start: paragraph.start,
+      end: this.end,
+      level,
+      text,
+      item: this.makeRoom(),
+    });
     return true;
   }
 
@@ -311,7 +336,16 @@ class Scanner {
     const isBare = this.matched === 0 && this.indent === 0;
     const content = { start: this.next, end: this.next };
     const lines = isBare ? undefined : [];
-    const fence = this.add<Fence>({ kind: "fence", start: first, end, marker, info, closed: false, content, lines });
+    const fence = this.add<Fence>({
+      kind: "fence",
+      start: first,
+      end,
+      marker,
+      info,
+      closed: false,
+      content,
+      lines,
+    });
     this.leaf = fence;
     this.fenceIndent = this.indent;
     if (isBare) this.skipContent(fence);
@@ -334,7 +368,13 @@ class Scanner {
   private openHtml(): boolean {
     const html = htmlKind(this.text.slice(this.first, this.end), this.leaf !== undefined);
     if (!html) return false;
-    const block = this.add<Html>({ kind: "html", start: this.first, end: this.end, html, closed: false });
+    const block = this.add<Html>({
+      kind: "html",
+      start: this.first,
+      end: this.end,
+      html,
+      closed: false,
+    });
     this.leaf = block;
     return this.continueHtml(block);
   }
@@ -353,12 +393,23 @@ class Scanner {
       const startsAtOne = length === 1 || Number(text.slice(start, start + length - 1)) === 1;
       if (!startsAtOne || /^[ \t]*$/.test(text.slice(start + length, this.end))) return false;
     }
-    const item: Item = { kind: "item", start, end: this.end, parent: this.makeRoom(), lead: undefined };
+    const item: Item = {
+      kind: "item",
+      start,
+      end: this.end,
+      parent: this.makeRoom(),
+      lead: undefined,
+    };
     this.blocks.push(item);
     this.skipMarker(length);
     const gap = this.first === this.end || this.indent > 4 ? 1 : this.indent;
     this.skipColumns(Math.min(gap, this.indent));
-    this.matched = this.containers.push({ item, within: item, width: indent + length + gap, isEmpty: true });
+    this.matched = this.containers.push({
+      item,
+      within: item,
+      width: indent + length + gap,
+      isEmpty: true,
+    });
     return true;
   }
 }

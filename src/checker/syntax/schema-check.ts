@@ -59,7 +59,11 @@ export function mismatches(isValid: Validator, value: unknown): Mismatch[] {
     const path = pathOf(pointer, value);
     const key = path.findLast((step) => typeof step === "string");
     const subject =
-      key === undefined ? "This" : typeof path.at(-1) === "number" ? `An item of ${quote(key)}` : quote(key);
+      key === undefined
+        ? "This"
+        : typeof path.at(-1) === "number"
+          ? `An item of ${quote(key)}`
+          : quote(key);
     const actual = valueAt(value, path);
     found.push({
       path,
@@ -72,7 +76,11 @@ export function mismatches(isValid: Validator, value: unknown): Mismatch[] {
 function pathOf(pointer: string, root: unknown): Path {
   const path: (string | number)[] = [];
   for (const step of pointer.split("/").slice(1)) {
-    path.push(Array.isArray(valueAt(root, path)) ? Number(step) : step.replaceAll("~1", "/").replaceAll("~0", "~"));
+    path.push(
+      Array.isArray(valueAt(root, path))
+        ? Number(step)
+        : step.replaceAll("~1", "/").replaceAll("~0", "~"),
+    );
   }
   return path;
 }

@@ -52,7 +52,9 @@ export class Source {
     const lineBreak = /\r\n|\r|\n/.exec(this.#original)?.[0] ?? "\n";
     let result = "";
     let copied = 0;
-    for (const { start, end, text } of edits.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
+    for (const { start, end, text } of edits.toSorted(
+      (a, b) => a.start - b.start || a.end - b.end,
+    )) {
       if (start < copied) throw new Error(`Two edits overlap at offset ${start} of ${this.path}.`);
       result += this.#original.slice(copied, start) + text.replaceAll("\n", lineBreak);
       copied = end;
@@ -115,11 +117,17 @@ export function indentAt(text: string, offset: number): string {
 }
 
 /** A file's content as a source. With a fault, its text is not fit to be parsed. */
-export function sourceOf(path: string, content: string | Uint8Array): { source: Source; fault?: Fault | undefined } {
+export function sourceOf(
+  path: string,
+  content: string | Uint8Array,
+): { source: Source; fault?: Fault | undefined } {
   const isSurelySmall = typeof content !== "string" || content.length * 3 <= LIMITS.fileBytes;
   if ((isSurelySmall ? content : new TextEncoder().encode(content)).length > LIMITS.fileBytes) {
     const message = `The file is larger than the limit of ${LIMITS.fileBytes / 2 ** 20} MiB. Split it.`;
-    return { source: new Source(path, ""), fault: { code: "limit-exceeded", message, start: 0, end: 0 } };
+    return {
+      source: new Source(path, ""),
+      fault: { code: "limit-exceeded", message, start: 0, end: 0 },
+    };
   }
   const { text, encoding, fault } = decode(content);
   return { source: new Source(path, text, encoding), fault };

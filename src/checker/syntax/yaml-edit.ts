@@ -1,5 +1,12 @@
 import { refused } from "../base/errors.ts";
-import { escapeInvisible, type Mapping, type Path, type Scalar, stringLiteral, valueAt } from "./data.ts";
+import {
+  escapeInvisible,
+  type Mapping,
+  type Path,
+  type Scalar,
+  stringLiteral,
+  valueAt,
+} from "./data.ts";
 import { type Edit, indentAt, insertion, lineEnd, lineStart, Source } from "./source.ts";
 import { parseFullYaml } from "./yaml-full.ts";
 import { parseQuickYaml, type YamlNode } from "./yaml-quick.ts";
@@ -32,8 +39,16 @@ export function renderYamlBlock(value: unknown, indent: string): string {
 }
 
 /** Edits that give keys of a mapping new scalars. */
-export function checkedUpdate(text: string, data: unknown, path: Path, mapping: YamlNode, values: Values): Edit[] {
-  return checked(text, data, path, update(text, mapping, values), (old) => Object.assign(old, values));
+export function checkedUpdate(
+  text: string,
+  data: unknown,
+  path: Path,
+  mapping: YamlNode,
+  values: Values,
+): Edit[] {
+  return checked(text, data, path, update(text, mapping, values), (old) =>
+    Object.assign(old, values),
+  );
 }
 
 /** Edits that add an item to a list, or with a key, an entry to a mapping. */
@@ -46,7 +61,10 @@ export function checkedAppend(
   key?: string,
 ): Edit[] {
   const value: unknown = JSON.parse(JSON.stringify(given));
-  const [first, last] = [node.members?.values().next().value, [...(node.members?.values() ?? [])].at(-1)];
+  const [first, last] = [
+    node.members?.values().next().value,
+    [...(node.members?.values() ?? [])].at(-1),
+  ];
   const columnOf = (offset: number) => offset - lineStart(text, offset);
   const render = (column: number) =>
     renderYamlBlock(key === undefined ? [value] : { [key]: value }, " ".repeat(column)).trimEnd();
@@ -56,15 +74,28 @@ export function checkedAppend(
       last.end,
       `, ${key === undefined ? "" : `${renderYaml(key)}: `}${escapeInvisible(JSON.stringify(value))}`,
     );
-  else if (last) edit = insertion(lineEnd(text, last.end), render(columnOf((first?.key ?? node).start)));
+  else if (last)
+    edit = insertion(lineEnd(text, last.end), render(columnOf((first?.key ?? node).start)));
   else if (node.key)
-    edit = { start: text.indexOf(":", node.key.end) + 1, end: node.end, text: render(columnOf(node.key.start) + 2) };
+    edit = {
+      start: text.indexOf(":", node.key.end) + 1,
+      end: node.end,
+      text: render(columnOf(node.key.start) + 2),
+    };
   else edit = { start: node.start, end: node.end, text: render(0).trimStart() };
-  return checked(text, data, path, [edit], (old) => Object.assign(old, { [key ?? Object.keys(old).length]: value }));
+  return checked(text, data, path, [edit], (old) =>
+    Object.assign(old, { [key ?? Object.keys(old).length]: value }),
+  );
 }
 
 /** Edits that put an item before the one at `path`, which lies in `list`. */
-export function checkedInsert(text: string, data: unknown, path: Path, list: YamlNode, given: unknown): Edit[] {
+export function checkedInsert(
+  text: string,
+  data: unknown,
+  path: Path,
+  list: YamlNode,
+  given: unknown,
+): Edit[] {
   const value: unknown = JSON.parse(JSON.stringify(given));
   const nth = path.at(-1) as number;
   const { start } = list.members?.get(nth) ?? list;
@@ -72,16 +103,29 @@ export function checkedInsert(text: string, data: unknown, path: Path, list: Yam
   const edit = list.flow
     ? insertion(start, `${escapeInvisible(JSON.stringify(value))}, `)
     : insertion(lineStart(text, dash), renderYamlBlock([value], indentAt(text, dash)).slice(1));
-  return checked(text, data, path.slice(0, -1), [edit], (old) => (old as unknown[]).splice(nth, 0, value));
+  return checked(text, data, path.slice(0, -1), [edit], (old) =>
+    (old as unknown[]).splice(nth, 0, value),
+  );
 }
 
 /** Refuses edits that do more to the data than `change` does to the value at `path`, as they do through an anchor. */
-export function checked(text: string, data: unknown, path: Path, edits: Edit[], change: (old: object) => void): Edit[] {
+export function checked(
+  text: string,
+  data: unknown,
+  path: Path,
+  edits: Edit[],
+  change: (old: object) => void,
+): Edit[] {
   const expected: unknown = JSON.parse(JSON.stringify(data));
   change(valueAt(expected, path) ?? {});
   const edited = new Source("", text).edited(edits);
-  if (JSON.stringify(parseQuickYaml(edited) ?? parseFullYaml(edited).value) === JSON.stringify(expected)) return edits;
-  const message = "This YAML cannot be edited without changing other values. Remove its anchors or edit it by hand.";
+  if (
+    JSON.stringify(parseQuickYaml(edited) ?? parseFullYaml(edited).value) ===
+    JSON.stringify(expected)
+  )
+    return edits;
+  const message =
+    "This YAML cannot be edited without changing other values. Remove its anchors or edit it by hand.";
   throw refused("unsafe-edit", message);
 }
 
@@ -95,7 +139,8 @@ function update(text: string, mapping: YamlNode, values: Values): Edit[] {
     } else if (member) {
       const space = member.start === member.end && text[member.start - 1] === ":" ? " " : "";
       const beforeComment = text[member.end] === "#" ? " " : "";
-      const rendered = space + renderYaml(value, text.slice(member.start, member.end)) + beforeComment;
+      const rendered =
+        space + renderYaml(value, text.slice(member.start, member.end)) + beforeComment;
       edits.push({ start: member.start, end: member.end, text: rendered });
     } else {
       edits.push(addition(text, mapping, members, `${key}: ${renderYaml(value)}`));
@@ -120,7 +165,8 @@ function removal(text: string, mapping: YamlNode, members: YamlNode[], member: Y
   if (mapping.flow) return { start: previous.end, end: member.end, text: "" };
   const end = lineEnd(text, member.end);
   // A comment on the line is the user's, and stays.
-  if (text.slice(member.end, end).includes("#")) return { start, end: text.indexOf("#", member.end), text: "" };
+  if (text.slice(member.end, end).includes("#"))
+    return { start, end: text.indexOf("#", member.end), text: "" };
   const line = lineStart(text, start);
   return { start: line - (text[line - 2] === "\r" ? 2 : 1), end, text: "" };
 }

@@ -1,11 +1,22 @@
-import { type Document, isAlias, isCollection, isMap, isNode, isScalar, isSeq, type Node, parseDocument } from "yaml";
+import {
+  type Document,
+  isAlias,
+  isCollection,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  type Node,
+  parseDocument,
+} from "yaml";
 import { LIMITS } from "../base/limits.ts";
 import { quote } from "../base/words.ts";
 import { duplicateKey, type Fault, mergeConflict, tooDeep } from "./fault.ts";
 import { lineEnd, lineStart } from "./source.ts";
 import type { YamlNode } from "./yaml-quick.ts";
 
-const SECOND_DOCUMENT = "A second YAML document starts here, and would not be read. Give each task a fence of its own";
+const SECOND_DOCUMENT =
+  "A second YAML document starts here, and would not be read. Give each task a fence of its own";
 
 const CORE_TAG = /^tag:yaml.org,2002:(?:str|int|float|bool|null|seq|map)$/;
 
@@ -22,7 +33,12 @@ function parseWithLibrary(text: string): Document.Parsed {
   runtime.env = {};
   try {
     // Duplicate keys are found in one pass below; the library's own search is quadratic.
-    return parseDocument(text, { schema: "core", uniqueKeys: false, prettyErrors: false, logLevel: "error" });
+    return parseDocument(text, {
+      schema: "core",
+      uniqueKeys: false,
+      prettyErrors: false,
+      logLevel: "error",
+    });
   } finally {
     runtime.env = env;
   }
@@ -61,7 +77,12 @@ function syntaxFault(text: string, libraryMessage: string, start: number, end: n
     mend = ` Put the value in quotes: ${key}: ${quote(value)}`;
     if (value.includes(":")) cause = "A colon inside an unquoted value starts a new key";
   }
-  return { code: "yaml-syntax", message: `${cause.replace(/\.?$/, ".")}${mend}`, start, end: Math.max(start, end) };
+  return {
+    code: "yaml-syntax",
+    message: `${cause.replace(/\.?$/, ".")}${mend}`,
+    start,
+    end: Math.max(start, end),
+  };
 }
 
 function tooManyNodes(start: number): Fault {
@@ -100,11 +121,17 @@ function converter(text: string, faults: Fault[]) {
   const convert = (source: unknown, depth: number, fallback = 0): Converted => {
     const [start, end] = (isNode(source) && source.range) || [fallback, fallback];
     const node: YamlNode = { start, end: start + text.slice(start, end).trimEnd().length };
-    let result: Converted = { value: isScalar(source) ? source.value : null, node, size: 1, height: 0 };
+    let result: Converted = {
+      value: isScalar(source) ? source.value : null,
+      node,
+      size: 1,
+      height: 0,
+    };
     if (isNode(source) && source.tag && !CORE_TAG.test(source.tag)) {
       // YAML would drop the "!" of a command such as "! grep TODO", and so turn the check around.
       const at = text.lastIndexOf(source.tag.startsWith("!") ? source.tag : "!", start);
-      const message = 'In YAML, a leading "!" is a tag and no part of the value. Put the value in quotes.';
+      const message =
+        'In YAML, a leading "!" is a tag and no part of the value. Put the value in quotes.';
       faults.push({ code: "yaml-syntax", message, start: at, end: at + 1 });
     }
     if (isAlias(source)) {
@@ -133,15 +160,26 @@ function converter(text: string, faults: Fault[]) {
     into.height = 1;
     into.node.members = members;
     if (isCollection(source) && source.flow) into.node.flow = true;
-    if (isSeq(source)) into.value = source.items.map((item, nth) => add(nth, convert(item, depth + 1)));
+    if (isSeq(source))
+      into.value = source.items.map((item, nth) => add(nth, convert(item, depth + 1)));
     const entries = (isMap(source) ? source.items : []).map((pair) => {
       const key = convert(pair.key, depth + 1, into.node.start);
-      const name = key.height > 0 ? text.slice(key.node.start, key.node.end) : String(key.value ?? "");
+      const name =
+        key.height > 0 ? text.slice(key.node.start, key.node.end) : String(key.value ?? "");
       // YAML forbids `x: [a]: b`, which the library reads as `x: [a]` and an empty key.
       const { start, end } = key.node;
-      if (start === end && !into.node.flow && /[\]}]\s*$/.test(text.slice(lineStart(text, start), start)))
+      if (
+        start === end &&
+        !into.node.flow &&
+        /[\]}]\s*$/.test(text.slice(lineStart(text, start), start))
+      )
         faults.push(
-          syntaxFault(text, "A colon follows the closing bracket. Put the value in quotes", start, start + 1),
+          syntaxFault(
+            text,
+            "A colon follows the closing bracket. Put the value in quotes",
+            start,
+            start + 1,
+          ),
         );
       if (members.has(name)) faults.push(duplicateKey(quote(name), key.node));
       const member = convert(pair.value, depth + 1, key.node.end);

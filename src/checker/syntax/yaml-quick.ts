@@ -124,11 +124,22 @@ function newKey(written: string, mapping: Mapping): string | undefined {
   return mapping[key] === undefined ? key : undefined;
 }
 
-function nest(parent: Open, key: string | number, isList: boolean, column: number, line: number): Open {
+function nest(
+  parent: Open,
+  key: string | number,
+  isList: boolean,
+  column: number,
+  line: number,
+): Open {
   const value = isList ? [] : {};
   (parent.value as Mapping)[key] = value;
   const members = parent.node?.members;
-  const node = members && { ...members.get(key), start: line + column, end: line + column, members: new Map() };
+  const node = members && {
+    ...members.get(key),
+    start: line + column,
+    end: line + column,
+    members: new Map(),
+  };
   if (node) members.set(key, node);
   return { value, isList, column, node, parent };
 }
@@ -141,7 +152,11 @@ function flowOf(written: string): unknown {
   }
   const flow: unknown[] | Mapping = written[0] === "[" ? [] : {};
   FLOW_MEMBER.lastIndex = 0;
-  for (let member = FLOW_MEMBER.exec(written); member !== null; member = FLOW_MEMBER.exec(written)) {
+  for (
+    let member = FLOW_MEMBER.exec(written);
+    member !== null;
+    member = FLOW_MEMBER.exec(written)
+  ) {
     const key = member[1];
     const value = scalarOf(member[2] as string);
     if (value === UNSURE || (key !== undefined && !newKey(key, flow as Mapping))) return UNSURE;
@@ -152,7 +167,13 @@ function flowOf(written: string): unknown {
 }
 
 /** `from` is where the key or the item starts. `blockEnd` is 0 unless the value is a block scalar. */
-function nodeOf(text: string, from: number, key: string | undefined, written = "", blockEnd = 0): YamlNode {
+function nodeOf(
+  text: string,
+  from: number,
+  key: string | undefined,
+  written = "",
+  blockEnd = 0,
+): YamlNode {
   const start = text.indexOf(written, key === undefined ? from : from + key.length + 1);
   const length = blockEnd > 0 ? text.slice(start, blockEnd).trimEnd().length : written.length;
   const node: YamlNode = { start, end: start + length };
@@ -160,12 +181,14 @@ function nodeOf(text: string, from: number, key: string | undefined, written = "
   if (!/^[[{]/.test(written)) return node;
   FLOW_MEMBER.lastIndex = 0;
   const members = [...written.matchAll(FLOW_MEMBER)].map(
-    ({ index, 1: name, 2: value }, nth) => [name ?? nth, nodeOf(text, start + index, name, value)] as const,
+    ({ index, 1: name, 2: value }, nth) =>
+      [name ?? nth, nodeOf(text, start + index, name, value)] as const,
   );
   return { ...node, members: new Map(members), flow: true };
 }
 
 function place(open: Open, key: string | undefined, node: YamlNode): void {
   open.node?.members?.set(key ?? open.node.members.size, node);
-  for (let above = open; above.parent; above = above.parent) (above.node as YamlNode).end = node.end;
+  for (let above = open; above.parent; above = above.parent)
+    (above.node as YamlNode).end = node.end;
 }

@@ -28,7 +28,8 @@ function shift(text: string, node: YamlNode, old: unknown, value: unknown): Edit
   if (!Array.isArray(old) || !Array.isArray(value) || value.length === 0) return undefined;
   const dropped = old.indexOf(value[0]);
   const [first, kept, last] = [0, dropped, old.length - 1].map((nth) => node.members?.get(nth));
-  if (!first || !kept || !last || !old.slice(dropped).every((item, nth) => item === value[nth])) return undefined;
+  if (!first || !kept || !last || !old.slice(dropped).every((item, nth) => item === value[nth]))
+    return undefined;
   const added = value.slice(old.length - dropped);
   if (node.flow)
     return [
@@ -36,25 +37,29 @@ function shift(text: string, node: YamlNode, old: unknown, value: unknown): Edit
       insertion(last.end, added.map((item) => `, ${JSON.stringify(item)}`).join("")),
     ];
 
-  const [start, end] = [first, kept].map((item) => lineStart(text, text.lastIndexOf("-", item.start - 1))) as [
-    number,
-    number,
-  ];
+  const [start, end] = [first, kept].map((item) =>
+    lineStart(text, text.lastIndexOf("-", item.start - 1)),
+  ) as [number, number];
   const indent = indentAt(text, text.indexOf("-", start));
   const comments = commentsIn(text, { start, end }, scalarsOf(node)).map(
     (comment) => `${indent}${text.slice(comment.start, comment.end)}\n`,
   );
   return [
     { start, end, text: comments.join("") },
-    insertion(lineEnd(text, last.end), added.length > 0 ? renderYamlBlock(added, indent).trimEnd() : ""),
+    insertion(
+      lineEnd(text, last.end),
+      added.length > 0 ? renderYamlBlock(added, indent).trimEnd() : "",
+    ),
   ];
 }
 
 /** Edits for a list in block style that has only lost items. Their comments stay. */
 function removals(text: string, node: YamlNode, old: unknown, value: unknown): Edit[] | undefined {
-  if (!Array.isArray(old) || !Array.isArray(value) || value.length === 0 || node.flow) return undefined;
+  if (!Array.isArray(old) || !Array.isArray(value) || value.length === 0 || node.flow)
+    return undefined;
   const kept = old.filter((item) => value.includes(item));
-  if (kept.length !== value.length || kept.some((item, nth) => item !== value[nth])) return undefined;
+  if (kept.length !== value.length || kept.some((item, nth) => item !== value[nth]))
+    return undefined;
   return old.flatMap((item, nth) => {
     const member = node.members?.get(nth);
     if (!member || value.includes(item)) return [];
@@ -67,11 +72,23 @@ function removals(text: string, node: YamlNode, old: unknown, value: unknown): E
 }
 
 /** A list of scalars that is written in brackets stays so. */
-function inBrackets(text: string, mapping: YamlNode, node: YamlNode, value: unknown): Edit | undefined {
+function inBrackets(
+  text: string,
+  mapping: YamlNode,
+  node: YamlNode,
+  value: unknown,
+): Edit | undefined {
   if (!Array.isArray(value) || value.some((item) => typeof item === "object")) return undefined;
-  if (!mapping.flow && !(node.flow && node.members?.size && commentsIn(text, node, scalarsOf(node)).length === 0))
+  if (
+    !mapping.flow &&
+    !(node.flow && node.members?.size && commentsIn(text, node, scalarsOf(node)).length === 0)
+  )
     return undefined;
-  return { start: node.start, end: node.end, text: `[${value.map((item) => renderYaml(item)).join(", ")}]` };
+  return {
+    start: node.start,
+    end: node.end,
+    text: `[${value.map((item) => renderYaml(item)).join(", ")}]`,
+  };
 }
 
 function replacement(text: string, node: YamlNode, key: Span, value: unknown): Edit {
@@ -80,15 +97,23 @@ function replacement(text: string, node: YamlNode, key: Span, value: unknown): E
   const indent = " ".repeat(key.start - lineStart(text, key.start) + 2);
   const [first = "", ...rest] = renderYamlBlock(value, indent).trimEnd().split("\n");
   const comments = commentsIn(text, { start, end }, scalarsOf(node));
-  const own = comments[0] && comments[0].start < lineEnd(text, start) ? comments.shift() : undefined;
+  const own =
+    comments[0] && comments[0].start < lineEnd(text, start) ? comments.shift() : undefined;
   const show = (comment: Span) => text.slice(comment.start, comment.end);
-  const lines = [first + (own ? ` ${show(own)}` : ""), ...comments.map((comment) => indent + show(comment)), ...rest];
+  const lines = [
+    first + (own ? ` ${show(own)}` : ""),
+    ...comments.map((comment) => indent + show(comment)),
+    ...rest,
+  ];
   return { start, end, text: lines.join("\n") };
 }
 
 function scalarsOf(node: YamlNode): Span[] {
   if (!node.members) return [node];
-  return [...node.members.values()].flatMap((member) => [...(member.key ? [member.key] : []), ...scalarsOf(member)]);
+  return [...node.members.values()].flatMap((member) => [
+    ...(member.key ? [member.key] : []),
+    ...scalarsOf(member),
+  ]);
 }
 
 function commentsIn(text: string, { start, end }: Span, scalars: readonly Span[]): Span[] {

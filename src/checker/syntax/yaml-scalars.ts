@@ -18,7 +18,11 @@ for (const [word, value] of [
   ["false", false],
   ["null", null],
 ] as const) {
-  for (const spelling of [word, word.toUpperCase(), word.replace(/^./, (first) => first.toUpperCase())]) {
+  for (const spelling of [
+    word,
+    word.toUpperCase(),
+    word.replace(/^./, (first) => first.toUpperCase()),
+  ]) {
     KEYWORDS.set(spelling, value);
   }
 }
@@ -28,7 +32,8 @@ const RARE_NUMBER = /^(?:0[xo]|\+?\.[iInN][nNaA][fFnN]$)/;
 /** The value of a scalar on one line. */
 export function scalarOf(written: string): unknown {
   const first = written.charCodeAt(0);
-  if (first > 57) return written.length > 5 || !KEYWORDS.has(written) ? written : KEYWORDS.get(written);
+  if (first > 57)
+    return written.length > 5 || !KEYWORDS.has(written) ? written : KEYWORDS.get(written);
   if (first === 34) return JSON.parse(written);
   if (first === 39) return written.slice(1, -1).replaceAll("''", "'");
   if (NUMBER.test(written)) return Number(written);

@@ -60,15 +60,21 @@ export class YamlDocument implements ListDocument {
   }
 
   append(path: Path, value: unknown, key?: string): Edit[] {
-    return this.inFile(checkedAppend(this.excerpt.text, this.value, path, this.node(path), value, key));
+    return this.inFile(
+      checkedAppend(this.excerpt.text, this.value, path, this.node(path), value, key),
+    );
   }
 
   insert(path: Path, value: unknown): Edit[] {
-    return this.inFile(checkedInsert(this.excerpt.text, this.value, path, this.node(path.slice(0, -1)), value));
+    return this.inFile(
+      checkedInsert(this.excerpt.text, this.value, path, this.node(path.slice(0, -1)), value),
+    );
   }
 
   setList(path: Path, key: string, items: readonly Scalar[]): Edit[] {
-    return this.inFile(replaceBlock(this.excerpt.text, this.value, path, this.node(path), key, items));
+    return this.inFile(
+      replaceBlock(this.excerpt.text, this.value, path, this.node(path), key, items),
+    );
   }
 
   /** Edits that give a top-level key any value. */

@@ -18,7 +18,9 @@ export const PROOF_FLAGS = {
 
 function showVerdict({ decision }: Answer, channel: Channel): void {
   const reasons =
-    decision.verdict === "blocked" || decision.verdict === "waiting" ? explain(decision.planDecisions) : [];
+    decision.verdict === "blocked" || decision.verdict === "waiting"
+      ? explain(decision.planDecisions)
+      : [];
   channel.lines([
     verdictLine(decision, channel.width),
     ...reasons.map((line) => [`  ${isCommand(line) ? line : channel.wrap(line, "    ", 2)}`]),
@@ -34,7 +36,9 @@ async function next(args: Arguments): Promise<number> {
   const { decision, loaded } = answer;
   const { step, verdict } = decision;
   const prompt =
-    step && args.has("prompt") ? promptFor(answer, step, { ...call, program: programForPrompts() }) : undefined;
+    step && args.has("prompt")
+      ? promptFor(answer, step, { ...call, program: programForPrompts() })
+      : undefined;
   if (args.has("json")) {
     stdout.json({ ...reportOf(decision), prompt });
   } else {

@@ -10,19 +10,32 @@ function show(args: Arguments, change: Change): 0 {
   const { id, state, changed, closedPlan, leaseExpires, path } = change;
   const lease = leaseExpires ? `, and is yours until ${leaseExpires}` : "";
   const closing = closedPlan ? ` ${path} is closed.` : "";
-  return respond(args, change, `${id} is ${state.replace("_", " ")}${changed ? "" : " already"}${lease}.${closing}`);
+  return respond(
+    args,
+    change,
+    `${id} is ${state.replace("_", " ")}${changed ? "" : " already"}${lease}.${closing}`,
+  );
 }
 
 type SimpleVerb = Parameters<typeof changeTask>[0];
 
-function stateCommand(verb: SimpleVerb, summary: string, flags: Command["flags"], example = ""): Command {
+function stateCommand(
+  verb: SimpleVerb,
+  summary: string,
+  flags: Command["flags"],
+  example = "",
+): Command {
   return {
     summary,
     operands: "ID [path]",
     flags: { ...flags, ...PLAN_FLAGS },
     example: `loopfile ${verb} T-02${example}`,
     run(args) {
-      const options = { reason: args.text("reason"), lease: args.duration("lease"), force: args.has("force") };
+      const options = {
+        reason: args.text("reason"),
+        lease: args.duration("lease"),
+        force: args.has("force"),
+      };
       return show(args, changeTask(verb, args.operand(0), args.operands[1], args.call, options));
     },
   };
@@ -39,13 +52,20 @@ export const CHANGE: Record<string, Command> = {
     summary: "Run a task's checks, and mark it done if they pass",
     operands: "ID [path]",
     details: "It also takes a workplan's id, to close the plan.",
-    flags: { "note TEXT": "A lesson for the log, which later prompts carry", ...TIMEOUT_FLAG, ...PLAN_FLAGS },
+    flags: {
+      "note TEXT": "A lesson for the log, which later prompts carry",
+      ...TIMEOUT_FLAG,
+      ...PLAN_FLAGS,
+    },
     example: "loopfile finish T-02 plan.md",
     async run(args) {
       try {
         return show(
           args,
-          await finishTask(args.operand(0), args.operands[1], args.call, { ...args.checking, note: args.text("note") }),
+          await finishTask(args.operand(0), args.operands[1], args.call, {
+            ...args.checking,
+            note: args.text("note"),
+          }),
         );
       } catch (error) {
         if (!(error instanceof CheckFailedError) || args.has("json")) throw error;
@@ -72,5 +92,7 @@ export const CHANGE: Record<string, Command> = {
     { "reason TEXT": "What to change; its next prompt says so" },
     ' --reason "It still accepts a blank password"',
   ),
-  release: stateCommand("release", "Give a task back unfinished", { force: "Also when another worker holds it" }),
+  release: stateCommand("release", "Give a task back unfinished", {
+    force: "Also when another worker holds it",
+  }),
 };

@@ -20,7 +20,9 @@ export function completionFor(groups: readonly Group[]): Record<string, Command>
         'Load them from your shell\'s start-up file. In zsh that comes after compinit, and in fish it is "loopfile completion fish | source".',
       example: 'eval "$(loopfile completion bash)"',
       async run(args) {
-        const script = SCRIPTS[choose("shell", args.operand(0), SHELLS)](contextsOf(await catalogueOf(groups)));
+        const script = SCRIPTS[choose("shell", args.operand(0), SHELLS)](
+          contextsOf(await catalogueOf(groups)),
+        );
         if (args.has("json")) stdout.json({ version: 1, script });
         else stdout.raw(script);
         return 0;
@@ -55,7 +57,10 @@ function contextsOf(entries: readonly Entry[]): Context[] {
     .filter(({ isFamily }) => isFamily)
     .map(({ name, commands }) => ({
       typed: name,
-      words: commands.map(([whole, { summary }]) => ({ name: whole.slice(name.length + 1), help: summary })),
+      words: commands.map(([whole, { summary }]) => ({
+        name: whole.slice(name.length + 1),
+        help: summary,
+      })),
       flags: [],
     }));
   return [

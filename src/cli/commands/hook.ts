@@ -17,11 +17,15 @@ function readEvent(): Promise<unknown> {
       resolve(event);
     };
     const timer = setTimeout(end, PATIENCE_MS);
-    process.stdin.on("error", () => end(undefined)).on("end", () => end(parseJsonBytes(Buffer.concat(chunks))));
+    process.stdin
+      .on("error", () => end(undefined))
+      .on("end", () => end(parseJsonBytes(Buffer.concat(chunks))));
     process.stdin.on("data", (chunk: Buffer) => {
       chunks.push(chunk);
       length += chunk.length;
-      const event = /\}\s*$/.test(chunk.subarray(-16).toString()) ? parseJsonBytes(Buffer.concat(chunks)) : undefined;
+      const event = /\}\s*$/.test(chunk.subarray(-16).toString())
+        ? parseJsonBytes(Buffer.concat(chunks))
+        : undefined;
       if (event !== undefined || length > LONGEST_INPUT) end(event);
     });
   });

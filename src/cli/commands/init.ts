@@ -17,7 +17,9 @@ import { respond, stdout } from "../terminal.ts";
 function protectionAdvice({ format, protect = [] }: Creation): string[] {
   if (protect.length === 0) return [];
   if (formatNamed(format)?.starter?.holdsProtect)
-    return [`It protects ${listOf(protect)}, so a loop may add tests but not change these. Edit "protect" to suit.`];
+    return [
+      `It protects ${listOf(protect)}, so a loop may add tests but not change these. Edit "protect" to suit.`,
+    ];
   return [
     "To keep a loop from changing the tests, put this in .loopfile/settings.json:",
     `  ${JSON.stringify({ protect })}`,
@@ -36,7 +38,9 @@ function writeStarter(args: Arguments): number {
     example,
     ...(root === realPath(args.call.cwd)
       ? []
-      : [`Checks run in ${root}, the project's root. "mkdir .loopfile" makes this folder a project of its own.`]),
+      : [
+          `Checks run in ${root}, the project's root. "mkdir .loopfile" makes this folder a project of its own.`,
+        ]),
     ...protectionAdvice(result),
   );
 }
@@ -51,7 +55,12 @@ async function planFrom(args: Arguments): Promise<number> {
     else stdout.line(prompt.trimEnd());
     return 0;
   }
-  const summary = await draftPlan(request, call, { agent, command, ...watching(false, 3) }, resumeOf("init", args));
+  const summary = await draftPlan(
+    request,
+    call,
+    { agent, command, ...watching(false, 3) },
+    resumeOf("init", args),
+  );
   if (!summary.proposal || args.has("json")) return conclude(args, summary);
   const path = shellWord(request.path);
   const start = maskedCommand([
@@ -91,7 +100,9 @@ export const INIT: Record<string, Command> = {
       // Without --from, "--" only ends the flags.
       args.operands.push(...args.command);
       if (args.operands.length > 1)
-        throw usage(`${quote(args.operands[1])} is one argument too many. A command goes with --from.`);
+        throw usage(
+          `${quote(args.operands[1])} is one argument too many. A command goes with --from.`,
+        );
       return writeStarter(args);
     },
   },

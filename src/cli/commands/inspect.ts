@@ -31,7 +31,13 @@ async function validate(args: Arguments): Promise<number> {
     stdout.lines(
       fixed.flatMap(({ path, line, before, after }, nth) => [
         ...(path === fixed[nth - 1]?.path ? [] : diffHeader(path)),
-        ...hunkLines({ oldStart: line, oldLines: 1, newStart: line, newLines: 1, lines: [`-${before}`, `+${after}`] }),
+        ...hunkLines({
+          oldStart: line,
+          oldLines: 1,
+          newStart: line,
+          newLines: 1,
+          lines: [`-${before}`, `+${after}`],
+        }),
       ]),
     );
   }
@@ -68,16 +74,29 @@ function status(args: Arguments): number | Promise<number> {
   const { decision, loaded, isValid } = found;
   const run = loaded[0] && attempt(() => lastRunOf((loaded[0] as LoadedPlan).project));
   if (args.has("json")) {
-    const lastRun = run && { id: run.id, ending: run.ending, startedAt: run.startedAt, endedAt: run.endedAt };
-    stdout.json({ ...statusOf(found), lastRun, graph: args.has("graph") ? mermaid(decision) : undefined });
+    const lastRun = run && {
+      id: run.id,
+      ending: run.ending,
+      startedAt: run.startedAt,
+      endedAt: run.endedAt,
+    };
+    stdout.json({
+      ...statusOf(found),
+      lastRun,
+      graph: args.has("graph") ? mermaid(decision) : undefined,
+    });
   } else {
     showSome(decision.diagnostics, loaded);
-    if (isValid) stdout.lines(args.has("graph") ? [[mermaid(decision)]] : statusLines(decision, args.has("all")));
+    if (isValid)
+      stdout.lines(
+        args.has("graph") ? [[mermaid(decision)]] : statusLines(decision, args.has("all")),
+      );
     if (run && !args.has("graph"))
-      stdout.line(["dim", `Last run (${run.ending}), ${localTime(run.endedAt ?? run.startedAt)}: `], headlineOf(run), [
-        "dim",
-        ' See "loopfile log".',
-      ]);
+      stdout.line(
+        ["dim", `Last run (${run.ending}), ${localTime(run.endedAt ?? run.startedAt)}: `],
+        headlineOf(run),
+        ["dim", ' See "loopfile log".'],
+      );
   }
   return isValid ? 0 : 2;
 }
@@ -92,15 +111,21 @@ async function watch(args: Arguments): Promise<number> {
     const found = inspect(args.operands, args.call);
     const { decision, loaded, isValid } = found;
     const lines = () =>
-      isValid ? statusLines(decision, args.has("all")) : diagnosticLines(decision.diagnostics, loaded, stdout);
+      isValid
+        ? statusLines(decision, args.has("all"))
+        : diagnosticLines(decision.diagnostics, loaded, stdout);
     const json = args.has("json") ? statusOf(found) : undefined;
     const frame = json ? JSON.stringify(json) : stdout.format(lines());
     if (frame !== last && json) stdout.json(json, "");
     else if (frame !== last)
-      stdout.raw(stdout.isTerminal ? `\u001b[H\u001b[2J${fitScreen(frame)}` : `${last && "\n"}${frame}`);
+      stdout.raw(
+        stdout.isTerminal ? `\u001b[H\u001b[2J${fitScreen(frame)}` : `${last && "\n"}${frame}`,
+      );
     last = frame;
     if (decision.verdict === "done") break;
-    await new Promise((resolve) => setTimeout(resolve, args.call.remote ? 10 * WATCH_MS : WATCH_MS));
+    await new Promise((resolve) =>
+      setTimeout(resolve, args.call.remote ? 10 * WATCH_MS : WATCH_MS),
+    );
   }
   return 0;
 }
@@ -161,7 +186,8 @@ export const INSPECT: Record<string, Command> = {
     example: "loopfile schema task-loop > task-loop.schema.json",
     run(args) {
       const name = args.operands[0] === "task" ? "workplan-task" : args.operands[0];
-      if (name !== undefined) stdout.raw(schemaBytes(FORMATS.find((format) => format.name === name)?.schema ?? name));
+      if (name !== undefined)
+        stdout.raw(schemaBytes(FORMATS.find((format) => format.name === name)?.schema ?? name));
       else if (args.has("json")) stdout.json({ version: 1, schemas: schemaNames() });
       else stdout.lines(schemaNames().map((name) => [name]));
       return 0;

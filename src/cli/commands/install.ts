@@ -28,7 +28,8 @@ export const INSTALL: Record<string, Command> = {
         ({ path, before, after }) =>
           `${dryRun ? "Would have " : ""}${after === null ? "removed" : before === null ? "created" : "changed"} ${path}`,
       );
-      const left = todo.length > 0 ? ["", "Still to do:", ...todo.map((line) => `  - ${line}`)] : [];
+      const left =
+        todo.length > 0 ? ["", "Still to do:", ...todo.map((line) => `  - ${line}`)] : [];
       return respond(args, result, ...(done.length > 0 ? done : ["Nothing to change."]), ...left);
     },
   },

@@ -19,7 +19,9 @@ function showRun(args: Arguments, project: Project, run: LoggedRun): number {
   if (args.has("json")) return respond(args, { version: 1, ...run, resume });
   const subject = `${run.kind === "run" ? "Run" : "Hook loop"} ${run.id} on ${listOf(run.paths, "and", 3)}${run.agent ? ` with ${run.agent}` : ""}`;
   const waits = run.turns.filter(({ outcome }) => outcome === "waited").length;
-  const took = run.endedAt ? [formatDuration(Date.parse(run.endedAt) - Date.parse(run.startedAt))] : [];
+  const took = run.endedAt
+    ? [formatDuration(Date.parse(run.endedAt) - Date.parse(run.startedAt))]
+    : [];
   stdout.lines([
     [["bold", subject], `, from ${localTime(run.startedAt)}`],
     [],
@@ -55,17 +57,29 @@ function showTask(args: Arguments, runs: readonly LoggedRun[], id: string): numb
   if (args.has("json")) return respond(args, { version: 1, task: id, ...totalOf(turns), turns });
   for (const turn of turns) {
     const output = turn.output ? withoutColours(turn.output).trimEnd().split(/\r?\n/) : [];
-    const prompt: Piece[] = [["dim", `    prompt in ${pathFrom(realPath(args.call.cwd), turn.promptFile)}`]];
-    stdout.lines([...turnLines(turn), prompt, ...output.map((line): Piece[] => [["dim", "  │ "], line]), []]);
+    const prompt: Piece[] = [
+      ["dim", `    prompt in ${pathFrom(realPath(args.call.cwd), turn.promptFile)}`],
+    ];
+    stdout.lines([
+      ...turnLines(turn),
+      prompt,
+      ...output.map((line): Piece[] => [["dim", "  │ "], line]),
+      [],
+    ]);
   }
-  stdout.line(["dim", `${[plural(turns.length, "turn"), ...usageWords(totalOf(turns))].join(", ")}.`]);
+  stdout.line([
+    "dim",
+    `${[plural(turns.length, "turn"), ...usageWords(totalOf(turns))].join(", ")}.`,
+  ]);
   return 0;
 }
 
 function log(args: Arguments): number {
   const [path] = args.operands;
   const project =
-    path === undefined && !env("LOOPFILE_PLAN") ? projectOf(args.call) : scopeOf(args.operands, args.call).project;
+    path === undefined && !env("LOOPFILE_PLAN")
+      ? projectOf(args.call)
+      : scopeOf(args.operands, args.call).project;
   const ids = runIdsOf(project);
   const chosen = args.has("run") ? [choose("run", args.required("run"), ids)] : ids;
   if (args.has("task") || args.has("all")) {
@@ -83,7 +97,11 @@ function log(args: Arguments): number {
   const run = args.has("run") ? readRun(project, chosen[0] as string) : lastRunOf(project);
   return run
     ? showRun(args, project, run)
-    : respond(args, { version: 1, id: null, turns: [] }, "No run has been recorded in this project.");
+    : respond(
+        args,
+        { version: 1, id: null, turns: [] },
+        "No run has been recorded in this project.",
+      );
 }
 
 export const LOG: Record<string, Command> = {

@@ -16,12 +16,14 @@ import { LOOP_FLAGS } from "./run.ts";
 function start(args: Arguments): number {
   const { call, operands } = args;
   const [session, cap] = [args.text("session") ?? callingSession(), args.count("max-iterations")];
-  const misplaced = (args.has("worker") ? ["promise", "accept"] : ["max-idle", "poll-interval"]).find((flag) =>
-    args.has(flag),
-  );
-  if (misplaced) throw usage(`--${misplaced} goes ${args.has("worker") ? "without" : "with"} --worker.`);
+  const misplaced = (
+    args.has("worker") ? ["promise", "accept"] : ["max-idle", "poll-interval"]
+  ).find((flag) => args.has(flag));
+  if (misplaced)
+    throw usage(`--${misplaced} goes ${args.has("worker") ? "without" : "with"} --worker.`);
   if (args.has("worker")) {
-    const pollSeconds = (args.duration("poll-interval", 0) ?? WORKER_DEFAULTS.pollSeconds * 1000) / 1000;
+    const pollSeconds =
+      (args.duration("poll-interval", 0) ?? WORKER_DEFAULTS.pollSeconds * 1000) / 1000;
     const maxIdle = args.count("max-idle") ?? WORKER_DEFAULTS.maxIdleChecks;
     const state = armWorker(operands, call, { maxIterations: cap, maxIdle, pollSeconds, session });
     const outlook = `${state.agent} keeps working until ${plural(maxIdle, "check")} in a row find no task.`;
@@ -35,7 +37,8 @@ function start(args: Arguments): number {
     promise,
     accept: args.all("accept"),
   });
-  if (isReplacing) stderr.line(["yellow", "warning: "], "This replaces a loop that was still armed.");
+  if (isReplacing)
+    stderr.line(["yellow", "warning: "], "This replaces a loop that was still armed.");
   const owner = session ? `The conversation ${session}` : "The first conversation to stop";
   const armed = `The loop is armed on ${listOf(loop.paths)}, for ${plural(maxIterations, "iteration")} at most.`;
   return respond(args, loop, armed, `${owner} owns it.`);
@@ -48,7 +51,9 @@ function describeLoop({ ended, paths, iteration, maxIterations, session }: Armed
       ...ended.split("\n"),
     ];
   const owner = session ?? "no conversation yet";
-  return [`Armed on ${listOf(paths)}: iteration ${iteration} of ${maxIterations}, owned by ${owner}.`];
+  return [
+    `Armed on ${listOf(paths)}: iteration ${iteration} of ${maxIterations}, owned by ${owner}.`,
+  ];
 }
 
 function status(args: Arguments): number {
@@ -56,13 +61,22 @@ function status(args: Arguments): number {
   const project = projectOf(call);
   const loops = readLoops(project).map(({ loop }) => loop);
   const session = callingSession();
-  const loop = loops.find((each) => each.session === session) ?? loops.find(({ ended }) => !ended) ?? loops[0] ?? null;
+  const loop =
+    loops.find((each) => each.session === session) ??
+    loops.find(({ ended }) => !ended) ??
+    loops[0] ??
+    null;
   const workerLoops = ownWorkerLoops(project).map(({ file }) => file);
-  const workers = workerLoops.map((file) => statusOf(inspect([file], { ...call, format: workerLoopFormat })));
+  const workers = workerLoops.map((file) =>
+    statusOf(inspect([file], { ...call, format: workerLoopFormat })),
+  );
   const always = alwaysLoop(call);
   const lines = [
     ...loops.flatMap(describeLoop),
-    ...workers.flatMap(({ view, diagnostics }) => [...view, ...diagnostics.map(({ message }) => message)]),
+    ...workers.flatMap(({ view, diagnostics }) => [
+      ...view,
+      ...diagnostics.map(({ message }) => message),
+    ]),
     ...(always ? ["Every named worker in this project keeps looping."] : []),
   ];
   const armed = loops.some(({ ended }) => !ended) || workerLoops.length > 0;
@@ -103,9 +117,15 @@ export const LOOP: Record<string, Command> = {
       // A worker that has a loop of its own means that one.
       const isOwnWorker = call.worker !== undefined && disarmWorkers(call, call.worker, undefined);
       const others =
-        isOwnWorker || args.has("worker") ? [] : [disarmLoops(call, session), disarmWorkers(call, undefined, session)];
+        isOwnWorker || args.has("worker")
+          ? []
+          : [disarmLoops(call, session), disarmWorkers(call, undefined, session)];
       const changed = isOwnWorker || others.includes(true);
-      return respond(args, { version: 1, changed }, changed ? "The loop is stopped." : "No loop was armed.");
+      return respond(
+        args,
+        { version: 1, changed },
+        changed ? "The loop is stopped." : "No loop was armed.",
+      );
     },
   },
   "loop status": {
@@ -119,7 +139,8 @@ export const LOOP: Record<string, Command> = {
     example: "loopfile loop always on",
     run(args) {
       const [word = "show"] = args.operands;
-      if (!["on", "off", "show"].includes(word)) throw usage(`${quote(word)} is unknown. Expected on, off or show.`);
+      if (!["on", "off", "show"].includes(word))
+        throw usage(`${quote(word)} is unknown. Expected on, off or show.`);
       const always = alwaysLoop(args.call, word === "show" ? undefined : word === "on");
       return respond(args, { version: 1, always }, always ? "on" : "off");
     },

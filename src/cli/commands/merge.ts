@@ -22,7 +22,19 @@ export const MERGE: Record<string, Command> = {
       const bytesOf = (file: string) => withFileErrors("read", file, () => readBytes(file));
       const merged = mergePlans(path, [bytesOf(base), bytesOf(ours), bytesOf(theirs)]);
       if (!merged)
-        return tryGit(".", ["merge-file", "-L", "ours", "-L", "base", "-L", "theirs", "--", ours, base, theirs]).ok
+        return tryGit(".", [
+          "merge-file",
+          "-L",
+          "ours",
+          "-L",
+          "base",
+          "-L",
+          "theirs",
+          "--",
+          ours,
+          base,
+          theirs,
+        ]).ok
           ? 0
           : 1;
       withFileErrors("write", ours, () => writeFileSync(ours, merged.bytes));

@@ -36,7 +36,8 @@ export const PROVE: Record<string, Command> = {
       );
       const { passed, failed, unchecked, exempt = [] } = result;
       const tally = `${passed.length} passed, ${failed.length} failed and ${unchecked.length} had no checks`;
-      const spared = exempt.length > 0 ? ` ${exempt.length} with "recheck: false" did not run again.` : "";
+      const spared =
+        exempt.length > 0 ? ` ${exempt.length} with "recheck: false" did not run again.` : "";
       return report(args, result, `Of the done tasks, ${tally}.${spared}`);
     }),
   },
@@ -68,7 +69,8 @@ export const PROVE: Record<string, Command> = {
           : !result.valid
             ? `--strict allows no warning, and there ${warnings > 1 ? "are" : "is"} ${warnings} since ${base}.`
             : `The goal stands as it did at ${base}${warnings > 0 ? `, with ${plural(warnings, "warning")}` : ""}.`;
-      if (result.compared.length === 0) return report(args, result, `Nothing was compared: ${base} has no such plan.`);
+      if (result.compared.length === 0)
+        return report(args, result, `Nothing was compared: ${base} has no such plan.`);
       return report(args, result, summary + accepted);
     }),
   },

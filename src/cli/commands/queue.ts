@@ -2,7 +2,14 @@ import { listOf, shellWord } from "../../checker/base/words.ts";
 import type { QueueReport } from "../../checker/formats/queue/report.ts";
 import { viewOf } from "../../checker/formats/queue/state.ts";
 import { withCaller } from "../../loop/caller.ts";
-import { addToQueue, beginIteration, endIteration, reportOn, resetQueue, sendEvent } from "../../queue/commands.ts";
+import {
+  addToQueue,
+  beginIteration,
+  endIteration,
+  reportOn,
+  resetQueue,
+  sendEvent,
+} from "../../queue/commands.ts";
 import { QueueFile } from "../../queue/file.ts";
 import { EVENTS } from "../../queue/machine.ts";
 import type { Command } from "../command.ts";
@@ -26,19 +33,28 @@ export const QUEUE: Record<string, Command> = {
     example: 'loopfile queue add "Fix the login bug" --state workhorse-state.md',
     run(args) {
       const result = addToQueue(args.text("state"), args.operands.join(" "), args.call);
-      const where = result.position === 0 ? "active, in PLANNING" : `queued at position ${result.position}`;
+      const where =
+        result.position === 0 ? "active, in PLANNING" : `queued at position ${result.position}`;
       return respond(args, result, `${result.id} is ${where}.`);
     },
   },
   "queue begin": {
     summary: "Take the lock for one iteration, and say what to do",
     details: "Exits 4 while another iteration holds it.",
-    flags: { "interval DURATION": "The loop's interval; the lock lasts twice that (else 10m)", ...STATE },
+    flags: {
+      "interval DURATION": "The loop's interval; the lock lasts twice that (else 10m)",
+      ...STATE,
+    },
     example: "loopfile queue begin --interval 10m --json",
     run(args) {
       const result = beginIteration(args.text("state"), args.duration("interval"), args.call);
-      if (result.tookOver) stderr.line(["yellow", "warning"], " [expired-lock] An expired lock was taken over.");
-      const facts = [`iteration: ${result.iteration}`, `token: ${result.token}`, `action: ${result.action ?? "none"}`];
+      if (result.tookOver)
+        stderr.line(["yellow", "warning"], " [expired-lock] An expired lock was taken over.");
+      const facts = [
+        `iteration: ${result.iteration}`,
+        `token: ${result.token}`,
+        `action: ${result.action ?? "none"}`,
+      ];
       return respond(args, result, ...facts, ...result.advice);
     },
   },
@@ -54,7 +70,10 @@ export const QUEUE: Record<string, Command> = {
     },
     example: "loopfile queue event planned --manifest plan.md",
     run(args) {
-      const options = { ...args.texts("token", "manifest", "feedback"), deliverable: args.operands[1] };
+      const options = {
+        ...args.texts("token", "manifest", "feedback"),
+        deliverable: args.operands[1],
+      };
       const result = sendEvent(args.text("state"), args.operand(0), options, withCaller(args.call));
       return respond(
         args,

@@ -50,7 +50,12 @@ function edit(args: Arguments): number {
   if (mode && !["check", "depends-on", "path"].some((flag) => args.has(flag)))
     throw usage(`--${mode} goes with --check, --depends-on or --path.`);
   const result = editTask(args.operand(0), args.operands[1], withCaller(args.call), changes, mode);
-  return respond(args, result, `${result.id} ${result.changed ? "is edited" : "says that already"}.`, ...result.notes);
+  return respond(
+    args,
+    result,
+    `${result.id} ${result.changed ? "is edited" : "says that already"}.`,
+    ...result.notes,
+  );
 }
 
 export const REPLAN: Record<string, Command> = {
@@ -69,7 +74,12 @@ export const REPLAN: Record<string, Command> = {
     example: 'loopfile add "Reject an empty password" --check "npm test"',
     run(args) {
       const task = { ...fieldsIn(args), title: args.operand(0), id: args.text("id") };
-      const result = addTask(task, args.operands[1], withCaller(args.call), args.texts("before", "replaces"));
+      const result = addTask(
+        task,
+        args.operands[1],
+        withCaller(args.call),
+        args.texts("before", "replaces"),
+      );
       // Standard output is the id alone, for a script to keep.
       if (!args.has("json")) stderr.lines(result.notes.map((note) => [stderr.wrap(note)]));
       return respond(args, result, result.id);

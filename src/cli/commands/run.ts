@@ -45,8 +45,12 @@ function settingsOf(args: Arguments): RunSettings {
 async function run(args: Arguments): Promise<number> {
   const { operands, call } = args;
   const settings = settingsOf(args);
-  const named = settings.task === undefined ? operands : splitName(settings.task, operands[0], call).paths;
-  const { quiet, maxIterations = DEFAULT_MAX_ITERATIONS } = withDefaults(settings, scopeOf(named, call).project);
+  const named =
+    settings.task === undefined ? operands : splitName(settings.task, operands[0], call).paths;
+  const { quiet, maxIterations = DEFAULT_MAX_ITERATIONS } = withDefaults(
+    settings,
+    scopeOf(named, call).project,
+  );
   const options = { ...settings, ...watching(args.has("quiet") || quiet === true, maxIterations) };
   return conclude(args, await startRun(operands, call, options, resumeOf("run", args)));
 }

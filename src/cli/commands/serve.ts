@@ -17,14 +17,21 @@ export const SERVE: Record<string, Command> = {
     example: "loopfile mcp --worker anvil -- npm test",
     async run(args) {
       const { serveMcp } = await import("../../serve/mcp/server.ts");
-      const given = { plan: args.operands[0], validation: args.command, timeout: args.duration("timeout") };
+      const given = {
+        plan: args.operands[0],
+        validation: args.command,
+        timeout: args.duration("timeout"),
+      };
       await serveMcp(args.call, { ...given, version: packageVersion(), signal: watchSignals() });
       return 0;
     },
   },
   lsp: {
     summary: "Serve diagnostics and hints to an editor on stdio",
-    flags: { stdio: "Accepted, since editors pass it", "clientProcessId PID": "End when this process does" },
+    flags: {
+      stdio: "Accepted, since editors pass it",
+      "clientProcessId PID": "End when this process does",
+    },
     example: "loopfile lsp",
     async run() {
       (await import("../../serve/lsp/server.ts")).serveLsp(packageVersion());
@@ -34,7 +41,8 @@ export const SERVE: Record<string, Command> = {
   conformance: {
     summary: "Run the conformance suite against any implementation",
     operands: "-- COMMAND…",
-    details: "Exits 1 when a case fails. A crash or a time-out is a failure, and never a rejection.",
+    details:
+      "Exits 1 when a case fails. A crash or a time-out is a failure, and never a rejection.",
     flags: {
       "level NAME": "Score core, diagnostics or runtime, on the native formats",
       adapters: "With --level: the imported formats too",
@@ -69,7 +77,9 @@ export const SERVE: Record<string, Command> = {
           ]),
         );
         stdout.lines(
-          Object.entries(formats).map(([format, tally]) => [`${format.padEnd(14)}${tally.passed}/${tally.total}`]),
+          Object.entries(formats).map(([format, tally]) => [
+            `${format.padEnd(14)}${tally.passed}/${tally.total}`,
+          ]),
         );
         stdout.line([failures.length > 0 ? "red" : "green", `${passed} of ${total} cases pass.`]);
       }

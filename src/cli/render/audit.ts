@@ -26,7 +26,8 @@ function summaryOf(audit: Audit, base: string): string {
   });
   const { length: warnings } = warningsOf(audit);
   const { length: stale } = audit.tasks.filter((row) => row.stale);
-  const doubt = stale > 0 ? ` ${stale} passed on earlier code only; --verify runs the checks now.` : "";
+  const doubt =
+    stale > 0 ? ` ${stale} passed on earlier code only; --verify runs the checks now.` : "";
   return `Since ${base}: ${counts.join(", ") || "no task has changed"}${warnings > 0 ? `; ${plural(warnings, "warning")}` : ""}.${doubt}`;
 }
 
@@ -48,7 +49,10 @@ export function auditLines(audit: Audit, base: string): Piece[][] {
       [indent, ["dim", stdout.wrap(clip(oneLine(row.detail), 500), indent)]],
     ]),
     ...diagnosticLines(warningsOf(audit), [], stdout),
-    [[audit.valid ? "green" : "red", audit.valid ? "✓ " : "✗ "], stdout.wrap(summaryOf(audit, base), "  ")],
+    [
+      [audit.valid ? "green" : "red", audit.valid ? "✓ " : "✗ "],
+      stdout.wrap(summaryOf(audit, base), "  "),
+    ],
   ];
 }
 

@@ -12,7 +12,9 @@ export function diagnosticLines(
   channel: Channel,
 ): Piece[][] {
   if (diagnostics.length === 0) return [];
-  const sources = new Map(loaded.flatMap(({ files }) => files.map(({ source }) => [source.path, source])));
+  const sources = new Map(
+    loaded.flatMap(({ files }) => files.map(({ source }) => [source.path, source])),
+  );
   return diagnostics.flatMap((found) => {
     const { path, line, column, severity, code, message } = found;
     const style = severity === "error" ? "red" : "yellow";
@@ -33,7 +35,9 @@ export function diagnosticLines(
 
 /** Beside another result, only the first few are shown, errors before warnings. */
 export function showSome(diagnostics: readonly Diagnostic[], loaded: readonly LoadedPlan[]): void {
-  const shown = diagnostics.toSorted((a, b) => compareText(a.severity, b.severity)).slice(0, MOST_SHOWN);
+  const shown = diagnostics
+    .toSorted((a, b) => compareText(a.severity, b.severity))
+    .slice(0, MOST_SHOWN);
   const more = diagnostics.length - shown.length;
   stderr.lines([
     ...diagnosticLines(shown, loaded, stderr),
@@ -52,7 +56,10 @@ function excerpt(
   // Only a window is cut out, since one line may be the whole file.
   const skipped = column > room - 20 ? column - Math.floor(room / 2) : 0;
   const start = source.offset(line, skipped + 1);
-  const text = (source.text.slice(start, start + room).split(/\r?\n/, 1)[0] ?? "").replaceAll("\t", " ");
+  const text = (source.text.slice(start, start + room).split(/\r?\n/, 1)[0] ?? "").replaceAll(
+    "\t",
+    " ",
+  );
   if (text.trim() === "" || (endLine === line && endColumn === 1)) return [];
   const from = column - 1 - skipped;
   const marked = text.slice(from, endLine === line ? endColumn - 1 - skipped : undefined);
@@ -69,6 +76,8 @@ function excerpt(
 /** East Asian letters take two columns. So do emoji, which are two units long. */
 function columnsOf(text: string): number {
   return (
-    text.length + (text.match(/[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff01-\uff60]/g)?.length ?? 0)
+    text.length +
+    (text.match(/[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff01-\uff60]/g)?.length ??
+      0)
   );
 }

@@ -11,6 +11,7 @@ export function markdownText(text: string): string {
 
 export function markdownList(diagnostics: readonly Diagnostic[]): string[] {
   return diagnostics.map(
-    ({ severity, path, line, message }) => `- **${severity}** ${markdownText(`${path}:${line}: ${message}`)}`,
+    ({ severity, path, line, message }) =>
+      `- **${severity}** ${markdownText(`${path}:${line}: ${message}`)}`,
   );
 }

@@ -46,7 +46,16 @@ export function report(
   return result.valid ? 0 : 1;
 }
 
-function annotation({ severity, path, line, endLine, column, endColumn, code, message }: Diagnostic): string {
+function annotation({
+  severity,
+  path,
+  line,
+  endLine,
+  column,
+  endColumn,
+  code,
+  message,
+}: Diagnostic): string {
   const encoded = (text: string) => text.replace(/[%\r\n]/g, encodeURIComponent);
   const data = (text: string) => printable(encoded(text)).replaceAll("##[", "#\u266f[");
   const property = (text: string) => data(text).replaceAll(":", "%3A").replaceAll(",", "%2C");
@@ -71,22 +80,26 @@ function sarif(diagnostics: readonly Diagnostic[]): object {
     const help = { text: `${text} See spec/diagnostics.md in the loopfile package.` };
     return { id, shortDescription: { text }, fullDescription: { text }, help };
   });
-  const results = diagnostics.map(({ code, severity, message, path, line, column, endLine, endColumn }, nth) => ({
-    ruleId: code,
-    level: severity,
-    // SARIF reads [text](target) in a message as a link, and {0} as a placeholder.
-    message: { text: message.replace(/\[([^[\]]*)\](?=\()/g, "\\[$1\\]").replace(/[{}]/g, "$&$&") },
-    locations: [
-      {
-        physicalLocation: {
-          artifactLocation: { uri: path.split("/").map(encodeURIComponent).join("/") },
-          region: { startLine: line, startColumn: column, endLine, endColumn },
-        },
+  const results = diagnostics.map(
+    ({ code, severity, message, path, line, column, endLine, endColumn }, nth) => ({
+      ruleId: code,
+      level: severity,
+      // SARIF reads [text](target) in a message as a link, and {0} as a placeholder.
+      message: {
+        text: message.replace(/\[([^[\]]*)\](?=\()/g, "\\[$1\\]").replace(/[{}]/g, "$&$&"),
       },
-    ],
-    // The uploader computes primaryLocationLineHash from the file.
-    partialFingerprints: { "loopfile/v1": prints[nth] },
-  }));
+      locations: [
+        {
+          physicalLocation: {
+            artifactLocation: { uri: path.split("/").map(encodeURIComponent).join("/") },
+            region: { startLine: line, startColumn: column, endLine, endColumn },
+          },
+        },
+      ],
+      // The uploader computes primaryLocationLineHash from the file.
+      partialFingerprints: { "loopfile/v1": prints[nth] },
+    }),
+  );
   const driver = { name: "loopfile", version: packageVersion(), rules };
   return {
     $schema: "https://json.schemastore.org/sarif-2.1.0.json",

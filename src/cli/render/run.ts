@@ -33,13 +33,19 @@ export function headlineOf(
   subject = "The plan",
 ): readonly [Style, string] {
   if (ending !== "done")
-    return [ending === "running" || ending === "armed" ? "bold" : "red", HEADLINES[ending] ?? ending];
+    return [
+      ending === "running" || ending === "armed" ? "bold" : "red",
+      HEADLINES[ending] ?? ending,
+    ];
   return warnings.length > 0
     ? ["yellow", `${subject} is done, with ${plural(warnings.length, "warning")}.`]
     : ["green", `${subject} is done.`];
 }
 
-export function causeLines({ reasons, warnings }: Pick<LoggedRun, "reasons" | "warnings">): Piece[][] {
+export function causeLines({
+  reasons,
+  warnings,
+}: Pick<LoggedRun, "reasons" | "warnings">): Piece[][] {
   return [
     ...reasons.map((reason): Piece[] => [
       "  ",
@@ -49,7 +55,11 @@ export function causeLines({ reasons, warnings }: Pick<LoggedRun, "reasons" | "w
     ...(reasons.some((reason) => reason.includes(" is blocked"))
       ? [['  Once the cause is gone, "loopfile reopen ID" frees a blocked task.']]
       : []),
-    ...warnings.map((warning): Piece[] => ["  ", ["yellow", "warning:"], ` ${stdout.wrap(warning, "    ", 11)}`]),
+    ...warnings.map((warning): Piece[] => [
+      "  ",
+      ["yellow", "warning:"],
+      ` ${stdout.wrap(warning, "    ", 11)}`,
+    ]),
   ];
 }
 
@@ -73,7 +83,8 @@ export class RunDisplay {
   }
 
   event(event: RunEvent): void {
-    if (event.type === "turn") this.#running.set(event.turn, { name: event.task ?? event.title, text: "" });
+    if (event.type === "turn")
+      this.#running.set(event.turn, { name: event.task ?? event.title, text: "" });
     if (event.type === "turn-end") this.#running.delete(event.turn);
     this.#draw([]);
     this.#print(event);
@@ -83,11 +94,17 @@ export class RunDisplay {
   #print(event: RunEvent): void {
     const say = (style: Style, line: string) => stderr.line([style, stderr.wrap(line, "  ", 0)]);
     if (event.type === "outcome")
-      say(event.outcome === "done" ? "green" : "red", `${event.outcome === "done" ? "✓" : "✗"} ${event.message}`);
+      say(
+        event.outcome === "done" ? "green" : "red",
+        `${event.outcome === "done" ? "✓" : "✗"} ${event.message}`,
+      );
     if (event.type === "wait") this.#turns--;
     if (this.#isQuiet) return;
     if (event.type === "turn")
-      say("bold", `[${++this.#turns}/${this.#cap}] ${event.task ? `${oneLine(event.task)}: ` : ""}${event.title}`);
+      say(
+        "bold",
+        `[${++this.#turns}/${this.#cap}] ${event.task ? `${oneLine(event.task)}: ` : ""}${event.title}`,
+      );
     if (event.type === "note" || event.type === "wait") say("bold", event.message);
   }
 
@@ -100,20 +117,27 @@ export class RunDisplay {
   #draw(turns: readonly { name: string; text: string }[]): void {
     if (this.#isQuiet || !stderr.isTerminal || env("TERM") === "dumb") return;
     const lines = turns
-      .flatMap(({ name, text }) => (turns.length > 1 ? oneLine(`${name}: ${text || "working"}`) : text || []))
+      .flatMap(({ name, text }) =>
+        turns.length > 1 ? oneLine(`${name}: ${text || "working"}`) : text || [],
+      )
       .slice(0, (process.stderr.rows || 24) - 2);
     // A wide character takes two columns, and a line that wraps could not be replaced.
     const fitted = lines.map((line): Piece[] => [
       ["dim", `  ${clip(line, Math.floor((stderr.width - 4) / (/^[ -~]*$/.test(line) ? 1 : 2)))}`],
     ]);
-    stderr.raw((this.#shownLines > 0 ? `\u001b[${this.#shownLines}A\r\u001b[J` : "") + stderr.format(fitted));
+    stderr.raw(
+      (this.#shownLines > 0 ? `\u001b[${this.#shownLines}A\r\u001b[J` : "") + stderr.format(fitted),
+    );
     this.#shownLines = lines.length;
   }
 }
 
 export function localTime(at: string): string {
   const time = new Date(at);
-  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 19).replace("T", " ");
+  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000)
+    .toISOString()
+    .slice(0, 19)
+    .replace("T", " ");
 }
 
 export function turnLines(turn: LoggedTurn): Piece[][] {
@@ -134,7 +158,10 @@ export function turnLines(turn: LoggedTurn): Piece[][] {
     [
       [style, mark],
       ["dim", ` ${turn.turn}  ${localTime(at).slice(11)}  `],
-      ["bold", clip(oneLine(task && task !== title ? `${task}: ${title}` : title), stdout.width - 18)],
+      [
+        "bold",
+        clip(oneLine(task && task !== title ? `${task}: ${title}` : title), stdout.width - 18),
+      ],
     ],
     ...details.filter(Boolean).map((line) => [`    ${stdout.wrap(line, "    ")}`]),
   ];

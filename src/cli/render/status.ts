@@ -25,10 +25,15 @@ export function statusLines(decision: Decision, all: boolean): Piece[][] {
 
 function planLines(decided: PlanDecision, all: boolean): Piece[][] {
   const { plan, summary, progress, verdict } = decided;
-  const fit = (text: string, used: number) => clip(oneLine(text), Math.max(10, Math.min(stdout.width, 200) - used));
+  const fit = (text: string, used: number) =>
+    clip(oneLine(text), Math.max(10, Math.min(stdout.width, 200) - used));
   const kind = ` (${plan.format?.name ?? "unknown"}${plan.tag ? `, tag ${plan.tag}` : ""})`;
   const lines: Piece[][] = [
-    [["bold", plan.path], ["dim", kind], plan.title ? ` ${fit(plan.title, plan.path.length + kind.length + 1)}` : ""],
+    [
+      ["bold", plan.path],
+      ["dim", kind],
+      plan.title ? ` ${fit(plan.title, plan.path.length + kind.length + 1)}` : "",
+    ],
   ];
   if (summary)
     return [
@@ -51,13 +56,22 @@ function planLines(decided: PlanDecision, all: boolean): Piece[][] {
       .map((task, index) => ({ task, index }))
       .filter(({ index }) => progress.states[index] === state);
     const from = state === "done" ? group.length - MOST_LISTED : 0;
-    const shown = all || group.length <= MOST_LISTED + 1 ? group : group.slice(from, from + MOST_LISTED);
+    const shown =
+      all || group.length <= MOST_LISTED + 1 ? group : group.slice(from, from + MOST_LISTED);
     const count: Piece = ["dim", ` (${group.length})`];
     if (group.length > 0) lines.push([], [["bold", heading], count]);
-    const idWidth = shown.reduce((most, { task }) => Math.max(most, Math.min(task.id.length, 16)), 0);
+    const idWidth = shown.reduce(
+      (most, { task }) => Math.max(most, Math.min(task.id.length, 16)),
+      0,
+    );
     for (const { task, index } of shown) {
-      const unmet = task.dependsOn.find((id) => progress.states[progress.graph.indexOf.get(id) ?? -1] !== "done");
-      const waits = state === "todo" && unmet && !isWorkable(progress, index) ? `  after ${clip(unmet, 20)}` : "";
+      const unmet = task.dependsOn.find(
+        (id) => progress.states[progress.graph.indexOf.get(id) ?? -1] !== "done",
+      );
+      const waits =
+        state === "todo" && unmet && !isWorkable(progress, index)
+          ? `  after ${clip(unmet, 20)}`
+          : "";
       const note = progress.graph.required[index] ? waits : "  optional";
       const id = oneLine(task.id).padEnd(idWidth);
       const title = task.title === task.id ? "" : fit(task.title, id.length + note.length + 6);
@@ -84,7 +98,15 @@ export function mermaid({ planDecisions }: Decision): string {
       ? [`subgraph p${nth}["${label(plan.path)}"]`, ...own.map((line) => `  ${line}`), "end"]
       : own;
   });
-  const fills = { todo: "#ffffff", in_progress: "#cfe8ff", blocked: "#ffd6d6", done: "#d4f4d4", cancelled: "#e6e6e6" };
-  const classes = Object.entries(fills).map(([state, fill]) => `classDef ${state} fill:${fill},color:#000000`);
+  const fills = {
+    todo: "#ffffff",
+    in_progress: "#cfe8ff",
+    blocked: "#ffd6d6",
+    done: "#d4f4d4",
+    cancelled: "#e6e6e6",
+  };
+  const classes = Object.entries(fills).map(
+    ([state, fill]) => `classDef ${state} fill:${fill},color:#000000`,
+  );
   return ["flowchart TD", ...lines, ...classes].join("\n  ");
 }

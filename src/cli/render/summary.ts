@@ -5,7 +5,14 @@ import type { RunOptions, RunSummary } from "../../loop/types.ts";
 import { programForPrompts } from "../../system/package-files.ts";
 import { maskedCommand } from "../../system/secrets.ts";
 import type { Arguments } from "../command.ts";
-import { interruption, isCommand, type Piece, showOutput, stdout, watchSignals } from "../terminal.ts";
+import {
+  interruption,
+  isCommand,
+  type Piece,
+  showOutput,
+  stdout,
+  watchSignals,
+} from "../terminal.ts";
 import { causeLines, headlineOf, RunDisplay, usageWords } from "./run.ts";
 
 const EXITS: Record<RunSummary["ending"], number> = {
@@ -24,21 +31,30 @@ const EXITS: Record<RunSummary["ending"], number> = {
 
 function summaryLines(summary: RunSummary): Piece[][] {
   const { ending, finished, warnings, iterations, milliseconds } = summary;
-  const wasDone = ending === "done" && !summary.queue && iterations + finished.length + warnings.length === 0;
+  const wasDone =
+    ending === "done" && !summary.queue && iterations + finished.length + warnings.length === 0;
   const subject = summary.task ?? (summary.queue ? "The queue" : "The plan");
   const used = usageWords(summary);
   const tally = `${plural(finished.length, "task")} finished in ${plural(iterations, "turn")} and ${formatDuration(milliseconds)}${used.length > 0 ? `, for ${listOf(used)}` : ""}.`;
   return [
     ...(wasDone ? [] : [[]]),
-    [wasDone ? ["green", `${subject} is done already, so no agent was started.`] : headlineOf(summary, subject)],
+    [
+      wasDone
+        ? ["green", `${subject} is done already, so no agent was started.`]
+        : headlineOf(summary, subject),
+    ],
     ...finished.map(({ id, title }): Piece[] => [
       "  ",
       ["green", "✓"],
       ` ${clip(oneLine(id === title ? id : `${id}: ${title}`), stdout.width - 4)}`,
     ]),
-    ...(wasDone ? [['It is taken at its word. "loopfile verify" runs the checks of done tasks.']] : []),
+    ...(wasDone
+      ? [['It is taken at its word. "loopfile verify" runs the checks of done tasks.']]
+      : []),
     ...causeLines(summary),
-    ...(summary.task && ending === "done" && summary.verdict !== "done" ? [["The plan has more to do."]] : []),
+    ...(summary.task && ending === "done" && summary.verdict !== "done"
+      ? [["The plan has more to do."]]
+      : []),
     ...gateLines(summary),
     [["dim", wasDone ? tally : `${tally} "loopfile log" shows each turn.`]],
   ];
@@ -71,12 +87,18 @@ export function proposalLines({ path, tasks, checks }: Proposal): Piece[][] {
     all.map((check) => [["dim", "    $ "], check.trim().replaceAll("\n", "\n      ")]);
   const unchecked = tasks.filter(({ isUnchecked }) => isUnchecked).length;
   return [
-    [["bold", `${path}: ${plural(tasks.length, "task")}`], unchecked > 0 ? ["yellow", `, ${unchecked} unchecked`] : ""],
+    [
+      ["bold", `${path}: ${plural(tasks.length, "task")}`],
+      unchecked > 0 ? ["yellow", `, ${unchecked} unchecked`] : "",
+    ],
     ...tasks.flatMap(({ id, title, dependsOn, checks, isUnchecked }): Piece[][] => [
       [
         `  ${oneLine(id === title ? id : `${id}: ${title}`)}`,
         ["dim", dependsOn.length > 0 ? `  after ${oneLine(listOf(dependsOn))}` : ""],
-        ["yellow", !isUnchecked ? "" : checks.length > 0 ? "  ! no checks that can fail" : "  ! no checks"],
+        [
+          "yellow",
+          !isUnchecked ? "" : checks.length > 0 ? "  ! no checks that can fail" : "  ! no checks",
+        ],
       ],
       ...commands(checks),
     ]),

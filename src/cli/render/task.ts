@@ -15,13 +15,16 @@ export function taskLines(details: TaskDetails): Piece[][] {
   const { receipt } = proof;
   const section = (title: string, ...texts: (string | null | undefined)[]): Piece[][] => {
     const lines = texts.flatMap((text) => (text ? text.split(/\r?\n/) : []));
-    return lines.length > 0 ? [[], [["bold", title]], ...lines.map((line) => [`  ${line}`.trimEnd()])] : [];
+    return lines.length > 0
+      ? [[], [["bold", title]], ...lines.map((line) => [`  ${line}`.trimEnd()])]
+      : [];
   };
   const named = ({ id, title, state }: RelatedTask) =>
     oneLine(`${id}${title === id ? "" : `: ${title}`} (${state.replace("_", " ")})`);
   const { priority } = task.data;
   const facts = [
-    task.state.replace("_", " ") + (task.state === "cancelled" && task.reason ? ` (${task.reason})` : ""),
+    task.state.replace("_", " ") +
+      (task.state === "cancelled" && task.reason ? ` (${task.reason})` : ""),
     task.optional && "optional",
     (typeof priority === "string" || typeof priority === "number") && `priority ${priority}`,
     task.assignee && `assigned to ${task.assignee}`,
@@ -38,7 +41,11 @@ export function taskLines(details: TaskDetails): Piece[][] {
     ...section("Description", task.description),
     ...section("Why it was reopened", details.feedback),
     ...section("It is done when", ...task.criteria),
-    ...section("Checks", ...task.checks, ...details.planChecks.map((check) => `${check}  (for the whole plan)`)),
+    ...section(
+      "Checks",
+      ...task.checks,
+      ...details.planChecks.map((check) => `${check}  (for the whole plan)`),
+    ),
     ...section("Paths", ...task.paths),
     ...section("Waits for", ...details.waitsFor.map(named)),
     ...section("Needed by", ...details.neededBy.map(named)),

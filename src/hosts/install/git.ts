@@ -17,13 +17,20 @@ function patternOf(path: string, ending = ""): string {
 }
 
 /** Names the project's plans in `.gitattributes`, and unless this is a dry run, the driver in git's settings. */
-export function wireMergeDriver(files: PendingFiles, call: Call, uninstall: boolean, isDry: boolean): string[] {
+export function wireMergeDriver(
+  files: PendingFiles,
+  call: Call,
+  uninstall: boolean,
+  isDry: boolean,
+): string[] {
   const project = projectOf(call);
   if (!project.git) throw usage("This project is no git repository.");
   const old = files.text(ATTRIBUTES) ?? "";
   const patterns = (uninstall ? [] : targetsOf([], call, "all")).flatMap(({ file, kind }) => {
     const folder = ownFolderAbove(file, kind);
-    return kind?.tree ? [] : patternOf(pathFrom(project.root, folder ?? file), folder ? "/**/*.md" : "");
+    return kind?.tree
+      ? []
+      : patternOf(pathFrom(project.root, folder ?? file), folder ? "/**/*.md" : "");
   });
   const lineBreak = old.includes("\r\n") ? "\r\n" : "\n";
   const lines = [...new Set(patterns)]
@@ -34,8 +41,10 @@ export function wireMergeDriver(files: PendingFiles, call: Call, uninstall: bool
     : old + (lines.length > 0 && /[^\n]$/.test(old) ? lineBreak : "") + lines.join("");
   if (text !== old) files.set(ATTRIBUTES, text ? Buffer.from(text) : undefined);
   const driver = `${programForPrompts() ?? "loopfile"} merge-driver -- %O %A %B %P`;
-  if (!isDry && uninstall) tryGit(project.root, ["config", "--local", "--remove-section", "merge.loopfile"]);
-  if (!isDry && !uninstall) git(project.root, ["config", "--local", "merge.loopfile.driver", driver]);
+  if (!isDry && uninstall)
+    tryGit(project.root, ["config", "--local", "--remove-section", "merge.loopfile"]);
+  if (!isDry && !uninstall)
+    git(project.root, ["config", "--local", "merge.loopfile.driver", driver]);
   return uninstall
     ? []
     : [

@@ -26,7 +26,11 @@ export interface InstallOptions {
   mcp: boolean;
 }
 
-export const INSTALL_TARGETS = [...HOSTS.flatMap(({ name, setup }) => (setup ? name : [])), "vscode", "git"];
+export const INSTALL_TARGETS = [
+  ...HOSTS.flatMap(({ name, setup }) => (setup ? name : [])),
+  "vscode",
+  "git",
+];
 const LOCAL_CLI = "node_modules/loopfile/dist/cli.js";
 /** Adds Loopfile to a host's settings in the project, or takes it out again. */
 export function install(name: string, call: Call, options: InstallOptions) {
@@ -48,15 +52,19 @@ export function install(name: string, call: Call, options: InstallOptions) {
   const result = withLock(join(root, ".loopfile-install.lock"), prepare);
   for (const { path } of result.changes.filter(({ after }) => after === null)) {
     const folders = upFrom(dirname(join(root, path))).slice(0, path.split("/").length - 1);
-    for (const folder of folders) if (statOf(folder) && entriesOf(folder).length === 0) rmdirSync(folder);
+    for (const folder of folders)
+      if (statOf(folder) && entriesOf(folder).length === 0) rmdirSync(folder);
   }
   return result;
 }
 
 /** Whether `install` could have written the command. One that the user has extended is never removed. */
 function isOwnCommand(command: string): boolean {
-  const installed = /^(?:loopfile|node (?:"[^"]*|'[^']*|\S*)loopfile[\\/]dist[\\/]cli\.js["']?) hook$/;
-  return installed.test(command) || command === `node ${shellWord(packageFile("dist", "cli.js"))} hook`;
+  const installed =
+    /^(?:loopfile|node (?:"[^"]*|'[^']*|\S*)loopfile[\\/]dist[\\/]cli\.js["']?) hook$/;
+  return (
+    installed.test(command) || command === `node ${shellWord(packageFile("dist", "cli.js"))} hook`
+  );
 }
 
 function callsLoopfile(settings: string): boolean {
@@ -80,23 +88,31 @@ function wireHost(
   const command = `${isLocal && hook?.rootVariable ? `node "$${hook.rootVariable}/${LOCAL_CLI}"` : program.map(shellWord).join(" ")} hook`;
   const keepsHook = uninstall && mcp;
 
-  if (!keepsHook && host.hookScript) wireScript(files, host.hookFile, uninstall ? undefined : host.hookScript(program));
+  if (!keepsHook && host.hookScript)
+    wireScript(files, host.hookFile, uninstall ? undefined : host.hookScript(program));
   for (const [occasion, event] of Object.entries(keepsHook ? {} : (hook?.events ?? {})))
     files.editJson(host.hookFile, (settings) =>
       uninstall
         ? removeHook(settings, event)
         : addHook(settings, host, event, host.hookEntry?.(command, occasion as Occasion)),
     );
-  const names = [...(call.worker ? ["--worker", call.worker] : []), ...(call.remote ? ["--remote", call.remote] : [])];
-  if (mcp || uninstall) wireServer(files, host, uninstall ? undefined : [...program, "mcp", ...names]);
+  const names = [
+    ...(call.worker ? ["--worker", call.worker] : []),
+    ...(call.remote ? ["--remote", call.remote] : []),
+  ];
+  if (mcp || uninstall)
+    wireServer(files, host, uninstall ? undefined : [...program, "mcp", ...names]);
   const skill = `${host.skillsFolder}/loopfile/SKILL.md`;
   const text = readBytes(packageFile("skills", "loopfile", "SKILL.md"));
   const isShared = HOSTS.some(
-    ({ setup }) => setup?.skillsFolder === host.skillsFolder && callsLoopfile(files.text(setup.hookFile) ?? ""),
+    ({ setup }) =>
+      setup?.skillsFolder === host.skillsFolder && callsLoopfile(files.text(setup.hookFile) ?? ""),
   );
   const installed = files.text(skill);
   const isEdited =
-    installed !== undefined && installed !== textOf(text) && !RELEASED_SKILLS.includes(sha256(installed));
+    installed !== undefined &&
+    installed !== textOf(text) &&
+    !RELEASED_SKILLS.includes(sha256(installed));
   if (!isEdited && !(uninstall && isShared)) files.set(skill, isShared ? text : undefined);
 
   const edited = isEdited ? [`${skill} differs from this version's, so it is left as it is.`] : [];
@@ -109,7 +125,9 @@ function wireHost(
     ...edited,
     ...unlisted,
     ...(mcp && !call.worker
-      ? ["For parallel agents, start each with its own LOOPFILE_WORKER: servers without a name share their tasks."]
+      ? [
+          "For parallel agents, start each with its own LOOPFILE_WORKER: servers without a name share their tasks.",
+        ]
       : []),
     'Arm a loop with "loopfile loop start". Until then the hook allows every stop.',
   ];
@@ -127,7 +145,12 @@ function ownHooks(settings: SettingsEdit, event: string): Path[] {
   });
 }
 
-function addHook(settings: SettingsEdit, { hookFileKeys = {} }: Setup, event: string, entry: object | undefined): void {
+function addHook(
+  settings: SettingsEdit,
+  { hookFileKeys = {} }: Setup,
+  event: string,
+  entry: object | undefined,
+): void {
   if (callsLoopfile(JSON.stringify(settings.at(["hooks", event]) ?? ""))) return;
   for (const [key, value] of Object.entries(hookFileKeys)) settings.put([key], value);
   settings.push(["hooks", event], entry);
@@ -156,7 +179,8 @@ function wireServer(
   const editJson = (settings: SettingsEdit) => {
     if (words) settings.put(path, entry);
     // An entry with more keys than these is the user's own.
-    else if (String(Object.keys(settings.at(path) ?? {})) === String(Object.keys(entry))) settings.remove(path);
+    else if (String(Object.keys(settings.at(path) ?? {})) === String(Object.keys(entry)))
+      settings.remove(path);
   };
   if (editMcpFile) editMcpFile(files, words);
   else if (words || files.text(mcpFile)?.includes("loopfile")) files.editJson(mcpFile, editJson);

@@ -41,7 +41,10 @@ export class PendingFiles {
     const before = settings.text;
     edit(settings);
     if (settings.text !== before)
-      this.set(path, /^\{\s*(?:"version": 1\s*)?\}\s*$/.test(settings.text) ? undefined : settings.bytes);
+      this.set(
+        path,
+        /^\{\s*(?:"version": 1\s*)?\}\s*$/.test(settings.text) ? undefined : settings.bytes,
+      );
   }
 
   changes(): FileChange[] {

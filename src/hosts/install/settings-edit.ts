@@ -11,9 +11,15 @@ export class SettingsEdit {
     const { source, fault } = sourceOf(path, content);
     if (fault) throw invalid(fault.code, `${path}: ${fault.message}`, path);
     this.#source =
-      source.text.trim() === "" ? source.after([{ start: 0, end: source.text.length, text: "{}\n" }]) : source;
+      source.text.trim() === ""
+        ? source.after([{ start: 0, end: source.text.length, text: "{}\n" }])
+        : source;
     if (!isMapping(this.at([])))
-      throw invalid("invalid-value", `${path} does not hold a JSON object, so it is left as it is.`, path);
+      throw invalid(
+        "invalid-value",
+        `${path} does not hold a JSON object, so it is left as it is.`,
+        path,
+      );
   }
 
   get bytes(): Uint8Array {
@@ -66,7 +72,11 @@ export class SettingsEdit {
     const { document, faults } = parseJson(source.text);
     if (document) return document;
     const [{ code, message, ...span }] = faults as [(typeof faults)[number]];
-    throw invalid(code, `${source.path}:${source.place(span).line} is left as it is. ${message}`, source.path);
+    throw invalid(
+      code,
+      `${source.path}:${source.place(span).line} is left as it is. ${message}`,
+      source.path,
+    );
   }
 
   #wrongShape(path: Path, expected: string): Error {

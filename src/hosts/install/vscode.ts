@@ -7,10 +7,12 @@ import type { PendingFiles } from "./pending-files.ts";
 const KEY = ["json.schemas"];
 /** In one workspace, unlike in a public catalogue, the generic names can be claimed too. */
 const FILES = [
-  ...FORMATS.filter(({ syntax }) => syntax === "json").map(({ name, schema = name, names, places = [] }) => ({
-    schema,
-    paths: names ?? places,
-  })),
+  ...FORMATS.filter(({ syntax }) => syntax === "json").map(
+    ({ name, schema = name, names, places = [] }) => ({
+      schema,
+      paths: names ?? places,
+    }),
+  ),
   { schema: "settings", paths: [".loopfile/settings.json"] },
 ];
 
@@ -25,13 +27,18 @@ export function wireSchemas(files: PendingFiles, uninstall: boolean): string[] {
       const fileMatch = paths.map((path) => `**/${path}`);
       const entries = settings.at(KEY);
       const urls = [installed, copies].map((each) => `./${each}/${file}`);
-      const nth = Array.isArray(entries) ? entries.findIndex((entry) => urls.includes(entry?.url)) : -1;
+      const nth = Array.isArray(entries)
+        ? entries.findIndex((entry) => urls.includes(entry?.url))
+        : -1;
       if (uninstall && nth >= 0) settings.remove([...KEY, nth]);
       if (!uninstall && nth < 0) settings.push(KEY, { fileMatch, url: `./${folder}/${file}` });
-      if (uninstall || folder === copies) files.set(`${copies}/${file}`, uninstall ? undefined : schemaBytes(schema));
+      if (uninstall || folder === copies)
+        files.set(`${copies}/${file}`, uninstall ? undefined : schemaBytes(schema));
     }
   });
   return uninstall
     ? []
-    : ["JSON plans now get hints. For plans in Markdown, install the extension: see docs/editors.md in the package."];
+    : [
+        "JSON plans now get hints. For plans in Markdown, install the extension: see docs/editors.md in the package.",
+      ];
 }

@@ -26,7 +26,9 @@ export interface LoggedTurn extends Usage {
 }
 
 /** What `log --json` prints of one run. */
-export interface LoggedRun extends Usage, Pick<EventOf<"start">, "id" | "kind" | "paths" | "agent" | "cwd" | "resume"> {
+export interface LoggedRun
+  extends Usage,
+    Pick<EventOf<"start">, "id" | "kind" | "paths" | "agent" | "cwd" | "resume"> {
   startedAt: string;
   endedAt: string | null;
   /** Without an end in its history, `running`, `armed` or `killed`. */
@@ -41,7 +43,9 @@ export interface LoggedRun extends Usage, Pick<EventOf<"start">, "id" | "kind" |
 /** The ids of a project's runs, the oldest first. */
 export function runIdsOf(project: Project): string[] {
   const folder = runsFolderOf(project);
-  return entriesOf(folder).flatMap(({ name }) => (statOf(eventsFileIn(join(folder, name))) ? name : []));
+  return entriesOf(folder).flatMap(({ name }) =>
+    statOf(eventsFileIn(join(folder, name))) ? name : [],
+  );
 }
 
 /** A torn line, and an event of a later version, is passed over. */
@@ -52,11 +56,17 @@ export function eventsIn(folder: string): RunEvent[] {
 
 export function totalOf(all: readonly Usage[]): Usage {
   const sum = (counts: readonly number[]) => counts.reduce((total, count) => total + count, 0);
-  const [tokens, costs] = [all.flatMap(({ tokens }) => tokens ?? []), all.flatMap(({ cost }) => cost ?? [])];
+  const [tokens, costs] = [
+    all.flatMap(({ tokens }) => tokens ?? []),
+    all.flatMap(({ cost }) => cost ?? []),
+  ];
   return {
     tokens:
       tokens.length > 0
-        ? { input: sum(tokens.map(({ input }) => input)), output: sum(tokens.map(({ output }) => output)) }
+        ? {
+            input: sum(tokens.map(({ input }) => input)),
+            output: sum(tokens.map(({ output }) => output)),
+          }
         : undefined,
     cost: costs.length > 0 ? Number(sum(costs).toFixed(9)) : undefined,
   };
@@ -76,9 +86,15 @@ export function readRun(project: Project, id: string): LoggedRun | undefined {
       const { how, milliseconds, files, tokens, cost } = event;
       Object.assign(own, { how, milliseconds, files, tokens, cost });
     }
-    if (own && event.type === "wait") Object.assign(own, { outcome: "waited", message: event.message });
+    if (own && event.type === "wait")
+      Object.assign(own, { outcome: "waited", message: event.message });
     if (event.type !== "outcome") continue;
-    if (own) Object.assign(own, { outcome: event.outcome, checks: event.checks ?? null, message: event.message });
+    if (own)
+      Object.assign(own, {
+        outcome: event.outcome,
+        checks: event.checks ?? null,
+        message: event.message,
+      });
     else others.push(event.message);
   }
   const end = events.findLast((event) => event.type === "end");

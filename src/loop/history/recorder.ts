@@ -31,7 +31,8 @@ export function pruneRuns(project: Project): void {
   const oldest = Date.now() - (readSettings(project).keepRunsFor ?? DEFAULT_KEEP_DAYS) * 86_400_000;
   for (const { name } of entriesOf(runsFolderOf(project))) {
     const folder = join(runsFolderOf(project), name);
-    if ((statOf(eventsFileIn(folder))?.mtimeMs ?? oldest) < oldest) attempt(() => rmSync(folder, { recursive: true }));
+    if ((statOf(eventsFileIn(folder))?.mtimeMs ?? oldest) < oldest)
+      attempt(() => rmSync(folder, { recursive: true }));
   }
 }
 
@@ -52,11 +53,15 @@ export class Recorder {
 
   record(happening: Happening): void {
     const own =
-      happening.type === "turn-end" ? { ...happening, files: happening.files.slice(0, MOST_FILES) } : happening;
+      happening.type === "turn-end"
+        ? { ...happening, files: happening.files.slice(0, MOST_FILES) }
+        : happening;
     // The command to resume is masked word by word already, which keeps its quotes whole.
     const masked = (key: string, value: unknown) =>
       typeof value === "string" && key !== "resume" ? maskSecrets(value) : value;
-    const line = escapeInvisible(JSON.stringify({ version: 1, at: new Date().toISOString(), ...own }, masked));
+    const line = escapeInvisible(
+      JSON.stringify({ version: 1, at: new Date().toISOString(), ...own }, masked),
+    );
     this.#append(eventsFileIn(this.folder), `${line}\n`);
     this.#lines.push(line);
     this.#onEvent?.(JSON.parse(line));
@@ -81,7 +86,11 @@ export class Recorder {
       },
       close: () => {
         const dropped = over - Buffer.byteLength(tail);
-        if (over > 0) this.#append(file, `${dropped > 0 ? `[${dropped} bytes are left out here]\n` : ""}${tail}`);
+        if (over > 0)
+          this.#append(
+            file,
+            `${dropped > 0 ? `[${dropped} bytes are left out here]\n` : ""}${tail}`,
+          );
       },
     };
   }

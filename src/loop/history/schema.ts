@@ -8,12 +8,19 @@ const turn = tally("The turn's number, from 1. Its files are NNN.prompt.md and N
 const task = text("The task's id. A turn on mending the plan or on mail has none.").optional();
 const usage = {
   tokens: z
-    .looseObject({ input: tally("Tokens in, with those of a cache."), output: tally("Tokens out.") })
+    .looseObject({
+      input: tally("Tokens in, with those of a cache."),
+      output: tally("Tokens out."),
+    })
     .optional()
     .describe("The tokens used, where the host says."),
   cost: z.number().optional().describe("The cost in US dollars, where the host says."),
 };
-const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, hint: string, shape: Shape) =>
+const event = <Type extends string, Shape extends z.ZodRawShape>(
+  type: Type,
+  hint: string,
+  shape: Shape,
+) =>
   z
     .object({ ...at, type: z.literal(type).describe(hint), ...shape })
     .catchall(z.unknown())
@@ -23,21 +30,28 @@ const runEvent = z
   .union([
     event("start", "A run began, or a loop of the hook was armed.", {
       id: text("The name of its folder."),
-      kind: words({ run: "It starts an agent for each turn.", hook: "It keeps one conversation going." }).describe(
-        "Which kind of loop it is.",
-      ),
+      kind: words({
+        run: "It starts an agent for each turn.",
+        hook: "It keeps one conversation going.",
+      }).describe("Which kind of loop it is."),
       paths: z.array(z.string()).describe("Its plans, from the project root."),
       agent: text("The agent's host or program.").optional(),
       owner: text("Its process, named as the owner of a lock is.").optional(),
       cwd: text("The folder that it was started in, from the project root."),
       resume: text("The shell command that resumes it, from that folder."),
     }),
-    event("turn", "The agent was given a prompt.", { turn, task, title: text("What the turn is for.") }),
+    event("turn", "The agent was given a prompt.", {
+      turn,
+      task,
+      title: text("What the turn is for."),
+    }),
     event("turn-end", "The agent stopped.", {
       turn,
       how: text('How, in words, such as "exited 0".'),
       milliseconds: tally("How long it worked."),
-      files: z.array(z.string()).describe("The first 200 files that changed meanwhile, less plans and logs."),
+      files: z
+        .array(z.string())
+        .describe("The first 200 files that changed meanwhile, less plans and logs."),
       ...usage,
     }),
     event("outcome", "What became of a task.", {

@@ -10,7 +10,14 @@ import { fullFingerprint } from "../fingerprint.ts";
 import { advance, START } from "../machine.ts";
 import { hookPolicy } from "../policy.ts";
 import { promptOfKind } from "../prompts.ts";
-import { assess, closingWarnings, keepLook, type LoopScope, lookAt, type Situation } from "../situation.ts";
+import {
+  assess,
+  closingWarnings,
+  keepLook,
+  type LoopScope,
+  lookAt,
+  type Situation,
+} from "../situation.ts";
 import { endHookHistory, recordStop } from "./history.ts";
 import {
   isDispensable,
@@ -36,7 +43,12 @@ interface Answered {
 }
 
 /** Nothing when no armed loop belongs to the conversation. */
-export function replyArmed(event: HookEvent, occasion: Occasion, project: Project, cwd: string): Reply | undefined {
+export function replyArmed(
+  event: HookEvent,
+  occasion: Occasion,
+  project: Project,
+  cwd: string,
+): Reply | undefined {
   const lost = occasion === "stop" ? ownersOfLostLoops(project) : [];
   const nth = lost.findIndex((session) => session === "" || session === event.session);
   if (nth >= 0) {
@@ -46,7 +58,9 @@ export function replyArmed(event: HookEvent, occasion: Occasion, project: Projec
   }
   // Only a stop takes a loop that has no owner.
   const own = () =>
-    [loopOf(project, event.session)].find((found) => occasion === "stop" || found?.loop.session === event.session);
+    [loopOf(project, event.session)].find(
+      (found) => occasion === "stop" || found?.loop.session === event.session,
+    );
   if (!own()) return undefined;
   const answered = lockLoops(project, (writes): Answered | undefined => {
     const stored = own();
@@ -57,7 +71,10 @@ export function replyArmed(event: HookEvent, occasion: Occasion, project: Projec
     const scope = loopScopeOf(stored.loop, project, callOf({ cwd }));
     const situation = assess(scope, stored.loop.task);
     if (occasion === "stop") return decideStop(writes, stored, scope, situation, event, save);
-    return { reply: occasion === "start" ? briefing(situation, scope) : complaint(stored.loop, situation, save) };
+    return {
+      reply:
+        occasion === "start" ? briefing(situation, scope) : complaint(stored.loop, situation, save),
+    };
   });
   answered?.record?.();
   return answered?.reply;
@@ -68,12 +85,22 @@ function briefing(situation: Situation, scope: LoopScope): Reply {
   const hasFaults = situation.faults.length > 0;
   if (!hasFaults && !situation.answer.decision.step) return SILENCE;
   const lead = `A Loopfile loop on ${listOf(scope.paths)} is armed for this conversation, and hands you the next step each time you stop. This is the current one.`;
-  return { keepWorking: true, message: `${lead}\n\n${promptOfKind(hasFaults ? "mend" : "work", situation, scope)}` };
+  return {
+    keepWorking: true,
+    message: `${lead}\n\n${promptOfKind(hasFaults ? "mend" : "work", situation, scope)}`,
+  };
 }
 
 /** Each set of faults is told once, since some hosts put this in place of the tool's result. */
-function complaint(loop: ArmedLoop, { faults }: Situation, save: (changes: Partial<ArmedLoop>) => void): Reply {
-  const hash = faults.length > 0 ? shortHash(faults.map(({ path, message }) => path + message).join()) : undefined;
+function complaint(
+  loop: ArmedLoop,
+  { faults }: Situation,
+  save: (changes: Partial<ArmedLoop>) => void,
+): Reply {
+  const hash =
+    faults.length > 0
+      ? shortHash(faults.map(({ path, message }) => path + message).join())
+      : undefined;
   if (hash === loop.complaint) return SILENCE;
   save({ complaint: hash });
   const list = faultLines(faults)
@@ -95,7 +122,12 @@ function decideStop(
   const { project, call } = scope;
   const fingerprint = fullFingerprint(project, situation);
   const { isRepeat, lastTurn } = detectRepeat(event, fingerprint, loop.lastTurn);
-  const look = { ...lookAt(situation, call.now()), fingerprint, isRepeat, isWaiting: event.isWaiting };
+  const look = {
+    ...lookAt(situation, call.now()),
+    fingerprint,
+    isRepeat,
+    isWaiting: event.isWaiting,
+  };
   const { iteration, idleTurns, maxIterations, history } = loop;
   const [state, effect] = advance(
     { ...START, iteration, idleTurns, fingerprint: loop.fingerprint },
@@ -113,14 +145,18 @@ function decideStop(
       ...changes,
     });
   };
-  const recordTurn = (prompt?: string) => history && !isRepeat && recordStop(scope, history, event, situation, prompt);
+  const recordTurn = (prompt?: string) =>
+    history && !isRepeat && recordStop(scope, history, event, situation, prompt);
 
   if (effect.kind === "stop" && isDispensable(stored, situation, scope))
     dropBaseline(writes, project, situation.baseline);
   else keepLook(writes, scope, situation);
   if (effect.kind === "send") {
     // A turn on mending the plan leaves the agent's task as it was.
-    save({ iteration: state.iteration, task: effect.prompt === "mend" ? loop.task : workingOn(situation) });
+    save({
+      iteration: state.iteration,
+      task: effect.prompt === "mend" ? loop.task : workingOn(situation),
+    });
     const message =
       promptOfKind(effect.prompt, situation, scope) +
       warningsSection(situation) +
@@ -130,7 +166,9 @@ function decideStop(
   // A hook cannot wait for other workers, so it lets the agent stop and stays armed.
   const ending = effect.kind === "stop" ? effect.ending : "waiting";
   const message =
-    ending === "done" ? doneMessage(situation, loop.promise) : stopMessage(ending, situation, maxIterations);
+    ending === "done"
+      ? doneMessage(situation, loop.promise)
+      : stopMessage(ending, situation, maxIterations);
   save(effect.kind === "stop" ? { ended: message } : {});
   const record = () => {
     recordTurn();

@@ -60,8 +60,10 @@ export function armLoop(
     const armed = armedLoops(project);
     // A loop that a conversation is known to work in ends only when that one, or a person, arms its plan again.
     const isFree = ({ loop }: StoredLoop) =>
-      sharesPlan(loop, { plans }) && (session === undefined || loop.session === null || loop.isOwnerDown);
-    const replaced = armed.find(({ loop }) => loop.session === (session ?? null)) ?? armed.find(isFree);
+      sharesPlan(loop, { plans }) &&
+      (session === undefined || loop.session === null || loop.isOwnerDown);
+    const replaced =
+      armed.find(({ loop }) => loop.session === (session ?? null)) ?? armed.find(isFree);
     const others = armed.filter((each) => each !== replaced);
     const isApart = others.length > 0 && !others.some(({ loop }) => sharesPlan(loop, { plans }));
     const starting = startingBaseline(loaded, accept, call, isApart);
@@ -72,7 +74,9 @@ export function armLoop(
     const baseline = { ...starting, notes: [...starting.notes, ...lost] };
     const loop: ArmedLoop = {
       version: 1,
-      paths: pathsToWatch(paths, loaded).map((path) => pathFrom(project.root, realPath(resolve(call.cwd, path)))),
+      paths: pathsToWatch(paths, loaded).map((path) =>
+        pathFrom(project.root, realPath(resolve(call.cwd, path))),
+      ),
       plans,
       format: call.format?.name,
       tag: call.tag,

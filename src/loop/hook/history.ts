@@ -12,10 +12,16 @@ import { eventsIn } from "../history/read.ts";
 import { pruneRuns, Recorder, runsFolderOf } from "../history/recorder.ts";
 import type { LoopScope, Situation } from "../situation.ts";
 
-const recorderOf = (project: Project, id: string) => new Recorder(join(runsFolderOf(project), basename(id)));
+const recorderOf = (project: Project, id: string) =>
+  new Recorder(join(runsFolderOf(project), basename(id)));
 
 /** Begins the history of a loop of the hook. `words` are those of its `loop start`. */
-export function beginHookHistory(project: Project, id: string, paths: string[], words: readonly string[]): void {
+export function beginHookHistory(
+  project: Project,
+  id: string,
+  paths: string[],
+  words: readonly string[],
+): void {
   pruneRuns(project);
   const resume = `${programForPrompts() ?? "loopfile"} loop start ${words.map(shellWord).join(" ")}`;
   recorderOf(project, id).record({ type: "start", id, kind: "hook", paths, cwd: ".", resume });
@@ -60,9 +66,17 @@ export function recordStop(
     const task = loaded && taskIn(loaded, last.task ?? "");
     if (task) {
       const isProved = task.state === "done" && !needsProof(loaded, task, call);
-      const outcome = isProved ? "done" : task.state === "blocked" || task.state === "cancelled" ? task.state : "open";
+      const outcome = isProved
+        ? "done"
+        : task.state === "blocked" || task.state === "cancelled"
+          ? task.state
+          : "open";
       const failure = isProved ? undefined : readRecord("failures", loaded, task.id);
-      const checks = !hasChecks(loaded.plan, task) ? "none" : isProved ? "passed" : failure && "failed";
+      const checks = !hasChecks(loaded.plan, task)
+        ? "none"
+        : isProved
+          ? "passed"
+          : failure && "failed";
       history.record({
         type: "outcome",
         turn,

@@ -56,7 +56,11 @@ export function loopOf(project: Project, session: string | null): StoredLoop | u
 }
 
 /** Writes loops, or removes those that are not given. */
-export function saveLoops(writes: Writes, project: Project, changes: ReadonlyMap<string, ArmedLoop | undefined>): void {
+export function saveLoops(
+  writes: Writes,
+  project: Project,
+  changes: ReadonlyMap<string, ArmedLoop | undefined>,
+): void {
   const kept = armedLoops(project).flatMap(({ file, loop }) => (changes.has(file) ? [] : loop));
   for (const [file, loop] of changes) {
     if (loop) writes.write(file, jsonBytes(loop));
@@ -64,7 +68,9 @@ export function saveLoops(writes: Writes, project: Project, changes: ReadonlyMap
   }
   writeSign(
     project,
-    [...kept, ...changes.values()].flatMap((loop) => (loop && !loop.ended ? (loop.session ?? "") : [])),
+    [...kept, ...changes.values()].flatMap((loop) =>
+      loop && !loop.ended ? (loop.session ?? "") : [],
+    ),
   );
 }
 
@@ -72,7 +78,8 @@ export function saveLoops(writes: Writes, project: Project, changes: ReadonlyMap
 export function writeSign(project: Project, sessions: readonly string[]): void {
   attempt(() => {
     rmSync(armedSignOf(project), { force: true });
-    if (sessions.length > 0) writeFileSync(armedSignOf(project), sessions.join("\n"), { flag: "wx" });
+    if (sessions.length > 0)
+      writeFileSync(armedSignOf(project), sessions.join("\n"), { flag: "wx" });
   });
 }
 
@@ -95,8 +102,14 @@ export function loopScopeOf(
 }
 
 /** Whether a loop's baseline may go when it ends. It stays while another armed loop works on one of its plans. */
-export function isDispensable({ file, loop }: StoredLoop, situation: Situation, { project, call }: LoopScope): boolean {
-  const isShared = armedLoops(project).some((other) => other.file !== file && sharesPlan(other.loop, loop));
+export function isDispensable(
+  { file, loop }: StoredLoop,
+  situation: Situation,
+  { project, call }: LoopScope,
+): boolean {
+  const isShared = armedLoops(project).some(
+    (other) => other.file !== file && sharesPlan(other.loop, loop),
+  );
   return !isShared && isSettled(situation, call);
 }
 
@@ -106,5 +119,7 @@ export function sharesPlan(a: Pick<ArmedLoop, "plans">, b: Pick<ArmedLoop, "plan
 
 export function workingOn({ answer }: Situation): string | undefined {
   const { step } = answer.decision;
-  return step?.task && step.action === "work" ? `${loadedPlanOf(answer, step).key}#${step.task.id}` : undefined;
+  return step?.task && step.action === "work"
+    ? `${loadedPlanOf(answer, step).key}#${step.task.id}`
+    : undefined;
 }

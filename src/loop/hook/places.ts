@@ -10,7 +10,10 @@ export function loopFileOf({ own }: Project): string {
 }
 
 export function workerLoopFile(): string {
-  return resolve(env("CLAUDE_LOCAL_DIR") ?? join(env("HOME") ?? homedir(), ".claude"), "forge-worker-loop.json");
+  return resolve(
+    env("CLAUDE_LOCAL_DIR") ?? join(env("HOME") ?? homedir(), ".claude"),
+    "forge-worker-loop.json",
+  );
 }
 
 /** Says that a loop is armed. It lies outside the work tree, where `git clean` leaves it, so that a loss is noticed. */
@@ -29,6 +32,8 @@ export function moreWorkerLoopsFolder(): string {
 
 /** The first file, if it is there, and the JSON files in a folder. */
 export function filesOf(first: string, folder: string): string[] {
-  const more = entriesOf(folder).flatMap(({ name }) => (name.endsWith(".json") ? join(folder, name) : []));
+  const more = entriesOf(folder).flatMap(({ name }) =>
+    name.endsWith(".json") ? join(folder, name) : [],
+  );
   return statOf(first) ? [first, ...more] : more;
 }

@@ -26,8 +26,18 @@ export function detectRepeat(
   const length = String((transcript && attempt(() => statOf(transcript)?.size)) ?? "");
   const isTwin = hash === own && performance.timeOrigin < Number(answered);
   const isLate =
-    hash === own && !isTwin && hasTurnId && size === length && !wasLate && Date.now() - Number(answered) < REPEAT_MS;
-  const lastTurn = [own, Date.now(), length, isLate || (hash === own && wasLate) ? "late" : ""].join("@");
+    hash === own &&
+    !isTwin &&
+    hasTurnId &&
+    size === length &&
+    !wasLate &&
+    Date.now() - Number(answered) < REPEAT_MS;
+  const lastTurn = [
+    own,
+    Date.now(),
+    length,
+    isLate || (hash === own && wasLate) ? "late" : "",
+  ].join("@");
   return { isRepeat: isTwin || isLate, lastTurn };
 }
 
@@ -51,12 +61,16 @@ export function reasonsIn({ answer, faults, cancelled }: Situation): string[] {
 export function doneMessage(situation: Situation, promise: string): string {
   const warnings = closingWarnings(situation);
   const news =
-    warnings.length > 0 ? `the plan is done, with ${plural(warnings.length, "warning")}` : "the plan is done";
+    warnings.length > 0
+      ? `the plan is done, with ${plural(warnings.length, "warning")}`
+      : "the plan is done";
   return [`Loopfile: ${news}. <promise>${promise}</promise>`, ...warnings].join("\n");
 }
 
 /** A hook has no terminal, so the plan's warnings go to the conversation, after the prompt. */
 export function warningsSection(situation: Situation): string {
   const lines = faultLines(planWarnings(situation).slice(0, 5));
-  return lines.length > 0 ? `\n## Warnings about the plan\n\n${lines.map((line) => `- ${line}\n`).join("")}` : "";
+  return lines.length > 0
+    ? `\n## Warnings about the plan\n\n${lines.map((line) => `- ${line}\n`).join("")}`
+    : "";
 }

@@ -48,7 +48,13 @@ export function replyWorker(event: HookEvent, project: Project, cwd: string): Re
   if (!caller.worker || !readSettings(project).workerLoop) return undefined;
   // Under the project's setting, a loop belongs to whichever conversation has the worker's name.
   const file = join(project.own, "workers", `${fileNameOf(caller.worker)}.json`);
-  return replyFrom(file, jsonBytes({ agent: caller.worker }), { ...event, session: null }, project, caller);
+  return replyFrom(
+    file,
+    jsonBytes({ agent: caller.worker }),
+    { ...event, session: null },
+    project,
+    caller,
+  );
 }
 
 function readOwn(
@@ -64,11 +70,18 @@ function readOwn(
   const tree = fields?.text("tasks") ?? treeOf(project);
   if (!tree || !statOf(tree)) return undefined;
   requireValid(input.plan.diagnostics);
-  return loop && fields && (fields.text("session_id") ?? session) === session ? { loop, fields, tree } : undefined;
+  return loop && fields && (fields.text("session_id") ?? session) === session
+    ? { loop, fields, tree }
+    : undefined;
 }
 
 function assessTree(tree: string, project: Project, call: Call): Situation {
-  const found = assess({ paths: [pathFrom(realPath(call.cwd), tree)], project, baseline: NO_BASELINE, call });
+  const found = assess({
+    paths: [pathFrom(realPath(call.cwd), tree)],
+    project,
+    baseline: NO_BASELINE,
+    call,
+  });
   // A tree that is empty for now is a worker's usual wait, and no fault.
   const isEmpty = found.faults.length > 0 && found.faults.every(({ code }) => code === "no-tasks");
   return isEmpty ? { ...found, faults: [], verdict: "waiting" } : found;
@@ -89,27 +102,52 @@ function replyFrom(
   // Tasks come and go, so only the one that the worker was sent to has to be proved.
   const trusts: Call["trusts"] = (_plan, { id }) => id !== first.fields.text("task");
   const arrived = caller.now();
-  const call: Call = { ...caller, worker: agent, holder: agent, assignee: agent, verified: true, trusts };
+  const call: Call = {
+    ...caller,
+    worker: agent,
+    holder: agent,
+    assignee: agent,
+    verified: true,
+    trusts,
+  };
   let situation = assessTree(first.tree, project, call);
   if (moveOf(first, lookAt(situation, arrived))[1].kind === "poll") {
     sleepSync(Math.min(pollSeconds * 1000, LONGEST_POLL_MS));
     situation = assessTree(first.tree, project, call);
   }
-  const hasWork = situation.verdict === "ready" || situation.faults.length + situation.mail.length > 0;
+  const hasWork =
+    situation.verdict === "ready" || situation.faults.length + situation.mail.length > 0;
   const fingerprint = hasWork ? fullFingerprint(project, situation) : undefined;
 
   const save = (writes: Writes) => {
     const own = readOwn(file, fresh, event, project);
     if (!own) return undefined;
     const { isRepeat, lastTurn } = detectRepeat(event, fingerprint, own.fields.text("last_turn"));
-    const move = moveOf(own, { ...lookAt(situation, arrived), fingerprint, isRepeat, isWaiting: event.isWaiting });
+    const move = moveOf(own, {
+      ...lookAt(situation, arrived),
+      fingerprint,
+      isRepeat,
+      isWaiting: event.isWaiting,
+    });
     const reply = replyTo(move, own, situation, { call, project });
     const [{ idleChecks, task, iteration, idleTurns }] = move;
     const history = own.fields.text("history") ?? newRunId();
-    const counts = { idle_count: idleChecks, task, task_turns: iteration, stalled_turns: idleTurns };
-    const keys = { ...counts, session_id: event.session ?? undefined, fingerprint, last_turn: lastTurn, history };
+    const counts = {
+      idle_count: idleChecks,
+      task,
+      task_turns: iteration,
+      stalled_turns: idleTurns,
+    };
+    const keys = {
+      ...counts,
+      session_id: event.session ?? undefined,
+      fingerprint,
+      last_turn: lastTurn,
+      history,
+    };
     const { document, findings } = own.fields;
-    if (reply.keepWorking) writes.write(file, findings.source.editedBytes(document.update([], keys)));
+    if (reply.keepWorking)
+      writes.write(file, findings.source.editedBytes(document.update([], keys)));
     else writes.remove(file);
     return { reply, effect: move[1], isRepeat, history, isNew: !own.fields.text("history") };
   };
@@ -118,12 +156,19 @@ function replyFrom(
   const { reply, effect, history, isNew } = saved;
   const tree = pathFrom(project.root, first.tree);
   if (isNew) beginHookHistory(project, history, [tree], [tree, "--worker", agent]);
-  recordStop({ project, call }, history, event, situation, effect.kind === "send" ? reply.message : undefined);
+  recordStop(
+    { project, call },
+    history,
+    event,
+    situation,
+    effect.kind === "send" ? reply.message : undefined,
+  );
   if (effect.kind === "stop") endHookHistory(project, history, effect.ending, reasonsIn(situation));
   return reply;
 }
 
-const capOf = ({ fields }: WorkerFile) => Number(fields.values.max_iterations ?? DEFAULT_MAX_ITERATIONS);
+const capOf = ({ fields }: WorkerFile) =>
+  Number(fields.values.max_iterations ?? DEFAULT_MAX_ITERATIONS);
 
 function moveOf(own: WorkerFile, look: Look): Move {
   const { loop, fields } = own;
@@ -147,7 +192,8 @@ function replyTo(
   const { agent, maxIdleChecks } = own.loop;
   if (effect.kind === "stop") {
     const noWork = `Loopfile: ${agent} found no work in ${plural(idleChecks, "check")}, and stops.`;
-    const message = effect.ending === "no-work" ? noWork : stopMessage(effect.ending, situation, capOf(own));
+    const message =
+      effect.ending === "no-work" ? noWork : stopMessage(effect.ending, situation, capOf(own));
     return { keepWorking: false, message };
   }
   if (effect.kind !== "send") {
@@ -160,7 +206,12 @@ function replyTo(
     plan &&
     task &&
     task.state !== "done" &&
-    commandFor("start", [task.id, plan.path], ["--worker", agent], withLauncher(scope.call, scope.project).program);
+    commandFor(
+      "start",
+      [task.id, plan.path],
+      ["--worker", agent],
+      withLauncher(scope.call, scope.project).program,
+    );
   const taking = start ? `\nBefore you begin, take the task:\n\n    ${start}\n` : "";
   return { keepWorking: true, message: promptOfKind(effect.prompt, situation, scope) + taking };
 }

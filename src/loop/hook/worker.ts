@@ -19,13 +19,20 @@ import { beginHookHistory, endHookHistory } from "./history.ts";
 import { filesOf, moreWorkerLoopsFolder, workerLoopFile } from "./places.ts";
 
 export function treeOf({ root }: Project): string | undefined {
-  return FORMATS.flatMap((format) => (format.tree && !format.isFallback ? atPlaces(root, format) : []))[0]?.file;
+  return FORMATS.flatMap((format) =>
+    format.tree && !format.isFallback ? atPlaces(root, format) : [],
+  )[0]?.file;
 }
 
 export function armWorker(
   paths: readonly string[],
   call: Call,
-  given: { maxIterations: number | undefined; maxIdle: number; pollSeconds: number; session: string | undefined },
+  given: {
+    maxIterations: number | undefined;
+    maxIdle: number;
+    pollSeconds: number;
+    session: string | undefined;
+  },
 ) {
   const usual = treeOf(projectOf(call));
   const { targets } = scopeOf(paths.length > 0 ? paths : [usual ?? []].flat(), call);
@@ -53,7 +60,9 @@ export function armWorker(
     const same = ownWorkerLoops(project).find(
       ({ agent }) => canonical(agent ?? call.holder) === canonical(call.holder),
     );
-    const usual = statOf(workerLoopFile()) ? join(moreWorkerLoopsFolder(), `${state.history}.json`) : workerLoopFile();
+    const usual = statOf(workerLoopFile())
+      ? join(moreWorkerLoopsFolder(), `${state.history}.json`)
+      : workerLoopFile();
     writes.write(same?.file ?? usual, jsonBytes(state));
     return same;
   });
@@ -67,13 +76,19 @@ export function ownWorkerLoops({ root }: Project) {
   return filesOf(workerLoopFile(), moreWorkerLoopsFolder()).flatMap((file) => {
     const bytes = readIfPresent(file);
     const fields = bytes && readWorkerLoop(new Input(sourceOf(file, bytes)))?.fields;
-    const [agent, tree, session, history] = ["agent", "tasks", "session_id", "history"].map((key) => fields?.text(key));
+    const [agent, tree, session, history] = ["agent", "tasks", "session_id", "history"].map((key) =>
+      fields?.text(key),
+    );
     return bytes && (!tree || isInside(root, tree)) ? { file, agent, session, history } : [];
   });
 }
 
 /** With a name or a conversation, only the loops that may be its own. */
-export function disarmWorkers(call: Call, name: string | undefined, session: string | undefined): boolean {
+export function disarmWorkers(
+  call: Call,
+  name: string | undefined,
+  session: string | undefined,
+): boolean {
   const project = projectOf(call);
   const canonical = canonicalNames(readSettings(project).aliases);
   const meant = ownWorkerLoops(project)
@@ -91,7 +106,10 @@ export function alwaysLoop(call: Call, value?: boolean): boolean {
   const project = projectOf(call);
   if (value !== undefined) {
     transact(project, { ...call, remote: undefined }, ({ writes }) =>
-      writes.write(settingsFile(project), jsonBytes({ ...readSettings(project), workerLoop: value })),
+      writes.write(
+        settingsFile(project),
+        jsonBytes({ ...readSettings(project), workerLoop: value }),
+      ),
     );
   }
   return readSettings(project).workerLoop === true;

@@ -35,11 +35,17 @@ export class Branch {
     this.#repository = repository;
     const name = currentBranch(this.top);
     if (!name || !commitOf(this.top, "HEAD"))
-      throw usage("--jobs lands work on the current branch, so it needs one with a commit. Check one out.");
+      throw usage(
+        "--jobs lands work on the current branch, so it needs one with a commit. Check one out.",
+      );
     const identity = tryGit(this.top, ["var", "GIT_COMMITTER_IDENT"]);
-    if (!identity.ok) throw usage("--jobs commits, and git does not know who you are. Set user.name and user.email.");
+    if (!identity.ok)
+      throw usage(
+        "--jobs commits, and git does not know who you are. Set user.name and user.email.",
+      );
     this.name = name;
-    this.#remote = remote === undefined ? undefined : { name: remote, address: pushAddressOf(this.top, remote) };
+    this.#remote =
+      remote === undefined ? undefined : { name: remote, address: pushAddressOf(this.top, remote) };
     // The last landing of a run that was killed may still be under way.
     const deadline = Date.now() + LOCK_PATIENCE_MS;
     while (statOf(join(repository.directory, "index.lock")) && Date.now() < deadline) sleepSync(20);
@@ -49,14 +55,17 @@ export class Branch {
   requireClean(project: Project, plans: readonly LoadedPlan[]): void {
     const own = [project.own, ...plans.map(({ real }) => real)];
     const isOwn = (path: string) =>
-      own.some((place) => isInside(place, join(this.top, path))) && !path.includes(".loopfile/schemas/");
+      own.some((place) => isInside(place, join(this.top, path))) &&
+      !path.includes(".loopfile/schemas/");
     const dirty = statusLinesOf(this.top, []).flatMap((line) =>
       line.startsWith("??") && !isOwn(line.slice(3)) ? [] : line.slice(3),
     );
     const needed = [settingsFile(project), ...plans.map(({ real }) => real)]
       .filter(statOf)
       .map((file) => pathFrom(this.top, file));
-    const ignored = needed.filter((path) => !tryGit(this.top, ["cat-file", "-e", `HEAD:${path}`]).ok);
+    const ignored = needed.filter(
+      (path) => !tryGit(this.top, ["cat-file", "-e", `HEAD:${path}`]).ok,
+    );
     const paths = [...new Set([...dirty, ...ignored])];
     if (paths.length > 0)
       throw refused(
@@ -74,7 +83,8 @@ export class Branch {
       );
     const local = git(this.top, ["rev-parse", "HEAD"]);
     const reach = (args: string[]) => git(this.top, args, { timeout: NETWORK_MS });
-    const remote = this.#remote && fetchRef(this.top, this.#remote.address, `refs/heads/${this.name}`, reach);
+    const remote =
+      this.#remote && fetchRef(this.top, this.#remote.address, `refs/heads/${this.name}`, reach);
     if (!remote || isAncestor(this.top, remote, local)) return local;
     this.#forward(remote);
     return remote;
@@ -82,7 +92,8 @@ export class Branch {
 
   /** Moves the branch from `tip` to a commit on top of it. False when another has moved it first. */
   async advance(tip: string, commit: string, signal: AbortSignal): Promise<boolean> {
-    if (branchOf(this.#repository) !== this.name || commitOf(this.top, "HEAD") !== tip) return false;
+    if (branchOf(this.#repository) !== this.name || commitOf(this.top, "HEAD") !== tip)
+      return false;
     if (this.#remote) {
       const refspec = `${commit}:refs/heads/${this.name}`;
       const { ending, how, output } = await gitWithHooks(
@@ -93,7 +104,10 @@ export class Branch {
       signal.throwIfAborted();
       if (ending !== "passed" && isLostRace(output)) return false;
       if (ending !== "passed")
-        throw invalid("store-error", `The push to ${this.#remote.name} failed: ${oneLine(output) || how}`);
+        throw invalid(
+          "store-error",
+          `The push to ${this.#remote.name} failed: ${oneLine(output) || how}`,
+        );
     }
     this.#forward(commit);
     return true;

@@ -54,7 +54,8 @@ export class Job {
       claim ? fileNameOf(keyOf(claim)) : "final-check",
       this.#tip,
     );
-    const there = (path: string) => join(this.#worktree.folder, pathFrom(crew.branch.top, realPath(path)));
+    const there = (path: string) =>
+      join(this.#worktree.folder, pathFrom(crew.branch.top, realPath(path)));
     const cwd = there(isInside(project.root, realPath(call.cwd)) ? call.cwd : project.root);
     prepareStateFolder(join(there(project.root), ".loopfile"));
     mkdirSync(cwd, { recursive: true });
@@ -66,7 +67,9 @@ export class Job {
   async run(): Promise<JobResult> {
     try {
       await this.#setUp();
-      return this.#claim ? await this.#carryOut(this.#claim) : await this.#crew.inQueue(() => this.#lander.landProof());
+      return this.#claim
+        ? await this.#carryOut(this.#claim)
+        : await this.#crew.inQueue(() => this.#lander.landProof());
     } finally {
       this.#worktree.close();
     }
@@ -85,7 +88,10 @@ export class Job {
     });
     signal.throwIfAborted();
     if (ending !== "passed")
-      throw invalid("store-error", `The --setup command ${how}, so no task can start. ${output}`.trim());
+      throw invalid(
+        "store-error",
+        `The --setup command ${how}, so no task can start. ${output}`.trim(),
+      );
     const left = dirtyPaths(this.#worktree.folder);
     if (left.length > 0)
       throw invalid(
@@ -100,9 +106,14 @@ export class Job {
     for (let isRetry = false; ; isRetry = true) {
       const worked = await this.#work(claim, setback, isRetry);
       if (worked.ending === "blocked" || worked.ending === "invalid")
-        return { wasBarren: worked.wasBarren === true, ...(await this.#block(claim, worked.reason ?? "")) };
+        return {
+          wasBarren: worked.wasBarren === true,
+          ...(await this.#block(claim, worked.reason ?? "")),
+        };
       if (worked.ending !== "done") return { ending: worked.ending };
-      const landed = await this.#crew.inQueue(() => this.#lander.landTask(claim, this.#name, worked.conflicts ?? []));
+      const landed = await this.#crew.inQueue(() =>
+        this.#lander.landTask(claim, this.#name, worked.conflicts ?? []),
+      );
       const event = { type: "outcome", turn: this.#turn, task: this.#name } as const;
       if ("ending" in landed) {
         const checks = claim.task && hasChecks(claim.loaded.plan, claim.task) ? "passed" : "none";
@@ -137,7 +148,12 @@ export class Job {
     const atTip = loadValid(targets, this.#call, "doubts");
     rmSync(join(project.own, "baselines"), { recursive: true, force: true });
     const baseline = startingBaseline(atTip, [], this.#call);
-    const scope = { paths: this.#paths, project, baseline, call: provingCall(this.#call, baseline.goals) };
+    const scope = {
+      paths: this.#paths,
+      project,
+      baseline,
+      call: provingCall(this.#call, baseline.goals),
+    };
     const own = findClaimed(claim, atTip);
     if (!own?.task) return { ending: "no-work" };
     this.#failedBefore ??= !(await probe({ ...own, task: own.task }, scope, {
@@ -161,9 +177,16 @@ export class Job {
 
     shareLessons(claim.loaded, loaded, this.#call);
     const effects = new RunEffects(scope, { ...parts, jobName: this.#name });
-    const attempt = { failures: isRetry ? TRIES - 1 : 0, finishes: 0, failedBefore: this.#failedBefore };
+    const attempt = {
+      failures: isRetry ? TRIES - 1 : 0,
+      finishes: 0,
+      failedBefore: this.#failedBefore,
+    };
     effects.state = { ...START, attempts: { [keyOf({ loaded, id })]: attempt } };
-    const ending = await effects.drive({ ...runPolicy({ ...parts.options, nonStop: false }), isJob: true });
+    const ending = await effects.drive({
+      ...runPolicy({ ...parts.options, nonStop: false }),
+      isJob: true,
+    });
     this.#turn = effects.lastTurn?.number ?? this.#turn;
     shareLessons(loaded, claim.loaded, this.#call);
     const last = effects.observe();
@@ -178,7 +201,12 @@ export class Job {
         ? `The agent marked ${marked} done, which was not its task.`
         : "The agent left it so that it cannot be finished.");
     const wasBarren = effects.state.barrenTasks.length > 0;
-    return { ending: isUnfinished ? "blocked" : ending, reason, wasBarren, conflicts: clash?.conflicts ?? [] };
+    return {
+      ending: isUnfinished ? "blocked" : ending,
+      reason,
+      wasBarren,
+      conflicts: clash?.conflicts ?? [],
+    };
   }
 
   async #block(claim: CurrentTask, why: string): Promise<JobResult> {

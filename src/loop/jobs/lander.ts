@@ -23,7 +23,14 @@ import { ownFolderAbove, targetsOf } from "../../store/targets.ts";
 import { transact } from "../../store/transaction.ts";
 import { isLog } from "../../system/content-ids.ts";
 import { entriesOf, isInside, pathFrom, statOf } from "../../system/files.ts";
-import { changedPaths, git, gitOnPaths, gitWithHooks, treeEntries, tryGit } from "../../system/git.ts";
+import {
+  changedPaths,
+  git,
+  gitOnPaths,
+  gitWithHooks,
+  treeEntries,
+  tryGit,
+} from "../../system/git.ts";
 import { type CurrentTask, findClaimed, subjectLine } from "../run/achievements.ts";
 import { keyOf } from "../run/leases.ts";
 import type { Crew, JobResult, Setback } from "./crew.ts";
@@ -61,8 +68,13 @@ export class Lander {
           { toleratesDoubts: true },
         ),
       );
-    const dropped = [...(clash?.paths ?? []), ...(isBroken ? plans.map(({ real }) => pathFrom(folder, real)) : [])];
-    const known = new Set(dropped.length > 0 ? treeEntries(folder, "HEAD").map(({ name }) => name) : []);
+    const dropped = [
+      ...(clash?.paths ?? []),
+      ...(isBroken ? plans.map(({ real }) => pathFrom(folder, real)) : []),
+    ];
+    const known = new Set(
+      dropped.length > 0 ? treeEntries(folder, "HEAD").map(({ name }) => name) : [],
+    );
     gitOnPaths(
       folder,
       ["rm", "--quiet", "--force", "--ignore-unmatch"],
@@ -78,7 +90,8 @@ export class Lander {
     return {
       summary: `Your work conflicts with what others have landed: ${clash.why} Those files now have their version, and the rest has yours. Make your change to them again. "git diff HEAD...${work}" shows it.`,
       output: clip(
-        tryGit(folder, ["diff", "--no-color", "--no-ext-diff", `HEAD...${work}`, "--", ...literal]).text,
+        tryGit(folder, ["diff", "--no-color", "--no-ext-diff", `HEAD...${work}`, "--", ...literal])
+          .text,
         2000,
       ),
       conflicts: clash.paths.filter((path) => !this.#isBookkeeping(path, plans)),
@@ -86,17 +99,27 @@ export class Lander {
   }
 
   /** `redo` are the files in which the work had to be made again. */
-  landTask(claim: CurrentTask, name: string, redo: readonly string[]): Promise<JobResult | Setback> {
+  landTask(
+    claim: CurrentTask,
+    name: string,
+    redo: readonly string[],
+  ): Promise<JobResult | Setback> {
     return this.#land<JobResult | Setback>(
       async (tip, before) => {
-        if (findClaimed(claim, before)?.task?.state === "done") return { result: { ending: "no-work" } };
-        const clash = combine(this.#worktree.folder, this.#worktree.work as string, { squash: true });
-        const summary = clash?.why ?? this.#heldBecause(claim, before, redo) ?? this.#weakenedBecause(tip);
+        if (findClaimed(claim, before)?.task?.state === "done")
+          return { result: { ending: "no-work" } };
+        const clash = combine(this.#worktree.folder, this.#worktree.work as string, {
+          squash: true,
+        });
+        const summary =
+          clash?.why ?? this.#heldBecause(claim, before, redo) ?? this.#weakenedBecause(tip);
         if (summary) return { result: { summary, output: "" } };
         const proved = await this.#prove(before, claim);
         return {
           result: proved,
-          subject: "ending" in proved && subjectLine(this.#crew.parts.options.subject, name, claim.task?.title ?? ""),
+          subject:
+            "ending" in proved &&
+            subjectLine(this.#crew.parts.options.subject, name, claim.task?.title ?? ""),
         };
       },
       (summary) => ({ summary, output: "" }),
@@ -120,10 +143,14 @@ export class Lander {
   landBlock(claim: CurrentTask, name: string, why: string): Promise<string | undefined> {
     const worktree = this.#worktree;
     worktree.save();
-    const changed = worktree.work ? changedPaths(worktree.folder, `${this.#crew.branch.tip()}...${worktree.work}`) : [];
+    const changed = worktree.work
+      ? changedPaths(worktree.folder, `${this.#crew.branch.tip()}...${worktree.work}`)
+      : [];
     const plans = changed.length > 0 ? this.#load() : [];
     const hasWork = changed.some((path) => !this.#isBookkeeping(path, plans));
-    const reason = hasWork ? `${sentence(why)} Its work is on the branch ${worktree.keepWork(name)}.` : why;
+    const reason = hasWork
+      ? `${sentence(why)} Its work is on the branch ${worktree.keepWork(name)}.`
+      : why;
     worktree.dropWork();
     return this.#land<string | undefined>(
       async (_tip, before) => {
@@ -138,7 +165,10 @@ export class Lander {
 
   /** Prepares a commit on the tip and moves the branch to it, anew each time that another is first. No subject, no commit. */
   async #land<Result>(
-    prepare: (tip: string, before: LoadedPlan[]) => Promise<{ result: Result; subject?: string | false }>,
+    prepare: (
+      tip: string,
+      before: LoadedPlan[],
+    ) => Promise<{ result: Result; subject?: string | false }>,
     refusal: (why: string) => Result,
   ): Promise<Result> {
     const { branch, parts } = this.#crew;
@@ -168,7 +198,9 @@ export class Lander {
       const made = await gitWithHooks(folder, ["commit", "--quiet", "-m", subject], parts.signal);
       parts.signal.throwIfAborted();
       if (made.ending !== "passed")
-        return refusal(`Its commit was refused: ${sentence(clip(oneLine(made.output), 600) || `git ${made.how}`)}`);
+        return refusal(
+          `Its commit was refused: ${sentence(clip(oneLine(made.output), 600) || `git ${made.how}`)}`,
+        );
       const commit = git(folder, ["rev-parse", "HEAD"]);
       worktree.note({ landing: commit });
       if (!(await branch.advance(tip, commit, parts.signal))) continue;
@@ -190,44 +222,63 @@ export class Lander {
     const file = join(this.#worktree.folder, path);
     return (
       isLog(path) ||
-      [this.#project.own, ...plans.map(({ real, kind }) => ownFolderAbove(real, kind) ?? real)].some((place) =>
-        isInside(place, file),
-      )
+      [
+        this.#project.own,
+        ...plans.map(({ real, kind }) => ownFolderAbove(real, kind) ?? real),
+      ].some((place) => isInside(place, file))
     );
   }
 
-  #heldBecause({ task }: CurrentTask, plans: readonly LoadedPlan[], redo: readonly string[]): string | undefined {
+  #heldBecause(
+    { task }: CurrentTask,
+    plans: readonly LoadedPlan[],
+    redo: readonly string[],
+  ): string | undefined {
     const { folder } = this.#worktree;
-    const allowed = claimedPaths(task as Task).map((path) => pathFrom(folder, join(this.#project.root, path)));
+    const allowed = claimedPaths(task as Task).map((path) =>
+      pathFrom(folder, join(this.#project.root, path)),
+    );
     if (allowed.length + redo.length === 0) return undefined;
-    const changed = changedPaths(folder, "--cached").filter((path) => !this.#isBookkeeping(path, plans));
+    const changed = changedPaths(folder, "--cached").filter(
+      (path) => !this.#isBookkeeping(path, plans),
+    );
     const outside =
       allowed.length > 0
         ? changed.filter((path) => !allowed.some((claim) => covers(claim, path.normalize("NFC"))))
         : [];
     if (outside.length > 0) return `It changes ${listOf(outside)}, outside the task's paths.`;
     const lost = redo.filter((path) => !changed.includes(path));
-    return lost.length > 0 ? `Its change to ${listOf(lost)} conflicted, and was not made again.` : undefined;
+    return lost.length > 0
+      ? `Its change to ${listOf(lost)} conflicted, and was not made again.`
+      : undefined;
   }
 
   #weakenedBecause(tip: string): string | undefined {
     const found = differencesIn(this.#call.cwd, tip, this.#paths, this.#call);
-    return faultLines(found.filter(({ severity, code }) => severity === "error" || code === "task-cancelled"))[0];
+    return faultLines(
+      found.filter(({ severity, code }) => severity === "error" || code === "task-cancelled"),
+    )[0];
   }
 
   /** Checks the tasks that the files newly call done. Once none is open it checks them all, and reopens what fails. */
-  async #prove(before: readonly LoadedPlan[], claim: CurrentTask | undefined): Promise<JobResult | Setback> {
+  async #prove(
+    before: readonly LoadedPlan[],
+    claim: CurrentTask | undefined,
+  ): Promise<JobResult | Setback> {
     const { options, signal, history } = this.#crew.parts;
     const call = { ...this.#call, trusts: this.#crew.scope.call.trusts } as Call;
     const checking = { timeout: options.checkTimeout, signal, reopen: true };
     const wasDone = new Set(
       before.flatMap((loaded) =>
-        loaded.plan.tasks.flatMap(({ id, state }) => (state === "done" ? keyOf({ loaded, id }) : [])),
+        loaded.plan.tasks.flatMap(({ id, state }) =>
+          state === "done" ? keyOf({ loaded, id }) : [],
+        ),
       ),
     );
     const isNew = (loaded: LoadedPlan, task: Task) => !wasDone.has(keyOf({ loaded, id: task.id }));
     const own = claim && findClaimed(claim, this.#load());
-    if (claim && own?.task?.state !== "done") return { summary: "The task is not done in it.", output: "" };
+    if (claim && own?.task?.state !== "done")
+      return { summary: "The task is not done in it.", output: "" };
     const settled = await verifyTasks(this.#paths, call, {
       ...checking,
       settles: (loaded, task) => isNew(loaded, task) || needsProof(loaded, task, call),
@@ -248,14 +299,16 @@ export class Lander {
       (each) => each.failure && (each.failure.isPlanWide || (own && each.task.id === own.id)),
     )?.failure;
     if (broken && claim) return broken;
-    for (const { message } of [...settled.verification.diagnostics, ...(final?.verification.diagnostics ?? [])].slice(
-      0,
-      20,
-    ))
+    for (const { message } of [
+      ...settled.verification.diagnostics,
+      ...(final?.verification.diagnostics ?? []),
+    ].slice(0, 20))
       history.record({ type: "outcome", outcome: "reopened", checks: "failed", message });
     for (const { plan, path } of final ? this.#load() : [])
       if (plan.status === "active" && progressOf(plan.tasks).open === 0) closeByPath(path, call);
-    const landed = settled.results.flatMap(({ task, failure }) => (failure ? [] : { id: task.id, title: task.title }));
+    const landed = settled.results.flatMap(({ task, failure }) =>
+      failure ? [] : { id: task.id, title: task.title },
+    );
     return { ending: "done", landed, isRechecked: final?.verification.valid === true };
   }
 }
@@ -263,7 +316,11 @@ export class Lander {
 function closeByPath(path: string, call: Call): void {
   const { targets, project } = scopeOf([path], call);
   transact(project, call, (transaction) => {
-    const change = new PlanChange(transaction, loadValid(targets, call, "doubts")[0] as LoadedPlan, call);
+    const change = new PlanChange(
+      transaction,
+      loadValid(targets, call, "doubts")[0] as LoadedPlan,
+      call,
+    );
     change.settleStatus();
     change.save();
   });

@@ -23,7 +23,9 @@ export function tasksOutOfTurn(
   const named = (task: Task) => DEPENDS.exec(task.title)?.[1]?.split(/[\s,]+/) ?? [];
   const waiting = new Set(
     plan.tasks.filter((task) =>
-      named(task).some((id) => id !== task.id && (states[graph.indexOf.get(id) ?? -1] ?? "done") !== "done"),
+      named(task).some(
+        (id) => id !== task.id && (states[graph.indexOf.get(id) ?? -1] ?? "done") !== "done",
+      ),
     ),
   );
   if (!rules.isOrdered) return waiting;
@@ -32,15 +34,22 @@ export function tasksOutOfTurn(
     .filter((index) => graph.required[index] && !openBelow[index])
     .sort((a, b) => (ranks[a] as number) - (ranks[b] as number) || a - b);
   const isDue = (index: number) =>
-    !isClosed(states[index] as State) && !(rules.passesBlocked && (states[index] === "blocked" || heldBack[index]));
+    !isClosed(states[index] as State) &&
+    !(rules.passesBlocked && (states[index] === "blocked" || heldBack[index]));
   // A task that names a later one gives way to it.
   const first = all.findIndex((index) => isDue(index) && !waiting.has(taskAt(index)));
   const goTogether = (a: Task, b: Task) => {
     const [group, other] = [a, b].map(({ source }) => source.data().parallel_group);
-    return group ? group === other : [a, b].every(({ title }) => /(?:^|\s)\[P\]/.test(title)) && !rules.isParted(a, b);
+    return group
+      ? group === other
+      : [a, b].every(({ title }) => /(?:^|\s)\[P\]/.test(title)) && !rules.isParted(a, b);
   };
   let end = first + 1;
-  while (first >= 0 && end < all.length && goTogether(taskAt(all[end - 1] as number), taskAt(all[end] as number)))
+  while (
+    first >= 0 &&
+    end < all.length &&
+    goTogether(taskAt(all[end - 1] as number), taskAt(all[end] as number))
+  )
     end++;
   return new Set([...waiting, ...all.slice(end).map(taskAt)]);
 }

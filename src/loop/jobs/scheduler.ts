@@ -52,7 +52,8 @@ export class Scheduler {
     this.#effects = effects;
     const inQueue: Crew["inQueue"] = (land) => {
       const result = this.#queue.then(land).then((landed) => {
-        if ((landed as JobResult | undefined)?.isRechecked) this.#rechecked = commitOf(branch.top, "HEAD") ?? undefined;
+        if ((landed as JobResult | undefined)?.isRechecked)
+          this.#rechecked = commitOf(branch.top, "HEAD") ?? undefined;
         return landed;
       });
       this.#queue = result.catch(() => {});
@@ -96,7 +97,8 @@ export class Scheduler {
     const { options, signal, turns, history } = parts;
     for (let waitingSince: number | undefined; ; ) {
       signal.throwIfAborted();
-      const isStopping = this.#error !== undefined || this.#endings.size > 0 || turns.spent !== undefined;
+      const isStopping =
+        this.#error !== undefined || this.#endings.size > 0 || turns.spent !== undefined;
       // Jobs beyond the cap would race the earlier tasks for the turns.
       const lanes = this.#started < options.maxIterations ? (options.jobs ?? 1) : 1;
       const hasRoom = !isStopping && this.#running.size < lanes;
@@ -110,7 +112,11 @@ export class Scheduler {
         const nap = new AbortController();
         // With room, a task may come free through another run.
         const poll = hasRoom
-          ? [sleepUntil(Date.now() + 4 * POLL_MS, AbortSignal.any([signal, nap.signal])).catch(() => {})]
+          ? [
+              sleepUntil(Date.now() + 4 * POLL_MS, AbortSignal.any([signal, nap.signal])).catch(
+                () => {},
+              ),
+            ]
           : [];
         await Promise.race([...[...this.#running.values()].map(({ ended }) => ended), ...poll]);
         nap.abort();
@@ -157,7 +163,9 @@ export class Scheduler {
     if (parts.options.push) branch.tip();
     const claim = transact(project, call, (transaction) => {
       const all = loadAll(targetsOf(paths, call), call);
-      const rules = new Map(all.map((loaded) => [loaded.plan, this.#constraintsOn(loaded, transaction.shared)]));
+      const rules = new Map(
+        all.map((loaded) => [loaded.plan, this.#constraintsOn(loaded, transaction.shared)]),
+      );
       const { step } = decide([...rules.keys()], {
         now: call.now(),
         assignee: call.assignee,
@@ -179,23 +187,33 @@ export class Scheduler {
     const { plan, files } = loaded;
     const { hold, focus } = constraintsOn(loaded, shared, this.#crew.scope.call);
     const isParted = (a: Task, b: Task) =>
-      /^#{1,6} /m.test(files[0]?.source.text.slice(a.source.extent?.().end, b.source.extent?.().start) ?? "");
+      /^#{1,6} /m.test(
+        files[0]?.source.text.slice(a.source.extent?.().end, b.source.extent?.().start) ?? "",
+      );
     const late = tasksOutOfTurn(plan, {
       isOrdered: !unordered && focus === undefined && isInOrder(plan),
       passesBlocked: nonStop,
       isParted,
     });
-    const taken = [...this.#running.values()].flatMap(({ claim }) => (claim?.task ? claimedPaths(claim.task) : []));
+    const taken = [...this.#running.values()].flatMap(({ claim }) =>
+      claim?.task ? claimedPaths(claim.task) : [],
+    );
     const isKept = (task: Task) => {
       const key = keyOf({ loaded, id: task.id });
       return (
         late.has(task) ||
         this.#running.has(key) ||
         this.#givenUp.has(key) ||
-        claimedPaths(task).some((path) => taken.some((other) => overlap(path, other, shared.ignoresCase)))
+        claimedPaths(task).some((path) =>
+          taken.some((other) => overlap(path, other, shared.ignoresCase)),
+        )
       );
     };
-    return { focus, hold: (task) => (isKept(task) ? { verdict: "waiting", why: "waits for its turn" } : hold(task)) };
+    return {
+      focus,
+      hold: (task) =>
+        isKept(task) ? { verdict: "waiting", why: "waits for its turn" } : hold(task),
+    };
   }
 
   #start(claim: CurrentTask | undefined): void {
@@ -203,7 +221,11 @@ export class Scheduler {
     const work = async () => {
       try {
         this.#note(
-          await new Job(this.#crew, claim, claim ? this.#effects.achievements.nameOf(claim) : "").run(),
+          await new Job(
+            this.#crew,
+            claim,
+            claim ? this.#effects.achievements.nameOf(claim) : "",
+          ).run(),
           claim,
         );
       } finally {
@@ -216,13 +238,17 @@ export class Scheduler {
     this.#running.set(key, { claim, ended: ended.then(() => void this.#running.delete(key)) });
   }
 
-  #note({ ending, landed = [], wasBarren, reason }: JobResult, claim: CurrentTask | undefined): void {
+  #note(
+    { ending, landed = [], wasBarren, reason }: JobResult,
+    claim: CurrentTask | undefined,
+  ): void {
     const { nonStop } = this.#crew.parts.options;
     for (const task of landed) {
       const id = claim ? this.#effects.achievements.nameOf({ ...claim, id: task.id }) : task.id;
       if (!this.finished.some((each) => each.id === id)) this.finished.push({ ...task, id });
     }
-    if (ending === "done" || ending === "blocked") this.barrenTasks = wasBarren ? this.barrenTasks + 1 : 0;
+    if (ending === "done" || ending === "blocked")
+      this.barrenTasks = wasBarren ? this.barrenTasks + 1 : 0;
     if (reason) this.reasons.push(reason);
     if (reason && claim) this.#givenUp.add(keyOf(claim));
     const goesOn = ending === "blocked" && nonStop && claim && this.barrenTasks < 2;
@@ -238,7 +264,8 @@ export class Scheduler {
         : undefined;
     transact(scope.project, scope.call, (transaction) => {
       const change = new PlanChange(transaction, claim.loaded, scope.call);
-      if (now?.task && (isClosed(now.task.state) || now.task.state === "blocked")) change.conclude(now.task);
+      if (now?.task && (isClosed(now.task.state) || now.task.state === "blocked"))
+        change.conclude(now.task);
       else change.dropLease(claim.task as Task);
     });
   }
@@ -253,8 +280,15 @@ export class Scheduler {
 /** Names the saved work that is left when the plan is done, as that of a task which someone else has finished. */
 export function strayWorkOf({ top }: Branch, claims: readonly string[]): string[] {
   const names = new Set(claims.map((key) => WORK_BRANCHES + fileNameOf(key)));
-  const branches = git(top, ["for-each-ref", "--format=%(refname:strip=2)", `refs/heads/${WORK_BRANCHES}`]).split("\n");
+  const branches = git(top, [
+    "for-each-ref",
+    "--format=%(refname:strip=2)",
+    `refs/heads/${WORK_BRANCHES}`,
+  ]).split("\n");
   return branches
     .filter((name) => names.has(name))
-    .map((name) => `The branch ${name} holds work that never landed, as its task was closed without it.`);
+    .map(
+      (name) =>
+        `The branch ${name} holds work that never landed, as its task was closed without it.`,
+    );
 }

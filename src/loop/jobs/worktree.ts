@@ -37,7 +37,12 @@ export class JobWorktree {
   }
 
   static open(project: Project, branch: Branch, name: string, tip: string): JobWorktree {
-    const record = { version: 1 as const, owner: ownerName(), branch: WORK_BRANCHES + name, isUnsaved: false };
+    const record = {
+      version: 1 as const,
+      owner: ownerName(),
+      branch: WORK_BRANCHES + name,
+      isUnsaved: false,
+    };
     const worktree = new JobWorktree(
       branch.top,
       join(folderOf(project), `${name}-${randomName().slice(0, 4)}`),
@@ -50,14 +55,18 @@ export class JobWorktree {
 
   /** Saves the work in the worktrees of runs that have ended, and removes them. */
   static recover(project: Project, branch: Branch): void {
-    for (const { name } of entriesOf(folderOf(project)).filter((entry) => entry.name.endsWith(".json"))) {
+    for (const { name } of entriesOf(folderOf(project)).filter((entry) =>
+      entry.name.endsWith(".json"),
+    )) {
       const file = join(folderOf(project), name);
       const record = readState<JobRecord>(file, isJob);
       if (!record || !hasEnded(record.owner)) continue;
       const worktree = new JobWorktree(branch.top, file.slice(0, -".json".length), record);
-      const gitFolder = isRepositoryTop(worktree.folder) && repositoryOf(worktree.folder)?.directory;
+      const gitFolder =
+        isRepositoryTop(worktree.folder) && repositoryOf(worktree.folder)?.directory;
       if (gitFolder) rmSync(join(gitFolder, "index.lock"), { force: true });
-      if (record.landing && isAncestor(branch.top, record.landing, branch.tip())) worktree.dropWork();
+      if (record.landing && isAncestor(branch.top, record.landing, branch.tip()))
+        worktree.dropWork();
       worktree.close();
     }
   }
@@ -80,7 +89,10 @@ export class JobWorktree {
     if (isRepositoryTop(this.folder)) {
       git(this.folder, ["add", "--all"], WHOLE);
       const tree = git(this.folder, ["write-tree"], WHOLE);
-      this.#saved = commitTree(this.folder, tree, "Work that has not landed", ["HEAD", this.#saved]);
+      this.#saved = commitTree(this.folder, tree, "Work that has not landed", [
+        "HEAD",
+        this.#saved,
+      ]);
       git(this.#top, ["update-ref", `refs/heads/${this.#record.branch}`, this.#saved], WHOLE);
     }
     this.note({ isUnsaved: false });
@@ -89,8 +101,13 @@ export class JobWorktree {
   /** Makes the files those of a commit. What git ignores, such as installed packages, stays. */
   reset(commit: string): void {
     this.save();
-    if (!isRepositoryTop(this.folder)) throw invalid("store-error", `${this.folder} is no worktree any more.`);
-    git(this.folder, ["-c", "core.hooksPath=/dev/null", "checkout", "--quiet", "--force", "--detach", commit], WHOLE);
+    if (!isRepositoryTop(this.folder))
+      throw invalid("store-error", `${this.folder} is no worktree any more.`);
+    git(
+      this.folder,
+      ["-c", "core.hooksPath=/dev/null", "checkout", "--quiet", "--force", "--detach", commit],
+      WHOLE,
+    );
     git(this.folder, ["clean", "--quiet", "--force", "-d"]);
   }
 
@@ -102,14 +119,16 @@ export class JobWorktree {
   }
 
   dropWork(): void {
-    if (this.#saved) git(this.#top, ["update-ref", "-d", `refs/heads/${this.#record.branch}`], WHOLE);
+    if (this.#saved)
+      git(this.#top, ["update-ref", "-d", `refs/heads/${this.#record.branch}`], WHOLE);
     this.#saved = null;
   }
 
   /** If the work cannot be saved, this throws and the worktree stays. */
   close(): void {
     this.save();
-    const remove = () => tryGit(this.#top, ["worktree", "remove", "--force", "--force", this.folder], WHOLE).ok;
+    const remove = () =>
+      tryGit(this.#top, ["worktree", "remove", "--force", "--force", this.folder], WHOLE).ok;
     if (!remove()) {
       rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
       remove();

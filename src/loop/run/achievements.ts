@@ -35,8 +35,13 @@ export class Achievements {
     const all = [first, ...others];
     const names = all.map((each) => this.nameOf(each));
     this.remove(all);
-    for (const each of all) if (each.task) this.finished.push({ id: this.nameOf(each), title: each.task.title });
-    const subject = subjectLine(this.#subject, names[0] as string, first.task?.title ?? "Close the plan");
+    for (const each of all)
+      if (each.task) this.finished.push({ id: this.nameOf(each), title: each.task.title });
+    const subject = subjectLine(
+      this.#subject,
+      names[0] as string,
+      first.task?.title ?? "Close the plan",
+    );
     this.#pending = [keyOf(first), others.length > 0 ? `Finish ${listOf(names)}` : subject];
     return names;
   }
@@ -60,16 +65,25 @@ export class Achievements {
 
 export function subjectLine(template: string | undefined, id: string, title: string): string {
   return clip(
-    oneLine((template ?? "{id}: {title}").replace(/\{id\}|\{title\}/g, (key) => (key === "{id}" ? id : title))),
+    oneLine(
+      (template ?? "{id}: {title}").replace(/\{id\}|\{title\}/g, (key) =>
+        key === "{id}" ? id : title,
+      ),
+    ),
     100,
   );
 }
 
 /** A claimed task in another copy of its plan, also where its text has gained a remark. */
-export function findClaimed(claim: CurrentTask, all: readonly LoadedPlan[]): CurrentTask | undefined {
+export function findClaimed(
+  claim: CurrentTask,
+  all: readonly LoadedPlan[],
+): CurrentTask | undefined {
   const loaded = all.find(({ key }) => key === claim.loaded.key);
   const { plan } = claim.loaded;
   const task =
-    loaded?.plan.tasks[findAgain(knownTasksOf(plan), loaded.plan)[plan.tasks.indexOf(claim.task as Task)] ?? -1];
+    loaded?.plan.tasks[
+      findAgain(knownTasksOf(plan), loaded.plan)[plan.tasks.indexOf(claim.task as Task)] ?? -1
+    ];
   return loaded && task && { loaded, id: task.id, task };
 }

@@ -7,7 +7,7 @@ import { attempt, parseJsonBytes, readBytes } from "../../system/files.ts";
 import { type Exit, type Launch, runProcess, tailOf } from "../../system/processes.ts";
 import { maskSecrets } from "../../system/secrets.ts";
 import type { Usage } from "../types.ts";
-import type { RunPlan } from "./options.ts";
+import type { ResolvedRunOptions } from "./options.ts";
 
 /** The exit code by which a plain command says that it has met a limit: EX_TEMPFAIL. */
 const TRY_LATER = 75;
@@ -30,7 +30,7 @@ export interface AgentCall {
 export type AgentExit = Exit & Usage & { fault?: ProviderFault | undefined };
 
 /** Runs the agent once, as a fresh process. */
-export function callAgent(options: RunPlan, call: AgentCall): Promise<AgentExit> {
+export function callAgent(options: ResolvedRunOptions, call: AgentCall): Promise<AgentExit> {
   const { timeout, idleTimeout, profile } = options;
   const { cwd, env, signal, onStart } = call;
   const launch = { cwd, env, signal, timeout, idleTimeout, onStart };
@@ -38,7 +38,7 @@ export function callAgent(options: RunPlan, call: AgentCall): Promise<AgentExit>
 }
 
 async function callCommand(
-  { words, onOutput }: RunPlan,
+  { words, onOutput }: ResolvedRunOptions,
   { prompt, write, onActivity }: AgentCall,
   launch: Omit<Launch, "command">,
 ): Promise<AgentExit> {
@@ -56,12 +56,14 @@ async function callCommand(
       else onActivity(text);
     },
   });
-  return exit.code === TRY_LATER ? { ...exit, fault: { passes: true, message: lastLineOf(exit) || exit.how } } : exit;
+  return exit.code === TRY_LATER
+    ? { ...exit, fault: { passes: true, message: lastLineOf(exit) || exit.how } }
+    : exit;
 }
 
 async function callHost(
   profile: AgentProfile,
-  options: RunPlan,
+  options: ResolvedRunOptions,
   call: AgentCall,
   launch: Omit<Launch, "command">,
 ): Promise<AgentExit> {
@@ -81,7 +83,8 @@ async function callHost(
     if (report.fault) {
       // A host that has given up ends by itself, with its totals, well within a second.
       if (!report.fault.passes) clearTimeout(stall);
-      if (!report.fault.passes || !stall) stall = setTimeout(() => cut.abort(), report.fault.passes ? STALL_MS : 1000);
+      if (!report.fault.passes || !stall)
+        stall = setTimeout(() => cut.abort(), report.fault.passes ? STALL_MS : 1000);
     } else {
       clearTimeout(stall);
       stall = undefined;
@@ -89,7 +92,10 @@ async function callHost(
   };
   const exit = await runProcess({
     ...launch,
-    command: [options.agent as string, ...profile.argumentsFor({ given: options.words, writable, usageFile })],
+    command: [
+      options.agent as string,
+      ...profile.argumentsFor({ given: options.words, writable, usageFile }),
+    ],
     env: { ...profile.env, ...launch.env },
     input: profile.escapePrompt?.(prompt) ?? prompt,
     signal: AbortSignal.any([call.signal, cut.signal]),
@@ -134,7 +140,7 @@ function lastLineOf({ output }: Exit): string {
 }
 
 /** Why the agent could not work. */
-export function describeOutage({ agent, words }: RunPlan, exit: AgentExit): string {
+export function describeOutage({ agent, words }: ResolvedRunOptions, exit: AgentExit): string {
   const { ending, how, fault } = exit;
   const subject = `The agent (${agent ?? words[0]})`;
   if (fault) {

@@ -11,7 +11,14 @@ import { jsonBytes, readState } from "../../store/records.ts";
 import type { Project } from "../../store/root.ts";
 import type { Leftovers } from "../../store/schema.ts";
 import { attempt, isInside, readIfPresent, realPath, statOf } from "../../system/files.ts";
-import { changedPaths, commitOf, dirtyPaths, gitWithHooks, pathspecsOf, tryGit } from "../../system/git.ts";
+import {
+  changedPaths,
+  commitOf,
+  dirtyPaths,
+  gitWithHooks,
+  pathspecsOf,
+  tryGit,
+} from "../../system/git.ts";
 import { sha256 } from "../../system/hash.ts";
 import { isTemporary, Lock } from "../../system/lock.ts";
 import { withLock } from "../../system/writes.ts";
@@ -30,25 +37,36 @@ export class Committer {
   #earlier: ReadonlySet<string>;
 
   constructor(project: Project, plans: readonly LoadedPlan[], call: Call) {
-    const records = [project.own, ...plans.map(logFileOf), ...withOnlyProgress(project, plans, call)].map(realPath);
+    const records = [
+      project.own,
+      ...plans.map(logFileOf),
+      ...withOnlyProgress(project, plans, call),
+    ].map(realPath);
     this.#project = project;
     this.#top = project.git?.top ?? project.root;
     this.#bookkeeping = [...plans.map(({ real }) => real), ...records];
-    this.#earlier = this.#users = new Set(dirtyPaths(this.#top).filter((path) => !this.#isIn(records, path)));
+    this.#earlier = this.#users = new Set(
+      dirtyPaths(this.#top).filter((path) => !this.#isIn(records, path)),
+    );
   }
 
   /** Files that are changed already stay out of the task's commit, unless an earlier try at the same task left them so. */
   beginTask(key: string): void {
-    const { files: left = {}, earlier } = readState<Leftovers>(this.#fileOf(key), isLeftovers) ?? {};
+    const { files: left = {}, earlier } =
+      readState<Leftovers>(this.#fileOf(key), isLeftovers) ?? {};
     const dirty = dirtyPaths(this.#top);
     const own = new Set(
       dirty.filter((path) =>
-        earlier ? !earlier.includes(path) : left[path] !== undefined && left[path] === this.#hashOf(path),
+        earlier
+          ? !earlier.includes(path)
+          : left[path] !== undefined && left[path] === this.#hashOf(path),
       ),
     );
     for (const path of own) this.#users.delete(path);
     this.#earlier = new Set(
-      dirty.filter((path) => !own.has(path) && (this.#users.has(path) || !this.#isIn(this.#bookkeeping, path))),
+      dirty.filter(
+        (path) => !own.has(path) && (this.#users.has(path) || !this.#isIn(this.#bookkeeping, path)),
+      ),
     );
     // A run that is killed cannot say what its task has changed, so it says now what the task has not.
     this.#note(key, { files: {}, earlier: [...this.#earlier] });
@@ -62,7 +80,9 @@ export class Committer {
   }
 
   #note(key: string, leftovers: Pick<Leftovers, "files" | "earlier">): void {
-    withLock(this.#lock, (writes) => writes.write(this.#fileOf(key), jsonBytes({ version: 1, ...leftovers })));
+    withLock(this.#lock, (writes) =>
+      writes.write(this.#fileOf(key), jsonBytes({ version: 1, ...leftovers })),
+    );
   }
 
   /** Gives a sentence for the user. The lock keeps two runs from using git's index at once. */
@@ -91,8 +111,12 @@ export class Committer {
     onPaths("reset", "--quiet");
     onPaths("add", "--all");
     const staged = new Set(changedPaths(this.#top, "--cached"));
-    for (const path of paths.filter((each) => !staged.has(each) && statOf(join(this.#top, each, ".git"))))
-      this.warnings.add(`The work in ${path} is not committed, as that is a repository of its own. Commit it there.`);
+    for (const path of paths.filter(
+      (each) => !staged.has(each) && statOf(join(this.#top, each, ".git")),
+    ))
+      this.warnings.add(
+        `The work in ${path} is not committed, as that is a repository of its own. Commit it there.`,
+      );
     if (!paths.some((path) => staged.has(path))) return `Nothing to commit.${left}`;
     const { ending, how, output } = await gitWithHooks(
       this.#top,
@@ -131,8 +155,12 @@ export class Committer {
 /** The plans that ask for just what they do at HEAD. A change of their statuses alone is not the user's own work. */
 function withOnlyProgress(project: Project, plans: readonly LoadedPlan[], call: Call): string[] {
   const head = commitOf(project.root, "HEAD");
-  const asked = ({ tasks, ...goal }: Goal) => JSON.stringify([goal, tasks.map((task) => ({ ...task, state: null }))]);
+  const asked = ({ tasks, ...goal }: Goal) =>
+    JSON.stringify([goal, tasks.map((task) => ({ ...task, state: null }))]);
   const files = plans.map(({ real }) => real);
-  const atHead = (head && attempt(() => goalsAt(head, files, project, call).goals.map(asked))) || [];
-  return plans.flatMap(({ key, plan, real }) => (atHead.includes(asked(goalOf(key, plan))) ? real : []));
+  const atHead =
+    (head && attempt(() => goalsAt(head, files, project, call).goals.map(asked))) || [];
+  return plans.flatMap(({ key, plan, real }) =>
+    atHead.includes(asked(goalOf(key, plan))) ? real : [],
+  );
 }

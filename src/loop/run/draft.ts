@@ -8,7 +8,12 @@ import type { RunOptions, RunSummary } from "../types.ts";
 import { type Errand, errandOptions, runErrand } from "./errand.ts";
 
 /** Has the agent write a plan. The summary of one that is fit to be approved has its `proposal`. */
-export async function draftPlan(request: Request, given: Call, asked: RunOptions, resume: string): Promise<RunSummary> {
+export async function draftPlan(
+  request: Request,
+  given: Call,
+  asked: RunOptions,
+  resume: string,
+): Promise<RunSummary> {
   const { path, feedback } = request;
   const call = { ...given, format: undefined };
   const file = resolve(call.cwd, path);

@@ -35,12 +35,19 @@ import {
 } from "../machine.ts";
 import type { Policy } from "../policy.ts";
 import { promptOfKind } from "../prompts.ts";
-import { assess, keepLook, type LoopScope, lookAt, planWarnings, type Situation } from "../situation.ts";
+import {
+  assess,
+  keepLook,
+  type LoopScope,
+  lookAt,
+  planWarnings,
+  type Situation,
+} from "../situation.ts";
 import type { TaskOutcome } from "../types.ts";
 import { Achievements, type CurrentTask, findClaimed } from "./achievements.ts";
 import type { Committer } from "./commit.ts";
 import { giveBack, keyOf, renewalIntervalOf } from "./leases.ts";
-import type { RunPlan } from "./options.ts";
+import type { ResolvedRunOptions } from "./options.ts";
 import { clearKilledRuns } from "./orphans.ts";
 import { markedFinder, probe } from "./proving.ts";
 import type { SetAside } from "./set-aside.ts";
@@ -48,7 +55,7 @@ import { type Claim, conductOf, type Turn, type Turns } from "./turns.ts";
 
 /** What a run is made of, beside its plans. */
 export interface RunParts {
-  options: RunPlan;
+  options: ResolvedRunOptions;
   signal: AbortSignal;
   history: Recorder;
   turns: Turns;
@@ -64,7 +71,11 @@ const MOST_LINES = 20;
 const LAST_COMMIT_MS = 5000;
 
 function currentTaskOf(answer: Answer, step: NextStep): CurrentTask {
-  return { loaded: loadedPlanOf(answer, step), id: step.task?.id ?? step.plan.id ?? "", task: step.task };
+  return {
+    loaded: loadedPlanOf(answer, step),
+    id: step.task?.id ?? step.plan.id ?? "",
+    task: step.task,
+  };
 }
 
 /** Carries out the loop machine's effects for `run`, and tells it what came of them. It decides nothing. */
@@ -75,7 +86,9 @@ export class RunEffects {
   #situation!: Situation;
   #current!: CurrentTask;
   /** The task that the run works on, with its prompt; how its last turn ended; and what has become of it since. */
-  #claim: (CurrentTask & { prompt(): string; turn?: Turn; reviewed?: CurrentTask; hold?: Hold }) | undefined;
+  #claim:
+    | (CurrentTask & { prompt(): string; turn?: Turn; reviewed?: CurrentTask; hold?: Hold })
+    | undefined;
   #failure: CheckFailure | undefined;
   #isFailureLogged = false;
   #setback: unknown;
@@ -99,10 +112,17 @@ export class RunEffects {
   }
 
   /** Records what became of a task, with its last turn if the run has just given it one. */
-  #report(subject: Claim, outcome: TaskOutcome, message: string, checks?: "passed" | "failed" | "none"): void {
+  #report(
+    subject: Claim,
+    outcome: TaskOutcome,
+    message: string,
+    checks?: "passed" | "failed" | "none",
+  ): void {
     const claim = this.#claim;
     const turn =
-      claim && (claim.reviewed === subject || keyOf(claim) === keyOf(subject)) ? claim.turn?.number : undefined;
+      claim && (claim.reviewed === subject || keyOf(claim) === keyOf(subject))
+        ? claim.turn?.number
+        : undefined;
     this.#parts.history.record({
       type: "outcome",
       turn,
@@ -114,13 +134,17 @@ export class RunEffects {
   }
 
   async drive(policy: Policy): Promise<Ending> {
-    const renewal = setInterval(() => this.#renewLease(), renewalIntervalOf(this.#parts.options.lease));
+    const renewal = setInterval(
+      () => this.#renewLease(),
+      renewalIntervalOf(this.#parts.options.lease),
+    );
     try {
       for (let seen: Observation | undefined; ; ) {
         const [state, effect] = advance(this.state, seen ?? this.#look(), policy);
         this.state = state;
         if (effect.kind === "stop") return effect.ending;
-        if (effect.kind === "give-up") throw effect.cause === "setbacks" ? this.#setback : this.#lostProof();
+        if (effect.kind === "give-up")
+          throw effect.cause === "setbacks" ? this.#setback : this.#lostProof();
         seen = await this.#perform(effect).catch((error) => this.#noteSetback(error));
       }
     } finally {
@@ -132,7 +156,8 @@ export class RunEffects {
   #noteSetback(error: unknown): Observation {
     if (
       !(error instanceof LoopfileError) ||
-      (error.kind === "invalid" && assess(this.scope, this.#claim && keyOf(this.#claim)).faults.length === 0)
+      (error.kind === "invalid" &&
+        assess(this.scope, this.#claim && keyOf(this.#claim)).faults.length === 0)
     )
       throw error;
     this.#note(error.message);
@@ -165,7 +190,9 @@ export class RunEffects {
     const { project, call, baseline: old } = this.scope;
     const note = `The loop's files in ${project.own} were removed during the run, with any receipts that were not committed.`;
     const baseline = { ...old, notes: [...new Set([...old.notes, note])] };
-    transact(project, { ...call, remote: undefined }, ({ writes }) => keepBaseline(writes, project, baseline));
+    transact(project, { ...call, remote: undefined }, ({ writes }) =>
+      keepBaseline(writes, project, baseline),
+    );
     this.scope = { ...this.scope, baseline };
   }
 
@@ -173,7 +200,9 @@ export class RunEffects {
     this.#parts.signal.throwIfAborted();
     this.#situation = this.observe();
     const { answer } = this.#situation;
-    const news = planWarnings(this.#situation).filter(({ path, message }) => !this.#warned.has(path + message));
+    const news = planWarnings(this.#situation).filter(
+      ({ path, message }) => !this.#warned.has(path + message),
+    );
     for (const { path, message } of news) this.#warned.add(path + message);
     for (const line of faultLines(news)) this.#note(`Warning: ${line}`);
     const { step } = answer.decision;
@@ -182,7 +211,9 @@ export class RunEffects {
     look.isSpent = this.#parts.turns.spent !== undefined;
     if (look.next && step?.task && step.action === "verify")
       look.next.isMarked = markedFinder(answer, this.scope.call)(this.#current.loaded, step.task);
-    return this.state.turn === "ended" && !look.hasFaults ? { ...look, reviewed: this.#review(answer) } : look;
+    return this.state.turn === "ended" && !look.hasFaults
+      ? { ...look, reviewed: this.#review(answer) }
+      : look;
   }
 
   #review(answer: Answer): Look["reviewed"] {
@@ -192,9 +223,12 @@ export class RunEffects {
     const { loaded, task } = found;
     this.#current = claim.reviewed = found;
     const isRenamed = task.id !== claim.id;
-    const hold = constraintsOn(loaded, answer.sharedStateOf(loaded.project), this.scope.call).hold(task);
+    const hold = constraintsOn(loaded, answer.sharedStateOf(loaded.project), this.scope.call).hold(
+      task,
+    );
     // Only an open question holds a task that is done.
-    claim.hold = isRenamed || (task.state === "done" && hold?.code !== "open-question") ? undefined : hold;
+    claim.hold =
+      isRenamed || (task.state === "done" && hold?.code !== "open-question") ? undefined : hold;
     return {
       state: task.state,
       hasChecks: task.checks.length > 0,
@@ -253,7 +287,10 @@ export class RunEffects {
         for (const message of cleared) this.#note(message);
         if (cleared.length > 0) return undefined;
         const [cause] = explain(this.#situation.answer.decision.planDecisions);
-        if (!wasWaiting) this.#note(`Waiting, for at most ${formatDuration(this.#parts.options.maxWait)}: ${cause}`);
+        if (!wasWaiting)
+          this.#note(
+            `Waiting, for at most ${formatDuration(this.#parts.options.maxWait)}: ${cause}`,
+          );
         return pause(this.scope.call.remote ? 10 * POLL_MS : POLL_MS);
       }
       default:
@@ -270,7 +307,10 @@ export class RunEffects {
     this.#current = currentTaskOf(answer, step);
     const key = keyOf(this.#current);
     if (!this.#claim || keyOf(this.#claim) !== key) this.#parts.committer?.beginTask(key);
-    this.#claim = { ...this.#current, prompt: () => promptFor(answer, step, withLauncher(call, this.scope.project)) };
+    this.#claim = {
+      ...this.#current,
+      prompt: () => promptFor(answer, step, withLauncher(call, this.scope.project)),
+    };
     this.#held.set(key, this.#claim);
     // A task that is only to be verified has turned up since the last look. The next look finds it too.
     return step.action === "work" ? { kind: "claimed", task: key } : undefined;
@@ -331,14 +371,24 @@ export class RunEffects {
   }
 
   /** Reopens the tasks that fail. */
-  async #verify(settles: VerifyOptions["settles"]): Promise<{ passed: CurrentTask[]; valid: boolean }> {
+  async #verify(
+    settles: VerifyOptions["settles"],
+  ): Promise<{ passed: CurrentTask[]; valid: boolean }> {
     const options = { ...this.#checking, reopen: true, settles };
     const { results, verification } = await verifyTasks(this.scope.paths, this.scope.call, options);
     for (const { message } of verification.diagnostics.slice(0, MOST_LINES))
-      this.#parts.history.record({ type: "outcome", outcome: "reopened", checks: "failed", message });
+      this.#parts.history.record({
+        type: "outcome",
+        outcome: "reopened",
+        checks: "failed",
+        message,
+      });
     const tasks = results.map((each) => ({ ...each, id: each.task.id }));
     this.achievements.remove(tasks.filter(({ failure }) => failure && !failure.isPlanWide));
-    return { passed: tasks.filter(({ outcome }) => outcome === "passed"), valid: verification.valid };
+    return {
+      passed: tasks.filter(({ outcome }) => outcome === "passed"),
+      valid: verification.valid,
+    };
   }
 
   async #commit(signal = this.#parts.signal): Promise<void> {
@@ -349,11 +399,22 @@ export class RunEffects {
   /** False when the task could not be finished for a cause that the agent can mend. */
   async #finish(): Promise<boolean> {
     try {
-      await finishTask(this.#current.id, this.#current.loaded.path, this.scope.call, this.#checking);
+      await finishTask(
+        this.#current.id,
+        this.#current.loaded.path,
+        this.scope.call,
+        this.#checking,
+      );
       return true;
     } catch (error) {
-      if (!(error instanceof LoopfileError) || error.kind !== "refused" || error.code === "lease-held") throw error;
-      this.#failure = error instanceof CheckFailedError ? error.failure : { summary: error.message, output: "" };
+      if (
+        !(error instanceof LoopfileError) ||
+        error.kind !== "refused" ||
+        error.code === "lease-held"
+      )
+        throw error;
+      this.#failure =
+        error instanceof CheckFailedError ? error.failure : { summary: error.message, output: "" };
       this.#isFailureLogged = true;
       return false;
     }
@@ -364,17 +425,23 @@ export class RunEffects {
     const [id] = this.achievements.add(current);
     const checks = current.task && hasChecks(current.loaded.plan, current.task) ? "passed" : "none";
     // The task of a job is done only once it has landed.
-    if (!this.#parts.jobName) this.#report(current, "done", `${id} is ${current.task ? "done" : "closed"}.`, checks);
+    if (!this.#parts.jobName)
+      this.#report(current, "done", `${id} is ${current.task ? "done" : "closed"}.`, checks);
     const claim = this.#claim;
-    if (claim && (claim.reviewed === current || keyOf(claim) === keyOf(current))) this.#giveBack(claim);
+    if (claim && (claim.reviewed === current || keyOf(claim) === keyOf(current)))
+      this.#giveBack(claim);
   }
 
   async #failTry(isLast: boolean): Promise<undefined> {
     const { project, call } = this.scope;
     const { loaded, id, task } = this.#current as CurrentTask & { task: Task };
     const turn = this.#claim?.turn as Turn;
-    const isOld = this.#failure?.isPlanWide && planFailureBefore(loaded, task)?.summary === this.#failure.summary;
-    const cause = this.#failure ? ` ${this.#failure.summary}${isOld ? " It failed before this task began." : ""}` : "";
+    const isOld =
+      this.#failure?.isPlanWide &&
+      planFailureBefore(loaded, task)?.summary === this.#failure.summary;
+    const cause = this.#failure
+      ? ` ${this.#failure.summary}${isOld ? " It failed before this task began." : ""}`
+      : "";
     const summary = `The agent ${conductOf(turn, task)}.${cause}`;
     const output = this.#failure?.output || (turn.ending === "passed" ? "" : turn.output);
     if (task.state === "done") this.#change("reopen");
@@ -385,8 +452,17 @@ export class RunEffects {
       if (!this.#isFailureLogged) change.log(`fail ${id}: ${summary}`);
     });
     const checks = this.#failure ? "failed" : hasChecks(loaded.plan, task) ? "passed" : "none";
-    const outlook = isLast ? "It is blocked." : isBarren(this.state) ? "It stays open." : "It gets one more try.";
-    this.#report(this.#current, isLast ? "blocked" : "open", `${id}: ${summary} ${outlook}`, checks);
+    const outlook = isLast
+      ? "It is blocked."
+      : isBarren(this.state)
+        ? "It stays open."
+        : "It gets one more try.";
+    this.#report(
+      this.#current,
+      isLast ? "blocked" : "open",
+      `${id}: ${summary} ${outlook}`,
+      checks,
+    );
     if (!isLast) return;
     this.#change("block", `${TRIES} tries failed. ${summary}`);
     await this.#setAside();
@@ -395,7 +471,9 @@ export class RunEffects {
 
   async #setAside(): Promise<void> {
     const claim = this.#claim;
-    const note = claim?.turn && this.#parts.setAside?.move(this.achievements.nameOf(claim), claim.turn.isAlone);
+    const note =
+      claim?.turn &&
+      this.#parts.setAside?.move(this.achievements.nameOf(claim), claim.turn.isAlone);
     if (note) this.#note(note);
     const { setAside, committer } = this.#parts;
     if (note && setAside?.hasUndoneCommits && committer)
@@ -437,7 +515,9 @@ export class RunEffects {
 
   /** Gives back every task that the run still holds, so that a later run can take it. */
   async releaseAll(): Promise<void> {
-    await this.#commit(this.#parts.signal.aborted ? AbortSignal.timeout(LAST_COMMIT_MS) : undefined);
+    await this.#commit(
+      this.#parts.signal.aborted ? AbortSignal.timeout(LAST_COMMIT_MS) : undefined,
+    );
     this.#leave();
     for (const claim of this.#held.values()) this.#giveBack(claim);
   }

@@ -9,7 +9,7 @@ import { withLauncher } from "../launcher.ts";
 import { advance, type LoopState, START } from "../machine.ts";
 import { runPolicy } from "../policy.ts";
 import type { RunOptions, RunSummary } from "../types.ts";
-import { type RunPlan, settle, withDefaults } from "./options.ts";
+import { type ResolvedRunOptions, resolveRunOptions, withDefaults } from "./options.ts";
 import { clearKilledRuns } from "./orphans.ts";
 import { asWorker, Session } from "./session.ts";
 
@@ -28,13 +28,19 @@ export async function runErrand(
   errand: Errand,
   project: Project,
   caller: Call,
-  options: RunPlan,
+  options: ResolvedRunOptions,
   resume: string,
 ): Promise<RunSummary> {
   const call = withLauncher(asWorker(caller), project);
   const scope = { paths: [errand.path], project, baseline: NO_BASELINE, call };
   const cleared = clearKilledRuns(project, call);
-  const session = new Session(project, [pathFrom(project.root, resolve(call.cwd, errand.path))], call, options, resume);
+  const session = new Session(
+    project,
+    [pathFrom(project.root, resolve(call.cwd, errand.path))],
+    call,
+    options,
+    resume,
+  );
   const { turns, history } = session.parts;
   for (const message of cleared) history.record({ type: "note", message });
   const policy = runPolicy(options);
@@ -61,7 +67,8 @@ export async function runErrand(
       const stopped = await take();
       if (stopped) return stopped;
       faults = errand.faults();
-      const message = faults.length > 0 ? `${errand.title}: ${faults[0]}` : `${errand.title}: done.`;
+      const message =
+        faults.length > 0 ? `${errand.title}: ${faults[0]}` : `${errand.title}: done.`;
       history.record({
         type: "outcome",
         turn: turns.last?.number,
@@ -70,7 +77,11 @@ export async function runErrand(
       });
       if (faults.length === 0) return "done";
       const signs = { hasFaults: true, hasCancellations: false, hasMail: false };
-      const [next, effect] = advance(state, { kind: "look", now: Date.now(), verdict: "invalid", ...signs }, policy);
+      const [next, effect] = advance(
+        state,
+        { kind: "look", now: Date.now(), verdict: "invalid", ...signs },
+        policy,
+      );
       state = next;
       if (effect.kind === "stop") return effect.ending;
     }
@@ -88,7 +99,16 @@ export async function runErrand(
 }
 
 /** An errand finishes no task, so the defaults that are about tasks do not apply. */
-export function errandOptions(asked: RunOptions, project: Project): RunPlan {
-  const options = { ...withDefaults(asked, project), commit: false, setAside: false, onEnd: "", noDefaults: true };
-  return settle({ ...options, jobs: undefined, setup: undefined, unordered: undefined }, project);
+export function errandOptions(asked: RunOptions, project: Project): ResolvedRunOptions {
+  const options = {
+    ...withDefaults(asked, project),
+    commit: false,
+    setAside: false,
+    onEnd: "",
+    noDefaults: true,
+  };
+  return resolveRunOptions(
+    { ...options, jobs: undefined, setup: undefined, unordered: undefined },
+    project,
+  );
 }

@@ -39,14 +39,19 @@ export class RunningSign {
 
 /** Ends the processes and the leases of this machine's killed runs. Gives a sentence for each run. */
 export function clearKilledRuns(project: Project, call: Call): string[] {
-  const killed = entriesOf(runningFolderOf(project)).filter(({ name }) => /^\d+-/.test(name) && hasEnded(name));
+  const killed = entriesOf(runningFolderOf(project)).filter(
+    ({ name }) => /^\d+-/.test(name) && hasEnded(name),
+  );
   return killed.flatMap(({ name }) => {
     const file = join(runningFolderOf(project), name);
     const run = attempt(() => readState<RunningRun>(file, isRunningRun));
     killOrphans(name, run?.agent);
     const isFirst = transact(project, call, ({ shared, writes }) => {
       if (!statOf(file)) return false;
-      shared.leases = { ...shared.leases, leases: shared.leases.leases.filter(({ worker }) => worker !== run?.worker) };
+      shared.leases = {
+        ...shared.leases,
+        leases: shared.leases.leases.filter(({ worker }) => worker !== run?.worker),
+      };
       writes.remove(file);
       return true;
     });

@@ -41,9 +41,15 @@ export async function probe(
 }
 
 /** Tells the done tasks that lack only proof: nothing holds them, so they can be checked together. */
-export function markedFinder(answer: Answer, call: Call): (loaded: LoadedPlan, task: Task) => boolean {
+export function markedFinder(
+  answer: Answer,
+  call: Call,
+): (loaded: LoadedPlan, task: Task) => boolean {
   const holds = new Map(
-    answer.loaded.map((each) => [each.key, constraintsOn(each, answer.sharedStateOf(each.project), call).hold]),
+    answer.loaded.map((each) => [
+      each.key,
+      constraintsOn(each, answer.sharedStateOf(each.project), call).hold,
+    ]),
   );
   return (loaded, task) => needsProof(loaded, task, call) && !holds.get(loaded.key)?.(task);
 }

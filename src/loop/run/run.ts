@@ -8,7 +8,13 @@ import { type KnownTask, knownTasksOf } from "../../checker/model/identity.ts";
 import type { Plan, Task } from "../../checker/model/plan.ts";
 import { progressOf } from "../../checker/model/progress.ts";
 import { isClosed } from "../../checker/model/state.ts";
-import { dropBaseline, keepBaseline, provingCall, startingBaseline, voidReceipts } from "../../guard/baseline.ts";
+import {
+  dropBaseline,
+  keepBaseline,
+  provingCall,
+  startingBaseline,
+  voidReceipts,
+} from "../../guard/baseline.ts";
 import { withAdvice } from "../../guard/compare.ts";
 import type { Call } from "../../store/call.ts";
 import type { Project } from "../../store/root.ts";
@@ -22,12 +28,18 @@ import { Scheduler, strayWorkOf } from "../jobs/scheduler.ts";
 import { JobWorktree } from "../jobs/worktree.ts";
 import { isBarren } from "../machine.ts";
 import { runPolicy } from "../policy.ts";
-import { closingWarnings, isSettled, pathsToWatch, planWarnings, type Situation } from "../situation.ts";
+import {
+  closingWarnings,
+  isSettled,
+  pathsToWatch,
+  planWarnings,
+  type Situation,
+} from "../situation.ts";
 import type { RunOptions, RunSummary } from "../types.ts";
 import { Committer } from "./commit.ts";
 import { RunEffects, type RunParts } from "./effects.ts";
 import { keyOf } from "./leases.ts";
-import { type RunPlan, settle } from "./options.ts";
+import { type ResolvedRunOptions, resolveRunOptions } from "./options.ts";
 import { clearKilledRuns } from "./orphans.ts";
 import { asWorker, type Findings, Session } from "./session.ts";
 import { SetAside } from "./set-aside.ts";
@@ -42,7 +54,7 @@ export async function runLoop(
   const named = asWorker(caller);
   const name = asked.task === undefined ? undefined : splitName(asked.task, given[0], named);
   const { targets, project } = scopeOf(name?.paths.length ? name.paths : given, named);
-  const options = settle(asked, project);
+  const options = resolveRunOptions(asked, project);
   // An orphaned agent may still be writing to the plan.
   const cleared = clearKilledRuns(project, named);
   const branch = options.jobs ? openBranch(project, named, options) : undefined;
@@ -51,7 +63,11 @@ export async function runLoop(
     const only = name && selectTask(all, name.id);
     const loaded = only ? [only.loaded] : all;
     for (const { plan } of loaded)
-      requireWritable(plan, plan.tasks.find(({ state }) => !isClosed(state)) ?? null, "in_progress");
+      requireWritable(
+        plan,
+        plan.tasks.find(({ state }) => !isClosed(state)) ?? null,
+        "in_progress",
+      );
     const focus = only && focusOn(only.loaded.plan, only.task);
     branch?.requireClean(project, loaded);
     const baseline = startingBaseline(loaded, options.accept, named);
@@ -61,7 +77,12 @@ export async function runLoop(
     return { baseline, loaded, focus };
   });
   const paths = focus ? loaded.map(({ path }) => path) : pathsToWatch(given, loaded);
-  const scope = { paths, project, baseline, call: provingCall({ ...named, focus }, baseline.goals) };
+  const scope = {
+    paths,
+    project,
+    baseline,
+    call: provingCall({ ...named, focus }, baseline.goals),
+  };
 
   const committer = options.commit && !branch ? new Committer(project, loaded, named) : undefined;
   const setAside = options.setAside && !branch ? new SetAside(project, loaded) : undefined;
@@ -77,7 +98,9 @@ export async function runLoop(
   const scheduler = branch && new Scheduler(effects, parts, branch);
   for (const message of cleared) parts.history.record({ type: "note", message });
 
-  const ending = await session.drive(() => (scheduler ? scheduler.drive() : effects.drive(runPolicy(options))));
+  const ending = await session.drive(() =>
+    scheduler ? scheduler.drive() : effects.drive(runPolicy(options)),
+  );
   const last = await close(effects);
   const findings = findingsOf(
     ending === "done" && committer?.failures.length ? "blocked" : ending,
@@ -86,7 +109,9 @@ export async function runLoop(
     parts,
     scheduler,
   );
-  const claims = last.answer.loaded.flatMap((each) => each.plan.tasks.map(({ id }) => keyOf({ loaded: each, id })));
+  const claims = last.answer.loaded.flatMap((each) =>
+    each.plan.tasks.map(({ id }) => keyOf({ loaded: each, id })),
+  );
   if (branch && ending === "done" && !focus) findings.warnings.push(...strayWorkOf(branch, claims));
   return session.end({ ...findings, ...(name && { task: name.id }) });
 }
@@ -94,14 +119,19 @@ export async function runLoop(
 function focusOn(plan: Plan, task: Task): KnownTask {
   const index = plan.tasks.indexOf(task);
   if (progressOf(plan.tasks).states[index] === "cancelled")
-    throw refused("illegal-move", `Cannot run ${task.id}: it is cancelled. Run "loopfile reopen" on it first.`);
+    throw refused(
+      "illegal-move",
+      `Cannot run ${task.id}: it is cancelled. Run "loopfile reopen" on it first.`,
+    );
   return knownTasksOf(plan)[index] as KnownTask;
 }
 
-function openBranch(project: Project, { remote }: Call, { push }: RunPlan): Branch {
+function openBranch(project: Project, { remote }: Call, { push }: ResolvedRunOptions): Branch {
   if (push && remote === undefined) throw usage("--push needs --remote, to name where to.");
   if (env("LOOPFILE_DIR"))
-    throw usage("--jobs cannot be used with LOOPFILE_DIR, as each job needs a state folder of its own.");
+    throw usage(
+      "--jobs cannot be used with LOOPFILE_DIR, as each job needs a state folder of its own.",
+    );
   const branch = new Branch(project.git as Repository, push ? remote : undefined);
   JobWorktree.recover(project, branch);
   return branch;
@@ -131,21 +161,33 @@ function findingsOf(
 ): Findings {
   const advised = [...last.errors, ...[...last.weakened, ...last.cancelled].map(withAdvice)];
   // A run on one task may end as done, but the verdict is always that of the whole plan.
-  const { verdict } = scope.call.focus ? ask(scope.paths, { ...scope.call, focus: undefined }).decision : last;
-  const wasBarren = ending === "blocked" && (scheduler ? scheduler.barrenTasks > 1 : isBarren(state));
+  const { verdict } = scope.call.focus
+    ? ask(scope.paths, { ...scope.call, focus: undefined }).decision
+    : last;
+  const wasBarren =
+    ending === "blocked" && (scheduler ? scheduler.barrenTasks > 1 : isBarren(state));
   return {
     ending,
-    verdict: last.faults.length > 0 ? "invalid" : verdict === "done" && last.cancelled.length > 0 ? "blocked" : verdict,
+    verdict:
+      last.faults.length > 0
+        ? "invalid"
+        : verdict === "done" && last.cancelled.length > 0
+          ? "blocked"
+          : verdict,
     iterations: scheduler ? turns.count : state.iteration,
     finished: (scheduler ?? achievements).finished,
     reasons: [
       ...(wasBarren
-        ? ["Turns on two tasks in a row changed nothing, so the agent may not be working. The rest is left open."]
+        ? [
+            "Turns on two tasks in a row changed nothing, so the agent may not be working. The rest is left open.",
+          ]
         : []),
       ...faultLines(advised),
       ...(committer?.failures ?? []),
       ...(scheduler?.reasons ?? []),
-      ...(last.mail.length > 0 ? [`Mail that asks for action is not acknowledged: ${listOf(last.mail)}`] : []),
+      ...(last.mail.length > 0
+        ? [`Mail that asks for action is not acknowledged: ${listOf(last.mail)}`]
+        : []),
       ...explain(last.answer.decision.planDecisions),
       ...(setAside?.notes ?? []),
     ],

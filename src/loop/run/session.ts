@@ -12,7 +12,7 @@ import { newRunId, pruneRuns, Recorder, runsFolderOf } from "../history/recorder
 import type { RunSummary } from "../types.ts";
 import { describeOutage } from "./agent.ts";
 import type { RunParts } from "./effects.ts";
-import type { RunPlan } from "./options.ts";
+import type { ResolvedRunOptions } from "./options.ts";
 import { RunningSign } from "./orphans.ts";
 import { Turns } from "./turns.ts";
 
@@ -39,16 +39,42 @@ export class Session {
   #error: unknown;
 
   /** `paths` are the keys of its plans. */
-  constructor(project: Project, paths: string[], call: Call, options: RunPlan, resume: string) {
+  constructor(
+    project: Project,
+    paths: string[],
+    call: Call,
+    options: ResolvedRunOptions,
+    resume: string,
+  ) {
     pruneRuns(project);
     const history = new Recorder(join(runsFolderOf(project), this.#id), options.onEvent);
-    const signal = AbortSignal.any([this.#clock.signal, ...(options.signal ? [options.signal] : [])]);
+    const signal = AbortSignal.any([
+      this.#clock.signal,
+      ...(options.signal ? [options.signal] : []),
+    ]);
     this.#call = call;
     this.#resume = resume;
     this.#sign = new RunningSign(project, call.holder, history.folder);
-    this.parts = { options, signal, history, turns: new Turns(options, history, this.#sign, signal) };
-    const [agent, cwd] = [options.agent ?? options.words[0], pathFrom(project.root, realPath(call.cwd))];
-    history.record({ type: "start", id: this.#id, kind: "run", paths, agent, owner: this.#sign.owner, cwd, resume });
+    this.parts = {
+      options,
+      signal,
+      history,
+      turns: new Turns(options, history, this.#sign, signal),
+    };
+    const [agent, cwd] = [
+      options.agent ?? options.words[0],
+      pathFrom(project.root, realPath(call.cwd)),
+    ];
+    history.record({
+      type: "start",
+      id: this.#id,
+      kind: "run",
+      paths,
+      agent,
+      owner: this.#sign.owner,
+      cwd,
+      resume,
+    });
     this.#sign.put();
   }
 
@@ -65,7 +91,11 @@ export class Session {
       return await work();
     } catch (error) {
       this.#error = error;
-      return options.signal?.aborted ? "interrupted" : this.#clock.signal.aborted ? "budget" : "error";
+      return options.signal?.aborted
+        ? "interrupted"
+        : this.#clock.signal.aborted
+          ? "budget"
+          : "error";
     } finally {
       over.abort();
     }
@@ -75,14 +105,24 @@ export class Session {
     const { options, history, turns } = this.parts;
     const { ending } = findings;
     const reasons = [...[this.#causeOf(ending) ?? []].flat(), ...findings.reasons];
-    const warnings = [...findings.warnings, ...[history.failure ?? [], turns.uncounted ?? []].flat()];
+    const warnings = [
+      ...findings.warnings,
+      ...[history.failure ?? [], turns.uncounted ?? []].flat(),
+    ];
     const facts = {
       id: this.#id,
       worker: this.#call.holder,
       milliseconds: Date.now() - this.#began,
       resume: this.#resume,
     };
-    const summary: RunSummary = { version: 1, ...facts, ...findings, ...turns.usage, reasons, warnings };
+    const summary: RunSummary = {
+      version: 1,
+      ...facts,
+      ...findings,
+      ...turns.usage,
+      reasons,
+      warnings,
+    };
     history.record({ type: "end", ending, reasons, warnings });
     this.#sign.remove();
     await notify(options.onEnd, summary, this.#call.cwd);
@@ -94,20 +134,35 @@ export class Session {
     const { options, turns } = this.parts;
     if (ending === "error") return (this.#error as Error).message;
     if (ending === "budget")
-      return turns.spent ?? `The run has reached --max-time, which is ${formatDuration(options.maxTime ?? 0)}.`;
+      return (
+        turns.spent ??
+        `The run has reached --max-time, which is ${formatDuration(options.maxTime ?? 0)}.`
+      );
     const outage = ending === "agent-failed" ? turns.lastOutage : undefined;
     return (
       outage &&
-      describeOutage(options, outage) + (outage.fault?.passes ? " A longer --retry-for would wait for it." : "")
+      describeOutage(options, outage) +
+        (outage.fault?.passes ? " A longer --retry-for would wait for it." : "")
     );
   }
 }
 
 /** Runs `--on-end`, and adds a warning to the summary if that fails. */
-export async function notify(command: string | undefined, summary: RunSummary, cwd: string): Promise<void> {
+export async function notify(
+  command: string | undefined,
+  summary: RunSummary,
+  cwd: string,
+): Promise<void> {
   if (!command) return;
   const input = `${escapeInvisible(JSON.stringify(summary))}\n`;
-  const { ending, how, output } = await runProcess({ command, cwd, input, timeout: NOTICE_TIMEOUT_MS });
+  const { ending, how, output } = await runProcess({
+    command,
+    cwd,
+    input,
+    timeout: NOTICE_TIMEOUT_MS,
+  });
   if (ending !== "passed")
-    summary.warnings.push(`The --on-end command ${how}${output ? `: ${clip(oneLine(output), 300)}` : "."}`);
+    summary.warnings.push(
+      `The --on-end command ${how}${output ? `: ${clip(oneLine(output), 300)}` : "."}`,
+    );
 }

@@ -9,7 +9,15 @@ import { ownFolderAbove } from "../../store/targets.ts";
 import { isLog } from "../../system/content-ids.ts";
 import { randomName } from "../../system/environment.ts";
 import { attempt, pathFrom, realPath, statOf } from "../../system/files.ts";
-import { commitOf, commitTree, type GitOptions, git, gitOnPaths, namesIn, refNameOf } from "../../system/git.ts";
+import {
+  commitOf,
+  commitTree,
+  type GitOptions,
+  git,
+  gitOnPaths,
+  namesIn,
+  refNameOf,
+} from "../../system/git.ts";
 import { isTemporary } from "../../system/lock.ts";
 
 /** The work tree and the index as they were when a task began. */
@@ -52,7 +60,14 @@ export class SetAside {
       index: this.#withIndex((options) => git(this.#top, ["write-tree"], options)),
       tree: this.#withIndex((options) => this.#snapshot(options)),
       ignored: namesIn(
-        git(this.#top, ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]),
+        git(this.#top, [
+          "ls-files",
+          "-z",
+          "--others",
+          "--ignored",
+          "--exclude-standard",
+          "--directory",
+        ]),
       ),
     }));
   }
@@ -94,13 +109,20 @@ export class SetAside {
     );
     const kept = [...this.#bookkeeping, ...before.ignored];
     const isKept = (path: string) =>
-      isLog(path) || isTemporary(path) || kept.some((each) => `${path}/`.startsWith(each.replace(/\/?$/, "/")));
+      isLog(path) ||
+      isTemporary(path) ||
+      kept.some((each) => `${path}/`.startsWith(each.replace(/\/?$/, "/")));
     const paths = changed.filter((path) => !isKept(path));
     if (paths.length === 0) return undefined;
     onPaths(["reset", "--quiet", before.tree], changed.filter(isKept));
 
     const base = commitTree(this.#top, before.tree, "The work tree before the task", [before.head]);
-    const work = commitTree(this.#top, run(["write-tree"]), `${oneLine(name)}: set aside when it was blocked`, [base]);
+    const work = commitTree(
+      this.#top,
+      run(["write-tree"]),
+      `${oneLine(name)}: set aside when it was blocked`,
+      [base],
+    );
     const ref = `refs/loopfile/set-aside/${refNameOf(name, work)}`;
     run(["update-ref", ref, work]);
     // Only now that the ref holds all of it is anything removed.
@@ -110,7 +132,14 @@ export class SetAside {
       const head = commitOf(this.#top, "HEAD");
       this.hasUndoneCommits = head !== before.head;
       const staged = namesIn(
-        git(this.#top, ["diff-index", "--cached", "-z", "--name-only", "--no-renames", before.index]),
+        git(this.#top, [
+          "diff-index",
+          "--cached",
+          "-z",
+          "--name-only",
+          "--no-renames",
+          before.index,
+        ]),
       );
       onPaths(
         ["reset", "--quiet", (this.hasUndoneCommits && head) || before.index],

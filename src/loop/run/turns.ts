@@ -17,7 +17,7 @@ import { isOutage } from "../machine.ts";
 import type { LoopScope } from "../situation.ts";
 import type { Usage } from "../types.ts";
 import { type AgentExit, callAgent, describeOutage } from "./agent.ts";
-import type { RunPlan } from "./options.ts";
+import type { ResolvedRunOptions } from "./options.ts";
 import type { RunningSign } from "./orphans.ts";
 
 /** `isAlone`: no other worker was busy in the work tree. */
@@ -33,12 +33,17 @@ export interface Claim {
 export class Turns {
   readonly #all: Turn[] = [];
   #begun = 0;
-  readonly #options: RunPlan;
+  readonly #options: ResolvedRunOptions;
   readonly #history: Recorder;
   readonly #sign: RunningSign;
   readonly #signal: AbortSignal;
 
-  constructor(options: RunPlan, history: Recorder, sign: RunningSign, signal: AbortSignal) {
+  constructor(
+    options: ResolvedRunOptions,
+    history: Recorder,
+    sign: RunningSign,
+    signal: AbortSignal,
+  ) {
     this.#options = options;
     this.#history = history;
     this.#sign = sign;
@@ -68,7 +73,8 @@ export class Turns {
 
   /** Which budget is used up, in words. */
   get spent(): string | undefined {
-    const { maxCost = Number.POSITIVE_INFINITY, maxTokens = Number.POSITIVE_INFINITY } = this.#options;
+    const { maxCost = Number.POSITIVE_INFINITY, maxTokens = Number.POSITIVE_INFINITY } =
+      this.#options;
     const { cost = 0, tokens: { input = 0, output = 0 } = {} } = this.usage;
     if (this.isCapped) return `The jobs have had ${plural(this.count, "turn")}.`;
     if (cost >= maxCost) return `The run has cost $${cost}, and --max-cost is $${maxCost}.`;
@@ -82,7 +88,8 @@ export class Turns {
     const { maxCost, maxTokens } = this.#options;
     const missed = this.#all.filter(
       ({ fault, cost, tokens }) =>
-        !fault && ((maxCost !== undefined && cost === undefined) || (maxTokens !== undefined && !tokens)),
+        !fault &&
+        ((maxCost !== undefined && cost === undefined) || (maxTokens !== undefined && !tokens)),
     );
     return missed.length > 0
       ? `The host did not say what ${plural(missed.length, "turn")} used, so the budget leaves that out.`
@@ -92,7 +99,12 @@ export class Turns {
   /** Records that the agent could not work, and waits. */
   backOff(last: Turn, ms: number): Promise<undefined> {
     const message = `${describeOutage(this.#options, last)} Trying again in ${formatDuration(ms)}.`;
-    this.#history.record({ type: "wait", turn: last.number, until: timestamp(Date.now() + ms), message });
+    this.#history.record({
+      type: "wait",
+      turn: last.number,
+      until: timestamp(Date.now() + ms),
+      message,
+    });
     return sleepUntil(Date.now() + ms, this.#signal);
   }
 
@@ -109,7 +121,9 @@ export class Turns {
     const output = this.#history.outputOf(number);
     const began = Date.now();
     // A queue keeps its plans in the home folder.
-    const outside = paths.map((path) => dirname(resolve(call.cwd, path))).filter((folder) => originOf(folder));
+    const outside = paths
+      .map((path) => dirname(resolve(call.cwd, path)))
+      .filter((folder) => originOf(folder));
     const exit = await callAgent(this.#options, {
       prompt,
       cwd: call.cwd,
@@ -135,9 +149,17 @@ export class Turns {
     const after = snapshot(scope, claim);
     const isAlone = before.isAlone && after.isAlone;
     // While other workers are busy, a change to the work tree may be theirs, so it does not count for a failed turn.
-    const changed = before.plan !== after.plan || (before.tree !== after.tree && (exit.ending === "passed" || isAlone));
+    const changed =
+      before.plan !== after.plan ||
+      (before.tree !== after.tree && (exit.ending === "passed" || isAlone));
     // An agent that finished its task and then met a limit has had its turn.
-    const turn = { ...exit, fault: after.isSettled ? undefined : exit.fault, changed, isAlone, number };
+    const turn = {
+      ...exit,
+      fault: after.isSettled ? undefined : exit.fault,
+      changed,
+      isAlone,
+      number,
+    };
     this.#all.push(turn);
     const files = before.tree === after.tree ? [] : changedFiles(before.files(), after.files());
     this.#history.record({
@@ -154,7 +176,10 @@ export class Turns {
   }
 }
 
-function changedFiles(before: ReadonlyMap<string, string>, after: ReadonlyMap<string, string>): string[] {
+function changedFiles(
+  before: ReadonlyMap<string, string>,
+  after: ReadonlyMap<string, string>,
+): string[] {
   return [...new Set([...before.keys(), ...after.keys()])]
     .filter((path) => before.get(path) !== after.get(path))
     .sort();
@@ -169,9 +194,16 @@ function snapshot({ project, paths, call }: LoopScope, claim: Claim | undefined)
   const task = tasks.find(({ id }) => id === claim?.id);
   // An agent that got as far as a failing `finish` did run.
   const failure = own && task && readRecord("failures", own, task.id);
-  const plan = JSON.stringify([failure?.at, task?.state, task?.checks, tasks.length, decision.verdict === "invalid"]);
+  const plan = JSON.stringify([
+    failure?.at,
+    task?.state,
+    task?.checks,
+    tasks.length,
+    decision.verdict === "invalid",
+  ]);
   const isAlone = decision.planDecisions.every(
-    ({ plan, holds }) => ![...holds.keys()].some((index) => plan.tasks[index]?.state === "in_progress"),
+    ({ plan, holds }) =>
+      ![...holds.keys()].some((index) => plan.tasks[index]?.state === "in_progress"),
   );
   const isSettled = task !== undefined && (isClosed(task.state) || task.state === "blocked");
   const files = () => answer.workTreeOf(project).view(loaded).ids;

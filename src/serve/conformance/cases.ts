@@ -22,7 +22,11 @@ export function loadCases(folder: string): LoadedCase[] {
       const [fault] = [...faults, ...mismatches(isConformance, file)];
       const [caseFault] = fault ? [] : file.cases.flatMap((each) => mismatches(isCase, each));
       if (fault ?? caseFault)
-        throw invalid("invalid-value", `${name} is no file of cases. ${(fault ?? caseFault)?.message}`, name);
+        throw invalid(
+          "invalid-value",
+          `${name} is no file of cases. ${(fault ?? caseFault)?.message}`,
+          name,
+        );
       return file.cases.map((each) => ({
         ...each,
         name: `${name.replace(/\.\w+$/, "")}/${each.name}`,

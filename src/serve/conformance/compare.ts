@@ -19,7 +19,10 @@ function holds(actual: unknown, expected: unknown): boolean {
       expected.every((item, nth) => holds(actual[nth], item))
     );
   if (isMapping(expected))
-    return isMapping(actual) && Object.entries(expected).every(([key, value]) => holds(actual[key], value));
+    return (
+      isMapping(actual) &&
+      Object.entries(expected).every(([key, value]) => holds(actual[key], value))
+    );
   return actual === expected;
 }
 
@@ -45,19 +48,32 @@ export function compare(
     ? listed.map((found) => `${found?.severity} ${found?.code} ${found?.line}`).sort()
     : listed;
 
-  check("exit code", expect.exit ?? EXITS[run[0] ?? ""]?.[expect.verdict ?? ""] ?? (expect.refusal ? 1 : 0), exit);
+  check(
+    "exit code",
+    expect.exit ?? EXITS[run[0] ?? ""]?.[expect.verdict ?? ""] ?? (expect.refusal ? 1 : 0),
+    exit,
+  );
   check("verdict", expect.verdict, at("verdict"));
   check("task", expect.task, at("task") && at("task", "id"));
   check("action", expect.action, at("action"));
   if (level === "core") return problems;
   check("refusal", expect.refusal, at("error", "code"));
-  check("diagnostics", expect.diagnostics?.toSorted() ?? (expect.verdict && EXITS[run[0] ?? ""] && []), diagnostics);
+  check(
+    "diagnostics",
+    expect.diagnostics?.toSorted() ?? (expect.verdict && EXITS[run[0] ?? ""] && []),
+    diagnostics,
+  );
   for (const [key, value] of Object.entries(expect.output ?? {})) check(key, value, at(key));
   for (const [path, content] of Object.entries(expect.files ?? {})) {
-    const [expected, actual] = [content === null ? undefined : bytesOf(content), readIfPresent(join(folder, path))];
+    const [expected, actual] = [
+      content === null ? undefined : bytesOf(content),
+      readIfPresent(join(folder, path)),
+    ];
     const isEqual = expected && actual ? expected.equals(actual) : expected === actual;
     if (!isEqual)
-      problems.push(`${path}: expected ${show(expected && textOf(expected))}, got ${show(actual && textOf(actual))}`);
+      problems.push(
+        `${path}: expected ${show(expected && textOf(expected))}, got ${show(actual && textOf(actual))}`,
+      );
   }
   for (const text of expect.prompt ?? [])
     if (!String(at("prompt")).includes(text))
@@ -65,7 +81,8 @@ export function compare(
   for (const [path, texts] of Object.entries(expect.contains ?? {})) {
     const actual = textIfPresent(join(folder, path));
     for (const text of texts)
-      if (!actual.includes(text)) problems.push(`${path}: expected it to hold ${show(text)}, got ${show(actual)}`);
+      if (!actual.includes(text))
+        problems.push(`${path}: expected it to hold ${show(text)}, got ${show(actual)}`);
   }
   return problems;
 }

@@ -22,8 +22,14 @@ const conformanceCase = z
       .regex(/^[a-z0-9.-]+$/)
       .describe("Unique in its file. An invalid case is named for its one fault."),
     cites: z.array(z.string()).min(1).describe("The ids of the requirements that it tests."),
-    level: z.enum(LEVELS).optional().describe("The lowest level that has to pass it; runtime by default."),
-    optional: z.boolean().optional().describe("Set when no level has to pass it, as it tests a limit."),
+    level: z
+      .enum(LEVELS)
+      .optional()
+      .describe("The lowest level that has to pass it; runtime by default."),
+    optional: z
+      .boolean()
+      .optional()
+      .describe("Set when no level has to pass it, as it tests a limit."),
     format: z.enum(FORMAT_NAMES).optional().describe("Its format, where that is not the file's."),
     base: files("Files that are committed to a new git repository first, and then removed."),
     branches: words.optional().describe("Further branches to make at that commit."),
@@ -31,17 +37,27 @@ const conformanceCase = z
     before: z.array(words).optional().describe("Commands that run first, and have to exit 0."),
     run: words
       .optional()
-      .describe("The command's arguments, to which --json is added. By default: next, and the first file."),
+      .describe(
+        "The command's arguments, to which --json is added. By default: next, and the first file.",
+      ),
     expect: z
       .object({
-        exit: z.int().optional().describe("The exit code. By default, the one that the command gives for the verdict."),
+        exit: z
+          .int()
+          .optional()
+          .describe("The exit code. By default, the one that the command gives for the verdict."),
         verdict: z.string().optional().describe("The report's verdict."),
         task: z.string().nullable().optional().describe("The next task's id, or null for none."),
         action: z.string().nullable().optional().describe("The report's action."),
-        refusal: z.string().optional().describe("The code of the error that the command is refused with."),
+        refusal: z
+          .string()
+          .optional()
+          .describe("The code of the error that the command is refused with."),
         diagnostics: words
           .optional()
-          .describe('Every diagnostic, as "SEVERITY CODE LINE". With a verdict, the default is none.'),
+          .describe(
+            'Every diagnostic, as "SEVERITY CODE LINE". With a verdict, the default is none.',
+          ),
         output: z
           .record(z.string(), z.unknown())
           .optional()
@@ -51,7 +67,10 @@ const conformanceCase = z
           .record(z.string(), z.union([content, z.null()]))
           .optional()
           .describe("Files afterwards, byte for byte; null for none."),
-        contains: z.record(z.string(), words).optional().describe("Texts that files must hold afterwards."),
+        contains: z
+          .record(z.string(), words)
+          .optional()
+          .describe("Texts that files must hold afterwards."),
       })
       .describe("What the command must do."),
   })

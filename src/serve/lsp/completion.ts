@@ -20,7 +20,8 @@ interface Schema {
 const schemaOf = (name: string) => parseJsonBytes(schemaBytes(name)) as Schema;
 const branches = (schema: Schema | undefined): Schema[] =>
   schema ? [schema, ...(schema.anyOf ?? []).flatMap(branches), ...branches(schema.items)] : [];
-const propertiesOf = (schema: Schema | undefined) => branches(schema).find(({ properties }) => properties)?.properties;
+const propertiesOf = (schema: Schema | undefined) =>
+  branches(schema).find(({ properties }) => properties)?.properties;
 
 /** The YAML around a position. It is found by lines, because what is being typed rarely parses. */
 function contextAt({ format, source, input }: OpenDocument, { line, character }: Position) {
@@ -28,7 +29,8 @@ function contextAt({ format, source, input }: OpenDocument, { line, character }:
   const isAround = ({ start, end }: Span) => start <= offset && offset < end;
   const { taskBlocks } = format?.hints ?? {};
   const block = taskBlocks?.find(input).find(isAround);
-  const head = input.frontmatter?.closed && isAround(input.frontmatter) ? input.frontmatter : undefined;
+  const head =
+    input.frontmatter?.closed && isAround(input.frontmatter) ? input.frontmatter : undefined;
   const span = block ?? head;
   const name = block ? taskBlocks?.schema : (format?.schema ?? format?.name);
   if (!span || !name || !schemaNames().includes(name)) return undefined;
@@ -56,22 +58,38 @@ export function completionsAt(opened: OpenDocument, position: Position): Complet
   if (!context) return proseCompletions(opened, position);
   const { typed, parent, properties, block } = context;
   const key =
-    /^[ -]*([\w-]+):/.exec(typed)?.[1] ?? (/^ *-/.test(typed) && parent && parent in properties ? parent : undefined);
+    /^[ -]*([\w-]+):/.exec(typed)?.[1] ??
+    (/^ *-/.test(typed) && parent && parent in properties ? parent : undefined);
   const start = {
     ...position,
-    character: position.character - (/[^\s:,["']*$/.exec(typed.replace(/^ *-/, ""))?.[0].length ?? 0),
+    character:
+      position.character - (/[^\s:,["']*$/.exec(typed.replace(/^ *-/, ""))?.[0].length ?? 0),
   };
   const space = /[:-]$/.test(typed) && start.character === position.character ? " " : "";
-  const item = (label: string, text: string, kind: CompletionItemKind, detail: string | undefined): CompletionItem => {
-    return { label, kind, detail, textEdit: { range: { start, end: position }, newText: space + text } };
+  const item = (
+    label: string,
+    text: string,
+    kind: CompletionItemKind,
+    detail: string | undefined,
+  ): CompletionItem => {
+    return {
+      label,
+      kind,
+      detail,
+      textEdit: { range: { start, end: position }, newText: space + text },
+    };
   };
-  const isPresent = (line: string) => block.split("\n").some((each) => each.replace(/^[\s>]*/, "").startsWith(line));
+  const isPresent = (line: string) =>
+    block.split("\n").some((each) => each.replace(/^[\s>]*/, "").startsWith(line));
 
   if (key === undefined) {
     const missing = Object.entries(properties).filter(
-      ([name, { $comment }]) => name !== "$schema" && $comment !== "alias" && (parent || !isPresent(`${name}:`)),
+      ([name, { $comment }]) =>
+        name !== "$schema" && $comment !== "alias" && (parent || !isPresent(`${name}:`)),
     );
-    return missing.map(([name, { description }]) => item(name, `${name}: `, CompletionItemKind.Property, description));
+    return missing.map(([name, { description }]) =>
+      item(name, `${name}: `, CompletionItemKind.Property, description),
+    );
   }
   if (DEPENDENCY_KEYS.some((each) => each === key)) {
     const own = /^[\s>]*id: *["']?(.*?)["']?\s*$/m.exec(block)?.[1];
@@ -86,19 +104,29 @@ export function completionsAt(opened: OpenDocument, position: Position): Complet
   }
   return branches(properties[key]).flatMap((branch) => {
     const values =
-      branch.type === "boolean" ? ["true", "false"] : typeof branch.const === "string" ? [branch.const] : [];
-    return values.map((value) => item(value, value, CompletionItemKind.EnumMember, branch.description));
+      branch.type === "boolean"
+        ? ["true", "false"]
+        : typeof branch.const === "string"
+          ? [branch.const]
+          : [];
+    return values.map((value) =>
+      item(value, value, CompletionItemKind.EnumMember, branch.description),
+    );
   });
 }
 
-function proseCompletions({ format, plan, source }: OpenDocument, position: Position): CompletionItem[] {
+function proseCompletions(
+  { format, plan, source }: OpenDocument,
+  position: Position,
+): CompletionItem[] {
   const line = source.line(position.line + 1);
   const typed = line.slice(0, position.character);
   const { boxes, taskBlocks } = format?.hints ?? {};
   if (boxes && /^[\s>]*(?:[-+*]|\d+[.)]) \[$/.test(typed)) {
     const end = {
       ...position,
-      character: position.character + (/^.?\]/.exec(line.slice(position.character))?.[0].length ?? 0),
+      character:
+        position.character + (/^.?\]/.exec(line.slice(position.character))?.[0].length ?? 0),
     };
     return Object.entries(boxes).map(([mark, detail]) => ({
       label: `[${mark}]`,
@@ -110,5 +138,13 @@ function proseCompletions({ format, plan, source }: OpenDocument, position: Posi
   if (!taskBlocks || !"task".startsWith(typed)) return [];
   const range = { start: { ...position, character: 0 }, end: position };
   const textEdit = { range, newText: taskBlocks.snippet(plan.tasks) };
-  return [{ label: "task", detail: "A new task", kind: CompletionItemKind.Snippet, insertTextFormat: 2, textEdit }];
+  return [
+    {
+      label: "task",
+      detail: "A new task",
+      kind: CompletionItemKind.Snippet,
+      insertTextFormat: 2,
+      textEdit,
+    },
+  ];
 }

@@ -13,7 +13,13 @@ import { contains, type OpenDocument, rangeOf } from "./opened.ts";
 
 function convert(found: OpenDocument["diagnostics"][number]): lsp.Diagnostic {
   const { code, message, severity } = found;
-  return { range: rangeOf(found), severity: severity === "error" ? 1 : 2, code, source: "loopfile", message };
+  return {
+    range: rangeOf(found),
+    severity: severity === "error" ? 1 : 2,
+    code,
+    source: "loopfile",
+    message,
+  };
 }
 
 export function diagnosticsOf({ diagnostics }: OpenDocument): lsp.Diagnostic[] {
@@ -25,13 +31,23 @@ export function reportOn({ format, plan }: OpenDocument): Report | null {
   return format?.tree ? null : reportOf(decide([plan], { now: Date.now() }));
 }
 
-export function quickFixes({ uri, diagnostics }: OpenDocument, { start, end }: lsp.Range): lsp.CodeAction[] {
+export function quickFixes(
+  { uri, diagnostics }: OpenDocument,
+  { start, end }: lsp.Range,
+): lsp.CodeAction[] {
   return diagnostics.flatMap((found) => {
     const newText = found.fix ?? found.suggestion;
-    if (newText === undefined || found.endLine <= start.line || found.line > end.line + 1) return [];
+    if (newText === undefined || found.endLine <= start.line || found.line > end.line + 1)
+      return [];
     const edit = { changes: { [uri]: [{ range: rangeOf(found), newText }] } };
     const isPreferred = found.fix !== undefined;
-    return { title: `Change to ${newText}`, kind: "quickfix", diagnostics: [convert(found)], isPreferred, edit };
+    return {
+      title: `Change to ${newText}`,
+      kind: "quickfix",
+      diagnostics: [convert(found)],
+      isPreferred,
+      edit,
+    };
   });
 }
 
@@ -54,12 +70,18 @@ export function definitionAt(opened: OpenDocument, position: lsp.Position): lsp.
 
 export function hoverAt(opened: OpenDocument, position: lsp.Position): lsp.Hover | null {
   const above = taskAbove(opened, position);
-  const isOnTask = [above?.source.place(), above?.source.place("id"), above?.source.place("status")].some(
-    (place) => place?.line === position.line + 1,
-  );
-  const isOnHeading = opened.format?.hints?.taskBlocks && opened.source.line(position.line + 1).startsWith("#");
-  const below = isOnHeading ? opened.plan.tasks[above ? opened.plan.tasks.indexOf(above) + 1 : 0] : undefined;
-  const titled = below && opened.source.line(position.line + 1).includes(below.title) ? below : undefined;
+  const isOnTask = [
+    above?.source.place(),
+    above?.source.place("id"),
+    above?.source.place("status"),
+  ].some((place) => place?.line === position.line + 1);
+  const isOnHeading =
+    opened.format?.hints?.taskBlocks && opened.source.line(position.line + 1).startsWith("#");
+  const below = isOnHeading
+    ? opened.plan.tasks[above ? opened.plan.tasks.indexOf(above) + 1 : 0]
+    : undefined;
+  const titled =
+    below && opened.source.line(position.line + 1).includes(below.title) ? below : undefined;
   const task = dependencyAt(opened, position) ?? (isOnTask ? above : titled);
   const value = task ? describe(opened, task) : hintAt(opened, position);
   return value ? { contents: { kind: "markdown", value } } : null;
@@ -71,8 +93,10 @@ function describe({ plan }: OpenDocument, task: Task): string {
   const index = tasks.indexOf(task);
   const state = progress.states[index] as State;
   const named = (each: number) => `${tasks[each]?.id} (${progress.states[each]})`;
-  const obstacle = isClosed(state) || plan.summaryAt ? undefined : obstacleFinder(tasks, progress)(index);
-  const unmet = progress.graph.needs[index]?.filter((each) => progress.states[each] !== "done") ?? [];
+  const obstacle =
+    isClosed(state) || plan.summaryAt ? undefined : obstacleFinder(tasks, progress)(index);
+  const unmet =
+    progress.graph.needs[index]?.filter((each) => progress.states[each] !== "done") ?? [];
   const waits =
     obstacle &&
     ("fault" in obstacle
@@ -82,9 +106,10 @@ function describe({ plan }: OpenDocument, task: Task): string {
     `${state}${task.reason ? `: ${task.reason}` : ""}`,
     waits ?? (state === "todo" && !plan.summaryAt ? "Waits for nothing." : ""),
   ];
-  return [`**${escapeMarkdown(`${task.id}: ${task.title}`)}**`, ...lines.filter(Boolean).map(escapeMarkdown)].join(
-    "\n\n",
-  );
+  return [
+    `**${escapeMarkdown(`${task.id}: ${task.title}`)}**`,
+    ...lines.filter(Boolean).map(escapeMarkdown),
+  ].join("\n\n");
 }
 
 export function outlineOf({ plan }: OpenDocument): lsp.DocumentSymbol[] {

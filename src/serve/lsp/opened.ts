@@ -20,7 +20,10 @@ export function open(document: TextDocument, path: string): OpenDocument | undef
 
 // Both sides count columns in UTF-16 units; the protocol counts from 0.
 export function rangeOf({ line, column, endLine, endColumn }: Place): Range {
-  return { start: { line: line - 1, character: column - 1 }, end: { line: endLine - 1, character: endColumn - 1 } };
+  return {
+    start: { line: line - 1, character: column - 1 },
+    end: { line: endLine - 1, character: endColumn - 1 },
+  };
 }
 
 export function contains(place: Place, { line, character }: Position): boolean {

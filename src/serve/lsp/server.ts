@@ -3,7 +3,14 @@ import { createConnection, TextDocumentSyncKind, TextDocuments } from "vscode-la
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { attempt } from "../../system/files.ts";
 import { completionsAt } from "./completion.ts";
-import { definitionAt, diagnosticsOf, hoverAt, outlineOf, quickFixes, reportOn } from "./features.ts";
+import {
+  definitionAt,
+  diagnosticsOf,
+  hoverAt,
+  outlineOf,
+  quickFixes,
+  reportOn,
+} from "./features.ts";
 import { type OpenDocument, open } from "./opened.ts";
 
 export function serveLsp(version: string): void {
@@ -37,11 +44,15 @@ export function serveLsp(version: string): void {
     cache.delete(uri);
     void connection.sendDiagnostics({ uri, diagnostics: [] });
   });
-  connection.onCodeAction(({ textDocument, range }) => withPlan(textDocument, (opened) => quickFixes(opened, range)));
+  connection.onCodeAction(({ textDocument, range }) =>
+    withPlan(textDocument, (opened) => quickFixes(opened, range)),
+  );
   connection.onCompletion(({ textDocument, position }) =>
     withPlan(textDocument, (opened) => completionsAt(opened, position)),
   );
-  connection.onHover(({ textDocument, position }) => withPlan(textDocument, (opened) => hoverAt(opened, position)));
+  connection.onHover(({ textDocument, position }) =>
+    withPlan(textDocument, (opened) => hoverAt(opened, position)),
+  );
   connection.onDefinition(({ textDocument, position }) =>
     withPlan(textDocument, (opened) => definitionAt(opened, position)),
   );

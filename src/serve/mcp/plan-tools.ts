@@ -15,9 +15,21 @@ import { STATES } from "../../checker/model/state.ts";
 import { reportOf, validationOf } from "../../checker/report.ts";
 import { guardPlans } from "../../guard/compare.ts";
 import { page } from "../../team/journal.ts";
-import { CHANGED, flag, PAGING, query, type ServerSetup, type Tool, text, texts, tool } from "./tool.ts";
+import {
+  CHANGED,
+  flag,
+  PAGING,
+  query,
+  type ServerSetup,
+  type Tool,
+  text,
+  texts,
+  tool,
+} from "./tool.ts";
 
-const path = text("A plan's file or folder in the project. Without it, the project's plan.").optional();
+const path = text(
+  "A plan's file or folder in the project. Without it, the project's plan.",
+).optional();
 const id = text("The task's id, or path#id.");
 const base = text("The commit to compare with.");
 const CHANGE = { ...CHANGED, path: z.string(), id: z.string(), state: z.enum(STATES) };
@@ -38,7 +50,9 @@ export const PLAN_TOOLS: Record<string, Tool> = {
     { path, ...PAGING },
     { valid: z.boolean(), diagnostics: records, nextCursor },
     (input, setup) => {
-      const { diagnostics, ...result } = validationOf(faultsAt(pathsOf(input.path, setup), setup.call).diagnostics);
+      const { diagnostics, ...result } = validationOf(
+        faultsAt(pathsOf(input.path, setup), setup.call).diagnostics,
+      );
       const { items, nextCursor } = page(diagnostics, input);
       return { ...result, diagnostics: items, nextCursor };
     },
@@ -52,7 +66,13 @@ export const PLAN_TOOLS: Record<string, Tool> = {
       const { items: tasks, nextCursor } = page(status.tasks, input);
       const shown = new Set(tasks.map((task) => task.id));
       const stuck = status.stuck.filter((task) => shown.has(task.id));
-      return { ...status, tasks, stuck, diagnostics: status.diagnostics.slice(0, MOST_DIAGNOSTICS), nextCursor };
+      return {
+        ...status,
+        tasks,
+        stuck,
+        diagnostics: status.diagnostics.slice(0, MOST_DIAGNOSTICS),
+        nextCursor,
+      };
     },
   ),
   next: tool(
@@ -74,11 +94,18 @@ export const PLAN_TOOLS: Record<string, Tool> = {
       const answer = (input.claim ? claimNext : ask)(pathsOf(input.path, setup), call);
       const { step, diagnostics } = answer.decision;
       const prompt = step && promptFor(answer, step, call);
-      return { ...reportOf(answer.decision), diagnostics: diagnostics.slice(0, MOST_DIAGNOSTICS), prompt };
+      return {
+        ...reportOf(answer.decision),
+        diagnostics: diagnostics.slice(0, MOST_DIAGNOSTICS),
+        prompt,
+      };
     },
   ),
-  start: tool("Mark a task as in progress, and take or renew its lease.", { id, path }, CHANGE, (input, setup) =>
-    changeTask("start", input.id, pathsOf(input.path, setup)[0], setup.call),
+  start: tool(
+    "Mark a task as in progress, and take or renew its lease.",
+    { id, path },
+    CHANGE,
+    (input, setup) => changeTask("start", input.id, pathsOf(input.path, setup)[0], setup.call),
   ),
   show: query(
     "All about one task: what it waits for, what waits for it, its proof and its last failure.",
@@ -90,20 +117,32 @@ export const PLAN_TOOLS: Record<string, Tool> = {
     "Run a task's checks, and mark it done if they pass.",
     { id, path, note: text("A lesson that later tasks need.").optional() },
     CHANGE,
-    (input, setup) => finishTask(input.id, pathsOf(input.path, setup)[0], setup.call, { ...setup, note: input.note }),
+    (input, setup) =>
+      finishTask(input.id, pathsOf(input.path, setup)[0], setup.call, {
+        ...setup,
+        note: input.note,
+      }),
   ),
   block: tool(
     "Mark a task as needing a person.",
     { id, path, reason: text("What is in the way.") },
     CHANGE,
     (input, setup) =>
-      changeTask("block", input.id, pathsOf(input.path, setup)[0], setup.call, { reason: input.reason }),
+      changeTask("block", input.id, pathsOf(input.path, setup)[0], setup.call, {
+        reason: input.reason,
+      }),
   ),
   verify: tool(
     "Run the checks of done tasks again, and renew their receipts.",
     { path, reopen: flag("Reopen the tasks that fail.") },
-    { valid: z.boolean(), diagnostics: records, passed: z.array(z.string()), failed: z.array(z.string()) },
-    (input, setup) => verifyPlans(pathsOf(input.path, setup), setup.call, { ...setup, reopen: input.reopen }),
+    {
+      valid: z.boolean(),
+      diagnostics: records,
+      passed: z.array(z.string()),
+      failed: z.array(z.string()),
+    },
+    (input, setup) =>
+      verifyPlans(pathsOf(input.path, setup), setup.call, { ...setup, reopen: input.reopen }),
   ),
   // Neither takes names to accept, since only a person accepts a change.
   guard: query(
@@ -117,7 +156,10 @@ export const PLAN_TOOLS: Record<string, Tool> = {
     { path, base, verify: flag("Run the checks too."), ...PAGING },
     { valid: z.boolean(), tasks: records, diagnostics: records, nextCursor },
     async (input, setup) => {
-      const audit = await auditPlans(pathsOf(input.path, setup), setup.call, { ...setup, ...input });
+      const audit = await auditPlans(pathsOf(input.path, setup), setup.call, {
+        ...setup,
+        ...input,
+      });
       const { items: tasks, nextCursor } = page(audit.tasks, input);
       return { ...audit, tasks, nextCursor };
     },
@@ -130,7 +172,10 @@ export const PLAN_TOOLS: Record<string, Tool> = {
       path,
       id: text("Its id, instead of the next free one.").optional(),
       description: text("What to do.").optional(),
-      priority: z.union([z.string(), z.number()]).optional().describe("critical, high, medium, low or a number."),
+      priority: z
+        .union([z.string(), z.number()])
+        .optional()
+        .describe("critical, high, medium, low or a number."),
       dependsOn: texts("Tasks that must be done first."),
       paths: texts("Files and folders that it edits."),
     },

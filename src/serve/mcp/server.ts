@@ -27,15 +27,26 @@ export async function serveMcp(
       ...PLAN_TOOLS,
       ...TEAM_TOOLS,
     })) {
-      const config = { description, inputSchema: input, outputSchema: output, annotations: { readOnlyHint: readOnly } };
+      const config = {
+        description,
+        inputSchema: input,
+        outputSchema: output,
+        annotations: { readOnlyHint: readOnly },
+      };
       server.registerTool(name, config, async (values, context) => {
         try {
           const signal = AbortSignal.any([gone.signal, context.mcpReq.signal]);
           const text = JSON.stringify(await run(values, { ...given, call, signal }));
-          return { content: [{ type: "text" as const, text }], structuredContent: JSON.parse(text) };
+          return {
+            content: [{ type: "text" as const, text }],
+            structuredContent: JSON.parse(text),
+          };
         } catch (error) {
           if (!(error instanceof LoopfileError)) throw error;
-          return { isError: true, content: [{ type: "text" as const, text: `${error.code}: ${error.message}` }] };
+          return {
+            isError: true,
+            content: [{ type: "text" as const, text: `${error.code}: ${error.message}` }],
+          };
         }
       });
     }

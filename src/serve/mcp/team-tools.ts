@@ -28,11 +28,17 @@ export const TEAM_TOOLS: Record<string, Tool> = {
     PAGE,
     (input, { call }) => readContext(input, call),
   ),
-  team_register: tool("Register this worktree as your workspace, which claims need.", {}, CHANGED, (_input, { call }) =>
-    register({}, call),
+  team_register: tool(
+    "Register this worktree as your workspace, which claims need.",
+    {},
+    CHANGED,
+    (_input, { call }) => register({}, call),
   ),
-  team_status: query("List the workers with their tasks and claims.", PAGING, PAGE, (input, { call }) =>
-    teamStatus(input, call),
+  team_status: query(
+    "List the workers with their tasks and claims.",
+    PAGING,
+    PAGE,
+    (input, { call }) => teamStatus(input, call),
   ),
   team_set_status: tool(
     "Set your own status.",
@@ -82,11 +88,17 @@ export const TEAM_TOOLS: Record<string, Tool> = {
     { items: PAGE.items, more: z.int() },
     (input, { call }) => mail.readInbox(input.limit, call),
   ),
-  team_ack: tool("Acknowledge a message.", { id: text("The message's id.") }, CHANGED, ({ id }, { call }) =>
-    mail.acknowledge(id, call),
+  team_ack: tool(
+    "Acknowledge a message.",
+    { id: text("The message's id.") },
+    CHANGED,
+    ({ id }, { call }) => mail.acknowledge(id, call),
   ),
-  team_join: tool("Join a group.", { group: text("The group's name.") }, CHANGED, ({ group }, { call }) =>
-    mail.joinGroup(group, call),
+  team_join: tool(
+    "Join a group.",
+    { group: text("The group's name.") },
+    CHANGED,
+    ({ group }, { call }) => mail.joinGroup(group, call),
   ),
   team_ask: tool(
     "Ask a question. It blocks your task until it is answered.",
@@ -146,8 +158,11 @@ export const TEAM_TOOLS: Record<string, Tool> = {
     { ...CHANGED, child: z.string() },
     (input, { call }) => delegate(input, call),
   ),
-  team_children: query("List your children, and whether their work is accepted.", PAGING, PAGE, (input, { call }) =>
-    listChildren(input, call),
+  team_children: query(
+    "List your children, and whether their work is accepted.",
+    PAGING,
+    PAGE,
+    (input, { call }) => listChildren(input, call),
   ),
   team_integrate: tool(
     "Merge a child's work, if it passes the operator's validation.",

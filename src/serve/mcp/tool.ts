@@ -31,7 +31,13 @@ function toolMaker(readOnly: boolean) {
   ): Tool => {
     const input = z.strictObject(shape);
     const output = z.looseObject({ version: z.literal(1), ...gives });
-    return { description, input, output, readOnly, run: (given, setup) => run(input.parse(given), setup) };
+    return {
+      description,
+      input,
+      output,
+      readOnly,
+      run: (given, setup) => run(input.parse(given), setup),
+    };
   };
 }
 

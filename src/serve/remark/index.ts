@@ -22,10 +22,21 @@ export default function remarkLoopfile(): (tree: unknown, file: File) => undefin
   return (_tree, file) => {
     const reading = readIfPlan(file.path ?? "-", file.value);
     if (!reading) return;
-    const point = (line: number, column: number) => ({ line, column, offset: reading.source.offset(line, column) });
+    const point = (line: number, column: number) => ({
+      line,
+      column,
+      offset: reading.source.offset(line, column),
+    });
     for (const found of faultsOf([reading.plan])) {
-      const place = { start: point(found.line, found.column), end: point(found.endLine, found.endColumn) };
-      const message = file.message(found.message, { place, ruleId: found.code, source: "loopfile" });
+      const place = {
+        start: point(found.line, found.column),
+        end: point(found.endLine, found.endColumn),
+      };
+      const message = file.message(found.message, {
+        place,
+        ruleId: found.code,
+        source: "loopfile",
+      });
       message.fatal = found.severity === "error";
       const mend = found.fix ?? found.suggestion;
       if (mend !== undefined) message.expected = [mend];

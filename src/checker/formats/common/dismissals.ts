@@ -10,7 +10,9 @@ export function settleDoubts(input: Input, isYaml: boolean): void {
   const { plan, source } = input;
   if (plan.doubts.length === 0) return;
   const isShown = (at: number) =>
-    input.markdown.blocks.some(({ kind, start, end }) => kind === "fence" && start < at && at < end);
+    input.markdown.blocks.some(
+      ({ kind, start, end }) => kind === "fence" && start < at && at < end,
+    );
   const dismissesAll = dismissesFile(source.text, isShown);
   const comment = isYaml ? "# loopfile: ignore" : "<!-- loopfile: ignore -->";
   const hasComments = COMMENT.test(source.text);
@@ -31,7 +33,8 @@ export function dismissesFile(text: string, isShown = (_at: number) => false): b
 
 /** By a comment on the line, or alone above it. One above a table holds for all its rows. */
 function isDismissed(source: Source, line: number): boolean {
-  const isAlone = (text: string) => COMMENT.test(text) && /^[\s>]*$/.test(text.replace(COMMENT, ""));
+  const isAlone = (text: string) =>
+    COMMENT.test(text) && /^[\s>]*$/.test(text.replace(COMMENT, ""));
   const isRow = (at: number) => at > 0 && /^[ \t>]*\|/.test(source.line(at));
   const isAbove = (at: number) =>
     (at > 1 && isAlone(source.line(at - 1))) ||

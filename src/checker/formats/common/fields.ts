@@ -3,7 +3,13 @@ import type { Mend, Place, Severity } from "../../base/diagnostic.ts";
 import { didYouMean, nearest } from "../../base/suggest.ts";
 import { quote } from "../../base/words.ts";
 import { NONE } from "../../model/plan.ts";
-import { type DataDocument, isMapping, type Mapping, type Path, valueAt } from "../../syntax/data.ts";
+import {
+  type DataDocument,
+  isMapping,
+  type Mapping,
+  type Path,
+  valueAt,
+} from "../../syntax/data.ts";
 import type { Span } from "../../syntax/fault.ts";
 import { mismatches, type Validator } from "../../syntax/schema-check.ts";
 import type { Findings } from "./findings.ts";
@@ -30,7 +36,8 @@ export class KnownKeys {
 }
 
 const TOP: Path = [];
-const isText = (value: unknown): value is string => typeof value === "string" && value.trim() !== "";
+const isText = (value: unknown): value is string =>
+  typeof value === "string" && value.trim() !== "";
 
 /** One mapping of a file. Its readers take what they can, and `check` reports what they could not. */
 export class Fields<Document extends DataDocument = DataDocument> {
@@ -94,7 +101,11 @@ export class Fields<Document extends DataDocument = DataDocument> {
   }
 
   /** Reports what fails the schema, and misspelt keys. Gives the misspellings, by the key that each stands for. */
-  check(isValid: Validator, known?: KnownKeys, value: unknown = this.values): Map<string, string> | undefined {
+  check(
+    isValid: Validator,
+    known?: KnownKeys,
+    value: unknown = this.values,
+  ): Map<string, string> | undefined {
     const { findings, values } = this;
     let slips: Map<string, string> | undefined;
     for (const key in known ? values : undefined) {
@@ -107,20 +118,39 @@ export class Fields<Document extends DataDocument = DataDocument> {
       const slip = missing && path.length === 0 ? slips?.get(missing) : undefined;
       if (missing && slip) {
         slips?.delete(missing);
-        this.#reportSlip("missing-key", findings.severity, `The key ${quote(missing)} is missing, and`, slip, missing);
+        this.#reportSlip(
+          "missing-key",
+          findings.severity,
+          `The key ${quote(missing)} is missing, and`,
+          slip,
+          missing,
+        );
       } else {
-        findings.report(missing ? "missing-key" : "invalid-value", findings.severity, message, this.span(...path));
+        findings.report(
+          missing ? "missing-key" : "invalid-value",
+          findings.severity,
+          message,
+          this.span(...path),
+        );
       }
     }
-    if (slips) for (const [meant, key] of slips) this.#reportSlip("near-miss-key", "warning", "The key", key, meant);
+    if (slips)
+      for (const [meant, key] of slips)
+        this.#reportSlip("near-miss-key", "warning", "The key", key, meant);
     return slips;
   }
 
   #reportSlip(code: Code, severity: Severity, lead: string, key: string, meant: string): void {
     const span = this.document.locate([...this.path, key]).key ?? this.span(key);
     const suggestion = this.findings.source.text.slice(span.start, span.end).replace(key, meant);
-    this.findings.report(code, severity, `${lead} ${quote(key)} is not read.${didYouMean(meant)}`, span, {
-      suggestion,
-    });
+    this.findings.report(
+      code,
+      severity,
+      `${lead} ${quote(key)} is not read.${didYouMean(meant)}`,
+      span,
+      {
+        suggestion,
+      },
+    );
   }
 }

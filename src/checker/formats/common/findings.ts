@@ -41,7 +41,13 @@ export class Findings {
 
   faults(faults: readonly (Fault | undefined)[]): void {
     for (const fault of faults) {
-      if (fault) this.report(fault.code, fault.code === "json-extension" ? "warning" : "error", fault.message, fault);
+      if (fault)
+        this.report(
+          fault.code,
+          fault.code === "json-extension" ? "warning" : "error",
+          fault.message,
+          fault,
+        );
     }
   }
 

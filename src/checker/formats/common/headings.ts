@@ -27,8 +27,15 @@ export function sectionsOf(text: string, blocks: readonly Block[]): Section[] {
     const heading = blocks[index] as Block;
     if (heading.kind !== "heading" || heading.item) continue;
     if (last) last.endBlock = index;
-    for (; last && last.heading.level >= heading.level; last = last.parent) last.end = heading.start;
-    last = { heading, parent: last, firstBlock: index + 1, endBlock: blocks.length, end: text.length };
+    for (; last && last.heading.level >= heading.level; last = last.parent)
+      last.end = heading.start;
+    last = {
+      heading,
+      parent: last,
+      firstBlock: index + 1,
+      endBlock: blocks.length,
+      end: text.length,
+    };
     sections.push(last);
   }
   return sections;
@@ -48,10 +55,15 @@ export function labelOf(title: string): string | undefined {
 }
 
 /** Whether a section or one above it passes a test. The file's title is not asked. */
-export function isWithin(section: Section | undefined, test: (section: Section) => unknown): boolean {
+export function isWithin(
+  section: Section | undefined,
+  test: (section: Section) => unknown,
+): boolean {
   return (
     section !== undefined &&
-    (section.heading.level > 1 || section.parent !== undefined || numberOf(section.heading.text) !== undefined) &&
+    (section.heading.level > 1 ||
+      section.parent !== undefined ||
+      numberOf(section.heading.text) !== undefined) &&
     (Boolean(test(section)) || isWithin(section.parent, test))
   );
 }
@@ -61,11 +73,17 @@ export function isNoWork(section: Section | undefined): boolean {
 }
 
 /** The values of a section's own `Status:` lines. A subheading "Status" with its first line counts as one. */
-export function statedStatuses(text: string, blocks: readonly Block[], from: number, to: number): Span[] {
+export function statedStatuses(
+  text: string,
+  blocks: readonly Block[],
+  from: number,
+  to: number,
+): Span[] {
   const lines: Span[] = [];
   for (let index = from; index < Math.min(to, blocks.length); index++) {
     const block = blocks[index] as Block;
-    if (block.kind === "paragraph" || block.kind === "heading") lines.push(...statusLinesIn(text, block));
+    if (block.kind === "paragraph" || block.kind === "heading")
+      lines.push(...statusLinesIn(text, block));
     const next = blocks[index + 1];
     if (block.kind === "heading" && next?.kind === "paragraph" && STATUS_TITLE.test(block.text)) {
       const line = restOfLine(text, next.start);

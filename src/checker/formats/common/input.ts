@@ -26,7 +26,10 @@ export class Input {
   #json: Parsed<JsonDocument> | undefined;
   #markdown: Markdown | undefined;
 
-  constructor({ source, fault }: { source: Source; fault?: Fault | undefined }, format: FormatRules | null = null) {
+  constructor(
+    { source, fault }: { source: Source; fault?: Fault | undefined },
+    format: FormatRules | null = null,
+  ) {
     this.source = source;
     this.findings = new Findings(source, format);
     this.plan = this.findings.plan;
@@ -55,7 +58,9 @@ export class Input {
   }
 
   get frontmatterText(): string {
-    return this.frontmatter ? this.source.text.slice(this.frontmatter.start, this.frontmatter.end) : "";
+    return this.frontmatter
+      ? this.source.text.slice(this.frontmatter.start, this.frontmatter.end)
+      : "";
   }
 
   get json(): Parsed<JsonDocument> {
@@ -94,7 +99,10 @@ export class Input {
   }
 
   /** The frontmatter, with its faults reported. `example` says what it should hold. `mend` must keep every offset. */
-  readFrontmatter(example: string, mend = (yaml: string) => yaml): Fields<YamlDocument> | undefined {
+  readFrontmatter(
+    example: string,
+    mend = (yaml: string) => yaml,
+  ): Fields<YamlDocument> | undefined {
     const { frontmatter, source, findings } = this;
     if (!this.isDecoded) return undefined;
     if (!frontmatter) {
@@ -103,10 +111,14 @@ export class Input {
       findings.error("missing-frontmatter", message, FILE_START);
     } else if (!frontmatter.closed) {
       const { opening } = frontmatter;
-      const message = 'The frontmatter never ends: the file is cut off, or its second "---" line is missing.';
+      const message =
+        'The frontmatter never ends: the file is cut off, or its second "---" line is missing.';
       findings.error("unclosed-frontmatter", message, { start: opening, end: opening + 3 });
     } else {
-      return this.readYaml({ ...excerptOf(source.text, frontmatter), text: mend(this.frontmatterText) });
+      return this.readYaml({
+        ...excerptOf(source.text, frontmatter),
+        text: mend(this.frontmatterText),
+      });
     }
     return undefined;
   }

@@ -21,7 +21,8 @@ export function setJsonState(
   const values = { ...more };
   if (hasStatus) values.status = wordFor(state, dialect, words);
   const passes = state === "done";
-  const wantsPasses = key in old ? old[key] !== passes && (passes || old[key] !== null) : !hasStatus && passes;
+  const wantsPasses =
+    key in old ? old[key] !== passes && (passes || old[key] !== null) : !hasStatus && passes;
   if (wantsPasses) values[key] = passes;
   if (old.completed === !passes) values.completed = passes;
   if (values.status === old.status) delete values.status;

@@ -13,8 +13,15 @@ export function reportUnreadable(fields: Fields, item: unknown): void {
 }
 
 function looksOpen(item: unknown, isInWorkList: boolean): boolean {
-  if (!isMapping(item) || !("id" in item || "title" in item || "name" in item || "description" in item)) return false;
-  const state = typeof item.status === "string" ? stateOfWord(item.status.replace(/^failed$/i, "failing")) : undefined;
+  if (
+    !isMapping(item) ||
+    !("id" in item || "title" in item || "name" in item || "description" in item)
+  )
+    return false;
+  const state =
+    typeof item.status === "string"
+      ? stateOfWord(item.status.replace(/^failed$/i, "failing"))
+      : undefined;
   if (state && isClosed(state)) return false;
   if (item.passes === false || item.passes === "false") return true;
   return isInWorkList && (state !== undefined || item.completed === false || item.done === false);
@@ -42,13 +49,19 @@ export function reportUnreadLists(fields: Fields, read: readonly string[]): void
 
 function visit(fields: Fields, value: unknown, path: Path, key: string): void {
   if (typeof value !== "object" || value === null || NO_WORK.test(key)) return;
-  if (Array.isArray(value) ? value.some((item) => looksOpen(item, WORK.test(key))) : looksOpen(value, false)) {
+  if (
+    Array.isArray(value)
+      ? value.some((item) => looksOpen(item, WORK.test(key)))
+      : looksOpen(value, false)
+  ) {
     const message = `${quote(key)} looks like open work, but is not read as tasks. Move it to the list of tasks, or close it.`;
     fields.findings.doubt("unread-list", message, fields.span(...path));
   } else if (Array.isArray(value)) {
-    for (const [nth, item] of value.entries()) if (typeof item === "object") visit(fields, item, [...path, nth], key);
+    for (const [nth, item] of value.entries())
+      if (typeof item === "object") visit(fields, item, [...path, nth], key);
   } else {
-    for (const [name, member] of Object.entries(value)) visit(fields, member, [...path, name], name);
+    for (const [name, member] of Object.entries(value))
+      visit(fields, member, [...path, name], name);
   }
 }
 

@@ -14,8 +14,12 @@ export function reportConflict(findings: Findings, blocks: readonly Block[]): bo
     const block = blocks[at] as Block;
     if (block.start > fault.start) break;
     const isShown =
-      block.kind === "fence" && block.closed && !/^task(?![^ \t])/.test(block.info) && fault.start < block.end;
-    if (isShown && text.slice(fault.start, block.end).includes("\n>>>>>>>")) fault = mergeConflict(text, block.end);
+      block.kind === "fence" &&
+      block.closed &&
+      !/^task(?![^ \t])/.test(block.info) &&
+      fault.start < block.end;
+    if (isShown && text.slice(fault.start, block.end).includes("\n>>>>>>>"))
+      fault = mergeConflict(text, block.end);
   }
   findings.faults([fault]);
   return fault !== undefined;
@@ -61,7 +65,9 @@ export function reportCut({ findings, source: { text }, markdown: { blocks }, pl
   const tail = text.slice(start);
   const canEnd = last.kind === "fence" || (last.kind === "html" && last.html === COMMENT);
   const isInBlock = canEnd && !last.closed && text.slice(last.end).trim() === "";
-  const isInOpener = /^[ \t>]*(?:`{1,2}|~{1,2})\s*$/.test(tail) || /^[ \t>]*(?:[-+*]|\d+[.)]|#{1,6})[ \t]*$/.test(tail);
+  const isInOpener =
+    /^[ \t>]*(?:`{1,2}|~{1,2})\s*$/.test(tail) ||
+    /^[ \t>]*(?:[-+*]|\d+[.)]|#{1,6})[ \t]*$/.test(tail);
   if (!isInBlock && !isInOpener) return;
   const message = isInBlock
     ? "This never closes, so the file looks cut off. Restore the rest, or close it."

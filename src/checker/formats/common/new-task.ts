@@ -40,10 +40,16 @@ export function idLike(tasks: readonly Task[], id: string): string | number {
 }
 
 /** The keys that all formats spell alike, for those that were given. */
-export function sharedKeys(tasks: readonly Task[], task: NewTask, dependencyKey = "depends_on"): Mapping {
+export function sharedKeys(
+  tasks: readonly Task[],
+  task: NewTask,
+  dependencyKey = "depends_on",
+): Mapping {
   const entries = Object.entries({
     priority: task.priority,
-    [keyInUse(tasks, DEPENDENCY_KEYS) ?? dependencyKey]: task.dependsOn?.map((id) => idLike(tasks, id)),
+    [keyInUse(tasks, DEPENDENCY_KEYS) ?? dependencyKey]: task.dependsOn?.map((id) =>
+      idLike(tasks, id),
+    ),
     [keyInUse(tasks, ["checks", "testCommands"]) ?? "checks"]: task.checks,
     paths: task.paths,
     assignee: task.assignee,
@@ -60,7 +66,8 @@ export function priorityWord(
   words: readonly string[] = PRIORITY_WORDS,
 ): string {
   const word = PRIORITY_WORDS[levelOf(String(priority))] ?? "";
-  if (!words.includes(word)) throw usage(`${tool} knows no priority ${priority}. Use ${listOf(words, "or")}.`);
+  if (!words.includes(word))
+    throw usage(`${tool} knows no priority ${priority}. Use ${listOf(words, "or")}.`);
   return word;
 }
 
@@ -69,5 +76,6 @@ export function requireOnly(task: NewTask, keys: readonly (keyof NewTask)[], wha
   const isGiven = ([key, value]: [string, unknown]) =>
     !keys.includes(key as keyof NewTask) && String(value ?? "") !== "";
   const [unsayable] = Object.entries(task).find(isGiven) ?? [];
-  if (unsayable) throw usage(`${what} has no way to hold ${unsayable}. Leave it out, or use a workplan.`);
+  if (unsayable)
+    throw usage(`${what} has no way to hold ${unsayable}. Leave it out, or use a workplan.`);
 }

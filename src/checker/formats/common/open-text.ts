@@ -1,7 +1,15 @@
 import { isClosed, type State } from "../../model/state.ts";
 import type { Span } from "../../syntax/fault.ts";
 import type { Block, Heading } from "../../syntax/markdown-blocks.ts";
-import { isNoWork, isWithin, labelOf, numberOf, type Section, sectionsOf, statedStatuses } from "./headings.ts";
+import {
+  isNoWork,
+  isWithin,
+  labelOf,
+  numberOf,
+  type Section,
+  sectionsOf,
+  statedStatuses,
+} from "./headings.ts";
 import type { Input } from "./input.ts";
 import { markerOf, statusAt, statusIn } from "./prose-status.ts";
 import { type StatusRow, statusRowsOf } from "./status-tables.ts";
@@ -59,19 +67,22 @@ class OpenText {
       while (next < offsets.length && (offsets[next] as number) < heading.start) next++;
       return (
         next < offsets.length &&
-        (endBlock === blocks.length || (offsets[next] as number) < (blocks[endBlock] as Block).start)
+        (endBlock === blocks.length ||
+          (offsets[next] as number) < (blocks[endBlock] as Block).start)
       );
     };
     const untasked = tasksAreSections ? sections.filter((section) => !ownsTask(section)) : sections;
     const firstHeading = (sections[0]?.firstBlock ?? blocks.length + 1) - 1;
     if (/status/i.test(this.#text)) {
       const isSpokenFor =
-        tasksAreSections && (offsets[0] as number) < (blocks[firstHeading]?.start ?? Number.POSITIVE_INFINITY);
+        tasksAreSections &&
+        (offsets[0] as number) < (blocks[firstHeading]?.start ?? Number.POSITIVE_INFINITY);
       if (!isSpokenFor) this.#reportStatuses(undefined, 0, firstHeading);
       const closed = new Set(
         offsets.filter((_, nth) => this.#read.looksInside && !isOpen(this.#input.plan.tasks[nth])),
       );
-      const finished = closed.size > 0 ? sections.filter(({ heading }) => closed.has(heading.start)) : [];
+      const finished =
+        closed.size > 0 ? sections.filter(({ heading }) => closed.has(heading.start)) : [];
       for (const section of [...untasked, ...finished])
         this.#reportStatuses(section, section.firstBlock - 1, section.endBlock);
     }
@@ -95,14 +106,17 @@ class OpenText {
     if (rows.length > 0) this.#rows = this.#rows.concat(rows);
     if (isNoWork(section) || isWithin(section, ({ heading }) => LOG.test(heading.text))) return;
     // A plan with a status of its own has said all that a line under its title could.
-    const isOwnStatus = plan.status !== null && !isWithin(section, ({ heading }) => !/^status\b/i.test(heading.text));
+    const isOwnStatus =
+      plan.status !== null && !isWithin(section, ({ heading }) => !/^status\b/i.test(heading.text));
     for (const line of isOwnStatus ? [] : statedStatuses(text, this.#blocks, from, to)) {
       if (isOpen(statusIn(text, line))) this.#reportOpen(section, line);
     }
-    const ids = this.#read.tasksAreSections && rows.length > 0 ? plan.tasks.map(({ id }) => id) : [];
+    const ids =
+      this.#read.tasksAreSections && rows.length > 0 ? plan.tasks.map(({ id }) => id) : [];
     for (const row of rows.filter(isOpen)) {
       const names = row.cells.flatMap((cell) => labelOf(cell.trim()) ?? numberOf(cell) ?? []);
-      if (!names.some((name) => ids.some((id) => id.endsWith(name)))) this.#reportOpen(undefined, row.line);
+      if (!names.some((name) => ids.some((id) => id.endsWith(name))))
+        this.#reportOpen(undefined, row.line);
     }
   }
 
@@ -122,7 +136,8 @@ class OpenText {
     );
     // "TODO: Writer" over its tasks, and "Writer - TODO" as a file's title, say what a list is about.
     const isTopic =
-      (marker?.isPrefix && holdsTask) || (heading.level === 1 && /^to.?do\b|[^[(]to.?do$/i.test(heading.text));
+      (marker?.isPrefix && holdsTask) ||
+      (heading.level === 1 && /^to.?do\b|[^[(]to.?do$/i.test(heading.text));
     if (marker && isOpen(marker) && !isTopic) {
       this.#reportOpen(section, heading);
     } else if (!holdsTask && this.#listsOpenWork(section)) {
@@ -180,7 +195,9 @@ class OpenText {
       isClosedHeading(section) ||
       (numberOf(heading.text)?.startsWith("phase") &&
         NOT_NEEDED.test(this.#text.slice(heading.start, Math.min(end, heading.end + 200)))) ||
-      lines.some((line) => line.start < end && isClosed(statusIn(this.#text, line)?.state ?? "todo")) ||
+      lines.some(
+        (line) => line.start < end && isClosed(statusIn(this.#text, line)?.state ?? "todo"),
+      ) ||
       /^[ \t>]*(?:(?:[-+*]|\d+[.)]) +)?[*_]*(?:[\u2705\u2713\u2714\u2611]|(?:done|completed?)[*_]*(?:[.:!]|\s+(?:on|in)\s|\s*\(|\s*$))|[\u2705\u2713\u2714\u2611]\ufe0f?[\s|]*$/im.test(
         this.#text.slice(heading.end, end),
       )
@@ -221,7 +238,9 @@ function isClosedHeading({ heading: { text } }: Section): boolean {
   const status = markerOf(text, true) ?? statusAt(text);
   return (
     (status !== undefined && !isOpen(status)) ||
-    /^\W*(?:~~|\[[xX]\])|(?<!\b(?:as|is|be|when|not)\s)\b(?:complete|completed|done)\W*$/i.test(text)
+    /^\W*(?:~~|\[[xX]\])|(?<!\b(?:as|is|be|when|not)\s)\b(?:complete|completed|done)\W*$/i.test(
+      text,
+    )
   );
 }
 

@@ -25,7 +25,13 @@ export function readPlanKeys(fields: Fields, plan: Plan): void {
 }
 
 /** The frontmatter of a checklist or an outline may hold anything, so it is read only where it names one of the plan's keys. */
-export function readOptionalHead({ frontmatter, frontmatterText, source, findings, plan }: Input): void {
+export function readOptionalHead({
+  frontmatter,
+  frontmatterText,
+  source,
+  findings,
+  plan,
+}: Input): void {
   if (!frontmatter?.closed || !/^(?:checks|protect):/m.test(frontmatterText)) return;
   const { document, faults } = parseYaml(excerptOf(source.text, frontmatter));
   if (document && faults.length === 0) readPlanKeys(new Fields(findings, document), plan);

@@ -5,7 +5,12 @@ import { escapeMarkdown, escapeProse } from "../../syntax/markdown-text.ts";
 import type { Edit } from "../../syntax/source.ts";
 
 /** An edit that gives a line of Markdown another title, if the old one can be found in it. An id that stood alone stays. */
-export function retitle(text: string, { start, end }: Span, task: Task, title: string): Edit | undefined {
+export function retitle(
+  text: string,
+  { start, end }: Span,
+  task: Task,
+  title: string,
+): Edit | undefined {
   const line = text.slice(start, end);
   const old = [escapeMarkdown(task.title), task.title].find((each) => line.includes(each));
   if (!old) return undefined;
@@ -21,7 +26,12 @@ export function retitle(text: string, { start, end }: Span, task: Task, title: s
  * Edits that put a description in place of the prose in some spans, each of which starts at the end of a line. It goes
  * where the last prose stood. A rule that closes a section stays.
  */
-export function replaceProse(text: string, spans: readonly Span[], description = "", lead = "\n\n"): Edit[] {
+export function replaceProse(
+  text: string,
+  spans: readonly Span[],
+  description = "",
+  lead = "\n\n",
+): Edit[] {
   const filled = spans.map(({ start, end }) => {
     const prose = text
       .slice(start, end)

@@ -14,7 +14,8 @@ const PHRASES: Readonly<Record<State, string>> = {
   todo: "not (?:yet )?(?:started|done|implemented|completed?|finished|shipped|resolved|fixed|merged)|to be (?:done|implemented)|to do|todo|pending|planned|open|backlog|incomplete|failing|ready for dev(?:elopment)?",
   in_progress:
     "in progress|in development|wip|doing|started|underway|(?:partially|partly|mostly|almost|nearly|half|\\d\\d?%) (?:done|completed?|finished|implemented)|partial",
-  blocked: "blocked|waiting|on hold|deferred|(?:(?:in|under|needs|awaiting|ready for) )?review|ready for qa",
+  blocked:
+    "blocked|waiting|on hold|deferred|(?:(?:in|under|needs|awaiting|ready for) )?review|ready for qa",
   done: "done|completed?|finished|passed|passing|implemented|shipped|resolved|fixed|merged",
   cancelled: "cancell?ed|skipped|dropped|rejected|superseded|not needed|won't (?:do|fix)",
 };
@@ -26,7 +27,8 @@ export const SIGNS_BY_STATE: Readonly<Record<State, readonly string[]>> = {
   cancelled: [],
 };
 /** Titles end in these too, as in "Phase 5: Review", so they mark a heading only in square brackets or in capitals. */
-const ALSO_TITLES = /^(?:open|backlog|review|started|waiting|partial|failing|passing|passed|merged|fixed|doing)$/i;
+const ALSO_TITLES =
+  /^(?:open|backlog|review|started|waiting|partial|failing|passing|passed|merged|fixed|doing)$/i;
 
 /** After these, a status word is part of a sentence, as in "Mark orders as DONE". */
 const LEADS_ON = /\b(?:as|is|are|be|to|not|when|if|of|the|an?|all|every|each)$/i;
@@ -35,7 +37,8 @@ const RESERVATION =
   /\bexcept\b|\bbut not\b|(?<!\b(?:no|0|zero|none|nothing|was|were)\s+(?:\w+\s+)?)\b(?:in progress|not started|pending|remaining|partial(?:ly)?)\b|^\W*\(\d\d?%/i;
 
 /** Any emoji may stand before the words, but only some say a state alone. */
-const SIGN = "(?:[\\u2300-\\u23ff\\u2600-\\u27bf\\u2b00-\\u2bff]|[\\ud83c-\\ud83e][\\udc00-\\udfff])\\ufe0f?";
+const SIGN =
+  "(?:[\\u2300-\\u23ff\\u2600-\\u27bf\\u2b00-\\u2bff]|[\\ud83c-\\ud83e][\\udc00-\\udfff])\\ufe0f?";
 const WORDS = `(?:${STATES.map((state) => `(${PHRASES[state].replaceAll(" ", "[\\s_-]+")})`).join("|")})(?![a-z\\d]|-[a-z])`;
 const STATUS = new RegExp(`^([\\s*_\`"'[(]*)(?:(${SIGN})[\\s*_\`]*)?(?:${WORDS})?`, "i");
 const CANDIDATE = new RegExp(`(?:${SIGN}[\\s*_\`]*|(?<![a-z\\d]|[a-z\\d]-))${WORDS}|${SIGN}`, "gi");
@@ -43,19 +46,28 @@ const AT_THE_END = new RegExp(`^[\\s*_\`]*(?:${SIGN}\\s*)?(?:\\([^()]*\\))?[\\s*
 
 /** The status that a text starts with, from an offset on. */
 export function statusAt(text: string, from = 0, to = text.length): ProseStatus | undefined {
-  const [whole = "", lead = "", sign, ...phrases] = STATUS.exec(text.slice(from, Math.min(to, from + 100))) ?? [];
+  const [whole = "", lead = "", sign, ...phrases] =
+    STATUS.exec(text.slice(from, Math.min(to, from + 100))) ?? [];
   const nth = phrases.findIndex(Boolean);
-  const state = STATES[nth] ?? STATES.find((each) => SIGNS_BY_STATE[each].some((known) => sign?.startsWith(known)));
+  const state =
+    STATES[nth] ??
+    STATES.find((each) => SIGNS_BY_STATE[each].some((known) => sign?.startsWith(known)));
   if (!state) return undefined;
-  const signSpan = sign ? { start: from + lead.length, end: from + lead.length + sign.length } : undefined;
+  const signSpan = sign
+    ? { start: from + lead.length, end: from + lead.length + sign.length }
+    : undefined;
   const words =
-    nth < 0 ? undefined : { start: from + whole.length - (phrases[nth] as string).length, end: from + whole.length };
+    nth < 0
+      ? undefined
+      : { start: from + whole.length - (phrases[nth] as string).length, end: from + whole.length };
   return { state, sign: signSpan, words, end: (words ?? (signSpan as Span)).end };
 }
 
 /** Whether what follows a status is at most a remark on it, and not the rest of a title such as "Pending orders". */
 export function isRemark(rest: string): boolean {
-  return /^[\s*_`"']*(?:$|[^\sA-Za-z*_`"']|(?:by|on|until|for|since|review|approval)\b)/i.test(rest);
+  return /^[\s*_`"']*(?:$|[^\sA-Za-z*_`"']|(?:by|on|until|for|since|review|approval)\b)/i.test(
+    rest,
+  );
 }
 
 export interface Marker extends ProseStatus {
@@ -84,7 +96,8 @@ export function markerOf(heading: string, isTitled: boolean): Marker | undefined
     const unseparated = before.replace(/(?:\s[-|\u00b7]|\s*[:\u2013\u2014])$/, "");
     const isLast = before !== "" && AT_THE_END.test(after);
     if (!status.words) {
-      if (isTitled && (isLast || !/[A-Za-z]$/.test(before))) signOnly ??= without(isLast ? unseparated : before, after);
+      if (isTitled && (isLast || !/[A-Za-z]$/.test(before)))
+        signOnly ??= without(isLast ? unseparated : before, after);
       continue;
     }
     const words = heading.slice(status.words.start, status.end);
@@ -94,16 +107,19 @@ export function markerOf(heading: string, isTitled: boolean): Marker | undefined
     if (ALSO_TITLES.test(words) && !isShouted) continue;
     if (before.endsWith("(") && after.includes(")") && isRemark(after))
       worded ??= without(before.slice(0, -1), after.replace(/^[^)]*\)/, ""));
-    const isSetOff = unseparated !== before || status.sign || /\s(?:\*\*|_|`)$/.test(heading.slice(0, index));
+    const isSetOff =
+      unseparated !== before || status.sign || /\s(?:\*\*|_|`)$/.test(heading.slice(0, index));
     if (isLast && isSetOff) worded ??= without(unseparated, "");
-    if (isLast && isShouted && !LEADS_ON.test(before)) worded ??= { ...without(before, ""), isBare: true };
+    if (isLast && isShouted && !LEADS_ON.test(before))
+      worded ??= { ...without(before, ""), isBare: true };
     if (before === "" && /^(?::|\s[-\u2013\u2014])[*_]*\s/.test(after))
       worded ??= without("", after.replace(/^\s*\S+/, ""), true);
   }
   return worded ?? signOnly;
 }
 
-const LABEL = "(?:(?:current|overall|implementation|task|phase|stage|story|project|plan)\\s+)?status";
+const LABEL =
+  "(?:(?:current|overall|implementation|task|phase|stage|story|project|plan)\\s+)?status";
 const STATUS_LINE = new RegExp(
   `(?:^[ \\t>]*(?:[-+*] +|#{1,6} +)?(?:${SIGN} *)?|[ \\t][|·•][ \\t]+)[*_]{0,2}${LABEL}[*_]{0,2}[ \\t]*[:：](?:[*_]{1,2}(?=\\s))?[ \\t]*(?=\\S)`,
   "gim",
@@ -131,7 +147,11 @@ export function statusIn(text: string, { start, end }: Span): ProseStatus | unde
     (others.length > 1 || statusAt(others[0] ?? "") || /^\W*closed\b/i.test(others[0] ?? ""));
   if (isList || (!status && /^\W*\w+\W*(?:[|/,]\W*\w+\W*)+$/.test(rest))) return undefined;
   if (!status || isClosed(status.state))
-    return RESERVATION.test(rest) ? { state: "in_progress", sign: undefined, words: undefined, end } : status;
+    return RESERVATION.test(rest)
+      ? { state: "in_progress", sign: undefined, words: undefined, end }
+      : status;
   const isWeak = status.words && ALSO_TITLES.test(text.slice(status.words.start, status.end));
-  return isWeak && (!isRemark(rest) || /\b(?:completed?|done|finished)\b/i.test(rest)) ? undefined : status;
+  return isWeak && (!isRemark(rest) || /\b(?:completed?|done|finished)\b/i.test(rest))
+    ? undefined
+    : status;
 }

@@ -6,7 +6,8 @@ export function words<Word extends string>(meanings: Record<Word, string>) {
   return z.union(entries.map(([word, meaning]) => z.literal(word).describe(meaning)));
 }
 
-export const anyOf = (hint: string, ...types: z.ZodType[]) => z.union(types).optional().describe(hint);
+export const anyOf = (hint: string, ...types: z.ZodType[]) =>
+  z.union(types).optional().describe(hint);
 export const text = (hint: string) => z.string().nullish().describe(hint);
 export const flag = (hint: string) => z.boolean().nullish().describe(hint);
 export const count = (hint: string) => z.int().min(0).nullish().describe(hint);
@@ -15,7 +16,10 @@ export const label = z.union([z.string().regex(/\S/), z.number()]);
 export const texts = (hint: string) => anyOf(hint, z.array(z.string()), z.string(), z.null());
 
 export const version = z.literal(1).describe("The version of the protocol that this file follows.");
-export const schemaKey = z.string().optional().describe("The schema that editors use for hints in this file.");
+export const schemaKey = z
+  .string()
+  .optional()
+  .describe("The schema that editors use for hints in this file.");
 export const id = label.describe("The task's id, unique in the plan. Ids compare as text.");
 const LEVELS = words({
   critical: "Before everything else (P0).",
@@ -33,8 +37,12 @@ const ids = z.union([z.array(label), z.string(), z.number(), z.null()]).optional
 
 /** The keys that hold for a whole plan, or in the settings for every plan. */
 export const planKeys = {
-  checks: texts("Shell commands that must exit 0 before any task is done. They run after the task's own."),
-  protect: texts("Globs of files that a loop must not change or delete. FILE#MEMBER names one member of a JSON file."),
+  checks: texts(
+    "Shell commands that must exit 0 before any task is done. They run after the task's own.",
+  ),
+  protect: texts(
+    "Globs of files that a loop must not change or delete. FILE#MEMBER names one member of a JSON file.",
+  ),
 };
 
 /** The keys that a task has in every format with keys. */
@@ -44,14 +52,25 @@ export const taskKeys = {
   dependencies: aliasOf("depends_on", ids),
   blocked_by: aliasOf("depends_on", ids),
   checks: texts("Shell commands that must exit 0, from the project root, before the task is done."),
-  recheck: flag("Set to false when its checks are true only once. They are then not run again after it is done."),
+  recheck: flag(
+    "Set to false when its checks are true only once. They are then not run again after it is done.",
+  ),
   assignee: text("The only worker that is offered this task. Without one it is anyone's."),
-  paths: texts("Files and folders that the task edits, from the project root. They are claimed with it."),
+  paths: texts(
+    "Files and folders that the task edits, from the project root. They are claimed with it.",
+  ),
 };
 
-export const smallerFirst = priority("critical, high, medium or low; P0 to P3; or a number, the smaller first.");
+export const smallerFirst = priority(
+  "critical, high, medium or low; P0 to P3; or a number, the smaller first.",
+);
 export const title = z.union([z.string(), z.number()]);
 export const anyWord = (meanings: Record<string, string>) =>
-  anyOf("Where the task stands. Common synonyms are read too.", words(meanings), z.string(), z.null());
+  anyOf(
+    "Where the task stands. Common synonyms are read too.",
+    words(meanings),
+    z.string(),
+    z.null(),
+  );
 export const textOrNumber = (hint: string) => anyOf(hint, z.string(), z.number(), z.null());
 export const tally = (hint: string) => z.int().min(0).describe(hint);

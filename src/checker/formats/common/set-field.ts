@@ -31,20 +31,30 @@ export function setField(
   const present = spellings.filter((each) => each in values);
   const [own = keyInUse(tasks, spellings) ?? (spellings[0] as string), ...others] = present;
   if (typeof value !== "object")
-    return document.update(path, { ...Object.fromEntries(others.map((each) => [each, undefined])), [own]: value });
+    return document.update(path, {
+      ...Object.fromEntries(others.map((each) => [each, undefined])),
+      [own]: value,
+    });
   if (value.length + present.length === 0) return [];
   // A dependency that stays keeps its spelling, such as a subtask's short id.
   const written = present.flatMap((each) => values[each] ?? []);
   const spelt = (id: string) => {
     const old = written[task.dependsOn.indexOf(id)];
-    return typeof old === "string" || (typeof old === "number" && id.endsWith(String(old))) ? old : idLike(tasks, id);
+    return typeof old === "string" || (typeof old === "number" && id.endsWith(String(old)))
+      ? old
+      : idLike(tasks, id);
   };
   const items = key === "dependsOn" ? value.map(spelt) : value;
-  return [...document.setList(path, own, items), ...others.flatMap((each) => document.setList(path, each, []))];
+  return [
+    ...document.setList(path, own, items),
+    ...others.flatMap((each) => document.setList(path, each, [])),
+  ];
 }
 
 /** Edits that add a task to a list: beside `before` where that is a list's item, else at the end. */
 export function addItem(document: ListDocument, list: Path, item: Mapping, before?: Task): Edit[] {
   const path = before && fieldsOf(before).path;
-  return path && typeof path.at(-1) === "number" ? document.insert(path, item) : document.append(list, item);
+  return path && typeof path.at(-1) === "number"
+    ? document.insert(path, item)
+    : document.append(list, item);
 }

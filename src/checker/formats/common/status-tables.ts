@@ -12,7 +12,8 @@ export interface StatusRow {
 
 const DELIMITER = /^[\s>|:]*-[\s|:-]*$/;
 /** A table that opens with the status and goes on with one of these explains the statuses. */
-const EXPLAINS = /^[\s*_]*(?:meaning|description|definition|colou?r|icon|symbol|count|when|behaviou?r)/i;
+const EXPLAINS =
+  /^[\s*_]*(?:meaning|description|definition|colou?r|icon|symbol|count|when|behaviou?r)/i;
 
 const cellsOf = (line: string) => line.replace(/^[\s>]*\|?/, "").split(/(?<!\\)\|/);
 
@@ -25,7 +26,11 @@ export function statusRowsOf(text: string, blocks: readonly Block[]): StatusRow[
     // A comment between two rows does not end their table here, or dismissing one row would dismiss the rest.
     const continues = column >= 0 && nextLine(text, lastEnd) === lineStart(text, block.start);
     if (block.kind === "html" && continues) lastEnd = block.end;
-    if (block.kind !== "paragraph" || !(continues || text.slice(block.start, block.end).includes("|"))) continue;
+    if (
+      block.kind !== "paragraph" ||
+      !(continues || text.slice(block.start, block.end).includes("|"))
+    )
+      continue;
     if (!continues) column = -1;
     let above: string[] = [];
     for (let at = block.start; at < block.end; at = nextLine(text, at)) {

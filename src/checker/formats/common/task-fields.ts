@@ -41,7 +41,9 @@ const MEDIUM = 2;
 /** The rank of a priority that is a word or starts like `P1`, or NaN. */
 export function levelOf(priority: string): number {
   const word = priority.trim().toLowerCase();
-  return PRIORITY_WORDS.includes(word) ? PRIORITY_WORDS.indexOf(word) : Number(/^p(\d)(?!\w)/.exec(word)?.[1]);
+  return PRIORITY_WORDS.includes(word)
+    ? PRIORITY_WORDS.indexOf(word)
+    : Number(/^p(\d)(?!\w)/.exec(word)?.[1]);
 }
 
 /** People write "none" for no dependency, and list packages under the same key. */
@@ -91,11 +93,17 @@ export class TaskFields extends Fields implements TaskSource {
     const written = this.values[key];
     const checks = this.texts(key);
     task.checks = task.checks.length > 0 ? task.checks.concat(checks) : checks;
-    if (checks !== written) task.checksInDoubt ||= [written ?? []].flat().some((check) => typeof check !== "string");
+    if (checks !== written)
+      task.checksInDoubt ||= [written ?? []].flat().some((check) => typeof check !== "string");
   }
 
   /** Reports what the task's readers could not take. `lists` are the keys whose objects have been read. */
-  reportUnread(task: Task, isValid: Validator, known: KnownKeys, lists: readonly string[] = NONE): void {
+  reportUnread(
+    task: Task,
+    isValid: Validator,
+    known: KnownKeys,
+    lists: readonly string[] = NONE,
+  ): void {
     const slips = this.check(isValid, known);
     if (slips?.has("checks") || slips?.has("testCommands")) task.checksInDoubt = true;
     if (task.state !== "cancelled") reportUnreadLists(this, lists);
@@ -104,7 +112,8 @@ export class TaskFields extends Fields implements TaskSource {
   #recheck(): boolean {
     const { recheck } = this.values;
     const message = `"recheck" is ${quote(recheck)}, so the checks are run again. Write true or false, without quotes.`;
-    if (recheck !== null && typeof recheck !== "boolean") this.report("recheck", "invalid-value", "warning", message);
+    if (recheck !== null && typeof recheck !== "boolean")
+      this.report("recheck", "invalid-value", "warning", message);
     return recheck !== false;
   }
 
@@ -112,7 +121,11 @@ export class TaskFields extends Fields implements TaskSource {
     const paths = this.texts("paths");
     const wrong = paths.find((path) => normalPath(path) === undefined);
     if (wrong !== undefined)
-      this.findings.warn("invalid-value", `${badPath(wrong)} The task claims everything instead.`, this.span("paths"));
+      this.findings.warn(
+        "invalid-value",
+        `${badPath(wrong)} The task claims everything instead.`,
+        this.span("paths"),
+      );
     return paths;
   }
 
@@ -133,13 +146,20 @@ export class TaskFields extends Fields implements TaskSource {
     if (word === undefined || (!dialect && (word === null || word === ""))) return undefined;
     const state = typeof word === "string" ? stateOfWord(word) : undefined;
     if (state && dialect && !dialect[state].includes(word as string)) {
-      const own = dialect[state].find((each) => nearest(word as string, [each])) ?? (dialect[state][0] as string);
+      const own =
+        dialect[state].find((each) => nearest(word as string, [each])) ??
+        (dialect[state][0] as string);
       const message = `The status ${quote(word)} is read as ${quote(own)}, which is this format's word for it.`;
-      this.report("status", "status-spelling", "warning", message, { fix: this.quotedLike("status", own) });
+      this.report("status", "status-spelling", "warning", message, {
+        fix: this.quotedLike("status", own),
+      });
     }
     if (state) return state;
     const own = STATES.map((each) => dialect?.[each][0] ?? each);
-    const near = typeof word === "string" ? nearest(word, [...own, ...Object.values(STATUS_WORDS).flat()]) : undefined;
+    const near =
+      typeof word === "string"
+        ? nearest(word, [...own, ...Object.values(STATUS_WORDS).flat()])
+        : undefined;
     const meant = near && (dialect?.[stateOfWord(near) as State][0] ?? near);
     const message = `The status ${quote(word)} is unknown${dialect ? "" : ", so the task counts as todo"}. Expected ${listOf(own, "or")}.${didYouMean(meant)}`;
     const mend = meant ? { suggestion: this.quotedLike("status", meant) } : {};
@@ -173,7 +193,12 @@ export class TaskFields extends Fields implements TaskSource {
       return this.#isNumbered ? sign * Number(word) + 0 : level;
     }
     const message = `The priority ${quote(priority)} is unknown, so it counts as none. Expected a number, ${listOf(PRIORITY_WORDS, "or")}.`;
-    this.report("priority", "unknown-priority", "warning", message + didYouMean(nearest(word, PRIORITY_WORDS)));
+    this.report(
+      "priority",
+      "unknown-priority",
+      "warning",
+      message + didYouMean(nearest(word, PRIORITY_WORDS)),
+    );
     return MEDIUM;
   }
 
@@ -183,7 +208,9 @@ export class TaskFields extends Fields implements TaskSource {
       const key = DEPENDENCY_KEYS[nth] as string;
       const value = this.values[key];
       if (value === undefined || namesNoTask(value)) continue;
-      const more = Array.isArray(value) ? value.map((item, at) => this.#idAt(item, key, at)) : [this.#idAt(value, key)];
+      const more = Array.isArray(value)
+        ? value.map((item, at) => this.#idAt(item, key, at))
+        : [this.#idAt(value, key)];
       ids = ids === NONE ? more : ids.concat(more);
     }
     return ids;
@@ -192,8 +219,12 @@ export class TaskFields extends Fields implements TaskSource {
   /** A value that is no id becomes an unknown dependency, so that the task is not offered too early. */
   #idAt(value: unknown, key: string, nth?: number): string {
     if (typeof value === "string") return value.trim();
-    if (typeof value !== "number") return isMapping(value) && value.id !== undefined ? String(value.id) : quote(value);
-    return this.document.spelling(nth === undefined ? [...this.path, key] : [...this.path, key, nth], value);
+    if (typeof value !== "number")
+      return isMapping(value) && value.id !== undefined ? String(value.id) : quote(value);
+    return this.document.spelling(
+      nth === undefined ? [...this.path, key] : [...this.path, key, nth],
+      value,
+    );
   }
 
   #dependencyPath(nth: number): Path {

@@ -12,7 +12,9 @@ export class TaskFile extends TaskFields {
   movedTo: string | undefined;
 
   override place(part?: "id" | "status" | number): Place {
-    return part === undefined ? startOf(this.movedTo ?? this.findings.source.path) : super.place(part);
+    return part === undefined
+      ? startOf(this.movedTo ?? this.findings.source.path)
+      : super.place(part);
   }
 
   override description(): string {
@@ -25,7 +27,12 @@ export function fileNameOfTask(files: readonly PlanFile[], { source }: Task): st
   return (files.find(({ plan }) => plan.tasks[0]?.source === source) as PlanFile).name;
 }
 
-export function reportStrays(plan: Plan, strays: readonly string[], folders: readonly string[]): void {
+export function reportStrays(
+  plan: Plan,
+  strays: readonly string[],
+  folders: readonly string[],
+): void {
   const message = `This file lies in no status folder, so it is no task. Move it to ${listOf(folders, "or")}, or out of the tree.`;
-  for (const stray of strays) plan.doubts.push(diagnostic("unknown-folder", "warning", message, startOf(stray)));
+  for (const stray of strays)
+    plan.doubts.push(diagnostic("unknown-folder", "warning", message, startOf(stray)));
 }

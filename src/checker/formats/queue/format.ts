@@ -6,7 +6,8 @@ export const queueFormat: FormatDefinition<"queue"> = {
   syntax: "markdown",
   names: ["workhorse-state.md"],
   places: ["workhorse-state.md"],
-  detect: (input) => input.hasHeadKey("active_task") || (input.hasHeadKey("queue") && !input.hasHeadKey("id")),
+  detect: (input) =>
+    input.hasHeadKey("active_task") || (input.hasHeadKey("queue") && !input.hasHeadKey("id")),
   confirmsHint: () => true,
   read: (input) => void readQueue(input),
 };

@@ -50,7 +50,9 @@ export function readQueue(input: Input): QueueState | undefined {
   };
   // The phase has been reported on, in better words than the schema's.
   const { active_task: active } = head.values;
-  const checked = isMapping(active) ? { ...head.values, active_task: { ...active, phase: null } } : document.value;
+  const checked = isMapping(active)
+    ? { ...head.values, active_task: { ...active, phase: null } }
+    : document.value;
   head.check(isQueue, KEYS, checked ?? {});
   reportDoubts(head, state);
 
@@ -58,17 +60,23 @@ export function readQueue(input: Input): QueueState | undefined {
     newTask(entryOf(fields).id, entryOf(fields).description, taskState, fields);
   const step = stepOf(state, source.path);
   plan.tasks = [
-    ...(state.active ? [taskOf(at("active_task"), step.verdict === "blocked" ? "blocked" : "in_progress")] : []),
+    ...(state.active
+      ? [taskOf(at("active_task"), step.verdict === "blocked" ? "blocked" : "in_progress")]
+      : []),
     ...listed("queue").map((fields) => taskOf(fields, "todo")),
     ...listed("completed").map((fields) =>
-      taskOf(fields, /^(?:skipped|aborted)$/i.test(fields.text("status") ?? "") ? "cancelled" : "done"),
+      taskOf(
+        fields,
+        /^(?:skipped|aborted)$/i.test(fields.text("status") ?? "") ? "cancelled" : "done",
+      ),
     ),
   ];
   plan.summaryAt = (now): StateSummary => {
     const view = viewOf(state);
     const summary = { ...step, task: plan.tasks[0] ?? null, view };
     if (!state.lock) return summary;
-    if (isLocked(state, now)) return { ...viewOnly(view), verdict: "waiting", advice: [lockNotice(state)] };
+    if (isLocked(state, now))
+      return { ...viewOnly(view), verdict: "waiting", advice: [lockNotice(state)] };
     const message = `The lock of iteration ${state.iteration} has expired. The next "queue begin" takes it over.`;
     const expired = diagnostic("expired-lock", "warning", message, head.placeOf("locked_by"));
     if (step.verdict !== "done" || isMarkedIdle(head)) return { ...summary, faults: [expired] };
@@ -81,7 +89,9 @@ export function readQueue(input: Input): QueueState | undefined {
 function readActive(head: Fields, fields: Fields): ActiveTask | null {
   const id = fields.text("id");
   const word = fields.values.phase ?? null;
-  const phase = PHASES.find((each) => typeof word === "string" && each === word.trim().toUpperCase());
+  const phase = PHASES.find(
+    (each) => typeof word === "string" && each === word.trim().toUpperCase(),
+  );
   if (word !== null && !phase) {
     const message = `The phase ${quote(word)} is unknown. Expected ${listOf([...PHASES, "null"], "or")}.`;
     const isIdle =
@@ -117,7 +127,9 @@ function readActive(head: Fields, fields: Fields): ActiveTask | null {
   };
   return {
     ...known,
-    extra: Object.fromEntries(Object.entries(fields.values).filter(([key]) => !Object.hasOwn(known, key))),
+    extra: Object.fromEntries(
+      Object.entries(fields.values).filter(([key]) => !Object.hasOwn(known, key)),
+    ),
   };
 }
 
@@ -127,7 +139,8 @@ function readLock(head: Fields): QueueState["lock"] {
   const expiry = head.text("lock_expiry") ?? "";
   const since = parseTime(taken);
   const expires =
-    parseTime(expiry) ?? (since === undefined ? undefined : since + (parseDuration(expiry) ?? DEFAULT_LOCK_MS));
+    parseTime(expiry) ??
+    (since === undefined ? undefined : since + (parseDuration(expiry) ?? DEFAULT_LOCK_MS));
   if (expires === undefined) {
     const message = `The lock's time ${quote(taken)} cannot be read, so it counts as expired. Expected one like 2026-01-29T10:00:00Z.`;
     head.report("locked_by", "invalid-value", "warning", message);
@@ -144,7 +157,12 @@ function reportDoubts(head: Fields, { active, queue, lock }: QueueState): void {
     const message = 'The keys "status", "active_task" and "queue" are all missing. Add them.';
     findings.error("missing-key", message, FILE_START);
   } else if (!active && !lock && !isMarkedIdle(head)) {
-    findings.report("state-mismatch", isEmpty ? "error" : "warning", lostTask(head), head.span("status"));
+    findings.report(
+      "state-mismatch",
+      isEmpty ? "error" : "warning",
+      lostTask(head),
+      head.span("status"),
+    );
   }
   for (const found of isEmpty ? findings.plan.diagnostics : [])
     if (found.code === "near-miss-key") found.severity = "error";

@@ -1,8 +1,18 @@
 import * as z from "zod";
-import { anyOf, count, schemaKey, text, textOrNumber, texts, words } from "../common/schema-parts.ts";
+import {
+  anyOf,
+  count,
+  schemaKey,
+  text,
+  textOrNumber,
+  texts,
+  words,
+} from "../common/schema-parts.ts";
 
 const entry = {
-  id: textOrNumber("The task's id, which is also the name of its folder. Without one, it is derived."),
+  id: textOrNumber(
+    "The task's id, which is also the name of its folder. Without one, it is derived.",
+  ),
   description: text("What was asked for."),
 };
 
@@ -47,10 +57,17 @@ const queue = z
       z.literal(0),
       z.null(),
     ),
-    queue: z.array(z.looseObject(entry)).nullish().describe("Tasks that wait their turn, the next one first."),
+    queue: z
+      .array(z.looseObject(entry))
+      .nullish()
+      .describe("Tasks that wait their turn, the next one first."),
     completed: z
       .array(
-        z.looseObject({ ...entry, status: text("How the task ended."), completed_at: textOrNumber("When it ended.") }),
+        z.looseObject({
+          ...entry,
+          status: text("How the task ended."),
+          completed_at: textOrNumber("When it ended."),
+        }),
       )
       .nullish()
       .describe("The newest 10 tasks that ended, the oldest first."),

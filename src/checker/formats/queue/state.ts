@@ -95,7 +95,8 @@ export function stepOf(
   const { action, say, answers } = STAGES[stage];
   const { active } = state;
   const flags = `--state ${shellWord(path)}${token ? ` --token ${token}` : ""}`;
-  const beside = (file: string) => (/^(?:[~/\\]|\w:)/.test(file) ? file : path.replace(/[^\\/]*$/, "") + file);
+  const beside = (file: string) =>
+    /^(?:[~/\\]|\w:)/.test(file) ? file : path.replace(/[^\\/]*$/, "") + file;
   const advice = [
     ...(active ? [`Task ${active.id}: ${clip(oneLine(active.description), 2000)}`] : []),
     ...(active?.feedback ? [`Feedback: ${clip(oneLine(active.feedback), 2000)}`] : []),
@@ -109,7 +110,8 @@ export function stepOf(
 
 export function viewOf(state: QueueState): string[] {
   const { active, queue, completed, iteration } = state;
-  const line = ({ id, description }: Entry | ActiveTask) => `${id}  ${clip(oneLine(description), 200)}`;
+  const line = ({ id, description }: Entry | ActiveTask) =>
+    `${id}  ${clip(oneLine(description), 200)}`;
   return [
     active ? `Active: ${line(active)}` : "Active: none",
     active
@@ -119,6 +121,8 @@ export function viewOf(state: QueueState): string[] {
     `Queue: ${queue.length || "empty"}`,
     ...queue.map((entry, nth) => `  ${nth + 1}. ${line(entry)}`),
     `Completed: ${completed.length || "none"}`,
-    ...completed.slice(-5).map((entry) => `  ${String(entry.status ?? "completed").padEnd(9)}  ${line(entry)}`),
+    ...completed
+      .slice(-5)
+      .map((entry) => `  ${String(entry.status ?? "completed").padEnd(9)}  ${line(entry)}`),
   ];
 }

@@ -19,7 +19,9 @@ const USUAL_ALIASES: Aliases = {
 export function canonicalNames(aliases: Aliases = USUAL_ALIASES): (name: string) => string {
   const plain = (name: string) => name.trim().toLowerCase();
   const names = new Map(
-    Object.entries(aliases).flatMap(([name, others]) => others.map((other) => [plain(other), plain(name)])),
+    Object.entries(aliases).flatMap(([name, others]) =>
+      others.map((other) => [plain(other), plain(name)]),
+    ),
   );
   return (name) => names.get(plain(name)) ?? plain(name);
 }

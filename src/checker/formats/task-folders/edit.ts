@@ -10,11 +10,17 @@ import { fileNameOfTask, type TaskFile } from "../common/task-file.ts";
 import type { Editor, NewTask, PlanFile, Setting } from "../definition.ts";
 import { STATE_BY_FOLDER } from "./read.ts";
 
-const FOLDER_BY_STATE = { todo: "pending", in_progress: "in-progress", blocked: "attention", done: "completed" };
+const FOLDER_BY_STATE = {
+  todo: "pending",
+  in_progress: "in-progress",
+  blocked: "attention",
+  done: "completed",
+};
 
 export function taskFoldersEditor({ path, tasks }: Plan, files: readonly PlanFile[]): Editor {
   const nameOf = (task: Task) => fileNameOfTask(files, task);
-  const inFileOf = (task: Task, edits: Edit[]) => edits.map((edit) => ({ ...edit, file: nameOf(task) }));
+  const inFileOf = (task: Task, edits: Edit[]) =>
+    edits.map((edit) => ({ ...edit, file: nameOf(task) }));
   return {
     setState(task, state, _reason, lease) {
       const fields = task.source as TaskFile;
@@ -22,24 +28,39 @@ export function taskFoldersEditor({ path, tasks }: Plan, files: readonly PlanFil
       const written = state === "cancelled" ? "blocked" : state;
       const isRework = written === "todo" && Boolean(lease?.rework || task.feedback);
       const folder = isRework ? "needs-changes" : FOLDER_BY_STATE[written];
-      const isThere = isRework ? folder === fields.folder : written === STATE_BY_FOLDER.get(fields.folder);
+      const isThere = isRework
+        ? folder === fields.folder
+        : written === STATE_BY_FOLDER.get(fields.folder);
       if (isThere) return { edits: [], written, keepsReason: false };
-      const move = { file: nameOf(task), moveTo: folder + nameOf(task).slice(fields.folder.length) };
+      const move = {
+        file: nameOf(task),
+        moveTo: folder + nameOf(task).slice(fields.folder.length),
+      };
       fields.movedTo = `${path}/${move.moveTo}`;
       const { status } = fields.values;
       const restated =
-        typeof status === "string" && status !== folder ? fields.document.update([], { status: folder }) : [];
+        typeof status === "string" && status !== folder
+          ? fields.document.update([], { status: folder })
+          : [];
       return { edits: [...inFileOf(task, restated), move], written, keepsReason: false };
     },
-    leaseKeys: ({ source }) => ((source as TaskFile).folder === "needs-changes" ? { rework: true } : {}),
+    leaseKeys: ({ source }) =>
+      (source as TaskFile).folder === "needs-changes" ? { rework: true } : {},
     keys: ALL_KEYS,
     set: (task, setting) => inFileOf(task, setInFile(tasks, task, setting)),
     remove: (task) => [{ file: nameOf(task), isRemoved: true }],
     add(task) {
       const id = task.id ?? nextId(tasks, "T-01");
-      const isTaken = files.some(({ name }) => name.toLowerCase().endsWith(`/${id.toLowerCase()}.md`));
+      const isTaken = files.some(({ name }) =>
+        name.toLowerCase().endsWith(`/${id.toLowerCase()}.md`),
+      );
       const isFit = /^\w[\w.-]{0,100}$/.test(id) && !/^readme$/i.test(id) && !isTaken;
-      return [{ ...insertion(0, renderTaskFile(tasks, id, task)), file: `pending/${isFit ? id : fileNameOf(id)}.md` }];
+      return [
+        {
+          ...insertion(0, renderTaskFile(tasks, id, task)),
+          file: `pending/${isFit ? id : fileNameOf(id)}.md`,
+        },
+      ];
     },
   };
 }
@@ -53,13 +74,21 @@ function setInFile(tasks: readonly Task[], task: Task, setting: Setting): Edit[]
     const start = opening ? heading.end : text.slice(0, body).trimEnd().length;
     return replaceProse(text, [{ start, end: text.length }], setting.value);
   }
-  const inHeading = setting.key === "title" && task.title !== task.id && retitle(text, heading, task, setting.value);
+  const inHeading =
+    setting.key === "title" &&
+    task.title !== task.id &&
+    retitle(text, heading, task, setting.value);
   const spellings = setting.key === "assignee" ? ["assigned_to", "assignee", "agent"] : undefined;
   return [...setField(tasks, task, setting, spellings), ...(inHeading ? [inHeading] : [])];
 }
 
 export function renderTaskFile(tasks: readonly Task[], id: string, task: NewTask): string {
   const { assignee, ...keys } = sharedKeys(tasks, task);
-  const head = renderYamlLines({ id, title: task.title, ...keys, ...(assignee ? { assigned_to: assignee } : {}) });
+  const head = renderYamlLines({
+    id,
+    title: task.title,
+    ...keys,
+    ...(assignee ? { assigned_to: assignee } : {}),
+  });
   return `---\n${head}---\n\n# ${escapeMarkdown(task.title)}\n${task.description ? `\n${escapeProse(task.description)}\n` : ""}`;
 }

@@ -22,5 +22,9 @@ export const taskFoldersFormat: FormatDefinition<"task-folders"> = {
       return taskFoldersEditor(plan, files);
     },
   },
-  starter: { path: "tasks", fileInTree: "pending/T-01.md", render: () => renderTaskFile([], "T-01", FIRST_TASK) },
+  starter: {
+    path: "tasks",
+    fileInTree: "pending/T-01.md",
+    render: () => renderTaskFile([], "T-01", FIRST_TASK),
+  },
 };

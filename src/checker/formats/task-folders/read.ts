@@ -19,7 +19,10 @@ export const STATE_BY_FOLDER = new Map<string, State>([
   ["approved", "done"],
   ["merged", "done"],
 ]);
-const KEYS = new KnownKeys([...TASK_KEYS, "assigned_to", "agent"], [...HARMLESS_KEYS, "assigned_at", "assigned_by"]);
+const KEYS = new KnownKeys(
+  [...TASK_KEYS, "assigned_to", "agent"],
+  [...HARMLESS_KEYS, "assigned_at", "assigned_by"],
+);
 /** Rework goes before any priority. */
 const REWORK = 1e15;
 
@@ -27,8 +30,10 @@ const REWORK = 1e15;
 export function readTaskFile(input: Input, { taskFolder }: ReadOptions): undefined {
   const { findings, plan, source } = input;
   // Away from its tree, the task's dependencies cannot be looked up, so the file can only be shown.
-  if (!taskFolder) plan.summaryAt = () => viewOnly(plan.tasks.map(({ id, title }) => `${id}: ${title}`));
-  const folder = taskFolder ?? input.folders.findLast((name) => STATE_BY_FOLDER.has(name)) ?? "pending";
+  if (!taskFolder)
+    plan.summaryAt = () => viewOnly(plan.tasks.map(({ id, title }) => `${id}: ${title}`));
+  const folder =
+    taskFolder ?? input.folders.findLast((name) => STATE_BY_FOLDER.has(name)) ?? "pending";
   const document = input.readFrontmatter("its title or id")?.document;
   if (!document) return;
   const fields = new TaskFile(findings, document);
@@ -36,14 +41,18 @@ export function readTaskFile(input: Input, { taskFolder }: ReadOptions): undefin
   fields.folder = folder;
   const state = STATE_BY_FOLDER.get(folder) ?? "todo";
   const id = fields.text("id") ?? source.path.replace(/^.*[\\/]/s, "").replace(/\.md$/i, "");
-  const title = fields.text("title") ?? /^#+[ \t]+(.*\S)/m.exec(source.text.slice(fields.body))?.[1] ?? id;
+  const title =
+    fields.text("title") ?? /^#+[ \t]+(.*\S)/m.exec(source.text.slice(fields.body))?.[1] ?? id;
   const task = fields.task(id, title, state);
   task.assignee = fields.text("assigned_to") ?? task.assignee ?? fields.text("agent");
   if (/^(?:unassigned|any|anyone|none)$/i.test(task.assignee ?? "")) task.assignee = null;
   if (folder === "review") task.reason = "it waits for a review";
 
   const word = fields.text("status");
-  if (word && (STATE_BY_FOLDER.get(normalWord(word).replaceAll(" ", "-")) ?? stateOfWord(word)) !== state) {
+  if (
+    word &&
+    (STATE_BY_FOLDER.get(normalWord(word).replaceAll(" ", "-")) ?? stateOfWord(word)) !== state
+  ) {
     const message = `The status ${quote(word)} is not read: the file lies in ${folder}/, and the folder decides.`;
     fields.report("status", "stale-status", "warning", message, { suggestion: folder });
   }
@@ -57,20 +66,30 @@ function isNote({ name, plan, source }: PlanFile, elsewhere: readonly Task[]): b
   if (!name.startsWith("attention/")) return false;
   const [own] = plan.tasks;
   if (own) return elsewhere.some(({ id, state }) => id === own.id && state !== "done");
-  const title = (/\d/.test(name) ? name : `${name} ${source.text.trimStart().split("\n", 1)[0]}`).toLowerCase();
+  const title = (
+    /\d/.test(name) ? name : `${name} ${source.text.trimStart().split("\n", 1)[0]}`
+  ).toLowerCase();
   const words = `-${title.replace(/[^a-z\d]+/g, "-")}-`;
-  const isNamed = ({ id }: Task) => words.includes(`-${id.toLowerCase().replace(/[^a-z\d]+/g, "-")}-`);
+  const isNamed = ({ id }: Task) =>
+    words.includes(`-${id.toLowerCase().replace(/[^a-z\d]+/g, "-")}-`);
   return plan.diagnostics[0]?.code === "missing-frontmatter" && elsewhere.some(isNamed);
 }
 
-export function joinTaskFiles(plan: Plan, all: readonly PlanFile[], strays: readonly string[]): void {
-  const elsewhere = all.flatMap((file) => (file.name.startsWith("attention/") ? [] : file.plan.tasks));
+export function joinTaskFiles(
+  plan: Plan,
+  all: readonly PlanFile[],
+  strays: readonly string[],
+): void {
+  const elsewhere = all.flatMap((file) =>
+    file.name.startsWith("attention/") ? [] : file.plan.tasks,
+  );
   const files = all.filter((file) => !isNote(file, elsewhere));
   plan.diagnostics = files.flatMap((file) => file.plan.diagnostics);
   plan.tasks = files.flatMap((file) => file.plan.tasks);
   TaskFields.rankTheRest(plan.tasks);
   for (const task of plan.tasks)
-    if ((task.source as TaskFile).folder === "needs-changes") task.rank = Math.min(task.rank, REWORK / 2) - REWORK;
+    if ((task.source as TaskFile).folder === "needs-changes")
+      task.rank = Math.min(task.rank, REWORK / 2) - REWORK;
   plan.doubts = files.flatMap((file) => file.plan.doubts);
   reportStrays(plan, strays, [...STATE_BY_FOLDER.keys()]);
 }

@@ -13,8 +13,10 @@ export const taskLoopFormat: FormatDefinition<"task-loop"> = {
   likelyNames: ["task-loop.json"],
   logFile: "task-loop-progress.md",
   detect({ jsonValue: file, name }, hint) {
-    if (!isMapping(file) || !Array.isArray(file.tasks) || typeof file.version !== "number") return false;
-    const isUnclaimed = (!hint && name !== "tasks.json") || String(file.$schema).includes("task-loop");
+    if (!isMapping(file) || !Array.isArray(file.tasks) || typeof file.version !== "number")
+      return false;
+    const isUnclaimed =
+      (!hint && name !== "tasks.json") || String(file.$schema).includes("task-loop");
     return isUnclaimed && (anyItemHas(file.tasks, "status") || !anyItemHas(file.tasks, "passes"));
   },
   confirmsHint: ({ jsonValue: file }) => Array.isArray(isMapping(file) ? file.tasks : file),

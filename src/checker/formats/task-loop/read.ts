@@ -11,12 +11,21 @@ import { reportUnreadable, reportUnreadLists } from "../common/json-rules.ts";
 import { idLike, nextId, sharedKeys } from "../common/new-task.ts";
 import { readPlanKeys } from "../common/plan-keys.ts";
 import { ALL_KEYS, addItem, setField } from "../common/set-field.ts";
-import { fieldsOf, HARMLESS_KEYS, statusWordsOf, TASK_KEYS, TaskFields } from "../common/task-fields.ts";
+import {
+  fieldsOf,
+  HARMLESS_KEYS,
+  statusWordsOf,
+  TASK_KEYS,
+  TaskFields,
+} from "../common/task-fields.ts";
 import type { Editor } from "../definition.ts";
 
 export const DIALECT: Dialect = { ...USUAL_DIALECT, done: ["passed"], cancelled: ["skipped"] };
 const FILE_KEYS = new KnownKeys(["version", "tasks"]);
-const KEYS = new KnownKeys([...TASK_KEYS, "passes", "notes", "reason", "description"], HARMLESS_KEYS);
+const KEYS = new KnownKeys(
+  [...TASK_KEYS, "passes", "notes", "reason", "description"],
+  HARMLESS_KEYS,
+);
 
 export function readTaskLoop(input: Input): Editor | undefined {
   const file = input.readJson();

@@ -35,7 +35,14 @@ const taskLoopTask = z
     id: "task",
     description: "One task.",
     examples: [
-      { id: "T-01", title: "What to do", priority: 1, status: "pending", passes: false, checks: ["npm test"] },
+      {
+        id: "T-01",
+        title: "What to do",
+        priority: 1,
+        status: "pending",
+        passes: false,
+        checks: ["npm test"],
+      },
     ],
   });
 
@@ -44,7 +51,10 @@ const taskLoop = z
     $schema: schemaKey,
     version,
     title: z.unknown().optional().describe("What the plan is for, in one line."),
-    description: z.unknown().optional().describe("What holds for every task. Each prompt carries it."),
+    description: z
+      .unknown()
+      .optional()
+      .describe("What holds for every task. Each prompt carries it."),
     ...planKeys,
     tasks: z.array(taskLoopTask).min(1).describe("The tasks of the plan."),
   })

@@ -39,10 +39,21 @@ export function writeTaskLoop(plan: FlatPlan, lose: Loss): object {
 
 /** A workplan whose tasks are all closed is not done before it is closed too. The format has no status to say that. */
 function closingTaskOf({ id, status, tasks }: FlatPlan, lose: Loss): FlatTask[] {
-  if (status === "closed" || tasks.some(({ state, optional }) => !optional && !isClosed(state))) return [];
+  if (status === "closed" || tasks.some(({ state, optional }) => !optional && !isClosed(state)))
+    return [];
   const own = tasks.some((task) => task.id === id) ? `close-${id}` : id;
   lose("The plan was not closed, so closing it is a task", own);
   const lists = { dependsOn: [], checks: [], paths: [] };
   const blanks = { description: "", reason: null, assignee: null, priority: undefined };
-  return [{ id: own, title: "Close the plan", state: "todo", recheck: true, optional: false, ...lists, ...blanks }];
+  return [
+    {
+      id: own,
+      title: "Close the plan",
+      state: "todo",
+      recheck: true,
+      optional: false,
+      ...lists,
+      ...blanks,
+    },
+  ];
 }

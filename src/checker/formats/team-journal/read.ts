@@ -18,7 +18,8 @@ VALIDATORS.delete("journalentry");
 /** What is wrong with the shape of an entry, if anything. */
 export function entryFault(entry: unknown): string | undefined {
   const isValid = isMapping(entry) ? VALIDATORS.get(entry.type) : undefined;
-  if (!isValid) return `The entry's type is ${quote(isMapping(entry) ? entry.type : undefined)}, which is unknown.`;
+  if (!isValid)
+    return `The entry's type is ${quote(isMapping(entry) ? entry.type : undefined)}, which is unknown.`;
   return mismatches(isValid, entry)[0]?.message;
 }
 
@@ -35,9 +36,17 @@ export function readJournal({ source: { text }, findings, plan }: Input): Team {
       entry = JSON.parse(line);
     } catch {
       if (line.endsWith("\n"))
-        findings.error("json-syntax", "This line is not JSON. Each line holds one entry; mend or remove it.", span);
+        findings.error(
+          "json-syntax",
+          "This line is not JSON. Each line holds one entry; mend or remove it.",
+          span,
+        );
       else
-        findings.warn("torn-line", "The last line was cut off, so it does not count. The next write drops it.", span);
+        findings.warn(
+          "torn-line",
+          "The last line was cut off, so it does not count. The next write drops it.",
+          span,
+        );
       continue;
     }
     const fault = entryFault(entry);

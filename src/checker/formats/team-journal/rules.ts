@@ -38,15 +38,24 @@ function enrol(team: Team, name: string): Worker {
 
 function author({ worker, type }: JournalEntry): string {
   if (worker === null)
-    throw refused("no-worker", `Only a worker can ${type}. Name one with --worker or LOOPFILE_WORKER.`);
+    throw refused(
+      "no-worker",
+      `Only a worker can ${type}. Name one with --worker or LOOPFILE_WORKER.`,
+    );
   if (worker === "task" || worker.startsWith("group:"))
-    throw refused("no-worker", `${quote(worker)} is a destination, so no worker can have that name.`);
+    throw refused(
+      "no-worker",
+      `${quote(worker)} is a destination, so no worker can have that name.`,
+    );
   return worker;
 }
 
 function requireWorkspace(team: Team, name: string): void {
   if (!team.workers.get(name)?.workspace)
-    throw refused("no-workspace", `${name} has no workspace. It must run "loopfile team register" first.`);
+    throw refused(
+      "no-workspace",
+      `${name} has no workspace. It must run "loopfile team register" first.`,
+    );
 }
 
 function same<Entry>(a: Entry, b: Entry, ...keys: (keyof Entry)[]): boolean {
@@ -68,7 +77,10 @@ function repeats<Entry extends JournalEntry & { id: string }>(
 
 function requireUnverified({ worker, verified }: EntryOf<"note" | "put">): void {
   if (verified && worker !== null)
-    throw refused("human-only", "A worker cannot mark anything as verified. A person does that, without --worker.");
+    throw refused(
+      "human-only",
+      "A worker cannot mark anything as verified. A person does that, without --worker.",
+    );
 }
 
 function recipientsOf(team: Team, { to, worker }: EntryOf<"send">): string[] | null {
@@ -78,33 +90,48 @@ function recipientsOf(team: Team, { to, worker }: EntryOf<"send">): string[] | n
     ? [...team.workers.values()].filter(({ groups }) => groups.has(to.slice(6)))
     : [];
   if (members.length > 0) return members.flatMap(({ name }) => (name === worker ? [] : [name]));
-  const cause = to.startsWith("group:") ? `Nobody has joined ${to}.` : `No worker is called ${quote(to)}.`;
+  const cause = to.startsWith("group:")
+    ? `Nobody has joined ${to}.`
+    : `No worker is called ${quote(to)}.`;
   throw refused("unknown-worker", cause + didYouMean(nearest(to, team.workers.keys())));
 }
 
 function requireRoom(team: Team, parent: string, environment: boolean): void {
   const caps = team.context?.caps ?? DEFAULT_CAPS;
   const children = team.children();
-  const active = children.filter((child) => child.status !== "stopped" && !child.acceptance && !child.isDismissed);
+  const active = children.filter(
+    (child) => child.status !== "stopped" && !child.acceptance && !child.isDismissed,
+  );
   const needed = {
     children: children.length + 1,
     levels: team.ancestors(parent).length + 1,
     workers: active.length + 2,
     environments: environment ? active.filter((child) => child.origin?.environment).length + 1 : 0,
   };
-  const cap = (["children", "levels", "workers", "environments"] as const).find((each) => needed[each] > caps[each]);
+  const cap = (["children", "levels", "workers", "environments"] as const).find(
+    (each) => needed[each] > caps[each],
+  );
   if (!cap) return;
   const holders =
-    cap === "workers" || cap === "environments" ? ` Active children: ${listOf(active.map(({ name }) => name))}.` : "";
-  throw refused("cap-reached", `One more child would pass the cap of ${caps[cap]} ${cap}.${holders}`);
+    cap === "workers" || cap === "environments"
+      ? ` Active children: ${listOf(active.map(({ name }) => name))}.`
+      : "";
+  throw refused(
+    "cap-reached",
+    `One more child would pass the cap of ${caps[cap]} ${cap}.${holders}`,
+  );
 }
 
 const RULES: { [Type in JournalEntry["type"]]: Rule<EntryOf<Type>> } = {
   init(team, entry) {
-    if (team.context && same(team.context, entry, "objective", "constraints", "source", "caps")) return false;
+    if (team.context && same(team.context, entry, "objective", "constraints", "source", "caps"))
+      return false;
     const [parent] = team.ancestors(entry.worker);
     if (parent)
-      throw refused("not-allowed", `${entry.worker} inherits its context from ${parent}, and cannot change it.`);
+      throw refused(
+        "not-allowed",
+        `${entry.worker} inherits its context from ${parent}, and cannot change it.`,
+      );
     team.context = entry;
     team.revision++;
     return true;
@@ -141,11 +168,13 @@ const RULES: { [Type in JournalEntry["type"]]: Rule<EntryOf<Type>> } = {
       const owner = claim && claims.owners.get(claim);
       if (owner && owner !== name)
         throw refused("path-held", `${owner} holds ${claim}, so only ${owner} can release it.`);
-      if (claim && claim !== path) throw refused("not-owner", `${path} is held as a part of ${claim}. Release that.`);
+      if (claim && claim !== path)
+        throw refused("not-owner", `${path} is held as a part of ${claim}. Release that.`);
     }
     const before = claims.owners.size;
     for (const path of paths) {
-      for (const each of claims.below(path)) if (claims.owners.get(each) === name) claims.delete(each);
+      for (const each of claims.below(path))
+        if (claims.owners.get(each) === name) claims.delete(each);
       claims.delete(path);
     }
     return claims.owners.size < before;
@@ -156,7 +185,10 @@ const RULES: { [Type in JournalEntry["type"]]: Rule<EntryOf<Type>> } = {
     const path = requirePath(entry.path);
     const owner = claims.owners.get(path);
     if (owner !== name)
-      throw refused("not-owner", `${name} does not own exactly ${path}${owner ? `: ${owner} does` : ""}.`);
+      throw refused(
+        "not-owner",
+        `${name} does not own exactly ${path}${owner ? `: ${owner} does` : ""}.`,
+      );
     requireWorkspace(team, entry.to);
     if (entry.to === name) return false;
     const above = claims.above(path);
@@ -173,8 +205,12 @@ const RULES: { [Type in JournalEntry["type"]]: Rule<EntryOf<Type>> } = {
     return groups.size < groups.add(entry.group).size;
   },
   send(team, entry) {
-    if (repeats(team.messages.get(entry.id)?.entry, entry, "to", "body", "refs", "actionable")) return false;
-    if (entry.body.length * 3 > LONGEST_BODY && new TextEncoder().encode(entry.body).length > LONGEST_BODY) {
+    if (repeats(team.messages.get(entry.id)?.entry, entry, "to", "body", "refs", "actionable"))
+      return false;
+    if (
+      entry.body.length * 3 > LONGEST_BODY &&
+      new TextEncoder().encode(entry.body).length > LONGEST_BODY
+    ) {
       throw refused(
         "too-large",
         'The body is larger than the limit of 256 KiB. Store it with "team put", and send its name.',
@@ -192,7 +228,16 @@ const RULES: { [Type in JournalEntry["type"]]: Rule<EntryOf<Type>> } = {
   },
   ask(team, entry) {
     author(entry);
-    if (repeats(team.questions.get(entry.id)?.entry, entry, "text", "evidence", "recommendation", "human_only"))
+    if (
+      repeats(
+        team.questions.get(entry.id)?.entry,
+        entry,
+        "text",
+        "evidence",
+        "recommendation",
+        "human_only",
+      )
+    )
       return false;
     team.questions.set(entry.id, { entry, answer: null });
     return true;
@@ -204,7 +249,10 @@ const RULES: { [Type in JournalEntry["type"]]: Rule<EntryOf<Type>> } = {
     const chain = team.ancestors(asker);
     if (entry.worker !== null && human_only)
       throw refused("human-only", `Only a person can answer ${entry.id}, without --worker.`);
-    if (entry.worker !== null && (entry.worker === asker || (chain.length > 0 && !chain.includes(entry.worker)))) {
+    if (
+      entry.worker !== null &&
+      (entry.worker === asker || (chain.length > 0 && !chain.includes(entry.worker)))
+    ) {
       throw refused(
         "not-allowed",
         `${entry.id} is for ${listOf([...(chain.length > 0 ? chain : ["another worker"]), "a person"], "or")} to answer.`,
@@ -219,7 +267,8 @@ const RULES: { [Type in JournalEntry["type"]]: Rule<EntryOf<Type>> } = {
     requireUnverified(entry);
     const last = team.notes.at(-1);
     return (
-      !(last && same(last, entry, "content", "worker", "kind", "provenance", "verified")) && team.notes.push(entry) > 0
+      !(last && same(last, entry, "content", "worker", "kind", "provenance", "verified")) &&
+      team.notes.push(entry) > 0
     );
   },
   put(team, entry) {
@@ -249,9 +298,11 @@ const RULES: { [Type in JournalEntry["type"]]: Rule<EntryOf<Type>> } = {
     return true;
   },
   dismiss(team, entry) {
-    if (entry.worker !== null) throw refused("human-only", "Only a person can dismiss a child, without --worker.");
+    if (entry.worker !== null)
+      throw refused("human-only", "Only a person can dismiss a child, without --worker.");
     const child = team.workers.get(entry.child);
-    if (!child?.origin) throw refused("unknown-worker", `No child is called ${quote(entry.child)}.`);
+    if (!child?.origin)
+      throw refused("unknown-worker", `No child is called ${quote(entry.child)}.`);
     const claims = team.claims.of(child.name);
     for (const path of claims) team.claims.delete(path);
     const isNew = !child.isDismissed || claims.length > 0;

@@ -3,14 +3,23 @@ import { tally, time, version, words } from "../common/schema-parts.ts";
 
 const name = (hint: string) => z.string().regex(/\S/).describe(hint);
 const text = (hint: string) => z.string().describe(hint);
-const paths = z.array(z.string()).describe("Files or folders from the repository's root; . is everything.");
+const paths = z
+  .array(z.string())
+  .describe("Files or folders from the repository's root; . is everything.");
 const verified = z.boolean().describe("Whether a person vouches for it. A worker cannot set this.");
 const ownTask = z
-  .looseObject({ plan: text("The plan's path from the project root."), task: text("The task's id.") })
+  .looseObject({
+    plan: text("The plan's path from the project root."),
+    task: text("The task's id."),
+  })
   .nullable()
   .describe("The task that the worker was on.");
 
-function entry<Type extends string, Shape extends z.ZodRawShape>(type: Type, description: string, shape: Shape) {
+function entry<Type extends string, Shape extends z.ZodRawShape>(
+  type: Type,
+  description: string,
+  shape: Shape,
+) {
   return z
     .object({
       version,
@@ -43,9 +52,12 @@ const journalEntry = z
       base: z.string().nullable().describe("The commit that its work starts from."),
     }),
     entry("status", "Sets the worker's status.", {
-      status: words({ idle: "Free for work.", working: "Busy.", blocked: "Stuck.", stopped: "Gone." }).describe(
-        "The new status.",
-      ),
+      status: words({
+        idle: "Free for work.",
+        working: "Busy.",
+        blocked: "Stuck.",
+        stopped: "Gone.",
+      }).describe("The new status."),
     }),
     entry("claim", "Takes paths, all or none.", { paths }),
     entry("release", "Gives paths up.", { paths }),
@@ -70,7 +82,10 @@ const journalEntry = z
       human_only: z.boolean().describe("Whether only a person may answer."),
       on: ownTask,
     }),
-    entry("answer", "Answers a question.", { id: name("The question's id."), text: name("The answer.") }),
+    entry("answer", "Answers a question.", {
+      id: name("The question's id."),
+      text: name("The answer."),
+    }),
     entry("note", "Records knowledge.", {
       kind: name("What sort of knowledge it is, such as fact or decision."),
       content: name("The knowledge."),

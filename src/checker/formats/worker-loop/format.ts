@@ -14,7 +14,13 @@ export interface WorkerLoop {
 
 export const WORKER_DEFAULTS = { maxIdleChecks: 10, idleCount: 0, pollSeconds: 5 };
 
-const WORKER_KEYS = new KnownKeys(["agent", "max_idle_checks", "idle_count", "poll_interval", "started_at"]);
+const WORKER_KEYS = new KnownKeys([
+  "agent",
+  "max_idle_checks",
+  "idle_count",
+  "poll_interval",
+  "started_at",
+]);
 
 export function readWorkerLoop(input: Input): { loop: WorkerLoop; fields: Fields } | undefined {
   const fields = input.readJson();

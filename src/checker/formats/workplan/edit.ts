@@ -24,18 +24,26 @@ export const DIALECT: Dialect = {
   cancelled: ["cancel"],
 };
 
-export function workplanEditor(plan: Plan, source: Source, head: Fields, blocks: readonly Block[]): Editor {
+export function workplanEditor(
+  plan: Plan,
+  source: Source,
+  head: Fields,
+  blocks: readonly Block[],
+): Editor {
   return {
     setState(task, state, reason) {
       const { document, values: old } = fieldsOf(task);
-      const values: Record<string, Scalar | undefined> = { status: wordFor(state, DIALECT, statusWordsOf(plan.tasks)) };
+      const values: Record<string, Scalar | undefined> = {
+        status: wordFor(state, DIALECT, statusWordsOf(plan.tasks)),
+      };
       if (state === "blocked") values.blocking_reason = reason ?? undefined;
       if (state === "cancelled") values.cancel_reason = reason ?? undefined;
       if (state === "todo" && task.state !== "in_progress") {
         values.blocking_reason = values.cancel_reason = undefined;
         if (old.needs_human === true) values.needs_human = false;
       }
-      if (old.passes !== undefined && (state === "done" || isClosed(task.state))) values.passes = state === "done";
+      if (old.passes !== undefined && (state === "done" || isClosed(task.state)))
+        values.passes = state === "done";
       return { edits: document.update([], values), written: state, keepsReason: true };
     },
     keys: ALL_KEYS,
@@ -49,20 +57,29 @@ export function workplanEditor(plan: Plan, source: Source, head: Fields, blocks:
       if (setting.key !== "title" || !heading || heading.text === plan.title)
         return setField(plan.tasks, task, setting);
       const edit = retitle(source.text, heading, task, setting.value);
-      const text = edit && heading.text.replace(source.text.slice(edit.start, edit.end), () => edit.text);
-      const needsKey = !text || "title" in fieldsOf(task).values || titleOf(text, task.id) !== setting.value;
+      const text =
+        edit && heading.text.replace(source.text.slice(edit.start, edit.end), () => edit.text);
+      const needsKey =
+        !text || "title" in fieldsOf(task).values || titleOf(text, task.id) !== setting.value;
       return [...(edit ? [edit] : []), ...(needsKey ? setField(plan.tasks, task, setting) : [])];
     },
     remove(task) {
       const { start, end } = (task.source as FencedTask).extent();
       return [{ start, end: nextLine(source.text, end), text: "" }];
     },
-    setStatus: (status) => head.document.update([], { status: status === "closed" ? "done" : "active" }),
+    setStatus: (status) =>
+      head.document.update([], { status: status === "closed" ? "done" : "active" }),
     add(task, next) {
-      const { at, level } = placeBefore(source.text, blocks, next) ?? placeForTask(source.text, blocks);
+      const { at, level } =
+        placeBefore(source.text, blocks, next) ?? placeForTask(source.text, blocks);
       const before = source.text.slice(0, at);
       const gap = /\n\r?\n$/.test(before) ? "" : before.endsWith("\n") ? "\n" : "\n\n";
-      return [insertion(at, gap + renderTask(plan.tasks, task, level) + (at < source.text.length ? "\n" : ""))];
+      return [
+        insertion(
+          at,
+          gap + renderTask(plan.tasks, task, level) + (at < source.text.length ? "\n" : ""),
+        ),
+      ];
     },
   };
 }
@@ -71,7 +88,9 @@ function placeBefore(text: string, blocks: readonly Block[], task: Task | undefi
   const fenced = task?.source as FencedTask | undefined;
   const heading = blocks[fenced?.heading ?? -1];
   const isOwn =
-    heading?.kind === "heading" && heading.start === fenced?.extent().start && text[heading.start - 1] === "\n";
+    heading?.kind === "heading" &&
+    heading.start === fenced?.extent().start &&
+    text[heading.start - 1] === "\n";
   return isOwn && heading.level > 1 ? { at: heading.start, level: heading.level } : undefined;
 }
 
@@ -87,7 +106,12 @@ function placeForTask(text: string, blocks: readonly Block[]): { at: number; lev
   return { at: next?.start ?? text.length, level };
 }
 
-export function renderTask(tasks: readonly Task[], task: NewTask, level: number, more: Mapping = {}): string {
+export function renderTask(
+  tasks: readonly Task[],
+  task: NewTask,
+  level: number,
+  more: Mapping = {},
+): string {
   const id = task.id ?? nextId(tasks, "T-01");
   const heading = escapeMarkdown(`${id}: ${task.title}`);
   const keys = {

@@ -23,7 +23,10 @@ export class FencedTask extends TaskFields {
   }
 
   formerTitle(): string {
-    return this.text("title") ?? titleOf(this.sections.heading(this.heading), this.text("id") ?? "", FORMER_SEPARATOR);
+    return (
+      this.text("title") ??
+      titleOf(this.sections.heading(this.heading), this.text("id") ?? "", FORMER_SEPARATOR)
+    );
   }
 
   override description(): string {

@@ -15,7 +15,9 @@ export function isTaskFence(block: Block): block is Fence {
 }
 
 function hasIdAndStatus(text: string): boolean {
-  return /(?:^|[\s{,])["']?id["']?[ \t]*:/.test(text) && /(?:^|[\s{,])["']?status["']?[ \t]*:/.test(text);
+  return (
+    /(?:^|[\s{,])["']?id["']?[ \t]*:/.test(text) && /(?:^|[\s{,])["']?status["']?[ \t]*:/.test(text)
+  );
 }
 
 function holdsOpenStatus(text: string): boolean {
@@ -29,7 +31,11 @@ function isNearMiss({ info }: Fence): boolean {
     .toLowerCase()
     .replace(/\w+=.*/s, "")
     .split(/[^a-z]+/);
-  return words.includes("task") || words.includes("tasks") || nearest(words[0] ?? "", ["task"]) !== undefined;
+  return (
+    words.includes("task") ||
+    words.includes("tasks") ||
+    nearest(words[0] ?? "", ["task"]) !== undefined
+  );
 }
 
 /** Whether a block shows that its file is meant as a workplan. */
@@ -58,7 +64,8 @@ export function reportHidden(findings: Findings, block: Block): void {
   if (block.kind === "paragraph" || block.kind === "code") {
     if (!content.includes("status") || !hasIdAndStatus(content)) return;
     const opener = BROKEN_OPENER.exec(content);
-    const start = opener ?? (/^[ \t>]*status:/m.test(content) ? /^[ \t>]*id:/m.exec(content) : null);
+    const start =
+      opener ?? (/^[ \t>]*status:/m.test(content) ? /^[ \t>]*id:/m.exec(content) : null);
     // A task in the text of a description has its fence escaped.
     if (!start || content.includes("\\`")) return;
     const line = restOfLine(text, block.start + start.index);
@@ -75,7 +82,11 @@ function reportNearMiss(findings: Findings, fence: Fence, content: string): void
   const { text } = findings.source;
   const opener = restOfLine(text, fence.start);
   if (!fence.closed && "task".startsWith(fence.info) && text.slice(opener.end).trim() === "") {
-    findings.error("unclosed-fence", "The file ends in the first line of a fence, so it was cut off.", opener);
+    findings.error(
+      "unclosed-fence",
+      "The file ends in the first line of a fence, so it was cut off.",
+      opener,
+    );
     return;
   }
   const isNear = isNearMiss(fence);
@@ -88,5 +99,12 @@ function reportNearMiss(findings: Findings, fence: Fence, content: string): void
   const message = `A fence ${marked} is not read as a task. Did you mean "task"?`;
   const mend = { suggestion: `${fence.marker}task` };
   if (!isNear && holdsOpenStatus(content)) findings.doubt("near-miss-fence", message, opener, mend);
-  else findings.report("near-miss-fence", isNear && holdsTask ? "error" : "warning", message, opener, mend);
+  else
+    findings.report(
+      "near-miss-fence",
+      isNear && holdsTask ? "error" : "warning",
+      message,
+      opener,
+      mend,
+    );
 }

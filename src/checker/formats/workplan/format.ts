@@ -9,7 +9,8 @@ import { isMeantAsTask, isTaskFence } from "./fences.ts";
 import { readWorkplan } from "./read.ts";
 import { writeWorkplan } from "./write.ts";
 
-const isTyped = ({ frontmatterText }: Input) => /^type: *["']?workplan/m.test(frontmatterText.slice(0, 20_000));
+const isTyped = ({ frontmatterText }: Input) =>
+  /^type: *["']?workplan/m.test(frontmatterText.slice(0, 20_000));
 
 export const workplanFormat: FormatDefinition<"workplan"> = {
   name: "workplan",
@@ -22,9 +23,12 @@ export const workplanFormat: FormatDefinition<"workplan"> = {
     "A task is a ```task fence that holds an id and a status; for a list of boxes, pass --format checklist.",
   detect(input, hint) {
     const { text } = input.source;
-    if (input.markdown.blocks.some((block) => isMeantAsTask(text, block)) || isTyped(input)) return true;
-    if (hint === "own" && (input.frontmatter || /^(?:id|status):/m.test(text.slice(0, 500)))) return true;
-    const hasPlanKeys = input.hasHeadKey("id") && (input.hasHeadKey("status") || input.hasHeadKey("title"));
+    if (input.markdown.blocks.some((block) => isMeantAsTask(text, block)) || isTyped(input))
+      return true;
+    if (hint === "own" && (input.frontmatter || /^(?:id|status):/m.test(text.slice(0, 500))))
+      return true;
+    const hasPlanKeys =
+      input.hasHeadKey("id") && (input.hasHeadKey("status") || input.hasHeadKey("title"));
     // If the file's name suggests another format, a task fence is needed too, even one inside an unclosed block.
     return hasPlanKeys && (hint !== "other" || text.includes("```task"));
   },
@@ -41,7 +45,12 @@ export const workplanFormat: FormatDefinition<"workplan"> = {
     path: "plan.md",
     holdsProtect: true,
     render(title, _schema, keys) {
-      const head = renderYamlLines({ id: slug(title, 4) || "plan", title, status: "active", ...keys });
+      const head = renderYamlLines({
+        id: slug(title, 4) || "plan",
+        title,
+        status: "active",
+        ...keys,
+      });
       return `---\n${head}---\n\n# ${escapeMarkdown(title)}\n\n${renderTask([], FIRST_TASK, 2)}`;
     },
   },

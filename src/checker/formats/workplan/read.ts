@@ -76,7 +76,11 @@ function readPlanStatus(head: Fields): PlanStatus | null {
   if (word === undefined) return null;
   const normal = typeof word === "string" ? normalWord(word) : "";
   const state = typeof word === "string" ? stateOfWord(word) : undefined;
-  const own = PLAN_STATUSES.has(normal) ? normal : state === "in_progress" ? "active" : state !== "cancelled" && state;
+  const own = PLAN_STATUSES.has(normal)
+    ? normal
+    : state === "in_progress"
+      ? "active"
+      : state !== "cancelled" && state;
   if (!own) {
     const meant = nearest(normal, PLAN_STATUSES.keys());
     const message = `The plan status ${quote(word)} is unknown. Expected ${listOf([...PLAN_STATUSES.keys()], "or")}.${didYouMean(meant)}`;
@@ -85,7 +89,9 @@ function readPlanStatus(head: Fields): PlanStatus | null {
   }
   if (own !== word) {
     const message = `The plan status ${quote(word)} is read as ${quote(own)}, which is this format's word for it.`;
-    head.report("status", "status-spelling", "warning", message, { fix: head.quotedLike("status", own) });
+    head.report("status", "status-spelling", "warning", message, {
+      fix: head.quotedLike("status", own),
+    });
   }
   return PLAN_STATUSES.get(own) ?? null;
 }
@@ -110,10 +116,15 @@ function readTask(findings: Findings, fence: Fence, sections: Sections, heading:
   const id = fields.text("id");
   let state = fields.state(DIALECT);
   if (values.needs_human === true && !isClosed(state)) state = "blocked";
-  const task = fields.task(id ?? "", fields.text("title") ?? titleOf(sections.heading(heading), id ?? ""), state);
+  const task = fields.task(
+    id ?? "",
+    fields.text("title") ?? titleOf(sections.heading(heading), id ?? ""),
+    state,
+  );
   task.optional = values.optional === true;
   if (state === "blocked")
-    task.reason = fields.text("blocking_reason") ?? (values.needs_human ? "it needs a person" : null);
+    task.reason =
+      fields.text("blocking_reason") ?? (values.needs_human ? "it needs a person" : null);
   if (state === "cancelled") task.reason = fields.text("cancel_reason") ?? fields.text("reason");
   fields.reportUnread(task, isWorkplanTask, KEYS);
   if (id !== null) findings.add(task);

@@ -51,7 +51,9 @@ const workplanTask = z
       done: "Finished. Tasks that depend on it may begin.",
       cancel: "Will not be done. Tasks that depend on it stay held.",
     }).describe("Where the task stands."),
-    title: title.nullish().describe("The task in one line. Without it, the nearest heading above is the title."),
+    title: title
+      .nullish()
+      .describe("The task in one line. Without it, the nearest heading above is the title."),
     priority: smallerFirst,
     ...taskKeys,
     optional: flag("When true, the plan can be done without this task."),
@@ -65,4 +67,7 @@ const workplanTask = z
     examples: [{ id: "T-01", status: "todo", checks: ["npm test"] }],
   });
 
-export const SCHEMAS = { "workplan-frontmatter": workplanFrontmatter, "workplan-task": workplanTask };
+export const SCHEMAS = {
+  "workplan-frontmatter": workplanFrontmatter,
+  "workplan-task": workplanTask,
+};

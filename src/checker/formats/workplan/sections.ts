@@ -13,9 +13,12 @@ export function titleOf(heading: string, id: string, separators = SEPARATOR): st
   if (heading.startsWith(id) && heading.startsWith(": ", id.length))
     return unescapeMarkdown(heading.slice(id.length + 2).trim());
   let title = heading;
-  if (title[0] === "T" || title[0] === "t") title = title.replace(/^task(?::\s*|\s+(?=\S*\d))/i, "");
+  if (title[0] === "T" || title[0] === "t")
+    title = title.replace(/^task(?::\s*|\s+(?=\S*\d))/i, "");
   // Headings often shorten `WP-0001-T01` to `T01`.
-  const label = title.startsWith(id) ? id : (/^[A-Za-z]{0,8}-?\d[\w.]*/.exec(title)?.[0] ?? "").replace(/\.$/, "");
+  const label = title.startsWith(id)
+    ? id
+    : (/^[A-Za-z]{0,8}-?\d[\w.]*/.exec(title)?.[0] ?? "").replace(/\.$/, "");
   const separator = label && id.endsWith(label) ? separators.exec(title.slice(label.length)) : null;
   if (separator) title = title.slice(label.length + separator[0].length);
   else if (heading.length > title.length && !/^task:/i.test(heading)) title = heading;

@@ -4,7 +4,16 @@ import { delegate, dismiss, listChildren } from "../../../team/delegation.ts";
 import { integrate } from "../../../team/integration.ts";
 import { propose } from "../../../team/propose.ts";
 import { type Arguments, type Command, TIMEOUT_FLAG } from "../../command.ts";
-import { command, confirming, indented, PAGING, paged, pagingOf, TASK, textFrom } from "./shared.ts";
+import {
+  command,
+  confirming,
+  indented,
+  PAGING,
+  paged,
+  pagingOf,
+  TASK,
+  textFrom,
+} from "./shared.ts";
 
 function parseProposal(args: Arguments): unknown {
   const text = textFrom(args.operand(0), args);
@@ -29,7 +38,11 @@ export const DELEGATION: Record<string, Command> = {
       example: 'delegate "Write the migration" --id migration --worker anvil',
     },
     (args) => {
-      const request = { id: args.required("id"), assignment: args.operand(0), environment: args.has("environment") };
+      const request = {
+        id: args.required("id"),
+        assignment: args.operand(0),
+        environment: args.has("environment"),
+      };
       return delegate({ ...request, ...args.texts("child", "task") }, args.call);
     },
     ({ child }) => [child],
@@ -54,7 +67,9 @@ export const DELEGATION: Record<string, Command> = {
       example: "integrate migration --worker anvil -- npm test",
     },
     (args) => integrate(args.operand(0), args.command, args.call, args.checking),
-    ({ child, merged }) => [`The work of ${child} is accepted. Your branch is at ${merged.slice(0, 12)}.`],
+    ({ child, merged }) => [
+      `The work of ${child} is accepted. Your branch is at ${merged.slice(0, 12)}.`,
+    ],
   ),
   "team dismiss": command(
     {
@@ -76,6 +91,8 @@ export const DELEGATION: Record<string, Command> = {
       example: "propose steps.json --worker planner",
     },
     (args) => propose(parseProposal(args), args.text("task"), args.call),
-    ({ steps, before }) => [`Added ${listOf(steps)}${before.length > 0 ? `, before ${listOf(before)}` : ""}.`],
+    ({ steps, before }) => [
+      `Added ${listOf(steps)}${before.length > 0 ? `, before ${listOf(before)}` : ""}.`,
+    ],
   ),
 };

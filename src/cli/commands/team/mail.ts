@@ -2,7 +2,16 @@ import { basename } from "node:path";
 import { addNote, putArtifact, reuseArtifact } from "../../../team/knowledge.ts";
 import * as mail from "../../../team/mail.ts";
 import type { Command } from "../../command.ts";
-import { command, confirming, indented, PAGING, paged, pagingOf, TASK, textFrom } from "./shared.ts";
+import {
+  command,
+  confirming,
+  indented,
+  PAGING,
+  paged,
+  pagingOf,
+  TASK,
+  textFrom,
+} from "./shared.ts";
 
 const INPUTS = { "input INPUT…": "A file that it is made from, or any other fingerprint" };
 const VERIFIED = { verified: "Vouch for it; only a person can" };
@@ -44,7 +53,11 @@ export const MAIL: Record<string, Command> = {
         ...indented("", body),
         ...indented("refs: ", refs.join(", ")),
       ]),
-      ...(more > 0 ? [`And ${more} more, once these are acknowledged.`] : items.length === 0 ? ["No mail."] : []),
+      ...(more > 0
+        ? [`And ${more} more, once these are acknowledged.`]
+        : items.length === 0
+          ? ["No mail."]
+          : []),
     ],
   ),
   "team ack": command(
@@ -72,7 +85,10 @@ export const MAIL: Record<string, Command> = {
     },
     (args) => {
       const details = args.texts("id", "evidence", "recommendation", "task");
-      return mail.askQuestion({ text: args.operand(0), ...details, humanOnly: args.has("human-only") }, args.call);
+      return mail.askQuestion(
+        { text: args.operand(0), ...details, humanOnly: args.has("human-only") },
+        args.call,
+      );
     },
     ({ id }) => [id],
   ),
@@ -83,13 +99,16 @@ export const MAIL: Record<string, Command> = {
       example: "questions",
     },
     (args) => mail.listQuestions({ ...pagingOf(args), all: args.has("all") }, args.call),
-    paged("No open questions.", ({ id, from, task, text, humanOnly, evidence, recommendation, answer }) => [
-      `${id} from ${from}${task ? ` on ${task}` : ""}${humanOnly ? ", for a person" : ""}`,
-      ...indented("", text),
-      ...indented("evidence: ", evidence),
-      ...indented("recommends: ", recommendation),
-      ...indented("answer: ", answer?.text ?? ""),
-    ]),
+    paged(
+      "No open questions.",
+      ({ id, from, task, text, humanOnly, evidence, recommendation, answer }) => [
+        `${id} from ${from}${task ? ` on ${task}` : ""}${humanOnly ? ", for a person" : ""}`,
+        ...indented("", text),
+        ...indented("evidence: ", evidence),
+        ...indented("recommends: ", recommendation),
+        ...indented("answer: ", answer?.text ?? ""),
+      ],
+    ),
   ),
   "team answer": command(
     {
@@ -105,12 +124,20 @@ export const MAIL: Record<string, Command> = {
     {
       summary: "Record knowledge for the team",
       operands: "TEXT",
-      flags: { "kind KIND": "Such as fact or decision (fact)", "provenance TEXT": "Where it comes from", ...VERIFIED },
+      flags: {
+        "kind KIND": "Such as fact or decision (fact)",
+        "provenance TEXT": "Where it comes from",
+        ...VERIFIED,
+      },
       example: 'note "The tests need Postgres 15" --worker anvil',
     },
     (args) =>
       addNote(
-        { content: args.operand(0), ...args.texts("kind", "provenance"), verified: args.has("verified") },
+        {
+          content: args.operand(0),
+          ...args.texts("kind", "provenance"),
+          verified: args.has("verified"),
+        },
         args.call,
       ),
     confirming("It is noted"),
@@ -124,7 +151,10 @@ export const MAIL: Record<string, Command> = {
     },
     (args) => {
       const [file, inputs, verified] = [args.operand(0), args.all("input"), args.has("verified")];
-      return putArtifact({ file, name: args.text("name") ?? basename(file), inputs, verified }, args.call);
+      return putArtifact(
+        { file, name: args.text("name") ?? basename(file), inputs, verified },
+        args.call,
+      );
     },
     ({ sha256 }) => [sha256],
   ),
@@ -136,7 +166,11 @@ export const MAIL: Record<string, Command> = {
       flags: { ...INPUTS, "out FILE": "Copy it here" },
       example: "reuse client.js --input openapi.json --out client.js",
     },
-    (args) => reuseArtifact({ name: args.operand(0), inputs: args.all("input"), out: args.text("out") }, args.call),
+    (args) =>
+      reuseArtifact(
+        { name: args.operand(0), inputs: args.all("input"), out: args.text("out") },
+        args.call,
+      ),
     ({ path }) => [path],
   ),
 };

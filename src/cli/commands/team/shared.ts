@@ -3,10 +3,16 @@ import { readBytes, readDescriptor, textOf, withFileErrors } from "../../../syst
 import { type Arguments, type Command, WORKER_FLAGS } from "../../command.ts";
 import { respond } from "../../terminal.ts";
 
-export const PAGING = { "cursor CURSOR": "Go on from an earlier page", "limit N": "Items on a page (50)" };
+export const PAGING = {
+  "cursor CURSOR": "Go on from an earlier page",
+  "limit N": "Items on a page (50)",
+};
 export const TASK = { "task ID": "The task this is for (the one you hold)" };
 
-export const pagingOf = (args: Arguments) => ({ cursor: args.text("cursor"), limit: args.count("limit") });
+export const pagingOf = (args: Arguments) => ({
+  cursor: args.text("cursor"),
+  limit: args.count("limit"),
+});
 export const confirming = (what: string) => (result: { changed: boolean }) => [
   `${what}${result.changed ? "" : " already"}.`,
 ];
@@ -22,7 +28,9 @@ export function paged<Item>(none: string, show: (item: Item) => string[]) {
 
 export function textFrom(path: string, { call }: Arguments): string {
   return textOf(
-    withFileErrors("read", path, () => (path === "-" ? readDescriptor(0) : readBytes(resolve(call.cwd, path)))),
+    withFileErrors("read", path, () =>
+      path === "-" ? readDescriptor(0) : readBytes(resolve(call.cwd, path)),
+    ),
   );
 }
 

@@ -18,7 +18,10 @@ export const WORKERS: Record<string, Command> = {
         "constraint TEXT…": "What every worker must keep to",
         "source TEXT": "Where they come from",
         ...Object.fromEntries(
-          CAPS.map((cap) => [`max-${cap} N`, `The cap on ${cap} in delegation (${DEFAULT_CAPS[cap]})`]),
+          CAPS.map((cap) => [
+            `max-${cap} N`,
+            `The cap on ${cap} in delegation (${DEFAULT_CAPS[cap]})`,
+          ]),
         ),
       },
       example: 'init --objective "Ship the API" --constraint "No new packages"',
@@ -27,7 +30,10 @@ export const WORKERS: Record<string, Command> = {
       const caps = Object.fromEntries(
         CAPS.flatMap((cap) => (args.has(`max-${cap}`) ? [[cap, args.count(`max-${cap}`, 0)]] : [])),
       );
-      const context = { objective: args.required("objective"), constraints: args.all("constraint") };
+      const context = {
+        objective: args.required("objective"),
+        constraints: args.all("constraint"),
+      };
       return initTeam({ ...context, source: args.text("source"), caps }, args.call);
     },
     confirming("The context is set"),
@@ -62,12 +68,17 @@ export const WORKERS: Record<string, Command> = {
     }),
     ({ objective, openQuestions, ...workers }) => [
       `Objective: ${objective ?? "none"}`,
-      ...paged<(typeof workers.items)[number]>("No workers yet.", ({ name, status, branch, tasks, claims, unread }) => [
-        `${name}: ${status}${branch ? ` on ${branch}` : ""}${unread > 0 ? `, ${unread} unread` : ""}`,
-        ...indented("tasks: ", tasks.join(", ")),
-        ...indented("paths: ", claims.join(", ")),
-      ])(workers),
-      ...(openQuestions > 0 ? [`${plural(openQuestions, "open question")}; see "loopfile team questions".`] : []),
+      ...paged<(typeof workers.items)[number]>(
+        "No workers yet.",
+        ({ name, status, branch, tasks, claims, unread }) => [
+          `${name}: ${status}${branch ? ` on ${branch}` : ""}${unread > 0 ? `, ${unread} unread` : ""}`,
+          ...indented("tasks: ", tasks.join(", ")),
+          ...indented("paths: ", claims.join(", ")),
+        ],
+      )(workers),
+      ...(openQuestions > 0
+        ? [`${plural(openQuestions, "open question")}; see "loopfile team questions".`]
+        : []),
     ],
   ),
   "team claim": command(
@@ -81,7 +92,11 @@ export const WORKERS: Record<string, Command> = {
     holding,
   ),
   "team release": command(
-    { summary: "Give up some claims, or all", operands: "[PATH…]", example: "release src/api --worker anvil" },
+    {
+      summary: "Give up some claims, or all",
+      operands: "[PATH…]",
+      example: "release src/api --worker anvil",
+    },
     (args) => releasePaths(args.operands, args.call),
     holding,
   ),
@@ -99,7 +114,10 @@ export const WORKERS: Record<string, Command> = {
     {
       summary: "List changes outside your claims",
       details: "Exits 1 when there are any, so it can be a pre-commit hook.",
-      flags: { staged: "Look only at what is staged", "base REF": "Look at the commits since this one too" },
+      flags: {
+        staged: "Look only at what is staged",
+        "base REF": "Look at the commits since this one too",
+      },
       example: "check --worker anvil",
     },
     (args) => checkClaims({ base: args.text("base"), staged: args.has("staged") }, args.call),

@@ -41,12 +41,16 @@ export function readConfig(plan: Plan, readBeside: Surroundings["readBeside"]): 
 const plain = (word: string) => word.toLowerCase().replace(/[\s_-]/g, "");
 
 /** Nothing for a word that is not one of the project's statuses. */
-export function stateInBacklog(word: string, { statuses }: BacklogConfig = USUAL): State | undefined {
+export function stateInBacklog(
+  word: string,
+  { statuses }: BacklogConfig = USUAL,
+): State | undefined {
   const nth = statuses.findIndex((status) => plain(status) === plain(word));
   if (nth < 0) return undefined;
   const usual = stateOfWord(word);
   // People add a column such as "Blocked" at the end, and do not mean it as the finished one.
   if (nth === statuses.findLastIndex((status) => stateOfWord(status) !== "blocked")) return "done";
-  if (nth === 0 || /^(?:ready|planned|next|new)$/i.test(word)) return usual === "blocked" ? usual : "todo";
+  if (nth === 0 || /^(?:ready|planned|next|new)$/i.test(word))
+    return usual === "blocked" ? usual : "todo";
   return usual === undefined || usual === "done" ? "in_progress" : usual;
 }

@@ -14,9 +14,16 @@ import type { Editor, NewTask, PlanEdit, PlanFile, Setting } from "../../definit
 import { type BacklogConfig, stateInBacklog } from "./config.ts";
 import type { BacklogTask } from "./read.ts";
 
-export function backlogEditor({ path, tasks }: Plan, files: readonly PlanFile[], config: BacklogConfig): Editor {
+export function backlogEditor(
+  { path, tasks }: Plan,
+  files: readonly PlanFile[],
+  config: BacklogConfig,
+): Editor {
   const wordOf = (state: State, words = config.statuses) =>
-    words.find((word) => stateInBacklog(word, config) === state && (state !== "blocked" || !/review|qa/i.test(word)));
+    words.find(
+      (word) =>
+        stateInBacklog(word, config) === state && (state !== "blocked" || !/review|qa/i.test(word)),
+    );
   return {
     leaseKeys: (task) => {
       const was = fieldsOf(task).text("status") ?? "";
@@ -27,7 +34,9 @@ export function backlogEditor({ path, tasks }: Plan, files: readonly PlanFile[],
       const file = fileNameOfTask(files, task);
       // A state that the project has no status for leaves the task open, so that the tool does not count it as done.
       const written = wordOf(state) ? state : "todo";
-      const status = wordOf(written, [fields.text("status") ?? "", String(lease?.was), ...config.statuses]) ?? "To Do";
+      const status =
+        wordOf(written, [fields.text("status") ?? "", String(lease?.was), ...config.statuses]) ??
+        "To Do";
       const edits: PlanEdit[] =
         status === fields.values.status
           ? []
@@ -41,10 +50,15 @@ export function backlogEditor({ path, tasks }: Plan, files: readonly PlanFile[],
     },
     keys: ALL_KEYS,
     set: (task, setting) =>
-      setInFile(tasks, task, setting).map((edit) => ({ ...edit, file: fileNameOfTask(files, task) })),
+      setInFile(tasks, task, setting).map((edit) => ({
+        ...edit,
+        file: fileNameOfTask(files, task),
+      })),
     add(task, before) {
       const prefix = config.prefix.toUpperCase();
-      const tops = tasks.filter(({ id }) => !id.includes(".")).map((each) => ({ ...each, id: each.id.toUpperCase() }));
+      const tops = tasks
+        .filter(({ id }) => !id.includes("."))
+        .map((each) => ({ ...each, id: each.id.toUpperCase() }));
       const id = task.id ?? nextId(tops, `${prefix}-1`);
       if (id.toUpperCase().replace(/-\d+(?:\.\d+)*$/, "") !== prefix || !/^[\w.-]+\d$/.test(id))
         throw usage(`An id here is written like ${prefix}-7, and ${quote(id)} is not.`);
@@ -72,7 +86,9 @@ export function backlogEditor({ path, tasks }: Plan, files: readonly PlanFile[],
 }
 
 function ownPriority(priority: NewTask["priority"]): string | undefined {
-  return priority === undefined ? undefined : priorityWord(priority, "Backlog.md", ["high", "medium", "low"]);
+  return priority === undefined
+    ? undefined
+    : priorityWord(priority, "Backlog.md", ["high", "medium", "low"]);
 }
 
 function setInFile(tasks: readonly Task[], task: Task, setting: Setting): Edit[] {
@@ -80,7 +96,8 @@ function setInFile(tasks: readonly Task[], task: Task, setting: Setting): Edit[]
   const { key, value } = setting;
   if (key === "assignee") return document.setList([], key, value ? [value] : []);
   if (key === "priority") return setField(tasks, task, { key, value: ownPriority(value) });
-  if (key !== "description") return setField(tasks, task, setting, key === "dependsOn" ? ["dependencies"] : undefined);
+  if (key !== "description")
+    return setField(tasks, task, setting, key === "dependsOn" ? ["dependencies"] : undefined);
   const { text } = findings.source;
   const section =
     /^#+ +Description *(?:\s*<!-- [A-Z_:]+BEGIN -->)?(?=\r?$)(.*?)(?=\n<!-- [A-Z_:]+END -->|\n## |(?!.))/dims;

@@ -17,7 +17,8 @@ const CRITERIA = /^#+ +Acceptance Criteria.*\n((?:(?!#+ ).*\n?)*)/im;
 export class BacklogTask extends TaskFile {
   override description(): string {
     const body = super.description().replaceAll("\r\n", "\n");
-    const own = /(?:^|\n)#+ +Description *\n(.*?)(?=\n## |$)/is.exec(body)?.[1] ?? body.replace(CRITERIA, "");
+    const own =
+      /(?:^|\n)#+ +Description *\n(.*?)(?=\n## |$)/is.exec(body)?.[1] ?? body.replace(CRITERIA, "");
     return own.replace(/<!-- [A-Z_:]+ -->/g, "").trim();
   }
 
@@ -30,7 +31,8 @@ export class BacklogTask extends TaskFile {
 /** Reads one file as a plan of one task. Its state is settled when the files are joined, by the project's statuses. */
 export function readBacklogFile(input: Input, { taskFolder }: ReadOptions): undefined {
   const { findings, plan, name } = input;
-  if (!taskFolder) plan.summaryAt = () => viewOnly(plan.tasks.map(({ id, title }) => `${id}: ${title}`));
+  if (!taskFolder)
+    plan.summaryAt = () => viewOnly(plan.tasks.map(({ id, title }) => `${id}: ${title}`));
   const document = input.readFrontmatter("its id, title and status", (yaml) =>
     yaml.replace(BARE_AT, STAND_IN),
   )?.document;
@@ -39,7 +41,8 @@ export function readBacklogFile(input: Input, { taskFolder }: ReadOptions): unde
   fields.body = input.frontmatter?.body ?? 0;
   fields.folder = taskFolder ?? "tasks";
   const id = fields.text("id") ?? name.replace(/(?: - .*|\.md)$/s, "").toUpperCase();
-  const state = fields.folder === "completed" ? "done" : stateInBacklog(fields.text("status") ?? "");
+  const state =
+    fields.folder === "completed" ? "done" : stateInBacklog(fields.text("status") ?? "");
   const task = fields.task(id, fields.text("title") ?? id, state ?? "todo");
   const [assignee, ...others] = fields.texts("assignee");
   task.assignee = assignee && others.length === 0 ? assignee.replace(STAND_IN, "@").trim() : null;
@@ -59,11 +62,14 @@ export function joinBacklog(plan: Plan, files: readonly PlanFile[], config: Back
       .replace(/^(?=\d)/, `${config.prefix.toLowerCase()}-`)
       .replace(/(?<!\d)0+(?=\d)/g, "");
   const byId = new Map<string, Task | undefined>();
-  for (const task of plan.tasks) byId.set(comparable(task.id), byId.has(comparable(task.id)) ? undefined : task);
+  for (const task of plan.tasks)
+    byId.set(comparable(task.id), byId.has(comparable(task.id)) ? undefined : task);
   const find = (id: string) => byId.get(comparable(id));
   const parents = new Map<Task, Task>();
   for (const task of plan.tasks) {
-    task.dependsOn = task.dependsOn.map((id) => find(id)?.id ?? (byId.has(comparable(id)) ? `${id} (ambiguous)` : id));
+    task.dependsOn = task.dependsOn.map(
+      (id) => find(id)?.id ?? (byId.has(comparable(id)) ? `${id} (ambiguous)` : id),
+    );
     const parent = find(fieldsOf(task).text("parent_task_id") ?? "");
     if (parent && parent !== task) parents.set(task, parent);
   }
@@ -84,7 +90,8 @@ export function joinBacklog(plan: Plan, files: readonly PlanFile[], config: Back
 function stateOf(plan: Plan, task: Task, config: BacklogConfig): State {
   const fields = task.source as BacklogTask;
   const word = fields.text("status");
-  const state = fields.folder === "completed" ? "done" : word === null ? "todo" : stateInBacklog(word, config);
+  const state =
+    fields.folder === "completed" ? "done" : word === null ? "todo" : stateInBacklog(word, config);
   if (state) return state;
   const message = `The status ${quote(word)} is not one of this project's, so the task counts as open. Expected ${listOf(config.statuses, "or")}.`;
   plan.diagnostics.push(diagnostic("unknown-status", "warning", message, fields.place("status")));

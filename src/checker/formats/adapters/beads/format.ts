@@ -9,7 +9,9 @@ const FLAGS = { todo: "open", in_progress: "in_progress", blocked: "blocked" };
 function ownCommand(task: Task | null, state: State): string {
   if (!task) return "bd create TITLE";
   const id = shellWord(task.id);
-  return state === "done" || state === "cancelled" ? `bd close ${id}` : `bd update ${id} --status ${FLAGS[state]}`;
+  return state === "done" || state === "cancelled"
+    ? `bd close ${id}`
+    : `bd update ${id} --status ${FLAGS[state]}`;
 }
 
 export const beadsFormat: FormatDefinition<"beads"> = {

@@ -54,9 +54,13 @@ class Issue implements TaskSource {
 
   /** The ids that it refers to by some types of dependency. */
   linked(types: readonly string[]): string[] {
-    const links = Array.isArray(this.values.dependencies) ? this.values.dependencies.filter(isMapping) : [];
+    const links = Array.isArray(this.values.dependencies)
+      ? this.values.dependencies.filter(isMapping)
+      : [];
     return links.flatMap((link) =>
-      types.includes(trimmed(link.type).toLowerCase() || "blocks") ? trimmed(link.depends_on_id) : [],
+      types.includes(trimmed(link.type).toLowerCase() || "blocks")
+        ? trimmed(link.depends_on_id)
+        : [],
     );
   }
 }
@@ -92,11 +96,17 @@ function* issuesOf({ source, findings }: Input): Generator<Issue> {
   const { text } = source;
   const conflict = mergeConflict(text);
   findings.faults([conflict]);
-  for (let start = 0, broken = 0; start < text.length && !conflict && broken < 100; start = nextLine(text, start)) {
+  for (
+    let start = 0, broken = 0;
+    start < text.length && !conflict && broken < 100;
+    start = nextLine(text, start)
+  ) {
     const line = restOfLine(text, start);
     if (text.slice(start, line.end).trim() === "") continue;
     const { document, faults } = parseJson(text.slice(start, line.end));
-    findings.faults(faults.map((fault) => ({ ...fault, start: start + fault.start, end: start + fault.end })));
+    findings.faults(
+      faults.map((fault) => ({ ...fault, start: start + fault.start, end: start + fault.end })),
+    );
     const value = document?.value;
     if (isMapping(value) && trimmed(value.id)) yield new Issue(source, line, value);
     // An export holds other records too, such as memories.

@@ -15,7 +15,8 @@ export function sprintEditor(tasks: readonly Task[], document: ListDocument): Ed
       const story = storyOf(task);
       const word = normalWord(story.word);
       // A story that is given back stays in review, as its code is written.
-      if (word === "review" && state !== "done") return { edits: [], written: "in_progress", keepsReason: false };
+      if (word === "review" && state !== "done")
+        return { edits: [], written: "in_progress", keepsReason: false };
       // BMAD has no word for blocked or cancelled. The story stays open, so that BMAD does not count it as done.
       const written = state === "done" || state === "in_progress" ? state : "todo";
       const open = isWaiting(story)
@@ -26,12 +27,17 @@ export function sprintEditor(tasks: readonly Task[], document: ListDocument): Ed
             ? "ready-for-dev"
             : "backlog";
       const status = { done: "done", in_progress: "in-progress", todo: open }[written];
-      return { edits: document.update(SPRINT, { [story.key]: status }), written, keepsReason: false };
+      return {
+        edits: document.update(SPRINT, { [story.key]: status }),
+        written,
+        keepsReason: false,
+      };
     },
     keys: [],
     add(task) {
       requireOnly(task, ["title", "id"], "A sprint status");
-      const [, epic = "1", last = "0"] = tasks.map(({ id }) => /^(\d+)-(\d+)/.exec(id)).findLast(Boolean) ?? [];
+      const [, epic = "1", last = "0"] =
+        tasks.map(({ id }) => /^(\d+)-(\d+)/.exec(id)).findLast(Boolean) ?? [];
       const id = task.id ?? `${epic}-${Number(last) + 1}-${slug(task.title, 12, 80) || "story"}`;
       if (!/^\d+-\d+[a-z]?-\S+$/.test(id))
         throw usage(`A story's id is written like 1-2-write-the-report, and ${quote(id)} is not.`);

@@ -19,7 +19,12 @@ const STATE_BY_WORD = new Map<string, State>([
   ["awaiting operator", "blocked"],
   ["done", "done"],
 ]);
-const RANKS: Readonly<Record<string, number>> = { "in progress": 0, review: 1, "ready for dev": 2, drafted: 2 };
+const RANKS: Readonly<Record<string, number>> = {
+  "in progress": 0,
+  review: 1,
+  "ready for dev": 2,
+  drafted: 2,
+};
 
 export function readSprint(input: Input, options: ReadOptions): Editor | undefined {
   const { findings, plan } = input;
@@ -64,7 +69,12 @@ function reportEmptyEpics(sprint: Fields, keys: readonly string[]): void {
   const withStories = new Set(keys.map((key) => /^\d+/.exec(key)?.[0]));
   for (const key of keys) {
     const number = /^epic-(\d+)$/i.exec(key)?.[1];
-    if (!number || withStories.has(number) || isClosed(stateOfWord(sprint.text(key) ?? "") ?? "todo")) continue;
+    if (
+      !number ||
+      withStories.has(number) ||
+      isClosed(stateOfWord(sprint.text(key) ?? "") ?? "todo")
+    )
+      continue;
     sprint.findings.doubt(
       "open-status",
       "This epic is open, and has no story. Add its stories, or set it to done.",

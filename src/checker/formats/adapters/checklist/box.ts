@@ -13,7 +13,9 @@ const MARKS: Readonly<Record<State, string>> = {
   cancelled: "",
 };
 const STATE_BY_MARK = new Map(
-  Object.entries(MARKS).flatMap(([state, marks]) => [...marks].map((mark) => [mark, state as State])),
+  Object.entries(MARKS).flatMap(([state, marks]) =>
+    [...marks].map((mark) => [mark, state as State]),
+  ),
 );
 
 /** A capital or a digit in brackets is a tag such as `[P]`, and brackets before `(` are a link. */
@@ -48,15 +50,22 @@ export function boxAt(text: string, start: number): Box | undefined {
 /** The rest of a box's line. A star straight after the box marks an optional task. */
 export function textAfter(text: string, { end }: Box): { line: string; isStarred: boolean } {
   const isStarred = /^\\?\*(?:\s|$)/.test(text.slice(end, end + 3));
-  return { line: text.slice(isStarred ? text.indexOf("*", end) + 1 : end, lineEnd(text, end)).trim(), isStarred };
+  return {
+    line: text.slice(isStarred ? text.indexOf("*", end) + 1 : end, lineEnd(text, end)).trim(),
+    isStarred,
+  };
 }
 
 /** A task's id and title from the first line of its text. */
-export function idAndTitleOf(line: string, labelPattern = LABEL): { id: string; title: string; isLabelled: boolean } {
+export function idAndTitleOf(
+  line: string,
+  labelPattern = LABEL,
+): { id: string; title: string; isLabelled: boolean } {
   const [whole, opening = "", label, inner, outer] = labelPattern.exec(line) ?? [];
   // A bare number is a label only with a dot, as in `1.` or `1.2`.
   if (whole && label && (/\D/.test(label) || inner || outer)) {
-    const stillOpen = opening.startsWith("**") && !whole.slice(opening.length).includes("**") ? "**" : "";
+    const stillOpen =
+      opening.startsWith("**") && !whole.slice(opening.length).includes("**") ? "**" : "";
     // In "S3 upload" or "UTF-8 support", the label is a word of the title too.
     const isWord = whole.trim() === label && /^(?!T\d)[A-Z]+-?\d$/.test(label);
     const title = unescapeMarkdown(isWord ? line : stillOpen + line.slice(whole.length)) || label;
@@ -64,5 +73,9 @@ export function idAndTitleOf(line: string, labelPattern = LABEL): { id: string; 
   }
   const words = slug(line, 5);
   const hash = shortHash(line.replace(/[ \t]+/g, " ")).slice(0, 4);
-  return { id: words ? `${words}-${hash}` : hash, title: unescapeMarkdown(line), isLabelled: false };
+  return {
+    id: words ? `${words}-${hash}` : hash,
+    title: unescapeMarkdown(line),
+    isLabelled: false,
+  };
 }

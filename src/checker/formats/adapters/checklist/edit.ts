@@ -20,9 +20,14 @@ export function boxEdit(
   state: keyof typeof DEFAULT_MARKS,
   others: readonly Box[],
 ): Edit {
-  const isConductor = folders.includes("conductor") || /^(?:- |#+ )\[.\] \**(?:Track|Task): /m.test(source.text);
+  const isConductor =
+    folders.includes("conductor") || /^(?:- |#+ )\[.\] \**(?:Track|Task): /m.test(source.text);
   const usual = others.find((other) => other.state === state)?.mark ?? DEFAULT_MARKS[state];
-  return { start: box.start + 1, end: box.end - 1, text: isConductor && state === "in_progress" ? "~" : usual };
+  return {
+    start: box.start + 1,
+    end: box.end - 1,
+    text: isConductor && state === "in_progress" ? "~" : usual,
+  };
 }
 
 export function checklistEditor(input: Input): Editor {
@@ -48,7 +53,8 @@ export function checklistEditor(input: Input): Editor {
     set(task, { key, value }) {
       const { box, item, firstChild } = itemOf(task);
       const end = lineEnd(text, box.end);
-      if (key === "title") return [retitle(text, { start: box.end, end }, task, value) ?? []].flat();
+      if (key === "title")
+        return [retitle(text, { start: box.end, end }, task, value) ?? []].flat();
       const indent = text.slice(lineStart(text, box.start), box.start).replace(/[^>\t]/g, " ");
       const prose = {
         start: end,
@@ -56,22 +62,33 @@ export function checklistEditor(input: Input): Editor {
       };
       return replaceProse(text, [prose], value as string | undefined, `\n${indent}`);
     },
-    remove: (task) => [{ start: itemOf(task).item.start, end: nextLine(text, itemOf(task).item.end - 1), text: "" }],
+    remove: (task) => [
+      { start: itemOf(task).item.start, end: nextLine(text, itemOf(task).item.end - 1), text: "" },
+    ],
     add(task, next) {
       requireOnly(task, ["title", "id", "description"], "A checklist");
       const last = next ?? tasks.findLast((other) => other.parent < 0 && !other.optional);
       const labelled = tasks.filter((other) => itemOf(other).isLabelled);
-      const label = task.id ?? (2 * labelled.length > tasks.length ? nextId(labelled, "T001") : undefined);
-      const line = (label ? `${label}${/^\d+$/.test(label) ? "." : ""} ` : "") + escapeMarkdown(task.title);
+      const label =
+        task.id ?? (2 * labelled.length > tasks.length ? nextId(labelled, "T001") : undefined);
+      const line =
+        (label ? `${label}${/^\d+$/.test(label) ? "." : ""} ` : "") + escapeMarkdown(task.title);
       if (label && idAndTitleOf(line).id !== label)
-        throw usage(`A checklist's id is a label such as T001, 1.2 or US-3, and "${label}" is none.`);
+        throw usage(
+          `A checklist's id is a label such as T001, 1.2 or US-3, and "${label}" is none.`,
+        );
 
       const item = last && itemOf(last).item;
-      const before = item ? text.slice(lineStart(text, item.start), item.start).replace(/[^>\t]/g, " ") : "";
+      const before = item
+        ? text.slice(lineStart(text, item.start), item.start).replace(/[^>\t]/g, " ")
+        : "";
       const lastMarker = item && /^\S+/.exec(text.slice(item.start, item.start + 11))?.[0];
-      const marker = lastMarker?.replace(/\d+/, (nth) => String(Number(nth) + (next ? 0 : 1))) ?? "-";
+      const marker =
+        lastMarker?.replace(/\d+/, (nth) => String(Number(nth) + (next ? 0 : 1))) ?? "-";
       const indent = `\n${before}${" ".repeat(marker.length + 1)}`;
-      const details = task.description ? indent + escapeProse(task.description).replaceAll("\n", indent) : "";
+      const details = task.description
+        ? indent + escapeProse(task.description).replaceAll("\n", indent)
+        : "";
       const rendered = `${before}${marker} [ ] ${line}${details}`;
       if (item && next) return [insertion(lineStart(text, item.start), `${rendered}\n`)];
       if (item) return [insertion(lineEnd(text, item.end), `\n${rendered}`)];

@@ -12,14 +12,22 @@ export const checklistFormat: FormatDefinition<"checklist"> = {
   idsFollowText: true,
   names: ["fix_plan.md", "@fix_plan.md", "implementation_plan.md", "todo.md", "tasks.md"],
   places: [
-    ...["fix_plan.md", "@fix_plan.md", ".ralph/fix_plan.md", ".ralph/@fix_plan.md", "IMPLEMENTATION_PLAN.md"],
+    ...[
+      "fix_plan.md",
+      "@fix_plan.md",
+      ".ralph/fix_plan.md",
+      ".ralph/@fix_plan.md",
+      "IMPLEMENTATION_PLAN.md",
+    ],
     ...["specs/*/tasks.md", ".kiro/specs/*/tasks.md", "openspec/changes/*/tasks.md"],
   ],
   likelyNames: ["TODO.md", "todo.md", "TASKS.md", "tasks.md"],
   nestedPlaces: ["*/tasks.md"],
   archiveOf(path) {
-    const [, changes, name = ""] = /^((?:.*\/)?openspec\/changes)\/([^/]+)\/tasks\.md$/.exec(path) ?? [];
-    const isEntry = (entry: string) => entry.replace(/^\d{4}-\d\d-\d\d-/, "") === name || entry === name;
+    const [, changes, name = ""] =
+      /^((?:.*\/)?openspec\/changes)\/([^/]+)\/tasks\.md$/.exec(path) ?? [];
+    const isEntry = (entry: string) =>
+      entry.replace(/^\d{4}-\d\d-\d\d-/, "") === name || entry === name;
     return changes ? { folder: `${changes}/archive`, isEntry, file: "tasks.md" } : undefined;
   },
   whereTasksGo: 'A task is a list item that starts with a box, such as "- [ ] Write the parser".',
@@ -28,8 +36,12 @@ export const checklistFormat: FormatDefinition<"checklist"> = {
       "closed" in block && !block.closed && OPEN_ITEM.test(text.slice(block.start, block.end));
     return blocks.some((block) => boxOf(text, block)) || (!hint && blocks.some(hidesBox));
   },
-  isIntendedAsPlan: ({ plan }) => plan.tasks.length + plan.diagnostics.length + plan.doubts.length > 0,
+  isIntendedAsPlan: ({ plan }) =>
+    plan.tasks.length + plan.diagnostics.length + plan.doubts.length > 0,
   read: readChecklist,
-  starter: { path: "TODO.md", render: (title) => `# ${escapeMarkdown(title)}\n\n- [ ] T001 ${FIRST_TASK.title}\n` },
+  starter: {
+    path: "TODO.md",
+    render: (title) => `# ${escapeMarkdown(title)}\n\n- [ ] T001 ${FIRST_TASK.title}\n`,
+  },
   hints: { boxes: { " ": "todo", x: "done", "-": "in progress", "!": "blocked" } },
 };

@@ -31,7 +31,9 @@ export class BoxedItem implements TaskSource {
       .slice(nextLine(text, this.box.end), this.firstChild ?? this.item.end)
       .trimEnd()
       .split(/\r?\n/);
-    const indent = new RegExp(`^[ \\t>]{0,${/^[ \t>]*/.exec(lines.find((line) => line.trim()) ?? "")?.[0].length}}`);
+    const indent = new RegExp(
+      `^[ \\t>]{0,${/^[ \t>]*/.exec(lines.find((line) => line.trim()) ?? "")?.[0].length}}`,
+    );
     return lines
       .map((line) => line.replace(indent, ""))
       .join("\n")

@@ -34,12 +34,23 @@ export function reportLostBoxes(findings: Findings, block: Block, taken: number)
   const content = findings.source.text.slice(from, block.end);
   if (!/[[\u2610\u2b1c\u23f3\udd32\uff3b\u3010]/.test(content)) return;
   const word = block.kind === "paragraph" && from === block.start ? WORD_BOX.exec(content) : null;
-  if (word && (word[0].startsWith("[") || !isLegend("", content.slice(word[0].length).replace("\ufe0f", "")))) {
+  if (
+    word &&
+    (word[0].startsWith("[") || !isLegend("", content.slice(word[0].length).replace("\ufe0f", "")))
+  ) {
     const span = { start: from, end: from + word[0].length };
-    findings.doubt("stray-box", `${quote(word[0])} is no box, so this is no task. Write it "- [ ] …".`, span);
+    findings.doubt(
+      "stray-box",
+      `${quote(word[0])} is no box, so this is no task. Write it "- [ ] …".`,
+      span,
+    );
   }
   if (CUT_BOX.test(content) && findings.source.text.slice(block.end).trim() === "") {
-    findings.doubt("stray-box", "The file ends inside a box, so it was cut off. Restore the rest.", block);
+    findings.doubt(
+      "stray-box",
+      "The file ends inside a box, so it was cut off. Restore the rest.",
+      block,
+    );
   }
   const spanOf = (found: RegExpExecArray) => ({
     start: from + found.index + found[0].length - (found[1] ?? "").length,
@@ -52,37 +63,62 @@ export function reportLostBoxes(findings: Findings, block: Block, taken: number)
     )
       continue;
     if (block.kind === "code") {
-      const message = "This box is indented so far that it is code, and no task. Indent it less if it is one.";
+      const message =
+        "This box is indented so far that it is code, and no task. Indent it less if it is one.";
       findings.doubt("ignored-box", message, spanOf(found));
     } else {
       const mend =
         block.kind === "html"
           ? "Put a blank line after the HTML tag above it."
           : 'Write it "- [ ] …", indented like its neighbours.';
-      findings.doubt("stray-box", `This box does not start a list item, so it is no task. ${mend}`, spanOf(found));
+      findings.doubt(
+        "stray-box",
+        `This box does not start a list item, so it is no task. ${mend}`,
+        spanOf(found),
+      );
     }
   }
   if (block.kind !== "paragraph") return;
   for (const found of content.matchAll(SPOILT_ITEM)) {
-    const message = "This is no list item, so its box is no task. Put one plain space after the marker.";
+    const message =
+      "This is no list item, so its box is no task. Put one plain space after the marker.";
     findings.warn("ignored-box", message, spanOf(found));
   }
   for (const found of content.matchAll(CELL_BOX)) {
-    if (isLegend("[ ]", content.slice(found.index + found[0].length).replace(/^ *\|/, ""))) continue;
-    findings.doubt("ignored-box", "A box in a table is no task. Move it to a list if it is one.", spanOf(found));
+    if (isLegend("[ ]", content.slice(found.index + found[0].length).replace(/^ *\|/, "")))
+      continue;
+    findings.doubt(
+      "ignored-box",
+      "A box in a table is no task. Move it to a list if it is one.",
+      spanOf(found),
+    );
   }
 }
 
 /** Reports a list item that is no task, but was meant as an open one. */
 export function reportMistypedBox(findings: Findings, { lead }: Item): void {
   const { text } = findings.source;
-  const line = lead ? text.slice(lead.start, Math.min(lineEnd(text, lead.start), lead.start + 300)) : "";
+  const line = lead
+    ? text.slice(lead.start, Math.min(lineEnd(text, lead.start), lead.start + 300))
+    : "";
   const found = /[[\](]/.test(line) ? MISTYPED_BOX.exec(line) : null;
-  if (!lead || !found || isLegend("[ ]", line.slice(found.index + found[0].length)) || line.search(STRAY_BOX) === 0)
+  if (
+    !lead ||
+    !found ||
+    isLegend("[ ]", line.slice(found.index + found[0].length)) ||
+    line.search(STRAY_BOX) === 0
+  )
     return;
   if (found[0] === "[ " && text.slice(lead.start, lead.end).includes("]")) return;
-  const span = { start: lead.start + found.index, end: lead.start + found.index + found[0].trimEnd().length };
-  findings.doubt("stray-box", 'This is no task, as it does not start with a plain box. Write it "- [ ] …".', span);
+  const span = {
+    start: lead.start + found.index,
+    end: lead.start + found.index + found[0].trimEnd().length,
+  };
+  findings.doubt(
+    "stray-box",
+    'This is no task, as it does not start with a plain box. Write it "- [ ] …".',
+    span,
+  );
 }
 
 /** Where a fence never closes, the one that lacks its end may be an earlier one. Reports those that hold an open item. */
@@ -91,15 +127,21 @@ export function reportShiftedFences(findings: Findings, blocks: readonly Block[]
   if (last?.kind !== "fence" || last.closed) return;
   const { text } = findings.source;
   for (const block of blocks) {
-    const hidden = block.kind === "fence" && block.closed ? OPEN_ITEM.exec(text.slice(block.start, block.end)) : null;
-    const message = "This is inside a fence, and the file's last fence never closes. Close the fence above this line.";
-    if (hidden) findings.doubt("hidden-task", message, restOfLine(text, block.start + hidden.index));
+    const hidden =
+      block.kind === "fence" && block.closed
+        ? OPEN_ITEM.exec(text.slice(block.start, block.end))
+        : null;
+    const message =
+      "This is inside a fence, and the file's last fence never closes. Close the fence above this line.";
+    if (hidden)
+      findings.doubt("hidden-task", message, restOfLine(text, block.start + hidden.index));
   }
 }
 
 /** Whether what follows a box explains it, as in "[ ] = todo". In "[ ] Review #12" it is a task. */
 function isLegend(box: string, rest: string): boolean {
-  const [whole = "", sign, words = ""] = /^[ *]*([=:\u2013\u2014-]?) *([A-Za-z ]*)/.exec(rest.slice(0, 60)) ?? [];
+  const [whole = "", sign, words = ""] =
+    /^[ *]*([=:\u2013\u2014-]?) *([A-Za-z ]*)/.exec(rest.slice(0, 60)) ?? [];
   const state = stateOfWord(words);
   const isAlone = /^[*.]*(?:[ \t]*(?:\r?\n|$)|[,;|/\u00b7\u2022)]|\[.?\]|\([a-z ]+\))/.test(
     rest.slice(whole.length, whole.length + 60),

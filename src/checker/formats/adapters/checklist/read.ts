@@ -54,7 +54,12 @@ export function readChecklist(input: Input): Editor | undefined {
     if (!box.state) reportMark(findings, box);
     const { line, isStarred } = textAfter(text, box);
     const { id, title, isLabelled } = idAndTitleOf(line);
-    const task = newTask(id, title, box.state ?? "todo", new BoxedItem(source, block, box, isLabelled));
+    const task = newTask(
+      id,
+      title,
+      box.state ?? "todo",
+      new BoxedItem(source, block, box, isLabelled),
+    );
     const above = plan.tasks[parent];
     task.parent = parent;
     task.optional = isStarred || optionalLevel > 0 || above?.optional === true;
@@ -64,7 +69,8 @@ export function readChecklist(input: Input): Editor | undefined {
   reportShiftedFences(findings, blocks);
   reportCut(input);
   const offsets = plan.tasks.map((task) => (task.source as BoxedItem).box.start);
-  if (offsets.length > 0) reportOpenText(input, { offsets, tasksAreSections: false, howToAdd: 'a "- [ ] …" item' });
+  if (offsets.length > 0)
+    reportOpenText(input, { offsets, tasksAreSections: false, howToAdd: 'a "- [ ] …" item' });
   return checklistEditor(input);
 }
 
@@ -72,5 +78,10 @@ function reportMark(findings: Findings, box: Box): void {
   const lead = `The box ${quote(`[${box.mark}]`)}`;
   if (box.mark.trim() === "")
     findings.warn("empty-box", `${lead} is read as open. Write it "[ ]".`, box, { fix: "[ ]" });
-  else findings.warn("unknown-box", `${lead} is unknown, so it is read as open. Expected [ ], [x], [-] or [!].`, box);
+  else
+    findings.warn(
+      "unknown-box",
+      `${lead} is unknown, so it is read as open. Expected [ ], [x], [-] or [!].`,
+      box,
+    );
 }

@@ -36,8 +36,13 @@ export function outlineEditor(input: Input, entries: readonly Entry[]): Editor {
       .find((word) => word && !/review|deferred|partial|backlog/i.test(word));
     const [old = "", word] = [textAt(words), was ?? used ?? USUAL_WORDS[state]];
     const cased =
-      old === old.toUpperCase() ? word.toUpperCase() : old === old.toLowerCase() ? word.toLowerCase() : word;
-    const mark = alike.map((each) => textAt(each.sign)).find(Boolean) ?? SIGNS_BY_STATE[state][0] ?? "🚫";
+      old === old.toUpperCase()
+        ? word.toUpperCase()
+        : old === old.toLowerCase()
+          ? word.toLowerCase()
+          : word;
+    const mark =
+      alike.map((each) => textAt(each.sign)).find(Boolean) ?? SIGNS_BY_STATE[state][0] ?? "🚫";
     return [sign ? { ...sign, text: mark } : [], words ? { ...words, text: cased } : []].flat();
   };
 
@@ -48,13 +53,21 @@ export function outlineEditor(input: Input, entries: readonly Entry[]): Editor {
       const { box, marker, line, stated } = source as Entry;
       // A box or a sign cannot say cancelled. It is left open, so that other tools do not count the task as done.
       const written =
-        state === "cancelled" && (box || [marker, stated].some((each) => each && !each.words)) ? "todo" : state;
+        state === "cancelled" && (box || [marker, stated].some((each) => each && !each.words))
+          ? "todo"
+          : state;
       const was = written === "todo" && typeof lease?.was === "string" ? lease.was : undefined;
       const boxes = entries.flatMap((entry) => entry.box ?? []);
       const edits = [
-        box && box.state !== written && written !== "cancelled" ? boxEdit(input, box, written, boxes) : [],
-        line && !stated ? restate({ state, sign: undefined, words: line, end: line.end }, written) : [],
-        ...[marker, stated].map((status) => (status && status.state !== written ? restate(status, written, was) : [])),
+        box && box.state !== written && written !== "cancelled"
+          ? boxEdit(input, box, written, boxes)
+          : [],
+        line && !stated
+          ? restate({ state, sign: undefined, words: line, end: line.end }, written)
+          : [],
+        ...[marker, stated].map((status) =>
+          status && status.state !== written ? restate(status, written, was) : [],
+        ),
       ].flat();
       return { edits, written, keepsReason: false };
     },
@@ -79,7 +92,8 @@ export function outlineEditor(input: Input, entries: readonly Entry[]): Editor {
         (entry, nth) =>
           !isTitle(entry.section) &&
           !tasks[nth]?.optional &&
-          (tasks[nth]?.parent === -1 || isTitle((entries[tasks[nth]?.parent ?? 0] as Entry).section)),
+          (tasks[nth]?.parent === -1 ||
+            isTitle((entries[tasks[nth]?.parent ?? 0] as Entry).section)),
       );
       const next = (before?.source as Entry | undefined)?.section.heading;
       const level = (next ?? last?.section.heading)?.level ?? 2;
@@ -95,22 +109,37 @@ export function outlineEditor(input: Input, entries: readonly Entry[]): Editor {
               )
             : undefined);
       if (task.id && idAndTitleOf(`${task.id}: x`).id !== task.id)
-        throw usage(`An outline's id is a label such as T001, 1.2 or US-3, and "${task.id}" is none.`);
+        throw usage(
+          `An outline's id is a label such as T001, 1.2 or US-3, and "${task.id}" is none.`,
+        );
       const title = `${label ? `${label}: ` : ""}${escapeMarkdown(task.title)}`;
       const lead =
-        last?.line && /^[-*_ ]*status\W*$/i.exec(text.slice(lineStart(text, last.line.start), last.line.start))?.[0];
+        last?.line &&
+        /^[-*_ ]*status\W*$/i.exec(
+          text.slice(lineStart(text, last.line.start), last.line.start),
+        )?.[0];
       const [word] = restate(
-        { state: "todo", sign: undefined, words: (last && statusOf(last)?.words) ?? { start: 0, end: 0 }, end: 0 },
+        {
+          state: "todo",
+          sign: undefined,
+          words: (last && statusOf(last)?.words) ?? { start: 0, end: 0 },
+          end: 0,
+        },
         "todo",
       );
       const status = last && statusOf(last)?.words ? word?.text : USUAL_WORDS.todo;
       // A marker in square brackets goes before anything in the title that reads as one.
       const needsMarker = markerOf(title, true) || (last && !last.box && !last.line);
-      const line = last?.box || (last && !last.line) ? "" : `\n\n${lead || "**Status**: "}${status}`;
+      const line =
+        last?.box || (last && !last.line) ? "" : `\n\n${lead || "**Status**: "}${status}`;
       const marked = `${last?.box ? "[ ] " : ""}${title}${needsMarker ? ` [${status}]` : ""}${line}`;
       const section = `${"#".repeat(level)} ${marked}\n${task.description ? `\n${escapeProse(task.description)}\n` : ""}`;
       const at = next?.start ?? last?.section.end ?? text.length;
-      const gap = /\n\r?\n$|^$/.test(text.slice(0, at)) ? "" : text[at - 1] === "\n" ? "\n" : "\n\n";
+      const gap = /\n\r?\n$|^$/.test(text.slice(0, at))
+        ? ""
+        : text[at - 1] === "\n"
+          ? "\n"
+          : "\n\n";
       return [insertion(at, gap + section + (at < text.length ? "\n" : ""))];
     },
   };
@@ -120,7 +149,8 @@ export function outlineEditor(input: Input, entries: readonly Entry[]): Editor {
 function highestOf(kind: string, tasks: readonly Task[]): number {
   const prefix = `${kind.toLowerCase()}-`;
   return tasks.reduce(
-    (most, { id }) => Math.max(most, (id.startsWith(prefix) && Number.parseInt(id.slice(prefix.length), 10)) || 0),
+    (most, { id }) =>
+      Math.max(most, (id.startsWith(prefix) && Number.parseInt(id.slice(prefix.length), 10)) || 0),
     0,
   );
 }

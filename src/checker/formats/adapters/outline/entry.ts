@@ -5,7 +5,13 @@ import type { Mapping } from "../../../syntax/data.ts";
 import type { Span } from "../../../syntax/fault.ts";
 import { unescapeMarkdown } from "../../../syntax/markdown-text.ts";
 import { lineStart, nextLine, type Source, withoutTrailingSpace } from "../../../syntax/source.ts";
-import { labelOf, numberOf, type Section, sectionsOf, statedStatuses } from "../../common/headings.ts";
+import {
+  labelOf,
+  numberOf,
+  type Section,
+  sectionsOf,
+  statedStatuses,
+} from "../../common/headings.ts";
 import type { Input } from "../../common/input.ts";
 import { markerOf, type ProseStatus, STATUS_TITLE, statusIn } from "../../common/prose-status.ts";
 import { type Box, boxAt, idAndTitleOf } from "../checklist/box.ts";
@@ -30,25 +36,38 @@ export class Entry implements TaskSource {
   readonly title: string;
   readonly isLabelled: boolean;
 
-  constructor({ source, markdown: { blocks } }: Input, section: Section, next: Section | undefined) {
+  constructor(
+    { source, markdown: { blocks } }: Input,
+    section: Section,
+    next: Section | undefined,
+  ) {
     const { text } = source;
     const { heading } = section;
     this.source = source;
     this.section = section;
     this.ownEnd = next?.heading.start ?? text.length;
-    const start = Math.max(heading.start, text.indexOf(heading.text.split(" ", 1)[0] ?? "", heading.start));
+    const start = Math.max(
+      heading.start,
+      text.indexOf(heading.text.split(" ", 1)[0] ?? "", heading.start),
+    );
     this.box = boxAt(text, start);
     const words = heading.text
       .slice(this.box ? this.box.end - start : 0)
       .replace(/(?<!\\)<!--.*?-->/g, (comment) => " ".repeat(comment.length));
     const isStatusBelow = next && isStatusHeading(next) && next.heading.level > heading.level;
-    [this.line] = statedStatuses(text, blocks, section.firstBlock, isStatusBelow ? next.endBlock : section.endBlock);
+    [this.line] = statedStatuses(
+      text,
+      blocks,
+      section.firstBlock,
+      isStatusBelow ? next.endBlock : section.endBlock,
+    );
     const stated = this.line && statusIn(text, this.line);
     this.stated = stated?.words || stated?.sign ? stated : undefined;
     const found = markerOf(words, Boolean(numberOf(words) ?? labelOf(words)));
     const marker = found?.isBare && (this.line || this.box) ? undefined : found;
     const offset = this.box?.end ?? start;
-    const moved = (span: Span | undefined) => span && { start: span.start + offset, end: span.end + offset };
+    const moved = (span: Span | undefined) =>
+      span && { start: span.start + offset, end: span.end + offset };
     this.marker = marker && {
       state: marker.state,
       sign: moved(marker.sign),
@@ -100,7 +119,10 @@ export class Entry implements TaskSource {
   }
 
   extent(): Span {
-    return withoutTrailingSpace(this.source.text, { start: this.section.heading.start, end: this.section.end });
+    return withoutTrailingSpace(this.source.text, {
+      start: this.section.heading.start,
+      end: this.section.end,
+    });
   }
 
   data(): Mapping {
@@ -116,7 +138,9 @@ function isStatusHeading({ heading }: Section): boolean {
 export function entriesIn(input: Input): Entry[] {
   const sections = sectionsOf(input.source.text, input.markdown.blocks);
   return sections.flatMap((section, nth) => {
-    const entry = isStatusHeading(section) ? undefined : new Entry(input, section, sections[nth + 1]);
+    const entry = isStatusHeading(section)
+      ? undefined
+      : new Entry(input, section, sections[nth + 1]);
     return entry && (entry.isKnown || (entry.line && !isTitle(section))) ? entry : [];
   });
 }

@@ -6,7 +6,14 @@ import { FILE_START } from "../../common/findings.ts";
 import type { Input } from "../../common/input.ts";
 import type { FormatDefinition } from "../../definition.ts";
 
-const KEYS = new KnownKeys(["active", "iteration", "max_iterations", "completion_promise", "started_at", "session_id"]);
+const KEYS = new KnownKeys([
+  "active",
+  "iteration",
+  "max_iterations",
+  "completion_promise",
+  "started_at",
+  "session_id",
+]);
 
 function readRalphLoop(input: Input): undefined {
   const { findings, plan, source } = input;
@@ -36,7 +43,8 @@ export const ralphLoopFormat: FormatDefinition<"ralph-loop"> = {
   isImported: true,
   names: ["ralph-loop.local.md"],
   detect: (input) =>
-    input.hasHeadKey("iteration") && (input.hasHeadKey("max_iterations") || input.hasHeadKey("completion_promise")),
+    input.hasHeadKey("iteration") &&
+    (input.hasHeadKey("max_iterations") || input.hasHeadKey("completion_promise")),
   confirmsHint: () => true,
   read: readRalphLoop,
 };

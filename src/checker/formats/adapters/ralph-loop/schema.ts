@@ -11,6 +11,9 @@ const ralphLoop = z
     started_at: textOrNumber("When the loop was started."),
     session_id: anyOf("The conversation that owns the loop.", z.string(), z.number(), z.null()),
   })
-  .meta({ title: "Ralph loop state", description: "The frontmatter of .claude/ralph-loop.local.md." });
+  .meta({
+    title: "Ralph loop state",
+    description: "The frontmatter of .claude/ralph-loop.local.md.",
+  });
 
 export const SCHEMAS = { "ralph-loop": ralphLoop };

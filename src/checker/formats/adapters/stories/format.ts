@@ -9,7 +9,12 @@ export const storiesFormat: FormatDefinition<"stories"> = {
   isImported: true,
   goesByTitle: isKnownByTitle,
   names: ["prd.json", "feature_list.json"],
-  places: ["prd.json", "feature_list.json", "scripts/ralph/prd.json", "scripts/ralph/feature_list.json"],
+  places: [
+    "prd.json",
+    "feature_list.json",
+    "scripts/ralph/prd.json",
+    "scripts/ralph/feature_list.json",
+  ],
   detect: ({ jsonValue }) => holdsStories(jsonValue),
   read: (input) => readStories(input.readJson()),
   starter: {

@@ -17,15 +17,20 @@ interface Item {
 }
 
 export const hasState = (value: Mapping) => "passes" in value || "status" in value;
-const holdsMappings = (value: unknown): value is unknown[] => Array.isArray(value) && value.some(isMapping);
+const holdsMappings = (value: unknown): value is unknown[] =>
+  Array.isArray(value) && value.some(isMapping);
 /** Under a story, objects that have no state and lead to none are only its steps. */
 const holdsChildren = (value: unknown): boolean =>
   typeof value === "object" &&
   value !== null &&
-  Object.values(value).some((each) => isMapping(each) && (hasState(each) || childKeysOf(each).length > 0));
-export const childKeysOf = (item: Mapping) => CHILD_KEYS.filter((key) => key in item && holdsChildren(item[key]));
+  Object.values(value).some(
+    (each) => isMapping(each) && (hasState(each) || childKeysOf(each).length > 0),
+  );
+export const childKeysOf = (item: Mapping) =>
+  CHILD_KEYS.filter((key) => key in item && holdsChildren(item[key]));
 const looksLikeItem = (value: unknown) =>
-  isMapping(value) && (hasState(value) || ["title", "name", "description"].some((key) => key in value));
+  isMapping(value) &&
+  (hasState(value) || ["title", "name", "description"].some((key) => key in value));
 
 /** Whether JSON has the shape of this format, however empty. */
 export function holdsStories(value: unknown): boolean {
@@ -33,10 +38,14 @@ export function holdsStories(value: unknown): boolean {
   if (!isMapping(value)) return false;
   const isList = (member: unknown) =>
     Array.isArray(member) ||
-    (isMapping(member) && Object.values(member).some((each) => looksLikeItem(each) || holdsMappings(each)));
+    (isMapping(member) &&
+      Object.values(member).some((each) => looksLikeItem(each) || holdsMappings(each)));
   const isGroup = (member: unknown) => isMapping(member) && holdsStories(member);
-  const holdsGroup = (member: unknown) => isGroup(member) || Object.values(member ?? {}).some(isGroup);
-  return LIST_KEYS.some((key) => isList(value[key])) || GROUP_KEYS.some((key) => holdsGroup(value[key]));
+  const holdsGroup = (member: unknown) =>
+    isGroup(member) || Object.values(member ?? {}).some(isGroup);
+  return (
+    LIST_KEYS.some((key) => isList(value[key])) || GROUP_KEYS.some((key) => holdsGroup(value[key]))
+  );
 }
 
 /** Walks wrappers, groups and lists in the order they are written. */
@@ -49,7 +58,9 @@ export function findItems(
   let lastList: Path | undefined;
 
   const visitGroup = (group: Mapping, path: Path, parent: number) => {
-    const read = Object.keys(group).filter((key) => listKeys.includes(key) || GROUP_KEYS.includes(key));
+    const read = Object.keys(group).filter(
+      (key) => listKeys.includes(key) || GROUP_KEYS.includes(key),
+    );
     const hasList = read.some((key) => listKeys.includes(key) && holdsMappings(group[key]));
     const visited = read.filter((key) => {
       const member = group[key];
@@ -70,14 +81,18 @@ export function findItems(
 
   const visitGroups = (value: unknown, path: Path, parent: number): boolean => {
     if (isMapping(value) && holdsStories(value)) visitGroup(value, path, parent);
-    else if (typeof value !== "object" || value === null || !Object.values(value).some(holdsItems)) return false;
-    else for (const [key, member] of entriesOf(value, path)) visitMember(member, [...path, key], parent);
+    else if (typeof value !== "object" || value === null || !Object.values(value).some(holdsItems))
+      return false;
+    else
+      for (const [key, member] of entriesOf(value, path))
+        visitMember(member, [...path, key], parent);
     return true;
   };
 
   const visitMember = (member: unknown, path: Path, parent: number) => {
     if (Array.isArray(member)) visitList(member, path, parent);
-    else if (isMapping(member) && (holdsStories(member) || !hasState(member))) visitGroup(member, path, parent);
+    else if (isMapping(member) && (holdsStories(member) || !hasState(member)))
+      visitGroup(member, path, parent);
     else visitItem(member, path, parent);
   };
 
@@ -87,7 +102,11 @@ export function findItems(
       for (let nth = 0; nth < list.length; nth++) visitItem(list[nth], [...path, nth], parent);
       return true;
     }
-    if (!isMapping(list) || !Object.values(list).some((each) => looksLikeItem(each) || holdsItems(each))) return false;
+    if (
+      !isMapping(list) ||
+      !Object.values(list).some((each) => looksLikeItem(each) || holdsItems(each))
+    )
+      return false;
     for (const [key, member] of entriesOf(list, path)) {
       if (Array.isArray(member)) visitList(member, [...path, key], parent);
       else visitItem(member, [...path, key], parent);
@@ -111,7 +130,9 @@ export function findItems(
   const holdsItems = (value: unknown) =>
     isMapping(value) ? CHILD_KEYS.some((key) => holdsMappings(value[key])) : holdsMappings(value);
   const entriesOf = (value: object, path: Path): [string | number, unknown][] =>
-    Array.isArray(value) ? [...value.entries()] : document.keys(path).map((key) => [key, (value as Mapping)[key]]);
+    Array.isArray(value)
+      ? [...value.entries()]
+      : document.keys(path).map((key) => [key, (value as Mapping)[key]]);
 
   if (isMapping(document.value)) visitGroup(document.value, [], -1);
   else visitList(document.value, [], -1);

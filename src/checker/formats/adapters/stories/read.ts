@@ -18,7 +18,10 @@ const KEYS = new KnownKeys(
 );
 
 /** Reads the stories of a JSON or YAML document. */
-export function readStories(file: Fields<ListDocument> | undefined, listKeys = LIST_KEYS): Editor | undefined {
+export function readStories(
+  file: Fields<ListDocument> | undefined,
+  listKeys = LIST_KEYS,
+): Editor | undefined {
   if (!file) return undefined;
   const { findings } = file;
   const { plan } = findings;
@@ -59,7 +62,10 @@ export function readStories(file: Fields<ListDocument> | undefined, listKeys = L
 /** ralphy runs its groups in rising order. A task without one is in group 0. */
 function rankByGroup(tasks: readonly Task[]): void {
   const values = tasks.map((task) => fieldsOf(task).values);
-  if (!values.some((each) => "parallel_group" in each) || values.some((each) => hasState(each) || "priority" in each))
+  if (
+    !values.some((each) => "parallel_group" in each) ||
+    values.some((each) => hasState(each) || "priority" in each)
+  )
     return;
   for (const [nth, task] of tasks.entries()) task.rank = Number(values[nth]?.parallel_group) || 0;
 }
@@ -91,12 +97,18 @@ function readStory(fields: StoryFields, fallbackId: string): Task {
     fields.text("title") ??
     fields.text("name") ??
     clip(oneLine(fields.text("description") ?? fields.text("content") ?? id), 200);
-  const task = fields.task(id, title, hasState(fields.values) ? fields.state() : fields.flag("completed"));
+  const task = fields.task(
+    id,
+    title,
+    hasState(fields.values) ? fields.state() : fields.flag("completed"),
+  );
   task.criteria = fields.criteria();
   const { values } = fields;
   if (values.testCommands !== undefined) fields.readChecks(task, "testCommands");
   const flag =
-    hasState(values) || "completed" in values ? undefined : ["done", "passed", "complete"].find((key) => key in values);
+    hasState(values) || "completed" in values
+      ? undefined
+      : ["done", "passed", "complete"].find((key) => key in values);
   if (flag) {
     const message = `The key ${quote(flag)} is not read, so the story counts as todo. Did you mean "passes"?`;
     fields.report(flag, "near-miss-key", "warning", message);

@@ -22,7 +22,10 @@ const story = z
     name: text("The title, where there is no title."),
     description: text("What to do. It is the title too, where there is no title or name."),
     passes: flag("True once the story is done."),
-    completed: z.unknown().optional().describe("True once the story is done, where there is no passes or status."),
+    completed: z
+      .unknown()
+      .optional()
+      .describe("True once the story is done, where there is no passes or status."),
     parallel_group: z
       .unknown()
       .optional()
@@ -45,7 +48,13 @@ const story = z
     id: "story",
     description: "One story or feature.",
     examples: [
-      { id: "US-001", title: "What to do", acceptanceCriteria: ["What must hold"], priority: 1, passes: false },
+      {
+        id: "US-001",
+        title: "What to do",
+        acceptanceCriteria: ["What must hold"],
+        priority: 1,
+        passes: false,
+      },
     ],
   });
 

@@ -17,9 +17,15 @@ export const taskmasterFormat: FormatDefinition<"taskmaster"> = {
     if (!isMapping(file)) return false;
     const { tasks } = file;
     if (!Array.isArray(tasks)) return tagsOf(file).length > 0 && !holdsStories(file);
-    const ownKeys = ["testStrategy", "subtasks", ...(name === "tasks.json" ? ["dependencies"] : [])];
+    const ownKeys = [
+      "testStrategy",
+      "subtasks",
+      ...(name === "tasks.json" ? ["dependencies"] : []),
+    ];
     const hasOwnKeys = ownKeys.some((key) => anyItemHas(tasks, key));
-    return hasOwnKeys && !anyItemHas(tasks, "passes") && !holdsStories({ ...file, tasks: undefined });
+    return (
+      hasOwnKeys && !anyItemHas(tasks, "passes") && !holdsStories({ ...file, tasks: undefined })
+    );
   },
   confirmsHint: ({ jsonValue }) => isMapping(jsonValue),
   read: readTaskmaster,
@@ -28,7 +34,16 @@ export const taskmasterFormat: FormatDefinition<"taskmaster"> = {
     render: (_title, $schema) => ({
       $schema,
       master: {
-        tasks: [{ id: 1, ...FIRST_TASK, status: "pending", priority: "medium", dependencies: [], subtasks: [] }],
+        tasks: [
+          {
+            id: 1,
+            ...FIRST_TASK,
+            status: "pending",
+            priority: "medium",
+            dependencies: [],
+            subtasks: [],
+          },
+        ],
       },
     }),
   },

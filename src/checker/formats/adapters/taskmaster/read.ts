@@ -15,7 +15,13 @@ import { reportUnreadable, reportUnreadLists } from "../../common/json-rules.ts"
 import { idLike, nextId, priorityWord, sharedKeys } from "../../common/new-task.ts";
 import { readPlanKeys } from "../../common/plan-keys.ts";
 import { ALL_KEYS, addItem, setField } from "../../common/set-field.ts";
-import { fieldsOf, HARMLESS_KEYS, statusWordsOf, TASK_KEYS, TaskFields } from "../../common/task-fields.ts";
+import {
+  fieldsOf,
+  HARMLESS_KEYS,
+  statusWordsOf,
+  TASK_KEYS,
+  TaskFields,
+} from "../../common/task-fields.ts";
 import type { Editor, NewTask, ReadOptions, Setting } from "../../definition.ts";
 
 const KEYS = new KnownKeys([...TASK_KEYS, "subtasks", "testStrategy", "details"], HARMLESS_KEYS);
@@ -38,9 +44,11 @@ export function readTaskmaster(input: Input, options: ReadOptions): Editor | und
   file.check(isTaskmaster, undefined, document.value);
   reportUnreadLists(file, ["tasks", ...tags]);
   const list = findList(file, tags, options);
-  if (!list || !findings.isWithinTaskLimit(countTasks(valueAt(document.value, list)))) return undefined;
+  if (!list || !findings.isWithinTaskLimit(countTasks(valueAt(document.value, list))))
+    return undefined;
   const tag = list.slice(0, -1);
-  if (tag.length > 0) readPlanKeys(new Fields(findings, document, tag, valueAt(document.value, tag)), plan);
+  if (tag.length > 0)
+    readPlanKeys(new Fields(findings, document, tag, valueAt(document.value, tag)), plan);
   readList(findings, document, list, -1);
   TaskFields.rankTheRest(plan.tasks);
   for (const other of [["tasks"], ...tags.map((tag) => [tag, "tasks"])]) {
@@ -59,7 +67,9 @@ function checkShapes(findings: Findings, document: JsonDocument, path: Path): vo
 }
 
 function countTasks(list: unknown): number {
-  return Array.isArray(list) ? list.reduce((count, item) => count + 1 + countTasks(item?.subtasks), 0) : 0;
+  return Array.isArray(list)
+    ? list.reduce((count, item) => count + 1 + countTasks(item?.subtasks), 0)
+    : 0;
 }
 
 /** The tag that Task Master's own state file selects. It is null when that file is broken. */
@@ -73,24 +83,39 @@ function currentTag({ readBeside }: ReadOptions): string | undefined | null {
   }
 }
 
-function findList({ findings, values }: Fields, tags: readonly string[], options: ReadOptions): Path | undefined {
-  const refuse = (message: string, code: Code = "unknown-tag") => void findings.error(code, message, FILE_START);
+function findList(
+  { findings, values }: Fields,
+  tags: readonly string[],
+  options: ReadOptions,
+): Path | undefined {
+  const refuse = (message: string, code: Code = "unknown-tag") =>
+    void findings.error(code, message, FILE_START);
   const isUntagged = Array.isArray(values.tasks);
   const asked = options.tag ?? (tags.length > 0 ? currentTag(options) : undefined);
   if (asked === null)
-    return refuse("Task Master's state.json is not JSON, so the current tag is in doubt. Mend it, or pass --tag.");
+    return refuse(
+      "Task Master's state.json is not JSON, so the current tag is in doubt. Mend it, or pass --tag.",
+    );
   const tag = asked ?? (tags.length === 1 && !isUntagged ? (tags[0] as string) : "master");
   if (tag === "master" && isUntagged && tags.includes(tag))
-    return refuse('The file has both a "tasks" list and a "master" tag, so its tasks are in doubt. Keep one.');
+    return refuse(
+      'The file has both a "tasks" list and a "master" tag, so its tasks are in doubt. Keep one.',
+    );
   if (tag === "master" && isUntagged) return ["tasks"];
   if (tags.includes(tag)) {
     findings.plan.tag = tag;
     return [tag, "tasks"];
   }
   if (tags.length === 0 && !isUntagged)
-    return refuse('No list of tasks was found. Expected {"master": {"tasks": […]}} or {"tasks": […]}.', "no-tasks");
+    return refuse(
+      'No list of tasks was found. Expected {"master": {"tasks": […]}} or {"tasks": […]}.',
+      "no-tasks",
+    );
   const present = listOf(isUntagged ? ["master", ...tags] : tags, "or");
-  const cause = asked === undefined ? "The file has several tags and no master" : `The file has no tag ${quote(tag)}`;
+  const cause =
+    asked === undefined
+      ? "The file has several tags and no master"
+      : `The file has no tag ${quote(tag)}`;
   return refuse(`${cause}. Pass --tag with ${present}.${didYouMean(nearest(tag, tags))}`);
 }
 
@@ -117,12 +142,15 @@ function readList(findings: Findings, document: JsonDocument, path: Path, parent
     fields.reportUnread(task, isTask, KEYS, SUBTASKS);
     siblings.push(task);
     const index = findings.add(task);
-    if (Array.isArray(subtasks) && subtasks.length > 0) readList(findings, document, [...path, nth, "subtasks"], index);
+    if (Array.isArray(subtasks) && subtasks.length > 0)
+      readList(findings, document, [...path, nth, "subtasks"], index);
   });
   if (parent < 0) return;
   const ids = new Set(siblings.map(({ id }) => id));
   for (const task of siblings) {
-    task.dependsOn = task.dependsOn.map((id) => (ids.has(prefix + id) && prefix + id !== task.id ? prefix + id : id));
+    task.dependsOn = task.dependsOn.map((id) =>
+      ids.has(prefix + id) && prefix + id !== task.id ? prefix + id : id,
+    );
   }
 }
 
@@ -134,13 +162,17 @@ function editor(tasks: readonly Task[], document: JsonDocument, list: Path): Edi
       // Task Master refuses the whole file for one task without a description or a priority word.
       if (key === "description") return setField(tasks, task, { key, value: value ?? task.title });
       if (key === "priority")
-        return setField(tasks, task, { key, value: priorityWord(value ?? "medium", "Task Master") });
+        return setField(tasks, task, {
+          key,
+          value: priorityWord(value ?? "medium", "Task Master"),
+        });
       if (key === "dependsOn") requireSayable(tasks, task, value);
       return setField(tasks, task, { key, value } as Setting);
     },
     remove: (task) => document.remove(fieldsOf(task).path),
     add(task, before) {
-      if (before && before.parent >= 0) return addItem(document, list, subtaskBeside(tasks, before, task), before);
+      if (before && before.parent >= 0)
+        return addItem(document, list, subtaskBeside(tasks, before, task), before);
       const id = task.id ?? nextId(tasks, "1");
       const item = {
         id: tasks.length === 0 && /^[1-9]\d*$/.test(id) ? Number(id) : idLike(tasks, id),
@@ -161,9 +193,15 @@ function editor(tasks: readonly Task[], document: JsonDocument, list: Path): Edi
 }
 
 /** Refuses a dependency of a subtask that would be read as one on its sibling. */
-function requireSayable(tasks: readonly Task[], { id: own, parent }: Task, ids: readonly string[]): void {
+function requireSayable(
+  tasks: readonly Task[],
+  { id: own, parent }: Task,
+  ids: readonly string[],
+): void {
   const siblingOf = (id: string) => `${tasks[parent]?.id}.${id}`;
-  const id = ids.find((each) => tasks.some((task) => task.id === siblingOf(each) && task.id !== own));
+  const id = ids.find((each) =>
+    tasks.some((task) => task.id === siblingOf(each) && task.id !== own),
+  );
   if (id !== undefined && parent >= 0)
     throw usage(
       `In a subtask, Task Master reads ${id} as ${siblingOf(id)}. Let ${tasks[parent]?.id} depend on ${id} instead.`,

@@ -1,5 +1,13 @@
 import * as z from "zod";
-import { anyWord, label, planKeys, priority, schemaKey, taskKeys, text } from "../../common/schema-parts.ts";
+import {
+  anyWord,
+  label,
+  planKeys,
+  priority,
+  schemaKey,
+  taskKeys,
+  text,
+} from "../../common/schema-parts.ts";
 
 const taskmasterTask: z.ZodType = z
   .looseObject({
@@ -20,7 +28,10 @@ const taskmasterTask: z.ZodType = z
     priority: priority("critical, high, medium or low. A subtask takes its parent's."),
     ...taskKeys,
     get subtasks() {
-      return z.array(taskmasterTask).nullish().describe("Smaller tasks, all of which come before this one.");
+      return z
+        .array(taskmasterTask)
+        .nullish()
+        .describe("Smaller tasks, all of which come before this one.");
     },
   })
   .meta({
@@ -47,7 +58,10 @@ const taskmaster = z
   .catchall(
     z
       .union([
-        z.looseObject({ ...planKeys, tasks: z.array(taskmasterTask).optional().describe("The tasks of this tag.") }),
+        z.looseObject({
+          ...planKeys,
+          tasks: z.array(taskmasterTask).optional().describe("The tasks of this tag."),
+        }),
         z.array(z.unknown()),
         z.string(),
         z.number(),

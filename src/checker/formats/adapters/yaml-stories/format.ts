@@ -5,7 +5,8 @@ import { isKnownByTitle, readStories } from "../stories/read.ts";
 const KEYS = [...LIST_KEYS, "todos"];
 const LIST = new RegExp(`^["']?(?:${KEYS.join("|")})["']?[ \\t]*:`, "m");
 /** Ansible and many other tools have a list of tasks too, but none whose items say whether they are done. */
-const STATE = /^[ \t-]+(?:completed|parallel_group|passes|status):|[{,] *(?:completed|passes|status):/m;
+const STATE =
+  /^[ \t-]+(?:completed|parallel_group|passes|status):|[{,] *(?:completed|passes|status):/m;
 
 export const yamlStoriesFormat: FormatDefinition<"yaml-stories"> = {
   name: "yaml-stories",
@@ -19,7 +20,11 @@ export const yamlStoriesFormat: FormatDefinition<"yaml-stories"> = {
   detect(input) {
     if (!input.isYamlFile && input.frontmatter)
       return /^todos:\s*(?:#.*\s*)*(?:-|\[\s*\{)/m.test(input.frontmatterText);
-    return (input.isYamlFile || input.name === "-") && LIST.test(input.source.text) && STATE.test(input.source.text);
+    return (
+      (input.isYamlFile || input.name === "-") &&
+      LIST.test(input.source.text) &&
+      STATE.test(input.source.text)
+    );
   },
   read(input) {
     const isHead = input.frontmatter && !input.isYamlFile;
