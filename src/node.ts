@@ -45,6 +45,7 @@ import {
 import type { Mapping } from "./checker/syntax/data.ts";
 import type { Guarding, GuardOptions } from "./guard/compare.ts";
 import { guardPlans } from "./guard/compare.ts";
+import { LIBRARY_ARGUMENTS } from "./library/argument-kinds.ts";
 import { withCaller } from "./loop/caller.ts";
 import { draftPlan } from "./loop/run/draft.ts";
 import type { RunEvent, RunOptions, RunSummary } from "./loop/types.ts";
@@ -91,7 +92,7 @@ function begin<Given extends Options>(
   required: Mapping,
   optional: Mapping = {},
 ): [Call, Given] {
-  checkArguments(required, { ...optional, options });
+  checkArguments(required, { ...optional, options }, LIBRARY_ARGUMENTS);
   const given = withoutNulls(options ?? ({} as Given));
   return [withCaller(callOf(given)), given];
 }

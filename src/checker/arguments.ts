@@ -1,101 +1,111 @@
+// JavaScript lets arguments of any type through, so the library's functions check theirs by name.
 import { usage } from "./base/errors.ts";
 import { didYouMean, nearest } from "./base/suggest.ts";
 import { quote } from "./base/words.ts";
-import { ALL_KEYS } from "./formats/common/set-field.ts";
 import { isMapping, type Mapping } from "./syntax/data.ts";
 
-type Kind = readonly [expected: string, fits: (value: unknown) => boolean];
+export interface ArgumentKind {
+  /** In words, for the message. */
+  expected: string;
+  fits(value: unknown): boolean;
+  /** Null usually stands for absent, as data from JSON often has it. With this, it is refused. */
+  refusesNull?: boolean;
+  /** For an object: whether its members are checked too. */
+  hasMembers?: boolean;
+  /** For an object: a key that looks like one of these, and is none, is refused as misspelt. */
+  knownKeys?: readonly string[];
+}
 
-const isText = (value: unknown) => typeof value === "string";
-const isTexts = (value: unknown) => Array.isArray(value) && value.every(isText);
-const TEXT: Kind = ["a string", isText];
-const TEXTS: Kind = ["an array of strings", isTexts];
-const FLAG: Kind = ["true or false", (value) => typeof value === "boolean"];
-const AMOUNT: Kind = ["a number from 0", (value) => typeof value === "number" && value >= 0];
-const FUNCTION: Kind = ["a function", (value) => typeof value === "function"];
-const OBJECT: Kind = ["an object", isMapping];
+/**
+ * By the name of a parameter or a key, which means the same in every function. An entry such as
+ * `task.paths` makes an exception for the key of one parameter.
+ */
+export type ArgumentKinds = Readonly<Record<string, ArgumentKind>>;
 
-const named = (kind: Kind, names: string) => names.split(" ").map((name) => [name, kind] as const);
+export const TEXT: ArgumentKind = {
+  expected: "a string",
+  fits: (value) => typeof value === "string",
+};
+export const TEXTS: ArgumentKind = {
+  expected: "an array of strings",
+  fits: (value) => Array.isArray(value) && value.every(TEXT.fits),
+};
+export const SWITCH: ArgumentKind = {
+  expected: "true or false",
+  fits: (value) => typeof value === "boolean",
+};
+export const OBJECT: ArgumentKind = { expected: "an object", fits: isMapping, hasMembers: true };
 
-/** By the name of a parameter or a key. A name means the same in every function. */
-const KINDS = new Map<string, Kind>([
-  ...named(
-    TEXT,
-    "id path cwd format tag worker remote title description assignee reason note base before replaces from to",
-  ),
-  ...named(TEXT, "state event token manifest feedback deliverable agent setup subject onEnd"),
-  ...named(TEXTS, "dependsOn checks accept command"),
-  ...named(
-    FLAG,
-    "verified fresh strict force reopen verify nonStop commit setAside unordered push noDefaults",
-  ),
-  ...named(
-    AMOUNT,
-    "lease timeout idleTimeout checkTimeout maxWait backoff retryFor maxTime interval",
-  ),
-  ...named(AMOUNT, "maxIterations maxCost maxTokens jobs"),
-  ...named(FUNCTION, "onProgress onEvent onOutput onActivity"),
-  ...named(OBJECT, "options changes task"),
-  ["options.task", TEXT],
-  ["task.paths", TEXTS],
-  ["changes.paths", TEXTS],
-  ["paths", ["a string or an array of strings", (value) => isText(value) || isTexts(value)]],
-  ["priority", ["a string or a number", (value) => isText(value) || Number.isFinite(value)]],
-  [
-    "lists",
-    [
-      '"replace", "append" or "remove"',
-      (value) => ["replace", "append", "remove"].includes(value as string),
-    ],
-  ],
-  ["content", ["a plan's text or bytes", (value) => isText(value) || ArrayBuffer.isView(value)]],
-  [
-    "now",
-    [
-      "a valid Date",
-      (value) =>
-        typeof (value as Date).getTime === "function" && !Number.isNaN((value as Date).getTime()),
-    ],
-  ],
-  [
-    "signal",
-    ["an AbortSignal", (value) => typeof (value as AbortSignal).throwIfAborted === "function"],
-  ],
-]);
+/** Not `instanceof`, which would refuse a date from another realm. */
+function isValidDate(value: unknown): boolean {
+  const date = value as Date;
+  return typeof date.getTime === "function" && !Number.isNaN(date.getTime());
+}
 
-const FIELDS = ["id", ...ALL_KEYS];
+/** The arguments of the functions that take a plan's text. */
+export const CHECKER_ARGUMENTS: ArgumentKinds = {
+  content: {
+    expected: "a plan's text or bytes",
+    fits: (value) => TEXT.fits(value) || ArrayBuffer.isView(value),
+  },
+  options: { ...OBJECT, refusesNull: true },
+  path: TEXT,
+  format: TEXT,
+  tag: TEXT,
+  worker: TEXT,
+  now: { expected: "a valid Date", fits: isValidDate },
+  strict: SWITCH,
+};
 
-function check(name: string, value: unknown, isRequired: boolean): void {
-  const kind = KINDS.get(name) ?? KINDS.get(name.slice(name.indexOf(".") + 1));
-  // Null stands for absent, as data from JSON often has it, except where that would be read as a name.
-  const isAbsent =
-    value === undefined || (value === null && !["path", "state", "options"].includes(name));
-  if (!kind || (isAbsent && !isRequired)) return;
-  if (value === undefined || value === null || !kind[1](value))
+function describe(value: unknown): string {
+  if (value === undefined) return "missing";
+  if (Array.isArray(value)) {
+    const culprit = value.find((item) => !TEXT.fits(item)) ?? value[0] ?? "nothing";
+    return `an array that holds ${quote(culprit)}`;
+  }
+  if (value instanceof Date) return String(value);
+  if (typeof value === "function") return "a function";
+  return isMapping(value) ? "an object" : quote(value);
+}
+
+function kindOf(name: string, kinds: ArgumentKinds): ArgumentKind | undefined {
+  if (Object.hasOwn(kinds, name)) return kinds[name];
+  const key = name.slice(name.indexOf(".") + 1);
+  return Object.hasOwn(kinds, key) ? kinds[key] : undefined;
+}
+
+function checkRequired(name: string, value: unknown, kinds: ArgumentKinds): void {
+  const kind = kindOf(name, kinds);
+  if (!kind) return;
+  if (value === undefined || value === null || !kind.fits(value))
     throw usage(
-      `The argument ${quote(name)} is ${value === undefined ? "missing" : shown(value)}, but ${kind[0]} is expected.`,
+      `The argument ${quote(name)} is ${describe(value)}, but ${kind.expected} is expected.`,
     );
-  if (kind !== OBJECT) return;
+  if (!kind.hasMembers) return;
   for (const [key, member] of Object.entries(value)) {
-    // A misspelt "checks" would make a task that is done on the agent's word.
-    const meant = name === "options" || FIELDS.includes(key) ? undefined : nearest(key, FIELDS);
-    if (meant && !Object.hasOwn(value, meant))
-      throw usage(`The argument ${quote(`${name}.${key}`)} is unknown.${didYouMean(meant)}`);
-    check(`${name}.${key}`, member, false);
+    if (kind.knownKeys) refuseMisspeltKey(name, key, value, kind.knownKeys);
+    if (member !== undefined && member !== null) checkRequired(`${name}.${key}`, member, kinds);
   }
 }
 
-function shown(value: unknown): string {
-  if (Array.isArray(value))
-    return `an array that holds ${quote(value.find((item) => !isText(item)) ?? value[0] ?? "nothing")}`;
-  if (value instanceof Date) return String(value);
-  return typeof value === "function" ? "a function" : isMapping(value) ? "an object" : quote(value);
+function refuseMisspeltKey(name: string, key: string, object: object, known: readonly string[]) {
+  if (known.includes(key)) return;
+  const meant = nearest(key, known);
+  if (meant && !Object.hasOwn(object, meant))
+    throw usage(`The argument ${quote(`${name}.${key}`)} is unknown.${didYouMean(meant)}`);
 }
 
-/** Refuses arguments of the wrong type, which JavaScript lets through, by name. Other keys pass. */
-export function checkArguments(required: Mapping, optional: Mapping): void {
-  for (const [name, value] of Object.entries(optional)) check(name, value, false);
-  for (const [name, value] of Object.entries(required)) check(name, value, true);
+/** Refuses arguments of the wrong type. Names that `kinds` lacks pass. */
+export function checkArguments(
+  required: Mapping,
+  optional: Mapping,
+  kinds: ArgumentKinds = CHECKER_ARGUMENTS,
+): void {
+  for (const [name, value] of Object.entries(optional)) {
+    const isAbsent = value === undefined || (value === null && !kindOf(name, kinds)?.refusesNull);
+    if (!isAbsent) checkRequired(name, value, kinds);
+  }
+  for (const [name, value] of Object.entries(required)) checkRequired(name, value, kinds);
 }
 
 /** Options without the keys that are null. */

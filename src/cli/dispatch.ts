@@ -4,7 +4,7 @@ import { didYouMean, nearest } from "../checker/base/suggest.ts";
 import { decodeWord, quote } from "../checker/base/words.ts";
 import { reportOf } from "../checker/report.ts";
 import { IS_WINDOWS } from "../system/environment.ts";
-import { Arguments } from "./command.ts";
+import { Arguments } from "./arguments.ts";
 import { GROUPS } from "./groups.ts";
 import { diagnosticLines } from "./render/diagnostics.ts";
 import { interruption, stderr, stdout } from "./terminal.ts";

@@ -1,17 +1,31 @@
 import { packageVersion } from "../system/package-files.ts";
-import { catalogueOf, usageOf } from "./catalogue.ts";
-import { COMMON_FLAGS, type Command, type Group } from "./command.ts";
+import { catalogueOf, type Entry } from "./catalogue.ts";
+import type { Command, Group } from "./command.ts";
+import { COMMON_FLAGS } from "./shared-syntax.ts";
+import { commandUsage, type Flags, flagUsage } from "./syntax.ts";
 import { type Piece, stderr, stdout } from "./terminal.ts";
 
-function table(rows: readonly (readonly [string, string])[]): Piece[][] {
-  const width = Math.max(...rows.map(([left]) => left.length));
-  const indent = " ".repeat(width + 4);
-  return rows.map(([left, right]) => [
+interface Row {
+  name: string;
+  summary: string;
+}
+
+function widestName(rows: readonly Row[]): number {
+  return Math.max(...rows.map(({ name }) => name.length));
+}
+
+function table(rows: readonly Row[], nameWidth = widestName(rows)): Piece[][] {
+  const indent = " ".repeat(nameWidth + 4);
+  return rows.map(({ name, summary }) => [
     "  ",
-    ["cyan", left.padEnd(width)],
+    ["cyan", name.padEnd(nameWidth)],
     "  ",
-    stdout.wrap(right, indent),
+    stdout.wrap(summary, indent),
   ]);
+}
+
+function exampleLines(example: string): Piece[][] {
+  return [[["bold", "Example"]], [`  ${example}`]];
 }
 
 export function showVersion(): number {
@@ -20,52 +34,61 @@ export function showVersion(): number {
 }
 
 export function showCommand(name: string, command: Command): number {
-  const { summary, flags, details, example } = command;
-  const rows = Object.entries({ ...flags, ...COMMON_FLAGS }).map(
-    ([flag, help]) => [`--${flag}`, help] as const,
-  );
+  const { summary, details, example } = command;
+  const flags: Flags = { ...command.flags, ...COMMON_FLAGS };
+  const rows = Object.entries(flags).map(([flagName, flag]) => ({
+    name: flagUsage(flagName, flag),
+    summary: flag.help,
+  }));
   stdout.lines([
-    [["bold", "Usage: "], usageOf(name, command)],
+    [["bold", "Usage: "], commandUsage(name, command)],
     [],
-    [stdout.wrap(`${summary}.${details ? ` ${details}` : ""}`)],
+    [stdout.wrap(details ? `${summary}. ${details}` : `${summary}.`)],
     [],
     [["bold", "Flags"]],
     ...table(rows),
     [],
-    [["bold", "Example"]],
-    [`  ${example}`],
+    ...exampleLines(example),
   ]);
   return 0;
+}
+
+function familyLines({ name, summary, commands }: Entry): Piece[][] {
+  return [
+    [["bold", "Usage: "], `loopfile ${name} COMMAND [flags]`],
+    [],
+    [`${summary}.`],
+    [],
+    ...table(commands.map(({ lastWord, summary }) => ({ name: lastWord, summary }))),
+    [],
+    ...exampleLines(commands[0]?.example ?? ""),
+  ];
+}
+
+function overviewLines(entries: readonly Entry[]): Piece[][] {
+  const lines: Piece[][] = [
+    [["bold", "Usage: "], "loopfile COMMAND [flags]"],
+    [],
+    ["Says whether an agent loop's work is done and what is next, from files alone."],
+    [],
+  ];
+  for (const title of new Set(entries.map((entry) => entry.title))) {
+    const section = entries.filter((entry) => entry.title === title);
+    lines.push([["bold", title]], ...table(section, widestName(entries)), []);
+  }
+  return [...lines, ...exampleLines("loopfile next plan.md --prompt")];
 }
 
 /** Lists the commands, or those of one family such as `queue`. Unless help was asked for, that is exit 2. */
 export async function showOverview(
   groups: readonly Group[],
-  family: string | undefined,
+  familyName: string | undefined,
   isAsked: boolean,
 ): Promise<number> {
   const entries = await catalogueOf(groups);
-  const lines: Piece[][] = [
-    [["bold", "Usage: "], `loopfile ${family ? `${family} ` : ""}COMMAND [flags]`],
-    [],
-  ];
-  const own = entries.find(({ name }) => name === family);
-  if (own) {
-    const rows = table(
-      own.commands.map(([name, { summary }]) => [name.slice(own.name.length + 1), summary]),
-    );
-    lines.push([`${own.summary}.`], [], ...rows, []);
-  } else {
-    lines.push(
-      ["Says whether an agent loop's work is done and what is next, from files alone."],
-      [],
-    );
-    const rows = table(entries.map(({ name, summary }) => [name, summary]));
-    for (const title of new Set(entries.map((entry) => entry.title)))
-      lines.push([["bold", title]], ...rows.filter((_, nth) => entries[nth]?.title === title), []);
-  }
-  const example = own?.commands[0]?.[1].example ?? "loopfile next plan.md --prompt";
-  lines.push([["bold", "Example"]], [`  ${example}`], [], ["Every command has --help and --json."]);
-  (isAsked ? stdout : stderr).lines(lines);
+  const family = entries.find(({ name }) => name === familyName);
+  const lines = family ? familyLines(family) : overviewLines(entries);
+  const channel = isAsked ? stdout : stderr;
+  channel.lines([...lines, [], ["Every command has --help and --json."]]);
   return isAsked ? 0 : 2;
 }

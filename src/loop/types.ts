@@ -78,27 +78,45 @@ export interface RunSettings {
   command?: readonly string[] | undefined;
   /** Works only on the task with this id, and on what it needs. */
   task?: string | undefined;
+  /** Stops after this many turns. */
   maxIterations?: number | undefined;
+  /** Goes on past a blocked task. */
   nonStop?: boolean | undefined;
+  /** Commits each finished task. */
   commit?: boolean | undefined;
+  /** Moves a blocked task's changes to a git ref. */
   setAside?: boolean | undefined;
-  /** Works on this many tasks at once, each in a worktree. The next three go with it. */
+  /** Works on this many tasks at once, each in a worktree. */
   jobs?: number | undefined;
+  /** With `jobs`: a shell command that prepares each new worktree. */
   setup?: string | undefined;
+  /** With `jobs`: does not keep the order of a plan that states no dependencies. */
   unordered?: boolean | undefined;
+  /** With `jobs` and `remote`: shares the branch by pushing. */
   push?: boolean | undefined;
   /** The subject of a task's commit, with `{id}` and `{title}`. */
   subject?: string | undefined;
+  /** Accepts changes that an earlier loop made to the goal, such as `T-02:checks`. */
   accept?: readonly string[] | undefined;
+  /** Ends a turn after this long. */
   timeout?: number | undefined;
+  /** Ends a turn that prints nothing for this long. */
   idleTimeout?: number | undefined;
+  /** Ends a check after this long. */
   checkTimeout?: number | undefined;
+  /** How long a task stays held if the run dies. */
   lease?: number | undefined;
+  /** Waits this long for other workers. */
   maxWait?: number | undefined;
+  /** The first pause after a limit or an outage. */
   backoff?: number | undefined;
+  /** Waits this long for a limit or an outage to pass. */
   retryFor?: number | undefined;
+  /** Stops after this long, also in a turn. */
   maxTime?: number | undefined;
+  /** Starts no turn once this many US dollars are spent. */
   maxCost?: number | undefined;
+  /** Starts no turn once this many tokens are used. */
   maxTokens?: number | undefined;
   /** A shell command that gets the summary as JSON on standard input. */
   onEnd?: string | undefined;

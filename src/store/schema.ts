@@ -212,12 +212,10 @@ const origin = z
     description: "origin.json in the folder of a queue's task: the project that it was added from.",
   });
 
-const baseline = z
-  .looseObject({ version, goal: goal.describe("What the plan asked for.") })
-  .meta({
-    title: "Baseline",
-    description: "How a plan stood when a loop began, in .loopfile/baselines/.",
-  });
+const baseline = z.looseObject({ version, goal: goal.describe("What the plan asked for.") }).meta({
+  title: "Baseline",
+  description: "How a plan stood when a loop began, in .loopfile/baselines/.",
+});
 
 const testFile = z.looseObject({
   id: z.string().describe("The id that git gives its content."),
@@ -292,64 +290,6 @@ const leftovers = z
     description: "What an unfinished task of `run --commit` has changed, in .loopfile/leftovers/.",
   });
 
-const duration = (hint: string) =>
-  z
-    .union([z.string(), z.number()])
-    .optional()
-    .describe(`${hint} A duration such as "90s", "10m" or "2h".`);
-const runDefaults = z
-  .looseObject({
-    agent: z
-      .string()
-      .optional()
-      .describe("The host to start: claude, codex, gemini, opencode or copilot.")
-      .meta({ examples: ["claude", "codex", "gemini", "opencode", "copilot"] }),
-    command: strings(
-      "With agent, further arguments for it. Otherwise the agent's program and its arguments.",
-    ).optional(),
-    maxIterations: z.int().min(1).optional().describe("Stop after this many turns."),
-    nonStop: z.boolean().optional().describe("Go on past a blocked task."),
-    commit: z.boolean().optional().describe("Commit each finished task."),
-    setAside: z.boolean().optional().describe("Move a blocked task's changes to a git ref."),
-    jobs: z
-      .int()
-      .min(1)
-      .optional()
-      .describe("Work on this many tasks at once, each in a worktree."),
-    setup: z
-      .string()
-      .optional()
-      .describe("With jobs: a shell command that prepares a new worktree."),
-    unordered: z
-      .boolean()
-      .optional()
-      .describe("With jobs: do not keep the order of a plan that states no dependencies."),
-    subject: z
-      .string()
-      .optional()
-      .describe("The subject of a task's commit, with {id} and {title}."),
-    quiet: z.boolean().optional().describe("Show only outcomes."),
-    timeout: duration("End a turn after this long."),
-    idleTimeout: duration("End a turn that prints nothing for this long."),
-    checkTimeout: duration("End a check after this long."),
-    lease: duration("How long a task stays held if the run dies."),
-    maxWait: duration("Wait this long for other workers."),
-    backoff: duration("The first pause after a limit or an outage."),
-    retryFor: duration("Wait this long for a limit or an outage to pass."),
-    maxTime: duration("Stop after this long."),
-    maxCost: z
-      .number()
-      .min(0)
-      .optional()
-      .describe("Start no turn once this many US dollars are spent."),
-    maxTokens: z.int().min(1).optional().describe("Start no turn once this many tokens are used."),
-    onEnd: z
-      .string()
-      .optional()
-      .describe("A shell command that gets the summary as JSON on standard input."),
-  })
-  .describe("Defaults for the flags of loopfile run.");
-
 const runningRun = z
   .looseObject({
     version,
@@ -383,30 +323,32 @@ const job = z
     description: ".loopfile/worktrees/NAME.json, beside the worktree of one task of `run --jobs`.",
   });
 
-const settings = z
-  .looseObject({
-    $schema: schemaKey,
-    version: version.optional(),
-    ...planKeys,
-    aliases: z
-      .record(z.string(), z.array(z.string()))
-      .optional()
-      .describe("Other names for each worker of task folders. They replace the usual ones."),
-    run: runDefaults.optional(),
-    keepRunsFor: z
-      .number()
-      .min(1)
-      .optional()
-      .describe("For how many days the history of a run is kept; 30 by default."),
-    workerLoop: z
-      .boolean()
-      .optional()
-      .describe("Whether every named worker keeps looping without being armed."),
-  })
-  .meta({
-    title: "Settings",
-    description: ".loopfile/settings.json, which is optional and meant to be committed.",
-  });
+/** `loop/run/schema.ts` publishes this, with the schema of the defaults for `run`. */
+export const settingsWith = (runDefaults: z.ZodType<Record<string, unknown>>) =>
+  z
+    .looseObject({
+      $schema: schemaKey,
+      version: version.optional(),
+      ...planKeys,
+      aliases: z
+        .record(z.string(), z.array(z.string()))
+        .optional()
+        .describe("Other names for each worker of task folders. They replace the usual ones."),
+      run: runDefaults.optional(),
+      keepRunsFor: z
+        .number()
+        .min(1)
+        .optional()
+        .describe("For how many days the history of a run is kept; 30 by default."),
+      workerLoop: z
+        .boolean()
+        .optional()
+        .describe("Whether every named worker keeps looping without being armed."),
+    })
+    .meta({
+      title: "Settings",
+      description: ".loopfile/settings.json, which is optional and meant to be committed.",
+    });
 
 export type Receipt = z.infer<typeof receipt>;
 export type TaskState = z.infer<typeof taskState>;
@@ -416,7 +358,7 @@ export type Lease = z.infer<typeof lease>;
 export type Leases = z.infer<typeof leases>;
 export type Baseline = z.infer<typeof baseline>;
 export type ArmedLoop = z.infer<typeof armedLoop>;
-export type Settings = z.infer<typeof settings>;
+export type Settings = z.infer<ReturnType<typeof settingsWith>>;
 export type RunningRun = z.infer<typeof runningRun>;
 export type JobRecord = z.infer<typeof job>;
 export type Leftovers = z.infer<typeof leftovers>;
@@ -433,7 +375,6 @@ export const SCHEMAS = {
   origin,
   leftovers,
   "armed-loop": armedLoop,
-  settings,
   "running-run": runningRun,
   job,
 };

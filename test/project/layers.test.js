@@ -24,7 +24,7 @@ const LAYERS = [
   ["team", "hosts"],
   ["loop"],
   ["queue"],
-  ["run.ts"],
+  ["run.ts", "library"],
   ["serve", "index.ts", "node.ts"],
   ["cli"],
 ];

@@ -5,16 +5,14 @@ import { oneLine } from "../../checker/base/words.ts";
 import { explain } from "../../checker/model/explain.ts";
 import { reportOf } from "../../checker/report.ts";
 import { programForPrompts } from "../../system/package-files.ts";
-import { type Arguments, type Command, PLAN_FLAGS } from "../command.ts";
+import type { Arguments } from "../arguments.ts";
+import type { Command } from "../command.ts";
 import { showSome } from "../render/diagnostics.ts";
 import { nameOf, verdictLine } from "../render/verdict.ts";
+import { PATHS, PLAN_FLAGS, PROOF_FLAGS } from "../shared-syntax.ts";
 import { type Channel, isCommand, stderr, stdout } from "../terminal.ts";
 
 const EXIT = { done: 0, ready: 1, invalid: 2, blocked: 3, waiting: 4 };
-export const PROOF_FLAGS = {
-  verified: "Count a done task with checks as open until it has a receipt",
-  fresh: "As --verified, and done needs proof that was made on the present files",
-};
 
 function showVerdict({ decision }: Answer, channel: Channel): void {
   const reasons =
@@ -31,7 +29,7 @@ async function next(args: Arguments): Promise<number> {
   const { call, operands } = args;
   if (args.has("lease") && !args.has("claim")) throw usage("--lease goes with --claim.");
   const answer = args.has("claim")
-    ? (await import("../../actions/claim.ts")).claimNext(operands, call, args.duration("lease"))
+    ? (await import("../../actions/claim.ts")).claimNext(operands, call, args.number("lease"))
     : ask(operands, call);
   const { decision, loaded } = answer;
   const { step, verdict } = decision;
@@ -52,7 +50,7 @@ async function next(args: Arguments): Promise<number> {
 export const ASK: Record<string, Command> = {
   "check-done": {
     summary: "Say whether the work is done",
-    operands: "[path…]",
+    operands: [PATHS],
     details:
       "Exits 0 when done, 1 with work ready, 2 on an invalid plan, 3 when blocked, and 4 when waiting for other workers.",
     flags: { ...PROOF_FLAGS, ...PLAN_FLAGS },
@@ -71,13 +69,13 @@ export const ASK: Record<string, Command> = {
   },
   next: {
     summary: "Print the id of the next task, or its prompt",
-    operands: "[path…]",
+    operands: [PATHS],
     details:
       "Exits 0 with a task, 1 when done, 2 on an invalid plan, 3 when blocked, and 4 when waiting for other workers.",
     flags: {
-      prompt: "Print a brief of the task for an agent",
-      claim: "Start the task in the same step",
-      "lease DURATION": "With --claim: hold the task for this long (30m)",
+      prompt: { kind: "switch", help: "Print a brief of the task for an agent" },
+      claim: { kind: "switch", help: "Start the task in the same step" },
+      lease: { kind: "duration", help: "With --claim: hold the task for this long (30m)" },
       ...PROOF_FLAGS,
       ...PLAN_FLAGS,
     },

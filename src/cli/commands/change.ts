@@ -3,7 +3,9 @@ import { CheckFailedError } from "../../actions/checks.ts";
 import { finishTask } from "../../actions/finish.ts";
 import type { Change } from "../../actions/types.ts";
 import { LoopfileError } from "../../checker/base/errors.ts";
-import { type Arguments, type Command, PLAN_FLAGS, TIMEOUT_FLAG } from "../command.ts";
+import type { Arguments } from "../arguments.ts";
+import type { Command } from "../command.ts";
+import { ID, PATH, PLAN_FLAGS, TIMEOUT_FLAG } from "../shared-syntax.ts";
 import { respond } from "../terminal.ts";
 
 function show(args: Arguments, change: Change): 0 {
@@ -27,13 +29,13 @@ function stateCommand(
 ): Command {
   return {
     summary,
-    operands: "ID [path]",
+    operands: [ID, PATH],
     flags: { ...flags, ...PLAN_FLAGS },
     example: `loopfile ${verb} T-02${example}`,
     run(args) {
       const options = {
         reason: args.text("reason"),
-        lease: args.duration("lease"),
+        lease: args.number("lease"),
         force: args.has("force"),
       };
       return show(args, changeTask(verb, args.operand(0), args.operands[1], args.call, options));
@@ -45,15 +47,15 @@ export const CHANGE: Record<string, Command> = {
   start: stateCommand(
     "start",
     "Mark a task as in progress, and take or renew its lease",
-    { "lease DURATION": "Hold the task for this long (30m)" },
+    { lease: { kind: "duration", help: "Hold the task for this long (30m)" } },
     " --worker anvil",
   ),
   finish: {
     summary: "Run a task's checks, and mark it done if they pass",
-    operands: "ID [path]",
+    operands: [ID, PATH],
     details: "It also takes a workplan's id, to close the plan.",
     flags: {
-      "note TEXT": "A lesson for the log, which later prompts carry",
+      note: { kind: "text", help: "A lesson for the log, which later prompts carry" },
       ...TIMEOUT_FLAG,
       ...PLAN_FLAGS,
     },
@@ -77,22 +79,22 @@ export const CHANGE: Record<string, Command> = {
   block: stateCommand(
     "block",
     "Mark a task as needing a person",
-    { "reason TEXT": "What is in the way" },
+    { reason: { kind: "text", help: "What is in the way" } },
     ' --reason "The API key is missing"',
   ),
   cancel: stateCommand(
     "cancel",
     "Close a task without doing it",
-    { "reason TEXT": "Why it will not be done" },
+    { reason: { kind: "text", help: "Why it will not be done" } },
     ' --reason "Replaced by T-07"',
   ),
   reopen: stateCommand(
     "reopen",
     "Make a task todo again",
-    { "reason TEXT": "What to change; its next prompt says so" },
+    { reason: { kind: "text", help: "What to change; its next prompt says so" } },
     ' --reason "It still accepts a blank password"',
   ),
   release: stateCommand("release", "Give a task back unfinished", {
-    force: "Also when another worker holds it",
+    force: { kind: "switch", help: "Also when another worker holds it" },
   }),
 };

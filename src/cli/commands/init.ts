@@ -10,8 +10,10 @@ import { projectOf } from "../../store/root.ts";
 import { realPath } from "../../system/files.ts";
 import { programForPrompts } from "../../system/package-files.ts";
 import { maskedCommand } from "../../system/secrets.ts";
-import type { Arguments, Command } from "../command.ts";
+import type { Arguments } from "../arguments.ts";
+import type { Command } from "../command.ts";
 import { conclude, proposalLines, resumeOf, watching } from "../render/summary.ts";
+import { PATH } from "../shared-syntax.ts";
 import { respond, stdout } from "../terminal.ts";
 
 function protectionAdvice({ format, protect = [] }: Creation): string[] {
@@ -82,14 +84,29 @@ async function planFrom(args: Arguments): Promise<number> {
 export const INIT: Record<string, Command> = {
   init: {
     summary: "Write a starter plan, or have an agent write one from a document",
-    operands: "[path] [-- COMMAND…]",
+    operands: [PATH],
+    trailingCommand: "optional",
     details:
       "The path or --format chooses the format; by default it is a workplan, plan.md. --from alone prints a prompt and writes nothing. With --agent or a command, it runs that, sends an invalid plan back twice at most, and shows the result.",
     flags: {
-      "title TEXT": "The plan's title",
-      "format NAME": listOf(STARTER_NAMES, "or"),
-      "from FILE": "A document to cut into tasks, such as a PRD",
-      "agent NAME": `With --from: ${listOf(AGENT_NAMES, "or")}`,
+      title: { kind: "text", help: "The plan's title" },
+      format: {
+        kind: "text",
+        placeholder: "NAME",
+        choices: STARTER_NAMES,
+        help: listOf(STARTER_NAMES, "or"),
+      },
+      from: {
+        kind: "text",
+        placeholder: "FILE",
+        help: "A document to cut into tasks, such as a PRD",
+      },
+      agent: {
+        kind: "text",
+        placeholder: "NAME",
+        choices: AGENT_NAMES,
+        help: `With --from: ${listOf(AGENT_NAMES, "or")}`,
+      },
     },
     example: "loopfile init --from PRD.md --agent claude",
     run(args) {

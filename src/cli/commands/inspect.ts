@@ -10,14 +10,15 @@ import { lastRunOf } from "../../loop/history/read.ts";
 import type { LoadedPlan } from "../../store/load.ts";
 import { attempt } from "../../system/files.ts";
 import { schemaBytes, schemaNames } from "../../system/package-files.ts";
-import { type Arguments, type Command, PLAN_FLAGS, REPORTER_FLAG } from "../command.ts";
+import type { Arguments } from "../arguments.ts";
+import type { Command } from "../command.ts";
 import { diagnosticLines, showSome } from "../render/diagnostics.ts";
 import { report, reporting } from "../render/reporters.ts";
 import { headlineOf, localTime } from "../render/run.ts";
 import { mermaid, statusLines } from "../render/status.ts";
 import { taskLines } from "../render/task.ts";
+import { ID, PATH, PATHS, PLAN_FLAGS, PROOF_FLAGS, REPORTER_FLAG } from "../shared-syntax.ts";
 import { stdout, watchSignals } from "../terminal.ts";
-import { PROOF_FLAGS } from "./ask.ts";
 
 const WATCH_MS = 500;
 
@@ -142,11 +143,11 @@ function fitScreen(frame: string): string {
 export const INSPECT: Record<string, Command> = {
   status: {
     summary: "Show progress, and why anything is stuck",
-    operands: "[path…]",
+    operands: [PATHS],
     flags: {
-      all: "List every task",
-      graph: "Print the dependencies as Mermaid",
-      watch: "Keep the view current until the plan is done",
+      all: { kind: "switch", help: "List every task" },
+      graph: { kind: "switch", help: "Print the dependencies as Mermaid" },
+      watch: { kind: "switch", help: "Keep the view current until the plan is done" },
       ...PROOF_FLAGS,
       ...PLAN_FLAGS,
     },
@@ -155,7 +156,7 @@ export const INSPECT: Record<string, Command> = {
   },
   show: {
     summary: "Show all about one task",
-    operands: "ID [path]",
+    operands: [ID, PATH],
     flags: PLAN_FLAGS,
     example: "loopfile show T-02",
     run(args) {
@@ -167,13 +168,13 @@ export const INSPECT: Record<string, Command> = {
   },
   validate: {
     summary: "Report every problem in plans and state files",
-    operands: "[path…]",
+    operands: [PATHS],
     details: "Exits 0 when they are valid, 1 with errors, and 2 when it could not run.",
     flags: {
-      strict: "Fail on warnings too",
-      fix: "Mend what has exactly one right mend",
-      "skip-notes": "Pass over a plan.md or TODO.md that is only prose",
-      "dry-run": "With --fix: show the diff, and write nothing",
+      strict: { kind: "switch", help: "Fail on warnings too" },
+      fix: { kind: "switch", help: "Mend what has exactly one right mend" },
+      "skip-notes": { kind: "switch", help: "Pass over a plan.md or TODO.md that is only prose" },
+      "dry-run": { kind: "switch", help: "With --fix: show the diff, and write nothing" },
       ...REPORTER_FLAG,
       ...PLAN_FLAGS,
     },
@@ -182,7 +183,15 @@ export const INSPECT: Record<string, Command> = {
   },
   schema: {
     summary: "Print a JSON Schema, or list their names",
-    operands: "[NAME]",
+    operands: [
+      {
+        name: "NAME",
+        optional: true,
+        get choices() {
+          return schemaNames();
+        },
+      },
+    ],
     example: "loopfile schema task-loop > task-loop.schema.json",
     run(args) {
       const name = args.operands[0] === "task" ? "workplan-task" : args.operands[0];

@@ -7,14 +7,21 @@ import { respond, stdout } from "../terminal.ts";
 export const INSTALL: Record<string, Command> = {
   install: {
     summary: "Set up an agent host, VS Code or git's merge driver",
-    operands: "HOST",
+    operands: [{ name: "HOST", choices: INSTALL_TARGETS }],
     details: `HOST is ${listOf(INSTALL_TARGETS, "or")}. Only the project's own settings are changed.`,
     flags: {
-      mcp: "Also register the MCP server; with --uninstall, remove only that",
-      "worker NAME": "The worker that the MCP server acts as",
-      "remote NAME": "The git remote that it shares state through",
-      uninstall: "Take it out again",
-      "dry-run": "Show the diff, and write nothing",
+      mcp: {
+        kind: "switch",
+        help: "Also register the MCP server; with --uninstall, remove only that",
+      },
+      worker: { kind: "text", placeholder: "NAME", help: "The worker that the MCP server acts as" },
+      remote: {
+        kind: "text",
+        placeholder: "NAME",
+        help: "The git remote that it shares state through",
+      },
+      uninstall: { kind: "switch", help: "Take it out again" },
+      "dry-run": { kind: "switch", help: "Show the diff, and write nothing" },
     },
     example: "loopfile install claude --mcp",
     run(args) {

@@ -8,8 +8,10 @@ import { type Project, projectOf } from "../../store/root.ts";
 import { scopeOf } from "../../store/select.ts";
 import { env } from "../../system/environment.ts";
 import { pathFrom, realPath, textIfPresent } from "../../system/files.ts";
-import type { Arguments, Command } from "../command.ts";
+import type { Arguments } from "../arguments.ts";
+import type { Command } from "../command.ts";
 import { causeLines, headlineOf, localTime, turnLines, usageWords } from "../render/run.ts";
+import { PATH } from "../shared-syntax.ts";
 import { type Piece, respond, stdout } from "../terminal.ts";
 
 function showRun(args: Arguments, project: Project, run: LoggedRun): number {
@@ -107,12 +109,16 @@ function log(args: Arguments): number {
 export const LOG: Record<string, Command> = {
   log: {
     summary: "Show what the last run or hook loop did, and why it ended",
-    operands: "[path]",
+    operands: [PATH],
     details: "A path only says which project is meant.",
     flags: {
-      "task ID": "Show this task's turns in all runs, with their output",
-      "run ID": "Show an earlier run",
-      all: "List the runs",
+      task: {
+        kind: "text",
+        placeholder: "ID",
+        help: "Show this task's turns in all runs, with their output",
+      },
+      run: { kind: "text", placeholder: "ID", help: "Show an earlier run" },
+      all: { kind: "switch", help: "List the runs" },
     },
     example: "loopfile log --task T-02",
     run: log,

@@ -7,24 +7,25 @@ import { armLoop, disarmLoops } from "../../loop/hook/armed.ts";
 import { readLoops } from "../../loop/hook/loops.ts";
 import { alwaysLoop, armWorker, disarmWorkers, ownWorkerLoops } from "../../loop/hook/worker.ts";
 import { DEFAULT_MAX_ITERATIONS } from "../../loop/policy.ts";
+import { RUN_OPTIONS } from "../../loop/run/option-table.ts";
 import { projectOf } from "../../store/root.ts";
 import type { ArmedLoop } from "../../store/schema.ts";
-import { type Arguments, type Command, PLAN_FLAGS } from "../command.ts";
+import type { Arguments } from "../arguments.ts";
+import type { Command } from "../command.ts";
+import { PATH, PLAN_FLAGS } from "../shared-syntax.ts";
 import { respond, stderr } from "../terminal.ts";
-import { LOOP_FLAGS } from "./run.ts";
 
 function start(args: Arguments): number {
   const { call, operands } = args;
-  const [session, cap] = [args.text("session") ?? callingSession(), args.count("max-iterations")];
+  const [session, cap] = [args.text("session") ?? callingSession(), args.number("max-iterations")];
   const misplaced = (
     args.has("worker") ? ["promise", "accept"] : ["max-idle", "poll-interval"]
   ).find((flag) => args.has(flag));
   if (misplaced)
     throw usage(`--${misplaced} goes ${args.has("worker") ? "without" : "with"} --worker.`);
   if (args.has("worker")) {
-    const pollSeconds =
-      (args.duration("poll-interval", 0) ?? WORKER_DEFAULTS.pollSeconds * 1000) / 1000;
-    const maxIdle = args.count("max-idle") ?? WORKER_DEFAULTS.maxIdleChecks;
+    const pollSeconds = (args.number("poll-interval") ?? WORKER_DEFAULTS.pollSeconds * 1000) / 1000;
+    const maxIdle = args.number("max-idle") ?? WORKER_DEFAULTS.maxIdleChecks;
     const state = armWorker(operands, call, { maxIterations: cap, maxIdle, pollSeconds, session });
     const outlook = `${state.agent} keeps working until ${plural(maxIdle, "check")} in a row find no task.`;
     return respond(args, { version: 1, ...state }, outlook);
@@ -91,14 +92,23 @@ function status(args: Arguments): number {
 export const LOOP: Record<string, Command> = {
   "loop start": {
     summary: "Arm the stop hook",
-    operands: "[path]",
+    operands: [PATH],
     details: "With --worker it arms a worker loop on task folders instead.",
     flags: {
-      ...LOOP_FLAGS,
-      "session ID": "The conversation that owns the loop (by default the caller's)",
-      "promise TEXT": "Announce this when the plan is done (HEUREKA)",
-      "max-idle N": "With --worker: stop after this many idle checks (10)",
-      "poll-interval DURATION": "With --worker: pause between idle checks (5s)",
+      "max-iterations": RUN_OPTIONS.maxIterations,
+      accept: RUN_OPTIONS.accept,
+      session: {
+        kind: "text",
+        placeholder: "ID",
+        help: "The conversation that owns the loop (by default the caller's)",
+      },
+      promise: { kind: "text", help: "Announce this when the plan is done (HEUREKA)" },
+      "max-idle": { kind: "count", help: "With --worker: stop after this many idle checks (10)" },
+      "poll-interval": {
+        kind: "duration",
+        allowsZero: true,
+        help: "With --worker: pause between idle checks (5s)",
+      },
       ...PLAN_FLAGS,
     },
     example: "loopfile loop start plan.md --max-iterations 30",
@@ -107,8 +117,12 @@ export const LOOP: Record<string, Command> = {
   "loop stop": {
     summary: "Disarm the stop hook",
     flags: {
-      "session ID": "Stop only this conversation's loop (by default the caller's)",
-      "worker NAME": "Stop only this worker's loop",
+      session: {
+        kind: "text",
+        placeholder: "ID",
+        help: "Stop only this conversation's loop (by default the caller's)",
+      },
+      worker: { kind: "text", placeholder: "NAME", help: "Stop only this worker's loop" },
     },
     example: "loopfile loop stop",
     run(args) {
@@ -135,7 +149,7 @@ export const LOOP: Record<string, Command> = {
   },
   "loop always": {
     summary: "Keep every named worker looping, without arming",
-    operands: "[on|off|show]",
+    operands: [{ name: "on|off|show", optional: true }],
     example: "loopfile loop always on",
     run(args) {
       const [word = "show"] = args.operands;

@@ -8,7 +8,7 @@ import { stderr } from "../terminal.ts";
 export const MERGE: Record<string, Command> = {
   "merge-driver": {
     summary: "Merge two changes of a plan by task, for git",
-    operands: "BASE OURS THEIRS PATH",
+    operands: [{ name: "BASE" }, { name: "OURS" }, { name: "THEIRS" }, { name: "PATH" }],
     details:
       'Git runs this; "loopfile install git" sets that up. It writes the result to OURS, and exits 1 on a conflict.',
     example: "loopfile merge-driver base.md ours.md theirs.md plan.md",

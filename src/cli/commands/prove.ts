@@ -3,24 +3,34 @@ import { verifyPlans } from "../../actions/verify.ts";
 import { listOf, plural } from "../../checker/base/words.ts";
 import { guardPlans } from "../../guard/compare.ts";
 import { loopCall } from "../../loop/hook/armed.ts";
-import { type Command, PLAN_FLAGS, REPORTER_FLAG, TIMEOUT_FLAG } from "../command.ts";
+import type { Command } from "../command.ts";
 import { auditLines, auditMarkdown } from "../render/audit.ts";
 import { report, reporting } from "../render/reporters.ts";
+import { PATHS, PLAN_FLAGS, REPORTER_FLAG, TIMEOUT_FLAG } from "../shared-syntax.ts";
+import type { Flags } from "../syntax.ts";
 import { stdout } from "../terminal.ts";
 
-const BASE_FLAGS = {
-  "base REF": "The commit to compare with",
-  "accept NAME…": "Accept a change, such as T-02:checks, or all changes to T-02",
+const BASE_FLAGS: Flags = {
+  base: { kind: "text", placeholder: "REF", help: "The commit to compare with" },
+  accept: {
+    kind: "text",
+    placeholder: "NAME",
+    repeats: true,
+    help: "Accept a change, such as T-02:checks, or all changes to T-02",
+  },
 };
 
 export const PROVE: Record<string, Command> = {
   verify: {
     summary: "Run the checks of done tasks again",
-    operands: "[path…]",
+    operands: [PATHS],
     details: "It renews their receipts, and exits 1 when one fails.",
     flags: {
-      reopen: "Reopen the tasks that fail",
-      loop: "Leave out the tasks that were done before the loop and have no receipt",
+      reopen: { kind: "switch", help: "Reopen the tasks that fail" },
+      loop: {
+        kind: "switch",
+        help: "Leave out the tasks that were done before the loop and have no receipt",
+      },
       ...TIMEOUT_FLAG,
       ...REPORTER_FLAG,
       ...PLAN_FLAGS,
@@ -43,12 +53,12 @@ export const PROVE: Record<string, Command> = {
   },
   guard: {
     summary: "Fail when a plan asks for less than it did in git",
-    operands: "[path…]",
+    operands: [PATHS],
     details:
       "Exits 1 when a task, a check, a criterion, a dependency or a protected file was dropped or changed. It warns of weakened tests, reworded tasks and cancellations.",
     flags: {
       ...BASE_FLAGS,
-      strict: "Fail on warnings too",
+      strict: { kind: "switch", help: "Fail on warnings too" },
       ...REPORTER_FLAG,
       ...PLAN_FLAGS,
     },
@@ -76,12 +86,12 @@ export const PROVE: Record<string, Command> = {
   },
   audit: {
     summary: "Show what became of each task since a commit",
-    operands: "[path…]",
+    operands: [PATHS],
     details:
       "A done task is proven, checked or only claimed. Exits 1 when one is weakened or, with --verify, has regressed.",
     flags: {
       ...BASE_FLAGS,
-      verify: "Run the checks, here and in a checkout of the base",
+      verify: { kind: "switch", help: "Run the checks, here and in a checkout of the base" },
       ...TIMEOUT_FLAG,
       ...REPORTER_FLAG,
       ...PLAN_FLAGS,

@@ -13,10 +13,23 @@ import {
 import { QueueFile } from "../../queue/file.ts";
 import { EVENTS } from "../../queue/machine.ts";
 import type { Command } from "../command.ts";
+import type { Flags } from "../syntax.ts";
 import { respond, stderr } from "../terminal.ts";
 
-const STATE = { "state FILE": "The state file (~/.claude/loop-recipes/workhorse-state.md)" };
-const TOKEN = { "token TOKEN": 'What "queue begin" gave; needed while its lock lives' };
+const STATE: Flags = {
+  state: {
+    kind: "text",
+    placeholder: "FILE",
+    help: "The state file (~/.claude/loop-recipes/workhorse-state.md)",
+  },
+};
+const TOKEN: Flags = {
+  token: {
+    kind: "text",
+    placeholder: "TOKEN",
+    help: 'What "queue begin" gave; needed while its lock lives',
+  },
+};
 
 /** Whoever shows a token is an iteration, and does the work itself. */
 function runAdvice({ verdict, path }: QueueReport, token: string | undefined): string[] {
@@ -28,7 +41,7 @@ function runAdvice({ verdict, path }: QueueReport, token: string | undefined): s
 export const QUEUE: Record<string, Command> = {
   "queue add": {
     summary: "Add a task",
-    operands: "TEXT…",
+    operands: [{ name: "TEXT", repeats: true }],
     flags: STATE,
     example: 'loopfile queue add "Fix the login bug" --state workhorse-state.md',
     run(args) {
@@ -42,12 +55,15 @@ export const QUEUE: Record<string, Command> = {
     summary: "Take the lock for one iteration, and say what to do",
     details: "Exits 4 while another iteration holds it.",
     flags: {
-      "interval DURATION": "The loop's interval; the lock lasts twice that (else 10m)",
+      interval: {
+        kind: "duration",
+        help: "The loop's interval; the lock lasts twice that (else 10m)",
+      },
       ...STATE,
     },
     example: "loopfile queue begin --interval 10m --json",
     run(args) {
-      const result = beginIteration(args.text("state"), args.duration("interval"), args.call);
+      const result = beginIteration(args.text("state"), args.number("interval"), args.call);
       if (result.tookOver)
         stderr.line(["yellow", "warning"], " [expired-lock] An expired lock was taken over.");
       const facts = [
@@ -60,11 +76,15 @@ export const QUEUE: Record<string, Command> = {
   },
   "queue event": {
     summary: "Move the active task on",
-    operands: "NAME [ID]",
+    operands: [{ name: "NAME" }, { name: "ID", optional: true }],
     details: `NAME is ${listOf(EVENTS, "or")}. Exits 1 for one that is not legal now.`,
     flags: {
-      "manifest FILE": "With planned: the plan to keep a copy of",
-      "feedback TEXT": "What to change, or what failed",
+      manifest: {
+        kind: "text",
+        placeholder: "FILE",
+        help: "With planned: the plan to keep a copy of",
+      },
+      feedback: { kind: "text", help: "What to change, or what failed" },
       ...TOKEN,
       ...STATE,
     },

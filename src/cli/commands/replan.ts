@@ -6,17 +6,36 @@ import { usage } from "../../checker/base/errors.ts";
 import { choose } from "../../checker/base/suggest.ts";
 import { listOf, plural } from "../../checker/base/words.ts";
 import type { NewTask } from "../../checker/formats/definition.ts";
+import { FORMAT_NAMES } from "../../checker/formats/registry.ts";
 import { withCaller } from "../../loop/caller.ts";
-import { type Arguments, type Command, PLAN_FLAGS } from "../command.ts";
+import type { Arguments } from "../arguments.ts";
+import type { Command } from "../command.ts";
+import { ID, PATH, PLAN_FLAGS } from "../shared-syntax.ts";
+import type { Flags } from "../syntax.ts";
 import { respond, stderr } from "../terminal.ts";
 
-const FIELD_FLAGS = {
-  "description TEXT": "What to do",
-  "check COMMAND…": "A shell command that must pass",
-  "depends-on ID…": "A task that must be done first",
-  "priority LEVEL": "critical, high, medium, low or a number",
-  "path PATH…": "A file or folder that it edits",
-  "assignee NAME": "The only worker that is offered it",
+const FIELD_FLAGS: Flags = {
+  description: { kind: "text", help: "What to do" },
+  check: {
+    kind: "text",
+    placeholder: "COMMAND",
+    repeats: true,
+    help: "A shell command that must pass",
+  },
+  "depends-on": {
+    kind: "text",
+    placeholder: "ID",
+    repeats: true,
+    help: "A task that must be done first",
+  },
+  priority: { kind: "text", placeholder: "LEVEL", help: "critical, high, medium, low or a number" },
+  path: {
+    kind: "text",
+    placeholder: "PATH",
+    repeats: true,
+    help: "A file or folder that it edits",
+  },
+  assignee: { kind: "text", placeholder: "NAME", help: "The only worker that is offered it" },
 };
 /** By the flag that sets it. */
 const FIELDS = {
@@ -61,14 +80,22 @@ function edit(args: Arguments): number {
 export const REPLAN: Record<string, Command> = {
   add: {
     summary: "Add a task, and print its id",
-    operands: "TITLE [path]",
+    operands: [{ name: "TITLE" }, PATH],
     details:
       "To split a task, add each part with --replaces. The parts take over its dependencies, but not its checks.",
     flags: {
-      "id ID": "Its id, instead of the next free one",
+      id: { kind: "text", placeholder: "ID", help: "Its id, instead of the next free one" },
       ...FIELD_FLAGS,
-      "before ID": "Put it before this task, which then waits for it",
-      "replaces ID": "Cancel this task, and have its dependents wait for the new one",
+      before: {
+        kind: "text",
+        placeholder: "ID",
+        help: "Put it before this task, which then waits for it",
+      },
+      replaces: {
+        kind: "text",
+        placeholder: "ID",
+        help: "Cancel this task, and have its dependents wait for the new one",
+      },
       ...PLAN_FLAGS,
     },
     example: 'loopfile add "Reject an empty password" --check "npm test"',
@@ -87,15 +114,20 @@ export const REPLAN: Record<string, Command> = {
   },
   edit: {
     summary: "Change what a task asks for",
-    operands: "ID [path]",
+    operands: [ID, PATH],
     details:
       "The checks, dependencies or paths that are given replace the task's own, unless you pass --append or --remove.",
     flags: {
-      "title TEXT": "The task in one line",
+      title: { kind: "text", help: "The task in one line" },
       ...FIELD_FLAGS,
-      append: "Add the given checks, dependencies and paths",
-      remove: "Take the given checks, dependencies and paths out",
-      "clear FIELD…": `Remove a field: ${listOf(Object.keys(FIELDS), "or")}`,
+      append: { kind: "switch", help: "Add the given checks, dependencies and paths" },
+      remove: { kind: "switch", help: "Take the given checks, dependencies and paths out" },
+      clear: {
+        kind: "text",
+        placeholder: "FIELD",
+        repeats: true,
+        help: `Remove a field: ${listOf(Object.keys(FIELDS), "or")}`,
+      },
       ...PLAN_FLAGS,
     },
     example: 'loopfile edit T-02 --append --check "npm run lint"',
@@ -103,10 +135,18 @@ export const REPLAN: Record<string, Command> = {
   },
   convert: {
     summary: "Write any plan as a workplan or a task-loop",
-    operands: "FROM TO",
+    operands: [{ name: "FROM" }, { name: "TO" }],
     details:
       "TO ends in .md for a workplan, or in .json for a task-loop, and must not exist. It gets the same verdict and next task, and what it cannot hold is listed. FROM is left as it is.",
-    flags: { "format NAME": "Read FROM as this format", "tag NAME": PLAN_FLAGS["tag NAME"] },
+    flags: {
+      format: {
+        kind: "text",
+        placeholder: "NAME",
+        choices: FORMAT_NAMES,
+        help: "Read FROM as this format",
+      },
+      tag: PLAN_FLAGS.tag,
+    },
     example: "loopfile convert prd.json plan.md",
     run(args) {
       const result = convertPlan(args.operand(0), args.operand(1), args.call);

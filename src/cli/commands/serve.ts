@@ -1,16 +1,18 @@
 import { resolve } from "node:path";
 import { choose } from "../../checker/base/suggest.ts";
-import { formatNamed } from "../../checker/formats/registry.ts";
+import { FORMAT_NAMES, formatNamed } from "../../checker/formats/registry.ts";
 import { LEVELS } from "../../serve/conformance/levels.ts";
 import { commandRunner, runSuite } from "../../serve/conformance/runner.ts";
 import { packageFile, packageVersion } from "../../system/package-files.ts";
-import { type Command, PLAN_FLAGS, TIMEOUT_FLAG } from "../command.ts";
+import type { Command } from "../command.ts";
+import { PATH, PLAN_FLAGS, TIMEOUT_FLAG } from "../shared-syntax.ts";
 import { stdout, watchSignals } from "../terminal.ts";
 
 export const SERVE: Record<string, Command> = {
   mcp: {
     summary: "Serve the plan and team calls over MCP on stdio",
-    operands: "[path] [-- COMMAND…]",
+    operands: [PATH],
+    trailingCommand: "optional",
     details:
       "It is bound to one worker and to this project. The path is the default plan; COMMAND validates integrations.",
     flags: { ...TIMEOUT_FLAG, ...PLAN_FLAGS },
@@ -20,7 +22,7 @@ export const SERVE: Record<string, Command> = {
       const given = {
         plan: args.operands[0],
         validation: args.command,
-        timeout: args.duration("timeout"),
+        timeout: args.number("timeout"),
       };
       await serveMcp(args.call, { ...given, version: packageVersion(), signal: watchSignals() });
       return 0;
@@ -29,8 +31,8 @@ export const SERVE: Record<string, Command> = {
   lsp: {
     summary: "Serve diagnostics and hints to an editor on stdio",
     flags: {
-      stdio: "Accepted, since editors pass it",
-      "clientProcessId PID": "End when this process does",
+      stdio: { kind: "switch", help: "Accepted, since editors pass it" },
+      clientProcessId: { kind: "text", placeholder: "PID", help: "End when this process does" },
     },
     example: "loopfile lsp",
     async run() {
@@ -40,24 +42,39 @@ export const SERVE: Record<string, Command> = {
   },
   conformance: {
     summary: "Run the conformance suite against any implementation",
-    operands: "-- COMMAND…",
+    trailingCommand: "required",
     details:
       "Exits 1 when a case fails. A crash or a time-out is a failure, and never a rejection.",
     flags: {
-      "level NAME": "Score core, diagnostics or runtime, on the native formats",
-      adapters: "With --level: the imported formats too",
-      optional: "With --level: the cases on size limits too",
-      "format NAME…": "Only the cases of this format",
-      "filter TEXT": "Only the cases whose name holds this",
-      "read-only": "Only the cases that change nothing",
-      "cases FOLDER": "Use these cases instead of the package's",
-      "timeout DURATION": "Fail a command after this long (20s)",
+      level: {
+        kind: "text",
+        placeholder: "NAME",
+        choices: LEVELS,
+        help: "Score core, diagnostics or runtime, on the native formats",
+      },
+      adapters: { kind: "switch", help: "With --level: the imported formats too" },
+      optional: { kind: "switch", help: "With --level: the cases on size limits too" },
+      format: {
+        kind: "text",
+        placeholder: "NAME",
+        repeats: true,
+        choices: FORMAT_NAMES,
+        help: "Only the cases of this format",
+      },
+      filter: { kind: "text", help: "Only the cases whose name holds this" },
+      "read-only": { kind: "switch", help: "Only the cases that change nothing" },
+      cases: {
+        kind: "text",
+        placeholder: "FOLDER",
+        help: "Use these cases instead of the package's",
+      },
+      timeout: { kind: "duration", help: "Fail a command after this long (20s)" },
     },
     example: "loopfile conformance --level core -- ./my-checker",
     async run(args) {
       const result = await runSuite({
         folder: resolve(args.text("cases") ?? packageFile("conformance")),
-        execute: commandRunner(args.command, args.duration("timeout") ?? 20_000),
+        execute: commandRunner(args.command, args.number("timeout") ?? 20_000),
         formats: args.all("format").flatMap((name) => formatNamed(name)?.name ?? []),
         filter: args.text("filter") ?? "",
         readOnly: args.has("read-only"),

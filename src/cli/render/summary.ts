@@ -4,7 +4,7 @@ import { clip, listOf, oneLine, plural } from "../../checker/base/words.ts";
 import type { RunOptions, RunSummary } from "../../loop/types.ts";
 import { programForPrompts } from "../../system/package-files.ts";
 import { maskedCommand } from "../../system/secrets.ts";
-import type { Arguments } from "../command.ts";
+import type { Arguments } from "../arguments.ts";
 import {
   interruption,
   isCommand,

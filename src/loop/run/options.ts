@@ -7,134 +7,125 @@ import { DEFAULT_LEASE_MS } from "../../store/plan-change.ts";
 import { readSettings } from "../../store/records.ts";
 import { type Project, settingsFile } from "../../store/root.ts";
 import { DEFAULT_MAX_ITERATIONS } from "../policy.ts";
-import type { RunOptions, RunSettings } from "../types.ts";
+import type { RunOptions } from "../types.ts";
+import { RUN_OPTION_LIST, type RunChoices } from "./option-table.ts";
 
 const HOUR_MS = 3_600_000;
 export const DEFAULT_MAX_WAIT_MS = 2 * DEFAULT_LEASE_MS;
-const DURATIONS = [
-  "timeout",
-  "idleTimeout",
-  "checkTimeout",
-  "lease",
-  "maxWait",
-  "backoff",
-  "retryFor",
-  "maxTime",
-] as const;
-const KEYS = [
-  ...DURATIONS,
-  "agent",
-  "command",
-  "maxIterations",
-  "nonStop",
-  "commit",
-  "setAside",
-  "quiet",
-  "jobs",
-  "setup",
-  "unordered",
-  "subject",
-  "maxCost",
-  "maxTokens",
-  "onEnd",
-];
+const DEFAULT_BACKOFF_MS = 2000;
+/** These two hold for a named host. A plain command has no such limits unless they are given. */
+const HOST_TIMEOUT_MS = HOUR_MS;
+const HOST_RETRY_FOR_MS = 12 * HOUR_MS;
 
 export type ResolvedRunOptions = ReturnType<typeof resolveRunOptions>;
+type Profile = ReturnType<typeof profileOf>;
 
-/** The defaults in the project's settings. A key that is not known is refused, since it may be meant as a budget. */
-function defaultsOf(project: Project): RunSettings & { quiet?: boolean | undefined } {
+/** The defaults in the project's settings, with durations in milliseconds. */
+function defaultsOf(project: Project): RunChoices {
   const { run = {} } = readSettings(project);
   const wrong = (what: string) => usage(`In ${settingsFile(project)}, under "run": ${what}`);
-  const unknown = Object.keys(run).find((key) => !KEYS.includes(key));
+  const settable = RUN_OPTION_LIST.filter(({ hint }) => hint !== undefined);
+
+  // An unknown key is refused, since it may be a misspelt budget.
+  const keys = settable.map(({ key }) => key);
+  const unknown = Object.keys(run).find((key) => !keys.includes(key));
   if (unknown)
-    throw wrong(`the key ${quote(unknown)} is unknown.${didYouMean(nearest(unknown, KEYS))}`);
-  const durations = DURATIONS.map((key) => {
-    const ms = run[key] === undefined ? undefined : parseDuration(String(run[key]));
-    if (ms === undefined && run[key] !== undefined)
+    throw wrong(`the key ${quote(unknown)} is unknown.${didYouMean(nearest(unknown, keys))}`);
+
+  const defaults = { ...run };
+  for (const { key, kind } of settable) {
+    if (kind !== "duration" || run[key] === undefined) continue;
+    defaults[key] = parseDuration(String(run[key]));
+    if (defaults[key] === undefined)
       throw wrong(
         `${quote(key)} is ${quote(run[key])}, but a duration such as "90s", "10m" or "2h" is expected.`,
       );
-    return [key, ms];
-  });
-  return { ...run, ...Object.fromEntries(durations) };
+  }
+  return defaults;
+}
+
+/** `agent` and `command` only make sense together, so the settings' are never mixed with others. */
+function agentAndCommand(
+  given: RunOptions,
+  defaults: RunChoices,
+): Pick<RunOptions, "agent" | "command"> {
+  // Words without --agent are a whole command, whatever agent the settings name.
+  if (given.command?.length) return { agent: given.agent, command: given.command };
+  const agent = given.agent ?? defaults.agent;
+  return { agent, command: agent === defaults.agent ? defaults.command : undefined };
 }
 
 /** The options that were given, over the project's defaults. */
-export function withDefaults(
-  given: RunOptions,
-  project: Project,
-): RunOptions & { quiet?: boolean | undefined } {
+export function withDefaults(given: RunOptions, project: Project): RunOptions & RunChoices {
   const defaults = given.noDefaults ? {} : defaultsOf(project);
   const own = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
-  // Words without --agent are a whole command, whatever the settings say.
-  const hasWords = Boolean(given.command?.length);
-  const agent = given.agent ?? (hasWords ? undefined : defaults.agent);
-  const command = hasWords
-    ? given.command
-    : agent === defaults.agent
-      ? defaults.command
-      : undefined;
-  return { ...defaults, ...own, agent, command };
+  return { ...defaults, ...own, ...agentAndCommand(given, defaults) };
+}
+
+/** How to start the named host. Nothing for a plain command. */
+function profileOf({ agent, command = [] }: RunOptions) {
+  if (agent !== undefined) {
+    const chosen = choose("agent", agent, AGENT_NAMES);
+    return HOSTS.find(({ name }) => name === chosen)?.agent;
+  }
+  if (command.length > 0) return undefined;
+  throw usage(
+    `The command to run is missing. Put it after "--", or name a host with --agent: ${listOf(AGENT_NAMES, "or")}.`,
+  );
+}
+
+/** The flag of a budget whose use the agent does not report. */
+function unreportedBudget({ maxCost, maxTokens }: RunOptions, profile: Profile) {
+  if (maxCost !== undefined && !profile?.reportsCost) return "--max-cost";
+  if (maxTokens !== undefined && !profile) return "--max-tokens";
+  return undefined;
+}
+
+function requireMeasurableBudgets(given: RunOptions, options: RunOptions, profile: Profile): void {
+  const flag = unreportedBudget(options, profile);
+  if (!flag) return;
+  const sentences = [
+    `${flag} cannot be kept, as ${options.agent ?? "a plain command"} does not report that.`,
+    `Use ${profile ? "--max-tokens" : "--agent"} or --max-time.`,
+  ];
+  if (given.maxCost === undefined && given.maxTokens === undefined)
+    sentences.push("It comes from the settings, which --no-defaults leaves out.");
+  throw usage(sentences.join(" "));
+}
+
+/** Only what was given counts: the settings may hold these for the runs that have jobs. */
+function refuseOptionsOfJobs(given: RunOptions): void {
+  for (const key of ["setup", "unordered", "push"] as const)
+    if (given[key]) throw usage(`--${key} goes with --jobs.`);
+}
+
+function refuseOptionsOfGit({ jobs, commit, setAside }: RunOptions): void {
+  const flags = { "--jobs": jobs, "--commit": commit, "--set-aside": setAside };
+  for (const [flag, value] of Object.entries(flags))
+    if (value) throw usage(`${flag} needs a git repository, and this project is none.`);
 }
 
 /** The options of a run with every default filled in. It refuses those that cannot work. */
 export function resolveRunOptions(given: RunOptions, project: Project) {
   const options = withDefaults(given, project);
-  const { agent, command: words = [] } = options;
-  const profile =
-    agent === undefined
-      ? undefined
-      : HOSTS.find(({ name }) => name === choose("agent", agent, AGENT_NAMES))?.agent;
-  if (!profile && words.length === 0)
-    throw usage(
-      `The command to run is missing. Put it after "--", or name a host with --agent: ${listOf(AGENT_NAMES, "or")}.`,
-    );
-  const unreported =
-    options.maxCost !== undefined && !profile?.reportsCost
-      ? "--max-cost"
-      : options.maxTokens !== undefined && !profile && "--max-tokens";
-  if (unreported)
-    throw usage(
-      `${unreported} cannot be kept, as ${agent ?? "a plain command"} does not report that. Use ${profile ? "--max-tokens" : "--agent"} or --max-time.${(given.maxCost ?? given.maxTokens) === undefined ? " It comes from the settings, which --no-defaults leaves out." : ""}`,
-    );
-  const stray = options.jobs
-    ? undefined
-    : (["setup", "unordered", "push"] as const).find((key) => given[key]);
-  if (stray) throw usage(`--${stray} goes with --jobs.`);
-  const needsGit = options.jobs
-    ? "--jobs"
-    : options.commit
-      ? "--commit"
-      : options.setAside && "--set-aside";
-  if (needsGit && !project.git)
-    throw usage(`${needsGit} needs a git repository, and this project is none.`);
-  const {
-    maxIterations = DEFAULT_MAX_ITERATIONS,
-    nonStop = false,
-    accept = [],
-    lease = DEFAULT_LEASE_MS,
-  } = options;
-  const {
-    maxWait = DEFAULT_MAX_WAIT_MS,
-    backoff = 2000,
-    retryFor,
-    timeout = profile && HOUR_MS,
-  } = options;
-  const waits = { waitsForLimit: retryFor ?? (profile && 12 * HOUR_MS), waitsForOutage: retryFor };
-  const onOutput = profile || options.jobs ? undefined : options.onOutput;
+  const profile = profileOf(options);
+  requireMeasurableBudgets(given, options, profile);
+  if (!options.jobs) refuseOptionsOfJobs(given);
+  if (!project.git) refuseOptionsOfGit(options);
   return {
     ...options,
-    agent,
+    agent: options.agent,
     profile,
-    words,
-    maxIterations,
-    nonStop,
-    accept,
-    lease,
-    maxWait,
-    backoff,
-    timeout,
-    ...waits,
-    onOutput,
+    words: options.command ?? [],
+    maxIterations: options.maxIterations ?? DEFAULT_MAX_ITERATIONS,
+    nonStop: options.nonStop ?? false,
+    accept: options.accept ?? [],
+    lease: options.lease ?? DEFAULT_LEASE_MS,
+    maxWait: options.maxWait ?? DEFAULT_MAX_WAIT_MS,
+    backoff: options.backoff ?? DEFAULT_BACKOFF_MS,
+    timeout: options.timeout ?? (profile ? HOST_TIMEOUT_MS : undefined),
+    waitsForLimit: options.retryFor ?? (profile ? HOST_RETRY_FOR_MS : undefined),
+    waitsForOutage: options.retryFor,
+    onOutput: profile || options.jobs ? undefined : options.onOutput,
   };
 }

@@ -3,7 +3,9 @@ import { listOf } from "../../../checker/base/words.ts";
 import { delegate, dismiss, listChildren } from "../../../team/delegation.ts";
 import { integrate } from "../../../team/integration.ts";
 import { propose } from "../../../team/propose.ts";
-import { type Arguments, type Command, TIMEOUT_FLAG } from "../../command.ts";
+import type { Arguments } from "../../arguments.ts";
+import type { Command } from "../../command.ts";
+import { TIMEOUT_FLAG } from "../../shared-syntax.ts";
 import {
   command,
   confirming,
@@ -28,11 +30,15 @@ export const DELEGATION: Record<string, Command> = {
   "team delegate": command(
     {
       summary: "Make a child worker for an assignment, and print its name",
-      operands: "ASSIGNMENT",
+      operands: [{ name: "ASSIGNMENT" }],
       flags: {
-        "id ID": "Your id for the request; a repeat gives the same child",
-        "child NAME": "The child's name (the id)",
-        environment: "It needs an app environment",
+        id: {
+          kind: "text",
+          placeholder: "ID",
+          help: "Your id for the request; a repeat gives the same child",
+        },
+        child: { kind: "text", placeholder: "NAME", help: "The child's name (the id)" },
+        environment: { kind: "switch", help: "It needs an app environment" },
         ...TASK,
       },
       example: 'delegate "Write the migration" --id migration --worker anvil',
@@ -62,7 +68,8 @@ export const DELEGATION: Record<string, Command> = {
   "team integrate": command(
     {
       summary: "Merge a child's work, if it passes a validation",
-      operands: "CHILD -- COMMAND…",
+      operands: [{ name: "CHILD" }],
+      trailingCommand: "required",
       flags: TIMEOUT_FLAG,
       example: "integrate migration --worker anvil -- npm test",
     },
@@ -74,7 +81,7 @@ export const DELEGATION: Record<string, Command> = {
   "team dismiss": command(
     {
       summary: "Give up on a child, and end its claims",
-      operands: "CHILD",
+      operands: [{ name: "CHILD" }],
       details: "Only a person can.",
       example: "dismiss migration",
     },
@@ -84,7 +91,7 @@ export const DELEGATION: Record<string, Command> = {
   "team propose": command(
     {
       summary: "Add steps between your task and those that depend on it",
-      operands: "FILE",
+      operands: [{ name: "FILE" }],
       details:
         "FILE, or - for standard input, holds a JSON list of steps: id, title, and perhaps description, depends_on, checks, paths and assignee.",
       flags: TASK,

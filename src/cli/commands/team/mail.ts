@@ -2,6 +2,8 @@ import { basename } from "node:path";
 import { addNote, putArtifact, reuseArtifact } from "../../../team/knowledge.ts";
 import * as mail from "../../../team/mail.ts";
 import type { Command } from "../../command.ts";
+import { ID } from "../../shared-syntax.ts";
+import type { Flags } from "../../syntax.ts";
 import {
   command,
   confirming,
@@ -13,20 +15,27 @@ import {
   textFrom,
 } from "./shared.ts";
 
-const INPUTS = { "input INPUT…": "A file that it is made from, or any other fingerprint" };
-const VERIFIED = { verified: "Vouch for it; only a person can" };
+const INPUTS: Flags = {
+  input: {
+    kind: "text",
+    placeholder: "INPUT",
+    repeats: true,
+    help: "A file that it is made from, or any other fingerprint",
+  },
+};
+const VERIFIED: Flags = { verified: { kind: "switch", help: "Vouch for it; only a person can" } };
 
 export const MAIL: Record<string, Command> = {
   "team send": command(
     {
       summary: "Send a message",
-      operands: "BODY",
+      operands: [{ name: "BODY" }],
       details: "A BODY of - is read from standard input.",
       flags: {
-        "to DEST": "A worker, group:NAME, or task for all",
-        "id ID": "Your id for it; a repeat is not sent twice",
-        "ref TEXT…": "What it refers to",
-        actionable: "Keep an idle recipient from stopping",
+        to: { kind: "text", placeholder: "DEST", help: "A worker, group:NAME, or task for all" },
+        id: { kind: "text", placeholder: "ID", help: "Your id for it; a repeat is not sent twice" },
+        ref: { kind: "text", repeats: true, help: "What it refers to" },
+        actionable: { kind: "switch", help: "Keep an idle recipient from stopping" },
       },
       example: 'send "The schema changed" --to furnace --id schema-1',
     },
@@ -43,10 +52,10 @@ export const MAIL: Record<string, Command> = {
   "team inbox": command(
     {
       summary: "Read the mail that you have not acknowledged",
-      flags: { "limit N": "Messages to show (50)" },
+      flags: { limit: { kind: "count", help: "Messages to show (50)" } },
       example: "inbox --worker furnace",
     },
-    (args) => mail.readInbox(args.count("limit"), args.call),
+    (args) => mail.readInbox(args.number("limit"), args.call),
     ({ items, more }) => [
       ...items.flatMap(({ id, from, body, refs, actionable }) => [
         `${id} from ${from ?? "a person"}${actionable ? ", actionable" : ""}`,
@@ -61,24 +70,28 @@ export const MAIL: Record<string, Command> = {
     ],
   ),
   "team ack": command(
-    { summary: "Acknowledge a message", operands: "ID", example: "ack schema-1 --worker furnace" },
+    { summary: "Acknowledge a message", operands: [ID], example: "ack schema-1 --worker furnace" },
     (args) => mail.acknowledge(args.operand(0), args.call),
     confirming("It is acknowledged"),
   ),
   "team join": command(
-    { summary: "Join a group", operands: "GROUP", example: "join backend --worker furnace" },
+    {
+      summary: "Join a group",
+      operands: [{ name: "GROUP" }],
+      example: "join backend --worker furnace",
+    },
     (args) => mail.joinGroup(args.operand(0), args.call),
     confirming("You are in the group"),
   ),
   "team ask": command(
     {
       summary: "Ask a question, which blocks your task until it is answered",
-      operands: "TEXT",
+      operands: [{ name: "TEXT" }],
       flags: {
-        "evidence TEXT": "What you found",
-        "recommendation TEXT": "What you would do",
-        "human-only": "Only a person may answer",
-        "id ID": "Its id, instead of the next free one",
+        evidence: { kind: "text", help: "What you found" },
+        recommendation: { kind: "text", help: "What you would do" },
+        "human-only": { kind: "switch", help: "Only a person may answer" },
+        id: { kind: "text", placeholder: "ID", help: "Its id, instead of the next free one" },
         ...TASK,
       },
       example: 'ask "May I drop the v1 API?" --human-only --worker anvil',
@@ -95,7 +108,7 @@ export const MAIL: Record<string, Command> = {
   "team questions": command(
     {
       summary: "List open questions, and the answers to yours",
-      flags: { all: "List answered ones too", ...PAGING },
+      flags: { all: { kind: "switch", help: "List answered ones too" }, ...PAGING },
       example: "questions",
     },
     (args) => mail.listQuestions({ ...pagingOf(args), all: args.has("all") }, args.call),
@@ -113,7 +126,7 @@ export const MAIL: Record<string, Command> = {
   "team answer": command(
     {
       summary: "Answer a question",
-      operands: "ID TEXT",
+      operands: [ID, { name: "TEXT" }],
       details: "A caller without a worker name is a person.",
       example: 'answer Q-1 "Yes, drop it"',
     },
@@ -123,10 +136,10 @@ export const MAIL: Record<string, Command> = {
   "team note": command(
     {
       summary: "Record knowledge for the team",
-      operands: "TEXT",
+      operands: [{ name: "TEXT" }],
       flags: {
-        "kind KIND": "Such as fact or decision (fact)",
-        "provenance TEXT": "Where it comes from",
+        kind: { kind: "text", placeholder: "KIND", help: "Such as fact or decision (fact)" },
+        provenance: { kind: "text", help: "Where it comes from" },
         ...VERIFIED,
       },
       example: 'note "The tests need Postgres 15" --worker anvil',
@@ -145,8 +158,12 @@ export const MAIL: Record<string, Command> = {
   "team put": command(
     {
       summary: "Store an artifact, and print its hash",
-      operands: "FILE",
-      flags: { "name NAME": "Its name (the file's)", ...INPUTS, ...VERIFIED },
+      operands: [{ name: "FILE" }],
+      flags: {
+        name: { kind: "text", placeholder: "NAME", help: "Its name (the file's)" },
+        ...INPUTS,
+        ...VERIFIED,
+      },
       example: "put client.js --input openapi.json",
     },
     (args) => {
@@ -161,9 +178,9 @@ export const MAIL: Record<string, Command> = {
   "team reuse": command(
     {
       summary: "Find an artifact by name and inputs, and print its path",
-      operands: "NAME",
+      operands: [{ name: "NAME" }],
       details: "Exits 1 when there is none.",
-      flags: { ...INPUTS, "out FILE": "Copy it here" },
+      flags: { ...INPUTS, out: { kind: "text", placeholder: "FILE", help: "Copy it here" } },
       example: "reuse client.js --input openapi.json --out client.js",
     },
     (args) =>

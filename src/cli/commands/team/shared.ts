@@ -1,17 +1,22 @@
 import { resolve } from "node:path";
 import { readBytes, readDescriptor, textOf, withFileErrors } from "../../../system/files.ts";
-import { type Arguments, type Command, WORKER_FLAGS } from "../../command.ts";
+import type { Arguments } from "../../arguments.ts";
+import type { Command } from "../../command.ts";
+import { WORKER_FLAGS } from "../../shared-syntax.ts";
+import type { Flags } from "../../syntax.ts";
 import { respond } from "../../terminal.ts";
 
-export const PAGING = {
-  "cursor CURSOR": "Go on from an earlier page",
-  "limit N": "Items on a page (50)",
+export const PAGING: Flags = {
+  cursor: { kind: "text", placeholder: "CURSOR", help: "Go on from an earlier page" },
+  limit: { kind: "count", help: "Items on a page (50)" },
 };
-export const TASK = { "task ID": "The task this is for (the one you hold)" };
+export const TASK: Flags = {
+  task: { kind: "text", placeholder: "ID", help: "The task this is for (the one you hold)" },
+};
 
 export const pagingOf = (args: Arguments) => ({
   cursor: args.text("cursor"),
-  limit: args.count("limit"),
+  limit: args.number("limit"),
 });
 export const confirming = (what: string) => (result: { changed: boolean }) => [
   `${what}${result.changed ? "" : " already"}.`,

@@ -3,9 +3,15 @@ import { DEFAULT_CAPS } from "../../../checker/formats/team-journal/rules.ts";
 import { checkClaims, claimPaths, releasePaths, transferPath } from "../../../team/claims.ts";
 import { initTeam, readContext, register, setStatus, teamStatus } from "../../../team/workers.ts";
 import type { Command } from "../../command.ts";
+import type { Flag } from "../../syntax.ts";
 import { command, confirming, indented, PAGING, paged, pagingOf } from "./shared.ts";
 
 const CAPS = Object.keys(DEFAULT_CAPS) as (keyof typeof DEFAULT_CAPS)[];
+
+function capFlag(cap: (typeof CAPS)[number]): Flag {
+  const help = `The cap on ${cap} in delegation (${DEFAULT_CAPS[cap]})`;
+  return { kind: "count", allowsZero: true, help };
+}
 
 const holding = ({ claims }: { claims: string[] }) => [`You hold ${listOf(claims) || "no path"}.`];
 
@@ -14,21 +20,16 @@ export const WORKERS: Record<string, Command> = {
     {
       summary: "Set the objective and its constraints",
       flags: {
-        "objective TEXT": "What the team is to achieve",
-        "constraint TEXT…": "What every worker must keep to",
-        "source TEXT": "Where they come from",
-        ...Object.fromEntries(
-          CAPS.map((cap) => [
-            `max-${cap} N`,
-            `The cap on ${cap} in delegation (${DEFAULT_CAPS[cap]})`,
-          ]),
-        ),
+        objective: { kind: "text", help: "What the team is to achieve" },
+        constraint: { kind: "text", repeats: true, help: "What every worker must keep to" },
+        source: { kind: "text", help: "Where they come from" },
+        ...Object.fromEntries(CAPS.map((cap) => [`max-${cap}`, capFlag(cap)])),
       },
       example: 'init --objective "Ship the API" --constraint "No new packages"',
     },
     (args) => {
       const caps = Object.fromEntries(
-        CAPS.flatMap((cap) => (args.has(`max-${cap}`) ? [[cap, args.count(`max-${cap}`, 0)]] : [])),
+        CAPS.flatMap((cap) => (args.has(`max-${cap}`) ? [[cap, args.number(`max-${cap}`)]] : [])),
       );
       const context = {
         objective: args.required("objective"),
@@ -48,8 +49,11 @@ export const WORKERS: Record<string, Command> = {
   "team register": command(
     {
       summary: "Name your workspace",
-      operands: "[folder]",
-      flags: { "branch NAME": "Its branch (the current one)", "base REF": "Its base (HEAD)" },
+      operands: [{ name: "folder", optional: true }],
+      flags: {
+        branch: { kind: "text", placeholder: "NAME", help: "Its branch (the current one)" },
+        base: { kind: "text", placeholder: "REF", help: "Its base (HEAD)" },
+      },
       example: "register --worker anvil",
     },
     (args) => register({ path: args.operands[0], ...args.texts("branch", "base") }, args.call),
@@ -58,7 +62,7 @@ export const WORKERS: Record<string, Command> = {
   "team status": command(
     {
       summary: "Show the workers, or set your own status",
-      operands: "[idle|working|blocked|stopped]",
+      operands: [{ name: "idle|working|blocked|stopped", optional: true }],
       flags: PAGING,
       example: "status working --worker anvil",
     },
@@ -84,7 +88,7 @@ export const WORKERS: Record<string, Command> = {
   "team claim": command(
     {
       summary: "Claim files and folders, all or none",
-      operands: "PATH…",
+      operands: [{ name: "PATH", repeats: true }],
       details: "Paths count from the repository's root.",
       example: "claim src/api docs/api.md --worker anvil",
     },
@@ -94,7 +98,7 @@ export const WORKERS: Record<string, Command> = {
   "team release": command(
     {
       summary: "Give up some claims, or all",
-      operands: "[PATH…]",
+      operands: [{ name: "PATH", optional: true, repeats: true }],
       example: "release src/api --worker anvil",
     },
     (args) => releasePaths(args.operands, args.call),
@@ -103,8 +107,8 @@ export const WORKERS: Record<string, Command> = {
   "team transfer": command(
     {
       summary: "Hand a claim to another worker",
-      operands: "PATH",
-      flags: { "to WORKER": "The recipient" },
+      operands: [{ name: "PATH" }],
+      flags: { to: { kind: "text", placeholder: "WORKER", help: "The recipient" } },
       example: "transfer src/api --to furnace --worker anvil",
     },
     (args) => transferPath(args.operand(0), args.required("to"), args.call),
@@ -115,8 +119,8 @@ export const WORKERS: Record<string, Command> = {
       summary: "List changes outside your claims",
       details: "Exits 1 when there are any, so it can be a pre-commit hook.",
       flags: {
-        staged: "Look only at what is staged",
-        "base REF": "Look at the commits since this one too",
+        staged: { kind: "switch", help: "Look only at what is staged" },
+        base: { kind: "text", placeholder: "REF", help: "Look at the commits since this one too" },
       },
       example: "check --worker anvil",
     },
