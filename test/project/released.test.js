@@ -1,37 +1,43 @@
 import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { answerTo, restore } from "../released/stored.js";
-import { SURFACE_FILES, surfaceOf } from "../released/surface.js";
+import { answerTo, valueAt } from "../released/answers.js";
+import { CALLS, FILES } from "../released/calls.js";
+import { documentedNames } from "../released/names.js";
+import { restore } from "../released/stored.js";
 import { ROOT, sandbox } from "../support/index.js";
 import { expectProgramToRun } from "../support/program.js";
+import { BUILD } from "../support/sandbox.js";
 
 const FOLDER = `${ROOT}/test/released`;
-const releases = readdirSync(FOLDER).filter((name) => /^[0-9a-f]{7}$/.test(name));
-const read = (release, name) => readFileSync(`${FOLDER}/${release}/${name}`, "utf8");
+const RELEASES = ["d04956d", "1bdf744"];
+const read = (name) => readFileSync(`${FOLDER}/${name}`, "utf8");
 
-/** Answers that were wrong, by the start of their question: what comes first now, and the step that leads to the old one. */
-const CORRECTED = {
-  // The hook said "done" although task A had not been checked since B's work.
-  "touch B; loopfile finish B": {
-    first: { reason: "# Verify the work" },
-    step: "loopfile verify --loop >&2; ",
-  },
-};
+/**
+ * d04956d's hook said "done" here, although task A had not been checked since B's work. It now asks
+ * for `verify` first, and gives the recorded answer after that.
+ */
+function correct(recorded, box) {
+  if (!recorded.question.startsWith("touch B; loopfile finish B >&2; echo")) return recorded;
+  expect(answerTo(recorded, box).output).toMatchObject({ reason: "# Verify the work" });
+  return { ...recorded, question: `loopfile verify --loop >&2; ${recorded.question}` };
+}
 
-describe.each(releases)("what %s stored", (release) => {
-  const scenarios = Object.entries(JSON.parse(read(release, "answers.json")));
+test("every record is tested", () => {
+  const entries = readdirSync(FOLDER, { withFileTypes: true });
+  const records = entries.filter((entry) => entry.isDirectory()).map(({ name }) => name);
+  expect(records.sort()).toEqual(RELEASES.toSorted());
+});
 
-  test.each(scenarios)("reads to the same answers: %s", (name, { prepare, answers }) => {
+describe.each(RELEASES)("what %s stored", (release) => {
+  const scenarios = Object.entries(JSON.parse(read(`${release}/answers.json`)));
+
+  test.each(scenarios)("reads to the same answers: %s", (name, { prepare = "", answers }) => {
     const box = sandbox();
     restore(`${FOLDER}/${release}/${name}`, box);
     expect(box.sh(prepare).exit).toBe(0);
-    for (const { question, ...recorded } of answers) {
-      const [, fix] =
-        Object.entries(CORRECTED).find(
-          ([start]) => name === "armed-loop" && question.startsWith(start),
-        ) ?? [];
-      if (fix) expect(answerTo(question, box).output, question).toMatchObject(fix.first);
-      const answer = answerTo((fix?.step ?? "") + question, box);
+    for (const each of answers) {
+      const { question, keys, ...recorded } = release === "d04956d" ? correct(each, box) : each;
+      const answer = answerTo({ question, keys }, box);
       expect(answer, question).toMatchObject(recorded);
       // An empty reply is the hook's way to allow a stop, so there a further key is a change.
       if (question.endsWith("hook")) expect(answer, question).toEqual(recorded);
@@ -39,17 +45,27 @@ describe.each(releases)("what %s stored", (release) => {
   });
 });
 
-test("commands, flags, exit codes, JSON keys, tools and codes have only grown", async () => {
-  const offered = new Set(await surfaceOf(sandbox(SURFACE_FILES).commit()));
-  const promised = releases.flatMap((release) =>
-    read(release, "surface.txt").trimEnd().split("\n"),
-  );
-  expect(promised.length).toBeGreaterThan(1000);
-  expect(promised.filter((fact) => !offered.has(fact))).toEqual([]);
-});
+describe("what the latest release documents", () => {
+  test("its commands, flags, settings, tools and codes are still there", async () => {
+    const offered = new Set(await documentedNames());
+    const promised = read("names.txt").trimEnd().split("\n");
+    expect(promised.length).toBeGreaterThan(500);
+    expect(promised.filter((fact) => !offered.has(fact))).toEqual([]);
+  });
 
-test("a typed program that uses each export compiles and runs", () => {
-  const box = sandbox({ "node_modules/.keep": "" });
-  symlinkSync(ROOT, box.path("node_modules/loopfile"));
-  expectProgramToRun(box);
+  test.each(Object.entries(CALLS))("its exit codes and JSON keys hold for %s", (_name, calls) => {
+    const box = sandbox(FILES).commit();
+    for (const { line, exit, keys } of calls) {
+      const answer = box.json(line);
+      expect(answer.exit, line).toBe(exit);
+      const missing = keys.filter((key) => [valueAt(answer, key)].flat().includes(undefined));
+      expect(missing, line).toEqual([]);
+    }
+  });
+
+  test("a typed program that uses the library compiles and runs", () => {
+    const box = sandbox({ "node_modules/.keep": "" });
+    symlinkSync(BUILD, box.path("node_modules/loopfile"));
+    expectProgramToRun(box);
+  });
 });

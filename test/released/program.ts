@@ -1,137 +1,127 @@
-// A program written against the first release. It uses each export and each key of its types, so it only ever grows.
+// A program that uses the library as the latest release's docs/library.md shows it, and no further.
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
-import type * as text from "loopfile";
 import { checkDone, LoopfileError, nextTask, parse, validate } from "loopfile";
 import * as files from "loopfile/node";
 import remarkLoopfile from "loopfile/remark";
 
-const formats: text.Format[] = [
-  "workplan",
-  "task-loop",
-  "stories",
-  "taskmaster",
-  "checklist",
-  "task-folders",
-  "queue",
-  "worker-loop",
-  "ralph-loop",
-  "team-journal",
-];
-const verdicts: text.Verdict[] = ["done", "ready", "invalid", "blocked", "waiting"];
-const states: text.State[] = ["todo", "in_progress", "blocked", "done", "cancelled"];
-const statuses: (text.PlanStatus | null)[] = ["active", "closed", "on-hold", "archived", null];
-// @ts-expect-error: a format is one of the known names
-assert.throws(() => parse("", { format: "no-such-format" }), LoopfileError);
+// Text in, data out
 
-const content: text.Content = new TextEncoder().encode("- [] T1 Write\n");
-const reading: text.TextOptions = { path: "TODO.md", format: "checklist", tag: "master", worker: "a", now: new Date() };
-const parsed: text.ParsedPlan = parse(content, reading);
-const planNames: (string | null)[] = [parsed.id, parsed.title];
-assert.deepEqual([planNames, parsed.tasks.length], [[null, null], 1]);
-assert(parsed.format && formats.includes(parsed.format) && statuses.includes(parsed.status));
+const content = new TextEncoder().encode("- [] T1 Write\n");
+const reading = {
+  path: "TODO.md",
+  format: "checklist",
+  tag: "master",
+  worker: "ann",
+  now: new Date(),
+} as const;
 
-const found: text.Diagnostic = parsed.diagnostics[0];
-const severity: "error" | "warning" = found.severity;
-const range: number[] = [found.line, found.column, found.endLine, found.endColumn];
-const mends: (string | undefined)[] = [found.code, found.path, found.fix, found.suggestion];
-assert.deepEqual([severity, range, mends], ["warning", [1, 3, 1, 5], ["empty-box", "TODO.md", "[ ]", undefined]]);
-assert(found.message.length > 0);
+const parsed = parse(content, reading);
+assert.equal(parsed.format, "checklist");
+assert.equal(parsed.id, null);
+assert.equal(parsed.title, null);
+assert.equal(parsed.status, null);
+assert.equal(parsed.tasks[0].id, "T1");
+assert.equal(parsed.diagnostics[0].code, "empty-box");
 
-const validation: text.Validation = validate(content, { ...reading, strict: true });
-assert.deepEqual([validation.version, validation.valid, validation.diagnostics], [1, false, [found]]);
+assert.equal(validate(content, reading).valid, true);
+assert.equal(validate(content, { ...reading, strict: true }).valid, false);
+assert.equal(validate(content, reading).diagnostics.length, 1);
 
-const report: text.Report = checkDone(content, reading);
-const counts: text.Counts = report.counts;
-const ref: text.TaskRef | null = report.task;
-const format: text.Format | null = report.plans[0].format;
-assert.deepEqual([counts.total, ...states.map((state) => counts[state])], [1, 1, 0, 0, 0, 0]);
-assert.deepEqual([ref?.id, ref?.title, ref?.path, ref?.line], ["T1", "Write", "TODO.md", 1]);
-assert.deepEqual([report.version, report.action, report.reasons, report.diagnostics], [1, "work", [], [found]]);
-assert.deepEqual([format, report.plans[0].path, report.plans[0].verdict], ["checklist", "TODO.md", report.verdict]);
-assert(verdicts.includes(report.verdict));
+const report = checkDone(content, reading);
+assert.equal(report.version, 1);
+assert.equal(report.verdict, "ready");
+assert.equal(report.action, "work");
+assert.equal(report.counts.total, 1);
+assert.equal(report.task?.id, "T1");
+assert.equal(report.task?.title, "Write");
+assert.equal(report.task?.path, "TODO.md");
+assert.equal(report.task?.line, 1);
+assert.equal(report.plans[0].format, "checklist");
 
-const task: text.TaskData | null = nextTask(content);
-assert(task);
-const lists: string[][] = [task.dependsOn, task.checks, task.criteria, task.paths];
-const optionals: (string | null)[] = [task.parent, task.assignee, task.reason];
-const data: Record<string, unknown> = task.data;
-assert.deepEqual([lists.flat(), optionals, data], [[], [null, null, null], {}]);
-assert.deepEqual([task.description, task.state, task.rank, task.optional], ["", "todo", 0, false]);
+assert.equal(nextTask("- [ ] T1 Write\n")?.id, "T1");
+assert.equal(nextTask("- [x] T1 Write\n"), null);
+assert.throws(() => nextTask(""), LoopfileError);
+// @ts-expect-error: a plan is a string or bytes
+assert.throws(() => parse(7), { kind: "invalid", code: "usage" });
 
-const error = new LoopfileError("refused", "illegal-move", "No.", [found]);
-const kind: "refused" | "busy" | "invalid" = error.kind;
-assert.deepEqual(
-  [kind, error.code, error.name, error.diagnostics],
-  ["refused", "illegal-move", "LoopfileError", [found]],
+// Plan
+
+const options = { cwd: ".", worker: "anvil" };
+const path = "made.md";
+await files.init(path, { title: "Made" });
+const first = await files.add({ title: "First", checks: ["true"] }, path);
+await files.add({ title: "Second", id: "B", dependsOn: [first.id], assignee: "bob" }, path);
+await files.edit("B", { checks: ["echo checked"], assignee: null }, path, { lists: "append" });
+assert.equal((await files.convert(path, "task-loop.json")).verdict, "ready");
+
+writeFileSync("PRD.md", "Greet the world.\n");
+assert.match(await files.planningPrompt("PRD.md", "drafted.md"), /PRD\.md/);
+const drafting = { command: ["cp", "plan.md", "drafted.md"] };
+assert.equal((await files.initFrom("PRD.md", "drafted.md", drafting)).ending, "done");
+
+// Ask
+
+assert.equal((await files.validate(path, { strict: true })).valid, true);
+assert.match((await files.nextTask(path, options))?.prompt ?? "", /First/);
+assert.equal((await files.show("B", path)).proof.status, "none");
+assert.equal((await files.checkDone("missing.md")).verdict, "invalid");
+assert.equal((await files.claim("missing.md")).verdict, "invalid");
+
+// Change
+
+assert.equal(
+  (await files.start(first.id, path, { ...options, lease: 60_000 })).state,
+  "in_progress",
 );
-assert.equal(files.LoopfileError, LoopfileError);
+assert.equal((await files.release(first.id, path, { force: true })).state, "todo");
+assert.equal((await files.block(first.id, path, { ...options, reason: "Stuck" })).state, "blocked");
+assert.equal((await files.cancel(first.id, path, { reason: "Moot" })).state, "cancelled");
+assert.equal((await files.reopen(first.id, path)).state, "todo");
+await assert.rejects(files.finish("B", path), (error) => {
+  assert(error instanceof files.LoopfileError);
+  assert.equal(error.kind, "refused");
+  assert.equal(error.code, "illegal-move");
+  return true;
+});
 
-const options: files.Options = { cwd: ".", format: undefined, tag: undefined, now: new Date(), worker: "ann" };
-const everywhere: files.Paths[] = ["made.md", ["made.md"]];
-const made: { version: 1; path: string; format: text.Format } = await files.init("made.md", { title: "Made" });
-assert.deepEqual([made.version, made.path, made.format], [1, "made.md", "workplan"]);
+for (;;) {
+  const { task } = await files.claim(path, options);
+  if (!task) break;
+  await files.finish(task.id, path, options);
+}
 
-const newTask: files.NewTask = {
-  title: "Second",
-  id: "B",
-  description: "Do it.",
-  priority: "high",
-  dependsOn: ["T-01"],
-  checks: ["echo checked"],
-  paths: ["src"],
-  assignee: "ann",
-};
-const added: files.Change = await files.add(newTask, "made.md", options);
-assert.deepEqual(
-  [added.version, added.changed, added.path, added.id, added.state, added.closedPlan, added.leaseExpires],
-  [1, true, "made.md", "B", "todo", false, null],
-);
-for (const paths of everywhere) assert((await files.validate(paths, { strict: true, remote: undefined })).valid);
-assert.match((await files.nextTask("made.md", options))?.prompt ?? "", /T-01/);
-assert.equal((await files.claim("made.md", { ...options, lease: 60_000 })).task?.id, "T-01");
-assert.equal((await files.release("T-01", "made.md", { force: true })).state, "todo");
-assert.equal((await files.start("T-01", "made.md", { ...options, lease: 60_000 })).state, "in_progress");
-assert.equal((await files.block("T-01", "made.md", { ...options, reason: "Stuck" })).state, "blocked");
-assert.equal((await files.cancel("T-01", "made.md", { reason: "Moot" })).state, "cancelled");
-assert.equal((await files.reopen("T-01", "made.md", options)).state, "todo");
-await assert.rejects(files.finish("B", "made.md"), { kind: "refused", code: "illegal-move" });
+// Prove
 
-const output: string[] = [];
-const checking = {
-  timeout: 60_000,
+assert.equal((await files.checkDone(path, { verified: true })).verdict, "done");
+assert.equal((await files.verify(path, { reopen: true })).valid, true);
+assert.equal((await files.checkDone(path, { fresh: true, remote: undefined })).verdict, "done");
+assert.equal((await files.guard("plan.md", { base: "HEAD", strict: true })).valid, true);
+assert.deepEqual((await files.audit("plan.md", { base: "HEAD" })).tasks, []);
+
+// Loop
+
+const events: string[] = [];
+const summary = await files.run("plan.md", {
+  command: ["sed", "-i.old", "s/^status: in_progress/status: done/", "plan.md"],
+  maxIterations: 2,
+  nonStop: true,
   signal: new AbortController().signal,
-  onProgress: (text: string) => void output.push(text),
-};
-await files.finish("T-01", "made.md");
-assert((await files.finish("B", "made.md", { ...options, ...checking })).closedPlan && output.includes("checked\n"));
-assert.equal((await files.checkDone("made.md", { verified: true })).verdict, "done");
+  onEvent: (event) => void events.push(event.type),
+});
+assert.equal(summary.ending, "done");
+assert.equal(events[0], "start");
+assert.equal(events.at(-1), "end");
 
-const verified: files.Verification = await files.verify("made.md", { ...checking, reopen: true });
-assert.deepEqual([verified.valid, verified.passed, verified.failed, verified.unchecked], [true, ["B"], [], ["T-01"]]);
-const guarded: files.Guarding = await files.guard("plan.md", { base: "HEAD", accept: ["B"] });
-assert.deepEqual([guarded.valid, guarded.accepted, guarded.compared], [true, [], ["plan.md"]]);
+// Queue
 
 writeFileSync("manifest.md", "Steps\n");
-const queued = await files.queue.add("queue.md", "Fix it", options);
-const { token, tookOver } = await files.queue.begin("queue.md", { interval: 60_000 });
-const event: files.QueueEvent = "planned";
-await files.queue.event("queue.md", event, {
-  token,
-  manifest: "manifest.md",
-  feedback: "Fine",
-  deliverable: undefined,
-});
-const queue: files.QueueReport = await files.queue.end("queue.md", { token });
-assert.deepEqual(
-  [queued.position, tookOver, queue.version, queue.path, queue.verdict, queue.action, queue.iteration],
-  [0, false, 1, "queue.md", "blocked", null, 1],
-);
-assert.deepEqual(
-  [queue.active?.id, queue.active?.phase, queue.queue, queue.completed],
-  [queued.id, "APPROVAL", [], []],
-);
-assert(queue.advice.length > 0);
+assert.equal((await files.queue.add("queue.md", "Fix it")).position, 0);
+const { token } = await files.queue.begin("queue.md", { interval: 60_000 });
+await files.queue.event("queue.md", "planned", { token, manifest: "manifest.md" });
+assert.equal((await files.queue.end("queue.md", { token })).verdict, "blocked");
+
+// remark
 
 const rules: string[] = [];
 remarkLoopfile()(undefined, {
@@ -143,4 +133,5 @@ remarkLoopfile()(undefined, {
   },
 });
 assert.deepEqual(rules, ["empty-box"]);
+
 console.log("The program ran to its end.");

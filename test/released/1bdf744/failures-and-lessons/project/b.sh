@@ -1,0 +1,1 @@
+echo disk on fire; exit 1

@@ -1,0 +1,3 @@
+test.skip.skip.skip("one", () => {
+  expect(1).toBe(1);
+});
