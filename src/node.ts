@@ -32,8 +32,8 @@ import { faultsAt } from "./actions/validate.ts";
 import { verifyPlans } from "./actions/verify.ts";
 import { checkArguments, withoutNulls } from "./checker/arguments.ts";
 import { requireValid } from "./checker/base/errors.ts";
-import type { NewTask } from "./checker/formats/definition.ts";
 import type { QueueReport } from "./checker/formats/queue/report.ts";
+import type { NewTask } from "./checker/model/new-task.ts";
 import {
   dataOf,
   type Report,

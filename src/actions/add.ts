@@ -1,8 +1,8 @@
 import { refused, usage } from "../checker/base/errors.ts";
 import { listOf, quote } from "../checker/base/words.ts";
-import { FIRST_TASK } from "../checker/formats/common/new-task.ts";
-import type { NewTask } from "../checker/formats/definition.ts";
+import { FIRST_TASK } from "../checker/editors/common/new-task.ts";
 import { descendantsOf, requireWritable, stateAfter } from "../checker/model/change.ts";
+import type { NewTask } from "../checker/model/new-task.ts";
 import { replacedReason, replacementsOf, type Task } from "../checker/model/plan.ts";
 import { isClosed } from "../checker/model/state.ts";
 import type { Call } from "../store/call.ts";

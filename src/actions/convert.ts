@@ -1,9 +1,12 @@
 import { basename, dirname, resolve } from "node:path";
 import { refused, usage } from "../checker/base/errors.ts";
 import { listOf, oneLine, quote, sentence, slug } from "../checker/base/words.ts";
+import type { Writer } from "../checker/editors/definition.ts";
+import type { FlatPlan, Loss } from "../checker/editors/flat-plan.ts";
+import { flatten } from "../checker/editors/flat-plan.ts";
+import { writerOf } from "../checker/editors/registry.ts";
 import { TASK_KEYS } from "../checker/formats/common/task-fields.ts";
 import type { FormatDefinition } from "../checker/formats/definition.ts";
-import { type FlatPlan, flatten, type Loss } from "../checker/formats/flat-plan.ts";
 import { read } from "../checker/formats/read.ts";
 import { FORMATS, type Format } from "../checker/formats/registry.ts";
 import { type Decision, decide } from "../checker/model/decide.ts";
@@ -46,16 +49,15 @@ const CARRIED = new Set([
 ]);
 
 /** The native format that a file's name stands for. */
-export function nativeFormatFor(
-  path: string,
-): FormatDefinition<Format> & Required<Pick<FormatDefinition, "write">> {
+export function nativeFormatFor(path: string): FormatDefinition<Format> & { write: Writer } {
   const syntax = /\.(?:md|markdown)$/i.test(path) ? "markdown" : /\.jsonc?$/i.test(path) && "json";
-  const format = FORMATS.find((each) => each.write && each.syntax === syntax);
-  if (!format?.write)
+  const format = FORMATS.find((each) => writerOf(each) && each.syntax === syntax);
+  const write = writerOf(format);
+  if (!format || !write)
     throw usage(
       `${quote(path)} names no format. End it in .md for a workplan, or in .json for a task-loop.`,
     );
-  return { ...format, write: format.write };
+  return { ...format, write };
 }
 
 /** Writes a plan again in a native format. It writes nothing unless the result has the same verdict and next task. */
@@ -86,7 +88,7 @@ export function convertPlan(from: string, to: string, call: Call): Conversion {
   const result = read(to, bytes);
   if (result.format?.name !== format.name)
     throw usage(
-      `A ${format.name} named ${to} would be read as something else. Choose a name like ${basename(format.starter?.path ?? "")}.`,
+      `A ${format.name} named ${to} would be read as something else. Choose a name like ${basename(format.defaultPath ?? "")}.`,
     );
   const [before, after] = [plan, result.plan].map((each) =>
     decide([each], { now: call.now() }),

@@ -2,7 +2,8 @@ import { join, resolve } from "node:path";
 import { faultLines } from "../checker/base/diagnostic.ts";
 import { invalid, usage } from "../checker/base/errors.ts";
 import { byteLength, clip, listOf, oneLine } from "../checker/base/words.ts";
-import type { FlatTask } from "../checker/formats/flat-plan.ts";
+import type { FlatTask } from "../checker/editors/flat-plan.ts";
+import { writerOf } from "../checker/editors/registry.ts";
 import { explain } from "../checker/model/explain.ts";
 import { isClosed } from "../checker/model/state.ts";
 import { sourceOf } from "../checker/syntax/source.ts";
@@ -39,9 +40,9 @@ export interface Request {
 /** A request for a plan that is not there yet, from a document. */
 export function requestFrom(source: string, given: string | undefined, call: Call): Request {
   const { format } = call;
-  if (format && !format.write)
+  if (format && !writerOf(format))
     throw usage(`--from writes a workplan or a task-loop, and no ${format.name}.`);
-  const usual = format?.starter?.path ?? "plan.md";
+  const usual = format?.defaultPath ?? "plan.md";
   const path = given === undefined ? usual : isFolder(given, call) ? join(given, usual) : given;
   if ((format ?? nativeFormatFor(path)).name !== nativeFormatFor(path).name)
     throw usage(

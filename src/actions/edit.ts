@@ -1,9 +1,10 @@
 import { refused, usage } from "../checker/base/errors.ts";
 import { quote, shellWord } from "../checker/base/words.ts";
-import { ALL_KEYS } from "../checker/formats/common/set-field.ts";
-import type { NewTask, Setting, TaskKey } from "../checker/formats/definition.ts";
+import type { Setting } from "../checker/editors/definition.ts";
 import { normalPath } from "../checker/model/claims.ts";
 import { knownTasksOf } from "../checker/model/identity.ts";
+import type { NewTask, TaskKey } from "../checker/model/new-task.ts";
+import { ALL_KEYS } from "../checker/model/new-task.ts";
 import type { Plan, Task } from "../checker/model/plan.ts";
 import type { Call } from "../store/call.ts";
 import { loadValid, scopeOf, selectTask, splitName } from "../store/select.ts";

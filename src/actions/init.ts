@@ -2,10 +2,11 @@ import { lstatSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { refused, usage } from "../checker/base/errors.ts";
 import { listOf, oneLine } from "../checker/base/words.ts";
+import { STARTER_NAMES, starterOf } from "../checker/editors/registry.ts";
 import type { FormatDefinition } from "../checker/formats/definition.ts";
 import { read } from "../checker/formats/read.ts";
 import { usualFormatFor } from "../checker/formats/recognise.ts";
-import { FORMATS, type Format, STARTER_NAMES } from "../checker/formats/registry.ts";
+import { FORMATS, type Format } from "../checker/formats/registry.ts";
 import { decide } from "../checker/model/decide.ts";
 import { scriptReaderOf } from "../guard/file-goal.ts";
 import { patternsForTests } from "../guard/test-files.ts";
@@ -23,8 +24,8 @@ function formatFor(path: string): FormatDefinition<Format> {
   const name = basename(path)
     .toLowerCase()
     .replace(/\.jsonc$/, ".json");
-  const isOwnName = ({ starter, names }: FormatDefinition) =>
-    starter && (names?.includes(name) || basename(starter.path) === name);
+  const isOwnName = ({ defaultPath, names }: FormatDefinition) =>
+    defaultPath && (names?.includes(name) || basename(defaultPath) === name);
   return FORMATS.find(isOwnName) ?? usualFormatFor(name);
 }
 
@@ -51,7 +52,8 @@ export function protectionsFor(project: Project): string[] {
 /** Writes a starter plan, and never over a file that is there. */
 export function initPlan(given: string | undefined, call: Call, title?: string): Creation {
   const format = call.format ?? formatFor(given ?? "");
-  const { starter, tree, name } = format;
+  const { tree, name } = format;
+  const starter = starterOf(format);
   if (!starter)
     throw usage(
       `There is no starter for the format ${name}. Choose ${listOf(STARTER_NAMES, "or")}.`,

@@ -1,10 +1,12 @@
 import { refused, usage } from "../checker/base/errors.ts";
 import { didYouMean, nearest } from "../checker/base/suggest.ts";
 import { clip, oneLine, quote } from "../checker/base/words.ts";
-import { cannotEdit } from "../checker/formats/common/prose-edits.ts";
-import type { Editor, NewTask, PlanEdit, Setting, TaskKey } from "../checker/formats/definition.ts";
+import { cannotEdit } from "../checker/editors/common/prose-edits.ts";
+import type { Editor, PlanEdit, Setting } from "../checker/editors/definition.ts";
+import { editorOf } from "../checker/editors/registry.ts";
 import { faultsOf } from "../checker/model/decide.ts";
 import { graphOf } from "../checker/model/graph.ts";
+import type { NewTask, TaskKey } from "../checker/model/new-task.ts";
 import type { Task } from "../checker/model/plan.ts";
 import type { State } from "../checker/model/state.ts";
 import { changedTasks } from "../guard/amendment.ts";
@@ -49,8 +51,8 @@ export class Revision {
   }
 
   get editor(): Editor {
-    const { editor, path } = this.loaded;
-    if (!editor) throw usage(`${path} has no list to add to.`);
+    const editor = editorOf(this.loaded);
+    if (!editor) throw usage(`${this.loaded.path} has no list to add to.`);
     return editor;
   }
 

@@ -1,9 +1,10 @@
 import { usage } from "../checker/base/errors.ts";
 import { oneLine, quote } from "../checker/base/words.ts";
-import { ALL_KEYS } from "../checker/formats/common/set-field.ts";
+import type { Setting } from "../checker/editors/definition.ts";
 import { levelOf } from "../checker/formats/common/task-fields.ts";
-import type { NewTask, Setting } from "../checker/formats/definition.ts";
 import { requirePath } from "../checker/model/claims.ts";
+import type { NewTask } from "../checker/model/new-task.ts";
+import { ALL_KEYS } from "../checker/model/new-task.ts";
 
 /** A task's fields as they are written. It refuses a value that could not be meant. */
 export function normalTask<Fields extends Partial<NewTask>>(task: Fields): Fields {

@@ -1,5 +1,5 @@
-import type { NewTask } from "../checker/formats/definition.ts";
 import type { Format } from "../checker/formats/registry.ts";
+import type { NewTask } from "../checker/model/new-task.ts";
 import type { Verdict } from "../checker/model/plan.ts";
 import type { State } from "../checker/model/state.ts";
 import type { TaskData, Validation } from "../checker/report.ts";

@@ -7,7 +7,7 @@ import {
   TEXT,
   TEXTS,
 } from "../checker/arguments.ts";
-import { ALL_KEYS } from "../checker/formats/common/set-field.ts";
+import { ALL_KEYS } from "../checker/model/new-task.ts";
 import { RUN_OPTION_LIST, type RunOption } from "../loop/run/option-table.ts";
 
 const NUMBER: ArgumentKind = {

@@ -1,5 +1,6 @@
 import { hasErrors } from "../checker/base/diagnostic.ts";
 import { quote } from "../checker/base/words.ts";
+import { editorOf } from "../checker/editors/registry.ts";
 import type { Reading } from "../checker/formats/definition.ts";
 import { read } from "../checker/formats/read.ts";
 import { faultsOf } from "../checker/model/decide.ts";
@@ -234,7 +235,9 @@ function faultIn(
 }
 
 /** A workplan closes with its last task and opens with a new one, as it would have had the changes been made in turn. */
-function statusEdits({ plan, editor }: Reading, [, ...sides]: Sides<Reading>): Edit[] {
+function statusEdits(merged: Reading, [, ...sides]: Sides<Reading>): Edit[] {
+  const { plan } = merged;
+  const editor = editorOf(merged);
   const isOpen = ({ tasks }: Plan) => progressOf(tasks).open > 0;
   if (plan.status === "closed" && isOpen(plan))
     return (editor?.setStatus?.("active") ?? []) as Edit[];

@@ -195,7 +195,7 @@ function storeManifest(
   const { format, plan } = read(given, bytes);
   const { diagnostics, tasks } = plan;
   if (format === null && diagnostics[0]?.code !== "unknown-format") requireValid(diagnostics);
-  const isProse = !format?.starter || diagnostics.length + tasks.length === 0;
+  const isProse = !format?.defaultPath || diagnostics.length + tasks.length === 0;
   return { manifest_path, manifest_format: isProse ? null : format.name };
 }
 

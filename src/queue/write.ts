@@ -1,11 +1,12 @@
 import { timestamp } from "../checker/base/time.ts";
+import { YamlEditor } from "../checker/editors/syntax/yaml.ts";
+import { renderYamlLines } from "../checker/editors/syntax/yaml-render.ts";
 import type { QueueState } from "../checker/formats/queue/state.ts";
 import { isMapping, type Mapping, type Scalar } from "../checker/syntax/data.ts";
 import { excerptOf } from "../checker/syntax/excerpt.ts";
 import { findFrontmatter } from "../checker/syntax/frontmatter.ts";
 import { type Edit, insertion, type Source } from "../checker/syntax/source.ts";
 import { parseYaml, type YamlDocument } from "../checker/syntax/yaml.ts";
-import { renderYamlLines } from "../checker/syntax/yaml-edit.ts";
 
 const IDLE = {
   id: null,
@@ -39,10 +40,10 @@ export function writeQueue(
   logLine: string | undefined,
 ): Uint8Array {
   let current = source;
-  const edit = (make: (head: YamlDocument, values: Mapping) => Edit[]) => {
+  const edit = (make: (head: YamlEditor, values: Mapping) => Edit[]) => {
     const span = findFrontmatter(current.text) ?? { start: 0, end: 0 };
     const head = parseYaml(excerptOf(current.text, span)).document as YamlDocument;
-    current = current.after(make(head, head.value as Mapping));
+    current = current.after(make(new YamlEditor(head), head.value as Mapping));
   };
   const changed = (old: Mapping, values: Record<string, Scalar | undefined>) =>
     Object.fromEntries(

@@ -79,7 +79,7 @@ export function discover(cwd: string, peek: Peek): FoundPlan[] {
   const folders = upFrom(realPath(cwd));
   const found = inUsualPlaces(folders.slice(0, folders.indexOf(projectOf({ cwd }).root) + 1), peek);
   if (found.length > 0) return found;
-  const places = FORMATS.flatMap(({ starter }) => starter?.path ?? []).join(", ");
+  const places = FORMATS.flatMap(({ defaultPath }) => defaultPath ?? []).join(", ");
   const message = `No plan was found here or above. Name one, or run "loopfile init". The usual places include ${places}.`;
   throw invalid("no-plan", message, ".");
 }

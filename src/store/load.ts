@@ -1,12 +1,8 @@
 import { basename, dirname, join } from "node:path";
 import { invalid, LoopfileError } from "../checker/base/errors.ts";
 import { didYouMean, nearest } from "../checker/base/suggest.ts";
-import type {
-  Editor,
-  FormatDefinition,
-  PlanEdit,
-  PlanFile,
-} from "../checker/formats/definition.ts";
+import type { PlanEdit } from "../checker/editors/definition.ts";
+import type { FormatDefinition, PlanFile } from "../checker/formats/definition.ts";
 import { graphOf } from "../checker/model/graph.ts";
 import { hasTitle, matchesRecord } from "../checker/model/identity.ts";
 import { emptyPlan, type Plan, type Task } from "../checker/model/plan.ts";
@@ -33,7 +29,8 @@ export interface LoadedPlan extends Target, PlanKey {
   plan: Plan;
   /** The plan's own file, or the task files of a tree. There are none when it could not be read. */
   files: readonly PlanFile[];
-  editor?: Editor | undefined;
+  /** For `editorOf`. */
+  layout?: object | undefined;
 }
 
 /** Reads plans as they stand now. An archived one that was only found in a folder is left out. */
@@ -115,16 +112,16 @@ function withFiles(
 ): LoadedPlan {
   const { kind, file, path, project } = loaded;
   if (!kind?.tree) {
-    const { format, plan, editor } = files[0] as PlanFile;
-    return { ...loaded, files, format, plan, editor };
+    const { format, plan, layout } = files[0] as PlanFile;
+    return { ...loaded, files, format, plan, layout };
   }
   const plan = emptyPlan(path, kind);
-  const editor = kind.tree.join(plan, files, {
+  const layout = kind.tree.join(plan, files, {
     strays,
     aliases: readSettings(project).aliases,
     readBeside: (name) => textBeside(file, name),
   });
-  return { ...loaded, files, format: kind, plan, editor };
+  return { ...loaded, files, format: kind, plan, layout };
 }
 
 export function fileIn({ files }: LoadedPlan, name = ""): PlanFile | undefined {

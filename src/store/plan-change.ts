@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { refused } from "../checker/base/errors.ts";
 import { timestamp } from "../checker/base/time.ts";
-import type { Editor, PlanEdit } from "../checker/formats/definition.ts";
+import type { Editor, PlanEdit } from "../checker/editors/definition.ts";
+import { editorOf } from "../checker/editors/registry.ts";
 import { hasTitle, recordIdentityOf } from "../checker/model/identity.ts";
 import type { Task } from "../checker/model/plan.ts";
 import { progressOf } from "../checker/model/progress.ts";
@@ -37,7 +38,7 @@ export class PlanChange {
   setState(task: Task, state: State, reason: string | null): void {
     const loaded = this.#loaded;
     const { writes } = this.#transaction;
-    const editor = loaded.editor as Editor;
+    const editor = editorOf(loaded) as Editor;
     if (isClosed(state)) task.feedback = undefined;
     const { edits, written, keepsReason } = editor.setState(
       task,
@@ -101,11 +102,11 @@ export class PlanChange {
 
   /** Closes a workplan with its last task, and makes it active again with an open one. Gives whether it closed. */
   settleStatus(): boolean {
-    const { plan, editor } = this.#loaded;
+    const { plan } = this.#loaded;
     if (plan.status !== "active" && plan.status !== "closed") return false;
     const status = progressOf(plan.tasks).open === 0 ? "closed" : "active";
     if (status === plan.status) return false;
-    this.#edits.push(...(editor?.setStatus?.(status) ?? []));
+    this.#edits.push(...(editorOf(this.#loaded)?.setStatus?.(status) ?? []));
     plan.status = status;
     return status === "closed";
   }
@@ -113,7 +114,7 @@ export class PlanChange {
   lease(task: Task, ms = DEFAULT_LEASE_MS): string {
     const { shared } = this.#transaction;
     const expires = expiryOf(this.#call, ms);
-    const { key, editor } = this.#loaded;
+    const { key } = this.#loaded;
     const own = {
       plan: key,
       task: task.id,
@@ -121,7 +122,7 @@ export class PlanChange {
       expires,
       paths: claimedPaths(task),
     };
-    const lease = { ...this.#leaseOn(task), ...own, ...editor?.leaseKeys?.(task) };
+    const lease = { ...this.#leaseOn(task), ...own, ...editorOf(this.#loaded)?.leaseKeys?.(task) };
     this.dropLease(task);
     shared.leases = { ...shared.leases, leases: [...shared.leases.leases, lease] };
     return expires;

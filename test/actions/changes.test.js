@@ -133,7 +133,7 @@ describe.each(Object.keys(LAYOUTS))("%s", (format) => {
   });
 });
 
-test.each(FORMATS.flatMap(({ name, starter }) => (starter ? name : [])))(
+test.each(FORMATS.flatMap(({ name, defaultPath }) => (defaultPath ? name : [])))(
   "init, add and every move work on %s",
   async (format) => {
     const box = sandbox();

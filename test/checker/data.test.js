@@ -2,9 +2,10 @@ import fc from "fast-check";
 import { findNodeAtLocation, parseTree } from "jsonc-parser";
 import { expect, test } from "vitest";
 import { parse as parseWithYaml } from "yaml";
+import { JsonEditor } from "../../src/checker/editors/syntax/json.ts";
+import { renderYamlLines } from "../../src/checker/editors/syntax/yaml-render.ts";
 import { parseJson } from "../../src/checker/syntax/json.ts";
 import { Source } from "../../src/checker/syntax/source.ts";
-import { renderYamlLines } from "../../src/checker/syntax/yaml-edit.ts";
 import { seeded } from "../support/index.js";
 
 test("any text that is written into YAML reads back as itself, in YAML 1.1 too", () => {
@@ -51,7 +52,9 @@ test("a JSON key that is added and removed again leaves the same bytes", () => {
   fc.assert(
     fc.property(written, fc.string({ unit: "binary" }), (text, value) => {
       const edit = (old, to) =>
-        new Source("", old).edited(parseJson(old).document.update([], { "added key": to }));
+        new Source("", old).edited(
+          new JsonEditor(parseJson(old).document).update([], { "added key": to }),
+        );
       const added = edit(text, value);
       expect(JSON.parse(added)).toEqual({ ...JSON.parse(text), "added key": value });
       expect(edit(added, undefined)).toBe(text);

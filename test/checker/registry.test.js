@@ -46,7 +46,7 @@ describe.each(FORMATS)("the format $name", (format) => {
   });
 });
 
-test.each(FORMATS.filter(({ starter }) => starter))(
+test.each(FORMATS.filter(({ defaultPath }) => defaultPath))(
   "the starter of $name is detected as that",
   ({ name }) => {
     const box = sandbox();
@@ -59,7 +59,7 @@ test("the help names every format and every host", () => {
   const box = sandbox();
   const missing = (names, { stdout, stderr }) =>
     names.filter((name) => !(stdout + stderr).includes(name));
-  const starters = FORMATS.flatMap(({ name, starter }) => (starter ? name : []));
+  const starters = FORMATS.flatMap(({ name, defaultPath }) => (defaultPath ? name : []));
   const hosts = (part) => HOSTS.flatMap((host) => (host[part] ? host.name : []));
   expect(missing(starters, box.run("init --help"))).toEqual([]);
   expect(missing(FORMAT_NAMES, box.run("next --format none"))).toEqual([]);

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { PLANS } from "../../bench/plans.js";
+import { editorOf } from "../../src/checker/editors/registry.ts";
 import { read } from "../../src/checker/formats/read.ts";
 import { parse } from "../../src/index.ts";
 import { mergePlans } from "../../src/merge/plans.ts";
@@ -18,7 +19,9 @@ const merge = (path, ...texts) => {
 /** Makes changes one after another, each `[index, state]` or `[id]` for a new task. */
 function changed(path, text, changes) {
   return changes.reduce((old, [which, state]) => {
-    const { plan, source, editor } = read(path, old);
+    const reading = read(path, old);
+    const { plan, source } = reading;
+    const editor = editorOf(reading);
     return source.edited(
       state
         ? editor.setState(plan.tasks[which], state, "why").edits

@@ -15,6 +15,7 @@ const LAYERS = [
   ["checker/syntax"],
   ["generated"],
   ["checker/formats"],
+  ["checker/editors"],
   ["checker"],
   ["system"],
   ["store"],

@@ -1,13 +1,14 @@
-import type { FormatRules, Plan, Task } from "../model/plan.ts";
-import type { State } from "../model/state.ts";
-import type { Mapping } from "../syntax/data.ts";
-import type { Span } from "../syntax/fault.ts";
-import type { Edit, Source } from "../syntax/source.ts";
+import type { FormatRules, Plan } from "../model/plan.ts";
+import type { DataDocument, Path } from "../syntax/data.ts";
+import type { Source } from "../syntax/source.ts";
 import type { Input } from "./common/input.ts";
-import type { FlatPlan, Loss } from "./flat-plan.ts";
 
-/** All that Loopfile knows about one format. */
-export interface FormatDefinition<Name extends string = string> extends FormatRules {
+/**
+ * How one format is found and read. `Layout` is what its reader has learnt about where things stand
+ * in the files. Only the format's editor, in `editors/`, looks into that.
+ */
+export interface FormatDefinition<Name extends string = string, Layout extends object = object>
+  extends FormatRules {
   name: Name;
   syntax: "markdown" | "json" | "jsonl" | "yaml";
   /** The published schema of the file or its frontmatter, if that has another name than the format. */
@@ -32,6 +33,8 @@ export interface FormatDefinition<Name extends string = string> extends FormatRu
   archiveOf?(
     path: string,
   ): { folder: string; isEntry(name: string): boolean; file: string } | undefined;
+  /** Where a new plan goes, for a format that has a starter. */
+  defaultPath?: string;
   /** A log beside the plan, in place of the one in `.loopfile/`. */
   logFile?: string;
 
@@ -42,23 +45,13 @@ export interface FormatDefinition<Name extends string = string> extends FormatRu
   /** Whether a file that was detected, but that nobody named, is meant as a plan. By default it is. */
   isIntendedAsPlan?(input: Input): boolean;
 
-  /** Fills in `input.plan`, and never throws. Gives no editor for a state file, or for one too broken to edit. */
-  read(input: Input, options: ReadOptions): Editor | undefined;
+  /** Fills in `input.plan`, and never throws. A file that cannot be edited has no layout. */
+  read(input: Input, options: ReadOptions): Layout | undefined;
   /** For a plan that is a folder with a file for each task. */
-  tree?: TreeFormat;
-  /** For a format that `convert` writes: a whole plan, as text or as data for a JSON file. */
-  write?(plan: FlatPlan, lose: Loss): string | object;
-  /** What `init` writes: text, or data for a JSON file. `keys` has `protect`, where it holds that. State files have none. */
-  starter?: {
-    path: string;
-    fileInTree?: string;
-    holdsProtect?: boolean;
-    render(title: string, $schema: string, keys: Mapping): string | object;
-  };
-  hints?: EditorHints;
+  tree?: TreeFormat<Layout>;
 }
 
-export interface TreeFormat {
+export interface TreeFormat<Layout extends object = object> {
   /** The usual names of the tree's own folder. */
   folderNames: readonly string[];
   /** If set, a tree needs one of those names, and a file whose path from its top matches this. */
@@ -68,7 +61,7 @@ export interface TreeFormat {
   /** Names of files, and of folders at the top, that are not looked at. */
   ignored: RegExp;
   /** Makes one plan of the task files. */
-  join(plan: Plan, files: readonly PlanFile[], surroundings: Surroundings): Editor;
+  join(plan: Plan, files: readonly PlanFile[], surroundings: Surroundings): Layout;
 }
 
 export interface Surroundings {
@@ -77,18 +70,6 @@ export interface Surroundings {
   aliases: Aliases | undefined;
   /** Reads another file, by its path from the top of the tree. */
   readBeside(path: string): string | undefined;
-}
-
-/** What the language server offers beyond the keys of the format's schema. */
-export interface EditorHints {
-  /** For tasks that are YAML blocks under headings: their schema, where they are, and a snippet for a new one. */
-  taskBlocks?: {
-    schema: string;
-    find(input: Input): Span[];
-    snippet(tasks: readonly Task[]): string;
-  };
-  /** The marks that a box may hold, with their meanings. */
-  boxes?: Readonly<Record<string, string>>;
 }
 
 export interface ReadOptions {
@@ -107,7 +88,8 @@ export interface Reading {
   format: FormatDefinition | null;
   plan: Plan;
   source: Source;
-  editor?: Editor | undefined;
+  /** For `editorOf`. */
+  layout?: object | undefined;
 }
 
 export interface PlanFile extends Reading {
@@ -119,51 +101,16 @@ export interface PlanFile extends Reading {
 /** By worker, its other names. */
 export type Aliases = Readonly<Record<string, readonly string[]>>;
 
-/** A task to add. */
-export interface NewTask {
-  title: string;
-  /** Without one, the next free id in the plan's own style. */
-  id?: string | undefined;
-  description?: string | undefined;
-  priority?: string | number | undefined;
-  dependsOn?: readonly string[] | undefined;
-  checks?: readonly string[] | undefined;
-  paths?: readonly string[] | undefined;
-  assignee?: string | undefined;
+/** The layout of a plan whose tasks are in a list or a mapping of a JSON or YAML document. */
+export interface ListLayout<Document extends DataDocument = DataDocument> {
+  plan: Plan;
+  document: Document;
+  /** Where a new task goes. */
+  list: Path;
 }
 
-export type TaskKey = Exclude<keyof NewTask, "id">;
-
-/** A new value for one field of a task. No value, or an empty list, removes it. */
-export type Setting =
-  | { key: "title"; value: string }
-  | { key: "description" | "assignee"; value: string | undefined }
-  | { key: "priority"; value: string | number | undefined }
-  | { key: "dependsOn" | "checks" | "paths"; value: readonly string[] };
-
-/** In a tree, an edit names its file, which is created if it is not there. */
-export type PlanEdit =
-  (Edit & { file?: string }) | { file: string; moveTo: string } | { file: string; isRemoved: true };
-
-/** Says how a plan is changed, and writes nothing itself. */
-export interface Editor {
-  /** `lease` is the lease on the task, with the keys that `leaseKeys` gave it. */
-  setState(task: Task, state: State, reason: string | null, lease?: Mapping): StateEdits;
-  /** The fields that a task can have here, and that `set` takes. */
-  keys: readonly TaskKey[];
-  /** Where the format has an order of its own, the task goes before `before`. */
-  add(task: NewTask, before?: Task): PlanEdit[];
-  set?(task: Task, setting: Setting): PlanEdit[];
-  /** For a format with a starter, whose placeholder is the only task that is ever removed. */
-  remove?(task: Task): PlanEdit[];
-  setStatus?(status: "active" | "closed"): PlanEdit[];
-  /** What a lease should remember of a task that is about to be started. */
-  leaseKeys?(task: Task): Mapping;
-}
-
-export interface StateEdits {
-  edits: PlanEdit[];
-  /** The state that the files say after the edits. Where that is not the one asked for, a record holds the rest. */
-  written: State;
-  keepsReason: boolean;
+/** The layout of a plan that is a folder. */
+export interface TreeLayout {
+  plan: Plan;
+  files: readonly PlanFile[];
 }

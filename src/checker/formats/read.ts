@@ -30,9 +30,9 @@ export function read(
       findings.error("unknown-format", message, FILE_START);
     }
   }
-  const editor = isDecoded ? format?.read(input, options) : undefined;
+  const layout = isDecoded ? format?.read(input, options) : undefined;
   // JSON has no comments, and often only one line.
   if (format && format.syntax !== "json")
     settleDoubts(input, input.isYamlFile || format.syntax === "yaml");
-  return { format, plan, source, input, editor };
+  return { format, plan, source, input, layout };
 }

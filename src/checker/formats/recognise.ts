@@ -29,7 +29,7 @@ export function readIfPlan(
 export function usualFormatFor(name: string): FormatDefinition<Format> {
   const syntax = /\.jsonc?$/i.test(name) ? "json" : "markdown";
   return FORMATS.find(
-    (format) => format.starter && format.syntax === syntax,
+    (format) => format.defaultPath && format.syntax === syntax,
   ) as FormatDefinition<Format>;
 }
 
@@ -43,7 +43,7 @@ export function kindOf(reading: Reading, hasPlanExtension: boolean): FormatDefin
     const isNotes =
       format.idsFollowText &&
       plan.tasks.length + plan.diagnostics.length + plan.doubts.length === 0;
-    return (format.starter || format.places) && !isNotes ? format : undefined;
+    return (format.defaultPath || format.places) && !isNotes ? format : undefined;
   }
   return hasPlanExtension && isEmptyOrBroken(reading) ? usualFormatFor(source.path) : undefined;
 }

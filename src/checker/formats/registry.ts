@@ -46,8 +46,3 @@ export function formatNamed(name: string | undefined): FormatDefinition<Format> 
     ? undefined
     : FORMATS[FORMAT_NAMES.indexOf(choose("format", name, FORMAT_NAMES))];
 }
-
-/** The formats that `init` writes. */
-export const STARTER_NAMES: readonly Format[] = FORMATS.flatMap(({ name, starter }) =>
-  starter ? name : [],
-);

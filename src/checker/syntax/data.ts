@@ -1,5 +1,4 @@
 import type { Fault, Span } from "./fault.ts";
-import type { Edit } from "./source.ts";
 
 /** Keys and list positions, from the top of a document down to one value. */
 export type Path = readonly (string | number)[];
@@ -20,20 +19,8 @@ export interface DataDocument {
   extent(path: Path): Span;
   /** A number as it is written, so that the ids `007` and `1.10` survive. */
   spelling(path: Path, value: number): string;
-  /** Edits that give keys of the mapping at `path` new values; `undefined` removes a key. */
-  update(path: Path, values: Readonly<Record<string, Scalar | undefined>>): Edit[];
-  /** Edits that make a key of the mapping at `path` hold a list. */
-  setList(path: Path, key: string, items: readonly Scalar[]): Edit[];
-}
-
-/** A document whose lists of tasks can be walked and added to. */
-export interface ListDocument extends DataDocument {
   /** The keys of a mapping in the order they are written, which objects do not keep for keys that are numbers. */
   keys(path: Path): string[];
-  /** Edits that add an item to the list at `path`, or with a key, an entry to the mapping there. */
-  append(path: Path, value: unknown, key?: string): Edit[];
-  /** Edits that put an item before the one at `path`. */
-  insert(path: Path, value: unknown): Edit[];
 }
 
 export interface Parsed<Document = DataDocument> {

@@ -1,22 +1,20 @@
+import { addToList } from "../base/lists.ts";
 import { listOf, quote } from "../base/words.ts";
 import { type Path, valueAt } from "./data.ts";
 
-interface SchemaError {
-  instancePath: string;
+/** One keyword of a schema that a value does not meet. */
+interface SchemaFailure {
+  /** The JSON pointer to the value. */
+  pointer: string;
   keyword: string;
-  params: {
-    type?: string | string[];
-    missingProperty?: string;
-    limit?: number;
-    allowedValue?: unknown;
-    allowedValues?: unknown[];
-  };
+  /** What the keyword asks for: the types, the missing key, the allowed values or the limit. */
+  detail?: unknown;
 }
 
 /** A function that the build made from a published schema. */
 export interface Validator {
   (value: unknown): boolean;
-  errors?: SchemaError[] | null;
+  errors?: SchemaFailure[] | null;
 }
 
 export interface Mismatch {
@@ -38,62 +36,71 @@ const TYPES: Record<string, string> = {
 /** Says in words why a value fails its schema: once for each place, and only for the innermost ones. */
 export function mismatches(isValid: Validator, value: unknown): Mismatch[] {
   if (isValid(value)) return [];
-  const errors = isValid.errors ?? [];
-  const explained = new Set<string>();
-  const byPointer = new Map<string, SchemaError[]>();
   const found: Mismatch[] = [];
-  for (const error of errors) {
-    const { instancePath: pointer, params } = error;
-    for (let end = pointer.indexOf("/"); end >= 0; end = pointer.indexOf("/", end + 1))
-      explained.add(pointer.slice(0, end));
-    if (params.missingProperty) {
+  // The places whose failure a more exact one explains.
+  const explained = new Set<string>();
+  const byPointer = new Map<string, SchemaFailure[]>();
+  for (const failure of isValid.errors ?? []) {
+    const { pointer, keyword, detail } = failure;
+    for (const above of pointersAbove(pointer)) explained.add(above);
+    if (keyword === "required") {
       explained.add(pointer);
-      const message = `The key ${quote(params.missingProperty)} is missing. Add it.`;
-      found.push({ path: pathOf(pointer, value), missing: params.missingProperty, message });
-    } else if (!byPointer.get(pointer)?.push(error)) {
-      byPointer.set(pointer, [error]);
+      const message = `The key ${quote(detail)} is missing. Add it.`;
+      found.push({ path: pathOf(pointer, value), missing: String(detail), message });
+    } else {
+      addToList(byPointer, pointer, failure);
     }
   }
-  for (const [pointer, group] of byPointer) {
-    if (explained.has(pointer)) continue;
-    const path = pathOf(pointer, value);
-    const key = path.findLast((step) => typeof step === "string");
-    const subject =
-      key === undefined
-        ? "This"
-        : typeof path.at(-1) === "number"
-          ? `An item of ${quote(key)}`
-          : quote(key);
-    const actual = valueAt(value, path);
-    found.push({
-      path,
-      message: `${subject} is ${actual === null ? "empty" : quote(actual)}, but ${expectation(group)} is expected.`,
-    });
+  for (const [pointer, failures] of byPointer) {
+    if (!explained.has(pointer)) found.push(wrongValue(value, pathOf(pointer, value), failures));
   }
   return found;
+}
+
+function pointersAbove(pointer: string): string[] {
+  return [...pointer.matchAll(/\//g)].map(({ index }) => pointer.slice(0, index));
 }
 
 function pathOf(pointer: string, root: unknown): Path {
   const path: (string | number)[] = [];
   for (const step of pointer.split("/").slice(1)) {
-    path.push(
-      Array.isArray(valueAt(root, path))
-        ? Number(step)
-        : step.replaceAll("~1", "/").replaceAll("~0", "~"),
-    );
+    const isInList = Array.isArray(valueAt(root, path));
+    path.push(isInList ? Number(step) : step.replaceAll("~1", "/").replaceAll("~0", "~"));
   }
   return path;
 }
 
-function expectation(errors: SchemaError[]): string {
-  const only = errors.find(({ keyword }) => keyword === "const");
-  const expected = (only ? [only] : errors).flatMap(({ keyword, params }): string[] => {
-    if (keyword === "type") return [params.type ?? []].flat().flatMap((type) => TYPES[type] ?? []);
-    if (keyword === "enum") return params.allowedValues?.map(quote) ?? [];
-    if (keyword === "const") return [quote(params.allowedValue)];
-    if (keyword === "minimum") return [`${params.limit} or more`];
-    if (keyword === "pattern") return ["text that is not blank"];
-    return keyword === "anyOf" ? [] : ["a value that its schema allows"];
-  });
-  return listOf([...new Set(expected)], "or");
+function wrongValue(root: unknown, path: Path, failures: SchemaFailure[]): Mismatch {
+  const value = valueAt(root, path);
+  const shown = value === null ? "empty" : quote(value);
+  const constant = failures.find(({ keyword }) => keyword === "const");
+  const expected = new Set((constant ? [constant] : failures).flatMap(expectedBy));
+  const message = `${subjectOf(path)} is ${shown}, but ${listOf([...expected], "or")} is expected.`;
+  return { path, message };
+}
+
+function subjectOf(path: Path): string {
+  const key = path.findLast((step) => typeof step === "string");
+  if (key === undefined) return "This";
+  return typeof path.at(-1) === "number" ? `An item of ${quote(key)}` : quote(key);
+}
+
+function expectedBy({ keyword, detail }: SchemaFailure): string[] {
+  const details = Array.isArray(detail) ? detail : [detail];
+  switch (keyword) {
+    case "type":
+      return details.flatMap((type) => TYPES[type] ?? []);
+    case "enum":
+      return details.map(quote);
+    case "const":
+      return [quote(detail)];
+    case "minimum":
+      return [`${detail} or more`];
+    case "pattern":
+      return ["text that is not blank"];
+    case "anyOf":
+      return [];
+    default:
+      return ["a value that its schema allows"];
+  }
 }

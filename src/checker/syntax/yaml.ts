@@ -1,11 +1,9 @@
-import type { ListDocument, Located, Parsed, Path, Scalar } from "./data.ts";
+import type { DataDocument, Located, Parsed, Path } from "./data.ts";
 import { type Excerpt, fileSpan } from "./excerpt.ts";
 import type { Span } from "./fault.ts";
-import { type Edit, lineEnd } from "./source.ts";
-import { checkedAppend, checkedInsert, checkedUpdate } from "./yaml-edit.ts";
+import { lineEnd } from "./source.ts";
 import { parseFullYaml } from "./yaml-full.ts";
 import { parseQuickYaml, type YamlNode } from "./yaml-quick.ts";
-import { replaceBlock } from "./yaml-replace.ts";
 
 const NO_FAULTS: Parsed["faults"] = [];
 
@@ -17,7 +15,7 @@ export function parseYaml(excerpt: Excerpt): Parsed<YamlDocument> {
   return { faults: faults.map((fault) => ({ ...fault, ...fileSpan(excerpt, fault) })) };
 }
 
-export class YamlDocument implements ListDocument {
+export class YamlDocument implements DataDocument {
   readonly value: unknown;
   readonly excerpt: Excerpt;
   #root: YamlNode | undefined;
@@ -51,44 +49,8 @@ export class YamlDocument implements ListDocument {
     return this.excerpt.text.slice(start, end).replace(/^["']|["']$/g, "") || String(value);
   }
 
-  update(path: Path, values: Readonly<Record<string, Scalar | undefined>>): Edit[] {
-    return this.inFile(checkedUpdate(this.excerpt.text, this.value, path, this.node(path), values));
-  }
-
   keys(path: Path): string[] {
     return [...(this.node(path).members?.keys() ?? [])].map(String);
-  }
-
-  append(path: Path, value: unknown, key?: string): Edit[] {
-    return this.inFile(
-      checkedAppend(this.excerpt.text, this.value, path, this.node(path), value, key),
-    );
-  }
-
-  insert(path: Path, value: unknown): Edit[] {
-    return this.inFile(
-      checkedInsert(this.excerpt.text, this.value, path, this.node(path.slice(0, -1)), value),
-    );
-  }
-
-  setList(path: Path, key: string, items: readonly Scalar[]): Edit[] {
-    return this.inFile(
-      replaceBlock(this.excerpt.text, this.value, path, this.node(path), key, items),
-    );
-  }
-
-  /** Edits that give a top-level key any value. */
-  replace(key: string, value: unknown): Edit[] {
-    return this.inFile(replaceBlock(this.excerpt.text, this.value, [], this.node([]), key, value));
-  }
-
-  /** Turns edits of the excerpt into edits of the file. */
-  inFile(edits: readonly Edit[]): Edit[] {
-    const { excerpt } = this;
-    return edits.map((edit) => ({
-      ...fileSpan(excerpt, edit),
-      text: edit.text.replaceAll("\n", `\n${excerpt.prefix}`),
-    }));
   }
 
   /** The node at `path` or the nearest one above it, with offsets into the excerpt. */

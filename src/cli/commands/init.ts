@@ -3,7 +3,8 @@ import { initPlan } from "../../actions/init.ts";
 import type { Creation } from "../../actions/types.ts";
 import { usage } from "../../checker/base/errors.ts";
 import { listOf, quote, shellWord } from "../../checker/base/words.ts";
-import { formatNamed, STARTER_NAMES } from "../../checker/formats/registry.ts";
+import { STARTER_NAMES, starterOf } from "../../checker/editors/registry.ts";
+import { formatNamed } from "../../checker/formats/registry.ts";
 import { AGENT_NAMES } from "../../hosts/registry.ts";
 import { draftPlan } from "../../loop/run/draft.ts";
 import { projectOf } from "../../store/root.ts";
@@ -18,7 +19,7 @@ import { respond, stdout } from "../terminal.ts";
 
 function protectionAdvice({ format, protect = [] }: Creation): string[] {
   if (protect.length === 0) return [];
-  if (formatNamed(format)?.starter?.holdsProtect)
+  if (starterOf(formatNamed(format))?.holdsProtect)
     return [
       `It protects ${listOf(protect)}, so a loop may add tests but not change these. Edit "protect" to suit.`,
     ];

@@ -1,4 +1,5 @@
 import { invalid } from "../../checker/base/errors.ts";
+import { JsonEditor } from "../../checker/editors/syntax/json.ts";
 import { isMapping, type Path, valueAt } from "../../checker/syntax/data.ts";
 import { type JsonDocument, parseJson } from "../../checker/syntax/json.ts";
 import { type Edit, type Source, sourceOf } from "../../checker/syntax/source.ts";
@@ -40,13 +41,15 @@ export class SettingsEdit {
     const key = path.at(-1) as string;
     if (this.at(above) === undefined) this.put(above, { [key]: value });
     else if (!isMapping(this.at(above))) throw this.#wrongShape(above, "an object");
-    else if (this.at(path) === undefined) this.#apply(this.#document().append(above, value, key));
+    else if (this.at(path) === undefined)
+      this.#apply(new JsonEditor(this.#document()).append(above, value, key));
   }
 
   /** Adds an item to a list, which is made if need be. */
   push(path: readonly string[], item: unknown): void {
     if (this.at(path) === undefined) this.put(path, [item]);
-    else if (Array.isArray(this.at(path))) this.#apply(this.#document().append(path, item));
+    else if (Array.isArray(this.at(path)))
+      this.#apply(new JsonEditor(this.#document()).append(path, item));
     else throw this.#wrongShape(path, "a list");
   }
 
@@ -59,8 +62,9 @@ export class SettingsEdit {
       return parseJson(text).faults.filter(({ start }) => text[start] === "/").length;
     };
     const isOnly = above.length > 0 && Object.keys(this.at(above) as object).length === 1;
-    if (isOnly && comments(this.#document().remove(above)) === comments([])) this.remove(above);
-    else this.#apply(this.#document().remove(path));
+    if (isOnly && comments(new JsonEditor(this.#document()).remove(above)) === comments([]))
+      this.remove(above);
+    else this.#apply(new JsonEditor(this.#document()).remove(path));
   }
 
   #apply(edits: Edit[]): void {

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { commandFor } from "../../actions/prompt-text.ts";
 import { requireValid } from "../../checker/base/errors.ts";
 import { fileNameOf, plural } from "../../checker/base/words.ts";
+import { documentEditor } from "../../checker/editors/syntax/document.ts";
 import type { Fields } from "../../checker/formats/common/fields.ts";
 import { Input } from "../../checker/formats/common/input.ts";
 import { canonicalNames } from "../../checker/formats/task-folders/aliases.ts";
@@ -147,7 +148,7 @@ function replyFrom(
     };
     const { document, findings } = own.fields;
     if (reply.keepWorking)
-      writes.write(file, findings.source.editedBytes(document.update([], keys)));
+      writes.write(file, findings.source.editedBytes(documentEditor(document).update([], keys)));
     else writes.remove(file);
     return { reply, effect: move[1], isRepeat, history, isNew: !own.fields.text("history") };
   };

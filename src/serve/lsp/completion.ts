@@ -1,7 +1,8 @@
 import { type CompletionItem, CompletionItemKind, type Position } from "vscode-languageserver";
+import { hintsOf } from "../../checker/editors/registry.ts";
+import { renderYaml } from "../../checker/editors/syntax/yaml-render.ts";
 import { DEPENDENCY_KEYS } from "../../checker/formats/common/task-fields.ts";
 import type { Span } from "../../checker/syntax/fault.ts";
-import { renderYaml } from "../../checker/syntax/yaml-edit.ts";
 import { parseJsonBytes } from "../../system/files.ts";
 import { schemaBytes, schemaNames } from "../../system/package-files.ts";
 import type { OpenDocument } from "./opened.ts";
@@ -27,7 +28,7 @@ const propertiesOf = (schema: Schema | undefined) =>
 function contextAt({ format, source, input }: OpenDocument, { line, character }: Position) {
   const offset = source.offset(line + 1, character + 1);
   const isAround = ({ start, end }: Span) => start <= offset && offset < end;
-  const { taskBlocks } = format?.hints ?? {};
+  const { taskBlocks } = hintsOf(format);
   const block = taskBlocks?.find(input).find(isAround);
   const head =
     input.frontmatter?.closed && isAround(input.frontmatter) ? input.frontmatter : undefined;
@@ -121,7 +122,7 @@ function proseCompletions(
 ): CompletionItem[] {
   const line = source.line(position.line + 1);
   const typed = line.slice(0, position.character);
-  const { boxes, taskBlocks } = format?.hints ?? {};
+  const { boxes, taskBlocks } = hintsOf(format);
   if (boxes && /^[\s>]*(?:[-+*]|\d+[.)]) \[$/.test(typed)) {
     const end = {
       ...position,

@@ -1,5 +1,6 @@
 import * as lsp from "vscode-languageserver";
 import { listOf } from "../../checker/base/words.ts";
+import { hintsOf } from "../../checker/editors/registry.ts";
 import { decide } from "../../checker/model/decide.ts";
 import { obstacleFinder } from "../../checker/model/explain.ts";
 import { graphOf } from "../../checker/model/graph.ts";
@@ -76,7 +77,7 @@ export function hoverAt(opened: OpenDocument, position: lsp.Position): lsp.Hover
     above?.source.place("status"),
   ].some((place) => place?.line === position.line + 1);
   const isOnHeading =
-    opened.format?.hints?.taskBlocks && opened.source.line(position.line + 1).startsWith("#");
+    hintsOf(opened.format).taskBlocks && opened.source.line(position.line + 1).startsWith("#");
   const below = isOnHeading
     ? opened.plan.tasks[above ? opened.plan.tasks.indexOf(above) + 1 : 0]
     : undefined;

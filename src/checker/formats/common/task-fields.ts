@@ -249,7 +249,3 @@ export class TaskFields extends Fields implements TaskSource {
 export function fieldsOf(task: Task): TaskFields {
   return task.source as TaskFields;
 }
-
-export function statusWordsOf(tasks: readonly Task[]): unknown[] {
-  return tasks.map((task) => fieldsOf(task).values.status);
-}

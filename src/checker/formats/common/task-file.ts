@@ -1,7 +1,6 @@
 import { diagnostic, type Place, startOf } from "../../base/diagnostic.ts";
 import { listOf } from "../../base/words.ts";
-import type { Plan, Task } from "../../model/plan.ts";
-import type { PlanFile } from "../definition.ts";
+import type { Plan } from "../../model/plan.ts";
 import { TaskFields } from "./task-fields.ts";
 
 /** A task that is a file of a tree. */
@@ -20,11 +19,6 @@ export class TaskFile extends TaskFields {
   override description(): string {
     return this.findings.source.text.slice(this.body).trim();
   }
-}
-
-/** The path of a task's file from the top of its tree. */
-export function fileNameOfTask(files: readonly PlanFile[], { source }: Task): string {
-  return (files.find(({ plan }) => plan.tasks[0]?.source === source) as PlanFile).name;
 }
 
 export function reportStrays(

@@ -1,14 +1,13 @@
-import { FIRST_TASK } from "../common/new-task.ts";
-import type { FormatDefinition } from "../definition.ts";
+import type { FormatDefinition, TreeLayout } from "../definition.ts";
 import { canonicalNames } from "./aliases.ts";
-import { renderTaskFile, taskFoldersEditor } from "./edit.ts";
 import { joinTaskFiles, readTaskFile, STATE_BY_FOLDER } from "./read.ts";
 
-export const taskFoldersFormat: FormatDefinition<"task-folders"> = {
+export const taskFoldersFormat: FormatDefinition<"task-folders", TreeLayout> = {
   name: "task-folders",
   syntax: "markdown",
   schema: "task-file",
   places: ["tasks", "_vibe-forge/tasks"],
+  defaultPath: "tasks",
   whereTasksGo: "A task is a Markdown file in a status folder, such as pending/.",
   isIntendedAsPlan: ({ frontmatter }) => frontmatter !== undefined,
   read: readTaskFile,
@@ -19,12 +18,7 @@ export const taskFoldersFormat: FormatDefinition<"task-folders"> = {
     join(plan, files, { strays, aliases }) {
       joinTaskFiles(plan, files, strays);
       plan.canonicalName = canonicalNames(aliases);
-      return taskFoldersEditor(plan, files);
+      return { plan, files };
     },
-  },
-  starter: {
-    path: "tasks",
-    fileInTree: "pending/T-01.md",
-    render: () => renderTaskFile([], "T-01", FIRST_TASK),
   },
 };

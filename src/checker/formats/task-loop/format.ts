@@ -1,17 +1,17 @@
 import { isMapping } from "../../syntax/data.ts";
+import type { JsonDocument } from "../../syntax/json.ts";
 import { anyItemHas } from "../common/json-rules.ts";
-import { FIRST_TASK } from "../common/new-task.ts";
-import type { FormatDefinition } from "../definition.ts";
+import type { FormatDefinition, ListLayout } from "../definition.ts";
 import { readTaskLoop } from "./read.ts";
-import { writeTaskLoop } from "./write.ts";
 
-export const taskLoopFormat: FormatDefinition<"task-loop"> = {
+export const taskLoopFormat: FormatDefinition<"task-loop", ListLayout<JsonDocument>> = {
   name: "task-loop",
   syntax: "json",
   names: ["task-loop.json"],
   places: [".taw/task-loop.json"],
   likelyNames: ["task-loop.json"],
   logFile: "task-loop-progress.md",
+  defaultPath: ".taw/task-loop.json",
   detect({ jsonValue: file, name }, hint) {
     if (!isMapping(file) || !Array.isArray(file.tasks) || typeof file.version !== "number")
       return false;
@@ -21,15 +21,4 @@ export const taskLoopFormat: FormatDefinition<"task-loop"> = {
   },
   confirmsHint: ({ jsonValue: file }) => Array.isArray(isMapping(file) ? file.tasks : file),
   read: readTaskLoop,
-  write: writeTaskLoop,
-  starter: {
-    path: ".taw/task-loop.json",
-    holdsProtect: true,
-    render: (_title, $schema, keys) => ({
-      $schema,
-      version: 1,
-      ...keys,
-      tasks: [{ id: "T-01", ...FIRST_TASK, status: "pending", passes: false, checks: [] }],
-    }),
-  },
 };

@@ -3,12 +3,15 @@ import { isWorkplanTask } from "../../../generated/workplan-task.js";
 import { hasErrors } from "../../base/diagnostic.ts";
 import { didYouMean, nearest } from "../../base/suggest.ts";
 import { listOf, quote } from "../../base/words.ts";
-import type { PlanStatus } from "../../model/plan.ts";
+import type { Plan, PlanStatus } from "../../model/plan.ts";
 import { isClosed, normalWord, stateOfWord } from "../../model/state.ts";
 import { isMapping } from "../../syntax/data.ts";
+import type { Block } from "../../syntax/markdown-blocks.ts";
 import { type Fence, fenceContent } from "../../syntax/markdown-blocks.ts";
+import type { Source } from "../../syntax/source.ts";
 import { restOfLine } from "../../syntax/source.ts";
 import { parseYaml } from "../../syntax/yaml.ts";
+import type { Dialect } from "../common/dialect.ts";
 import { type Fields, KnownKeys } from "../common/fields.ts";
 import type { Findings } from "../common/findings.ts";
 import type { Input } from "../common/input.ts";
@@ -16,11 +19,24 @@ import { reportConflict, reportCut } from "../common/markdown-rules.ts";
 import { reportOpenText } from "../common/open-text.ts";
 import { readPlanKeys } from "../common/plan-keys.ts";
 import { HARMLESS_KEYS, TASK_KEYS, TaskFields } from "../common/task-fields.ts";
-import type { Editor } from "../definition.ts";
-import { DIALECT, workplanEditor } from "./edit.ts";
 import { FencedTask } from "./fenced-task.ts";
 import { isTaskFence, isWhole, reportHidden } from "./fences.ts";
 import { Sections, titleOf } from "./sections.ts";
+
+export const WORKPLAN_DIALECT: Dialect = {
+  todo: ["todo"],
+  in_progress: ["in_progress", "progress"],
+  blocked: ["blocked", "wait"],
+  done: ["done"],
+  cancelled: ["cancel"],
+};
+
+export interface WorkplanLayout {
+  plan: Plan;
+  source: Source;
+  head: Fields;
+  blocks: readonly Block[];
+}
 
 const PLAN_STATUSES = new Map<string, PlanStatus>([
   ...["active", "ready", "todo"].map((word) => [word, "active"] as const),
@@ -34,7 +50,7 @@ const KEYS = new KnownKeys(
   HARMLESS_KEYS,
 );
 
-export function readWorkplan(input: Input): Editor | undefined {
+export function readWorkplan(input: Input): WorkplanLayout | undefined {
   const { source, findings, plan } = input;
   const { blocks, fault } = input.markdown;
   if (reportConflict(findings, blocks)) return undefined;
@@ -55,7 +71,7 @@ export function readWorkplan(input: Input): Editor | undefined {
     reportCut(input);
     reportOpenText(input, { offsets, tasksAreSections: true, howToAdd: "a ```task block" });
   }
-  return head && workplanEditor(plan, source, head, blocks);
+  return head && { plan, source, head, blocks };
 }
 
 function readHead(input: Input): Fields | undefined {
@@ -114,7 +130,7 @@ function readTask(findings: Findings, fence: Fence, sections: Sections, heading:
   fields.heading = heading;
   const { values } = fields;
   const id = fields.text("id");
-  let state = fields.state(DIALECT);
+  let state = fields.state(WORKPLAN_DIALECT);
   if (values.needs_human === true && !isClosed(state)) state = "blocked";
   const task = fields.task(
     id ?? "",

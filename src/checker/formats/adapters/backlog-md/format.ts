@@ -1,10 +1,14 @@
 import { reportStrays } from "../../common/task-file.ts";
-import type { FormatDefinition } from "../../definition.ts";
+import type { FormatDefinition, TreeLayout } from "../../definition.ts";
+import type { BacklogConfig } from "./config.ts";
 import { readConfig } from "./config.ts";
-import { backlogEditor } from "./edit.ts";
 import { joinBacklog, readBacklogFile } from "./read.ts";
 
-export const backlogFormat: FormatDefinition<"backlog-md"> = {
+export interface BacklogLayout extends TreeLayout {
+  config: BacklogConfig;
+}
+
+export const backlogFormat: FormatDefinition<"backlog-md", BacklogLayout> = {
   name: "backlog-md",
   syntax: "markdown",
   isImported: true,
@@ -21,7 +25,7 @@ export const backlogFormat: FormatDefinition<"backlog-md"> = {
       const config = readConfig(plan, readBeside);
       joinBacklog(plan, files, config);
       reportStrays(plan, strays, ["tasks", "completed"]);
-      return backlogEditor(plan, files, config);
+      return { plan, files, config };
     },
   },
 };

@@ -1,9 +1,9 @@
-import type { FormatDefinition } from "../../definition.ts";
+import type { FormatDefinition, ListLayout } from "../../definition.ts";
 import { readSprint } from "./read.ts";
 
 const PLACES = ["_bmad-output/implementation-artifacts", "docs/sprint-artifacts"];
 
-export const bmadFormat: FormatDefinition<"bmad"> = {
+export const bmadFormat: FormatDefinition<"bmad", ListLayout> = {
   name: "bmad",
   syntax: "yaml",
   isImported: true,

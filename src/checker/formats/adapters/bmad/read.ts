@@ -5,8 +5,7 @@ import { isMapping } from "../../../syntax/data.ts";
 import { Fields } from "../../common/fields.ts";
 import type { Input } from "../../common/input.ts";
 import { readPlanKeys } from "../../common/plan-keys.ts";
-import type { Editor, ReadOptions } from "../../definition.ts";
-import { sprintEditor } from "./edit.ts";
+import type { ListLayout, ReadOptions } from "../../definition.ts";
 import { SPRINT, Story, titleOfStory } from "./story.ts";
 
 /** BMAD's words for a story, in the order in which it takes them up. A review is the agent's work there. */
@@ -26,7 +25,7 @@ const RANKS: Readonly<Record<string, number>> = {
   drafted: 2,
 };
 
-export function readSprint(input: Input, options: ReadOptions): Editor | undefined {
+export function readSprint(input: Input, options: ReadOptions): ListLayout | undefined {
   const { findings, plan } = input;
   const file = input.readYaml();
   if (!file) return undefined;
@@ -62,7 +61,7 @@ export function readSprint(input: Input, options: ReadOptions): Editor | undefin
       "This story is not under development_status, so it is not read. Indent it.",
       file.span(key),
     );
-  return sprintEditor(plan.tasks, file.document);
+  return { plan, document: file.document, list: SPRINT };
 }
 
 function reportEmptyEpics(sprint: Fields, keys: readonly string[]): void {

@@ -1,11 +1,10 @@
 import type { Block } from "../../../syntax/markdown-blocks.ts";
-import { escapeMarkdown } from "../../../syntax/markdown-text.ts";
-import { FIRST_TASK } from "../../common/new-task.ts";
+import type { Input } from "../../common/input.ts";
 import type { FormatDefinition } from "../../definition.ts";
 import { boxOf, OPEN_ITEM } from "./box.ts";
 import { readChecklist } from "./read.ts";
 
-export const checklistFormat: FormatDefinition<"checklist"> = {
+export const checklistFormat: FormatDefinition<"checklist", Input> = {
   name: "checklist",
   syntax: "markdown",
   isImported: true,
@@ -31,6 +30,7 @@ export const checklistFormat: FormatDefinition<"checklist"> = {
     return changes ? { folder: `${changes}/archive`, isEntry, file: "tasks.md" } : undefined;
   },
   whereTasksGo: 'A task is a list item that starts with a box, such as "- [ ] Write the parser".',
+  defaultPath: "TODO.md",
   detect({ markdown: { blocks }, source: { text } }, hint) {
     const hidesBox = (block: Block) =>
       "closed" in block && !block.closed && OPEN_ITEM.test(text.slice(block.start, block.end));
@@ -39,9 +39,4 @@ export const checklistFormat: FormatDefinition<"checklist"> = {
   isIntendedAsPlan: ({ plan }) =>
     plan.tasks.length + plan.diagnostics.length + plan.doubts.length > 0,
   read: readChecklist,
-  starter: {
-    path: "TODO.md",
-    render: (title) => `# ${escapeMarkdown(title)}\n\n- [ ] T001 ${FIRST_TASK.title}\n`,
-  },
-  hints: { boxes: { " ": "todo", x: "done", "-": "in progress", "!": "blocked" } },
 };

@@ -7,15 +7,13 @@ import type { Input } from "../../common/input.ts";
 import { reportConflict, reportCut } from "../../common/markdown-rules.ts";
 import { reportOpenText } from "../../common/open-text.ts";
 import { readOptionalHead } from "../../common/plan-keys.ts";
-import type { Editor } from "../../definition.ts";
 import { type Box, boxOf, idAndTitleOf, textAfter } from "./box.ts";
-import { checklistEditor } from "./edit.ts";
 import { BoxedItem } from "./item.ts";
 import { reportLostBoxes, reportMistypedBox, reportShiftedFences } from "./lost-boxes.ts";
 
 export const OPTIONAL_HEADING = /^(?:optional|future|future enhancements|nice to have):?$/i;
 
-export function readChecklist(input: Input): Editor | undefined {
+export function readChecklist(input: Input): Input | undefined {
   const { source, findings, plan } = input;
   const { text } = source;
   const { blocks, fault } = input.markdown;
@@ -71,7 +69,7 @@ export function readChecklist(input: Input): Editor | undefined {
   const offsets = plan.tasks.map((task) => (task.source as BoxedItem).box.start);
   if (offsets.length > 0)
     reportOpenText(input, { offsets, tasksAreSections: false, howToAdd: 'a "- [ ] …" item' });
-  return checklistEditor(input);
+  return input;
 }
 
 function reportMark(findings: Findings, box: Box): void {

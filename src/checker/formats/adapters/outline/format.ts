@@ -1,8 +1,9 @@
 import type { FormatDefinition } from "../../definition.ts";
 import { entriesIn, isTitle } from "./entry.ts";
+import type { OutlineLayout } from "./read.ts";
 import { readOutline } from "./read.ts";
 
-export const outlineFormat: FormatDefinition<"outline"> = {
+export const outlineFormat: FormatDefinition<"outline", OutlineLayout> = {
   name: "outline",
   syntax: "markdown",
   isImported: true,

@@ -6,13 +6,18 @@ import type { Input } from "../../common/input.ts";
 import { reportConflict, reportCut } from "../../common/markdown-rules.ts";
 import { reportOpenText } from "../../common/open-text.ts";
 import { readOptionalHead } from "../../common/plan-keys.ts";
-import type { Editor } from "../../definition.ts";
 import { reportLostBoxes, reportMistypedBox } from "../checklist/lost-boxes.ts";
 import { OPTIONAL_HEADING } from "../checklist/read.ts";
-import { outlineEditor } from "./edit.ts";
+import type { Entry } from "./entry.ts";
 import { entriesIn } from "./entry.ts";
 
-export function readOutline(input: Input): Editor | undefined {
+export interface OutlineLayout {
+  input: Input;
+  /** One for each task, in the same order. */
+  entries: readonly Entry[];
+}
+
+export function readOutline(input: Input): OutlineLayout | undefined {
   const { findings } = input;
   const { blocks, fault } = input.markdown;
   if (reportConflict(findings, blocks)) return undefined;
@@ -49,5 +54,5 @@ export function readOutline(input: Input): Editor | undefined {
     looksInside: true,
     howToAdd: 'a "Status:" line under a heading',
   });
-  return outlineEditor(input, entries);
+  return { input, entries };
 }

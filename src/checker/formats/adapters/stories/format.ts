@@ -1,9 +1,8 @@
-import { FIRST_TASK } from "../../common/new-task.ts";
-import type { FormatDefinition } from "../../definition.ts";
+import type { FormatDefinition, ListLayout } from "../../definition.ts";
 import { holdsStories } from "./items.ts";
 import { isKnownByTitle, readStories } from "./read.ts";
 
-export const storiesFormat: FormatDefinition<"stories"> = {
+export const storiesFormat: FormatDefinition<"stories", ListLayout> = {
   name: "stories",
   syntax: "json",
   isImported: true,
@@ -15,16 +14,7 @@ export const storiesFormat: FormatDefinition<"stories"> = {
     "scripts/ralph/prd.json",
     "scripts/ralph/feature_list.json",
   ],
+  defaultPath: "prd.json",
   detect: ({ jsonValue }) => holdsStories(jsonValue),
   read: (input) => readStories(input.readJson()),
-  starter: {
-    path: "prd.json",
-    holdsProtect: true,
-    render: (project, $schema, keys) => ({
-      $schema,
-      project,
-      ...keys,
-      userStories: [{ id: "US-001", ...FIRST_TASK, acceptanceCriteria: [], passes: false }],
-    }),
-  },
 };

@@ -1,5 +1,5 @@
 import { quote } from "../../../base/words.ts";
-import { isMapping, type ListDocument, type Mapping, type Path } from "../../../syntax/data.ts";
+import { type DataDocument, isMapping, type Mapping, type Path } from "../../../syntax/data.ts";
 import { Fields } from "../../common/fields.ts";
 import type { Findings } from "../../common/findings.ts";
 import { reportUnreadLists } from "../../common/json-rules.ts";
@@ -51,7 +51,7 @@ export function holdsStories(value: unknown): boolean {
 /** Walks wrappers, groups and lists in the order they are written. */
 export function findItems(
   findings: Findings,
-  document: ListDocument,
+  document: DataDocument,
   listKeys: readonly string[],
 ): { items: Item[]; lastList: Path | undefined } {
   const items: Item[] = [];

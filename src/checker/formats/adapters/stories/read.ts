@@ -1,14 +1,13 @@
 import { isStories, isStory } from "../../../../generated/stories.js";
 import { clip, oneLine, quote } from "../../../base/words.ts";
 import type { Task } from "../../../model/plan.ts";
-import { isMapping, type ListDocument } from "../../../syntax/data.ts";
+import { type DataDocument, isMapping } from "../../../syntax/data.ts";
 import { type Fields, KnownKeys } from "../../common/fields.ts";
 import { FILE_START } from "../../common/findings.ts";
 import { reportUnreadable } from "../../common/json-rules.ts";
 import { readPlanKeys } from "../../common/plan-keys.ts";
 import { fieldsOf, HARMLESS_KEYS, TASK_KEYS, TaskFields } from "../../common/task-fields.ts";
-import type { Editor } from "../../definition.ts";
-import { storiesEditor } from "./edit.ts";
+import type { ListLayout } from "../../definition.ts";
 import { childKeysOf, findItems, hasState, LIST_KEYS } from "./items.ts";
 
 const CRITERIA_KEYS = ["acceptanceCriteria", "acceptance_criteria", "acceptance", "steps"];
@@ -19,9 +18,9 @@ const KEYS = new KnownKeys(
 
 /** Reads the stories of a JSON or YAML document. */
 export function readStories(
-  file: Fields<ListDocument> | undefined,
+  file: Fields<DataDocument> | undefined,
   listKeys = LIST_KEYS,
-): Editor | undefined {
+): ListLayout | undefined {
   if (!file) return undefined;
   const { findings } = file;
   const { plan } = findings;
@@ -56,7 +55,7 @@ export function readStories(
   });
   TaskFields.rankTheRest(plan.tasks);
   rankByGroup(plan.tasks);
-  return storiesEditor(plan, document, lastList ?? []);
+  return { plan, document, list: lastList ?? [] };
 }
 
 /** ralphy runs its groups in rising order. A task without one is in group 0. */

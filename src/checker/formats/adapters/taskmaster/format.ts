@@ -1,11 +1,11 @@
 import { isMapping } from "../../../syntax/data.ts";
+import type { JsonDocument } from "../../../syntax/json.ts";
 import { anyItemHas } from "../../common/json-rules.ts";
-import { FIRST_TASK } from "../../common/new-task.ts";
-import type { FormatDefinition } from "../../definition.ts";
+import type { FormatDefinition, ListLayout } from "../../definition.ts";
 import { holdsStories } from "../stories/items.ts";
 import { readTaskmaster, tagsOf } from "./read.ts";
 
-export const taskmasterFormat: FormatDefinition<"taskmaster"> = {
+export const taskmasterFormat: FormatDefinition<"taskmaster", ListLayout<JsonDocument>> = {
   name: "taskmaster",
   syntax: "json",
   isImported: true,
@@ -13,6 +13,7 @@ export const taskmasterFormat: FormatDefinition<"taskmaster"> = {
   places: [".taskmaster/tasks/tasks.json"],
   likelyNames: ["tasks.json"],
   nestedPlaces: ["tasks/tasks.json"],
+  defaultPath: ".taskmaster/tasks/tasks.json",
   detect({ jsonValue: file, name }) {
     if (!isMapping(file)) return false;
     const { tasks } = file;
@@ -29,22 +30,4 @@ export const taskmasterFormat: FormatDefinition<"taskmaster"> = {
   },
   confirmsHint: ({ jsonValue }) => isMapping(jsonValue),
   read: readTaskmaster,
-  starter: {
-    path: ".taskmaster/tasks/tasks.json",
-    render: (_title, $schema) => ({
-      $schema,
-      master: {
-        tasks: [
-          {
-            id: 1,
-            ...FIRST_TASK,
-            status: "pending",
-            priority: "medium",
-            dependencies: [],
-            subtasks: [],
-          },
-        ],
-      },
-    }),
-  },
 };

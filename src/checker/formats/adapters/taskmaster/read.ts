@@ -1,39 +1,30 @@
 import { isTask, isTaskmaster } from "../../../../generated/taskmaster.js";
 import type { Code } from "../../../base/codes.ts";
-import { usage } from "../../../base/errors.ts";
 import { didYouMean, nearest } from "../../../base/suggest.ts";
 import { listOf, quote } from "../../../base/words.ts";
 import type { Task } from "../../../model/plan.ts";
-import { isMapping, type Mapping, type Path, valueAt } from "../../../syntax/data.ts";
+import { isMapping, type Path, valueAt } from "../../../syntax/data.ts";
 import type { JsonDocument } from "../../../syntax/json.ts";
-import { type Dialect, USUAL_DIALECT, wordFor } from "../../common/dialect.ts";
 import { Fields, KnownKeys } from "../../common/fields.ts";
 import { FILE_START, type Findings } from "../../common/findings.ts";
 import type { Input } from "../../common/input.ts";
-import { setJsonState } from "../../common/json-editor.ts";
 import { reportUnreadable, reportUnreadLists } from "../../common/json-rules.ts";
-import { idLike, nextId, priorityWord, sharedKeys } from "../../common/new-task.ts";
 import { readPlanKeys } from "../../common/plan-keys.ts";
-import { ALL_KEYS, addItem, setField } from "../../common/set-field.ts";
-import {
-  fieldsOf,
-  HARMLESS_KEYS,
-  statusWordsOf,
-  TASK_KEYS,
-  TaskFields,
-} from "../../common/task-fields.ts";
-import type { Editor, NewTask, ReadOptions, Setting } from "../../definition.ts";
+import { HARMLESS_KEYS, TASK_KEYS, TaskFields } from "../../common/task-fields.ts";
+import type { ListLayout, ReadOptions } from "../../definition.ts";
 
 const KEYS = new KnownKeys([...TASK_KEYS, "subtasks", "testStrategy", "details"], HARMLESS_KEYS);
 const SUBTASKS = ["subtasks"];
-const DIALECT: Dialect = { ...USUAL_DIALECT, in_progress: ["in-progress"] };
 
 export function tagsOf(value: unknown): string[] {
   if (!isMapping(value)) return [];
   return Object.keys(value).filter((key) => Array.isArray(valueAt(value, [key, "tasks"])));
 }
 
-export function readTaskmaster(input: Input, options: ReadOptions): Editor | undefined {
+export function readTaskmaster(
+  input: Input,
+  options: ReadOptions,
+): ListLayout<JsonDocument> | undefined {
   const { findings, plan } = input;
   const file = input.readJson();
   if (!file) return undefined;
@@ -54,7 +45,7 @@ export function readTaskmaster(input: Input, options: ReadOptions): Editor | und
   for (const other of [["tasks"], ...tags.map((tag) => [tag, "tasks"])]) {
     if (String(other) !== String(list)) checkShapes(findings, document, other);
   }
-  return editor(plan.tasks, document, list);
+  return { plan, document, list };
 }
 
 /** The tags that are not read are still held to the schema. */
@@ -152,80 +143,4 @@ function readList(findings: Findings, document: JsonDocument, path: Path, parent
       ids.has(prefix + id) && prefix + id !== task.id ? prefix + id : id,
     );
   }
-}
-
-function editor(tasks: readonly Task[], document: JsonDocument, list: Path): Editor {
-  return {
-    setState: (task, state) => setJsonState(tasks, task, state, DIALECT),
-    keys: ALL_KEYS,
-    set(task, { key, value }) {
-      // Task Master refuses the whole file for one task without a description or a priority word.
-      if (key === "description") return setField(tasks, task, { key, value: value ?? task.title });
-      if (key === "priority")
-        return setField(tasks, task, {
-          key,
-          value: priorityWord(value ?? "medium", "Task Master"),
-        });
-      if (key === "dependsOn") requireSayable(tasks, task, value);
-      return setField(tasks, task, { key, value } as Setting);
-    },
-    remove: (task) => document.remove(fieldsOf(task).path),
-    add(task, before) {
-      if (before && before.parent >= 0)
-        return addItem(document, list, subtaskBeside(tasks, before, task), before);
-      const id = task.id ?? nextId(tasks, "1");
-      const item = {
-        id: tasks.length === 0 && /^[1-9]\d*$/.test(id) ? Number(id) : idLike(tasks, id),
-        title: task.title,
-        description: task.description?.trim() || task.title,
-        status: wordFor("todo", DIALECT, statusWordsOf(tasks)),
-        dependencies: [],
-        ...sharedKeys(
-          tasks,
-          { ...task, priority: priorityWord(task.priority ?? "medium", "Task Master") },
-          "dependencies",
-        ),
-        subtasks: [],
-      };
-      return addItem(document, list, item, before);
-    },
-  };
-}
-
-/** Refuses a dependency of a subtask that would be read as one on its sibling. */
-function requireSayable(
-  tasks: readonly Task[],
-  { id: own, parent }: Task,
-  ids: readonly string[],
-): void {
-  const siblingOf = (id: string) => `${tasks[parent]?.id}.${id}`;
-  const id = ids.find((each) =>
-    tasks.some((task) => task.id === siblingOf(each) && task.id !== own),
-  );
-  if (id !== undefined && parent >= 0)
-    throw usage(
-      `In a subtask, Task Master reads ${id} as ${siblingOf(id)}. Let ${tasks[parent]?.id} depend on ${id} instead.`,
-    );
-}
-
-function subtaskBeside(tasks: readonly Task[], sibling: Task, task: NewTask): Mapping {
-  const prefix = `${tasks[sibling.parent]?.id}.`;
-  const siblings = tasks.filter(({ parent }) => parent === sibling.parent);
-  const short = (id: string) => {
-    const own = id.startsWith(prefix) ? id.slice(prefix.length) : id;
-    return /^[1-9]\d*$/.test(own) ? Number(own) : id;
-  };
-  requireSayable(tasks, { ...sibling, id: "" }, task.dependsOn ?? []);
-  // A number that a sibling depends on would come to mean the new subtask.
-  const taken = new Set(siblings.flatMap(({ id, dependsOn }) => [id, ...dependsOn].map(short)));
-  let id = siblings.length + 1;
-  while (taken.has(id)) id++;
-  return {
-    id: task.id === undefined ? id : short(task.id),
-    title: task.title,
-    description: task.description?.trim() || task.title,
-    status: wordFor("todo", DIALECT, statusWordsOf(tasks)),
-    dependencies: (task.dependsOn ?? []).map(short),
-    ...sharedKeys(tasks, { ...task, priority: undefined, dependsOn: undefined }),
-  };
 }

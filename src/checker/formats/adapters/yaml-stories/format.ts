@@ -1,4 +1,4 @@
-import type { FormatDefinition } from "../../definition.ts";
+import type { FormatDefinition, ListLayout } from "../../definition.ts";
 import { LIST_KEYS } from "../stories/items.ts";
 import { isKnownByTitle, readStories } from "../stories/read.ts";
 
@@ -8,7 +8,7 @@ const LIST = new RegExp(`^["']?(?:${KEYS.join("|")})["']?[ \\t]*:`, "m");
 const STATE =
   /^[ \t-]+(?:completed|parallel_group|passes|status):|[{,] *(?:completed|passes|status):/m;
 
-export const yamlStoriesFormat: FormatDefinition<"yaml-stories"> = {
+export const yamlStoriesFormat: FormatDefinition<"yaml-stories", ListLayout> = {
   name: "yaml-stories",
   syntax: "yaml",
   schema: "stories",

@@ -1,7 +1,10 @@
 import { oneLine } from "../base/words.ts";
-import { type Plan, type PlanStatus, PRIORITY_WORDS, type Task } from "../model/plan.ts";
-import { type Progress, progressOf } from "../model/progress.ts";
-import { isClosed, type State } from "../model/state.ts";
+import type { Plan, PlanStatus, Task } from "../model/plan.ts";
+import { PRIORITY_WORDS } from "../model/plan.ts";
+import type { Progress } from "../model/progress.ts";
+import { progressOf } from "../model/progress.ts";
+import type { State } from "../model/state.ts";
+import { isClosed } from "../model/state.ts";
 
 /** A task with no parent, whose fields alone say when it comes up. */
 export interface FlatTask

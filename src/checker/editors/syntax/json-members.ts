@@ -1,6 +1,8 @@
-import { escapeInvisible } from "./data.ts";
-import type { JsonNode } from "./json-ranges.ts";
-import { type Edit, indentAt, insertion, lineEnd, lineStart } from "./source.ts";
+import { escapeInvisible } from "../../syntax/data.ts";
+import type { JsonDocument } from "../../syntax/json.ts";
+import type { JsonNode } from "../../syntax/json-ranges.ts";
+import type { Edit } from "../../syntax/source.ts";
+import { indentAt, insertion, lineEnd, lineStart } from "../../syntax/source.ts";
 
 // `text` is the file; `strict` is the same with comments and trailing commas blanked.
 
@@ -8,7 +10,7 @@ export function renderJson(value: unknown, indent = ""): string {
   return escapeInvisible(JSON.stringify(value, null, indent));
 }
 
-const startOf = (member: JsonNode) => member.key?.start ?? member.start;
+const memberStart = (member: JsonNode) => member.key?.start ?? member.start;
 const startsLine = (strict: string, at: number) =>
   strict.slice(lineStart(strict, at), at).trim() === "";
 const isOnOneLine = (strict: string, node: JsonNode) => lineEnd(strict, node.start) >= node.end;
@@ -34,51 +36,53 @@ function commaAfter(text: string, end: number): number {
   return text[gap.lastIndex] === "," ? gap.lastIndex : -1;
 }
 
+/** An entry of a mapping, or without a key, an item of a list. */
+export interface NewMember {
+  key?: string | undefined;
+  value: unknown;
+}
+
 /** Adds members after the last one, laid out like it. */
-export function appendMember(
-  text: string,
-  strict: string,
+export function appendMembers(
+  { text, strict }: JsonDocument,
   container: JsonNode,
-  members: readonly [key: string | undefined, value: unknown][],
+  members: readonly NewMember[],
 ): Edit[] {
+  if (members.length === 0) return [];
   const last = container.members().at(-1);
   const unit = unitOf(strict);
-  const colon =
-    last?.key && /^\s*:[ \t]*$/.test(strict.slice(last.key.end, last.start))
-      ? text.slice(last.key.end, last.start)
-      : ": ";
-  const render = (indent: string | null, spread: boolean) =>
-    members
-      .map(([key, value]) => {
-        const body = spread
-          ? renderJson(value, unit).replaceAll("\n", `\n${indent}`)
-          : inline(value);
-        return (
-          (indent === null ? "" : `\n${indent}`) +
-          (key === undefined ? "" : renderJson(key) + colon) +
-          body
-        );
-      })
-      .join(indent === null ? ", " : ",");
+  const hasPlainColon = last?.key && /^\s*:[ \t]*$/.test(strict.slice(last.key.end, last.start));
+  const colon = hasPlainColon ? text.slice(last.key?.end, last.start) : ": ";
+  const lead = ({ key }: NewMember) => (key === undefined ? "" : renderJson(key) + colon);
+  const onOwnLines = (indent: string, isSpread: boolean) => {
+    const lines = members.map((member) => {
+      const value = isSpread ? renderJson(member.value, unit) : inline(member.value);
+      return `\n${indent}${lead(member)}${value.replaceAll("\n", `\n${indent}`)}`;
+    });
+    return lines.join(",");
+  };
 
   if (!last) {
     const outer = indentAt(strict, container.start);
     const closing = isOnOneLine(strict, container) ? `\n${outer}` : "";
-    return [insertion(container.start + 1, render(outer + unit, true) + closing)];
+    return [insertion(container.start + 1, onOwnLines(outer + unit, true) + closing)];
   }
-  if (!startsLine(strict, startOf(last))) return [insertion(last.end, `, ${render(null, false)}`)];
-  const lines = render(
-    indentAt(strict, startOf(last)),
-    last.key !== undefined || !isOnOneLine(strict, last),
-  );
-  // A comment that ends the last member's line stays on that line.
+  if (!startsLine(strict, memberStart(last))) {
+    const added = members.map((member) => `, ${lead(member)}${inline(member.value)}`);
+    return [insertion(last.end, added.join(""))];
+  }
+  const isSpread = last.key !== undefined || !isOnOneLine(strict, last);
+  return addLinesAfter(text, last, onOwnLines(indentAt(strict, memberStart(last)), isSpread));
+}
+
+/** A comment that ends the last member's line stays on that line. */
+function addLinesAfter(text: string, last: JsonNode, lines: string): Edit[] {
   const end = lineEnd(text, last.end);
-  const tail = /^[ \t]*(,?)[ \t]*(?:\/\/.*)?$/.exec(text.slice(last.end, end));
-  if (!tail) return [insertion(last.end, `,${lines}`)];
-  if (tail[1]) return [insertion(end, `${lines},`)];
-  return commaAfter(text, last.end) < 0
-    ? [insertion(last.end, ","), insertion(end, lines)]
-    : [insertion(last.end, `,${lines}`)];
+  const tail = /^[ \t]*(?<comma>,?)[ \t]*(?:\/\/.*)?$/.exec(text.slice(last.end, end))?.groups;
+  if (tail?.comma) return [insertion(end, `${lines},`)];
+  if (tail && commaAfter(text, last.end) < 0)
+    return [insertion(last.end, ","), insertion(end, lines)];
+  return [insertion(last.end, `,${lines}`)];
 }
 
 function inline(value: unknown): string {
@@ -90,8 +94,7 @@ function inline(value: unknown): string {
 
 /** Removes a member with its comma, and its line when nothing else stands there. */
 export function removeMember(
-  text: string,
-  strict: string,
+  { text, strict }: JsonDocument,
   container: JsonNode,
   member: JsonNode,
 ): Edit[] {
@@ -99,7 +102,7 @@ export function removeMember(
   const previous = members[members.indexOf(member) - 1];
   const cut = (start: number, end: number): Edit => ({ start, end, text: "" });
   const isBlank = (start: number, end: number) => text.slice(start, end).trim() === "";
-  const start = startOf(member);
+  const start = memberStart(member);
 
   if (
     members.length === 1 &&

@@ -1,33 +1,41 @@
-import { type Path, valueAt } from "./data.ts";
-import type { Span } from "./fault.ts";
-import { type Edit, indentAt, insertion, lineEnd, lineStart, nextLine } from "./source.ts";
-import { checked, checkedAppend, renderYaml, renderYamlBlock } from "./yaml-edit.ts";
-import type { YamlNode } from "./yaml-quick.ts";
+import type { Path } from "../../syntax/data.ts";
+import { valueAt } from "../../syntax/data.ts";
+import type { Span } from "../../syntax/fault.ts";
+import type { Edit } from "../../syntax/source.ts";
+import { indentAt, insertion, lineEnd, lineStart, nextLine } from "../../syntax/source.ts";
+import type { YamlDocument } from "../../syntax/yaml.ts";
+import type { YamlNode } from "../../syntax/yaml-quick.ts";
+import { appendToYaml, requireOnlyChange } from "./yaml-entries.ts";
+import { renderYaml, renderYamlBlock } from "./yaml-render.ts";
 
 /** Gives a key of a mapping any value. Comments stay, and so do the items of a list that loses its first or gains a last. */
 export function replaceBlock(
-  text: string,
-  data: unknown,
+  document: YamlDocument,
   path: Path,
-  mapping: YamlNode,
   key: string,
   value: unknown,
 ): Edit[] {
+  const { text } = document.excerpt;
+  const mapping = document.node(path);
   const node = mapping.members?.get(key);
-  if (!node?.key) return checkedAppend(text, data, path, mapping, value, key);
-  const before = valueAt(data, [...path, key]);
-  const edits = shift(text, node, before, value) ??
-    removals(text, node, before, value) ?? [
-      inBrackets(text, mapping, node, value) ?? replacement(text, node, node.key, value),
-    ];
-  return checked(text, data, path, edits, (old) => Object.assign(old, { [key]: value }));
+  if (!node?.key) return appendToYaml(document, path, value, key);
+  const old = valueAt(document.value, [...path, key]);
+  const itemEdits = shift(text, node, old, value) ?? removals(text, node, old, value);
+  const edits = itemEdits ?? [
+    inBrackets(text, mapping, node, value) ?? replacement(text, node, node.key, value),
+  ];
+  return requireOnlyChange(document, path, edits, (values) =>
+    Object.assign(values, { [key]: value }),
+  );
 }
 
 /** Edits for a list that has only lost its first items or gained last ones. */
 function shift(text: string, node: YamlNode, old: unknown, value: unknown): Edit[] | undefined {
   if (!Array.isArray(old) || !Array.isArray(value) || value.length === 0) return undefined;
   const dropped = old.indexOf(value[0]);
-  const [first, kept, last] = [0, dropped, old.length - 1].map((nth) => node.members?.get(nth));
+  const first = node.members?.get(0);
+  const kept = node.members?.get(dropped);
+  const last = node.members?.get(old.length - 1);
   if (!first || !kept || !last || !old.slice(dropped).every((item, nth) => item === value[nth]))
     return undefined;
   const added = value.slice(old.length - dropped);
@@ -37,9 +45,9 @@ function shift(text: string, node: YamlNode, old: unknown, value: unknown): Edit
       insertion(last.end, added.map((item) => `, ${JSON.stringify(item)}`).join("")),
     ];
 
-  const [start, end] = [first, kept].map((item) =>
-    lineStart(text, text.lastIndexOf("-", item.start - 1)),
-  ) as [number, number];
+  const lineOfDash = (item: YamlNode) => lineStart(text, text.lastIndexOf("-", item.start - 1));
+  const start = lineOfDash(first);
+  const end = lineOfDash(kept);
   const indent = indentAt(text, text.indexOf("-", start));
   const comments = commentsIn(text, { start, end }, scalarsOf(node)).map(
     (comment) => `${indent}${text.slice(comment.start, comment.end)}\n`,
@@ -79,11 +87,9 @@ function inBrackets(
   value: unknown,
 ): Edit | undefined {
   if (!Array.isArray(value) || value.some((item) => typeof item === "object")) return undefined;
-  if (
-    !mapping.flow &&
-    !(node.flow && node.members?.size && commentsIn(text, node, scalarsOf(node)).length === 0)
-  )
-    return undefined;
+  const wasInBrackets =
+    node.flow && node.members?.size && commentsIn(text, node, scalarsOf(node)).length === 0;
+  if (!mapping.flow && !wasInBrackets) return undefined;
   return {
     start: node.start,
     end: node.end,

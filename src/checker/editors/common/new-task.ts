@@ -1,9 +1,10 @@
 import { usage } from "../../base/errors.ts";
 import { listOf } from "../../base/words.ts";
-import { PRIORITY_WORDS, type Task } from "../../model/plan.ts";
+import { DEPENDENCY_KEYS, fieldsOf, levelOf } from "../../formats/common/task-fields.ts";
+import type { NewTask } from "../../model/new-task.ts";
+import type { Task } from "../../model/plan.ts";
+import { PRIORITY_WORDS } from "../../model/plan.ts";
 import type { Mapping } from "../../syntax/data.ts";
-import type { NewTask } from "../definition.ts";
-import { DEPENDENCY_KEYS, fieldsOf, levelOf } from "./task-fields.ts";
 
 /** The placeholder in a plan that `init` writes. */
 export const FIRST_TASK = {

@@ -1,8 +1,10 @@
-import { type LoopfileError, refused } from "../../base/errors.ts";
+import type { LoopfileError } from "../../base/errors.ts";
+import { refused } from "../../base/errors.ts";
 import type { Task } from "../../model/plan.ts";
 import type { Span } from "../../syntax/fault.ts";
 import { escapeMarkdown, escapeProse } from "../../syntax/markdown-text.ts";
 import type { Edit } from "../../syntax/source.ts";
+import { insertion } from "../../syntax/source.ts";
 
 /** An edit that gives a line of Markdown another title, if the old one can be found in it. An id that stood alone stays. */
 export function retitle(
@@ -50,4 +52,20 @@ export function cannotEdit(what: string, { id }: Task): LoopfileError {
     "unsafe-edit",
     `As ${id} is written, its ${what} cannot be changed without changing something else. Edit it by hand.`,
   );
+}
+
+/** An edit that puts whole lines at an offset, with a blank line on each side. */
+export function insertSection(text: string, at: number, section: string): Edit {
+  const gapBelow = at < text.length ? "\n" : "";
+  return insertion(at, gapAfter(text.slice(0, at)) + section + gapBelow);
+}
+
+function gapAfter(text: string): string {
+  if (text === "" || /\n\r?\n$/.test(text)) return "";
+  return text.endsWith("\n") ? "\n" : "\n\n";
+}
+
+/** A description as the paragraphs that end a section. */
+export function renderDescription(description: string | undefined): string {
+  return description ? `\n${escapeProse(description)}\n` : "";
 }

@@ -1,24 +1,31 @@
-import { usage } from "../../../base/errors.ts";
-import { quote, slug } from "../../../base/words.ts";
-import type { Plan, Task } from "../../../model/plan.ts";
-import type { State } from "../../../model/state.ts";
-import { escapeProse } from "../../../syntax/markdown-text.ts";
-import { type Edit, insertion } from "../../../syntax/source.ts";
-import { renderYamlLines } from "../../../syntax/yaml-edit.ts";
-import { nextId, priorityWord, sharedKeys } from "../../common/new-task.ts";
-import { replaceProse } from "../../common/prose-edits.ts";
-import { ALL_KEYS, setField } from "../../common/set-field.ts";
-import { fieldsOf } from "../../common/task-fields.ts";
-import { fileNameOfTask } from "../../common/task-file.ts";
-import type { Editor, NewTask, PlanEdit, PlanFile, Setting } from "../../definition.ts";
-import { type BacklogConfig, stateInBacklog } from "./config.ts";
-import type { BacklogTask } from "./read.ts";
+import { usage } from "../../base/errors.ts";
+import { quote, slug } from "../../base/words.ts";
+import { stateInBacklog } from "../../formats/adapters/backlog-md/config.ts";
+import type { BacklogLayout } from "../../formats/adapters/backlog-md/format.ts";
+import { backlogFormat } from "../../formats/adapters/backlog-md/format.ts";
+import type { BacklogTask } from "../../formats/adapters/backlog-md/read.ts";
+import { fieldsOf } from "../../formats/common/task-fields.ts";
+import type { NewTask } from "../../model/new-task.ts";
+import { ALL_KEYS } from "../../model/new-task.ts";
+import type { Task } from "../../model/plan.ts";
+import type { State } from "../../model/state.ts";
+import { escapeProse } from "../../syntax/markdown-text.ts";
+import type { Edit } from "../../syntax/source.ts";
+import { insertion } from "../../syntax/source.ts";
+import { fileNameOfTask, inFile } from "../common/in-file.ts";
+import { nextId, priorityWord, sharedKeys } from "../common/new-task.ts";
+import { replaceProse } from "../common/prose-edits.ts";
+import { setField } from "../common/set-field.ts";
+import type { Editor, FormatEditing, PlanEdit, Setting } from "../definition.ts";
+import { documentEditor } from "../syntax/document.ts";
+import { renderYamlLines } from "../syntax/yaml-render.ts";
 
-export function backlogEditor(
-  { path, tasks }: Plan,
-  files: readonly PlanFile[],
-  config: BacklogConfig,
-): Editor {
+export const backlogEditing: FormatEditing<BacklogLayout> = {
+  format: backlogFormat,
+  editor: backlogEditor,
+};
+
+function backlogEditor({ plan: { path, tasks }, files, config }: BacklogLayout): Editor {
   const wordOf = (state: State, words = config.statuses) =>
     words.find(
       (word) =>
@@ -40,7 +47,7 @@ export function backlogEditor(
       const edits: PlanEdit[] =
         status === fields.values.status
           ? []
-          : fields.document.update([], { status }).map((edit) => ({ ...edit, file }));
+          : inFile(file, documentEditor(fields.document).update([], { status }));
       if (fields.folder === "completed" && written !== "done") {
         const moveTo = file.replace("completed", "tasks");
         fields.movedTo = `${path}/${moveTo}`;
@@ -49,11 +56,7 @@ export function backlogEditor(
       return { edits, written, keepsReason: false };
     },
     keys: ALL_KEYS,
-    set: (task, setting) =>
-      setInFile(tasks, task, setting).map((edit) => ({
-        ...edit,
-        file: fileNameOfTask(files, task),
-      })),
+    set: (task, setting) => inFile(fileNameOfTask(files, task), setInFile(tasks, task, setting)),
     add(task, before) {
       const prefix = config.prefix.toUpperCase();
       const tops = tasks
@@ -92,23 +95,30 @@ function ownPriority(priority: NewTask["priority"]): string | undefined {
 }
 
 function setInFile(tasks: readonly Task[], task: Task, setting: Setting): Edit[] {
-  const { document, findings, body } = task.source as BacklogTask;
+  const fields = task.source as BacklogTask;
   const { key, value } = setting;
-  if (key === "assignee") return document.setList([], key, value ? [value] : []);
+  if (key === "assignee")
+    return documentEditor(fields.document).setList([], key, value ? [value] : []);
   if (key === "priority") return setField(tasks, task, { key, value: ownPriority(value) });
-  if (key !== "description")
-    return setField(tasks, task, setting, key === "dependsOn" ? ["dependencies"] : undefined);
+  if (key === "description") return setDescription(fields, value);
+  return setField(tasks, task, setting, key === "dependsOn" ? ["dependencies"] : undefined);
+}
+
+/** The tool may put a comment at each end of the prose. */
+const DESCRIPTION =
+  /^#+ +Description *(?:\s*<!-- [A-Z_:]+BEGIN -->)?(?=\r?$)(?<prose>.*?)(?=\n<!-- [A-Z_:]+END -->|\n## |(?!.))/ims;
+
+function setDescription({ findings, body }: BacklogTask, description: string | undefined): Edit[] {
   const { text } = findings.source;
-  const section =
-    /^#+ +Description *(?:\s*<!-- [A-Z_:]+BEGIN -->)?(?=\r?$)(.*?)(?=\n<!-- [A-Z_:]+END -->|\n## |(?!.))/dims;
-  const [start, end] = section.exec(text.slice(body))?.indices?.[1] ?? [];
-  if (start !== undefined && end !== undefined)
-    return replaceProse(
-      text,
-      [{ start: body + start, end: body + end }],
-      value,
-      text[body + start - 1] === ">" ? "\n" : "\n\n",
-    );
-  const at = body + Math.max(0, text.slice(body).search(/^## |(?!.)/ms));
-  return value ? [insertion(at, `\n## Description\n\n${escapeProse(value)}\n\n`)] : [];
+  const section = DESCRIPTION.exec(text.slice(body));
+  if (section) {
+    const end = body + section.index + section[0].length;
+    const start = end - (section.groups?.prose ?? "").length;
+    const followsComment = text[start - 1] === ">";
+    return replaceProse(text, [{ start, end }], description, followsComment ? "\n" : "\n\n");
+  }
+  if (!description) return [];
+  const firstSection = text.slice(body).search(/^## /m);
+  const at = firstSection < 0 ? text.length : body + firstSection;
+  return [insertion(at, `\n## Description\n\n${escapeProse(description)}\n\n`)];
 }

@@ -1,12 +1,16 @@
-import type { PlanStatus } from "../../model/plan.ts";
+import { Input } from "../../formats/common/input.ts";
+import { readWorkplan, WORKPLAN_DIALECT } from "../../formats/workplan/read.ts";
+import { titleOf } from "../../formats/workplan/sections.ts";
+import type { NewTask } from "../../model/new-task.ts";
+import type { PlanStatus, Task } from "../../model/plan.ts";
+import type { Mapping } from "../../syntax/data.ts";
 import { escapeMarkdown, escapeProse } from "../../syntax/markdown-text.ts";
 import { sourceOf } from "../../syntax/source.ts";
-import { renderYamlLines } from "../../syntax/yaml-edit.ts";
-import { Input } from "../common/input.ts";
-import { sharedKeys } from "../common/new-task.ts";
+import { nextId, sharedKeys } from "../common/new-task.ts";
+import { renderDescription } from "../common/prose-edits.ts";
+import { statusWordsOf, wordFor } from "../common/status-word.ts";
 import type { FlatPlan } from "../flat-plan.ts";
-import { DIALECT, renderTask } from "./edit.ts";
-import { readWorkplan } from "./read.ts";
+import { renderYamlLines } from "../syntax/yaml-render.ts";
 
 const STATUSES: Record<PlanStatus, string> = {
   active: "active",
@@ -29,7 +33,7 @@ export function writeWorkplan(plan: FlatPlan): string {
   const sections = plan.tasks.map((task) => {
     const { state, reason, optional, recheck } = task;
     const more = {
-      status: DIALECT[state][0],
+      status: WORKPLAN_DIALECT[state][0],
       ...(reason && state === "blocked" && { blocking_reason: reason }),
       ...(reason && state === "cancelled" && { cancel_reason: reason }),
       ...(optional && { optional }),
@@ -38,7 +42,28 @@ export function writeWorkplan(plan: FlatPlan): string {
     const fields = { ...task, assignee: task.assignee ?? undefined, description: undefined };
     return `${renderTask([], fields, 2, more)}\n${paragraph(task.description)}`;
   });
-  return `${`---\n${head}---\n\n# ${escapeMarkdown(title)}\n\n${paragraph(plan.introduction, false)}${sections.join("")}`.trimEnd()}\n`;
+  const top = `---\n${head}---\n\n# ${escapeMarkdown(title)}\n\n`;
+  const text = top + paragraph(plan.introduction, false) + sections.join("");
+  return `${text.trimEnd()}\n`;
+}
+
+export function renderTask(
+  tasks: readonly Task[],
+  task: NewTask,
+  level: number,
+  more: Mapping = {},
+): string {
+  const id = task.id ?? nextId(tasks, "T-01");
+  const heading = escapeMarkdown(`${id}: ${task.title}`);
+  const keys = {
+    id,
+    ...(titleOf(heading, id) === task.title ? {} : { title: task.title }),
+    status: wordFor("todo", WORKPLAN_DIALECT, statusWordsOf(tasks)),
+    ...sharedKeys(tasks, task),
+    ...more,
+  };
+  const prose = renderDescription(task.description);
+  return `${"#".repeat(level)} ${heading}\n\n\`\`\`task\n${renderYamlLines(keys)}\`\`\`\n${prose}`;
 }
 
 /** Whether Markdown can stand in a finished plan as it is, without hiding a task, adding one or raising a doubt. */

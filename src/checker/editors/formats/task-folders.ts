@@ -1,14 +1,21 @@
 import { fileNameOf } from "../../base/words.ts";
-import type { Plan, Task } from "../../model/plan.ts";
-import { escapeMarkdown, escapeProse } from "../../syntax/markdown-text.ts";
-import { type Edit, insertion } from "../../syntax/source.ts";
-import { renderYamlLines } from "../../syntax/yaml-edit.ts";
-import { nextId, sharedKeys } from "../common/new-task.ts";
-import { replaceProse, retitle } from "../common/prose-edits.ts";
-import { ALL_KEYS, setField } from "../common/set-field.ts";
-import { fileNameOfTask, type TaskFile } from "../common/task-file.ts";
-import type { Editor, NewTask, PlanFile, Setting } from "../definition.ts";
-import { STATE_BY_FOLDER } from "./read.ts";
+import type { TaskFile } from "../../formats/common/task-file.ts";
+import type { TreeLayout } from "../../formats/definition.ts";
+import { taskFoldersFormat } from "../../formats/task-folders/format.ts";
+import { STATE_BY_FOLDER } from "../../formats/task-folders/read.ts";
+import type { NewTask } from "../../model/new-task.ts";
+import { ALL_KEYS } from "../../model/new-task.ts";
+import type { Task } from "../../model/plan.ts";
+import { escapeMarkdown } from "../../syntax/markdown-text.ts";
+import type { Edit } from "../../syntax/source.ts";
+import { insertion } from "../../syntax/source.ts";
+import { fileNameOfTask, inFile } from "../common/in-file.ts";
+import { FIRST_TASK, nextId, sharedKeys } from "../common/new-task.ts";
+import { renderDescription, replaceProse, retitle } from "../common/prose-edits.ts";
+import { setField } from "../common/set-field.ts";
+import type { Editor, FormatEditing, Setting } from "../definition.ts";
+import { documentEditor } from "../syntax/document.ts";
+import { renderYamlLines } from "../syntax/yaml-render.ts";
 
 const FOLDER_BY_STATE = {
   todo: "pending",
@@ -17,10 +24,17 @@ const FOLDER_BY_STATE = {
   done: "completed",
 };
 
-export function taskFoldersEditor({ path, tasks }: Plan, files: readonly PlanFile[]): Editor {
+export const taskFoldersEditing: FormatEditing<TreeLayout> = {
+  format: taskFoldersFormat,
+  editor: taskFoldersEditor,
+  starter: {
+    fileInTree: "pending/T-01.md",
+    render: () => renderTaskFile([], "T-01", FIRST_TASK),
+  },
+};
+
+function taskFoldersEditor({ plan: { path, tasks }, files }: TreeLayout): Editor {
   const nameOf = (task: Task) => fileNameOfTask(files, task);
-  const inFileOf = (task: Task, edits: Edit[]) =>
-    edits.map((edit) => ({ ...edit, file: nameOf(task) }));
   return {
     setState(task, state, _reason, lease) {
       const fields = task.source as TaskFile;
@@ -40,14 +54,14 @@ export function taskFoldersEditor({ path, tasks }: Plan, files: readonly PlanFil
       const { status } = fields.values;
       const restated =
         typeof status === "string" && status !== folder
-          ? fields.document.update([], { status: folder })
+          ? documentEditor(fields.document).update([], { status: folder })
           : [];
-      return { edits: [...inFileOf(task, restated), move], written, keepsReason: false };
+      return { edits: [...inFile(nameOf(task), restated), move], written, keepsReason: false };
     },
     leaseKeys: ({ source }) =>
       (source as TaskFile).folder === "needs-changes" ? { rework: true } : {},
     keys: ALL_KEYS,
-    set: (task, setting) => inFileOf(task, setInFile(tasks, task, setting)),
+    set: (task, setting) => inFile(nameOf(task), setInFile(tasks, task, setting)),
     remove: (task) => [{ file: nameOf(task), isRemoved: true }],
     add(task) {
       const id = task.id ?? nextId(tasks, "T-01");
@@ -82,7 +96,7 @@ function setInFile(tasks: readonly Task[], task: Task, setting: Setting): Edit[]
   return [...setField(tasks, task, setting, spellings), ...(inHeading ? [inHeading] : [])];
 }
 
-export function renderTaskFile(tasks: readonly Task[], id: string, task: NewTask): string {
+function renderTaskFile(tasks: readonly Task[], id: string, task: NewTask): string {
   const { assignee, ...keys } = sharedKeys(tasks, task);
   const head = renderYamlLines({
     id,
@@ -90,5 +104,5 @@ export function renderTaskFile(tasks: readonly Task[], id: string, task: NewTask
     ...keys,
     ...(assignee ? { assigned_to: assignee } : {}),
   });
-  return `---\n${head}---\n\n# ${escapeMarkdown(task.title)}\n${task.description ? `\n${escapeProse(task.description)}\n` : ""}`;
+  return `---\n${head}---\n\n# ${escapeMarkdown(task.title)}\n${renderDescription(task.description)}`;
 }

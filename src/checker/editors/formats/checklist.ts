@@ -1,0 +1,140 @@
+import { usage } from "../../base/errors.ts";
+import type { Box } from "../../formats/adapters/checklist/box.ts";
+import { idAndTitleOf } from "../../formats/adapters/checklist/box.ts";
+import { checklistFormat } from "../../formats/adapters/checklist/format.ts";
+import type { BoxedItem } from "../../formats/adapters/checklist/item.ts";
+import type { Input } from "../../formats/common/input.ts";
+import type { NewTask } from "../../model/new-task.ts";
+import type { Task } from "../../model/plan.ts";
+import { escapeMarkdown, escapeProse } from "../../syntax/markdown-text.ts";
+import type { Edit } from "../../syntax/source.ts";
+import { insertion, lineEnd, lineStart, nextLine, restOfLine } from "../../syntax/source.ts";
+import { FIRST_TASK, nextId, requireOnly } from "../common/new-task.ts";
+import { replaceProse, retitle } from "../common/prose-edits.ts";
+import type { Editor, FormatEditing } from "../definition.ts";
+
+const DEFAULT_MARKS = { todo: " ", in_progress: "-", blocked: "!", done: "x" };
+const LONGEST_MARKER = 11;
+
+const itemOf = (task: Task) => task.source as BoxedItem;
+
+/** Gives a box the mark that the file has for a state. Conductor knows only `[~]` for work in progress. */
+export function boxEdit(
+  { folders, source }: Input,
+  box: Box,
+  state: keyof typeof DEFAULT_MARKS,
+  others: readonly Box[],
+): Edit {
+  const isConductor =
+    folders.includes("conductor") || /^(?:- |#+ )\[.\] \**(?:Track|Task): /m.test(source.text);
+  const usual = others.find((other) => other.state === state)?.mark ?? DEFAULT_MARKS[state];
+  return {
+    start: box.start + 1,
+    end: box.end - 1,
+    text: isConductor && state === "in_progress" ? "~" : usual,
+  };
+}
+
+export const checklistEditing: FormatEditing<Input> = {
+  format: checklistFormat,
+  editor: checklistEditor,
+  starter: {
+    render: (title) => `# ${escapeMarkdown(title)}\n\n- [ ] T001 ${FIRST_TASK.title}\n`,
+  },
+  hints: { boxes: { " ": "todo", x: "done", "-": "in progress", "!": "blocked" } },
+};
+
+function checklistEditor(input: Input): Editor {
+  const { tasks } = input.plan;
+  const { text } = input.source;
+  return {
+    setState(task, state) {
+      const { box } = itemOf(task);
+      // The format has no mark for cancelled. The box is left open, so that other tools do not count the task as done.
+      const written = state === "cancelled" ? "todo" : state;
+      if (box.state === written) return { edits: [], written, keepsReason: false };
+      const boxes = tasks.map((other) => itemOf(other).box);
+      return { edits: [boxEdit(input, box, written, boxes)], written, keepsReason: false };
+    },
+    keys: ["title", "description"],
+    set(task, { key, value }) {
+      const { box, item, firstChild } = itemOf(task);
+      const line = restOfLine(text, box.end);
+      if (key === "title") {
+        const edit = retitle(text, line, task, value);
+        return edit ? [edit] : [];
+      }
+      const ownEnd = firstChild === undefined ? item.end : lineStart(text, firstChild);
+      const prose = { start: line.end, end: Math.max(line.end, ownEnd) };
+      const lead = `\n${blankedUpTo(text, box.start)}`;
+      return replaceProse(text, [prose], value as string | undefined, lead);
+    },
+    remove(task) {
+      const { start, end } = itemOf(task).item;
+      return [{ start, end: nextLine(text, end - 1), text: "" }];
+    },
+    add(task, next) {
+      requireOnly(task, ["title", "id", "description"], "A checklist");
+      return [addTask(text, tasks, task, next)];
+    },
+  };
+}
+
+/** What stands before an offset in its line, with spaces in place of list markers. */
+function blankedUpTo(text: string, offset: number): string {
+  return text.slice(lineStart(text, offset), offset).replace(/[^>\t]/g, " ");
+}
+
+function addTask(
+  text: string,
+  tasks: readonly Task[],
+  task: NewTask,
+  next: Task | undefined,
+): Edit {
+  const line = firstLineOf(tasks, task);
+  const neighbour = next ?? tasks.findLast((other) => other.parent < 0 && !other.optional);
+  if (!neighbour) {
+    const item = renderItem("", "-", line, task.description);
+    return insertion(text.length, `${leadOfNewList(text, tasks)}${item}\n`);
+  }
+  const { start, end } = itemOf(neighbour).item;
+  const indent = blankedUpTo(text, start);
+  const marker = /^\S+/.exec(text.slice(start, start + LONGEST_MARKER))?.[0] ?? "-";
+  const ownMarker = marker.replace(/\d+/, (nth) => String(Number(nth) + (next ? 0 : 1)));
+  const item = renderItem(indent, ownMarker, line, task.description);
+  if (next) return insertion(lineStart(text, start), `${item}\n`);
+  return insertion(lineEnd(text, end), `\n${item}`);
+}
+
+/** The title, after a label if one was given or most tasks have one. */
+function firstLineOf(tasks: readonly Task[], task: NewTask): string {
+  const labelled = tasks.filter((other) => itemOf(other).isLabelled);
+  const usesLabels = labelled.length > tasks.length / 2;
+  const label = task.id ?? (usesLabels ? nextId(labelled, "T001") : undefined);
+  const title = escapeMarkdown(task.title);
+  if (!label) return title;
+  const line = /^\d+$/.test(label) ? `${label}. ${title}` : `${label} ${title}`;
+  if (idAndTitleOf(line).id !== label)
+    throw usage(`A checklist's id is a label such as T001, 1.2 or US-3, and "${label}" is none.`);
+  return line;
+}
+
+function renderItem(
+  indent: string,
+  marker: string,
+  line: string,
+  description: string | undefined,
+): string {
+  const item = `${indent}${marker} [ ] ${line}`;
+  if (!description) return item;
+  const newLine = `\n${indent}${" ".repeat(marker.length + 1)}`;
+  return item + newLine + escapeProse(description).replaceAll("\n", newLine);
+}
+
+/** What goes between the end of a file and a list that starts there. */
+function leadOfNewList(text: string, tasks: readonly Task[]): string {
+  const blankLine = text.endsWith("\n") ? "\n" : "\n\n";
+  // All other tasks are optional. A heading of its own keeps the new one out of their section.
+  if (tasks.length > 0) return `${blankLine}# Tasks\n\n`;
+  return text === "" || /\n\r?\n$/.test(text) ? "" : blankLine;
+}
