@@ -103,6 +103,7 @@ describe("the manual's examples", () => {
   test("every link leads to a file and a heading", () => {
     const pages = [
       "README.md",
+      "CHANGELOG.md",
       "conformance/README.md",
       "examples/README.md",
       ...["docs", "spec"].flatMap((folder) =>
