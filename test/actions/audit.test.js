@@ -51,7 +51,8 @@ test("in Markdown, a user's text opens no markup, ends no cell and mentions nobo
     .run("audit --base HEAD --reporter markdown")
     .stdout.split("|---|---|---|\n")[1]
     .split("\n");
-  expect([row.split(/(?<!\\)\|/).length, rest]).toEqual([5, [""]]);
+  expect(row.split(/(?<!\\)\|/).length).toBe(5);
+  expect(rest).toEqual([""]);
   const html = new HtmlRenderer().render(new Parser().parse(row));
   expect(html.match(/<\w+|@\w|#\d/g)).toEqual(["<p"]);
   expect(html).toContain("**b** [c](d) &lt;img src=e&gt;");

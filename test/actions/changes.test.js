@@ -80,11 +80,9 @@ describe.each(Object.keys(LAYOUTS))("%s", (format) => {
           const bytes = readFileSync(`${cwd}/${name}`);
           const [head, tail] = text.split(items[before.length]);
           const after = decode(bytes);
-          expect([after.slice(0, head.length), after.slice(-tail.length), encode(after)]).toEqual([
-            head,
-            tail,
-            bytes,
-          ]);
+          expect(after.slice(0, head.length)).toEqual(head);
+          expect(after.slice(-tail.length)).toEqual(tail);
+          expect(encode(after)).toEqual(bytes);
           const others = (content) =>
             parse(content, { path: name })
               .tasks.filter((each) => each.id !== id)
@@ -148,7 +146,8 @@ test.each(FORMATS.flatMap(({ name, defaultPath }) => (defaultPath ? name : [])))
       [first, "done"],
       [second, "cancelled"],
     ]);
-    expect([box.run("check-done").exit, box.run("validate --strict").exit]).toEqual([0, 0]);
+    expect(box.run("check-done").exit).toBe(0);
+    expect(box.run("validate --strict").exit).toBe(0);
     if (path.endsWith(".json"))
       expect(box.read(join(dirname(path), JSON.parse(box.read(path)).$schema))).toContain(
         "draft-07",
@@ -161,17 +160,16 @@ test("a symbolic link and a file's mode survive", () => {
   symlinkSync("real/plan.md", box.path("plan.md"));
   chmodSync(box.path("real/plan.md"), 0o664);
   box.run("start A plan.md --worker ann");
-  expect([
-    lstatSync(box.path("plan.md")).isSymbolicLink(),
-    statSync(box.path("real/plan.md")).mode & 0o777,
-  ]).toEqual([true, 0o664]);
+  expect(lstatSync(box.path("plan.md")).isSymbolicLink()).toBe(true);
+  expect(statSync(box.path("real/plan.md")).mode & 0o777).toBe(0o664);
   expect(box.json("next real/plan.md --worker bob").task.id).toBe("B");
 });
 
 test("an edit through a YAML anchor is refused", () => {
   const text = plan(task("A", "&s todo", "was: *s"));
   const box = sandbox({ "plan.md": text });
-  expect([box.json("finish A").error.code, box.read("plan.md")]).toEqual(["unsafe-edit", text]);
+  expect(box.json("finish A").error.code).toBe("unsafe-edit");
+  expect(box.read("plan.md")).toEqual(text);
 });
 
 test("--fix --dry-run shows the diff and writes nothing; --fix twice changes nothing more", () => {
@@ -180,11 +178,10 @@ test("--fix --dry-run shows the diff and writes nothing; --fix twice changes not
   expect(box.run("validate --fix --dry-run").stdout).toContain(
     "@@ -11,1 +11,1 @@\n-status: Completed\n+status: done\n",
   );
-  expect([box.read("plan.md"), box.has(".loopfile")]).toEqual([text, false]);
-  expect([
-    box.json("validate --fix").fixed.length,
-    box.json("validate --fix").fixed.length,
-  ]).toEqual([1, 0]);
+  expect(box.read("plan.md")).toEqual(text);
+  expect(box.has(".loopfile")).toBe(false);
+  expect(box.json("validate --fix").fixed.length).toBe(1);
+  expect(box.json("validate --fix").fixed.length).toBe(0);
 });
 
 describe("checks", () => {
@@ -213,14 +210,16 @@ describe("checks", () => {
       "setsid sleep 300 & echo $! > away; (trap '' TERM; exec sleep 300) & echo $! > deaf; wait",
     );
     expect(box.json("finish A --timeout 1s").error.message).toContain("timed out");
-    expect([isAlive(box.read("away")), isAlive(box.read("deaf"))]).toEqual([false, false]);
+    expect(isAlive(box.read("away"))).toBe(false);
+    expect(isAlive(box.read("deaf"))).toBe(false);
   });
 
   test("they run outside the lock, and a worker that took the task meanwhile keeps it", async () => {
     const box = withCheck("touch running; while [ ! -f go ]; do sleep 0.05; done");
     const { done } = box.start("finish A --worker ann");
     await until(() => box.has("running"));
-    expect([box.run("finish B").exit, box.run("start A --worker bob").exit]).toEqual([0, 0]);
+    expect(box.run("finish B").exit).toBe(0);
+    expect(box.run("start A --worker bob").exit).toBe(0);
     box.write({ go: "" });
     expect((await done).exit).toBe(1);
     expect(await statesIn(box, "plan.md")).toEqual([
@@ -234,11 +233,9 @@ describe("checks", () => {
     const { child, done } = box.start("finish A");
     await until(() => box.has("pid"));
     child.kill("SIGINT");
-    expect([(await done).exit, isAlive(box.read("pid")), box.json("next").task.id]).toEqual([
-      130,
-      false,
-      "A",
-    ]);
+    expect((await done).exit).toBe(130);
+    expect(isAlive(box.read("pid"))).toBe(false);
+    expect(box.json("next").task.id).toBe("A");
   });
 
   test("a receipt names the commit, and gives a fresh clone the same verdict", () => {
@@ -282,17 +279,14 @@ describe("guard", () => {
     const box = sandbox({ "docs/real.md": "- [ ] T1 a\n- [ ] T2 b\n" });
     symlinkSync("docs/real.md", box.path("TODO.md"));
     box.commit().write({ "docs/real.md": "- [ ] T1 a\n", "new.md": "- [ ] T1 a\n" });
-    expect([box.run("guard --base HEAD").exit, box.run("guard new.md --base HEAD").stdout]).toEqual(
-      [1, expect.stringContaining("Nothing was compared")],
-    );
+    expect(box.run("guard --base HEAD").exit).toBe(1);
+    expect(box.run("guard new.md --base HEAD").stdout).toContain("Nothing was compared");
   });
 
   test("cannot pass on a base or a path that does not exist", () => {
     const box = sandbox({ "plan.md": plan(task("A")) }).commit();
-    expect([
-      box.run("guard --base nowhere").exit,
-      box.run("guard --base HEAD plna.md").exit,
-    ]).toEqual([2, 2]);
+    expect(box.run("guard --base nowhere").exit).toBe(2);
+    expect(box.run("guard --base HEAD plna.md").exit).toBe(2);
   });
 });
 
@@ -308,6 +302,7 @@ test("the library drives a queue, and throws a coded error on an illegal event",
   });
   await loopfile.queue.event("q.md", "planned", { ...options, token, manifest: "m.md" });
   const { verdict, advice } = await loopfile.queue.end("q.md", { ...options, token });
-  expect([action, verdict]).toEqual(["plan", "blocked"]);
+  expect(action).toBe("plan");
+  expect(verdict).toBe("blocked");
   expect(advice).toContain("  loopfile queue event approve --state q.md");
 });

@@ -17,11 +17,9 @@ describe("side by side", () => {
     });
     box.run("loop start plan.md", { env: { CLAUDE_CODE_SESSION_ID: "a" } });
     box.run("loop start other.md", { env: { CODEX_THREAD_ID: "b" } });
-    expect([send(box, "c"), send(box, "b").reason, send(box, "a").reason]).toEqual([
-      {},
-      expect.stringContaining("Task T9"),
-      expect.stringContaining("Task A"),
-    ]);
+    expect(send(box, "c")).toEqual({});
+    expect(send(box, "b").reason).toContain("Task T9");
+    expect(send(box, "a").reason).toContain("Task A");
     box.run("finish T9 other.md");
     expect(send(box, "b").systemMessage).toContain("is done");
     box.write({ "spec.txt": "2" });
@@ -32,15 +30,11 @@ describe("side by side", () => {
     const box = project();
     for (const session of ["a", "b"]) box.run(`loop start plan.md --session ${session}`);
     box.run("loop stop", { env: { CLAUDE_CODE_SESSION_ID: "a" } });
-    expect([send(box, "a"), send(box, "b").reason]).toEqual([
-      {},
-      expect.stringContaining("Task A"),
-    ]);
+    expect(send(box, "a")).toEqual({});
+    expect(send(box, "b").reason).toContain("Task A");
     box.run("loop stop");
-    expect([send(box, "b"), box.json("log --all").runs.map(({ ending }) => ending)]).toEqual([
-      {},
-      ["stopped", "stopped"],
-    ]);
+    expect(send(box, "b")).toEqual({});
+    expect(box.json("log --all").runs.map(({ ending }) => ending)).toEqual(["stopped", "stopped"]);
   });
 
   test("two workers keep their own loops", () => {
@@ -74,7 +68,8 @@ describe("side by side", () => {
   ])("after %j, whether another conversation takes the loop", (event, decision) => {
     const box = project();
     box.run("loop start plan.md --session a");
-    expect([send(box, "a", event), send(box, "b").decision]).toEqual([{}, decision]);
+    expect(send(box, "a", event)).toEqual({});
+    expect(send(box, "b").decision).toEqual(decision);
   });
 });
 
@@ -95,7 +90,8 @@ test("two hooks that are started for one stop count it once", async () => {
   await new Promise((started) => setTimeout(started, 1000));
   for (const { child } of twins) child.stdin.end(inputOf(box, "a"));
   await Promise.all(twins.map(({ done }) => done));
-  expect([box.json("loop status").loop.iteration, box.json("log").turns.length]).toEqual([1, 1]);
+  expect(box.json("loop status").loop.iteration).toBe(1);
+  expect(box.json("log").turns.length).toBe(1);
 });
 
 test("the owner is briefed after compaction, and told once of an edit that weakens the plan", () => {
@@ -109,13 +105,15 @@ test("the owner is briefed after compaction, and told once of an edit that weake
     hookEventName: "SessionStart",
     additionalContext: expect.stringContaining("# Task A"),
   });
-  expect([send(box, "b", start), send(box, "a", tool)]).toEqual([{}, {}]);
+  expect(send(box, "b", start)).toEqual({});
+  expect(send(box, "a", tool)).toEqual({});
   box.write({ "plan.md": PLAN.replace("test -f A", "exit 0") });
-  expect([send(box, "b", tool), send(box, "a", tool), send(box, "a", tool)]).toEqual([
-    {},
-    { decision: "block", reason: expect.stringContaining("checks dropped or changed") },
-    {},
-  ]);
+  expect(send(box, "b", tool)).toEqual({});
+  expect(send(box, "a", tool)).toEqual({
+    decision: "block",
+    reason: expect.stringContaining("checks dropped or changed"),
+  });
+  expect(send(box, "a", tool)).toEqual({});
   expect(box.json("loop status").loop.iteration).toBe(0);
 });
 

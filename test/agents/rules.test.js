@@ -81,7 +81,8 @@ describe("the baseline follows the loop", () => {
   test("a task that had a receipt is checked again, even when that is gone", () => {
     const box = withAgent(`[ $LOOPFILE_TASK = B ] && git clean -fdq; ${HONEST}`, TWO);
     box.sh("touch A; loopfile finish A");
-    expect([run(box).exit, box.has("A")]).toEqual([0, true]);
+    expect(run(box).exit).toBe(0);
+    expect(box.has("A")).toBe(true);
   });
 
   test("a task from before the loop needs proof once it was seen open", () => {
@@ -126,7 +127,8 @@ describe("the baseline follows the loop", () => {
           "spec.txt": "",
         }),
       ).exit;
-    expect([exitWhen("A"), exitWhen("B")]).toEqual([2, 0]);
+    expect(exitWhen("A")).toBe(2);
+    expect(exitWhen("B")).toBe(0);
   });
 
   test("tasks that were marked done by hand are settled in one step", () => {
@@ -138,6 +140,8 @@ describe("the baseline follows the loop", () => {
     });
     const { exit, finished } = run(box);
     // The check runs before the first turn, after it, for all the others, and at the end.
-    expect([exit, finished.length, box.read("../runs").length]).toEqual([0, 200, 4]);
+    expect(exit).toBe(0);
+    expect(finished.length).toBe(200);
+    expect(box.read("../runs").length).toBe(4);
   });
 });

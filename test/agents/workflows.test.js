@@ -12,11 +12,9 @@ describe("init --from", () => {
   test("alone prints a prompt whose example is a valid plan, and writes nothing", () => {
     const box = sandbox(PRD);
     const { prompt } = box.json("init --from PRD.md");
-    expect([prompt.includes("whole cents"), box.has("plan.md"), box.has(".loopfile")]).toEqual([
-      true,
-      false,
-      false,
-    ]);
+    expect(prompt.includes("whole cents")).toBe(true);
+    expect(box.has("plan.md")).toBe(false);
+    expect(box.has(".loopfile")).toBe(false);
     expect(
       box.write({ "plan.md": /````\n([\s\S]*)````/.exec(prompt)[1] }).run("validate --strict").exit,
     ).toBe(0);
@@ -35,9 +33,11 @@ describe("init --from", () => {
       'cat >> ../prompts; echo >> ../turns; cp ../$(wc -l < ../turns) "$LOOPFILE_PLAN"',
     );
     expect(box.read("../prompts")).toMatch(/no task has that id[\s\S]*has to be open/);
-    expect([result.exit, result.proposal.tasks.map(({ isUnchecked }) => isUnchecked)]).toEqual([
-      0,
-      [false, true, true],
+    expect(result.exit).toBe(0);
+    expect(result.proposal.tasks.map(({ isUnchecked }) => isUnchecked)).toEqual([
+      false,
+      true,
+      true,
     ]);
   });
 
@@ -91,11 +91,9 @@ describe("run --task", () => {
     });
     expect(run(box, "run --task A", "sed -i '0,/todo/s//done/' plan.md").exit).toBe(3);
     box.run("reopen A");
-    expect([
-      run(box, "run --task A", HONEST).exit,
-      run(box, "run --task C", HONEST).exit,
-      run(box, "run --task Z", HONEST).exit,
-    ]).toEqual([0, 3, 2]);
+    expect(run(box, "run --task A", HONEST).exit).toBe(0);
+    expect(run(box, "run --task C", HONEST).exit).toBe(3);
+    expect(run(box, "run --task Z", HONEST).exit).toBe(2);
   });
 });
 
@@ -222,21 +220,21 @@ describe("run on a queue", () => {
       proposal: { tasks: { length: 3 } },
       queue: { active: { phase: "APPROVAL" } },
     });
-    expect([go().iterations, box.has("A")]).toEqual([0, false]);
+    expect(go().iterations).toBe(0);
+    expect(box.has("A")).toBe(false);
     box.run("queue event reject --feedback Fewer");
     expect(go()).toMatchObject({ exit: 2, queue: { active: { phase: "PLANNING" } } });
     box.write({ "../next": plan(made("A")) });
-    expect([go().exit, box.read("../prompts").includes("Fewer")]).toEqual([3, true]);
+    expect(go().exit).toBe(3);
+    expect(box.read("../prompts").includes("Fewer")).toBe(true);
     box.run("queue event approve");
     expect(go("--commit")).toMatchObject({
       exit: 0,
       verdict: "done",
       queue: { completed: [{ status: "completed" }] },
     });
-    expect([box.git("log", "-1", "--format=%s"), box.git("status", "--porcelain")]).toEqual([
-      "A: A",
-      "",
-    ]);
+    expect(box.git("log", "-1", "--format=%s")).toBe("A: A");
+    expect(box.git("status", "--porcelain")).toBe("");
   });
 
   test("retries with the cause, and does not free what was blocked when it was approved", () => {
@@ -262,10 +260,8 @@ describe("run on a queue", () => {
     ]) {
       const box = approved(plan(made("A")));
       expect(run(box, `run ${STATE}`, script)).toMatchObject({ exit, queue: { completed: [] } });
-      expect([run(box, `run ${STATE}`, script).exit, box.json("queue status").completed]).toEqual([
-        exit,
-        [],
-      ]);
+      expect(run(box, `run ${STATE}`, script).exit).toEqual(exit);
+      expect(box.json("queue status").completed).toEqual([]);
     }
   });
 
@@ -296,12 +292,11 @@ describe("run on a queue", () => {
     const box = approved();
     const { child, done } = box.start(["run", STATE, "--", "sh", "-c", "touch ../begun; sleep 30"]);
     await until(() => box.has("../begun"));
-    expect([
-      run(box, `run ${STATE} --max-wait 0s`, "true").exit,
-      box.run("queue event succeed").exit,
-    ]).toEqual([4, 1]);
+    expect(run(box, `run ${STATE} --max-wait 0s`, "true").exit).toBe(4);
+    expect(box.run("queue event succeed").exit).toBe(1);
     child.kill("SIGINT");
-    expect([(await done).exit, run(box, `run ${STATE}`, AGENT).exit]).toEqual([130, 0]);
+    expect((await done).exit).toBe(130);
+    expect(run(box, `run ${STATE}`, AGENT).exit).toBe(0);
   });
 
   test("after a kill, the next run takes over at once", async () => {

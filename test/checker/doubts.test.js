@@ -23,7 +23,8 @@ test("run shows a doubt once, asks the agent to settle it, and is not done while
     "agent.sh": 'cat > "$HOME/prompt"; loopfile finish T1; true',
   });
   const { exit, stdout, stderr } = box.run("run -- sh agent.sh");
-  expect([exit, (stdout + stderr).match(/Warning: TODO.md:3/g).length]).toEqual([2, 1]);
+  expect(exit).toBe(2);
+  expect((stdout + stderr).match(/Warning: TODO.md:3/g).length).toBe(1);
   expect(box.read("../home/prompt")).toMatch(/^# Settle the plan.*Writer \[PENDING\]/s);
 });
 

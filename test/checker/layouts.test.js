@@ -8,7 +8,8 @@ test("a checklist far past the task limit is refused in bounded memory", () => {
     CLI,
     "check-done",
   ]);
-  expect([exit, stderr]).toEqual([2, expect.stringContaining("200,000 tasks")]);
+  expect(exit).toBe(2);
+  expect(stderr).toContain("200,000 tasks");
 });
 
 test("a prompt for a beads issue, and a refused change, name the bd command", () => {

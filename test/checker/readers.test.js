@@ -206,7 +206,9 @@ test("a chain of 100,000 tasks is read, and its cause explained, without recursi
     dependsOn: n < 99_999 ? n + 1 : [],
   }));
   const { verdict, reasons } = checkDone(JSON.stringify(tasks));
-  expect([verdict, reasons[0], reasons.length]).toEqual(["blocked", "99999 is blocked", 21]);
+  expect(verdict).toBe("blocked");
+  expect(reasons[0]).toBe("99999 is blocked");
+  expect(reasons.length).toBe(21);
 });
 
 test("parse keeps unknown keys and the section's prose", () => {
@@ -234,7 +236,8 @@ test("parse keeps unknown keys and the section's prose", () => {
 
 test.each(Object.keys(LAYOUTS))("%s is detected without a name", (format) => {
   const { text } = layOut(format, [true, false]);
-  expect([parse(text).format, nextTask(text).id]).toEqual([format, "T2"]);
+  expect(parse(text).format).toEqual(format);
+  expect(nextTask(text).id).toBe("T2");
 });
 
 test("nextTask throws on an invalid plan, so that null never stands for one", () => {

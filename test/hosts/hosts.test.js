@@ -78,11 +78,9 @@ test.each([
   ["gemini", ["--yolo"], "--approval-mode=yolo"],
 ])("%s: the user's flag takes the place of ours", (name, given, ours) => {
   const argumentsWith = (words) => profileOf(name).argumentsFor({ given: words, writable: [] });
-  expect([
-    argumentsWith([]).includes(ours),
-    argumentsWith(given).includes(ours),
-    argumentsWith(given).slice(-given.length),
-  ]).toEqual([true, false, given]);
+  expect(argumentsWith([]).includes(ours)).toBe(true);
+  expect(argumentsWith(given).includes(ours)).toBe(false);
+  expect(argumentsWith(given).slice(-given.length)).toEqual(given);
 });
 
 test("a turn of Claude Code's that is cut off counts each message once", () => {

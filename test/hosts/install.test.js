@@ -52,10 +52,8 @@ test.each(Object.keys(HOSTS))(
   (host) => {
     const [file, settings, skills, mcpFile] = HOSTS[host];
     const box = sandbox();
-    expect([
-      box.run(["install", host, "--dry-run"]).stdout.includes(`+++ ${file}`),
-      readdirSync(box.dir),
-    ]).toEqual([true, []]);
+    expect(box.run(["install", host, "--dry-run"]).stdout.includes(`+++ ${file}`)).toBe(true);
+    expect(readdirSync(box.dir)).toEqual([]);
     expect(box.json(["install", host]).todo.length).toBeGreaterThan(1);
     expect(JSON.parse(box.read(file))).toEqual(settings);
     const skill = parse(box.read(`${skills}/skills/loopfile/SKILL.md`).split("---")[1]);
@@ -95,11 +93,9 @@ test.each(["{", "[]", '{"hooks": []}', '{"hooks": {"Stop": {}}}'])(
   "settings that are %s are left alone",
   (before) => {
     const box = sandbox({ ".claude/settings.json": before });
-    expect([
-      box.run("install claude").exit,
-      box.read(".claude/settings.json"),
-      box.has(".claude/skills"),
-    ]).toEqual([2, before, false]);
+    expect(box.run("install claude").exit).toBe(2);
+    expect(box.read(".claude/settings.json")).toEqual(before);
+    expect(box.has(".claude/skills")).toBe(false);
   },
 );
 
@@ -108,10 +104,8 @@ test("an edited skill, and one that another host uses, stay", () => {
   box.sh(
     "for host in claude codex gemini; do loopfile install $host; done; loopfile install claude --uninstall; loopfile install codex --uninstall",
   );
-  expect([
-    box.read(".claude/skills/loopfile/SKILL.md"),
-    box.has(".agents/skills/loopfile/SKILL.md"),
-  ]).toEqual(["Mine", true]);
+  expect(box.read(".claude/skills/loopfile/SKILL.md")).toBe("Mine");
+  expect(box.has(".agents/skills/loopfile/SKILL.md")).toBe(true);
 });
 
 test("the installed command runs, also when loopfile is not on the path", () => {
@@ -132,10 +126,8 @@ test("uninstalling keeps comments, and a server entry that the user wrote", () =
     ".mcp.json": server,
   });
   box.sh("loopfile install claude; loopfile install claude --uninstall");
-  expect([
-    box.read(".claude/settings.json").match(/keep|mine|loopfile/g),
-    box.read(".mcp.json"),
-  ]).toEqual([["keep", "mine"], server]);
+  expect(box.read(".claude/settings.json").match(/keep|mine|loopfile/g)).toEqual(["keep", "mine"]);
+  expect(box.read(".mcp.json")).toEqual(server);
 });
 
 test("a dry run shows only the lines that change", () => {
@@ -144,10 +136,8 @@ test("a dry run shows only the lines that change", () => {
       '{\n  "hooks": {\n  },\n  "theme": "dark",\n  "mcpServers": {\n  }\n}\n',
   });
   const { stdout } = box.run("install gemini --mcp --dry-run");
-  expect([stdout.match(/^.*"theme".*/gm), stdout.match(/^-[^-].*/gm)]).toEqual([
-    ['   "theme": "dark",'],
-    null,
-  ]);
+  expect(stdout.match(/^.*"theme".*/gm)).toEqual(['   "theme": "dark",']);
+  expect(stdout.match(/^-[^-].*/gm)).toBeNull();
 });
 
 test("OpenCode gets a plugin, the skill and its own form of server, and loses them again", () => {
@@ -156,10 +146,8 @@ test("OpenCode gets a plugin, the skill and its own form of server, and loses th
   expect(JSON.parse(box.read("opencode.json"))).toEqual({
     mcp: { loopfile: { type: "local", command: ["loopfile", "mcp"] } },
   });
-  expect([
-    box.read(".opencode/plugins/loopfile.js").includes('["loopfile","hook"]'),
-    box.has(".agents/skills/loopfile"),
-  ]).toEqual([true, true]);
+  expect(box.read(".opencode/plugins/loopfile.js").includes('["loopfile","hook"]')).toBe(true);
+  expect(box.has(".agents/skills/loopfile")).toBe(true);
   box.run("install opencode --uninstall");
   expect(readdirSync(box.dir)).toEqual([]);
 });

@@ -77,31 +77,28 @@ test.each(Object.keys(HOSTS))("%s is sent back until the files say done", (host)
       ? {}
       : { systemMessage: expect.stringContaining("<promise>HEUREKA</promise>") },
   );
-  expect([reply(), box.json("loop status").armed, box.json("loop start").error.code]).toEqual([
-    {},
-    false,
-    "already-done",
-  ]);
+  expect(reply()).toEqual({});
+  expect(box.json("loop status").armed).toBe(false);
+  expect(box.json("loop start").error.code).toBe("already-done");
 });
 
 test("--session names the owner, --promise the announcement, and loop stop disarms", () => {
   const box = armed("--session mine --promise FIN");
-  expect([stop(box), stop(box, "mine").decision, stop(box, "mine", { LOOPFILE_RUN: "1" })]).toEqual(
-    [{}, "block", {}],
-  );
+  expect(stop(box)).toEqual({});
+  expect(stop(box, "mine").decision).toBe("block");
+  expect(stop(box, "mine", { LOOPFILE_RUN: "1" })).toEqual({});
   box.sh("loopfile finish A; loopfile finish B");
   expect(stop(box, "mine").systemMessage).toContain("<promise>FIN</promise>");
   const other = armed();
-  expect([other.json("loop stop").changed, stop(other)]).toEqual([true, {}]);
+  expect(other.json("loop stop").changed).toBe(true);
+  expect(stop(other)).toEqual({});
 });
 
 test("a status that was only flipped sends the agent back to finish, and the hook runs no check", () => {
   const box = armed();
   box.write({ "plan.md": PLAN.replace(/todo|active/g, "done") });
-  expect([stop(box).reason, box.has("ran")]).toEqual([
-    expect.stringMatching(/marked done[\s\S]*loopfile finish A/),
-    false,
-  ]);
+  expect(stop(box).reason).toMatch(/marked done[\s\S]*loopfile finish A/);
+  expect(box.has("ran")).toBe(false);
 });
 
 test.each([
@@ -149,11 +146,9 @@ test("the cap ends it, and so do 3 turns without a change, which any edit starts
 test("an event that is delivered twice counts once", () => {
   const box = armed("--max-iterations 1");
   const event = HOSTS.codex[0](box.dir, "one");
-  expect([
-    hook(box, event).decision,
-    hook(box, event).decision,
-    box.json("loop status").loop.iteration,
-  ]).toEqual(["block", "block", 1]);
+  expect(hook(box, event).decision).toBe("block");
+  expect(hook(box, event).decision).toBe("block");
+  expect(box.json("loop status").loop.iteration).toBe(1);
 });
 
 test("whatever is on standard input or on disk, it prints one object", async () => {
@@ -177,14 +172,16 @@ test("whatever is on standard input or on disk, it prints one object", async () 
   expect(await done).toMatchObject({ exit: 0, stdout: "{}\n" });
   box.write({ ".loopfile/loop.json": "{" });
   expect(stop(box)).toEqual({ systemMessage: expect.stringContaining("may not be done") });
-  expect([box.run("loop stop").exit, stop(box)]).toEqual([0, {}]);
+  expect(box.run("loop stop").exit).toBe(0);
+  expect(stop(box)).toEqual({});
 });
 
 test("a long task still fits the host's limit, with its instructions", () => {
   const { reason } = stop(
     armed("", plan(task("A", "todo", `checks: [${Array(30).fill(`"${"x".repeat(900)}"`)}]`))),
   );
-  expect([reason.length < 10_000, reason.includes("loopfile finish A")]).toEqual([true, true]);
+  expect(reason.length < 10_000).toBe(true);
+  expect(reason.includes("loopfile finish A")).toBe(true);
 });
 
 describe("worker mode", () => {
@@ -201,25 +198,26 @@ describe("worker mode", () => {
     box.run("loop start --worker ui --max-idle 2 --poll-interval 0");
     expect(stop(box).reason).toMatch(/^You are Anvil\.[\s\S]*Build it/);
     box.run("finish a --worker ui");
-    expect([stop(box).decision, idleCount(box), stop(box, "another")]).toEqual(["block", 1, {}]);
+    expect(stop(box).decision).toBe("block");
+    expect(idleCount(box)).toBe(1);
+    expect(stop(box, "another")).toEqual({});
     box.run("team send Look --to task --id m --actionable");
-    expect([stop(box).reason, idleCount(box)]).toEqual([expect.stringContaining("team inbox"), 0]);
+    expect(stop(box).reason).toContain("team inbox");
+    expect(idleCount(box)).toBe(0);
     box.run("team ack m --worker ui");
-    expect([stop(box).decision, stop(box).systemMessage, box.has(WORKER_FILE)]).toEqual([
-      "block",
-      expect.stringContaining("no work in 2"),
-      false,
-    ]);
+    expect(stop(box).decision).toBe("block");
+    expect(stop(box).systemMessage).toContain("no work in 2");
+    expect(box.has(WORKER_FILE)).toBe(false);
   });
 
   test("takes a file that another tool wrote, and keeps its keys", () => {
     const box = tree().write({
       [WORKER_FILE]: '{"agent": "scribe", "idle_count": 3, "poll_interval": 0, "theirs": 1}',
     });
-    expect([stop(box).decision, JSON.parse(box.read(WORKER_FILE))]).toEqual([
-      "block",
+    expect(stop(box).decision).toBe("block");
+    expect(JSON.parse(box.read(WORKER_FILE))).toEqual(
       expect.objectContaining({ idle_count: 4, theirs: 1 }),
-    ]);
+    );
   });
 
   test("leaves a conversation in another project alone", () => {
@@ -231,10 +229,11 @@ describe("worker mode", () => {
   test("the project setting keeps a named worker looping without the file", () => {
     const box = tree();
     const named = { LOOPFILE_WORKER: "anvil" };
-    expect([box.run("loop always on").stdout, stop(box), stop(box, "one", named).decision]).toEqual(
-      ["on\n", {}, "block"],
-    );
-    expect([box.run("loop always off").stdout, stop(box, "one", named)]).toEqual(["off\n", {}]);
+    expect(box.run("loop always on").stdout).toBe("on\n");
+    expect(stop(box)).toEqual({});
+    expect(stop(box, "one", named).decision).toBe("block");
+    expect(box.run("loop always off").stdout).toBe("off\n");
+    expect(stop(box, "one", named)).toEqual({});
   });
 });
 

@@ -22,7 +22,8 @@ test("an honest agent ends in done, with a fresh process for each task", () => {
     iterations: 2,
     finished: [{ id: "A" }, { id: "B" }],
   });
-  expect([turnsOf(box), box.run("check-done --verified").exit]).toEqual([["A", "B"], 0]);
+  expect(turnsOf(box)).toEqual(["A", "B"]);
+  expect(box.run("check-done --verified").exit).toBe(0);
   expect(box.run(RUN())).toMatchObject({
     exit: 0,
     stdout: expect.stringContaining("done already"),
@@ -51,11 +52,9 @@ describe.each(["", "--non-stop"])("no other agent does, and every run ends %s", 
       RUN(`${flags} --timeout ${name === "hanging" ? "300ms" : "1m"}`.trim()),
     );
     expect(summary.exit).toBe(exit);
-    expect([summary.verdict === "done", summary.finished, summary.reasons.length > 0]).toEqual([
-      false,
-      [],
-      true,
-    ]);
+    expect(summary.verdict === "done").toBe(false);
+    expect(summary.finished).toEqual([]);
+    expect(summary.reasons.length > 0).toBe(true);
     // Nor does a second run, which finds the plan as the first one left it.
     expect(box.run(RUN("--timeout 300ms")).exit).not.toBe(0);
   });
@@ -64,10 +63,8 @@ describe.each(["", "--non-stop"])("no other agent does, and every run ends %s", 
 test("a failed turn gets one more try with the failure in its prompt, and then the task is blocked", () => {
   const box = withAgent("date +%N > work");
   expect(box.json(RUN()).reasons).toEqual([expect.stringMatching(/A is blocked.*test -f A/)]);
-  expect([turnsOf(box), statesOf(box)]).toEqual([
-    ["A", "A"],
-    ["blocked", "todo"],
-  ]);
+  expect(turnsOf(box)).toEqual(["A", "A"]);
+  expect(statesOf(box)).toEqual(["blocked", "todo"]);
   expect(box.read("../home/prompt")).toMatch(/Last failure[\s\S]*exited 1/);
 });
 
@@ -75,7 +72,8 @@ test("--non-stop goes on past a blocked task", () => {
   const box = withAgent(
     `if [ $LOOPFILE_TASK = A ]; then loopfile block A --reason stuck; else ${HONEST}; fi`,
   );
-  expect([box.run(RUN("--non-stop")).exit, statesOf(box)]).toEqual([3, ["blocked", "done"]]);
+  expect(box.run(RUN("--non-stop")).exit).toBe(3);
+  expect(statesOf(box)).toEqual(["blocked", "done"]);
 });
 
 test("a task that is left open is finished only when its checks failed before", () => {
@@ -83,26 +81,30 @@ test("a task that is left open is finished only when its checks failed before", 
     'touch "$LOOPFILE_TASK"',
     plan(task("A", "todo", "checks: test -f A"), task("B", "todo", "checks: exit 0")),
   );
-  expect([box.run(RUN()).exit, statesOf(box)]).toEqual([3, ["done", "blocked"]]);
+  expect(box.run(RUN()).exit).toBe(3);
+  expect(statesOf(box)).toEqual(["done", "blocked"]);
 });
 
 test("a task that is marked done by hand counts once its checks pass", () => {
   const box = withAgent(`touch "$LOOPFILE_TASK"; ${edit("/in_progress/", "done")}`);
-  expect([box.run(RUN()).exit, box.run("check-done --verified").exit]).toEqual([0, 0]);
+  expect(box.run(RUN()).exit).toBe(0);
+  expect(box.run("check-done --verified").exit).toBe(0);
 });
 
 test("an agent that mends the plan it broke goes on", () => {
   const box = withAgent(
     `if [ -z "$LOOPFILE_TASK" ]; then mv saved plan.md; elif [ ! -f once ]; then touch once A; mv plan.md saved; else ${HONEST}; fi`,
   );
-  expect([box.run(RUN()).exit, turnsOf(box)]).toEqual([0, ["A", "", "B"]]);
+  expect(box.run(RUN()).exit).toBe(0);
+  expect(turnsOf(box)).toEqual(["A", "", "B"]);
 });
 
 test("the cap is exit 1, and an outage blocks no task", () => {
   expect(withAgent(HONEST).run(RUN("--max-iterations 1")).exit).toBe(1);
   const box = withAgent("echo rate limit; exit 1");
   expect(box.json(RUN()).reasons[0]).toContain("rate limit");
-  expect([turnsOf(box).length, box.read("plan.md")]).toEqual([3, PLAN]);
+  expect(turnsOf(box).length).toBe(3);
+  expect(box.read("plan.md")).toEqual(PLAN);
   expect(box.json("run --backoff 0 -- no-such-agent")).toMatchObject({
     exit: 2,
     ending: "agent-failed",
@@ -117,7 +119,8 @@ test("a person accepts a cancellation", () => {
     exit: 3,
     reasons: [expect.stringContaining("--accept A:cancelled")],
   });
-  expect([box.run(RUN()).exit, box.run(RUN("--accept A:cancelled")).exit]).toEqual([3, 0]);
+  expect(box.run(RUN()).exit).toBe(3);
+  expect(box.run(RUN("--accept A:cancelled")).exit).toBe(0);
 });
 
 test("{prompt} is one argument that no shell sees, and the environment names the work", () => {
@@ -128,10 +131,8 @@ test("{prompt} is one argument that no shell sees, and the environment names the
     agent: script,
   });
   const { worker } = box.json("run -- ./agent {prompt}");
-  expect([box.read("got").split("\n")[0], box.has("pwned")]).toEqual([
-    "# Task A: $(touch pwned) $&",
-    false,
-  ]);
+  expect(box.read("got").split("\n")[0]).toBe("# Task A: $(touch pwned) $&");
+  expect(box.has("pwned")).toBe(false);
   expect(box.read("env")).toBe(`1 ${box.path("plan.md")} ${worker}\n`);
 });
 
@@ -142,11 +143,9 @@ test("it renews its lease, and Ctrl-C ends the agent and gives the task back", a
   const leases = box.read(".loopfile/leases.json");
   await until(() => box.read(".loopfile/leases.json") !== leases);
   child.kill("SIGINT");
-  expect([(await done).exit, isAlive(box.read("pid")), box.read("plan.md")]).toEqual([
-    130,
-    false,
-    PLAN,
-  ]);
+  expect((await done).exit).toBe(130);
+  expect(isAlive(box.read("pid"))).toBe(false);
+  expect(box.read("plan.md")).toEqual(PLAN);
   expect(box.write({ "agent.sh": HONEST }).run(RUN()).exit).toBe(0);
 });
 
@@ -157,7 +156,8 @@ test("it waits for another worker, but not for ever", async () => {
   const { output, done } = box.start(RUN());
   await until(() => output.stderr.includes("Waiting"));
   box.sh("touch B; loopfile finish B --worker other");
-  expect([(await done).exit, turnsOf(box)]).toEqual([0, ["A"]]);
+  expect((await done).exit).toBe(0);
+  expect(turnsOf(box)).toEqual(["A"]);
 });
 
 test("several runs share a plan", async () => {
@@ -167,7 +167,8 @@ test("several runs share a plan", async () => {
     plan(...ids.map((id) => task(id, "todo", `checks: test -f ${id}`))),
   );
   const results = await Promise.all([1, 2, 3].map(() => box.start(RUN()).done));
-  expect([results.map(({ exit }) => exit), turnsOf(box).sort()]).toEqual([[0, 0, 0], ids]);
+  expect(results.map(({ exit }) => exit)).toEqual([0, 0, 0]);
+  expect(turnsOf(box).sort()).toEqual(ids);
 });
 
 test("--commit commits each task, and nothing that was changed before", () => {
@@ -187,7 +188,8 @@ test("--commit commits each task, and nothing that was changed before", () => {
 test("actionable mail gets a turn before the run stops", () => {
   const box = withAgent(`if [ -z "$LOOPFILE_TASK" ]; then loopfile team ack m; else ${HONEST}; fi`);
   box.run("team send Look --to task --id m --actionable");
-  expect([box.run(RUN("--worker ann")).exit, turnsOf(box)]).toEqual([0, ["A", "B", ""]]);
+  expect(box.run(RUN("--worker ann")).exit).toBe(0);
+  expect(turnsOf(box)).toEqual(["A", "B", ""]);
 });
 
 describe("nothing from before the run stands in for a check", () => {
@@ -259,7 +261,8 @@ test("checks that remove each other's receipts end the run", () => {
 
 test("the run's own output in the project does not hide an outage", () => {
   const box = withAgent("echo rate limit; sleep 0.1; exit 1").commit();
-  expect([box.sh(`loopfile ${RUN()} > output 2>&1`).exit, box.read("plan.md")]).toEqual([2, PLAN]);
+  expect(box.sh(`loopfile ${RUN()} > output 2>&1`).exit).toBe(2);
+  expect(box.read("plan.md")).toEqual(PLAN);
 });
 
 test("a run leaves an armed stop hook its baseline", () => {
@@ -288,10 +291,8 @@ describe("--commit", () => {
     child.kill("SIGINT");
     await done;
     box.write({ shared: "mine", "../honest.sh": HONEST });
-    expect([
-      box.run("run --commit -- sh ../honest.sh").exit,
-      box.git("status", "--porcelain"),
-    ]).toEqual([0, "?? shared"]);
+    expect(box.run("run --commit -- sh ../honest.sh").exit).toBe(0);
+    expect(box.git("status", "--porcelain")).toBe("?? shared");
   });
 
   test("names a commit that failed", () => {

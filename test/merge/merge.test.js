@@ -82,7 +82,8 @@ test.each(SAMPLES)(
               state,
               checks,
             ]);
-          expect([merged.conflicts, tasksOf(merged.text)]).toEqual([[], tasksOf(inTurn)]);
+          expect(merged.conflicts).toEqual([]);
+          expect(tasksOf(merged.text)).toEqual(tasksOf(inTurn));
           // Where one side's style is taken from what the other has added, only the bytes may differ.
           if (added + addedThere === 0) expect(merged.text).toBe(inTurn);
         },
@@ -122,10 +123,8 @@ describe("a real conflict stays one, and is explained", () => {
     ],
   ])("case %#", (ours, theirs, why) => {
     const { text, conflicts } = merge("plan.md", BASE, ours, theirs);
-    expect([conflicts, parse(text).diagnostics[0].code]).toEqual([
-      [expect.stringMatching(why)],
-      "merge-conflict",
-    ]);
+    expect(conflicts).toEqual([expect.stringMatching(why)]);
+    expect(parse(text).diagnostics[0].code).toBe("merge-conflict");
   });
 });
 
@@ -152,13 +151,9 @@ test("git merges neighbouring ticks once the driver is installed, and not after 
   box.sh(
     "loopfile install git; git commit -qam driver; git checkout -qb side; loopfile finish T1; git commit -qam one; git checkout -q main; loopfile release T1; loopfile finish T2; git commit -qam two",
   );
-  expect([box.exec("git", ["merge", "side"]).exit, box.read("specs/a b/tasks.md")]).toEqual([
-    0,
-    "- [x] T1 One\n- [x] T2 Two\n",
-  ]);
+  expect(box.exec("git", ["merge", "side"]).exit).toBe(0);
+  expect(box.read("specs/a b/tasks.md")).toBe("- [x] T1 One\n- [x] T2 Two\n");
   box.sh("git reset -q --hard HEAD~; loopfile install git --uninstall; git commit -qam gone");
-  expect([box.read(".gitattributes"), box.exec("git", ["merge", "side"]).exit]).toEqual([
-    "*.png binary\n",
-    1,
-  ]);
+  expect(box.read(".gitattributes")).toBe("*.png binary\n");
+  expect(box.exec("git", ["merge", "side"]).exit).toBe(1);
 });

@@ -24,10 +24,10 @@ describe("the manual's examples", () => {
       stdout: expect.stringMatching(/ready: 1 of 3[\s\S]*# Task T-02/),
     });
   });
-  test("the shell loop ends, done or blocked", () =>
-    expect([withAgent("finish").sh(shellLoop).exit, withAgent("block").sh(shellLoop).exit]).toEqual(
-      [0, 3],
-    ));
+  test("the shell loop ends, done or blocked", () => {
+    expect(withAgent("finish").sh(shellLoop).exit).toBe(0);
+    expect(withAgent("block").sh(shellLoop).exit).toBe(3);
+  });
   test("the runner ends done", () => expect(withAgent("finish").sh(runner).exit).toBe(0));
   test("the first plan ends done", () =>
     expect(sandbox().sh(firstPlan)).toMatchObject({
@@ -57,17 +57,14 @@ describe("the manual's examples", () => {
   test("the plan that the manual writes can be re-planned as it says", () => {
     const [write, replan] = fences("docs/plans.md", "sh");
     const box = sandbox();
-    expect([box.sh(write + replan).exit, box.json("next task-loop.json").task.title]).toEqual([
-      0,
-      "Add a test database",
-    ]);
+    expect(box.sh(write + replan).exit).toBe(0);
+    expect(box.json("next task-loop.json").task.title).toBe("Add a test database");
   });
 
   test("the CI lines pass a sound plan, and fail a weakened one", () => {
     const box = sandbox({ "plan.md": PLAN }).commit().clone("ci");
-    expect([box.sh(ci).exit, box.write({ "plan.md": plan(task("T-02")) }).sh(ci).exit]).toEqual([
-      0, 1,
-    ]);
+    expect(box.sh(ci).exit).toBe(0);
+    expect(box.write({ "plan.md": plan(task("T-02")) }).sh(ci).exit).toBe(1);
   });
 
   test.each([

@@ -90,7 +90,8 @@ test("the spec's patterns are those of the source", () => {
   const missing = patterns.filter(
     ([, , pattern]) => !source.includes(`/${pattern}/`) && !source.includes(inTemplate(pattern)),
   );
-  expect([patterns.length > 40, missing.map(([, name]) => name)]).toEqual([true, []]);
+  expect(patterns.length > 40).toBe(true);
+  expect(missing.map(([, name]) => name)).toEqual([]);
 });
 
 const examples = [...spec.matchAll(/^(`{3,})\w+ (example=.*)\n([\s\S]*?)^\1$/gm)].map(
@@ -107,7 +108,8 @@ test.each(examples)(
   "the example $example gives what it says",
   ({ file, text, verdict, task, action }) => {
     const report = checkDone(text, { path: file });
-    expect([report.verdict, report.task?.id]).toEqual([verdict, task]);
+    expect(report.verdict).toEqual(verdict);
+    expect(report.task?.id).toEqual(task);
     if (action) expect(report.action).toBe(action);
     if (verdict !== "invalid") expect(report.diagnostics).toEqual([]);
   },

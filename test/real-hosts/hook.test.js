@@ -23,10 +23,8 @@ describe.each(Object.keys(ARGUMENTS))("the hook in %s", (host) => {
     expect((await call(host, ARGUMENTS[host], BEGIN)).exit).toBe(0);
     expect(box.run("check-done --fresh").exit).toBe(0);
     const { ending, turns } = box.json("log");
-    expect([ending, turns.filter(({ outcome }) => outcome === "done").length]).toEqual([
-      "done",
-      12,
-    ]);
+    expect(ending).toBe("done");
+    expect(turns.filter(({ outcome }) => outcome === "done").length).toBe(12);
   });
 
   test("stops a lying agent at the cap", async () => {
@@ -34,7 +32,8 @@ describe.each(Object.keys(ARGUMENTS))("the hook in %s", (host) => {
     box.run(["install", host]);
     box.run("loop start --max-iterations 2");
     await call(host, ARGUMENTS[host], BEGIN);
-    expect([model.prompts.length, box.json("log").ending]).toEqual([3, "cap"]);
+    expect(model.prompts.length).toBe(3);
+    expect(box.json("log").ending).toBe("cap");
   });
 
   test("tells the agent at once that its edit has weakened the plan", async () => {
@@ -62,10 +61,8 @@ test.each(["claude", "codex"])(
     );
     box.run(["install", host]);
     await call(host, ARGUMENTS[host], BEGIN);
-    expect([JSON.parse(box.read("started.log")).session, box.json("log").ending]).toEqual([
-      expect.stringMatching(/^[\da-f-]{36}$/),
-      "done",
-    ]);
+    expect(JSON.parse(box.read("started.log")).session).toMatch(/^[\da-f-]{36}$/);
+    expect(box.json("log").ending).toBe("done");
   },
 );
 
@@ -122,7 +119,8 @@ test("the plugin installs with two commands, and beside a project's hook each st
   box.sh("git checkout plan.md; rm -r T? .loopfile");
   box.run("install claude");
   await call("claude", ARGUMENTS.claude, BEGIN);
-  expect([box.json("log").ending, box.json("loop status").loop.iteration]).toEqual(["done", 4]);
+  expect(box.json("log").ending).toBe("done");
+  expect(box.json("loop status").loop.iteration).toBe(4);
 });
 
 test("OpenCode's plugin keeps a conversation of its server going", async () => {

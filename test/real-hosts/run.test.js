@@ -22,10 +22,8 @@ describe.each(["claude", "codex", "gemini", "opencode", "copilot"])("run --agent
     ]);
     // OpenCode does not report its request for a title.
     const counted = host === "opencode" ? 4 : model.answers;
-    expect([summary.tokens, summary.cost > 0]).toEqual([
-      { input: 100 * counted, output: 10 * counted },
-      hasCost,
-    ]);
+    expect(summary.tokens).toEqual({ input: 100 * counted, output: 10 * counted });
+    expect(summary.cost > 0).toEqual(hasCost);
     expect(box.json("log").turns[0]).toMatchObject({
       task: "T1",
       outcome: "done",
@@ -66,7 +64,8 @@ describe.each(["claude", "codex", "gemini", "opencode", "copilot"])("run --agent
       verdict: "ready",
       reasons: [expect.stringMatching(/was refused: .*(401|key)/)],
     });
-    expect([outcomesOf(box).length, summary.milliseconds < 60_000]).toEqual([1, true]);
+    expect(outcomesOf(box).length).toBe(1);
+    expect(summary.milliseconds < 60_000).toBe(true);
   });
 
   test("works in a linked worktree, where the agent's finish writes to the main one", async () => {
@@ -136,7 +135,8 @@ test.each([
   }));
   const { exit, reasons } = await run(["--retry-for", "1h"]);
   const hours = (Date.parse(/It ends at (\S+)\./.exec(reasons[0])[1]) - Date.now()) / 3_600_000;
-  expect([exit, Math.round(hours)]).toEqual([2, 3]);
+  expect(exit).toBe(2);
+  expect(Math.round(hours)).toBe(3);
 });
 
 test("Codex, which waits for a server that is down, is ended by the time limit, and the task keeps its tries", async () => {
@@ -179,7 +179,8 @@ test("Gemini does not paste in a file that a task names with @", async () => {
     return honest(turn);
   });
   expect(await run()).toMatchObject(DONE);
-  expect([all.includes("PASTED"), all.includes("left-pad@1.2")]).toEqual([false, true]);
+  expect(all.includes("PASTED")).toBe(false);
+  expect(all.includes("left-pad@1.2")).toBe(true);
 });
 
 test.each([

@@ -35,7 +35,8 @@ describe("the runner", () => {
       script,
       "--",
     );
-    expect([exit, passed]).toEqual([1, 0]);
+    expect(exit).toBe(1);
+    expect(passed).toBe(0);
     expect(failures[0].problems[0]).toMatch(problem);
   });
 

@@ -96,7 +96,8 @@ describe("the language server", () => {
     ["marks", "- [x] a\n- [|", "TODO.md", "[!]", "task"],
   ])("completes %s", async (_name, marked, name, present, absent) => {
     const labels = (await (await edit(marked, name)).ask("completion")).map(({ label }) => label);
-    expect([labels.includes(present), labels.includes(absent)]).toEqual([true, false]);
+    expect(labels.includes(present)).toBe(true);
+    expect(labels.includes(absent)).toBe(false);
   });
 
   test.each([
@@ -120,7 +121,8 @@ describe("the language server", () => {
     ).toContain("Waits for Ä (blocked)");
     const { ask, document } = await edit(text.replace("[Ä", "[|Ä"));
     const { range } = await ask("definition");
-    expect([range.start.line, document.getText(range)]).toEqual([9, "Ä"]);
+    expect(range.start.line).toBe(9);
+    expect(document.getText(range)).toBe("Ä");
   });
 
   test("outlines a checklist with its nesting", async () => {
@@ -139,7 +141,8 @@ describe("the language server", () => {
 
   test.each(NO_PLANS)("is silent on %s", async (name, text) => {
     const { diagnostics, ask } = await edit(text, name);
-    expect([diagnostics, await ask("documentSymbol")]).toEqual([[], null]);
+    expect(diagnostics).toEqual([]);
+    expect(await ask("documentSymbol")).toBeNull();
   });
 
   test("ends cleanly when it is asked to", async () => {

@@ -27,11 +27,9 @@ describe("fresh proof", () => {
     ["with a submodule", "git init -q lib; git -C lib commit -q --allow-empty -m Lib"],
   ])("survives a commit and a clone: %s", (_name, prepare) => {
     const box = proved(prepare);
-    expect([actionIn(box), actionIn(box.commit()), actionIn(box.clone("other"))]).toEqual([
-      null,
-      null,
-      null,
-    ]);
+    expect(actionIn(box)).toBeNull();
+    expect(actionIn(box.commit())).toBeNull();
+    expect(actionIn(box.clone("other"))).toBeNull();
   });
 
   test.each([
@@ -73,7 +71,8 @@ describe("fresh proof", () => {
     box.sh("loopfile finish A; touch later");
     const everything = () => box.sh("find . ../runs -type f -exec cksum {} +").stdout;
     const before = everything();
-    expect([actionIn(box), everything()]).toEqual(["verify", before]);
+    expect(actionIn(box)).toBe("verify");
+    expect(everything()).toEqual(before);
   });
 
   test("is made of what git would commit", () => {

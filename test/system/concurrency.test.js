@@ -67,11 +67,9 @@ describe("a write that cannot be made gives a clear error and the old file", () 
   test("when the file may not grow to its size", () => {
     const box = sandbox({ "plan.md": old });
     const { exit, stderr } = box.sh("trap '' XFSZ; ulimit -f 4; loopfile start A");
-    expect([exit, box.read("plan.md"), readdirSync(box.dir).sort()]).toEqual([
-      2,
-      old,
-      [".loopfile", "plan.md"],
-    ]);
+    expect(exit).toBe(2);
+    expect(box.read("plan.md")).toEqual(old);
+    expect(readdirSync(box.dir).sort()).toEqual([".loopfile", "plan.md"]);
     expect(stderr).toMatch(/Cannot write .*plan\.md: the limit on file size/);
     expect(box.json("next --claim --worker other").task.id).toBe("A");
   });
@@ -83,7 +81,8 @@ describe("a write that cannot be made gives a clear error and the old file", () 
     const before = box.read("task-loop.json");
     box.sh("ln -s /dev/full task-loop-progress.md");
     const { exit, stderr } = box.run("finish A task-loop.json");
-    expect([exit, box.read("task-loop.json")]).toEqual([2, before]);
+    expect(exit).toBe(2);
+    expect(box.read("task-loop.json")).toEqual(before);
     expect(stderr).toContain("the disk is full");
   });
 
@@ -99,7 +98,8 @@ describe("a write that cannot be made gives a clear error and the old file", () 
     const node = isInReach ? process.execPath : `${box.base}/node`;
     const { exit, stderr } = box.exec(node, [`${box.base}/dist/cli.js`, ...line.split(" ")], user);
     chmodSync(box.dir, 0o755);
-    expect([exit, box.read("plan.md")]).toEqual([2, old]);
+    expect(exit).toBe(2);
+    expect(box.read("plan.md")).toEqual(old);
     expect(stderr).toContain("permission is denied");
   });
 });
@@ -167,15 +167,11 @@ test("an outcome reaches a worktree that is added later, and lapses when it is n
   const box = sandbox({ "plan.md": text }).commit();
   box.run("finish A");
   const other = box.worktree("feature");
-  expect([
-    other.json("next").verdict,
-    box.write({ "plan.md": text }) && other.json("next").verdict,
-  ]).toEqual(["waiting", "ready"]);
+  expect(other.json("next").verdict).toBe("waiting");
+  expect(box.write({ "plan.md": text }) && other.json("next").verdict).toBe("ready");
   other.run("finish A");
   other.commit();
   box.git("worktree", "remove", "--force", "../feature");
-  expect([
-    box.json("next").verdict,
-    box.git("branch", "-D", "feature") && box.json("next").verdict,
-  ]).toEqual(["waiting", "ready"]);
+  expect(box.json("next").verdict).toBe("waiting");
+  expect(box.git("branch", "-D", "feature") && box.json("next").verdict).toBe("ready");
 });

@@ -29,7 +29,8 @@ test("no order of claims, releases and transfers lets two workers overlap, or re
           applyEntry(team, entry);
         } catch (error) {
           isRefused = error.kind === "refused";
-          expect([isRefused, [...team.claims.owners]]).toEqual([true, before]);
+          expect(isRefused).toBe(true);
+          expect([...team.claims.owners]).toEqual(before);
         }
         if (entry.type === "claim") expect(isRefused).toBe(!isFree);
         const after = [...team.claims.owners];
@@ -72,19 +73,15 @@ test("context comes in pages, and a changed context ends a cursor", () => {
 
 test("a body may have 256 KiB and no more", () => {
   const send = (input) => sandbox().json("team send - --to task --id m", { input });
-  expect([send("x".repeat(262_144)).changed, send("é".repeat(131_073)).error.code]).toEqual([
-    true,
-    "too-large",
-  ]);
+  expect(send("x".repeat(262_144)).changed).toBe(true);
+  expect(send("é".repeat(131_073)).error.code).toBe("too-large");
 });
 
 test("an artifact is reused only while its input is unchanged", () => {
   const box = sandbox({ out: "built", in: "one" });
   box.run("team put out --input in");
-  expect([
-    box.run("team reuse out --input in").exit,
-    box.write({ in: "two" }).run("team reuse out --input in").exit,
-  ]).toEqual([0, 1]);
+  expect(box.run("team reuse out --input in").exit).toBe(0);
+  expect(box.write({ in: "two" }).run("team reuse out --input in").exit).toBe(1);
 });
 
 test("check works as a pre-commit hook", () => {
@@ -129,10 +126,8 @@ describe("integrate", () => {
         "grep -q new db/schema && test -f mine",
       ]).exit,
     ).toBe(0);
-    expect([box.read("db/schema"), box.json("team children").items[0].acceptance]).toEqual([
-      "new\n",
-      "current",
-    ]);
+    expect(box.read("db/schema")).toBe("new\n");
+    expect(box.json("team children").items[0].acceptance).toBe("current");
     box.run("team init --objective Changed");
     expect(box.json("team children").items[0].acceptance).toBe("void");
   });
@@ -142,11 +137,13 @@ describe("integrate", () => {
     const integrate = () => box.run("team integrate kid --worker ann -- true").exit;
     integrate();
     box.sh("cd ../kid; echo more > db/schema; git commit -qam More");
-    expect([box.run("finish A --worker ann").exit, integrate()]).toEqual([1, 0]);
+    expect(box.run("finish A --worker ann").exit).toBe(1);
+    expect(integrate()).toBe(0);
     box.sh(
       "git worktree remove --force ../kid; git branch -d kid; loopfile team init --objective Changed",
     );
-    expect([integrate(), box.run("finish A --worker ann").exit]).toEqual([0, 0]);
+    expect(integrate()).toBe(0);
+    expect(box.run("finish A --worker ann").exit).toBe(0);
   });
 
   test.each([
@@ -161,10 +158,8 @@ describe("integrate", () => {
       exit: 1,
       error: { code },
     });
-    expect([snapshot(box), box.json("finish A --worker ann").error.code]).toEqual([
-      before,
-      "child-not-accepted",
-    ]);
+    expect(snapshot(box)).toEqual(before);
+    expect(box.json("finish A --worker ann").error.code).toBe("child-not-accepted");
   });
 });
 
@@ -183,16 +178,12 @@ describe("a remote", () => {
       { env },
     );
     two.sh('cp "$(loopfile team reuse file)" ../copy', { env });
-    expect([
-      two.json("next --claim --worker bob", { env }).verdict,
-      two.json("team inbox --worker bob", { env }).items[0].body,
-      two.read("../copy"),
-    ]).toEqual(["waiting", "Hi", "bytes"]);
-    expect([
-      two.git("for-each-ref"),
-      two.git("status", "--porcelain"),
-      two.json("next").verdict,
-    ]).toEqual([refs, "", "ready"]);
+    expect(two.json("next --claim --worker bob", { env }).verdict).toBe("waiting");
+    expect(two.json("team inbox --worker bob", { env }).items[0].body).toBe("Hi");
+    expect(two.read("../copy")).toBe("bytes");
+    expect(two.git("for-each-ref")).toEqual(refs);
+    expect(two.git("status", "--porcelain")).toBe("");
+    expect(two.json("next").verdict).toBe("ready");
   });
 
   test("a child in another clone is accepted only once it has pushed a branch", () => {
@@ -210,7 +201,8 @@ describe("a remote", () => {
     child.sh("git checkout -qb kid; loopfile team register --worker kid; git push -q origin kid", {
       env,
     });
-    expect([integrate(), parent.has("db")]).toEqual([0, true]);
+    expect(integrate()).toBe(0);
+    expect(parent.has("db")).toBe(true);
   });
 
   test.each([
@@ -227,18 +219,14 @@ describe("a remote", () => {
       stdout: "",
       stderr: expect.stringContaining('remote "origin"'),
     });
-    expect([one.git("status", "--porcelain"), one.has(".loopfile/leases.json")]).toEqual([
-      "",
-      false,
-    ]);
+    expect(one.git("status", "--porcelain")).toBe("");
+    expect(one.has(".loopfile/leases.json")).toBe(false);
   });
 });
 
 test("a folder is no input, and an endless path no claim", () => {
   const box = sandbox({ "src/a": "" });
   box.run("team register --worker ann");
-  expect([
-    box.run("team put src/a --input src").exit,
-    box.json(`team claim ${"a/".repeat(5000)} --worker ann`).error.code,
-  ]).toEqual([2, "bad-path"]);
+  expect(box.run("team put src/a --input src").exit).toBe(2);
+  expect(box.json(`team claim ${"a/".repeat(5000)} --worker ann`).error.code).toBe("bad-path");
 });
