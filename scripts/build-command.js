@@ -23,7 +23,7 @@ async function bundle(options) {
     alias: { yaml: "./node_modules/yaml/browser/index.js" },
     // V8 defines a class field several times slower than it assigns one.
     tsconfigRaw: { compilerOptions: { useDefineForClassFields: false } },
-    define: { "import.meta.dirname": "__dirname" },
+    define: { "import.meta.dirname": "__dirname", "import.meta.url": '""' },
     ...options,
   });
   bundled.push(...Object.keys(metafile.inputs));
@@ -99,7 +99,16 @@ await bundle({
   ...launched,
   stdin: { contents, resolveDir: "src" },
   outfile: "dist/full.js",
-  plugins: [...lazy, elsewhere(/mcp\/server/, "./mcp.js"), elsewhere(/lsp\/server/, "./lsp.js")],
+  plugins: [
+    ...lazy,
+    lazily("generated/package-data.js", "./package-data.js", [
+      "packageVersion",
+      "schemaTexts",
+      "skillText",
+    ]),
+    elsewhere(/mcp\/server/, "./mcp.js"),
+    elsewhere(/lsp\/server/, "./lsp.js"),
+  ],
 });
 await bundle({
   ...launched,
@@ -131,6 +140,7 @@ await bundle({
   entryPoints: {
     yaml: "node_modules/yaml/browser/index.js",
     jsonc: "node_modules/jsonc-parser/lib/esm/main.js",
+    "package-data": "src/generated/package-data.js",
   },
   outdir: "dist",
 });

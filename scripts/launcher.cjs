@@ -83,24 +83,62 @@ function bundleFor(args) {
   return args[0] === "check-done" || args[0] === "next" ? "quick" : "full";
 }
 
-async function start({ load }) {
+/**
+ * Without --allow-read, Deno does not let the launcher load the bundle that would say so. This answers as that
+ * would, and a test compares the two.
+ */
+function reportUnreadableBundle(args) {
+  const message = 'Deno withholds a permission that this needs. Add --allow-read after "deno run".';
+  const [command] = args;
+  const own = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+  if (command === "hook") {
+    console.error(`loopfile: ${message}`);
+    console.log(JSON.stringify({ systemMessage: `Loopfile's hook could not run. ${message}` }));
+    return;
+  }
+  process.exitCode = 2;
+  if (own.includes("--json") || /--reporter[= ]json\b/.test(own.join(" ")))
+    console.log(JSON.stringify(failureAsJson(command, message), null, 2));
+  else console.error(`loopfile: ${message}`);
+}
+
+function failureAsJson(command, message) {
+  const place = { path: "", line: 1, column: 1, endLine: 1, endColumn: 1 };
+  const diagnostics = [{ code: "usage", severity: "error", message, ...place }];
+  if (command === "check-done" || command === "next") {
+    const counts = { total: 0, todo: 0, in_progress: 0, blocked: 0, done: 0, cancelled: 0 };
+    const nothing = { action: null, task: null, plans: [], reasons: [] };
+    return { version: 1, verdict: "invalid", counts, ...nothing, diagnostics };
+  }
+  const valid = ["validate", "verify", "guard", "audit"].includes(command) ? false : undefined;
+  return { version: 1, valid, error: { kind: "invalid", code: "usage", message }, diagnostics };
+}
+
+async function start(makeLauncher) {
   const args = [...PRESET_ARGUMENTS, ...process.argv.slice(2)];
   const name = bundleFor(args);
-  await load(name).main(args);
+  let bundle;
+  try {
+    bundle = makeLauncher().load(name);
+  } catch (error) {
+    if (error.name !== "NotCapable") throw error;
+    return reportUnreadableBundle(args);
+  }
+  await bundle.main(args);
   // All output is written by now, and a natural end would spend a tenth of a large plan's time on freeing it.
   if (name === "quick") process.exit();
 }
 
-if (typeof require === "undefined") {
-  // Deno runs an installed command as an ES module, and under the name of the link to it.
-  Promise.all([import("node:module"), import("node:path")]).then(
-    ([{ createRequire }, { dirname }]) => {
-      const file = Deno.realPathSync(new URL(Deno.mainModule));
-      return start(launcherIn(dirname(file), createRequire(file)));
-    },
-  );
-} else if (module === require.main) {
-  start(launcherIn(__dirname, require));
-} else {
-  module.exports = launcherIn(__dirname, require);
+/** Deno runs an installed command as an ES module, and under the name of the link to it. */
+async function startAsModule() {
+  const { createRequire } = await import("node:module");
+  const { dirname } = await import("node:path");
+  await start(() => {
+    const file = Deno.realPathSync(new URL(Deno.mainModule));
+    return launcherIn(dirname(file), createRequire(file));
+  });
 }
+
+if (typeof require === "undefined") startAsModule();
+else if (module === require.main) start(() => launcherIn(__dirname, require));
+else module.exports = launcherIn(__dirname, require);

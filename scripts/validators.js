@@ -123,3 +123,6 @@ for (const file of readdirSync("schemas").filter((name) => name.endsWith(".schem
   );
   writeFileSync(`${FOLDER}/${name}.d.ts`, types.join(""));
 }
+
+// This script has emptied the folder, so it has the rest of it written too.
+await import("./package-data.js");

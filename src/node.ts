@@ -30,7 +30,7 @@ import type {
 } from "./actions/types.ts";
 import { faultsAt } from "./actions/validate.ts";
 import { verifyPlans } from "./actions/verify.ts";
-import { checkArguments, withoutNulls } from "./checker/arguments.ts";
+import { withoutNulls } from "./checker/arguments.ts";
 import { requireValid } from "./checker/base/errors.ts";
 import type { QueueReport } from "./checker/formats/queue/report.ts";
 import type { NewTask } from "./checker/model/new-task.ts";
@@ -42,11 +42,9 @@ import {
   type Validation,
   validationOf,
 } from "./checker/report.ts";
-import type { Mapping } from "./checker/syntax/data.ts";
 import type { Guarding, GuardOptions } from "./guard/compare.ts";
 import { guardPlans } from "./guard/compare.ts";
-import { LIBRARY_ARGUMENTS } from "./library/argument-kinds.ts";
-import { withCaller } from "./loop/caller.ts";
+import { perform } from "./library/perform.ts";
 import { draftPlan } from "./loop/run/draft.ts";
 import type { RunEvent, RunOptions, RunSummary } from "./loop/types.ts";
 import type { EventOptions } from "./queue/commands.ts";
@@ -54,8 +52,8 @@ import { addToQueue, beginIteration, endIteration, sendEvent } from "./queue/com
 import type { QueueEvent } from "./queue/machine.ts";
 import { startRun } from "./run.ts";
 import type { Options } from "./store/call.ts";
-import { type Call, callOf } from "./store/call.ts";
 import { projectOf } from "./store/root.ts";
+import { requireEveryPermission } from "./system/permissions.ts";
 import { maskedCommand } from "./system/secrets.ts";
 
 export { LoopfileError } from "./checker/base/errors.ts";
@@ -84,17 +82,8 @@ export type {
 /** Files or folders. Without any: `LOOPFILE_PLAN`, else the usual places. */
 export type Paths = string | readonly string[] | undefined;
 
-const listed = (paths: Paths) => (typeof paths === "string" ? [paths] : (paths ?? []));
-
-/** Checks a function's arguments, and gives its call and its options. */
-function begin<Given extends Options>(
-  options: Given | undefined,
-  required: Mapping,
-  optional: Mapping = {},
-): [Call, Given] {
-  checkArguments(required, { ...optional, options }, LIBRARY_ARGUMENTS);
-  const given = withoutNulls(options ?? ({} as Given));
-  return [withCaller(callOf(given)), given];
+function listed(paths: Paths): readonly string[] {
+  return typeof paths === "string" ? [paths] : (paths ?? []);
 }
 
 /** Finds every problem in some plans. It throws when a folder holds none. */
@@ -102,14 +91,16 @@ export async function validate(
   paths?: Paths,
   options: Options & { strict?: boolean | undefined } = {},
 ): Promise<Validation> {
-  const [call, { strict }] = begin(options, {}, { paths });
-  return validationOf(faultsAt(listed(paths), call).diagnostics, strict);
+  return perform({ optional: { paths }, options }, (call, { strict }) =>
+    validationOf(faultsAt(listed(paths), call).diagnostics, strict),
+  );
 }
 
 /** Says whether the work is done, with leases, receipts and recorded states taken into account. */
 export async function checkDone(paths?: Paths, options?: Options): Promise<Report> {
-  const [call] = begin(options, {}, { paths });
-  return reportOf(ask(listed(paths), call).decision);
+  return perform({ optional: { paths }, options }, (call) =>
+    reportOf(ask(listed(paths), call).decision),
+  );
 }
 
 /** The task to work on now, with its brief, or null. Null does not mean done. It throws on an invalid plan. */
@@ -117,19 +108,21 @@ export async function nextTask(
   paths?: Paths,
   options?: Options,
 ): Promise<(TaskData & { prompt: string }) | null> {
-  const [call] = begin(options, {}, { paths });
-  const answer = ask(listed(paths), call);
-  const { step, diagnostics } = answer.decision;
-  requireValid(diagnostics);
-  return step?.task
-    ? { ...dataOf(step.plan, step.task), prompt: promptFor(answer, step, call) }
-    : null;
+  return perform({ optional: { paths }, options }, (call) => {
+    const answer = ask(listed(paths), call);
+    const { step, diagnostics } = answer.decision;
+    requireValid(diagnostics);
+    return step?.task
+      ? { ...dataOf(step.plan, step.task), prompt: promptFor(answer, step, call) }
+      : null;
+  });
 }
 
 /** All about one task: what it waits for, what waits for it, its proof and its last failure. */
 export async function show(id: string, path?: string, options?: Options): Promise<TaskDetails> {
-  const [call] = begin(options, { id }, { path });
-  return showTask(id, path, call);
+  return perform({ required: { id }, optional: { path }, options }, (call) =>
+    showTask(id, path, call),
+  );
 }
 
 /** Picks the next task and starts it, in one step. */
@@ -137,8 +130,9 @@ export async function claim(
   paths?: Paths,
   options: Options & Pick<ChangeOptions, "lease"> = {},
 ): Promise<Report> {
-  const [call, { lease }] = begin(options, {}, { paths });
-  return reportOf(claimNext(listed(paths), call, lease).decision);
+  return perform({ optional: { paths }, options }, (call, { lease }) =>
+    reportOf(claimNext(listed(paths), call, lease).decision),
+  );
 }
 
 /** Writes a starter plan. */
@@ -146,8 +140,7 @@ export async function init(
   path?: string,
   options: Options & { title?: string | undefined } = {},
 ): Promise<Creation> {
-  const [call, { title }] = begin(options, {}, { path });
-  return initPlan(path, call, title);
+  return perform({ optional: { path }, options }, (call, { title }) => initPlan(path, call, title));
 }
 
 /** The prompt for cutting the document `from` into a plan at `path`. It writes nothing. */
@@ -156,8 +149,9 @@ export async function planningPrompt(
   path?: string,
   options?: Options,
 ): Promise<string> {
-  const [call] = begin(options, { from }, { path });
-  return draftingPrompt(requestFrom(from, path, call), projectOf(call));
+  return perform({ required: { from }, optional: { path }, options }, (call) =>
+    draftingPrompt(requestFrom(from, path, call), projectOf(call)),
+  );
 }
 
 /** Has an agent cut the document `from` into a plan at `path`. If that is valid, the summary has its `proposal`. */
@@ -166,13 +160,11 @@ export async function initFrom(
   path: string | undefined,
   options: Options & RunOptions,
 ): Promise<RunSummary> {
-  const [call, given] = begin(options, { from }, { path });
-  return draftPlan(
-    requestFrom(from, path, call),
-    call,
-    given,
-    maskedCommand(["loopfile", "init", "--from", from]),
-  );
+  return perform({ required: { from }, optional: { path }, options }, (call, given) => {
+    requireEveryPermission();
+    const resume = maskedCommand(["loopfile", "init", "--from", from]);
+    return draftPlan(requestFrom(from, path, call), call, given, resume);
+  });
 }
 
 /** Adds a task. */
@@ -181,8 +173,10 @@ export async function add(
   path?: string,
   options?: Options & Placing,
 ): Promise<Replanning> {
-  const [call, placing] = begin(options, { task, "task.title": task?.title }, { path });
-  return addTask(withoutNulls(task), path, call, placing);
+  return perform(
+    { required: { task, "task.title": task?.title }, optional: { path }, options },
+    (call, placing) => addTask(withoutNulls(task), path, call, placing),
+  );
 }
 
 /** Sets fields of a task, and removes those that are null. `lists` says what becomes of the lists that are given. */
@@ -192,14 +186,14 @@ export async function edit(
   path?: string,
   options: Options & { lists?: ListMode | undefined } = {},
 ): Promise<Replanning> {
-  const [call, { lists }] = begin(options, { id, changes }, { path });
-  return editTask(id, path, call, changes, lists);
+  return perform({ required: { id, changes }, optional: { path }, options }, (call, { lists }) =>
+    editTask(id, path, call, changes, lists),
+  );
 }
 
 /** Writes any plan as a workplan (`.md`) or a task-loop (`.json`), with the same verdict and next task. */
 export async function convert(from: string, to: string, options?: Options): Promise<Conversion> {
-  const [call] = begin(options, { from, to });
-  return convertPlan(from, to, call);
+  return perform({ required: { from, to }, options }, (call) => convertPlan(from, to, call));
 }
 
 function change(
@@ -207,9 +201,12 @@ function change(
   id: string,
   path: string | undefined,
   options: (Options & ChangeOptions) | undefined,
-): Change {
-  const [call, { reason, lease, force }] = begin(options, { id }, { path });
-  return changeTask(verb, id, path, call, { reason, lease, force: verb === "release" && force });
+): Promise<Change> {
+  return perform(
+    { required: { id }, optional: { path }, options },
+    (call, { reason, lease, force }) =>
+      changeTask(verb, id, path, call, { reason, lease, force: verb === "release" && force }),
+  );
 }
 
 /** Marks a task as in progress, and takes or renews its lease. */
@@ -227,7 +224,9 @@ export async function finish(
   path?: string,
   options: Options & FinishOptions = {},
 ): Promise<Change> {
-  return finishTask(id, path, ...begin(options, { id }, { path }));
+  return perform({ required: { id }, optional: { path }, options }, (call, given) =>
+    finishTask(id, path, call, given),
+  );
 }
 
 /** Marks a task as needing a person. */
@@ -271,22 +270,33 @@ export async function verify(
   paths?: Paths,
   options: Options & CheckOptions & { reopen?: boolean | undefined } = {},
 ): Promise<Verification> {
-  return verifyPlans(listed(paths), ...begin(options, {}, { paths }));
+  return perform({ optional: { paths }, options }, (call, given) =>
+    verifyPlans(listed(paths), call, given),
+  );
 }
 
 /** Says whether plans ask for less than they did at the commit `base`. */
 export async function guard(paths: Paths, options: Options & GuardOptions): Promise<Guarding> {
-  return guardPlans(listed(paths), ...begin(options, { "options.base": options?.base }, { paths }));
+  return perform(
+    { required: { "options.base": options?.base }, optional: { paths }, options },
+    (call, given) => guardPlans(listed(paths), call, given),
+  );
 }
 
 /** Says what became of each task since the commit `base`. With `verify`, it runs their checks. */
 export async function audit(paths: Paths, options: Options & AuditOptions): Promise<Audit> {
-  return auditPlans(listed(paths), ...begin(options, { "options.base": options?.base }, { paths }));
+  return perform(
+    { required: { "options.base": options?.base }, optional: { paths }, options },
+    (call, given) => auditPlans(listed(paths), call, given),
+  );
 }
 
 /** Starts a fresh agent for each task until the plan or the queue is done, or something stops it. `ending` says which. */
 export async function run(paths: Paths, options: Options & RunOptions): Promise<RunSummary> {
-  return startRun(listed(paths), ...begin(options, {}, { paths }));
+  return perform({ optional: { paths }, options }, (call, given) => {
+    requireEveryPermission();
+    return startRun(listed(paths), call, given);
+  });
 }
 
 /** The commands of the phased queue. Each takes the path of the state file first. */
@@ -296,28 +306,33 @@ export const queue = {
     description: string,
     options?: Options,
   ): Promise<QueueReport & { id: string; position: number }> =>
-    addToQueue(state, description, begin(options, { description }, { state })[0]),
+    perform({ required: { description }, optional: { state }, options }, (call) =>
+      addToQueue(state, description, call),
+    ),
   /** `interval` is the loop's, in milliseconds. */
   begin: async (
     state: string,
     options: Options & { interval?: number | undefined } = {},
   ): Promise<QueueReport & { token: string; tookOver: boolean }> => {
-    const [call, { interval }] = begin(options, {}, { state });
-    return beginIteration(state, interval, call);
+    return perform({ optional: { state }, options }, (call, { interval }) =>
+      beginIteration(state, interval, call),
+    );
   },
   event: async (
     state: string,
     event: QueueEvent,
     options: Options & EventOptions = {},
   ): Promise<QueueReport> => {
-    const [call, given] = begin(options, { event }, { state });
-    return sendEvent(state, event, given, call);
+    return perform({ required: { event }, optional: { state }, options }, (call, given) =>
+      sendEvent(state, event, given, call),
+    );
   },
   end: async (
     state: string,
     options: Options & Pick<EventOptions, "token"> = {},
   ): Promise<QueueReport> => {
-    const [call, { token }] = begin(options, {}, { state });
-    return endIteration(state, token, call);
+    return perform({ optional: { state }, options }, (call, { token }) =>
+      endIteration(state, token, call),
+    );
   },
 };

@@ -11,13 +11,13 @@ import { decide } from "../checker/model/decide.ts";
 import { scriptReaderOf } from "../guard/file-goal.ts";
 import { patternsForTests } from "../guard/test-files.ts";
 import { type Call, requireAllowed } from "../store/call.ts";
+import { schemaBytes } from "../store/package-data.ts";
 import { jsonBytes } from "../store/records.ts";
 import type { Project } from "../store/root.ts";
 import { projectOfPlanIn } from "../store/targets.ts";
 import { transact } from "../store/transaction.ts";
 import { WorkTree } from "../store/work-tree.ts";
 import { entriesOf, pathFrom, realPath, statOf, withFileErrors } from "../system/files.ts";
-import { schemaBytes } from "../system/package-files.ts";
 import type { Creation } from "./types.ts";
 
 function formatFor(path: string): FormatDefinition<Format> {

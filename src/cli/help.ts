@@ -1,4 +1,4 @@
-import { packageVersion } from "../system/package-files.ts";
+import { packageVersion } from "../store/package-data.ts";
 import { catalogueOf, type Entry } from "./catalogue.ts";
 import type { Command, Group } from "./command.ts";
 import { COMMON_FLAGS } from "./shared-syntax.ts";

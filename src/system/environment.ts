@@ -1,20 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-
-type Permission = { name: "env"; variable: string } | { name: "run"; command: string };
-
-interface DenoGlobal {
-  permissions: { querySync(request: Permission): { state: string } };
-}
+import { isAllowed } from "./permissions.ts";
 
 export const IS_WINDOWS: boolean = process.platform === "win32";
+const CLOCK_CHECK_MS = 10_000;
 
-/** Deno would prompt for what was not allowed, so that is asked first. */
-export function isAllowed(permission: Permission): boolean {
-  const deno = (globalThis as { Deno?: DenoGlobal }).Deno;
-  return !deno || deno.permissions.querySync(permission).state === "granted";
-}
-
-/** An environment variable, unless it is blank. */
+/** An environment variable, unless it is blank, or Deno does not allow reading it. */
 export function env(variable: string): string | undefined {
   return (isAllowed({ name: "env", variable }) && process.env[variable]) || undefined;
 }
@@ -29,6 +19,8 @@ export function randomName(): string {
 
 /** Goes by the clock, since a timer stands still while a laptop sleeps. */
 export async function sleepUntil(time: number, signal: AbortSignal): Promise<undefined> {
-  do await sleep(Math.min(Math.max(0, time - Date.now()), 10_000), undefined, { signal });
-  while (Date.now() < time);
+  do {
+    const left = Math.max(0, time - Date.now());
+    await sleep(Math.min(left, CLOCK_CHECK_MS), undefined, { signal });
+  } while (Date.now() < time);
 }

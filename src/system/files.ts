@@ -13,6 +13,7 @@ import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { invalid, LoopfileError } from "../checker/base/errors.ts";
 import { LIMITS } from "../checker/base/limits.ts";
 import { IS_WINDOWS, sleepSync } from "./environment.ts";
+import { isRefusal, needsAllowAll } from "./permissions.ts";
 
 const CAUSES: Readonly<Record<string, string>> = {
   ENOENT: "it does not exist",
@@ -47,11 +48,7 @@ export function withFileErrors<Result>(
   try {
     return action();
   } catch (error) {
-    if (
-      error instanceof LoopfileError ||
-      (!codeOf(error) && (error as Error).name !== "NotCapable")
-    )
-      throw error;
+    if (error instanceof LoopfileError || !codeOf(error)) throw error;
     const code = verb === "read" ? "file-unreadable" : "store-error";
     throw invalid(code, `Cannot ${verb} ${file}: ${causeOf(error)}.`, file);
   }
@@ -136,8 +133,7 @@ export function statOf(path: string): Stats | undefined {
   try {
     return patiently(() => statSync(path, { throwIfNoEntry: false }));
   } catch (error) {
-    // Deno may be allowed one folder only; what lies above it is as good as absent.
-    if (codeOf(error) === "ENOTDIR" || (error as Error).name === "NotCapable") return undefined;
+    if (codeOf(error) === "ENOTDIR") return undefined;
     throw error;
   }
 }
@@ -154,7 +150,8 @@ export function entriesOf(folder: string): Dirent[] {
 export function realPath(path: string): string {
   try {
     return realpathSync.native(path);
-  } catch {
+  } catch (error) {
+    rethrowRefusal(error);
     return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
   }
 }
@@ -180,11 +177,20 @@ export function upFrom(folder: string): string[] {
   return dirname(folder) === folder ? [folder] : [folder, ...upFrom(dirname(folder))];
 }
 
-/** The result of an action, or nothing when it throws. */
+/**
+ * What Deno refuses says nothing about a file, and must not be taken for an answer. The exception is
+ * /proc, which Deno keeps behind `--allow-all`: its readers work without it, as they do on macOS.
+ */
+function rethrowRefusal(error: unknown): void {
+  if (isRefusal(error) && !needsAllowAll(error)) throw error;
+}
+
+/** The result of an action, or nothing when it fails. A permission that Deno withholds is still thrown. */
 export function attempt<Result>(action: () => Result): Result | undefined {
   try {
     return action();
-  } catch {
+  } catch (error) {
+    rethrowRefusal(error);
     return undefined;
   }
 }

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { IS_WINDOWS, isAllowed } from "./environment.ts";
+import { IS_WINDOWS } from "./environment.ts";
 import { attempt } from "./files.ts";
+import { isAllowed } from "./permissions.ts";
 import { runSync } from "./run-sync.ts";
 
 export interface ProcessStatus {
@@ -13,7 +14,7 @@ const hasProc = () => attempt(() => existsSync("/proc/self/stat"));
 
 /** macOS has no /proc, and asks this program. Windows has neither. */
 function ps(...args: string[]): string[] {
-  if (IS_WINDOWS || !isAllowed({ name: "run", command: "ps" })) return [];
+  if (IS_WINDOWS || !isAllowed({ name: "run" })) return [];
   // Every caller has to print a time alike, whatever its own zone, language and PATH.
   const env = { LC_ALL: "C", TZ: "UTC", PATH: "/bin:/usr/bin" };
   return attempt(() => String(runSync(["ps", ...args], { env }).stdout ?? "").split("\n")) ?? [];

@@ -5,6 +5,7 @@ import { withoutColours } from "../checker/base/words.ts";
 import { hasBrokenPipes, unnamedFile } from "./broken-pipes.ts";
 import { IS_WINDOWS } from "./environment.ts";
 import { causeOf, readDescriptor, textOf } from "./files.ts";
+import { requirePermissionToRun } from "./permissions.ts";
 import { killTree, newMark } from "./process-tree.ts";
 import { runSync } from "./run-sync.ts";
 import { maskSecrets } from "./secrets.ts";
@@ -71,6 +72,7 @@ function lineCutter(longest: number, take: (lines: string) => void) {
 export async function runProcess(launch: Launch): Promise<Exit> {
   const { command, cwd, env, input, timeout, idleTimeout, signal, onOutput, onStdout, onLine } =
     launch;
+  requirePermissionToRun(typeof command === "string" ? undefined : command[0]);
   const windows =
     IS_WINDOWS && typeof command !== "string" ? await import("./windows-start.ts") : undefined;
   if (signal?.aborted) return { ending: "aborted", how: "was interrupted", output: "" };

@@ -1,12 +1,14 @@
 import { type SpawnSyncOptions, type SpawnSyncReturns, spawnSync } from "node:child_process";
 import { closeSync } from "node:fs";
 import { hasBrokenPipes, unnamedFile } from "./broken-pipes.ts";
+import { requirePermissionToRun } from "./permissions.ts";
 
 /** Runs a short command of Loopfile's own, such as git, and blocks meanwhile. */
 export function runSync(
   [program = "", ...args]: readonly string[],
   options: SpawnSyncOptions = {},
 ) {
+  requirePermissionToRun(program);
   const [stdin] =
     options.input !== undefined && hasBrokenPipes() ? unnamedFile(options.input, "r") : [];
   try {

@@ -19,6 +19,7 @@ import { LoopfileError } from "../checker/base/errors.ts";
 import { sleepSync } from "./environment.ts";
 import { isInUse, patiently, readIfPresent, realPath, statOf, withFileErrors } from "./files.ts";
 import { Lock } from "./lock.ts";
+import { requirePermissionToChange } from "./permissions.ts";
 
 const MOST_TRIES = 40;
 
@@ -164,6 +165,7 @@ export function withLock<Result>(
   body: (writes: Writes) => Result,
   patience?: number,
 ): Result {
+  requirePermissionToChange(folder);
   for (let tries = 1; tries <= MOST_TRIES; tries++) {
     const lock = new Lock(folder, patience);
     try {

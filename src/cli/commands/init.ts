@@ -10,6 +10,7 @@ import { draftPlan } from "../../loop/run/draft.ts";
 import { projectOf } from "../../store/root.ts";
 import { realPath } from "../../system/files.ts";
 import { programForPrompts } from "../../system/package-files.ts";
+import { requireEveryPermission } from "../../system/permissions.ts";
 import { maskedCommand } from "../../system/secrets.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Command } from "../command.ts";
@@ -58,6 +59,7 @@ async function planFrom(args: Arguments): Promise<number> {
     else stdout.line(prompt.trimEnd());
     return 0;
   }
+  requireEveryPermission();
   const summary = await draftPlan(
     request,
     call,

@@ -3,6 +3,7 @@ import { RUN_OPTION_LIST, type RunChoices, type RunOption } from "../../loop/run
 import { withDefaults } from "../../loop/run/options.ts";
 import { startRun } from "../../run.ts";
 import { scopeOf, splitName } from "../../store/select.ts";
+import { requireEveryPermission } from "../../system/permissions.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Command } from "../command.ts";
 import { conclude, resumeOf, watching } from "../render/summary.ts";
@@ -38,6 +39,7 @@ function choicesIn(args: Arguments): RunChoices {
 }
 
 async function run(args: Arguments): Promise<number> {
+  requireEveryPermission();
   const { operands, call } = args;
   const given = choicesIn(args);
   // A task may be named as PATH#ID, and then says which project's defaults hold.

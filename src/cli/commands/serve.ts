@@ -1,12 +1,55 @@
 import { resolve } from "node:path";
+import { usage } from "../../checker/base/errors.ts";
 import { choose } from "../../checker/base/suggest.ts";
 import { FORMAT_NAMES, formatNamed } from "../../checker/formats/registry.ts";
 import { LEVELS } from "../../serve/conformance/levels.ts";
-import { commandRunner, runSuite } from "../../serve/conformance/runner.ts";
-import { packageFile, packageVersion } from "../../system/package-files.ts";
+import { commandRunner, runSuite, type SuiteResult } from "../../serve/conformance/runner.ts";
+import { packageVersion } from "../../store/package-data.ts";
+import { hasPackageFile, packageFile } from "../../system/package-files.ts";
+import { requireEveryPermission } from "../../system/permissions.ts";
+import type { Arguments } from "../arguments.ts";
 import type { Command } from "../command.ts";
 import { PATH, PLAN_FLAGS, TIMEOUT_FLAG } from "../shared-syntax.ts";
 import { stdout, watchSignals } from "../terminal.ts";
+
+const CASE_TIMEOUT_MS = 20_000;
+
+function casesFolder(args: Arguments): string {
+  const named = args.text("cases");
+  if (named !== undefined) return resolve(named);
+  if (hasPackageFile("conformance")) return packageFile("conformance");
+  throw usage(
+    "This copy of Loopfile has no conformance cases, which only the npm package and a clone have. Name their folder with --cases.",
+  );
+}
+
+function showSuiteResult({ formats, failures, passed, total }: SuiteResult): void {
+  for (const { name, problems } of failures) {
+    stdout.line(["red", "✗ "], name);
+    for (const problem of problems) stdout.line(`    ${problem}`);
+  }
+  for (const [format, tally] of Object.entries(formats))
+    stdout.line(`${format.padEnd(14)}${tally.passed}/${tally.total}`);
+  stdout.line([failures.length > 0 ? "red" : "green", `${passed} of ${total} cases pass.`]);
+}
+
+async function conformance(args: Arguments): Promise<number> {
+  requireEveryPermission();
+  const result = await runSuite({
+    folder: casesFolder(args),
+    execute: commandRunner(args.command, args.number("timeout") ?? CASE_TIMEOUT_MS),
+    formats: args.all("format").flatMap((name) => formatNamed(name)?.name ?? []),
+    filter: args.text("filter") ?? "",
+    readOnly: args.has("read-only"),
+    level: args.has("level") ? choose("level", args.required("level"), LEVELS) : undefined,
+    withAdapters: args.has("adapters"),
+    withOptional: args.has("optional"),
+    signal: watchSignals(),
+  });
+  if (args.has("json")) stdout.json(result);
+  else showSuiteResult(result);
+  return result.failures.length > 0 ? 1 : 0;
+}
 
 export const SERVE: Record<string, Command> = {
   mcp: {
@@ -18,6 +61,7 @@ export const SERVE: Record<string, Command> = {
     flags: { ...TIMEOUT_FLAG, ...PLAN_FLAGS },
     example: "loopfile mcp --worker anvil -- npm test",
     async run(args) {
+      requireEveryPermission();
       const { serveMcp } = await import("../../serve/mcp/server.ts");
       const given = {
         plan: args.operands[0],
@@ -71,36 +115,6 @@ export const SERVE: Record<string, Command> = {
       timeout: { kind: "duration", help: "Fail a command after this long (20s)" },
     },
     example: "loopfile conformance --level core -- ./my-checker",
-    async run(args) {
-      const result = await runSuite({
-        folder: resolve(args.text("cases") ?? packageFile("conformance")),
-        execute: commandRunner(args.command, args.number("timeout") ?? 20_000),
-        formats: args.all("format").flatMap((name) => formatNamed(name)?.name ?? []),
-        filter: args.text("filter") ?? "",
-        readOnly: args.has("read-only"),
-        level: args.has("level") ? choose("level", args.required("level"), LEVELS) : undefined,
-        withAdapters: args.has("adapters"),
-        withOptional: args.has("optional"),
-        signal: watchSignals(),
-      });
-      const { formats, failures, passed, total } = result;
-      if (args.has("json")) {
-        stdout.json(result);
-      } else {
-        stdout.lines(
-          failures.flatMap(({ name, problems }) => [
-            [["red", "✗ "] as const, name],
-            ...problems.map((problem) => [`    ${problem}`]),
-          ]),
-        );
-        stdout.lines(
-          Object.entries(formats).map(([format, tally]) => [
-            `${format.padEnd(14)}${tally.passed}/${tally.total}`,
-          ]),
-        );
-        stdout.line([failures.length > 0 ? "red" : "green", `${passed} of ${total} cases pass.`]);
-      }
-      return failures.length > 0 ? 1 : 0;
-    },
+    run: conformance,
   },
 };

@@ -5,10 +5,11 @@ import { LoopfileError } from "../../checker/base/errors.ts";
 import { clip } from "../../checker/base/words.ts";
 import { type Validation, validationOf } from "../../checker/report.ts";
 import type { LoadedPlan } from "../../store/load.ts";
+import { packageVersion } from "../../store/package-data.ts";
 import { projectOf } from "../../store/root.ts";
 import { pathFrom, realPath } from "../../system/files.ts";
 import { sha256 } from "../../system/hash.ts";
-import { packageVersion } from "../../system/package-files.ts";
+import { explainRefusal } from "../../system/permissions.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Command } from "../command.ts";
 import { printable, stdout } from "../terminal.ts";
@@ -125,7 +126,8 @@ export function reporting(run: Command["run"]): Command["run"] {
   return async (args) => {
     try {
       return await run(args);
-    } catch (error) {
+    } catch (thrown) {
+      const error = explainRefusal(thrown);
       if (error instanceof LoopfileError && !["text", "json"].includes(args.reporter))
         report(args, validationOf([...error.diagnostics]), "");
       throw error;

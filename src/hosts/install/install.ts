@@ -5,10 +5,12 @@ import { choose } from "../../checker/base/suggest.ts";
 import { shellWord } from "../../checker/base/words.ts";
 import { isMapping, type Mapping, type Path } from "../../checker/syntax/data.ts";
 import type { Call } from "../../store/call.ts";
+import { skillBytes } from "../../store/package-data.ts";
 import { projectOf } from "../../store/root.ts";
-import { entriesOf, readBytes, statOf, textOf, upFrom } from "../../system/files.ts";
+import { entriesOf, statOf, textOf, upFrom } from "../../system/files.ts";
 import { sha256 } from "../../system/hash.ts";
-import { isOnPath, packageFile } from "../../system/package-files.ts";
+import { isOnPath, ownCommandForSettings, ownScript } from "../../system/package-files.ts";
+import { IS_DENO } from "../../system/permissions.ts";
 import { type Writes, withLock } from "../../system/writes.ts";
 import type { HookProtocol, Occasion, Setup } from "../host.ts";
 import { HOSTS } from "../registry.ts";
@@ -62,15 +64,17 @@ export function install(name: string, call: Call, options: InstallOptions) {
 function isOwnCommand(command: string): boolean {
   const installed =
     /^(?:loopfile|node (?:"[^"]*|'[^']*|\S*)loopfile[\\/]dist[\\/]cli\.js["']?) hook$/;
-  return (
-    installed.test(command) || command === `node ${shellWord(packageFile("dist", "cli.js"))} hook`
-  );
+  const installedByDeno =
+    /^deno run --allow-all [^;&|]*loopfile[^;&|]*(?:cli\.js|main\.ts)["']? hook$/;
+  const thisCopy = [...ownCommandForSettings(), "hook"].map(shellWord).join(" ");
+  return installed.test(command) || installedByDeno.test(command) || command === thisCopy;
 }
 
 function callsLoopfile(settings: string): boolean {
   return (
     /loopfile(?:[\\/]+dist[\\/]+cli\.js\\?["']?)? hook\b/.test(settings) ||
-    settings.includes(JSON.stringify(packageFile("dist", "cli.js")).slice(1, -1))
+    /loopfile\S*\/src\/cli\/main\.ts\S* hook\b/.test(settings) ||
+    settings.includes(JSON.stringify(ownScript()).slice(1, -1))
   );
 }
 
@@ -81,10 +85,10 @@ function wireHost(
   call: Call,
   { uninstall, mcp }: InstallOptions,
 ): string[] {
-  const isLocal = statOf(join(files.root, LOCAL_CLI)) !== undefined;
-  const program = isOnPath()
-    ? ["loopfile"]
-    : ["node", isLocal ? join(files.root, LOCAL_CLI) : packageFile("dist", "cli.js")];
+  // Whoever installs with Deno may have no Node to start the project's own copy.
+  const isLocal = !IS_DENO && statOf(join(files.root, LOCAL_CLI)) !== undefined;
+  const unlistedProgram = isLocal ? ["node", join(files.root, LOCAL_CLI)] : ownCommandForSettings();
+  const program = isOnPath() ? ["loopfile"] : unlistedProgram;
   const command = `${isLocal && hook?.rootVariable ? `node "$${hook.rootVariable}/${LOCAL_CLI}"` : program.map(shellWord).join(" ")} hook`;
   const keepsHook = uninstall && mcp;
 
@@ -103,7 +107,7 @@ function wireHost(
   if (mcp || uninstall)
     wireServer(files, host, uninstall ? undefined : [...program, "mcp", ...names]);
   const skill = `${host.skillsFolder}/loopfile/SKILL.md`;
-  const text = readBytes(packageFile("skills", "loopfile", "SKILL.md"));
+  const text = skillBytes();
   const isShared = HOSTS.some(
     ({ setup }) =>
       setup?.skillsFolder === host.skillsFolder && callsLoopfile(files.text(setup.hookFile) ?? ""),

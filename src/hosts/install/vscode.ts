@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { FORMATS } from "../../checker/formats/registry.ts";
+import { schemaBytes } from "../../store/package-data.ts";
 import { statOf } from "../../system/files.ts";
-import { schemaBytes } from "../../system/package-files.ts";
 import type { PendingFiles } from "./pending-files.ts";
 
 const KEY = ["json.schemas"];

@@ -32,10 +32,18 @@ export interface SuiteOptions {
   signal: AbortSignal;
 }
 
+export interface SuiteResult {
+  version: 1;
+  passed: number;
+  total: number;
+  formats: Record<string, { passed: number; total: number }>;
+  failures: { name: string; problems: string[] }[];
+}
+
 const LONGEST_OUTPUT = 2 ** 24;
 
 /** Runs an implementation against the cases, each in a folder of its own. */
-export async function runSuite(options: SuiteOptions) {
+export async function runSuite(options: SuiteOptions): Promise<SuiteResult> {
   const {
     folder,
     formats,

@@ -3,8 +3,8 @@ import { hintsOf } from "../../checker/editors/registry.ts";
 import { renderYaml } from "../../checker/editors/syntax/yaml-render.ts";
 import { DEPENDENCY_KEYS } from "../../checker/formats/common/task-fields.ts";
 import type { Span } from "../../checker/syntax/fault.ts";
+import { schemaBytes, schemaNames } from "../../store/package-data.ts";
 import { parseJsonBytes } from "../../system/files.ts";
-import { schemaBytes, schemaNames } from "../../system/package-files.ts";
 import type { OpenDocument } from "./opened.ts";
 
 /** As much of a published schema as hints need. */
