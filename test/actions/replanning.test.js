@@ -1,49 +1,41 @@
-import { cpSync, existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import * as pure from "../../dist/lib/index.js";
 import * as loopfile from "../../dist/lib/node.js";
-import { plan, ROOT, sandbox, seeded, task } from "../support/index.js";
+import { plan, sandbox, seeded, task } from "../support/index.js";
+import { SAMPLES, sharedCopyOf } from "../support/samples.js";
 
-const SAMPLES = `${ROOT}/../shared/samples`;
 const TARGETS = ["new/plan.md", "new/task-loop.json"];
 
 /** What `next` prints: for a plan that only has to be closed, its id. */
 async function answerOn(path, { dir: cwd }) {
   const { verdict, task, action } = await loopfile.checkDone(path, { cwd });
-  return [
-    verdict,
-    action === "close-plan" ? pure.parse(readFileSync(`${cwd}/${path}`)).id : task?.id,
-  ];
+  if (action !== "close-plan") return { verdict, next: task?.id };
+  return { verdict, next: pure.parse(readFileSync(`${cwd}/${path}`)).id };
 }
 
 describe("convert", () => {
-  test.for(["native", "imported", "real", "layouts", "public"])(
-    "keeps the answers of the %s samples",
-    async (folder, { skip }) => {
-      skip(!existsSync(SAMPLES), "the samples are absent");
-      const box = sandbox();
-      cpSync(`${SAMPLES}/${folder}`, box.dir, { recursive: true });
-      const rows = box
-        .read("expected.tsv")
-        .trim()
-        .split("\n")
-        .slice(1)
-        .map((row) => row.split("\t"));
-      for (const [nth, [path]] of rows.entries())
-        for (const to of TARGETS.map((each) => `${nth}${each}`)) {
-          const [verdict] = await answerOn(path, box);
-          const converting = loopfile.convert(path, to, { cwd: box.dir });
-          if (verdict === "invalid")
+  describe.each(SAMPLES)("keeps the answers of the $name samples", ({ folder, rows }) => {
+    const copy = sharedCopyOf(folder);
+
+    for (const [nth, { file }] of rows.entries()) {
+      test(file, async () => {
+        const { box } = copy;
+        const before = await answerOn(file, box);
+        for (const target of TARGETS) {
+          const to = `${nth}${target}`;
+          const converting = loopfile.convert(file, to, { cwd: box.dir });
+          if (before.verdict === "invalid") {
             await expect(converting).rejects.toMatchObject({ kind: "invalid" });
-          else
-            expect([(await converting).path, ...(await answerOn(to, box))]).toEqual([
-              to,
-              ...(await answerOn(path, box)),
-            ]);
+          } else {
+            expect((await converting).path).toBe(to);
+            expect(await answerOn(to, box), to).toEqual(before);
+          }
         }
-    },
-  );
+      });
+    }
+  });
 
   test("keeps the answers of any tree of tasks", async () => {
     const box = sandbox();
@@ -177,9 +169,9 @@ describe("edit", () => {
             counts: before.counts,
             diagnostics: [],
           });
-          expect(box.read(name).includes("\r\n") ? /(?<!\r)\n/.test(box.read(name)) : isCrlf).toBe(
-            false,
-          );
+          const after = box.read(name);
+          if (isCrlf) expect(after).toContain("\r\n");
+          if (after.includes("\r\n")) expect(after, "mixed line ends").not.toMatch(/(?<!\r)\n/);
         }),
         seeded(12),
       );
