@@ -1,3 +1,5 @@
+import { SkipReporter } from "./test/support/skips.js";
+
 /** Only a test that hangs should reach this, however busy the machine is. */
 const LONGEST_MS = 15 * 60_000;
 
@@ -11,6 +13,10 @@ function project(name, files) {
 export default {
   test: {
     maxWorkers: "100%",
+    reporters: [
+      "default",
+      new SkipReporter({ mustRunAll: Boolean(process.env.LOOPFILE_TEST_NO_SKIPS) }),
+    ],
     projects: [
       project("quick", {
         include: ["test/*/*.test.js"],

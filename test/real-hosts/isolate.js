@@ -6,6 +6,7 @@ import { dirname, join } from "node:path";
 import { COPIES, VERSIONS } from "./copies.js";
 
 const PATH = `${dirname(process.execPath)}:/usr/sbin:/usr/bin:/sbin:/bin`;
+const { NO_COLOR, LOOPFILE_TEST_NO_SKIPS } = process.env;
 const isolated = (words, stdio) =>
   spawnSync(
     "unshare",
@@ -20,17 +21,17 @@ const isolated = (words, stdio) =>
     ],
     {
       stdio,
-      env: { PATH, HOME: COPIES, LOOPFILE_TEST_HOSTS: COPIES, NO_COLOR: process.env.NO_COLOR },
+      env: { PATH, HOME: COPIES, LOOPFILE_TEST_HOSTS: COPIES, NO_COLOR, LOOPFILE_TEST_NO_SKIPS },
     },
   );
 
 const trial = isolated(["true"], "pipe");
 if (trial.status !== 0) {
   const cause = trial.error?.message ?? String(trial.stderr).trim();
-  console.log(
-    `The host tests are skipped: they need Linux, unshare and ip to cut the hosts off from the network. ${cause}`,
+  console.error(
+    `The host tests did not run: they need Linux, unshare and ip to cut the hosts off from the network. ${cause}`,
   );
-  process.exit(0);
+  process.exit(process.env.CI ? 1 : 0);
 }
 
 const manifestOf = (name) => join(COPIES, "node_modules", name, "package.json");
