@@ -5,7 +5,15 @@ import { describe, expect, test } from "vitest";
 import { FORMATS } from "../../src/checker/formats/registry.ts";
 import { parse } from "../../src/index.ts";
 import * as loopfile from "../../src/node.ts";
-import { isAlive, plan, sandbox, seeded, task, until } from "../support/index.js";
+import {
+  finishUntilTimeout,
+  isAlive,
+  plan,
+  sandbox,
+  seeded,
+  task,
+  until,
+} from "../support/index.js";
 import { LAYOUTS, layOut } from "../support/plans.js";
 
 const ENCODINGS = {
@@ -209,7 +217,7 @@ describe("checks", () => {
     const box = withCheck(
       "setsid sleep 300 & echo $! > away; (trap '' TERM; exec sleep 300) & echo $! > deaf; wait",
     );
-    expect(box.json("finish A --timeout 1s").error.message).toContain("timed out");
+    expect(finishUntilTimeout(box, ["away", "deaf"]).error.message).toContain("timed out");
     expect(isAlive(box.read("away"))).toBe(false);
     expect(isAlive(box.read("deaf"))).toBe(false);
   });

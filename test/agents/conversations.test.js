@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { plan, sandbox, task } from "../support/index.js";
+import { plan, sandbox, task, until } from "../support/index.js";
 
 const PLAN = plan(task("A", "todo", "checks: test -f A"), task("B"));
 const inputOf = (box, session, more) =>
@@ -85,9 +85,14 @@ test("stops with one turn id all count, but for one that may be a late repeat", 
 test("two hooks that are started for one stop count it once", async () => {
   const box = project();
   box.run("loop start plan.md");
-  const twins = [1, 2].map(() => box.start("hook"));
+  box.write({
+    "../started.cjs": 'require("fs").appendFileSync("../started", "x");',
+    "../started": "",
+  });
+  const env = { NODE_OPTIONS: `--require ${JSON.stringify(box.path("../started.cjs"))}` };
+  const twins = [box.start("hook", env), box.start("hook", env)];
   // Both wait for their input, so both have started before either answers.
-  await new Promise((started) => setTimeout(started, 1000));
+  await until(() => box.read("../started") === "xx");
   for (const { child } of twins) child.stdin.end(inputOf(box, "a"));
   await Promise.all(twins.map(({ done }) => done));
   expect(box.json("loop status").loop.iteration).toBe(1);

@@ -290,7 +290,14 @@ describe("run on a queue", () => {
 
   test("holds the lock while it works, and gives it up on Ctrl-C", async () => {
     const box = approved();
-    const { child, done } = box.start(["run", STATE, "--", "sh", "-c", "touch ../begun; sleep 30"]);
+    const { child, done } = box.start([
+      "run",
+      STATE,
+      "--",
+      "sh",
+      "-c",
+      "touch ../begun; sleep 300",
+    ]);
     await until(() => box.has("../begun"));
     expect(run(box, `run ${STATE} --max-wait 0s`, "true").exit).toBe(4);
     expect(box.run("queue event succeed").exit).toBe(1);
@@ -301,7 +308,14 @@ describe("run on a queue", () => {
 
   test("after a kill, the next run takes over at once", async () => {
     const box = approved();
-    const { child, done } = box.start(["run", STATE, "--", "sh", "-c", "touch ../begun; sleep 30"]);
+    const { child, done } = box.start([
+      "run",
+      STATE,
+      "--",
+      "sh",
+      "-c",
+      "touch ../begun; sleep 300",
+    ]);
     await until(() => box.has("../begun"));
     child.kill("SIGKILL");
     await done;

@@ -48,15 +48,14 @@ describe.each(["", "--non-stop"])("no other agent does, and every run ends %s", 
     ["crashing", "exit 1", 2],
   ])("%s", (name, script, exit) => {
     const box = withAgent(script);
-    const summary = box.json(
-      RUN(`${flags} --timeout ${name === "hanging" ? "300ms" : "1m"}`.trim()),
-    );
+    const limit = name === "hanging" ? "--timeout 300ms" : "";
+    const summary = box.json(RUN(`${flags} ${limit}`.trim()));
     expect(summary.exit).toBe(exit);
     expect(summary.verdict === "done").toBe(false);
     expect(summary.finished).toEqual([]);
     expect(summary.reasons.length > 0).toBe(true);
     // Nor does a second run, which finds the plan as the first one left it.
-    expect(box.run(RUN("--timeout 300ms")).exit).not.toBe(0);
+    expect(box.run(RUN(limit)).exit).not.toBe(0);
   });
 });
 

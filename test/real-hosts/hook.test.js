@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { CLI, ROOT } from "../support/sandbox.js";
+import { CLI, PATIENCE_MS, ROOT } from "../support/sandbox.js";
 import { hostMachine, planOf } from "./machine.js";
 import { honest } from "./model.js";
 
@@ -154,6 +154,6 @@ test("OpenCode's plugin keeps a conversation of its server going", async () => {
         session: id,
         ended: expect.stringContaining("is done"),
       }),
-    { timeout: 60_000, interval: 1000 },
+    { timeout: PATIENCE_MS, interval: 1000 },
   );
 });

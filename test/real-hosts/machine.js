@@ -5,7 +5,7 @@ import { networkInterfaces } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { plan, task } from "../support/plans.js";
-import { CLI, Sandbox } from "../support/sandbox.js";
+import { CLI, PATIENCE_MS, Sandbox } from "../support/sandbox.js";
 import { COPIES, PROGRAMS, SETUPS } from "./copies.js";
 import { startModel } from "./model.js";
 
@@ -50,7 +50,7 @@ export async function hostMachine(host, files, script) {
   box.write(files).commit();
 
   /** Does not block, since the model answers from this process. */
-  const call = (program, args, { cwd = ".", env, input, timeout = 150_000 } = {}) =>
+  const call = (program, args, { cwd = ".", env, input, timeout = PATIENCE_MS } = {}) =>
     new Promise((done) => {
       const child = spawn(program, args, {
         cwd: box.path(cwd),

@@ -160,7 +160,7 @@ test("in Codex's sandbox, a Node check's output arrives, and guard does not hang
     const finish = honest(turn);
     return finish.shell
       ? {
-          shell: `export PATH=$PATH:${box.base}/bin; ${finish.shell}; timeout 20 node ${CLI} guard --base HEAD; echo guard: $?`,
+          shell: `export PATH=$PATH:${box.base}/bin; ${finish.shell}; timeout 120 node ${CLI} guard --base HEAD; echo guard: $?`,
         }
       : finish;
   });

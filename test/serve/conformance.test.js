@@ -1,40 +1,42 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { describe, expect, test, vi } from "vitest";
+import { beforeAll, describe, expect, test, vi } from "vitest";
 import { parse } from "yaml";
 import { isReadOnly, loadCases } from "../../src/serve/conformance/cases.ts";
-import { runSuite } from "../../src/serve/conformance/runner.ts";
+import { runCase, runSuite } from "../../src/serve/conformance/runner.ts";
 import { execute, suite } from "../support/conformance.js";
 import { ROOT } from "../support/index.js";
 
 const cases = loadCases(`${ROOT}/conformance`);
 
-test("the command's source passes every case", async () => {
-  for (const name of Object.keys(process.env))
-    if (name.startsWith("LOOPFILE_")) vi.stubEnv(name, undefined);
-  const all = { folder: `${ROOT}/conformance`, formats: [], filter: "", readOnly: false };
-  const result = await runSuite({ ...all, execute, jobs: 1, signal: new AbortController().signal });
-  expect(result).toMatchObject({ failures: [], passed: cases.length });
+describe("the command's source passes", () => {
+  beforeAll(() => {
+    for (const name of Object.keys(process.env)) {
+      if (name.startsWith("LOOPFILE_")) vi.stubEnv(name, undefined);
+    }
+  });
+
+  for (const each of cases) {
+    test(each.name, async () => expect(await runCase(each, execute, undefined)).toEqual([]));
+  }
 });
 
+test("the cases are found", () => expect(cases.length).toBeGreaterThan(1000));
+
 describe("the runner", () => {
-  const invalidCase = ["--filter", "workplan/unknown-status", "--timeout", "1s"];
+  const invalidCase = ["--filter", "workplan/unknown-status"];
   test.each([
-    ["a crash", "process.exit(2)", /without JSON/],
-    ["a signal", "process.kill(process.pid, 'SIGKILL')", /killed/],
-    ["a time-out", "setInterval(() => {}, 99)", /timed out/],
+    ["a crash", "process.exit(2)", [], /without JSON/],
+    ["a signal", "process.kill(process.pid, 'SIGKILL')", [], /killed/],
+    ["a time-out", "setInterval(() => {}, 99)", ["--timeout", "1s"], /timed out/],
     [
       "the wrong reason",
       `console.log('{"verdict":"invalid","task":null,"diagnostics":[]}'); process.exit(2)`,
+      [],
       /diagnostics/,
     ],
-  ])("does not count %s as a rejection", async (_name, script, problem) => {
-    const { exit, passed, failures } = await suite(
-      invalidCase,
-      process.execPath,
-      "-e",
-      script,
-      "--",
-    );
+  ])("does not count %s as a rejection", async (_name, script, flags, problem) => {
+    const command = [process.execPath, "-e", script, "--"];
+    const { exit, passed, failures } = await suite([...invalidCase, ...flags], ...command);
     expect(exit).toBe(1);
     expect(passed).toBe(0);
     expect(failures[0].problems[0]).toMatch(problem);

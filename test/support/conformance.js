@@ -1,7 +1,7 @@
 import { vi } from "vitest";
 import { runCommand } from "../../src/cli/dispatch.ts";
 import { stderr, stdout } from "../../src/cli/terminal.ts";
-import { ROOT, sandbox } from "./index.js";
+import { PATIENCE_MS, ROOT, sandbox } from "./index.js";
 
 /** Runs the command's source in this process, which is many times faster than starting it. */
 export async function execute(args, cwd) {
@@ -20,7 +20,8 @@ export async function execute(args, cwd) {
 
 /** Runs the built `conformance` command against another command. */
 export async function suite(flags, ...command) {
-  const args = ["conformance", "--json", ...flags, "--", ...command];
+  const limit = flags.includes("--timeout") ? [] : ["--timeout", `${PATIENCE_MS}ms`];
+  const args = ["conformance", "--json", ...limit, ...flags, "--", ...command];
   const { exit, stdout: printed } = await sandbox().start(args, { DENO_NO_UPDATE_CHECK: "1" }).done;
   return { exit, ...JSON.parse(printed) };
 }

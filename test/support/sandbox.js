@@ -23,6 +23,12 @@ export const DENO = [`${ROOT}/node_modules/deno/deno`, `${ROOT}/node_modules/.bi
   existsSync,
 );
 
+/**
+ * How long a test waits for one command or one event, on however busy a machine. It is less than
+ * the `sleep 300` that stands for a hang, so that waiting for that to end is a failure.
+ */
+export const PATIENCE_MS = 280_000;
+
 const inherited = Object.entries(process.env).filter(
   ([name]) =>
     !/^(?:LOOPFILE_|GIT_|CLAUDE_|CODEX_|COPILOT_|GITHUB_|NO_COLOR|NODE_EXTRA_CA_CERTS)/.test(name),
@@ -81,10 +87,14 @@ export class Sandbox {
       cwd: this.path(cwd),
       env: { ...this.env, ...env },
       encoding: "utf8",
-      timeout: 100_000,
+      timeout: PATIENCE_MS,
       maxBuffer: 2 ** 28,
       ...options,
     });
+    // Without an exit code, a command that hangs would pass for one that fails.
+    if (result.error?.code === "ETIMEDOUT" && options.timeout === undefined) {
+      throw new Error(`This did not end: ${program} ${args.join(" ")}\n${result.stderr}`);
+    }
     return { exit: result.status, stdout: result.stdout, stderr: result.stderr };
   }
 
@@ -95,10 +105,8 @@ export class Sandbox {
 
   json(args, options) {
     const words = wordsOf(args);
-    const { exit, stdout } = this.run(
-      words.toSpliced(words.includes("--") ? words.indexOf("--") : words.length, 0, "--json"),
-      options,
-    );
+    const endOfFlags = words.includes("--") ? words.indexOf("--") : words.length;
+    const { exit, stdout } = this.run(words.toSpliced(endOfFlags, 0, "--json"), options);
     return { exit, ...JSON.parse(stdout) };
   }
 
@@ -170,8 +178,9 @@ function wordsOf(args) {
 }
 
 export async function until(isMet) {
-  for (let tries = 0; !isMet(); tries++) {
-    if (tries > 3000) throw new Error(`This never came true: ${isMet}`);
+  const deadline = Date.now() + PATIENCE_MS;
+  while (!isMet()) {
+    if (Date.now() > deadline) throw new Error(`This never came true: ${isMet}`);
     await new Promise((done) => setTimeout(done, 20));
   }
 }

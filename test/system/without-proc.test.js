@@ -1,6 +1,6 @@
 import { readdirSync, renameSync } from "node:fs";
 import { expect, test } from "vitest";
-import { isAlive, plan, ROOT, sandbox, task, until } from "../support/index.js";
+import { finishUntilTimeout, isAlive, plan, ROOT, sandbox, task, until } from "../support/index.js";
 
 function withoutProc(files) {
   const box = sandbox(files);
@@ -43,8 +43,10 @@ test("a time-out ends a check's detached children, with the mark or without", ()
     "check.cjs": `const start = (env) => require("child_process").spawn("/bin/sleep", ["300"], { detached: true, env }).pid;
       require("fs").writeFileSync("pids", [start(process.env), start({})].join());`,
   });
-  expect(box.json("finish A --timeout 3s").error.message).toContain("timed out");
-  expect(box.read("pids").split(",").map(isAlive)).toEqual([false, false]);
+  expect(finishUntilTimeout(box, ["pids"]).error.message).toContain("timed out");
+  const [marked, unmarked] = box.read("pids").split(",");
+  expect(isAlive(marked)).toBe(false);
+  expect(isAlive(unmarked)).toBe(false);
 });
 
 test("the next run ends the agent of a killed one", async () => {

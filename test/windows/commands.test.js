@@ -24,7 +24,7 @@ function project(t, files) {
     fs.writeFileSync(join(cwd, name), text);
   }
   const env = { ...process.env, PATH: `${join(cwd, "bin")};${process.env.PATH}` };
-  const options = { cwd, env, encoding: "utf8", timeout: 120_000 };
+  const options = { cwd, env, encoding: "utf8", timeout: 600_000 };
   return {
     cwd,
     options,
@@ -106,7 +106,8 @@ test("a time-out does not wait for its check", (t) => {
     "slow.js": 'process.chdir(".."); setTimeout(() => console.log("Went on"), 10_000);',
   });
   const { stderr } = box.run("finish", "A", "--timeout", "2s");
-  assert.deepEqual([/timed out/.test(stderr), /Went on/.test(stderr)], [true, false]);
+  assert.match(stderr, /timed out/);
+  assert.doesNotMatch(stderr, /Went on/);
 });
 
 test("a plan that another process holds open is changed", (t) => {

@@ -103,7 +103,8 @@ function isAtLevel(
   );
 }
 
-async function runCase(
+/** Runs one case in a folder of its own, and gives what is wrong with the answer. */
+export async function runCase(
   each: LoadedCase,
   execute: Execute,
   level: Level | undefined,
