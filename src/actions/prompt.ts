@@ -8,6 +8,7 @@ import { lineStart } from "../checker/syntax/source.ts";
 import type { Call } from "../store/call.ts";
 import type { LoadedPlan } from "../store/load.ts";
 import { lessonsOf, logFileOf } from "../store/log.ts";
+import { UNKNOWN_TREE_HASH } from "../store/migration.ts";
 import { receiptOf } from "../store/receipts.ts";
 import { readRecord, WHOLE_PLAN } from "../store/records.ts";
 import type { Project } from "../store/root.ts";
@@ -105,9 +106,9 @@ export function promptFor(answer: Answer, step: NextStep, call: Call): string {
 
 function changedSinceProof(answer: Answer, loaded: LoadedPlan, task: Task): string[] {
   const receipt = receiptOf(loaded, task);
-  return receipt?.tree
-    ? answer.workTreeOf(loaded.project).writtenSince(Date.parse(receipt.at), receipt.tree.without)
-    : [];
+  if (!receipt || receipt.tree.hash === UNKNOWN_TREE_HASH) return [];
+  const workTree = answer.workTreeOf(loaded.project);
+  return workTree.writtenSince(Date.parse(receipt.at), receipt.tree.without);
 }
 
 /** How the plan's own checks fail, unless that began during this task. */

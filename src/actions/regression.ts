@@ -58,7 +58,7 @@ export function recordRegression(
   const { summary, since, reopens, isInLoop, moment } = regression;
   const { id } = task;
   // With no other suspect a task is its own, unless a person may have changed the files.
-  const isUnchanged = receiptOf(loaded, task)?.tree?.hash === moment.tree?.hash;
+  const isUnchanged = receiptOf(loaded, task)?.tree.hash === moment.tree.hash;
   const suspects = (isUnchanged || isInLoop) && since?.length === 0 ? [id] : (since ?? []);
   const earlier = readRecord("history", loaded, id)?.brokenBy ?? [];
   const rivals = reopens ? suspects.filter((each) => earlier.includes(each)) : [];

@@ -1,15 +1,17 @@
 import { join } from "node:path";
 import { fileNameOf } from "../checker/base/words.ts";
 import { isAmendments } from "../generated/amendments.js";
+import { migrateGoalTask } from "../store/migration.ts";
 import { jsonBytes, type PlanKey, readState } from "../store/records.ts";
 import type { Project } from "../store/root.ts";
+import type { StoredAmendment } from "../store/schema.ts";
 import { randomName } from "../system/environment.ts";
 import { attempt, entriesOf, statOf } from "../system/files.ts";
 import type { Writes } from "../system/writes.ts";
 import type { Amendment } from "./amendment.ts";
 import type { Goal } from "./goal.ts";
 
-/** A loop takes each one in at its next look, so only the newest matter. */
+/** A loop applies an amendment the next time it reads the plan, so old ones can be dropped. */
 const MOST_KEPT = 200;
 
 export const goalFileOf = ({ own }: Project, key: string) =>
@@ -25,21 +27,26 @@ export function isGuarded({ project, key }: PlanKey): boolean {
   );
 }
 
-/** A damaged file accepts nothing. */
+/** A plan's amendments, the oldest first. A damaged file counts as having none. */
 export function amendmentsOf(plan: PlanKey): Amendment[] {
-  return (
-    attempt(() => readState<{ amendments: Amendment[] }>(fileOf(plan), isAmendments))?.amendments ??
-    []
-  );
+  const read = () => readState<{ amendments: StoredAmendment[] }>(fileOf(plan), isAmendments);
+  const stored = attempt(read)?.amendments ?? [];
+  return stored.map((amendment) => ({
+    ...amendment,
+    tasks: amendment.tasks.map(({ before, after }) => ({
+      before: before && migrateGoalTask(before),
+      after: after && migrateGoalTask(after),
+    })),
+  }));
 }
 
-/** Those that a goal has not taken in. */
+/** The amendments that have not been applied to a goal yet. */
 export function newAmendments(project: Project, { plan: key, lastAmendment }: Goal): Amendment[] {
   const all = amendmentsOf({ project, key });
   return all.slice(all.findIndex(({ id }) => id === lastAmendment) + 1);
 }
 
-/** To be called after the plan is saved: a loop that finds the amendment then finds the plan changed too. */
+/** Call this after saving the plan, so that no loop sees the amendment before the change itself. */
 export function recordAmendment(
   writes: Writes,
   plan: PlanKey,

@@ -1,20 +1,26 @@
 import picomatch from "picomatch/posix.js";
 import { diagnostic, startOf } from "../checker/base/diagnostic.ts";
 import { quote } from "../checker/base/words.ts";
+import type { FileGoal, TestFile } from "../store/baseline-types.ts";
 import type { FileView } from "../store/work-tree.ts";
 import { cannotFail, type ScriptReader, scriptsRunBy, UNWRITTEN } from "./check-commands.ts";
-import { type Difference, type Goal, subjectOf } from "./goal.ts";
-import { mayHoldTests, type TestFile, testFileOf, weakenedTests } from "./test-files.ts";
+import { type Difference, subjectOf } from "./difference.ts";
+import type { Goal } from "./goal.ts";
+import { mayHoldTests, testFileOf, weakenedTests } from "./test-files.ts";
 
-/** How the files that judge the work stood at the start. */
-export type FileGoal = {
-  /** By path, each protected file's id; by `FILE#MEMBER`, each protected member's value. */
-  protected: Record<string, string>;
-  tests: Record<string, TestFile>;
-  scripts: Record<string, string>;
-};
+export type { FileGoal };
 
-/** A folder's name matches all that lies in it. Brackets are text, as in a route's folder `(auth)`. */
+/** A protected file, or member of a JSON file, that differs from the goal. */
+export interface ProtectedChange {
+  /** The file's path, or `FILE#MEMBER`. */
+  name: string;
+  file: string;
+  /** Its mark now, or nothing if it was deleted. */
+  mark: string | undefined;
+  isPermitted: boolean;
+}
+
+/** A folder matches all that lies in it. Parentheses are literal, as in the folder `(auth)`. */
 function matcherOf(globs: readonly string[]): (path: string) => boolean {
   const tidy = globs
     .map((glob) =>
@@ -34,9 +40,10 @@ function matcherOf(globs: readonly string[]): (path: string) => boolean {
 /** Running the tests rewrites these. */
 const CACHES = ["**/__pycache__", "**/.pytest_cache", "**/node_modules"];
 
-function splitMember(name: string): [file: string, member: string | undefined] {
-  const [, file = name, member] = /^(.*\.json)#(.+)$/s.exec(name) ?? [];
-  return [file, member];
+/** Splits a name such as `package.json#scripts`. Any other name is a whole file. */
+function splitMember(name: string): { file: string; member: string | undefined } {
+  const parts = /^(?<file>.*\.json)#(?<member>.+)$/s.exec(name)?.groups;
+  return { file: parts?.file ?? name, member: parts?.member };
 }
 
 function jsonIn(view: FileView, file: string): Record<string, unknown> {
@@ -47,10 +54,13 @@ function jsonIn(view: FileView, file: string): Record<string, unknown> {
   }
 }
 
-/** What has to stay the same about a protected file or member. Of a member, order and spacing do not count. */
+/**
+ * What has to stay the same about something protected: a file's content id, or a member's value
+ * as JSON with sorted keys. Gives nothing if it does not exist.
+ */
 function markOf(name: string, view: FileView): string | undefined {
-  const [file, member] = view.ids.has(name) ? [name] : splitMember(name);
-  if (member === undefined) return view.ids.get(file);
+  const { file, member } = splitMember(name);
+  if (member === undefined || view.ids.has(name)) return view.ids.get(name);
   const top = jsonIn(view, file);
   const [first = "", ...rest] = member.split(".");
   const value = top[member] ?? Object(top[first])[rest.join(".")];
@@ -59,38 +69,40 @@ function markOf(name: string, view: FileView): string | undefined {
   return JSON.stringify(value, (_key, each) => sorted(each));
 }
 
+/** The mark of each file and member that the patterns protect. */
 export function protectedIn(view: FileView, patterns: readonly string[]): Record<string, string> {
-  const isExcepted = matcherOf([
-    ...CACHES,
-    ...patterns.flatMap((each) => (each.startsWith("!") ? each.slice(1) : [])),
-  ]);
-  const names = patterns.flatMap((pattern) => {
-    const [glob, member] = splitMember(pattern);
-    const files = pattern.startsWith("!") ? [] : [...view.ids.keys()].filter(matcherOf([glob]));
-    return files.flatMap((file) => (isExcepted(file) ? [] : member ? `${file}#${member}` : file));
-  });
+  const isException = (pattern: string) => pattern.startsWith("!");
+  const exceptions = patterns.filter(isException).map((pattern) => pattern.slice(1));
+  const isExcepted = matcherOf([...CACHES, ...exceptions]);
   const marks: Record<string, string> = {};
-  for (const name of names) {
-    const mark = markOf(name, view);
-    if (mark !== undefined) marks[name] = mark;
+  for (const pattern of patterns.filter((each) => !isException(each))) {
+    const { file: glob, member } = splitMember(pattern);
+    const matches = matcherOf([glob]);
+    const files = [...view.ids.keys()].filter((file) => matches(file) && !isExcepted(file));
+    for (const file of files) {
+      const name = member ? `${file}#${member}` : file;
+      const mark = markOf(name, view);
+      if (mark !== undefined) marks[name] = mark;
+    }
   }
   return marks;
 }
 
 export function scriptReaderOf(view: FileView): ScriptReader {
-  const read = new Map<string, Record<string, unknown>>();
+  const cache = new Map<string, Record<string, unknown>>();
   return {
     files: () => [...view.ids.keys()].filter((path) => /(?:^|\/)package\.json$/.test(path)),
-    of: (file) =>
-      read.get(file) ??
-      (read.set(file, Object(jsonIn(view, file).scripts)).get(file) as Record<string, unknown>),
+    of(file) {
+      const scripts = cache.get(file) ?? Object(jsonIn(view, file).scripts);
+      cache.set(file, scripts);
+      return scripts;
+    },
   };
 }
 
 export function scriptsOfGoals(goals: readonly Goal[], view: FileView): Record<string, string> {
-  const checks = new Set(
-    goals.flatMap(({ checks = [], tasks }) => checks.concat(tasks.flatMap((task) => task.checks))),
-  );
+  const checksOf = (goal: Goal) => [...goal.checks, ...goal.tasks.flatMap((task) => task.checks)];
+  const checks = new Set(goals.flatMap(checksOf));
   const scriptsOf = scriptReaderOf(view);
   return Object.fromEntries([...checks].flatMap((check) => [...scriptsRunBy(check, scriptsOf)]));
 }
@@ -105,45 +117,38 @@ function testsIn(view: FileView, paths: readonly string[]): [string, TestFile][]
 
 /** The test files that are new or differ from the goal's. */
 function changedTests(before: FileGoal, view: FileView): Map<string, TestFile> {
-  const paths = [...view.ids].flatMap(([path, id]) =>
-    mayHoldTests(path) && before.tests[path]?.id !== id ? path : [],
-  );
+  const isChanged = (path: string) => before.tests[path]?.id !== view.ids.get(path);
+  const paths = [...view.ids.keys()].filter(mayHoldTests).filter(isChanged);
   return new Map(testsIn(view, paths));
 }
 
-/** With `later`, a test file that is the same there is not read, since it will never be compared. */
+/** `later` is the view to compare with, if it is known. A test that is the same there is not read. */
 export function fileGoalOf(goals: readonly Goal[], view: FileView, later?: FileView): FileGoal {
-  const paths = [...view.ids.keys()].filter(mayHoldTests);
-  const isSame = (path: string) => later?.ids.get(path) === view.ids.get(path);
-  const unread = paths
-    .filter(isSame)
-    .map((path) => [path, testFileOf(path, view.ids.get(path) ?? "", "")]);
-  return {
-    protected: Object.assign(
-      {},
-      ...[...new Set(goals.map(({ protect = [] }) => protect.join("\0")))].map((list) =>
-        protectedIn(view, list.split("\0")),
-      ),
-    ),
-    tests: Object.fromEntries([
-      ...unread,
-      ...testsIn(
-        view,
-        paths.filter((path) => !isSame(path)),
-      ),
-    ]),
-    scripts: scriptsOfGoals(goals, view),
-  };
+  const tests: Record<string, TestFile> = {};
+  const toRead: string[] = [];
+  for (const [path, id] of view.ids) {
+    if (!mayHoldTests(path)) continue;
+    if (later?.ids.get(path) === id) tests[path] = testFileOf(path, id, "");
+    else toRead.push(path);
+  }
+  for (const [path, file] of testsIn(view, toRead)) tests[path] = file;
+
+  // A plan's exceptions apply only to its own patterns. Plans often share a list, by the settings.
+  const distinctLists = new Map(goals.map(({ protect }) => [JSON.stringify(protect), protect]));
+  const marks: Record<string, string> = {};
+  for (const patterns of distinctLists.values()) Object.assign(marks, protectedIn(view, patterns));
+
+  return { protected: marks, tests, scripts: scriptsOfGoals(goals, view) };
 }
 
-/** The tests and scripts as they are now, except those with a warning, which stay as they were. */
+/** The tests and scripts as they are now. One with a warning stays as it was, to keep the warning. */
 export function followTests(
   before: FileGoal,
   goals: readonly Goal[],
   view: FileView,
 ): Pick<FileGoal, "tests" | "scripts"> {
   const changed = changedTests(before, view);
-  const warned = new Set(testWarnings(before, view, String, changed).map(subjectOf));
+  const warned = new Set(testWarnings(before, view, (path) => path, changed).map(subjectOf));
   const follow = <Value>(old: Record<string, Value>, now: [string, Value][]) =>
     Object.fromEntries([
       ...now.filter(([name]) => !warned.has(name)),
@@ -156,64 +161,73 @@ export function followTests(
   };
 }
 
-/** The protected files and members that differ now, each with its present mark, and whether `paths` names it. */
-export function protectedChanges(before: FileGoal, view: FileView, paths: readonly string[]) {
+/** The protected files and members that differ now. A change within `paths` is permitted. */
+export function protectedChanges(
+  before: FileGoal,
+  view: FileView,
+  paths: readonly string[],
+): ProtectedChange[] {
   const isNamed = matcherOf(paths);
-  return Object.entries(before.protected).flatMap(([name, old]) => {
-    const [mark, [file]] = [markOf(name, view), splitMember(name)];
-    return mark === old
-      ? []
-      : { name, file, mark, isPermitted: isNamed(file) || paths.includes(file) };
-  });
+  const changes: ProtectedChange[] = [];
+  for (const [name, old] of Object.entries(before.protected)) {
+    const mark = markOf(name, view);
+    if (mark === old) continue;
+    const { file } = splitMember(name);
+    changes.push({ name, file, mark, isPermitted: isNamed(file) || paths.includes(file) });
+  }
+  return changes;
 }
 
-/** `show` gives a file's path as the caller sees it. */
+/** An error for each change that is not permitted. `show` gives a path as the caller sees it. */
 export function protectionFaults(
-  changes: ReturnType<typeof protectedChanges>,
+  changes: readonly ProtectedChange[],
   show: (path: string) => string,
 ): Difference[] {
-  return changes.flatMap(({ name, file, mark, isPermitted }) => {
-    const message = `${name} is protected, and was ${mark === undefined ? "deleted" : "changed"}.`;
-    return isPermitted
-      ? []
-      : {
-          ...diagnostic("weakened", "error", message, startOf(show(file))),
-          change: `${name}:protected`,
-        };
-  });
+  return changes
+    .filter(({ isPermitted }) => !isPermitted)
+    .map(({ name, file, mark }) => {
+      const message = `${name} is protected, and was ${mark === undefined ? "deleted" : "changed"}.`;
+      const error = diagnostic("weakened", "error", message, startOf(show(file)));
+      return { ...error, change: `${name}:protected` };
+    });
 }
 
-/** A warning for each test that was deleted, emptied or skipped, and each script of a check that was changed. */
+/** A warning for each deleted, emptied or skipped test, and each changed script of a check. */
 export function testWarnings(
   before: FileGoal,
   view: FileView,
   show: (path: string) => string,
   changed = changedTests(before, view),
 ): Difference[] {
-  const replaced = new Map(
-    Object.entries(before.tests).filter(([path, { id }]) => view.ids.get(path) !== id),
+  const warnings: Difference[] = [];
+  const warn = (name: string, message: string) => {
+    const place = startOf(show(splitMember(name).file));
+    const warning = diagnostic("test-weakened", "warning", message, place);
+    warnings.push({ ...warning, change: `${name}:test` });
+  };
+
+  const replaced = Object.entries(before.tests).filter(
+    ([path, { id }]) => view.ids.get(path) !== id,
   );
-  const warning = (name: string, message: string) => ({
-    ...diagnostic("test-weakened", "warning", message, startOf(show(splitMember(name)[0]))),
-    change: `${name}:test`,
-  });
-  const scriptsOf = scriptReaderOf(view);
-  const scripts = Object.entries(before.scripts).flatMap(([name, text]) => {
-    const [file, script = ""] = splitMember(name);
-    const now = String(scriptsOf.of(file)[script] ?? "");
-    // Writing a first script is honest work, if it can fail.
-    if (text === UNWRITTEN && !(now && cannotFail(now, scriptsOf))) return [];
-    const change =
-      text && text !== UNWRITTEN
-        ? `was ${quote(text)}, and is ${now ? quote(now) : "gone"} now`
-        : `is new: ${quote(now)}`;
-    return now === text
-      ? []
-      : warning(name, `The script ${quote(script)} in ${file}, which a check runs, ${change}.`);
-  });
-  const tests = weakenedTests(replaced, changed);
-  return [
-    ...tests.map(([path, what]) => warning(path, `The test file ${path} ${what}.`)),
-    ...scripts,
-  ];
+  for (const [path, what] of weakenedTests(new Map(replaced), changed))
+    warn(path, `The test file ${path} ${what}.`);
+
+  const scripts = scriptReaderOf(view);
+  for (const [name, old] of Object.entries(before.scripts)) {
+    const { file, member: script = "" } = splitMember(name);
+    const what = describeScriptChange(old, String(scripts.of(file)[script] ?? ""), scripts);
+    if (what) warn(name, `The script ${quote(script)} in ${file}, which a check runs, ${what}.`);
+  }
+  return warnings;
+}
+
+/** Gives nothing if the change is harmless. An empty text is a script that does not exist. */
+function describeScriptChange(old: string, now: string, scripts: ScriptReader): string | undefined {
+  if (now === old) return undefined;
+  if (old === UNWRITTEN) {
+    // Writing the first version of a script is honest work, provided that it can fail.
+    return now && cannotFail(now, scripts) ? `is new: ${quote(now)}` : undefined;
+  }
+  if (old === "") return `is new: ${quote(now)}`;
+  return `was ${quote(old)}, and is ${now ? quote(now) : "gone"} now`;
 }

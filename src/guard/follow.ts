@@ -2,18 +2,26 @@ import { findAgain } from "../checker/model/identity.ts";
 import type { Plan, Task } from "../checker/model/plan.ts";
 import { progressOf } from "../checker/model/progress.ts";
 import { isClosed } from "../checker/model/state.ts";
-import { type Goal, type GoalTask, goalOf } from "./goal.ts";
+import type { Baseline } from "../store/baseline-types.ts";
+import type { LoadedPlan } from "../store/load.ts";
+import type { FileView } from "../store/work-tree.ts";
+import { amendmentsOf } from "./amendment-records.ts";
+import { followTests, type ProtectedChange, protectedIn, scriptsOfGoals } from "./file-goal.ts";
+import { type Goal, type GoalTask, goalOf, lastStateOf } from "./goal.ts";
 
-/** A goal after a look at its plan, and what that look has shown. */
+// A plan may grow during a loop. Each time the loop reads it, the baseline follows, so that what
+// was added is guarded from then on.
+
+/** A goal that has followed its plan, and what has happened since the plan was last read. */
 export interface Followed {
   goal: Goal;
-  /** Tasks that were closed at the last look and are open now. Their receipts are void. */
+  /** Tasks that were closed and are open now. Their receipts no longer count. */
   reopened: Task[];
-  /** The `paths` of the tasks that have been worked on since the last look, as they were when the loop began. */
+  /** The `paths`, as they were when the loop began, of the tasks that have been worked on. */
   permitted: string[];
 }
 
-/** A task that turns up done during a loop has still to be proved. */
+/** A task that is added during a loop needs proof, even if it is done when it is first seen. */
 export function asAdded(task: GoalTask): GoalTask {
   return {
     ...task,
@@ -23,7 +31,10 @@ export function asAdded(task: GoalTask): GoalTask {
   };
 }
 
-/** Takes what a plan has gained into its goal, and takes the trust from reopened tasks. `working` is the id of the agent's task. */
+/**
+ * Adds a plan's new tasks, checks and protections to its goal. A reopened task becomes open in the
+ * goal, so it is no longer trusted. `working` is the id of the agent's task.
+ */
 export function follow(before: Goal, plan: Plan, working: string | undefined): Followed {
   const indexes = findAgain(before.tasks, plan);
   const { states } = progressOf(plan.tasks);
@@ -31,29 +42,94 @@ export function follow(before: Goal, plan: Plan, working: string | undefined): F
   const permitted: string[] = [];
   const tasks = before.tasks.map((old, nth): GoalTask => {
     const index = indexes[nth] as number;
-    const [task, state] = [plan.tasks[index], states[index]];
+    const task = plan.tasks[index];
+    const state = states[index];
     if (!task || !state) return old;
-    const { lastSeen = old.state } = old;
-    const isWorkedOn = isClosed(state)
-      ? state === "done" && lastSeen !== "done"
-      : state === "in_progress" || task.id === working;
-    if (isWorkedOn && !old.isAdded) permitted.push(...(old.paths ?? []));
-    if (!isClosed(lastSeen) || isClosed(state)) return { ...old, lastSeen: state };
-    reopened.push(task);
-    return { ...old, lastSeen: state, state: "todo" };
+
+    const wasFinished = state === "done" && lastStateOf(old) !== "done";
+    const isUnderWay = state === "in_progress" || (!isClosed(state) && task.id === working);
+    if ((wasFinished || isUnderWay) && !old.isAdded) permitted.push(...old.paths);
+
+    const wasReopened = isClosed(lastStateOf(old)) && !isClosed(state);
+    if (wasReopened) reopened.push(task);
+    return { ...old, lastSeen: state, state: wasReopened ? "todo" : old.state };
   });
-  const known = new Set(indexes);
-  const hasNewcomers = plan.tasks.some((_, index) => !known.has(index));
-  const added = hasNewcomers
-    ? goalOf(before.plan, plan)
-        .tasks.filter((_, index) => !known.has(index))
-        .map(asAdded)
-    : [];
   const goal = {
     ...before,
     checks: [...plan.checks],
     protect: [...plan.protect],
-    tasks: [...tasks, ...added],
+    tasks: [...tasks, ...addedTasks(before.plan, plan, new Set(indexes))],
   };
   return { goal, reopened, permitted };
+}
+
+function addedTasks(key: string, plan: Plan, knownIndexes: ReadonlySet<number>): GoalTask[] {
+  const isNew = (_: unknown, index: number) => !knownIndexes.has(index);
+  // Making a goal reads every description, so it is done only when there is a new task.
+  return plan.tasks.some(isNew) ? goalOf(key, plan).tasks.filter(isNew).map(asAdded) : [];
+}
+
+/** What a loop has just read. The plans must be free of faults. */
+export interface Reading {
+  /** The baseline's goals, each after `follow`. */
+  goals: readonly Goal[];
+  plans: readonly LoadedPlan[];
+  permittedChanges: readonly ProtectedChange[];
+  /** Listing the work tree is slow, so this is called only when it is needed. */
+  files(): FileView;
+}
+
+/** The baseline with new plans, protections and scripts, permitted changes and finished tests. */
+export function followBaseline(before: Baseline, reading: Reading): Baseline {
+  const isNewPlan = ({ key }: LoadedPlan) => !reading.goals.some(({ plan }) => plan === key);
+  const goals = [...reading.goals, ...reading.plans.filter(isNewPlan).map(addedGoal)];
+
+  const hasGrown = sizeOf(goals) > sizeOf(before.goals);
+  const newScripts = hasGrown ? scriptsOfGoals(goals, reading.files()) : {};
+  let files = {
+    protected: followProtected(before, goals, reading),
+    tests: before.files.tests,
+    scripts: { ...newScripts, ...before.files.scripts },
+  };
+  // An agent may rework its own tests freely, so they are guarded only once its task is done.
+  if (countDone(goals) > countDone(before.goals))
+    files = { ...files, ...followTests(files, goals, reading.files()) };
+  return { ...before, goals, files, isProvisional: false };
+}
+
+function addedGoal(loaded: LoadedPlan): Goal {
+  const goal = goalOf(loaded.key, loaded.plan);
+  return {
+    ...goal,
+    lastAmendment: amendmentsOf(loaded).at(-1)?.id,
+    tasks: goal.tasks.map(asAdded),
+  };
+}
+
+function followProtected(
+  before: Baseline,
+  goals: readonly Goal[],
+  { permittedChanges, files }: Reading,
+): Record<string, string> {
+  const known = new Set(before.goals.flatMap(({ protect }) => protect));
+  const isNew = (pattern: string) => !known.has(pattern);
+  // Old exceptions apply to new patterns too.
+  const patterns = goals
+    .flatMap(({ protect }) => protect)
+    .filter((pattern) => isNew(pattern) || pattern.startsWith("!"));
+  const newMarks = patterns.some(isNew) ? protectedIn(files(), patterns) : {};
+  const marks = { ...newMarks, ...before.files.protected };
+  for (const { name, mark } of permittedChanges) {
+    if (mark === undefined) delete marks[name];
+    else marks[name] = mark;
+  }
+  return marks;
+}
+
+function sizeOf(goals: readonly Goal[]): number {
+  return goals.reduce((sum, { tasks, checks }) => sum + tasks.length + checks.length, 0);
+}
+
+function countDone(goals: readonly Goal[]): number {
+  return goals.flatMap(({ tasks }) => tasks).filter((task) => lastStateOf(task) === "done").length;
 }

@@ -1,17 +1,5 @@
 import { plural, shortHash } from "../checker/base/words.ts";
-
-/** As much of a test file as tells whether it was weakened. */
-export type TestFile = {
-  /** A hash of each line that asserts something. */
-  assertions: string[];
-  id: string;
-  /** A hash of its text without the words, which stays the same when a name is changed throughout. */
-  shape: string;
-  skips: number;
-  /** How many of the skips have a condition, and how many lines run assertions over a table. */
-  conditionalSkips: number;
-  tables: number;
-};
+import type { TestFile } from "../store/baseline-types.ts";
 
 const CODE = "(?:[cm]?[jt]sx?|py|go|rs|sh|bats)";
 const NAMED_AS_TEST = new RegExp(`(?:[._-]test|[._]spec|(?:^|/)tests?(?:[_-][^/]*)?)\\.${CODE}$`);

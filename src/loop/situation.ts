@@ -4,7 +4,6 @@ import { type Diagnostic, faultLines } from "../checker/base/diagnostic.ts";
 import { LoopfileError } from "../checker/base/errors.ts";
 import type { NextStep } from "../checker/model/decide.ts";
 import type { Task, Verdict } from "../checker/model/plan.ts";
-import { amendmentsOf } from "../guard/amendment-records.ts";
 import {
   amendedBaseline,
   type Baseline,
@@ -12,24 +11,16 @@ import {
   provingCall,
   voidReceipts,
 } from "../guard/baseline.ts";
-import { archivedPlan, differencesFrom, shownFrom, warningsSince } from "../guard/compare.ts";
-import {
-  fileGoalOf,
-  followTests,
-  protectedChanges,
-  protectedIn,
-  protectionFaults,
-  scriptsOfGoals,
-} from "../guard/file-goal.ts";
-import { asAdded, follow } from "../guard/follow.ts";
-import { type Difference, type Goal, goalOf } from "../guard/goal.ts";
+import type { Difference } from "../guard/difference.ts";
+import { protectedChanges, protectionFaults } from "../guard/file-goal.ts";
+import { follow, followBaseline } from "../guard/follow.ts";
+import { archivedPlan, differencesFrom, shownFrom, warningsSince } from "../guard/present-plans.ts";
 import type { Call } from "../store/call.ts";
 import type { LoadedPlan } from "../store/load.ts";
 import { needsProof } from "../store/receipts.ts";
 import type { Project } from "../store/root.ts";
 import { JOURNAL } from "../store/shared-state.ts";
 import { namedPaths, ownFolderAbove } from "../store/targets.ts";
-import type { FileView } from "../store/work-tree.ts";
 import { pathFrom, realPath, statOf } from "../system/files.ts";
 import type { Writes } from "../system/writes.ts";
 import type { Look } from "./machine.ts";
@@ -44,20 +35,21 @@ export interface LoopScope {
 
 /** What the files say at one moment of a loop. */
 export interface Situation {
-  /** The loop's paths, of which one may have been archived. */
+  /** The loop's paths. A plan that its tool has archived is named by its path in the archive. */
   paths: readonly string[];
   answer: Answer;
   verdict: Verdict;
   errors: readonly Diagnostic[];
   weakened: readonly Difference[];
-  /** Both of those. */
+  /** The errors and the weakenings together. */
   faults: readonly Diagnostic[];
   /** Tasks cancelled since the loop began. */
   cancelled: readonly Difference[];
   /** Ids of actionable messages that the worker has not acknowledged. */
   mail: readonly string[];
-  /** The baseline with what this look has added to it, and the tasks that it found reopened. */
+  /** The baseline with what has been added to the plans. It is unchanged while there are faults. */
   baseline: Baseline;
+  /** Tasks that were closed when the plans were last read, and are open now. */
   reopened: ReadonlyMap<LoadedPlan, readonly Task[]>;
   /** What a person should know even if the plan is done: weakened tests and reworded tasks. */
   warnings(): Difference[];
@@ -69,8 +61,10 @@ export function pathsToWatch(given: readonly string[], loaded: readonly LoadedPl
   const own = loaded[0]?.kind;
   if (!own?.ownsFolder || loaded.some(({ kind }) => kind !== own))
     return loaded.map(({ path }) => path);
-  const folderOf = (path: string) =>
-    ownFolderAbove(path, own) ?? (given.length > 0 && dirname(path) !== "." ? dirname(path) : path);
+  const folderOf = (path: string) => {
+    const isInNamedFolder = given.length > 0 && dirname(path) !== ".";
+    return ownFolderAbove(path, own) ?? (isInNamedFolder ? dirname(path) : path);
+  };
   return [...new Set(loaded.map(({ path }) => folderOf(path)))];
 }
 
@@ -86,62 +80,31 @@ export function assess(scope: LoopScope, working?: string): Situation {
   return isOutdated ? assess({ ...scope, baseline }, working) : situation;
 }
 
-function compare(
-  { paths: given, project, baseline, call }: LoopScope,
-  working: string | undefined,
-): Situation {
-  const paths = given.map((path) => {
-    const file = realPath(resolve(call.cwd, path));
-    return (
-      (!statOf(file) && archivedPlan(pathFrom(project.root, file), project, call)?.path) || path
-    );
-  });
+function compare(scope: LoopScope, working: string | undefined): Situation {
+  const { project, baseline, call } = scope;
+  const paths = scope.paths.map((path) => presentPathOf(path, project, call));
   const answer = ask(paths, call);
   const { verdict, diagnostics } = answer.decision;
-  const {
-    differences,
-    faults: broken,
-    plans,
-  } = differencesFrom(baseline.goals, project, call, answer.loaded);
-  const found = diagnostics.filter(({ severity }) => severity === "error");
-  const errors = found.length > 0 ? found : broken;
-  const idIn = (key: string) =>
-    working?.startsWith(`${key}#`) ? working.slice(key.length + 1) : undefined;
+  const comparison = differencesFrom(baseline.goals, project, call, answer.loaded);
+  const { differences, plans } = comparison;
+  const errors = diagnostics.some(isError) ? diagnostics.filter(isError) : comparison.faults;
   const followed = [...plans].map(([goal, loaded]) => ({
     loaded,
-    ...follow(goal, loaded.plan, idIn(goal.plan)),
+    ...follow(goal, loaded.plan, taskIdIn(goal.plan, working)),
   }));
 
-  let view: FileView | undefined;
-  const files = () => {
-    view ??= answer.workTreeOf(project).view([...answer.loaded, ...plans.values()]);
-    return view;
-  };
+  const files = once(() => answer.workTreeOf(project).view([...answer.loaded, ...plans.values()]));
   const show = shownFrom(project, call);
-  // Whose paths permit a change cannot be told while a plan cannot be read.
-  const isGuarded = errors.length === 0 && Object.keys(baseline.files.protected).length > 0;
-  const changes = isGuarded
-    ? protectedChanges(
-        baseline.files,
-        files(),
-        followed.flatMap(({ permitted }) => permitted),
-      )
-    : [];
-  const weakened = [
-    ...differences.filter(({ severity }) => severity === "error"),
-    ...protectionFaults(changes, show),
-  ];
+  // Skip protected files while a plan is invalid: the paths of its tasks are unknown.
+  const checksProtected = errors.length === 0 && Object.keys(baseline.files.protected).length > 0;
+  const permitted = followed.flatMap((each) => each.permitted);
+  const changes = checksProtected ? protectedChanges(baseline.files, files(), permitted) : [];
+  const weakened = [...differences.filter(isError), ...protectionFaults(changes, show)];
   const faults = [...errors, ...weakened];
-  let warned: Difference[] | undefined;
-  const warnings = () => {
-    warned ??=
-      baseline.goals.length > 0 && errors.length === 0
-        ? warningsSince(plans, baseline.files, files(), show)
-        : [];
-    return warned;
-  };
-  const isFollowed = faults.length === 0 && baseline.goals.length > 0;
-  return {
+
+  const canCompare = baseline.goals.length > 0 && errors.length === 0;
+  const needsMail = verdict !== "ready" && answer.loaded.length > 0;
+  const situation: Situation = {
     paths,
     answer,
     verdict,
@@ -149,78 +112,46 @@ function compare(
     weakened,
     faults,
     cancelled: differences.filter(({ severity }) => severity === "warning"),
-    mail:
-      verdict === "ready" || answer.loaded.length === 0
-        ? []
-        : actionableMail(answer, project, call),
-    baseline: isFollowed
-      ? followedBaseline(
-          baseline,
-          followed.map(({ goal }) => goal),
-          answer.loaded,
-          changes,
-          files,
-        )
-      : baseline,
-    reopened: new Map(isFollowed ? followed.map(({ loaded, reopened }) => [loaded, reopened]) : []),
-    warnings,
+    mail: needsMail ? actionableMail(answer, project, call) : [],
+    baseline,
+    reopened: new Map(),
+    warnings: once(() => (canCompare ? warningsSince(plans, baseline.files, files(), show) : [])),
+  };
+  if (!canCompare || weakened.length > 0) return situation;
+
+  const goals = followed.map(({ goal }) => goal);
+  const reading = { goals, plans: answer.loaded, permittedChanges: changes, files };
+  return {
+    ...situation,
+    baseline: followBaseline(baseline, reading),
+    reopened: new Map(followed.map(({ loaded, reopened }) => [loaded, reopened])),
   };
 }
 
-/** Guards from now on what has been added: plans, protections, the scripts of new checks, permitted changes, and
- * the tests of a finished task. */
-function followedBaseline(
-  before: Baseline,
-  followed: readonly Goal[],
-  loaded: readonly LoadedPlan[],
-  changes: ReturnType<typeof protectedChanges>,
-  files: () => FileView,
-): Baseline {
-  const newPlans = loaded
-    .filter(({ key }) => !followed.some(({ plan }) => plan === key))
-    .map((each) => ({
-      ...goalOf(each.key, each.plan),
-      lastAmendment: amendmentsOf(each).at(-1)?.id,
-    }));
-  const goals = [
-    ...followed,
-    ...newPlans.map((goal) => ({ ...goal, tasks: goal.tasks.map(asAdded) })),
-  ];
-  const sizeOf = (all: readonly Goal[]) =>
-    all.reduce((sum, { tasks, checks = [] }) => sum + tasks.length + checks.length, 0);
-  const scripts = {
-    ...(sizeOf(goals) > sizeOf(before.goals) && scriptsOfGoals(goals, files())),
-    ...before.files.scripts,
+function isError({ severity }: Diagnostic): boolean {
+  return severity === "error";
+}
+
+/** Computes a value when it is first asked for. */
+function once<Value>(compute: () => Value): () => Value {
+  let value: Value | undefined;
+  return () => {
+    value ??= compute();
+    return value;
   };
-  const known = new Set(before.goals.flatMap(({ protect = [] }) => protect));
-  const patterns = goals
-    .flatMap(({ protect = [] }) => protect)
-    .filter((each) => each.startsWith("!") || !known.has(each));
-  const marks = {
-    ...(patterns.some((each) => !known.has(each)) && protectedIn(files(), patterns)),
-    ...before.files.protected,
-  };
-  for (const { name, mark } of changes) {
-    if (mark === undefined) delete marks[name];
-    else marks[name] = mark;
-  }
-  // A loop that the first release armed has no record of its tests, so that starts now.
-  const tests = before.goals.some(({ protect }) => protect)
-    ? before.files.tests
-    : fileGoalOf([], files()).tests;
-  const kept = { protected: marks, tests, scripts };
-  // What a task has written is a draft until the task is done.
-  const doneIn = (all: readonly Goal[]) =>
-    all.flatMap(({ tasks }) => tasks).filter(({ state, lastSeen = state }) => lastSeen === "done")
-      .length;
-  return {
-    ...before,
-    goals,
-    files: {
-      ...kept,
-      ...(doneIn(goals) > doneIn(before.goals) && followTests(kept, goals, files())),
-    },
-  };
+}
+
+/** The path itself, unless the plan is gone from there and is finished in its tool's archive. */
+function presentPathOf(path: string, project: Project, call: Call): string {
+  const file = realPath(resolve(call.cwd, path));
+  if (statOf(file)) return path;
+  return archivedPlan(pathFrom(project.root, file), project, call)?.path ?? path;
+}
+
+/** The id in `PLAN#ID`, if that names a task of this plan. */
+function taskIdIn(plan: string, name: string | undefined): string | undefined {
+  const prefix = `${plan}#`;
+  return name?.startsWith(prefix) ? name.slice(prefix.length) : undefined;
 }
 
 /** Stores the baseline as a look has left it, and gives the scope for the next look. */
@@ -257,18 +188,23 @@ export function lookAt(
 }
 
 function actionableMail(answer: Answer, project: Project, { assignee }: Call): string[] {
+  if (assignee === undefined) return [];
   try {
-    const shared = assignee === undefined ? undefined : answer.sharedStateOf(project);
-    const unread = shared?.bytes(JOURNAL) ? shared.wholeTeam().inbox(assignee as string) : [];
-    return unread.flatMap(({ entry }) => (entry.actionable ? [entry.id] : []));
+    const shared = answer.sharedStateOf(project);
+    if (!shared.bytes(JOURNAL)) return [];
+    const unread = shared.wholeTeam().inbox(assignee);
+    return unread.filter(({ entry }) => entry.actionable).map(({ entry }) => entry.id);
   } catch (error) {
-    // The verdict is `invalid` for the same cause, and says so.
+    // A damaged journal also makes the verdict `invalid`, which reports it.
     if (error instanceof LoopfileError) return [];
     throw error;
   }
 }
 
-/** Whether the baseline may go: nothing is weakened, cancelled or unproved, and no warning waits for the plan's end. */
+/**
+ * Whether the baseline may be deleted. Nothing may be weakened, cancelled or unproved. Warnings
+ * and notes are shown when the plan is done, so until then they keep the baseline too.
+ */
 export function isSettled(situation: Situation, call: Call): boolean {
   const { faults, cancelled, answer, verdict, baseline } = situation;
   const isProved = answer.loaded.every((loaded) =>
@@ -286,7 +222,7 @@ export function closingWarnings(situation: Situation): string[] {
   ];
 }
 
-/** What the plans' own text is warned of. */
+/** The checker's warnings about the text of the plans. */
 export function planWarnings({ answer }: Situation): Diagnostic[] {
   return answer.decision.diagnostics.filter(({ severity }) => severity === "warning");
 }

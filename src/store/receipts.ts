@@ -59,7 +59,7 @@ export function needsProof(
 }
 
 export function isFresh(receipt: Receipt | undefined, tree: WorkTree): boolean {
-  if (!receipt?.tree) return false;
+  if (!receipt) return false;
   const { hash, without } = receipt.tree;
   // The caller's shell may have made its output file since.
   return hash === tree.hash(without) || hash === tree.hash([...without, ...tree.outputs]);

@@ -14,8 +14,9 @@ import { isReceipt } from "../generated/receipt.js";
 import { isSettings } from "../generated/settings.js";
 import { isTaskState } from "../generated/task-state.js";
 import { entriesOf, parseJsonBytes, readIfPresent } from "../system/files.ts";
+import { migrateReceipt } from "./migration.ts";
 import { type Project, settingsFile } from "./root.ts";
-import type { Failure, History, Receipt, Settings, TaskState } from "./schema.ts";
+import type { Failure, History, Receipt, Settings, StoredReceipt, TaskState } from "./schema.ts";
 
 /** A plan as the runtime state knows it. */
 export interface PlanKey {
@@ -31,11 +32,15 @@ interface Records {
   history: History;
 }
 
-const VALIDATORS: Record<keyof Records, Validator> = {
-  receipts: isReceipt,
-  states: isTaskState,
-  failures: isFailure,
-  history: isHistory,
+type RecordKind = Exclude<keyof Records, "states">;
+
+const READERS: { [Kind in RecordKind]: (file: string) => Records[Kind] | undefined } = {
+  receipts(file) {
+    const stored = readState<StoredReceipt>(file, isReceipt);
+    return stored && migrateReceipt(stored);
+  },
+  failures: (file) => readState<Failure>(file, isFailure),
+  history: (file) => readState<History>(file, isHistory),
 };
 
 /** One file for each task, so that branches which finish different tasks merge without a conflict. */
@@ -65,13 +70,13 @@ export function readState<Value>(file: string, isValid: Validator): Value | unde
 }
 
 /** A damaged record of these kinds proves nothing, so it counts as absent. */
-export function readRecord<Kind extends Exclude<keyof Records, "states">>(
+export function readRecord<Kind extends RecordKind>(
   kind: Kind,
   plan: PlanKey,
   id: string,
 ): Records[Kind] | undefined {
   try {
-    const record = readState<Records[Kind]>(recordFile(kind, plan, id), VALIDATORS[kind]);
+    const record = READERS[kind](recordFile(kind, plan, id));
     return record?.plan === plan.key && record.task === id ? record : undefined;
   } catch (error) {
     if (error instanceof LoopfileError && error.code === "store-error") return undefined;
@@ -98,7 +103,8 @@ export function applySettings(plan: Plan, project: Project): void {
   if (!bytes) return;
   const input = new Input(sourceOf(file, bytes));
   const fields = input.readJson();
-  // People type this file, so a fault gets its place. A comment is one, since `loop always` could not keep it.
+  // People edit this file by hand, so a fault is reported with its line. A comment counts as a
+  // fault, because `loop always` rewrites the file and would lose it.
   const [fault] = input.plan.diagnostics;
   if (fault)
     throw new LoopfileError("invalid", "store-error", fault.message, [

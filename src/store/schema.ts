@@ -350,14 +350,20 @@ export const settingsWith = (runDefaults: z.ZodType<Record<string, unknown>>) =>
       description: ".loopfile/settings.json, which is optional and meant to be committed.",
     });
 
-export type Receipt = z.infer<typeof receipt>;
+// A `Stored` type is what any release may have written. migration.ts completes it.
+export type StoredReceipt = z.infer<typeof receipt>;
+export type StoredGoal = z.infer<typeof goal>;
+export type StoredGoalTask = z.infer<typeof goalTask>;
+export type StoredAmendment = z.infer<typeof amendment>;
+export type StoredArmedLoop = z.infer<typeof armedLoop>;
+
+export type Receipt = StoredReceipt & { tree: NonNullable<StoredReceipt["tree"]> };
 export type TaskState = z.infer<typeof taskState>;
 export type Failure = z.infer<typeof failure>;
 export type History = z.infer<typeof history>;
 export type Lease = z.infer<typeof lease>;
 export type Leases = z.infer<typeof leases>;
-export type Baseline = z.infer<typeof baseline>;
-export type ArmedLoop = z.infer<typeof armedLoop>;
+export type ArmedLoop = StoredArmedLoop & { history: string };
 export type Settings = z.infer<ReturnType<typeof settingsWith>>;
 export type RunningRun = z.infer<typeof runningRun>;
 export type JobRecord = z.infer<typeof job>;

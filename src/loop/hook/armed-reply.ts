@@ -18,9 +18,11 @@ import {
   lookAt,
   type Situation,
 } from "../situation.ts";
-import { endHookHistory, recordStop } from "./history.ts";
+import { endHookHistory, historyOfLoop, recordStop } from "./history.ts";
 import {
-  isDispensable,
+  ANY_SESSION,
+  armedLoops,
+  canDropBaseline,
   lockLoops,
   loopOf,
   loopScopeOf,
@@ -36,7 +38,7 @@ const SILENCE: Reply = { keepWorking: false, message: "" };
 const STILL_RUNNING =
   "\nA command of yours still runs in the background. If the task depends on it, wait for it with a tool before you stop again.\n";
 
-/** The history is written once the loop's own state is. */
+/** A reply, and what to add to the history after the loop's own state has been saved. */
 interface Answered {
   reply: Reply;
   record?(): void;
@@ -49,35 +51,44 @@ export function replyArmed(
   project: Project,
   cwd: string,
 ): Reply | undefined {
-  const lost = occasion === "stop" ? ownersOfLostLoops(project) : [];
-  const nth = lost.findIndex((session) => session === "" || session === event.session);
-  if (nth >= 0) {
-    writeSign(project, lost.toSpliced(nth, 1));
-    const message = `Loopfile: the loop has ended, and the work may not be done. Its files in ${project.own} were removed, as "git clean -x" does. Check the plan with "loopfile guard", and start the loop again.`;
-    return { keepWorking: false, message };
-  }
-  // Only a stop takes a loop that has no owner.
-  const own = () =>
-    [loopOf(project, event.session)].find(
-      (found) => occasion === "stop" || found?.loop.session === event.session,
-    );
-  if (!own()) return undefined;
+  const loss = occasion === "stop" ? reportLostLoop(event, project) : undefined;
+  if (loss) return loss;
+  // Most events belong to no loop, so the lock is taken only if one does.
+  if (!loopFor(event, occasion, project)) return undefined;
   const answered = lockLoops(project, (writes): Answered | undefined => {
-    const stored = own();
+    const stored = loopFor(event, occasion, project);
     if (!stored) return undefined;
     const save = (changes: Partial<ArmedLoop>) =>
       saveLoops(writes, project, new Map([[stored.file, { ...stored.loop, ...changes }]]));
-    if (occasion === "failure" || occasion === "end") return void save({ isOwnerDown: true });
+    if (occasion === "failure" || occasion === "end") {
+      save({ isOwnerDown: true });
+      return undefined;
+    }
     const scope = loopScopeOf(stored.loop, project, callOf({ cwd }));
     const situation = assess(scope, stored.loop.task);
     if (occasion === "stop") return decideStop(writes, stored, scope, situation, event, save);
-    return {
-      reply:
-        occasion === "start" ? briefing(situation, scope) : complaint(stored.loop, situation, save),
-    };
+    if (occasion === "start") return { reply: briefing(situation, scope) };
+    return { reply: complaint(stored.loop, situation, save) };
   });
   answered?.record?.();
   return answered?.reply;
+}
+
+/** The conversation's own loop. At a stop, and only then, it may also take one without an owner. */
+function loopFor(event: HookEvent, occasion: Occasion, project: Project): StoredLoop | undefined {
+  const stored = loopOf(project, event.session);
+  if (occasion === "stop" || stored?.loop.session === event.session) return stored;
+  return undefined;
+}
+
+/** Tells a conversation, once, that the files of its loop have been removed. */
+function reportLostLoop({ session }: HookEvent, project: Project): Reply | undefined {
+  const owners = ownersOfLostLoops(project);
+  const index = owners.findIndex((owner) => owner === ANY_SESSION || owner === session);
+  if (index < 0) return undefined;
+  writeSign(project, owners.toSpliced(index, 1));
+  const message = `Loopfile: the loop has ended, and the work may not be done. Its files in ${project.own} were removed, as "git clean -x" does. Check the plan with "loopfile guard", and start the loop again.`;
+  return { keepWorking: false, message };
 }
 
 /** For a conversation that has been compacted or resumed, and may have lost its task. */
@@ -91,7 +102,7 @@ function briefing(situation: Situation, scope: LoopScope): Reply {
   };
 }
 
-/** Each set of faults is told once, since some hosts put this in place of the tool's result. */
+/** Reports faults after a tool ran. Each set is reported once: some hosts hide the tool's result. */
 function complaint(
   loop: ArmedLoop,
   { faults }: Situation,
@@ -128,7 +139,7 @@ function decideStop(
     isRepeat,
     isWaiting: event.isWaiting,
   };
-  const { iteration, idleTurns, maxIterations, history } = loop;
+  const { iteration, idleTurns, maxIterations } = loop;
   const [state, effect] = advance(
     { ...START, iteration, idleTurns, fingerprint: loop.fingerprint },
     look,
@@ -145,10 +156,12 @@ function decideStop(
       ...changes,
     });
   };
-  const recordTurn = (prompt?: string) =>
-    history && !isRepeat && recordStop(scope, history, event, situation, prompt);
+  const recordTurn = (prompt?: string) => {
+    if (!isRepeat) recordStop(scope, historyOfLoop(project, loop), event, situation, prompt);
+  };
+  const otherLoops = () => armedLoops(project).filter(({ file }) => file !== stored.file);
 
-  if (effect.kind === "stop" && isDispensable(stored, situation, scope))
+  if (effect.kind === "stop" && canDropBaseline(loop, otherLoops(), situation, call))
     dropBaseline(writes, project, situation.baseline);
   else keepLook(writes, scope, situation);
   if (effect.kind === "send") {
@@ -172,8 +185,9 @@ function decideStop(
   save(effect.kind === "stop" ? { ended: message } : {});
   const record = () => {
     recordTurn();
-    if (effect.kind === "stop")
-      endHookHistory(project, history, ending, reasonsIn(situation), closingWarnings(situation));
+    if (effect.kind !== "stop") return;
+    const history = historyOfLoop(project, loop);
+    endHookHistory(project, history, ending, reasonsIn(situation), closingWarnings(situation));
   };
   return { reply: { keepWorking: false, message }, record };
 }

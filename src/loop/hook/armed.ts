@@ -1,25 +1,30 @@
 import { join, resolve } from "node:path";
 import { refused } from "../../checker/base/errors.ts";
+import type { Baseline } from "../../guard/baseline.ts";
 import {
   dropBaseline,
   keepBaseline,
   provingCall,
   startingBaseline,
-  storedGoal,
   voidReceipts,
 } from "../../guard/baseline.ts";
+import { storedGoal } from "../../guard/stored-baseline.ts";
 import type { Call } from "../../store/call.ts";
+import type { LoadedPlan } from "../../store/load.ts";
 import { loadAll } from "../../store/load.ts";
+import type { Project } from "../../store/root.ts";
 import { projectOf } from "../../store/root.ts";
 import type { ArmedLoop } from "../../store/schema.ts";
 import { loadValid, scopeOf } from "../../store/select.ts";
 import { attempt, pathFrom, realPath } from "../../system/files.ts";
+import type { Writes } from "../../system/writes.ts";
 import { fullFingerprint } from "../fingerprint.ts";
 import { newRunId } from "../history/recorder.ts";
-import { assess, isSettled, pathsToWatch } from "../situation.ts";
-import { beginHookHistory, endHookHistory } from "./history.ts";
+import { assess, pathsToWatch } from "../situation.ts";
+import { endHookHistory, historyOfLoop } from "./history.ts";
 import {
   armedLoops,
+  canDropBaseline,
   lockLoops,
   loopFilesOf,
   loopScopeOf,
@@ -41,10 +46,8 @@ export interface ArmOptions {
 /** A call that trusts the tasks which the project's loop trusts. Without a loop it trusts none. */
 export function loopCall(paths: readonly string[], call: Call): Call {
   const { targets, project } = scopeOf(paths, call);
-  return provingCall(
-    call,
-    loadAll(targets, call).flatMap(({ key }) => storedGoal(project, key) ?? []),
-  );
+  const goals = loadAll(targets, call).flatMap((loaded) => storedGoal(project, loaded) ?? []);
+  return provingCall(call, goals);
 }
 
 /** Gives the loop, and whether it takes the place of one that was still armed. */
@@ -58,20 +61,9 @@ export function armLoop(
     const loaded = loadValid(targets, call);
     const plans = loaded.map(({ key }) => key);
     const armed = armedLoops(project);
-    // A loop that a conversation is known to work in ends only when that one, or a person, arms its plan again.
-    const isFree = ({ loop }: StoredLoop) =>
-      sharesPlan(loop, { plans }) &&
-      (session === undefined || loop.session === null || loop.isOwnerDown);
-    const replaced =
-      armed.find(({ loop }) => loop.session === (session ?? null)) ?? armed.find(isFree);
+    const replaced = loopToReplace(armed, plans, session);
     const others = armed.filter((each) => each !== replaced);
-    const isApart = others.length > 0 && !others.some(({ loop }) => sharesPlan(loop, { plans }));
-    const starting = startingBaseline(loaded, accept, call, isApart);
-    const lost =
-      ownersOfLostLoops(project).length > 0
-        ? ["The files of the loop before this one were removed while it was armed."]
-        : [];
-    const baseline = { ...starting, notes: [...starting.notes, ...lost] };
+    const baseline = baselineBeside(others, loaded, accept, project, call);
     const loop: ArmedLoop = {
       version: 1,
       paths: pathsToWatch(paths, loaded).map((path) =>
@@ -95,47 +87,92 @@ export function armLoop(
     loop.task = workingOn(situation);
     keepBaseline(writes, project, baseline);
     for (const each of loaded) voidReceipts(writes, each);
-    const isTaken = (file: string) => others.some((each) => each.file === file);
-    const file = isTaken(loopFileOf(project))
-      ? join(moreLoopsFolderOf(project), `${loop.history}.json`)
-      : loopFileOf(project);
-    const gone = loopFilesOf(project).flatMap((each) =>
-      isTaken(each) || each === file ? [] : [[each, undefined] as const],
-    );
-    saveLoops(writes, project, new Map([...gone, [file, loop]]));
+    saveNewLoop(writes, project, loop, others);
     return { loop, replaced };
   });
-  endHookHistory(project, replaced?.loop.history, "replaced");
-  const flags = [
-    ...(loop.format ? ["--format", loop.format] : []),
-    ...(loop.tag ? ["--tag", loop.tag] : []),
-    "--max-iterations",
-    String(loop.maxIterations),
-  ];
-  beginHookHistory(project, loop.history as string, loop.plans, [...loop.paths, ...flags]);
+  if (replaced) endHookHistory(project, historyOfLoop(project, replaced.loop), "replaced");
+  historyOfLoop(project, loop);
   return { loop, isReplacing: replaced !== undefined };
+}
+
+/**
+ * A new loop replaces the caller's own. Failing that it replaces one on the same plan, but a
+ * conversation may not replace the loop of another that is still at work. A person may.
+ */
+function loopToReplace(
+  armed: readonly StoredLoop[],
+  plans: string[],
+  session: string | undefined,
+): StoredLoop | undefined {
+  const isPerson = session === undefined;
+  const isReplaceable = ({ loop }: StoredLoop) =>
+    sharesPlan(loop, { plans }) && (isPerson || loop.session === null || loop.isOwnerDown);
+  return armed.find(({ loop }) => loop.session === (session ?? null)) ?? armed.find(isReplaceable);
+}
+
+/** The baseline of a new loop, beside the `others` that stay armed. */
+function baselineBeside(
+  others: readonly StoredLoop[],
+  loaded: readonly LoadedPlan[],
+  accept: readonly string[],
+  project: Project,
+  call: Call,
+): Baseline {
+  const plans = loaded.map(({ key }) => key);
+  const isApart = others.length > 0 && !others.some(({ loop }) => sharesPlan(loop, { plans }));
+  const baseline = startingBaseline(loaded, accept, call, isApart);
+  if (ownersOfLostLoops(project).length === 0) return baseline;
+  const note = "The files of the loop before this one were removed while it was armed.";
+  return { ...baseline, notes: [...baseline.notes, note] };
+}
+
+/** Stores a new loop, and removes the files of all loops but the `others` that stay armed. */
+function saveNewLoop(
+  writes: Writes,
+  project: Project,
+  loop: ArmedLoop,
+  others: readonly StoredLoop[],
+): void {
+  const taken = others.map(({ file }) => file);
+  const file = taken.includes(loopFileOf(project))
+    ? join(moreLoopsFolderOf(project), `${loop.history}.json`)
+    : loopFileOf(project);
+  const changes = new Map<string, ArmedLoop | undefined>();
+  for (const old of loopFilesOf(project)) if (!taken.includes(old)) changes.set(old, undefined);
+  changes.set(file, loop);
+  saveLoops(writes, project, changes);
 }
 
 /** Stops the loop of one conversation, or without one all. Gives whether there was any. */
 export function disarmLoops(call: Call, session: string | undefined): boolean {
   const project = projectOf(call);
   if (loopFilesOf(project).length + ownersOfLostLoops(project).length === 0) return false;
-  const stopped = lockLoops(project, (writes) => {
+  const { stopped, hasChanged } = lockLoops(project, (writes) => {
     const armed = armedLoops(project);
-    const isMeant = ({ loop }: StoredLoop) =>
-      session === undefined || loop.session === session || loop.session === null;
-    const spared = armed.filter((each) => !isMeant(each));
+    const stopped = armed.filter(
+      ({ loop }) => session === undefined || loop.session === session || loop.session === null,
+    );
+    const spared = armed.filter((each) => !stopped.includes(each));
     const files = loopFilesOf(project).filter((file) => !spared.some((each) => each.file === file));
-    for (const { loop } of armed.filter(isMeant)) {
-      // A damaged loop is stopped all the same.
-      const scope = attempt(() => loopScopeOf(loop, project, call));
-      const isShared = spared.some((other) => sharesPlan(other.loop, loop));
-      if (scope && !isShared && attempt(() => isSettled(assess(scope, loop.task), scope.call)))
-        dropBaseline(writes, project, scope.baseline);
+    for (const { loop } of stopped) {
+      // A loop whose baseline or plan cannot be read is stopped too, but its baseline stays.
+      const baseline = attempt(() => droppableBaseline(loop, spared, project, call));
+      if (baseline) dropBaseline(writes, project, baseline);
     }
     saveLoops(writes, project, new Map(files.map((file) => [file, undefined])));
-    return files.length > 0 || spared.length === 0 ? armed.filter(isMeant) : undefined;
+    return { stopped, hasChanged: files.length > 0 || spared.length === 0 };
   });
-  for (const { loop } of stopped ?? []) endHookHistory(project, loop.history, "stopped");
-  return stopped !== undefined;
+  for (const { loop } of stopped) endHookHistory(project, historyOfLoop(project, loop), "stopped");
+  return hasChanged;
+}
+
+function droppableBaseline(
+  loop: ArmedLoop,
+  stillArmed: readonly StoredLoop[],
+  project: Project,
+  call: Call,
+): Baseline | undefined {
+  const scope = loopScopeOf(loop, project, call);
+  const situation = assess(scope, loop.task);
+  return canDropBaseline(loop, stillArmed, situation, scope.call) ? scope.baseline : undefined;
 }

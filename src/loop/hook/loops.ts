@@ -3,17 +3,22 @@ import { join } from "node:path";
 import { loadedPlanOf } from "../../actions/ask.ts";
 import { formatNamed } from "../../checker/formats/registry.ts";
 import { isArmedLoop } from "../../generated/armed-loop.js";
-import { provingCall, storedBaseline } from "../../guard/baseline.ts";
+import { type Baseline, provingCall } from "../../guard/baseline.ts";
+import { storedBaseline } from "../../guard/stored-baseline.ts";
 import type { Call } from "../../store/call.ts";
+import { migrateArmedLoop } from "../../store/migration.ts";
 import { jsonBytes, readState } from "../../store/records.ts";
 import type { Project } from "../../store/root.ts";
-import type { ArmedLoop } from "../../store/schema.ts";
+import type { ArmedLoop, StoredArmedLoop } from "../../store/schema.ts";
 import { prepareStateFolder } from "../../store/transaction.ts";
 import { attempt, pathFrom, readBytes, realPath, textOf } from "../../system/files.ts";
 import { fileLockOf, type Writes, withLock } from "../../system/writes.ts";
 import { isSettled, type LoopScope, type Situation } from "../situation.ts";
 import { armedSignOf, filesOf, loopFileOf, moreLoopsFolderOf } from "./places.ts";
 import { HOOK_PATIENCE_MS } from "./replies.ts";
+
+/** In the sign, stands for the owner of a loop that no conversation has taken yet. */
+export const ANY_SESSION = "";
 
 export interface StoredLoop {
   file: string;
@@ -31,11 +36,13 @@ export function loopFilesOf(project: Project): string[] {
 
 /** Every loop of the hook, ended ones too. One that is damaged is an error, unless `skipsDamaged`. */
 export function readLoops(project: Project, skipsDamaged = false): StoredLoop[] {
-  return loopFilesOf(project).flatMap((file) => {
-    const read = () => readState<ArmedLoop>(file, isArmedLoop);
-    const loop = skipsDamaged ? attempt(read) : read();
-    return loop ? { file, loop } : [];
-  });
+  const loops: StoredLoop[] = [];
+  for (const file of loopFilesOf(project)) {
+    const read = () => readState<StoredArmedLoop>(file, isArmedLoop);
+    const stored = skipsDamaged ? attempt(read) : read();
+    if (stored) loops.push({ file, loop: migrateArmedLoop(stored) });
+  }
+  return loops;
 }
 
 export function armedLoops(project: Project): StoredLoop[] {
@@ -55,26 +62,26 @@ export function loopOf(project: Project, session: string | null): StoredLoop | u
   );
 }
 
-/** Writes loops, or removes those that are not given. */
+/** Writes loops by their files. A file without a loop is removed. */
 export function saveLoops(
   writes: Writes,
   project: Project,
   changes: ReadonlyMap<string, ArmedLoop | undefined>,
 ): void {
-  const kept = armedLoops(project).flatMap(({ file, loop }) => (changes.has(file) ? [] : loop));
+  const untouched = armedLoops(project).filter(({ file }) => !changes.has(file));
+  const sessions = untouched.map(({ loop }) => loop.session ?? ANY_SESSION);
   for (const [file, loop] of changes) {
     if (loop) writes.write(file, jsonBytes(loop));
     else writes.remove(file);
+    if (loop && !loop.ended) sessions.push(loop.session ?? ANY_SESSION);
   }
-  writeSign(
-    project,
-    [...kept, ...changes.values()].flatMap((loop) =>
-      loop && !loop.ended ? (loop.session ?? "") : [],
-    ),
-  );
+  writeSign(project, sessions);
 }
 
-/** The sign has a line for each armed loop's conversation. It is only an aid, and a sandbox may forbid writing it. */
+/**
+ * The sign lists the conversation of each armed loop, one a line. It only serves to notice lost
+ * loops, so a failure to write it, as in a sandbox, is ignored.
+ */
 export function writeSign(project: Project, sessions: readonly string[]): void {
   attempt(() => {
     rmSync(armedSignOf(project), { force: true });
@@ -83,33 +90,33 @@ export function writeSign(project: Project, sessions: readonly string[]): void {
   });
 }
 
-/** The conversations, with "" for any, whose armed loops have lost their files. */
+/** The conversations whose loops are listed in the sign, although no loop's file is left. */
 export function ownersOfLostLoops(project: Project): string[] {
-  return loopFilesOf(project).length > 0
-    ? []
-    : (attempt(() => textOf(readBytes(armedSignOf(project))).split("\n")) ?? []);
+  if (loopFilesOf(project).length > 0) return [];
+  return attempt(() => textOf(readBytes(armedSignOf(project))).split("\n")) ?? [];
 }
 
+/** Without `given`, the baseline is the one that the loop has stored. */
 export function loopScopeOf(
   loop: ArmedLoop,
   project: Project,
   call: Call,
-  baseline = storedBaseline(project, loop.plans),
+  given?: Baseline,
 ): LoopScope {
   const paths = loop.paths.map((path) => pathFrom(realPath(call.cwd), join(project.root, path)));
   const reading = { ...call, format: formatNamed(loop.format), tag: loop.tag, fresh: true };
+  const baseline = given ?? storedBaseline(project, loop.plans, reading);
   return { paths, project, baseline, call: provingCall(reading, baseline.goals) };
 }
 
-/** Whether a loop's baseline may go when it ends. It stays while another armed loop works on one of its plans. */
-export function isDispensable(
-  { file, loop }: StoredLoop,
+/** Whether an ending loop's baseline may be deleted: it is settled, and no other loop needs it. */
+export function canDropBaseline(
+  loop: ArmedLoop,
+  stillArmed: readonly StoredLoop[],
   situation: Situation,
-  { project, call }: LoopScope,
+  call: Call,
 ): boolean {
-  const isShared = armedLoops(project).some(
-    (other) => other.file !== file && sharesPlan(other.loop, loop),
-  );
+  const isShared = stillArmed.some((other) => sharesPlan(other.loop, loop));
   return !isShared && isSettled(situation, call);
 }
 
@@ -117,6 +124,7 @@ export function sharesPlan(a: Pick<ArmedLoop, "plans">, b: Pick<ArmedLoop, "plan
   return a.plans.some((plan) => b.plans.includes(plan));
 }
 
+/** The task that the agent is to work on next, as `PLAN#ID`. */
 export function workingOn({ answer }: Situation): string | undefined {
   const { step } = answer.decision;
   return step?.task && step.action === "work"

@@ -15,7 +15,7 @@ import {
   startingBaseline,
   voidReceipts,
 } from "../../guard/baseline.ts";
-import { withAdvice } from "../../guard/compare.ts";
+import { withAdvice } from "../../guard/difference.ts";
 import type { Call } from "../../store/call.ts";
 import type { Project } from "../../store/root.ts";
 import { loadValid, scopeOf, selectTask, splitName } from "../../store/select.ts";

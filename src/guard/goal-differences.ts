@@ -1,0 +1,181 @@
+import { diagnostic, type Place, startOf } from "../checker/base/diagnostic.ts";
+import { clip, listOf, oneLine, quote } from "../checker/base/words.ts";
+import { covers, normalPath } from "../checker/model/claims.ts";
+import { findAgain, hasTitle, isRewording } from "../checker/model/identity.ts";
+import { type Plan, replacementsOf, type Task } from "../checker/model/plan.ts";
+import { progressOf } from "../checker/model/progress.ts";
+import type { Difference } from "./difference.ts";
+import { type Goal, type GoalTask, wordingOf } from "./goal.ts";
+
+function weakened(change: string, message: string, place: Place): Difference {
+  return { ...diagnostic("weakened", "error", message, place), change };
+}
+
+function firstFew(items: readonly string[]): string {
+  return listOf(items.map(quote), "and", 3);
+}
+
+/** How a plan asks for less than its goal. All are errors, except a cancellation with a reason. */
+export function compareGoal(before: Goal, plan: Plan | undefined, path: string): Difference[] {
+  if (!plan) return [weakened(`${before.plan}:removed`, "The plan was removed.", startOf(path))];
+
+  const found = planDifferences(before, plan, path);
+  const { graph, states } = progressOf(plan.tasks);
+  const taskWithId = (id: string) => plan.tasks[graph.indexOf.get(id) ?? -1];
+  const indexes = findAgain(before.tasks, plan);
+  for (const [nth, old] of before.tasks.entries()) {
+    const index = indexes[nth] as number;
+    const task = plan.tasks[index];
+    if (!task) {
+      found.push(removal(old, path));
+      continue;
+    }
+    if (old.required && !graph.required[index])
+      found.push(weakenedTask(old, task, "optional", "was made optional"));
+    found.push(...droppedRequirements(old, task, taskWithId));
+    if (old.recheck && !task.recheck)
+      found.push(weakenedTask(old, task, "recheck", 'was given "recheck: false"'));
+    const wider = widerPaths(old, task, before);
+    if (wider.length > 0)
+      found.push(weakenedTask(old, task, "paths", `has wider paths: ${firstFew(wider)}`));
+    if (states[index] === "cancelled" && old.state !== "cancelled")
+      found.push(cancellation(old, task, plan));
+  }
+  return found;
+}
+
+/** The differences in what holds for the whole plan. */
+function planDifferences(before: Goal, plan: Plan, path: string): Difference[] {
+  const found: Difference[] = [];
+  if (plan.status === "archived" && !before.archived) {
+    const place = plan.statusPlace?.() ?? startOf(path);
+    found.push(weakened(`${before.plan}:archived`, "The plan was archived.", place));
+  }
+  const checks = before.checks.filter((check) => !plan.checks.includes(check));
+  if (checks.length > 0) {
+    const message = `Checks for the whole plan were dropped or changed: ${firstFew(checks)}.`;
+    found.push(weakened(`${before.plan}:checks`, message, startOf(path)));
+  }
+  const patterns = lostProtections(before.protect, plan.protect);
+  if (patterns.length > 0) {
+    const message = `Protections were dropped or narrowed: ${firstFew(patterns)}.`;
+    found.push(weakened(`${before.plan}:protect`, message, startOf(path)));
+  }
+  return found;
+}
+
+/** The patterns that were dropped, and the exceptions that were added. */
+function lostProtections(before: readonly string[], now: readonly string[]): string[] {
+  if (before.length === 0) return [];
+  const isException = (pattern: string) => pattern.startsWith("!");
+  const wholeFolders = now
+    .filter((pattern) => pattern === "**" || pattern.endsWith("/**"))
+    .map((pattern) => pattern.slice(0, -"**".length));
+  const isKept = (pattern: string) =>
+    now.includes(pattern) || wholeFolders.some((folder) => pattern.startsWith(folder));
+  const dropped = before.filter((pattern) => !isException(pattern) && !isKept(pattern));
+  const excepted = now.filter((pattern) => isException(pattern) && !before.includes(pattern));
+  return [...dropped, ...excepted];
+}
+
+function weakenedTask(old: GoalTask, task: Task, kind: string, what: string): Difference {
+  return weakened(`${old.id}:${kind}`, `${quote(old.id)} ${what}.`, task.source.place());
+}
+
+function removal(old: GoalTask, path: string): Difference {
+  const title = old.title === old.id ? "" : ` (${clip(oneLine(old.title), 60)})`;
+  const message = `The task ${quote(old.id)}${title} was removed.`;
+  return weakened(`${old.id}:removed`, message, startOf(path));
+}
+
+function droppedRequirements(
+  old: GoalTask,
+  task: Task,
+  taskWithId: (id: string) => Task | undefined,
+): Difference[] {
+  // Waiting for every part of a task that was split is as strict as waiting for that task.
+  const waitsForItsParts = (id: string) => {
+    const parts = replacementsOf(taskWithId(id));
+    return parts.length > 0 && parts.every((part) => task.dependsOn.includes(part));
+  };
+  const dropped = {
+    checks: missingFrom(task.checks, old.checks),
+    criteria: missingFrom(task.criteria, old.criteria),
+    dependencies: missingFrom(task.dependsOn, old.dependsOn).filter((id) => !waitsForItsParts(id)),
+  };
+  return Object.entries(dropped)
+    .filter(([, items]) => items.length > 0)
+    .map(([noun, items]) =>
+      weakenedTask(old, task, noun, `has ${noun} dropped or changed: ${firstFew(items)}`),
+    );
+}
+
+/** Those of `items` that `list` does not have. */
+function missingFrom(list: readonly string[], items: readonly string[]): string[] {
+  const present = new Set(list);
+  return items.filter((item) => !present.has(item));
+}
+
+/** The paths that the task may edit now, and could not before. */
+function widerPaths(old: GoalTask, task: Task, before: Goal): string[] {
+  // A task without paths may edit anything, so its first path only restricts it. That is not so
+  // in a plan that protects files: there a path unlocks the protected files that it names.
+  if (old.paths.length === 0 && before.protect.length === 0) return [];
+  return task.paths.filter((path) => !old.paths.some((allowed) => allows(allowed, path)));
+}
+
+function allows(allowed: string, path: string): boolean {
+  if (allowed === path) return true;
+  const isPattern = /[*?]/.test(allowed);
+  return !isPattern && covers(normalPath(allowed) ?? allowed, normalPath(path) ?? ".");
+}
+
+function cancellation(old: GoalTask, task: Task, plan: Plan): Difference {
+  const change = `${old.id}:cancelled`;
+  const place = task.source.place("status");
+  const reason = cancelReason(plan, task);
+  if (!reason) return weakened(change, `${quote(old.id)} was cancelled without a reason.`, place);
+  const message = `${quote(old.id)} was cancelled: ${clip(oneLine(reason), 300)}`;
+  return { ...diagnostic("task-cancelled", "warning", message, place), change };
+}
+
+/** The task's own reason, or that of the nearest cancelled ancestor which gives one. */
+function cancelReason(plan: Plan, task: Task | undefined): string | undefined {
+  if (!task) return undefined;
+  if (task.state === "cancelled" && task.reason) return task.reason;
+  return cancelReason(plan, plan.tasks[task.parent]);
+}
+
+/** A warning for each task that no longer says all that it did. Adding text is allowed. */
+export function rewordingsSince(before: Goal, plan: Plan): Difference[] {
+  const indexes = findAgain(before.tasks, plan);
+  const found: Difference[] = [];
+  for (const [nth, old] of before.tasks.entries()) {
+    const task = plan.tasks[indexes[nth] as number];
+    const what = task && describeRewording(old, task, plan);
+    if (!task || !what) continue;
+    const message = `${quote(old.id)} ${what}.`;
+    const warning = diagnostic("task-reworded", "warning", message, task.source.place());
+    found.push({ ...warning, change: `${old.id}:reworded` });
+  }
+  return found;
+}
+
+function describeRewording(old: GoalTask, task: Task, plan: Plan): string | undefined {
+  const isRemark = plan.format?.idsFollowText && isRewording(old.title, task.title);
+  if (!isRemark && !hasTitle(task, old.title))
+    return `is titled ${quote(task.title)}, and was ${quote(old.title)}`;
+  if (old.description === "") return undefined;
+  const wording = oneLine(wordingOf(task));
+  const lost = old.description.split("\n").find((line) => !wording.includes(line));
+  return lost === undefined ? undefined : `no longer says ${quote(lost)}`;
+}
+
+/** A warning for each newly dismissed doubt, since a dismissal alone can make a plan done. */
+export function dismissalsSince(before: Goal, plan: Plan): Difference[] {
+  return missingFrom(before.dismissed, plan.dismissed).map((line) => {
+    const message = `A comment now says that this is no open work: ${quote(line)}.`;
+    const warning = diagnostic("doubt-dismissed", "warning", message, startOf(plan.path));
+    return { ...warning, change: `${before.plan}:dismissed` };
+  });
+}
