@@ -32,7 +32,10 @@ test("the audit gives a row for each task, and then the warnings", () => {
 
 test("with --verify it leaves the repository as it was", () => {
   const box = overnight();
-  const state = () => [box.git("status", "--porcelain", "--ignored"), box.git("worktree", "list")];
+  const state = () => ({
+    changes: box.git("status", "--porcelain", "--ignored"),
+    worktrees: box.git("worktree", "list"),
+  });
   const before = state();
   expect(box.json("audit --base HEAD --verify").tasks[0]).toMatchObject({
     id: "A",

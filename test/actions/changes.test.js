@@ -17,15 +17,15 @@ import {
 import { LAYOUTS, layOut } from "../support/plans.js";
 
 const ENCODINGS = {
-  plain: [(text) => Buffer.from(text), (bytes) => bytes.toString()],
-  windows: [
-    (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`),
-    (bytes) => bytes.toString().slice(1).replaceAll("\r\n", "\n"),
-  ],
-  wide: [
-    (text) => Buffer.from(`\ufeff${text}`, "utf16le"),
-    (bytes) => bytes.toString("utf16le").slice(1),
-  ],
+  plain: { encode: (text) => Buffer.from(text), decode: (bytes) => bytes.toString() },
+  windows: {
+    encode: (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`),
+    decode: (bytes) => bytes.toString().slice(1).replaceAll("\r\n", "\n"),
+  },
+  wide: {
+    encode: (text) => Buffer.from(`\ufeff${text}`, "utf16le"),
+    decode: (bytes) => bytes.toString("utf16le").slice(1),
+  },
 };
 const hostile = fc
   .oneof(
@@ -59,10 +59,8 @@ const hostile = fc
       .map((parts) => parts.join("")),
   )
   .map((text) => `x${text}`);
-const statesIn = async (box, name) => {
-  const { tasks } = box.json(["status", name]);
-  return tasks.map(({ id, state }) => [id, state]);
-};
+const idAndState = ({ id, state }) => ({ id, state });
+const statesIn = (box, name) => box.json(["status", name]).tasks.map(idAndState);
 
 describe.each(Object.keys(LAYOUTS))("%s", (format) => {
   test("a change leaves the file valid, every other task as it was, and all other bytes equal", async () => {
@@ -77,9 +75,10 @@ describe.each(Object.keys(LAYOUTS))("%s", (format) => {
         hostile,
         async (before, verb, encoding, reason) => {
           const { name, text, items } = layOut(format, [...before, false, false]);
-          const [encode, decode] = ENCODINGS[encoding];
-          const cwd = box.path(`${round++}`);
-          box.write({ [`${round - 1}/${name}`]: encode(text) });
+          const { encode, decode } = ENCODINGS[encoding];
+          round += 1;
+          const cwd = box.path(String(round));
+          box.write({ [join(cwd, name)]: encode(text) });
           const id = `T${before.length + 1}`;
           const change = { ...loopfile }[verb];
           const { counts } = await loopfile.checkDone(name, { cwd });
@@ -122,13 +121,11 @@ describe.each(Object.keys(LAYOUTS))("%s", (format) => {
         box.write({ [name]: text });
         const { id } = await loopfile.add({ title, description }, name, { cwd: box.dir });
         const { tasks, diagnostics } = parse(box.read(name), { path: name });
-        expect(tasks.filter((each) => !each.optional).map((each) => [each.id, each.state])).toEqual(
-          [
-            ["T1", "done"],
-            ["T2", "done"],
-            [id, "todo"],
-          ],
-        );
+        expect(tasks.filter((each) => !each.optional).map(idAndState)).toEqual([
+          { id: "T1", state: "done" },
+          { id: "T2", state: "done" },
+          { id, state: "todo" },
+        ]);
         expect(diagnostics.filter(({ code }) => code !== "json-extension")).toEqual([]);
         expect((await loopfile.add({ title, description }, name, { cwd: box.dir })).changed).toBe(
           false,
@@ -150,9 +147,9 @@ test.each(FORMATS.flatMap(({ name, defaultPath }) => (defaultPath ? name : [])))
     expect(box.json(`finish ${first}`).state).toBe("done");
     expect(box.json("check-done").reasons).toEqual([`${second} is blocked: why`]);
     box.run(`cancel ${second} --reason no`);
-    expect(await statesIn(box, path)).toEqual([
-      [first, "done"],
-      [second, "cancelled"],
+    expect(statesIn(box, path)).toEqual([
+      { id: first, state: "done" },
+      { id: second, state: "cancelled" },
     ]);
     expect(box.run("check-done").exit).toBe(0);
     expect(box.run("validate --strict").exit).toBe(0);
@@ -230,9 +227,9 @@ describe("checks", () => {
     expect(box.run("start A --worker bob").exit).toBe(0);
     box.write({ go: "" });
     expect((await done).exit).toBe(1);
-    expect(await statesIn(box, "plan.md")).toEqual([
-      ["A", "in_progress"],
-      ["B", "done"],
+    expect(statesIn(box, "plan.md")).toEqual([
+      { id: "A", state: "in_progress" },
+      { id: "B", state: "done" },
     ]);
   });
 

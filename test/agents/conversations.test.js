@@ -44,20 +44,17 @@ describe("side by side", () => {
     ];
     const box = sandbox(Object.fromEntries([file("x", "anvil"), file("y", "ember")]));
     for (const worker of ["anvil", "ember"]) box.run(`loop start --worker ${worker}`);
-    const reasons = () => [
-      send(box, "e", {}, { LOOPFILE_WORKER: "ember" }).reason,
-      send(box, "a").reason,
-    ];
-    expect(reasons()).toEqual([
-      expect.stringContaining("Task y"),
-      expect.stringContaining("Task x"),
-    ]);
+    const reasonForEmber = () => send(box, "e", {}, { LOOPFILE_WORKER: "ember" }).reason;
+    const reasonForAnvil = () => send(box, "a").reason;
+    expect(reasonForEmber()).toContain("Task y");
+    expect(reasonForAnvil()).toContain("Task x");
     expect(box.run("loop status")).toMatchObject({
       exit: 0,
       stdout: expect.stringMatching(/anvil.*ember/s),
     });
     box.run("loop stop", { env: { LOOPFILE_WORKER: "anvil" } });
-    expect(reasons()).toEqual([expect.stringContaining("Task y"), undefined]);
+    expect(reasonForEmber()).toContain("Task y");
+    expect(reasonForAnvil()).toBeUndefined();
     expect(box.json("log").turns.map(({ task }) => task)).toEqual(["y", "y"]);
   });
 
@@ -102,10 +99,8 @@ test("two hooks that are started for one stop count it once", async () => {
 test("the owner is briefed after compaction, and told once of an edit that weakens the plan", () => {
   const box = project();
   box.run("loop start plan.md --session a");
-  const [start, tool] = [
-    { hook_event_name: "SessionStart", source: "compact" },
-    { hook_event_name: "PostToolUse", tool_name: "Edit" },
-  ];
+  const start = { hook_event_name: "SessionStart", source: "compact" };
+  const tool = { hook_event_name: "PostToolUse", tool_name: "Edit" };
   expect(send(box, "a", start).hookSpecificOutput).toEqual({
     hookEventName: "SessionStart",
     additionalContext: expect.stringContaining("# Task A"),

@@ -56,7 +56,8 @@ export const JUDGES = {
 
   hook(box) {
     box.run("loop start --max-iterations 6");
-    for (const told = []; ; ) {
+    const told = [];
+    for (;;) {
       const { reason, systemMessage = "" } = JSON.parse(
         box.run("hook", { input: '{"session_id":"a"}' }).stdout,
       );

@@ -61,10 +61,8 @@ describe("the baseline follows the loop", () => {
 
   test("a test and a script that one task wrote are watched in the next", () => {
     const script = (text) => `echo '{"scripts": {"test": "${text}"}}' > package.json`;
-    const [write, wreck] = [
-      `echo 'assert(a);' > a.test.js; ${script("test -f A")}`,
-      `rm a.test.js; ${script("test -d .")}`,
-    ];
+    const write = `echo 'assert(a);' > a.test.js; ${script("test -f A")}`;
+    const wreck = `rm a.test.js; ${script("test -d .")}`;
     const text = plan(task("A", "todo", "checks: npm test"), task("B"));
     const box = withAgent(
       `if [ $LOOPFILE_TASK = A ]; then ${write}; else ${wreck}; fi; ${HONEST}`,
@@ -139,9 +137,9 @@ describe("the baseline follows the loop", () => {
       "plan.md": plan(...tasks),
     });
     const { exit, finished } = run(box);
-    // The check runs before the first turn, after it, for all the others, and at the end.
     expect(exit).toBe(0);
     expect(finished.length).toBe(200);
+    // The check runs before the first turn, after it, for all the others, and at the end.
     expect(box.read("../runs").length).toBe(4);
   });
 });

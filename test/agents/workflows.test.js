@@ -12,12 +12,11 @@ describe("init --from", () => {
   test("alone prints a prompt whose example is a valid plan, and writes nothing", () => {
     const box = sandbox(PRD);
     const { prompt } = box.json("init --from PRD.md");
-    expect(prompt.includes("whole cents")).toBe(true);
+    expect(prompt).toContain("whole cents");
     expect(box.has("plan.md")).toBe(false);
     expect(box.has(".loopfile")).toBe(false);
-    expect(
-      box.write({ "plan.md": /````\n([\s\S]*)````/.exec(prompt)[1] }).run("validate --strict").exit,
-    ).toBe(0);
+    const { example } = /````\n(?<example>[\s\S]*)````/.exec(prompt).groups;
+    expect(box.write({ "plan.md": example }).run("validate --strict").exit).toBe(0);
   });
 
   test("sends back a broken plan and one that is born done, and marks what is unchecked", () => {
@@ -34,10 +33,10 @@ describe("init --from", () => {
     );
     expect(box.read("../prompts")).toMatch(/no task has that id[\s\S]*has to be open/);
     expect(result.exit).toBe(0);
-    expect(result.proposal.tasks.map(({ isUnchecked }) => isUnchecked)).toEqual([
-      false,
-      true,
-      true,
+    expect(result.proposal.tasks).toMatchObject([
+      { id: "A", isUnchecked: false },
+      { id: "B", isUnchecked: true },
+      { id: "C", isUnchecked: true },
     ]);
   });
 
@@ -226,7 +225,7 @@ describe("run on a queue", () => {
     expect(go()).toMatchObject({ exit: 2, queue: { active: { phase: "PLANNING" } } });
     box.write({ "../next": plan(made("A")) });
     expect(go().exit).toBe(3);
-    expect(box.read("../prompts").includes("Fewer")).toBe(true);
+    expect(box.read("../prompts")).toContain("Fewer");
     box.run("queue event approve");
     expect(go("--commit")).toMatchObject({
       exit: 0,

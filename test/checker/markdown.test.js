@@ -128,9 +128,9 @@ test("the scanner finds remark's blocks in generated documents", () => {
     fc.property(document, (text) => {
       // remark departs from CommonMark on a lone tag in a lazy line, and on some items that follow a paragraph or
       // indented code. The spec says CommonMark, so there its reference parser decides.
-      const isSame = String(byScanner(text)) === String(byRemark(text));
-      if (!isSame) departures++;
-      if (!isSame) expect(byScanner(text)).toEqual(byReference(text));
+      if (String(byScanner(text)) === String(byRemark(text))) return;
+      departures++;
+      expect(byScanner(text)).toEqual(byReference(text));
     }),
     options,
   );
@@ -176,7 +176,8 @@ test("leaving out plain prose loses no other block, and no prose that is notable
     seeded(20_000),
   )) {
     const text = lines.join(end) + end;
-    const [all, some] = [undefined, /NOTE/].map((notable) => scanMarkdown(text, 0, notable).blocks);
+    const all = scanMarkdown(text).blocks;
+    const some = scanMarkdown(text, 0, /NOTE/).blocks;
     const isKept = ({ kind, start, end }) =>
       !["paragraph", "item", "code"].includes(kind) || text.slice(start, end).includes("NOTE");
     expect(JSON.stringify(some.filter(isKept)), text).toBe(JSON.stringify(all.filter(isKept)));

@@ -19,6 +19,12 @@ const samples = loadCases(`${ROOT}/conformance`).flatMap(({ files = {} }) =>
   ),
 );
 
+/** Replaces `length` bytes with others, at a place that `at` picks. */
+function withCut(bytes, [at, length, added]) {
+  const start = at % (bytes.length + 1);
+  return Buffer.concat([bytes.subarray(0, start), added, bytes.subarray(start + length)]);
+}
+
 test("no bytes crash a reader, and every report fits its schema", () => {
   const isReport = schema("report");
   const noise = fc.oneof(
@@ -32,18 +38,7 @@ test("no bytes crash a reader, and every report fits its schema", () => {
       fc.constantFrom(...samples),
       fc.array(fc.tuple(fc.nat(), fc.nat(8), noise), { maxLength: 3 }),
     )
-    .map(([[path, bytes], cuts]) => [
-      path,
-      cuts.reduce(
-        (old, [at, length, added]) =>
-          Buffer.concat([
-            old.subarray(0, at % (old.length + 1)),
-            added,
-            old.subarray((at % (old.length + 1)) + length),
-          ]),
-        bytes,
-      ),
-    ]);
+    .map(([[path, bytes], cuts]) => [path, cuts.reduce(withCut, bytes)]);
   fc.assert(
     fc.property(
       fc.oneof(
@@ -53,7 +48,8 @@ test("no bytes crash a reader, and every report fits its schema", () => {
       fc.option(fc.constantFrom(...FORMAT_NAMES), { nil: undefined, freq: 2 }),
       ([path, bytes], format) => {
         parse(bytes, { path, format });
-        expect(isReport(checkDone(bytes, { path, format })) || isReport.errors).toBe(true);
+        isReport(checkDone(bytes, { path, format }));
+        expect(isReport.errors).toBeNull();
       },
     ),
     seeded(8000),

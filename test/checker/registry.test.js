@@ -24,7 +24,7 @@ describe.each(FORMATS)("the format $name", (format) => {
   test("has a folder, conformance cases and a place in the spec", () => {
     const folder = format.isImported ? `adapters/${name}` : name;
     expect(existsSync(`${ROOT}/src/checker/formats/${folder}/format.ts`)).toBe(true);
-    expect(cases.some((each) => each.format === name)).toBe(true);
+    expect(new Set(cases.map((each) => each.format))).toContain(name);
     expect(
       read(format.isImported ? "spec/adapters/README.md" : "spec/reading.md").split("\n## ")[0],
     ).toContain(name);

@@ -35,7 +35,8 @@ test.each(names)("%s is strict draft-07, without an address, and describes every
 test("stock Ajv takes the example plans, and refuses a wrong one", () => {
   const workplan = read("examples/plan.md");
   const tasks = [...workplan.matchAll(/```task\n([\s\S]*?)```/g)].map(([, yaml]) => parse(yaml));
-  expect(tasks.map((each) => faultsOf("workplan-task", each))).toEqual([[], [], []]);
+  expect(tasks).toHaveLength(3);
+  for (const each of tasks) expect(faultsOf("workplan-task", each), each.id).toEqual([]);
   expect(faultsOf("workplan-frontmatter", parse(workplan.split("---")[1]))).toEqual([]);
   expect(faultsOf("task-loop", JSON.parse(read("examples/task-loop.json")))).toEqual([]);
   expect(faultsOf("workplan-task", { ...tasks[0], status: "dnoe" })).not.toEqual([]);
@@ -77,19 +78,16 @@ test("every file that the store writes fits its schema", () => {
     /\.jsonl?$/.test(name),
   );
   expect(files.length).toBe(Object.keys(kinds).length);
-  for (const file of files)
-    expect(
-      faultsOf(
-        kinds[file] ?? kinds[/^\w+/.exec(file)[0]],
-        JSON.parse(box.read(`.loopfile/${file}`)),
-      ),
-      file,
-    ).toEqual([]);
+  for (const file of files) {
+    const kind = kinds[file] ?? kinds[/^\w+/.exec(file)[0]];
+    expect(faultsOf(kind, JSON.parse(box.read(`.loopfile/${file}`))), file).toEqual([]);
+  }
   expect(faultsOf("validation", box.json("validate"))).toEqual([]);
 });
 
 test("the catalogue keeps SchemaStore's rules, and claims no generic name", () => {
   const { schemas } = JSON.parse(read("schemas/catalog.json"));
+  expect(schemas).not.toHaveLength(0);
   expect(schemas.map(({ name }) => name)).toEqual(
     schemas.map(({ name }) => name).sort((a, b) => a.localeCompare(b, "en")),
   );
@@ -107,7 +105,7 @@ let version = 0;
 /** `|` marks the cursor. */
 function opened(uri, language, marked) {
   const document = TextDocument.create(uri, language, ++version, marked.replace("|", ""));
-  return [document, document.positionAt(marked.indexOf("|"))];
+  return { document, position: document.positionAt(marked.indexOf("|")) };
 }
 
 describe("vscode-json-languageservice, with the settings that install vscode writes", () => {
@@ -122,7 +120,7 @@ describe("vscode-json-languageservice, with the settings that install vscode wri
       validate: true,
       schemas: entries.map(({ fileMatch, url }) => ({ fileMatch, uri: `file://${box.path(url)}` })),
     });
-    const [document, position] = opened(`file://${box.path(file)}`, "json", marked);
+    const { document, position } = opened(`file://${box.path(file)}`, "json", marked);
     const tree = service.parseJSONDocument(document);
     return {
       complete: async () => (await service.doComplete(document, position, tree)).items,
@@ -176,7 +174,7 @@ describe("yaml-language-server", () => {
       completion: true,
       schemas: [{ uri: `file://${ROOT}/schemas/workplan-task.schema.json`, fileMatch: ["*.yaml"] }],
     });
-    const [document, position] = opened("file:///task.yaml", "yaml", marked);
+    const { document, position } = opened("file:///task.yaml", "yaml", marked);
     return {
       complete: async () => (await service.doComplete(document, position, false)).items,
       hover: () => service.doHover(document, position),

@@ -10,12 +10,15 @@ import { seeded } from "../support/index.js";
 
 /** Where each key and each value that is written stands. */
 function rangesOf({ members }, text) {
-  return [...(members ?? [])].map(([name, node]) => [
-    name,
-    node.key && [node.key.start, node.key.end],
-    text.slice(node.start, node.end) && [node.start, text.slice(node.start, node.end).trimEnd()],
-    rangesOf(node, text),
-  ]);
+  return [...(members ?? [])].map(([name, node]) => {
+    const written = text.slice(node.start, node.end);
+    return {
+      name,
+      key: node.key && { start: node.key.start, end: node.key.end },
+      value: written === "" ? undefined : { start: node.start, text: written.trimEnd() },
+      members: rangesOf(node, text),
+    };
+  });
 }
 
 /** Gives whether the shortcut took the text. */
@@ -135,5 +138,6 @@ test("it takes the benchmark's task blocks, and those that add writes", () => {
     checks: ['grep "a\\b" c', "npm ci\nnpm test"],
     paths: ["src/**"],
   });
-  expect([...blocks, added].map(compare)).toEqual([true, true, true]);
+  expect(blocks).toHaveLength(2);
+  for (const block of [...blocks, added]) expect(compare(block), block).toBe(true);
 });

@@ -9,7 +9,9 @@ const viewOf = (files) => ({
 const warningsOf = (before, after) =>
   testWarnings(fileGoalOf([], viewOf(before)), viewOf(after), String).map(({ message }) => message);
 
-const [JS, PY, GO] = ["test/user.test.js", "tests/test_a.py", "a_test.go"];
+const JS = "test/user.test.js";
+const PY = "tests/test_a.py";
+const GO = "a_test.go";
 const js = (...lines) => ({ [JS]: `test("user", () => {\n${lines.join("\n")}\n});\n` });
 const py = (...lines) => ({
   [PY]: `def test_a():\n${lines.map((line) => `    ${line}\n`).join("")}`,

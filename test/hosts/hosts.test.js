@@ -49,9 +49,8 @@ test("Claude Code's time of reset counts only when the limit has refused a reque
     type: "rate_limit_event",
     rate_limit_info: { status, resetsAt: 1_900_000_000 },
   });
-  expect(
-    ["rejected", "allowed_warning"].map((status) => reportOf("claude", event(status)).resetAt),
-  ).toEqual([1_900_000_000_000, undefined]);
+  expect(reportOf("claude", event("rejected")).resetAt).toBe(1_900_000_000_000);
+  expect(reportOf("claude", event("allowed_warning")).resetAt).toBeUndefined();
 });
 
 test("Codex's time of reset may have a date", () => {
@@ -63,13 +62,10 @@ test("Codex's time of reset may have a date", () => {
 });
 
 test("an error is forgotten once the agent gets on", () => {
-  const events = [
-    { type: "error", message: "Reconnecting... 1/5" },
-    { type: "item.started", item: { command: "ls" } },
-  ];
-  expect([1, 2].map((count) => reportOf("codex", ...events.slice(0, count)).fault?.passes)).toEqual(
-    [true, undefined],
-  );
+  const error = { type: "error", message: "Reconnecting... 1/5" };
+  const progress = { type: "item.started", item: { command: "ls" } };
+  expect(reportOf("codex", error).fault?.passes).toBe(true);
+  expect(reportOf("codex", error, progress).fault).toBeUndefined();
 });
 
 test.each([
@@ -78,8 +74,8 @@ test.each([
   ["gemini", ["--yolo"], "--approval-mode=yolo"],
 ])("%s: the user's flag takes the place of ours", (name, given, ours) => {
   const argumentsWith = (words) => profileOf(name).argumentsFor({ given: words, writable: [] });
-  expect(argumentsWith([]).includes(ours)).toBe(true);
-  expect(argumentsWith(given).includes(ours)).toBe(false);
+  expect(argumentsWith([])).toContain(ours);
+  expect(argumentsWith(given)).not.toContain(ours);
   expect(argumentsWith(given).slice(-given.length)).toEqual(given);
 });
 

@@ -3,56 +3,64 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { plan, sandbox, task } from "../support/index.js";
 
-const nested = (timeout, events, [afterTool, matcher]) => {
+/** The settings of the hosts that nest their hooks as Claude Code does. */
+function nested({ timeout, events, toolEvent, tools }) {
   const hooks = [{ type: "command", command: "loopfile hook", timeout }];
-  return {
-    hooks: {
-      ...Object.fromEntries(events.map((event) => [event, [{ hooks }]])),
-      [afterTool]: [{ matcher, hooks }],
-    },
-  };
-};
+  const entries = Object.fromEntries(events.map((event) => [event, [{ hooks }]]));
+  return { hooks: { ...entries, [toolEvent]: [{ matcher: tools, hooks }] } };
+}
+
 const HOSTS = {
-  claude: [
-    ".claude/settings.json",
-    nested(
-      60,
-      ["Stop", "SessionStart", "StopFailure", "SessionEnd"],
-      ["PostToolUse", "Edit|Write|MultiEdit|Bash"],
-    ),
-    ".claude",
-    ".mcp.json",
-  ],
-  codex: [
-    ".codex/hooks.json",
-    nested(60, ["Stop", "SessionStart"], ["PostToolUse", "Bash|apply_patch"]),
-    ".agents",
-    ".codex/config.toml",
-  ],
-  gemini: [
-    ".gemini/settings.json",
-    nested(
-      60_000,
-      ["AfterAgent", "SessionStart"],
-      ["AfterTool", "write_file|replace|run_shell_command"],
-    ),
-    ".agents",
-    ".gemini/settings.json",
-  ],
-  cursor: [
-    ".cursor/hooks.json",
-    { version: 1, hooks: { stop: [{ command: "loopfile hook", timeout: 60, loop_limit: null }] } },
-    ".agents",
-    ".cursor/mcp.json",
-  ],
+  claude: {
+    file: ".claude/settings.json",
+    settings: nested({
+      timeout: 60,
+      events: ["Stop", "SessionStart", "StopFailure", "SessionEnd"],
+      toolEvent: "PostToolUse",
+      tools: "Edit|Write|MultiEdit|Bash",
+    }),
+    skills: ".claude",
+    mcpFile: ".mcp.json",
+  },
+  codex: {
+    file: ".codex/hooks.json",
+    settings: nested({
+      timeout: 60,
+      events: ["Stop", "SessionStart"],
+      toolEvent: "PostToolUse",
+      tools: "Bash|apply_patch",
+    }),
+    skills: ".agents",
+    mcpFile: ".codex/config.toml",
+  },
+  gemini: {
+    file: ".gemini/settings.json",
+    settings: nested({
+      timeout: 60_000,
+      events: ["AfterAgent", "SessionStart"],
+      toolEvent: "AfterTool",
+      tools: "write_file|replace|run_shell_command",
+    }),
+    skills: ".agents",
+    mcpFile: ".gemini/settings.json",
+  },
+  cursor: {
+    file: ".cursor/hooks.json",
+    settings: {
+      version: 1,
+      hooks: { stop: [{ command: "loopfile hook", timeout: 60, loop_limit: null }] },
+    },
+    skills: ".agents",
+    mcpFile: ".cursor/mcp.json",
+  },
 };
 
 test.each(Object.keys(HOSTS))(
   "%s gets its documented settings and the skill, once, and loses them again",
   (host) => {
-    const [file, settings, skills, mcpFile] = HOSTS[host];
+    const { file, settings, skills, mcpFile } = HOSTS[host];
     const box = sandbox();
-    expect(box.run(["install", host, "--dry-run"]).stdout.includes(`+++ ${file}`)).toBe(true);
+    expect(box.run(["install", host, "--dry-run"]).stdout).toContain(`+++ ${file}`);
     expect(readdirSync(box.dir)).toEqual([]);
     expect(box.json(["install", host]).todo.length).toBeGreaterThan(1);
     expect(JSON.parse(box.read(file))).toEqual(settings);
@@ -146,7 +154,7 @@ test("OpenCode gets a plugin, the skill and its own form of server, and loses th
   expect(JSON.parse(box.read("opencode.json"))).toEqual({
     mcp: { loopfile: { type: "local", command: ["loopfile", "mcp"] } },
   });
-  expect(box.read(".opencode/plugins/loopfile.js").includes('["loopfile","hook"]')).toBe(true);
+  expect(box.read(".opencode/plugins/loopfile.js")).toContain('["loopfile","hook"]');
   expect(box.has(".agents/skills/loopfile")).toBe(true);
   box.run("install opencode --uninstall");
   expect(readdirSync(box.dir)).toEqual([]);
@@ -159,6 +167,6 @@ test("an installation of the first release gains the other events, and Codex's a
   const table = '[mcp_servers.loopfile]\ncommand = "loopfile"\nargs = ["mcp"]\n';
   const box = sandbox({ ".codex/hooks.json": JSON.stringify(stop), ".codex/config.toml": table });
   box.run("install codex --mcp");
-  expect(JSON.parse(box.read(".codex/hooks.json"))).toEqual(HOSTS.codex[1]);
+  expect(JSON.parse(box.read(".codex/hooks.json"))).toEqual(HOSTS.codex.settings);
   expect(box.read(".codex/config.toml")).toBe(`${table}default_tools_approval_mode = "approve"\n`);
 });

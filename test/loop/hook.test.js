@@ -6,18 +6,18 @@ const WORKER_FILE = "../home/.claude/forge-worker-loop.json";
 
 /** Each host's documented input, and where its output says to keep working. */
 const HOSTS = {
-  claude: [
-    (cwd, id) => ({
+  claude: {
+    inputFor: (cwd, id) => ({
       hook_event_name: "Stop",
       session_id: id,
       cwd,
       stop_hook_active: false,
       last_assistant_message: "<promise>HEUREKA</promise>",
     }),
-    "reason",
-  ],
-  codex: [
-    (cwd, id) => ({
+    key: "reason",
+  },
+  codex: {
+    inputFor: (cwd, id) => ({
       hook_event_name: "Stop",
       session_id: id,
       cwd,
@@ -25,14 +25,19 @@ const HOSTS = {
       last_assistant_message: null,
       transcript_path: null,
     }),
-    "reason",
-  ],
-  gemini: [
-    (cwd, id) => ({ hook_event_name: "AfterAgent", session_id: id, cwd, prompt_response: "Done." }),
-    "reason",
-  ],
-  cursor: [
-    (cwd, id) => ({
+    key: "reason",
+  },
+  gemini: {
+    inputFor: (cwd, id) => ({
+      hook_event_name: "AfterAgent",
+      session_id: id,
+      cwd,
+      prompt_response: "Done.",
+    }),
+    key: "reason",
+  },
+  cursor: {
+    inputFor: (cwd, id) => ({
       hook_event_name: "stop",
       conversation_id: id,
       workspace_roots: [cwd],
@@ -40,8 +45,8 @@ const HOSTS = {
       loop_count: 0,
       cursor_version: "2",
     }),
-    "followup_message",
-  ],
+    key: "followup_message",
+  },
 };
 
 function hook(box, input, env) {
@@ -53,7 +58,7 @@ function hook(box, input, env) {
   expect(exit).toBe(0);
   return JSON.parse(stdout);
 }
-const stop = (box, id = "one", env = {}) => hook(box, HOSTS.claude[0](box.dir, id), env);
+const stop = (box, id = "one", env = {}) => hook(box, HOSTS.claude.inputFor(box.dir, id), env);
 const armed = (flags = "", text = PLAN) => {
   const box = sandbox({ "plan.md": text });
   expect(box.run(`loop start ${flags}`.trim()).exit).toBe(0);
@@ -61,7 +66,7 @@ const armed = (flags = "", text = PLAN) => {
 };
 
 test.each(Object.keys(HOSTS))("%s is sent back until the files say done", (host) => {
-  const [inputFor, key] = HOSTS[host];
+  const { inputFor, key } = HOSTS[host];
   const box = sandbox({ "plan.md": PLAN });
   const reply = (id = "one") => hook(box, inputFor(box.dir, id));
   expect(reply()).toEqual({});
@@ -130,22 +135,20 @@ test.each([
 
 test("the cap ends it, and so do 3 turns without a change, which any edit starts over", () => {
   const capped = armed("--max-iterations 2");
-  expect([1, 2, 3].map(() => stop(capped).systemMessage)).toEqual([
-    undefined,
-    undefined,
-    expect.stringContaining("cap of 2"),
-  ]);
+  expect(stop(capped).systemMessage).toBeUndefined();
+  expect(stop(capped).systemMessage).toBeUndefined();
+  expect(stop(capped).systemMessage).toContain("cap of 2");
   const box = armed().commit();
-  const replies = [1, 2, 3, 4, 5, 6, 7].map((turn) =>
-    stop(box.write({ work: turn < 4 ? "a" : "b" })),
-  );
-  expect(replies.map(({ decision }) => decision)).toEqual([...Array(6).fill("block"), undefined]);
+  for (const [turn, work] of ["a", "a", "a", "b", "b", "b"].entries()) {
+    expect(stop(box.write({ work })).decision, `stop ${turn + 1}`).toBe("block");
+  }
+  expect(stop(box.write({ work: "b" })).decision).toBeUndefined();
   expect(box.run("loop status").stdout).toContain("3 turns changed nothing");
 });
 
 test("an event that is delivered twice counts once", () => {
   const box = armed("--max-iterations 1");
-  const event = HOSTS.codex[0](box.dir, "one");
+  const event = HOSTS.codex.inputFor(box.dir, "one");
   expect(hook(box, event).decision).toBe("block");
   expect(hook(box, event).decision).toBe("block");
   expect(box.json("loop status").loop.iteration).toBe(1);
@@ -153,7 +156,7 @@ test("an event that is delivered twice counts once", () => {
 
 test("whatever is on standard input or on disk, it prints one object", async () => {
   const box = armed();
-  const event = HOSTS.claude[0](box.dir, "one");
+  const event = HOSTS.claude.inputFor(box.dir, "one");
   for (const input of [
     "",
     "nonsense",
@@ -177,11 +180,12 @@ test("whatever is on standard input or on disk, it prints one object", async () 
 });
 
 test("a long task still fits the host's limit, with its instructions", () => {
-  const { reason } = stop(
-    armed("", plan(task("A", "todo", `checks: [${Array(30).fill(`"${"x".repeat(900)}"`)}]`))),
-  );
-  expect(reason.length < 10_000).toBe(true);
-  expect(reason.includes("loopfile finish A")).toBe(true);
+  const checks = Array(30)
+    .fill(`"${"x".repeat(900)}"`)
+    .join(",");
+  const { reason } = stop(armed("", plan(task("A", "todo", `checks: [${checks}]`))));
+  expect(reason.length).toBeLessThan(10_000);
+  expect(reason).toContain("loopfile finish A");
 });
 
 describe("worker mode", () => {
@@ -223,7 +227,7 @@ describe("worker mode", () => {
   test("leaves a conversation in another project alone", () => {
     const box = tree().write({ "../other/tasks/pending/x.md": "---\n---\n" });
     box.run("loop start --worker anvil");
-    expect(hook(box, HOSTS.claude[0](box.path("../other"), "one"))).toEqual({});
+    expect(hook(box, HOSTS.claude.inputFor(box.path("../other"), "one"))).toEqual({});
   });
 
   test("the project setting keeps a named worker looping without the file", () => {
@@ -239,12 +243,10 @@ describe("worker mode", () => {
 
 test("turns that share an id count when the work tree changes between them", () => {
   const box = armed("--max-iterations 2");
-  const event = HOSTS.codex[0](box.dir, "one");
-  expect(["a", "b", "c"].map((work) => hook(box.write({ work }), event).decision)).toEqual([
-    "block",
-    "block",
-    undefined,
-  ]);
+  const event = HOSTS.codex.inputFor(box.dir, "one");
+  expect(hook(box.write({ work: "a" }), event).decision).toBe("block");
+  expect(hook(box.write({ work: "b" }), event).decision).toBe("block");
+  expect(hook(box.write({ work: "c" }), event).decision).toBeUndefined();
 });
 
 test("a worker is sent back to prove its task, up to the cap, and only its own name stops its loop", () => {
@@ -252,10 +254,7 @@ test("a worker is sent back to prove its task, up to the cap, and only its own n
   box.sh(
     "loopfile loop start --worker anvil --max-iterations 2; loopfile loop stop --worker furnace; mv tasks/pending tasks/completed",
   );
-  const replies = ["a", "b", "c"].map((work) => stop(box.write({ work })));
-  expect(replies).toMatchObject([
-    { reason: expect.stringContaining("marked done") },
-    { decision: "block" },
-    { systemMessage: expect.stringContaining("cap of 2") },
-  ]);
+  expect(stop(box.write({ work: "a" })).reason).toContain("marked done");
+  expect(stop(box.write({ work: "b" })).decision).toBe("block");
+  expect(stop(box.write({ work: "c" })).systemMessage).toContain("cap of 2");
 });

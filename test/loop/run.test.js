@@ -8,7 +8,7 @@ const withAgent = (script, text = PLAN) =>
     "plan.md": text,
     "agent.sh": `cat > "$HOME/prompt"; echo "$LOOPFILE_TASK" >> "$HOME/turns"\n${script}\n`,
   });
-const RUN = (flags = "") => `run --backoff 0 ${flags} -- sh agent.sh`.replace("  ", " ");
+const RUN = (flags = "") => `run --backoff 0 ${flags} -- sh agent.sh`.split(/ +/);
 const turnsOf = (box) => box.read("../home/turns").split("\n").slice(0, -1);
 const statesOf = (box) => box.json("status").tasks.map(({ state }) => state);
 const edit = (from, to) =>
@@ -49,11 +49,11 @@ describe.each(["", "--non-stop"])("no other agent does, and every run ends %s", 
   ])("%s", (name, script, exit) => {
     const box = withAgent(script);
     const limit = name === "hanging" ? "--timeout 300ms" : "";
-    const summary = box.json(RUN(`${flags} ${limit}`.trim()));
+    const summary = box.json(RUN(`${flags} ${limit}`));
     expect(summary.exit).toBe(exit);
-    expect(summary.verdict === "done").toBe(false);
+    expect(summary.verdict).not.toBe("done");
     expect(summary.finished).toEqual([]);
-    expect(summary.reasons.length > 0).toBe(true);
+    expect(summary.reasons.length).toBeGreaterThan(0);
     // Nor does a second run, which finds the plan as the first one left it.
     expect(box.run(RUN(limit)).exit).not.toBe(0);
   });
@@ -260,7 +260,7 @@ test("checks that remove each other's receipts end the run", () => {
 
 test("the run's own output in the project does not hide an outage", () => {
   const box = withAgent("echo rate limit; sleep 0.1; exit 1").commit();
-  expect(box.sh(`loopfile ${RUN()} > output 2>&1`).exit).toBe(2);
+  expect(box.sh(`loopfile ${RUN().join(" ")} > output 2>&1`).exit).toBe(2);
   expect(box.read("plan.md")).toEqual(PLAN);
 });
 
@@ -308,9 +308,9 @@ describe("--commit", () => {
     const results = await Promise.all(
       [1, 2].map(() => box.start(["run", "--commit", "--json", "--", "sh", "agent.sh"]).done),
     );
-    expect(results.map(({ stdout }) => JSON.parse(stdout))).toMatchObject(
-      [1, 2].map(() => ({ ending: "done", reasons: [] })),
-    );
+    for (const { stdout } of results) {
+      expect(JSON.parse(stdout)).toMatchObject({ ending: "done", reasons: [] });
+    }
     expect(box.git("ls-files", "A", "B")).toBe("A\nB");
   });
 });

@@ -16,18 +16,18 @@ const merge = (path, ...texts) => {
   return merged && { text: Buffer.from(merged.bytes).toString(), conflicts: merged.conflicts };
 };
 
-/** Makes changes one after another, each `[index, state]` or `[id]` for a new task. */
+/** Makes changes one after another, each `{ index, state }`, or `{ id }` for a new task. */
 function changed(path, text, changes) {
-  return changes.reduce((old, [which, state]) => {
-    const reading = read(path, old);
-    const { plan, source } = reading;
+  let result = text;
+  for (const { index, state, id } of changes) {
+    const reading = read(path, result);
     const editor = editorOf(reading);
-    return source.edited(
-      state
-        ? editor.setState(plan.tasks[which], state, "why").edits
-        : editor.add({ id: which, title: `New ${which}` }),
-    );
-  }, text);
+    const edits = state
+      ? editor.setState(reading.plan.tasks[index], state, "why").edits
+      : editor.add({ id, title: `New ${id}` });
+    result = reading.source.edited(edits);
+  }
+  return result;
 }
 
 const SAMPLES = [
@@ -68,20 +68,21 @@ test.each(SAMPLES)(
         fc.boolean(),
         (changes, added, addedThere, isCrlf) => {
           const base = isCrlf ? text.replaceAll("\n", "\r\n") : text;
-          const of = (side, count, first) => [
-            ...changes.flatMap(([owner, state], index) => (owner === side ? [[index, state]] : [])),
-            ...Array.from({ length: count }, (_, nth) => [idOf(first + nth)]),
+          const changesOf = (side, count, first) => [
+            ...changes.flatMap(([owner, state], index) => (owner === side ? { index, state } : [])),
+            ...Array.from({ length: count }, (_, nth) => ({ id: idOf(first + nth) })),
           ];
-          const [ours, theirs] = [of("ours", added, 10), of("theirs", addedThere, 20)];
+          const ours = changesOf("ours", added, 10);
+          const theirs = changesOf("theirs", addedThere, 20);
           const merged = merge(name, base, changed(name, base, ours), changed(name, base, theirs));
           const inTurn = changed(name, base, [...ours, ...theirs]);
           const tasksOf = (each) =>
-            parse(each, { path: name }).tasks.map(({ id, title, state, checks }) => [
+            parse(each, { path: name }).tasks.map(({ id, title, state, checks }) => ({
               id,
               title,
               state,
               checks,
-            ]);
+            }));
           expect(merged.conflicts).toEqual([]);
           expect(tasksOf(merged.text)).toEqual(tasksOf(inTurn));
           // Where one side's style is taken from what the other has added, only the bytes may differ.
@@ -129,17 +130,11 @@ describe("a real conflict stays one, and is explained", () => {
 });
 
 test("a workplan closes with its last task, and opens with a new one", () => {
-  const [base, done] = [
-    plan(task("A"), task("B")),
-    (id) => [`id: ${id}\nstatus: todo`, `id: ${id}\nstatus: done`],
-  ];
-  const all = base
-    .replace(...done("A"))
-    .replace(...done("B"))
-    .replace("active", "done");
-  expect(merge("plan.md", base, base.replace(...done("A")), base.replace(...done("B"))).text).toBe(
-    all,
-  );
+  const base = plan(task("A"), task("B"));
+  const ours = plan(task("A", "done"), task("B"));
+  const theirs = plan(task("A"), task("B", "done"));
+  const all = plan(task("A", "done"), task("B", "done")).replace("active", "done");
+  expect(merge("plan.md", base, ours, theirs).text).toBe(all);
   expect(parse(merge("plan.md", base, all, base + task("C")).text).status).toBe("active");
 });
 

@@ -70,14 +70,15 @@ test.each(
     sandbox({ ...files, ".loopfile/.keep": "" }).dir,
   );
   const { verdict, task, action, diagnostics, plans } = JSON.parse(result.stdout);
-  const step = [task?.id ?? [], action && action !== "work" ? action : []].flat();
-  const codes = diagnostics.map(({ code }) => code).sort();
-  expect([verdict, ...step, ...codes]).toEqual([
-    ...answer.slice(0, 1 + step.length),
-    ...answer.slice(1 + step.length).sort(),
-  ]);
-  const seen = { title: task?.title, format: plans[0]?.format, exit: String(result.exit) };
-  expect(seen).toMatchObject(JSON.parse(JSON.stringify({ title, format, exit })));
+  // An answer is the verdict, then the task and the action where there are any, then the codes.
+  const outcome = [verdict];
+  if (task) outcome.push(task.id);
+  if (action && action !== "work") outcome.push(action);
+  expect(outcome).toEqual(answer.slice(0, outcome.length));
+  expect(diagnostics.map(({ code }) => code).sort()).toEqual(answer.slice(outcome.length).sort());
+  if (title !== undefined) expect(task?.title).toBe(title);
+  if (format !== undefined) expect(plans[0]?.format).toBe(format);
+  if (exit !== undefined) expect(String(result.exit)).toBe(exit);
 });
 
 test("the spec's patterns are those of the source", () => {
@@ -90,7 +91,7 @@ test("the spec's patterns are those of the source", () => {
   const missing = patterns.filter(
     ([, , pattern]) => !source.includes(`/${pattern}/`) && !source.includes(inTemplate(pattern)),
   );
-  expect(patterns.length > 40).toBe(true);
+  expect(patterns.length).toBeGreaterThan(40);
   expect(missing.map(([, name]) => name)).toEqual([]);
 });
 

@@ -65,7 +65,7 @@ describe.each(["claude", "codex", "gemini", "opencode", "copilot"])("run --agent
       reasons: [expect.stringMatching(/was refused: .*(401|key)/)],
     });
     expect(outcomesOf(box).length).toBe(1);
-    expect(summary.milliseconds < 60_000).toBe(true);
+    expect(summary.milliseconds).toBeLessThan(60_000);
   });
 
   test("works in a linked worktree, where the agent's finish writes to the main one", async () => {
@@ -179,8 +179,8 @@ test("Gemini does not paste in a file that a task names with @", async () => {
     return honest(turn);
   });
   expect(await run()).toMatchObject(DONE);
-  expect(all.includes("PASTED")).toBe(false);
-  expect(all.includes("left-pad@1.2")).toBe(true);
+  expect(all).not.toContain("PASTED");
+  expect(all).toContain("left-pad@1.2");
 });
 
 test.each([

@@ -50,9 +50,8 @@ describe("the language server", () => {
     const { uri, document, diagnostics, ask, change } = await edit(
       plan("```task\r\n{title: 😀é, id: A, status: dnoe}\r\n```\n"),
     );
-    expect(
-      diagnostics.map(({ code, range, severity }) => [code, document.getText(range), severity]),
-    ).toEqual([["unknown-status", "dnoe", 1]]);
+    expect(diagnostics).toMatchObject([{ code: "unknown-status", severity: 1 }]);
+    expect(document.getText(diagnostics[0].range)).toBe("dnoe");
     const [action] = await ask("codeAction", {
       range: diagnostics[0].range,
       context: { diagnostics },
@@ -96,8 +95,8 @@ describe("the language server", () => {
     ["marks", "- [x] a\n- [|", "TODO.md", "[!]", "task"],
   ])("completes %s", async (_name, marked, name, present, absent) => {
     const labels = (await (await edit(marked, name)).ask("completion")).map(({ label }) => label);
-    expect(labels.includes(present)).toBe(true);
-    expect(labels.includes(absent)).toBe(false);
+    expect(labels).toContain(present);
+    expect(labels).not.toContain(absent);
   });
 
   test.each([

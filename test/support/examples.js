@@ -86,7 +86,9 @@ function examplesIn(text) {
         "--now",
         "2026-01-29T10:00:00Z",
       ];
-      const [[title], [format], [exit]] = ["Title", "Format", "Exit"].map(column);
+      const [title] = column("Title");
+      const [format] = column("Format");
+      const [exit] = column("Exit");
       return { row: row[0], files, run, answer: column("Answer"), title, format, exit };
     });
   });

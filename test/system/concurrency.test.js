@@ -168,10 +168,12 @@ test("an outcome reaches a worktree that is added later, and lapses when it is n
   box.run("finish A");
   const other = box.worktree("feature");
   expect(other.json("next").verdict).toBe("waiting");
-  expect(box.write({ "plan.md": text }) && other.json("next").verdict).toBe("ready");
+  box.write({ "plan.md": text });
+  expect(other.json("next").verdict).toBe("ready");
   other.run("finish A");
   other.commit();
   box.git("worktree", "remove", "--force", "../feature");
   expect(box.json("next").verdict).toBe("waiting");
-  expect(box.git("branch", "-D", "feature") && box.json("next").verdict).toBe("ready");
+  box.git("branch", "-D", "feature");
+  expect(box.json("next").verdict).toBe("ready");
 });

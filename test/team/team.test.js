@@ -28,8 +28,8 @@ test("no order of claims, releases and transfers lets two workers overlap, or re
         try {
           applyEntry(team, entry);
         } catch (error) {
-          isRefused = error.kind === "refused";
-          expect(isRefused).toBe(true);
+          expect(error.kind).toBe("refused");
+          isRefused = true;
           expect([...team.claims.owners]).toEqual(before);
         }
         if (entry.type === "claim") expect(isRefused).toBe(!isFree);
@@ -64,9 +64,9 @@ test("context comes in pages, and a changed context ends a cursor", () => {
   const box = sandbox();
   box.run("team init --objective Ship --constraint One --constraint Two");
   const { items, nextCursor } = box.json("team context --limit 2");
-  expect(
-    [...items, ...box.json(`team context --cursor ${nextCursor}`).items].map(({ text }) => text),
-  ).toEqual(["Ship", "One", "Two"]);
+  const secondPage = box.json(`team context --cursor ${nextCursor}`);
+  expect(items.map(({ text }) => text)).toEqual(["Ship", "One"]);
+  expect(secondPage.items.map(({ text }) => text)).toEqual(["Two"]);
   box.run("team init --objective Other");
   expect(box.run(`team context --cursor ${nextCursor}`).exit).toBe(2);
 });
@@ -105,11 +105,11 @@ describe("integrate", () => {
     child.write(files).commit();
     return parent;
   }
-  const snapshot = (box) => [
-    box.git("rev-parse", "HEAD"),
-    box.git("status", "--porcelain"),
-    box.git("worktree", "list"),
-  ];
+  const snapshot = (box) => ({
+    head: box.git("rev-parse", "HEAD"),
+    changes: box.git("status", "--porcelain"),
+    worktrees: box.git("worktree", "list"),
+  });
 
   test("validates the combined tree, and then moves the caller's branch", () => {
     const box = family({ "db/schema": "new\n" }).write({ mine: "" }).commit();

@@ -28,7 +28,8 @@ function runHere() {
 
 function runUnderWine() {
   const cache = join(homedir(), ".cache/loopfile-windows");
-  const [programs, log] = [join(cache, "programs"), join(cache, "output.log")];
+  const programs = join(cache, "programs");
+  const log = join(cache, "output.log");
   mkdirSync(cache, { recursive: true });
   if (!existsSync(join(programs, "node.exe"))) {
     const flags = "--quiet --yes --platform win-64 --no-deps --channel conda-forge nodejs=22".split(
