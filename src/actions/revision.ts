@@ -63,8 +63,6 @@ export class Revision {
     );
     if (isSame && !edits.some((edit) => "isRemoved" in edit)) return;
     this.loaded = afterEdits(this.loaded, edits);
-    // Linking gives repeated ids their suffixes.
-    graphOf(this.loaded.plan.tasks);
   }
 
   /** The task with an id, as it reads now. */

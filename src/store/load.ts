@@ -4,7 +4,7 @@ import { didYouMean, nearest } from "../checker/base/suggest.ts";
 import type { PlanEdit } from "../checker/editors/definition.ts";
 import type { FormatDefinition, PlanFile } from "../checker/formats/definition.ts";
 import { graphOf } from "../checker/model/graph.ts";
-import { hasTitle, matchesRecord } from "../checker/model/identity.ts";
+import { disambiguateIds, hasTitle, matchesRecord } from "../checker/model/identity.ts";
 import { emptyPlan, type Plan, type Task } from "../checker/model/plan.ts";
 import { Source } from "../checker/syntax/source.ts";
 import {
@@ -121,6 +121,7 @@ function withFiles(
     aliases: readSettings(project).aliases,
     readBeside: (name) => textBeside(file, name),
   });
+  disambiguateIds(plan.tasks);
   return { ...loaded, files, format: kind, plan, layout };
 }
 

@@ -6,6 +6,8 @@ import { PLANS } from "../../bench/plans.js";
 import { renderYamlLines } from "../../src/checker/editors/syntax/yaml-render.ts";
 import { parseFullYaml } from "../../src/checker/syntax/yaml-full.ts";
 import { parseQuickYaml } from "../../src/checker/syntax/yaml-quick.ts";
+import { YamlSeries } from "../../src/checker/syntax/yaml-series.ts";
+import { Template } from "../../src/checker/syntax/yaml-template.ts";
 import { seeded } from "../support/index.js";
 
 /** Where each key and each value that is written stands. */
@@ -140,4 +142,76 @@ test("it takes the benchmark's task blocks, and those that add writes", () => {
   });
   expect(blocks).toHaveLength(2);
   for (const block of [...blocks, added]) expect(compare(block), block).toBe(true);
+});
+
+test("a template reads a document as the shortcut does, or leaves it", () => {
+  const value = fc.oneof(
+    fc.constantFrom(
+      "a",
+      "T-1",
+      "two words",
+      "1.5",
+      "0x1F",
+      "true",
+      "null",
+      "a: b",
+      "a:",
+      "a #b",
+      "",
+      "- a",
+      "|",
+      "*a",
+    ),
+    fc.constantFrom(
+      '"a"',
+      '"a\\"b"',
+      "'it''s'",
+      '"a" b',
+      "[]",
+      "[a]",
+      "[a, 2]",
+      "[0o7]",
+      "[a,]",
+      "{a: 1}",
+      "a\n  b",
+      "a\nb: c",
+    ),
+    fc.string({ maxLength: 4 }),
+  );
+  const layouts = [
+    "id: @\nstatus: @\n",
+    "id: @ # note\r\nempty:\r\nlist:\r\n- @\r\n- key: @\r\n  more: @\r\n",
+    "checks:\n  - @\n  - |\n    @\n    @\nmeta:\n  owner: @",
+    "text: >-\n  @\n  @\n\nnext: @\n",
+  ];
+  const values = fc.array(value, { minLength: 4, maxLength: 4 });
+  const changes = fc.array(fc.option(value, { freq: 2 }), { minLength: 4, maxLength: 4 });
+  let fitted = 0;
+  fc.assert(
+    fc.property(fc.constantFrom(...layouts), values, changes, (layout, modelValues, changed) => {
+      const textOf = (all) =>
+        layout.split("@").reduce((text, part, nth) => text + all[nth - 1] + part);
+      const text = textOf(changed.map((each, nth) => each ?? modelValues[nth]));
+      const read = Template.of(textOf(modelValues))?.read(text);
+      if (!read) return;
+      fitted++;
+      expect(JSON.stringify(read)).toBe(JSON.stringify(parseQuickYaml(text)));
+    }),
+    seeded(20_000),
+  );
+  expect(fitted).toBeGreaterThan(500);
+});
+
+test("a series reads like the shortcut, and its documents share no collection", () => {
+  const series = new YamlSeries();
+  const texts = Array.from({ length: 400 }, (_, n) => {
+    const more = ["", "paths: [a]\n", "checks:\n  - a\n", "odd: &anchor a\n", "id: twice\n"][n % 5];
+    return `id: T-${n}\nmeta:\n  size: ${n % 3}\n${more}`;
+  });
+  const documents = texts.map((text) => series.parse(text));
+  expect(documents).toEqual(texts.map((text) => parseQuickYaml(text)));
+  const collections = documents
+    .flatMap((document) => [document, document?.meta, document?.paths, document?.checks])
+    .filter(Boolean);
+  expect(new Set(collections).size).toBe(collections.length);
 });

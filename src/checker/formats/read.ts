@@ -1,3 +1,4 @@
+import { disambiguateIds } from "../model/identity.ts";
 import { sourceOf } from "../syntax/source.ts";
 import { settleDoubts } from "./common/dismissals.ts";
 import { FILE_START } from "./common/findings.ts";
@@ -31,6 +32,7 @@ export function read(
     }
   }
   const layout = isDecoded ? format?.read(input, options) : undefined;
+  disambiguateIds(plan.tasks);
   // JSON has no comments, and often only one line.
   if (format && format.syntax !== "json")
     settleDoubts(input, input.isYamlFile || format.syntax === "yaml");

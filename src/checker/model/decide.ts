@@ -74,14 +74,11 @@ export function decide(plans: readonly Plan[], options: DecideOptions): Decision
     (each) => decidePlan(each, options),
   );
   if (planDecisions.every(({ verdict }) => verdict === "done"))
-    planDecisions.some((each) => findStale(each, options));
+    reopenFirstStale(planDecisions, options);
   const verdict =
     PRECEDENCE.find((each) => planDecisions.some((decided) => decided.verdict === each)) ??
     "invalid";
-  let step: NextStep | null = null;
-  for (const decided of verdict === "ready" ? planDecisions : []) {
-    if (decided.step && (!step || decided.step.urgency < step.urgency)) step = decided.step;
-  }
+  const step = verdict === "ready" ? mostUrgentStep(planDecisions) : null;
   return {
     verdict,
     step,
@@ -90,8 +87,18 @@ export function decide(plans: readonly Plan[], options: DecideOptions): Decision
   };
 }
 
+function mostUrgentStep(planDecisions: readonly PlanDecision[]): NextStep | null {
+  let best: NextStep | null = null;
+  for (const { step } of planDecisions) {
+    if (step && (!best || step.urgency < best.urgency)) best = step;
+  }
+  return best;
+}
+
+type DiagnosedPlan = Pick<PlanDecision, "plan" | "progress" | "diagnostics">;
+
 /** A doubt is an error only when no plan has open work. */
-function diagnoseAll(plans: readonly Plan[], toleratesDoubts = false) {
+function diagnoseAll(plans: readonly Plan[], toleratesDoubts = false): DiagnosedPlan[] {
   const all = plans.map((plan) => ({ plan, progress: progressOf(plan.tasks) }));
   const isLast = !toleratesDoubts && all.every(({ progress }) => progress.open === 0);
   return all.map((each) => ({
@@ -100,10 +107,7 @@ function diagnoseAll(plans: readonly Plan[], toleratesDoubts = false) {
   }));
 }
 
-function decidePlan(
-  diagnosed: ReturnType<typeof diagnoseAll>[number],
-  options: DecideOptions,
-): PlanDecision {
+function decidePlan(diagnosed: DiagnosedPlan, options: DecideOptions): PlanDecision {
   const { plan, diagnostics } = diagnosed;
   const constraints = options.constraints?.(plan) ?? {};
   const { focus } = constraints;
@@ -143,16 +147,21 @@ function decidePlan(
   };
 }
 
-/** Makes a plan that would be done ready again, if it has a task whose proof is stale. Gives whether it has. */
-function findStale(decided: PlanDecision, { constraints }: DecideOptions): boolean {
-  const { plan, progress } = decided;
-  const stale = constraints?.(plan).stale;
-  const task =
-    stale && plan.tasks.find((each, index) => progress.states[index] === "done" && stale(each));
-  if (!task) return false;
-  decided.verdict = "ready";
-  decided.step = { action: "verify", plan, task, urgency: URGENCY.verify, isRenewal: true };
-  return true;
+/** Makes the first plan that has a done task with a stale proof ready again. */
+function reopenFirstStale(
+  planDecisions: readonly PlanDecision[],
+  { constraints }: DecideOptions,
+): void {
+  for (const decided of planDecisions) {
+    const { plan, progress } = decided;
+    const stale = constraints?.(plan).stale;
+    const task =
+      stale && plan.tasks.find((each, index) => progress.states[index] === "done" && stale(each));
+    if (!task) continue;
+    decided.verdict = "ready";
+    decided.step = { action: "verify", plan, task, urgency: URGENCY.verify, isRenewal: true };
+    return;
+  }
 }
 
 function decideStateFile(decided: PlanDecision, summary: StateSummary): PlanDecision {
@@ -174,35 +183,54 @@ function decideStateFile(decided: PlanDecision, summary: StateSummary): PlanDeci
 
 /** Picks the plan's best step, and notes the tasks that are held on the way. */
 function pick(
-  { plan, progress, holds }: PlanDecision,
+  decided: PlanDecision,
   constraints: Constraints,
   assignee: string | undefined,
 ): NextStep | null {
-  const { graph, states, ranks, underDone, underInProgress } = progress;
+  const { plan, progress, holds } = decided;
   let best: NextStep | null = null;
   let bestRank = 0;
-  for (let index = 0; index < states.length; index++) {
+  for (let index = 0; index < plan.tasks.length; index++) {
     const task = plan.tasks[index] as Task;
-    if (constraints.focus !== undefined && !graph.required[index]) continue;
-    const verify = states[index] === "done" && constraints.unverified?.(task) === true;
-    if (!verify && !isWorkable(progress, index)) continue;
+    const action = actionOn(task, index, progress, constraints);
+    if (!action) continue;
     const hold = constraints.hold?.(task) ?? assignedElsewhere(plan, task, assignee);
     if (hold) {
       holds.set(index, hold);
       continue;
     }
-    let urgency = underInProgress[index] ? URGENCY.underInProgress : URGENCY.other;
-    if (states[index] === "in_progress") urgency = URGENCY.resumed;
-    if (verify) urgency = URGENCY.verify;
-    if (constraints.own?.has(task.id)) urgency = URGENCY.own;
-    if (underDone[index] && !verify) urgency += URGENCY.underDone;
-    const rank = ranks[index] as number;
-    if (best && (urgency > best.urgency || (urgency === best.urgency && rank >= bestRank)))
-      continue;
-    best = { action: verify ? "verify" : "work", plan, task, urgency };
+    const urgency = urgencyOf(index, progress, action, constraints.own?.has(task.id) === true);
+    const rank = progress.ranks[index] as number;
+    const isBetter =
+      !best || urgency < best.urgency || (urgency === best.urgency && rank < bestRank);
+    if (!isBetter) continue;
+    best = { action, plan, task, urgency };
     bestRank = rank;
   }
   return best;
+}
+
+type TaskAction = "work" | "verify";
+
+/** What could be done with a task now, if nothing outside the plan holds it. */
+function actionOn(
+  task: Task,
+  index: number,
+  progress: Progress,
+  { focus, unverified }: Constraints,
+): TaskAction | undefined {
+  if (progress.states[index] !== "done") return isWorkable(progress, index) ? "work" : undefined;
+  if (focus !== undefined && !progress.graph.required[index]) return undefined;
+  return unverified?.(task) ? "verify" : undefined;
+}
+
+function urgencyOf(index: number, progress: Progress, action: TaskAction, isOwn: boolean): number {
+  if (action === "verify") return isOwn ? URGENCY.own : URGENCY.verify;
+  // Work under a done task goes after all other work, and keeps its order among its like.
+  const delay = progress.underDone[index] ? URGENCY.underDone : 0;
+  if (isOwn) return URGENCY.own + delay;
+  if (progress.states[index] === "in_progress") return URGENCY.resumed + delay;
+  return (progress.underInProgress[index] ? URGENCY.underInProgress : URGENCY.other) + delay;
 }
 
 function assignedElsewhere(plan: Plan, task: Task, caller: string | undefined): Hold | undefined {

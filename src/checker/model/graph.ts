@@ -1,3 +1,4 @@
+import { addToList } from "../base/lists.ts";
 import { cycleComponents } from "./cycles.ts";
 import type { Task } from "./plan.ts";
 
@@ -12,12 +13,14 @@ export interface Graph {
   indexOf: Map<string, number>;
   /** Tasks whose id was taken already, and now carries a suffix. */
   repeats: { task: number; id: string }[];
+  /** By task, the tasks that it depends on. */
   needs: number[][];
   unknown: Dependency[];
   /** Dependencies that lie on a cycle, grouped by cycle. */
   cycles: Dependency[][];
   /** 1 for a task with an unknown or circular dependency. */
   tangled: Uint8Array;
+  /** 1 for a task that is not optional, or that such a task needs. */
   required: Uint8Array;
 }
 
@@ -26,6 +29,7 @@ const MOST_NAMESAKES = 100;
 
 const graphs = new WeakMap<readonly Task[], Graph>();
 
+/** The tasks' ids must be unique, as `disambiguateIds` makes them. */
 export function graphOf(tasks: readonly Task[]): Graph {
   let graph = graphs.get(tasks);
   if (!graph) {
@@ -36,62 +40,75 @@ export function graphOf(tasks: readonly Task[]): Graph {
 }
 
 function link(tasks: readonly Task[]): Graph {
-  const { indexOf, repeats, namesakes } = indexIds(tasks);
-  const needs: number[][] = [];
-  const unknown: Dependency[] = [];
-  const tangled = new Uint8Array(tasks.length);
+  const graph: Graph = {
+    indexOf: new Map(),
+    repeats: [],
+    needs: [],
+    unknown: [],
+    cycles: [],
+    tangled: new Uint8Array(tasks.length),
+    required: new Uint8Array(tasks.length).fill(1),
+  };
+  // Where each task refers only to earlier ones, as is usual, there is no cycle to look for.
   let mayCycle = false;
-  let anyOptional = false;
-
+  let hasOptional = false;
   for (let index = 0; index < tasks.length; index++) {
-    const task = tasks[index] as Task;
-    const targets: number[] = [];
-    for (let nth = 0; nth < task.dependsOn.length; nth++) {
-      const target = indexOf.get(task.dependsOn[nth] as string);
-      if (target === undefined) {
-        unknown.push({ task: index, nth });
-        tangled[index] = 1;
-        continue;
-      }
-      targets.push(target);
-      // In doubt, a dependency on a repeated id waits for every task that has it.
-      const others = repeats.length > 0 ? namesakes.get(target) : undefined;
-      if (others && others.length >= MOST_NAMESAKES) tangled[index] = 1;
-      else if (others) for (const other of others) targets.push(other);
-      if (target >= index || others) mayCycle = true;
-    }
-    needs.push(targets);
-    if (task.parent >= 0) mayCycle = true;
-    if (task.optional) anyOptional = true;
+    const { id, repeatedId, parent, optional } = tasks[index] as Task;
+    if (repeatedId !== undefined) graph.repeats.push({ task: index, id: repeatedId });
+    graph.indexOf.set(id, index);
+    mayCycle ||= parent >= 0;
+    hasOptional ||= optional;
   }
-
-  const cycles = mayCycle ? findCycles(tasks, needs, indexOf, namesakes) : [];
-  for (const cycle of cycles) for (const { task } of cycle) tangled[task] = 1;
-  const required = anyOptional ? findRequired(tasks, needs) : new Uint8Array(tasks.length).fill(1);
-  return { indexOf, repeats, needs, unknown, cycles, tangled, required };
+  const refersAhead = findNeeds(tasks, graph);
+  const namesakes = namesakesOf(graph);
+  if (namesakes.size > 0) waitForNamesakes(graph, namesakes);
+  if (mayCycle || refersAhead || namesakes.size > 0)
+    graph.cycles = findCycles(tasks, graph.needs, graph.indexOf, namesakes);
+  for (const { task } of graph.cycles.flat()) graph.tangled[task] = 1;
+  if (hasOptional) graph.required = findRequired(tasks, graph.needs);
+  return graph;
 }
 
-/** Gives the nth task with one id the suffix `~n`, so that every task can be named. */
-function indexIds(tasks: readonly Task[]) {
-  const indexOf = new Map<string, number>();
-  const repeats: Graph["repeats"] = [];
-  for (let index = 0; index < tasks.length; index++) {
-    const { id } = tasks[index] as Task;
-    if (indexOf.has(id)) repeats.push({ task: index, id });
-    else indexOf.set(id, index);
+/** Fills in `needs` and `unknown`. Gives whether any task depends on itself or on a later one. */
+function findNeeds(tasks: readonly Task[], { indexOf, needs, unknown, tangled }: Graph): boolean {
+  let refersAhead = false;
+  for (let task = 0; task < tasks.length; task++) {
+    const { dependsOn } = tasks[task] as Task;
+    // An array that grows by itself would take room for 16 more.
+    const targets = new Array<number>(dependsOn.length);
+    let known = 0;
+    for (let nth = 0; nth < dependsOn.length; nth++) {
+      const target = indexOf.get(dependsOn[nth] as string);
+      if (target === undefined) {
+        unknown.push({ task, nth });
+        tangled[task] = 1;
+      } else {
+        targets[known++] = target;
+        refersAhead ||= target >= task;
+      }
+    }
+    needs.push(known === targets.length ? targets : targets.slice(0, known));
   }
+  return refersAhead;
+}
+
+/** By the first task with an id, the later ones that repeat it. */
+function namesakesOf({ repeats, indexOf }: Graph): Map<number, number[]> {
   const namesakes = new Map<number, number[]>();
-  const lastSuffix = new Map<string, number>();
-  for (const { task, id } of repeats) {
-    let suffix = (lastSuffix.get(id) ?? 1) + 1;
-    while (indexOf.has(`${id}~${suffix}`)) suffix++;
-    lastSuffix.set(id, suffix);
-    (tasks[task] as Task).id = `${id}~${suffix}`;
-    indexOf.set(`${id}~${suffix}`, task);
-    const first = indexOf.get(id) as number;
-    if (!namesakes.get(first)?.push(task)) namesakes.set(first, [task]);
-  }
-  return { indexOf, repeats, namesakes };
+  for (const { task, id } of repeats) addToList(namesakes, indexOf.get(id) ?? task, task);
+  return namesakes;
+}
+
+/** It is in doubt which task a repeated id means, so a dependency on it waits for all of them. */
+function waitForNamesakes(graph: Graph, namesakes: Map<number, number[]>): void {
+  graph.needs = graph.needs.map((targets, task) =>
+    targets.flatMap((target) => {
+      const others = namesakes.get(target) ?? [];
+      if (others.length < MOST_NAMESAKES) return [target, ...others];
+      graph.tangled[task] = 1;
+      return [target];
+    }),
+  );
 }
 
 /**
@@ -127,7 +144,7 @@ function findCycles(
       if (target === undefined) return;
       const candidates = [target, ...(namesakes.get(target)?.slice(0, MOST_NAMESAKES) ?? [])];
       if (!candidates.some((each) => component[end(each)] === cycle)) return;
-      if (!cycles.get(cycle)?.push({ task, nth })) cycles.set(cycle, [{ task, nth }]);
+      addToList(cycles, cycle, { task, nth });
     });
   });
   return [...cycles.values()];

@@ -1,4 +1,3 @@
-import { graphOf } from "./graph.ts";
 import type { Plan, Task } from "./plan.ts";
 
 // What makes a task the same task: across edits of its plan, and in what is stored about it.
@@ -12,6 +11,27 @@ export interface KnownTask {
 /** Every new task is compared with every one that seems removed, so their number is bounded. */
 const MOST_REWORDED = 1000;
 
+/** Gives the nth task with one id the suffix `~n`, so that every task can be named. */
+export function disambiguateIds(tasks: readonly Task[]): void {
+  const taken = new Set<string>();
+  const repeats: Task[] = [];
+  for (let index = 0; index < tasks.length; index++) {
+    const task = tasks[index] as Task;
+    if (taken.has(task.id)) repeats.push(task);
+    else taken.add(task.id);
+  }
+  const lastSuffixes = new Map<string, number>();
+  for (const task of repeats) {
+    const { id } = task;
+    let suffix = (lastSuffixes.get(id) ?? 1) + 1;
+    while (taken.has(`${id}~${suffix}`)) suffix++;
+    lastSuffixes.set(id, suffix);
+    task.repeatedId = id;
+    task.id = `${id}~${suffix}`;
+    taken.add(task.id);
+  }
+}
+
 export function knownAs({ format }: Plan, task: Task): KnownTask {
   return { id: format?.goesByTitle?.(task) ? task.title : task.id, title: task.title };
 }
@@ -23,8 +43,6 @@ export function sharedNameOf({ id, title }: KnownTask): string {
 
 /** The plan's tasks, each under a key that stays the same when other tasks are put above it. */
 export function knownTasksOf(plan: Plan): KnownTask[] {
-  // Linking gives repeated ids their suffixes.
-  graphOf(plan.tasks);
   const seen = new Map<string, number>();
   return plan.tasks.map((task) => {
     const { id, title } = knownAs(plan, task);
@@ -43,10 +61,12 @@ export function findAgain(known: readonly KnownTask[], plan: Plan): number[] {
     ? now.filter(({ id }) => !oldKeys.has(id)).slice(0, MOST_REWORDED)
     : [];
   return known.map(({ id, title }) => {
-    const nth = indexOf.has(id)
-      ? -1
-      : newcomers.findIndex((task) => isRewording(title, task.title));
-    return indexOf.get(nth < 0 ? id : (newcomers.splice(nth, 1)[0] as KnownTask).id) ?? -1;
+    const index = indexOf.get(id);
+    if (index !== undefined) return index;
+    const nth = newcomers.findIndex((task) => isRewording(title, task.title));
+    if (nth < 0) return -1;
+    const [reworded] = newcomers.splice(nth, 1) as [KnownTask];
+    return indexOf.get(reworded.id) ?? -1;
   });
 }
 
@@ -60,10 +80,14 @@ export function rememberedByIndex<Known extends KnownTask>(
 
 /** Whether a text is the old one with a remark added, or struck through, as agents do when they tick a box. */
 export function isRewording(before: string, after: string): boolean {
-  const [old = "", now = ""] = [before, after].map(
-    (text) => `${text.replace(/[*_~]/g, "").trim()} `,
-  );
-  return now.startsWith(old.trimEnd()) && /^[^A-Za-z\d]/.test(now.slice(old.length - 1));
+  const old = withoutEmphasis(before);
+  const now = withoutEmphasis(after);
+  const continuesWord = /^[A-Za-z\d]/.test(now.slice(old.length));
+  return now.startsWith(old) && !continuesWord;
+}
+
+function withoutEmphasis(text: string): string {
+  return text.replace(/[*_~]/g, "").trim();
 }
 
 /** What a record holds, so that a new task with a reused id inherits nothing. */

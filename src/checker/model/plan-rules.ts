@@ -42,7 +42,7 @@ function idFaults({ tasks, format, diagnostics }: Plan, { graph }: Progress): Di
     // An id that is derived from the text repeats with the text, which is no mistake.
     const { source, title } = taskAt(task);
     if (format?.idsFollowText && (!source.isLabelled || title.startsWith(id))) continue;
-    const first = taskAt(graph.indexOf.get(id) as number).source.place("id");
+    const first = taskAt(graph.indexOf.get(id) ?? task).source.place("id");
     const mend =
       severity === "error"
         ? "Give each task its own."

@@ -38,7 +38,10 @@ export interface TaskSource {
 }
 
 export interface Task {
+  /** Unique in its plan. */
   id: string;
+  /** The id as it is written, where an earlier task has the same and `id` has a suffix. */
+  repeatedId?: string;
   title: string;
   state: State;
   /** Smaller goes first. */

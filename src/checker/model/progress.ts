@@ -21,15 +21,26 @@ export interface Progress {
 
 export function progressOf(tasks: readonly Task[], graph = graphOf(tasks)): Progress {
   const count = tasks.length;
-  const states: State[] = [];
-  const heldBack = new Uint8Array(count);
-  const openBelow = new Uint8Array(count);
-  const underDone = new Uint8Array(count);
-  const underInProgress = new Uint8Array(count);
-  const ranks = new Float64Array(count);
-  let open = 0;
+  const progress: Progress = {
+    graph,
+    states: [],
+    heldBack: new Uint8Array(count),
+    openBelow: new Uint8Array(count),
+    underDone: new Uint8Array(count),
+    underInProgress: new Uint8Array(count),
+    ranks: new Float64Array(count),
+    open: 0,
+  };
+  inheritFromParents(tasks, progress);
+  markHeldBack(tasks, progress);
+  progress.open = markOpenWork(tasks, progress);
+  return progress;
+}
 
-  for (let index = 0; index < count; index++) {
+/** A parent stands before its children, so one pass from the top is enough. */
+function inheritFromParents(tasks: readonly Task[], progress: Progress): void {
+  const { states, ranks, underDone, underInProgress } = progress;
+  for (let index = 0; index < tasks.length; index++) {
     const { parent, state, rank } = tasks[index] as Task;
     if (parent < 0) {
       states.push(state);
@@ -42,23 +53,37 @@ export function progressOf(tasks: readonly Task[], graph = graphOf(tasks)): Prog
     if (above === "done" || underDone[parent]) underDone[index] = 1;
     if (above === "in_progress" || underInProgress[parent]) underInProgress[index] = 1;
   }
-  for (let index = 0; index < count; index++) {
+}
+
+function markHeldBack(tasks: readonly Task[], { graph, states, heldBack }: Progress): void {
+  for (let index = 0; index < tasks.length; index++) {
     const { parent } = tasks[index] as Task;
     const needs = graph.needs[index] as number[];
-    let held =
-      graph.tangled[index] === 1 ||
-      (parent >= 0 && (heldBack[parent] === 1 || states[parent] === "blocked"));
-    for (let nth = 0; nth < needs.length && !held; nth++)
-      held = states[needs[nth] as number] !== "done";
-    if (held) heldBack[index] = 1;
+    const isParentHeld = parent >= 0 && (heldBack[parent] === 1 || states[parent] === "blocked");
+    let isHeld = isParentHeld || graph.tangled[index] === 1;
+    for (let nth = 0; nth < needs.length && !isHeld; nth++)
+      isHeld = states[needs[nth] as number] !== "done";
+    if (isHeld) heldBack[index] = 1;
   }
-  for (let index = count - 1; index >= 0; index--) {
+}
+
+/** Fills in `openBelow`, from the bottom. Gives the number of required tasks that are open. */
+function markOpenWork(tasks: readonly Task[], { graph, states, openBelow }: Progress): number {
+  let open = 0;
+  for (let index = tasks.length - 1; index >= 0; index--) {
     const isOpen = graph.required[index] === 1 && !isClosed(states[index] as State);
     if (isOpen) open++;
     const { parent } = tasks[index] as Task;
     if (parent >= 0 && (isOpen || openBelow[index])) openBelow[parent] = 1;
   }
-  return { graph, states, heldBack, openBelow, underDone, underInProgress, ranks, open };
+  return open;
+}
+
+/** The indexes of a task and of its ancestors, from the task upwards. */
+export function selfAndAncestors(tasks: readonly Task[], index: number): number[] {
+  const indexes: number[] = [];
+  for (let at = index; at >= 0; at = (tasks[at] as Task).parent) indexes.push(at);
+  return indexes;
 }
 
 /** Whether the plan itself lets work on the task begin. Leases and assignees are not the plan's to know. */
@@ -77,15 +102,19 @@ export function progressTowards(tasks: readonly Task[], goal = -1): Progress {
   const { graph, states, openBelow } = progressOf(tasks);
   const children = tasks.map((): number[] => []);
   for (const [index, { parent }] of tasks.entries()) children[parent]?.push(index);
+  const neededBy = (index: number): number[] => {
+    const parts = replacementsOf(tasks[index]).map((id) => graph.indexOf.get(id) ?? index);
+    if (isClosed(states[index] as State) && !openBelow[index]) return parts;
+    // An optional goal needs its children although they are optional too.
+    const subtasks = (children[index] ?? []).filter(
+      (child) => graph.required[child] || !graph.required[index],
+    );
+    const dependencies = selfAndAncestors(tasks, index).flatMap((each) => graph.needs[each] ?? []);
+    return [...parts, ...subtasks, ...dependencies];
+  };
+  // The loop also visits what it adds.
   const wanted = new Set([goal]);
-  for (const index of wanted) {
-    for (const id of replacementsOf(tasks[index])) wanted.add(graph.indexOf.get(id) ?? index);
-    if (isClosed(states[index] as State) && !openBelow[index]) continue;
-    for (const child of children[index] ?? [])
-      if (graph.required[child] || !graph.required[index]) wanted.add(child);
-    for (let at = index; at >= 0; at = (tasks[at] as Task).parent)
-      for (const need of graph.needs[at] ?? []) wanted.add(need);
-  }
+  for (const index of wanted) for (const needed of neededBy(index)) wanted.add(needed);
   return progressOf(tasks, {
     ...graph,
     required: Uint8Array.from(tasks, (_, index) => Number(wanted.has(index))),

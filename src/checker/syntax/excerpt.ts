@@ -15,7 +15,8 @@ export function excerptOf(text: string, { start, end }: Span): Excerpt {
 
 function fileOffset({ anchors }: Excerpt, offset: number): number {
   if (typeof anchors === "number") return anchors + offset;
-  let [low, high] = [0, anchors.length / 2 - 1];
+  let low = 0;
+  let high = anchors.length / 2 - 1;
   while (low < high) {
     const middle = (low + high + 1) >> 1;
     if ((anchors[2 * middle] as number) <= offset) low = middle;

@@ -1,3 +1,11 @@
+import {
+  BACKSLASH,
+  CLOSE_BRACE,
+  CLOSE_BRACKET,
+  DOUBLE_QUOTE,
+  OPEN_BRACE,
+  OPEN_BRACKET,
+} from "./characters.ts";
 import type { Span } from "./fault.ts";
 
 export interface Member extends Span {
@@ -5,8 +13,6 @@ export interface Member extends Span {
   key?: Span & { name: string };
 }
 
-const QUOTE = 34;
-const BACKSLASH = 92;
 const SPACE_AND_PUNCTUATION = /[\s,:]*/y;
 const SCALAR = /[^\s,\]}]*/y;
 /** Everything up to a bracket, short strings without escapes included; bounded so that the regex stack is. */
@@ -35,12 +41,12 @@ function valueEnd(text: string, start: number): number {
   let depth = 0;
   do {
     const code = text.charCodeAt(at);
-    if (code === QUOTE) {
+    if (code === DOUBLE_QUOTE) {
       at = stringEnd(text, at);
-    } else if (code === 123 || code === 91) {
+    } else if (code === OPEN_BRACE || code === OPEN_BRACKET) {
       depth++;
       at++;
-    } else if (code === 125 || code === 93) {
+    } else if (code === CLOSE_BRACE || code === CLOSE_BRACKET) {
       at++;
       if (--depth === 0) break;
     }
@@ -86,11 +92,15 @@ export class JsonNode implements Member {
     if (opener !== "{" && opener !== "[") return false;
     const start = skip(SPACE_AND_PUNCTUATION, text, this.#members.at(-1)?.end ?? this.start + 1);
     if (text[start] === "}" || text[start] === "]") return false;
-    if (opener === "[") return this.#members.push(new JsonNode(text, start)) > 0;
+    if (opener === "[") {
+      this.#members.push(new JsonNode(text, start));
+      return true;
+    }
     const end = stringEnd(text, start);
     const name: string = JSON.parse(text.slice(start, end));
     const member = new JsonNode(text, end, { start, end, name });
     this.#byKey.set(name, member);
-    return this.#members.push(member) > 0;
+    this.#members.push(member);
+    return true;
   }
 }

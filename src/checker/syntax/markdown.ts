@@ -1,7 +1,20 @@
 import { LIMITS } from "../base/limits.ts";
+import {
+  BACKTICK,
+  CARRIAGE_RETURN,
+  EQUALS,
+  GREATER_THAN,
+  HASH,
+  LESS_THAN,
+  LINE_FEED,
+  SPACE,
+  TAB,
+  TILDE,
+} from "./characters.ts";
 import { type Fault, tooDeep } from "./fault.ts";
 import type { Block, Fence, Html, Item, Leaf } from "./markdown-blocks.ts";
 import { htmlKind } from "./markdown-html.ts";
+import { lineStart } from "./source.ts";
 
 export interface Markdown {
   /** In the order in which they start. */
@@ -19,11 +32,6 @@ interface Container {
   isEmpty: boolean;
 }
 
-const TAB = 9;
-const LF = 10;
-const CR = 13;
-const SPACE = 32;
-const GREATER = 62;
 const ATX = /#{1,6}(?=[ \t\r\n]|$)/y;
 const FENCE = /`{3,}|~{3,}/y;
 const UNDERLINE = /(?:=+|-+)[ \t]*(?:\r?\n|$)/y;
@@ -77,34 +85,55 @@ class Scanner {
   scan(from: number, notable: RegExp | undefined): Markdown {
     const { text, blocks, containers } = this;
     for (let start = from; start < text.length && !this.fault; start = this.next) {
-      const lineFeed = text.indexOf("\n", start);
-      this.next = lineFeed < 0 ? text.length : lineFeed + 1;
-      this.end =
-        lineFeed < 0 ? text.length : text.charCodeAt(lineFeed - 1) === CR ? lineFeed - 1 : lineFeed;
-      this.at = start;
-      this.column = 0;
-      this.inTab = false;
-      this.matched = 0;
-      if (this.containers.length > 0) this.continueContainers();
-      this.findFirst();
+      this.startLine(start);
       if (!this.leaf || !this.continueLeaf(this.leaf)) this.openBlocks();
-      if (this.first === this.end) continue;
-      for (let nth = 0; nth < containers.length; nth++) {
-        const { item } = containers[nth] as Container;
-        if (item) item.end = this.end;
-      }
+      const isBlank = this.first === this.end;
+      if (isBlank) continue;
       if (blocks.length > LIMITS.markdownBlocks) this.fault = tooManyBlocks(start);
-      if (notable && !this.leaf && containers.length === 0) this.skipProse(notable);
+      if (containers.length > 0) this.extendItems();
+      else if (notable && !this.leaf) this.skipProse(notable);
     }
-    return this.fault ? { blocks: this.blocks, fault: this.fault } : { blocks: this.blocks };
+    return this.fault ? { blocks, fault: this.fault } : { blocks };
+  }
+
+  /** Moves the cursor to a line, and past the markers of the containers that it continues. */
+  private startLine(start: number): void {
+    const { text } = this;
+    const lineFeed = text.indexOf("\n", start);
+    if (lineFeed < 0) {
+      this.next = text.length;
+      this.end = text.length;
+    } else {
+      this.next = lineFeed + 1;
+      this.end = text.charCodeAt(lineFeed - 1) === CARRIAGE_RETURN ? lineFeed - 1 : lineFeed;
+    }
+    this.at = start;
+    this.column = 0;
+    this.inTab = false;
+    this.matched = 0;
+    if (this.containers.length > 0) this.continueContainers();
+    this.findFirst();
+  }
+
+  private extendItems(): void {
+    for (let nth = 0; nth < this.containers.length; nth++) {
+      const { item } = this.containers[nth] as Container;
+      if (item) item.end = this.end;
+    }
   }
 
   private skipProse(notable: RegExp): void {
+    const { text, blocks, next } = this;
+    // Most often there is only a blank line, which needs no pattern.
+    if (text.startsWith("\n```", next)) {
+      this.next++;
+      return;
+    }
     // A notable heading, such as "Status", gives a meaning to the plain words under it.
-    const last = this.blocks.at(-1);
+    const last = blocks[blocks.length - 1];
     if (last?.kind === "heading" && notable.test(last.text)) return;
-    PROSE.lastIndex = this.next;
-    if (PROSE.test(this.text) && !notable.test(this.text.slice(this.next, PROSE.lastIndex)))
+    PROSE.lastIndex = next;
+    if (PROSE.test(text) && !notable.test(text.slice(next, PROSE.lastIndex)))
       this.next = PROSE.lastIndex;
   }
 
@@ -150,7 +179,7 @@ class Scanner {
       this.findFirst();
       const isBlank = this.first === this.end;
       if (!item) {
-        if (isBlank || this.indent > 3 || this.text.charCodeAt(this.first) !== GREATER) return;
+        if (isBlank || this.indent > 3 || this.text.charCodeAt(this.first) !== GREATER_THAN) return;
         this.skipQuoteMarker();
       } else if (isBlank ? isEmpty : this.indent < width) {
         return;
@@ -218,7 +247,7 @@ class Scanner {
         this.leaf = this.add({ kind: "code", start: this.at, end: this.end });
         return;
       }
-      const mayOpen = this.indent < 4 && code < 128 && OPENS_BLOCK[code] === 1;
+      const mayOpen = this.indent < 4 && code < OPENS_BLOCK.length && OPENS_BLOCK[code] === 1;
       if (mayOpen && this.openLeaf(code)) return;
       if (!mayOpen || !this.openContainer(code)) {
         this.addText();
@@ -273,13 +302,13 @@ class Scanner {
   }
 
   private openLeaf(code: number): boolean {
-    if (code === 35) return this.openHeading();
-    if (code === 96 || code === 126) return this.openFence();
-    if (code === 60) return this.openHtml();
+    if (code === HASH) return this.openHeading();
+    if (code === BACKTICK || code === TILDE) return this.openFence();
+    if (code === LESS_THAN) return this.openHtml();
     if (
       this.continuesParagraph() &&
       this.lengthOf(UNDERLINE) > 0 &&
-      this.underline(code === 61 ? 1 : 2)
+      this.underline(code === EQUALS ? 1 : 2)
     )
       return true;
     if (this.lengthOf(RULE) === 0) return false;
@@ -291,7 +320,7 @@ class Scanner {
     const level = this.lengthOf(ATX);
     if (level === 0) return false;
     let text = this.text.slice(this.first + level, this.end).trim();
-    if (text.endsWith("#")) text = text.replace(/(?:^|[ \t])#+$/, "").trim();
+    if (text.charCodeAt(text.length - 1) === HASH) text = text.replace(/(?:^|[ \t])#+$/, "").trim();
     this.blocks.push({
       kind: "heading",
       start: this.first,
@@ -354,13 +383,20 @@ class Scanner {
 
   /** Outside containers, no line can close a fence before the next one that holds its marker. */
   private skipContent(fence: Fence): void {
-    const found = this.text.indexOf(fence.marker, this.next);
-    const resume = this.text.lastIndexOf("\n", found < 0 ? this.text.length - 2 : found) + 1;
-    if (resume > this.next) this.next = fence.content.end = resume;
+    const { text } = this;
+    const found = text.indexOf(fence.marker, this.next);
+    const startsLine = found > 0 && text.charCodeAt(found - 1) === LINE_FEED;
+    const resume = startsLine ? found : lineStart(text, found < 0 ? text.length - 1 : found);
+    if (resume > this.next) {
+      this.next = resume;
+      fence.content.end = resume;
+    }
     // Nearly always, that line is only the marker.
-    if (found !== resume || this.text.charCodeAt(found + fence.marker.length) !== LF) return;
-    this.end = fence.end = found + fence.marker.length;
-    this.next = this.end + 1;
+    const markerEnd = found + fence.marker.length;
+    if (!startsLine || text.charCodeAt(markerEnd) !== LINE_FEED) return;
+    this.end = markerEnd;
+    this.next = markerEnd + 1;
+    fence.end = markerEnd;
     fence.closed = true;
     this.leaf = undefined;
   }
@@ -380,7 +416,7 @@ class Scanner {
   }
 
   private openContainer(code: number): boolean {
-    if (code === GREATER) {
+    if (code === GREATER_THAN) {
       const within = this.makeRoom();
       this.skipQuoteMarker();
       this.matched = this.containers.push({ item: undefined, within, width: 0, isEmpty: true });

@@ -1,5 +1,6 @@
 import type { Place } from "../base/diagnostic.ts";
 import { LIMITS } from "../base/limits.ts";
+import { CARRIAGE_RETURN } from "./characters.ts";
 import { decode, type Encoding, encode } from "./encoding.ts";
 import type { Fault, Span } from "./fault.ts";
 
@@ -86,7 +87,8 @@ export class Source {
   #lineAt(offset: number): number {
     const starts = this.#lineStarts;
     while ((starts[starts.length - 1] as number) <= offset && this.#findLine());
-    let [low, high] = [0, starts.length - 1];
+    let low = 0;
+    let high = starts.length - 1;
     while (low < high) {
       const middle = (low + high + 1) >> 1;
       if ((starts[middle] as number) <= offset) low = middle;
@@ -104,7 +106,7 @@ export function lineStart(text: string, offset: number): number {
 export function lineEnd(text: string, offset: number): number {
   const at = text.indexOf("\n", offset);
   if (at < 0) return text.length;
-  return at > offset && text.charCodeAt(at - 1) === 13 ? at - 1 : at;
+  return at > offset && text.charCodeAt(at - 1) === CARRIAGE_RETURN ? at - 1 : at;
 }
 
 /** The offset of the next line, or the end of the text. */

@@ -1,12 +1,13 @@
 import { LIMITS } from "../base/limits.ts";
+import { GREATER_THAN, OPEN_BRACE, OPEN_BRACKET, VERTICAL_BAR } from "./characters.ts";
 import type { Mapping } from "./data.ts";
 import type { Span } from "./fault.ts";
+import { FLOW, flowMembersOf, flowOf } from "./yaml-flow.ts";
 import {
   BLOCK_LINES,
   blockScalarOf,
-  FLOW_SCALAR,
+  freeKey,
   KEY,
-  KEYWORDS,
   PLAIN,
   PRINTABLE,
   QUOTED,
@@ -32,17 +33,23 @@ interface Open {
   parent: Open | undefined;
 }
 
-const ENTRY = `${KEY}: +(?:${FLOW_SCALAR})`;
-const FLOW = `\\[ *(?:(?:${FLOW_SCALAR})(?: *, *(?:${FLOW_SCALAR}))* *)?\\]|\\{ *(?:${ENTRY}(?: *, *${ENTRY})* *)?\\}`;
 // The lookahead and back-reference make the value atomic, so a line that does not fit fails in linear time.
+const VALUE = `(?=(${PLAIN}|${QUOTED}|${FLOW}|[|>]-?))\\4 *`;
+const COMMENT = `(?<![^ \\n])#${PRINTABLE}*`;
 const LINE = new RegExp(
-  `( *(?! ))(- +(?! ))?(?:(${KEY}):(?: +(?! )|(?=\\r?\\n|$)))?(?:(?=(${PLAIN}|${QUOTED}|${FLOW}|[|>]-?))\\4 *)?(?:(?<![^ \\n])#${PRINTABLE}*)?(?:\\r?\\n|$)`,
+  `( *(?! ))(- +(?! ))?(?:(${KEY}):(?: +(?! )|(?=\\r?\\n|$)))?(?:${VALUE})?(?:${COMMENT})?(?:\\r?\\n|$)`,
   "y",
 );
-const FLOW_MEMBER = new RegExp(`(?:(${KEY}): +)?(${FLOW_SCALAR})`, "g");
+// The groups of LINE. Named ones would cost an object for each line.
+const INDENT_GROUP = 1;
+const DASH_GROUP = 2;
+const KEY_GROUP = 3;
+const VALUE_GROUP = 4;
+
 /** The library counts nodes and levels against their limits, so it gets what may be past them. */
 const LONGEST = 4_000_000;
-const usualKeys = new Map<string, string>();
+/** An item, a key and a value. */
+const MOST_NODES_IN_LINE = 3;
 
 /**
  * Reads the YAML that plans are written in: nested mappings and lists of scalars that stand on one line or in a block.
@@ -51,144 +58,142 @@ const usualKeys = new Map<string, string>();
  */
 export function parseQuickYaml(text: string, root?: YamlNode): Mapping | undefined {
   if (text.length > LONGEST) return undefined;
-  const top: Mapping = {};
-  let open: Open = { value: top, isList: false, column: 0, node: root, parent: undefined };
-  // The key that has no value yet.
-  let waiting: string | undefined;
-  let nodes = 0;
-
-  for (let at = 0, next = 0; at < text.length; at = next) {
-    LINE.lastIndex = at;
-    const line = LINE.exec(text);
-    if (line === null) return undefined;
-    next = LINE.lastIndex;
-    const dash = line[2];
-    let key = line[3];
-    const written = line[4];
-    const isItem = dash !== undefined;
-    if (key === undefined && isItem === (written === undefined)) return undefined;
-    if (key === undefined && !isItem) continue;
-
-    let column = (line[1] as string).length;
-    if (waiting !== undefined && (isItem ? column >= open.column : column > open.column)) {
-      open = nest(open, waiting, isItem, column, at);
-    } else {
-      while (open.column > column || (open.isList && !isItem)) open = open.parent as Open;
-      if (open.column !== column || open.isList !== isItem) return undefined;
-    }
-    if (isItem) {
-      column += dash.length;
-      if (key !== undefined) open = nest(open, (open.value as unknown[]).length, false, column, at);
-    }
-    nodes += 3;
-    if (column > LIMITS.nesting / 2 || nodes > LIMITS.yamlNodes) return undefined;
-    if (key !== undefined) {
-      key = newKey(key, open.value as Mapping);
-      if (key === undefined) return undefined;
-    }
-
-    let value: unknown = null;
-    let end = 0;
-    if (written !== undefined) {
-      const first = written.charCodeAt(0);
-      if (first === 124 || first === 62) {
-        BLOCK_LINES.lastIndex = next;
-        const block = BLOCK_LINES.exec(text);
-        if (block === null || (block[1] as string).length <= open.column) return undefined;
-        value = blockScalarOf(written, block[0], block[1] as string);
-        end = next = BLOCK_LINES.lastIndex;
-      } else if (first === 91 || first === 123) {
-        value = flowOf(written);
-        nodes += written.length >> 1;
-      } else {
-        value = scalarOf(written);
-      }
-      if (value === UNSURE) return undefined;
-    }
-    waiting = written === undefined ? key : undefined;
-    if (key === undefined) (open.value as unknown[]).push(value);
-    else (open.value as Mapping)[key] = value;
-    if (root) place(open, key, nodeOf(text, at + column, key, written, end));
-  }
-  return nodes === 0 || nodes > LIMITS.yamlNodes ? undefined : top;
+  return new LineReader(text, root).read();
 }
 
-/** The key to store under, unless it is taken or is no text. Plans repeat their keys, and a known string is stored faster. */
-function newKey(written: string, mapping: Mapping): string | undefined {
-  let key = usualKeys.get(written);
-  if (key === undefined) {
-    if (written in Object.prototype || KEYWORDS.has(written)) return undefined;
-    key = Object.keys({ [written]: 0 })[0] as string;
-    if (usualKeys.size < 1000) usualKeys.set(key, key);
+/** Each step gives false when the text is not what the shortcut is sure of. */
+class LineReader {
+  private readonly text: string;
+  private readonly top: Mapping = {};
+  /** The innermost collection. */
+  private open: Open;
+  /** The key on the line before, if it has no value yet. */
+  private pendingKey: string | undefined;
+  /** At least as many as the library would count. */
+  private nodes = 0;
+  private lineStart = 0;
+  private next = 0;
+
+  constructor(text: string, root: YamlNode | undefined) {
+    this.text = text;
+    this.open = { value: this.top, isList: false, column: 0, node: root, parent: undefined };
   }
-  return mapping[key] === undefined ? key : undefined;
+
+  read(): Mapping | undefined {
+    while (this.next < this.text.length) {
+      if (!this.readLine() || this.nodes > LIMITS.yamlNodes) return undefined;
+    }
+    return this.nodes > 0 ? this.top : undefined;
+  }
+
+  private readLine(): boolean {
+    this.lineStart = this.next;
+    LINE.lastIndex = this.next;
+    const line = LINE.exec(this.text);
+    if (line === null) return false;
+    this.next = LINE.lastIndex;
+    const dash = line[DASH_GROUP];
+    const key = line[KEY_GROUP];
+    const written = line[VALUE_GROUP];
+    // A blank line or a comment is passed over. A value alone would continue the line before.
+    if (key === undefined && dash === undefined) return written === undefined;
+
+    const indent = (line[INDENT_GROUP] as string).length;
+    const column = dash === undefined ? indent : indent + dash.length;
+    if (column > LIMITS.nesting / 2 || !this.findCollection(indent, dash !== undefined))
+      return false;
+    this.nodes += MOST_NODES_IN_LINE;
+    this.pendingKey = written === undefined ? key : undefined;
+    if (key === undefined) return written !== undefined && this.addItem(written, column);
+    // An item with a key starts a mapping.
+    if (dash !== undefined) this.nest((this.open.value as unknown[]).length, false, column);
+    return this.addEntry(key, written, column);
+  }
+
+  /** Makes the collection that a line belongs to the innermost one. */
+  private findCollection(indent: number, isItem: boolean): boolean {
+    let { open } = this;
+    // A list may stand at the column of its key.
+    const isDeeper = isItem ? indent >= open.column : indent > open.column;
+    if (isDeeper && this.pendingKey !== undefined) {
+      this.nest(this.pendingKey, isItem, indent);
+      return true;
+    }
+    while (open.column > indent || (open.isList && !isItem)) open = open.parent as Open;
+    this.open = open;
+    return open.column === indent && open.isList === isItem;
+  }
+
+  private nest(key: string | number, isList: boolean, column: number): void {
+    const parent = this.open;
+    const value = isList ? [] : {};
+    (parent.value as Mapping)[key] = value;
+    this.open = { value, isList, column, node: undefined, parent };
+    const siblings = parent.node?.members;
+    if (!siblings) return;
+    const start = this.lineStart + column;
+    this.open.node = { ...siblings.get(key), start, end: start, members: new Map() };
+    siblings.set(key, this.open.node);
+  }
+
+  private addItem(written: string, column: number): boolean {
+    const value = this.readValue(written);
+    (this.open.value as unknown[]).push(value);
+    if (this.open.node) this.recordPlace(undefined, written, column);
+    return value !== UNSURE;
+  }
+
+  private addEntry(writtenKey: string, written: string | undefined, column: number): boolean {
+    const mapping = this.open.value as Mapping;
+    const key = freeKey(writtenKey, mapping);
+    if (key === undefined) return false;
+    const value = written === undefined ? null : this.readValue(written);
+    mapping[key] = value;
+    if (this.open.node) this.recordPlace(key, written ?? "", column);
+    return value !== UNSURE;
+  }
+
+  private readValue(written: string): unknown {
+    const first = written.charCodeAt(0);
+    if (first === VERTICAL_BAR || first === GREATER_THAN) return this.readBlockScalar(written);
+    if (first !== OPEN_BRACKET && first !== OPEN_BRACE) return scalarOf(written);
+    // Each member takes at least two characters.
+    this.nodes += Math.floor(written.length / 2);
+    return flowOf(written);
+  }
+
+  private readBlockScalar(header: string): unknown {
+    BLOCK_LINES.lastIndex = this.next;
+    const block = BLOCK_LINES.exec(this.text);
+    const indent = block?.groups?.indent ?? "";
+    if (block === null || indent.length <= this.open.column) return UNSURE;
+    this.next = BLOCK_LINES.lastIndex;
+    return blockScalarOf(header, block[0], indent);
+  }
+
+  /** Notes where the value that was just read stands, and lets the collections around it end there. */
+  private recordPlace(key: string | undefined, written: string, column: number): void {
+    const node = nodeOf(this.text, this.lineStart + column, key, written);
+    if (/^[|>]/.test(written))
+      node.end = node.start + this.text.slice(node.start, this.next).trimEnd().length;
+    const members = this.open.node?.members;
+    members?.set(key ?? members.size, node);
+    for (let open = this.open; open.parent; open = open.parent)
+      (open.node as YamlNode).end = node.end;
+  }
 }
 
-function nest(
-  parent: Open,
-  key: string | number,
-  isList: boolean,
-  column: number,
-  line: number,
-): Open {
-  const value = isList ? [] : {};
-  (parent.value as Mapping)[key] = value;
-  const members = parent.node?.members;
-  const node = members && {
-    ...members.get(key),
-    start: line + column,
-    end: line + column,
-    members: new Map(),
-  };
-  if (node) members.set(key, node);
-  return { value, isList, column, node, parent };
-}
-
-function flowOf(written: string): unknown {
-  if (written[0] === "[" && !written.includes(",")) {
-    const only = written.slice(1, -1).trim();
-    const value = scalarOf(only);
-    return value === UNSURE ? value : only === "" ? [] : [value];
-  }
-  const flow: unknown[] | Mapping = written[0] === "[" ? [] : {};
-  FLOW_MEMBER.lastIndex = 0;
-  for (
-    let member = FLOW_MEMBER.exec(written);
-    member !== null;
-    member = FLOW_MEMBER.exec(written)
-  ) {
-    const key = member[1];
-    const value = scalarOf(member[2] as string);
-    if (value === UNSURE || (key !== undefined && !newKey(key, flow as Mapping))) return UNSURE;
-    if (key === undefined) (flow as unknown[]).push(value);
-    else (flow as Mapping)[key] = value;
-  }
-  return flow;
-}
-
-/** `from` is where the key or the item starts. `blockEnd` is 0 unless the value is a block scalar. */
-function nodeOf(
-  text: string,
-  from: number,
-  key: string | undefined,
-  written = "",
-  blockEnd = 0,
-): YamlNode {
+/** The place of a value on one line. `from` is where its key starts, or without one, the value. */
+function nodeOf(text: string, from: number, key: string | undefined, written: string): YamlNode {
   const start = text.indexOf(written, key === undefined ? from : from + key.length + 1);
-  const length = blockEnd > 0 ? text.slice(start, blockEnd).trimEnd().length : written.length;
-  const node: YamlNode = { start, end: start + length };
+  const node: YamlNode = { start, end: start + written.length };
   if (key !== undefined) node.key = { start: from, end: from + key.length };
   if (!/^[[{]/.test(written)) return node;
-  FLOW_MEMBER.lastIndex = 0;
-  const members = [...written.matchAll(FLOW_MEMBER)].map(
-    ({ index, 1: name, 2: value }, nth) =>
-      [name ?? nth, nodeOf(text, start + index, name, value)] as const,
-  );
-  return { ...node, members: new Map(members), flow: true };
-}
-
-function place(open: Open, key: string | undefined, node: YamlNode): void {
-  open.node?.members?.set(key ?? open.node.members.size, node);
-  for (let above = open; above.parent; above = above.parent)
-    (above.node as YamlNode).end = node.end;
+  const members = new Map<string | number, YamlNode>();
+  for (const member of flowMembersOf(written))
+    members.set(
+      member.key ?? members.size,
+      nodeOf(text, start + member.offset, member.key, member.written),
+    );
+  return { ...node, members, flow: true };
 }

@@ -1,3 +1,6 @@
+import { DIGIT_NINE, DOUBLE_QUOTE, SINGLE_QUOTE } from "./characters.ts";
+import type { Mapping } from "./data.ts";
+
 // The scalars that the YAML shortcut is sure of: patterns for them, and their values.
 
 const WIDE = "\\u00a1-\\u2027\\u202a-\\ufefe\\uff00-\\ufffd";
@@ -12,37 +15,38 @@ const IN_FLOW = "[!$-&(-+\\--9;-Z^-z|~]";
 export const FLOW_SCALAR = `[\\w./](?:${IN_FLOW}|:(?=\\w)| (?=${IN_FLOW}))*|${QUOTED}`;
 
 export const UNSURE = Symbol("a value that the shortcut leaves to the library");
-export const KEYWORDS = new Map<string, boolean | null>();
-for (const [word, value] of [
+export const KEYWORDS = new Map<string, boolean | null>([
   ["true", true],
+  ["True", true],
+  ["TRUE", true],
   ["false", false],
+  ["False", false],
+  ["FALSE", false],
   ["null", null],
-] as const) {
-  for (const spelling of [
-    word,
-    word.toUpperCase(),
-    word.replace(/^./, (first) => first.toUpperCase()),
-  ]) {
-    KEYWORDS.set(spelling, value);
-  }
-}
+  ["Null", null],
+  ["NULL", null],
+]);
+const LONGEST_KEYWORD = "false".length;
 const NUMBER = /^\+?(?:\.\d+|\d+(?:\.\d*)?)(?:[eE][-+]?\d+)?$/;
 const RARE_NUMBER = /^(?:0[xo]|\+?\.[iInN][nNaA][fFnN]$)/;
 
 /** The value of a scalar on one line. */
 export function scalarOf(written: string): unknown {
   const first = written.charCodeAt(0);
-  if (first > 57)
-    return written.length > 5 || !KEYWORDS.has(written) ? written : KEYWORDS.get(written);
-  if (first === 34) return JSON.parse(written);
-  if (first === 39) return written.slice(1, -1).replaceAll("''", "'");
+  // Quotes, signs and digits all come before the letters.
+  if (first > DIGIT_NINE) {
+    const isKeyword = written.length <= LONGEST_KEYWORD && KEYWORDS.has(written);
+    return isKeyword ? KEYWORDS.get(written) : written;
+  }
+  if (first === DOUBLE_QUOTE) return JSON.parse(written);
+  if (first === SINGLE_QUOTE) return written.slice(1, -1).replaceAll("''", "'");
   if (NUMBER.test(written)) return Number(written);
   return RARE_NUMBER.test(written) ? UNSURE : written;
 }
 
 /** The lines of a block scalar, with the indentation of the first. Lines of only spaces have rules of their own. */
 export const BLOCK_LINES =
-  /( +)[^\s][^\r\n]*\r?\n(?:(?:\r?\n)*\1[ \t]*[^\s][^\r\n]*\r?\n)*(?=(?:\r?\n)*(?:$|(?!\1) *\S))/y;
+  /(?<indent> +)[^\s][^\r\n]*\r?\n(?:(?:\r?\n)*\k<indent>[ \t]*[^\s][^\r\n]*\r?\n)*(?=(?:\r?\n)*(?:$|(?!\k<indent>) *\S))/y;
 
 /** The value of a block scalar with a header such as `|` or `>-`. */
 export function blockScalarOf(header: string, lines: string, indent: string): unknown {
@@ -53,4 +57,19 @@ export function blockScalarOf(header: string, lines: string, indent: string): un
     value = value.replaceAll("\n", " ");
   }
   return header.length > 1 ? value : `${value}\n`;
+}
+
+const MOST_KNOWN_KEYS = 1000;
+/** Plans repeat their keys, and a string that has served as a key before is stored faster. */
+const knownKeys = new Map<string, string>();
+
+/** The key to store a value under, unless the mapping has it already or YAML would not read it as text. */
+export function freeKey(written: string, mapping: Mapping): string | undefined {
+  let key = knownKeys.get(written);
+  if (key === undefined) {
+    if (written in Object.prototype || KEYWORDS.has(written)) return undefined;
+    key = written;
+    if (knownKeys.size < MOST_KNOWN_KEYS) knownKeys.set(key, key);
+  }
+  return mapping[key] === undefined ? key : undefined;
 }

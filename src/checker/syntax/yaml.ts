@@ -4,11 +4,13 @@ import type { Span } from "./fault.ts";
 import { lineEnd } from "./source.ts";
 import { parseFullYaml } from "./yaml-full.ts";
 import { parseQuickYaml, type YamlNode } from "./yaml-quick.ts";
+import type { YamlSeries } from "./yaml-series.ts";
 
 const NO_FAULTS: Parsed["faults"] = [];
 
-export function parseYaml(excerpt: Excerpt): Parsed<YamlDocument> {
-  const quick = parseQuickYaml(excerpt.text);
+/** `series` speeds up the reading of many documents that are alike. */
+export function parseYaml(excerpt: Excerpt, series?: YamlSeries): Parsed<YamlDocument> {
+  const quick = series ? series.parse(excerpt.text) : parseQuickYaml(excerpt.text);
   if (quick) return { document: new YamlDocument(excerpt, quick), faults: NO_FAULTS };
   const { value, root, faults } = parseFullYaml(excerpt.text);
   if (root) return { document: new YamlDocument(excerpt, value, root), faults };

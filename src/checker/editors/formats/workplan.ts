@@ -1,7 +1,7 @@
 import { slug } from "../../base/words.ts";
+import { isTaskFence } from "../../formats/common/markdown-rules.ts";
 import { fieldsOf } from "../../formats/common/task-fields.ts";
 import type { FencedTask } from "../../formats/workplan/fenced-task.ts";
-import { isTaskFence } from "../../formats/workplan/fences.ts";
 import { workplanFormat } from "../../formats/workplan/format.ts";
 import type { WorkplanLayout } from "../../formats/workplan/read.ts";
 import { WORKPLAN_DIALECT } from "../../formats/workplan/read.ts";

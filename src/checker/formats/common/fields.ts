@@ -11,8 +11,14 @@ import {
   valueAt,
 } from "../../syntax/data.ts";
 import type { Span } from "../../syntax/fault.ts";
+import type { Mismatch } from "../../syntax/schema-check.ts";
 import { mismatches, type Validator } from "../../syntax/schema-check.ts";
 import type { Findings } from "./findings.ts";
+
+/** Misspelt keys, by the key that each stands for. */
+type Slips = Map<string, string>;
+
+const MOST_CACHED_KEYS = 1000;
 
 /** The keys that a mapping may have. Plans repeat their unknown keys for each task, so suggestions are cached. */
 export class KnownKeys {
@@ -25,12 +31,22 @@ export class KnownKeys {
     for (const key of [...keys, ...harmless]) this.#meant.set(key, null);
   }
 
-  meantBy(key: string): string | null {
-    let meant = this.#meant.get(key);
-    if (meant === undefined) {
-      meant = nearest(key, this.#keys) ?? null;
-      if (this.#meant.size < 1000) this.#meant.set(key, meant);
+  /** The keys of a mapping that are close to a known one which it lacks. */
+  slipsIn(values: Mapping): Slips | undefined {
+    let slips: Slips | undefined;
+    for (const key in values) {
+      let meant = this.#meant.get(key);
+      if (meant === undefined) meant = this.#guess(key);
+      if (meant === null || (values[meant] ?? null) !== null) continue;
+      slips ??= new Map();
+      slips.set(meant, key);
     }
+    return slips;
+  }
+
+  #guess(key: string): string | null {
+    const meant = nearest(key, this.#keys) ?? null;
+    if (this.#meant.size < MOST_CACHED_KEYS) this.#meant.set(key, meant);
     return meant;
   }
 }
@@ -100,44 +116,29 @@ export class Fields<Document extends DataDocument = DataDocument> {
     return isText(value) ? [value] : NONE;
   }
 
-  /** Reports what fails the schema, and misspelt keys. Gives the misspellings, by the key that each stands for. */
-  check(
-    isValid: Validator,
-    known?: KnownKeys,
-    value: unknown = this.values,
-  ): Map<string, string> | undefined {
-    const { findings, values } = this;
-    let slips: Map<string, string> | undefined;
-    for (const key in known ? values : undefined) {
-      const meant = known?.meantBy(key);
-      if (meant && (values[meant] ?? null) === null) slips = (slips ?? new Map()).set(meant, key);
-    }
+  /** Reports what fails the schema, and misspelt keys. Gives the misspellings. */
+  check(isValid: Validator, known?: KnownKeys, value: unknown = this.values): Slips | undefined {
+    const slips = known?.slipsIn(this.values);
     if (!slips && isValid(value)) return undefined;
-    for (const { path, missing, message } of mismatches(isValid, value)) {
-      if (this.#reported?.has(path[0] ?? missing ?? "")) continue;
-      const slip = missing && path.length === 0 ? slips?.get(missing) : undefined;
-      if (missing && slip) {
-        slips?.delete(missing);
-        this.#reportSlip(
-          "missing-key",
-          findings.severity,
-          `The key ${quote(missing)} is missing, and`,
-          slip,
-          missing,
-        );
-      } else {
-        findings.report(
-          missing ? "missing-key" : "invalid-value",
-          findings.severity,
-          message,
-          this.span(...path),
-        );
-      }
-    }
-    if (slips)
-      for (const [meant, key] of slips)
-        this.#reportSlip("near-miss-key", "warning", "The key", key, meant);
+    for (const mismatch of mismatches(isValid, value)) this.#reportMismatch(mismatch, slips);
+    for (const [meant, key] of slips ?? [])
+      this.#reportSlip("near-miss-key", "warning", "The key", key, meant);
     return slips;
+  }
+
+  /** A misspelling that explains a missing key is reported with it, and taken out of `slips`. */
+  #reportMismatch({ path, missing, message }: Mismatch, slips: Slips | undefined): void {
+    const { findings } = this;
+    if (this.#reported?.has(path[0] ?? missing ?? "")) return;
+    const slip = missing && path.length === 0 ? slips?.get(missing) : undefined;
+    if (missing && slip) {
+      slips?.delete(missing);
+      const lead = `The key ${quote(missing)} is missing, and`;
+      this.#reportSlip("missing-key", findings.severity, lead, slip, missing);
+    } else {
+      const code = missing ? "missing-key" : "invalid-value";
+      findings.report(code, findings.severity, message, this.span(...path));
+    }
   }
 
   #reportSlip(code: Code, severity: Severity, lead: string, key: string, meant: string): void {

@@ -1,10 +1,16 @@
 import { hasErrors } from "../../base/diagnostic.ts";
 import { mergeConflict } from "../../syntax/fault.ts";
-import type { Block } from "../../syntax/markdown-blocks.ts";
+import type { Block, Fence, Html } from "../../syntax/markdown-blocks.ts";
 import { COMMENT } from "../../syntax/markdown-html.ts";
 import { lineStart, nextLine, restOfLine } from "../../syntax/source.ts";
 import type { Findings } from "./findings.ts";
 import type { Input } from "./input.ts";
+
+type TaskFence = Fence & { info: `task${string}` };
+
+export function isTaskFence(block: Block): block is TaskFence {
+  return block.kind === "fence" && (block.info === "task" || /^task[ \t]/.test(block.info));
+}
 
 /** Reports a merge conflict, unless it is only shown in a closed fence of another language. */
 export function reportConflict(findings: Findings, blocks: readonly Block[]): boolean {
@@ -13,12 +19,8 @@ export function reportConflict(findings: Findings, blocks: readonly Block[]): bo
   for (let at = 0; fault && at < blocks.length; at++) {
     const block = blocks[at] as Block;
     if (block.start > fault.start) break;
-    const isShown =
-      block.kind === "fence" &&
-      block.closed &&
-      !/^task(?![^ \t])/.test(block.info) &&
-      fault.start < block.end;
-    if (isShown && text.slice(fault.start, block.end).includes("\n>>>>>>>"))
+    const isExample = block.kind === "fence" && block.closed && !isTaskFence(block);
+    if (isExample && text.slice(fault.start, block.end).includes("\n>>>>>>>"))
       fault = mergeConflict(text, block.end);
   }
   findings.faults([fault]);
@@ -37,24 +39,29 @@ export function reportLeftOpen(findings: Findings, block: Block, task: RegExp): 
   const hidden = task.exec(content);
   if (!hidden) return false;
 
-  let cause: string;
-  if (block.kind === "fence") {
-    const reopened = new RegExp(`^[ \\t>]*${block.marker}${block.marker[0]}*[ \\t]*[A-Za-z]`, "m");
-    if (block.closed && !reopened.test(content)) return false;
-    cause = `This fence is left open. Close it with ${block.marker}; to show a fence inside it, give it more marks`;
-  } else if (block.html === COMMENT) {
-    if (block.closed && !content.includes("<!--", hidden.index)) return false;
-    cause = 'This comment is left open. Close it with "-->"';
-  } else {
-    if (block.closed) return false;
-    cause = block.html.closes
-      ? "This HTML block is left open. Close it"
-      : "This HTML block runs on. Put a blank line after the tag";
-  }
+  const cause = whyLeftOpen(block, content, hidden.index);
+  if (!cause) return false;
   const { line } = source.place({ start: from + hidden.index, end: from + hidden.index });
   const opener = restOfLine(source.text, block.start);
   findings.error("hidden-task", `${cause}: it hides the task on line ${line}.`, opener);
   return true;
+}
+
+/** Nothing for a block that is closed as it should be. `hiddenAt` is an offset into its content. */
+function whyLeftOpen(block: Fence | Html, content: string, hiddenAt: number): string | undefined {
+  if (block.kind === "fence") {
+    const reopened = new RegExp(`^[ \\t>]*${block.marker}${block.marker[0]}*[ \\t]*[A-Za-z]`, "m");
+    if (block.closed && !reopened.test(content)) return undefined;
+    return `This fence is left open. Close it with ${block.marker}; to show a fence inside it, give it more marks`;
+  }
+  if (block.html === COMMENT) {
+    if (block.closed && !content.includes("<!--", hiddenAt)) return undefined;
+    return 'This comment is left open. Close it with "-->"';
+  }
+  if (block.closed) return undefined;
+  return block.html.closes
+    ? "This HTML block is left open. Close it"
+    : "This HTML block runs on. Put a blank line after the tag";
 }
 
 /** Reports a file that ends where nobody would end it. */

@@ -40,10 +40,11 @@ const MEDIUM = 2;
 
 /** The rank of a priority that is a word or starts like `P1`, or NaN. */
 export function levelOf(priority: string): number {
+  const exact = PRIORITY_WORDS.indexOf(priority);
+  if (exact >= 0) return exact;
   const word = priority.trim().toLowerCase();
-  return PRIORITY_WORDS.includes(word)
-    ? PRIORITY_WORDS.indexOf(word)
-    : Number(/^p(\d)(?!\w)/.exec(word)?.[1]);
+  if (PRIORITY_WORDS.includes(word)) return PRIORITY_WORDS.indexOf(word);
+  return Number(/^p(?<level>\d)(?!\w)/.exec(word)?.groups?.level);
 }
 
 /** People write "none" for no dependency, and list packages under the same key. */
@@ -51,6 +52,8 @@ function namesNoTask(value: unknown): boolean {
   if (typeof value === "object") return value === null || (isMapping(value) && !("id" in value));
   return value === undefined || (typeof value === "string" && /^(?:none|n\/a|)$/i.test(value));
 }
+
+const isTrimmedText = (value: unknown) => typeof value === "string" && value === value.trim();
 
 /** One task that is written as a mapping. */
 export class TaskFields extends Fields implements TaskSource {
@@ -145,26 +148,31 @@ export class TaskFields extends Fields implements TaskSource {
     const word = this.values.status;
     if (word === undefined || (!dialect && (word === null || word === ""))) return undefined;
     const state = typeof word === "string" ? stateOfWord(word) : undefined;
-    if (state && dialect && !dialect[state].includes(word as string)) {
-      const own =
-        dialect[state].find((each) => nearest(word as string, [each])) ??
-        (dialect[state][0] as string);
-      const message = `The status ${quote(word)} is read as ${quote(own)}, which is this format's word for it.`;
-      this.report("status", "status-spelling", "warning", message, {
-        fix: this.quotedLike("status", own),
-      });
+    if (!state) {
+      this.#reportUnknownStatus(word, dialect);
+      return "todo";
     }
-    if (state) return state;
+    if (dialect && !dialect[state].includes(word as string))
+      this.#reportSynonym(word as string, dialect[state]);
+    return state;
+  }
+
+  #reportSynonym(word: string, ownWords: readonly string[]): void {
+    const own = ownWords.find((each) => nearest(word, [each])) ?? (ownWords[0] as string);
+    const message = `The status ${quote(word)} is read as ${quote(own)}, which is this format's word for it.`;
+    const fix = this.quotedLike("status", own);
+    this.report("status", "status-spelling", "warning", message, { fix });
+  }
+
+  #reportUnknownStatus(word: unknown, dialect: Dialect | undefined): void {
     const own = STATES.map((each) => dialect?.[each][0] ?? each);
-    const near =
-      typeof word === "string"
-        ? nearest(word, [...own, ...Object.values(STATUS_WORDS).flat()])
-        : undefined;
+    const candidates = [...own, ...Object.values(STATUS_WORDS).flat()];
+    const near = typeof word === "string" ? nearest(word, candidates) : undefined;
     const meant = near && (dialect?.[stateOfWord(near) as State][0] ?? near);
-    const message = `The status ${quote(word)} is unknown${dialect ? "" : ", so the task counts as todo"}. Expected ${listOf(own, "or")}.${didYouMean(meant)}`;
+    const outcome = dialect ? "" : ", so the task counts as todo";
+    const message = `The status ${quote(word)} is unknown${outcome}. Expected ${listOf(own, "or")}.${didYouMean(meant)}`;
     const mend = meant ? { suggestion: this.quotedLike("status", meant) } : {};
     this.report("status", "unknown-status", this.findings.severity, message, mend);
-    return "todo";
   }
 
   /** The state by a key that is true once the task is done. */
@@ -181,17 +189,17 @@ export class TaskFields extends Fields implements TaskSource {
 
   #rank(sign: number): number {
     const { priority } = this.values;
-    if (typeof priority === "number" && Number.isFinite(priority)) {
-      this.#isNumbered = true;
-      return sign * priority + 0;
+    if (typeof priority === "number" && Number.isFinite(priority))
+      return this.#rankOfNumber(priority, sign);
+    if (typeof priority !== "string") return MEDIUM;
+    const level = levelOf(priority);
+    if (level >= 0) {
+      this.#isNumbered = false;
+      return level;
     }
-    if (typeof priority !== "string" || priority.trim() === "") return MEDIUM;
     const word = priority.trim().toLowerCase();
-    const level = levelOf(word);
-    if (level >= 0 || /^-?\d+(?:\.\d+)?$/.test(word)) {
-      this.#isNumbered = Number.isNaN(level);
-      return this.#isNumbered ? sign * Number(word) + 0 : level;
-    }
+    if (word === "") return MEDIUM;
+    if (/^-?\d+(?:\.\d+)?$/.test(word)) return this.#rankOfNumber(Number(word), sign);
     const message = `The priority ${quote(priority)} is unknown, so it counts as none. Expected a number, ${listOf(PRIORITY_WORDS, "or")}.`;
     this.report(
       "priority",
@@ -202,18 +210,29 @@ export class TaskFields extends Fields implements TaskSource {
     return MEDIUM;
   }
 
+  #rankOfNumber(priority: number, sign: number): number {
+    this.#isNumbered = true;
+    // Multiplying would make -0.
+    return priority === 0 ? 0 : sign * priority;
+  }
+
   #dependencies(): readonly string[] {
     let ids = NONE;
     for (let nth = 0; nth < DEPENDENCY_KEYS.length; nth++) {
       const key = DEPENDENCY_KEYS[nth] as string;
       const value = this.values[key];
       if (value === undefined || namesNoTask(value)) continue;
-      const more = Array.isArray(value)
-        ? value.map((item, at) => this.#idAt(item, key, at))
-        : [this.#idAt(value, key)];
+      const more = this.#idsIn(value, key);
       ids = ids === NONE ? more : ids.concat(more);
     }
     return ids;
+  }
+
+  #idsIn(value: unknown, key: string): readonly string[] {
+    if (!Array.isArray(value)) return [this.#idAt(value, key)];
+    return value.every(isTrimmedText)
+      ? value
+      : value.map((item, nth) => this.#idAt(item, key, nth));
   }
 
   /** A value that is no id becomes an unknown dependency, so that the task is not offered too early. */

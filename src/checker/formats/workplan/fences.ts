@@ -1,18 +1,14 @@
 import { nearest } from "../../base/suggest.ts";
 import { quote } from "../../base/words.ts";
 import { isClosed, stateOfWord } from "../../model/state.ts";
-import type { Block, Fence } from "../../syntax/markdown-blocks.ts";
+import type { Block, Fence, Leaf } from "../../syntax/markdown-blocks.ts";
 import { restOfLine } from "../../syntax/source.ts";
 import type { Findings } from "../common/findings.ts";
-import { reportLeftOpen } from "../common/markdown-rules.ts";
+import { isTaskFence, reportLeftOpen } from "../common/markdown-rules.ts";
 
 const TASK_OPENER = /^[ \t>]*(?:[-+*] +|\d+[.)] +)?(`{3,}|~{3,})[ \t]*task(?!\S)/im;
 /** In a paragraph: too few marks, the wrong marks, or too much indentation. */
 const BROKEN_OPENER = /(?:``|~~|'{3})[ \t]{0,9}task(?:[ \t]{0,9}\r?$| id:)/im;
-
-export function isTaskFence(block: Block): block is Fence {
-  return block.kind === "fence" && (block.info === "task" || /^task[ \t]/.test(block.info));
-}
 
 function hasIdAndStatus(text: string): boolean {
   return (
@@ -48,9 +44,11 @@ export function isMeantAsTask(text: string, block: Block): boolean {
 /** Whether a task fence has a closing line of its own; reports it when not. */
 export function isWhole(findings: Findings, fence: Fence): boolean {
   const { text } = findings.source;
-  const content = text.slice(fence.content.start, fence.content.end);
-  const swallowed = content.includes(fence.marker) ? TASK_OPENER.exec(content) : null;
-  if (fence.closed && !swallowed) return true;
+  const { start, end } = fence.content;
+  // A fence that lacks its own end runs on over the opening of the next task.
+  const content = text.slice(start, end);
+  const holdsNextTask = content.includes(fence.marker) && TASK_OPENER.test(content);
+  if (fence.closed && !holdsNextTask) return true;
   const message = `This task fence never closes: the file is cut off, or a line with ${fence.marker} is missing after the task.`;
   findings.error("unclosed-fence", message, restOfLine(text, fence.start));
   return false;
@@ -58,28 +56,31 @@ export function isWhole(findings: Findings, fence: Fence): boolean {
 
 /** Reports a block that is no task fence, but hides one or is nearly one. */
 export function reportHidden(findings: Findings, block: Block): void {
-  if (block.kind === "item") return;
-  const { text } = findings.source;
-  const content = text.slice(block.start, block.end);
-  if (block.kind === "paragraph" || block.kind === "code") {
-    if (!content.includes("status") || !hasIdAndStatus(content)) return;
-    const opener = BROKEN_OPENER.exec(content);
-    const start =
-      opener ?? (/^[ \t>]*status:/m.test(content) ? /^[ \t>]*id:/m.exec(content) : null);
-    // A task in the text of a description has its fence escaped.
-    if (!start || content.includes("\\`")) return;
-    const line = restOfLine(text, block.start + start.index);
-    const message =
-      "This looks like a task, but is no fence. Open it with ```task on a line of its own, indented by 3 spaces at most.";
-    if (opener && block.kind === "paragraph") findings.error("near-miss-fence", message, line);
-    else if (holdsOpenStatus(content)) findings.doubt("near-miss-fence", message, line);
-  } else if (!reportLeftOpen(findings, block, TASK_OPENER) && block.kind === "fence") {
-    reportNearMiss(findings, block, content);
-  }
+  if (block.kind === "paragraph" || block.kind === "code") reportUnfencedTask(findings, block);
+  else if (!reportLeftOpen(findings, block, TASK_OPENER) && block.kind === "fence")
+    reportNearMiss(findings, block);
 }
 
-function reportNearMiss(findings: Findings, fence: Fence, content: string): void {
+function reportUnfencedTask(findings: Findings, block: Leaf): void {
   const { text } = findings.source;
+  const content = text.slice(block.start, block.end);
+  if (!content.includes("status") || !hasIdAndStatus(content)) return;
+  // A task in the text of a description has its fence escaped.
+  if (content.includes("\\`")) return;
+  const opener = BROKEN_OPENER.exec(content);
+  const idLine = /^[ \t>]*status:/m.test(content) ? /^[ \t>]*id:/m.exec(content) : null;
+  const start = opener ?? idLine;
+  if (!start) return;
+  const line = restOfLine(text, block.start + start.index);
+  const message =
+    "This looks like a task, but is no fence. Open it with ```task on a line of its own, indented by 3 spaces at most.";
+  if (opener && block.kind === "paragraph") findings.error("near-miss-fence", message, line);
+  else if (holdsOpenStatus(content)) findings.doubt("near-miss-fence", message, line);
+}
+
+function reportNearMiss(findings: Findings, fence: Fence): void {
+  const { text } = findings.source;
+  const content = text.slice(fence.start, fence.end);
   const opener = restOfLine(text, fence.start);
   if (!fence.closed && "task".startsWith(fence.info) && text.slice(opener.end).trim() === "") {
     findings.error(

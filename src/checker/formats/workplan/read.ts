@@ -4,23 +4,26 @@ import { hasErrors } from "../../base/diagnostic.ts";
 import { didYouMean, nearest } from "../../base/suggest.ts";
 import { listOf, quote } from "../../base/words.ts";
 import type { Plan, PlanStatus } from "../../model/plan.ts";
+import type { State } from "../../model/state.ts";
 import { isClosed, normalWord, stateOfWord } from "../../model/state.ts";
 import { isMapping } from "../../syntax/data.ts";
 import type { Block } from "../../syntax/markdown-blocks.ts";
 import { type Fence, fenceContent } from "../../syntax/markdown-blocks.ts";
 import type { Source } from "../../syntax/source.ts";
 import { restOfLine } from "../../syntax/source.ts";
+import type { YamlDocument } from "../../syntax/yaml.ts";
 import { parseYaml } from "../../syntax/yaml.ts";
+import { YamlSeries } from "../../syntax/yaml-series.ts";
 import type { Dialect } from "../common/dialect.ts";
 import { type Fields, KnownKeys } from "../common/fields.ts";
 import type { Findings } from "../common/findings.ts";
 import type { Input } from "../common/input.ts";
-import { reportConflict, reportCut } from "../common/markdown-rules.ts";
+import { isTaskFence, reportConflict, reportCut } from "../common/markdown-rules.ts";
 import { reportOpenText } from "../common/open-text.ts";
 import { readPlanKeys } from "../common/plan-keys.ts";
 import { HARMLESS_KEYS, TASK_KEYS, TaskFields } from "../common/task-fields.ts";
 import { FencedTask } from "./fenced-task.ts";
-import { isTaskFence, isWhole, reportHidden } from "./fences.ts";
+import { isWhole, reportHidden } from "./fences.ts";
 import { Sections, titleOf } from "./sections.ts";
 
 export const WORKPLAN_DIALECT: Dialect = {
@@ -59,13 +62,7 @@ export function readWorkplan(input: Input): WorkplanLayout | undefined {
   const offsets = blocks.filter(isTaskFence).map(({ start }) => start);
   if (!findings.isWithinTaskLimit(offsets.length)) return undefined;
 
-  const sections = new Sections(source.text, blocks);
-  let heading = -1;
-  blocks.forEach((block, index) => {
-    if (block.kind === "heading") heading = index;
-    else if (!isTaskFence(block)) reportHidden(findings, block);
-    else if (isWhole(findings, block)) readTask(findings, block, sections, heading);
-  });
+  readBlocks(findings, blocks);
   TaskFields.rankTheRest(plan.tasks);
   if (offsets.length > 0 && !hasErrors(plan.diagnostics)) {
     reportCut(input);
@@ -91,12 +88,7 @@ function readPlanStatus(head: Fields): PlanStatus | null {
   const word = head.values.status;
   if (word === undefined) return null;
   const normal = typeof word === "string" ? normalWord(word) : "";
-  const state = typeof word === "string" ? stateOfWord(word) : undefined;
-  const own = PLAN_STATUSES.has(normal)
-    ? normal
-    : state === "in_progress"
-      ? "active"
-      : state !== "cancelled" && state;
+  const own = PLAN_STATUSES.has(normal) ? normal : planWordFor(stateOfWord(normal));
   if (!own) {
     const meant = nearest(normal, PLAN_STATUSES.keys());
     const message = `The plan status ${quote(word)} is unknown. Expected ${listOf([...PLAN_STATUSES.keys()], "or")}.${didYouMean(meant)}`;
@@ -112,36 +104,61 @@ function readPlanStatus(head: Fields): PlanStatus | null {
   return PLAN_STATUSES.get(own) ?? null;
 }
 
-function readTask(findings: Findings, fence: Fence, sections: Sections, heading: number): void {
-  const { document, faults } = parseYaml(fenceContent(findings.source.text, fence));
+/** The word for a plan that is given the status of a task. */
+function planWordFor(state: State | undefined): string | undefined {
+  if (state === "cancelled") return undefined;
+  return state === "in_progress" ? "active" : state;
+}
+
+function readBlocks(findings: Findings, blocks: readonly Block[]): void {
+  const sections = new Sections(findings.source.text, blocks);
+  const series = new YamlSeries();
+  let heading = -1;
+  for (let index = 0; index < blocks.length; index++) {
+    const block = blocks[index] as Block;
+    if (block.kind === "heading") {
+      heading = index;
+    } else if (isTaskFence(block)) {
+      const document = parseFence(findings, block, series);
+      if (document) readTask(new FencedTask(findings, document, block, sections, heading));
+    } else {
+      reportHidden(findings, block);
+    }
+  }
+}
+
+/** The YAML of a task fence, if that is one mapping. Anything else is reported. */
+function parseFence(
+  findings: Findings,
+  fence: Fence,
+  series: YamlSeries,
+): YamlDocument | undefined {
+  if (!isWhole(findings, fence)) return undefined;
+  const { text } = findings.source;
+  const { document, faults } = parseYaml(fenceContent(text, fence), series);
   if (!document) {
     findings.faults(faults);
-    return;
+    return undefined;
   }
-  if (!isMapping(document.value)) {
-    const holds = document.value === null ? "is empty" : `holds ${quote(document.value)}`;
-    const message = `This task fence ${holds}. Expected one task, as "id: …" and "status: …" lines with a space after each colon.`;
-    findings.error("unreadable-item", message, restOfLine(findings.source.text, fence.start));
-    return;
-  }
-  const fields = new FencedTask(findings, document, undefined, document.value);
-  fields.fence = fence;
-  fields.sections = sections;
-  fields.heading = heading;
+  if (isMapping(document.value)) return document;
+  const holds = document.value === null ? "is empty" : `holds ${quote(document.value)}`;
+  const message = `This task fence ${holds}. Expected one task, as "id: …" and "status: …" lines with a space after each colon.`;
+  findings.error("unreadable-item", message, restOfLine(text, fence.start));
+  return undefined;
+}
+
+function readTask(fields: FencedTask): void {
   const { values } = fields;
   const id = fields.text("id");
   let state = fields.state(WORKPLAN_DIALECT);
   if (values.needs_human === true && !isClosed(state)) state = "blocked";
-  const task = fields.task(
-    id ?? "",
-    fields.text("title") ?? titleOf(sections.heading(heading), id ?? ""),
-    state,
-  );
+  const title = fields.text("title") ?? titleOf(fields.sections.heading(fields.heading), id ?? "");
+  const task = fields.task(id ?? "", title, state);
   task.optional = values.optional === true;
   if (state === "blocked")
     task.reason =
       fields.text("blocking_reason") ?? (values.needs_human ? "it needs a person" : null);
   if (state === "cancelled") task.reason = fields.text("cancel_reason") ?? fields.text("reason");
   fields.reportUnread(task, isWorkplanTask, KEYS);
-  if (id !== null) findings.add(task);
+  if (id !== null) fields.findings.add(task);
 }

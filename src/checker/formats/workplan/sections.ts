@@ -1,8 +1,8 @@
 import type { Span } from "../../syntax/fault.ts";
-import type { Block, Fence } from "../../syntax/markdown-blocks.ts";
+import type { Block, Fence, Heading } from "../../syntax/markdown-blocks.ts";
 import { unescapeMarkdown } from "../../syntax/markdown-text.ts";
 import { withoutTrailingSpace } from "../../syntax/source.ts";
-import { isTaskFence } from "./fences.ts";
+import { isTaskFence } from "../common/markdown-rules.ts";
 
 /** Punctuation, or a hyphen, dash or middle dot between spaces. */
 const SEPARATOR = /^(?:\s*[:.)]\s+|\s+[-\u2013\u2014\u00b7]\s+|\s+|:?$)/;
@@ -44,19 +44,26 @@ export class Sections {
   /** From the heading to the next that is no deeper or that titles a task. A fence that shares its heading has only itself. */
   extent(index: number, fence: Fence): Span {
     const heading = this.#blocks[index];
-    let end = this.#text.length;
+    if (heading?.kind !== "heading") return fence;
+    const end = this.#endOfTask(index, heading, fence);
+    return end === undefined
+      ? fence
+      : withoutTrailingSpace(this.#text, { start: heading.start, end });
+  }
+
+  /** Nothing when another task's fence shares the heading. */
+  #endOfTask(index: number, heading: Heading, fence: Fence): number | undefined {
     let subheading: number | undefined;
-    for (let at = index + 1; at < this.#blocks.length && end === this.#text.length; at++) {
+    for (let at = index + 1; at < this.#blocks.length; at++) {
       const block = this.#blocks[at] as Block;
-      if (heading?.kind !== "heading") return fence;
-      if (block.kind === "heading" && block.level <= heading.level) end = block.start;
-      else if (block.kind === "heading") subheading = block.start;
-      else if (isTaskFence(block) && block !== fence) {
-        if (subheading === undefined || block.start < fence.start) return fence;
-        end = subheading;
+      if (block.kind === "heading") {
+        if (block.level <= heading.level) return block.start;
+        subheading = block.start;
+      } else if (isTaskFence(block) && block !== fence) {
+        return block.start < fence.start ? undefined : subheading;
       }
     }
-    return withoutTrailingSpace(this.#text, { start: heading?.start ?? fence.start, end });
+    return this.#text.length;
   }
 
   /** The section without its task fences, up to the next heading that is no deeper or that titles a task. */
