@@ -1,5 +1,6 @@
-import { lstatSync, readdirSync, statSync } from "node:fs";
+import { type Dirent, lstatSync, readdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
+import { compareText } from "../checker/base/diagnostic.ts";
 import { invalid } from "../checker/base/errors.ts";
 import { LIMITS } from "../checker/base/limits.ts";
 import type { FormatDefinition, PlanFile, TreeFormat } from "../checker/formats/definition.ts";
@@ -34,7 +35,8 @@ export function readTree(
     const bytes = withFileErrors("read", `${shown}/${name}`, () =>
       readUnlessMoved(`${tree}/${name}`),
     );
-    return bytes && cache.set(name, readMember(shown, name, bytes, { format })).get(name);
+    if (bytes) cache.set(name, readMember(shown, name, bytes, { format }));
+    return cache.get(name);
   };
   const everSeen = new Set<string>();
   const deadline = Date.now() + PATIENCE_MS;
@@ -71,31 +73,63 @@ function listTree(
   allow: (file: string) => void,
 ): { names: string[]; isSettled: boolean } {
   const began = Date.now();
-  const names: string[] = [];
-  const folders: string[] = [];
-  const walk = (prefix: string, depth: number) => {
-    const folder = join(tree, prefix);
-    const isLinked = depth > 0 && lstatSync(folder.replace(/[\\/]$/, "")).isSymbolicLink();
-    if (isLinked && folders.map(realPath).includes(realPath(folder))) return;
-    folders.push(folder);
-    for (const entry of readdirSync(folder, { withFileTypes: true })) {
-      if (ignored.test(entry.name) && (depth === 0 || entry.isFile())) continue;
-      const isLink = entry.isSymbolicLink();
-      if (isLink) allow(join(folder, entry.name));
-      if (entry.isDirectory() || (isLink && statOf(join(folder, entry.name))?.isDirectory()))
-        walk(`${prefix}${entry.name}/`, depth + 1);
-      else if (/\.(?:md|markdown)$/i.test(entry.name)) names.push(prefix + entry.name);
-    }
-  };
-  walk("", 0);
+  const walk = new TreeWalk(tree, ignored, allow);
+  walk.visit("");
   // A time far ahead of the clock is skew, and no change.
-  const isSettled = folders.every((folder) => {
+  const isSettled = walk.folders.every((folder) => {
     const changed = statSync(folder).mtimeMs;
     return changed < began - TICK_MS || changed > Date.now() + 1000;
   });
-  const leaf = (name: string) => name.slice(name.lastIndexOf("/") + 1);
-  const keyed = names.map((name) => `${leaf(name)}\0${name}`).sort();
-  return { names: keyed.map((key) => key.slice(key.indexOf("\0") + 1)), isSettled };
+  return { names: sortedByFileName(walk.names), isSettled };
+}
+
+/** Finds a tree's Markdown files, also behind symbolic links. */
+class TreeWalk {
+  /** The files' paths from the top of the tree. */
+  readonly names: string[] = [];
+  readonly folders: string[] = [];
+  readonly #tree: string;
+  readonly #ignored: RegExp;
+  readonly #allow: (file: string) => void;
+
+  constructor(tree: string, ignored: RegExp, allow: (file: string) => void) {
+    this.#tree = tree;
+    this.#ignored = ignored;
+    this.#allow = allow;
+  }
+
+  /** `prefix` is empty for the top, and else a path that ends in a slash. */
+  visit(prefix: string): void {
+    const folder = join(this.#tree, prefix);
+    const isTop = prefix === "";
+    if (!isTop && this.#isLinkToVisited(folder)) return;
+    this.folders.push(folder);
+    for (const entry of readdirSync(folder, { withFileTypes: true })) {
+      if (this.#ignored.test(entry.name) && (isTop || entry.isFile())) continue;
+      if (this.#isFolder(folder, entry)) this.visit(`${prefix}${entry.name}/`);
+      else if (/\.(?:md|markdown)$/i.test(entry.name)) this.names.push(prefix + entry.name);
+    }
+  }
+
+  #isLinkToVisited(folder: string): boolean {
+    const isLink = lstatSync(folder.replace(/[\\/]$/, "")).isSymbolicLink();
+    return isLink && this.folders.map(realPath).includes(realPath(folder));
+  }
+
+  #isFolder(parent: string, entry: Dirent): boolean {
+    if (!entry.isSymbolicLink()) return entry.isDirectory();
+    const link = join(parent, entry.name);
+    this.#allow(link);
+    return statOf(link)?.isDirectory() === true;
+  }
+}
+
+/** A task keeps its place in the plan when its file moves to another folder. */
+function sortedByFileName(paths: readonly string[]): string[] {
+  return paths
+    .map((path) => ({ path, name: path.slice(path.lastIndexOf("/") + 1) }))
+    .sort((a, b) => compareText(a.name, b.name) || compareText(a.path, b.path))
+    .map(({ path }) => path);
 }
 
 function readUnlessMoved(file: string): Uint8Array | undefined {

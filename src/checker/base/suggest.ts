@@ -8,14 +8,22 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
   if (word.length > 80) return undefined;
   const typed = plain(word);
   let best: string | undefined;
-  let bestDistance = typed.length < 3 ? 1 : typed.length < 8 ? 2 : 3;
+  let bestDistance = slipsAllowedIn(typed) + 1;
   for (const candidate of candidates) {
     const other = plain(candidate);
     if (Math.abs(other.length - typed.length) >= bestDistance) continue;
     const distance = editDistance(typed, other);
-    if (distance < bestDistance) [best, bestDistance] = [candidate, distance];
+    if (distance >= bestDistance) continue;
+    best = candidate;
+    bestDistance = distance;
   }
   return best;
+}
+
+/** A short word is too close to other words for any slip to be guessed. */
+function slipsAllowedIn({ length }: string): number {
+  if (length < 3) return 0;
+  return length < 8 ? 1 : 2;
 }
 
 export function didYouMean(suggestion: string | undefined): string {

@@ -26,18 +26,21 @@ const MONTHS =
     " ",
   );
 const WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split(" ");
-const DATE_TIME =
-  /^(\d{4})[-/]?(\d\d)[-/]?(\d\d)(?:[T _-]+(\d\d?)[:-]?(\d\d)(?:[:-]?(\d\d)([.,]\d+)?)?)? *(?:Z|UTC|GMT)?(?:([+-]\d\d):?(\d\d)?)?$/i;
+const DATE = /(?<year>\d{4})[-/]?(?<month>\d\d)[-/]?(?<day>\d\d)/.source;
+const CLOCK = /(?<hour>\d\d?)[:-]?(?<minute>\d\d)(?:[:-]?(?<second>\d\d)(?<fraction>[.,]\d+)?)?/
+  .source;
+const OFFSET = /(?<offsetHours>[+-]\d\d):?(?<offsetMinutes>\d\d)?/.source;
+const DATE_TIME = new RegExp(`^${DATE}(?:[T _-]+${CLOCK})? *(?:Z|UTC|GMT)?(?:${OFFSET})?$`, "i");
 /** Keeps a time plus a duration inside what a date can hold. */
 const LONGEST_MS = 1e14;
 
 /** `90s`, `10m`, `1h30m`, or a number of seconds. */
 export function parseDuration(text: string): number | undefined {
   const part =
-    /(\d+(?:\.\d+)?) *(ms|s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:ours?)?|d(?:ays?)?|$) */y;
+    /(?<amount>\d+(?:\.\d+)?) *(?<unit>ms|s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:ours?)?|d(?:ays?)?|$) */y;
   let total = 0;
   do {
-    const [, amount, unit = ""] = part.exec(text) ?? [];
+    const { amount, unit = "" } = part.exec(text)?.groups ?? {};
     if (amount === undefined) return undefined;
     total += Number(amount) * (UNITS[unit] ?? UNITS[unit[0] ?? "s"] ?? 0);
   } while (part.lastIndex < text.length);
@@ -48,43 +51,41 @@ export function parseDuration(text: string): number | undefined {
 export function parseTime(text: string): number | undefined {
   if (/^\d{10}(?:\.\d+|\d{3})?$/.test(text))
     return Math.round(Number(text) * (/^\d{13}/.test(text) ? 1 : 1000));
-  const parts = DATE_TIME.exec(text) ?? DATE_TIME.exec(fromWords(text) ?? "");
+  const parts = (DATE_TIME.exec(text) ?? DATE_TIME.exec(fromWords(text) ?? ""))?.groups;
   if (!parts) return undefined;
-  const [
-    ,
-    year,
-    month,
-    day,
-    hour = "0",
-    minute = "00",
-    second = "00",
-    fraction = "",
-    zone = "+00",
-    minutes = "00",
-  ] = parts;
+  const { year, month, day, hour = "0", minute = "00", second = "00" } = parts;
+  const { fraction = "", offsetHours = "+00", offsetMinutes = "00" } = parts;
   const clock = `${year}-${month}-${day}T${hour.padStart(2, "0")}:${minute}:${second}`;
-  const time = Date.parse(`${clock}${fraction.replace(",", ".")}${zone}:${minutes}`);
-  return !Number.isNaN(time) && new Date(`${clock}Z`).toISOString().startsWith(clock)
-    ? time
-    : undefined;
+  const time = Date.parse(`${clock}${fraction.replace(",", ".")}${offsetHours}:${offsetMinutes}`);
+  if (Number.isNaN(time)) return undefined;
+  // An engine may read February 30 as a day in March.
+  return new Date(`${clock}Z`).toISOString().startsWith(clock) ? time : undefined;
 }
 
 /** What `date` prints, as ISO 8601. */
 function fromWords(text: string): string | undefined {
-  const found = new Map<string, string>();
-  for (const word of text
-    .toLowerCase()
-    .replace(/\([^()]*\)$/, "")
-    .match(/[^ ,]+/g) ?? []) {
+  const withoutRemark = text.toLowerCase().replace(/\([^()]*\)$/, "");
+  const found: Record<string, string> = {};
+  for (const word of withoutRemark.match(/[^ ,]+/g) ?? []) {
     const parts = partsOf(word);
-    if (!parts || Object.keys(parts).some((kind) => found.has(kind))) return undefined;
-    for (const [kind, value] of Object.entries(parts)) found.set(kind, value);
+    if (!parts || Object.keys(parts).some((kind) => kind in found)) return undefined;
+    Object.assign(found, parts);
   }
-  const { year, month, day, clock, half, zone = "" } = Object.fromEntries(found);
-  const hour = Number.parseInt(clock ?? "", 10);
-  if (!year || !month || !day || !clock || (half && (hour < 1 || hour > 12))) return undefined;
-  const hours = String(half ? (hour % 12) + (half === "pm" ? 12 : 0) : hour).padStart(2, "0");
-  return `${year}-${month.padStart(2, "0")}-${day.padStart(2, "0")}T${clock.replace(/^\d+/, hours)}${/:.*:/.test(clock) ? "" : ":00"}${zone}`;
+  const { year, month, day, clock, half, zone = "" } = found;
+  const fullClock = clock && isoClock(clock, half);
+  if (!year || !month || !day || !fullClock) return undefined;
+  return `${year}-${month.padStart(2, "0")}-${day.padStart(2, "0")}T${fullClock}${zone}`;
+}
+
+/** `half` is "am" or "pm". */
+function isoClock(clock: string, half: string | undefined): string | undefined {
+  const [writtenHour, minute, second = "00"] = clock.split(":");
+  let hour = Number(writtenHour);
+  if (half) {
+    if (hour < 1 || hour > 12) return undefined;
+    hour = (hour % 12) + (half === "pm" ? 12 : 0);
+  }
+  return `${String(hour).padStart(2, "0")}:${minute}:${second}`;
 }
 
 function partsOf(word: string): Record<string, string> | undefined {

@@ -45,11 +45,8 @@ function openWorkIn(input: Input): Place | undefined {
   const { source, plan, frontmatter, name } = input;
   if (input.isYamlFile || syntaxOf(input) === "json") {
     const mayHoldWork = /\b(?:status|passes|completed|done)"?\s*:/.test(source.text);
-    const fields = mayHoldWork
-      ? input.isYamlFile
-        ? input.readYaml()
-        : input.readJson()
-      : undefined;
+    if (!mayHoldWork) return undefined;
+    const fields = input.isYamlFile ? input.readYaml() : input.readJson();
     if (fields) reportUnreadLists(fields, []);
     return plan.doubts[0];
   }

@@ -1,6 +1,7 @@
 import { refused } from "../base/errors.ts";
 import { obstacleFinder } from "./explain.ts";
 import type { Plan, Task } from "./plan.ts";
+import type { Progress } from "./progress.ts";
 import { progressOf } from "./progress.ts";
 import { isClosed, type State } from "./state.ts";
 
@@ -27,31 +28,43 @@ export function stateAfter(plan: Plan, task: Task, verb: Verb): State {
   if (state !== task.state && verb !== "cancel")
     throw cannot("it lies under a cancelled task. Reopen that first");
   if (verb === "reopen" || (state === target && verb !== "start")) return target;
-  if (isClosed(state) || (state === "blocked" && verb !== "cancel")) {
-    throw cannot(
-      `it is ${state}${task.reason ? ` (${task.reason})` : ""}. Run "loopfile reopen" on it first`,
-    );
+  if (needsReopening(state, verb)) {
+    const reason = task.reason ? ` (${task.reason})` : "";
+    throw cannot(`it is ${state}${reason}. Run "loopfile reopen" on it first`);
   }
-  if (verb === "block" || verb === "cancel") return target;
+  const hindrance = whyNotYet(plan, progress, index, verb);
+  if (hindrance) throw cannot(hindrance);
+  return target;
+}
 
+function needsReopening(state: State, verb: Verb): boolean {
+  return isClosed(state) || (state === "blocked" && verb !== "cancel");
+}
+
+const RELATIONS = {
+  dependency: "depends on",
+  child: "waits for its subtask",
+  ancestor: "lies under",
+};
+
+/** What keeps an open task from being started or finished now. It can always be blocked or cancelled. */
+function whyNotYet(plan: Plan, progress: Progress, index: number, verb: Verb): string | undefined {
+  if (verb === "block" || verb === "cancel") return undefined;
   if (plan.status === "on-hold" || plan.status === "archived")
-    throw cannot('its plan is on hold. Set the status to "active" first');
+    return 'its plan is on hold. Set the status to "active" first';
   const obstacle = obstacleFinder(plan.tasks, progress)(index);
-  if (!obstacle) return target;
-  if ("fault" in obstacle) throw cannot(`it ${obstacle.fault}`);
+  if (!obstacle) return undefined;
+  if ("fault" in obstacle) return `it ${obstacle.fault}`;
+  if (obstacle.how === "child" && verb === "start") return undefined;
   const other = `${plan.tasks[obstacle.task]?.id}, which is ${progress.states[obstacle.task]}`;
-  if (obstacle.how === "child" && verb === "start") return target;
-  const relations = {
-    dependency: "depends on",
-    child: "waits for its subtask",
-    ancestor: "lies under",
-  };
-  throw cannot(`it ${relations[obstacle.how]} ${other}`);
+  return `it ${RELATIONS[obstacle.how]} ${other}`;
 }
 
 export function descendantsOf({ tasks }: Plan, task: Task): Task[] {
   const family = new Set([task]);
-  return tasks.filter((each) => family.has(tasks[each.parent] as Task) && family.add(each));
+  for (const each of tasks) if (family.has(tasks[each.parent] as Task)) family.add(each);
+  family.delete(task);
+  return [...family];
 }
 
 /** Refuses to change a plan that only its own tool may change. Without a task, the change is to add one. */

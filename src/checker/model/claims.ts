@@ -49,7 +49,8 @@ export function overlap(a: string, b: string, inAnyCase = false): boolean {
 /** The folder above a path; undefined above everything. */
 function folderOf(path: string): string | undefined {
   const end = path.lastIndexOf("/");
-  return end >= 0 ? path.slice(0, end) : path === "." ? undefined : ".";
+  if (end >= 0) return path.slice(0, end);
+  return path === "." ? undefined : ".";
 }
 
 /** Who owns which path. Overlaps are found without a look at every claim, which keeps a long journal linear. */
@@ -60,27 +61,34 @@ export class Claims {
 
   set(path: string, owner: string): void {
     this.owners.set(path, owner);
-    for (
-      let at = path, folder = folderOf(at);
-      folder !== undefined;
-      at = folder, folder = folderOf(at)
-    ) {
-      const members = this.#members.get(folder);
-      if (members?.add(at)) return;
-      this.#members.set(folder, new Set([at]));
+    this.#register(path);
+  }
+
+  /** Makes a path a member of its folder, and that of the folder above, as far as they are new. */
+  #register(path: string): void {
+    const folder = folderOf(path);
+    if (folder === undefined) return;
+    const members = this.#members.get(folder);
+    if (members) {
+      members.add(path);
+    } else {
+      this.#members.set(folder, new Set([path]));
+      this.#register(folder);
     }
   }
 
   delete(path: string): void {
     this.owners.delete(path);
-    for (
-      let at: string | undefined = path;
-      at !== undefined && !this.owners.has(at) && !this.#members.get(at)?.size;
-      at = folderOf(at)
-    ) {
-      this.#members.delete(at);
-      this.#members.get(folderOf(at) ?? "")?.delete(at);
-    }
+    this.#forgetIfUnused(path);
+  }
+
+  #forgetIfUnused(path: string): void {
+    if (this.owners.has(path) || this.#members.get(path)?.size) return;
+    this.#members.delete(path);
+    const folder = folderOf(path);
+    if (folder === undefined) return;
+    this.#members.get(folder)?.delete(path);
+    this.#forgetIfUnused(folder);
   }
 
   /** The nearest claim above a path. */

@@ -1,7 +1,8 @@
 import { clip, oneLine } from "../base/words.ts";
 import type { PlanDecision } from "./decide.ts";
+import type { Graph } from "./graph.ts";
 import type { Task } from "./plan.ts";
-import { isWorkable, type Progress } from "./progress.ts";
+import { isWorkable, type Progress, selfAndAncestors } from "./progress.ts";
 import { isClosed, type State } from "./state.ts";
 
 /** Why a task cannot be worked on. */
@@ -31,17 +32,10 @@ export function obstacleFinder(
     if (isOpen && !openChild.has(parent)) openChild.set(parent, index);
   });
   return (index) => {
-    for (let at = index; at >= 0; at = (tasks[at] as Task).parent) {
+    for (const at of selfAndAncestors(tasks, index)) {
       if (at !== index && states[at] === "blocked") return { task: at, how: "ancestor" };
-      if (graph.tangled[at]) {
-        const { id, dependsOn } = tasks[at] as Task;
-        const unknown = dependsOn.find((each) => !graph.indexOf.has(each));
-        const owner = at === index ? "" : `is under ${id}, which `;
-        const fault = unknown
-          ? `depends on ${unknown}, which does not exist`
-          : "has a circular or ambiguous dependency";
-        return { fault: owner + fault };
-      }
+      if (graph.tangled[at])
+        return { fault: describeTangle(tasks[at] as Task, graph, at !== index) };
       const unmet = graph.needs[at]?.find((target) => states[target] !== "done");
       if (unmet !== undefined) return { task: unmet, how: "dependency" };
     }
@@ -50,59 +44,88 @@ export function obstacleFinder(
   };
 }
 
+function describeTangle({ id, dependsOn }: Task, graph: Graph, isAncestor: boolean): string {
+  const unknown = dependsOn.find((each) => !graph.indexOf.has(each));
+  const fault = unknown
+    ? `depends on ${unknown}, which does not exist`
+    : "has a circular or ambiguous dependency";
+  return isAncestor ? `is under ${id}, which ${fault}` : fault;
+}
+
 /** Every open task that cannot move until a person or another worker acts, causes first. */
-export function stuckTasks({ plan, progress, holds }: PlanDecision): Stuck[] {
-  const { tasks, path } = plan;
-  const { graph, states } = progress;
-  const obstacleOf = obstacleFinder(tasks, progress);
-  // By task: the chain and its cause, or null when the chain ends at work that can be done now.
-  const known = new Map<number, Stuck | null>();
-
-  const ownCause = (index: number): string | undefined => {
-    const { reason } = tasks[index] as Task;
-    const because = reason ? `: ${clip(oneLine(reason), 300)}` : "";
-    if (states[index] === "blocked") return `is blocked${because}`;
-    if (states[index] === "cancelled")
-      return `was cancelled${because}; reopen it or drop the dependency`;
-    return holds.get(index)?.why;
-  };
-
-  const trace = (from: number) => {
-    const trail: number[] = [];
-    let at = from;
-    while (!known.has(at)) {
-      const cause = ownCause(at);
-      const obstacle = cause || isWorkable(progress, at) ? undefined : obstacleOf(at);
-      known.set(at, null);
-      if (obstacle && "task" in obstacle) {
-        trail.push(at);
-        at = obstacle.task;
-        continue;
-      }
-      const why = cause ?? obstacle?.fault;
-      const { id } = tasks[at] as Task;
-      if (why) known.set(at, { path, id, chain: [id], why });
-    }
-    let below = known.get(at);
-    for (const index of trail.reverse()) {
-      if (!below) break;
-      const { id } = tasks[index] as Task;
-      const chain = [id, ...below.chain];
-      if (chain.length > LONGEST_CHAIN)
-        chain.splice(LONGEST_CHAIN - 2, chain.length - LONGEST_CHAIN + 1, "…");
-      below = { path, id, chain, why: below.why };
-      known.set(index, below);
-    }
-    return known.get(from);
-  };
-
-  const stuck: Stuck[] = [];
-  states.forEach((state, index) => {
-    const found =
-      holds.has(index) || (graph.required[index] && !isClosed(state)) ? trace(index) : null;
-    if (found) stuck.push(found);
+export function stuckTasks(decided: PlanDecision): Stuck[] {
+  const { graph, states } = decided.progress;
+  const causes = new Causes(decided);
+  const stuck = states.flatMap((state, index) => {
+    const isWanted = decided.holds.has(index) || (graph.required[index] && !isClosed(state));
+    return (isWanted && causes.of(index)) || [];
   });
   return stuck.sort((a, b) => a.chain.length - b.chain.length);
+}
+
+/** Follows obstacles to their cause. It does so in a loop and once for each task, since chains can be very long. */
+class Causes {
+  readonly #decided: PlanDecision;
+  readonly #obstacleOf: (index: number) => Obstacle | undefined;
+  /** By task. Null when its chain ends at work that can be done now. */
+  readonly #known = new Map<number, Stuck | null>();
+
+  constructor(decided: PlanDecision) {
+    this.#decided = decided;
+    this.#obstacleOf = obstacleFinder(decided.plan.tasks, decided.progress);
+  }
+
+  of(index: number): Stuck | null {
+    const trail: number[] = [];
+    let at = index;
+    while (!this.#known.has(at)) {
+      const obstacle = this.#nextObstacle(at);
+      if (obstacle && "task" in obstacle) {
+        // This ends the walk, should it come here again.
+        this.#known.set(at, null);
+        trail.push(at);
+        at = obstacle.task;
+      } else {
+        this.#known.set(at, obstacle ? this.#stuck(at, [], obstacle.fault) : null);
+      }
+    }
+    let stuck = this.#known.get(at);
+    if (!stuck) return null;
+    for (const waiting of trail.reverse()) {
+      stuck = this.#stuck(waiting, stuck.chain, stuck.why);
+      this.#known.set(waiting, stuck);
+    }
+    return stuck;
+  }
+
+  #nextObstacle(index: number): Obstacle | undefined {
+    const fault = this.#ownCause(index);
+    if (fault) return { fault };
+    return isWorkable(this.#decided.progress, index) ? undefined : this.#obstacleOf(index);
+  }
+
+  #ownCause(index: number): string | undefined {
+    const { plan, progress, holds } = this.#decided;
+    const { reason } = plan.tasks[index] as Task;
+    const because = reason ? `: ${clip(oneLine(reason), 300)}` : "";
+    const state = progress.states[index];
+    if (state === "blocked") return `is blocked${because}`;
+    if (state === "cancelled") return `was cancelled${because}; reopen it or drop the dependency`;
+    return holds.get(index)?.why;
+  }
+
+  #stuck(index: number, chainBelow: readonly string[], why: string): Stuck {
+    const { path, tasks } = this.#decided.plan;
+    const { id } = tasks[index] as Task;
+    const chain = [id, ...chainBelow];
+    if (chain.length <= LONGEST_CHAIN) return { path, id, chain, why };
+    return {
+      path,
+      id,
+      chain: [...chain.slice(0, LONGEST_CHAIN - 2), "…", ...chain.slice(-1)],
+      why,
+    };
+  }
 }
 
 export function describeStuck({ chain, why }: Stuck): string {
@@ -113,18 +136,19 @@ const MOST_EXPLAINED = 20;
 
 /** Who waits for what, a line each. */
 export function explain(planDecisions: readonly PlanDecision[], most = MOST_EXPLAINED): string[] {
-  const lines = planDecisions.flatMap((decided) => {
-    const { plan, summary, verdict } = decided;
-    if (verdict === "invalid") return [];
-    if (summary) return verdict === "blocked" || verdict === "waiting" ? summary.advice : [];
-    if (plan.status === "on-hold" || plan.status === "archived") {
-      return [
-        `${plan.path} is ${plan.status === "archived" ? "archived" : "on hold"}; set its status to "active" to run it`,
-      ];
-    }
-    const prefix = planDecisions.length > 1 ? `${plan.path}#` : "";
-    return stuckTasks(decided).map((stuck) => prefix + describeStuck(stuck));
-  });
+  const lines = planDecisions.flatMap((decided) => explainPlan(decided, planDecisions.length > 1));
   if (lines.length <= most) return lines;
   return [...lines.slice(0, most), `and ${lines.length - most} more`];
+}
+
+function explainPlan(decided: PlanDecision, isOneOfSeveral: boolean): string[] {
+  const { plan, summary, verdict } = decided;
+  if (verdict === "invalid") return [];
+  if (summary) return verdict === "blocked" || verdict === "waiting" ? summary.advice : [];
+  if (plan.status === "on-hold" || plan.status === "archived") {
+    const status = plan.status === "archived" ? "archived" : "on hold";
+    return [`${plan.path} is ${status}; set its status to "active" to run it`];
+  }
+  const prefix = isOneOfSeveral ? `${plan.path}#` : "";
+  return stuckTasks(decided).map((stuck) => prefix + describeStuck(stuck));
 }

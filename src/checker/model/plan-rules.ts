@@ -7,7 +7,7 @@ import {
 } from "../base/diagnostic.ts";
 import { didYouMean, nearest } from "../base/suggest.ts";
 import { listOf, plural, quote } from "../base/words.ts";
-import type { Dependency } from "./graph.ts";
+import type { Dependency, Graph } from "./graph.ts";
 import type { Plan, Task } from "./plan.ts";
 import type { Progress } from "./progress.ts";
 import { isClosed, type State } from "./state.ts";
@@ -31,46 +31,61 @@ export function diagnose(plan: Plan, progress: Progress, isLast: boolean): Diagn
   return [...settled, diagnostic("no-tasks", "error", message, startOf(plan.path))];
 }
 
-function idFaults({ tasks, format, diagnostics }: Plan, { graph }: Progress): Diagnostic[] {
-  const severity: Severity = format?.isImported ? "warning" : "error";
-  const found: Diagnostic[] = [];
-  const taskAt = (index: number) => tasks[index] as Task;
-  const idOf = ({ task, nth }: Dependency) => taskAt(task).dependsOn[nth] as string;
-  const placeOf = ({ task, nth }: Dependency) => taskAt(task).source.place(nth);
+function idFaults(plan: Plan, { graph }: Progress): Diagnostic[] {
+  const severity = plan.format?.isImported ? "warning" : "error";
+  return [
+    ...duplicateIds(plan, graph, severity),
+    ...unknownDependencies(plan, graph, severity),
+    ...graph.cycles.map((cycle) => cycleFault(plan.tasks, cycle, severity)),
+  ];
+}
 
-  for (const { task, id } of graph.repeats) {
+function duplicateIds({ tasks, format }: Plan, graph: Graph, severity: Severity): Diagnostic[] {
+  return graph.repeats.flatMap(({ task, id }) => {
+    const { source, title, id: suffixed } = tasks[task] as Task;
     // An id that is derived from the text repeats with the text, which is no mistake.
-    const { source, title } = taskAt(task);
-    if (format?.idsFollowText && (!source.isLabelled || title.startsWith(id))) continue;
-    const first = taskAt(graph.indexOf.get(id) ?? task).source.place("id");
+    if (format?.idsFollowText && (!source.isLabelled || title.startsWith(id))) return [];
+    const first = (tasks[graph.indexOf.get(id) ?? task] as Task).source.place("id");
     const mend =
-      severity === "error"
-        ? "Give each task its own."
-        : `This one goes by ${quote(taskAt(task).id)}.`;
+      severity === "error" ? "Give each task its own." : `This one goes by ${quote(suffixed)}.`;
     const message = `The id ${quote(id)} is already used at ${first.path}:${first.line}. ${mend}`;
-    found.push(diagnostic("duplicate-id", severity, message, taskAt(task).source.place("id")));
-  }
+    return diagnostic("duplicate-id", severity, message, source.place("id"));
+  });
+}
+
+function unknownDependencies(
+  { tasks, diagnostics }: Plan,
+  graph: Graph,
+  severity: Severity,
+): Diagnostic[] {
   // A task that could not be read may be the one that is named.
-  const unreadTask = diagnostics.some(
-    ({ code }) => code === "yaml-syntax" || code === "duplicate-key",
-  );
-  for (const [count, dependency] of unreadTask ? [] : graph.unknown.entries()) {
-    const own = taskAt(dependency.task).id;
+  if (diagnostics.some(({ code }) => code === "yaml-syntax" || code === "duplicate-key")) return [];
+  return graph.unknown.map(({ task, nth }, count) => {
+    const { id, dependsOn, source } = tasks[task] as Task;
+    const unknown = dependsOn[nth] as string;
     const others =
-      count < SUGGESTED_IDS ? [...graph.indexOf.keys()].filter((id) => id !== own) : [];
-    const suggestion = nearest(idOf(dependency), others);
-    const message = `${quote(own)} depends on ${quote(idOf(dependency))}, but no task has that id.${didYouMean(suggestion)}`;
+      count < SUGGESTED_IDS ? idsAsWrittenFirst(tasks).filter((other) => other !== id) : [];
+    const suggestion = nearest(unknown, others);
+    const message = `${quote(id)} depends on ${quote(unknown)}, but no task has that id.${didYouMean(suggestion)}`;
     const mend = suggestion === undefined ? {} : { suggestion: JSON.stringify(suggestion) };
-    found.push(diagnostic("unknown-dependency", severity, message, placeOf(dependency), mend));
-  }
-  for (const cycle of graph.cycles) {
-    const links = listOf(
-      cycle.map((dependency) => `${taskAt(dependency.task).id} needs ${idOf(dependency)}`),
-    );
-    const message = `These dependencies can never be met: ${links}. A task also waits for its children and for what its parent needs. Remove one.`;
-    found.push(diagnostic("dependency-cycle", severity, message, placeOf(cycle[0] as Dependency)));
-  }
-  return found;
+    return diagnostic("unknown-dependency", severity, message, source.place(nth), mend);
+  });
+}
+
+/** Of two ids that are equally near, one without a suffix is the likelier. */
+function idsAsWrittenFirst(tasks: readonly Task[]): string[] {
+  const asWritten = tasks.filter(({ repeatedId }) => repeatedId === undefined);
+  const suffixed = tasks.filter(({ repeatedId }) => repeatedId !== undefined);
+  return [...asWritten, ...suffixed].map(({ id }) => id);
+}
+
+function cycleFault(tasks: readonly Task[], cycle: Dependency[], severity: Severity): Diagnostic {
+  const links = cycle.map(
+    ({ task, nth }) => `${tasks[task]?.id} needs ${tasks[task]?.dependsOn[nth]}`,
+  );
+  const message = `These dependencies can never be met: ${listOf(links)}. A task also waits for its children and for what its parent needs. Remove one.`;
+  const { task, nth } = cycle[0] as Dependency;
+  return diagnostic("dependency-cycle", severity, message, (tasks[task] as Task).source.place(nth));
 }
 
 function stateFaults(plan: Plan, { graph, states, underDone, open }: Progress): Diagnostic[] {

@@ -1,6 +1,7 @@
 import { createScanner, printParseErrorCode, visit } from "jsonc-parser";
 import { LIMITS } from "../base/limits.ts";
 import { quote } from "../base/words.ts";
+import { SPACE } from "./characters.ts";
 import { duplicateKey, type Fault, mergeConflict, type Span, tooDeep } from "./fault.ts";
 
 /** Later syntax errors are mostly echoes of the first ones. */
@@ -54,25 +55,35 @@ export function recoverJson(text: string): Recovered {
 }
 
 function scanTokens(text: string): { extensions: Span[]; deep?: Fault } {
-  const scanner = createScanner(text, false);
   const extensions: Span[] = [];
-  let comma = -1;
+  // The token before, if that is a comma.
+  let comma: Span | undefined;
   let depth = 0;
+  for (const token of tokensOf(text)) {
+    const first = text[token.start] as string;
+    if (first === "/") {
+      extensions.push(token);
+      continue;
+    }
+    if ("{[".includes(first)) depth++;
+    if (depth > LIMITS.nesting) return { extensions, deep: tooDeep(token.start) };
+    if ("}]".includes(first)) {
+      depth = Math.max(0, depth - 1);
+      if (comma) extensions.push(comma);
+    }
+    comma = first === "," ? token : undefined;
+  }
+  return { extensions: extensions.sort((a, b) => a.start - b.start) };
+}
+
+/** All tokens but white space. */
+function* tokensOf(text: string): Generator<Span> {
+  const scanner = createScanner(text, false);
   while (scanner.getPosition() < text.length) {
     scanner.scan();
     const start = scanner.getTokenOffset();
-    const first = text[start] as string;
-    if (first === "/") extensions.push({ start, end: scanner.getPosition() });
-    if (first === "/" || first <= " ") continue;
-    if ((first === "{" || first === "[") && ++depth > LIMITS.nesting)
-      return { extensions, deep: tooDeep(start) };
-    if (first === "}" || first === "]") {
-      depth = Math.max(0, depth - 1);
-      if (comma >= 0) extensions.push({ start: comma, end: comma + 1 });
-    }
-    comma = first === "," ? start : -1;
+    if (text.charCodeAt(start) > SPACE) yield { start, end: scanner.getPosition() };
   }
-  return { extensions: extensions.sort((a, b) => a.start - b.start) };
 }
 
 function findFaults(text: string): Fault[] {

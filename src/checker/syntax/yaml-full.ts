@@ -1,13 +1,15 @@
 import {
+  type Alias,
   type Document,
   isAlias,
   isCollection,
-  isMap,
   isNode,
   isScalar,
   isSeq,
-  type Node,
   parseDocument,
+  type YAMLError,
+  type YAMLMap,
+  type YAMLSeq,
 } from "yaml";
 import { LIMITS } from "../base/limits.ts";
 import { quote } from "../base/words.ts";
@@ -48,29 +50,36 @@ export function parseFullYaml(text: string): FullYaml {
   const refusal = mergeConflict(text) ?? overLimit(text);
   if (refusal) return { faults: [refusal] };
   const { errors, contents } = parseWithLibrary(text);
-  if (errors.length > 0) {
-    const byLine = new Map<number, Fault>();
-    for (const { pos, message, code } of errors.slice(0, 10)) {
-      const start = Math.min(pos[0], text.trimEnd().length);
-      const end = Math.min(pos[1], lineEnd(text, start));
-      const line = lineStart(text, start);
-      const fault =
-        code === "RESOURCE_EXHAUSTION"
-          ? tooDeep(start)
-          : syntaxFault(text, code === "MULTIPLE_DOCS" ? SECOND_DOCUMENT : message, start, end);
-      if (!byLine.has(line)) byLine.set(line, fault);
-    }
-    return { faults: [...byLine.values()] };
-  }
-  const faults: Fault[] = [];
-  const { value, node } = converter(text, faults)(contents, 1);
+  if (errors.length > 0) return { faults: faultsOfLibrary(text, errors) };
+  const converter = new Converter(text);
+  const { value, node } = converter.convert(contents, 1);
+  const { faults } = converter;
   return faults.length > 0 ? { faults } : { value, root: node, faults };
+}
+
+/** Only the first errors count, and one on each line: the others are mostly echoes. */
+function faultsOfLibrary(text: string, errors: readonly YAMLError[]): Fault[] {
+  const byLine = new Map<number, Fault>();
+  for (const { pos, message, code } of errors.slice(0, 10)) {
+    const start = Math.min(pos[0], text.trimEnd().length);
+    const end = Math.min(pos[1], lineEnd(text, start));
+    const line = lineStart(text, start);
+    if (byLine.has(line)) continue;
+    const cause = code === "MULTIPLE_DOCS" ? SECOND_DOCUMENT : message;
+    byLine.set(
+      line,
+      code === "RESOURCE_EXHAUSTION" ? tooDeep(start) : syntaxFault(text, cause, start, end),
+    );
+  }
+  return [...byLine.values()];
 }
 
 function syntaxFault(text: string, libraryMessage: string, start: number, end: number): Fault {
   const line = text.slice(lineStart(text, start), lineEnd(text, start));
-  const [, key, value = ""] = /^\s*([\w-]+):\s+(.*?)\s*$/.exec(line.slice(0, 500)) ?? [];
-  let [cause, mend] = [libraryMessage, ""];
+  const { key, value = "" } =
+    /^\s*(?<key>[\w-]+):\s+(?<value>.*?)\s*$/.exec(line.slice(0, 500))?.groups ?? {};
+  let cause = libraryMessage;
+  let mend = "";
   if (/^ *\t/.test(line)) mend = " Indent with spaces, not tabs.";
   else if (/^\s*[\w-]+:\S/.test(line)) mend = " Put a space after the colon.";
   else if (key && /: |:$|^[@`*%]/.test(value) && !/^["'[{]/.test(value)) {
@@ -110,87 +119,98 @@ interface Converted {
 }
 
 /** Turns the library's tree into data and ranges. An alias shares its anchor's data, so nothing is expanded. */
-function converter(text: string, faults: Fault[]) {
-  const anchors = new Map<string, Converted>();
-  let pastLimit = false;
-  const limit = (fault: Fault) => {
-    if (!pastLimit) faults.push(fault);
-    pastLimit = true;
-  };
+class Converter {
+  readonly faults: Fault[] = [];
+  readonly #text: string;
+  readonly #anchors = new Map<string, Converted>();
+  #isPastLimit = false;
 
-  const convert = (source: unknown, depth: number, fallback = 0): Converted => {
+  constructor(text: string) {
+    this.#text = text;
+  }
+
+  /** `fallback` is the offset for a value that is not written at all. */
+  convert(source: unknown, depth: number, fallback = 0): Converted {
     const [start, end] = (isNode(source) && source.range) || [fallback, fallback];
-    const node: YamlNode = { start, end: start + text.slice(start, end).trimEnd().length };
+    const node: YamlNode = { start, end: start + this.#text.slice(start, end).trimEnd().length };
     let result: Converted = {
       value: isScalar(source) ? source.value : null,
       node,
       size: 1,
       height: 0,
     };
-    if (isNode(source) && source.tag && !CORE_TAG.test(source.tag)) {
-      // YAML would drop the "!" of a command such as "! grep TODO", and so turn the check around.
-      const at = text.lastIndexOf(source.tag.startsWith("!") ? source.tag : "!", start);
-      const message =
-        'In YAML, a leading "!" is a tag and no part of the value. Put the value in quotes.';
-      faults.push({ code: "yaml-syntax", message, start: at, end: at + 1 });
-    }
-    if (isAlias(source)) {
-      const anchored = anchors.get(source.source);
-      const message = `The alias ${quote(`*${source.source}`)} has no finished anchor before it. If it is text, put it in quotes.`;
-      if (anchored) result = { ...anchored, node: { ...node, target: anchored.node } };
-      else faults.push({ code: "yaml-syntax", message, start, end });
-    } else if (isCollection(source) && depth <= LIMITS.nesting) {
-      collect(source, result, depth);
-    }
-    if (isCollection(source) ? depth > LIMITS.nesting : depth - 1 + result.height > LIMITS.nesting)
-      limit(tooDeep(start));
-    if (result.size > LIMITS.yamlNodes) limit(tooManyNodes(start));
-    if (isNode(source) && !isAlias(source) && source.anchor) anchors.set(source.anchor, result);
+    if (!isNode(source)) return result;
+    this.#checkTag(source.tag, start);
+    if (isAlias(source)) result = this.#resolve(source, result, end);
+    else if (isCollection(source)) this.#collect(source, result, depth);
+    if (!isCollection(source) && depth - 1 + result.height > LIMITS.nesting)
+      this.#exceed(tooDeep(start));
+    if (result.size > LIMITS.yamlNodes) this.#exceed(tooManyNodes(start));
+    if (!isAlias(source) && source.anchor) this.#anchors.set(source.anchor, result);
     return result;
-  };
+  }
 
-  const collect = (source: Node, into: Converted, depth: number) => {
-    const members = new Map<string | number, YamlNode>();
-    const add = (key: string | number, member: Converted) => {
-      members.set(key, member.node);
-      into.size += member.size;
-      into.height = Math.max(into.height, member.height + 1);
-      return member.value;
-    };
+  /** Only the first limit that is exceeded is reported. */
+  #exceed(fault: Fault): void {
+    if (!this.#isPastLimit) this.faults.push(fault);
+    this.#isPastLimit = true;
+  }
+
+  /** YAML would drop the "!" of a command such as "! grep TODO", and so turn the check around. */
+  #checkTag(tag: string | undefined, valueStart: number): void {
+    if (!tag || CORE_TAG.test(tag)) return;
+    const start = this.#text.lastIndexOf(tag.startsWith("!") ? tag : "!", valueStart);
+    const message =
+      'In YAML, a leading "!" is a tag and no part of the value. Put the value in quotes.';
+    this.faults.push({ code: "yaml-syntax", message, start, end: start + 1 });
+  }
+
+  #resolve(alias: Alias, own: Converted, end: number): Converted {
+    const anchored = this.#anchors.get(alias.source);
+    if (anchored) return { ...anchored, node: { ...own.node, target: anchored.node } };
+    const message = `The alias ${quote(`*${alias.source}`)} has no finished anchor before it. If it is text, put it in quotes.`;
+    this.faults.push({ code: "yaml-syntax", message, start: own.node.start, end });
+    return own;
+  }
+
+  #collect(source: YAMLMap | YAMLSeq, into: Converted, depth: number): void {
+    if (depth > LIMITS.nesting) {
+      this.#exceed(tooDeep(into.node.start));
+      return;
+    }
     into.height = 1;
-    into.node.members = members;
-    if (isCollection(source) && source.flow) into.node.flow = true;
-    if (isSeq(source))
-      into.value = source.items.map((item, nth) => add(nth, convert(item, depth + 1)));
-    const entries = (isMap(source) ? source.items : []).map((pair) => {
-      const key = convert(pair.key, depth + 1, into.node.start);
-      const name =
-        key.height > 0 ? text.slice(key.node.start, key.node.end) : String(key.value ?? "");
-      // YAML forbids `x: [a]: b`, which the library reads as `x: [a]` and an empty key.
-      const { start, end } = key.node;
-      if (
-        start === end &&
-        !into.node.flow &&
-        /[\]}]\s*$/.test(text.slice(lineStart(text, start), start))
-      )
-        faults.push(
-          syntaxFault(
-            text,
-            "A colon follows the closing bracket. Put the value in quotes",
-            start,
-            start + 1,
-          ),
-        );
-      if (members.has(name)) faults.push(duplicateKey(quote(name), key.node));
-      const member = convert(pair.value, depth + 1, key.node.end);
-      member.node.key = key.node;
-      into.size += key.size;
-      return [name, add(name, member)];
-    });
-    if (isMap(source)) into.value = Object.fromEntries(entries);
-    const last = [...members.values()].at(-1);
-    if (last && !into.node.flow) into.node.end = last.end;
-  };
+    into.node.members = new Map();
+    if (source.flow) into.node.flow = true;
+    into.value = isSeq(source)
+      ? source.items.map((item, nth) => addMember(into, nth, this.convert(item, depth + 1)))
+      : Object.fromEntries(source.items.map((pair) => this.#entry(pair, into, depth)));
+    const last = [...into.node.members.values()].at(-1);
+    if (last && !source.flow) into.node.end = last.end;
+  }
 
-  return convert;
+  #entry(pair: YAMLMap["items"][number], into: Converted, depth: number): [string, unknown] {
+    const text = this.#text;
+    const key = this.convert(pair.key, depth + 1, into.node.start);
+    const { start, end } = key.node;
+    const name = key.height > 0 ? text.slice(start, end) : String(key.value ?? "");
+    // YAML forbids `x: [a]: b`, which the library reads as `x: [a]` and an empty key.
+    const isEmptyKey = start === end && !into.node.flow;
+    if (isEmptyKey && /[\]}]\s*$/.test(text.slice(lineStart(text, start), start))) {
+      const cause = "A colon follows the closing bracket. Put the value in quotes";
+      this.faults.push(syntaxFault(text, cause, start, start + 1));
+    }
+    if (into.node.members?.has(name)) this.faults.push(duplicateKey(quote(name), key.node));
+    const member = this.convert(pair.value, depth + 1, end);
+    member.node.key = key.node;
+    into.size += key.size;
+    return [name, addMember(into, name, member)];
+  }
+}
+
+/** Gives the member's value. */
+function addMember(collection: Converted, key: string | number, member: Converted): unknown {
+  collection.node.members?.set(key, member.node);
+  collection.size += member.size;
+  collection.height = Math.max(collection.height, member.height + 1);
+  return member.value;
 }

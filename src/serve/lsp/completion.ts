@@ -1,4 +1,9 @@
-import { type CompletionItem, CompletionItemKind, type Position } from "vscode-languageserver";
+import {
+  type CompletionItem,
+  CompletionItemKind,
+  InsertTextFormat,
+  type Position,
+} from "vscode-languageserver";
 import { hintsOf } from "../../checker/editors/registry.ts";
 import { renderYaml } from "../../checker/editors/syntax/yaml-render.ts";
 import { DEPENDENCY_KEYS } from "../../checker/formats/common/task-fields.ts";
@@ -103,17 +108,16 @@ export function completionsAt(opened: OpenDocument, position: Position): Complet
       item(id, renderYaml(id), CompletionItemKind.Reference, `${title} (${state})`),
     );
   }
-  return branches(properties[key]).flatMap((branch) => {
-    const values =
-      branch.type === "boolean"
-        ? ["true", "false"]
-        : typeof branch.const === "string"
-          ? [branch.const]
-          : [];
-    return values.map((value) =>
-      item(value, value, CompletionItemKind.EnumMember, branch.description),
-    );
-  });
+  return branches(properties[key]).flatMap((branch) =>
+    wordsOf(branch).map((word) =>
+      item(word, word, CompletionItemKind.EnumMember, branch.description),
+    ),
+  );
+}
+
+function wordsOf(schema: Schema): string[] {
+  if (schema.type === "boolean") return ["true", "false"];
+  return typeof schema.const === "string" ? [schema.const] : [];
 }
 
 function proseCompletions(
@@ -144,7 +148,7 @@ function proseCompletions(
       label: "task",
       detail: "A new task",
       kind: CompletionItemKind.Snippet,
-      insertTextFormat: 2,
+      insertTextFormat: InsertTextFormat.Snippet,
       textEdit,
     },
   ];

@@ -16,7 +16,7 @@ function convert(found: OpenDocument["diagnostics"][number]): lsp.Diagnostic {
   const { code, message, severity } = found;
   return {
     range: rangeOf(found),
-    severity: severity === "error" ? 1 : 2,
+    severity: severity === "error" ? lsp.DiagnosticSeverity.Error : lsp.DiagnosticSeverity.Warning,
     code,
     source: "loopfile",
     message,
@@ -70,22 +70,25 @@ export function definitionAt(opened: OpenDocument, position: lsp.Position): lsp.
 }
 
 export function hoverAt(opened: OpenDocument, position: lsp.Position): lsp.Hover | null {
-  const above = taskAbove(opened, position);
-  const isOnTask = [
-    above?.source.place(),
-    above?.source.place("id"),
-    above?.source.place("status"),
-  ].some((place) => place?.line === position.line + 1);
-  const isOnHeading =
-    hintsOf(opened.format).taskBlocks && opened.source.line(position.line + 1).startsWith("#");
-  const below = isOnHeading
-    ? opened.plan.tasks[above ? opened.plan.tasks.indexOf(above) + 1 : 0]
-    : undefined;
-  const titled =
-    below && opened.source.line(position.line + 1).includes(below.title) ? below : undefined;
-  const task = dependencyAt(opened, position) ?? (isOnTask ? above : titled);
+  const task = dependencyAt(opened, position) ?? taskOnLine(opened, position);
   const value = task ? describe(opened, task) : hintAt(opened, position);
   return value ? { contents: { kind: "markdown", value } } : null;
+}
+
+/** The task that starts on a line, or has its id, its status or its heading there. */
+function taskOnLine(opened: OpenDocument, position: lsp.Position): Task | undefined {
+  const { plan, source, format } = opened;
+  const line = position.line + 1;
+  const above = taskAbove(opened, position);
+  const places = above
+    ? [above.source.place(), above.source.place("id"), above.source.place("status")]
+    : [];
+  if (places.some((place) => place.line === line)) return above;
+  // Where tasks are blocks, a heading stands before its task's start.
+  const text = source.line(line);
+  if (!hintsOf(format).taskBlocks || !text.startsWith("#")) return undefined;
+  const below = plan.tasks[above ? plan.tasks.indexOf(above) + 1 : 0];
+  return below && text.includes(below.title) ? below : undefined;
 }
 
 function describe({ plan }: OpenDocument, task: Task): string {

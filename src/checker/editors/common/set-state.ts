@@ -35,12 +35,9 @@ export function setStateKeys(
     const status = wordFor(state, dialect, words);
     if (status !== old.status) values.status = status;
   }
-  if (hasFlag) {
-    const agrees = old[flagKey] === isDone || (old[flagKey] === null && !isDone);
-    if (!agrees) values[flagKey] = isDone;
-  } else if (isDone && !usesStatus) {
-    values[flagKey] = true;
-  }
+  const flagAgrees = old[flagKey] === isDone || (old[flagKey] === null && !isDone);
+  const needsFlag = hasFlag ? !flagAgrees : isDone && !usesStatus;
+  if (needsFlag) values[flagKey] = isDone;
   if (old.completed === !isDone) values.completed = isDone;
   return {
     edits: documentEditor(document).update(path, values),

@@ -1,34 +1,35 @@
 import { LIMITS } from "../../base/limits.ts";
-import { NONE, type Task } from "../../model/plan.ts";
+import { addToList } from "../../base/lists.ts";
+import type { Task } from "../../model/plan.ts";
 
 /**
  * For tools that rank a subtask by itself, and not by its parent: turns parents into dependencies. A task waits for
  * its children, and with `inherits`, for what its ancestors wait for. A child may wait for its parent instead.
  */
-export function dependOnFamily(
-  tasks: readonly Task[],
-  parents: ReadonlyMap<Task, Task>,
-  inherits: boolean,
-): void {
-  const own = new Map(tasks.map((task) => [task, task.dependsOn]));
+export function dependOnFamily(parents: ReadonlyMap<Task, Task>, inherits: boolean): void {
   const added = new Map<Task, string[]>();
-  const add = (task: Task, ids: readonly string[]) =>
-    added.get(task)?.push(...ids) ?? added.set(task, [...ids]);
   for (const [child, parent] of parents) {
     if (!child.dependsOn.includes(parent.id) && child.state !== "cancelled")
-      add(parent, [child.id]);
-    const ancestors = new Set<Task>();
-    for (
-      let above = inherits ? parent : undefined;
-      above && ancestors.size < LIMITS.nesting && !ancestors.has(above);
-      above = parents.get(above)
-    )
-      ancestors.add(above);
-    const isOutside = (id: string) =>
-      ![...ancestors].some((above) => above.id === id) && id !== child.id;
-    for (const above of ancestors) add(child, (own.get(above) ?? NONE).filter(isOutside));
+      addToList(added, parent, child.id);
+    if (!inherits) continue;
+    const ancestors = ancestorsOf(child, parents);
+    const family = new Set([child, ...ancestors].map(({ id }) => id));
+    for (const id of ancestors.flatMap(({ dependsOn }) => dependsOn)) {
+      if (!family.has(id)) addToList(added, child, id);
+    }
   }
   for (const [task, ids] of added) task.dependsOn = [...new Set([...task.dependsOn, ...ids])];
+}
+
+/** From the parent upwards. The files may name parents in a circle. */
+function ancestorsOf(task: Task, parents: ReadonlyMap<Task, Task>): Task[] {
+  const ancestors = new Set<Task>();
+  let above = parents.get(task);
+  while (above && ancestors.size < LIMITS.nesting && !ancestors.has(above)) {
+    ancestors.add(above);
+    above = parents.get(above);
+  }
+  return [...ancestors];
 }
 
 /** Ranks tasks by several numbers, the first of which counts most. */

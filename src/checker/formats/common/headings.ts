@@ -15,7 +15,9 @@ export interface Section {
 }
 
 const NUMBERED =
-  /^[^A-Za-z]{0,12}(task|phase|stage|step)[\s#-]{0,3}(\d{1,6}(?:\.\d{1,6})*[a-z]?|(?<=\s)(?:[a-h]|[ivx]{1,4}|one|two|three|four|five)(?=\s*(?:[:.(\u2013\u2014-]|$)))(?![A-Za-z\d])/i;
+  /^[^A-Za-z]{0,12}(?<kind>task|phase|stage|step)[\s#-]{0,3}(?<number>\d{1,6}(?:\.\d{1,6})*[a-z]?|(?<=\s)(?:[a-h]|[ivx]{1,4}|one|two|three|four|five)(?=\s*(?:[:.(\u2013\u2014-]|$)))(?![A-Za-z\d])/i;
+const LABELLED =
+  /^[^A-Za-z\d]{0,12}(?<label>(?:[A-Z][A-Z\d]{0,11}[-_.]){0,3}[A-Z]{0,12}\d+(?:[.-]\d+)*)(?:[.:)\]*]|\s+[-\u2013\u2014\u00b7]\s|$)/;
 const NO_WORK =
   /(?:^[^A-Za-z]*|[([]|:\s)(?:optional(?=\W*$|\s+(?:enhancements|improvements|features|tasks|work))|future|nice to have|out of scope|non-goals|post-mvp|someday|(?:status )?legend(?=\W*$))(?![\w-])/i;
 
@@ -43,15 +45,13 @@ export function sectionsOf(text: string, blocks: readonly Block[]): Section[] {
 
 /** For a heading such as "Phase 02: Writer", the name `phase-2`. */
 export function numberOf(title: string): string | undefined {
-  const [, kind, number] = NUMBERED.exec(title) ?? [];
+  const { kind, number } = NUMBERED.exec(title)?.groups ?? {};
   return number && `${kind}-${number.replace(/^0+(?=\d)/, "")}`.toLowerCase();
 }
 
 /** The label that a heading opens with, such as `T-02` or `3.`. */
 export function labelOf(title: string): string | undefined {
-  return /^[^A-Za-z\d]{0,12}((?:[A-Z][A-Z\d]{0,11}[-_.]){0,3}[A-Z]{0,12}\d+(?:[.-]\d+)*)(?:[.:)\]*]|\s+[-\u2013\u2014\u00b7]\s|$)/.exec(
-    title,
-  )?.[1];
+  return LABELLED.exec(title)?.groups?.label;
 }
 
 /** Whether a section or one above it passes a test. The file's title is not asked. */
@@ -59,13 +59,10 @@ export function isWithin(
   section: Section | undefined,
   test: (section: Section) => unknown,
 ): boolean {
-  return (
-    section !== undefined &&
-    (section.heading.level > 1 ||
-      section.parent !== undefined ||
-      numberOf(section.heading.text) !== undefined) &&
-    (Boolean(test(section)) || isWithin(section.parent, test))
-  );
+  if (section === undefined) return false;
+  const { heading, parent } = section;
+  const isFileTitle = heading.level === 1 && !parent && numberOf(heading.text) === undefined;
+  return !isFileTitle && (Boolean(test(section)) || isWithin(parent, test));
 }
 
 export function isNoWork(section: Section | undefined): boolean {

@@ -31,10 +31,14 @@ const NOTHING = /^\W*(?:none|nothing|n\/a|no\s|empty|all\s|$)/i;
 const NOT_NEEDED =
   /\bno (?:[\w-]+ ){0,4}(?:needed|required|tasks|prerequisites)\b|\bnot (?:needed|required|applicable)\b|\b(?:merged into|moved to) phase\b|^\W*(?:none|n\/a)\b/im;
 const LOG = /^\W*(?:(?:change|work|progress|session|iteration) ?)?(?:log|history)\W*$/i;
-const PLAIN_ITEM = /^[ \t]*(?:[-+*]|\d+[.)]|#{2,6}) +(\S.*)/gm;
+const PLAIN_ITEM = /^[ \t]*(?:[-+*]|\d+[.)]|#{2,6}) +(?<item>\S.*)/gm;
 /** Numbered steps under such a heading tell how to do something, or what was done. */
 const NO_PLAN =
   /\b(?:how to|usage|examples?|guide|instructions|roll ?back|manual|verif\w+|reproduc\w+|notes|(?:change|work )?log|history|summary|strategy|dependencies|architecture|deploy\w*|install\w*|workflow|flow|algorithm)\b/i;
+
+/** A line that starts with a tick or the word "done", or that ends with a tick. */
+const DONE_LINE =
+  /^[ \t>]*(?:(?:[-+*]|\d+[.)]) +)?[*_]*(?:[\u2705\u2713\u2714\u2611]|(?:done|completed?)[*_]*(?:[.:!]|\s+(?:on|in)\s|\s*\(|\s*$))|[\u2705\u2713\u2714\u2611]\ufe0f?[\s|]*$/im;
 
 /** Reports text that says work is open, beside the tasks that were read. */
 export function reportOpenText(input: Input, read: ReadMarkdown): void {
@@ -60,38 +64,48 @@ class OpenText {
   }
 
   report(): void {
-    const { offsets, tasksAreSections } = this.#read;
-    const [blocks, sections] = [this.#blocks, this.#sections];
-    let next = 0;
-    const ownsTask = ({ heading, endBlock }: Section) => {
-      while (next < offsets.length && (offsets[next] as number) < heading.start) next++;
-      return (
-        next < offsets.length &&
-        (endBlock === blocks.length ||
-          (offsets[next] as number) < (blocks[endBlock] as Block).start)
-      );
-    };
-    const untasked = tasksAreSections ? sections.filter((section) => !ownsTask(section)) : sections;
-    const firstHeading = (sections[0]?.firstBlock ?? blocks.length + 1) - 1;
+    const untasked = this.#read.tasksAreSections ? this.#sectionsWithoutTask() : this.#sections;
     if (/status/i.test(this.#text)) {
-      const isSpokenFor =
-        tasksAreSections &&
-        (offsets[0] as number) < (blocks[firstHeading]?.start ?? Number.POSITIVE_INFINITY);
-      if (!isSpokenFor) this.#reportStatuses(undefined, 0, firstHeading);
-      const closed = new Set(
-        offsets.filter((_, nth) => this.#read.looksInside && !isOpen(this.#input.plan.tasks[nth])),
-      );
-      const finished =
-        closed.size > 0 ? sections.filter(({ heading }) => closed.has(heading.start)) : [];
-      for (const section of [...untasked, ...finished])
+      this.#reportStatusesAboveHeadings();
+      for (const section of [...untasked, ...this.#closedSectionsToLookInto()])
         this.#reportStatuses(section, section.firstBlock - 1, section.endBlock);
     }
     for (const section of untasked) if (!isNoWork(section)) this.#reportHeading(section);
   }
 
+  /** The sections with no task between their heading and the next one. */
+  #sectionsWithoutTask(): Section[] {
+    const { offsets } = this.#read;
+    const blocks = this.#blocks;
+    // Both lists ascend, so one pass over the tasks is enough.
+    let nth = 0;
+    return this.#sections.filter(({ heading, endBlock }) => {
+      while (nth < offsets.length && (offsets[nth] as number) < heading.start) nth++;
+      if (nth === offsets.length) return true;
+      return (
+        endBlock < blocks.length && (offsets[nth] as number) >= (blocks[endBlock] as Block).start
+      );
+    });
+  }
+
+  #reportStatusesAboveHeadings(): void {
+    const [first] = this.#sections;
+    const belongToTask = this.#read.tasksAreSections && this.#hasTask(0, first?.heading.start);
+    if (belongToTask) return;
+    this.#reportStatuses(undefined, 0, first ? first.firstBlock - 1 : this.#blocks.length);
+  }
+
+  #closedSectionsToLookInto(): Section[] {
+    if (!this.#read.looksInside) return [];
+    const { tasks } = this.#input.plan;
+    const closed = new Set(this.#read.offsets.filter((_, nth) => !isOpen(tasks[nth])));
+    return this.#sections.filter(({ heading }) => closed.has(heading.start));
+  }
+
   #hasTask(start: number, end = this.#text.length): boolean {
     const { offsets } = this.#read;
-    let [low, high] = [0, offsets.length];
+    let low = 0;
+    let high = offsets.length;
     while (low < high) {
       const middle = (low + high) >> 1;
       if ((offsets[middle] as number) < start) low = middle + 1;
@@ -101,7 +115,8 @@ class OpenText {
   }
 
   #reportStatuses(section: Section | undefined, from: number, to: number): void {
-    const [text, { plan }] = [this.#text, this.#input];
+    const text = this.#text;
+    const { plan } = this.#input;
     const rows = statusRowsOf(text, this.#blocks.slice(from, to));
     if (rows.length > 0) this.#rows = this.#rows.concat(rows);
     if (isNoWork(section) || isWithin(section, ({ heading }) => LOG.test(heading.text))) return;
@@ -156,27 +171,26 @@ class OpenText {
       status?.words &&
       isOpen(status) &&
       /^[\s*_:]*(?:tasks|work|items)?[^A-Za-z]*$/i.test(heading.text.slice(status.end));
-    if (
-      isStatus
-        ? /backlog|review|deferred|planned/i.test(heading.text)
-        : !/^\W*(?:remaining(?: work| tasks)?|still to do)\W*$/i.test(heading.text)
-    )
-      return false;
-    return [...this.#text.slice(heading.end, end).matchAll(PLAIN_ITEM)].some(
-      ([, item = ""]) => !NOTHING.test(item) && !/~~|\u2705/.test(item),
-    );
+    const namesOpenWork = isStatus
+      ? !/backlog|review|deferred|planned/i.test(heading.text)
+      : /^\W*(?:remaining(?: work| tasks)?|still to do)\W*$/i.test(heading.text);
+    if (!namesOpenWork) return false;
+    const items = this.#text.slice(heading.end, end).matchAll(PLAIN_ITEM);
+    return [...items].some(({ groups }) => isOpenItem(groups?.item ?? ""));
   }
 
   #isUnread(section: Section): boolean {
     const { heading, parent } = section;
     const name = numberOf(heading.text) ?? this.#taskLikeLabel(section);
     if (!name || this.#trackedNames().has(name) || this.#looksDone(section)) return false;
-    const isPartOfMore = (above: Section) =>
-      this.#reported.has(above) ||
-      isClosedHeading(above) ||
-      ((numberOf(above.heading.text) ?? labelOf(above.heading.text))
-        ? !this.#hasTask(above.heading.start, above.end) || name.startsWith("step-")
-        : NO_PLAN.test(above.heading.text) && !this.#hasTask(above.heading.start, above.end));
+    const isPartOfMore = (above: Section) => {
+      if (this.#reported.has(above) || isClosedHeading(above)) return true;
+      const title = above.heading.text;
+      const holdsTask = this.#hasTask(above.heading.start, above.end);
+      const isNumbered = Boolean(numberOf(title) ?? labelOf(title));
+      if (isNumbered) return !holdsTask || name.startsWith("step-");
+      return !holdsTask && NO_PLAN.test(title);
+    };
     return !isWithin(parent, isPartOfMore) && !/^\W*\[.?\]/.test(heading.text);
   }
 
@@ -190,18 +204,14 @@ class OpenText {
 
   #looksDone(section: Section): boolean {
     const { heading, firstBlock, endBlock, end } = section;
-    const lines = statedStatuses(this.#text, this.#blocks, firstBlock, endBlock + 1);
-    return (
-      isClosedHeading(section) ||
-      (numberOf(heading.text)?.startsWith("phase") &&
-        NOT_NEEDED.test(this.#text.slice(heading.start, Math.min(end, heading.end + 200)))) ||
-      lines.some(
-        (line) => line.start < end && isClosed(statusIn(this.#text, line)?.state ?? "todo"),
-      ) ||
-      /^[ \t>]*(?:(?:[-+*]|\d+[.)]) +)?[*_]*(?:[\u2705\u2713\u2714\u2611]|(?:done|completed?)[*_]*(?:[.:!]|\s+(?:on|in)\s|\s*\(|\s*$))|[\u2705\u2713\u2714\u2611]\ufe0f?[\s|]*$/im.test(
-        this.#text.slice(heading.end, end),
-      )
-    );
+    if (isClosedHeading(section)) return true;
+    const text = this.#text;
+    const opening = text.slice(heading.start, Math.min(end, heading.end + 200));
+    if (numberOf(heading.text)?.startsWith("phase") && NOT_NEEDED.test(opening)) return true;
+    const saysClosed = (line: Span) =>
+      line.start < end && isClosed(statusIn(text, line)?.state ?? "todo");
+    if (statedStatuses(text, this.#blocks, firstBlock, endBlock + 1).some(saysClosed)) return true;
+    return DONE_LINE.test(text.slice(heading.end, end));
   }
 
   /** The numbers and labels that a task, a section with tasks or a sign of being done accounts for. */
@@ -232,6 +242,11 @@ class OpenText {
 
 function isOpen(status: { state: State } | undefined): boolean {
   return status !== undefined && !isClosed(status.state);
+}
+
+/** It is neither a word for nothing, nor struck through or ticked. */
+function isOpenItem(item: string): boolean {
+  return !NOTHING.test(item) && !/~~|\u2705/.test(item);
 }
 
 function isClosedHeading({ heading: { text } }: Section): boolean {

@@ -39,28 +39,37 @@ const RESERVATION =
 /** Any emoji may stand before the words, but only some say a state alone. */
 const SIGN =
   "(?:[\\u2300-\\u23ff\\u2600-\\u27bf\\u2b00-\\u2bff]|[\\ud83c-\\ud83e][\\udc00-\\udfff])\\ufe0f?";
-const WORDS = `(?:${STATES.map((state) => `(${PHRASES[state].replaceAll(" ", "[\\s_-]+")})`).join("|")})(?![a-z\\d]|-[a-z])`;
-const STATUS = new RegExp(`^([\\s*_\`"'[(]*)(?:(${SIGN})[\\s*_\`]*)?(?:${WORDS})?`, "i");
+/** A group for each state, under the state's name. */
+const STATE_GROUPS = STATES.map(
+  (state) => `(?<${state}>${PHRASES[state].replaceAll(" ", "[\\s_-]+")})`,
+);
+const WORDS = `(?:${STATE_GROUPS.join("|")})(?![a-z\\d]|-[a-z])`;
+const STATUS = new RegExp(
+  `^(?<lead>[\\s*_\`"'[(]*)(?:(?<sign>${SIGN})[\\s*_\`]*)?(?:${WORDS})?`,
+  "i",
+);
 const CANDIDATE = new RegExp(`(?:${SIGN}[\\s*_\`]*|(?<![a-z\\d]|[a-z\\d]-))${WORDS}|${SIGN}`, "gi");
 const AT_THE_END = new RegExp(`^[\\s*_\`]*(?:${SIGN}\\s*)?(?:\\([^()]*\\))?[\\s*_]*(?:<!--.*)?$`);
 
 /** The status that a text starts with, from an offset on. */
 export function statusAt(text: string, from = 0, to = text.length): ProseStatus | undefined {
-  const [whole = "", lead = "", sign, ...phrases] =
-    STATUS.exec(text.slice(from, Math.min(to, from + 100))) ?? [];
-  const nth = phrases.findIndex(Boolean);
-  const state =
-    STATES[nth] ??
-    STATES.find((each) => SIGNS_BY_STATE[each].some((known) => sign?.startsWith(known)));
-  if (!state) return undefined;
-  const signSpan = sign
-    ? { start: from + lead.length, end: from + lead.length + sign.length }
-    : undefined;
-  const words =
-    nth < 0
-      ? undefined
-      : { start: from + whole.length - (phrases[nth] as string).length, end: from + whole.length };
-  return { state, sign: signSpan, words, end: (words ?? (signSpan as Span)).end };
+  const found = STATUS.exec(text.slice(from, Math.min(to, from + 100)));
+  if (!found?.groups) return undefined;
+  const { groups } = found;
+  const { lead = "", sign: signText = "" } = groups;
+  const signStart = from + lead.length;
+  const sign = signText ? { start: signStart, end: signStart + signText.length } : undefined;
+
+  const byWords = STATES.find((state) => groups[state]);
+  if (byWords) {
+    const end = from + found[0].length;
+    const words = { start: end - (groups[byWords] ?? "").length, end };
+    return { state: byWords, sign, words, end };
+  }
+  const bySign = STATES.find((state) =>
+    SIGNS_BY_STATE[state].some((known) => signText.startsWith(known)),
+  );
+  return bySign && sign && { state: bySign, sign, words: undefined, end: sign.end };
 }
 
 /** Whether what follows a status is at most a remark on it, and not the rest of a title such as "Pending orders". */
@@ -84,38 +93,76 @@ export function markerOf(heading: string, isTitled: boolean): Marker | undefined
   let worded: Marker | undefined;
   let signOnly: Marker | undefined;
   for (const { index } of heading.slice(0, 2000).matchAll(CANDIDATE)) {
-    const status = statusAt(heading, index);
-    if (!status) continue;
-    const before = heading.slice(0, index).replace(/[\s*_`]+$/, "");
-    const after = heading.slice(status.end).replace(/^[*_`]+/, "");
-    const without = (left: string, right: string, isPrefix = false) => ({
-      ...status,
-      isPrefix,
-      title: `${left} ${right}`.replace(/\s+/g, " ").trim(),
-    });
-    const unseparated = before.replace(/(?:\s[-|\u00b7]|\s*[:\u2013\u2014])$/, "");
-    const isLast = before !== "" && AT_THE_END.test(after);
-    if (!status.words) {
-      if (isTitled && (isLast || !/[A-Za-z]$/.test(before)))
-        signOnly ??= without(isLast ? unseparated : before, after);
+    const candidate = candidateAt(heading, index);
+    if (!candidate) continue;
+    if (!candidate.status.words) {
+      signOnly ??= signMarker(candidate);
       continue;
     }
-    const words = heading.slice(status.words.start, status.end);
-    const isShouted = words === words.toUpperCase() && heading !== heading.toUpperCase();
-    if (/(?<!\\)\[$/.test(before) && /^[^\]]*\](?!\()/.test(after) && isRemark(after))
-      return without(before.slice(0, -1), after.replace(/^[^\]]*\][*_`]*:?/, ""));
-    if (ALSO_TITLES.test(words) && !isShouted) continue;
-    if (before.endsWith("(") && after.includes(")") && isRemark(after))
-      worded ??= without(before.slice(0, -1), after.replace(/^[^)]*\)/, ""));
-    const isSetOff =
-      unseparated !== before || status.sign || /\s(?:\*\*|_|`)$/.test(heading.slice(0, index));
-    if (isLast && isSetOff) worded ??= without(unseparated, "");
-    if (isLast && isShouted && !LEADS_ON.test(before))
-      worded ??= { ...without(before, ""), isBare: true };
-    if (before === "" && /^(?::|\s[-\u2013\u2014])[*_]*\s/.test(after))
-      worded ??= without("", after.replace(/^\s*\S+/, ""), true);
+    const bracketed = bracketedMarker(candidate);
+    if (bracketed) return bracketed;
+    worded ??= wordMarker(candidate);
   }
-  return worded ?? signOnly;
+  return worded ?? (isTitled ? signOnly : undefined);
+}
+
+/** A status somewhere in a heading, which may be its marker. */
+interface Candidate {
+  heading: string;
+  index: number;
+  status: ProseStatus;
+  /** The text on each side, less the emphasis around the status. */
+  before: string;
+  after: string;
+  /** `before` less a dash, bar or colon at its end. */
+  unseparated: string;
+  isLast: boolean;
+}
+
+function candidateAt(heading: string, index: number): Candidate | undefined {
+  const status = statusAt(heading, index);
+  if (!status) return undefined;
+  const before = heading.slice(0, index).replace(/[\s*_`]+$/, "");
+  const after = heading.slice(status.end).replace(/^[*_`]+/, "");
+  const unseparated = before.replace(/(?:\s[-|\u00b7]|\s*[:\u2013\u2014])$/, "");
+  const isLast = before !== "" && AT_THE_END.test(after);
+  return { heading, index, status, before, after, unseparated, isLast };
+}
+
+/** `left` and `right` are what is left of the heading on each side. */
+function markerWith(status: ProseStatus, left: string, right: string): Marker {
+  return { ...status, isPrefix: false, title: `${left} ${right}`.replace(/\s+/g, " ").trim() };
+}
+
+/** As in "✅ Phase 1" or "Phase 1 - ✅". */
+function signMarker({ status, before, after, unseparated, isLast }: Candidate): Marker | undefined {
+  if (isLast) return markerWith(status, unseparated, after);
+  return /[A-Za-z]$/.test(before) ? undefined : markerWith(status, before, after);
+}
+
+/** As in "Writer [Done]". This overrules any other marker. */
+function bracketedMarker({ status, before, after }: Candidate): Marker | undefined {
+  const isInBrackets = /(?<!\\)\[$/.test(before) && /^[^\]]*\](?!\()/.test(after);
+  if (!isInBrackets || !isRemark(after)) return undefined;
+  return markerWith(status, before.slice(0, -1), after.replace(/^[^\]]*\][*_`]*:?/, ""));
+}
+
+/** As in "Writer (done)", "Writer - done", "Writer DONE" or "Done: Writer". */
+function wordMarker(candidate: Candidate): Marker | undefined {
+  const { heading, index, status, before, after, unseparated, isLast } = candidate;
+  const words = heading.slice(status.words?.start, status.end);
+  const isShouted = words === words.toUpperCase() && heading !== heading.toUpperCase();
+  if (ALSO_TITLES.test(words) && !isShouted) return undefined;
+  if (before.endsWith("(") && after.includes(")") && isRemark(after))
+    return markerWith(status, before.slice(0, -1), after.replace(/^[^)]*\)/, ""));
+  const isEmphasised = /\s(?:\*\*|_|`)$/.test(heading.slice(0, index));
+  const isSetOff = unseparated !== before || status.sign || isEmphasised;
+  if (isLast && isSetOff) return markerWith(status, unseparated, "");
+  if (isLast && isShouted && !LEADS_ON.test(before))
+    return { ...markerWith(status, before, ""), isBare: true };
+  if (before === "" && /^(?::|\s[-\u2013\u2014])[*_]*\s/.test(after))
+    return { ...markerWith(status, "", after.replace(/^\s*\S+/, "")), isPrefix: true };
+  return undefined;
 }
 
 const LABEL =
@@ -128,8 +175,8 @@ export const STATUS_TITLE = new RegExp(`^[\\s*_]*(?:${SIGN}\\s*)?${LABEL}[\\s*_:
 
 /** The value of each `Status:` line in a block. */
 export function statusLinesIn(text: string, { start, end }: Span): Span[] {
-  return [...text.slice(start, end).matchAll(STATUS_LINE)].map(({ index, 0: lead }) =>
-    restOfLine(text, start + index + lead.length),
+  return [...text.slice(start, end).matchAll(STATUS_LINE)].map((label) =>
+    restOfLine(text, start + label.index + label[0].length),
   );
 }
 
@@ -140,18 +187,23 @@ export function statusLinesIn(text: string, { start, end }: Span): Span[] {
 export function statusIn(text: string, { start, end }: Span): ProseStatus | undefined {
   const status = statusAt(text, start, end);
   const rest = text.slice(status?.end ?? start, Math.min(end, start + 500));
-  const [first = "", ...others] = rest.split(/[|/,\u2192]|->|\bor\b/);
-  const isList =
-    /^[\s*_`"'\]]*$/.test(first) &&
-    !rest.includes(":") &&
-    (others.length > 1 || statusAt(others[0] ?? "") || /^\W*closed\b/i.test(others[0] ?? ""));
-  if (isList || (!status && /^\W*\w+\W*(?:[|/,]\W*\w+\W*)+$/.test(rest))) return undefined;
-  if (!status || isClosed(status.state))
+  if (isListOfStatuses(status, rest)) return undefined;
+  if (!status || isClosed(status.state)) {
     return RESERVATION.test(rest)
       ? { state: "in_progress", sign: undefined, words: undefined, end }
       : status;
-  const isWeak = status.words && ALSO_TITLES.test(text.slice(status.words.start, status.end));
-  return isWeak && (!isRemark(rest) || /\b(?:completed?|done|finished)\b/i.test(rest))
-    ? undefined
-    : status;
+  }
+  // As in "Review the design" or "Review completed".
+  const mayBeOtherWord =
+    status.words && ALSO_TITLES.test(text.slice(status.words.start, status.end));
+  const goesOn = !isRemark(rest) || /\b(?:completed?|done|finished)\b/i.test(rest);
+  return mayBeOtherWord && goesOn ? undefined : status;
+}
+
+/** Whether a value is a template's "todo | doing | done". `rest` is what follows its first status, if it starts with one. */
+function isListOfStatuses(status: ProseStatus | undefined, rest: string): boolean {
+  if (!status && /^\W*\w+\W*(?:[|/,]\W*\w+\W*)+$/.test(rest)) return true;
+  const [gap = "", second = "", ...more] = rest.split(/[|/,\u2192]|->|\bor\b/);
+  if (!/^[\s*_`"'\]]*$/.test(gap) || rest.includes(":")) return false;
+  return more.length > 0 || statusAt(second) !== undefined || /^\W*closed\b/i.test(second);
 }

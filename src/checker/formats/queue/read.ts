@@ -10,6 +10,7 @@ import { type Fields, KnownKeys } from "../common/fields.ts";
 import { FILE_START } from "../common/findings.ts";
 import type { Input } from "../common/input.ts";
 import { TaskFields } from "../common/task-fields.ts";
+import type { Phase } from "./state.ts";
 import {
   type ActiveTask,
   DEFAULT_LOCK_MS,
@@ -88,27 +89,10 @@ export function readQueue(input: Input): QueueState | undefined {
 
 function readActive(head: Fields, fields: Fields): ActiveTask | null {
   const id = fields.text("id");
-  const word = fields.values.phase ?? null;
-  const phase = PHASES.find(
-    (each) => typeof word === "string" && each === word.trim().toUpperCase(),
-  );
-  if (word !== null && !phase) {
-    const message = `The phase ${quote(word)} is unknown. Expected ${listOf([...PHASES, "null"], "or")}.`;
-    const isIdle =
-      id === null &&
-      fields.text("description") === null &&
-      typeof word === "string" &&
-      /^(?:idle|none|null|)$/i.test(word);
-    const meant = didYouMean(nearest(String(word), PHASES));
-    fields.report("phase", "unknown-status", isIdle ? "warning" : "error", message + meant);
-    return null;
-  }
-  if (phase && phase !== word) {
-    const message = `The phase ${quote(word)} is read as ${phase}.`;
-    fields.report("phase", "status-spelling", "warning", message, { fix: phase });
-  }
+  const phase = readPhase(fields);
+  if (phase === "unknown") return null;
+  if (id === null && !phase && fields.text("description") === null) return null;
   if (id === null || !phase) {
-    if (id === null && !phase && fields.text("description") === null) return null;
     const message = `The active task has no ${id === null ? "id" : "phase"}. Give it one, or set active_task to null.`;
     head.findings.error("state-mismatch", message, fields.span());
     return null;
@@ -131,6 +115,27 @@ function readActive(head: Fields, fields: Fields): ActiveTask | null {
       Object.entries(fields.values).filter(([key]) => !Object.hasOwn(known, key)),
     ),
   };
+}
+
+function readPhase(fields: Fields): Phase | "unknown" | null {
+  const word = fields.values.phase ?? null;
+  if (word === null) return null;
+  const phase = PHASES.find(
+    (each) => typeof word === "string" && each === word.trim().toUpperCase(),
+  );
+  if (!phase) {
+    const hasNoTask = fields.text("id") === null && fields.text("description") === null;
+    const isIdle = hasNoTask && typeof word === "string" && /^(?:idle|none|null|)$/i.test(word);
+    const meant = didYouMean(nearest(String(word), PHASES));
+    const message = `The phase ${quote(word)} is unknown. Expected ${listOf([...PHASES, "null"], "or")}.${meant}`;
+    fields.report("phase", "unknown-status", isIdle ? "warning" : "error", message);
+    return "unknown";
+  }
+  if (phase !== word) {
+    const message = `The phase ${quote(word)} is read as ${phase}.`;
+    fields.report("phase", "status-spelling", "warning", message, { fix: phase });
+  }
+  return phase;
 }
 
 function readLock(head: Fields): QueueState["lock"] {

@@ -105,7 +105,8 @@ export function stepOf(
     say,
     ...answers.map((answer) => `  loopfile queue event ${answer} ${flags}`),
   ];
-  return { verdict: action ? "ready" : stage === "EMPTY" ? "done" : "blocked", action, advice };
+  if (stage === "EMPTY") return { verdict: "done", action, advice };
+  return { verdict: action ? "ready" : "blocked", action, advice };
 }
 
 export function viewOf(state: QueueState): string[] {

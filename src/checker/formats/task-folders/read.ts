@@ -48,17 +48,19 @@ export function readTaskFile(input: Input, { taskFolder }: ReadOptions): undefin
   if (/^(?:unassigned|any|anyone|none)$/i.test(task.assignee ?? "")) task.assignee = null;
   if (folder === "review") task.reason = "it waits for a review";
 
-  const word = fields.text("status");
-  if (
-    word &&
-    (STATE_BY_FOLDER.get(normalWord(word).replaceAll(" ", "-")) ?? stateOfWord(word)) !== state
-  ) {
-    const message = `The status ${quote(word)} is not read: the file lies in ${folder}/, and the folder decides.`;
-    fields.report("status", "stale-status", "warning", message, { suggestion: folder });
-  }
+  reportStaleStatus(fields, state);
   if (isMapping(document.value)) fields.reportUnread(task, isTaskFile, KEYS);
   else fields.check(isTaskFile, KEYS, document.value ?? {});
   findings.add(task);
+}
+
+function reportStaleStatus(fields: TaskFile, state: State): void {
+  const word = fields.text("status");
+  if (!word) return;
+  const stated = STATE_BY_FOLDER.get(normalWord(word).replaceAll(" ", "-")) ?? stateOfWord(word);
+  if (stated === state) return;
+  const message = `The status ${quote(word)} is not read: the file lies in ${fields.folder}/, and the folder decides.`;
+  fields.report("status", "stale-status", "warning", message, { suggestion: fields.folder });
 }
 
 /** Whether a file in `attention/` is only about a task elsewhere. One with the id of a done task may be open work. */

@@ -3,8 +3,10 @@ import { LoopfileError } from "../../base/errors.ts";
 import { plural, quote } from "../../base/words.ts";
 import { viewOnly } from "../../model/plan.ts";
 import { isMapping } from "../../syntax/data.ts";
+import type { Span } from "../../syntax/fault.ts";
 import { mismatches, type Validator } from "../../syntax/schema-check.ts";
 import { nextLine } from "../../syntax/source.ts";
+import type { Findings } from "../common/findings.ts";
 import type { Input } from "../common/input.ts";
 import { applyEntry } from "./rules.ts";
 import type { JournalEntry } from "./schema.ts";
@@ -30,42 +32,50 @@ export function readJournal({ source: { text }, findings, plan }: Input): Team {
     next = nextLine(text, start);
     const line = text.slice(start, next);
     const span = { start, end: start + line.trimEnd().length };
-    if (span.end === start) continue;
-    let entry: unknown;
-    try {
-      entry = JSON.parse(line);
-    } catch {
-      if (line.endsWith("\n"))
-        findings.error(
-          "json-syntax",
-          "This line is not JSON. Each line holds one entry; mend or remove it.",
-          span,
-        );
-      else
-        findings.warn(
-          "torn-line",
-          "The last line was cut off, so it does not count. The next write drops it.",
-          span,
-        );
-      continue;
-    }
-    const fault = entryFault(entry);
-    if (fault && isMapping(entry) && Number(entry.version) > 1) {
-      const message = `The entry is version ${quote(entry.version)}, and this Loopfile reads version 1. Upgrade Loopfile.`;
-      findings.error("unsupported-version", message, span);
-    } else if (fault) {
-      findings.error("invalid-value", fault, span);
-    } else {
-      try {
-        applyEntry(team, entry as JournalEntry);
-      } catch (error) {
-        if (!(error instanceof LoopfileError)) throw error;
-        findings.error("illegal-entry", error.message, span);
-      }
-    }
+    if (span.end > start) readLine(team, line, span, findings);
   }
   plan.summaryAt = () => viewOnly(viewOf(team));
   return team;
+}
+
+function readLine(team: Team, line: string, span: Span, findings: Findings): void {
+  let entry: unknown;
+  try {
+    entry = JSON.parse(line);
+  } catch {
+    reportBrokenLine(line, span, findings);
+    return;
+  }
+  const fault = entryFault(entry);
+  if (fault) {
+    reportBadEntry(entry, fault, span, findings);
+    return;
+  }
+  try {
+    applyEntry(team, entry as JournalEntry);
+  } catch (error) {
+    if (!(error instanceof LoopfileError)) throw error;
+    findings.error("illegal-entry", error.message, span);
+  }
+}
+
+function reportBrokenLine(line: string, span: Span, findings: Findings): void {
+  if (line.endsWith("\n")) {
+    const message = "This line is not JSON. Each line holds one entry; mend or remove it.";
+    findings.error("json-syntax", message, span);
+  } else {
+    const message = "The last line was cut off, so it does not count. The next write drops it.";
+    findings.warn("torn-line", message, span);
+  }
+}
+
+function reportBadEntry(entry: unknown, fault: string, span: Span, findings: Findings): void {
+  if (isMapping(entry) && Number(entry.version) > 1) {
+    const message = `The entry is version ${quote(entry.version)}, and this Loopfile reads version 1. Upgrade Loopfile.`;
+    findings.error("unsupported-version", message, span);
+  } else {
+    findings.error("invalid-value", fault, span);
+  }
 }
 
 function viewOf(team: Team): string[] {

@@ -1,6 +1,7 @@
 import { refused } from "../../base/errors.ts";
 import { didYouMean, nearest } from "../../base/suggest.ts";
 import { listOf, quote } from "../../base/words.ts";
+import type { Claims } from "../../model/claims.ts";
 import { heldBy, requirePath } from "../../model/claims.ts";
 import type { EntryOf, JournalEntry } from "./schema.ts";
 import { artifactKey, isFor, type Team, type Worker } from "./team.ts";
@@ -163,14 +164,7 @@ const RULES: { [Type in JournalEntry["type"]]: Rule<EntryOf<Type>> } = {
     const name = author(entry);
     const { claims } = team;
     const paths = entry.paths.map(requirePath);
-    for (const path of paths) {
-      const claim = claims.owners.has(path) ? path : claims.above(path);
-      const owner = claim && claims.owners.get(claim);
-      if (owner && owner !== name)
-        throw refused("path-held", `${owner} holds ${claim}, so only ${owner} can release it.`);
-      if (claim && claim !== path)
-        throw refused("not-owner", `${path} is held as a part of ${claim}. Release that.`);
-    }
+    for (const path of paths) requireReleasable(claims, path, name);
     const before = claims.owners.size;
     for (const path of paths) {
       for (const each of claims.below(path))
@@ -311,3 +305,13 @@ const RULES: { [Type in JournalEntry["type"]]: Rule<EntryOf<Type>> } = {
   },
   propose: (_team, entry) => author(entry) !== "",
 };
+
+function requireReleasable(claims: Claims, path: string, worker: string): void {
+  const claim = claims.owners.has(path) ? path : claims.above(path);
+  if (!claim) return;
+  const owner = claims.owners.get(claim);
+  if (owner && owner !== worker)
+    throw refused("path-held", `${owner} holds ${claim}, so only ${owner} can release it.`);
+  if (claim !== path)
+    throw refused("not-owner", `${path} is held as a part of ${claim}. Release that.`);
+}

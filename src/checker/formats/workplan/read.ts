@@ -4,7 +4,6 @@ import { hasErrors } from "../../base/diagnostic.ts";
 import { didYouMean, nearest } from "../../base/suggest.ts";
 import { listOf, quote } from "../../base/words.ts";
 import type { Plan, PlanStatus } from "../../model/plan.ts";
-import type { State } from "../../model/state.ts";
 import { isClosed, normalWord, stateOfWord } from "../../model/state.ts";
 import { isMapping } from "../../syntax/data.ts";
 import type { Block } from "../../syntax/markdown-blocks.ts";
@@ -88,7 +87,7 @@ function readPlanStatus(head: Fields): PlanStatus | null {
   const word = head.values.status;
   if (word === undefined) return null;
   const normal = typeof word === "string" ? normalWord(word) : "";
-  const own = PLAN_STATUSES.has(normal) ? normal : planWordFor(stateOfWord(normal));
+  const own = PLAN_STATUSES.has(normal) ? normal : planWordFor(word);
   if (!own) {
     const meant = nearest(normal, PLAN_STATUSES.keys());
     const message = `The plan status ${quote(word)} is unknown. Expected ${listOf([...PLAN_STATUSES.keys()], "or")}.${didYouMean(meant)}`;
@@ -105,7 +104,8 @@ function readPlanStatus(head: Fields): PlanStatus | null {
 }
 
 /** The word for a plan that is given the status of a task. */
-function planWordFor(state: State | undefined): string | undefined {
+function planWordFor(word: unknown): string | undefined {
+  const state = typeof word === "string" ? stateOfWord(word) : undefined;
   if (state === "cancelled") return undefined;
   return state === "in_progress" ? "active" : state;
 }

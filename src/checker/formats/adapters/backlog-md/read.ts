@@ -73,7 +73,7 @@ export function joinBacklog(plan: Plan, files: readonly PlanFile[], config: Back
     const parent = find(fieldsOf(task).text("parent_task_id") ?? "");
     if (parent && parent !== task) parents.set(task, parent);
   }
-  dependOnFamily(plan.tasks, parents, false);
+  dependOnFamily(parents, false);
   rankBy(plan.tasks, (task) => {
     const { ordinal, priority } = fieldsOf(task).values;
     const numbers = task.id.match(/\d+/g)?.map(Number) ?? [];
@@ -90,10 +90,11 @@ export function joinBacklog(plan: Plan, files: readonly PlanFile[], config: Back
 function stateOf(plan: Plan, task: Task, config: BacklogConfig): State {
   const fields = task.source as BacklogTask;
   const word = fields.text("status");
-  const state =
-    fields.folder === "completed" ? "done" : word === null ? "todo" : stateInBacklog(word, config);
+  if (fields.folder === "completed") return "done";
+  if (word === null) return "todo";
+  const state = stateInBacklog(word, config);
   if (state) return state;
   const message = `The status ${quote(word)} is not one of this project's, so the task counts as open. Expected ${listOf(config.statuses, "or")}.`;
   plan.diagnostics.push(diagnostic("unknown-status", "warning", message, fields.place("status")));
-  return stateOfWord(word ?? "") === "blocked" ? "blocked" : "todo";
+  return stateOfWord(word) === "blocked" ? "blocked" : "todo";
 }

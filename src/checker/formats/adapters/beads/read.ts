@@ -85,7 +85,7 @@ export function readIssues(input: Input, { now }: ReadOptions): void {
     const parent = byId.get(issue.linked(["parent-child"])[0] ?? "");
     if (parent && parent !== task) parents.set(task, parent);
   }
-  dependOnFamily(plan.tasks, parents, true);
+  dependOnFamily(parents, true);
   rankBy(plan.tasks, ({ source }) => {
     const { priority, created_at: created } = source.data();
     return [typeof priority === "number" ? priority : 2, Date.parse(trimmed(created)) || 0];

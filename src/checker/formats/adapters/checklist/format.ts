@@ -23,8 +23,8 @@ export const checklistFormat: FormatDefinition<"checklist", Input> = {
   likelyNames: ["TODO.md", "todo.md", "TASKS.md", "tasks.md"],
   nestedPlaces: ["*/tasks.md"],
   archiveOf(path) {
-    const [, changes, name = ""] =
-      /^((?:.*\/)?openspec\/changes)\/([^/]+)\/tasks\.md$/.exec(path) ?? [];
+    const change = /^(?<changes>(?:.*\/)?openspec\/changes)\/(?<name>[^/]+)\/tasks\.md$/.exec(path);
+    const { changes, name } = change?.groups ?? {};
     const isEntry = (entry: string) =>
       entry.replace(/^\d{4}-\d\d-\d\d-/, "") === name || entry === name;
     return changes ? { folder: `${changes}/archive`, isEntry, file: "tasks.md" } : undefined;

@@ -10,11 +10,11 @@ import { OPEN_ITEM } from "./box.ts";
 const SIGNS = "[^A-Za-z\\u00c0-\\u1fff\\u3040-\\ud7ff\\n`|\"'(=[]";
 /** A line that is meant as an open task: before its box stand only signs, and perhaps a label. */
 const STRAY_BOX = new RegExp(
-  `^[ \\t>]*(?![ \\t>])${SIGNS}{0,20}(?:(?:[A-Z]{1,8}-?\\d|[a-z]{1,3}[.)]|(?:Task|Step|Phase|Stage) \\d)${SIGNS}{0,12})?(\\[[ ~/!?-]?\\]|[\\uff3b\\u3010]\\s?[\\uff3d\\u3011])(?![(=[])`,
+  `^[ \\t>]*(?![ \\t>])${SIGNS}{0,20}(?:(?:[A-Z]{1,8}-?\\d|[a-z]{1,3}[.)]|(?:Task|Step|Phase|Stage) \\d)${SIGNS}{0,12})?(?<box>\\[[ ~/!?-]?\\]|[\\uff3b\\u3010]\\s?[\\uff3d\\u3011])(?![(=[])`,
   "gm",
 );
 /** A done task without a plain space after its marker. */
-const SPOILT_ITEM = /^[ \t>]*[-+*](?:\u00a0 ?)?(\[[xX]\])(?!\()/gm;
+const SPOILT_ITEM = /^[ \t>]*[-+*](?:\u00a0 ?)?(?<box>\[[xX]\])(?!\()/gm;
 /** An empty square or an hourglass, or a status in brackets. */
 const WORD_BOX =
   /^(?:[\u2610\u2b1c\u23f3]|\ud83d\udd32|\[(?:todo|wip|doing|blocked|pending|in[ _-]progress)\](?![(:[]))/i;
@@ -22,7 +22,7 @@ const WORD_BOX =
 const MISTYPED_BOX =
   /^(?:\\\[ ?\\?\]|\[ (?=[^\]]+$)|\] |\( \) )|(?<=^[^`[]{1,40}:[*_]* +)\[ \](?= +\w)|(?<=^[^`[:=]{1,200}\w +)\[ \] *$/;
 const CUT_BOX = /^\[.?\s*$/;
-const CELL_BOX = /\|[ \t]*(?:[-*][ \t]+)?(\[ \])(?!\()/g;
+const CELL_BOX = /\|[ \t]*(?:[-*][ \t]+)?(?<box>\[ \])(?!\()/g;
 
 /** Reports open boxes in a block that is no list item. `taken` is the offset of the last box that is a task. */
 export function reportLostBoxes(findings: Findings, block: Block, taken: number): void {
@@ -30,68 +30,77 @@ export function reportLostBoxes(findings: Findings, block: Block, taken: number)
     reportLeftOpen(findings, block, OPEN_ITEM);
     return;
   }
-  const from = block.start === taken ? taken + 3 : block.start;
+  const from = block.start === taken ? taken + "[ ]".length : block.start;
   const content = findings.source.text.slice(from, block.end);
   if (!/[[\u2610\u2b1c\u23f3\udd32\uff3b\u3010]/.test(content)) return;
-  const word = block.kind === "paragraph" && from === block.start ? WORD_BOX.exec(content) : null;
-  if (
-    word &&
-    (word[0].startsWith("[") || !isLegend("", content.slice(word[0].length).replace("\ufe0f", "")))
-  ) {
-    const span = { start: from, end: from + word[0].length };
-    findings.doubt(
-      "stray-box",
-      `${quote(word[0])} is no box, so this is no task. Write it "- [ ] …".`,
-      span,
-    );
-  }
-  if (CUT_BOX.test(content) && findings.source.text.slice(block.end).trim() === "") {
+  const passage = { block, from, content };
+  if (block.kind === "paragraph" && from === block.start) reportWordBox(findings, passage);
+  if (CUT_BOX.test(content) && findings.source.text.slice(block.end).trim() === "")
     findings.doubt(
       "stray-box",
       "The file ends inside a box, so it was cut off. Restore the rest.",
       block,
     );
-  }
-  const spanOf = (found: RegExpExecArray) => ({
-    start: from + found.index + found[0].length - (found[1] ?? "").length,
-    end: from + found.index + found[0].length,
+  reportStrayBoxes(findings, passage);
+  if (block.kind === "paragraph") reportIgnoredBoxes(findings, passage);
+}
+
+/** A block from an offset on, which lies after the box if the block opens with a task's. */
+interface Passage {
+  block: Block;
+  from: number;
+  content: string;
+}
+
+/** Each match of a pattern that ends in a group named `box`, with the text after it. */
+function boxesIn({ from, content }: Passage, pattern: RegExp) {
+  return [...content.matchAll(pattern)].map((found) => {
+    const box = found.groups?.box ?? "";
+    const end = found.index + found[0].length;
+    const span = { start: from + end - box.length, end: from + end };
+    return { box, span, isAtStart: found.index === 0, rest: content.slice(end) };
   });
-  for (const found of content.matchAll(STRAY_BOX)) {
-    if (
-      (from > block.start && found.index === 0) ||
-      isLegend(found[1] as string, content.slice(found.index + found[0].length))
-    )
-      continue;
+}
+
+function reportWordBox(findings: Findings, { from, content }: Passage): void {
+  const word = WORD_BOX.exec(content)?.[0];
+  if (!word) return;
+  const isSign = !word.startsWith("[");
+  if (isSign && isLegend("", content.slice(word.length).replace("\ufe0f", ""))) return;
+  const message = `${quote(word)} is no box, so this is no task. Write it "- [ ] …".`;
+  findings.doubt("stray-box", message, { start: from, end: from + word.length });
+}
+
+function reportStrayBoxes(findings: Findings, passage: Passage): void {
+  const { block, from } = passage;
+  const mend =
+    block.kind === "html"
+      ? "Put a blank line after the HTML tag above it."
+      : 'Write it "- [ ] …", indented like its neighbours.';
+  for (const { box, span, isAtStart, rest } of boxesIn(passage, STRAY_BOX)) {
+    const isInTitle = isAtStart && from > block.start;
+    if (isInTitle || isLegend(box, rest)) continue;
     if (block.kind === "code") {
       const message =
         "This box is indented so far that it is code, and no task. Indent it less if it is one.";
-      findings.doubt("ignored-box", message, spanOf(found));
+      findings.doubt("ignored-box", message, span);
     } else {
-      const mend =
-        block.kind === "html"
-          ? "Put a blank line after the HTML tag above it."
-          : 'Write it "- [ ] …", indented like its neighbours.';
-      findings.doubt(
-        "stray-box",
-        `This box does not start a list item, so it is no task. ${mend}`,
-        spanOf(found),
-      );
+      const message = `This box does not start a list item, so it is no task. ${mend}`;
+      findings.doubt("stray-box", message, span);
     }
   }
-  if (block.kind !== "paragraph") return;
-  for (const found of content.matchAll(SPOILT_ITEM)) {
+}
+
+function reportIgnoredBoxes(findings: Findings, passage: Passage): void {
+  for (const { span } of boxesIn(passage, SPOILT_ITEM)) {
     const message =
       "This is no list item, so its box is no task. Put one plain space after the marker.";
-    findings.warn("ignored-box", message, spanOf(found));
+    findings.warn("ignored-box", message, span);
   }
-  for (const found of content.matchAll(CELL_BOX)) {
-    if (isLegend("[ ]", content.slice(found.index + found[0].length).replace(/^ *\|/, "")))
-      continue;
-    findings.doubt(
-      "ignored-box",
-      "A box in a table is no task. Move it to a list if it is one.",
-      spanOf(found),
-    );
+  for (const { box, span, rest } of boxesIn(passage, CELL_BOX)) {
+    if (isLegend(box, rest.replace(/^ *\|/, ""))) continue;
+    const message = "A box in a table is no task. Move it to a list if it is one.";
+    findings.doubt("ignored-box", message, span);
   }
 }
 
@@ -140,8 +149,9 @@ export function reportShiftedFences(findings: Findings, blocks: readonly Block[]
 
 /** Whether what follows a box explains it, as in "[ ] = todo". In "[ ] Review #12" it is a task. */
 function isLegend(box: string, rest: string): boolean {
-  const [whole = "", sign, words = ""] =
-    /^[ *]*([=:\u2013\u2014-]?) *([A-Za-z ]*)/.exec(rest.slice(0, 60)) ?? [];
+  const found = /^[ *]*(?<sign>[=:\u2013\u2014-]?) *(?<words>[A-Za-z ]*)/.exec(rest.slice(0, 60));
+  const whole = found?.[0] ?? "";
+  const { sign, words = "" } = found?.groups ?? {};
   const state = stateOfWord(words);
   const isAlone = /^[*.]*(?:[ \t]*(?:\r?\n|$)|[,;|/\u00b7\u2022)]|\[.?\]|\([a-z ]+\))/.test(
     rest.slice(whole.length, whole.length + 60),

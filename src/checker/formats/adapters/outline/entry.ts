@@ -3,6 +3,7 @@ import type { TaskSource } from "../../../model/plan.ts";
 import { isClosed, type State } from "../../../model/state.ts";
 import type { Mapping } from "../../../syntax/data.ts";
 import type { Span } from "../../../syntax/fault.ts";
+import type { Block } from "../../../syntax/markdown-blocks.ts";
 import { unescapeMarkdown } from "../../../syntax/markdown-text.ts";
 import { lineStart, nextLine, type Source, withoutTrailingSpace } from "../../../syntax/source.ts";
 import {
@@ -54,32 +55,13 @@ export class Entry implements TaskSource {
     const words = heading.text
       .slice(this.box ? this.box.end - start : 0)
       .replace(/(?<!\\)<!--.*?-->/g, (comment) => " ".repeat(comment.length));
-    const isStatusBelow = next && isStatusHeading(next) && next.heading.level > heading.level;
-    [this.line] = statedStatuses(
-      text,
-      blocks,
-      section.firstBlock,
-      isStatusBelow ? next.endBlock : section.endBlock,
-    );
+    this.line = statusLineOf(text, blocks, section, next);
     const stated = this.line && statusIn(text, this.line);
     this.stated = stated?.words || stated?.sign ? stated : undefined;
     const found = markerOf(words, Boolean(numberOf(words) ?? labelOf(words)));
     const marker = found?.isBare && (this.line || this.box) ? undefined : found;
-    const offset = this.box?.end ?? start;
-    const moved = (span: Span | undefined) =>
-      span && { start: span.start + offset, end: span.end + offset };
-    this.marker = marker && {
-      state: marker.state,
-      sign: moved(marker.sign),
-      words: moved(marker.words),
-      end: marker.end + offset,
-    };
-    const title = (marker?.title ?? words).trim();
-    const number = numberOf(title);
-    const name =
-      number && !labelOf(title)
-        ? { id: number, title: unescapeMarkdown(title), isLabelled: false }
-        : idAndTitleOf(title);
+    this.marker = marker && movedBy(this.box?.end ?? start, marker);
+    const name = nameOf((marker?.title ?? words).trim());
     this.id = name.id;
     this.title = name.title;
     this.isLabelled = name.isLabelled;
@@ -128,6 +110,32 @@ export class Entry implements TaskSource {
   data(): Mapping {
     return {};
   }
+}
+
+/** The value of a section's first `Status:` line, which may stand under a subheading "Status". */
+function statusLineOf(
+  text: string,
+  blocks: readonly Block[],
+  section: Section,
+  next: Section | undefined,
+): Span | undefined {
+  const isStatusBelow = next && isStatusHeading(next) && next.heading.level > section.heading.level;
+  const { endBlock } = isStatusBelow ? next : section;
+  return statedStatuses(text, blocks, section.firstBlock, endBlock)[0];
+}
+
+/** A status that was found in a heading's words, with offsets into the file. */
+function movedBy(offset: number, { state, sign, words, end }: ProseStatus): ProseStatus {
+  const moved = (span: Span | undefined) =>
+    span && { start: span.start + offset, end: span.end + offset };
+  return { state, sign: moved(sign), words: moved(words), end: end + offset };
+}
+
+/** A heading such as "Phase 2" goes by that number. Any other is named as in a checklist. */
+function nameOf(title: string): { id: string; title: string; isLabelled: boolean } {
+  const number = numberOf(title);
+  if (!number || labelOf(title)) return idAndTitleOf(title);
+  return { id: number, title: unescapeMarkdown(title), isLabelled: false };
 }
 
 function isStatusHeading({ heading }: Section): boolean {

@@ -26,20 +26,7 @@ export function readOutline(input: Input): OutlineLayout | undefined {
   const entries = entriesIn(input);
   if (!findings.isWithinTaskLimit(entries.length)) return undefined;
 
-  const indexOf = new Map<Section | undefined, number>();
-  for (const entry of entries) {
-    const { section, line, stated } = entry;
-    const task = newTask(entry.id, entry.title, entry.state, entry);
-    let above = section.parent;
-    while (above && !indexOf.has(above)) above = above.parent;
-    task.parent = indexOf.get(above) ?? -1;
-    task.optional = isWithin(section, ({ heading }) => OPTIONAL_HEADING.test(heading.text));
-    if (line && !stated) {
-      const message = `The status ${quote(input.source.text.slice(line.start, line.end))} is unknown, so the task counts as todo. Expected Not Started, In Progress, Blocked or Complete.`;
-      findings.warn("unknown-status", message, line);
-    }
-    indexOf.set(section, findings.add(task));
-  }
+  addTasks(input, entries);
   const boxes = new Set(entries.map(({ box }) => box && lineStart(input.source.text, box.start)));
   for (const block of blocks) {
     if (block.kind === "item") reportMistypedBox(findings, block);
@@ -55,4 +42,22 @@ export function readOutline(input: Input): OutlineLayout | undefined {
     howToAdd: 'a "Status:" line under a heading',
   });
   return { input, entries };
+}
+
+function addTasks(input: Input, entries: readonly Entry[]): void {
+  const { findings } = input;
+  const indexOf = new Map<Section | undefined, number>();
+  for (const entry of entries) {
+    const { section, line, stated } = entry;
+    const task = newTask(entry.id, entry.title, entry.state, entry);
+    let above = section.parent;
+    while (above && !indexOf.has(above)) above = above.parent;
+    task.parent = indexOf.get(above) ?? -1;
+    task.optional = isWithin(section, ({ heading }) => OPTIONAL_HEADING.test(heading.text));
+    if (line && !stated) {
+      const message = `The status ${quote(input.source.text.slice(line.start, line.end))} is unknown, so the task counts as todo. Expected Not Started, In Progress, Blocked or Complete.`;
+      findings.warn("unknown-status", message, line);
+    }
+    indexOf.set(section, findings.add(task));
+  }
 }

@@ -48,7 +48,10 @@ export function holdsStories(value: unknown): boolean {
   );
 }
 
-/** Walks wrappers, groups and lists in the order they are written. */
+/**
+ * Walks wrappers, groups and lists in the order they are written. A visit that gives a boolean says
+ * whether the value was read; what is not is searched for open work.
+ */
 export function findItems(
   findings: Findings,
   document: DataDocument,
@@ -97,20 +100,23 @@ export function findItems(
   };
 
   const visitList = (list: unknown, path: Path, parent: number): boolean => {
-    if (Array.isArray(list)) {
-      if (parent < 0 && (list.length > 0 || items.length === 0)) lastList = path;
-      for (let nth = 0; nth < list.length; nth++) visitItem(list[nth], [...path, nth], parent);
-      return true;
-    }
-    if (
-      !isMapping(list) ||
-      !Object.values(list).some((each) => looksLikeItem(each) || holdsItems(each))
-    )
-      return false;
+    if (!Array.isArray(list)) return visitKeyedList(list, path, parent);
+    if (parent < 0 && (list.length > 0 || items.length === 0)) lastList = path;
+    for (let nth = 0; nth < list.length; nth++) visitItem(list[nth], [...path, nth], parent);
+    return true;
+  };
+
+  /** A mapping in place of a list holds stories by their ids, or lists by their names. */
+  const visitKeyedList = (list: unknown, path: Path, parent: number): boolean => {
+    const isWork = (member: unknown) => looksLikeItem(member) || holdsItems(member);
+    if (!isMapping(list) || !Object.values(list).some(isWork)) return false;
     for (const [key, member] of entriesOf(list, path)) {
-      if (Array.isArray(member)) visitList(member, [...path, key], parent);
-      else visitItem(member, [...path, key], parent);
-      if (parent < 0 && !Array.isArray(member)) lastList = path;
+      if (Array.isArray(member)) {
+        visitList(member, [...path, key], parent);
+        continue;
+      }
+      visitItem(member, [...path, key], parent);
+      if (parent < 0) lastList = path;
     }
     return true;
   };
@@ -121,9 +127,11 @@ export function findItems(
       items.push({ path, value, parent });
       return;
     }
+    // Without a state, it only groups its children.
     const isTask = hasState(value);
-    const own = isTask ? items.push({ path, value, parent }) - 1 : parent;
-    if (!isTask) reportUnreadLists(new Fields(findings, document, path, value), childKeys);
+    const own = isTask ? items.length : parent;
+    if (isTask) items.push({ path, value, parent });
+    else reportUnreadLists(new Fields(findings, document, path, value), childKeys);
     for (const key of childKeys) visitList(value[key], [...path, key], own);
   };
 
