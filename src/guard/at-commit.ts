@@ -14,7 +14,12 @@ import { isInside, realPath, statOf, textOf } from "../system/files.ts";
 import { readBlobs, treeEntries } from "../system/git.ts";
 import { type Goal, goalOf } from "./goal.ts";
 
-/** The goals of the plans at a commit. Its files go to a scratch folder, so that plans are found and read as they are here. */
+const LINK_MODE = "120000";
+
+/**
+ * The goals of the plans at a commit. The commit's files are copied to a scratch folder, so that
+ * plans are discovered and read by the same code as in the work tree.
+ */
 export function goalsAt(commit: string, named: readonly string[], project: Project, call: Call) {
   const real = named.map((path) => realPath(resolve(call.cwd, path)));
   const outside = real.find((file) => !isInside(project.root, file));
@@ -32,24 +37,27 @@ export function goalsAt(commit: string, named: readonly string[], project: Proje
       real.length > 0
         ? present.flatMap((file) => targetsIfAny([file], baseCall))
         : targetsIfAny([], baseCall);
-    const goals: Goal[] = [];
-    const unreadable: Diagnostic[] = [];
-    for (const { plan, key, kind } of targets.flatMap((each) =>
-      loadEveryTag({ ...each, project: base }, baseCall),
-    )) {
-      const fault =
-        plan.tasks.length === 0
-          ? plan.diagnostics.find(({ severity }) => severity === "error")
-          : undefined;
-      const message = `${key} cannot be read at the base, so it is not compared: ${fault?.message}`;
-      if (fault) unreadable.push(diagnostic("file-unreadable", "warning", message, startOf(key)));
-      else if (!plan.summaryAt && !(kind && plan.status === "archived"))
-        goals.push(goalOf(key, plan));
-    }
-    return { goals, unreadable };
+    return goalsOf(targets.flatMap((each) => loadEveryTag({ ...each, project: base }, baseCall)));
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
+}
+
+function goalsOf(plans: readonly LoadedPlan[]): { goals: Goal[]; unreadable: Diagnostic[] } {
+  const goals: Goal[] = [];
+  const unreadable: Diagnostic[] = [];
+  for (const { plan, key, kind } of plans) {
+    const error = plan.diagnostics.find(({ severity }) => severity === "error");
+    if (error && plan.tasks.length === 0) {
+      const message = `${key} cannot be read at the base, so it is not compared: ${error.message}`;
+      unreadable.push(diagnostic("file-unreadable", "warning", message, startOf(key)));
+      continue;
+    }
+    // As in `loadAll`, an archived plan that was only found in a folder is left out.
+    const isLeftOut = kind && plan.status === "archived";
+    if (!plan.summaryAt && !isLeftOut) goals.push(goalOf(key, plan));
+  }
+  return { goals, unreadable };
 }
 
 function copyPossiblePlans(
@@ -58,7 +66,8 @@ function copyPossiblePlans(
   named: readonly string[],
   scratch: string,
 ): void {
-  // A file that is named needs only Loopfile's records, and what its tool keeps beside it or above it.
+  // If only files are named, it is enough to copy their folders, the folders above those, and
+  // Loopfile's own records.
   const folders = named.flatMap((path) => [dirname(path), dirname(dirname(path))]);
   const areFiles =
     named.length > 0 && named.every((path) => statOf(path)?.isFile() && !treeAbove(path));
@@ -77,9 +86,10 @@ function copyPossiblePlans(
   const blobs = readBlobs(root, hashes);
   const links = new Map<string, string>();
   for (const [nth, { mode, name }] of files.entries()) {
-    const [file, bytes = new Uint8Array()] = [join(scratch, name), blobs[nth]];
+    const file = join(scratch, name);
+    const bytes = blobs[nth] ?? new Uint8Array();
     mkdirSync(dirname(file), { recursive: true });
-    if (mode === "120000") links.set(file, resolve(dirname(file), textOf(bytes)));
+    if (mode === LINK_MODE) links.set(file, resolve(dirname(file), textOf(bytes)));
     else writeFileSync(file, bytes);
   }
   // Windows lets only an administrator make a symbolic link, but anyone a junction or a hard link.
@@ -90,7 +100,7 @@ function copyPossiblePlans(
   }
 }
 
-/** Which tag is current is easily changed and often not committed, so all of them are compared. */
+/** Every tag of a file is compared: the choice of the current one is often not committed. */
 function loadEveryTag(target: Target, call: Call): LoadedPlan[] {
   const loaded = load(target, call);
   const tags = call.tag === undefined ? (loaded.plan.tags ?? []) : [];
