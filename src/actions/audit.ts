@@ -1,5 +1,6 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join, relative } from "node:path";
+import type { Diagnostic } from "../checker/base/diagnostic.ts";
 import { byPlace, diagnostic } from "../checker/base/diagnostic.ts";
 import { requireValid } from "../checker/base/errors.ts";
 import { quote } from "../checker/base/words.ts";
@@ -23,132 +24,158 @@ import type { WorkTree } from "../store/work-tree.ts";
 import { statOf } from "../system/files.ts";
 import { inScratchWorktree } from "../system/git.ts";
 import type { Exit } from "../system/processes.ts";
+import type { CheckFailure } from "./checks.ts";
 import { runChecks } from "./checks.ts";
 import type { Audit, AuditOptions, AuditRow, CheckOptions } from "./types.ts";
 import { type Recheck, recheckTasks } from "./verify.ts";
 
 /** Installed packages are not in git, so the checkout of the base borrows them. */
 const BORROWED = ["node_modules", ".venv", "venv"];
-/** With these a shell says that it could not run a command, which is no failure of the code. */
+/** A shell's exit codes for a command that it cannot run. They say nothing about the code. */
 const NOT_RUN = [126, 127];
 
 type Finding = Pick<AuditRow, "outcome" | "detail" | "stale">;
 
-/** Says what became of each task since a commit. It writes nothing, and without `verify` it runs nothing. */
+/** What the rows of an audit are made from. */
+interface Evidence {
+  weakened: readonly Difference[];
+  /** Empty unless the checks were run. */
+  rechecks: ReadonlyMap<Task, Recheck>;
+  tree: WorkTree;
+  scriptsOf: ScriptReader;
+}
+
+/** Says what became of each task since a commit. It writes nothing, and runs checks only if asked. */
 export async function auditPlans(
   paths: readonly string[],
   call: Call,
   options: AuditOptions,
 ): Promise<Audit> {
-  const { differences, unreadable, plans, project, commit, tree } = differencesSince(
-    options.base,
-    paths,
-    call,
-  );
-  const { open } = splitAccepted(differences, options.accept ?? []);
+  const comparison = differencesSince(options.base, paths, call);
+  const { plans, project, commit, tree } = comparison;
+  const { open } = splitAccepted(comparison.differences, options.accept ?? []);
   const weakened = open.filter(({ severity }) => severity === "error");
-  const compared = new Map([...plans].map(([goal, loaded]) => [loaded.key, { goal, loaded }]));
-  const present = targetsIfAny(paths, call)
-    .filter(({ file }) => statOf(file))
-    .map((target) => load(target, call));
-  const added = present.filter(
-    ({ key, plan }) => !compared.has(key) && !plan.summaryAt && plan.status !== "archived",
-  );
-  requireValid(faultsOf(added.map(({ plan }) => plan)));
-  const all = [...plans.values(), ...added];
+  const tasksAtBase = new Map([...plans].map(([goal, loaded]) => [loaded.key, goal.tasks]));
+  const all = [...plans.values(), ...plansAddedSince(tasksAtBase, paths, call)];
 
   const scriptsOf = scriptReaderOf(tree.view(all));
-  const rechecks = new Map(
-    (options.verify ? await recheckTasks(all, () => true, options) : []).map((each) => [
-      each.task,
-      each,
-    ]),
-  );
-  const rows = new Map<Task | Difference, AuditRow>();
-  const unexplained = new Set(weakened);
-  for (const loaded of all) {
-    const { plan, path } = loaded;
-    const before = compared.get(loaded.key)?.goal.tasks ?? [];
-    const olds = rememberedByIndex(before, plan);
-    const { states } = progressOf(plan.tasks);
-    const own = weakened.filter((each) => each.path === path || each.path.startsWith(`${path}/`));
-    for (const [index, task] of plan.tasks.entries()) {
-      const [old, state, recheck] = [olds.get(index), states[index] as State, rechecks.get(task)];
-      const faults = own.filter((each) => subjectOf(each) === old?.id);
-      for (const fault of faults) unexplained.delete(fault);
-      let finding: Finding | undefined;
-      if (faults.length > 0)
-        finding = { outcome: "weakened", detail: faults.map(({ message }) => message).join(" ") };
-      else if (recheck?.failure && (old?.state !== state || !recheck.failure.isPlanWide))
-        finding = { outcome: "regressed", detail: recheck.failure.summary };
-      else if (old?.state !== state)
-        finding =
-          state === "done"
-            ? proofOf(loaded, task, recheck, tree, scriptsOf)
-            : progressIn(state, task, old);
-      if (finding) rows.set(task, { path, id: task.id, title: task.title, ...finding });
-    }
-  }
-  for (const fault of unexplained)
-    rows.set(fault, {
-      path: fault.path,
-      id: subjectOf(fault),
-      title: "",
-      outcome: "weakened",
-      detail: fault.message,
-    });
+  const results = options.verify ? await recheckTasks(all, () => true, options) : [];
+  const rechecks = new Map(results.map((each) => [each.task, each]));
+  const rows = rowsOf(all, tasksAtBase, { weakened, rechecks, tree, scriptsOf });
 
-  const passing = [...rechecks.values()].filter(
+  const passing = results.filter(
     ({ task, outcome }) => outcome === "passed" && rows.get(task)?.outcome === "checked",
   );
-  for (const task of await failingAt(commit, project, passing, options))
-    Object.assign(rows.get(task) as AuditRow, {
-      outcome: "proven",
-      detail: "Its checks fail at the base, and pass now.",
-    });
+  for (const task of await failingAt(commit, project, passing, options)) {
+    const detail = "Its checks fail at the base, and pass now.";
+    rows.set(task, { ...(rows.get(task) as AuditRow), outcome: "proven", detail });
+  }
 
-  // A check for the whole plan fails for every task alike, so it is reported once.
-  const failures = new Map(
-    [...rechecks.values()].flatMap(({ task, failure }) =>
-      failure ? [[failure.isPlanWide ? failure.summary : task, { task, failure }] as const] : [],
-    ),
-  );
-  const regressions = [...failures.values()].map(({ task, failure }) =>
-    diagnostic(
-      "check-failed",
-      "error",
-      `${task.id} is done, but does not pass. ${failure.summary}`,
-      task.source.place(),
-    ),
-  );
-  for (const { task, failure } of failures.values())
+  const regressions: Diagnostic[] = [];
+  for (const { task, failure } of distinctFailures(results)) {
+    const place = task.source.place();
+    const message = `${task.id} is done, but does not pass. ${failure.summary}`;
+    regressions.push(diagnostic("check-failed", "error", message, place));
     if (!rows.has(task))
-      rows.set(task, {
-        path: task.source.place().path,
-        id: task.id,
-        title: task.title,
-        outcome: "regressed",
-        detail: failure.summary,
-      });
-  const warnings = open.filter(({ severity }) => severity === "warning");
+      rows.set(task, rowOf(place.path, task, { outcome: "regressed", detail: failure.summary }));
+  }
+
   const diagnostics = [
     ...weakened.map(withAdvice),
     ...regressions,
-    ...warnings,
-    ...unreadable,
+    ...open.filter(({ severity }) => severity === "warning"),
+    ...comparison.unreadable,
   ].sort(byPlace);
   return { ...validationOf(diagnostics), base: commit, tasks: [...rows.values()] };
+}
+
+/** The plans that the base does not have. They must be valid. */
+function plansAddedSince(
+  atBase: ReadonlyMap<string, unknown>,
+  paths: readonly string[],
+  call: Call,
+): LoadedPlan[] {
+  const added = targetsIfAny(paths, call)
+    .filter(({ file }) => statOf(file))
+    .map((target) => load(target, call))
+    .filter(({ key, plan }) => !atBase.has(key) && !plan.summaryAt && plan.status !== "archived");
+  requireValid(faultsOf(added.map(({ plan }) => plan)));
+  return added;
+}
+
+function rowOf(
+  path: string,
+  { id, title }: Pick<Task, "id" | "title">,
+  finding: Finding,
+): AuditRow {
+  return { path, id, title, ...finding };
+}
+
+/** A row for each task that has changed, and then one for each weakening that is no task's. */
+function rowsOf(
+  all: readonly LoadedPlan[],
+  tasksAtBase: ReadonlyMap<string, GoalTask[]>,
+  evidence: Evidence,
+): Map<Task | Difference, AuditRow> {
+  const rows = new Map<Task | Difference, AuditRow>();
+  const withoutTask = new Set(evidence.weakened);
+  for (const loaded of all) {
+    const { plan, path } = loaded;
+    const olds = rememberedByIndex(tasksAtBase.get(loaded.key) ?? [], plan);
+    const { states } = progressOf(plan.tasks);
+    const inPlan = evidence.weakened.filter((each) => `${each.path}/`.startsWith(`${path}/`));
+    for (const [index, task] of plan.tasks.entries()) {
+      const old = olds.get(index);
+      const faults = inPlan.filter((each) => subjectOf(each) === old?.id);
+      for (const fault of faults) withoutTask.delete(fault);
+      const finding =
+        weakeningIn(faults) ?? findingFor(loaded, task, states[index] as State, old, evidence);
+      if (finding) rows.set(task, rowOf(path, task, finding));
+    }
+  }
+  for (const fault of withoutTask) {
+    const subject = { id: subjectOf(fault), title: "" };
+    rows.set(fault, rowOf(fault.path, subject, { outcome: "weakened", detail: fault.message }));
+  }
+  return rows;
+}
+
+function weakeningIn(faults: readonly Difference[]): Finding | undefined {
+  if (faults.length === 0) return undefined;
+  return { outcome: "weakened", detail: faults.map(({ message }) => message).join(" ") };
+}
+
+/** Gives nothing for a task that has the same state as at the base, and no failure of its own. */
+function findingFor(
+  loaded: LoadedPlan,
+  task: Task,
+  state: State,
+  old: GoalTask | undefined,
+  { rechecks, tree, scriptsOf }: Evidence,
+): Finding | undefined {
+  const recheck = rechecks.get(task);
+  const hasMoved = old?.state !== state;
+  if (recheck?.failure && (hasMoved || !recheck.failure.isPlanWide))
+    return { outcome: "regressed", detail: recheck.failure.summary };
+  if (!hasMoved) return undefined;
+  if (state === "done") return proofOf(loaded, task, recheck, tree, scriptsOf);
+  return progressIn(state, task, old);
+}
+
+/** A check for the whole plan fails for every task alike, so it is given only once. */
+function distinctFailures(results: readonly Recheck[]): { task: Task; failure: CheckFailure }[] {
+  const failures = new Map<Task | string, { task: Task; failure: CheckFailure }>();
+  for (const { task, failure } of results)
+    if (failure) failures.set(failure.isPlanWide ? failure.summary : task, { task, failure });
+  return [...failures.values()];
 }
 
 function progressIn(state: State, { reason }: Task, old: GoalTask | undefined): Finding {
   if (state === "cancelled" || state === "blocked")
     return { outcome: state, detail: reason ?? "No reason is given." };
-  const change = !old
-    ? "It was added."
-    : state === "in_progress"
-      ? "It was started."
-      : `It was ${old.state.replace("_", " ")}.`;
-  return { outcome: "open", detail: change };
+  if (!old) return { outcome: "open", detail: "It was added." };
+  if (state === "in_progress") return { outcome: "open", detail: "It was started." };
+  return { outcome: "open", detail: `It was ${old.state.replace("_", " ")}.` };
 }
 
 /** How well a done task is backed: by its checks if they have just been run, and otherwise by its receipt. */
@@ -174,7 +201,7 @@ function proofOf(
   return { outcome: "checked", detail: `Its checks ${passes}.`, ...age };
 }
 
-/** Those of some tasks whose checks fail in a checkout of the base. The plan's count for a task that has none. */
+/** The tasks whose checks fail at the base. For a task without checks, the plan's are run. */
 async function failingAt(
   commit: string,
   { git, root }: Project,
@@ -185,18 +212,20 @@ async function failingAt(
   return inScratchWorktree(git.top, commit, async (scratch) => {
     const there = (folder: string) => join(scratch, relative(git.top, folder));
     mkdirSync(there(root), { recursive: true });
-    for (const folder of [git.top, root].flatMap((each) =>
-      BORROWED.map((name) => join(each, name)),
-    ))
+    const borrowed = [git.top, root].flatMap((each) => BORROWED.map((name) => join(each, name)));
+    for (const folder of borrowed)
       if (statOf(folder) && !statOf(there(folder))) symlinkSync(folder, there(folder), "junction");
     const known = new Map<string, Exit>();
     const failing: Task[] = [];
     for (const { loaded, task } of tasks) {
       const checks = task.checks.length > 0 ? task.checks : loaded.plan.checks;
       await runChecks(checks, there(root), { ...options, onProgress: undefined }, known);
-      if (checks.some((check) => ![undefined, 0, ...NOT_RUN].includes(known.get(check)?.code)))
-        failing.push(task);
+      if (checks.some((check) => ranAndFailed(known.get(check)))) failing.push(task);
     }
     return failing;
   });
+}
+
+function ranAndFailed(exit: Exit | undefined): boolean {
+  return exit?.code !== undefined && exit.code !== 0 && !NOT_RUN.includes(exit.code);
 }

@@ -61,45 +61,87 @@ export function changeTask(
   call: Call,
   options: ChangeOptions = {},
 ): Change {
-  const needsReason = verb === "block" || verb === "cancel";
-  if (needsReason && !options.reason?.trim())
-    throw usage(
-      `Say why, with --reason: a task is not ${verb === "block" ? "blocked" : "cancelled"} without one.`,
-    );
-  if (verb === "reopen" && options.reason?.trim() === "")
-    throw usage("The reason is empty. Say what to change, or leave it out.");
-  const feedback =
-    verb === "reopen" && options.reason ? maskSecrets(options.reason.trim()) : undefined;
-  const reason = needsReason ? maskSecrets(options.reason?.trim() ?? "") : null;
+  const reason = checkedReason(verb, options.reason);
   const { id, paths } = splitName(name, path, call);
   const { targets, project } = scopeOf(paths, call);
   return transact(project, call, (transaction) => {
     const { loaded, task } = selectTask(loadValid(targets, call, "doubts"), id);
     const state = stateAfter(loaded.plan, task, verb);
-    const below = needsReason ? descendantsOf(loaded.plan, task) : [];
-    // A worker that hands its file in for review by hand keeps its lease, which must not hold up the verdict.
-    const isVerdict = feedback !== undefined && task.state === "blocked";
-    if (!options.force && !isVerdict)
-      requireFree(transaction, loaded, [task, ...below], verb, call);
+    const subtasks = needsReason(verb) ? descendantsOf(loaded.plan, task) : [];
+    if (!options.force && !isSentBack(task, verb, reason))
+      requireFree(transaction, loaded, [task, ...subtasks], verb, call);
     if (verb === "start") return startTask(transaction, loaded, task, call, options.lease);
 
     const change = new PlanChange(transaction, loaded, call);
-    const differs =
-      state !== task.state ||
-      (needsReason && reason !== task.reason) ||
-      (!!feedback && feedback !== task.feedback);
-    task.feedback = feedback ?? task.feedback;
-    for (const each of options.force ? below : []) change.dropLease(each);
-    if (verb === "reopen") change.forget("receipts", task);
-    if (differs) change.setState(task, state, reason);
-    const freed = !needsReason && change.dropLease(task);
-    if (needsReason) change.conclude(task);
-    const closedPlan = differs && (verb === "reopen" || verb === "cancel") && change.settleStatus();
-    if (differs || freed)
-      change.log(`${verb} ${task.id}${(reason ?? feedback) ? `: ${reason ?? feedback}` : ""}`);
+    if (options.force) dropLeases(change, subtasks);
+    const result = needsReason(verb)
+      ? blockOrCancel(change, verb, task, state, reason ?? "")
+      : reopenOrRelease(change, verb, task, state, reason);
+    if (result.changed) change.log(logLineOf(verb, task, reason));
     change.save();
-    return changeOf(loaded, task.id, state, { changed: differs || freed, closedPlan });
+    return changeOf(loaded, task.id, state, result);
   });
+}
+
+/**
+ * Whether a reviewer sends a task back. A worker that moves its task's file to review by hand keeps
+ * its lease, and that must not stop the reviewer.
+ */
+function isSentBack(task: Task, verb: Verb, reason: string | undefined): boolean {
+  return verb === "reopen" && reason !== undefined && task.state === "blocked";
+}
+
+function dropLeases(change: PlanChange, tasks: readonly Task[]): void {
+  for (const task of tasks) change.dropLease(task);
+}
+
+function logLineOf(verb: Verb, { id }: Task, reason: string | undefined): string {
+  return reason ? `${verb} ${id}: ${reason}` : `${verb} ${id}`;
+}
+
+function needsReason(verb: Verb): verb is "block" | "cancel" {
+  return verb === "block" || verb === "cancel";
+}
+
+/** The reason as it will be stored. `reopen` may have one, and the other verbs ignore it. */
+function checkedReason(verb: Verb, given: string | undefined): string | undefined {
+  const reason = given?.trim();
+  if (needsReason(verb) && !reason) {
+    const state = verb === "block" ? "blocked" : "cancelled";
+    throw usage(`Say why, with --reason: a task is not ${state} without one.`);
+  }
+  if (verb === "reopen" && reason === "")
+    throw usage("The reason is empty. Say what to change, or leave it out.");
+  return reason && (needsReason(verb) || verb === "reopen") ? maskSecrets(reason) : undefined;
+}
+
+function blockOrCancel(
+  change: PlanChange,
+  verb: Verb,
+  task: Task,
+  state: State,
+  reason: string,
+): Pick<Change, "changed" | "closedPlan"> {
+  const changed = state !== task.state || reason !== task.reason;
+  if (changed) change.setState(task, state, reason);
+  change.conclude(task);
+  return { changed, closedPlan: changed && verb === "cancel" && change.settleStatus() };
+}
+
+function reopenOrRelease(
+  change: PlanChange,
+  verb: Verb,
+  task: Task,
+  state: State,
+  feedback: string | undefined,
+): Pick<Change, "changed" | "closedPlan"> {
+  const differs = state !== task.state || (feedback !== undefined && feedback !== task.feedback);
+  task.feedback = feedback ?? task.feedback;
+  if (verb === "reopen") change.forget("receipts", task);
+  if (differs) change.setState(task, state, null);
+  const hadLease = change.dropLease(task);
+  const closedPlan = differs && verb === "reopen" && change.settleStatus();
+  return { changed: differs || hadLease, closedPlan };
 }
 
 export function startTask(
@@ -112,7 +154,7 @@ export function startTask(
   requireWritable(loaded.plan, task, "in_progress");
   const change = new PlanChange(transaction, loaded, call);
   const isRenewal = constraintsOn(loaded, transaction.shared, call).own?.has(task.id) === true;
-  // A done task is claimed to be verified, and stays done meanwhile.
+  // A done task can be started too, in order to verify it. It stays done meanwhile.
   const begins = task.state === "todo";
   if (task.state !== "done" && hasChecks(loaded.plan, task)) change.forget("receipts", task);
   if (begins) change.setState(task, "in_progress", null);

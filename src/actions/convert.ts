@@ -9,7 +9,7 @@ import { TASK_KEYS } from "../checker/formats/common/task-fields.ts";
 import type { FormatDefinition } from "../checker/formats/definition.ts";
 import { read } from "../checker/formats/read.ts";
 import { FORMATS, type Format } from "../checker/formats/registry.ts";
-import { type Decision, decide } from "../checker/model/decide.ts";
+import { decide } from "../checker/model/decide.ts";
 import type { Task } from "../checker/model/plan.ts";
 import { progressOf } from "../checker/model/progress.ts";
 import { type Call, requireAllowed } from "../store/call.ts";
@@ -25,27 +25,27 @@ import type { Conversion } from "./types.ts";
 /** The keys whose meaning a converted task keeps. */
 const CARRIED = new Set([
   ...TASK_KEYS,
-  ...[
-    "name",
-    "content",
-    "description",
-    "details",
-    "notes",
-    "passes",
-    "completed",
-    "optional",
-    "subtasks",
-  ],
-  ...[
-    "reason",
-    "blocking_reason",
-    "cancel_reason",
-    "needs_human",
-    "assigned_to",
-    "agent",
-    "testCommands",
-  ],
-  ...["acceptanceCriteria", "acceptance_criteria", "acceptance", "steps", "testStrategy"],
+  "name",
+  "content",
+  "description",
+  "details",
+  "notes",
+  "passes",
+  "completed",
+  "optional",
+  "subtasks",
+  "reason",
+  "blocking_reason",
+  "cancel_reason",
+  "needs_human",
+  "assigned_to",
+  "agent",
+  "testCommands",
+  "acceptanceCriteria",
+  "acceptance_criteria",
+  "acceptance",
+  "steps",
+  "testStrategy",
 ]);
 
 /** The native format that a file's name stands for. */
@@ -63,40 +63,27 @@ export function nativeFormatFor(path: string): FormatDefinition<Format> & { writ
 /** Writes a plan again in a native format. It writes nothing unless the result has the same verdict and next task. */
 export function convertPlan(from: string, to: string, call: Call): Conversion {
   const format = nativeFormatFor(to);
-  const all = loadValid(targetsOf([from], call), call);
-  if (all.length > 1)
-    throw usage(
-      `Name one plan to convert: ${listOf(
-        all.map(({ path }) => path),
-        "or",
-      )}.`,
-    );
-  const loaded = all[0] as LoadedPlan;
-  const { plan } = loaded;
-  if (plan.checksInDoubt || plan.tasks.some(({ checksInDoubt }) => checksInDoubt))
-    throw refused(
-      "unsafe-edit",
-      `Some checks of ${from} cannot be read, and would be lost. "loopfile validate" says what to mend.`,
-    );
-
+  const loaded = loadConvertible(from, call);
+  /** For each kind of loss, the ids or keys that it concerns. */
   const losses = new Map<string, string[]>();
-  const lose: Loss = (what, id) =>
-    void (losses.get(what) ?? losses.set(what, []).get(what))?.push(...(id ? [id] : []));
+  const lose: Loss = (what, id) => {
+    const ids = losses.get(what) ?? [];
+    if (id) ids.push(id);
+    losses.set(what, ids);
+  };
   const content = format.write(flatPlanOf(loaded, lose), lose);
-  noteWhatStays(loaded, lose);
+  noteTaskLosses(loaded, lose);
+  notePlanLosses(loaded, lose);
   const bytes = typeof content === "string" ? Buffer.from(content) : jsonBytes(content);
   const result = read(to, bytes);
   if (result.format?.name !== format.name)
     throw usage(
       `A ${format.name} named ${to} would be read as something else. Choose a name like ${basename(format.defaultPath ?? "")}.`,
     );
-  const [before, after] = [plan, result.plan].map((each) =>
-    decide([each], { now: call.now() }),
-  ) as [Decision, Decision];
-  if (
-    before.verdict !== after.verdict ||
-    (before.step?.task && before.step.task.id !== after.step?.task?.id)
-  ) {
+  const before = decide([loaded.plan], { now: call.now() });
+  const after = decide([result.plan], { now: call.now() });
+  const nextTask = before.step?.task;
+  if (before.verdict !== after.verdict || (nextTask && nextTask.id !== after.step?.task?.id)) {
     const why = after.diagnostics.find(({ severity }) => severity === "error")?.message ?? "";
     throw refused(
       "unsafe-edit",
@@ -106,14 +93,11 @@ export function convertPlan(from: string, to: string, call: Call): Conversion {
 
   const file = resolve(call.cwd, to);
   requireAllowed(call, file);
-  transact(
-    projectOfPlanIn(dirname(file), call.cwd),
-    { ...call, remote: undefined },
-    ({ writes }) => {
-      requireAbsent(file, to);
-      writes.replace(file, undefined, bytes);
-    },
-  );
+  const project = projectOfPlanIn(dirname(file), call.cwd);
+  transact(project, { ...call, remote: undefined }, ({ writes }) => {
+    requireAbsent(file, to);
+    writes.replace(file, undefined, bytes);
+  });
   const lost = [...losses].map(([what, ids]) =>
     sentence(ids.length > 0 ? `${what}: ${listOf(ids, "and", 8)}` : what),
   );
@@ -127,22 +111,37 @@ export function convertPlan(from: string, to: string, call: Call): Conversion {
   };
 }
 
+function loadConvertible(from: string, call: Call): LoadedPlan {
+  const all = loadValid(targetsOf([from], call), call);
+  const paths = all.map(({ path }) => path);
+  if (all.length > 1) throw usage(`Name one plan to convert: ${listOf(paths, "or")}.`);
+  const loaded = all[0] as LoadedPlan;
+  const { plan } = loaded;
+  if (plan.checksInDoubt || plan.tasks.some(({ checksInDoubt }) => checksInDoubt))
+    throw refused(
+      "unsafe-edit",
+      `Some checks of ${from} cannot be read, and would be lost. "loopfile validate" says what to mend.`,
+    );
+  return loaded;
+}
+
 function flatPlanOf(loaded: LoadedPlan, lose: Loss): FlatPlan {
   const { plan, project, format } = loaded;
   const title = oneLine(plan.title ?? "") || basename(project.root) || "Plan";
   const tasks = flatten(plan, lose);
   const status = plan.status ?? (progressOf(plan.tasks).open === 0 ? "closed" : "active");
-  // The settings hold for the new plan too.
+  // What comes from the settings applies to the new plan too, so it is not copied into it.
   const settings = readSettings(project);
-  const own = (key: "checks" | "protect") =>
-    plan[key].filter((item) => ![settings[key]].flat().includes(item));
-  const names = {
+  const own = (key: "checks" | "protect") => {
+    const shared = settings[key];
+    const isShared = (item: string) =>
+      Array.isArray(shared) ? shared.includes(item) : shared === item;
+    return plan[key].filter((item) => !isShared(item));
+  };
+  return {
     id: plan.id ?? (slug(title, 4) || "plan"),
     title,
     introduction: introductionOf(loaded),
-  };
-  return {
-    ...names,
     status,
     tasks,
     checks: own("checks"),
@@ -151,20 +150,24 @@ function flatPlanOf(loaded: LoadedPlan, lose: Loss): FlatPlan {
   };
 }
 
-/** Names what only the old plan has. */
-function noteWhatStays(loaded: LoadedPlan, lose: Loss): void {
-  const { plan, format } = loaded;
+/** Names what the tasks of the old plan have, and those of the new one will not. */
+function noteTaskLosses(loaded: LoadedPlan, lose: Loss): void {
+  const { tasks } = loaded.plan;
   const isFilled = (value: unknown) =>
     typeof value === "object" ? Object.keys(value ?? {}).length > 0 : value !== "";
   const keysOf = ({ source }: Task) =>
     Object.entries(source.data()).flatMap(([key, value]) => (isFilled(value) ? key : []));
-  for (const key of new Set(plan.tasks.flatMap(keysOf)))
+  for (const key of new Set(tasks.flatMap(keysOf)))
     if (!CARRIED.has(key)) lose("These keys of tasks are left out", key);
-  for (const task of plan.tasks) {
+  for (const task of tasks) {
     if (task.feedback) lose("The reason for which a task was reopened is left out", task.id);
     if (readRecord("receipts", loaded, task.id))
       lose('Receipts stay with the old plan; "loopfile verify" makes new ones', task.id);
   }
+}
+
+/** Names what the old plan has outside its tasks, and the new one will not. */
+function notePlanLosses({ plan, format }: LoadedPlan, lose: Loss): void {
   for (const tag of plan.tags ?? [])
     if (tag !== plan.tag) lose("Other tags are left out; --tag chooses one", tag);
   if (plan.canonicalName && plan.tasks.some(({ assignee }) => assignee))

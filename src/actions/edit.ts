@@ -23,17 +23,7 @@ export function editTask(
   changes: TaskChanges,
   lists: ListMode = "replace",
 ): Replanning {
-  const given = normalTask(
-    Object.fromEntries(
-      Object.entries(changes).filter(([, value]) => value !== null),
-    ) as Partial<NewTask>,
-  );
-  const cleared = ALL_KEYS.filter((key) => changes[key] === null);
-  const blank = (["description", "assignee"] as const).find((key) => given[key]?.trim() === "");
-  if (blank) throw usage(`The ${blank} is empty. To remove it, use --clear ${blank}.`);
-  if (cleared.includes("title")) throw usage("A task cannot be without a title.");
-  if (settingsOf(given).length + cleared.length === 0)
-    throw usage('Say what to change. "loopfile edit --help" lists the flags.');
+  const { given, removals } = checkedChanges(changes);
   const { id, paths } = splitName(name, path, call);
   const { targets, project } = scopeOf(paths, call);
   return transact(project, call, (transaction) => {
@@ -44,49 +34,78 @@ export function editTask(
         `${loaded.path} is an export, which its tool would overwrite. Change the task there.`,
       );
     const revision = new Revision(transaction, loaded, call);
-    const removals = cleared.map(
-      (key) => ({ key, value: LISTS.includes(key) ? [] : undefined }) as Setting,
-    );
-    const settings = [
-      ...settingsOf(given).map((setting) => resolved(revision, task, setting, lists)),
-      ...removals,
-    ];
-    const done: string[] = [];
-    let current = task.id;
-    for (const setting of settings) {
-      const [before, old] = [revision.loaded, shown(revision.task(current), setting.key)];
-      if (old === show(setting.value)) continue;
-      current = revision.set(current, setting);
-      if (revision.loaded !== before)
-        done.push(`${FIELD_NAMES[setting.key]} from ${old} to ${show(setting.value)}`);
-    }
+    const settings = given.map((setting) => resolved(revision, task, setting, lists));
+    const { edited, done } = applySettings(revision, task, [...settings, ...removals]);
     if (done.length === 0) return replanningOf(loaded, task.id, task.state, false);
 
-    const now = revision.task(current);
     const keyOf = (plan: Plan, own: Task) => knownTasksOf(plan)[plan.tasks.indexOf(own)]?.id ?? "";
     const isTakenIn = revision.save([`edit ${task.id}: ${done.join(", ")}`], (change) => {
-      // The records still have the old title, so they did not apply as the plan was read back.
-      Object.assign(now, { state: task.state, reason: task.reason });
-      if (now.title !== task.title || now.id !== task.id) change.rename(task, now);
-      change.reclaim(now);
-      return [keyOf(loaded.plan, task), keyOf(revision.loaded.plan, now)];
+      // A recorded state is matched by title, so it was lost when the edited plan was read back.
+      edited.state = task.state;
+      edited.reason = task.reason;
+      if (edited.title !== task.title || edited.id !== task.id) change.rename(task, edited);
+      change.reclaim(edited);
+      return [keyOf(loaded.plan, task), keyOf(revision.loaded.plan, edited)];
     });
-    const isUnproved =
-      task.state === "done" && now.checks.some((check) => !task.checks.includes(check));
-    const notes = [
-      ...done.map((each) => `Changed the ${each}.`),
-      ...(now.id === task.id ? [] : [`Its id follows its title, and is now ${now.id}.`]),
-      ...(isUnproved
-        ? [
-            `It is marked done, and its new checks have not run. "loopfile finish ${shellWord(now.id)}" runs them.`,
-          ]
-        : []),
-    ];
-    return replanningOf(loaded, now.id, task.state, true, notes, isTakenIn);
+    return replanningOf(
+      loaded,
+      edited.id,
+      task.state,
+      true,
+      notesOn(task, edited, done),
+      isTakenIn,
+    );
   });
 }
 
-/** A list as it will be. */
+/** Splits the changes into new values and removals, and refuses those that cannot be meant. */
+function checkedChanges(changes: TaskChanges): { given: Setting[]; removals: Setting[] } {
+  const withValues = Object.entries(changes).filter(([, value]) => value !== null);
+  const fields = normalTask(Object.fromEntries(withValues) as Partial<NewTask>);
+  for (const key of ["description", "assignee"] as const)
+    if (fields[key]?.trim() === "")
+      throw usage(`The ${key} is empty. To remove it, use --clear ${key}.`);
+  if (changes.title === null) throw usage("A task cannot be without a title.");
+  const given = settingsOf(fields);
+  const removals = ALL_KEYS.filter((key) => changes[key] === null).map(
+    (key) => ({ key, value: LISTS.includes(key) ? [] : undefined }) as Setting,
+  );
+  if (given.length + removals.length === 0)
+    throw usage('Say what to change. "loopfile edit --help" lists the flags.');
+  return { given, removals };
+}
+
+/** Gives the task as it reads afterwards, and each change that was made, in words. */
+function applySettings(
+  revision: Revision,
+  task: Task,
+  settings: readonly Setting[],
+): { edited: Task; done: string[] } {
+  const done: string[] = [];
+  let { id } = task;
+  for (const setting of settings) {
+    const oldValue = show(fieldOf(revision.task(id), setting.key));
+    const newValue = show(setting.value);
+    if (oldValue === newValue) continue;
+    const before = revision.loaded;
+    id = revision.set(id, setting);
+    if (revision.loaded !== before)
+      done.push(`${FIELD_NAMES[setting.key]} from ${oldValue} to ${newValue}`);
+  }
+  return { edited: revision.task(id), done };
+}
+
+function notesOn(old: Task, edited: Task, done: readonly string[]): string[] {
+  const notes = done.map((each) => `Changed the ${each}.`);
+  if (edited.id !== old.id) notes.push(`Its id follows its title, and is now ${edited.id}.`);
+  if (old.state === "done" && edited.checks.some((check) => !old.checks.includes(check)))
+    notes.push(
+      `It is marked done, and its new checks have not run. "loopfile finish ${shellWord(edited.id)}" runs them.`,
+    );
+  return notes;
+}
+
+/** For a list, the setting with the whole new list: after replacing, appending or removing. */
 function resolved(revision: Revision, task: Task, setting: Setting, lists: ListMode): Setting {
   if (typeof setting.value !== "object") return setting;
   const key = setting.key as "dependsOn" | "checks" | "paths";
@@ -109,17 +128,14 @@ function resolved(revision: Revision, task: Task, setting: Setting, lists: ListM
   return { key, value: task[key].filter((own) => !gone.includes(normal(own))) };
 }
 
-function shown(task: Task, key: TaskKey): string {
-  return show(
-    key === "description"
-      ? task.source.description()
-      : key === "priority"
-        ? task.source.data().priority
-        : task[key],
-  );
+function fieldOf(task: Task, key: TaskKey): unknown {
+  if (key === "description") return task.source.description();
+  if (key === "priority") return task.source.data().priority;
+  return task[key];
 }
 
 function show(value: unknown): string {
-  const items = [value ?? []].flat().filter((item) => item !== "");
-  return items.map((item) => JSON.stringify(item)).join(", ") || "none";
+  const items: unknown[] = Array.isArray(value) ? value : [value ?? ""];
+  const shown = items.filter((item) => item !== "").map((item) => JSON.stringify(item));
+  return shown.join(", ") || "none";
 }

@@ -103,7 +103,7 @@ function requireFinishable(
     const isSettled =
       task.state === "done"
         ? child.acceptance !== null
-        : team.isAccepted(child) && !hasMovedOn(loaded.project, child);
+        : team.isAccepted(child) && !hasNewCommits(loaded.project, child);
     return isFor && !child.isDismissed && !isSettled;
   });
   if (pending.length === 0) return;
@@ -115,7 +115,7 @@ function requireFinishable(
 }
 
 /** Whether a child has committed more since it was accepted. */
-function hasMovedOn({ root }: Project, { workspace }: Worker): boolean {
+function hasNewCommits({ root }: Project, { workspace }: Worker): boolean {
   const tip = workspace?.branch && commitOfWorkspace(root, workspace.branch, workspace.path);
   return !!tip && !isAncestor(root, tip, "HEAD");
 }
@@ -127,10 +127,8 @@ function markDone(change: PlanChange, loaded: LoadedPlan, task: Task, wasChecked
   change.forget("failures", task);
   const closedPlan = loaded.plan.status === "active" && change.settleStatus();
   const changed = wasOpen || wasChecked || closedPlan;
-  if (changed)
-    change.log(
-      `finish ${task.id}${wasChecked ? `: ${plural(task.checks.length + loaded.plan.checks.length, "check")} passed` : ""}`,
-    );
+  const checks = plural(task.checks.length + loaded.plan.checks.length, "check");
+  if (changed) change.log(wasChecked ? `finish ${task.id}: ${checks} passed` : `finish ${task.id}`);
   change.save();
   return changeOf(loaded, task.id, "done", { changed, closedPlan });
 }

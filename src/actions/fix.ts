@@ -50,7 +50,7 @@ function mended(
   return { bytes: after.bytes, lines };
 }
 
-/** Mends what has exactly one right mend. */
+/** Corrects the faults for which there is exactly one right correction. */
 export function fixPlans(paths: readonly string[], call: Call, dryRun: boolean): FixedLine[] {
   if (paths.includes("-")) throw usage("Standard input cannot be fixed. Name a file.");
   return loadAll(targetsOf(paths, call, "all"), call).flatMap((found) => {

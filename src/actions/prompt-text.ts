@@ -1,5 +1,6 @@
 import { byteLength, clip, listOf, oneLine, shellWord } from "../checker/base/words.ts";
 import type { NextStep } from "../checker/model/decide.ts";
+import type { Plan, Task } from "../checker/model/plan.ts";
 
 export interface Briefing {
   /** How the agent calls Loopfile. */
@@ -50,6 +51,21 @@ function boundedBy(share: number, items: readonly string[]): string[] {
   ];
 }
 
+function bulletsOf(items: readonly string[], share: number): string {
+  return boundedBy(share, items)
+    .map((item) => `- ${oneLine(item)}`)
+    .join("\n");
+}
+
+function shortened(text: string, share: number): string {
+  return clip(text, Math.ceil(LONGEST_TEXT * share));
+}
+
+function paragraphs(...texts: string[]): string {
+  return texts.filter(Boolean).join("\n\n");
+}
+
+/** A heading and its body. An empty body gives neither. */
 const section = (title: string, body: string) => (body ? [`## ${title}`, body] : []);
 
 export function commandFor(
@@ -89,7 +105,10 @@ function renewalPrompt({ verifyAll, changed }: Briefing, share: number): string 
   return `${parts.join("\n\n")}\n`;
 }
 
-/** A brief of one step for an agent that knows nothing else. */
+/**
+ * A brief of one step for an agent that knows nothing else. `share` is the part of its usual
+ * length that each text may have, and is halved until the prompt is small enough.
+ */
 export function promptOf(step: NextStep, briefing: Briefing): string {
   for (let share = 1; ; share /= 2) {
     const persona =
@@ -101,92 +120,131 @@ export function promptOf(step: NextStep, briefing: Briefing): string {
   }
 }
 
-/** `share` is the part of its usual length that each text may have. */
-function taskPrompt({ action, plan, task }: NextStep, briefing: Briefing, share: number): string {
-  const { flags, readFirst, answers, failure, earlierFailure, verifyAll, program } = briefing;
-  const bounded = (items: readonly string[]) => boundedBy(share, items);
+function taskPrompt(step: NextStep, briefing: Briefing, share: number): string {
+  const { plan, task } = step;
+  if (!task) {
+    const finish = stepCommand("finish", step, briefing);
+    return `Every task in ${plan.path} is closed, but the plan is still active. Close it:\n\n${finish}\n`;
+  }
+  const checks = [...new Set([...task.checks, ...plan.checks])];
+  const parts = [
+    ...taskSections(step, task, briefing, share),
+    ...contextSections(plan, briefing, share),
+    ...fileSections(plan, task, briefing, share),
+    ...failureSections(briefing),
+    "## Checks",
+    checks.length > 0
+      ? `These must pass, from the project root:\n\n${fenced(boundedBy(share, checks).join("\n"))}`
+      : "The task names none. Run the lightest reliable check that shows it works.",
+    "## Report",
+    ...howToFinish(step, task, briefing),
+    "If you cannot do it, say why:",
+    howToGiveUp(step, task, briefing),
+    "Do not edit a status by hand, and do not remove or weaken a task or a check.",
+  ];
+  return `${parts.join("\n\n")}\n`;
+}
 
-  const command = (verb: string, more: string[] = []) =>
-    `    ${commandFor(verb, [task?.id ?? plan.id ?? "", plan.path], [...more, ...flags], program)}`;
-  if (!task)
-    return `Every task in ${plan.path} is closed, but the plan is still active. Close it:\n\n${command("finish")}\n`;
+/** A command on the step's task, or on its plan if it has none, indented as a code block. */
+function stepCommand(
+  verb: string,
+  { plan, task }: NextStep,
+  { flags, program }: Briefing,
+  moreFlags: string[] = [],
+): string {
+  const operands = [task?.id ?? plan.id ?? "", plan.path];
+  return `    ${commandFor(verb, operands, [...moreFlags, ...flags], program)}`;
+}
 
-  const { path, line } = task.source.place();
-  const parent = plan.tasks[task.parent];
-  const description = task.source.description();
-  const bullets = (items: readonly string[]) =>
-    bounded(items)
-      .map((item) => `- ${oneLine(item)}`)
-      .join("\n");
+function taskSections(
+  { action, plan }: NextStep,
+  task: Task,
+  { answers }: Briefing,
+  share: number,
+): string[] {
   const assignment =
     action === "verify"
       ? "This task is marked done, but its checks have not been seen to pass. Make them pass."
       : "Do this one task and no other, then stop.";
-  const text = (whole: string) => clip(whole, Math.ceil(LONGEST_TEXT * share));
-  const { introduction, team, lessons } = briefing;
-  const paragraphs = (...all: string[]) => all.filter(Boolean).join("\n\n");
-  const own = plan.format?.ownCommand;
-  const checks = [...new Set([...task.checks, ...plan.checks])];
-  const parts = [
+  const { path, line } = task.source.place();
+  const parent = plan.tasks[task.parent];
+  const partOf = parent ? `, as a part of "${clip(oneLine(parent.title), 200)}"` : "";
+  const description = task.source.description();
+  return [
     `# Task ${oneLine(task.id)}: ${clip(oneLine(task.title), 300)}`,
-    `${assignment} It stands in ${path}, line ${line}${parent ? `, as a part of "${clip(oneLine(parent.title), 200)}"` : ""}.`,
-    ...section("What to do", description && description !== task.title ? text(description) : ""),
-    ...section("Why it was reopened", text(task.feedback ?? "")),
-    ...section("It is done when", bullets(task.criteria)),
-    ...section("Answers", bullets(answers)),
-    ...section(
-      "The whole plan",
-      paragraphs(clip(oneLine(plan.title ?? ""), 300), text(introduction)),
-    ),
-    ...section(
-      "The team's objective",
-      team
-        ? paragraphs(
-            text(team.objective),
-            team.constraints.length > 0 ? "Keep to these constraints:" : "",
-            bullets(team.constraints),
-          )
-        : "",
-    ),
-    ...section("Lessons from earlier tasks", bullets(lessons.slice(-MOST_LESSONS))),
-    ...section("Edit only", bullets(task.paths)),
-    ...section(
-      "Protected files",
-      plan.protect.length > 0
-        ? `Add files as you need, but change or delete none that matches, unless it is listed above:\n\n${fenced(bounded(plan.protect).join("\n"))}`
-        : "",
-    ),
-    ...section("Read first", bullets(readFirst)),
-    ...section(
-      "Failing before this task began",
-      describeFailure(
-        earlierFailure,
-        "A check for the whole plan failed before this task began, and has to pass all the same. ",
-      ),
-    ),
-    ...section("Last failure", describeFailure(failure)),
-    "## Checks",
-    checks.length > 0
-      ? `These must pass, from the project root:\n\n${fenced(bounded(checks).join("\n"))}`
-      : "The task names none. Run the lightest reliable check that shows it works.",
-    "## Report",
-    `When the work is done, run this${checks.length > 0 && !own ? ". It runs the checks, and marks the task done if they pass" : ""}:`,
-    own ? `    ${own(task, "done")}` : command("finish"),
-    ...(own
-      ? []
-      : ['If you have learnt something that later tasks need, add --note "the lesson".']),
-    ...(action === "verify"
-      ? [
-          "If more tasks were marked done by hand, this checks them all at once:",
-          `    ${verifyAll}`,
-        ]
-      : []),
-    "If you cannot do it, say why:",
-    own
-      ? `    ${own(task, "blocked")}`
-      : (action === "verify" ? `${command("reopen")}\n` : "") +
-        command("block", ["--reason", "what is in the way"]),
-    "Do not edit a status by hand, and do not remove or weaken a task or a check.",
+    `${assignment} It stands in ${path}, line ${line}${partOf}.`,
+    ...section("What to do", description === task.title ? "" : shortened(description, share)),
+    ...section("Why it was reopened", shortened(task.feedback ?? "", share)),
+    ...section("It is done when", bulletsOf(task.criteria, share)),
+    ...section("Answers", bulletsOf(answers, share)),
   ];
-  return `${parts.join("\n\n")}\n`;
+}
+
+function contextSections(plan: Plan, briefing: Briefing, share: number): string[] {
+  const { introduction, team, lessons } = briefing;
+  const title = clip(oneLine(plan.title ?? ""), 300);
+  const constraints = bulletsOf(team?.constraints ?? [], share);
+  const objective = paragraphs(
+    shortened(team?.objective ?? "", share),
+    constraints && "Keep to these constraints:",
+    constraints,
+  );
+  return [
+    ...section("The whole plan", paragraphs(title, shortened(introduction, share))),
+    ...section("The team's objective", objective),
+    ...section("Lessons from earlier tasks", bulletsOf(lessons.slice(-MOST_LESSONS), share)),
+  ];
+}
+
+function fileSections(plan: Plan, task: Task, { readFirst }: Briefing, share: number): string[] {
+  const protections =
+    plan.protect.length > 0
+      ? `Add files as you need, but change or delete none that matches, unless it is listed above:\n\n${fenced(boundedBy(share, plan.protect).join("\n"))}`
+      : "";
+  return [
+    ...section("Edit only", bulletsOf(task.paths, share)),
+    ...section("Protected files", protections),
+    ...section("Read first", bulletsOf(readFirst, share)),
+  ];
+}
+
+function failureSections({ failure, earlierFailure }: Briefing): string[] {
+  const lead =
+    "A check for the whole plan failed before this task began, and has to pass all the same. ";
+  return [
+    ...section("Failing before this task began", describeFailure(earlierFailure, lead)),
+    ...section("Last failure", describeFailure(failure)),
+  ];
+}
+
+function howToFinish(step: NextStep, task: Task, briefing: Briefing): string[] {
+  const { action, plan } = step;
+  const ownCommand = plan.format?.ownCommand;
+  const parts: string[] = [];
+  if (ownCommand) {
+    parts.push("When the work is done, run this:", `    ${ownCommand(task, "done")}`);
+  } else {
+    const hasChecks = task.checks.length + plan.checks.length > 0;
+    parts.push(
+      hasChecks
+        ? "When the work is done, run this. It runs the checks, and marks the task done if they pass:"
+        : "When the work is done, run this:",
+      stepCommand("finish", step, briefing),
+      'If you have learnt something that later tasks need, add --note "the lesson".',
+    );
+  }
+  if (action === "verify")
+    parts.push(
+      "If more tasks were marked done by hand, this checks them all at once:",
+      `    ${briefing.verifyAll}`,
+    );
+  return parts;
+}
+
+function howToGiveUp(step: NextStep, task: Task, briefing: Briefing): string {
+  const ownCommand = step.plan.format?.ownCommand;
+  if (ownCommand) return `    ${ownCommand(task, "blocked")}`;
+  const block = stepCommand("block", step, briefing, ["--reason", "what is in the way"]);
+  // A task that is marked done has to be reopened before it can be blocked.
+  return step.action === "verify" ? `${stepCommand("reopen", step, briefing)}\n${block}` : block;
 }

@@ -11,7 +11,10 @@ import type { CheckFailure } from "./checks.ts";
 
 const MOST_SUSPECTS = 20;
 
-/** Finds the tasks that were finished after a task's checks last passed, by their receipts and by the order of outcomes. */
+/**
+ * Finds the tasks that may have broken a task: those that were finished after its checks last
+ * passed. Receipts have times, and a task without one is found by the order of the outcomes.
+ */
 export function suspectFinder(
   loaded: LoadedPlan,
   all: readonly LoadedPlan[],
@@ -55,41 +58,55 @@ export function recordRegression(
   task: Task,
   regression: Regression,
 ): Diagnostic {
-  const { summary, since, reopens, isInLoop, moment } = regression;
+  const { summary, since, reopens } = regression;
   const { id } = task;
-  // With no other suspect a task is its own, unless a person may have changed the files.
-  const isUnchanged = receiptOf(loaded, task)?.tree.hash === moment.tree.hash;
-  const suspects = (isUnchanged || isInLoop) && since?.length === 0 ? [id] : (since ?? []);
+  const suspects = suspectsOf(loaded, task, regression);
   const earlier = readRecord("history", loaded, id)?.brokenBy ?? [];
-  const rivals = reopens ? suspects.filter((each) => earlier.includes(each)) : [];
-  const cause = rivals.includes(id)
-    ? `${id} passes when it is finished, and fails when it is checked again. If its check is true only once, set "recheck: false".`
-    : `${listOf([id, ...rivals])} keep breaking each other.`;
-  const brokenBy =
-    rivals.length > 0 ? [] : reopens ? [...new Set([...earlier, ...suspects])] : earlier;
-
-  change.forget("receipts", task);
-  change.writeFailure(task, regression, since);
-  const failed = regression.isPlanWide ? {} : { failed: proofHash(task) };
-  change.noteHistory(task, { ...failed, brokenBy: brokenBy.length > 0 ? brokenBy : undefined });
-  const verb = rivals.length > 0 ? "block" : reopens ? "reopen" : "fail";
-  change.log(`${verb} ${id}: ${summary}`);
-  if (reopens) change.dropLease(task);
-  if (verb === "block") change.setState(task, "blocked", `${cause} ${summary}`);
-  if (verb === "reopen") change.setState(task, "todo", null);
-  const news = {
-    block: `was done, and is blocked. ${cause}`,
-    reopen: since
-      ? "was done, and is reopened."
-      : "was marked done, but its checks fail. It is open again.",
-    fail: "is done, but no longer passes.",
+  const repeaters = suspects.filter((each) => earlier.includes(each));
+  const record = (verb: string, brokenBy: string[]) => {
+    change.forget("receipts", task);
+    change.writeFailure(task, regression, since);
+    const failed = regression.isPlanWide ? {} : { failed: proofHash(task) };
+    change.noteHistory(task, { ...failed, brokenBy: brokenBy.length > 0 ? brokenBy : undefined });
+    change.log(`${verb} ${id}: ${summary}`);
   };
-  const finished =
-    verb !== "block" && since?.length ? ` Finished since it passed: ${listOf(since)}.` : "";
-  return diagnostic(
-    "check-failed",
-    "error",
-    `${id} ${news[verb]} ${summary}${finished}`,
-    task.source.place(),
-  );
+  const error = (message: string) =>
+    diagnostic("check-failed", "error", `${id} ${message}`, task.source.place());
+  const finished = since?.length ? ` Finished since it passed: ${listOf(since)}.` : "";
+
+  if (!reopens) {
+    record("fail", earlier);
+    return error(`is done, but no longer passes. ${summary}${finished}`);
+  }
+  change.dropLease(task);
+  if (repeaters.length > 0) {
+    const cause = causeOfRepeat(id, repeaters);
+    record("block", []);
+    change.setState(task, "blocked", `${cause} ${summary}`);
+    return error(`was done, and is blocked. ${cause} ${summary}`);
+  }
+  record("reopen", [...new Set([...earlier, ...suspects])]);
+  change.setState(task, "todo", null);
+  const news = since
+    ? "was done, and is reopened."
+    : "was marked done, but its checks fail. It is open again.";
+  return error(`${news} ${summary}${finished}`);
+}
+
+/**
+ * The tasks to blame for a failure. If none was finished since, the task itself is blamed, but
+ * only where no person can have broken it: in a loop, or while the files are unchanged.
+ */
+function suspectsOf(loaded: LoadedPlan, task: Task, regression: Regression): string[] {
+  const { since, isInLoop, moment } = regression;
+  if (since === undefined) return [];
+  if (since.length > 0) return since;
+  const isUnchanged = receiptOf(loaded, task)?.tree.hash === moment.tree.hash;
+  return isInLoop || isUnchanged ? [task.id] : [];
+}
+
+function causeOfRepeat(id: string, repeaters: readonly string[]): string {
+  return repeaters.includes(id)
+    ? `${id} passes when it is finished, and fails when it is checked again. If its check is true only once, set "recheck: false".`
+    : `${listOf([id, ...repeaters])} keep breaking each other.`;
 }

@@ -35,7 +35,7 @@ export class Revision {
   readonly #transaction: Transaction;
   readonly #call: Call;
   readonly #goal: Goal | undefined;
-  readonly #tangles: number;
+  readonly #tasksInCycles: number;
 
   constructor(transaction: Transaction, stored: LoadedPlan, call: Call) {
     this.loaded = this.#stored = stored;
@@ -43,7 +43,7 @@ export class Revision {
     this.#call = call;
     this.#goal =
       isGuarded(stored) && call.isPerson?.(stored) ? goalOf(stored.key, stored.plan) : undefined;
-    this.#tangles = graphOf(stored.plan.tasks).cycles.flat().length;
+    this.#tasksInCycles = graphOf(stored.plan.tasks).cycles.flat().length;
   }
 
   get isChanged(): boolean {
@@ -75,10 +75,8 @@ export class Revision {
     if (this.loaded.plan.status === "closed") this.apply(this.editor.setStatus?.("active") ?? []);
     const old = new Set(this.loaded.plan.tasks.map(({ id }) => id));
     const repeats = () => graphOf(this.loaded.plan.tasks).repeats.length;
-    const [repeated, parent] = [
-      repeats(),
-      before && this.loaded.plan.tasks[this.task(before.id).parent],
-    ];
+    const repeated = repeats();
+    const parent = before && this.loaded.plan.tasks[this.task(before.id).parent];
     this.apply(this.editor.add(task, before && this.task(before.id)));
     // Tasks with one id go by their order, so a new one above them would take the place of another.
     if (before && repeats() > repeated)
@@ -129,8 +127,12 @@ export class Revision {
   }
 
   /**
-   * Saves and logs the changes, unless they leave the plan invalid. `finish` makes the last ones, to states and records,
-   * and gives any task whose key has changed. Gives whether a loop will take the changes in, if one guards the plan.
+   * Saves and logs the changes, unless they leave the plan invalid.
+   *
+   * `finish` makes any further changes to states and records. If a task's key has changed, it gives
+   * the old key and the new one.
+   *
+   * If a loop guards the plan, this gives whether that loop will accept the changes as a person's.
    */
   save(
     log: readonly string[],
@@ -138,7 +140,7 @@ export class Revision {
   ): boolean | undefined {
     const { loaded } = this;
     const faults = faultsOf([loaded.plan], { toleratesDoubts: true });
-    const hasNewCycle = graphOf(loaded.plan.tasks).cycles.flat().length > this.#tangles;
+    const hasNewCycle = graphOf(loaded.plan.tasks).cycles.flat().length > this.#tasksInCycles;
     const fault = faults.findLast(
       ({ severity, code }) => severity === "error" || (hasNewCycle && code === "dependency-cycle"),
     );
@@ -174,7 +176,10 @@ export const FIELD_NAMES: Readonly<Record<TaskKey, string>> = {
   assignee: "assignee",
 };
 
-/** Whether a task says what it was given. A format may add to a description, and make a parent wait for its children. */
+/**
+ * Whether a task has the value that was set. It may have more: some formats add text to a
+ * description, or make a parent depend on its subtasks.
+ */
 export function says(task: Task, { key, value }: Setting): boolean {
   const words = (text = "") => text.replace(/[^\p{L}\p{N}]/gu, "");
   if (key === "title")

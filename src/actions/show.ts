@@ -54,8 +54,9 @@ function proofOf(loaded: LoadedPlan, task: Task, tree: WorkTree): TaskDetails["p
   if (!stored || task.state !== "done" || wasSeenToFail(loaded, task))
     return { status: "none", receipt: null };
   const { at, worker, commit, failedBefore = false } = stored;
-  const status = !receiptOf(loaded, task) ? "outdated" : isFresh(stored, tree) ? "fresh" : "stale";
-  return { status, receipt: { at, worker, commit, failedBefore } };
+  const receipt = { at, worker, commit, failedBefore };
+  if (!receiptOf(loaded, task)) return { status: "outdated", receipt };
+  return { status: isFresh(stored, tree) ? "fresh" : "stale", receipt };
 }
 
 /** The dependencies of a task and of its ancestors. */

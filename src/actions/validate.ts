@@ -35,11 +35,8 @@ export function faultsAt(
 function isNotes({ file, files: [reading] }: LoadedPlan): boolean {
   const suggested = FORMATS.find(({ likelyNames }) => likelyNames?.includes(basename(file)));
   if (!suggested || !reading) return false;
-  // spec-kit's plan.md has boxes for its gates, which are no tasks.
-  return (
-    !kindOf(reading, true) ||
-    (reading.format?.idsFollowText === true &&
-      /^specs?$/.test(basename(dirname(dirname(file)))) &&
-      reading.format !== suggested)
-  );
+  if (!kindOf(reading, true)) return true;
+  // spec-kit's specs/NAME/plan.md has checkboxes for its review gates. They are not tasks.
+  const isInSpecFolder = /^specs?$/.test(basename(dirname(dirname(file))));
+  return isInSpecFolder && reading.format?.idsFollowText === true && reading.format !== suggested;
 }
