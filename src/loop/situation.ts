@@ -23,7 +23,7 @@ import { JOURNAL } from "../store/shared-state.ts";
 import { namedPaths, ownFolderAbove } from "../store/targets.ts";
 import { pathFrom, realPath, statOf } from "../system/files.ts";
 import type { Writes } from "../system/writes.ts";
-import type { Look } from "./machine.ts";
+import type { Look } from "./machine/moves.ts";
 
 /** What a loop works on. */
 export interface LoopScope {

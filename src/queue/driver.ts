@@ -3,9 +3,15 @@ import { proposalOf } from "../actions/drafting.ts";
 import { LoopfileError, usage } from "../checker/base/errors.ts";
 import { clip, oneLine } from "../checker/base/words.ts";
 import type { QueueReport } from "../checker/formats/queue/report.ts";
-import { type ActiveTask, lockNotice, stageOf, stepOf } from "../checker/formats/queue/state.ts";
+import {
+  type ActiveTask,
+  lockNotice,
+  type QueueState,
+  stageOf,
+  stepOf,
+} from "../checker/formats/queue/state.ts";
 import { draftPlan } from "../loop/run/draft.ts";
-import { type Errand, errandOptions, runErrand } from "../loop/run/errand.ts";
+import { type FileRequest, optionsOfPart, runFileRequest } from "../loop/run/file-request.ts";
 import { withDefaults } from "../loop/run/options.ts";
 import { runLoop } from "../loop/run/run.ts";
 import { notify } from "../loop/run/session.ts";
@@ -28,6 +34,7 @@ const TOKEN_PREFIX = "run-";
 /** The lock lasts twice this, and is renewed within it. */
 const INTERVAL_MS = 60_000;
 const POLL_MS = 500;
+const ACTIVITIES: Readonly<Record<string, string>> = { plan: "Planning", retry: "Retrying" };
 
 /** Takes a queue's tasks through their phases, each as runs of its own, until it is empty or a person is needed. */
 export class QueueDriver {
@@ -49,7 +56,8 @@ export class QueueDriver {
   }
 
   async run(): Promise<RunSummary> {
-    const [call, { path }] = [this.#call, this.#queue];
+    const call = this.#call;
+    const { path } = this.#queue;
     const renew = () =>
       attempt(() => this.#token && renewLock(path, this.#token, 2 * INTERVAL_MS, call));
     const renewal = setInterval(renew, INTERVAL_MS / 2);
@@ -58,7 +66,8 @@ export class QueueDriver {
     try {
       while (!ending) ending = await this.#step();
     } catch (thrown) {
-      [ending, error] = [this.#asked.signal?.aborted ? "interrupted" : "error", thrown];
+      ending = this.#asked.signal?.aborted ? "interrupted" : "error";
+      error = thrown;
     } finally {
       clearInterval(renewal);
       if (this.#token) attempt(() => endIteration(path, this.#token, call));
@@ -88,41 +97,37 @@ export class QueueDriver {
     const { state } = this.#queue.read();
     const { verdict, action } = reportOn(this.#queue, state, this.#call.now(), this.#token);
     if (verdict === "done" || verdict === "blocked") return verdict;
-    const held = state.lock?.token;
-    if (
-      verdict === "waiting" &&
-      held?.startsWith(TOKEN_PREFIX) &&
-      hasEnded(held.slice(TOKEN_PREFIX.length))
-    )
-      return void endIteration(this.#queue.path, held, this.#call);
-    if (verdict === "waiting") return this.#tally.wait(POLL_MS, lockNotice(state));
+    if (verdict === "waiting") return this.#awaitLock(state);
     if (!this.#token) {
       this.#token = this.#lock();
       return undefined;
     }
-    if (action === "dequeue" || action === "archive") return void this.#send(action);
+    if (action === "dequeue" || action === "archive") {
+      this.#send(action);
+      return undefined;
+    }
     const spent = this.#tally.spent;
     if (spent) return spent;
     const task = state.active as ActiveTask;
     const project = this.#projectOf(task);
     const call = { ...this.#call, cwd: project.root };
-    const options = {
-      ...withDefaults(this.#asked, project),
-      ...this.#tally.left,
-      jobs: undefined,
-      setup: undefined,
-      unordered: undefined,
-      onEnd: "",
-      noDefaults: true,
-    };
-    this.#note(
-      `${action === "plan" ? "Planning" : action === "retry" ? "Retrying" : "Carrying out"} ${task.id}, in ${project.root}`,
-    );
+    const options = { ...optionsOfPart(this.#asked, project), ...this.#tally.left };
+    const doing = ACTIVITIES[action ?? ""] ?? "Carrying out";
+    this.#tally.note(`${doing} ${task.id}, in ${project.root}`);
     if (action === "plan") return this.#plan(task, call, options);
     const manifest = manifestOf(this.#queue, task, call);
     return manifest
       ? this.#execute(manifest.file, { ...call, format: manifest.call.format }, options)
       : this.#executeProse(task, call, options);
+  }
+
+  /** Waits for the holder of the queue's lock, or frees the lock of a run that was killed. */
+  async #awaitLock(state: QueueState): Promise<RunSummary["ending"] | undefined> {
+    const token = state.lock?.token ?? "";
+    const wasKilled = token.startsWith(TOKEN_PREFIX) && hasEnded(token.slice(TOKEN_PREFIX.length));
+    if (!wasKilled) return this.#tally.wait(POLL_MS, lockNotice(state));
+    endIteration(this.#queue.path, token, this.#call);
+    return undefined;
   }
 
   /** Nothing when another has just taken it. */
@@ -150,7 +155,9 @@ export class QueueDriver {
     const path = this.#queue.resolve(this.#queue.manifestPathOf(task.id));
     const request = { path, text: task.description, feedback: task.feedback };
     const { ending } = this.#tally.add(await draftPlan(request, call, options, this.#resume));
-    return ending === "done" ? void this.#send("planned", { manifest: path }) : ending;
+    if (ending !== "done") return ending;
+    this.#send("planned", { manifest: path });
+    return undefined;
   }
 
   async #execute(
@@ -166,7 +173,10 @@ export class QueueDriver {
     const { ending, reasons, diagnostics } = this.#tally.add(
       await runLoop([file], call, options, this.#resume),
     );
-    if (ending === "done") return void this.#send("succeed");
+    if (ending === "done") {
+      this.#send("succeed");
+      return undefined;
+    }
     const failed = ending === "blocked" ? blocked().filter(({ id }) => !earlier.includes(id)) : [];
     // Another try cannot make up for a cancellation, which only a person can accept.
     const isCancelled = diagnostics.some(({ code }) => code === "task-cancelled");
@@ -187,7 +197,7 @@ export class QueueDriver {
   ): Promise<RunSummary["ending"] | undefined> {
     const { state } = this.#queue.read();
     const advice = stepOf(state, this.#queue.file, this.#token).advice.join("\n");
-    const errand: Errand = {
+    const request: FileRequest = {
       title: clip(oneLine(task.description), 200),
       path: this.#queue.manifestOf(task),
       prompt: (program) => `${advice.replace(/^ {2}loopfile /gm, () => `  ${program} `)}\n`,
@@ -195,7 +205,7 @@ export class QueueDriver {
     };
     const project = this.#projectOf(task);
     const { ending } = this.#tally.add(
-      await runErrand(errand, project, call, errandOptions(options, project), this.#resume),
+      await runFileRequest(request, project, call, options, this.#resume),
     );
     const now = this.#queue.read().state.active;
     if (ending === "done" && now?.phase === task.phase && now.retries === task.retries)
@@ -211,11 +221,7 @@ export class QueueDriver {
       { ...options, token: this.#token },
       this.#call,
     );
-    if (event === "archive") this.#note(`${before?.id} is complete, and archived.`);
+    if (event === "archive") this.#tally.note(`${before?.id} is complete, and archived.`);
     return report;
-  }
-
-  #note(message: string): void {
-    this.#asked.onEvent?.({ version: 1, at: new Date().toISOString(), type: "note", message });
   }
 }

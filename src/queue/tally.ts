@@ -1,6 +1,6 @@
 import { formatDuration } from "../checker/base/time.ts";
 import { totalOf } from "../loop/history/read.ts";
-import { DEFAULT_MAX_ITERATIONS } from "../loop/policy.ts";
+import { DEFAULT_MAX_ITERATIONS } from "../loop/machine/policy.ts";
 import { DEFAULT_MAX_WAIT_MS } from "../loop/run/options.ts";
 import type { RunOptions, RunSummary } from "../loop/types.ts";
 import { sleepUntil } from "../system/environment.ts";
@@ -42,25 +42,22 @@ export class Tally {
 
   get spent(): "cap" | "budget" | undefined {
     const { maxIterations = 0, ...budgets } = this.left;
-    return Object.values(budgets).some((left = 1) => left <= 0)
-      ? "budget"
-      : maxIterations <= 0
-        ? "cap"
-        : undefined;
+    if (Object.values(budgets).some((left) => left !== undefined && left <= 0)) return "budget";
+    return maxIterations <= 0 ? "cap" : undefined;
+  }
+
+  /** Tells whoever watches the run. It belongs to none of the histories of the runs. */
+  note(message: string): void {
+    this.limits.onEvent?.({ version: 1, at: new Date().toISOString(), type: "note", message });
   }
 
   /** Pauses for another's lock. Gives the ending once that has taken too long. */
   async wait(ms: number, cause: string): Promise<"waiting" | "budget" | undefined> {
-    const {
-      maxWait = DEFAULT_MAX_WAIT_MS,
-      signal = new AbortController().signal,
-      onEvent,
-    } = this.limits;
+    const { maxWait = DEFAULT_MAX_WAIT_MS, signal = new AbortController().signal } = this.limits;
     if (this.#waited >= maxWait) return "waiting";
     if (this.spent === "budget") return "budget";
     const message = `Waiting, for at most ${formatDuration(maxWait)}: ${cause}`;
-    if (this.#waited === 0)
-      onEvent?.({ version: 1, at: new Date().toISOString(), type: "note", message });
+    if (this.#waited === 0) this.note(message);
     this.#waited += ms;
     return sleepUntil(Date.now() + ms, signal);
   }

@@ -1,41 +1,23 @@
-import { dirname, join } from "node:path";
-import { FORMATS } from "../checker/formats/registry.ts";
+import { join } from "node:path";
 import {
   type Content,
   contentOfFolder,
   contentOfRepository,
+  type Entry,
+  hashOf,
   isLog,
 } from "../system/content-ids.ts";
-import {
-  attempt,
-  isInside,
-  pathFrom,
-  readBytes,
-  realPath,
-  statOf,
-  textOf,
-} from "../system/files.ts";
-import { readBlobs, treeEntries } from "../system/git.ts";
-import { idIn, pathIn } from "../system/listing.ts";
+import { attempt, pathFrom, readBytes, statOf, textOf } from "../system/files.ts";
+import { isWithin, readBlobs, treeEntries } from "../system/git.ts";
+import { Bookkeeping, topOfWorkTree } from "./bookkeeping.ts";
 import type { Project } from "./root.ts";
-import { ownFolderAbove, type Target } from "./targets.ts";
+import type { Target } from "./targets.ts";
 
 /** A project's files at one moment. Paths count from its root. */
 export interface FileView {
   /** By path, an id of the file's content. */
   ids: ReadonlyMap<string, string>;
   texts(paths: readonly string[]): string[];
-}
-
-/** Every log and state file has one of these in its entry. */
-const SIGNS = /\.lo(?:g\0|opfile\/)|\.out\0|progress\./g;
-
-function isLeftOut(path: string, roots: readonly string[]): boolean {
-  return (
-    isLog(path) ||
-    `/${path}`.includes("/.loopfile/") ||
-    roots.some((root) => `${path}/`.startsWith(`${root}/`))
-  );
 }
 
 /** The content of a project's work tree, as it was when it was first asked for. */
@@ -47,7 +29,7 @@ export class WorkTree {
 
   constructor(project: Project) {
     this.#project = project;
-    this.#top = project.git?.top ?? project.root;
+    this.#top = topOfWorkTree(project);
   }
 
   get #content(): Content {
@@ -64,42 +46,25 @@ export class WorkTree {
 
   /** The paths from the top that some plans and their logs take up. A format's own folder stands for all in it. */
   pathsOf(plans: readonly Pick<Target, "file" | "kind">[]): string[] {
-    const files = plans.flatMap(({ file, kind }) => {
-      const logs = FORMATS.flatMap(({ logFile }) =>
-        logFile && file.endsWith(".json") ? join(dirname(file), logFile) : [],
-      );
-      return [ownFolderAbove(file, kind) ?? file, ...logs]
-        .map(realPath)
-        .filter((each) => isInside(this.#top, each));
-    });
-    return [...new Set(files.map((file) => pathFrom(this.#top, file)))]
-      .filter((path) => path !== ".")
-      .sort();
+    return new Bookkeeping(this.#project, plans).plans;
   }
 
-  /** Some paths from the top, with Loopfile's own folder, which may go by another name. */
-  #withOwn(paths: readonly string[]): string[] {
-    return [pathFrom(this.#top, realPath(this.#project.own)), ...paths].filter(Boolean);
+  /** Tells the files that count: all but logs, bookkeeping, and what lies in some paths from the top. */
+  #countingFiles(without: readonly string[]): (path: string) => boolean {
+    const bookkeeping = new Bookkeeping(this.#project, []);
+    return (path) =>
+      !isLog(path) && !bookkeeping.has(path) && !without.some((each) => isWithin(path, each));
   }
 
-  /** The files that do not count: logs, Loopfile's own state, and all in some paths from the top. */
-  #leftOut(without: readonly string[]): string[] {
-    const { listing } = this.#content;
-    const roots = this.#withOwn(without);
-    const suspects = [
-      ...listing.changes.keys(),
-      ...listing.pathsMatching(SIGNS),
-      ...roots.flatMap((root) => listing.pathsFrom(root)),
-    ];
-    return suspects.filter((path) => isLeftOut(path, roots));
+  #entries(without: readonly string[]): [path: string, entry: Entry][] {
+    const counts = this.#countingFiles(without);
+    return [...this.#content.files].filter(([path]) => counts(path));
   }
 
   /** The paths whose files were written after a time. */
   writtenSince(time: number, without: readonly string[]): string[] {
-    return this.#content.listing
-      .entries(this.#leftOut(without))
-      .map(pathIn)
-      .filter((path) => (statOf(join(this.#top, path))?.mtimeMs ?? 0) > time);
+    const paths = this.#entries(without).map(([path]) => path);
+    return paths.filter((path) => (statOf(join(this.#top, path))?.mtimeMs ?? 0) > time).sort();
   }
 
   /** A hash of all content, less logs, Loopfile's own state, and some paths from the top. */
@@ -107,7 +72,7 @@ export class WorkTree {
     const key = without.join("\0");
     let hash = this.#hashes.get(key);
     if (hash === undefined) {
-      hash = this.#content.listing.hash(this.#leftOut(without));
+      hash = hashOf(this.#entries(without));
       this.#hashes.set(key, hash);
     }
     return hash;
@@ -117,11 +82,12 @@ export class WorkTree {
   view(plans: readonly Pick<Target, "file" | "kind">[], commit?: string): FileView {
     const { root } = this.#project;
     const prefix = root === this.#top ? "" : `${pathFrom(this.#top, root)}/`;
-    const roots = this.#withOwn(this.pathsOf(plans));
+    const counts = this.#countingFiles(this.pathsOf(plans));
     const all = commit
       ? treeEntries(this.#top, commit).map(({ name, hash }) => [name, hash] as const)
-      : this.#content.listing.entries().map((entry) => [pathIn(entry), idIn(entry)] as const);
-    const own = all.filter(([path]) => path.startsWith(prefix) && !isLeftOut(path, roots));
+      : [...this.#content.files].map(([path, { id }]) => [path, id] as const);
+    const own = all.filter(([path]) => path.startsWith(prefix) && counts(path));
+    own.sort(([a], [b]) => (a < b ? -1 : 1));
     const ids = new Map(own.map(([path, id]) => [path.slice(prefix.length), id]));
     const bytesOf = (paths: readonly string[]) =>
       commit && paths.length > 0

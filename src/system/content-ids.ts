@@ -2,13 +2,20 @@ import { createHash } from "node:crypto";
 import { fstatSync, lstatSync, readlinkSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { attempt, entriesOf, readBytes, statOf } from "./files.ts";
-import { commitOf, dirtyPaths, git, gitBytes, statusLinesOf, tryGit } from "./git.ts";
-import { entryOf, idIn, Listing, modeIn } from "./listing.ts";
+import { commitOf, dirtyPaths, git, MODE, namesIn, statusLinesOf, tryGit } from "./git.ts";
+import { sha256 } from "./hash.ts";
 
-// A file's content id is the id that git gives it as a blob. It is the same before and after a commit, and in a clone.
+// A file's content id is the id that git gives it as a blob. It is the same before and after a
+// commit, and in a clone.
+
+export interface Entry {
+  mode: string;
+  id: string;
+}
 
 export interface Content {
-  listing: Listing;
+  /** By path from the top. */
+  files: Map<string, Entry>;
   /** The files that this process prints into, which are logs whatever their names. */
   outputs: string[];
 }
@@ -17,11 +24,12 @@ const UNLISTED_FOLDERS = new Set([".git", "node_modules"]);
 /** Outside git, a larger file goes by its size and time, so that a folder of data stays cheap. */
 const LARGEST_READ = 2 ** 20;
 const PATHS_PER_CALL = 200;
-const MODE = { file: "100644", program: "100755", link: "120000", repository: "160000" };
+const OWNER_MAY_EXECUTE = 0o100;
 
-const modeOf = ({ mode }: Stats) => (mode & 0o100 ? MODE.program : MODE.file);
-
-/** A loop's own output is often kept in the project, and grows without any work. Among tests, such a file is a fixture. */
+/**
+ * A loop's own output is often kept in the project, and grows without any work. Among tests, such a
+ * file is a fixture.
+ */
 export function isLog(path: string): boolean {
   return (
     /(?:\.log|\.out|progress\.(?:txt|md))$/.test(path) &&
@@ -29,107 +37,155 @@ export function isLog(path: string): boolean {
   );
 }
 
-function blobId(bytes: Uint8Array): string {
-  return createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
-}
-
-function outputFinder(): (stats: Stats) => boolean {
+/** Whether a file is this process's standard output or error. */
+export function outputFinder(): (stats: Stats) => boolean {
   const outputs = [1, 2].flatMap((descriptor) => attempt(() => fstatSync(descriptor)) ?? []);
   return ({ ino, dev }) =>
     outputs.some((output) => output.isFile() && output.ino === ino && output.dev === dev);
 }
 
-/** Git's index, and the paths whose files may differ from it. */
-function readIndex(top: string): { listing: Listing; unsure: Set<string> } {
-  const changed = statusLinesOf(top, ["--ignore-submodules=none"]).flatMap((line) =>
-    line[1] === " " ? [] : line.slice(3).replace(/\/$/, ""),
-  );
-  const listing = new Listing(gitBytes(top, ["ls-files", "-z", "-v", "--stage"]));
-  // These tags mark the files that git was told not to compare.
-  const overlooked = listing.pathsMatching(/\0[hsS] /g);
-  return { listing, unsure: new Set([...changed, ...overlooked]) };
+/** The hash of what `git ls-files -z -t --stage` would print for some files. */
+export function hashOf(files: Iterable<[path: string, entry: Entry]>): string {
+  // Git sorts paths by their bytes.
+  const sorted = [...files].sort(([a], [b]) => compareCodePoints(a, b));
+  return sha256(sorted.map(([path, { mode, id }]) => `H ${mode} ${id} 0\t${path}\0`).join(""));
+}
+
+/** JavaScript compares UTF-16 units, which puts an emoji before some characters that precede it. */
+function compareCodePoints(a: string, b: string): number {
+  let at = 0;
+  while (at < a.length && a.charCodeAt(at) === b.charCodeAt(at)) at++;
+  return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);
+}
+
+function modeOf({ mode }: Stats): string {
+  return mode & OWNER_MAY_EXECUTE ? MODE.program : MODE.file;
+}
+
+function blobId(bytes: Uint8Array): string {
+  return createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
+}
+
+interface Index {
+  files: Map<string, Entry>;
+  /** The paths whose files may differ from their entries. */
+  unsure: Set<string>;
+  /** Those that a sparse checkout leaves out. */
+  skipped: Set<string>;
+}
+
+function readIndex(top: string): Index {
+  const index: Index = { files: new Map(), unsure: new Set(), skipped: new Set() };
+  for (const line of statusLinesOf(top, ["--ignore-submodules=none"])) {
+    const isSameAsIndex = line[1] === " ";
+    if (!isSameAsIndex) index.unsure.add(line.slice("XY ".length).replace(/\/$/, ""));
+  }
+  // Each line is `TAG MODE ID STAGE`, a tab, and the path.
+  for (const line of namesIn(git(top, ["ls-files", "-z", "-v", "--stage"]))) {
+    const tab = line.indexOf("\t");
+    const [tag, mode = "", id = ""] = line.slice(0, tab).split(" ");
+    const path = line.slice(tab + 1);
+    index.files.set(path, { mode, id });
+    // Any other tag than H marks a file that git was told not to compare, or one with a conflict.
+    if (tag !== "H") index.unsure.add(path);
+    if (tag === "S" || tag === "s") index.skipped.add(path);
+  }
+  return index;
 }
 
 /** Git does the hashing, since it alone knows the filters and line ends that a commit would apply. */
-function idsOf(top: string, paths: readonly string[]): string[] {
+function idsOf(top: string, paths: readonly string[]): Map<string, string> {
   const hashAll = (some: string[]) =>
     attempt(() => git(top, ["hash-object", "--", ...some]).split("\n"));
-  return Array.from({ length: Math.ceil(paths.length / PATHS_PER_CALL) }).flatMap((_, nth) => {
-    const some = paths.slice(nth * PATHS_PER_CALL, (nth + 1) * PATHS_PER_CALL);
-    return hashAll(some) ?? some.map((path) => hashAll([path])?.[0] ?? "unreadable");
-  });
+  const ids = new Map<string, string>();
+  for (let from = 0; from < paths.length; from += PATHS_PER_CALL) {
+    const some = paths.slice(from, from + PATHS_PER_CALL);
+    const together = hashAll(some);
+    for (const [nth, path] of some.entries())
+      ids.set(path, together?.[nth] ?? hashAll([path])?.[0] ?? "unreadable");
+  }
+  return ids;
 }
 
 /** The tracked and unignored files. It writes nothing, not even to git's index. */
 export function contentOfRepository(top: string): Content {
-  const { listing, unsure } = readIndex(top);
+  const { files, unsure, skipped } = readIndex(top);
+  const present = new Map<string, Stats>();
+  for (const path of unsure) {
+    const stats = attempt(() => lstatSync(join(top, path)));
+    if (stats) present.set(path, stats);
+    else if (!skipped.has(path)) files.delete(path);
+  }
 
-  const found = new Map(
-    [...unsure].map((path) => [path, attempt(() => lstatSync(join(top, path)))]),
+  const plain = [...present].filter(([path, stats]) => stats.isFile() && !isLog(path));
+  const ids = idsOf(
+    top,
+    plain.map(([path]) => path),
   );
-  const files = [...found].flatMap(([path, stats]) =>
-    stats?.isFile() && !isLog(path) ? path : [],
-  );
-  const ids = new Map(idsOf(top, files).map((id, nth) => [files[nth], id]));
-  let keepsModes: boolean | undefined;
-
-  const renew = (path: string, old: string) => {
-    const [file, stats] = [join(top, path), found.get(path)];
-    const kept = old && entryOf(modeIn(old), idIn(old), path);
-    // A sparse checkout leaves files out by design.
-    if (!stats) return /^s/i.test(old) ? kept : "";
-    if (stats.isSymbolicLink())
-      return entryOf(
-        MODE.link,
-        git(top, ["hash-object", "--stdin"], { input: readlinkSync(file, "buffer") }),
-        path,
-      );
-    if (stats.isDirectory() && statOf(join(file, ".git")))
-      return entryOf(MODE.repository, idOfRepository(file), path);
-    // An empty folder is a submodule that is not checked out.
-    if (stats.isDirectory())
-      return modeIn(old) === MODE.repository && entriesOf(file).length === 0 ? kept : "";
-    const [id, oldMode] = [ids.get(path), modeIn(old) === MODE.program ? MODE.program : MODE.file];
+  let tracksModes: boolean | undefined;
+  for (const [path, stats] of plain) {
+    const oldMode = files.get(path)?.mode === MODE.program ? MODE.program : MODE.file;
     if (modeOf(stats) !== oldMode)
-      keepsModes ??= tryGit(top, ["config", "--bool", "core.fileMode"]).text !== "false";
-    return id ? entryOf(keepsModes ? modeOf(stats) : oldMode, id, path) : kept;
-  };
-  for (const path of unsure) listing.changes.set(path, renew(path, listing.listed(path)));
+      tracksModes ??= tryGit(top, ["config", "--bool", "core.fileMode"]).text !== "false";
+    files.set(path, { mode: tracksModes ? modeOf(stats) : oldMode, id: ids.get(path) as string });
+  }
+  for (const [path, stats] of present) {
+    if (stats.isSymbolicLink()) files.set(path, entryOfLink(top, path));
+    if (stats.isDirectory()) updateFolder(top, path, files);
+  }
+
   const isOutput = outputFinder();
-  const outputs = [...found].flatMap(([path, stats]) => (stats && isOutput(stats) ? path : []));
-  return { listing, outputs };
+  const outputs = [...present].flatMap(([path, stats]) => (isOutput(stats) ? path : []));
+  return { files, outputs };
+}
+
+function entryOfLink(top: string, path: string): Entry {
+  const input = readlinkSync(join(top, path), "buffer");
+  return { mode: MODE.link, id: git(top, ["hash-object", "--stdin"], { input }) };
+}
+
+/** For a folder in the place of an entry: a repository, or else what has replaced a file. */
+function updateFolder(top: string, path: string, files: Map<string, Entry>): void {
+  const folder = join(top, path);
+  if (statOf(join(folder, ".git"))) {
+    files.set(path, { mode: MODE.repository, id: idOfRepository(folder) });
+    return;
+  }
+  const isAbsentSubmodule =
+    files.get(path)?.mode === MODE.repository && entriesOf(folder).length === 0;
+  if (!isAbsentSubmodule) files.delete(path);
 }
 
 /** A repository inside another goes by its commit, and by its content too while that differs. */
 function idOfRepository(top: string): string {
   const commit = commitOf(top, "HEAD") ?? "";
-  return dirtyPaths(top).every(isLog)
-    ? commit
-    : `${commit}+${contentOfRepository(top).listing.hash()}`;
+  if (dirtyPaths(top).every(isLog)) return commit;
+  return `${commit}+${hashOf(contentOfRepository(top).files)}`;
 }
 
 /** The same for a folder that is no repository. */
 export function contentOfFolder(root: string): Content {
-  const listing = new Listing();
-  const outputs: string[] = [];
+  const content: Content = { files: new Map(), outputs: [] };
   const isOutput = outputFinder();
-  const folders = [""];
-  for (const folder of folders) {
-    for (const { name } of attempt(() => entriesOf(join(root, folder))) ?? []) {
-      const [path, file] = [folder + name, join(root, folder, name)];
-      const stats = UNLISTED_FOLDERS.has(name) ? undefined : attempt(() => lstatSync(file));
-      if (stats?.isDirectory()) folders.push(`${path}/`);
-      else if (stats?.isSymbolicLink())
-        listing.changes.set(path, entryOf(MODE.link, blobId(readlinkSync(file, "buffer")), path));
-      else if (stats?.isFile() && !isLog(path)) {
-        const bytes = stats.size <= LARGEST_READ ? attempt(() => readBytes(file)) : undefined;
-        listing.changes.set(
-          path,
-          entryOf(modeOf(stats), bytes ? blobId(bytes) : `${stats.size}@${stats.mtimeMs}`, path),
-        );
-        if (isOutput(stats)) outputs.push(path);
-      }
-    }
-  }
-  return { listing, outputs };
+  const visit = (path: string) => {
+    const file = join(root, path);
+    const stats = attempt(() => lstatSync(file));
+    if (stats?.isDirectory()) visitFolder(`${path}/`);
+    if (stats?.isSymbolicLink())
+      content.files.set(path, { mode: MODE.link, id: blobId(readlinkSync(file, "buffer")) });
+    if (!stats?.isFile() || isLog(path)) return;
+    content.files.set(path, entryOfFile(file, stats));
+    if (isOutput(stats)) content.outputs.push(path);
+  };
+  const visitFolder = (prefix: string) => {
+    for (const { name } of attempt(() => entriesOf(join(root, prefix))) ?? [])
+      if (!UNLISTED_FOLDERS.has(name)) visit(prefix + name);
+  };
+  visitFolder("");
+  return content;
+}
+
+function entryOfFile(file: string, stats: Stats): Entry {
+  const bytes = stats.size <= LARGEST_READ ? attempt(() => readBytes(file)) : undefined;
+  return { mode: modeOf(stats), id: bytes ? blobId(bytes) : `${stats.size}@${stats.mtimeMs}` };
 }

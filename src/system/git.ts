@@ -29,6 +29,9 @@ export const OWN_IDENTITY = {
   GIT_COMMITTER_EMAIL: "loopfile@invalid",
 };
 
+/** The kinds of entry in an index or a tree. */
+export const MODE = { file: "100644", program: "100755", link: "120000", repository: "160000" };
+
 export interface GitResult {
   ok: boolean;
   bytes: Buffer;
@@ -259,4 +262,9 @@ export function fetchRef(
   if (commit && !tryGit(top, ["cat-file", "-e", `${commit}^{tree}`]).ok)
     reach(["fetch", "--quiet", ...only, "--", address, ref]);
   return commit;
+}
+
+/** Whether a path, as git writes it, is another one or lies below it. */
+export function isWithin(path: string, folder: string): boolean {
+  return path.startsWith(folder) && (path.length === folder.length || path[folder.length] === "/");
 }

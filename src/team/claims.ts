@@ -1,16 +1,16 @@
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { LoopfileError, refused, usage } from "../checker/base/errors.ts";
 import { quote } from "../checker/base/words.ts";
-import { FORMATS } from "../checker/formats/registry.ts";
 import type { Team } from "../checker/formats/team-journal/team.ts";
 import { covers, heldBy, requirePath } from "../checker/model/claims.ts";
+import { Bookkeeping } from "../store/bookkeeping.ts";
 import type { Call } from "../store/call.ts";
 import { localRival } from "../store/constraints.ts";
 import type { Project } from "../store/root.ts";
 import type { SharedState } from "../store/shared-state.ts";
 import { targetsOf } from "../store/targets.ts";
 import { env } from "../system/environment.ts";
-import { pathFrom, realPath } from "../system/files.ts";
+import { realPath } from "../system/files.ts";
 import { changedPaths, commitOf, dirtyPaths, git, namesIn } from "../system/git.ts";
 import { appendEntry, readTeam, workerOf } from "./journal.ts";
 
@@ -79,19 +79,19 @@ export function outsideClaims(
   call: Call,
 ): string[] {
   const { project, leases } = shared;
-  const top = topOf(project);
   const plans = [...leases.leases, ...leases.outcomes].map(({ plan }) => join(project.root, plan));
   try {
     plans.push(...targetsOf([], call, "all").map(({ file }) => realPath(file)));
   } catch (error) {
     if (!(error instanceof LoopfileError)) throw error;
   }
-  const logs = plans.flatMap((plan) =>
-    FORMATS.flatMap(({ logFile }) => (logFile ? join(dirname(plan), logFile) : [])),
+  const bookkeeping = new Bookkeeping(
+    project,
+    plans.map((file) => ({ file })),
   );
-  const bookkeeping = [project.own, ...plans, ...logs].map((file) => pathFrom(top, file));
-  const allowed = [...new Set([...bookkeeping, ...claimsOf(name, team, shared, call)])];
-  return changed.filter((path) => !allowed.some((claim) => covers(claim, path.normalize("NFC"))));
+  const claims = claimsOf(name, team, shared, call);
+  const isClaimed = (path: string) => claims.some((claim) => covers(claim, path.normalize("NFC")));
+  return changed.filter((path) => !bookkeeping.has(path) && !isClaimed(path));
 }
 
 export function checkClaims(given: { base?: string; staged?: boolean }, call: Call) {

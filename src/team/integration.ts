@@ -11,11 +11,11 @@ import {
   commitOf,
   dirtyPaths,
   git,
-  gitWithHooks,
   inScratchWorktree,
   isAncestor,
   tryGit,
 } from "../system/git.ts";
+import { commitWithHooks } from "../system/git-commit.ts";
 import { runProcess } from "../system/processes.ts";
 import { branchOf, commitOfWorkspace } from "../system/repository.ts";
 import { outsideClaims, topOf } from "./claims.ts";
@@ -163,18 +163,11 @@ async function validateMerge(
   } = options;
   const clash = combine(scratch, commit, { squash: false });
   if (clash) throw refused("merge-conflict", `The work of ${name} does not merge: ${clash.why}`);
-  const made =
-    commitOf(scratch, "MERGE_HEAD") &&
-    (await gitWithHooks(
-      scratch,
-      ["commit", "--quiet", "-m", `Integrate the work of ${name}`],
-      signal,
-    ));
-  if (made && made.ending !== "passed")
-    throw refused(
-      "merge-conflict",
-      `The work of ${name} cannot be committed: ${made.output || made.how}`,
-    );
+  const subject = `Integrate the work of ${name}`;
+  const refusal =
+    commitOf(scratch, "MERGE_HEAD") && (await commitWithHooks(scratch, subject, signal));
+  if (refusal)
+    throw refused("merge-conflict", `The work of ${name} cannot be committed: ${refusal}`);
   const merged = git(scratch, ["rev-parse", "HEAD"]);
   // Anyone may edit a plan without a claim, so the child must not have weakened one.
   const fault = [root, ...changedPlansIn(scratch, before)]

@@ -1,6 +1,13 @@
 import { describe, expect, test } from "vitest";
-import { advance, START } from "../../src/loop/machine.ts";
-import { hookPolicy, runPolicy, workerPolicy } from "../../src/loop/policy.ts";
+import { advance } from "../../src/loop/machine/advance.ts";
+import {
+  hookPolicy,
+  jobPolicy,
+  runPolicy,
+  schedulerPolicy,
+  workerPolicy,
+} from "../../src/loop/machine/policy.ts";
+import { START } from "../../src/loop/machine/state.ts";
 
 const OPTIONS = { maxIterations: 9, maxWait: 1000, backoff: 100, nonStop: false };
 const RUN = runPolicy(OPTIONS);
@@ -27,7 +34,7 @@ const limit = (now, resetAt, passes = true) => ({
   now,
   fault: { passes, resetAt },
 });
-const barren = (task) => [
+const withoutProgress = (task) => [
   [ready({}, task), "claim"],
   [{ kind: "claimed", task }, "probe"],
   [result("probed", false), "send work"],
@@ -60,6 +67,18 @@ const END = [
 ];
 const repeat = (times, ...rows) => Array(times).fill(rows).flat();
 const prints = (...marks) => marks.map((fingerprint) => [ready({ fingerprint }), "send work"]);
+
+const JOB = jobPolicy(OPTIONS);
+const SCHEDULER = schedulerPolicy({ ...OPTIONS, jobs: 2 });
+const jobs = (running, more) => ({ kind: "jobs", running, ended: [], ...more });
+const ended = (running, ending, more) =>
+  jobs(running, { ended: [{ task: "A", ending, madeNoProgress: false, ...more }] });
+const TWO_JOBS = [
+  [jobs(0), "start-job"],
+  [jobs(1, { hasStarted: true }), "start-job"],
+  [jobs(2, { hasStarted: true }), "await-job false"],
+];
+const written = (result, more) => ({ kind: "result", result, ...more });
 
 // biome-ignore format: one scenario a line reads as a table
 const TABLE = {
@@ -95,8 +114,8 @@ const TABLE = {
     ["gives a plain command's limit three tries", RUN, [[limit(0), "back-off 100"], [limit(0), "back-off 200"], [limit(0), "stop agent-failed"]]],
     ["gives an outage more tries with --retry-for", runPolicy({ ...OPTIONS, waitsForOutage: 1000 }), [...[100, 200, 400, 800].map((ms) => [turn("failed", false), `back-off ${ms}`]), [{ ...turn("failed", false), now: 1000 }, "stop agent-failed"]]],
     ["stops at once at a bad key", PATIENT, [[limit(0, undefined, false), "stop agent-failed"]]],
-    ["stops when turns on two tasks in a row change nothing", NON_STOP, [...barren("A"), ...barren("B"), [ready({}, "B"), "stop blocked"]]],
-    ["goes on when a turn between them changed something", NON_STOP, [...barren("A"), ...secondTurn, ...failing("block"), ...barren("B"), [ready({}, "B"), "claim"]]],
+    ["stops when turns on two tasks in a row change nothing", NON_STOP, [...withoutProgress("A"), ...withoutProgress("B"), [ready({}, "B"), "stop blocked"]]],
+    ["goes on when a turn between them changed something", NON_STOP, [...withoutProgress("A"), ...secondTurn, ...failing("block"), ...withoutProgress("B"), [ready({}, "B"), "claim"]]],
     ["starts no turn past a budget, and does not wait for one", PATIENT, [[{ ...limit(0), isSpent: true }, "look"], [ready({ isSpent: true }), "stop budget"]]],
     ["is done past a budget, if the plan is", RUN, END.map(([seen, effect]) => [{ ...seen, isSpent: true }, effect])],
     ["stops at the cap", RUN, [...repeat(9, [turn(), "look"]), [ready(), "stop cap"]]],
@@ -104,6 +123,27 @@ const TABLE = {
     ["waits for a time", RUN, [[look("waiting"), "wait"], [look("waiting", { now: 999 }), "wait"], [look("waiting", { now: 1000 }), "stop waiting"]]],
     ["waits anew after work", RUN, [[look("waiting"), "wait"], [ready(), "claim"], [look("waiting", { now: 5000 }), "wait"]]],
     ["gives up after ten setbacks", RUN, [...repeat(9, [{ kind: "setback" }, "pause"]), [{ kind: "setback" }, "give-up setbacks"]]],
+  ],
+  job: [
+    ["ends with its task", JOB, [...firstTurn(), [after("done"), "finish"], [result("finished", true), "accept"], [ready({}, "B"), "stop done"]]],
+    ["takes no turn once the other jobs have reached the cap", JOB, [...firstTurn().slice(0, 2), [{ ...result("probed", false), turnsOfAllJobs: 9 }, "stop cap"]]],
+  ],
+  scheduler: [
+    ["fills its lanes, and a lane again when its job ends", SCHEDULER, [...TWO_JOBS, [ended(1, "done"), "start-job"], [jobs(1, { hasStarted: false }), "await-job true"]]],
+    ["lets the jobs in flight end after a block", SCHEDULER, [...TWO_JOBS, [ended(1, "blocked"), "await-job false"], [ended(0, "done"), "look"], [ready({ canStartJob: true }), "stop blocked"]]],
+    ["goes on past a block with --non-stop, but not past two without progress", { ...SCHEDULER, nonStop: true }, [...TWO_JOBS, [ended(1, "blocked", { madeNoProgress: true }), "start-job"], [ended(0, "blocked", { madeNoProgress: true }), "look"], [ready(), "stop blocked"]]],
+    ["ends as the gravest of its jobs did", SCHEDULER, [...TWO_JOBS, [ended(1, "agent-failed"), "await-job false"], [ended(0, "blocked"), "look"], [ready(), "stop agent-failed"]]],
+    ["starts nothing at the cap", SCHEDULER, [[jobs(0, { turnsOfAllJobs: 9 }), "look"], [ready({ canStartJob: true, turnsOfAllJobs: 9 }), "stop cap"]]],
+    ["is done only once every check has passed on the newest commit", SCHEDULER, [[look("done"), "recheck"], [look("done", { isTipRechecked: true }), "stop done"]]],
+    ["is not done after a cancellation", SCHEDULER, [[look("done", { isTipRechecked: true, hasCancellations: true }), "stop blocked"]]],
+    ["waits for other workers for a time", SCHEDULER, [[look("waiting", { isHeld: true }), "wait"], [look("waiting", { isHeld: true, now: 1000 }), "stop waiting"]]],
+    ["starts a task that has come free", SCHEDULER, [[look("waiting", { isHeld: true }), "wait"], [ready({ canStartJob: true }), "start-job"]]],
+    ["stops at a broken plan", SCHEDULER, [[broken, "stop invalid"]]],
+  ],
+  "request for a file": [
+    ["is done when the result is sound", RUN, [[written("none"), "send work"], [turn(), "look"], [written("sound"), "stop done"]]],
+    ["sends a faulty result back twice", RUN, [...repeat(2, [written("faulty"), "send mend"], [turn(), "look"]), [written("faulty"), "stop invalid"]]],
+    ["starts no turn past a budget", RUN, [[written("faulty", { isSpent: true }), "stop budget"]]],
   ],
   hook: [
     ["sends the agent to verify, and runs nothing", HOOK, [[unproved, "send work"], [look("done"), "stop done"]]],

@@ -89,10 +89,11 @@ test("the checker and the loop machine use neither Node nor the clock", () => {
     importsOf(file).some((path) => path.startsWith("node:")) ||
     /\bprocess\.|\bBuffer\b|Date\.now|new Date\(\)/.test(textOf(file));
   expect(files.filter((file) => levelOf(file) <= levelOf("checker") && isImpure(file))).toEqual([]);
-  expect(isImpure("loop/machine.ts")).toBe(false);
-  expect(targetsOf("loop/machine.ts").filter((target) => top(target) !== "checker/model")).toEqual([
-    "loop/policy.ts",
-  ]);
+  const machine = files.filter((file) => file.startsWith("loop/machine/"));
+  const isAllowed = (target) => machine.includes(target) || top(target) === "checker/model";
+  expect(machine).toContain("loop/machine/advance.ts");
+  expect(machine.filter(isImpure)).toEqual([]);
+  expect(machine.flatMap(targetsOf).filter((target) => !isAllowed(target))).toEqual([]);
 });
 
 test("the built library runs with a browser's globals alone", async () => {

@@ -6,7 +6,7 @@ import { callingSession } from "../../hosts/registry.ts";
 import { armLoop, disarmLoops } from "../../loop/hook/armed.ts";
 import { readLoops } from "../../loop/hook/loops.ts";
 import { alwaysLoop, armWorker, disarmWorkers, ownWorkerLoops } from "../../loop/hook/worker.ts";
-import { DEFAULT_MAX_ITERATIONS } from "../../loop/policy.ts";
+import { DEFAULT_MAX_ITERATIONS } from "../../loop/machine/policy.ts";
 import { RUN_OPTIONS } from "../../loop/run/option-table.ts";
 import { projectOf } from "../../store/root.ts";
 import type { ArmedLoop } from "../../store/schema.ts";

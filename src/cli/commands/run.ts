@@ -1,4 +1,4 @@
-import { DEFAULT_MAX_ITERATIONS } from "../../loop/policy.ts";
+import { DEFAULT_MAX_ITERATIONS } from "../../loop/machine/policy.ts";
 import { RUN_OPTION_LIST, type RunChoices, type RunOption } from "../../loop/run/option-table.ts";
 import { withDefaults } from "../../loop/run/options.ts";
 import { startRun } from "../../run.ts";

@@ -7,8 +7,9 @@ import type { Project } from "../../store/root.ts";
 import type { ArmedLoop } from "../../store/schema.ts";
 import type { Writes } from "../../system/writes.ts";
 import { fullFingerprint } from "../fingerprint.ts";
-import { advance, START } from "../machine.ts";
-import { hookPolicy } from "../policy.ts";
+import { advance } from "../machine/advance.ts";
+import { hookPolicy } from "../machine/policy.ts";
+import { START } from "../machine/state.ts";
 import { promptOfKind } from "../prompts.ts";
 import {
   assess,

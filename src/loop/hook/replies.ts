@@ -4,7 +4,7 @@ import { explain } from "../../checker/model/explain.ts";
 import type { Ending } from "../../checker/model/state.ts";
 import type { HookEvent } from "../../hosts/host.ts";
 import { attempt, statOf } from "../../system/files.ts";
-import { MOST_IDLE_TURNS } from "../machine.ts";
+import { MOST_IDLE_TURNS } from "../machine/state.ts";
 import { closingWarnings, planWarnings, type Situation } from "../situation.ts";
 
 /** How long the hook waits for a lock; hosts give it a minute at least. */

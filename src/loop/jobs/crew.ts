@@ -1,13 +1,16 @@
 import type { CheckFailure } from "../../actions/checks.ts";
 import type { Ending } from "../../checker/model/state.ts";
-import type { RunParts } from "../run/effects.ts";
-import type { LoopScope } from "../situation.ts";
+import type { Claim } from "../run/claims.ts";
+import type { Reporter } from "../run/reporter.ts";
+import type { RunParts } from "../run/session.ts";
+import type { Watcher } from "../run/watcher.ts";
 import type { Branch } from "./branch.ts";
 
 /** What all jobs of a run share. */
-export interface Crew {
-  scope: LoopScope;
-  parts: RunParts;
+export interface Crew extends RunParts {
+  /** Of the plans in the user's own work tree. */
+  watcher: Watcher;
+  reporter: Reporter;
   branch: Branch;
   /** Lets one landing happen at a time. */
   inQueue<Result>(land: () => Promise<Result>): Promise<Result>;
@@ -15,18 +18,19 @@ export interface Crew {
   failures: Map<string, Setback>;
 }
 
-/** Why work did not land. `conflicts` are the files in which it was left out when it went back to the agent. */
+/** Why work did not land. */
 export interface Setback extends CheckFailure {
+  /** The files in which the work was left out when it went back to the agent. */
   conflicts?: readonly string[];
 }
 
-/** `landed` names the tasks that its commit finished. `isRechecked`: every check has passed on that commit. */
-export type JobResult = {
+export interface JobResult {
   ending: Ending;
-  landed?: Achievement[];
+  /** The tasks that its commit finished. */
+  landed?: Claim[];
+  /** Whether every check has passed on that commit. */
   isRechecked?: boolean;
-  wasBarren?: boolean;
+  /** Whether its turns changed nothing. */
+  madeNoProgress?: boolean;
   reason?: string;
-};
-
-export type Achievement = { id: string; title: string };
+}

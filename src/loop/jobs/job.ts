@@ -5,7 +5,7 @@ import { MOST_LESSONS } from "../../actions/prompt-text.ts";
 import { faultLines } from "../../checker/base/diagnostic.ts";
 import { invalid } from "../../checker/base/errors.ts";
 import { fileNameOf, listOf } from "../../checker/base/words.ts";
-import { hasChecks, type Task } from "../../checker/model/plan.ts";
+import { hasChecks } from "../../checker/model/plan.ts";
 import { provingCall, startingBaseline } from "../../guard/baseline.ts";
 import type { Call } from "../../store/call.ts";
 import { type LoadedPlan, loadAll } from "../../store/load.ts";
@@ -17,12 +17,14 @@ import { prepareStateFolder, transact } from "../../store/transaction.ts";
 import { isInside, pathFrom, realPath } from "../../system/files.ts";
 import { dirtyPaths } from "../../system/git.ts";
 import { runShell } from "../../system/shell.ts";
-import { START, TRIES } from "../machine.ts";
-import { runPolicy } from "../policy.ts";
-import { type CurrentTask, findClaimed } from "../run/achievements.ts";
+import { jobPolicy } from "../machine/policy.ts";
+import { START, TRIES } from "../machine/state.ts";
+import { type Claim, findClaimed, keyOf } from "../run/claims.ts";
+import { Driver } from "../run/driver.ts";
 import { RunEffects } from "../run/effects.ts";
-import { keyOf } from "../run/leases.ts";
-import { probe } from "../run/proving.ts";
+import { Prover } from "../run/proving.ts";
+import { Reporter } from "../run/reporter.ts";
+import { Watcher } from "../run/watcher.ts";
 import type { Crew, JobResult, Setback } from "./crew.ts";
 import { Lander } from "./lander.ts";
 import { JobWorktree } from "./worktree.ts";
@@ -32,7 +34,7 @@ const SETUP_MS = 3_600_000;
 /** One task from its worktree to the branch. Without a task, it only proves and closes what is there. */
 export class Job {
   readonly #crew: Crew;
-  readonly #claim: CurrentTask | undefined;
+  readonly #claim: Claim | undefined;
   readonly #name: string;
   readonly #worktree: JobWorktree;
   readonly #lander: Lander;
@@ -42,11 +44,11 @@ export class Job {
   #failedBefore: boolean | undefined;
   #turn: number | undefined;
 
-  constructor(crew: Crew, claim: CurrentTask | undefined, name: string) {
-    const { project, call, paths } = crew.scope;
+  constructor(crew: Crew, claim: Claim | undefined) {
+    const { project, call, paths } = crew.watcher.scope;
     this.#crew = crew;
     this.#claim = claim;
-    this.#name = name;
+    this.#name = claim ? crew.reporter.nameOf(claim) : "";
     this.#tip = crew.branch.tip();
     this.#worktree = JobWorktree.open(
       project,
@@ -76,7 +78,7 @@ export class Job {
   }
 
   async #setUp(): Promise<void> {
-    const { options, signal } = this.#crew.parts;
+    const { options, signal } = this.#crew;
     if (!options.setup) return;
     const { root } = projectOf(this.#call);
     const { ending, how, output } = await runShell({
@@ -100,14 +102,14 @@ export class Job {
       );
   }
 
-  async #carryOut(claim: CurrentTask): Promise<JobResult> {
-    const { history } = this.#crew.parts;
+  async #carryOut(claim: Claim): Promise<JobResult> {
+    const { history } = this.#crew;
     let setback = this.#crew.failures.get(keyOf(claim));
     for (let isRetry = false; ; isRetry = true) {
       const worked = await this.#work(claim, setback, isRetry);
       if (worked.ending === "blocked" || worked.ending === "invalid")
         return {
-          wasBarren: worked.wasBarren === true,
+          madeNoProgress: worked.madeNoProgress === true,
           ...(await this.#block(claim, worked.reason ?? "")),
         };
       if (worked.ending !== "done") return { ending: worked.ending };
@@ -139,11 +141,11 @@ export class Job {
 
   /** Runs the loop on the one task, on top of any work that was saved for it. */
   async #work(
-    claim: CurrentTask,
+    claim: Claim,
     given: Setback | undefined,
     isRetry: boolean,
   ): Promise<JobResult & Pick<Setback, "conflicts">> {
-    const { parts } = this.#crew;
+    const { options, signal, history, turns } = this.#crew;
     const { targets, project } = scopeOf(this.#paths, this.#call);
     const atTip = loadValid(targets, this.#call, "doubts");
     rmSync(join(project.own, "baselines"), { recursive: true, force: true });
@@ -156,10 +158,8 @@ export class Job {
     };
     const own = findClaimed(claim, atTip);
     if (!own?.task) return { ending: "no-work" };
-    this.#failedBefore ??= !(await probe({ ...own, task: own.task }, scope, {
-      timeout: parts.options.checkTimeout,
-      signal: parts.signal,
-    }));
+    const prover = new Prover({ timeout: options.checkTimeout, signal });
+    this.#failedBefore ??= !(await prover.probe(own, scope));
 
     const clash = this.#lander.bringBack(atTip);
     const setback = clash ?? given;
@@ -172,21 +172,27 @@ export class Job {
     changeTask("start", id, loaded.path, this.#call);
     if (setback)
       transact(project, this.#call, (transaction) =>
-        new PlanChange(transaction, loaded, this.#call).writeFailure(task as Task, setback),
+        new PlanChange(transaction, loaded, this.#call).writeFailure(task, setback),
       );
 
     shareLessons(claim.loaded, loaded, this.#call);
-    const effects = new RunEffects(scope, { ...parts, jobName: this.#name });
+    const effects = new RunEffects({
+      options,
+      signal,
+      history,
+      turns,
+      watcher: new Watcher(scope, history),
+      reporter: new Reporter(history, baseline),
+      jobName: this.#name,
+    });
     const attempt = {
       failures: isRetry ? TRIES - 1 : 0,
       finishes: 0,
       failedBefore: this.#failedBefore,
     };
-    effects.state = { ...START, attempts: { [keyOf({ loaded, id })]: attempt } };
-    const ending = await effects.drive({
-      ...runPolicy({ ...parts.options, nonStop: false }),
-      isJob: true,
-    });
+    const attempts = { [keyOf({ loaded, id })]: attempt };
+    const driver = new Driver(jobPolicy(options), turns, { ...START, attempts });
+    const ending = await effects.driveWith(driver);
     this.#turn = effects.lastTurn?.number ?? this.#turn;
     shareLessons(loaded, claim.loaded, this.#call);
     const last = effects.observe();
@@ -200,16 +206,16 @@ export class Job {
       (marked
         ? `The agent marked ${marked} done, which was not its task.`
         : "The agent left it so that it cannot be finished.");
-    const wasBarren = effects.state.barrenTasks.length > 0;
+    const madeNoProgress = driver.state.tasksWithoutProgress.length > 0;
     return {
       ending: isUnfinished ? "blocked" : ending,
       reason,
-      wasBarren,
+      madeNoProgress,
       conflicts: clash?.conflicts ?? [],
     };
   }
 
-  async #block(claim: CurrentTask, why: string): Promise<JobResult> {
+  async #block(claim: Claim, why: string): Promise<JobResult> {
     const reason = await this.#crew.inQueue(() => this.#lander.landBlock(claim, this.#name, why));
     return { ending: "blocked", ...(reason && { reason }) };
   }

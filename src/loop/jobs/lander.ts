@@ -3,7 +3,7 @@ import { changeTask } from "../../actions/change.ts";
 import { verifyTasks } from "../../actions/verify.ts";
 import { faultLines, hasErrors } from "../../checker/base/diagnostic.ts";
 import { LoopfileError } from "../../checker/base/errors.ts";
-import { clip, listOf, oneLine, sentence } from "../../checker/base/words.ts";
+import { clip, listOf, sentence } from "../../checker/base/words.ts";
 import { covers } from "../../checker/model/claims.ts";
 import { faultsOf } from "../../checker/model/decide.ts";
 import { findAgain } from "../../checker/model/identity.ts";
@@ -11,6 +11,7 @@ import type { Task } from "../../checker/model/plan.ts";
 import { progressOf, progressTowards } from "../../checker/model/progress.ts";
 import { isClosed } from "../../checker/model/state.ts";
 import { combine, differencesIn } from "../../merge/landing.ts";
+import { Bookkeeping } from "../../store/bookkeeping.ts";
 import type { Call } from "../../store/call.ts";
 import { claimedPaths } from "../../store/constraints.ts";
 import { type LoadedPlan, loadAll } from "../../store/load.ts";
@@ -19,20 +20,13 @@ import { PlanChange } from "../../store/plan-change.ts";
 import { needsProof } from "../../store/receipts.ts";
 import { type Project, projectOf } from "../../store/root.ts";
 import { loadValid, scopeOf } from "../../store/select.ts";
-import { ownFolderAbove, targetsOf } from "../../store/targets.ts";
+import { targetsOf } from "../../store/targets.ts";
 import { transact } from "../../store/transaction.ts";
-import { isLog } from "../../system/content-ids.ts";
-import { entriesOf, isInside, pathFrom, statOf } from "../../system/files.ts";
-import {
-  changedPaths,
-  git,
-  gitOnPaths,
-  gitWithHooks,
-  treeEntries,
-  tryGit,
-} from "../../system/git.ts";
-import { type CurrentTask, findClaimed, subjectLine } from "../run/achievements.ts";
-import { keyOf } from "../run/leases.ts";
+import { entriesOf, pathFrom, statOf } from "../../system/files.ts";
+import { changedPaths, git, gitOnPaths, treeEntries, tryGit } from "../../system/git.ts";
+import { commitWithHooks } from "../../system/git-commit.ts";
+import { type Claim, findClaimed, keyOf } from "../run/claims.ts";
+import { subjectLine } from "../run/task-files.ts";
 import type { Crew, JobResult, Setback } from "./crew.ts";
 import type { JobWorktree } from "./worktree.ts";
 
@@ -99,11 +93,7 @@ export class Lander {
   }
 
   /** `redo` are the files in which the work had to be made again. */
-  landTask(
-    claim: CurrentTask,
-    name: string,
-    redo: readonly string[],
-  ): Promise<JobResult | Setback> {
+  landTask(claim: Claim, name: string, redo: readonly string[]): Promise<JobResult | Setback> {
     return this.#land<JobResult | Setback>(
       async (tip, before) => {
         if (findClaimed(claim, before)?.task?.state === "done")
@@ -119,7 +109,7 @@ export class Lander {
           result: proved,
           subject:
             "ending" in proved &&
-            subjectLine(this.#crew.parts.options.subject, name, claim.task?.title ?? ""),
+            subjectLine(this.#crew.options.subject, name, claim.task?.title ?? ""),
         };
       },
       (summary) => ({ summary, output: "" }),
@@ -140,7 +130,7 @@ export class Lander {
   }
 
   /** Lands the task as blocked, without its work. Gives the cause in words if that cannot be committed. */
-  landBlock(claim: CurrentTask, name: string, why: string): Promise<string | undefined> {
+  landBlock(claim: Claim, name: string, why: string): Promise<string | undefined> {
     const worktree = this.#worktree;
     worktree.save();
     const changed = worktree.work
@@ -171,11 +161,11 @@ export class Lander {
     ) => Promise<{ result: Result; subject?: string | false }>,
     refusal: (why: string) => Result,
   ): Promise<Result> {
-    const { branch, parts } = this.#crew;
+    const { branch, signal } = this.#crew;
     const worktree = this.#worktree;
     const { folder } = worktree;
     for (let races = 0; races < MOST_RACES; races++) {
-      parts.signal.throwIfAborted();
+      signal.throwIfAborted();
       const tip = branch.tip();
       worktree.reset(tip);
       const before = this.#load();
@@ -195,15 +185,12 @@ export class Lander {
         own.map((path) => pathFrom(folder, path)),
       );
       if (tryGit(folder, ["diff", "--cached", "--quiet"]).ok) return result;
-      const made = await gitWithHooks(folder, ["commit", "--quiet", "-m", subject], parts.signal);
-      parts.signal.throwIfAborted();
-      if (made.ending !== "passed")
-        return refusal(
-          `Its commit was refused: ${sentence(clip(oneLine(made.output), 600) || `git ${made.how}`)}`,
-        );
+      const refused = await commitWithHooks(folder, subject, signal);
+      signal.throwIfAborted();
+      if (refused) return refusal(`Its commit was refused: ${refused}`);
       const commit = git(folder, ["rev-parse", "HEAD"]);
       worktree.note({ landing: commit });
-      if (!(await branch.advance(tip, commit, parts.signal))) continue;
+      if (!(await branch.advance(tip, commit, signal))) continue;
       worktree.dropWork();
       return result;
     }
@@ -219,23 +206,16 @@ export class Lander {
   }
 
   #isBookkeeping(path: string, plans: readonly LoadedPlan[]): boolean {
-    const file = join(this.#worktree.folder, path);
-    return (
-      isLog(path) ||
-      [
-        this.#project.own,
-        ...plans.map(({ real, kind }) => ownFolderAbove(real, kind) ?? real),
-      ].some((place) => isInside(place, file))
-    );
+    return new Bookkeeping(this.#project, plans).has(path);
   }
 
   #heldBecause(
-    { task }: CurrentTask,
+    { task }: Claim,
     plans: readonly LoadedPlan[],
     redo: readonly string[],
   ): string | undefined {
     const { folder } = this.#worktree;
-    const allowed = claimedPaths(task as Task).map((path) =>
+    const allowed = claimedPaths(task).map((path) =>
       pathFrom(folder, join(this.#project.root, path)),
     );
     if (allowed.length + redo.length === 0) return undefined;
@@ -263,10 +243,10 @@ export class Lander {
   /** Checks the tasks that the files newly call done. Once none is open it checks them all, and reopens what fails. */
   async #prove(
     before: readonly LoadedPlan[],
-    claim: CurrentTask | undefined,
+    claim: Claim | undefined,
   ): Promise<JobResult | Setback> {
-    const { options, signal, history } = this.#crew.parts;
-    const call = { ...this.#call, trusts: this.#crew.scope.call.trusts } as Call;
+    const { options, signal, reporter } = this.#crew;
+    const call = { ...this.#call, trusts: this.#crew.watcher.scope.call.trusts } as Call;
     const checking = { timeout: options.checkTimeout, signal, reopen: true };
     const wasDone = new Set(
       before.flatMap((loaded) =>
@@ -288,7 +268,7 @@ export class Lander {
     )?.failure;
     if (failure) return failure;
 
-    const { focus } = this.#crew.scope.call;
+    const { focus } = this.#crew.watcher.scope.call;
     const isLast = this.#load().every(
       ({ plan }) => progressTowards(plan.tasks, focus && findAgain([focus], plan)[0]).open === 0,
     );
@@ -299,15 +279,14 @@ export class Lander {
       (each) => each.failure && (each.failure.isPlanWide || (own && each.task.id === own.id)),
     )?.failure;
     if (broken && claim) return broken;
-    for (const { message } of [
+    reporter.reopenings([
       ...settled.verification.diagnostics,
       ...(final?.verification.diagnostics ?? []),
-    ].slice(0, 20))
-      history.record({ type: "outcome", outcome: "reopened", checks: "failed", message });
+    ]);
     for (const { plan, path } of final ? this.#load() : [])
       if (plan.status === "active" && progressOf(plan.tasks).open === 0) closeByPath(path, call);
-    const landed = settled.results.flatMap(({ task, failure }) =>
-      failure ? [] : { id: task.id, title: task.title },
+    const landed = settled.results.flatMap(({ loaded, task, failure }) =>
+      failure ? [] : { loaded, id: task.id, task },
     );
     return { ending: "done", landed, isRechecked: final?.verification.valid === true };
   }

@@ -1,294 +1,233 @@
 import { renewLease } from "../../actions/claim.ts";
 import { formatDuration } from "../../checker/base/time.ts";
-import { fileNameOf, listOf } from "../../checker/base/words.ts";
-import { overlap } from "../../checker/model/claims.ts";
-import { type Constraints, decide } from "../../checker/model/decide.ts";
-import type { Task } from "../../checker/model/plan.ts";
+import { listOf } from "../../checker/base/words.ts";
 import { type Ending, isClosed } from "../../checker/model/state.ts";
-import { claimedPaths, constraintsOn } from "../../store/constraints.ts";
-import { type LoadedPlan, loadAll } from "../../store/load.ts";
+import { loadAll } from "../../store/load.ts";
 import { PlanChange } from "../../store/plan-change.ts";
 import type { SharedState } from "../../store/shared-state.ts";
 import { targetsOf } from "../../store/targets.ts";
 import { transact } from "../../store/transaction.ts";
 import { sleepUntil } from "../../system/environment.ts";
 import { attempt } from "../../system/files.ts";
-import { commitOf, git } from "../../system/git.ts";
-import { type CurrentTask, findClaimed } from "../run/achievements.ts";
-import type { RunEffects, RunParts } from "../run/effects.ts";
-import { keyOf, renewalIntervalOf } from "../run/leases.ts";
+import { commitOf } from "../../system/git.ts";
+import type { Effect, EndedJob, JobsSeen, Look, Observation } from "../machine/moves.ts";
+import { type Claim, findClaimed, keyOf, renewalIntervalOf } from "../run/claims.ts";
+import type { Driver } from "../run/driver.ts";
+import { lostProof, POLL_MS } from "../run/effects.ts";
 import { clearKilledRuns } from "../run/orphans.ts";
-import type { Branch } from "./branch.ts";
-import type { Achievement, Crew, JobResult } from "./crew.ts";
+import { lookAt } from "../situation.ts";
+import type { Crew, JobResult } from "./crew.ts";
 import { Job } from "./job.ts";
-import { isInOrder, tasksOutOfTurn } from "./order.ts";
-import { WORK_BRANCHES } from "./worktree.ts";
+import { isInOrder } from "./order.ts";
+import { pickTask } from "./picker.ts";
 
-const POLL_MS = 500;
-/** Where jobs end differently, the first of these is the run's ending. */
-const GRAVITY: readonly Ending[] = ["agent-failed", "invalid", "blocked", "budget"];
+interface RunningJob {
+  /** Absent for the job that only checks the finished tasks again. */
+  claim: Claim | undefined;
+  ended: Promise<void>;
+}
 
-/** Keeps several jobs going until the plan on the branch is done, or none can start. */
+/** Carries out the loop machine's effects for `run --jobs`: it starts jobs, and says how they end. */
 export class Scheduler {
-  readonly finished: Achievement[] = [];
   readonly reasons: string[] = [];
-  /** Tasks in a row that were blocked after turns that changed nothing. */
-  barrenTasks = 0;
-  readonly #effects: RunEffects;
   readonly #crew: Crew;
-  readonly #running = new Map<string, { claim: CurrentTask | undefined; ended: Promise<void> }>();
+  readonly #running = new Set<RunningJob>();
+  /** Jobs that have ended, until the machine has been told. */
+  #ended: EndedJob[] = [];
   /** Tasks whose block could not be recorded. */
   readonly #givenUp = new Set<string>();
-  readonly #endings = new Set<Ending>();
   readonly #abandon = new AbortController();
+  /** The first error of a job. It ends the run once the jobs in flight have ended. */
   #error: unknown;
-  #started = 0;
-  #queue: Promise<unknown> = Promise.resolve();
+  #landings: Promise<unknown> = Promise.resolve();
   /** The commit on which every check has passed. */
   #rechecked: string | undefined;
+  #isWaiting = false;
 
-  /** `effects` only looks at the plans of this work tree, and follows their baseline. */
-  constructor(effects: RunEffects, parts: RunParts, branch: Branch) {
-    this.#effects = effects;
-    const inQueue: Crew["inQueue"] = (land) => {
-      const result = this.#queue.then(land).then((landed) => {
-        if ((landed as JobResult | undefined)?.isRechecked)
-          this.#rechecked = commitOf(branch.top, "HEAD") ?? undefined;
-        return landed;
-      });
-      this.#queue = result.catch(() => {});
-      return result;
-    };
-    const signal = AbortSignal.any([parts.signal, this.#abandon.signal]);
+  constructor(parts: Omit<Crew, "inQueue" | "failures">) {
     this.#crew = {
-      get scope() {
-        return effects.scope;
-      },
-      parts: { ...parts, signal },
-      branch,
-      inQueue,
+      ...parts,
+      signal: AbortSignal.any([parts.signal, this.#abandon.signal]),
+      inQueue: (land) => this.#inQueue(land),
       failures: new Map(),
     };
   }
 
-  async drive(): Promise<Ending> {
-    const { options, history } = this.#crew.parts;
-    const renewal = setInterval(() => this.#renewLeases(), renewalIntervalOf(options.lease));
-    const ordered = options.unordered
-      ? []
-      : this.#effects.observe().answer.loaded.filter(({ plan }) => isInOrder(plan));
-    if (ordered.length > 0 && (options.jobs ?? 1) > 1) {
-      const message = `${listOf(ordered.map(({ path }) => path))} states no dependencies, so it runs in order, except for tasks marked [P] or of one parallel_group. --unordered lifts that.`;
-      history.record({ type: "note", message });
-    }
+  async driveWith(driver: Driver): Promise<Ending> {
+    this.#noteOrder();
+    const interval = renewalIntervalOf(this.#crew.options.lease);
+    const renewal = setInterval(() => this.#renewLeases(), interval);
+    const shell = { look: () => this.#look(), perform: (effect: Effect) => this.#perform(effect) };
     try {
-      return await this.#schedule();
+      return await driver.drive(shell, this.#jobs());
     } catch (error) {
       this.#abandon.abort();
       throw error;
     } finally {
-      await Promise.all([...this.#running.values()].map(({ ended }) => ended));
+      await this.#allEnded();
       clearInterval(renewal);
     }
   }
 
-  async #schedule(): Promise<Ending> {
-    const { parts, branch } = this.#crew;
-    const { options, signal, turns, history } = parts;
-    for (let waitingSince: number | undefined; ; ) {
-      signal.throwIfAborted();
-      const isStopping =
-        this.#error !== undefined || this.#endings.size > 0 || turns.spent !== undefined;
-      // Jobs beyond the cap would race the earlier tasks for the turns.
-      const lanes = this.#started < options.maxIterations ? (options.jobs ?? 1) : 1;
-      const hasRoom = !isStopping && this.#running.size < lanes;
-      if (hasRoom && this.#startTask()) {
-        waitingSince = undefined;
-        // The job that has just started gets its turn before the next one is prepared.
-        await sleepUntil(0, signal);
-        continue;
-      }
-      if (this.#running.size > 0) {
-        const nap = new AbortController();
-        // With room, a task may come free through another run.
-        const poll = hasRoom
-          ? [
-              sleepUntil(Date.now() + 4 * POLL_MS, AbortSignal.any([signal, nap.signal])).catch(
-                () => {},
-              ),
-            ]
-          : [];
-        await Promise.race([...[...this.#running.values()].map(({ ended }) => ended), ...poll]);
-        nap.abort();
-        continue;
-      }
-      if (this.#error !== undefined) throw this.#error;
-      const tip = branch.tip();
-      const { verdict, faults, answer } = this.#effects.observe();
-      if (faults.length > 0) return "invalid";
-      const needsAgent =
-        answer.decision.planDecisions.some(({ progress }) => progress.open > 0) &&
-        answer.decision.step?.action !== "verify";
-      const ending =
-        GRAVITY.find((each) => this.#endings.has(each)) ??
-        (needsAgent && verdict !== "blocked" && turns.spent ? "budget" : undefined);
-      if (ending) return ending === "budget" && turns.isCapped ? "cap" : ending;
-      if (verdict === "done" && this.#rechecked === tip) return "done";
-      if (!needsAgent && verdict !== "blocked" && verdict !== "waiting") {
+  get #claims(): Claim[] {
+    return [...this.#running].flatMap(({ claim }) => claim ?? []);
+  }
+
+  #allEnded(): Promise<unknown> {
+    return Promise.all([...this.#running].map(({ ended }) => ended));
+  }
+
+  #inQueue<Result>(land: () => Promise<Result>): Promise<Result> {
+    const landed = this.#landings.then(land).then((result) => {
+      if ((result as JobResult | undefined)?.isRechecked)
+        this.#rechecked = commitOf(this.#crew.branch.top, "HEAD") ?? undefined;
+      return result;
+    });
+    this.#landings = landed.catch(() => {});
+    return landed;
+  }
+
+  #noteOrder(): void {
+    const { options, watcher, reporter } = this.#crew;
+    if (options.unordered || options.jobs === 1) return;
+    const ordered = watcher.observe().answer.loaded.filter(({ plan }) => isInOrder(plan));
+    if (ordered.length === 0) return;
+    reporter.note(
+      `${listOf(ordered.map(({ path }) => path))} states no dependencies, so it runs in order, except for tasks marked [P] or of one parallel_group. --unordered lifts that.`,
+    );
+  }
+
+  #jobs(hasStarted?: boolean): JobsSeen {
+    const ended = this.#ended;
+    this.#ended = [];
+    return { kind: "jobs", running: this.#running.size, ended, hasStarted };
+  }
+
+  #look(): Look {
+    const { branch, watcher } = this.#crew;
+    const tip = branch.tip();
+    const situation = watcher.observe();
+    const { answer } = situation;
+    const holds = answer.decision.planDecisions.flatMap(({ holds }) => [...holds.values()]);
+    const look = lookAt(situation, Date.now());
+    const shared = () => answer.sharedStateOf(watcher.scope.project);
+    return {
+      ...look,
+      canStartJob: look.next?.action === "work" && this.#pick(shared()) !== undefined,
+      isHeld: holds.some(({ verdict }) => verdict === "waiting"),
+      isTipRechecked: this.#rechecked === tip,
+    };
+  }
+
+  async #perform(effect: Effect): Promise<Observation | undefined> {
+    this.#crew.signal.throwIfAborted();
+    if (this.#error !== undefined) {
+      await this.#allEnded();
+      throw this.#error;
+    }
+    switch (effect.kind) {
+      case "start-job":
+        return this.#jobs(await this.#startTask());
+      case "recheck":
         this.#start(undefined);
-        continue;
-      }
-      const isHeld = answer.decision.planDecisions.some(({ holds }) =>
-        [...holds.values()].some((hold) => hold.verdict === "waiting"),
-      );
-      if (!isHeld && this.#startTask()) continue;
-      if (!isHeld) return "blocked";
-      if (waitingSince === undefined)
-        history.record({
-          type: "note",
-          message: `Waiting, for at most ${formatDuration(options.maxWait)}, for other workers.`,
-        });
-      waitingSince ??= Date.now();
-      for (const message of clearKilledRuns(this.#crew.scope.project, this.#crew.scope.call))
-        history.record({ type: "note", message });
-      if (Date.now() - waitingSince >= options.maxWait) return "waiting";
-      await sleepUntil(Date.now() + POLL_MS, signal);
+        return this.#jobs();
+      case "await-job":
+        await this.#awaitJob(effect.hasRoom);
+        return this.#jobs();
+      case "wait":
+        return this.#waitForOthers();
+      case "give-up":
+        throw lostProof();
+      default:
+        return undefined;
     }
   }
 
-  /** Takes a lease on the next task that may run beside the others. The plan itself changes only when the task lands. */
-  #startTask(): boolean {
-    const { scope, parts, branch } = this.#crew;
-    const { paths, project, call } = scope;
-    if (parts.options.push) branch.tip();
+  async #awaitJob(hasRoom: boolean): Promise<void> {
+    const endings = [...this.#running].map(({ ended }) => ended);
+    const woken = new AbortController();
+    const signal = AbortSignal.any([this.#crew.signal, woken.signal]);
+    if (hasRoom) endings.push(sleepUntil(Date.now() + 4 * POLL_MS, signal).catch(() => {}));
+    if (this.#ended.length === 0 && this.#running.size > 0) await Promise.race(endings);
+    woken.abort();
+  }
+
+  async #waitForOthers(): Promise<undefined> {
+    const { reporter, options, watcher, signal } = this.#crew;
+    if (!this.#isWaiting)
+      reporter.note(`Waiting, for at most ${formatDuration(options.maxWait)}, for other workers.`);
+    this.#isWaiting = true;
+    for (const message of clearKilledRuns(watcher.scope.project, watcher.scope.call))
+      reporter.note(message);
+    await sleepUntil(Date.now() + POLL_MS, signal);
+  }
+
+  #pick(shared: SharedState): Claim | undefined {
+    const { unordered, nonStop } = this.#crew.options;
+    const rules = { unordered, nonStop, running: this.#claims, givenUp: this.#givenUp };
+    return pickTask(this.#crew.watcher.scope, shared, rules);
+  }
+
+  /** Takes only a lease on the task. The plan itself changes when the task lands. */
+  async #startTask(): Promise<boolean> {
+    const { watcher, options, branch, signal } = this.#crew;
+    const { project, call } = watcher.scope;
+    if (options.push) branch.tip();
     const claim = transact(project, call, (transaction) => {
-      const all = loadAll(targetsOf(paths, call), call);
-      const rules = new Map(
-        all.map((loaded) => [loaded.plan, this.#constraintsOn(loaded, transaction.shared)]),
-      );
-      const { step } = decide([...rules.keys()], {
-        now: call.now(),
-        assignee: call.assignee,
-        constraints: (plan) => rules.get(plan) ?? {},
-      });
-      const loaded = all.find(({ plan }) => plan === step?.plan);
-      if (!loaded || !step?.task) return undefined;
-      new PlanChange(transaction, loaded, call).lease(step.task, parts.options.lease);
-      return { loaded, id: step.task.id, task: step.task };
+      const picked = this.#pick(transaction.shared);
+      if (picked)
+        new PlanChange(transaction, picked.loaded, call).lease(picked.task, options.lease);
+      return picked;
     });
     if (!claim) return false;
-    this.#started++;
+    this.#isWaiting = false;
     this.#start(claim);
+    // The job that has just started gets its turn before the next one is prepared.
+    await sleepUntil(0, signal);
     return true;
   }
 
-  #constraintsOn(loaded: LoadedPlan, shared: SharedState): Constraints {
-    const { unordered, nonStop } = this.#crew.parts.options;
-    const { plan, files } = loaded;
-    const { hold, focus } = constraintsOn(loaded, shared, this.#crew.scope.call);
-    const isParted = (a: Task, b: Task) =>
-      /^#{1,6} /m.test(
-        files[0]?.source.text.slice(a.source.extent?.().end, b.source.extent?.().start) ?? "",
-      );
-    const late = tasksOutOfTurn(plan, {
-      isOrdered: !unordered && focus === undefined && isInOrder(plan),
-      passesBlocked: nonStop,
-      isParted,
-    });
-    const taken = [...this.#running.values()].flatMap(({ claim }) =>
-      claim?.task ? claimedPaths(claim.task) : [],
-    );
-    const isKept = (task: Task) => {
-      const key = keyOf({ loaded, id: task.id });
-      return (
-        late.has(task) ||
-        this.#running.has(key) ||
-        this.#givenUp.has(key) ||
-        claimedPaths(task).some((path) =>
-          taken.some((other) => overlap(path, other, shared.ignoresCase)),
-        )
-      );
-    };
-    return {
-      focus,
-      hold: (task) =>
-        isKept(task) ? { verdict: "waiting", why: "waits for its turn" } : hold(task),
-    };
-  }
-
-  #start(claim: CurrentTask | undefined): void {
-    const key = claim ? keyOf(claim) : "";
-    const work = async () => {
-      try {
-        this.#note(
-          await new Job(
-            this.#crew,
-            claim,
-            claim ? this.#effects.achievements.nameOf(claim) : "",
-          ).run(),
-          claim,
-        );
-      } finally {
-        if (claim) this.#release(claim);
-      }
-    };
-    const ended = work().catch((error) => {
+  #start(claim: Claim | undefined): void {
+    const ended = this.#runJob(claim).catch((error) => {
       this.#error ??= error;
     });
-    this.#running.set(key, { claim, ended: ended.then(() => void this.#running.delete(key)) });
+    const job: RunningJob = { claim, ended: ended.then(() => void this.#running.delete(job)) };
+    this.#running.add(job);
   }
 
-  #note(
-    { ending, landed = [], wasBarren, reason }: JobResult,
-    claim: CurrentTask | undefined,
-  ): void {
-    const { nonStop } = this.#crew.parts.options;
-    for (const task of landed) {
-      const id = claim ? this.#effects.achievements.nameOf({ ...claim, id: task.id }) : task.id;
-      if (!this.finished.some((each) => each.id === id)) this.finished.push({ ...task, id });
+  async #runJob(claim: Claim | undefined): Promise<void> {
+    try {
+      const {
+        ending,
+        landed = [],
+        madeNoProgress = false,
+        reason,
+      } = await new Job(this.#crew, claim).run();
+      this.#crew.reporter.addFinished(landed);
+      if (reason) this.reasons.push(reason);
+      if (reason && claim) this.#givenUp.add(keyOf(claim));
+      this.#ended.push({ task: claim && keyOf(claim), ending, madeNoProgress });
+    } finally {
+      if (claim) this.#release(claim);
     }
-    if (ending === "done" || ending === "blocked")
-      this.barrenTasks = wasBarren ? this.barrenTasks + 1 : 0;
-    if (reason) this.reasons.push(reason);
-    if (reason && claim) this.#givenUp.add(keyOf(claim));
-    const goesOn = ending === "blocked" && nonStop && claim && this.barrenTasks < 2;
-    if (GRAVITY.includes(ending) && !goesOn) this.#endings.add(ending);
   }
 
-  /** Without --push, other machines never see the commit, so they are told that the task is taken care of. */
-  #release(claim: CurrentTask): void {
-    const { scope, parts } = this.#crew;
-    const now =
-      scope.call.remote && !parts.options.push
-        ? findClaimed(claim, loadAll(targetsOf(scope.paths, scope.call), scope.call))
-        : undefined;
-    transact(scope.project, scope.call, (transaction) => {
-      const change = new PlanChange(transaction, claim.loaded, scope.call);
-      if (now?.task && (isClosed(now.task.state) || now.task.state === "blocked"))
+  #release(claim: Claim): void {
+    const { paths, project, call } = this.#crew.watcher.scope;
+    // Without --push, other machines never see the commit, so they are told what became of the task.
+    const mustTell = call.remote !== undefined && !this.#crew.options.push;
+    const now = mustTell ? findClaimed(claim, loadAll(targetsOf(paths, call), call)) : undefined;
+    transact(project, call, (transaction) => {
+      const change = new PlanChange(transaction, claim.loaded, call);
+      if (now && (isClosed(now.task.state) || now.task.state === "blocked"))
         change.conclude(now.task);
-      else change.dropLease(claim.task as Task);
+      else change.dropLease(claim.task);
     });
   }
 
   #renewLeases(): void {
-    const { scope, parts } = this.#crew;
-    for (const { claim } of this.#running.values())
-      if (claim) attempt(() => renewLease(claim.loaded, claim.id, scope.call, parts.options.lease));
+    const { watcher, options } = this.#crew;
+    for (const { loaded, id } of this.#claims)
+      attempt(() => renewLease(loaded, id, watcher.scope.call, options.lease));
   }
-}
-
-/** Names the saved work that is left when the plan is done, as that of a task which someone else has finished. */
-export function strayWorkOf({ top }: Branch, claims: readonly string[]): string[] {
-  const names = new Set(claims.map((key) => WORK_BRANCHES + fileNameOf(key)));
-  const branches = git(top, [
-    "for-each-ref",
-    "--format=%(refname:strip=2)",
-    `refs/heads/${WORK_BRANCHES}`,
-  ]).split("\n");
-  return branches
-    .filter((name) => names.has(name))
-    .map(
-      (name) =>
-        `The branch ${name} holds work that never landed, as its task was closed without it.`,
-    );
 }

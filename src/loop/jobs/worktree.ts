@@ -1,6 +1,7 @@
 import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { invalid } from "../../checker/base/errors.ts";
+import { fileNameOf } from "../../checker/base/words.ts";
 import { isJob } from "../../generated/job.js";
 import { jsonBytes, readState } from "../../store/records.ts";
 import { JOBS_FOLDER, type Project } from "../../store/root.ts";
@@ -135,4 +136,20 @@ export class JobWorktree {
     }
     rmSync(`${this.folder}.json`, { force: true });
   }
+}
+
+/** Names the saved work that is left when the plan is done, as that of a task which someone else has finished. */
+export function strayWorkOf({ top }: Branch, claims: readonly string[]): string[] {
+  const names = new Set(claims.map((key) => WORK_BRANCHES + fileNameOf(key)));
+  const branches = git(top, [
+    "for-each-ref",
+    "--format=%(refname:strip=2)",
+    `refs/heads/${WORK_BRANCHES}`,
+  ]).split("\n");
+  return branches
+    .filter((name) => names.has(name))
+    .map(
+      (name) =>
+        `The branch ${name} holds work that never landed, as its task was closed without it.`,
+    );
 }

@@ -4,21 +4,15 @@ import { clip, fileNameOf, listOf, oneLine } from "../../checker/base/words.ts";
 import { isLeftovers } from "../../generated/leftovers.js";
 import { goalsAt } from "../../guard/at-commit.ts";
 import { type Goal, goalOf } from "../../guard/goal.ts";
+import { Bookkeeping } from "../../store/bookkeeping.ts";
 import type { Call } from "../../store/call.ts";
 import type { LoadedPlan } from "../../store/load.ts";
-import { logFileOf } from "../../store/log.ts";
 import { jsonBytes, readState } from "../../store/records.ts";
 import type { Project } from "../../store/root.ts";
 import type { Leftovers } from "../../store/schema.ts";
-import { attempt, isInside, readIfPresent, realPath, statOf } from "../../system/files.ts";
-import {
-  changedPaths,
-  commitOf,
-  dirtyPaths,
-  gitWithHooks,
-  pathspecsOf,
-  tryGit,
-} from "../../system/git.ts";
+import { attempt, isInside, readIfPresent, statOf } from "../../system/files.ts";
+import { changedPaths, commitOf, dirtyPaths, pathspecsOf, tryGit } from "../../system/git.ts";
+import { commitWithHooks } from "../../system/git-commit.ts";
 import { sha256 } from "../../system/hash.ts";
 import { isTemporary, Lock } from "../../system/lock.ts";
 import { withLock } from "../../system/writes.ts";
@@ -31,23 +25,20 @@ export class Committer {
   readonly warnings = new Set<string>();
   readonly #project: Project;
   readonly #top: string;
-  readonly #bookkeeping: readonly string[];
+  readonly #bookkeeping: Bookkeeping;
   /** The user's own changes: what was changed when the run began, less Loopfile's records and logs. */
   readonly #users: Set<string>;
   #earlier: ReadonlySet<string>;
 
   constructor(project: Project, plans: readonly LoadedPlan[], call: Call) {
-    const records = [
-      project.own,
-      ...plans.map(logFileOf),
-      ...withOnlyProgress(project, plans, call),
-    ].map(realPath);
     this.#project = project;
     this.#top = project.git?.top ?? project.root;
-    this.#bookkeeping = [...plans.map(({ real }) => real), ...records];
-    this.#earlier = this.#users = new Set(
-      dirtyPaths(this.#top).filter((path) => !this.#isIn(records, path)),
-    );
+    this.#bookkeeping = new Bookkeeping(project, plans);
+    const unedited = withOnlyProgress(project, plans, call);
+    const edited = plans.map(({ real }) => real).filter((file) => !unedited.includes(file));
+    const isUsers = (path: string) => !this.#bookkeeping.has(path) || this.#isIn(edited, path);
+    this.#users = new Set(dirtyPaths(this.#top).filter(isUsers));
+    this.#earlier = this.#users;
   }
 
   /** Files that are changed already stay out of the task's commit, unless an earlier try at the same task left them so. */
@@ -65,7 +56,7 @@ export class Committer {
     for (const path of own) this.#users.delete(path);
     this.#earlier = new Set(
       dirty.filter(
-        (path) => !own.has(path) && (this.#users.has(path) || !this.#isIn(this.#bookkeeping, path)),
+        (path) => !own.has(path) && (this.#users.has(path) || !this.#bookkeeping.has(path)),
       ),
     );
     // A run that is killed cannot say what its task has changed, so it says now what the task has not.
@@ -118,18 +109,13 @@ export class Committer {
         `The work in ${path} is not committed, as that is a repository of its own. Commit it there.`,
       );
     if (!paths.some((path) => staged.has(path))) return `Nothing to commit.${left}`;
-    const { ending, how, output } = await gitWithHooks(
-      this.#top,
-      ["commit", "--quiet", "--only", "-m", subject, ...flags],
-      signal,
-      input,
-    );
+    const refused = await commitWithHooks(this.#top, subject, signal, { only: paths });
     // A hook that adds files again has added them to an index of its own.
     onPaths("reset", "--quiet");
-    for (const path of kept.filter((each) => this.#isIn(this.#bookkeeping, each)))
+    for (const path of kept.filter((each) => this.#bookkeeping.has(each)))
       this.warnings.add(`${path} had changes of yours, so its progress is not committed either.`);
-    if (ending === "passed") return `Committed.${left}`;
-    const failure = `The commit "${subject}" failed, so ${listOf(paths, "and", 4)} stay uncommitted. ${oneLine(output) || `git ${how}.`}`;
+    if (!refused) return `Committed.${left}`;
+    const failure = `The commit "${subject}" failed, so ${listOf(paths, "and", 4)} stay uncommitted. ${refused}`;
     this.failures.push(failure);
     return failure;
   }

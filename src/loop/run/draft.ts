@@ -5,7 +5,7 @@ import type { Call } from "../../store/call.ts";
 import { projectOfPlanIn } from "../../store/targets.ts";
 import { textIfPresent, withFileErrors } from "../../system/files.ts";
 import type { RunOptions, RunSummary } from "../types.ts";
-import { type Errand, errandOptions, runErrand } from "./errand.ts";
+import { type FileRequest, runFileRequest } from "./file-request.ts";
 
 /** Has the agent write a plan. The summary of one that is fit to be approved has its `proposal`. */
 export async function draftPlan(
@@ -19,7 +19,7 @@ export async function draftPlan(
   const file = resolve(call.cwd, path);
   const project = projectOfPlanIn(dirname(file), call.cwd);
   const rejected = feedback ? textIfPresent(file) : undefined;
-  const errand: Errand = {
+  const toWrite: FileRequest = {
     title: "Write the plan",
     path,
     prompt: (program) => draftingPrompt(request, project, program),
@@ -29,6 +29,6 @@ export async function draftPlan(
         : draftFaults(path, call),
   };
   withFileErrors("write", path, () => mkdirSync(dirname(file), { recursive: true }));
-  const summary = await runErrand(errand, project, call, errandOptions(asked, project), resume);
+  const summary = await runFileRequest(toWrite, project, call, asked, resume);
   return summary.ending === "done" ? { ...summary, proposal: proposalOf(path, call) } : summary;
 }

@@ -1,537 +1,380 @@
-import { type Answer, loadedPlanOf } from "../../actions/ask.ts";
+import type { Answer } from "../../actions/ask.ts";
 import { changeTask } from "../../actions/change.ts";
-import { CheckFailedError, type CheckFailure, runTaskChecks } from "../../actions/checks.ts";
-import { claimNext, renewLease } from "../../actions/claim.ts";
-import { finishTask } from "../../actions/finish.ts";
-import { planFailureBefore, promptFor } from "../../actions/prompt.ts";
-import type { CheckOptions } from "../../actions/types.ts";
-import { type VerifyOptions, verifyTasks } from "../../actions/verify.ts";
-import { faultLines } from "../../checker/base/diagnostic.ts";
-import { invalid, LoopfileError, requireValid } from "../../checker/base/errors.ts";
+import { promptFor } from "../../actions/prompt.ts";
+import { invalid, LoopfileError } from "../../checker/base/errors.ts";
 import { formatDuration } from "../../checker/base/time.ts";
 import { clip, listOf, oneLine } from "../../checker/base/words.ts";
-import type { Hold, NextStep } from "../../checker/model/decide.ts";
+import type { Hold } from "../../checker/model/decide.ts";
 import { explain } from "../../checker/model/explain.ts";
-import { hasChecks, type Task } from "../../checker/model/plan.ts";
 import type { Ending } from "../../checker/model/state.ts";
-import { keepBaseline } from "../../guard/baseline.ts";
 import { constraintsOn } from "../../store/constraints.ts";
-import { PlanChange } from "../../store/plan-change.ts";
-import { readRecord } from "../../store/records.ts";
-import { transact } from "../../store/transaction.ts";
 import { sleepUntil } from "../../system/environment.ts";
-import { attempt } from "../../system/files.ts";
-import type { Recorder } from "../history/recorder.ts";
 import { withLauncher } from "../launcher.ts";
-import {
-  advance,
-  type Effect,
-  isBarren,
-  type Look,
-  type LoopState,
-  type Observation,
-  START,
-  TRIES,
-} from "../machine.ts";
-import type { Policy } from "../policy.ts";
+import type { Effect, Look, Observation, ReviewedTask } from "../machine/moves.ts";
+import { type LoopState, madeNoProgress, TRIES } from "../machine/state.ts";
 import { promptOfKind } from "../prompts.ts";
-import {
-  assess,
-  keepLook,
-  type LoopScope,
-  lookAt,
-  planWarnings,
-  type Situation,
-} from "../situation.ts";
+import { assess, lookAt, planWarnings, type Situation } from "../situation.ts";
 import type { TaskOutcome } from "../types.ts";
-import { Achievements, type CurrentTask, findClaimed } from "./achievements.ts";
-import type { Committer } from "./commit.ts";
-import { giveBack, keyOf, renewalIntervalOf } from "./leases.ts";
-import type { ResolvedRunOptions } from "./options.ts";
+import {
+  type Claim,
+  Claims,
+  findClaimed,
+  keyOf,
+  renewalIntervalOf,
+  type Subject,
+  subjectOf,
+} from "./claims.ts";
+import type { Driver } from "./driver.ts";
 import { clearKilledRuns } from "./orphans.ts";
-import { markedFinder, probe } from "./proving.ts";
-import type { SetAside } from "./set-aside.ts";
-import { type Claim, conductOf, type Turn, type Turns } from "./turns.ts";
+import { markedFinder, Prover } from "./proving.ts";
+import { type Outcome, passedOrNone, type Reporter } from "./reporter.ts";
+import type { RunParts } from "./session.ts";
+import type { TaskFiles } from "./task-files.ts";
+import type { Turn } from "./turns.ts";
+import type { Watcher } from "./watcher.ts";
 
-/** What a run is made of, beside its plans. */
-export interface RunParts {
-  options: ResolvedRunOptions;
-  signal: AbortSignal;
-  history: Recorder;
-  turns: Turns;
-  committer?: Committer | undefined;
-  setAside?: SetAside | undefined;
+export const POLL_MS = 500;
+
+export interface EffectParts extends RunParts {
+  watcher: Watcher;
+  reporter: Reporter;
+  /** With `--commit` or `--set-aside`. */
+  files?: TaskFiles | undefined;
   /** In a job: the name of its task. */
   jobName?: string;
 }
 
-const POLL_MS = 500;
-const MOST_LINES = 20;
-/** How long the hooks of a commit may take once the run has been told to end. */
-const LAST_COMMIT_MS = 5000;
-
-function currentTaskOf(answer: Answer, step: NextStep): CurrentTask {
-  return {
-    loaded: loadedPlanOf(answer, step),
-    id: step.task?.id ?? step.plan.id ?? "",
-    task: step.task,
-  };
+/** One try at the claimed task. */
+interface Try {
+  prompt(): string;
+  turn?: Turn;
+  /** The task as the look after the turn found it, and what holds it now. */
+  reviewed?: Claim;
+  hold?: Hold | undefined;
 }
 
-/** Carries out the loop machine's effects for `run`, and tells it what came of them. It decides nothing. */
+/** Carries out the loop machine's effects for a run or a job, through the parts that it is given. */
 export class RunEffects {
-  readonly achievements: Achievements;
-  state: LoopState = START;
   lastTurn: Turn | undefined;
-  #situation!: Situation;
-  #current!: CurrentTask;
-  /** The task that the run works on, with its prompt; how its last turn ended; and what has become of it since. */
-  #claim:
-    | (CurrentTask & { prompt(): string; turn?: Turn; reviewed?: CurrentTask; hold?: Hold })
-    | undefined;
-  #failure: CheckFailure | undefined;
-  #isFailureLogged = false;
-  #setback: unknown;
+  readonly #parts: EffectParts;
+  readonly #claims: Claims;
+  readonly #prover: Prover;
+  /** What the last look saw, and what the step after it is about. */
+  #seen!: { situation: Situation; subject: Subject };
+  #try: Try | undefined;
+  #lastSetback: unknown;
   #isWaiting = false;
 
-  readonly #warned = new Set<string>();
-  readonly #held = new Map<string, Claim>();
-
-  /** Its baseline follows the loop. */
-  scope: LoopScope;
-  readonly #parts: RunParts;
-
-  constructor(scope: LoopScope, parts: RunParts) {
-    this.scope = scope;
+  constructor(parts: EffectParts) {
+    const { options, signal } = parts;
     this.#parts = parts;
-    this.achievements = new Achievements(scope.baseline, parts.committer, parts.options.subject);
-  }
-
-  #note(message: string): void {
-    this.#parts.history.record({ type: "note", message });
-  }
-
-  /** Records what became of a task, with its last turn if the run has just given it one. */
-  #report(
-    subject: Claim,
-    outcome: TaskOutcome,
-    message: string,
-    checks?: "passed" | "failed" | "none",
-  ): void {
-    const claim = this.#claim;
-    const turn =
-      claim && (claim.reviewed === subject || keyOf(claim) === keyOf(subject))
-        ? claim.turn?.number
-        : undefined;
-    this.#parts.history.record({
-      type: "outcome",
-      turn,
-      task: this.achievements.nameOf(subject),
-      outcome,
-      checks,
-      message,
+    this.#claims = new Claims(options.lease);
+    this.#prover = new Prover({
+      timeout: options.checkTimeout,
+      signal,
+      onProgress: options.onOutput,
     });
   }
 
-  async drive(policy: Policy): Promise<Ending> {
-    const renewal = setInterval(
-      () => this.#renewLease(),
-      renewalIntervalOf(this.#parts.options.lease),
-    );
+  async driveWith(driver: Driver): Promise<Ending> {
+    const interval = renewalIntervalOf(this.#parts.options.lease);
+    const renewal = setInterval(() => this.#renewLease(), interval);
     try {
-      for (let seen: Observation | undefined; ; ) {
-        const [state, effect] = advance(this.state, seen ?? this.#look(), policy);
-        this.state = state;
-        if (effect.kind === "stop") return effect.ending;
-        if (effect.kind === "give-up")
-          throw effect.cause === "setbacks" ? this.#setback : this.#lostProof();
-        seen = await this.#perform(effect).catch((error) => this.#noteSetback(error));
-      }
+      return await driver.drive({
+        look: () => this.#look(driver.state),
+        perform: (effect, state) => this.#performOrNoteSetback(effect, state),
+      });
     } finally {
       clearInterval(renewal);
     }
   }
 
-  /** Another worker or the agent may have changed the files meanwhile. The next look then decides. */
-  #noteSetback(error: unknown): Observation {
-    if (
-      !(error instanceof LoopfileError) ||
-      (error.kind === "invalid" &&
-        assess(this.scope, this.#claim && keyOf(this.#claim)).faults.length === 0)
-    )
-      throw error;
-    this.#note(error.message);
-    this.#setback = error;
-    return { kind: "setback" };
-  }
-
-  #lostProof(): Error {
-    const message = `${this.state.task ? this.#current.id : "The plan"} has been finished again and again, and its receipt or status does not stay.`;
-    return invalid("store-error", `${message} Does a check remove .loopfile/?`);
-  }
-
-  /** Assesses the files, and takes what has been added into the baseline. */
   observe(): Situation {
-    this.#restoreIfLost();
-    const { project, call } = this.scope;
-    const situation = assess(this.scope, this.#claim && keyOf(this.#claim));
-    this.scope = transact(project, { ...call, remote: undefined }, ({ writes }) =>
-      keepLook(writes, this.scope, situation),
-    );
-    return situation;
+    return this.#parts.watcher.observe(this.#claimedKey);
   }
 
-  /** If the run's files have been removed, writes them again from memory, with a note of the loss. */
-  #restoreIfLost(): void {
-    const { history } = this.#parts;
-    attempt(() => history.restore());
-    if (!history.wasLost) return;
-    history.wasLost = false;
-    const { project, call, baseline: old } = this.scope;
-    const note = `The loop's files in ${project.own} were removed during the run, with any receipts that were not committed.`;
-    const baseline = { ...old, notes: [...new Set([...old.notes, note])] };
-    transact(project, { ...call, remote: undefined }, ({ writes }) =>
-      keepBaseline(writes, project, baseline),
-    );
-    this.scope = { ...this.scope, baseline };
+  /** Commits what is finished, and gives back every task that the run still holds. */
+  async releaseAll(): Promise<void> {
+    await this.#parts.files?.commitFinished();
+    this.#leaveUnfinished();
+    this.#claims.giveBackAll(this.#scope.call);
   }
 
-  #look(): Look {
+  get #scope() {
+    return this.#parts.watcher.scope;
+  }
+
+  get #claimedKey(): string | undefined {
+    return this.#claims.current && keyOf(this.#claims.current);
+  }
+
+  #look(state: LoopState): Look {
     this.#parts.signal.throwIfAborted();
-    this.#situation = this.observe();
-    const { answer } = this.#situation;
-    const news = planWarnings(this.#situation).filter(
-      ({ path, message }) => !this.#warned.has(path + message),
-    );
-    for (const { path, message } of news) this.#warned.add(path + message);
-    for (const line of faultLines(news)) this.#note(`Warning: ${line}`);
+    const situation = this.observe();
+    this.#parts.reporter.warn(planWarnings(situation));
+    const { answer } = situation;
     const { step } = answer.decision;
-    if (step) this.#current = currentTaskOf(answer, step);
-    const look = lookAt(this.#situation, Date.now(), (each) => keyOf(currentTaskOf(answer, each)));
-    look.isSpent = this.#parts.turns.spent !== undefined;
+    const subject = step ? subjectOf(answer, step) : this.#seen?.subject;
+    this.#seen = { situation, subject };
+    const look = lookAt(situation, Date.now(), (each) => keyOf(subjectOf(answer, each)));
     if (look.next && step?.task && step.action === "verify")
-      look.next.isMarked = markedFinder(answer, this.scope.call)(this.#current.loaded, step.task);
-    return this.state.turn === "ended" && !look.hasFaults
-      ? { ...look, reviewed: this.#review(answer) }
-      : look;
+      look.next.isMarked = markedFinder(answer, this.#scope.call)(subject.loaded, step.task);
+    if (state.turn === "ended" && !look.hasFaults) look.reviewed = this.#review(answer);
+    return look;
   }
 
-  #review(answer: Answer): Look["reviewed"] {
-    const claim = this.#claim;
+  /** Finds the task of the last turn again, and makes it the subject of the next step. */
+  #review(answer: Answer): ReviewedTask | undefined {
+    const claim = this.#claims.current;
     const found = claim && findClaimed(claim, answer.loaded);
-    if (!claim || !found?.task) return undefined;
+    if (!found || !this.#try) return undefined;
     const { loaded, task } = found;
-    this.#current = claim.reviewed = found;
     const isRenamed = task.id !== claim.id;
-    const hold = constraintsOn(loaded, answer.sharedStateOf(loaded.project), this.scope.call).hold(
-      task,
-    );
+    const shared = answer.sharedStateOf(loaded.project);
+    const hold = constraintsOn(loaded, shared, this.#scope.call).hold(task);
     // Only an open question holds a task that is done.
-    claim.hold =
-      isRenamed || (task.state === "done" && hold?.code !== "open-question") ? undefined : hold;
+    const isHeld = !isRenamed && (task.state !== "done" || hold?.code === "open-question");
+    this.#seen.subject = found;
+    this.#try.reviewed = found;
+    this.#try.hold = isHeld ? hold : undefined;
     return {
       state: task.state,
       hasChecks: task.checks.length > 0,
       hasPlanChecks: loaded.plan.checks.length > 0,
       isRenamed,
-      hold: claim.hold?.verdict,
+      hold: this.#try.hold?.verdict,
     };
   }
 
-  async #perform(effect: Effect): Promise<Observation | undefined> {
-    const { signal } = this.#parts;
-    const pause = (ms: number) => sleepUntil(Date.now() + ms, signal);
-    const wasWaiting = this.#isWaiting;
-    this.#isWaiting = effect.kind === "wait";
-    if (effect.kind !== "recheck") await this.#commit();
+  /** Another worker or the agent may have changed the files meanwhile. The next look then decides. */
+  async #performOrNoteSetback(effect: Effect, state: LoopState): Promise<Observation | undefined> {
+    if (effect.kind === "give-up")
+      throw effect.cause === "setbacks" ? this.#lastSetback : lostProof(state.task);
+    try {
+      // The last task's commit waits for the last recheck, so that it holds the renewed receipts.
+      if (this.#parts.files && effect.kind !== "recheck") await this.#parts.files.commitFinished();
+      return await this.#perform(effect, state);
+    } catch (error) {
+      if (!(error instanceof LoopfileError)) throw error;
+      const hasFaults = () => assess(this.#scope, this.#claimedKey).faults.length > 0;
+      if (error.kind === "invalid" && !hasFaults()) throw error;
+      this.#parts.reporter.note(error.message);
+      this.#lastSetback = error;
+      return { kind: "setback" };
+    } finally {
+      this.#isWaiting = effect.kind === "wait";
+    }
+  }
+
+  async #perform(effect: Effect, state: LoopState): Promise<Observation | undefined> {
+    const { subject } = this.#seen;
+    const claim = subject as Claim;
     switch (effect.kind) {
       case "claim":
         return this.#claimNext();
       case "send":
         return this.#send(effect.prompt);
       case "probe":
-        return {
-          kind: "probed",
-          passed: await probe(this.#current as Claim & { task: Task }, this.scope, {
-            ...this.#checking,
-            onProgress: undefined,
-          }),
-        };
+        return { kind: "probed", passed: await this.#prover.probe(claim, this.#scope) };
       case "check":
-        return { kind: "checked", passed: await this.#check() };
-      case "settle":
-        return this.#settle();
+        return { kind: "checked", passed: await this.#prover.check(claim) };
+      case "finish":
+        return { kind: "finished", passed: await this.#prover.finish(subject, this.#scope.call) };
       case "recheck":
         return { kind: "rechecked", passed: await this.#recheck() };
-      case "finish":
-        return { kind: "finished", passed: await this.#finish() };
+      case "settle":
+        return this.#settle();
       case "accept":
-        return this.#accept();
+        return this.#accept(subject);
       case "retry":
+        return this.#retry(claim, state);
       case "block":
-        return this.#failTry(effect.kind === "block");
+        return this.#block(claim);
       case "reopen":
-        this.#change("reopen");
-        return void this.#report(
-          this.#current,
-          "reopened",
-          `${this.#current.id} was marked done, but its checks fail. It is open again.`,
-          "failed",
-        );
+        return this.#reopen(subject);
       case "release":
         return this.#release();
       case "back-off":
         return this.#parts.turns.backOff(this.lastTurn as Turn, effect.ms);
-      case "wait": {
-        const cleared = clearKilledRuns(this.scope.project, this.scope.call);
-        for (const message of cleared) this.#note(message);
-        if (cleared.length > 0) return undefined;
-        const [cause] = explain(this.#situation.answer.decision.planDecisions);
-        if (!wasWaiting)
-          this.#note(
-            `Waiting, for at most ${formatDuration(this.#parts.options.maxWait)}: ${cause}`,
-          );
-        return pause(this.scope.call.remote ? 10 * POLL_MS : POLL_MS);
-      }
+      case "wait":
+        return this.#waitForOthers();
+      case "pause":
+        return sleepUntil(Date.now() + POLL_MS, this.#parts.signal);
       default:
-        return effect.kind === "pause" ? pause(POLL_MS) : undefined;
+        return undefined;
     }
   }
 
   #claimNext(): Observation | undefined {
-    const { paths, call } = this.scope;
-    const answer = claimNext(paths, call, this.#parts.options.lease);
-    const { step, diagnostics } = answer.decision;
-    requireValid(diagnostics);
-    if (!step?.task) return undefined;
-    this.#current = currentTaskOf(answer, step);
-    const key = keyOf(this.#current);
-    if (!this.#claim || keyOf(this.#claim) !== key) this.#parts.committer?.beginTask(key);
-    this.#claim = {
-      ...this.#current,
-      prompt: () => promptFor(answer, step, withLauncher(call, this.scope.project)),
-    };
-    this.#held.set(key, this.#claim);
-    // A task that is only to be verified has turned up since the last look. The next look finds it too.
-    return step.action === "work" ? { kind: "claimed", task: key } : undefined;
+    const { call, project } = this.#scope;
+    const keyBefore = this.#claimedKey;
+    const taken = this.#claims.takeNext(this.#scope);
+    if (!taken) return undefined;
+    const { claim, answer, step } = taken;
+    this.#seen.subject = claim;
+    this.#try = { prompt: () => promptFor(answer, step, withLauncher(call, project)) };
+    if (keyOf(claim) !== keyBefore) this.#parts.files?.begin(claim);
+    // A task that is only to be verified has turned up since the last look. The next finds it too.
+    return step.action === "work" ? { kind: "claimed", task: keyOf(claim) } : undefined;
   }
 
   async #send(kind: "work" | "mend" | "mail"): Promise<Observation> {
-    const claim = kind === "work" ? this.#claim : undefined;
+    const { turns, reporter, jobName } = this.#parts;
+    const claim = kind === "work" ? this.#claims.current : undefined;
+    const attempt = claim && this.#try;
     const chore = kind === "mend" ? "Mend the plan" : "Read mail";
-    const subject = {
-      task: this.#parts.jobName ?? (claim && this.achievements.nameOf(claim)),
-      title: clip(oneLine(claim?.task?.title ?? chore), 200),
+    const about = {
+      task: jobName ?? (claim && reporter.nameOf(claim)),
+      title: clip(oneLine(claim?.task.title ?? chore), 200),
     };
-    const { turns, setAside } = this.#parts;
-    // Another job may have used up what was left.
-    if (turns.spent) return { kind: "turn", ending: "not-started", changed: false, isSpent: true };
-    if (claim) setAside?.beginTask(keyOf(claim));
-    const turn = await turns.take(
-      this.scope,
-      subject,
-      claim?.prompt() ?? promptOfKind(kind, this.#situation, this.scope),
-      claim,
-    );
+    const prompt = attempt?.prompt() ?? promptOfKind(kind, this.#seen.situation, this.#scope);
+    if (claim) this.#parts.files?.beforeTurn(claim);
+    const turn = await turns.take(this.#scope, about, prompt, claim);
     this.lastTurn = turn;
-    if (claim) claim.turn = turn;
-    return { kind: "turn", ...turn, now: Date.now(), isSpent: turns.spent !== undefined };
-  }
-
-  get #checking(): CheckOptions {
-    const { options, signal } = this.#parts;
-    return { timeout: options.checkTimeout, signal, onProgress: options.onOutput };
-  }
-
-  /** Gives whether the task's own checks pass. */
-  async #check(): Promise<boolean> {
-    const { loaded, task } = this.#current;
-    this.#failure = await runTaskChecks(loaded, task as Task, this.#checking);
-    this.#isFailureLogged = false;
-    return !this.#failure || this.#failure.isPlanWide === true;
+    if (attempt) attempt.turn = turn;
+    return { kind: "turn", ...turn, now: Date.now() };
   }
 
   async #settle(): Promise<undefined> {
-    const { passed } = await this.#verify(markedFinder(this.#situation.answer, this.scope.call));
-    const [first, ...others] = passed;
-    if (first)
-      this.#report(
-        first,
-        "done",
-        `${listOf(this.achievements.add(first, ...others))} ${others.length > 0 ? "are" : "is"} done.`,
-        "passed",
-      );
+    const { reporter, files } = this.#parts;
+    const { passed } = await this.#verify(
+      markedFinder(this.#seen.situation.answer, this.#scope.call),
+    );
+    const [first] = passed;
+    if (!first) return;
+    reporter.addFinished(passed);
+    files?.noteFinished(passed);
+    const names = listOf(passed.map((each) => reporter.nameOf(each)));
+    const message = `${names} ${passed.length > 1 ? "are" : "is"} done.`;
+    this.#report(first, { outcome: "done", checks: "passed", message });
   }
 
   async #recheck(): Promise<boolean> {
-    const { passed, valid } = await this.#verify(undefined);
-    if (passed.length > 0) this.achievements.noteRenewal();
-    await this.#commit();
-    return valid;
+    const { passed, verification } = await this.#verify();
+    if (passed.length > 0) this.#parts.files?.noteRenewal();
+    await this.#parts.files?.commitFinished();
+    return verification.valid;
   }
 
-  /** Reopens the tasks that fail. */
-  async #verify(
-    settles: VerifyOptions["settles"],
-  ): Promise<{ passed: CurrentTask[]; valid: boolean }> {
-    const options = { ...this.#checking, reopen: true, settles };
-    const { results, verification } = await verifyTasks(this.scope.paths, this.scope.call, options);
-    for (const { message } of verification.diagnostics.slice(0, MOST_LINES))
-      this.#parts.history.record({
-        type: "outcome",
-        outcome: "reopened",
-        checks: "failed",
-        message,
-      });
-    const tasks = results.map((each) => ({ ...each, id: each.task.id }));
-    this.achievements.remove(tasks.filter(({ failure }) => failure && !failure.isPlanWide));
-    return {
-      passed: tasks.filter(({ outcome }) => outcome === "passed"),
-      valid: verification.valid,
-    };
+  async #verify(settles?: Parameters<Prover["verify"]>[1]) {
+    const result = await this.#prover.verify(this.#scope, settles);
+    this.#parts.reporter.reopenings(result.verification.diagnostics);
+    this.#parts.reporter.removeFinished(result.broken);
+    return result;
   }
 
-  async #commit(signal = this.#parts.signal): Promise<void> {
-    const news = await this.achievements.commit(signal);
-    if (news) this.#note(news);
-  }
-
-  /** False when the task could not be finished for a cause that the agent can mend. */
-  async #finish(): Promise<boolean> {
-    try {
-      await finishTask(
-        this.#current.id,
-        this.#current.loaded.path,
-        this.scope.call,
-        this.#checking,
-      );
-      return true;
-    } catch (error) {
-      if (
-        !(error instanceof LoopfileError) ||
-        error.kind !== "refused" ||
-        error.code === "lease-held"
-      )
-        throw error;
-      this.#failure =
-        error instanceof CheckFailedError ? error.failure : { summary: error.message, output: "" };
-      this.#isFailureLogged = true;
-      return false;
-    }
-  }
-
-  #accept(): undefined {
-    const current = this.#current;
-    const [id] = this.achievements.add(current);
-    const checks = current.task && hasChecks(current.loaded.plan, current.task) ? "passed" : "none";
+  #accept(subject: Subject): undefined {
+    const { reporter, files, jobName } = this.#parts;
+    reporter.addFinished([subject]);
+    files?.noteFinished([subject]);
+    const message = `${reporter.nameOf(subject)} is ${subject.task ? "done" : "closed"}.`;
     // The task of a job is done only once it has landed.
-    if (!this.#parts.jobName)
-      this.#report(current, "done", `${id} is ${current.task ? "done" : "closed"}.`, checks);
-    const claim = this.#claim;
-    if (claim && (claim.reviewed === current || keyOf(claim) === keyOf(current)))
-      this.#giveBack(claim);
+    if (!jobName)
+      this.#report(subject, { outcome: "done", checks: passedOrNone(subject), message });
+    if (this.#isClaimed(subject)) this.#claims.giveBackCurrent(this.#scope.call);
   }
 
-  async #failTry(isLast: boolean): Promise<undefined> {
-    const { project, call } = this.scope;
-    const { loaded, id, task } = this.#current as CurrentTask & { task: Task };
-    const turn = this.#claim?.turn as Turn;
-    const isOld =
-      this.#failure?.isPlanWide &&
-      planFailureBefore(loaded, task)?.summary === this.#failure.summary;
-    const cause = this.#failure
-      ? ` ${this.#failure.summary}${isOld ? " It failed before this task began." : ""}`
-      : "";
-    const summary = `The agent ${conductOf(turn, task)}.${cause}`;
-    const output = this.#failure?.output || (turn.ending === "passed" ? "" : turn.output);
-    if (task.state === "done") this.#change("reopen");
-    transact(project, call, (transaction) => {
-      const change = new PlanChange(transaction, loaded, call);
-      change.writeFailure(task, { summary, output }, readRecord("failures", loaded, id)?.since);
-      if (this.#failure?.isPlanWide) change.notePlanChecks(this.#failure, task);
-      if (!this.#isFailureLogged) change.log(`fail ${id}: ${summary}`);
-    });
-    const checks = this.#failure ? "failed" : hasChecks(loaded.plan, task) ? "passed" : "none";
-    const outlook = isLast
-      ? "It is blocked."
-      : isBarren(this.state)
-        ? "It stays open."
-        : "It gets one more try.";
-    this.#report(
-      this.#current,
-      isLast ? "blocked" : "open",
-      `${id}: ${summary} ${outlook}`,
-      checks,
+  #retry(claim: Claim, state: LoopState): undefined {
+    this.#failTry(
+      claim,
+      "open",
+      madeNoProgress(state) ? "It stays open." : "It gets one more try.",
     );
-    if (!isLast) return;
-    this.#change("block", `${TRIES} tries failed. ${summary}`);
+  }
+
+  async #block(claim: Claim): Promise<undefined> {
+    const cause = this.#failTry(claim, "blocked", "It is blocked.");
+    const reason = `${TRIES} tries failed. ${cause}`;
+    changeTask("block", claim.id, claim.loaded.path, this.#scope.call, { reason });
     await this.#setAside();
-    this.#leave();
+    this.#leaveUnfinished();
+  }
+
+  /** Gives the cause in words. */
+  #failTry(claim: Claim, outcome: TaskOutcome, outlook: string): string {
+    const { call } = this.#scope;
+    if (claim.task.state === "done") changeTask("reopen", claim.id, claim.loaded.path, call);
+    const cause = this.#prover.recordFailedTry(claim, this.#try?.turn as Turn, this.#scope);
+    const checks = this.#prover.failure ? "failed" : passedOrNone(claim);
+    this.#report(claim, { outcome, checks, message: `${claim.id}: ${cause} ${outlook}` });
+    return cause;
+  }
+
+  #reopen(subject: Subject): undefined {
+    changeTask("reopen", subject.id, subject.loaded.path, this.#scope.call);
+    const message = `${subject.id} was marked done, but its checks fail. It is open again.`;
+    this.#report(subject, { outcome: "reopened", checks: "failed", message });
+  }
+
+  /** For a task that the agent or another worker has blocked, cancelled, renamed or taken. */
+  async #release(): Promise<undefined> {
+    const claim = this.#claims.current;
+    const { reviewed, hold } = this.#try ?? {};
+    if (!claim || reviewed?.id !== claim.id) {
+      this.#claims.giveBackCurrent(this.#scope.call);
+      return;
+    }
+    const { id, state, reason } = reviewed.task;
+    let outcome: TaskOutcome = state === "cancelled" ? state : "open";
+    if (outcome === "open" && (state === "blocked" || hold?.verdict === "blocked"))
+      outcome = "blocked";
+    const why = hold?.why ?? (reason ? `is ${state}: ${reason}` : `is ${state}`);
+    this.#report(claim, { outcome, message: `${id} ${why}` });
+    if (outcome === "blocked") await this.#setAside();
+    this.#leaveUnfinished();
   }
 
   async #setAside(): Promise<void> {
-    const claim = this.#claim;
-    const note =
-      claim?.turn &&
-      this.#parts.setAside?.move(this.achievements.nameOf(claim), claim.turn.isAlone);
-    if (note) this.#note(note);
-    const { setAside, committer } = this.#parts;
-    if (note && setAside?.hasUndoneCommits && committer)
-      this.#note(await committer.commit(keyOf(claim), `Set ${claim.id} aside`, this.#parts.signal));
+    const claim = this.#claims.current;
+    const turn = this.#try?.turn;
+    if (claim && turn) await this.#parts.files?.setAside(claim, turn.isAlone);
   }
 
-  async #release(): Promise<undefined> {
-    const claim = this.#claim;
-    const task = claim?.reviewed?.id === claim?.id ? claim?.reviewed?.task : undefined;
-    // A task that goes by another id now has no use for a note of leftovers under its old one.
-    if (!task) return void (claim && this.#giveBack(claim));
-    const outcome =
-      task.state === "cancelled"
-        ? task.state
-        : task.state === "blocked" || claim?.hold?.verdict === "blocked"
-          ? "blocked"
-          : "open";
-    this.#report(
-      claim as Claim,
-      outcome,
-      `${task.id} ${claim?.hold?.why ?? `is ${task.state}${task.reason ? `: ${task.reason}` : ""}`}`,
-    );
-    if (outcome === "blocked") await this.#setAside();
-    this.#leave();
+  #leaveUnfinished(): void {
+    const claim = this.#claims.current;
+    this.#claims.giveBackCurrent(this.#scope.call);
+    if (claim) this.#parts.files?.leave(claim);
   }
 
-  #change(verb: "reopen" | "block", reason?: string): void {
-    changeTask(verb, this.#current.id, this.#current.loaded.path, this.scope.call, { reason });
+  async #waitForOthers(): Promise<undefined> {
+    const { reporter, options, signal } = this.#parts;
+    const { project, call } = this.#scope;
+    const cleared = clearKilledRuns(project, call);
+    for (const message of cleared) reporter.note(message);
+    if (cleared.length > 0) return;
+    const [cause] = explain(this.#seen.situation.answer.decision.planDecisions);
+    if (!this.#isWaiting)
+      reporter.note(`Waiting, for at most ${formatDuration(options.maxWait)}: ${cause}`);
+    // Each look at a remote is a round trip.
+    await sleepUntil(Date.now() + (call.remote ? 10 * POLL_MS : POLL_MS), signal);
   }
 
   #renewLease(): void {
-    const claim = this.#claim;
     try {
-      if (claim) renewLease(claim.loaded, claim.id, this.scope.call, this.#parts.options.lease);
+      this.#claims.renew(this.#scope.call);
     } catch (error) {
-      this.#note(`The lease on ${claim?.id} could not be renewed: ${(error as Error).message}`);
+      const id = this.#claims.current?.id;
+      this.#parts.reporter.note(
+        `The lease on ${id} could not be renewed: ${(error as Error).message}`,
+      );
     }
   }
 
-  /** Gives back every task that the run still holds, so that a later run can take it. */
-  async releaseAll(): Promise<void> {
-    await this.#commit(
-      this.#parts.signal.aborted ? AbortSignal.timeout(LAST_COMMIT_MS) : undefined,
-    );
-    this.#leave();
-    for (const claim of this.#held.values()) this.#giveBack(claim);
+  #isClaimed(subject: Subject): boolean {
+    if (!this.#claims.current) return false;
+    return subject === this.#try?.reviewed || keyOf(subject) === this.#claimedKey;
   }
 
-  /** Gives the current task back unfinished. */
-  #leave(): void {
-    const claim = this.#claim;
-    if (claim) this.#giveBack(claim);
-    if (claim) this.#parts.committer?.leaveTask(keyOf(claim));
+  /** Records what became of a task, with its last turn if the run has just given it one. */
+  #report(subject: Subject, outcome: Outcome): void {
+    const turn = this.#isClaimed(subject) ? this.#try?.turn?.number : undefined;
+    this.#parts.reporter.outcome(subject, { turn, ...outcome });
   }
+}
 
-  #giveBack(claim: Claim): void {
-    this.#claim = undefined;
-    this.#held.delete(keyOf(claim));
-    giveBack(claim, this.scope.call);
-  }
+/** `key` is the task's, if the proof was that of one. */
+export function lostProof(key?: string): Error {
+  const name = key ? key.slice(key.indexOf("#") + 1) : "The plan";
+  const message = `${name} has been finished again and again, and its receipt or status does not stay.`;
+  return invalid("store-error", `${message} Does a check remove .loopfile/?`);
 }

@@ -1,6 +1,6 @@
 import { listOf } from "../../checker/base/words.ts";
 import { AGENT_NAMES } from "../../hosts/registry.ts";
-import { DEFAULT_MAX_ITERATIONS } from "../policy.ts";
+import { DEFAULT_MAX_ITERATIONS } from "../machine/policy.ts";
 import type { RunSettings } from "../types.ts";
 
 /** The library's options, and those that only say how the command shows a run. */

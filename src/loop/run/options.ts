@@ -6,7 +6,7 @@ import { AGENT_NAMES, HOSTS } from "../../hosts/registry.ts";
 import { DEFAULT_LEASE_MS } from "../../store/plan-change.ts";
 import { readSettings } from "../../store/records.ts";
 import { type Project, settingsFile } from "../../store/root.ts";
-import { DEFAULT_MAX_ITERATIONS } from "../policy.ts";
+import { DEFAULT_MAX_ITERATIONS } from "../machine/policy.ts";
 import type { RunOptions } from "../types.ts";
 import { RUN_OPTION_LIST, type RunChoices } from "./option-table.ts";
 

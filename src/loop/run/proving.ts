@@ -1,46 +1,121 @@
 import type { Answer } from "../../actions/ask.ts";
-import { runChecks } from "../../actions/checks.ts";
+import {
+  CheckFailedError,
+  type CheckFailure,
+  runChecks,
+  runTaskChecks,
+} from "../../actions/checks.ts";
+import { finishTask } from "../../actions/finish.ts";
+import { planFailureBefore } from "../../actions/prompt.ts";
 import type { CheckOptions } from "../../actions/types.ts";
+import { type VerifyOptions, verifyTasks } from "../../actions/verify.ts";
+import { LoopfileError } from "../../checker/base/errors.ts";
 import type { Task } from "../../checker/model/plan.ts";
 import type { Call } from "../../store/call.ts";
 import { constraintsOn } from "../../store/constraints.ts";
 import type { LoadedPlan } from "../../store/load.ts";
 import { PlanChange } from "../../store/plan-change.ts";
 import { isFresh, needsProof, proofHash, receiptOf } from "../../store/receipts.ts";
+import { readRecord } from "../../store/records.ts";
 import { transact } from "../../store/transaction.ts";
 import { WorkTree } from "../../store/work-tree.ts";
 import type { Exit } from "../../system/processes.ts";
 import type { LoopScope } from "../situation.ts";
-import type { Claim } from "./turns.ts";
+import type { Claim, Subject } from "./claims.ts";
+import { conductOf, type Turn } from "./turns.ts";
 
-/**
- * Runs a task's checks and the plan's before its first turn, and records which fail. Gives whether its own passed.
- * The plan's are spared when they have passed on this very content.
- */
-export async function probe(
-  { loaded, task }: Claim & { task: Task },
-  { project, call }: LoopScope,
-  options: CheckOptions,
-): Promise<boolean> {
-  const { plan } = loaded;
-  const tree = new WorkTree(project);
-  const isKnown =
-    plan.checks.length === 0 ||
-    plan.tasks.some((each) => each.state === "done" && isFresh(receiptOf(loaded, each), tree));
-  const known = new Map<string, Exit>();
-  const own = await runChecks(task.checks, project.root, options, known);
-  const wide = isKnown ? undefined : await runChecks(plan.checks, project.root, options, known);
-  if (own || plan.checks.length > 0) {
-    transact(project, { ...call, remote: undefined }, (transaction) => {
-      const change = new PlanChange(transaction, loaded, call);
-      if (own) change.noteHistory(task, { failed: proofHash(task) });
-      change.notePlanChecks(wide);
-    });
+/** Runs checks for a loop, and remembers why the last ones failed. */
+export class Prover {
+  /** Why the last `check` or `finish` failed, if it did. */
+  failure: CheckFailure | undefined;
+  /** `finish` writes its own failure to the plan's log. */
+  #isFailureLogged = false;
+  readonly #options: CheckOptions;
+
+  constructor(options: CheckOptions) {
+    this.#options = options;
   }
-  return !own;
+
+  /**
+   * Runs a task's checks and the plan's before its first turn, and records which fail. Gives whether
+   * its own passed. The plan's are spared when they have passed on this very content.
+   */
+  async probe({ loaded, task }: Claim, { project, call }: LoopScope): Promise<boolean> {
+    const { plan } = loaded;
+    const silently = { ...this.#options, onProgress: undefined };
+    const tree = new WorkTree(project);
+    const isFreshlyDone = (each: Task) =>
+      each.state === "done" && isFresh(receiptOf(loaded, each), tree);
+    const planPasses = plan.checks.length === 0 || plan.tasks.some(isFreshlyDone);
+    const known = new Map<string, Exit>();
+    const ownFailure = await runChecks(task.checks, project.root, silently, known);
+    const planFailure = planPasses
+      ? undefined
+      : await runChecks(plan.checks, project.root, silently, known);
+    if (ownFailure || plan.checks.length > 0) {
+      transact(project, { ...call, remote: undefined }, (transaction) => {
+        const change = new PlanChange(transaction, loaded, call);
+        if (ownFailure) change.noteHistory(task, { failed: proofHash(task) });
+        change.notePlanChecks(planFailure);
+      });
+    }
+    return !ownFailure;
+  }
+
+  /** Gives whether the task's own checks pass. */
+  async check({ loaded, task }: Claim): Promise<boolean> {
+    this.failure = await runTaskChecks(loaded, task, this.#options);
+    this.#isFailureLogged = false;
+    return !this.failure || this.failure.isPlanWide === true;
+  }
+
+  /** False when the task could not be finished for a cause that the agent can mend. */
+  async finish({ id, loaded }: Subject, call: Call): Promise<boolean> {
+    try {
+      await finishTask(id, loaded.path, call, this.#options);
+      return true;
+    } catch (error) {
+      const isRefusal = error instanceof LoopfileError && error.kind === "refused";
+      if (!isRefusal || error.code === "lease-held") throw error;
+      this.failure =
+        error instanceof CheckFailedError ? error.failure : { summary: error.message, output: "" };
+      this.#isFailureLogged = true;
+      return false;
+    }
+  }
+
+  /** Runs the checks of done tasks again, and reopens those that fail. */
+  async verify({ paths, call }: LoopScope, settles?: VerifyOptions["settles"]) {
+    const options = { ...this.#options, reopen: true, settles };
+    const { results, verification } = await verifyTasks(paths, call, options);
+    const all = results.map((each) => ({ ...each, id: each.task.id }));
+    return {
+      passed: all.filter(({ outcome }) => outcome === "passed"),
+      broken: all.filter(({ failure }) => failure && !failure.isPlanWide),
+      verification,
+    };
+  }
+
+  /** Keeps why a try has failed for the task's next prompt, and gives that in words. */
+  recordFailedTry({ loaded, id, task }: Claim, turn: Turn, { project, call }: LoopScope): string {
+    const { failure } = this;
+    const sentences = [`The agent ${conductOf(turn, task)}.`];
+    if (failure) sentences.push(failure.summary);
+    if (failure?.isPlanWide && planFailureBefore(loaded, task)?.summary === failure.summary)
+      sentences.push("It failed before this task began.");
+    const summary = sentences.join(" ");
+    const output = failure?.output || (turn.ending === "passed" ? "" : turn.output);
+    transact(project, call, (transaction) => {
+      const change = new PlanChange(transaction, loaded, call);
+      change.writeFailure(task, { summary, output }, readRecord("failures", loaded, id)?.since);
+      if (failure?.isPlanWide) change.notePlanChecks(failure, task);
+      if (!this.#isFailureLogged) change.log(`fail ${id}: ${summary}`);
+    });
+    return summary;
+  }
 }
 
-/** Tells the done tasks that lack only proof: nothing holds them, so they can be checked together. */
+/** Tells the done tasks that lack only proof: nothing holds them, so they are checked together. */
 export function markedFinder(
   answer: Answer,
   call: Call,

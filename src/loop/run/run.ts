@@ -5,7 +5,7 @@ import { listOf } from "../../checker/base/words.ts";
 import { requireWritable } from "../../checker/model/change.ts";
 import { explain } from "../../checker/model/explain.ts";
 import { type KnownTask, knownTasksOf } from "../../checker/model/identity.ts";
-import type { Plan, Task } from "../../checker/model/plan.ts";
+import type { Plan, Task, Verdict } from "../../checker/model/plan.ts";
 import { progressOf } from "../../checker/model/progress.ts";
 import { isClosed } from "../../checker/model/state.ts";
 import {
@@ -24,25 +24,30 @@ import { env } from "../../system/environment.ts";
 import type { Repository } from "../../system/repository.ts";
 import { isArmed } from "../hook/loops.ts";
 import { Branch } from "../jobs/branch.ts";
-import { Scheduler, strayWorkOf } from "../jobs/scheduler.ts";
-import { JobWorktree } from "../jobs/worktree.ts";
-import { isBarren } from "../machine.ts";
-import { runPolicy } from "../policy.ts";
+import { Scheduler } from "../jobs/scheduler.ts";
+import { JobWorktree, strayWorkOf } from "../jobs/worktree.ts";
+import { runPolicy, schedulerPolicy } from "../machine/policy.ts";
+import { type LoopState, madeNoProgress } from "../machine/state.ts";
 import {
   closingWarnings,
   isSettled,
+  type LoopScope,
   pathsToWatch,
   planWarnings,
   type Situation,
 } from "../situation.ts";
 import type { RunOptions, RunSummary } from "../types.ts";
+import { keyOf } from "./claims.ts";
 import { Committer } from "./commit.ts";
-import { RunEffects, type RunParts } from "./effects.ts";
-import { keyOf } from "./leases.ts";
+import { Driver } from "./driver.ts";
+import { RunEffects } from "./effects.ts";
 import { type ResolvedRunOptions, resolveRunOptions } from "./options.ts";
 import { clearKilledRuns } from "./orphans.ts";
+import { Reporter } from "./reporter.ts";
 import { asWorker, type Findings, Session } from "./session.ts";
 import { SetAside } from "./set-aside.ts";
+import { TaskFiles } from "./task-files.ts";
+import { Watcher } from "./watcher.ts";
 
 /** Starts a fresh agent for each task, until the files say to stop. `resume` is the command that does the same again. */
 export async function runLoop(
@@ -93,22 +98,31 @@ export async function runLoop(
     options,
     resume,
   );
-  const parts = { ...session.parts, committer, setAside };
-  const effects = new RunEffects(scope, parts);
-  const scheduler = branch && new Scheduler(effects, parts, branch);
-  for (const message of cleared) parts.history.record({ type: "note", message });
+  const { history, turns } = session.parts;
+  const reporter = new Reporter(history, baseline);
+  const watcher = new Watcher(scope, history);
+  const files = new TaskFiles(session.parts, reporter, committer, setAside);
+  const effects = new RunEffects({ ...session.parts, watcher, reporter, files });
+  const scheduler = branch && new Scheduler({ ...session.parts, watcher, reporter, branch });
+  const driver = new Driver(scheduler ? schedulerPolicy(options) : runPolicy(options), turns);
+  for (const message of cleared) reporter.note(message);
 
-  const ending = await session.drive(() =>
-    scheduler ? scheduler.drive() : effects.drive(runPolicy(options)),
-  );
-  const last = await close(effects);
+  const ending = await session.drive(() => (scheduler ?? effects).driveWith(driver));
+  const last = await close(effects, watcher);
   const findings = findingsOf(
     ending === "done" && committer?.failures.length ? "blocked" : ending,
     last,
-    effects,
-    parts,
-    scheduler,
+    watcher.scope,
+    driver.state,
   );
+  findings.finished = reporter.finished;
+  if (scheduler) findings.iterations = turns.count;
+  findings.reasons.push(
+    ...(committer?.failures ?? []),
+    ...(scheduler?.reasons ?? []),
+    ...(setAside?.notes ?? []),
+  );
+  findings.warnings.push(...(committer?.warnings ?? []));
   const claims = last.answer.loaded.flatMap((each) =>
     each.plan.tasks.map(({ id }) => keyOf({ loaded: each, id })),
   );
@@ -138,12 +152,12 @@ function openBranch(project: Project, { remote }: Call, { push }: ResolvedRunOpt
 }
 
 /** Gives back the run's tasks, and gives how things then stand. */
-async function close(effects: RunEffects): Promise<Situation> {
+async function close(effects: RunEffects, watcher: Watcher): Promise<Situation> {
   // What the last task was permitted to change is taken in while it is still the run's.
   effects.observe();
   await effects.releaseAll();
   const last = effects.observe();
-  const { project, call, baseline } = effects.scope;
+  const { project, call, baseline } = watcher.scope;
   // An armed stop hook is held to the same baseline.
   const isOver = isSettled(last, call) && !isArmed(project);
   transact(project, { ...call, remote: undefined }, ({ writes }) =>
@@ -155,43 +169,35 @@ async function close(effects: RunEffects): Promise<Situation> {
 function findingsOf(
   ending: RunSummary["ending"],
   last: Situation,
-  { state, achievements, scope }: RunEffects,
-  { turns, committer, setAside }: RunParts,
-  scheduler: Scheduler | undefined,
+  scope: LoopScope,
+  state: LoopState,
 ): Findings {
   const advised = [...last.errors, ...[...last.weakened, ...last.cancelled].map(withAdvice)];
   // A run on one task may end as done, but the verdict is always that of the whole plan.
   const { verdict } = scope.call.focus
     ? ask(scope.paths, { ...scope.call, focus: undefined }).decision
     : last;
-  const wasBarren =
-    ending === "blocked" && (scheduler ? scheduler.barrenTasks > 1 : isBarren(state));
+  const reasons = faultLines(advised);
+  if (ending === "blocked" && madeNoProgress(state))
+    reasons.unshift(
+      "Turns on two tasks in a row changed nothing, so the agent may not be working. The rest is left open.",
+    );
+  if (last.mail.length > 0)
+    reasons.push(`Mail that asks for action is not acknowledged: ${listOf(last.mail)}`);
+  reasons.push(...explain(last.answer.decision.planDecisions));
   return {
     ending,
-    verdict:
-      last.faults.length > 0
-        ? "invalid"
-        : verdict === "done" && last.cancelled.length > 0
-          ? "blocked"
-          : verdict,
-    iterations: scheduler ? turns.count : state.iteration,
-    finished: (scheduler ?? achievements).finished,
-    reasons: [
-      ...(wasBarren
-        ? [
-            "Turns on two tasks in a row changed nothing, so the agent may not be working. The rest is left open.",
-          ]
-        : []),
-      ...faultLines(advised),
-      ...(committer?.failures ?? []),
-      ...(scheduler?.reasons ?? []),
-      ...(last.mail.length > 0
-        ? [`Mail that asks for action is not acknowledged: ${listOf(last.mail)}`]
-        : []),
-      ...explain(last.answer.decision.planDecisions),
-      ...(setAside?.notes ?? []),
-    ],
-    warnings: [...closingWarnings(last), ...(committer?.warnings ?? [])],
+    verdict: guardedVerdict(verdict, last),
+    iterations: state.iteration,
+    finished: [],
+    reasons,
+    warnings: closingWarnings(last),
     diagnostics: [...advised, ...planWarnings(last), ...last.warnings()],
   };
+}
+
+/** The plan's own verdict does not know what it asked for when the loop began. */
+function guardedVerdict(verdict: Verdict, { faults, cancelled }: Situation): Verdict {
+  if (faults.length > 0) return "invalid";
+  return verdict === "done" && cancelled.length > 0 ? "blocked" : verdict;
 }

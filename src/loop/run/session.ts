@@ -7,16 +7,23 @@ import { type Call, RUN_PREFIX } from "../../store/call.ts";
 import type { Project } from "../../store/root.ts";
 import { randomName, sleepUntil } from "../../system/environment.ts";
 import { pathFrom, realPath } from "../../system/files.ts";
-import { runProcess } from "../../system/processes.ts";
+import { runShell } from "../../system/shell.ts";
 import { newRunId, pruneRuns, Recorder, runsFolderOf } from "../history/recorder.ts";
 import type { RunSummary } from "../types.ts";
 import { describeOutage } from "./agent.ts";
-import type { RunParts } from "./effects.ts";
 import type { ResolvedRunOptions } from "./options.ts";
 import { RunningSign } from "./orphans.ts";
 import { Turns } from "./turns.ts";
 
 const NOTICE_TIMEOUT_MS = 60_000;
+
+/** What every run is made of, beside its plans. */
+export interface RunParts {
+  options: ResolvedRunOptions;
+  signal: AbortSignal;
+  history: Recorder;
+  turns: Turns;
+}
 
 /** What only the work itself can say of how it went. */
 export type Findings = Omit<RunSummary, "version" | "id" | "worker" | "milliseconds" | "resume">;
@@ -29,7 +36,7 @@ export function asWorker(caller: Call): Call {
 
 /** What every run has around its work: a history, a sign that it runs, a clock, the agent's turns and a summary. */
 export class Session {
-  readonly parts: Pick<RunParts, "options" | "signal" | "history" | "turns">;
+  readonly parts: RunParts;
   readonly #began = Date.now();
   readonly #id = newRunId();
   readonly #clock = new AbortController();
@@ -91,11 +98,8 @@ export class Session {
       return await work();
     } catch (error) {
       this.#error = error;
-      return options.signal?.aborted
-        ? "interrupted"
-        : this.#clock.signal.aborted
-          ? "budget"
-          : "error";
+      if (options.signal?.aborted) return "interrupted";
+      return this.#clock.signal.aborted ? "budget" : "error";
     } finally {
       over.abort();
     }
@@ -104,11 +108,11 @@ export class Session {
   async end(findings: Findings): Promise<RunSummary> {
     const { options, history, turns } = this.parts;
     const { ending } = findings;
-    const reasons = [...[this.#causeOf(ending) ?? []].flat(), ...findings.reasons];
-    const warnings = [
-      ...findings.warnings,
-      ...[history.failure ?? [], turns.uncounted ?? []].flat(),
-    ];
+    const cause = this.#causeOf(ending);
+    const reasons = cause ? [cause, ...findings.reasons] : findings.reasons;
+    const warnings = [...findings.warnings];
+    if (history.failure) warnings.push(history.failure);
+    if (turns.uncounted) warnings.push(turns.uncounted);
     const facts = {
       id: this.#id,
       worker: this.#call.holder,
@@ -155,7 +159,7 @@ export async function notify(
 ): Promise<void> {
   if (!command) return;
   const input = `${escapeInvisible(JSON.stringify(summary))}\n`;
-  const { ending, how, output } = await runProcess({
+  const { ending, how, output } = await runShell({
     command,
     cwd,
     input,

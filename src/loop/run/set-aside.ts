@@ -2,13 +2,12 @@ import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { LoopfileError } from "../../checker/base/errors.ts";
 import { listOf, oneLine, sentence } from "../../checker/base/words.ts";
+import { Bookkeeping } from "../../store/bookkeeping.ts";
 import type { LoadedPlan } from "../../store/load.ts";
-import { logFileOf } from "../../store/log.ts";
 import type { Project } from "../../store/root.ts";
-import { ownFolderAbove } from "../../store/targets.ts";
 import { isLog } from "../../system/content-ids.ts";
 import { randomName } from "../../system/environment.ts";
-import { attempt, pathFrom, realPath, statOf } from "../../system/files.ts";
+import { attempt, statOf } from "../../system/files.ts";
 import {
   commitOf,
   commitTree,
@@ -18,7 +17,6 @@ import {
   namesIn,
   refNameOf,
 } from "../../system/git.ts";
-import { isTemporary } from "../../system/lock.ts";
 
 /** The work tree and the index as they were when a task began. */
 interface Before {
@@ -38,18 +36,13 @@ export class SetAside {
   hasUndoneCommits = false;
   readonly #top: string;
   readonly #indexFile: string;
-  readonly #bookkeeping: readonly string[];
+  readonly #bookkeeping: Bookkeeping;
   #before: Before | undefined;
 
   constructor(project: Project, plans: readonly LoadedPlan[]) {
     this.#top = project.git?.top ?? project.root;
     this.#indexFile = join(project.git?.directory ?? "", "index");
-    const own = [
-      project.own,
-      ...plans.map(logFileOf),
-      ...plans.map(({ file, kind }) => ownFolderAbove(file, kind) ?? file),
-    ];
-    this.#bookkeeping = own.map((path) => pathFrom(this.#top, realPath(path)));
+    this.#bookkeeping = new Bookkeeping(project, plans);
   }
 
   beginTask(key: string): void {
@@ -107,11 +100,10 @@ export class SetAside {
         this.#snapshot(options),
       ]),
     );
-    const kept = [...this.#bookkeeping, ...before.ignored];
     const isKept = (path: string) =>
       isLog(path) ||
-      isTemporary(path) ||
-      kept.some((each) => `${path}/`.startsWith(each.replace(/\/?$/, "/")));
+      this.#bookkeeping.has(path) ||
+      before.ignored.some((each) => `${path}/`.startsWith(each.replace(/\/?$/, "/")));
     const paths = changed.filter((path) => !isKept(path));
     if (paths.length === 0) return undefined;
     onPaths(["reset", "--quiet", before.tree], changed.filter(isKept));

@@ -4,7 +4,6 @@ import { formatDuration, timestamp } from "../../checker/base/time.ts";
 import { plural } from "../../checker/base/words.ts";
 import type { Task } from "../../checker/model/plan.ts";
 import { isClosed } from "../../checker/model/state.ts";
-import type { LoadedPlan } from "../../store/load.ts";
 import { originOf } from "../../store/origin.ts";
 import { readRecord } from "../../store/records.ts";
 import { env, sleepUntil } from "../../system/environment.ts";
@@ -13,21 +12,17 @@ import { treeFingerprint } from "../fingerprint.ts";
 import { totalOf } from "../history/read.ts";
 import type { Recorder } from "../history/recorder.ts";
 import { launcherFolderOf } from "../launcher.ts";
-import { isOutage } from "../machine.ts";
+import type { Spending } from "../machine/moves.ts";
+import { isOutage } from "../machine/turns.ts";
 import type { LoopScope } from "../situation.ts";
 import type { Usage } from "../types.ts";
 import { type AgentExit, callAgent, describeOutage } from "./agent.ts";
+import type { Claim } from "./claims.ts";
 import type { ResolvedRunOptions } from "./options.ts";
 import type { RunningSign } from "./orphans.ts";
 
 /** `isAlone`: no other worker was busy in the work tree. */
 export type Turn = AgentExit & { changed: boolean; isAlone: boolean; number: number };
-
-/** A task that a run has claimed, in its plan as that was at the time. */
-export interface Claim {
-  loaded: LoadedPlan;
-  id: string;
-}
 
 /** Gives the agent its turns, records them, and keeps count of what they used. */
 export class Turns {
@@ -55,12 +50,10 @@ export class Turns {
     return this.#begun - this.#all.filter(isOutage).length;
   }
 
-  get isCapped(): boolean {
-    return this.#options.jobs !== undefined && this.count >= this.#options.maxIterations;
-  }
-
-  get last(): Turn | undefined {
-    return this.#all.at(-1);
+  /** What the loop machine needs to know of the limits. */
+  get spending(): Spending {
+    const turnsOfAllJobs = this.#options.jobs === undefined ? undefined : this.count;
+    return { isSpent: this.spent !== undefined, turnsOfAllJobs };
   }
 
   get lastOutage(): Turn | undefined {
@@ -76,7 +69,6 @@ export class Turns {
     const { maxCost = Number.POSITIVE_INFINITY, maxTokens = Number.POSITIVE_INFINITY } =
       this.#options;
     const { cost = 0, tokens: { input = 0, output = 0 } = {} } = this.usage;
-    if (this.isCapped) return `The jobs have had ${plural(this.count, "turn")}.`;
     if (cost >= maxCost) return `The run has cost $${cost}, and --max-cost is $${maxCost}.`;
     return input + output >= maxTokens
       ? `The run has used ${input + output} tokens, and --max-tokens is ${maxTokens}.`

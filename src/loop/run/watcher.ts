@@ -1,0 +1,46 @@
+import { keepBaseline } from "../../guard/baseline.ts";
+import { transact } from "../../store/transaction.ts";
+import { attempt } from "../../system/files.ts";
+import type { Recorder } from "../history/recorder.ts";
+import { assess, keepLook, type LoopScope, type Situation } from "../situation.ts";
+
+/** Looks at a run's plans, and keeps the baseline that they are held to. */
+export class Watcher {
+  /** Its baseline follows the loop. */
+  scope: LoopScope;
+  readonly #history: Recorder;
+
+  constructor(scope: LoopScope, history: Recorder) {
+    this.scope = scope;
+    this.#history = history;
+  }
+
+  /**
+   * Assesses the files, and takes what has been added into the baseline. `working` is the task that
+   * the agent was sent to, as `PLAN#ID`.
+   */
+  observe(working?: string): Situation {
+    this.#restoreIfLost();
+    const { project, call } = this.scope;
+    const situation = assess(this.scope, working);
+    this.scope = transact(project, { ...call, remote: undefined }, ({ writes }) =>
+      keepLook(writes, this.scope, situation),
+    );
+    return situation;
+  }
+
+  /** If the run's files have been removed, writes them again from memory, and notes the loss. */
+  #restoreIfLost(): void {
+    const history = this.#history;
+    attempt(() => history.restore());
+    if (!history.wasLost) return;
+    history.wasLost = false;
+    const { project, call, baseline: old } = this.scope;
+    const note = `The loop's files in ${project.own} were removed during the run, with any receipts that were not committed.`;
+    const baseline = { ...old, notes: [...new Set([...old.notes, note])] };
+    transact(project, { ...call, remote: undefined }, ({ writes }) =>
+      keepBaseline(writes, project, baseline),
+    );
+    this.scope = { ...this.scope, baseline };
+  }
+}
