@@ -3,6 +3,7 @@ import { hostname } from "node:os";
 import { shortHash } from "../checker/base/words.ts";
 import { randomName } from "./environment.ts";
 import { attempt, codeOf } from "./files.ts";
+import { isAllowed } from "./permissions.ts";
 import { statusOf } from "./process-table.ts";
 
 let ownStart: string | undefined;
@@ -23,10 +24,11 @@ export function ownerName(): string {
   return `${process.pid}-${ownStart}-${machine()}-${randomName()}`;
 }
 
-/** Whether the process that a name stands for has ended. Nothing when it is another machine's, which cannot be asked. */
+/** Whether the process that a name stands for has ended. Nothing when it is another machine's, or Deno does not allow asking. */
 export function hasEnded(owner: string): boolean | undefined {
   const [pid, start, host] = owner.split("-");
-  if (host !== machine()) return undefined;
+  const mayAsk = isAllowed({ name: "run" }) && isAllowed({ name: "sys" });
+  if (!mayAsk || host !== machine()) return undefined;
   try {
     process.kill(Number(pid), 0);
   } catch (error) {

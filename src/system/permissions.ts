@@ -6,7 +6,7 @@
 import { usage } from "../checker/base/errors.ts";
 
 export interface Permission {
-  name: "read" | "write" | "env" | "sys" | "run";
+  name: "read" | "write" | "env" | "sys" | "run" | "net" | "ffi" | "import";
   /** Each of these narrows it, as `--allow-write=.` does. */
   path?: string;
   variable?: string;
@@ -34,7 +34,11 @@ function requireAll(permissions: readonly Permission[]): void {
   const missing = permissions.filter((permission) => !isAllowed(permission));
   if (missing.length === 0) return;
   const flags = new Set(missing.map(({ name }) => `--allow-${name}`));
-  throw Object.assign(new Error(adviceOn([...flags])), { name: REFUSAL });
+  throw refusalOf([...flags]);
+}
+
+function refusalOf(flags: readonly string[]): Error {
+  return Object.assign(new Error(adviceOn(flags)), { name: REFUSAL });
 }
 
 /** A lock names its owner's host, and the environment says whether a person or an agent is calling. */
@@ -55,6 +59,16 @@ export function requirePermissionToRun(program: string | undefined): void {
 export function requireEveryPermission(): void {
   const names = ["read", "write", "env", "sys", "run"] as const;
   requireAll(names.map((name) => ({ name })));
+}
+
+/** Whether another process lives, and who started it, is read in /proc. Deno keeps that behind `--allow-all`. */
+export function mayInspectProcesses(): boolean {
+  const names = ["read", "write", "env", "sys", "run", "net", "ffi", "import"] as const;
+  return names.every((name) => isAllowed({ name }));
+}
+
+export function requirePermissionToInspectProcesses(): void {
+  if (!mayInspectProcesses()) throw refusalOf(["--allow-all"]);
 }
 
 export function isRefusal(error: unknown): error is Error {

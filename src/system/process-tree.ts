@@ -1,6 +1,7 @@
 import { randomName } from "./environment.ts";
 import { attempt } from "./files.ts";
 import { hasEnded, ownerName, startTimeOf } from "./owner.ts";
+import { requirePermissionToInspectProcesses } from "./permissions.ts";
 import { markedProcesses, statusOf } from "./process-table.ts";
 
 /** Each process that Loopfile starts has a variable whose name starts like this, and passes it on to its own. */
@@ -15,6 +16,7 @@ export function newMark(): string {
 /** Whether this process descends from the one that a name stands for, also if it has cleared its environment or detached. */
 export function wasStartedBy(owner: string): boolean {
   if (Object.keys(process.env).some((name) => name.startsWith(markOf(owner)))) return true;
+  requirePermissionToInspectProcesses();
   for (let pid = process.ppid; pid > 1; pid = statusOf(pid)?.parent ?? 0)
     if (owner.startsWith(`${pid}-`)) return hasEnded(owner) === false;
   return false;
