@@ -6,8 +6,9 @@ import { listOf, quote } from "../checker/base/words.ts";
 import { formatNamed } from "../checker/formats/registry.ts";
 import { type Call, callOf } from "../store/call.ts";
 import { COMMON_FLAGS, REPORTERS, type Reporter, WORKER_FLAGS } from "./shared-syntax.ts";
+import { watchSignals } from "./signals.ts";
 import { type Flag, flagUsage, type Syntax } from "./syntax.ts";
-import { showOutput, watchSignals } from "./terminal.ts";
+import { showOutput } from "./terminal.ts";
 import { parseNumber, wrongValue } from "./values.ts";
 
 /** One use of a flag, as `parseArgs` gives it. */

@@ -7,7 +7,8 @@ import { Arguments } from "./arguments.ts";
 import type { Command } from "./command.ts";
 import { reportFailure } from "./failure.ts";
 import { GROUPS } from "./groups.ts";
-import { interruption, stderr } from "./terminal.ts";
+import { interruption } from "./signals.ts";
+import { stderr } from "./terminal.ts";
 
 const INTERNAL_FAULT = 70;
 const HELP_FLAGS = ["--help", "-h"];

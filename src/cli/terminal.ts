@@ -3,7 +3,7 @@ import { isatty } from "node:tty";
 import { withoutColours } from "../checker/base/words.ts";
 import { escapeInvisible } from "../checker/syntax/data.ts";
 import { env, sleepSync } from "../system/environment.ts";
-import { attempt, codeOf } from "../system/files.ts";
+import { codeOf } from "../system/files.ts";
 
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what must never reach a terminal
@@ -15,16 +15,49 @@ export type Style = keyof typeof STYLES;
 /** Text, or text in a style. Colour is added only as it is written, so no text can bring its own. */
 export type Piece = string | readonly [Style, string];
 
+/** Unicode has a picture for each of ASCII's control characters, in the same order from here. */
+const FIRST_CONTROL_PICTURE = 0x2400;
+const REPLACEMENT_CHARACTER = "\ufffd";
+/** These look like `:` and `#`, but start no command of GitHub's runner. */
+const LOOKALIKE_COLON = "\u2236";
+const LOOKALIKE_HASH = "\u266f";
+
+const STDOUT = 1;
+const STDERR = 2;
+/** The errors of a write that nobody reads any more. */
+const READER_GONE = ["EPIPE", "EBADF", "ECONNRESET", "EIO"];
+
+function pictureOf(control: string): string {
+  if (control >= " ") return REPLACEMENT_CHARACTER;
+  return String.fromCharCode(FIRST_CONTROL_PICTURE + control.charCodeAt(0));
+}
+
+/** GitHub's runner takes `##[` for a command wherever it stands in a line. */
+export function withoutInlineCommands(text: string): string {
+  return text.replaceAll("##[", `#${LOOKALIKE_HASH}[`);
+}
+
 /** Text in which nothing can drive a terminal, or command a CI runner. It keeps its length, so carets line up. */
 export function printable(text: string): string {
-  const shown = text
-    .replaceAll("\r\n", "\n")
-    .replace(CONTROLS, (control) =>
-      control < " " ? String.fromCharCode(0x2400 + control.charCodeAt(0)) : "\ufffd",
-    );
-  return IS_IN_ACTIONS
-    ? shown.replace(/^(\s*):(?=:)/gm, "$1\u2236").replaceAll("##[", "#\u266f[")
-    : shown;
+  const shown = text.replaceAll("\r\n", "\n").replace(CONTROLS, pictureOf);
+  if (!IS_IN_ACTIONS) return shown;
+  return withoutInlineCommands(
+    shown.replace(/^(?<indent>\s*):(?=:)/gm, `$<indent>${LOOKALIKE_COLON}`),
+  );
+}
+
+function withColour(pieces: readonly Piece[]): string {
+  const painted = pieces.map((piece) => {
+    if (typeof piece === "string") return printable(piece);
+    const [style, text] = piece;
+    return `\u001b[${STYLES[style]}m${printable(text)}\u001b[0m`;
+  });
+  return painted.join("");
+}
+
+/** The pieces are joined first, since a runner's command may span two of them. */
+function withoutColour(pieces: readonly Piece[]): string {
+  return printable(pieces.map((piece) => (typeof piece === "string" ? piece : piece[1])).join(""));
 }
 
 /** Standard output or error, written without streams, which take longer to load than most commands take to run. */
@@ -50,9 +83,9 @@ export class Channel {
 
   /** Infinite off a terminal, where a line is for a program to read. */
   get width(): number {
-    return this.isTerminal
-      ? Math.max(40, (this.#descriptor === 1 ? process.stdout : process.stderr).columns || 80)
-      : Number.POSITIVE_INFINITY;
+    if (!this.isTerminal) return Number.POSITIVE_INFINITY;
+    const stream = this.#descriptor === STDOUT ? process.stdout : process.stderr;
+    return Math.max(40, stream.columns || 80);
   }
 
   line(...pieces: Piece[]): void {
@@ -64,17 +97,10 @@ export class Channel {
   }
 
   format(lines: readonly (readonly Piece[])[]): string {
-    const hasColour =
-      lines.length > 0 && this.isTerminal && !env("NO_COLOR") && env("TERM") !== "dumb";
-    const paint = (piece: Piece) =>
-      typeof piece === "string"
-        ? printable(piece)
-        : `\u001b[${STYLES[piece[0]]}m${printable(piece[1])}\u001b[0m`;
-    const plain = (pieces: readonly Piece[]) =>
-      printable(pieces.map((piece) => (typeof piece === "string" ? piece : piece[1])).join(""));
-    return lines
-      .map((pieces) => `${hasColour ? pieces.map(paint).join("") : plain(pieces)}\n`)
-      .join("");
+    if (lines.length === 0) return "";
+    const hasColour = this.isTerminal && !env("NO_COLOR") && env("TERM") !== "dumb";
+    const render = hasColour ? withColour : withoutColour;
+    return lines.map((pieces) => `${render(pieces)}\n`).join("");
   }
 
   /** Breaks a text at spaces to fit the terminal. `used` columns of its first line are taken. */
@@ -82,79 +108,61 @@ export class Channel {
     const { width } = this;
     if (text.length + used <= width) return text;
     let column = used;
-    return text.replace(/( *)(\S+|\n)/g, (whole, space: string, word: string) => {
-      const breaks = space !== "" && word !== "\n" && column + whole.length > width;
-      column = word === "\n" ? 0 : breaks ? indent.length + word.length : column + whole.length;
-      return breaks ? `\n${indent}${word}` : whole;
+    return text.replace(/ *(?:\S+|\n)/g, (spacedWord) => {
+      if (spacedWord.endsWith("\n")) {
+        column = 0;
+        return spacedWord;
+      }
+      column += spacedWord.length;
+      if (column <= width || !spacedWord.startsWith(" ")) return spacedWord;
+      const newLine = indent + spacedWord.trimStart();
+      column = newLine.length;
+      return `\n${newLine}`;
     });
   }
 
   json(value: unknown, indent = "  "): void {
-    this.raw(
-      `${escapeInvisible(JSON.stringify(value, null, indent)).replaceAll("##[", "#\\u0023[")}\n`,
-    );
+    const text = escapeInvisible(JSON.stringify(value, null, indent));
+    // The escape keeps the value, and hides `##[` from GitHub's runner.
+    this.raw(`${text.replaceAll("##[", "#\\u0023[")}\n`);
   }
 
   raw(text: string | Uint8Array): void {
     const bytes = typeof text === "string" ? Buffer.from(text) : text;
-    for (let written = 0; written < bytes.length && !this.isClosed; ) {
-      try {
-        written += writeSync(this.#descriptor, bytes, written);
-      } catch (error) {
-        if (codeOf(error) === "EAGAIN") sleepSync(1);
-        else if (
-          this.#descriptor === 2 ||
-          ["EPIPE", "EBADF", "ECONNRESET", "EIO"].includes(codeOf(error) ?? "")
-        )
-          this.isClosed = true;
-        else throw error;
-      }
+    let written = 0;
+    while (written < bytes.length && !this.isClosed) written += this.#writeSome(bytes, written);
+  }
+
+  /** Gives the number of bytes that were written. */
+  #writeSome(bytes: Uint8Array, offset: number): number {
+    try {
+      return writeSync(this.#descriptor, bytes, offset);
+    } catch (error) {
+      const code = codeOf(error) ?? "";
+      if (code === "EAGAIN") sleepSync(1);
+      // A failure of standard error could be reported nowhere.
+      else if (READER_GONE.includes(code) || this.#descriptor === STDERR) this.isClosed = true;
+      else throw error;
+      return 0;
     }
   }
 }
 
-export const stdout = new Channel(1);
-export const stderr = new Channel(2);
+export const stdout = new Channel(STDOUT);
+export const stderr = new Channel(STDERR);
 
 /** Shows what a check or an agent prints, set off from Loopfile's own words. */
 export function showOutput(text: string): void {
   const lines = withoutColours(text)
     .replace(/\r?\n$/, "")
     .split(/\r?\n/);
-  stderr.lines(
-    lines.map((line) => [["dim", "  │ "], line.slice(line.lastIndexOf("\r", line.length - 2) + 1)]),
-  );
+  stderr.lines(lines.map((line) => [["dim", "  │ "], lastDrawingOf(line)]));
 }
 
-/**
- * Node forgets at its start that nohup had a hang-up ignored. What is left to go by is that nohup leaves no terminal
- * open and sends output to a file, and that a shell names the program it started.
- */
-function isUnderNohup(): boolean {
-  const output = attempt(() => fstatSync(1));
-  return (
-    ![0, 1, 2].some((descriptor) => isatty(descriptor)) &&
-    (/nohup$/.test(env("_") ?? "") || !(output?.isFIFO() || output?.isSocket()))
-  );
+/** A progress bar redraws its line after each carriage return. One at the very end starts no new drawing. */
+function lastDrawingOf(line: string): string {
+  return line.slice(line.lastIndexOf("\r", line.length - 2) + 1);
 }
-
-/** A signal that Ctrl-C or a request to end sets off. `interruption` then holds the exit code for it. */
-export function watchSignals(): AbortSignal {
-  if (interruption.signal) return interruption.signal;
-  const controller = new AbortController();
-  const ignored = isUnderNohup() ? "SIGHUP" : undefined;
-  for (const [name, code] of Object.entries({ SIGHUP: 129, SIGINT: 130, SIGTERM: 143 })) {
-    process.on(name, () => {
-      if (name === ignored) return;
-      interruption.code ??= code;
-      controller.abort();
-    });
-  }
-  interruption.signal = controller.signal;
-  return controller.signal;
-}
-
-export const interruption: { code?: number; signal?: AbortSignal } = {};
 
 /** An indented line is a command to copy, so it is never wrapped. */
 export const isCommand = (line: string) => /^\s+loopfile /.test(line);

@@ -22,7 +22,8 @@ const reported = (reporter) =>
 test("GitHub annotations are escaped, and count from the top of the repository", () => {
   const { exit, stdout } = reported("github");
   const lines = stdout.trimEnd().split("\n");
-  expect([exit, lines.length]).toEqual([1, 3]);
+  expect(exit).toBe(1);
+  expect(lines).toHaveLength(3);
   expect(lines[0]).toMatch(
     /^::error file=sub\/a%2Cb%3Ac d\.md,line=11,endLine=11,col=9,endColumn=\d+,title=unknown-status::The status "50%25/,
   );
@@ -44,13 +45,16 @@ test("nor can a check's output", () => {
   const { exit, stdout, stderr } = box.run("verify --reporter github", {
     env: { GITHUB_ACTIONS: "true" },
   });
-  expect([exit, (stdout + stderr).match(/(?:^|\r)\s*::\w+|##\[/gm)]).toEqual([1, ["::error"]]);
+  const runnerCommands = (stdout + stderr).match(/(?:^|\r)\s*::\w+|##\[/gm);
+  expect(exit).toBe(1);
+  expect(runnerCommands).toEqual(["::error"]);
 });
 
 test("SARIF has what code scanning requires", () => {
   const { $schema, version, runs } = JSON.parse(reported("sarif").stdout);
   const text = { text: expect.stringMatching(/./) };
-  expect([$schema, version]).toEqual(["https://json.schemastore.org/sarif-2.1.0.json", "2.1.0"]);
+  expect($schema).toBe("https://json.schemastore.org/sarif-2.1.0.json");
+  expect(version).toBe("2.1.0");
   expect(runs[0].tool.driver.rules).toEqual(
     ["unknown-status", "status-spelling"].map((id) => ({
       id,
@@ -121,9 +125,10 @@ test("a reporter also reports a failure to run", () => {
 describe("the action", () => {
   const action = parse(read("action.yml"));
   function runSteps(box, given) {
-    const inputOf = (expression) =>
-      given[/inputs\.([\w-]+)/.exec(expression)[1]] ??
-      action.inputs[/inputs\.([\w-]+)/.exec(expression)[1]].default;
+    const inputOf = (expression) => {
+      const { name } = /inputs\.(?<name>[\w-]+)/.exec(expression).groups;
+      return given[name] ?? action.inputs[name].default;
+    };
     return action.runs.steps
       .map(({ run, env = {} }) => {
         const values = Object.fromEntries(
@@ -142,16 +147,14 @@ describe("the action", () => {
       .write({ "my $(plans)/a.md": plan(task("A", "Done", "checks: exit 1")) });
     const outcome = (inputs) => {
       const { exit, stdout } = runSteps(box, { paths, ...inputs });
-      return [exit, stdout.match(/(?<=title=)[\w-]+/g)];
+      return { exit, codes: stdout.match(/(?<=title=)[\w-]+/g) };
     };
-    expect([outcome({}), outcome({ strict: "true" })]).toEqual([
-      [0, ["status-spelling"]],
-      [1, ["status-spelling"]],
-    ]);
-    expect(outcome({ "guard-base": "HEAD", verify: "true" })).toEqual([
-      1,
-      ["status-spelling", "weakened", "check-failed"],
-    ]);
+    expect(outcome({})).toEqual({ exit: 0, codes: ["status-spelling"] });
+    expect(outcome({ strict: "true" })).toEqual({ exit: 1, codes: ["status-spelling"] });
+    expect(outcome({ "guard-base": "HEAD", verify: "true" })).toEqual({
+      exit: 1,
+      codes: ["status-spelling", "weakened", "check-failed"],
+    });
   });
 
   test("takes a strict guard and names to accept, and writes the audit to the job summary", () => {
@@ -159,11 +162,9 @@ describe("the action", () => {
     box.sh("loopfile finish A; loopfile cancel B --reason Later");
     const exitWith = (inputs) => runSteps(box, { "guard-base": "HEAD", ...inputs }).exit;
     const strict = { "guard-strict": "true" };
-    expect([
-      exitWith({}),
-      exitWith(strict),
-      exitWith({ ...strict, accept: "$(x)\nB:cancelled\n" }),
-    ]).toEqual([0, 1, 0]);
+    expect(exitWith({})).toBe(0);
+    expect(exitWith(strict)).toBe(1);
+    expect(exitWith({ ...strict, accept: "$(x)\nB:cancelled\n" })).toBe(0);
     expect(box.read("../summary")).toMatch(
       /^## Loopfile audit\n[\s\S]*\| A \| claimed \|[\s\S]*\| B \| cancelled \| Later/,
     );
@@ -172,7 +173,7 @@ describe("the action", () => {
   test.skipIf(spawnSync("actionlint", ["-version"]).error)(
     "passes actionlint, in the manual's workflow",
     () => {
-      const workflow = /```yaml\n([\s\S]*?)```/.exec(read("docs/ci.md"))[1];
+      const { workflow } = /```yaml\n(?<workflow>[\s\S]*?)```/.exec(read("docs/ci.md")).groups;
       const box = sandbox({
         ".github/workflows/plans.yml": workflow,
         "vendor/loopfile/action.yml": read("action.yml"),

@@ -1,6 +1,6 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { plan, sandbox, task, until } from "../support/index.js";
+import { plan, ROOT, sandbox, task, until } from "../support/index.js";
 
 const THREE = plan(
   task("A", "done"),
@@ -15,10 +15,8 @@ test("next prints the id alone, and everything else on standard error", () => {
     stdout: "A\n",
     stderr: expect.stringContaining("a.md:11:9: warning"),
   });
-  expect([box.run("next b.md").stdout, box.run("next b.md a.md").stdout]).toEqual([
-    "WP\n",
-    "a.md#A\n",
-  ]);
+  expect(box.run("next b.md").stdout).toBe("WP\n");
+  expect(box.run("next b.md a.md").stdout).toBe("a.md#A\n");
 });
 
 test("a plan comes from standard input, LOOPFILE_PLAN or a folder above, and reading writes nothing", () => {
@@ -100,8 +98,10 @@ test.each(['"a b"', '"$(touch pwned)"', '"-x"', `"it's"`])(
   "the prompt's command works for the id %s",
   (id) => {
     const box = sandbox({ "plan.md": plan(task(id)) });
-    box.sh(/^ +(loopfile finish .*)/m.exec(box.run("next --prompt").stdout)[1]);
-    expect([box.run("check-done").exit, box.has("pwned")]).toEqual([0, false]);
+    const prompt = box.run("next --prompt").stdout;
+    box.sh(/^ +(?<command>loopfile finish .*)/m.exec(prompt).groups.command);
+    expect(box.run("check-done").exit).toBe(0);
+    expect(box.has("pwned")).toBe(false);
   },
 );
 
@@ -136,11 +136,10 @@ test.skipIf(process.platform !== "linux")(
         env: { TERM: "xterm", ...env },
       });
     if (inTerminal().exit === null) context.skip("there is no script command");
-    expect([
-      inTerminal().stdout.includes("\u001b["),
-      inTerminal({ NO_COLOR: "1" }).stdout.includes("\u001b["),
-      box.run("status").stdout.includes("\u001b["),
-    ]).toEqual([true, false, false]);
+    const COLOUR = "\u001b[";
+    expect(inTerminal().stdout).toContain(COLOUR);
+    expect(inTerminal({ NO_COLOR: "1" }).stdout).not.toContain(COLOUR);
+    expect(box.run("status").stdout).not.toContain(COLOUR);
   },
 );
 
@@ -179,7 +178,8 @@ test.each([
   ["schema tasks-loop", /Did you mean "task-loop"/],
 ])("%s is a clear error with exit 2", (line, message) => {
   const { exit, stderr } = sandbox({ "plan.md": plan(task("A")) }).run(line);
-  expect([exit, stderr]).toEqual([2, expect.stringMatching(message)]);
+  expect(exit).toBe(2);
+  expect(stderr).toMatch(message);
   expect(stderr).not.toMatch(/\n +at /);
 });
 
@@ -191,7 +191,7 @@ test("init names the folder in which checks will run, if that is another", () =>
 
 describe("help", () => {
   const listedIn = (text) =>
-    [...text.matchAll(/^ {2}([a-z-]+) {2,}[A-Z]/gm)].map(([, name]) => name);
+    [...text.matchAll(/^ {2}(?<name>[a-z-]+) {2,}[A-Z]/gm)].map(({ groups }) => groups.name);
 
   test("every command has --json and an example", () => {
     const box = sandbox();
@@ -210,14 +210,23 @@ describe("help", () => {
 
   test("the six commands that a newcomer needs come first, and none stands twice", () => {
     const names = listedIn(sandbox().run("--help").stdout);
-    expect([names.slice(0, 6).join(" "), new Set(names).size]).toEqual([
-      "init add next finish check-done run",
-      names.length,
-    ]);
+    expect(names.slice(0, 6).join(" ")).toBe("init add next finish check-done run");
+    expect(names).toEqual([...new Set(names)]);
   });
 
-  test("schema prints the published file", () =>
-    expect(JSON.parse(sandbox().run("schema task-loop").stdout).title).toBe("Task loop"));
+  test("schema prints the published file", () => {
+    const box = sandbox();
+    const published = readdirSync(`${ROOT}/schemas`).filter((file) =>
+      file.endsWith(".schema.json"),
+    );
+    const names = box.json("schema").schemas;
+    expect(names.map((name) => `${name}.schema.json`)).toEqual(published.sort());
+    expect(JSON.parse(box.run("schema task-loop").stdout).title).toBe("Task loop");
+    for (const name of names)
+      expect(box.run(["schema", name]).stdout, name).toBe(
+        readFileSync(`${ROOT}/schemas/${name}.schema.json`, "utf8"),
+      );
+  });
 });
 
 test("a linked folder is read, and a loop of links ends", () => {
@@ -231,7 +240,8 @@ test("a linked folder is read, and a loop of links ends", () => {
   box.sh(
     "ln -s ../../epic tasks/pending/epic; ln -s . epic/again; ln -s ../more workplans/more; ln -s . more/again",
   );
-  expect([box.run("next tasks").stdout, box.run("next workplans").stdout]).toEqual(["x\n", "B\n"]);
+  expect(box.run("next tasks").stdout).toBe("x\n");
+  expect(box.run("next workplans").stdout).toBe("B\n");
 });
 
 test("a verdict comes with the first few diagnostics, and validate with all", () => {

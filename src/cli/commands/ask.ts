@@ -12,17 +12,17 @@ import { nameOf, verdictLine } from "../render/verdict.ts";
 import { PATHS, PLAN_FLAGS, PROOF_FLAGS } from "../shared-syntax.ts";
 import { type Channel, isCommand, stderr, stdout } from "../terminal.ts";
 
-const EXIT = { done: 0, ready: 1, invalid: 2, blocked: 3, waiting: 4 };
+const CHECK_DONE_EXITS = { done: 0, ready: 1, invalid: 2, blocked: 3, waiting: 4 };
+/** So that `while loopfile next` goes on while there is work. */
+const NEXT_EXITS = { ...CHECK_DONE_EXITS, ready: 0, done: 1 };
 
 function showVerdict({ decision }: Answer, channel: Channel): void {
-  const reasons =
-    decision.verdict === "blocked" || decision.verdict === "waiting"
-      ? explain(decision.planDecisions)
-      : [];
-  channel.lines([
-    verdictLine(decision, channel.width),
-    ...reasons.map((line) => [`  ${isCommand(line) ? line : channel.wrap(line, "    ", 2)}`]),
-  ]);
+  channel.line(...verdictLine(decision, channel.width));
+  if (decision.verdict !== "blocked" && decision.verdict !== "waiting") return;
+  const reasons = explain(decision.planDecisions);
+  channel.lines(
+    reasons.map((line) => [`  ${isCommand(line) ? line : channel.wrap(line, "    ", 2)}`]),
+  );
 }
 
 async function next(args: Arguments): Promise<number> {
@@ -44,7 +44,7 @@ async function next(args: Arguments): Promise<number> {
     if (step) stdout.line(prompt?.trimEnd() ?? oneLine(nameOf(step, decision)));
     else showVerdict(answer, stderr);
   }
-  return verdict === "ready" ? 0 : verdict === "done" ? 1 : EXIT[verdict];
+  return NEXT_EXITS[verdict];
 }
 
 export const ASK: Record<string, Command> = {
@@ -64,7 +64,7 @@ export const ASK: Record<string, Command> = {
         showSome(decision.diagnostics, loaded);
         showVerdict(answer, stdout);
       }
-      return EXIT[decision.verdict];
+      return CHECK_DONE_EXITS[decision.verdict];
     },
   },
   next: {

@@ -10,28 +10,22 @@ import { respond } from "../terminal.ts";
 
 function show(args: Arguments, change: Change): 0 {
   const { id, state, changed, closedPlan, leaseExpires, path } = change;
-  const lease = leaseExpires ? `, and is yours until ${leaseExpires}` : "";
-  const closing = closedPlan ? ` ${path} is closed.` : "";
-  return respond(
-    args,
-    change,
-    `${id} is ${state.replace("_", " ")}${changed ? "" : " already"}${lease}.${closing}`,
-  );
+  let text = `${id} is ${state.replace("_", " ")}`;
+  if (!changed) text += " already";
+  if (leaseExpires) text += `, and is yours until ${leaseExpires}`;
+  return respond(args, change, closedPlan ? `${text}. ${path} is closed.` : `${text}.`);
 }
 
-type SimpleVerb = Parameters<typeof changeTask>[0];
-
+/** A command that only changes a task's state. */
 function stateCommand(
-  verb: SimpleVerb,
-  summary: string,
-  flags: Command["flags"],
-  example = "",
+  verb: Parameters<typeof changeTask>[0],
+  { summary, flags, example }: Pick<Command, "summary" | "flags" | "example">,
 ): Command {
   return {
     summary,
     operands: [ID, PATH],
     flags: { ...flags, ...PLAN_FLAGS },
-    example: `loopfile ${verb} T-02${example}`,
+    example,
     run(args) {
       const options = {
         reason: args.text("reason"),
@@ -43,13 +37,24 @@ function stateCommand(
   };
 }
 
+async function finish(args: Arguments): Promise<number> {
+  const { call } = args;
+  const options = { ...args.checking, note: args.text("note") };
+  try {
+    return show(args, await finishTask(args.operand(0), args.operands[1], call, options));
+  } catch (error) {
+    if (!(error instanceof CheckFailedError) || args.has("json")) throw error;
+    // The check's output has just been shown, so the message need not repeat it.
+    throw new LoopfileError(error.kind, error.code, error.headline);
+  }
+}
+
 export const CHANGE: Record<string, Command> = {
-  start: stateCommand(
-    "start",
-    "Mark a task as in progress, and take or renew its lease",
-    { lease: { kind: "duration", help: "Hold the task for this long (30m)" } },
-    " --worker anvil",
-  ),
+  start: stateCommand("start", {
+    summary: "Mark a task as in progress, and take or renew its lease",
+    flags: { lease: { kind: "duration", help: "Hold the task for this long (30m)" } },
+    example: "loopfile start T-02 --worker anvil",
+  }),
   finish: {
     summary: "Run a task's checks, and mark it done if they pass",
     operands: [ID, PATH],
@@ -60,41 +65,28 @@ export const CHANGE: Record<string, Command> = {
       ...PLAN_FLAGS,
     },
     example: "loopfile finish T-02 plan.md",
-    async run(args) {
-      try {
-        return show(
-          args,
-          await finishTask(args.operand(0), args.operands[1], args.call, {
-            ...args.checking,
-            note: args.text("note"),
-          }),
-        );
-      } catch (error) {
-        if (!(error instanceof CheckFailedError) || args.has("json")) throw error;
-        // The output has just been shown.
-        throw new LoopfileError(error.kind, error.code, error.headline);
-      }
-    },
+    run: finish,
   },
-  block: stateCommand(
-    "block",
-    "Mark a task as needing a person",
-    { reason: { kind: "text", help: "What is in the way" } },
-    ' --reason "The API key is missing"',
-  ),
-  cancel: stateCommand(
-    "cancel",
-    "Close a task without doing it",
-    { reason: { kind: "text", help: "Why it will not be done" } },
-    ' --reason "Replaced by T-07"',
-  ),
-  reopen: stateCommand(
-    "reopen",
-    "Make a task todo again",
-    { reason: { kind: "text", help: "What to change; its next prompt says so" } },
-    ' --reason "It still accepts a blank password"',
-  ),
-  release: stateCommand("release", "Give a task back unfinished", {
-    force: { kind: "switch", help: "Also when another worker holds it" },
+  block: stateCommand("block", {
+    summary: "Mark a task as needing a person",
+    flags: { reason: { kind: "text", help: "What is in the way" } },
+    example: 'loopfile block T-02 --reason "The API key is missing"',
+  }),
+  cancel: stateCommand("cancel", {
+    summary: "Close a task without doing it",
+    flags: { reason: { kind: "text", help: "Why it will not be done" } },
+    example: 'loopfile cancel T-02 --reason "Replaced by T-07"',
+  }),
+  reopen: stateCommand("reopen", {
+    summary: "Make a task todo again",
+    flags: { reason: { kind: "text", help: "What to change; its next prompt says so" } },
+    example: 'loopfile reopen T-02 --reason "It still accepts a blank password"',
+  }),
+  release: stateCommand("release", {
+    summary: "Give a task back unfinished",
+    flags: {
+      force: { kind: "switch", help: "Also when another worker holds it" },
+    },
+    example: "loopfile release T-02",
   }),
 };

@@ -18,6 +18,9 @@ import { conclude, proposalLines, resumeOf, watching } from "../render/summary.t
 import { PATH } from "../shared-syntax.ts";
 import { respond, stdout } from "../terminal.ts";
 
+/** An invalid plan is sent back twice at most. */
+const DRAFTING_TURNS = 3;
+
 function protectionAdvice({ format, protect = [] }: Creation): string[] {
   if (protect.length === 0) return [];
   if (starterOf(formatNamed(format))?.holdsProtect)
@@ -34,19 +37,15 @@ function writeStarter(args: Arguments): number {
   const result = initPlan(args.operands[0], args.call, args.text("title"));
   const path = shellWord(result.path);
   const { root } = projectOf(args.call);
-  const example = `  loopfile add "What to do" ${path} --check "npm test"`;
-  return respond(
-    args,
-    result,
+  const lines = [
     `Wrote ${path}. Your first task replaces its placeholder:`,
-    example,
-    ...(root === realPath(args.call.cwd)
-      ? []
-      : [
-          `Checks run in ${root}, the project's root. "mkdir .loopfile" makes this folder a project of its own.`,
-        ]),
-    ...protectionAdvice(result),
-  );
+    `  loopfile add "What to do" ${path} --check "npm test"`,
+  ];
+  if (root !== realPath(args.call.cwd))
+    lines.push(
+      `Checks run in ${root}, the project's root. "mkdir .loopfile" makes this folder a project of its own.`,
+    );
+  return respond(args, result, ...lines, ...protectionAdvice(result));
 }
 
 async function planFrom(args: Arguments): Promise<number> {
@@ -63,7 +62,7 @@ async function planFrom(args: Arguments): Promise<number> {
   const summary = await draftPlan(
     request,
     call,
-    { agent, command, ...watching(false, 3) },
+    { agent, command, ...watching(false, DRAFTING_TURNS) },
     resumeOf("init", args),
   );
   if (!summary.proposal || args.has("json")) return conclude(args, summary);

@@ -1,8 +1,29 @@
 import { listOf } from "../../checker/base/words.ts";
 import { INSTALL_TARGETS, install } from "../../hosts/install/install.ts";
+import type { Arguments } from "../arguments.ts";
 import type { Command } from "../command.ts";
 import { diffOf } from "../render/diff.ts";
 import { respond, stdout } from "../terminal.ts";
+
+function verbFor({ before, after }: { before: string | null; after: string | null }): string {
+  if (after === null) return "removed";
+  return before === null ? "created" : "changed";
+}
+
+function runInstall(args: Arguments): number {
+  const dryRun = args.has("dry-run");
+  const options = { uninstall: args.has("uninstall"), mcp: args.has("mcp"), dryRun };
+  const result = install(args.operand(0), args.call, options);
+  const { changes, todo } = result;
+  if (dryRun && !args.has("json"))
+    stdout.lines(changes.flatMap(({ path, before, after }) => diffOf(path, before, after)));
+
+  const prefix = dryRun ? "Would have " : "";
+  const lines = changes.map((change) => `${prefix}${verbFor(change)} ${change.path}`);
+  if (lines.length === 0) lines.push("Nothing to change.");
+  if (todo.length > 0) lines.push("", "Still to do:", ...todo.map((line) => `  - ${line}`));
+  return respond(args, result, ...lines);
+}
 
 export const INSTALL: Record<string, Command> = {
   install: {
@@ -24,20 +45,6 @@ export const INSTALL: Record<string, Command> = {
       "dry-run": { kind: "switch", help: "Show the diff, and write nothing" },
     },
     example: "loopfile install claude --mcp",
-    run(args) {
-      const dryRun = args.has("dry-run");
-      const options = { uninstall: args.has("uninstall"), mcp: args.has("mcp"), dryRun };
-      const result = install(args.operand(0), args.call, options);
-      const { changes, todo } = result;
-      if (dryRun && !args.has("json"))
-        stdout.lines(changes.flatMap(({ path, before, after }) => diffOf(path, before, after)));
-      const done = changes.map(
-        ({ path, before, after }) =>
-          `${dryRun ? "Would have " : ""}${after === null ? "removed" : before === null ? "created" : "changed"} ${path}`,
-      );
-      const left =
-        todo.length > 0 ? ["", "Still to do:", ...todo.map((line) => `  - ${line}`)] : [];
-      return respond(args, result, ...(done.length > 0 ? done : ["Nothing to change."]), ...left);
-    },
+    run: runInstall,
   },
 };

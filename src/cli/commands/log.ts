@@ -8,102 +8,103 @@ import { type Project, projectOf } from "../../store/root.ts";
 import { scopeOf } from "../../store/select.ts";
 import { env } from "../../system/environment.ts";
 import { pathFrom, realPath, textIfPresent } from "../../system/files.ts";
+import { requirePermissionToInspectProcesses } from "../../system/permissions.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Command } from "../command.ts";
 import { causeLines, headlineOf, localTime, turnLines, usageWords } from "../render/run.ts";
 import { PATH } from "../shared-syntax.ts";
 import { type Piece, respond, stdout } from "../terminal.ts";
 
-function showRun(args: Arguments, project: Project, run: LoggedRun): number {
+/** There is nothing to resume after these. */
+const ENDINGS_WITHOUT_RESUME = ["done", "running", "armed", "replaced"];
+
+/** A killed run has no recorded end either, and only a look at its process tells the two apart. */
+function requireKnownEnding({ ending }: LoggedRun): void {
+  if (ending === "running") requirePermissionToInspectProcesses();
+}
+
+function resumeCommandOf(args: Arguments, project: Project, run: LoggedRun): string {
   const folder = pathFrom(realPath(args.call.cwd), join(project.root, run.cwd));
-  const isOver = ["done", "running", "armed", "replaced"].includes(run.ending);
-  const resume = `${folder === "." ? "" : `cd ${shellWord(folder)} && `}${run.resume}`;
+  return folder === "." ? run.resume : `cd ${shellWord(folder)} && ${run.resume}`;
+}
+
+function titleOf({ kind, id, paths, agent }: LoggedRun): string {
+  const title = `${kind === "run" ? "Run" : "Hook loop"} ${id} on ${listOf(paths, "and", 3)}`;
+  return agent ? `${title} with ${agent}` : title;
+}
+
+function totalsOf(run: LoggedRun): string {
+  const { turns, startedAt, endedAt } = run;
+  const waits = turns.filter(({ outcome }) => outcome === "waited").length;
+  const totals = [plural(turns.length - waits, "turn")];
+  if (waits > 0) totals.push(plural(waits, "wait"));
+  if (endedAt) totals.push(formatDuration(Date.parse(endedAt) - Date.parse(startedAt)));
+  return `${[...totals, ...usageWords(run)].join(", ")}.`;
+}
+
+function showRun(args: Arguments, project: Project, run: LoggedRun): number {
+  requireKnownEnding(run);
+  const resume = resumeCommandOf(args, project, run);
   if (args.has("json")) return respond(args, { version: 1, ...run, resume });
-  const subject = `${run.kind === "run" ? "Run" : "Hook loop"} ${run.id} on ${listOf(run.paths, "and", 3)}${run.agent ? ` with ${run.agent}` : ""}`;
-  const waits = run.turns.filter(({ outcome }) => outcome === "waited").length;
-  const took = run.endedAt
-    ? [formatDuration(Date.parse(run.endedAt) - Date.parse(run.startedAt))]
-    : [];
-  stdout.lines([
-    [["bold", subject], `, from ${localTime(run.startedAt)}`],
-    [],
+
+  stdout.lines([[["bold", titleOf(run)], `, from ${localTime(run.startedAt)}`], []]);
+  const events = [
     ...run.turns.flatMap(turnLines),
     ...run.others.map((message) => [stdout.wrap(`· ${message}`, "    ", 0)]),
-    ...(run.turns.length + run.others.length > 0 ? [[]] : []),
-    [headlineOf(run)],
-    ...causeLines(run),
-    [
-      [
-        "dim",
-        `${[plural(run.turns.length - waits, "turn"), ...(waits > 0 ? [plural(waits, "wait")] : []), ...took, ...usageWords(run)].join(", ")}.`,
-      ],
-    ],
-    ...(isOver ? [] : [["To resume:"], [`  ${resume}`]]),
-  ]);
+  ];
+  if (events.length > 0) stdout.lines([...events, []]);
+  stdout.lines([[headlineOf(run)], ...causeLines(run), [["dim", totalsOf(run)]]]);
+  if (!ENDINGS_WITHOUT_RESUME.includes(run.ending)) stdout.lines([["To resume:"], [`  ${resume}`]]);
   return 0;
+}
+
+function listRuns(args: Arguments, runs: readonly LoggedRun[]): number {
+  runs.forEach(requireKnownEnding);
+  const lines = runs.map(
+    ({ id, startedAt, ending, turns }) =>
+      `${id}  ${localTime(startedAt)}  ${plural(turns.length, "turn")}  ${ending}`,
+  );
+  return respond(args, { version: 1, runs }, ...lines);
 }
 
 function showTask(args: Arguments, runs: readonly LoggedRun[], id: string): number {
   const all = runs.flatMap((run) => run.turns.map((turn) => ({ run: run.id, ...turn })));
   const own = all.filter(({ task }) => task === id || task?.endsWith(`#${id}`));
-  if (own.length === 0)
-    throw usage(
-      `No run has had a turn on ${quote(id)}.${didYouMean(
-        nearest(
-          id,
-          all.flatMap(({ task }) => task ?? []),
-        ),
-      )}`,
-    );
+  if (own.length === 0) {
+    const known = all.flatMap(({ task }) => task ?? []);
+    throw usage(`No run has had a turn on ${quote(id)}.${didYouMean(nearest(id, known))}`);
+  }
   const turns = own.map((turn) => ({ ...turn, output: textIfPresent(turn.outputFile) }));
   if (args.has("json")) return respond(args, { version: 1, task: id, ...totalOf(turns), turns });
+
   for (const turn of turns) {
+    const promptPath = pathFrom(realPath(args.call.cwd), turn.promptFile);
     const output = turn.output ? withoutColours(turn.output).trimEnd().split(/\r?\n/) : [];
-    const prompt: Piece[] = [
-      ["dim", `    prompt in ${pathFrom(realPath(args.call.cwd), turn.promptFile)}`],
-    ];
     stdout.lines([
       ...turnLines(turn),
-      prompt,
+      [["dim", `    prompt in ${promptPath}`]],
       ...output.map((line): Piece[] => [["dim", "  │ "], line]),
       [],
     ]);
   }
-  stdout.line([
-    "dim",
-    `${[plural(turns.length, "turn"), ...usageWords(totalOf(turns))].join(", ")}.`,
-  ]);
+  const totals = [plural(turns.length, "turn"), ...usageWords(totalOf(turns))];
+  stdout.line(["dim", `${totals.join(", ")}.`]);
   return 0;
 }
 
 function log(args: Arguments): number {
-  const [path] = args.operands;
-  const project =
-    path === undefined && !env("LOOPFILE_PLAN")
-      ? projectOf(args.call)
-      : scopeOf(args.operands, args.call).project;
+  const namesPlan = args.operands.length > 0 || env("LOOPFILE_PLAN") !== undefined;
+  const project = namesPlan ? scopeOf(args.operands, args.call).project : projectOf(args.call);
   const ids = runIdsOf(project);
-  const chosen = args.has("run") ? [choose("run", args.required("run"), ids)] : ids;
-  if (args.has("task") || args.has("all")) {
-    const runs = chosen.flatMap((id) => readRun(project, id) ?? []);
-    if (args.has("task")) return showTask(args, runs, args.required("task"));
-    return respond(
-      args,
-      { version: 1, runs },
-      ...runs.map(
-        ({ id, startedAt, ending, turns }) =>
-          `${id}  ${localTime(startedAt)}  ${plural(turns.length, "turn")}  ${ending}`,
-      ),
-    );
-  }
-  const run = args.has("run") ? readRun(project, chosen[0] as string) : lastRunOf(project);
-  return run
-    ? showRun(args, project, run)
-    : respond(
-        args,
-        { version: 1, id: null, turns: [] },
-        "No run has been recorded in this project.",
-      );
+  const chosen = args.has("run") ? choose("run", args.required("run"), ids) : undefined;
+  const readRuns = () => (chosen ? [chosen] : ids).flatMap((id) => readRun(project, id) ?? []);
+
+  if (args.has("task")) return showTask(args, readRuns(), args.required("task"));
+  if (args.has("all")) return listRuns(args, readRuns());
+  const run = chosen ? readRun(project, chosen) : lastRunOf(project);
+  if (run) return showRun(args, project, run);
+  const nothing = { version: 1, id: null, turns: [] };
+  return respond(args, nothing, "No run has been recorded in this project.");
 }
 
 export const LOG: Record<string, Command> = {

@@ -15,27 +15,36 @@ import type { Command } from "../command.ts";
 import { PATH, PLAN_FLAGS } from "../shared-syntax.ts";
 import { respond, stderr } from "../terminal.ts";
 
+const DEFAULT_PROMISE = "HEUREKA";
+
 function start(args: Arguments): number {
-  const { call, operands } = args;
-  const [session, cap] = [args.text("session") ?? callingSession(), args.number("max-iterations")];
-  const misplaced = (
-    args.has("worker") ? ["promise", "accept"] : ["max-idle", "poll-interval"]
-  ).find((flag) => args.has(flag));
-  if (misplaced)
-    throw usage(`--${misplaced} goes ${args.has("worker") ? "without" : "with"} --worker.`);
-  if (args.has("worker")) {
-    const pollSeconds = (args.number("poll-interval") ?? WORKER_DEFAULTS.pollSeconds * 1000) / 1000;
-    const maxIdle = args.number("max-idle") ?? WORKER_DEFAULTS.maxIdleChecks;
-    const state = armWorker(operands, call, { maxIterations: cap, maxIdle, pollSeconds, session });
-    const outlook = `${state.agent} keeps working until ${plural(maxIdle, "check")} in a row find no task.`;
-    return respond(args, { version: 1, ...state }, outlook);
-  }
-  const maxIterations = cap ?? DEFAULT_MAX_ITERATIONS;
-  const promise = args.text("promise") ?? "HEUREKA";
-  const { loop, isReplacing } = armLoop(operands, call, {
+  return args.has("worker") ? startWorkerLoop(args) : startPlanLoop(args);
+}
+
+function startWorkerLoop(args: Arguments): number {
+  for (const flag of ["promise", "accept"])
+    if (args.has(flag)) throw usage(`--${flag} goes without --worker.`);
+  const pollMs = args.number("poll-interval");
+  const maxIdle = args.number("max-idle") ?? WORKER_DEFAULTS.maxIdleChecks;
+  const state = armWorker(args.operands, args.call, {
+    maxIterations: args.number("max-iterations"),
+    maxIdle,
+    pollSeconds: pollMs === undefined ? WORKER_DEFAULTS.pollSeconds : pollMs / 1000,
+    session: sessionOf(args),
+  });
+  const outlook = `${state.agent} keeps working until ${plural(maxIdle, "check")} in a row find no task.`;
+  return respond(args, { version: 1, ...state }, outlook);
+}
+
+function startPlanLoop(args: Arguments): number {
+  for (const flag of ["max-idle", "poll-interval"])
+    if (args.has(flag)) throw usage(`--${flag} goes with --worker.`);
+  const session = sessionOf(args);
+  const maxIterations = args.number("max-iterations") ?? DEFAULT_MAX_ITERATIONS;
+  const { loop, isReplacing } = armLoop(args.operands, args.call, {
     maxIterations,
     session,
-    promise,
+    promise: args.text("promise") ?? DEFAULT_PROMISE,
     accept: args.all("accept"),
   });
   if (isReplacing)
@@ -43,6 +52,22 @@ function start(args: Arguments): number {
   const owner = session ? `The conversation ${session}` : "The first conversation to stop";
   const armed = `The loop is armed on ${listOf(loop.paths)}, for ${plural(maxIterations, "iteration")} at most.`;
   return respond(args, loop, armed, `${owner} owns it.`);
+}
+
+function sessionOf(args: Arguments): string | undefined {
+  return args.text("session") ?? callingSession();
+}
+
+/** Says whether any loop was armed. */
+function disarm(args: Arguments): boolean {
+  const { call } = args;
+  // A worker that has a loop of its own means that one.
+  if (call.worker !== undefined && disarmWorkers(call, call.worker, undefined)) return true;
+  if (args.has("worker")) return false;
+  const session = sessionOf(args);
+  const hadPlanLoop = disarmLoops(call, session);
+  const hadWorkerLoop = disarmWorkers(call, undefined, session);
+  return hadPlanLoop || hadWorkerLoop;
 }
 
 function describeLoop({ ended, paths, iteration, maxIterations, session }: ArmedLoop): string[] {
@@ -102,7 +127,7 @@ export const LOOP: Record<string, Command> = {
         placeholder: "ID",
         help: "The conversation that owns the loop (by default the caller's)",
       },
-      promise: { kind: "text", help: "Announce this when the plan is done (HEUREKA)" },
+      promise: { kind: "text", help: `Announce this when the plan is done (${DEFAULT_PROMISE})` },
       "max-idle": { kind: "count", help: "With --worker: stop after this many idle checks (10)" },
       "poll-interval": {
         kind: "duration",
@@ -126,15 +151,7 @@ export const LOOP: Record<string, Command> = {
     },
     example: "loopfile loop stop",
     run(args) {
-      const session = args.text("session") ?? callingSession();
-      const { call } = args;
-      // A worker that has a loop of its own means that one.
-      const isOwnWorker = call.worker !== undefined && disarmWorkers(call, call.worker, undefined);
-      const others =
-        isOwnWorker || args.has("worker")
-          ? []
-          : [disarmLoops(call, session), disarmWorkers(call, undefined, session)];
-      const changed = isOwnWorker || others.includes(true);
+      const changed = disarm(args);
       return respond(
         args,
         { version: 1, changed },

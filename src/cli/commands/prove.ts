@@ -1,8 +1,9 @@
 import { auditPlans } from "../../actions/audit.ts";
 import { verifyPlans } from "../../actions/verify.ts";
 import { listOf, plural } from "../../checker/base/words.ts";
-import { guardPlans } from "../../guard/compare.ts";
+import { type Guarding, guardPlans } from "../../guard/compare.ts";
 import { loopCall } from "../../loop/hook/armed.ts";
+import type { Arguments } from "../arguments.ts";
 import type { Command } from "../command.ts";
 import { auditLines, auditMarkdown } from "../render/audit.ts";
 import { report, reporting } from "../render/reporters.ts";
@@ -20,6 +21,55 @@ const BASE_FLAGS: Flags = {
   },
 };
 
+async function verify(args: Arguments): Promise<number> {
+  const options = { ...args.checking, reopen: args.has("reopen") };
+  if (args.reporter === "json") options.onProgress = undefined;
+  const call = args.has("loop") ? loopCall(args.operands, args.call) : args.call;
+  const result = await verifyPlans(args.operands, call, options);
+
+  const { passed, failed, unchecked, exempt = [] } = result;
+  let summary = `Of the done tasks, ${passed.length} passed, ${failed.length} failed and ${unchecked.length} had no checks.`;
+  if (exempt.length > 0) summary += ` ${exempt.length} with "recheck: false" did not run again.`;
+  return report(args, result, summary);
+}
+
+function guardSummary({ valid, diagnostics }: Guarding, base: string): string {
+  const errors = diagnostics.filter(({ severity }) => severity === "error").length;
+  if (errors > 0) return `The goal is weaker than at ${base}, in ${plural(errors, "way")}.`;
+  const warnings = diagnostics.length;
+  if (!valid)
+    return `--strict allows no warning, and there ${warnings > 1 ? "are" : "is"} ${warnings} since ${base}.`;
+  if (warnings > 0)
+    return `The goal stands as it did at ${base}, with ${plural(warnings, "warning")}.`;
+  return `The goal stands as it did at ${base}.`;
+}
+
+function guard(args: Arguments): number {
+  const base = args.required("base");
+  const options = { base, accept: args.all("accept"), strict: args.has("strict") };
+  const result = guardPlans(args.operands, args.call, options);
+  if (result.compared.length === 0)
+    return report(args, result, `Nothing was compared: ${base} has no such plan.`);
+  const accepted = result.accepted.length > 0 ? ` Accepted: ${listOf(result.accepted)}.` : "";
+  return report(args, result, guardSummary(result, base) + accepted);
+}
+
+async function audit(args: Arguments): Promise<number> {
+  const base = args.required("base");
+  const { reporter } = args;
+  const result = await auditPlans(args.operands, args.call, {
+    ...args.checking,
+    onProgress: undefined,
+    base,
+    accept: args.all("accept"),
+    verify: args.has("verify"),
+  });
+  if (reporter === "markdown") stdout.lines(auditMarkdown(result, base).map((line) => [line]));
+  else if (reporter === "text") stdout.lines(auditLines(result, base));
+  else report(args, result, "");
+  return result.valid ? 0 : 1;
+}
+
 export const PROVE: Record<string, Command> = {
   verify: {
     summary: "Run the checks of done tasks again",
@@ -36,20 +86,7 @@ export const PROVE: Record<string, Command> = {
       ...PLAN_FLAGS,
     },
     example: "loopfile verify plan.md --reopen",
-    run: reporting(async (args) => {
-      const quiet = args.reporter === "json" ? { onProgress: undefined } : {};
-      const options = { ...args.checking, ...quiet, reopen: args.has("reopen") };
-      const result = await verifyPlans(
-        args.operands,
-        args.has("loop") ? loopCall(args.operands, args.call) : args.call,
-        options,
-      );
-      const { passed, failed, unchecked, exempt = [] } = result;
-      const tally = `${passed.length} passed, ${failed.length} failed and ${unchecked.length} had no checks`;
-      const spared =
-        exempt.length > 0 ? ` ${exempt.length} with "recheck: false" did not run again.` : "";
-      return report(args, result, `Of the done tasks, ${tally}.${spared}`);
-    }),
+    run: reporting(verify),
   },
   guard: {
     summary: "Fail when a plan asks for less than it did in git",
@@ -63,26 +100,7 @@ export const PROVE: Record<string, Command> = {
       ...PLAN_FLAGS,
     },
     example: "loopfile guard --base origin/main",
-    run: reporting((args) => {
-      const base = args.required("base");
-      const result = guardPlans(args.operands, args.call, {
-        base,
-        accept: args.all("accept"),
-        strict: args.has("strict"),
-      });
-      const weakened = result.diagnostics.filter(({ severity }) => severity === "error").length;
-      const warnings = result.diagnostics.length - weakened;
-      const accepted = result.accepted.length > 0 ? ` Accepted: ${listOf(result.accepted)}.` : "";
-      const summary =
-        weakened > 0
-          ? `The goal is weaker than at ${base}, in ${plural(weakened, "way")}.`
-          : !result.valid
-            ? `--strict allows no warning, and there ${warnings > 1 ? "are" : "is"} ${warnings} since ${base}.`
-            : `The goal stands as it did at ${base}${warnings > 0 ? `, with ${plural(warnings, "warning")}` : ""}.`;
-      if (result.compared.length === 0)
-        return report(args, result, `Nothing was compared: ${base} has no such plan.`);
-      return report(args, result, summary + accepted);
-    }),
+    run: reporting(guard),
   },
   audit: {
     summary: "Show what became of each task since a commit",
@@ -97,20 +115,6 @@ export const PROVE: Record<string, Command> = {
       ...PLAN_FLAGS,
     },
     example: "loopfile audit --base origin/main --reporter markdown",
-    run: reporting(async (args) => {
-      const [base, { reporter }] = [args.required("base"), args];
-      const options = {
-        ...args.checking,
-        onProgress: undefined,
-        base,
-        accept: args.all("accept"),
-        verify: args.has("verify"),
-      };
-      const result = await auditPlans(args.operands, args.call, options);
-      if (reporter === "markdown") stdout.lines(auditMarkdown(result, base).map((line) => [line]));
-      else if (reporter === "text") stdout.lines(auditLines(result, base));
-      else report(args, result, "");
-      return result.valid ? 0 : 1;
-    }),
+    run: reporting(audit),
   },
 };

@@ -1,7 +1,7 @@
 import { addTask } from "../../actions/add.ts";
 import { convertPlan } from "../../actions/convert.ts";
 import { editTask } from "../../actions/edit.ts";
-import type { TaskChanges } from "../../actions/types.ts";
+import type { ListMode, TaskChanges } from "../../actions/types.ts";
 import { usage } from "../../checker/base/errors.ts";
 import { choose } from "../../checker/base/suggest.ts";
 import { listOf, plural } from "../../checker/base/words.ts";
@@ -53,21 +53,37 @@ function fieldsIn(args: Arguments): Partial<NewTask> {
   return { ...args.texts("description", "priority", "assignee"), ...lists };
 }
 
-function edit(args: Arguments): number {
+/** `--clear` also takes a field by the name that it has in a plan. */
+const FLAG_OF_FIELD = new Map([
+  ["checks", "check"],
+  ["paths", "path"],
+  ["dependencies", "depends-on"],
+  ["depends_on", "depends-on"],
+]);
+
+function changesIn(args: Arguments): TaskChanges {
   const changes: TaskChanges = { ...fieldsIn(args), title: args.text("title") };
+  const flags = Object.keys(FIELDS) as (keyof typeof FIELDS)[];
   for (const word of args.all("clear")) {
-    const flag = choose(
-      "field",
-      word.replace(/^(check|path)s$/, "$1").replace(/^(?:dependencies|depends_on)$/, "depends-on"),
-      Object.keys(FIELDS),
-    );
+    const flag = choose("field", FLAG_OF_FIELD.get(word) ?? word, flags);
     if (args.has(flag)) throw usage(`--${flag} and --clear ${word} contradict each other.`);
-    changes[FIELDS[flag as keyof typeof FIELDS]] = null;
+    changes[FIELDS[flag]] = null;
   }
-  const [mode, other] = (["append", "remove"] as const).filter((flag) => args.has(flag));
-  if (other) throw usage("Give --append or --remove, and not both.");
-  if (mode && !["check", "depends-on", "path"].some((flag) => args.has(flag)))
-    throw usage(`--${mode} goes with --check, --depends-on or --path.`);
+  return changes;
+}
+
+function listModeIn(args: Arguments): ListMode | undefined {
+  if (args.has("append") && args.has("remove"))
+    throw usage("Give --append or --remove, and not both.");
+  const mode = (["append", "remove"] as const).find((flag) => args.has(flag));
+  const givesList = args.has("check") || args.has("depends-on") || args.has("path");
+  if (mode && !givesList) throw usage(`--${mode} goes with --check, --depends-on or --path.`);
+  return mode;
+}
+
+function edit(args: Arguments): number {
+  const changes = changesIn(args);
+  const mode = listModeIn(args);
   const result = editTask(args.operand(0), args.operands[1], withCaller(args.call), changes, mode);
   return respond(
     args,

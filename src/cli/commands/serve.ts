@@ -10,7 +10,8 @@ import { requireEveryPermission } from "../../system/permissions.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Command } from "../command.ts";
 import { PATH, PLAN_FLAGS, TIMEOUT_FLAG } from "../shared-syntax.ts";
-import { stdout, watchSignals } from "../terminal.ts";
+import { watchSignals } from "../signals.ts";
+import { stdout } from "../terminal.ts";
 
 const CASE_TIMEOUT_MS = 20_000;
 

@@ -1,8 +1,9 @@
 import type { Audit, AuditRow } from "../../actions/types.ts";
 import { clip, oneLine, plural } from "../../checker/base/words.ts";
 import { type Piece, type Style, stdout } from "../terminal.ts";
-import { diagnosticLines } from "./diagnostics.ts";
+import { conclusionLine, diagnosticLines } from "./diagnostics.ts";
 import { markdownList, markdownText } from "./markdown.ts";
+import { idAndTitle } from "./task.ts";
 
 const STYLES: Record<AuditRow["outcome"], Style> = {
   proven: "green",
@@ -15,26 +16,36 @@ const STYLES: Record<AuditRow["outcome"], Style> = {
   regressed: "red",
 };
 
-/** The rows say all the rest. */
-const warningsOf = ({ diagnostics }: Audit) =>
-  diagnostics.filter(({ severity, code }) => severity === "warning" && code !== "task-cancelled");
-
-function summaryOf(audit: Audit, base: string): string {
-  const counts = Object.keys(STYLES).flatMap((outcome) => {
-    const { length } = audit.tasks.filter((row) => row.outcome === outcome);
-    return length > 0 ? `${length} ${outcome}` : [];
-  });
-  const { length: warnings } = warningsOf(audit);
-  const { length: stale } = audit.tasks.filter((row) => row.stale);
-  const doubt =
-    stale > 0 ? ` ${stale} passed on earlier code only; --verify runs the checks now.` : "";
-  return `Since ${base}: ${counts.join(", ") || "no task has changed"}${warnings > 0 ? `; ${plural(warnings, "warning")}` : ""}.${doubt}`;
+/** The diagnostics that no row shows already. */
+function warningsOf({ diagnostics }: Audit) {
+  return diagnostics.filter(
+    ({ severity, code }) => severity === "warning" && code !== "task-cancelled",
+  );
 }
 
+function summaryOf(audit: Audit, base: string): string {
+  const counts: string[] = [];
+  for (const outcome of Object.keys(STYLES)) {
+    const count = audit.tasks.filter((row) => row.outcome === outcome).length;
+    if (count > 0) counts.push(`${count} ${outcome}`);
+  }
+  const warnings = warningsOf(audit).length;
+  const stale = audit.tasks.filter((row) => row.stale).length;
+
+  let summary = `Since ${base}: ${counts.join(", ") || "no task has changed"}`;
+  summary += warnings > 0 ? `; ${plural(warnings, "warning")}.` : ".";
+  if (stale > 0) summary += ` ${stale} passed on earlier code only; --verify runs the checks now.`;
+  return summary;
+}
+
+/** Names a task with its plan only if the audit spans several. A row without a title is no task. */
 function namer({ tasks }: Audit): (row: AuditRow) => string {
-  const isOnePlan = new Set(tasks.flatMap(({ path, title }) => (title ? path : []))).size < 2;
-  return ({ path, id, title }) =>
-    `${isOnePlan || !title ? "" : `${path}#`}${id}${title && title !== id ? `: ${title}` : ""}`;
+  const plans = new Set(tasks.filter(({ title }) => title).map(({ path }) => path));
+  return ({ path, id, title }) => {
+    if (!title) return id;
+    const name = idAndTitle({ id, title });
+    return plans.size > 1 ? `${path}#${name}` : name;
+  };
 }
 
 export function auditLines(audit: Audit, base: string): Piece[][] {
@@ -49,10 +60,7 @@ export function auditLines(audit: Audit, base: string): Piece[][] {
       [indent, ["dim", stdout.wrap(clip(oneLine(row.detail), 500), indent)]],
     ]),
     ...diagnosticLines(warningsOf(audit), [], stdout),
-    [
-      [audit.valid ? "green" : "red", audit.valid ? "✓ " : "✗ "],
-      stdout.wrap(summaryOf(audit, base), "  "),
-    ],
+    conclusionLine(audit.valid, summaryOf(audit, base)),
   ];
 }
 
@@ -63,9 +71,8 @@ export function auditMarkdown(audit: Audit, base: string): string[] {
     return `| ${markdownText(nameOf(row))} | ${outcome} | ${markdownText(row.detail)} |`;
   });
   const warnings = markdownList(warningsOf(audit));
-  return [
-    ...["## Loopfile audit", "", markdownText(summaryOf(audit, base))],
-    ...(rows.length > 0 ? ["", "| Task | Outcome | Why |", "|---|---|---|", ...rows] : []),
-    ...(warnings.length > 0 ? ["", "### Warnings", "", ...warnings] : []),
-  ];
+  const lines = ["## Loopfile audit", "", markdownText(summaryOf(audit, base))];
+  if (rows.length > 0) lines.push("", "| Task | Outcome | Why |", "|---|---|---|", ...rows);
+  if (warnings.length > 0) lines.push("", "### Warnings", "", ...warnings);
+  return lines;
 }

@@ -5,39 +5,65 @@ interface Word {
   help: string;
 }
 
-/** What may follow the words `typed`. Where there are no `words`, or a flag has an empty list of `values`, it is a file. */
+interface CompletedFlag extends Word {
+  /** Nothing for a flag that takes no value. An empty list stands for any file. */
+  values: readonly string[] | undefined;
+}
+
+/** What may follow the words `typed`. Where there are no `words`, that is a file. */
 export interface Context {
   typed: string;
   words: Word[];
-  flags: (Word & { values: readonly string[] | undefined })[];
+  flags: CompletedFlag[];
 }
 
+/** Writes words as the items of an array in one shell. */
 type Offer = (words: readonly Word[]) => string;
 
-const plain = (names: readonly string[]) => names.map((name) => ({ name, help: "" }));
+/** What is typed, and the space after it. */
+function prefixOf({ typed }: Context): string {
+  return typed === "" ? "" : `${typed} `;
+}
+
+/** A command goes on after any further words. A family, or the start of the line, takes only the very next one. */
+function wildcardOf({ flags }: Context): string {
+  return flags.length > 0 ? "*" : "";
+}
+
+/** One branch of the outer `case`. The inner one sees `line` and `word` with a slash between them. */
+function branchFor(context: Context, offer: Offer): string {
+  const lines = [`    "${prefixOf(context)}"${wildcardOf(context)}) case "$line/$word" in`];
+  for (const { name, values } of context.flags) {
+    if (!values) continue;
+    const words = values.map((value) => ({ name: value, help: "" }));
+    lines.push(`      *" --${name} /"*) offers=(${offer(words)}) ;;`);
+  }
+  const flagWords = context.flags.map(({ name, help }) => ({ name: `--${name}`, help }));
+  lines.push(
+    `      *" /-"*) offers=(${offer(flagWords)}) ;;`,
+    `      *) offers=(${offer(context.words)}) ;;`,
+    "    esac ;;",
+  );
+  return lines.join("\n");
+}
 
 /** For bash and zsh: fills the array `offers` from `line`, the words before the cursor, and `word`, the one under it. */
 function chooser(contexts: readonly Context[], offer: Offer): string {
-  const branches = contexts.map(({ typed, words, flags }) => {
-    const valued = flags.flatMap(({ name, values }) =>
-      values ? `      *" --${name} /"*) offers=(${offer(plain(values))}) ;;\n` : [],
-    );
-    const dashed = flags.map(({ name, help }) => ({ name: `--${name}`, help }));
-    const pattern = flags.length > 0 ? `"${typed} "*` : `"${typed && `${typed} `}"`;
-    return `    ${pattern}) case "$line/$word" in
-${valued.join("")}      *" /-"*) offers=(${offer(dashed)}) ;;
-      *) offers=(${offer(words)}) ;;
-    esac ;;\n`;
-  });
-  return `  case $line in\n    *" -- "*) ;;\n${branches.join("")}  esac`;
+  const afterDoubleDash = '    *" -- "*) ;;';
+  const branches = contexts.map((context) => branchFor(context, offer));
+  return ["  case $line in", afterDoubleDash, ...branches, "  esac"].join("\n");
 }
+
+const offerInBash: Offer = (words) => words.map(({ name }) => name).join(" ");
+const offerInZsh: Offer = (words) =>
+  words.map(({ name, help }) => posixWord(help ? `${name}:${help}` : name)).join(" ");
 
 function bash(contexts: readonly Context[]): string {
   return `_loopfile() {
   local word=\${COMP_WORDS[COMP_CWORD]} line= each offers=()
   [[ $1 == *check-done ]] && line="check-done "
   for ((each = 1; each < COMP_CWORD; each++)); do line+="\${COMP_WORDS[each]} "; done
-${chooser(contexts, (words) => words.map(({ name }) => name).join(" "))}
+${chooser(contexts, offerInBash)}
   COMPREPLY=($(compgen -W "\${offers[*]}" -- "$word"))
 }
 complete -o default -F _loopfile loopfile check-done
@@ -49,25 +75,33 @@ function zsh(contexts: readonly Context[]): string {
   local word=$PREFIX line= each offers=()
   [[ $service == check-done ]] && line="check-done "
   for ((each = 2; each < CURRENT; each++)); do line+="$words[each] "; done
-${chooser(contexts, (words) => words.map(({ name, help }) => posixWord(help ? `${name}:${help}` : name)).join(" "))}
+${chooser(contexts, offerInZsh)}
   if (($#offers)); then _describe loopfile offers; else _files; fi
 }
 compdef _loopfile loopfile check-done
 `;
 }
 
+function fishQuoted(text: string): string {
+  return `'${text.replace(/['\\]/g, "\\$&")}'`;
+}
+
+function fishFlag({ name, values }: CompletedFlag): string {
+  if (!values) return `-l ${name}`;
+  if (values.length === 0) return `-l ${name} -r`;
+  return `-l ${name} -x -a ${fishQuoted(values.join(" "))}`;
+}
+
+function fishLines(context: Context): string[] {
+  const start = `complete -c loopfile -n "__loopfile_after '${prefixOf(context)}${wildcardOf(context)}'"`;
+  return [
+    ...context.words.map(({ name, help }) => `${start} -f -a ${name} -d ${fishQuoted(help)}`),
+    ...context.flags.map((flag) => `${start} ${fishFlag(flag)} -d ${fishQuoted(flag.help)}`),
+  ];
+}
+
 function fish(contexts: readonly Context[]): string {
-  const text = (help: string) => `'${help.replace(/['\\]/g, "\\$&")}'`;
-  const lines = contexts.flatMap(({ typed, words, flags }) => {
-    const start = `complete -c loopfile -n "__loopfile_after '${typed && `${typed} `}${flags.length > 0 ? "*" : ""}'"`;
-    return [
-      ...words.map(({ name, help }) => `${start} -f -a ${name} -d ${text(help)}`),
-      ...flags.map(({ name, help, values }) => {
-        const value = values?.length ? ` -x -a ${text(values.join(" "))}` : values ? " -r" : "";
-        return `${start} -l ${name}${value} -d ${text(help)}`;
-      }),
-    ];
-  });
+  const lines = contexts.flatMap(fishLines);
   return `function __loopfile_after
   set -l words (commandline -opc)[2..]
   not contains -- -- $words; and string match -q -- $argv[1] (printf %s $words" "; echo)

@@ -1,9 +1,10 @@
 import { compareText, type Diagnostic } from "../../checker/base/diagnostic.ts";
 import type { Source } from "../../checker/syntax/source.ts";
 import type { LoadedPlan } from "../../store/load.ts";
-import { type Channel, type Piece, stderr } from "../terminal.ts";
+import { type Channel, type Piece, stderr, stdout } from "../terminal.ts";
 
 const MOST_SHOWN = 10;
+const WIDE_LETTERS = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff01-\uff60]/g;
 
 /** Each diagnostic as `path:line:column`, its message, and its line with the range marked. */
 export function diagnosticLines(
@@ -33,6 +34,12 @@ export function diagnosticLines(
   });
 }
 
+/** The last line of a report. */
+export function conclusionLine(isValid: boolean, summary: string): Piece[] {
+  const mark: Piece = isValid ? ["green", "✓ "] : ["red", "✗ "];
+  return [mark, stdout.wrap(summary, "  ")];
+}
+
 /** Beside another result, only the first few are shown, errors before warnings. */
 export function showSome(diagnostics: readonly Diagnostic[], loaded: readonly LoadedPlan[]): void {
   const shown = diagnostics
@@ -56,11 +63,10 @@ function excerpt(
   // Only a window is cut out, since one line may be the whole file.
   const skipped = column > room - 20 ? column - Math.floor(room / 2) : 0;
   const start = source.offset(line, skipped + 1);
-  const text = (source.text.slice(start, start + room).split(/\r?\n/, 1)[0] ?? "").replaceAll(
-    "\t",
-    " ",
-  );
-  if (text.trim() === "" || (endLine === line && endColumn === 1)) return [];
+  const [restOfLine = ""] = source.text.slice(start, start + room).split(/\r?\n/, 1);
+  const text = restOfLine.replaceAll("\t", " ");
+  const marksNothing = endLine === line && endColumn === 1;
+  if (marksNothing || text.trim() === "") return [];
   const from = column - 1 - skipped;
   const marked = text.slice(from, endLine === line ? endColumn - 1 - skipped : undefined);
   return [
@@ -75,9 +81,5 @@ function excerpt(
 
 /** East Asian letters take two columns. So do emoji, which are two units long. */
 function columnsOf(text: string): number {
-  return (
-    text.length +
-    (text.match(/[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff01-\uff60]/g)?.length ??
-      0)
-  );
+  return text.length + (text.match(WIDE_LETTERS)?.length ?? 0);
 }

@@ -1,18 +1,21 @@
 import { type StructuredPatchHunk, structuredPatch } from "diff";
 import type { Piece } from "../terminal.ts";
 
-export function hunkLines({
-  oldStart,
-  oldLines,
-  newStart,
-  newLines,
-  lines,
-}: StructuredPatchHunk): Piece[][] {
-  const range = (start: number, count: number) => `${count > 0 ? start : start - 1},${count}`;
-  const paint = (line: string): Piece =>
-    /^[-+]/.test(line) ? [line[0] === "-" ? "red" : "green", line] : line;
+/** In a unified diff, an empty range is named by the line before it. */
+function range(start: number, count: number): string {
+  return `${count > 0 ? start : start - 1},${count}`;
+}
+
+function painted(line: string): Piece {
+  if (line.startsWith("-")) return ["red", line];
+  if (line.startsWith("+")) return ["green", line];
+  return line;
+}
+
+export function hunkLines(hunk: StructuredPatchHunk): Piece[][] {
+  const { oldStart, oldLines, newStart, newLines, lines } = hunk;
   const head: Piece = ["cyan", `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@`];
-  return [[head], ...lines.map((line) => [paint(line.replace(/\r$/, ""))])];
+  return [[head], ...lines.map((line) => [painted(line.replace(/\r$/, ""))])];
 }
 
 export function diffHeader(path: string): Piece[][] {

@@ -12,8 +12,8 @@ import { sha256 } from "../../system/hash.ts";
 import { explainRefusal } from "../../system/permissions.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Command } from "../command.ts";
-import { printable, stdout } from "../terminal.ts";
-import { diagnosticLines } from "./diagnostics.ts";
+import { printable, stdout, withoutInlineCommands } from "../terminal.ts";
+import { conclusionLine, diagnosticLines } from "./diagnostics.ts";
 import { markdownList, markdownText } from "./markdown.ts";
 
 /** Prints the result of `validate`, `verify` or `guard` as `--reporter` asks, and gives the exit code. */
@@ -23,56 +23,72 @@ export function report(
   summary: string,
   loaded: readonly LoadedPlan[] = [],
 ): number {
-  const { reporter } = args;
-  if (reporter === "json") {
-    stdout.json(result);
-  } else if (reporter === "text") {
-    stdout.lines([
-      ...diagnosticLines(result.diagnostics, loaded, stdout),
-      [[result.valid ? "green" : "red", result.valid ? "✓ " : "✗ "], stdout.wrap(summary, "  ")],
-    ]);
-  } else if (reporter === "markdown") {
-    const lines = [...markdownList(result.diagnostics), "", markdownText(summary)];
-    stdout.lines(lines.map((line) => [line]));
-  } else {
-    // CI services want paths from the top of the repository.
-    const { cwd } = args.call;
-    const top = projectOf({ cwd }).git?.top ?? realPath(cwd);
-    const placed = result.diagnostics.map((found) => ({
-      ...found,
-      path: pathFrom(top, resolve(realPath(cwd), found.path)),
-    }));
-    if (reporter === "github") stdout.raw(placed.map(annotation).join(""));
-    else stdout.json(reporter === "sarif" ? sarif(placed) : gitlab(placed));
+  const { diagnostics, valid } = result;
+  switch (args.reporter) {
+    case "json":
+      stdout.json(result);
+      break;
+    case "text":
+      stdout.lines([
+        ...diagnosticLines(diagnostics, loaded, stdout),
+        conclusionLine(valid, summary),
+      ]);
+      break;
+    case "markdown":
+      stdout.lines([...markdownList(diagnostics), "", markdownText(summary)].map((line) => [line]));
+      break;
+    case "github":
+      stdout.raw(fromRepositoryTop(diagnostics, args).map(annotation).join(""));
+      break;
+    case "sarif":
+      stdout.json(sarif(fromRepositoryTop(diagnostics, args)));
+      break;
+    case "gitlab":
+      stdout.json(gitlab(fromRepositoryTop(diagnostics, args)));
   }
-  return result.valid ? 0 : 1;
+  return valid ? 0 : 1;
 }
 
-function annotation({
-  severity,
-  path,
-  line,
-  endLine,
-  column,
-  endColumn,
-  code,
-  message,
-}: Diagnostic): string {
-  const encoded = (text: string) => text.replace(/[%\r\n]/g, encodeURIComponent);
-  const data = (text: string) => printable(encoded(text)).replaceAll("##[", "#\u266f[");
-  const property = (text: string) => data(text).replaceAll(":", "%3A").replaceAll(",", "%2C");
-  const columns = line === endLine ? `,col=${column},endColumn=${endColumn}` : "";
-  return `::${severity} file=${property(path)},line=${line},endLine=${endLine}${columns},title=${code}::${data(clip(message, 4000))}\n`;
+/** CI services want paths from the top of the repository. */
+function fromRepositoryTop(diagnostics: readonly Diagnostic[], { call }: Arguments): Diagnostic[] {
+  const cwd = realPath(call.cwd);
+  const top = projectOf(call).git?.top ?? cwd;
+  return diagnostics.map((found) => ({ ...found, path: pathFrom(top, resolve(cwd, found.path)) }));
+}
+
+function escapeAnnotationText(text: string): string {
+  return withoutInlineCommands(printable(text.replace(/[%\r\n]/g, encodeURIComponent)));
+}
+
+/** A workflow command of GitHub Actions. */
+function annotation(found: Diagnostic): string {
+  const { severity, path, line, endLine, column, endColumn, code, message } = found;
+  const file = escapeAnnotationText(path).replace(/[:,]/g, encodeURIComponent);
+  const properties = [`file=${file}`, `line=${line}`, `endLine=${endLine}`];
+  // GitHub takes columns only within one line.
+  if (line === endLine) properties.push(`col=${column}`, `endColumn=${endColumn}`);
+  properties.push(`title=${code}`);
+  return `::${severity} ${properties.join(",")}::${escapeAnnotationText(clip(message, 4000))}\n`;
 }
 
 /** The same for a problem whose line moves, and different for two that read alike. */
 function fingerprints(diagnostics: readonly Diagnostic[]): string[] {
   const seen = new Map<string, number>();
   return diagnostics.map(({ path, code, message }) => {
-    const key = JSON.stringify([path, code, message.replace(/(?<=line |:)\d+/g, "")]);
-    seen.set(key, (seen.get(key) ?? 0) + 1);
-    return sha256(`${key}${seen.get(key)}`).slice(0, 32);
+    const withoutLineNumbers = message.replace(/(?<=line |:)\d+/g, "");
+    const key = JSON.stringify([path, code, withoutLineNumbers]);
+    const occurrence = (seen.get(key) ?? 0) + 1;
+    seen.set(key, occurrence);
+    return sha256(`${key}${occurrence}`).slice(0, 32);
   });
+}
+
+/** SARIF reads [text](target) in a message as a link, and {0} as a placeholder. */
+function escapeSarifText(text: string): string {
+  return text
+    .replace(/\[(?<label>[^[\]]*)\](?=\()/g, "\\[$<label>\\]")
+    .replaceAll("{", "{{")
+    .replaceAll("}", "}}");
 }
 
 function sarif(diagnostics: readonly Diagnostic[]): object {
@@ -86,10 +102,7 @@ function sarif(diagnostics: readonly Diagnostic[]): object {
     ({ code, severity, message, path, line, column, endLine, endColumn }, nth) => ({
       ruleId: code,
       level: severity,
-      // SARIF reads [text](target) in a message as a link, and {0} as a placeholder.
-      message: {
-        text: message.replace(/\[([^[\]]*)\](?=\()/g, "\\[$1\\]").replace(/[{}]/g, "$&$&"),
-      },
+      message: { text: escapeSarifText(message) },
       locations: [
         {
           physicalLocation: {

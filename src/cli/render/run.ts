@@ -1,9 +1,9 @@
 import { formatDuration } from "../../checker/base/time.ts";
-import { clip, listOf, oneLine, plural, withoutColours } from "../../checker/base/words.ts";
+import { clip, listOf, oneLine, plural } from "../../checker/base/words.ts";
 import type { LoggedRun, LoggedTurn } from "../../loop/history/read.ts";
-import type { RunEvent, Usage } from "../../loop/types.ts";
-import { env } from "../../system/environment.ts";
-import { type Piece, type Style, stderr, stdout } from "../terminal.ts";
+import type { Usage } from "../../loop/types.ts";
+import { type Piece, type Style, stdout } from "../terminal.ts";
+import { idAndTitle } from "./task.ts";
 
 const HEADLINES: Readonly<Record<string, string>> = {
   cap: "Stopped at the cap on iterations, with work left.",
@@ -46,123 +46,61 @@ export function causeLines({
   reasons,
   warnings,
 }: Pick<LoggedRun, "reasons" | "warnings">): Piece[][] {
-  return [
-    ...reasons.map((reason): Piece[] => [
+  const lines: Piece[][] = [];
+  for (const reason of reasons) {
+    const endsInCommandToCopy = reason.endsWith("git apply");
+    lines.push([
       "  ",
       ["red", "!"],
-      ` ${reason.endsWith("git apply") ? reason : stdout.wrap(reason, "    ")}`,
-    ]),
-    ...(reasons.some((reason) => reason.includes(" is blocked"))
-      ? [['  Once the cause is gone, "loopfile reopen ID" frees a blocked task.']]
-      : []),
-    ...warnings.map((warning): Piece[] => [
-      "  ",
-      ["yellow", "warning:"],
-      ` ${stdout.wrap(warning, "    ", 11)}`,
-    ]),
-  ];
+      ` ${endsInCommandToCopy ? reason : stdout.wrap(reason, "    ")}`,
+    ]);
+  }
+  if (reasons.some((reason) => reason.includes(" is blocked")))
+    lines.push(['  Once the cause is gone, "loopfile reopen ID" frees a blocked task.']);
+  for (const warning of warnings) {
+    const wrapped = stdout.wrap(warning, "    ", "  warning: ".length);
+    lines.push(["  ", ["yellow", "warning:"], ` ${wrapped}`]);
+  }
+  return lines;
 }
 
 export function usageWords({ tokens, cost }: Usage): string[] {
-  const count = tokens && `${(tokens.input + tokens.output).toLocaleString("en")} tokens`;
-  return [count ?? [], cost === undefined ? [] : `$${cost.toFixed(cost < 0.1 ? 4 : 2)}`].flat();
+  const words: string[] = [];
+  if (tokens) words.push(`${(tokens.input + tokens.output).toLocaleString("en")} tokens`);
+  if (cost !== undefined) words.push(`$${cost.toFixed(cost < 0.1 ? 4 : 2)}`);
+  return words;
 }
 
-/** Shows a run's events as they come, and under them a line for each running turn, with what its agent is doing. */
-export class RunDisplay {
-  readonly #isQuiet: boolean;
-  readonly #cap: number;
-  /** By turn: its task, and what is shown of it. */
-  readonly #running = new Map<number, { name: string; text: string }>();
-  #shownLines = 0;
-  #turns = 0;
-
-  constructor(isQuiet: boolean, cap: number) {
-    this.#cap = cap;
-    this.#isQuiet = isQuiet;
-  }
-
-  event(event: RunEvent): void {
-    if (event.type === "turn")
-      this.#running.set(event.turn, { name: event.task ?? event.title, text: "" });
-    if (event.type === "turn-end") this.#running.delete(event.turn);
-    this.#draw([]);
-    this.#print(event);
-    this.#draw([...this.#running.values()]);
-  }
-
-  #print(event: RunEvent): void {
-    const say = (style: Style, line: string) => stderr.line([style, stderr.wrap(line, "  ", 0)]);
-    if (event.type === "outcome")
-      say(
-        event.outcome === "done" ? "green" : "red",
-        `${event.outcome === "done" ? "✓" : "✗"} ${event.message}`,
-      );
-    if (event.type === "wait") this.#turns--;
-    if (this.#isQuiet) return;
-    if (event.type === "turn")
-      say(
-        "bold",
-        `[${++this.#turns}/${this.#cap}] ${event.task ? `${oneLine(event.task)}: ` : ""}${event.title}`,
-      );
-    if (event.type === "note" || event.type === "wait") say("bold", event.message);
-  }
-
-  activity(text: string, turn: number): void {
-    const running = this.#running.get(turn);
-    if (running) running.text = oneLine(withoutColours(text.slice(0, 500)));
-    this.#draw([...this.#running.values()]);
-  }
-
-  #draw(turns: readonly { name: string; text: string }[]): void {
-    if (this.#isQuiet || !stderr.isTerminal || env("TERM") === "dumb") return;
-    const lines = turns
-      .flatMap(({ name, text }) =>
-        turns.length > 1 ? oneLine(`${name}: ${text || "working"}`) : text || [],
-      )
-      .slice(0, (process.stderr.rows || 24) - 2);
-    // A wide character takes two columns, and a line that wraps could not be replaced.
-    const fitted = lines.map((line): Piece[] => [
-      ["dim", `  ${clip(line, Math.floor((stderr.width - 4) / (/^[ -~]*$/.test(line) ? 1 : 2)))}`],
-    ]);
-    stderr.raw(
-      (this.#shownLines > 0 ? `\u001b[${this.#shownLines}A\r\u001b[J` : "") + stderr.format(fitted),
-    );
-    this.#shownLines = lines.length;
-  }
-}
-
+/** Such as `2026-01-29 10:00:00`, in this machine's zone. */
 export function localTime(at: string): string {
   const time = new Date(at);
-  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000)
-    .toISOString()
-    .slice(0, 19)
-    .replace("T", " ");
+  const shifted = new Date(time.getTime() - time.getTimezoneOffset() * 60_000);
+  return shifted.toISOString().slice(0, "2026-01-29T10:00:00".length).replace("T", " ");
+}
+
+function factsOf(turn: LoggedTurn): string {
+  const { outcome, how, milliseconds, checks } = turn;
+  const facts = [outcome ?? how ?? "not ended"];
+  if (milliseconds !== null) facts.push(formatDuration(milliseconds));
+  if (checks) facts.push(checks === "none" ? "no checks" : `checks ${checks}`);
+  return [...facts, ...usageWords(turn)].join(", ");
 }
 
 export function turnLines(turn: LoggedTurn): Piece[][] {
-  const { task, title, at, how, milliseconds, files, outcome, checks, message } = turn;
-  const [style, mark] = MARKS[outcome ?? "waited"] ?? ["red", "✗"];
-  const facts = [
-    outcome ?? how ?? "not ended",
-    milliseconds === null ? [] : formatDuration(milliseconds),
-    checks ? (checks === "none" ? "no checks" : `checks ${checks}`) : [],
-    usageWords(turn),
-  ];
-  const details = [
-    facts.flat().join(", "),
-    outcome === "done" ? "" : (message ?? ""),
-    files.length > 0 ? `changed ${listOf(files, "and", 8)}` : "",
-  ];
+  const { task, title, at, files, outcome, message } = turn;
+  const mark: Piece = MARKS[outcome ?? "waited"] ?? ["red", "✗"];
+  const timeOfDay = localTime(at).slice("2026-01-29 ".length);
+  const name = task ? idAndTitle({ id: task, title }) : title;
+
+  const details = [factsOf(turn)];
+  if (message && outcome !== "done") details.push(message);
+  if (files.length > 0) details.push(`changed ${listOf(files, "and", 8)}`);
   return [
     [
-      [style, mark],
-      ["dim", ` ${turn.turn}  ${localTime(at).slice(11)}  `],
-      [
-        "bold",
-        clip(oneLine(task && task !== title ? `${task}: ${title}` : title), stdout.width - 18),
-      ],
+      mark,
+      ["dim", ` ${turn.turn}  ${timeOfDay}  `],
+      ["bold", clip(oneLine(name), stdout.width - 18)],
     ],
-    ...details.filter(Boolean).map((line) => [`    ${stdout.wrap(line, "    ")}`]),
+    ...details.map((line) => [`    ${stdout.wrap(line, "    ")}`]),
   ];
 }

@@ -1,21 +1,39 @@
 import { clip, oneLine } from "../../checker/base/words.ts";
 import type { Decision, PlanDecision } from "../../checker/model/decide.ts";
 import { explain } from "../../checker/model/explain.ts";
+import type { Task } from "../../checker/model/plan.ts";
 import { isWorkable } from "../../checker/model/progress.ts";
 import type { State } from "../../checker/model/state.ts";
 import { countsOf } from "../../checker/report.ts";
 import { type Piece, type Style, stdout } from "../terminal.ts";
 import { verdictLine } from "./verdict.ts";
 
-const BAR = 30;
+const BAR_WIDTH = 30;
 const MOST_LISTED = 10;
-const LOOKS: [State, heading: string, mark: string, Style][] = [
-  ["in_progress", "In progress", "▶", "cyan"],
-  ["blocked", "Blocked", "!", "red"],
-  ["todo", "To do", "○", "dim"],
-  ["done", "Done", "✓", "green"],
-  ["cancelled", "Cancelled", "–", "dim"],
+const MOST_REASONS = 5;
+const WIDEST_ID_COLUMN = 16;
+
+/** The list of the tasks in one state. */
+interface Section {
+  state: State;
+  heading: string;
+  mark: string;
+  style: Style;
+}
+
+const SECTIONS: readonly Section[] = [
+  { state: "in_progress", heading: "In progress", mark: "▶", style: "cyan" },
+  { state: "blocked", heading: "Blocked", mark: "!", style: "red" },
+  { state: "todo", heading: "To do", mark: "○", style: "dim" },
+  { state: "done", heading: "Done", mark: "✓", style: "green" },
+  { state: "cancelled", heading: "Cancelled", mark: "–", style: "dim" },
 ];
+
+interface ListedTask {
+  task: Task;
+  /** In the plan. */
+  index: number;
+}
 
 export function statusLines(decision: Decision, all: boolean): Piece[][] {
   const lines = decision.planDecisions.flatMap((decided) => [...planLines(decided, all), []]);
@@ -23,90 +41,94 @@ export function statusLines(decision: Decision, all: boolean): Piece[][] {
   return hasVerdict ? [...lines, verdictLine(decision, stdout.width)] : lines.slice(0, -1);
 }
 
-function planLines(decided: PlanDecision, all: boolean): Piece[][] {
-  const { plan, summary, progress, verdict } = decided;
-  const fit = (text: string, used: number) =>
-    clip(oneLine(text), Math.max(10, Math.min(stdout.width, 200) - used));
-  const kind = ` (${plan.format?.name ?? "unknown"}${plan.tag ? `, tag ${plan.tag}` : ""})`;
-  const lines: Piece[][] = [
-    [
-      ["bold", plan.path],
-      ["dim", kind],
-      plan.title ? ` ${fit(plan.title, plan.path.length + kind.length + 1)}` : "",
-    ],
-  ];
-  if (summary)
-    return [
-      ...lines,
-      ...summary.view.map((line) => [stdout.wrap(line, "    ")]),
-      ...(summary.advice.length > 0 ? [[], ...summary.advice.map((line) => [line])] : []),
-    ];
-  if (verdict === "invalid") return lines;
+/** Shortens a text to what is left of a line of which `used` columns are taken. */
+function fit(text: string, used: number): string {
+  return clip(oneLine(text), Math.max(10, Math.min(stdout.width, 200) - used));
+}
 
-  const { total, done, cancelled } = countsOf([decided]);
-  const filled = Math.floor((BAR * (done + cancelled)) / total);
-  const tally = ` ${done}/${total} done${cancelled > 0 ? `, ${cancelled} cancelled` : ""} (${Math.floor((100 * (done + cancelled)) / total)}%)`;
-  lines.push([["green", "█".repeat(filled)], ["dim", "░".repeat(BAR - filled)], tally]);
-  // Before the lists, so that a short screen still shows it.
-  const held = explain([decided], all ? Number.POSITIVE_INFINITY : MOST_LISTED / 2);
-  if (held.length > 0) lines.push([], [["bold", "Held up"]]);
-  for (const line of held) lines.push(["  ", stdout.wrap(line, "    ", 2)]);
-  for (const [state, heading, mark, style] of LOOKS) {
-    const group = plan.tasks
-      .map((task, index) => ({ task, index }))
-      .filter(({ index }) => progress.states[index] === state);
-    const from = state === "done" ? group.length - MOST_LISTED : 0;
-    const shown =
-      all || group.length <= MOST_LISTED + 1 ? group : group.slice(from, from + MOST_LISTED);
-    const count: Piece = ["dim", ` (${group.length})`];
-    if (group.length > 0) lines.push([], [["bold", heading], count]);
-    const idWidth = shown.reduce(
-      (most, { task }) => Math.max(most, Math.min(task.id.length, 16)),
-      0,
-    );
-    for (const { task, index } of shown) {
-      const unmet = task.dependsOn.find(
-        (id) => progress.states[progress.graph.indexOf.get(id) ?? -1] !== "done",
-      );
-      const waits =
-        state === "todo" && unmet && !isWorkable(progress, index)
-          ? `  after ${clip(unmet, 20)}`
-          : "";
-      const note = progress.graph.required[index] ? waits : "  optional";
-      const id = oneLine(task.id).padEnd(idWidth);
-      const title = task.title === task.id ? "" : fit(task.title, id.length + note.length + 6);
-      lines.push(["  ", [style, mark], ` ${id}  ${title}`.trimEnd(), ["dim", note]]);
-    }
-    if (shown.length < group.length)
-      lines.push([["dim", `    and ${group.length - shown.length} more; --all lists them`]]);
+function planLines(decided: PlanDecision, all: boolean): Piece[][] {
+  const { summary, verdict } = decided;
+  const title = titleLine(decided);
+  // A state file has no tasks, and describes itself.
+  if (summary) {
+    const view = summary.view.map((line) => [stdout.wrap(line, "    ")]);
+    const advice = summary.advice.map((line) => [line]);
+    return advice.length > 0 ? [title, ...view, [], ...advice] : [title, ...view];
   }
+  if (verdict === "invalid") return [title];
+  return [
+    title,
+    barLine(decided),
+    // Before the lists, so that a short screen still shows it.
+    ...heldUpLines(decided, all),
+    ...SECTIONS.flatMap((section) => sectionLines(decided, section, all)),
+  ];
+}
+
+function titleLine({ plan }: PlanDecision): Piece[] {
+  const format = plan.format?.name ?? "unknown";
+  const kind = plan.tag ? ` (${format}, tag ${plan.tag})` : ` (${format})`;
+  const title = plan.title ? ` ${fit(plan.title, plan.path.length + kind.length + 1)}` : "";
+  return [["bold", plan.path], ["dim", kind], title];
+}
+
+function barLine(decided: PlanDecision): Piece[] {
+  const { total, done, cancelled } = countsOf([decided]);
+  const closed = done + cancelled;
+  const filled = Math.floor((BAR_WIDTH * closed) / total);
+  const percent = Math.floor((100 * closed) / total);
+  const andCancelled = cancelled > 0 ? `, ${cancelled} cancelled` : "";
+  return [
+    ["green", "█".repeat(filled)],
+    ["dim", "░".repeat(BAR_WIDTH - filled)],
+    ` ${done}/${total} done${andCancelled} (${percent}%)`,
+  ];
+}
+
+function heldUpLines(decided: PlanDecision, all: boolean): Piece[][] {
+  const reasons = explain([decided], all ? Number.POSITIVE_INFINITY : MOST_REASONS);
+  if (reasons.length === 0) return [];
+  return [
+    [],
+    [["bold", "Held up"]],
+    ...reasons.map((line) => ["  ", stdout.wrap(line, "    ", 2)]),
+  ];
+}
+
+/** The first few tasks, or of those that are done, the last few. */
+function excerptOf(tasks: ListedTask[], state: State): ListedTask[] {
+  // One more task takes no more room than the line that would count it.
+  if (tasks.length <= MOST_LISTED + 1) return tasks;
+  return state === "done" ? tasks.slice(-MOST_LISTED) : tasks.slice(0, MOST_LISTED);
+}
+
+function sectionLines(decided: PlanDecision, section: Section, all: boolean): Piece[][] {
+  const { state, heading, mark, style } = section;
+  const tasks = decided.plan.tasks
+    .map((task, index) => ({ task, index }))
+    .filter(({ index }) => decided.progress.states[index] === state);
+  if (tasks.length === 0) return [];
+
+  const shown = all ? tasks : excerptOf(tasks, state);
+  const longestId = shown.reduce((longest, { task }) => Math.max(longest, task.id.length), 0);
+  const count: Piece = ["dim", ` (${tasks.length})`];
+  const lines: Piece[][] = [[], [["bold", heading], count]];
+  for (const { task, index } of shown) {
+    const id = oneLine(task.id).padEnd(Math.min(longestId, WIDEST_ID_COLUMN));
+    const note = noteOn(decided, { task, index });
+    const title = task.title === task.id ? "" : fit(task.title, id.length + note.length + 6);
+    lines.push(["  ", [style, mark], ` ${id}  ${title}`.trimEnd(), ["dim", note]]);
+  }
+  if (shown.length < tasks.length)
+    lines.push([["dim", `    and ${tasks.length - shown.length} more; --all lists them`]]);
   return lines;
 }
 
-/** The dependencies as a Mermaid flowchart. Nodes get generated ids, and punctuation in labels is escaped. */
-export function mermaid({ planDecisions }: Decision): string {
-  const label = (text: string) =>
-    clip(oneLine(text), 80).replace(/[!-'*+;<=>@[-^`{-~]/g, (sign) => `#${sign.charCodeAt(0)};`);
-  const lines = planDecisions.flatMap(({ plan, progress }, nth) => {
-    const node = (index: number) => `p${nth}t${index}`;
-    const own = plan.tasks.flatMap(({ id, title, parent }, index) => [
-      `${node(index)}["${label(title === id ? id : `${id}: ${title}`)}"]:::${progress.states[index]}`,
-      ...(progress.graph.needs[index] ?? []).map((target) => `${node(target)} --> ${node(index)}`),
-      ...(parent >= 0 ? [`${node(index)} -.-> ${node(parent)}`] : []),
-    ]);
-    return planDecisions.length > 1
-      ? [`subgraph p${nth}["${label(plan.path)}"]`, ...own.map((line) => `  ${line}`), "end"]
-      : own;
-  });
-  const fills = {
-    todo: "#ffffff",
-    in_progress: "#cfe8ff",
-    blocked: "#ffd6d6",
-    done: "#d4f4d4",
-    cancelled: "#e6e6e6",
-  };
-  const classes = Object.entries(fills).map(
-    ([state, fill]) => `classDef ${state} fill:${fill},color:#000000`,
-  );
-  return ["flowchart TD", ...lines, ...classes].join("\n  ");
+/** What follows a task's title: that it is optional, or the first task that it waits for. */
+function noteOn({ progress }: PlanDecision, { task, index }: ListedTask): string {
+  const { states, graph } = progress;
+  if (!graph.required[index]) return "  optional";
+  if (states[index] !== "todo" || isWorkable(progress, index)) return "";
+  const unmet = task.dependsOn.find((id) => states[graph.indexOf.get(id) ?? -1] !== "done");
+  return unmet ? `  after ${clip(unmet, 20)}` : "";
 }

@@ -5,15 +5,11 @@ import type { RunOptions, RunSummary } from "../../loop/types.ts";
 import { programForPrompts } from "../../system/package-files.ts";
 import { maskedCommand } from "../../system/secrets.ts";
 import type { Arguments } from "../arguments.ts";
-import {
-  interruption,
-  isCommand,
-  type Piece,
-  showOutput,
-  stdout,
-  watchSignals,
-} from "../terminal.ts";
-import { causeLines, headlineOf, RunDisplay, usageWords } from "./run.ts";
+import { interruption, watchSignals } from "../signals.ts";
+import { isCommand, type Piece, showOutput, stdout } from "../terminal.ts";
+import { causeLines, headlineOf, usageWords } from "./run.ts";
+import { RunDisplay } from "./run-display.ts";
+import { idAndTitle } from "./task.ts";
 
 const EXITS: Record<RunSummary["ending"], number> = {
   done: 0,
@@ -29,34 +25,42 @@ const EXITS: Record<RunSummary["ending"], number> = {
   interrupted: 130,
 };
 
-function summaryLines(summary: RunSummary): Piece[][] {
-  const { ending, finished, warnings, iterations, milliseconds } = summary;
-  const wasDone =
-    ending === "done" && !summary.queue && iterations + finished.length + warnings.length === 0;
-  const subject = summary.task ?? (summary.queue ? "The queue" : "The plan");
+function tallyOf(summary: RunSummary): string {
+  const { finished, iterations, milliseconds } = summary;
   const used = usageWords(summary);
-  const tally = `${plural(finished.length, "task")} finished in ${plural(iterations, "turn")} and ${formatDuration(milliseconds)}${used.length > 0 ? `, for ${listOf(used)}` : ""}.`;
+  const price = used.length > 0 ? `, for ${listOf(used)}` : "";
+  return `${plural(finished.length, "task")} finished in ${plural(iterations, "turn")} and ${formatDuration(milliseconds)}${price}.`;
+}
+
+function wasDoneBefore({ ending, queue, iterations, finished, warnings }: RunSummary): boolean {
+  const didNothing = iterations === 0 && finished.length === 0 && warnings.length === 0;
+  return ending === "done" && !queue && didNothing;
+}
+
+function summaryLines(summary: RunSummary): Piece[][] {
+  const { task, queue, ending, verdict, finished } = summary;
+  const subject = task ?? (queue ? "The queue" : "The plan");
+  const details = causeLines(summary);
+  if (task && ending === "done" && verdict !== "done") details.push(["The plan has more to do."]);
+
+  if (wasDoneBefore(summary))
+    return [
+      [["green", `${subject} is done already, so no agent was started.`]],
+      ['It is taken at its word. "loopfile verify" runs the checks of done tasks.'],
+      ...details,
+      [["dim", tallyOf(summary)]],
+    ];
   return [
-    ...(wasDone ? [] : [[]]),
-    [
-      wasDone
-        ? ["green", `${subject} is done already, so no agent was started.`]
-        : headlineOf(summary, subject),
-    ],
-    ...finished.map(({ id, title }): Piece[] => [
+    [],
+    [headlineOf(summary, subject)],
+    ...finished.map((each): Piece[] => [
       "  ",
       ["green", "✓"],
-      ` ${clip(oneLine(id === title ? id : `${id}: ${title}`), stdout.width - 4)}`,
+      ` ${clip(oneLine(idAndTitle(each)), stdout.width - 4)}`,
     ]),
-    ...(wasDone
-      ? [['It is taken at its word. "loopfile verify" runs the checks of done tasks.']]
-      : []),
-    ...causeLines(summary),
-    ...(summary.task && ending === "done" && summary.verdict !== "done"
-      ? [["The plan has more to do."]]
-      : []),
+    ...details,
     ...gateLines(summary),
-    [["dim", wasDone ? tally : `${tally} "loopfile log" shows each turn.`]],
+    [["dim", `${tallyOf(summary)} "loopfile log" shows each turn.`]],
   ];
 }
 
@@ -67,7 +71,7 @@ export function watching(isQuiet: boolean, cap: number): RunOptions {
     signal: watchSignals(),
     onEvent: (event) => progress.event(event),
     onActivity: (text, turn) => progress.activity(text, turn),
-    ...(!isQuiet && { onOutput: showOutput }),
+    onOutput: isQuiet ? undefined : showOutput,
   };
 }
 
@@ -79,42 +83,39 @@ export function resumeOf(name: string, { words }: Arguments): string {
 export function conclude(args: Arguments, summary: RunSummary): number {
   if (args.has("json")) stdout.json(summary);
   else stdout.lines(summaryLines(summary));
-  return (summary.ending === "interrupted" && interruption.code) || EXITS[summary.ending];
+  if (summary.ending === "interrupted" && interruption.code) return interruption.code;
+  return EXITS[summary.ending];
+}
+
+function checkLines(checks: readonly string[]): Piece[][] {
+  return checks.map((check) => [["dim", "    $ "], check.trim().replaceAll("\n", "\n      ")]);
+}
+
+function proposedTaskLines(task: Proposal["tasks"][number]): Piece[][] {
+  const { dependsOn, checks, isUnchecked } = task;
+  const line: Piece[] = [`  ${oneLine(idAndTitle(task))}`];
+  if (dependsOn.length > 0) line.push(["dim", `  after ${oneLine(listOf(dependsOn))}`]);
+  if (isUnchecked)
+    line.push(["yellow", checks.length > 0 ? "  ! no checks that can fail" : "  ! no checks"]);
+  return [line, ...checkLines(checks)];
 }
 
 export function proposalLines({ path, tasks, checks }: Proposal): Piece[][] {
-  const commands = (all: readonly string[]): Piece[][] =>
-    all.map((check) => [["dim", "    $ "], check.trim().replaceAll("\n", "\n      ")]);
   const unchecked = tasks.filter(({ isUnchecked }) => isUnchecked).length;
-  return [
-    [
-      ["bold", `${path}: ${plural(tasks.length, "task")}`],
-      unchecked > 0 ? ["yellow", `, ${unchecked} unchecked`] : "",
-    ],
-    ...tasks.flatMap(({ id, title, dependsOn, checks, isUnchecked }): Piece[][] => [
-      [
-        `  ${oneLine(id === title ? id : `${id}: ${title}`)}`,
-        ["dim", dependsOn.length > 0 ? `  after ${oneLine(listOf(dependsOn))}` : ""],
-        [
-          "yellow",
-          !isUnchecked ? "" : checks.length > 0 ? "  ! no checks that can fail" : "  ! no checks",
-        ],
-      ],
-      ...commands(checks),
-    ]),
-    ...(checks.length > 0 ? [["  After every task:"], ...commands(checks)] : []),
-  ];
+  const title: Piece[] = [["bold", `${path}: ${plural(tasks.length, "task")}`]];
+  if (unchecked > 0) title.push(["yellow", `, ${unchecked} unchecked`]);
+  const lines = [title, ...tasks.flatMap(proposedTaskLines)];
+  if (checks.length > 0) lines.push(["  After every task:"], ...checkLines(checks));
+  return lines;
 }
 
 /** What a person has to decide, where a queue waits at a gate. */
 function gateLines({ queue, proposal, resume }: RunSummary): Piece[][] {
   if (queue?.verdict !== "blocked" && queue?.verdict !== "waiting") return [];
-  const advice = [...queue.advice, ...(queue.verdict === "blocked" ? ["Then go on with:"] : [])];
-  return [
-    ...(proposal ? [[], ...proposalLines(proposal)] : []),
-    [],
-    ...advice.map((line) => [isCommand(line) ? line : stdout.wrap(line, "    ", 0)]),
-    ...(queue.verdict === "blocked" ? [[`  ${resume}`]] : []),
-    [],
-  ];
+  const lines: Piece[][] = [[]];
+  if (proposal) lines.push(...proposalLines(proposal), []);
+  for (const line of queue.advice)
+    lines.push([isCommand(line) ? line : stdout.wrap(line, "    ", 0)]);
+  if (queue.verdict === "blocked") lines.push(["Then go on with:"], [`  ${resume}`]);
+  return [...lines, []];
 }

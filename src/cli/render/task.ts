@@ -10,33 +10,47 @@ const PROOFS: Record<TaskDetails["proof"]["status"], string> = {
   "no-checks": "It has no checks, so it is done on the agent's word",
 };
 
-export function taskLines(details: TaskDetails): Piece[][] {
-  const { task, lease, proof, failure } = details;
-  const { receipt } = proof;
-  const section = (title: string, ...texts: (string | null | undefined)[]): Piece[][] => {
-    const lines = texts.flatMap((text) => (text ? text.split(/\r?\n/) : []));
-    return lines.length > 0
-      ? [[], [["bold", title]], ...lines.map((line) => [`  ${line}`.trimEnd()])]
-      : [];
-  };
-  const named = ({ id, title, state }: RelatedTask) =>
-    oneLine(`${id}${title === id ? "" : `: ${title}`} (${state.replace("_", " ")})`);
+/** A task without a title has its id for one, which is not said twice. */
+export function idAndTitle({ id, title }: { id: string; title: string }): string {
+  return title === id ? id : `${id}: ${title}`;
+}
+
+/** Nothing if all texts are empty. */
+function section(title: string, ...texts: (string | null | undefined)[]): Piece[][] {
+  const lines = texts.flatMap((text) => (text ? text.split(/\r?\n/) : []));
+  if (lines.length === 0) return [];
+  return [[], [["bold", title]], ...lines.map((line) => [`  ${line}`.trimEnd()])];
+}
+
+function withState(task: RelatedTask): string {
+  return oneLine(`${idAndTitle(task)} (${task.state.replace("_", " ")})`);
+}
+
+function factsOf({ task, lease }: TaskDetails): string {
+  const state = task.state.replace("_", " ");
+  const facts = [task.state === "cancelled" && task.reason ? `${state} (${task.reason})` : state];
   const { priority } = task.data;
-  const facts = [
-    task.state.replace("_", " ") +
-      (task.state === "cancelled" && task.reason ? ` (${task.reason})` : ""),
-    task.optional && "optional",
-    (typeof priority === "string" || typeof priority === "number") && `priority ${priority}`,
-    task.assignee && `assigned to ${task.assignee}`,
-    lease && `held by ${lease.worker} until ${lease.expires}`,
-    `${task.path}:${task.line}`,
-  ];
-  const origin =
-    receipt &&
-    `They passed at ${receipt.at}, for ${receipt.worker}${receipt.commit ? `, on ${receipt.commit.slice(0, 10)}` : ""}.${receipt.failedBefore ? " They had failed before." : ""}`;
+  if (task.optional) facts.push("optional");
+  if (typeof priority === "string" || typeof priority === "number")
+    facts.push(`priority ${priority}`);
+  if (task.assignee) facts.push(`assigned to ${task.assignee}`);
+  if (lease) facts.push(`held by ${lease.worker} until ${lease.expires}`);
+  facts.push(`${task.path}:${task.line}`);
+  return facts.join(", ");
+}
+
+function receiptInWords({ receipt }: TaskDetails["proof"]): string | undefined {
+  if (!receipt) return undefined;
+  const onCommit = receipt.commit ? `, on ${receipt.commit.slice(0, 10)}` : "";
+  const passed = `They passed at ${receipt.at}, for ${receipt.worker}${onCommit}.`;
+  return receipt.failedBefore ? `${passed} They had failed before.` : passed;
+}
+
+export function taskLines(details: TaskDetails): Piece[][] {
+  const { task, proof, failure } = details;
   return [
-    [["bold", oneLine(task.id === task.title ? task.id : `${task.id}: ${task.title}`)]],
-    [oneLine(facts.filter(Boolean).join(", "))],
+    [["bold", oneLine(idAndTitle(task))]],
+    [oneLine(factsOf(details))],
     ...section("Held up", details.obstacle),
     ...section("Description", task.description),
     ...section("Why it was reopened", details.feedback),
@@ -47,9 +61,9 @@ export function taskLines(details: TaskDetails): Piece[][] {
       ...details.planChecks.map((check) => `${check}  (for the whole plan)`),
     ),
     ...section("Paths", ...task.paths),
-    ...section("Waits for", ...details.waitsFor.map(named)),
-    ...section("Needed by", ...details.neededBy.map(named)),
-    ...section("Proof", `${PROOFS[proof.status]}.`, origin),
+    ...section("Waits for", ...details.waitsFor.map(withState)),
+    ...section("Needed by", ...details.neededBy.map(withState)),
+    ...section("Proof", `${PROOFS[proof.status]}.`, receiptInWords(proof)),
     ...section("Last failure", failure && `${failure.at}: ${failure.summary}`, failure?.output),
   ];
 }

@@ -16,21 +16,30 @@ export function nameOf({ plan, task }: NextStep, { planDecisions }: Decision): s
   return (planDecisions.length > 1 ? `${plan.path}#` : "") + (task?.id ?? plan.id ?? "");
 }
 
-export function verdictLine(decision: Decision, width: number): Piece[] {
-  const { verdict, step, planDecisions, diagnostics } = decision;
-  const { total, done, cancelled } = countsOf(planDecisions);
-  const optional =
-    verdict === "done" && done + cancelled < total
-      ? `, ${total - done - cancelled} optional left`
-      : "";
-  let text = `${done} of ${plural(total, "task")}${verdict === "done" ? "" : " done"}${cancelled > 0 ? `, ${cancelled} cancelled` : ""}${optional}`;
+function progressInWords({ verdict, planDecisions, diagnostics }: Decision): string {
   if (verdict === "invalid")
-    text = plural(diagnostics.filter(({ severity }) => severity === "error").length, "error");
-  const verb = step?.action === "work" ? "" : `${step?.action} `;
-  if (step)
-    text += `; next: ${verb}${nameOf(step, decision)}${step.task && step.task.title !== step.task.id ? ` ${step.task.title}` : ""}`;
-  return [
-    [STYLES[verdict], verdict],
-    `: ${clip(oneLine(text), Math.min(width, 300) - verdict.length - 2)}`,
-  ];
+    return plural(diagnostics.filter(({ severity }) => severity === "error").length, "error");
+  const { total, done, cancelled } = countsOf(planDecisions);
+  const open = total - done - cancelled;
+  let text = `${done} of ${plural(total, "task")}`;
+  if (verdict !== "done") text += " done";
+  if (cancelled > 0) text += `, ${cancelled} cancelled`;
+  if (verdict === "done" && open > 0) text += `, ${open} optional left`;
+  return text;
+}
+
+function stepInWords(step: NextStep, decision: Decision): string {
+  const { action, task } = step;
+  const words = [nameOf(step, decision)];
+  if (action !== "work") words.unshift(action);
+  if (task && task.title !== task.id) words.push(task.title);
+  return words.join(" ");
+}
+
+export function verdictLine(decision: Decision, width: number): Piece[] {
+  const { verdict, step } = decision;
+  let text = progressInWords(decision);
+  if (step) text += `; next: ${stepInWords(step, decision)}`;
+  const room = Math.min(width, 300) - `${verdict}: `.length;
+  return [[STYLES[verdict], verdict], `: ${clip(oneLine(text), room)}`];
 }

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { basename, extname, join } from "node:path";
 import { invalid } from "../../checker/base/errors.ts";
 import type { Format } from "../../checker/formats/registry.ts";
 import { excerptOf } from "../../checker/syntax/excerpt.ts";
@@ -11,30 +11,35 @@ import type { Case, CaseFile } from "./schema.ts";
 
 export type LoadedCase = Case & { format: Format; level: Level; run: string[] };
 
+/** It may be JSON, which is YAML too. */
+function readCaseFile(folder: string, name: string): CaseFile {
+  const text = textOf(readBytes(join(folder, name)));
+  const { document, faults } = parseYaml(excerptOf(text, { start: 0, end: text.length }));
+  const file = document?.value as CaseFile;
+  const fault =
+    faults[0] ??
+    mismatches(isConformance, file)[0] ??
+    file.cases.flatMap((each) => mismatches(isCase, each))[0];
+  if (fault) throw invalid("invalid-value", `${name} is no file of cases. ${fault.message}`, name);
+  return file;
+}
+
+/** The cases of one file, with their defaults filled in. */
+function casesIn(folder: string, name: string): LoadedCase[] {
+  const file = readCaseFile(folder, name);
+  return file.cases.map((each) => ({
+    ...each,
+    name: `${basename(name, extname(name))}/${each.name}`,
+    format: each.format ?? file.format,
+    level: each.level ?? "runtime",
+    run: each.run ?? ["next", Object.keys(each.files ?? {})[0] ?? ""],
+  }));
+}
+
 export function loadCases(folder: string): LoadedCase[] {
-  // JSON is YAML too.
   return entriesOf(folder)
-    .filter(({ name }) => /\.(?:yaml|json)$/.test(name))
-    .flatMap(({ name }) => {
-      const text = textOf(readBytes(join(folder, name)));
-      const { document, faults } = parseYaml(excerptOf(text, { start: 0, end: text.length }));
-      const file = document?.value as CaseFile;
-      const [fault] = [...faults, ...mismatches(isConformance, file)];
-      const [caseFault] = fault ? [] : file.cases.flatMap((each) => mismatches(isCase, each));
-      if (fault ?? caseFault)
-        throw invalid(
-          "invalid-value",
-          `${name} is no file of cases. ${(fault ?? caseFault)?.message}`,
-          name,
-        );
-      return file.cases.map((each) => ({
-        ...each,
-        name: `${name.replace(/\.\w+$/, "")}/${each.name}`,
-        format: each.format ?? file.format,
-        level: each.level ?? "runtime",
-        run: each.run ?? ["next", Object.keys(each.files ?? {})[0] ?? ""],
-      }));
-    });
+    .filter(({ name }) => name.endsWith(".yaml") || name.endsWith(".json"))
+    .flatMap(({ name }) => casesIn(folder, name));
 }
 
 export function isReadOnly({ before, base, run }: LoadedCase): boolean {

@@ -26,9 +26,93 @@ function holds(actual: unknown, expected: unknown): boolean {
   return actual === expected;
 }
 
+type Expectation = LoadedCase["expect"];
+
+/** One thing that a case may expect. Where it does not, `expected` is undefined. */
+interface Comparison {
+  what: string;
+  expected: unknown;
+  actual: unknown;
+}
+
+function show(value: unknown): string {
+  return clip(JSON.stringify(value) ?? "nothing", 400);
+}
+
+function differences(comparisons: readonly Comparison[]): string[] {
+  return comparisons
+    .filter(({ expected, actual }) => expected !== undefined && !holds(actual, expected))
+    .map(
+      ({ what, expected, actual }) => `${what}: expected ${show(expected)}, got ${show(actual)}`,
+    );
+}
+
+function expectedExit({ run: [command = ""], expect }: LoadedCase): number {
+  return expect.exit ?? EXITS[command]?.[expect.verdict ?? ""] ?? (expect.refusal ? 1 : 0);
+}
+
+/** A case with a verdict of `next` or `check-done` expects no diagnostics, unless it lists some. */
+function expectedDiagnostics({ run: [command = ""], expect }: LoadedCase): string[] | undefined {
+  if (expect.diagnostics) return expect.diagnostics.toSorted();
+  return expect.verdict && EXITS[command] ? [] : undefined;
+}
+
+/** In the form in which a case lists them. */
+function printedDiagnostics(output: unknown): unknown {
+  const listed = valueAt(output, ["diagnostics"]);
+  if (!Array.isArray(listed)) return listed;
+  return listed.map((found) => `${found?.severity} ${found?.code} ${found?.line}`).sort();
+}
+
+/** What every level is held to. */
+function coreDifferences(each: LoadedCase, exit: number, output: unknown): string[] {
+  const { expect } = each;
+  const task = valueAt(output, ["task"]);
+  return differences([
+    { what: "exit code", expected: expectedExit(each), actual: exit },
+    { what: "verdict", expected: expect.verdict, actual: valueAt(output, ["verdict"]) },
+    { what: "task", expected: expect.task, actual: task && valueAt(task, ["id"]) },
+    { what: "action", expected: expect.action, actual: valueAt(output, ["action"]) },
+  ]);
+}
+
+function furtherDifferences(each: LoadedCase, output: unknown): string[] {
+  const { refusal, output: keys = {} } = each.expect;
+  return differences([
+    { what: "refusal", expected: refusal, actual: valueAt(output, ["error", "code"]) },
+    {
+      what: "diagnostics",
+      expected: expectedDiagnostics(each),
+      actual: printedDiagnostics(output),
+    },
+    ...Object.entries(keys).map(([key, expected]) => ({
+      what: key,
+      expected,
+      actual: valueAt(output, [key]),
+    })),
+  ]);
+}
+
+/** Null stands for a file that must not exist. */
+function fileDifferences({ files = {} }: Expectation, folder: string): string[] {
+  return Object.entries(files).flatMap(([path, content]) => {
+    const expected = content === null ? undefined : bytesOf(content);
+    const actual = readIfPresent(join(folder, path));
+    const isEqual = expected && actual ? expected.equals(actual) : expected === actual;
+    if (isEqual) return [];
+    return `${path}: expected ${show(expected && textOf(expected))}, got ${show(actual && textOf(actual))}`;
+  });
+}
+
+function missingTexts(what: string, texts: readonly string[], actual: unknown): string[] {
+  return texts
+    .filter((text) => !String(actual).includes(text))
+    .map((text) => `${what}: expected it to hold ${show(text)}, got ${show(actual)}`);
+}
+
 /** How a command's exit code, output and files differ from what a case expects. Core is held to fewer keys. */
 export function compare(
-  { run, expect }: LoadedCase,
+  each: LoadedCase,
   exit: number,
   stdout: string,
   folder: string,
@@ -36,53 +120,15 @@ export function compare(
 ): string[] {
   const output: unknown = attempt(() => JSON.parse(stdout));
   if (output === undefined) return [`It exited ${exit} without JSON on standard output.`];
-  const problems: string[] = [];
-  const show = (value: unknown) => clip(JSON.stringify(value) ?? "nothing", 400);
-  const check = (what: string, expected: unknown, actual: unknown) => {
-    if (expected !== undefined && !holds(actual, expected))
-      problems.push(`${what}: expected ${show(expected)}, got ${show(actual)}`);
-  };
-  const at = (...path: string[]) => valueAt(output, path);
-  const listed = at("diagnostics");
-  const diagnostics = Array.isArray(listed)
-    ? listed.map((found) => `${found?.severity} ${found?.code} ${found?.line}`).sort()
-    : listed;
-
-  check(
-    "exit code",
-    expect.exit ?? EXITS[run[0] ?? ""]?.[expect.verdict ?? ""] ?? (expect.refusal ? 1 : 0),
-    exit,
-  );
-  check("verdict", expect.verdict, at("verdict"));
-  check("task", expect.task, at("task") && at("task", "id"));
-  check("action", expect.action, at("action"));
-  if (level === "core") return problems;
-  check("refusal", expect.refusal, at("error", "code"));
-  check(
-    "diagnostics",
-    expect.diagnostics?.toSorted() ?? (expect.verdict && EXITS[run[0] ?? ""] && []),
-    diagnostics,
-  );
-  for (const [key, value] of Object.entries(expect.output ?? {})) check(key, value, at(key));
-  for (const [path, content] of Object.entries(expect.files ?? {})) {
-    const [expected, actual] = [
-      content === null ? undefined : bytesOf(content),
-      readIfPresent(join(folder, path)),
-    ];
-    const isEqual = expected && actual ? expected.equals(actual) : expected === actual;
-    if (!isEqual)
-      problems.push(
-        `${path}: expected ${show(expected && textOf(expected))}, got ${show(actual && textOf(actual))}`,
-      );
-  }
-  for (const text of expect.prompt ?? [])
-    if (!String(at("prompt")).includes(text))
-      problems.push(`prompt: expected it to hold ${show(text)}, got ${show(at("prompt"))}`);
-  for (const [path, texts] of Object.entries(expect.contains ?? {})) {
-    const actual = textIfPresent(join(folder, path));
-    for (const text of texts)
-      if (!actual.includes(text))
-        problems.push(`${path}: expected it to hold ${show(text)}, got ${show(actual)}`);
-  }
-  return problems;
+  if (level === "core") return coreDifferences(each, exit, output);
+  const { prompt = [], contains = {} } = each.expect;
+  return [
+    ...coreDifferences(each, exit, output),
+    ...furtherDifferences(each, output),
+    ...fileDifferences(each.expect, folder),
+    ...missingTexts("prompt", prompt, valueAt(output, ["prompt"])),
+    ...Object.entries(contains).flatMap(([path, texts]) =>
+      missingTexts(path, texts, textIfPresent(join(folder, path))),
+    ),
+  ];
 }

@@ -41,53 +41,49 @@ export interface SuiteResult {
 }
 
 const LONGEST_OUTPUT = 2 ** 24;
+const LONGEST_PATH = 1000;
 
 /** Runs an implementation against the cases, each in a folder of its own. */
 export async function runSuite(options: SuiteOptions): Promise<SuiteResult> {
-  const {
-    folder,
-    formats,
-    filter,
-    readOnly,
-    signal,
-    execute,
-    jobs = availableParallelism(),
-  } = options;
-  const cases = loadCases(folder).filter(
-    (each) =>
-      (formats.length === 0 || formats.includes(each.format)) &&
-      each.name.includes(filter) &&
-      (!readOnly || isReadOnly(each)) &&
-      isAtLevel(each, options),
-  );
+  const { folder, execute, level, signal, jobs = availableParallelism() } = options;
+  const cases = loadCases(folder).filter((each) => isSelected(each, options));
   if (cases.length === 0) throw usage("No case matches, so nothing was tested.");
-  const results = new Map<LoadedCase, string[]>();
+
+  const problems = new Map<LoadedCase, string[]>();
+  // The workers share one iterator, so each case is taken once.
   const pending = cases.values();
   const work = async () => {
     for (const each of pending)
-      if (!signal.aborted) results.set(each, await runCase(each, execute, options.level));
+      if (!signal.aborted) problems.set(each, await runCase(each, execute, level));
   };
   await Promise.all(Array.from({ length: jobs }, work));
   signal.throwIfAborted();
+  return resultOf(cases, problems);
+}
 
-  const tallies: Record<string, { passed: number; total: number }> = {};
+function resultOf(
+  cases: readonly LoadedCase[],
+  problemsOf: ReadonlyMap<LoadedCase, string[]>,
+): SuiteResult {
+  const formats: SuiteResult["formats"] = {};
+  const failures: SuiteResult["failures"] = [];
   for (const each of cases) {
-    const { passed = 0, total = 0 } = tallies[each.format] ?? {};
-    tallies[each.format] = {
-      passed: passed + (results.get(each)?.length === 0 ? 1 : 0),
-      total: total + 1,
-    };
+    const problems = problemsOf.get(each) ?? [];
+    const tally = formats[each.format] ?? { passed: 0, total: 0 };
+    formats[each.format] = tally;
+    tally.total++;
+    if (problems.length === 0) tally.passed++;
+    else failures.push({ name: each.name, problems });
   }
-  const failures = cases
-    .map((each) => ({ name: each.name, problems: results.get(each) ?? [] }))
-    .filter(({ problems }) => problems.length > 0);
-  return {
-    version: 1,
-    passed: cases.length - failures.length,
-    total: cases.length,
-    formats: tallies,
-    failures,
-  };
+  const total = cases.length;
+  return { version: 1, passed: total - failures.length, total, formats, failures };
+}
+
+function isSelected(each: LoadedCase, options: SuiteOptions): boolean {
+  const { formats, filter, readOnly } = options;
+  if (formats.length > 0 && !formats.includes(each.format)) return false;
+  if (readOnly && !isReadOnly(each)) return false;
+  return each.name.includes(filter) && isAtLevel(each, options);
 }
 
 function isAtLevel(
@@ -103,6 +99,35 @@ function isAtLevel(
   );
 }
 
+function writeFiles(folder: string, caseName: string, files: LoadedCase["files"] = {}): void {
+  for (const [path, content] of Object.entries(files)) {
+    const file = join(folder, path);
+    if (!isInside(folder, file))
+      throw usage(`The case ${caseName} names a file outside its folder.`);
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, bytesOf(content));
+  }
+}
+
+/** Makes the case's `base` the one commit of a repository, and leaves the work tree empty. */
+function commitBase(folder: string, { name, base = {}, branches = [] }: LoadedCase): void {
+  const settings = ["user.name=Loopfile", "user.email=loopfile@invalid", "core.autocrlf=false"];
+  const run = (...args: string[]) =>
+    git(folder, [...settings.flatMap((each) => ["-c", each]), ...args]);
+  writeFiles(folder, name, base);
+  run("init", "--quiet");
+  run("add", "--all", "--force");
+  run("commit", "--quiet", "--no-verify", "--no-gpg-sign", "--allow-empty", "--message", "base");
+  for (const branch of branches) run("branch", "--", branch);
+  for (const path of Object.keys(base)) rmSync(join(folder, path));
+}
+
+/** The flag has to stand before `--`. */
+function withJsonFlag(args: readonly string[]): string[] {
+  const endOfFlags = args.includes("--") ? args.indexOf("--") : args.length;
+  return args.toSpliced(endOfFlags, 0, "--json");
+}
+
 /** Runs one case in a folder of its own, and gives what is wrong with the answer. */
 export async function runCase(
   each: LoadedCase,
@@ -110,78 +135,50 @@ export async function runCase(
   level: Level | undefined,
 ): Promise<string[]> {
   const folder = mkdtempSync(join(tmpdir(), "loopfile-case-"));
-  const write = (files: LoadedCase["files"]) => {
-    for (const [path, content] of Object.entries(files ?? {})) {
-      if (!isInside(folder, join(folder, path)))
-        throw usage(`The case ${each.name} names a file outside its folder.`);
-      mkdirSync(dirname(join(folder, path)), { recursive: true });
-      writeFileSync(join(folder, path), bytesOf(content));
-    }
-  };
   try {
     // This marks the project's root, so that nothing above the folder is found.
     mkdirSync(join(folder, ".loopfile"));
-    if (each.base) {
-      write(each.base);
-      const identity = [
-        "-c",
-        "user.name=Loopfile",
-        "-c",
-        "user.email=loopfile@invalid",
-        "-c",
-        "core.autocrlf=false",
-      ];
-      const commit = "commit --quiet --no-verify --no-gpg-sign --allow-empty --message base";
-      for (const step of ["init --quiet", "add --all --force", commit])
-        git(folder, [...identity, ...step.split(" ")]);
-      for (const branch of each.branches ?? []) git(folder, ["branch", "--", branch]);
-      for (const path of Object.keys(each.base)) rmSync(join(folder, path));
-    }
-    write(each.files);
+    if (each.base) commitBase(folder, each);
+    writeFiles(folder, each.name, each.files);
     for (const args of each.before ?? []) {
       const { exit } = await execute(args, folder);
-      if (exit !== 0)
-        return [
-          `"${args.join(" ")}" ${typeof exit === "number" ? `exited ${exit}` : exit}, before the case itself.`,
-        ];
+      const how = typeof exit === "number" ? `exited ${exit}` : exit;
+      if (exit !== 0) return [`"${args.join(" ")}" ${how}, before the case itself.`];
     }
-    const end = each.run.includes("--") ? each.run.indexOf("--") : each.run.length;
-    const { exit, stdout } = await execute(each.run.toSpliced(end, 0, "--json"), folder);
+    const { exit, stdout } = await execute(withJsonFlag(each.run), folder);
     return typeof exit === "number" ? compare(each, exit, stdout, folder, level) : [`It ${exit}.`];
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
 }
 
+/** A program without a slash is looked up on the PATH. An argument may be a whole script, too long to be a name. */
+function namesFile(word: string, isProgram: boolean): boolean {
+  const looksLikePath = word.includes("/") || (!isProgram && word.includes("."));
+  return looksLikePath && word.length < LONGEST_PATH && statOf(word) !== undefined;
+}
+
 /** Runs an implementation that is a command. */
 export function commandRunner(words: readonly string[], timeout: number): Execute {
   // Each case runs elsewhere, so what names a file here is made absolute.
-  const command = words.map((word, nth) =>
-    word.length < 1000 && (nth > 0 ? /[./]/ : /\//).test(word) && statOf(word)
-      ? resolve(word)
-      : word,
-  );
-  const env = Object.fromEntries(
-    Object.keys(process.env).flatMap((name) =>
-      name.startsWith("LOOPFILE_") ? [[name, undefined]] : [],
-    ),
-  );
+  const command = words.map((word, index) => (namesFile(word, index === 0) ? resolve(word) : word));
+  const ownVariables = Object.keys(process.env).filter((name) => name.startsWith("LOOPFILE_"));
+  const withoutOwnVariables = Object.fromEntries(ownVariables.map((name) => [name, undefined]));
+
   return async (args, cwd) => {
-    const flood = new AbortController();
+    const tooMuchOutput = new AbortController();
     let stdout = "";
-    const onStdout = (text: string) => {
-      stdout += text;
-      if (stdout.length > LONGEST_OUTPUT) flood.abort();
-    };
-    const launch = {
+    const { ending, how, code } = await runProcess({
       command: [...command, ...args],
       cwd,
-      env,
+      env: withoutOwnVariables,
       timeout,
-      signal: flood.signal,
-      onStdout,
-    };
-    const { ending, how, code } = await runProcess(launch);
+      signal: tooMuchOutput.signal,
+      onStdout(text) {
+        stdout += text;
+        if (stdout.length > LONGEST_OUTPUT) tooMuchOutput.abort();
+      },
+    });
     if (ending === "not-started") throw usage(`${command[0]} ${how}.`);
     return { exit: code ?? (ending === "aborted" ? "printed without end" : how), stdout };
   };

@@ -17,14 +17,14 @@ import { guardPlans } from "../../guard/compare.ts";
 import { page } from "../../team/journal.ts";
 import {
   CHANGED,
+  changingTool,
   flag,
   PAGING,
-  query,
+  readingTool,
   type ServerSetup,
   type Tool,
   text,
   texts,
-  tool,
 } from "./tool.ts";
 
 const path = text(
@@ -38,30 +38,36 @@ const nextCursor = z.string().nullable();
 /** `validate` pages through all of them. */
 const MOST_DIAGNOSTICS = 20;
 
-function pathsOf(given: string | undefined, { plan }: ServerSetup): string[] {
+/** The plan that a call names, or else the server's. Without either, the project's is discovered. */
+function pathOf(given: string | undefined, { plan }: ServerSetup): string | undefined {
   // Standard input carries the protocol.
   if (given === "-") throw usage("Name a file in the project.");
-  return [given ?? plan ?? []].flat();
+  return given ?? plan;
+}
+
+function pathsOf(given: string | undefined, setup: ServerSetup): string[] {
+  const path = pathOf(given, setup);
+  return path === undefined ? [] : [path];
 }
 
 export const PLAN_TOOLS: Record<string, Tool> = {
-  validate: query(
-    "Report every problem in the plans.",
-    { path, ...PAGING },
-    { valid: z.boolean(), diagnostics: records, nextCursor },
-    (input, setup) => {
+  validate: readingTool({
+    description: "Report every problem in the plans.",
+    input: { path, ...PAGING },
+    output: { valid: z.boolean(), diagnostics: records, nextCursor },
+    run: (input, setup) => {
       const { diagnostics, ...result } = validationOf(
         faultsAt(pathsOf(input.path, setup), setup.call).diagnostics,
       );
       const { items, nextCursor } = page(diagnostics, input);
       return { ...result, diagnostics: items, nextCursor };
     },
-  ),
-  status: query(
-    "The verdict, the counts, and a page of tasks with what each stuck one waits for.",
-    { path, ...PAGING },
-    { verdict: z.string().nullable(), tasks: records, nextCursor },
-    (input, setup) => {
+  }),
+  status: readingTool({
+    description: "The verdict, the counts, and a page of tasks with what each stuck one waits for.",
+    input: { path, ...PAGING },
+    output: { verdict: z.string().nullable(), tasks: records, nextCursor },
+    run: (input, setup) => {
       const status = statusOf(inspect(pathsOf(input.path, setup), setup.call));
       const { items: tasks, nextCursor } = page(status.tasks, input);
       const shown = new Set(tasks.map((task) => task.id));
@@ -74,22 +80,23 @@ export const PLAN_TOOLS: Record<string, Tool> = {
         nextCursor,
       };
     },
-  ),
-  next: tool(
-    "The next task, with a brief of it. The work is done only when the verdict is done.",
-    {
+  }),
+  next: changingTool({
+    description:
+      "The next task, with a brief of it. The work is done only when the verdict is done.",
+    input: {
       path,
       claim: flag("Start the task in the same step."),
       verified: flag("Count a done task without a receipt as work."),
       fresh: flag("As verified, and done needs proof that was made on the present files."),
     },
-    {
+    output: {
       verdict: z.string(),
       action: z.string().nullable(),
       task: z.looseObject({ id: z.string() }).nullable(),
       prompt: z.string().nullable(),
     },
-    (input, setup) => {
+    run: (input, setup) => {
       const call = { ...setup.call, verified: input.verified || input.fresh, fresh: input.fresh };
       const answer = (input.claim ? claimNext : ask)(pathsOf(input.path, setup), call);
       const { step, diagnostics } = answer.decision;
@@ -100,62 +107,64 @@ export const PLAN_TOOLS: Record<string, Tool> = {
         prompt,
       };
     },
-  ),
-  start: tool(
-    "Mark a task as in progress, and take or renew its lease.",
-    { id, path },
-    CHANGE,
-    (input, setup) => changeTask("start", input.id, pathsOf(input.path, setup)[0], setup.call),
-  ),
-  show: query(
-    "All about one task: what it waits for, what waits for it, its proof and its last failure.",
-    { id, path },
-    { task: z.looseObject({ id: z.string() }), waitsFor: records, neededBy: records },
-    (input, setup) => showTask(input.id, pathsOf(input.path, setup)[0], setup.call),
-  ),
-  finish: tool(
-    "Run a task's checks, and mark it done if they pass.",
-    { id, path, note: text("A lesson that later tasks need.").optional() },
-    CHANGE,
-    (input, setup) =>
-      finishTask(input.id, pathsOf(input.path, setup)[0], setup.call, {
+  }),
+  start: changingTool({
+    description: "Mark a task as in progress, and take or renew its lease.",
+    input: { id, path },
+    output: CHANGE,
+    run: (input, setup) => changeTask("start", input.id, pathOf(input.path, setup), setup.call),
+  }),
+  show: readingTool({
+    description:
+      "All about one task: what it waits for, what waits for it, its proof and its last failure.",
+    input: { id, path },
+    output: { task: z.looseObject({ id: z.string() }), waitsFor: records, neededBy: records },
+    run: (input, setup) => showTask(input.id, pathOf(input.path, setup), setup.call),
+  }),
+  finish: changingTool({
+    description: "Run a task's checks, and mark it done if they pass.",
+    input: { id, path, note: text("A lesson that later tasks need.").optional() },
+    output: CHANGE,
+    run: (input, setup) =>
+      finishTask(input.id, pathOf(input.path, setup), setup.call, {
         ...setup,
         note: input.note,
       }),
-  ),
-  block: tool(
-    "Mark a task as needing a person.",
-    { id, path, reason: text("What is in the way.") },
-    CHANGE,
-    (input, setup) =>
-      changeTask("block", input.id, pathsOf(input.path, setup)[0], setup.call, {
+  }),
+  block: changingTool({
+    description: "Mark a task as needing a person.",
+    input: { id, path, reason: text("What is in the way.") },
+    output: CHANGE,
+    run: (input, setup) =>
+      changeTask("block", input.id, pathOf(input.path, setup), setup.call, {
         reason: input.reason,
       }),
-  ),
-  verify: tool(
-    "Run the checks of done tasks again, and renew their receipts.",
-    { path, reopen: flag("Reopen the tasks that fail.") },
-    {
+  }),
+  verify: changingTool({
+    description: "Run the checks of done tasks again, and renew their receipts.",
+    input: { path, reopen: flag("Reopen the tasks that fail.") },
+    output: {
       valid: z.boolean(),
       diagnostics: records,
       passed: z.array(z.string()),
       failed: z.array(z.string()),
     },
-    (input, setup) =>
+    run: (input, setup) =>
       verifyPlans(pathsOf(input.path, setup), setup.call, { ...setup, reopen: input.reopen }),
-  ),
+  }),
   // Neither takes names to accept, since only a person accepts a change.
-  guard: query(
-    "Say whether the plan, a protected file or a test asks for less than it did at a commit.",
-    { path, base, strict: flag("Fail on warnings too.") },
-    { valid: z.boolean(), diagnostics: records },
-    (input, setup) => guardPlans(pathsOf(input.path, setup), setup.call, input),
-  ),
-  audit: tool(
-    "Say what became of each task since a commit.",
-    { path, base, verify: flag("Run the checks too."), ...PAGING },
-    { valid: z.boolean(), tasks: records, diagnostics: records, nextCursor },
-    async (input, setup) => {
+  guard: readingTool({
+    description:
+      "Say whether the plan, a protected file or a test asks for less than it did at a commit.",
+    input: { path, base, strict: flag("Fail on warnings too.") },
+    output: { valid: z.boolean(), diagnostics: records },
+    run: (input, setup) => guardPlans(pathsOf(input.path, setup), setup.call, input),
+  }),
+  audit: changingTool({
+    description: "Say what became of each task since a commit.",
+    input: { path, base, verify: flag("Run the checks too."), ...PAGING },
+    output: { valid: z.boolean(), tasks: records, diagnostics: records, nextCursor },
+    run: async (input, setup) => {
       const audit = await auditPlans(pathsOf(input.path, setup), setup.call, {
         ...setup,
         ...input,
@@ -163,11 +172,11 @@ export const PLAN_TOOLS: Record<string, Tool> = {
       const { items: tasks, nextCursor } = page(audit.tasks, input);
       return { ...audit, tasks, nextCursor };
     },
-  ),
+  }),
   // It takes no checks: with "finish", that would be a way to run any command.
-  add: tool(
-    "Add a task. Checks are commands, so a person adds those.",
-    {
+  add: changingTool({
+    description: "Add a task. Checks are commands, so a person adds those.",
+    input: {
       title: text("The task in one line."),
       path,
       id: text("Its id, instead of the next free one.").optional(),
@@ -179,7 +188,7 @@ export const PLAN_TOOLS: Record<string, Tool> = {
       dependsOn: texts("Tasks that must be done first."),
       paths: texts("Files and folders that it edits."),
     },
-    CHANGE,
-    ({ path, ...task }, setup) => addTask(task, pathsOf(path, setup)[0], setup.call),
-  ),
+    output: CHANGE,
+    run: ({ path, ...task }, setup) => addTask(task, pathOf(path, setup), setup.call),
+  }),
 };

@@ -21,28 +21,30 @@ export interface Tool {
   run(input: unknown, setup: ServerSetup): object | Promise<object>;
 }
 
-/** Makes tools that only read, or tools that may change something. */
-function toolMaker(readOnly: boolean) {
-  return <Shape extends z.ZodRawShape>(
-    description: string,
-    shape: Shape,
-    gives: z.ZodRawShape,
-    run: (input: z.infer<z.ZodObject<Shape>>, setup: ServerSetup) => object | Promise<object>,
-  ): Tool => {
-    const input = z.strictObject(shape);
-    const output = z.looseObject({ version: z.literal(1), ...gives });
-    return {
-      description,
-      input,
-      output,
-      readOnly,
-      run: (given, setup) => run(input.parse(given), setup),
-    };
+interface ToolDefinition<Input extends z.ZodRawShape> {
+  description: string;
+  input: Input;
+  /** The keys that the result is sure to have. */
+  output: z.ZodRawShape;
+  run(input: z.infer<z.ZodObject<Input>>, setup: ServerSetup): object | Promise<object>;
+}
+
+/** A tool that may change something. */
+export function changingTool<Input extends z.ZodRawShape>(definition: ToolDefinition<Input>): Tool {
+  const input = z.strictObject(definition.input);
+  return {
+    description: definition.description,
+    input,
+    output: z.looseObject({ version: z.literal(1), ...definition.output }),
+    readOnly: false,
+    run: (given, setup) => definition.run(input.parse(given), setup),
   };
 }
 
-export const query = toolMaker(true);
-export const tool = toolMaker(false);
+/** A tool that a host may call without asking the user. */
+export function readingTool<Input extends z.ZodRawShape>(definition: ToolDefinition<Input>): Tool {
+  return { ...changingTool(definition), readOnly: true };
+}
 
 export const text = (hint: string) => z.string().min(1).describe(hint);
 export const texts = (hint: string) => z.array(z.string()).optional().describe(hint);

@@ -14,23 +14,31 @@ export const TASK: Flags = {
   task: { kind: "text", placeholder: "ID", help: "The task this is for (the one you hold)" },
 };
 
-export const pagingOf = (args: Arguments) => ({
-  cursor: args.text("cursor"),
-  limit: args.number("limit"),
-});
-export const confirming = (what: string) => (result: { changed: boolean }) => [
-  `${what}${result.changed ? "" : " already"}.`,
-];
-export const indented = (label: string, text: string) =>
-  text ? text.split("\n").map((line) => `  ${label}${line}`) : [];
-
-export function paged<Item>(none: string, show: (item: Item) => string[]) {
-  return ({ items, nextCursor }: { items: Item[]; nextCursor: string | null }) => [
-    ...(items.length > 0 ? items.flatMap(show) : [none]),
-    ...(nextCursor ? [`More: --cursor ${nextCursor}`] : []),
-  ];
+export function pagingOf(args: Arguments) {
+  return { cursor: args.text("cursor"), limit: args.number("limit") };
 }
 
+/** Shows a change as one sentence, which ends in "already" if nothing changed. */
+export function confirming(sentence: string) {
+  return ({ changed }: { changed: boolean }) => [changed ? `${sentence}.` : `${sentence} already.`];
+}
+
+/** Nothing for an empty text. */
+export function indented(label: string, text: string): string[] {
+  return text ? text.split("\n").map((line) => `  ${label}${line}`) : [];
+}
+
+/** A page of items, and how to get the next one. */
+export function pageLines<Item>(
+  { items, nextCursor }: { items: Item[]; nextCursor: string | null },
+  whenEmpty: string,
+  showItem: (item: Item) => string[],
+): string[] {
+  const lines = items.length > 0 ? items.flatMap(showItem) : [whenEmpty];
+  return nextCursor ? [...lines, `More: --cursor ${nextCursor}`] : lines;
+}
+
+/** The text of a file, or of standard input for `-`. */
 export function textFrom(path: string, { call }: Arguments): string {
   return textOf(
     withFileErrors("read", path, () =>
@@ -39,15 +47,21 @@ export function textFrom(path: string, { call }: Arguments): string {
   );
 }
 
-export function command<Result extends object>(
-  about: Omit<Command, "run">,
-  act: (args: Arguments) => Result | Promise<Result>,
-  show: (result: Result) => string[],
-): Command {
+interface TeamCommand<Result> extends Omit<Command, "run"> {
+  /** Gives what --json prints. */
+  act(args: Arguments): Result | Promise<Result>;
+  /** The same in words. */
+  show(result: Result): string[];
+}
+
+export function teamCommand<Result extends object>({
+  act,
+  show,
+  ...about
+}: TeamCommand<Result>): Command {
   return {
     ...about,
     flags: { ...about.flags, ...WORKER_FLAGS },
-    example: `loopfile team ${about.example}`,
     async run(args) {
       const result = await act(args);
       respond(args, result, ...show(result));
