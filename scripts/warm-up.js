@@ -18,7 +18,7 @@ for (const path of ["plan.md", "task-loop.json", "prd.json", "tasks.json", "TODO
     await run("quick", `${line} ${path}`);
 }
 for (const kind of ["workplan", "checklist"]) {
-  writeFileSync("usual.md", PLANS[kind][1](4, 2));
+  writeFileSync("usual.md", PLANS[kind][1](30, 15));
   for (const bundle of ["quick", "full"]) await run(bundle, "next usual.md");
 }
 for (const line of ["finish T-01 plan.md", "team register", "team claim src", "team inbox"])

@@ -6,7 +6,6 @@ import {
   GREATER_THAN,
   HASH,
   LESS_THAN,
-  LINE_FEED,
   SPACE,
   TAB,
   TILDE,
@@ -14,6 +13,7 @@ import {
 import { type Fault, tooDeep } from "./fault.ts";
 import type { Block, Fence, Html, Item, Leaf } from "./markdown-blocks.ts";
 import { htmlKind } from "./markdown-html.ts";
+import { endOfPlainProse, scanSimpleBlocks } from "./markdown-simple.ts";
 import { lineStart } from "./source.ts";
 
 export interface Markdown {
@@ -40,9 +40,6 @@ const RULE =
 const MARKER = /(?:[-+*]|\d{1,9}[.)])(?=[ \t\r\n]|$)/y;
 const DEFINITION =
   /[ \t>]*\[(?!\s*\])(?:[^[\]\\]|\\.){1,999}\]:\s*(?:<[^<>\n]*>|[^\s<]\S*)(?:\s+(?:"[^"]*"|'[^']*'|\([^()]*\)))?[ \t]*(?:\r?\n|$)/y;
-/** Lines that can open no heading, fence or HTML, up to a heading or a fence that ends every block above it. */
-const PROSE =
-  /(?:\r?\n-{3,}\r?\n|(?![ \t>]*[-=]+[ \t]*\r?\n|[-+*>\d.) \t]*(?:[#<]|```|~~~))[^\n]*\n){1,300}(?=#{1,6} |```[^`\n]*\n)/y;
 /** Characters that can start a block other than a paragraph. */
 const OPENS_BLOCK = new Uint8Array(128);
 for (const character of "#`~<>=-+*_0123456789") OPENS_BLOCK[character.charCodeAt(0)] = 1;
@@ -84,16 +81,25 @@ class Scanner {
 
   scan(from: number, notable: RegExp | undefined): Markdown {
     const { text, blocks, containers } = this;
-    for (let start = from; start < text.length && !this.fault; start = this.next) {
-      this.startLine(start);
-      if (!this.leaf || !this.continueLeaf(this.leaf)) this.openBlocks();
-      const isBlank = this.first === this.end;
-      if (isBlank) continue;
-      if (blocks.length > LIMITS.markdownBlocks) this.fault = tooManyBlocks(start);
-      if (containers.length > 0) this.extendItems();
-      else if (notable && !this.leaf) this.skipProse(notable);
+    this.next = from;
+    while (this.next < text.length && !this.fault) {
+      const start = this.next;
+      const isOutsideBlocks = !this.leaf && containers.length === 0;
+      if (isOutsideBlocks) this.next = scanSimpleBlocks(text, start, blocks, notable);
+      if (this.next === start) this.scanLine(start, notable);
     }
     return this.fault ? { blocks, fault: this.fault } : { blocks };
+  }
+
+  private scanLine(start: number, notable: RegExp | undefined): void {
+    this.startLine(start);
+    if (!this.leaf || !this.continueLeaf(this.leaf)) this.openBlocks();
+    const isBlank = this.first === this.end;
+    if (isBlank) return;
+    if (this.blocks.length > LIMITS.markdownBlocks) this.fault = tooManyBlocks(start);
+    if (this.containers.length > 0) this.extendItems();
+    else if (notable && !this.leaf)
+      this.next = endOfPlainProse(this.text, this.next, this.blocks.at(-1), notable);
   }
 
   /** Moves the cursor to a line, and past the markers of the containers that it continues. */
@@ -120,21 +126,6 @@ class Scanner {
       const { item } = this.containers[nth] as Container;
       if (item) item.end = this.end;
     }
-  }
-
-  private skipProse(notable: RegExp): void {
-    const { text, blocks, next } = this;
-    // Most often there is only a blank line, which needs no pattern.
-    if (text.startsWith("\n```", next)) {
-      this.next++;
-      return;
-    }
-    // A notable heading, such as "Status", gives a meaning to the plain words under it.
-    const last = blocks[blocks.length - 1];
-    if (last?.kind === "heading" && notable.test(last.text)) return;
-    PROSE.lastIndex = next;
-    if (PROSE.test(text) && !notable.test(text.slice(next, PROSE.lastIndex)))
-      this.next = PROSE.lastIndex;
   }
 
   private findFirst(): void {
@@ -383,22 +374,11 @@ class Scanner {
 
   /** Outside containers, no line can close a fence before the next one that holds its marker. */
   private skipContent(fence: Fence): void {
-    const { text } = this;
-    const found = text.indexOf(fence.marker, this.next);
-    const startsLine = found > 0 && text.charCodeAt(found - 1) === LINE_FEED;
-    const resume = startsLine ? found : lineStart(text, found < 0 ? text.length - 1 : found);
-    if (resume > this.next) {
-      this.next = resume;
-      fence.content.end = resume;
-    }
-    // Nearly always, that line is only the marker.
-    const markerEnd = found + fence.marker.length;
-    if (!startsLine || text.charCodeAt(markerEnd) !== LINE_FEED) return;
-    this.end = markerEnd;
-    this.next = markerEnd + 1;
-    fence.end = markerEnd;
-    fence.closed = true;
-    this.leaf = undefined;
+    const found = this.text.indexOf(fence.marker, this.next);
+    const resume = lineStart(this.text, found < 0 ? this.text.length - 1 : found);
+    if (resume <= this.next) return;
+    this.next = resume;
+    fence.content.end = resume;
   }
 
   private openHtml(): boolean {
