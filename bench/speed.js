@@ -6,20 +6,22 @@ import { cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { PLANS, write, writeJournal, writeRepository, writeTaskTree } from "./plans.js";
 
+/** For `next` at 20, 1,000 and 10,000 tasks, as multiples of an empty script's time. */
+const WORKPLAN_LIMITS = { small: 1.6, medium: 2.5, large: 7 };
+const OTHER_LIMITS = { small: 1.75, medium: 3, large: 10 };
+const NO_LIMIT = Number.POSITIVE_INFINITY;
+const METER_DESCRIPTOR = 3;
+
 const CLI = resolve(import.meta.dirname, "../dist/cli.js");
 const scratch = mkdtempSync(join(tmpdir(), "loopfile-bench-"));
 // Extra certificates slow every start, which would flatter the ratios.
 const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, CLAUDE_LOCAL_DIR: scratch };
 const empty = join(scratch, write(scratch, "empty.js", ""));
-const meter = join(
-  scratch,
-  write(
-    scratch,
-    "meter.cjs",
-    'process.on("exit", () => require("fs").writeSync(3, String(process.resourceUsage().maxRSS)));',
-  ),
-);
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+/** Loaded before a command, this reports its peak memory. */
+const METER = `process.on("exit", () => require("fs").writeSync(${METER_DESCRIPTOR}, String(process.resourceUsage().maxRSS)));`;
+const meter = join(scratch, write(scratch, "meter.cjs", METER));
+const [, flatWorkplan] = PLANS["flat workplan"];
+const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
 function run(args, cwd, input, program = process.execPath) {
   const began = performance.now();
@@ -31,145 +33,163 @@ function run(args, cwd, input, program = process.execPath) {
   });
   if (result.status !== 0)
     throw new Error(`${args.join(" ")} exited ${result.status}: ${result.stderr}`);
-  return { ms: performance.now() - began, megabytes: Number(result.output[3]) / 1024 };
+  const ms = performance.now() - began;
+  const megabytes = Number(result.output[METER_DESCRIPTOR]) / 1024;
+  return { ms, megabytes, stdout: String(result.stdout) };
 }
 
-/** `prepare` fills a folder, and gives the arguments for each round. The time is a multiple of `against`'s. */
-function row(
-  name,
-  prepare,
-  {
-    limit = Number.POSITIVE_INFINITY,
-    memory = Number.POSITIVE_INFINITY,
-    rounds = 31,
-    input,
-    against,
-    gitStatuses = 0,
-  } = {},
-) {
+/** What a row's time is a multiple of: an empty script, or `next` and perhaps some `git status`. */
+function baseline({ against, gitStatuses }) {
+  if (!against) return { label: "", time: (folder) => run([empty], folder).ms };
+  const nextTime = (folder) => run([CLI, ...against], folder).ms;
+  if (!gitStatuses) return { label: "`next`", time: nextTime };
+  return {
+    label: `\`next\` and ${gitStatuses} × \`git status\``,
+    time: (folder) => nextTime(folder) + gitStatuses * run(["status"], folder, "", "git").ms,
+  };
+}
+
+/** `prepare` fills a folder, and gives a function for the arguments of each round. `memory` is a limit in MB. */
+function row(name, prepare, options = {}) {
   if (!name.includes(process.argv[2] ?? "")) return;
+  const { limit = NO_LIMIT, memory = NO_LIMIT, rounds = 31, input } = options;
   const folder = mkdtempSync(join(scratch, "row-"));
   mkdirSync(join(folder, ".loopfile"));
   const argsOf = prepare(folder);
-  const pairs = Array.from({ length: rounds }, (_, round) => [
-    run(against ? [CLI, ...against] : [empty], folder).ms +
-      (gitStatuses && gitStatuses * run(["status"], folder, "", "git").ms),
-    run([CLI, ...argsOf(round)], folder, input).ms,
-  ]);
-  const [base, time] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
+  const base = baseline(options);
+  const baseTimes = [];
+  const times = [];
+  for (let round = 0; round < rounds; round++) {
+    baseTimes.push(base.time(folder));
+    times.push(run([CLI, ...argsOf(round)], folder, input).ms);
+  }
+  const time = median(times);
+  const multiple = time / median(baseTimes);
   const { megabytes } = run(["--require", meter, CLI, ...argsOf(rounds)], folder, input);
-  const isMissed = time / base > limit || megabytes > memory;
+  const isMissed = multiple > limit || megabytes > memory;
   if (isMissed) process.exitCode = 1;
-  const bound = Number.isFinite(limit) ? `${limit}×${isMissed ? " MISSED" : ""}` : "";
-  console.log(
-    `| ${name} | ${time.toFixed(0)} ms | ${(time / base).toFixed(2)}× ${against ? "`next`" : ""}${gitStatuses ? ` and ${gitStatuses} × \`git status\`` : ""} | ${megabytes.toFixed(0)} MB | ${bound} |`,
-  );
+  const verdict = isMissed ? " MISSED" : "";
+  const cells = [
+    name,
+    `${time.toFixed(0)} ms`,
+    `${multiple.toFixed(2)}× ${base.label}`.trim(),
+    `${megabytes.toFixed(0)} MB`,
+    limit === NO_LIMIT ? "" : `${limit}×${verdict}`,
+  ];
+  console.log(`| ${cells.join(" | ")} |`);
 }
 
+function nextRows(format) {
+  const [file, textOf] = PLANS[format];
+  const limits = format.endsWith("workplan") ? WORKPLAN_LIMITS : OTHER_LIMITS;
+  const sizes = [
+    { count: 20, limit: limits.small },
+    { count: 1000, limit: limits.medium },
+    { count: 10_000, limit: limits.large, memory: 200, rounds: 11 },
+    { count: 80_000, limit: 100, rounds: 3 },
+  ];
+  for (const { count, ...options } of sizes) {
+    const prepare = (folder) => {
+      write(folder, file, textOf(count, count / 2));
+      return () => ["next", file];
+    };
+    row(`next, ${format}, ${count.toLocaleString("en")} tasks`, prepare, options);
+  }
+}
+
+function startRows(format) {
+  const [file, textOf] = PLANS[format];
+  for (const count of format === "workplan" ? [20, 1000, 10_000] : [1000]) {
+    const prepare = (folder) => {
+      write(folder, file, textOf(count, count / 2));
+      const id = run([CLI, "next", file], folder).stdout.trim();
+      return (round) => [round % 2 === 0 ? "start" : "release", id, file];
+    };
+    const options = { limit: 2, rounds: 15, against: ["next", file] };
+    row(`start or release, ${format}, ${count.toLocaleString("en")} tasks`, prepare, options);
+  }
+}
+
+function workRows() {
+  const finish = (folder) => {
+    write(folder, "plan.md", flatWorkplan(1000, 500));
+    return (round) => ["finish", `T-${501 + round}`, "plan.md"];
+  };
+  row("finish, workplan, 1,000 tasks", finish, {
+    limit: 2,
+    rounds: 15,
+    against: ["next", "plan.md"],
+  });
+
+  const nextInTree = (folder) => {
+    writeTaskTree(folder, 1000);
+    return () => ["next", "tasks"];
+  };
+  row("next, 1,000 task files", nextInTree, { limit: 5 });
+
+  const checkFresh = (folder) => {
+    writeRepository(folder, 20_000);
+    write(
+      folder,
+      "done.md",
+      flatWorkplan(20, 20).replace("status: active", 'status: done\nchecks: "true"'),
+    );
+    write(folder, "plan.md", flatWorkplan(20, 10));
+    run([CLI, "verify", "done.md"], folder);
+    return () => ["check-done", "done.md", "--fresh"];
+  };
+  row("check-done --fresh, 20,000 files", checkFresh, {
+    limit: 1,
+    against: ["next", "plan.md"],
+    gitStatuses: 2,
+  });
+
+  const runByHand = (folder) => (round) => {
+    const text = flatWorkplan(1000, 0).replace("status: active", 'status: active\nchecks: "true"');
+    const file = write(folder, `plan-${round}.md`, text);
+    return ["run", file, "--", "sed", "-i", "s/status: [tia].*/status: done/", file];
+  };
+  row("run, 1,000 tasks marked done by hand", runByHand, { rounds: 3 });
+}
+
+function hookRows() {
+  for (const event of ["Stop", "PostToolUse", "SessionStart"]) {
+    const input = JSON.stringify({ session_id: "a", hook_event_name: event });
+    row(`hook, unarmed, ${event}`, () => () => ["hook"], { limit: 1.5, input });
+  }
+}
+
+function journalRows() {
+  const withJournal = (argsOf) => (folder) => {
+    writeJournal(folder, 10_000);
+    return argsOf;
+  };
+  const inbox = () => ["team", "inbox", "--worker", "w1"];
+  row("team inbox, 10,000 entries", withJournal(inbox), { limit: 5 });
+  const claim = (round) => ["team", "claim", `docs/${round}`, "--worker", "w1"];
+  row("team claim, 10,000 entries", withJournal(claim), { limit: 5 });
+  const nextBesideJournal = (folder) => {
+    writeJournal(folder, 10_000);
+    write(folder, "plan.md", flatWorkplan(20, 10));
+    return () => ["next", "plan.md"];
+  };
+  row("next, 20 tasks, 10,000 entries", nextBesideJournal, { limit: 1.75 });
+}
+
+const emptyMs = median(Array.from({ length: 21 }, () => run([empty]).ms));
+const machine = `${cpus().length} × ${cpus()[0].model}`;
 console.log(
-  `Node ${process.version}, ${cpus().length} × ${cpus()[0].model}; an empty script takes ${median(Array.from({ length: 21 }, () => run([empty]).ms)).toFixed(0)} ms.\n`,
+  `Node ${process.version}, ${machine}; an empty script takes ${emptyMs.toFixed(0)} ms.\n`,
 );
 console.log("| Command | Time | Multiple | Memory | Limit |\n|---|---|---|---|---|");
 try {
-  for (const [format, [file, textOf]] of Object.entries(PLANS)) {
-    const plan = (count, argsOf) => (folder) =>
-      write(folder, file, textOf(count, count / 2)) && argsOf;
-    const [small, large] = format.endsWith("workplan") ? [1.6, 9] : [1.75, 10];
-    const sizes = {
-      20: { limit: small },
-      1000: { limit: 3 },
-      10000: { limit: large, memory: 200, rounds: 11 },
-      80000: { limit: 100, rounds: 3 },
-    };
-    for (const [count, bounds] of Object.entries(sizes)) {
-      row(
-        `next, ${format}, ${Number(count).toLocaleString("en")} tasks`,
-        plan(Number(count), () => ["next", file]),
-        bounds,
-      );
-    }
-    for (const count of format === "workplan" ? [20, 1000, 10000] : [1000]) {
-      const toggle = (round) => (round % 2 ? ["release", id, file] : ["start", id, file]);
-      let id;
-      const prepare = (folder) => {
-        plan(count)(folder);
-        id = spawnSync(process.execPath, [CLI, "next", file], {
-          cwd: folder,
-          encoding: "utf8",
-        }).stdout.trim();
-        return toggle;
-      };
-      row(`start or release, ${format}, ${count.toLocaleString("en")} tasks`, prepare, {
-        limit: 2,
-        rounds: 15,
-        against: ["next", file],
-      });
-    }
+  for (const format of Object.keys(PLANS)) {
+    nextRows(format);
+    startRows(format);
   }
-  const [, workplan] = PLANS["flat workplan"];
-  row(
-    "finish, workplan, 1,000 tasks",
-    (folder) =>
-      write(folder, "plan.md", workplan(1000, 500)) &&
-      ((round) => ["finish", `T-${501 + round}`, "plan.md"]),
-    { limit: 2, rounds: 15, against: ["next", "plan.md"] },
-  );
-  row(
-    "next, 1,000 task files",
-    (folder) => writeTaskTree(folder, 1000) ?? (() => ["next", "tasks"]),
-    { limit: 5 },
-  );
-  row(
-    "check-done --fresh, 20,000 files",
-    (folder) => {
-      writeRepository(folder, 20000);
-      write(
-        folder,
-        "done.md",
-        workplan(20, 20).replace("status: active", 'status: done\nchecks: "true"'),
-      );
-      write(folder, "plan.md", workplan(20, 10));
-      run([CLI, "verify", "done.md"], folder);
-      return () => ["check-done", "done.md", "--fresh"];
-    },
-    { limit: 1, against: ["next", "plan.md"], gitStatuses: 2 },
-  );
-  row(
-    "run, 1,000 tasks marked done by hand",
-    (folder) => (round) => {
-      const file = write(
-        folder,
-        `plan-${round}.md`,
-        workplan(1000, 0).replace("status: active", 'status: active\nchecks: "true"'),
-      );
-      return ["run", file, "--", "sed", "-i", "s/status: [tia].*/status: done/", file];
-    },
-    { rounds: 3 },
-  );
-  for (const event of ["Stop", "PostToolUse", "SessionStart"])
-    row(`hook, unarmed, ${event}`, () => () => ["hook"], {
-      limit: 1.5,
-      input: JSON.stringify({ session_id: "a", hook_event_name: event }),
-    });
-  row(
-    "team inbox, 10,000 entries",
-    (folder) => writeJournal(folder, 10000) ?? (() => ["team", "inbox", "--worker", "w1"]),
-    { limit: 5 },
-  );
-  row(
-    "team claim, 10,000 entries",
-    (folder) =>
-      writeJournal(folder, 10000) ??
-      ((round) => ["team", "claim", `docs/${round}`, "--worker", "w1"]),
-    { limit: 5 },
-  );
-  row(
-    "next, 20 tasks, 10,000 entries",
-    (folder) =>
-      writeJournal(folder, 10000) ??
-      (write(folder, "plan.md", workplan(20, 10)) && (() => ["next", "plan.md"])),
-    { limit: 1.75 },
-  );
+  workRows();
+  hookRows();
+  journalRows();
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

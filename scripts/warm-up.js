@@ -4,10 +4,14 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { PLANS } from "../bench/plans.js";
 
 const { load, saveBytecode } = createRequire(import.meta.url)("../dist/cli.js");
 const run = (bundle, line) => load(bundle).main(line.split(" "));
+// V8 would mark the functions that ran often here, and compile those to machine code on every later start.
+// Most starts call them too seldom for that to pay.
+setFlagsFromString("--no-sparkplug");
 const scratch = mkdtempSync(join(tmpdir(), "loopfile-build-"));
 process.chdir(scratch);
 mkdirSync(".loopfile");
@@ -30,5 +34,7 @@ await run("quick", "check-done --fresh plan.md");
 await run("hook", "hook");
 process.chdir(tmpdir());
 rmSync(scratch, { recursive: true });
+// Bytecode is accepted only under the flags with which it was saved.
+setFlagsFromString("--sparkplug");
 saveBytecode();
 process.exitCode = 0;

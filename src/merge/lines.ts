@@ -1,5 +1,6 @@
 import { diffArrays } from "diff";
 
+/** Puts `text` in place of the base's lines from `from` up to `to`. */
 interface Hunk {
   from: number;
   to: number;
@@ -12,13 +13,16 @@ function hunksOf(base: string[], side: string): Hunk[] {
   const hunks: Hunk[] = [];
   let at = 0;
   for (const { added, removed, value } of diffArrays(base, linesOf(side))) {
-    const last = hunks.at(-1);
-    const hunk = last?.to === at ? last : { from: at, to: at, text: "" };
-    if (!added) at += value.length;
-    if (!added && !removed) continue;
-    if (hunk !== last) hunks.push(hunk);
-    hunk.to = at;
+    if (!added && !removed) {
+      at += value.length;
+      continue;
+    }
+    // A removal and the addition that follows it are one hunk.
+    if (hunks.at(-1)?.to !== at) hunks.push({ from: at, to: at, text: "" });
+    const hunk = hunks.at(-1) as Hunk;
     if (added) hunk.text += value.join("");
+    else at += value.length;
+    hunk.to = at;
   }
   return hunks;
 }

@@ -1,4 +1,5 @@
 import { hasErrors } from "../checker/base/diagnostic.ts";
+import { addToList } from "../checker/base/lists.ts";
 import { quote } from "../checker/base/words.ts";
 import { editorOf } from "../checker/editors/registry.ts";
 import type { Reading } from "../checker/formats/definition.ts";
@@ -37,7 +38,7 @@ type Sides<Value> = [base: Value, ours: Value, theirs: Value];
 /** Merges two changes of a plan task by task. Nothing when a version is not a plan that can be cut into tasks. */
 export function mergePlans(path: string, versions: Sides<Uint8Array>): MergedPlan | undefined {
   const readings = versions.map((bytes): Reading => read(path, bytes)) as Sides<Reading>;
-  const [base, ours] = readings;
+  const [base, ours, theirs] = readings;
   const isFit = ({ format, plan, source }: Reading, nth: number) =>
     format === ours.format &&
     !plan.summaryAt &&
@@ -55,9 +56,7 @@ export function mergePlans(path: string, versions: Sides<Uint8Array>): MergedPla
   const fault = faultIn(merged, readings, merge.states);
   if (fault)
     return {
-      bytes: ours.source.encoded(
-        marked(ours.source.text, readings[2].source.text, merge.lineBreak),
-      ),
+      bytes: ours.source.encoded(marked(ours.source.text, theirs.source.text, merge.lineBreak)),
       conflicts: [fault],
     };
   return { bytes: merged.source.editedBytes(statusEdits(merged, readings)), conflicts: [] };
@@ -67,8 +66,7 @@ function cutIntoParts({ plan, source: { text } }: Reading, base: Plan): Part {
   const known = knownTasksOf(plan);
   const remembered = rememberedByIndex(knownTasksOf(base), plan);
   const below = new Map<number, number[]>();
-  for (const [index, { parent }] of plan.tasks.entries())
-    if (!below.get(parent)?.push(index)) below.set(parent, [index]);
+  for (const [index, { parent }] of plan.tasks.entries()) addToList(below, parent, index);
   const partOf = (index: number, { start, end }: Span, gap: string): Part => {
     const children = new Map<string, Part>();
     let at: number | undefined;
@@ -108,79 +106,63 @@ class Merge {
     this.lineBreak = lineBreak;
   }
 
-  part([base, ours, theirs]: Sides<Part>): string {
+  part(sides: Sides<Part>): string {
+    const [base, ours, theirs] = sides;
     if (base.whole === theirs.whole || ours.whole === theirs.whole) return this.#take(ours);
     if (base.whole === ours.whole) return this.#take(theirs);
     const name = ours.task ? quote(ours.task.id) : "the text around the tasks";
-    const [was, mine, other] = [base, ours, theirs].map(({ task }) => task?.state);
-    const state = mine === was ? other : mine;
-    const own = ({ head, tail }: Part) => head + tail;
-    // A task that was finished as it stood is not finished as the other side has it.
-    const isEditedOpen = (side: Part) =>
-      side.task &&
-      !isClosed(side.task.state) &&
-      base.children.size > 0 === side.children.size > 0 &&
-      own(side) !== own(base);
-    if (mine !== was && other !== was && mine !== other)
-      return this.#conflict(
-        `${name} is ${mine} on one side and ${other} on the other.`,
-        ours.whole,
-        theirs.whole,
-      );
-    if (state && isClosed(state) && [ours, theirs].some(isEditedOpen))
-      return this.#conflict(
-        `${name} is ${state} on one side, and was changed on the other.`,
-        ours.whole,
-        theirs.whole,
-      );
+    const state = ours.task?.state === base.task?.state ? theirs.task?.state : ours.task?.state;
+    const clash = stateClash(name, state, sides);
+    if (clash) return this.#conflict(clash, ours.whole, theirs.whole);
+
+    if (state) this.states.push(state);
     const lines = (key: "head" | "tail" | "whole") =>
       mergeLines(base[key], ours[key], theirs[key]) ??
       this.#conflict(`Both sides change the same lines of ${name}.`, ours[key], theirs[key]);
-    if (state) this.states.push(state);
-    if ([base, ours, theirs].every(({ children }) => children.size > 0))
-      return lines("head") + this.#children([base, ours, theirs]) + lines("tail");
-    for (const child of (ours.children.size === base.children.size
-      ? theirs
-      : ours
-    ).children.values())
-      this.#take(child);
+    if (sides.every(hasChildren)) return lines("head") + this.#children(sides) + lines("tail");
+    // A version has no subtasks, so the result has those of the side that changed their number.
+    const { children } = ours.children.size === base.children.size ? theirs : ours;
+    for (const child of children.values()) this.#take(child);
     return lines("whole");
   }
 
   #children(sides: Sides<Part>): string {
     const [base, ours, theirs] = sides.map(({ children }) => children) as Sides<Map<string, Part>>;
-    const usualGap =
-      [...ours.values(), ...theirs.values()].findLast(({ gap }) => gap !== "")?.gap ??
-      this.lineBreak;
+    const lastWithGap = [...ours.values(), ...theirs.values()].findLast(({ gap }) => gap !== "");
+    const usualGap = lastWithGap?.gap ?? this.lineBreak;
     let text = "";
     for (const key of orderOf([base, ours, theirs])) {
-      const [old, mine, other] = [base.get(key), ours.get(key), theirs.get(key)];
-      const only = (mine ?? other) as Part;
-      const name = quote(only.task?.id);
-      if (old && !(mine && other) && old.whole === only.whole) continue;
-      const gap =
-        old && mine && other
-          ? (mergeLines(old.gap, mine.gap, other.gap) ??
-            this.#conflict(`Both sides change the text above ${name}.`, mine.gap, other.gap))
-          : only.gap;
+      const merged = this.#child([base.get(key), ours.get(key), theirs.get(key)]);
+      if (!merged) continue;
       // The first task has no gap, and may not be the first any more.
-      text += text === "" ? gap.replace(/^\s*,?\s*(?:- +)?$/, "") : gap || usualGap;
-      if (old && mine && other) text += this.part([old, mine, other]);
-      else if (old)
-        text += this.#conflict(
-          `${name} was removed or moved on one side, and changed on the other.`,
-          mine?.whole ?? "",
-          other?.whole ?? "",
-        );
-      else if (mine && other && mine.whole !== other.whole)
-        text += this.#conflict(
-          `Both sides add a task ${name}. Keep both, and give one of them another id.`,
-          mine.whole,
-          other.whole,
-        );
-      else text += this.#take(only);
+      const gap =
+        text === "" ? merged.gap.replace(/^\s*,?\s*(?:- +)?$/, "") : merged.gap || usualGap;
+      text += gap + merged.whole;
     }
     return text;
+  }
+
+  /** Nothing for a task that one side has removed and the other has left as it was. */
+  #child([base, ours, theirs]: Sides<Part | undefined>): Pick<Part, "gap" | "whole"> | undefined {
+    const present = (ours ?? theirs) as Part;
+    const name = quote(present.task?.id);
+    if (base && ours && theirs) {
+      const gap =
+        mergeLines(base.gap, ours.gap, theirs.gap) ??
+        this.#conflict(`Both sides change the text above ${name}.`, ours.gap, theirs.gap);
+      return { gap, whole: this.part([base, ours, theirs]) };
+    }
+    const { gap } = present;
+    if (base?.whole === present.whole) return undefined;
+    if (base) {
+      const why = `${name} was removed or moved on one side, and changed on the other.`;
+      return { gap, whole: this.#conflict(why, ours?.whole ?? "", theirs?.whole ?? "") };
+    }
+    if (ours && theirs && ours.whole !== theirs.whole) {
+      const why = `Both sides add a task ${name}. Keep both, and give one of them another id.`;
+      return { gap, whole: this.#conflict(why, ours.whole, theirs.whole) };
+    }
+    return { gap, whole: this.#take(present) };
   }
 
   #take({ task, children, whole }: Part): string {
@@ -193,6 +175,31 @@ class Merge {
     this.conflicts.push(why);
     return marked(ours, theirs, this.lineBreak);
   }
+}
+
+function hasChildren({ children }: Part): boolean {
+  return children.size > 0;
+}
+
+/** Why a task that both sides have changed cannot be given `state`, if it cannot. */
+function stateClash(
+  name: string,
+  state: State | undefined,
+  sides: Sides<Part>,
+): string | undefined {
+  const [base, ours, theirs] = sides;
+  const allDiffer = new Set(sides.map(({ task }) => task?.state)).size === sides.length;
+  if (allDiffer)
+    return `${name} is ${ours.task?.state} on one side and ${theirs.task?.state} on the other.`;
+  // One side closed the task as it stood, which says nothing about the task as the other side has rewritten it.
+  const isRewrittenAndOpen = (side: Part) =>
+    side.task &&
+    !isClosed(side.task.state) &&
+    hasChildren(side) === hasChildren(base) &&
+    side.head + side.tail !== base.head + base.tail;
+  if (state && isClosed(state) && [ours, theirs].some(isRewrittenAndOpen))
+    return `${name} is ${state} on one side, and was changed on the other.`;
+  return undefined;
 }
 
 /** The order of the side that has moved tasks, or else ours. What only the other has follows what it follows there. */
@@ -226,9 +233,10 @@ function faultIn(
       ({ severity, code }) =>
         severity === "error" || code === "duplicate-id" || code === "dependency-cycle",
     );
-  const [fault, ...more] = faultsIn(plan);
-  if (fault && more.length >= Math.max(faultsIn(ours.plan).length, faultsIn(theirs.plan).length))
-    return `The two changes do not fit together. ${(more.at(-1) ?? fault).message}`;
+  const faults = faultsIn(plan);
+  const oldFaults = Math.max(faultsIn(ours.plan).length, faultsIn(theirs.plan).length);
+  if (faults.length > oldFaults)
+    return `The two changes do not fit together. ${faults.at(-1)?.message}`;
   return String(plan.tasks.map(({ state }) => state)) === String(states)
     ? undefined
     : "The two changes cannot be told apart by task.";

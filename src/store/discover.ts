@@ -47,9 +47,10 @@ function isTree(folder: string, { taskFolders, folderNames, sign }: TreeFormat):
 }
 
 /** A format that knows its trees by a sign is the surer one. */
-const TREES = FORMATS.filter(({ tree }) => tree).sort(
-  (a, b) => Number(!a.tree?.sign) - Number(!b.tree?.sign),
-);
+const TREES = [
+  ...FORMATS.filter(({ tree }) => tree?.sign),
+  ...FORMATS.filter(({ tree }) => tree && !tree.sign),
+];
 
 /** The format of a folder that is known to have been a plan, even if it has been emptied since. */
 export function treeFormatOf(folder: string): FormatDefinition | undefined {
@@ -87,57 +88,89 @@ export function discover(cwd: string, peek: Peek): FoundPlan[] {
 /** The plans of a folder that was named: those in its usual places, and the files directly in it. */
 export function plansIn(folder: string, peek: Peek): FoundPlan[] {
   const name = basename(folder);
-  const filler = FORMATS.find(({ ownsFolder, folderName }) => ownsFolder && folderName === name);
-  if (filler) return inOwnFolder(folder, filler, peek);
-  const own = entriesOf(folder).flatMap((entry) =>
-    NEVER_PLANS.test(entry.name) ? [] : join(folder, entry.name),
-  );
-  const usual = own.filter((file) => PLAN_EXTENSION.test(file));
-  const kind = TREES.find(
-    ({ tree }) =>
-      tree && (tree.folderNames.includes(name) || usual.length === 0) && isTree(folder, tree),
-  );
-  if (kind) return [{ file: folder, kind }];
-  const around = treeAround(folder);
-  if (around?.kind.tree?.sign) return [around];
+  const owner = FORMATS.find(({ ownsFolder, folderName }) => ownsFolder && folderName === name);
+  if (owner) return inOwnFolder(folder, owner, peek);
+  const files = entriesOf(folder)
+    .filter((entry) => !NEVER_PLANS.test(entry.name))
+    .map((entry) => join(folder, entry.name));
+  const tree = treeNamedBy(folder, files);
+  if (tree) return [tree];
 
   const placed = placedIn(folder, peek, false);
-  const speakers = own.flatMap((file) => {
-    const kind = FORMATS.find(
-      ({ speaksForFolder, names }) =>
-        speaksForFolder && names?.includes(basename(file).toLowerCase()),
-    );
-    return kind && placed.length === 0 ? { file, kind } : [];
-  });
+  const speakers = placed.length === 0 ? speakersAmong(files) : [];
   if (speakers.length > 0) return speakers;
 
-  const nested = FORMATS.flatMap(({ nestedPlaces = [] }) =>
-    nestedPlaces.flatMap((place) => expand(folder, place)),
-  );
-  const rest = [...new Set([...usual, ...nested, ...own])].filter(
-    (file) => !placed.some((each) => each.file === file),
-  );
   const readings = new Map<string, PlanFile>();
-  const byText = rest.flatMap((file) =>
-    byContent(file, () => readings.set(file, peek(file)).get(file) as PlanFile),
-  );
-  const settled = [...placed, ...byText.filter(({ kind }) => !kind.isFallback)];
-  // Any text with a box reads as a checklist, so beside a plan of another format such a file is not read.
-  const fits = ({ file, kind }: FoundPlan) =>
-    PLAN_EXTENSION.test(file) ||
-    !kind.idsFollowText ||
-    settled.every((each) => each.kind === kind || !PLAN_EXTENSION.test(each.file));
-  const fallbacks = () =>
-    new Map([...byText, ...placedIn(folder, peek, true)].map((each) => [each.file, each]));
+  const peekAndKeep = (file: string) => {
+    const reading = peek(file);
+    readings.set(file, reading);
+    return reading;
+  };
+  const byText = candidatesIn(folder, files)
+    .filter((file) => !placed.some((plan) => plan.file === file))
+    .flatMap((file) => byContent(file, peekAndKeep));
+  const preferred = preferredPlans(placed, byText);
   const found =
-    settled.length > 0
-      ? settled.filter((each) => placed.includes(each) || fits(each))
-      : [...fallbacks().values()];
+    preferred.length > 0 ? preferred : oncePerFile([...byText, ...placedIn(folder, peek, true)]);
+  return withUnreadWork(found, readings);
+}
+
+/** The tree that a folder is, or that is surely the one around it. */
+function treeNamedBy(folder: string, files: readonly string[]): FoundPlan | undefined {
+  const hasPlanFiles = files.some((file) => PLAN_EXTENSION.test(file));
+  const fits = (tree: TreeFormat) =>
+    (tree.folderNames.includes(basename(folder)) || !hasPlanFiles) && isTree(folder, tree);
+  const kind = TREES.find(({ tree }) => tree && fits(tree));
+  if (kind) return { file: folder, kind };
+  const around = treeAround(folder);
+  return around?.kind.tree?.sign ? around : undefined;
+}
+
+/** The files whose names make them the only plan of their folder. */
+function speakersAmong(files: readonly string[]): FoundPlan[] {
+  return files.flatMap((file) => {
+    const name = basename(file).toLowerCase();
+    const kind = FORMATS.find(
+      ({ speaksForFolder, names }) => speaksForFolder && names?.includes(name),
+    );
+    return kind ? { file, kind } : [];
+  });
+}
+
+/** The files to judge by their content, the likelier ones first. */
+function candidatesIn(folder: string, files: readonly string[]): string[] {
+  const usual = files.filter((file) => PLAN_EXTENSION.test(file));
+  const nestedPlaces = FORMATS.flatMap((format) => format.nestedPlaces ?? []);
+  const nested = nestedPlaces.flatMap((place) => expand(folder, place));
+  return [...new Set([...usual, ...nested, ...files])];
+}
+
+/** The plans that are not of a fallback format. */
+function preferredPlans(placed: readonly FoundPlan[], byText: readonly FoundPlan[]): FoundPlan[] {
+  const candidates = byText.filter(({ kind }) => !kind.isFallback);
+  const withExtension = [...placed, ...candidates].filter(({ file }) => PLAN_EXTENSION.test(file));
+  // Any text with a box reads as a checklist, so beside a plan of another format such a file is not read.
+  const isJustText = ({ file, kind }: FoundPlan) =>
+    !PLAN_EXTENSION.test(file) &&
+    kind.idsFollowText &&
+    withExtension.some((plan) => plan.kind !== kind);
+  return [...placed, ...candidates.filter((plan) => !isJustText(plan))];
+}
+
+function oncePerFile(plans: readonly FoundPlan[]): FoundPlan[] {
+  return [...new Map(plans.map((plan) => [plan.file, plan])).values()];
+}
+
+/** Gives the first plan the doubts about the files that were looked at and not taken. */
+function withUnreadWork(
+  found: readonly FoundPlan[],
+  readings: ReadonlyMap<string, PlanFile>,
+): FoundPlan[] {
   const isBesideTasks = found.some(({ file }) => basename(file) === "tasks.md");
-  const unread = [...readings].flatMap(([file, reading]) =>
-    found.some((each) => each.file === file) ? [] : (unreadWorkIn(reading, isBesideTasks) ?? []),
-  );
-  return found.map((each, nth) => (nth === 0 ? { ...each, unread } : each));
+  const unread = [...readings]
+    .filter(([file]) => !found.some((plan) => plan.file === file))
+    .flatMap(([, reading]) => unreadWorkIn(reading, isBesideTasks) ?? []);
+  return found.map((plan, nth) => (nth === 0 ? { ...plan, unread } : plan));
 }
 
 /** The plans in the usual places of the first folder that has any. A fallback format counts only if no folder has another. */
@@ -159,15 +192,16 @@ function placedIn(folder: string, peek: Peek, isFallback: boolean): FoundPlan[] 
     isFallback && found.kind.syntax === "yaml" && PLAN_EXTENSION.test(found.file)
       ? byContent(found.file, peek).map((each) => ({ ...each, kind: found.kind }))
       : found;
-  return FORMATS.flatMap((kind) => [
-    ...(kind.likelyNames ?? []).flatMap((name) =>
-      names.has(name) ? byContent(join(folder, name), peek) : [],
-    ),
-    ...(counts(kind) && kind.ownsFolder && kind.folderName
-      ? inOwnFolder(join(folder, kind.folderName), kind, peek)
-      : []),
-    ...(counts(kind) ? atPlaces(folder, kind, names).flatMap(confirmed) : []),
-  ]).filter(({ kind }) => counts(kind));
+  const found: FoundPlan[] = [];
+  for (const kind of FORMATS) {
+    const likely = (kind.likelyNames ?? []).filter((name) => names.has(name));
+    found.push(...likely.flatMap((name) => byContent(join(folder, name), peek)));
+    if (!counts(kind)) continue;
+    if (kind.ownsFolder && kind.folderName)
+      found.push(...inOwnFolder(join(folder, kind.folderName), kind, peek));
+    found.push(...atPlaces(folder, kind, names).flatMap(confirmed));
+  }
+  return found.filter(({ kind }) => counts(kind));
 }
 
 /** `names` are those of the folder's entries, where the caller has them. */

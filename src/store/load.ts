@@ -1,11 +1,13 @@
 import { basename, dirname, join } from "node:path";
 import { invalid, LoopfileError } from "../checker/base/errors.ts";
+import { addToList } from "../checker/base/lists.ts";
 import { didYouMean, nearest } from "../checker/base/suggest.ts";
 import type { PlanEdit } from "../checker/editors/definition.ts";
 import type { FormatDefinition, PlanFile } from "../checker/formats/definition.ts";
 import { graphOf } from "../checker/model/graph.ts";
 import { disambiguateIds, hasTitle, matchesRecord } from "../checker/model/identity.ts";
 import { emptyPlan, type Plan, type Task } from "../checker/model/plan.ts";
+import type { Edit } from "../checker/syntax/source.ts";
 import { Source } from "../checker/syntax/source.ts";
 import {
   entriesOf,
@@ -134,14 +136,14 @@ export function editedBytes(
   loaded: LoadedPlan,
   edits: readonly PlanEdit[],
 ): Map<string, Uint8Array> {
-  const inText = edits.filter((edit) => "text" in edit);
-  const bytesOf = (name: string) =>
-    (fileIn(loaded, name)?.source ?? new Source(name, "")).editedBytes(
-      inText.filter(({ file = "" }) => file === name),
-    );
-  return new Map(
-    [...new Set(inText.map(({ file = "" }) => file))].map((name) => [name, bytesOf(name)]),
-  );
+  const byFile = new Map<string, Edit[]>();
+  for (const edit of edits) if ("text" in edit) addToList(byFile, edit.file ?? "", edit);
+  const bytes = new Map<string, Uint8Array>();
+  for (const [name, ownEdits] of byFile) {
+    const source = fileIn(loaded, name)?.source ?? new Source(name, "");
+    bytes.set(name, source.editedBytes(ownEdits));
+  }
+  return bytes;
 }
 
 /** The plan as its files would read after some edits of text, without its recorded states. */

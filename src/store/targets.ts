@@ -38,7 +38,9 @@ export interface Target extends Partial<FoundPlan> {
 }
 
 export function namedPaths(paths: readonly string[]): readonly string[] {
-  return paths.length > 0 ? paths : [env("LOOPFILE_PLAN") ?? []].flat();
+  if (paths.length > 0) return paths;
+  const fromEnvironment = env("LOOPFILE_PLAN");
+  return fromEnvironment === undefined ? [] : [fromEnvironment];
 }
 
 /** The project of a plan in this folder. Where nothing marks a root, it is the working folder, if that holds the plan. */
@@ -79,61 +81,92 @@ export function targetsOf(
   call: Call,
   kinds: "one" | "all" = "one",
 ): Target[] {
-  const { cwd } = call;
-  const projects = new Map<string, Project>();
-  const target = (found: Partial<FoundPlan> & { file: string }, path: string): Target => {
+  const finder = new TargetFinder(call, kinds);
+  const named = namedPaths(paths);
+  if (named.length === 0) return finder.discovered();
+  const targets = named.flatMap((path) => finder.named(path));
+  if (targets.length < 2) return targets;
+  const byRealPath = new Map(targets.map((target) => [realPath(target.file), target]));
+  return [...byRealPath.values()];
+}
+
+class TargetFinder {
+  readonly #call: Call;
+  /** Whether the plans of one folder must be of one format. */
+  readonly #kinds: "one" | "all";
+  readonly #projectByFolder = new Map<string, Project>();
+
+  constructor(call: Call, kinds: "one" | "all") {
+    this.#call = call;
+    this.#kinds = kinds;
+  }
+
+  discovered(): Target[] {
+    const { cwd } = this.#call;
+    const show = (file: string) => pathFrom(realPath(cwd), file);
+    return this.#targetsAmong(discover(cwd, this.#peek(show)), show);
+  }
+
+  named(path: string): Target[] {
+    if (path === "") throw usage("A path is empty. Is a shell variable unset?");
+    if (path === "-") return [this.#target({ file: path }, path)];
+    const { cwd, format } = this.#call;
+    const file = resolve(cwd, path);
+    requireAllowed(this.#call, file);
+    const stats = withFileErrors("read", path, () => statOf(file));
+    if (stats?.isDirectory()) return this.#inFolder(file, path);
+    // A task's file stands for its whole tree.
+    const tree = stats && !format ? treeAbove(file) : undefined;
+    return [tree ? this.#target(tree, pathFrom(cwd, tree.file)) : this.#target({ file }, path)];
+  }
+
+  #inFolder(folder: string, path: string): Target[] {
+    const show = (file: string) =>
+      join(path, pathFrom(folder, file)).replaceAll("\\", "/").replace(/\/$/, "");
+    const targets = this.#targetsAmong(plansIn(folder, this.#peek(show)), show);
+    if (targets.length > 0) return targets;
+    const { format } = this.#call;
+    if (format?.tree) return [this.#target({ file: folder, kind: format }, show(folder))];
+    throw invalid("no-plan", `The folder ${path} holds no plan.`, path);
+  }
+
+  #peek(show: (file: string) => string): Peek {
+    const options = { ...this.#call, format: undefined };
+    return (file) =>
+      readPlanFile(file, show(file), readIfPresent(file) ?? new Uint8Array(), options);
+  }
+
+  /** Those of the format that was asked for, if there are any. */
+  #targetsAmong(all: FoundPlan[], show: (file: string) => string): Target[] {
+    const { cwd, format } = this.#call;
+    guessKindsOfBroken(all, format);
+    const ofFormat = all.filter(({ kind }) => kind === format);
+    const found = ofFormat.length > 0 ? ofFormat : all;
+    if (this.#kinds === "one") requireOneKind(found, cwd);
+    // What was not read in the folder is reported once, with the first plan.
+    const unread = all[0]?.unread ?? [];
+    return found.map((plan, nth) =>
+      this.#target({ ...plan, unread: nth === 0 ? unread : [] }, show(plan.file)),
+    );
+  }
+
+  #target(found: Partial<FoundPlan> & { file: string }, path: string): Target {
+    const { cwd } = this.#call;
     const folder = found.file === "-" ? cwd : dirname(found.file);
     const project =
-      projects.get(folder) ?? withFileErrors("read", path, () => projectOfPlanIn(folder, cwd));
-    projects.set(folder, project);
+      this.#projectByFolder.get(folder) ??
+      withFileErrors("read", path, () => projectOfPlanIn(folder, cwd));
+    this.#projectByFolder.set(folder, project);
     return { ...found, path, project };
-  };
-  const search = (find: (peek: Peek) => FoundPlan[], show: (file: string) => string) => {
-    const all = find((file) =>
-      readPlanFile(file, show(file), readIfPresent(file) ?? new Uint8Array(), {
-        ...call,
-        format: undefined,
-      }),
-    );
-    // A broken file gets its neighbours' format, so that its own error is reported and --format cannot leave it out.
-    const known = [
-      call.format,
-      ...all.map(({ kind, firstRead }) => (firstRead?.format === null ? undefined : kind)),
-    ];
-    for (const each of all.filter(({ firstRead }) => firstRead?.format === null))
-      each.kind =
-        known.find((kind) => kind?.syntax === each.kind.syntax && !kind.tree) ?? each.kind;
-    const ofFormat = all.filter(({ kind }) => kind === call.format);
-    const found = ofFormat.length > 0 ? ofFormat : all;
-    if (kinds === "one") requireOneKind(found, cwd);
-    return found.map((each, nth) =>
-      target({ ...each, unread: (nth === 0 && all[0]?.unread) || [] }, show(each.file)),
-    );
-  };
+  }
+}
 
-  const named = namedPaths(paths);
-  const fromHere = (file: string) => pathFrom(realPath(cwd), file);
-  if (named.length === 0) return search((peek) => discover(cwd, peek), fromHere);
-  const targets = named.flatMap((path) => {
-    if (path === "") throw usage("A path is empty. Is a shell variable unset?");
-    if (path === "-") return target({ file: path }, path);
-    const file = resolve(cwd, path);
-    requireAllowed(call, file);
-    const stats = withFileErrors("read", path, () => statOf(file));
-    if (!stats?.isDirectory()) {
-      const tree = stats && !call.format && treeAbove(file);
-      return tree ? target(tree, pathFrom(cwd, tree.file)) : target({ file }, path);
-    }
-    const show = (each: string) =>
-      join(path, pathFrom(file, each)).replaceAll("\\", "/").replace(/\/$/, "");
-    const found = search((peek) => plansIn(file, peek), show);
-    if (found.length > 0) return found;
-    if (call.format?.tree) return target({ file, kind: call.format }, show(file));
-    throw invalid("no-plan", `The folder ${path} holds no plan.`, path);
-  });
-  return targets.length < 2
-    ? targets
-    : [...new Map(targets.map((each) => [realPath(each.file), each])).values()];
+/** A broken file gets its neighbours' format, so that its own error is reported and --format cannot leave it out. */
+function guessKindsOfBroken(all: readonly FoundPlan[], asked: FormatDefinition | undefined): void {
+  const isBroken = ({ firstRead }: FoundPlan) => firstRead?.format === null;
+  const known = [asked, ...all.filter((plan) => !isBroken(plan)).map(({ kind }) => kind)];
+  for (const plan of all.filter(isBroken))
+    plan.kind = known.find((kind) => kind?.syntax === plan.kind.syntax && !kind.tree) ?? plan.kind;
 }
 
 function requireOneKind(found: readonly FoundPlan[], cwd: string): void {

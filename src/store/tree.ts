@@ -51,11 +51,12 @@ export function readTree(
     const inStatus = (name: string) => taskFolders.includes(name.slice(0, name.indexOf("/")));
     const names = listed.names.filter(inStatus);
     const files = names.flatMap((name) => cache.get(name) ?? readOne(name) ?? []);
-    const leaves = new Set(names.map((name) => basename(name)));
-    for (const leaf of leaves) everSeen.add(leaf);
-    const isWhole = pass > 1 && leaves.size === names.length && leaves.size === everSeen.size;
+    const fileNames = new Set(names.map((name) => basename(name)));
+    for (const name of fileNames) everSeen.add(name);
+    const hasEachOnce =
+      pass > 1 && fileNames.size === names.length && fileNames.size === everSeen.size;
     const hasOpen = () => files.some(({ plan }) => plan.tasks[0]?.state !== "done");
-    if (files.length === names.length && (listed.isSettled || (isWhole && hasOpen()))) {
+    if (files.length === names.length && (listed.isSettled || (hasEachOnce && hasOpen()))) {
       const strays = listed.names.filter(
         (name) => !inStatus(name) && (name.includes("/") || hasFrontmatter(join(tree, name))),
       );

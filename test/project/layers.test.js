@@ -30,8 +30,8 @@ const LAYERS = [
   ["cli"],
 ];
 /** The innermost layer that holds a path. */
-const top = (path) => LAYERS.flat().find((name) => `${path}/`.startsWith(`${name}/`));
-const levelOf = (path) => LAYERS.findIndex((names) => names.includes(top(path)));
+const layerOf = (path) => LAYERS.flat().find((name) => `${path}/`.startsWith(`${name}/`));
+const levelOf = (path) => LAYERS.findIndex((names) => names.includes(layerOf(path)));
 const files = readdirSync(`${ROOT}/src`, { recursive: true })
   .filter((name) => name.endsWith(".ts"))
   .map((name) => name.replaceAll(sep, "/"));
@@ -46,7 +46,7 @@ test("imports point down the layers", () => {
   expect(files.filter((file) => levelOf(file) < 0)).toEqual([]);
   const upward = files.flatMap((file) =>
     targetsOf(file)
-      .filter((target) => top(target) !== top(file) && levelOf(target) >= levelOf(file))
+      .filter((target) => layerOf(target) !== layerOf(file) && levelOf(target) >= levelOf(file))
       .map((target) => `${file} → ${target}`),
   );
   expect(upward).toEqual([]);
@@ -54,8 +54,10 @@ test("imports point down the layers", () => {
 
 test("no import, not even of a type, leads in a circle", () => {
   const left = new Set(files);
-  for (let size = 0; size !== left.size; ) {
-    size = left.size;
+  // A file that imports none of those that are left lies on no circle. What remains in the end does.
+  let sizeBefore = 0;
+  while (left.size !== sizeBefore) {
+    sizeBefore = left.size;
     for (const file of left)
       if (!targetsOf(file).some((target) => left.has(target))) left.delete(file);
   }
@@ -63,8 +65,10 @@ test("no import, not even of a type, leads in a circle", () => {
 });
 
 test("system/ knows nothing of plans, and alone starts processes", () => {
-  const foreign = files.flatMap((file) => (top(file) === "system" ? targetsOf(file) : []));
-  expect(foreign.filter((target) => !["system", "checker/base"].includes(top(target)))).toEqual([]);
+  const foreign = files.flatMap((file) => (layerOf(file) === "system" ? targetsOf(file) : []));
+  expect(foreign.filter((target) => !["system", "checker/base"].includes(layerOf(target)))).toEqual(
+    [],
+  );
   // OpenCode's file holds the text of a plugin, which runs in that host.
   expect(matching(/node:child_process/)).toEqual([
     "hosts/opencode.ts",
@@ -76,7 +80,7 @@ test("system/ knows nothing of plans, and alone starts processes", () => {
 test("no code outside formats/ or hosts/ spells the name of a format or a host", () => {
   const spelling = (names) => matching(new RegExp(`"(?:${names.join("|")})"`));
   // The queue's file has a key that is called "queue" too, and the command line a family of commands.
-  expect(spelling(FORMAT_NAMES).filter((file) => top(file) !== "checker/formats")).toEqual([
+  expect(spelling(FORMAT_NAMES).filter((file) => layerOf(file) !== "checker/formats")).toEqual([
     "cli/groups.ts",
     "queue/write.ts",
   ]);
@@ -90,7 +94,7 @@ test("the checker and the loop machine use neither Node nor the clock", () => {
     /\bprocess\.|\bBuffer\b|Date\.now|new Date\(\)/.test(textOf(file));
   expect(files.filter((file) => levelOf(file) <= levelOf("checker") && isImpure(file))).toEqual([]);
   const machine = files.filter((file) => file.startsWith("loop/machine/"));
-  const isAllowed = (target) => machine.includes(target) || top(target) === "checker/model";
+  const isAllowed = (target) => machine.includes(target) || layerOf(target) === "checker/model";
   expect(machine).toContain("loop/machine/advance.ts");
   expect(machine.filter(isImpure)).toEqual([]);
   expect(machine.flatMap(targetsOf).filter((target) => !isAllowed(target))).toEqual([]);
