@@ -1,8 +1,8 @@
 // Compiles the published schemas to plain functions, so that the checker enforces what it publishes without Ajv.
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { runInNewContext } from "node:vm";
 import Ajv from "ajv";
 import standalone from "ajv/dist/standalone/index.js";
+import { shortened } from "./shorten-validators.js";
 
 const FOLDER = "src/generated";
 const camel = (name) => name.replace(/(?:^|-)(.)/g, (_, letter) => letter.toUpperCase());
@@ -42,60 +42,6 @@ function compactUnion(all) {
   return branches.length === 1 ? branches[0] : { anyOf: branches };
 }
 
-/** What Ajv writes for each failure: an object, and the steps that add it to the list and count it. */
-const FAILURE = new RegExp(
-  String.raw`const err\d+ = \{instancePath(?::instancePath\+(?<pointer>.*?))?,schemaPath:"[^"]*",` +
-    String.raw`keyword:"(?<keyword>[^"]*)",params:\{(?<params>.*?)\}(?:,propertyName:\w+)?\};` +
-    String.raw`if\(vErrors === null\)\{vErrors = \[err\d+\];\}else \{vErrors\.push\(err\d+\);\}errors\+\+;`,
-  "g",
-);
-/** By keyword, the one of Ajv's parameters that our messages show. */
-const DETAILS = {
-  type: /^type: (?<detail>.*)$/,
-  required: /^missingProperty: (?<detail>.*)$/,
-  enum: /^allowedValues: (?<detail>.*)$/,
-  const: /^allowedValue: (?<detail>.*)$/,
-  minimum: /limit: (?<detail>.*)$/,
-};
-/** Ajv keeps a copy of each schema, to look the details up in. */
-const SCHEMA_COPY = /const (?<name>schema\d+) = (?<json>\{.*?\});(?=const |function |export )/g;
-/** A validator's second parameter serves one that calls another. None does, so they also share their variables. */
-const CONTEXT = ', {instancePath="", parentData, parentDataProperty, rootData=data}={}';
-const OWN_VARIABLES = "let vErrors = null;let errors = 0;";
-const NUMBER_TEST = /\(typeof (?<value>[\w$.[\]]+) == "number"\) && \(isFinite\(\k<value>\)\)/g;
-const SHARED = `
-let vErrors = null;
-let errors = 0;
-function fail(pointer, keyword, detail) {
-  vErrors ??= [];
-  vErrors.push({ pointer, keyword, detail });
-  errors++;
-}
-`;
-
-/** Ajv's code with the same checks, in which each failure is one call. Failures were most of its size. */
-function withShortFailures(code) {
-  const copies = {};
-  for (const { groups } of code.matchAll(SCHEMA_COPY))
-    copies[groups.name] = JSON.parse(groups.json);
-  const callFor = ({ pointer = '""', keyword, params }) => {
-    const detail = DETAILS[keyword]?.exec(params).groups.detail;
-    // With the value in place of a look-up, bundlers drop the copy of the schema.
-    const value = detail?.startsWith("schema")
-      ? JSON.stringify(runInNewContext(detail, copies))
-      : detail;
-    return `fail(${pointer},"${keyword}"${value === undefined ? "" : `,${value}`});`;
-  };
-  const short = code
-    .replaceAll(CONTEXT, "")
-    .replaceAll(OWN_VARIABLES, "vErrors = null;errors = 0;")
-    .replace(FAILURE, (...match) => callFor(match.at(-1)))
-    .replace(NUMBER_TEST, "Number.isFinite($<value>)");
-  if (short.includes("instancePath"))
-    throw new Error("Ajv's code has a new shape. Adapt the patterns in scripts/validators.js.");
-  return short + SHARED;
-}
-
 /** `schemas` are by the name that each validator is exported under. */
 function compile(schemas) {
   const ajv = new Ajv({
@@ -107,7 +53,7 @@ function compile(schemas) {
   });
   for (const [name, schema] of schemas) ajv.addSchema(compact(schema), name);
   const exported = Object.fromEntries(schemas.map(([name]) => [name, name]));
-  return withShortFailures(standalone(ajv, exported));
+  return shortened(standalone(ajv, exported));
 }
 
 rmSync(FOLDER, { recursive: true, force: true });

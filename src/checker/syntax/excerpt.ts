@@ -1,12 +1,19 @@
+import { lastIndexWhere } from "../base/lists.ts";
 import type { Span } from "./fault.ts";
 
 /** A part of a file as a text of its own, such as a fence's content without the `> ` of the quote it is in. */
 export interface Excerpt {
   text: string;
-  /** Its offset in the file; or pairs of an offset in `text` and the offset in the file that it stands for, ascending. */
-  anchors: number | readonly number[];
+  /** Its offset in the file, or where it is not one piece, an anchor for each piece in their order. */
+  anchors: number | readonly Anchor[];
   /** What a new line of the excerpt starts with in the file. */
   prefix: string;
+}
+
+/** The offsets at which a piece of an excerpt starts. */
+export interface Anchor {
+  inExcerpt: number;
+  inFile: number;
 }
 
 export function excerptOf(text: string, { start, end }: Span): Excerpt {
@@ -15,14 +22,9 @@ export function excerptOf(text: string, { start, end }: Span): Excerpt {
 
 function fileOffset({ anchors }: Excerpt, offset: number): number {
   if (typeof anchors === "number") return anchors + offset;
-  let low = 0;
-  let high = anchors.length / 2 - 1;
-  while (low < high) {
-    const middle = (low + high + 1) >> 1;
-    if ((anchors[2 * middle] as number) <= offset) low = middle;
-    else high = middle - 1;
-  }
-  return (anchors[2 * low + 1] as number) + offset - (anchors[2 * low] as number);
+  const nth = lastIndexWhere(anchors, ({ inExcerpt }) => inExcerpt <= offset);
+  const { inExcerpt, inFile } = anchors[Math.max(nth, 0)] as Anchor;
+  return inFile + offset - inExcerpt;
 }
 
 export function fileSpan(excerpt: Excerpt, { start, end }: Span): Span {

@@ -47,7 +47,7 @@ function countKeys(value: unknown, depth: number): number {
   if (typeof value !== "object" || value === null) return 0;
   if (depth > LIMITS.nesting) return Number.NaN;
   const members: unknown[] = Array.isArray(value) ? value : Object.values(value);
-  let count = members === value ? 0 : members.length;
+  let count = Array.isArray(value) ? 0 : members.length;
   for (let at = 0; at < members.length; at++) {
     if (typeof members[at] === "object") count += countKeys(members[at], depth + 1);
   }

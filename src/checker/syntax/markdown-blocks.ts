@@ -1,3 +1,4 @@
+import type { Anchor } from "./excerpt.ts";
 import { type Excerpt, excerptOf } from "./excerpt.ts";
 import type { Span } from "./fault.ts";
 import type { HtmlKind } from "./markdown-html.ts";
@@ -18,8 +19,14 @@ export interface Fence extends Span {
   closed: boolean;
   /** The content as one span, when nothing is stripped from its lines. */
   content: Span;
-  /** Otherwise, for each line: spaces left of a split tab, its start, and the start of the next line. */
-  lines: number[] | undefined;
+  /** Otherwise, what is left of each line. */
+  lines: FenceLine[] | undefined;
+}
+
+/** It ends where the next line starts. */
+export interface FenceLine extends Span {
+  /** What remains of a tab that the fence's indentation has split, to be put before the span. */
+  spaces: number;
 }
 
 export interface Item extends Span {
@@ -44,11 +51,11 @@ export type Block = Heading | Fence | Item | Html | Leaf;
 export function fenceContent(text: string, { content, lines, start }: Fence): Excerpt {
   if (!lines || lines.length === 0) return excerptOf(text, content);
   let joined = "";
-  const anchors: number[] = [];
-  for (let at = 0; at < lines.length; at += 3) {
-    joined += " ".repeat(lines[at] as number);
-    anchors.push(joined.length, lines[at + 1] as number);
-    joined += text.slice(lines[at + 1], lines[at + 2]);
+  const anchors: Anchor[] = [];
+  for (const line of lines) {
+    joined += " ".repeat(line.spaces);
+    anchors.push({ inExcerpt: joined.length, inFile: line.start });
+    joined += text.slice(line.start, line.end);
   }
   // New lines repeat what stands before the fence, with spaces for list markers.
   const before = text.slice(text.lastIndexOf("\n", start) + 1, start);

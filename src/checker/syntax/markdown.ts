@@ -32,6 +32,8 @@ interface Container {
   isEmpty: boolean;
 }
 
+/** From this many columns on, a line is code, and can open no other block. */
+const CODE_INDENT = 4;
 const ATX = /#{1,6}(?=[ \t\r\n]|$)/y;
 const FENCE = /`{3,}|~{3,}/y;
 const UNDERLINE = /(?:=+|-+)[ \t]*(?:\r?\n|$)/y;
@@ -50,6 +52,10 @@ for (const character of "#`~<>=-+*_0123456789") OPENS_BLOCK[character.charCodeAt
  */
 export function scanMarkdown(text: string, from = 0, notable?: RegExp): Markdown {
   return new Scanner(text).scan(from, notable);
+}
+
+function tabWidthAt(column: number): number {
+  return 4 - (column % 4);
 }
 
 function tooManyBlocks(start: number): Fault {
@@ -134,7 +140,7 @@ class Scanner {
     for (; first < this.end; first++) {
       const code = this.text.charCodeAt(first);
       if (code === SPACE) column++;
-      else if (code === TAB) column += 4 - (column % 4);
+      else if (code === TAB) column += tabWidthAt(column);
       else break;
     }
     this.first = first;
@@ -144,7 +150,7 @@ class Scanner {
   /** Moves over columns of white space, which may split a tab. */
   private skipColumns(count: number): void {
     for (let left = count; left > 0; ) {
-      const width = this.text.charCodeAt(this.at) === TAB ? 4 - (this.column % 4) : 1;
+      const width = this.text.charCodeAt(this.at) === TAB ? tabWidthAt(this.column) : 1;
       this.inTab = width > left;
       if (!this.inTab) this.at++;
       this.column += Math.min(width, left);
@@ -170,7 +176,12 @@ class Scanner {
       this.findFirst();
       const isBlank = this.first === this.end;
       if (!item) {
-        if (isBlank || this.indent > 3 || this.text.charCodeAt(this.first) !== GREATER_THAN) return;
+        if (
+          isBlank ||
+          this.indent >= CODE_INDENT ||
+          this.text.charCodeAt(this.first) !== GREATER_THAN
+        )
+          return;
         this.skipQuoteMarker();
       } else if (isBlank ? isEmpty : this.indent < width) {
         return;
@@ -187,7 +198,7 @@ class Scanner {
     if (this.matched === this.containers.length) {
       if (leaf.kind === "fence") return this.continueFence(leaf);
       if (leaf.kind === "html" && (leaf.html.closes || !isBlank)) return this.continueHtml(leaf);
-      if (leaf.kind === "code" && (isBlank || this.indent > 3)) {
+      if (leaf.kind === "code" && (isBlank || this.indent >= CODE_INDENT)) {
         if (!isBlank) leaf.end = this.end;
         return true;
       }
@@ -198,18 +209,18 @@ class Scanner {
 
   private continueFence(fence: Fence): true {
     fence.end = this.end;
-    if (this.indent < 4 && this.closesFence(fence, this.first, this.end)) {
+    if (this.indent < CODE_INDENT && this.closesFence(fence, this.first, this.end)) {
       fence.closed = true;
       this.leaf = undefined;
       return true;
     }
     this.skipColumns(Math.min(this.fenceIndent, this.indent));
     fence.content.end = this.next;
-    fence.lines?.push(
-      this.inTab ? 4 - (this.column % 4) : 0,
-      this.inTab ? this.at + 1 : this.at,
-      this.next,
-    );
+    fence.lines?.push({
+      spaces: this.inTab ? tabWidthAt(this.column) : 0,
+      start: this.inTab ? this.at + 1 : this.at,
+      end: this.next,
+    });
     return true;
   }
 
@@ -234,11 +245,12 @@ class Scanner {
   private openBlocks(): void {
     while (this.first < this.end) {
       const code = this.text.charCodeAt(this.first);
-      if (this.indent > 3 && !this.leaf) {
+      if (this.indent >= CODE_INDENT && !this.leaf) {
         this.leaf = this.add({ kind: "code", start: this.at, end: this.end });
         return;
       }
-      const mayOpen = this.indent < 4 && code < OPENS_BLOCK.length && OPENS_BLOCK[code] === 1;
+      const mayOpen =
+        this.indent < CODE_INDENT && code < OPENS_BLOCK.length && OPENS_BLOCK[code] === 1;
       if (mayOpen && this.openLeaf(code)) return;
       if (!mayOpen || !this.openContainer(code)) {
         this.addText();
@@ -328,7 +340,8 @@ class Scanner {
     const paragraph = this.leaf as Leaf;
     const content = this.text.slice(paragraph.start, paragraph.end);
     let from = 0;
-    for (DEFINITION.lastIndex = 0; DEFINITION.test(content); ) from = DEFINITION.lastIndex;
+    DEFINITION.lastIndex = 0;
+    while (DEFINITION.test(content)) from = DEFINITION.lastIndex;
     if (from === content.length) return false;
     const text = content
       .slice(from)
@@ -418,7 +431,7 @@ class Scanner {
     };
     this.blocks.push(item);
     this.skipMarker(length);
-    const gap = this.first === this.end || this.indent > 4 ? 1 : this.indent;
+    const gap = this.first === this.end || this.indent > CODE_INDENT ? 1 : this.indent;
     this.skipColumns(Math.min(gap, this.indent));
     this.matched = this.containers.push({
       item,

@@ -1,5 +1,6 @@
 import type { Place } from "../base/diagnostic.ts";
 import { LIMITS } from "../base/limits.ts";
+import { lastIndexWhere } from "../base/lists.ts";
 import { CARRIAGE_RETURN } from "./characters.ts";
 import { decode, type Encoding, encode } from "./encoding.ts";
 import type { Fault, Span } from "./fault.ts";
@@ -78,23 +79,22 @@ export class Source {
 
   #findLine(): boolean {
     const starts = this.#lineStarts;
-    const next = this.#allLinesFound ? 0 : this.text.indexOf("\n", starts[starts.length - 1]) + 1;
-    if (next > 0) starts.push(next);
-    else this.#allLinesFound = true;
-    return next > 0;
+    if (this.#allLinesFound) return false;
+    const lineFeed = this.text.indexOf("\n", starts[starts.length - 1]);
+    if (lineFeed < 0) this.#allLinesFound = true;
+    else starts.push(lineFeed + 1);
+    return lineFeed >= 0;
   }
 
   #lineAt(offset: number): number {
     const starts = this.#lineStarts;
     while ((starts[starts.length - 1] as number) <= offset && this.#findLine());
-    let low = 0;
-    let high = starts.length - 1;
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      if ((starts[middle] as number) <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return low + 1;
+    return (
+      Math.max(
+        0,
+        lastIndexWhere(starts, (start) => start <= offset),
+      ) + 1
+    );
   }
 }
 
@@ -111,7 +111,8 @@ export function lineEnd(text: string, offset: number): number {
 
 /** The offset of the next line, or the end of the text. */
 export function nextLine(text: string, offset: number): number {
-  return text.indexOf("\n", offset) + 1 || text.length;
+  const lineFeed = text.indexOf("\n", offset);
+  return lineFeed < 0 ? text.length : lineFeed + 1;
 }
 
 export function indentAt(text: string, offset: number): string {
@@ -123,6 +124,7 @@ export function sourceOf(
   path: string,
   content: string | Uint8Array,
 ): { source: Source; fault?: Fault | undefined } {
+  // One UTF-16 unit takes at most three bytes.
   const isSurelySmall = typeof content !== "string" || content.length * 3 <= LIMITS.fileBytes;
   if ((isSurelySmall ? content : new TextEncoder().encode(content)).length > LIMITS.fileBytes) {
     const message = `The file is larger than the limit of ${LIMITS.fileBytes / 2 ** 20} MiB. Split it.`;

@@ -12,21 +12,22 @@ export const FIRST_TASK = {
   description: "Say what to build. Give the task checks: shell commands that pass once it is done.",
 };
 
-/** The id after the last one that ends in a number, in its style: `US-010` after `US-009`. */
+/** The id after the last one that ends in a number, in its style: `US-010` after `US-009`. Else it is like `first`. */
 export function nextId(tasks: readonly Task[], first: string): string {
   const numbered = tasks.flatMap(({ id, parent }) => {
     const digits = /(?<!\d)\d{1,15}$/.exec(id)?.[0];
     return digits ? [{ prefix: id.slice(0, -digits.length), digits, parent }] : [];
   });
-  const last = numbered.findLast(({ parent }) => parent < 0) ?? {
-    prefix: first.replace(/\d+$/, ""),
-    digits: first.replace(/^\D*/, "").replace(/1$/, "0"),
+  const firstDigits = /\d+$/.exec(first)?.[0] ?? "";
+  const style = numbered.findLast(({ parent }) => parent < 0) ?? {
+    prefix: first.slice(0, -firstDigits.length),
+    digits: firstDigits,
   };
   const highest = numbered.reduce(
-    (most, { prefix, digits }) => (prefix === last.prefix ? Math.max(most, Number(digits)) : most),
+    (most, { prefix, digits }) => (prefix === style.prefix ? Math.max(most, Number(digits)) : most),
     0,
   );
-  return last.prefix + String(highest + 1).padStart(last.digits.length, "0");
+  return style.prefix + String(highest + 1).padStart(style.digits.length, "0");
 }
 
 /** The first of some keys that the plan's tasks use already. */
@@ -74,9 +75,8 @@ export function priorityWord(
 
 /** Refuses a new task with more than a format can hold. `what` names the format, as in "A checklist". */
 export function requireOnly(task: NewTask, keys: readonly (keyof NewTask)[], what: string): void {
-  const isGiven = ([key, value]: [string, unknown]) =>
-    !keys.includes(key as keyof NewTask) && String(value ?? "") !== "";
-  const [unsayable] = Object.entries(task).find(isGiven) ?? [];
+  const given = Object.entries(task).filter(([, value]) => String(value ?? "") !== "");
+  const unsayable = given.map(([key]) => key as keyof NewTask).find((key) => !keys.includes(key));
   if (unsayable)
     throw usage(`${what} has no way to hold ${unsayable}. Leave it out, or use a workplan.`);
 }

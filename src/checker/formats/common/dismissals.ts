@@ -4,6 +4,8 @@ import type { Input } from "./input.ts";
 
 const COMMENT = /[ \t]?(?:<!--|#)[ \t]*loopfile:[ \t]*ignore(?![\w-])(?:.*?-->)?/i;
 const WHOLE_FILE = /^[ \t]*(?:<!--|#)[ \t]*loopfile:[ \t]*ignore-file\b/gim;
+/** Bounds the search for a table's header, which is made for each doubt. */
+const MOST_ROWS = 200;
 
 /** Drops the doubts that a comment dismisses. Each of the others quotes its line, and says how to dismiss it. */
 export function settleDoubts(input: Input, isYaml: boolean): void {
@@ -41,6 +43,6 @@ function isDismissed(source: Source, line: number): boolean {
     (at > 2 && source.line(at - 1).trim() === "" && isAlone(source.line(at - 2)));
   if (COMMENT.test(source.line(line)) || isAbove(line)) return true;
   let header = line;
-  while (isRow(header) && isRow(header - 1) && line - header < 200) header--;
+  while (isRow(header) && isRow(header - 1) && line - header < MOST_ROWS) header--;
   return header < line && /^[\s>|:-]+$/.test(source.line(header + 1)) && isAbove(header);
 }

@@ -35,11 +35,12 @@ function ancestorsOf(task: Task, parents: ReadonlyMap<Task, Task>): Task[] {
 /** Ranks tasks by several numbers, the first of which counts most. */
 export function rankBy(tasks: readonly Task[], keysOf: (task: Task) => readonly number[]): void {
   const keyed = tasks.map((task) => ({ task, keys: keysOf(task) }));
-  keyed.sort((a, b) => {
-    const nth = a.keys.findIndex((key, at) => key !== b.keys[at]);
-    return nth < 0
-      ? a.keys.length - b.keys.length
-      : (a.keys[nth] as number) - (b.keys[nth] ?? Number.NEGATIVE_INFINITY);
-  });
+  keyed.sort((a, b) => compareKeys(a.keys, b.keys));
   for (const [rank, { task }] of keyed.entries()) task.rank = rank;
+}
+
+/** Where one list starts with the other, the shorter goes first. */
+function compareKeys(a: readonly number[], b: readonly number[]): number {
+  const nth = a.findIndex((key, at) => at < b.length && key !== b[at]);
+  return nth < 0 ? a.length - b.length : (a[nth] as number) - (b[nth] as number);
 }

@@ -41,13 +41,9 @@ export class Findings {
 
   faults(faults: readonly (Fault | undefined)[]): void {
     for (const fault of faults) {
-      if (fault)
-        this.report(
-          fault.code,
-          fault.code === "json-extension" ? "warning" : "error",
-          fault.message,
-          fault,
-        );
+      if (!fault) continue;
+      const severity = fault.code === "json-extension" ? "warning" : "error";
+      this.report(fault.code, severity, fault.message, fault);
     }
   }
 

@@ -49,11 +49,10 @@ export function reportUnreadLists(fields: Fields, read: readonly string[]): void
 
 function visit(fields: Fields, value: unknown, path: Path, key: string): void {
   if (typeof value !== "object" || value === null || NO_WORK.test(key)) return;
-  if (
-    Array.isArray(value)
-      ? value.some((item) => looksOpen(item, WORK.test(key)))
-      : looksOpen(value, false)
-  ) {
+  const isOpenWork = Array.isArray(value)
+    ? value.some((item) => looksOpen(item, WORK.test(key)))
+    : looksOpen(value, false);
+  if (isOpenWork) {
     const message = `${quote(key)} looks like open work, but is not read as tasks. Move it to the list of tasks, or close it.`;
     fields.findings.doubt("unread-list", message, fields.span(...path));
   } else if (Array.isArray(value)) {

@@ -1,3 +1,4 @@
+import { lastIndexWhere } from "../../base/lists.ts";
 import { isClosed, type State } from "../../model/state.ts";
 import type { Span } from "../../syntax/fault.ts";
 import type { Block, Heading } from "../../syntax/markdown-blocks.ts";
@@ -104,14 +105,8 @@ class OpenText {
 
   #hasTask(start: number, end = this.#text.length): boolean {
     const { offsets } = this.#read;
-    let low = 0;
-    let high = offsets.length;
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((offsets[middle] as number) < start) low = middle + 1;
-      else high = middle;
-    }
-    return (offsets[low] ?? end) < end;
+    const firstFromStart = offsets[lastIndexWhere(offsets, (offset) => offset < start) + 1];
+    return firstFromStart !== undefined && firstFromStart < end;
   }
 
   #reportStatuses(section: Section | undefined, from: number, to: number): void {

@@ -9,5 +9,7 @@ export const queueFormat: FormatDefinition<"queue"> = {
   detect: (input) =>
     input.hasHeadKey("active_task") || (input.hasHeadKey("queue") && !input.hasHeadKey("id")),
   confirmsHint: () => true,
-  read: (input) => void readQueue(input),
+  read(input): undefined {
+    readQueue(input);
+  },
 };

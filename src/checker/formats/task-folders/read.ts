@@ -23,6 +23,7 @@ const KEYS = new KnownKeys(
   [...TASK_KEYS, "assigned_to", "agent"],
   [...HARMLESS_KEYS, "assigned_at", "assigned_by"],
 );
+const HEADING = /^#+[ \t]+(?<title>.*\S)/m;
 /** Rework goes before any priority. */
 const REWORK = 1e15;
 
@@ -42,7 +43,7 @@ export function readTaskFile(input: Input, { taskFolder }: ReadOptions): undefin
   const state = STATE_BY_FOLDER.get(folder) ?? "todo";
   const id = fields.text("id") ?? source.path.replace(/^.*[\\/]/s, "").replace(/\.md$/i, "");
   const title =
-    fields.text("title") ?? /^#+[ \t]+(.*\S)/m.exec(source.text.slice(fields.body))?.[1] ?? id;
+    fields.text("title") ?? HEADING.exec(source.text.slice(fields.body))?.groups?.title ?? id;
   const task = fields.task(id, title, state);
   task.assignee = fields.text("assigned_to") ?? task.assignee ?? fields.text("agent");
   if (/^(?:unassigned|any|anyone|none)$/i.test(task.assignee ?? "")) task.assignee = null;
@@ -68,9 +69,9 @@ function isNote({ name, plan, source }: PlanFile, elsewhere: readonly Task[]): b
   if (!name.startsWith("attention/")) return false;
   const [own] = plan.tasks;
   if (own) return elsewhere.some(({ id, state }) => id === own.id && state !== "done");
-  const title = (
-    /\d/.test(name) ? name : `${name} ${source.text.trimStart().split("\n", 1)[0]}`
-  ).toLowerCase();
+  // A name without a number can hardly hold an id, so the first line is looked at too.
+  const firstLine = source.text.trimStart().split("\n", 1)[0];
+  const title = (/\d/.test(name) ? name : `${name} ${firstLine}`).toLowerCase();
   const words = `-${title.replace(/[^a-z\d]+/g, "-")}-`;
   const isNamed = ({ id }: Task) =>
     words.includes(`-${id.toLowerCase().replace(/[^a-z\d]+/g, "-")}-`);

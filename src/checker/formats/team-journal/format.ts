@@ -6,5 +6,7 @@ export const teamJournalFormat: FormatDefinition<"team-journal"> = {
   syntax: "jsonl",
   schema: "journal-entry",
   detect: () => true,
-  read: (input) => void readJournal(input),
+  read(input): undefined {
+    readJournal(input);
+  },
 };

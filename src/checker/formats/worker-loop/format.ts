@@ -47,5 +47,7 @@ export const workerLoopFormat: FormatDefinition<"worker-loop"> = {
   names: ["forge-worker-loop.json"],
   detect: ({ jsonValue: file }) =>
     isMapping(file) && "agent" in file && ("idle_count" in file || "max_idle_checks" in file),
-  read: (input) => void readWorkerLoop(input),
+  read(input): undefined {
+    readWorkerLoop(input);
+  },
 };

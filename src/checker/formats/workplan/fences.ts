@@ -17,8 +17,8 @@ function hasIdAndStatus(text: string): boolean {
 }
 
 function holdsOpenStatus(text: string): boolean {
-  const words = [...text.matchAll(/\bstatus["']?[ \t]*:[ \t]*["']?([\w -]*)/g)];
-  return words.some(([, word = ""]) => !isClosed(stateOfWord(word) ?? "done"));
+  const words = [...text.matchAll(/\bstatus["']?[ \t]*:[ \t]*["']?(?<word>[\w -]*)/g)];
+  return words.some(({ groups }) => !isClosed(stateOfWord(groups?.word ?? "") ?? "done"));
 }
 
 function isNearMiss({ info }: Fence): boolean {
@@ -99,13 +99,8 @@ function reportNearMiss(findings: Findings, fence: Fence): void {
   const marked = fence.info === "" ? "without an info string" : `marked ${quote(fence.info)}`;
   const message = `A fence ${marked} is not read as a task. Did you mean "task"?`;
   const mend = { suggestion: `${fence.marker}task` };
-  if (!isNear && holdsOpenStatus(content)) findings.doubt("near-miss-fence", message, opener, mend);
-  else
-    findings.report(
-      "near-miss-fence",
-      isNear && holdsTask ? "error" : "warning",
-      message,
-      opener,
-      mend,
-    );
+  if (isNear && holdsTask) findings.error("near-miss-fence", message, opener, mend);
+  else if (!isNear && holdsOpenStatus(content))
+    findings.doubt("near-miss-fence", message, opener, mend);
+  else findings.warn("near-miss-fence", message, opener, mend);
 }

@@ -12,19 +12,22 @@ import { type BacklogConfig, stateInBacklog } from "./config.ts";
 /** The tool accepts a bare `@name`, which YAML does not. It is read with a sign of the same length in its place. */
 const BARE_AT = /(?<=^(?:(?:assignee|reporter):[ \t]*(?:\[(?:[^\]\n"']*,)? *)?|[ \t]*- +))@/gm;
 const STAND_IN = "\uff20";
-const CRITERIA = /^#+ +Acceptance Criteria.*\n((?:(?!#+ ).*\n?)*)/im;
+const CRITERIA = /^#+ +Acceptance Criteria.*\n(?<list>(?:(?!#+ ).*\n?)*)/im;
 
 export class BacklogTask extends TaskFile {
   override description(): string {
     const body = super.description().replaceAll("\r\n", "\n");
     const own =
-      /(?:^|\n)#+ +Description *\n(.*?)(?=\n## |$)/is.exec(body)?.[1] ?? body.replace(CRITERIA, "");
+      /(?:^|\n)#+ +Description *\n(?<prose>.*?)(?=\n## |$)/is.exec(body)?.groups?.prose ??
+      body.replace(CRITERIA, "");
     return own.replace(/<!-- [A-Z_:]+ -->/g, "").trim();
   }
 
   criteria(): string[] {
-    const section = CRITERIA.exec(super.description().replaceAll("\r\n", "\n"))?.[1] ?? "";
-    return [...section.matchAll(/^[-*] \[.\] (?:#\d+ )?(.*\S)/gm)].map(([, text = ""]) => text);
+    const section = CRITERIA.exec(super.description().replaceAll("\r\n", "\n"))?.groups?.list ?? "";
+    return [...section.matchAll(/^[-*] \[.\] (?:#\d+ )?(?<text>.*\S)/gm)].map(
+      ({ groups }) => groups?.text ?? "",
+    );
   }
 }
 

@@ -31,5 +31,5 @@ export const beadsFormat: FormatDefinition<"beads"> = {
       (hint === "own" || (first.includes('"issue_type"') && first.includes('"title"')))
     );
   },
-  read: (input, options) => void readIssues(input, options),
+  read: readIssues,
 };

@@ -22,6 +22,7 @@ const STATE_BY_WORD = new Map<string, State>([
 /** A pinned issue never closes, and a tombstone is one that was deleted. */
 const NO_WORK = ["pinned", "tombstone"];
 const BLOCKING = ["blocks", "conditional-blocks", "waits-for"];
+const MOST_BROKEN_LINES = 100;
 
 const trimmed = (value: unknown) => (typeof value === "string" ? value.trim() : "");
 
@@ -65,7 +66,7 @@ class Issue implements TaskSource {
   }
 }
 
-export function readIssues(input: Input, { now }: ReadOptions): void {
+export function readIssues(input: Input, { now }: ReadOptions): undefined {
   const { findings, plan } = input;
   const noWork = new Set<string>();
   for (const issue of issuesOf(input)) {
@@ -96,9 +97,11 @@ function* issuesOf({ source, findings }: Input): Generator<Issue> {
   const { text } = source;
   const conflict = mergeConflict(text);
   findings.faults([conflict]);
+  if (conflict) return;
+  let broken = 0;
   for (
-    let start = 0, broken = 0;
-    start < text.length && !conflict && broken < 100;
+    let start = 0;
+    start < text.length && broken < MOST_BROKEN_LINES;
     start = nextLine(text, start)
   ) {
     const line = restOfLine(text, start);

@@ -67,7 +67,7 @@ export function readSprint(input: Input, options: ReadOptions): ListLayout | und
 function reportEmptyEpics(sprint: Fields, keys: readonly string[]): void {
   const withStories = new Set(keys.map((key) => /^\d+/.exec(key)?.[0]));
   for (const key of keys) {
-    const number = /^epic-(\d+)$/i.exec(key)?.[1];
+    const number = /^epic-(?<number>\d+)$/i.exec(key)?.groups?.number;
     if (
       !number ||
       withStories.has(number) ||

@@ -20,11 +20,12 @@ const STATE_BY_MARK = new Map(
 
 /** A capital or a digit in brackets is a tag such as `[P]`, and brackets before `(` are a link. */
 const BOX =
-  /\[([ \t\u00a0\u2000-\u200b\u202f\u3000]{0,3}|[ \t]?(?:[xX]|[\ud800-\udbff][\udc00-\udfff]|[^\sA-Z\d[\]])\ufe0f?[ \t]?)\](?!\(|:[ \t]*\S+[ \t]*$)/my;
+  /\[(?<mark>[ \t\u00a0\u2000-\u200b\u202f\u3000]{0,3}|[ \t]?(?:[xX]|[\ud800-\udbff][\udc00-\udfff]|[^\sA-Z\d[\]])\ufe0f?[ \t]?)\](?!\(|:[ \t]*\S+[ \t]*$)/my;
 /** A list item that starts with an open box, in text that was not scanned. */
 export const OPEN_ITEM = /^[ \t>]*(?:(?:[-+*]|\d+[.)])[ \t]+)+\[[ \-~/>!?]?\](?!\()/m;
+/** A label, perhaps emphasised, with punctuation inside or outside the emphasis. */
 const ID =
-  /^([*_`[]{0,3})((?:[A-Z][A-Z\d]{0,11}[-_.]){0,3}[A-Z]{0,12}\d+(?:[.-]\d+)*[a-z]?)([.:)]?)[*_`\]]{0,3}([.:]?)/;
+  /^(?<opening>[*_`[]{0,3})(?<label>(?:[A-Z][A-Z\d]{0,11}[-_.]){0,3}[A-Z]{0,12}\d+(?:[.-]\d+)*[a-z]?)(?<inner>[.:)]?)[*_`\]]{0,3}(?<outer>[.:]?)/;
 const LABEL = new RegExp(`${ID.source}(?:\\s+(?:[-–—]\\s+)?|$)`);
 export const FORMER_LABEL = new RegExp(`${ID.source}(?:\\s+(?:-\\s+)?|$)`);
 
@@ -41,7 +42,7 @@ export function boxOf(text: string, block: Block): Box | undefined {
 
 export function boxAt(text: string, start: number): Box | undefined {
   BOX.lastIndex = start;
-  const mark = BOX.exec(text)?.[1];
+  const mark = BOX.exec(text)?.groups?.mark;
   if (mark === undefined) return undefined;
   const state = STATE_BY_MARK.get(mark.length > 1 ? mark.replace("\ufe0f", "") : mark);
   return { start, end: BOX.lastIndex, mark, state };
@@ -61,7 +62,9 @@ export function idAndTitleOf(
   line: string,
   labelPattern = LABEL,
 ): { id: string; title: string; isLabelled: boolean } {
-  const [whole, opening = "", label, inner, outer] = labelPattern.exec(line) ?? [];
+  const found = labelPattern.exec(line);
+  const whole = found?.[0];
+  const { opening = "", label, inner, outer } = found?.groups ?? {};
   // A bare number is a label only with a dot, as in `1.` or `1.2`.
   if (whole && label && (/\D/.test(label) || inner || outer)) {
     const stillOpen =

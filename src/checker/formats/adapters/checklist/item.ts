@@ -31,9 +31,8 @@ export class BoxedItem implements TaskSource {
       .slice(nextLine(text, this.box.end), this.firstChild ?? this.item.end)
       .trimEnd()
       .split(/\r?\n/);
-    const indent = new RegExp(
-      `^[ \\t>]{0,${/^[ \t>]*/.exec(lines.find((line) => line.trim()) ?? "")?.[0].length}}`,
-    );
+    const firstLine = lines.find((line) => line.trim() !== "") ?? "";
+    const indent = new RegExp(`^[ \\t>]{0,${firstLine.search(/[^ \t>]|$/)}}`);
     return lines
       .map((line) => line.replace(indent, ""))
       .join("\n")

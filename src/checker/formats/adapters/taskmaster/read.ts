@@ -79,8 +79,9 @@ function findList(
   tags: readonly string[],
   options: ReadOptions,
 ): Path | undefined {
-  const refuse = (message: string, code: Code = "unknown-tag") =>
-    void findings.error(code, message, FILE_START);
+  const refuse = (message: string, code: Code = "unknown-tag"): undefined => {
+    findings.error(code, message, FILE_START);
+  };
   const isUntagged = Array.isArray(values.tasks);
   const asked = options.tag ?? (tags.length > 0 ? currentTag(options) : undefined);
   if (asked === null)

@@ -1,0 +1,73 @@
+// Rewrites the code that Ajv generates. Its checks stay as they are, but most of its size goes into reporting failures.
+import { runInNewContext } from "node:vm";
+
+/** What Ajv writes for each failure: an object, and the steps that add it to the list and count it. */
+const FAILURE = new RegExp(
+  String.raw`const err\d+ = \{instancePath(?::instancePath\+(?<pointer>.*?))?,schemaPath:"[^"]*",` +
+    String.raw`keyword:"(?<keyword>[^"]*)",params:\{(?<params>.*?)\}(?:,propertyName:\w+)?\};` +
+    String.raw`if\(vErrors === null\)\{vErrors = \[err\d+\];\}else \{vErrors\.push\(err\d+\);\}errors\+\+;`,
+  "g",
+);
+/** By keyword, the one of Ajv's parameters that our messages show. */
+const DETAILS = {
+  type: /^type: (?<detail>.*)$/,
+  required: /^missingProperty: (?<detail>.*)$/,
+  enum: /^allowedValues: (?<detail>.*)$/,
+  const: /^allowedValue: (?<detail>.*)$/,
+  minimum: /limit: (?<detail>.*)$/,
+};
+/** Ajv keeps a copy of each schema, to look the details up in. */
+const SCHEMA_COPY = /const (?<name>schema\d+) = (?<json>\{.*?\});(?=const |function |export )/g;
+/** A validator's second parameter serves one that calls another. None does, so they also share their variables. */
+const CONTEXT = ', {instancePath="", parentData, parentDataProperty, rootData=data}={}';
+const OWN_VARIABLES = "let vErrors = null;let errors = 0;";
+const NUMBER_TEST = /\(typeof (?<value>[\w$.[\]]+) == "number"\) && \(isFinite\(\k<value>\)\)/g;
+const SHARED = `
+let vErrors = null;
+let errors = 0;
+const isArray = Array.isArray;
+const isNumber = Number.isFinite;
+function fail(pointer, keyword, detail) {
+  vErrors ??= [];
+  vErrors.push({ pointer, keyword, detail });
+  errors++;
+}
+`;
+
+function schemaCopiesIn(code) {
+  const copies = {};
+  for (const { groups } of code.matchAll(SCHEMA_COPY))
+    copies[groups.name] = JSON.parse(groups.json);
+  return copies;
+}
+
+/** A failure's detail as code. With a value in place of each look-up, bundlers drop the copies of the schemas. */
+function detailOf(keyword, params, copies) {
+  const detail = DETAILS[keyword]?.exec(params).groups.detail ?? "undefined";
+  return detail.startsWith("schema") ? JSON.stringify(runInNewContext(detail, copies)) : detail;
+}
+
+/** Each kind of failure gets a function, which takes the pointer to the value and records a `SchemaFailure`. */
+export function shortened(code) {
+  const copies = schemaCopiesIn(code);
+  const reporters = new Map();
+  const callFor = ({ pointer = '""', keyword, params }) => {
+    const kind = `"${keyword}", ${detailOf(keyword, params, copies)}`;
+    if (!reporters.has(kind)) reporters.set(kind, `fail${reporters.size}`);
+    return `${reporters.get(kind)}(${pointer});`;
+  };
+  const checks = code
+    .replaceAll(CONTEXT, "")
+    .replaceAll(OWN_VARIABLES, "vErrors = null;errors = 0;")
+    .replaceAll("Array.isArray(", "isArray(")
+    .replace(NUMBER_TEST, "isNumber($<value>)")
+    .replace(FAILURE, (...match) => callFor(match.at(-1)));
+  if (checks.includes("instancePath"))
+    throw new Error(
+      "Ajv's code has a new shape. Adapt the patterns in scripts/shorten-validators.js.",
+    );
+  const functions = [...reporters].map(
+    ([kind, name]) => `function ${name}(pointer) { fail(pointer, ${kind}); }\n`,
+  );
+  return checks + SHARED + functions.join("");
+}
