@@ -8,34 +8,35 @@ const { name, version, description, license } = JSON.parse(readFileSync("package
 // biome-ignore lint/suspicious/noTemplateCurlyInString: Claude Code fills it in
 const CLI = "${CLAUDE_PLUGIN_ROOT}/dist/cli.js";
 const author = { name: "Loopfile" };
-const hooks = Object.entries(claudeHost.hook.events).map(([occasion, event]) => [
-  event,
-  [claudeHost.setup.hookEntry(`node "${CLI}" hook`, occasion)],
-]);
 
-const files = {
-  ".claude-plugin/plugin.json": { name, version, description, author, license },
-  ".claude-plugin/marketplace.json": {
-    name,
-    description,
-    owner: author,
-    plugins: [{ name, description, source: "./" }],
-  },
-  "hooks/hooks.json": { hooks: Object.fromEntries(hooks) },
-  ".mcp.json": { mcpServers: { loopfile: { command: "node", args: [CLI, "mcp"] } } },
-  "package.json": { name, version, license, private: true },
-  "bin/loopfile": '#!/bin/sh\nexec node "$(dirname "$0")/../dist/cli.js" "$@"\n',
-};
-const built = readdirSync("dist", { withFileTypes: true }).flatMap((entry) =>
-  entry.isFile() ? `dist/${entry.name}` : [],
-);
-for (const [path, content] of Object.entries(files)) {
+function write(path, text, mode = 0o644) {
   mkdirSync(dirname(join(FOLDER, path)), { recursive: true });
-  const isScript = typeof content === "string";
-  writeFileSync(join(FOLDER, path), isScript ? content : `${JSON.stringify(content, null, 2)}\n`, {
-    mode: isScript ? 0o755 : 0o644,
-  });
+  writeFileSync(join(FOLDER, path), text, { mode });
 }
-// An installed plugin cannot reach outside its folder.
-for (const path of [...built, "schemas", "skills", "LICENSE"])
+
+function writeJson(path, value) {
+  write(path, `${JSON.stringify(value, null, 2)}\n`);
+}
+
+const hooks = {};
+for (const [occasion, event] of Object.entries(claudeHost.hook.events))
+  hooks[event] = [claudeHost.setup.hookEntry(`node "${CLI}" hook`, occasion)];
+
+writeJson(".claude-plugin/plugin.json", { name, version, description, author, license });
+writeJson(".claude-plugin/marketplace.json", {
+  name,
+  description,
+  owner: author,
+  plugins: [{ name, description, source: "./" }],
+});
+writeJson("hooks/hooks.json", { hooks });
+writeJson(".mcp.json", { mcpServers: { loopfile: { command: "node", args: [CLI, "mcp"] } } });
+writeJson("package.json", { name, version, license, private: true });
+write("bin/loopfile", '#!/bin/sh\nexec node "$(dirname "$0")/../dist/cli.js" "$@"\n', 0o755);
+
+// An installed plugin cannot reach outside its folder. The command is the files at the top of dist/.
+const commandFiles = readdirSync("dist", { withFileTypes: true })
+  .filter((entry) => entry.isFile())
+  .map((entry) => `dist/${entry.name}`);
+for (const path of [...commandFiles, "schemas", "skills", "LICENSE"])
   cpSync(path, join(FOLDER, path), { recursive: true });

@@ -14,13 +14,7 @@ import { withLock } from "../system/writes.ts";
  */
 export function withLauncher(call: Call, project: Project): Call {
   const folder = launcherFolderOf(project);
-  const scripts = {
-    loopfile: `#!/bin/sh\nexport LOOPFILE_AGENT=1\nexec ${ownCommand().map(posixWord).join(" ")} "$@"\n`,
-  };
-  const batch = IS_WINDOWS && {
-    "loopfile.cmd": `@setlocal\r\n@set LOOPFILE_AGENT=1\r\n@${ownShellCommand()} %*\r\n`,
-  };
-  for (const [name, script] of Object.entries({ ...scripts, ...batch })) {
+  for (const [name, script] of Object.entries(launcherScripts())) {
     const file = join(folder, name);
     if (attempt(() => textOf(readBytes(file))) === script) continue;
     prepareStateFolder(project.own);
@@ -28,10 +22,19 @@ export function withLauncher(call: Call, project: Project): Call {
       writes.write(file, Buffer.from(script), 0o755),
     );
   }
-  return {
-    ...call,
-    program: IS_WINDOWS ? ownShellCommand() : `${shellWord(`${folder}/`)}loopfile`,
-  };
+  if (IS_WINDOWS) return { ...call, program: ownShellCommand() };
+  // Only the folder is quoted, so that a prompt always holds the words "loopfile finish".
+  const quotedFolder = shellWord(`${folder}/`);
+  return { ...call, program: `${quotedFolder}loopfile` };
+}
+
+/** By file name. Each marks its caller as a loop's agent, and starts this copy of Loopfile. */
+function launcherScripts(): Record<string, string> {
+  const command = ownCommand().map(posixWord).join(" ");
+  const forPosix = `#!/bin/sh\nexport LOOPFILE_AGENT=1\nexec ${command} "$@"\n`;
+  if (!IS_WINDOWS) return { loopfile: forPosix };
+  const forCmd = `@setlocal\r\n@set LOOPFILE_AGENT=1\r\n@${ownShellCommand()} %*\r\n`;
+  return { loopfile: forPosix, "loopfile.cmd": forCmd };
 }
 
 export function launcherFolderOf({ own }: Project): string {

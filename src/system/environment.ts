@@ -9,10 +9,12 @@ export function env(variable: string): string | undefined {
   return (isAllowed({ name: "env", variable }) && process.env[variable]) || undefined;
 }
 
+/** Blocks, by waiting for a change that never comes. */
 export function sleepSync(ms: number): void {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 }
 
+/** Eight letters and digits. It keeps names apart, and is no secret. */
 export function randomName(): string {
   return Math.random().toString(36).slice(2, 10).padEnd(8, "0");
 }

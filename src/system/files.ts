@@ -71,26 +71,37 @@ export function patiently<Result>(action: () => Result): Result {
   }
 }
 
-/** Reads at most one byte past the size limit, so that an endless file is refused and not swallowed. */
-export function readDescriptor(
-  descriptor: number,
-  expected = 65_535,
-  limit: number = LIMITS.fileBytes,
-): Uint8Array {
-  let buffer = Buffer.allocUnsafeSlow(Math.min(expected, limit) + 1);
-  let length = 0;
-  while (length <= limit) {
-    if (length === buffer.length)
-      buffer = Buffer.concat([buffer], Math.min(length * 2 + 4096, limit + 1));
+/** Fills the buffer from `offset` as far as one read does. It gives 0 only at the end of the file. */
+function readSome(descriptor: number, buffer: Buffer, offset: number): number {
+  for (;;) {
     try {
-      const count = readSync(descriptor, buffer, length, buffer.length - length, null);
-      if (count === 0) break;
-      length += count;
+      return readSync(descriptor, buffer, offset, buffer.length - offset, null);
     } catch (error) {
-      if (codeOf(error) === "EOF") break;
+      // Windows ends a pipe with an error, and a pipe that does not block may be empty for now.
+      if (codeOf(error) === "EOF") return 0;
       if (codeOf(error) !== "EAGAIN") throw error;
       sleepSync(5);
     }
+  }
+}
+
+/** Reads at most one byte past the size limit, so that an endless file is refused and not swallowed. */
+export function readDescriptor(
+  descriptor: number,
+  expectedSize = 65_535,
+  limit: number = LIMITS.fileBytes,
+): Uint8Array {
+  // With one spare byte, the end of a file of the expected size is found without growing the buffer.
+  let buffer = Buffer.allocUnsafeSlow(Math.min(expectedSize, limit) + 1);
+  let length = 0;
+  while (length <= limit) {
+    if (length === buffer.length) {
+      const largerSize = Math.min(length * 2 + 4096, limit + 1);
+      buffer = Buffer.concat([buffer], largerSize);
+    }
+    const count = readSome(descriptor, buffer, length);
+    if (count === 0) break;
+    length += count;
   }
   return buffer.subarray(0, length);
 }
@@ -156,6 +167,7 @@ export function realPath(path: string): string {
   }
 }
 
+/** With forward slashes on every system, and `.` for the folder itself. */
 export function pathFrom(from: string, to: string): string {
   return relative(from, to).split(sep).join("/") || ".";
 }
@@ -168,8 +180,12 @@ export function isInside(folder: string, path: string): boolean {
 /** Whether a folder is on a disk where `a` and `A` name one file, as is usual on macOS and Windows. */
 export function ignoresCase(folder: string): boolean {
   const names = entriesOf(folder).map(({ name }) => name);
-  const name = names.find((each) => /[a-z]/.test(each) && !names.includes(each.toUpperCase()));
-  return name !== undefined && statOf(join(folder, name.toUpperCase())) !== undefined;
+  // If a name in capitals is not listed and yet exists, the disk has matched it to the other spelling.
+  const unlisted = names
+    .filter((name) => /[a-z]/.test(name))
+    .map((name) => name.toUpperCase())
+    .find((capitals) => !names.includes(capitals));
+  return unlisted !== undefined && statOf(join(folder, unlisted)) !== undefined;
 }
 
 /** The folder and all above it, nearest first. */

@@ -75,10 +75,12 @@ describe.each(["npm pack", "a git URL"])("installed from %s", (source) => {
       .filter((name) => /\.[jt]s$/.test(name))
       .flatMap((name) => [
         ...readFileSync(`${folder}/dist/lib/${name}`, "utf8").matchAll(
-          /^import .*from "(\w[^"]*)"/gm,
+          /^import .*from "(?<name>\w[^"]*)"/gm,
         ),
       ])
-      .flatMap(([, name]) => (name.startsWith("node:") ? [] : name.split("/")[0]));
+      .map(({ groups }) => groups.name)
+      .filter((name) => !name.startsWith("node:"))
+      .map((name) => name.split("/")[0]);
     const { dependencies } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
     expect([...new Set(imported)].sort()).toEqual(Object.keys(dependencies));
   });

@@ -99,7 +99,7 @@ function sarif(diagnostics: readonly Diagnostic[]): object {
     return { id, shortDescription: { text }, fullDescription: { text }, help };
   });
   const results = diagnostics.map(
-    ({ code, severity, message, path, line, column, endLine, endColumn }, nth) => ({
+    ({ code, severity, message, path, line, column, endLine, endColumn }, index) => ({
       ruleId: code,
       level: severity,
       message: { text: escapeSarifText(message) },
@@ -112,7 +112,7 @@ function sarif(diagnostics: readonly Diagnostic[]): object {
         },
       ],
       // The uploader computes primaryLocationLineHash from the file.
-      partialFingerprints: { "loopfile/v1": prints[nth] },
+      partialFingerprints: { "loopfile/v1": prints[index] },
     }),
   );
   const driver = { name: "loopfile", version: packageVersion(), rules };
@@ -125,10 +125,10 @@ function sarif(diagnostics: readonly Diagnostic[]): object {
 
 function gitlab(diagnostics: readonly Diagnostic[]): object {
   const prints = fingerprints(diagnostics);
-  return diagnostics.map(({ code, severity, message, path, line }, nth) => ({
+  return diagnostics.map(({ code, severity, message, path, line }, index) => ({
     description: message,
     check_name: code,
-    fingerprint: prints[nth],
+    fingerprint: prints[index],
     severity: severity === "error" ? "major" : "minor",
     location: { path, lines: { begin: line } },
   }));

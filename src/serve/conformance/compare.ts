@@ -16,7 +16,7 @@ function holds(actual: unknown, expected: unknown): boolean {
     return (
       Array.isArray(actual) &&
       actual.length === expected.length &&
-      expected.every((item, nth) => holds(actual[nth], item))
+      expected.every((item, index) => holds(actual[index], item))
     );
   if (isMapping(expected))
     return (
