@@ -3,6 +3,7 @@ import { diagnostic, startOf } from "../checker/base/diagnostic.ts";
 import { quote } from "../checker/base/words.ts";
 import type { FileGoal, TestFile } from "../store/baseline-types.ts";
 import type { FileView } from "../store/work-tree.ts";
+import { attempt } from "../system/files.ts";
 import { cannotFail, type ScriptReader, scriptsRunBy, UNWRITTEN } from "./check-commands.ts";
 import { type Difference, subjectOf } from "./difference.ts";
 import type { Goal } from "./goal.ts";
@@ -47,11 +48,8 @@ function splitMember(name: string): { file: string; member: string | undefined }
 }
 
 function jsonIn(view: FileView, file: string): Record<string, unknown> {
-  try {
-    return view.ids.has(file) ? Object(JSON.parse(view.texts([file])[0] ?? "")) : {};
-  } catch {
-    return {};
-  }
+  if (!view.ids.has(file)) return {};
+  return Object(attempt(() => JSON.parse(view.texts([file])[0] ?? "")));
 }
 
 /**
