@@ -7,7 +7,7 @@ export interface AgentProfile {
   /** The arguments, the user's own among them. The prompt goes on standard input. */
   argumentsFor(setup: AgentSetup): string[];
   env?: Record<string, string>;
-  /** Keeps the host from acting on signs in a prompt. */
+  /** Escapes characters of a prompt that the host would interpret, such as `@file`. */
   escapePrompt?(prompt: string): string;
   /** Takes one line of standard output that is a JSON object. */
   read(event: Mapping, report: AgentReport): void;
@@ -42,7 +42,7 @@ export interface Tokens {
 export class AgentReport {
   tokens: Tokens | undefined;
   cost: number | undefined;
-  /** Its newest error, unless it has got on since. */
+  /** Its newest error, unless the model has acted since. */
   fault: ProviderFault | undefined;
   /** When a limit ends, where the host says that apart from its error. */
   resetAt: number | undefined;
@@ -74,22 +74,7 @@ export class AgentReport {
   /** Takes an error event of the host's. `status` is its HTTP status, if it has one. */
   failed(error: unknown, status?: unknown, resetAt?: number): void {
     const message = String(error || "an error without a message");
-    const code = Number(status);
-    // Gemini words its limit like an unpaid bill, so only OpenAI's exact words for that count.
-    const isUnpaid =
-      code === 402 ||
-      /credit balance|out of credits|insufficient[ _](?:quota|credits?|balance|funds)|^quota exceeded\. check your plan/i.test(
-        message,
-      );
-    const isBadKey =
-      code === 401 ||
-      code === 403 ||
-      /invalid (?:x-)?api[ -]key|api key not valid|not logged in|api key is missing/i.test(message);
-    const passes = code === 429 || code === 408 || code >= 500 || (!code && PASSING.test(message));
-    this.fault =
-      isUnpaid || isBadKey || passes
-        ? { passes: !isUnpaid && !isBadKey, message, resetAt }
-        : undefined;
+    this.fault = faultOf(message, Number(status), resetAt);
     if (message !== this.lastError) this.#write(`Error: ${message}`, true);
     this.lastError = message;
   }
@@ -111,8 +96,37 @@ export class AgentReport {
   }
 }
 
-const PASSING =
+/** The HTTP statuses by which a provider's refusals are told apart. */
+export const HTTP = {
+  unauthorized: 401,
+  paymentRequired: 402,
+  forbidden: 403,
+  requestTimeout: 408,
+  tooManyRequests: 429,
+  firstServerError: 500,
+  unavailable: 503,
+} as const;
+
+// Gemini words its rate limit like an unpaid bill, so "quota exceeded" counts only in OpenAI's words.
+const UNPAID =
+  /credit balance|out of credits|insufficient[ _](?:quota|credits?|balance|funds)|^quota exceeded\. check your plan/i;
+const BAD_KEY = /invalid (?:x-)?api[ -]key|api key not valid|not logged in|api key is missing/i;
+const TEMPORARY =
   /(?:usage|rate|session|weekly) limit|hit your limit|overloaded|high demand|at capacity|too many requests|reconnecting|connect|fetch failed|timed out/i;
+
+/** Gives nothing for an error that is not the provider's. `status` is NaN or 0 if there is none. */
+function faultOf(message: string, status: number, resetAt?: number): ProviderFault | undefined {
+  const isUnpaid = status === HTTP.paymentRequired || UNPAID.test(message);
+  const isBadKey =
+    status === HTTP.unauthorized || status === HTTP.forbidden || BAD_KEY.test(message);
+  if (isUnpaid || isBadKey) return { passes: false, message, resetAt };
+  const isTemporary =
+    status === HTTP.tooManyRequests ||
+    status === HTTP.requestTimeout ||
+    status >= HTTP.firstServerError ||
+    (!status && TEMPORARY.test(message));
+  return isTemporary ? { passes: true, message, resetAt } : undefined;
+}
 
 export function mappingOf(value: unknown): Mapping {
   return isMapping(value) ? value : {};
@@ -122,13 +136,13 @@ export function membersOf(value: unknown): Mapping[] {
   return Object.values(typeof value === "object" && value !== null ? value : {}).map(mappingOf);
 }
 
-/** Some arguments, unless the user has given one of the flags `rivals`. */
+/** Our default `words`, or none if the user has given one of `flags`. */
 export function unlessGiven(
   { given }: AgentSetup,
-  rivals: readonly string[],
+  flags: readonly string[],
   words: string[],
 ): string[] {
-  return given.some((word) => rivals.includes(word.replace(/=.*/s, ""))) ? [] : words;
+  return given.some((word) => flags.includes(word.replace(/=.*/s, ""))) ? [] : words;
 }
 
 export function eachWith(flag: string, values: readonly string[]): string[] {

@@ -1,11 +1,11 @@
 import type { Mapping } from "../checker/syntax/data.ts";
-import { type AgentReport, eachWith, mappingOf, membersOf, unlessGiven } from "./agent.ts";
+import { type AgentReport, eachWith, HTTP, mappingOf, membersOf, unlessGiven } from "./agent.ts";
 import { type Host, usualAnswer, usualEvent, usualHookEntry } from "./host.ts";
 
 const STATUS_BY_ERROR: Mapping = {
-  rate_limit: 429,
-  authentication_failed: 401,
-  billing_error: 402,
+  rate_limit: HTTP.tooManyRequests,
+  authentication_failed: HTTP.unauthorized,
+  billing_error: HTTP.paymentRequired,
 };
 
 function addUsage(report: AgentReport, usage: Mapping): void {
@@ -16,30 +16,49 @@ function addUsage(report: AgentReport, usage: Mapping): void {
 }
 
 function read(event: Mapping, report: AgentReport): void {
-  const { type, subtype } = event;
-  const message = mappingOf(event.message);
-  const parts = event.is_api_error_message || event.error ? [] : membersOf(message.content);
-  for (const part of parts) {
-    if (type === "assistant") report.acted(part.text ?? part.name, part.input);
-    else if (part.type === "tool_result") report.printed(part.content);
-  }
-  // A turn that is cut off has no result. Each part of a message repeats the message's usage.
-  if (type === "assistant" && message.usage && report.isNew(message.id))
-    addUsage(report, mappingOf(message.usage));
-  const { status, resetsAt } = mappingOf(event.rate_limit_info);
-  if (type === "rate_limit_event")
-    report.resetAt = status === "rejected" ? Number(resetsAt) * 1000 : undefined;
-  // The first refusal of a key may be only a login that has to be renewed.
-  if (subtype === "api_retry" && !(event.error_status === 401 && event.attempt === 1))
-    report.failed(`${event.error_status ?? "No connection"}: ${event.error}`, event.error_status);
-  if (type === "assistant" && event.error)
-    report.failed(
-      membersOf(message.content)[0]?.text,
-      STATUS_BY_ERROR[String(event.error)] ?? event.api_error_status,
-    );
-  if (type !== "result") return;
+  if (event.type === "assistant") readAssistant(event, report);
+  else readToolResults(event, report);
+  if (event.type === "rate_limit_event") readRateLimit(event, report);
+  if (event.subtype === "api_retry") readRetry(event, report);
+  if (event.type === "result") readResult(event, report);
+}
 
-  // These totals are those of the whole process. `usage` leaves out compaction.
+/** The parts of an event's message. An error's text is not something that the model said. */
+function partsOf(event: Mapping): Mapping[] {
+  if (event.is_api_error_message || event.error) return [];
+  return membersOf(mappingOf(event.message).content);
+}
+
+function readAssistant(event: Mapping, report: AgentReport): void {
+  const message = mappingOf(event.message);
+  for (const part of partsOf(event)) report.acted(part.text ?? part.name, part.input);
+  // Usage is added up here because a turn that is cut off has no result. A message comes as
+  // several events, each of which repeats its usage.
+  if (message.usage && report.isNew(message.id)) addUsage(report, mappingOf(message.usage));
+  if (event.error) {
+    const status = STATUS_BY_ERROR[String(event.error)] ?? event.api_error_status;
+    report.failed(membersOf(message.content)[0]?.text, status);
+  }
+}
+
+function readToolResults(event: Mapping, report: AgentReport): void {
+  for (const part of partsOf(event)) if (part.type === "tool_result") report.printed(part.content);
+}
+
+function readRateLimit(event: Mapping, report: AgentReport): void {
+  const { status, resetsAt } = mappingOf(event.rate_limit_info);
+  report.resetAt = status === "rejected" ? Number(resetsAt) * 1000 : undefined;
+}
+
+function readRetry({ error, error_status: status, attempt }: Mapping, report: AgentReport): void {
+  // The first refusal of a key may be only a login that has to be renewed.
+  if (status === HTTP.unauthorized && attempt === 1) return;
+  report.failed(`${status ?? "No connection"}: ${error}`, status);
+}
+
+function readResult(event: Mapping, report: AgentReport): void {
+  // These totals cover the whole process, so they replace the sum so far. `modelUsage` is
+  // preferred, because `usage` leaves out compaction.
   report.tokens = undefined;
   const models = membersOf(event.modelUsage);
   for (const use of models)
@@ -54,8 +73,8 @@ function read(event: Mapping, report: AgentReport): void {
   if (!event.is_error) report.acted(event.result);
   else if (!report.fault || event.api_error_status)
     report.failed(
-      event.result ?? subtype,
-      event.api_error_status ?? (report.resetAt ? 429 : undefined),
+      event.result ?? event.subtype,
+      event.api_error_status ?? (report.resetAt ? HTTP.tooManyRequests : undefined),
     );
 }
 
@@ -91,7 +110,8 @@ export const claudeHost: Host = {
       end: "SessionEnd",
     },
     rootVariable: "CLAUDE_PROJECT_DIR",
-    // "claude -p" exits before a hook on its failure has run. Any other reason for an end is that the user has left.
+    // After an error, "claude -p" exits before StopFailure runs, so its SessionEnd, with the reason
+    // "other", stands in for that. Any other reason means that the user has left, and is ignored.
     parse: (input) =>
       input.hook_event_name === "SessionEnd" && input.reason !== "other"
         ? undefined

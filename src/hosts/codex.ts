@@ -1,6 +1,7 @@
 import { type Mapping, stringLiteral } from "../checker/syntax/data.ts";
-import { type AgentReport, eachWith, mappingOf, membersOf, unlessGiven } from "./agent.ts";
+import { type AgentReport, eachWith, HTTP, mappingOf, membersOf, unlessGiven } from "./agent.ts";
 import { type Host, usualAnswer, usualEvent, usualHookEntry } from "./host.ts";
+import type { PendingFiles } from "./install/pending-files.ts";
 
 /** Codex gives a server only the variables that are listed, and `codex exec` cancels a tool that is not approved. */
 const APPROVAL = 'default_tools_approval_mode = "approve"\n';
@@ -18,36 +19,82 @@ const SANDBOX_FLAGS = [
 ];
 
 /** Codex names the end of a limit in local time: "at 5:08 PM", or "at Dec 27th, 2026 5:08 PM". */
+const RESET_TIME = /try again at (?:(?<day>\w+ \d+\w*, \d{4}) )?(?<time>\d\d?:\d\d ?[AP]M)/i;
+const ERROR_STATUS = /(?<![\w.:/-])[45]\d\d(?![\w/-])/;
+const MINUTE_MS = 60_000;
+const HOUR_MS = 60 * MINUTE_MS;
+const DAY_MS = 24 * HOUR_MS;
+
 function resetIn(message: string): number | undefined {
-  const [, day, time] =
-    /try again at (?:(\w+ \d+\w*, \d{4}) )?(\d\d?:\d\d ?[AP]M)/i.exec(message) ?? [];
-  const minute = Date.parse(
-    `${day?.replace(/(?<=\d)[a-z]+/, "") ?? new Date().toDateString()} ${time?.replace(/ ?(?=[AP])/i, " ")}`,
-  );
-  // The seconds are left out, and a time of day that is long past is tomorrow's.
-  return minute
-    ? minute + 60_000 + (!day && minute < Date.now() - 3_600_000 ? 86_400_000 : 0)
-    : undefined;
+  const { day, time } = RESET_TIME.exec(message)?.groups ?? {};
+  if (!time) return undefined;
+  // Date.parse takes neither "27th" nor "5:08PM".
+  const date = day?.replace(/(?<=\d)[a-z]+/, "") ?? new Date().toDateString();
+  const minute = Date.parse(`${date} ${time.replace(/ ?(?=[AP])/i, " ")}`);
+  if (!minute) return undefined;
+  const isTomorrow = !day && minute < Date.now() - HOUR_MS;
+  // The seconds are not given, so wait until that minute is over.
+  return minute + MINUTE_MS + (isTomorrow ? DAY_MS : 0);
+}
+
+function statusIn(message: string): number | string | undefined {
+  if (/^quota exceeded/i.test(message)) return HTTP.paymentRequired;
+  // While it reconnects it may still renew a login, so the status is not final.
+  if (message.startsWith("Reconnecting")) return undefined;
+  return ERROR_STATUS.exec(message)?.[0];
 }
 
 function read(event: Mapping, report: AgentReport): void {
-  const [item, usage] = [mappingOf(event.item), mappingOf(event.usage)];
-  if (event.type === "item.started") report.acted(item.tool, item);
-  if (event.type === "item.completed" && item.type === "agent_message") report.acted(item.text);
-  if (event.type === "item.completed") report.printed(item.aggregated_output);
-  for (const { path } of event.type === "item.completed" ? membersOf(item.changes) : [])
-    report.acted("Edit", { path });
-  if (event.type === "turn.completed") {
-    report.acted("");
-    report.addTokens([usage.input_tokens], [usage.output_tokens]);
+  const item = mappingOf(event.item);
+  switch (event.type) {
+    case "item.started":
+      report.acted(item.tool, item);
+      break;
+    case "item.completed":
+      if (item.type === "agent_message") report.acted(item.text);
+      report.printed(item.aggregated_output);
+      for (const { path } of membersOf(item.changes)) report.acted("Edit", { path });
+      break;
+    case "turn.completed": {
+      const usage = mappingOf(event.usage);
+      report.acted("");
+      report.addTokens([usage.input_tokens], [usage.output_tokens]);
+      break;
+    }
+    case "error":
+    case "turn.failed": {
+      const message = String(event.message ?? mappingOf(event.error).message);
+      report.failed(message, statusIn(message), resetIn(message));
+      break;
+    }
   }
-  if (event.type !== "error" && event.type !== "turn.failed") return;
-  const message = String(event.message ?? mappingOf(event.error).message);
-  // While it reconnects, it may still renew a login.
-  const status = /^Reconnecting/.test(message)
-    ? undefined
-    : /(?<![\w.:/-])[45]\d\d(?![\w/-])/.exec(message)?.[0];
-  report.failed(message, /^quota exceeded/i.test(message) ? 402 : status, resetIn(message));
+}
+
+/** Adds the server's table to Codex's settings. A table that is there only gains the approval. */
+function addServer(files: PendingFiles, command: readonly string[]): void {
+  const text = files.text(CONFIG) ?? "";
+  const withLineBreaks = (lines: string) =>
+    text.includes("\r\n") ? lines.replaceAll("\n", "\r\n") : lines;
+  if (SERVER_TABLE.test(text) && !text.includes("default_tools_approval_mode")) {
+    const approved = text.replace(SERVER_TABLE, (table) => table + withLineBreaks(APPROVAL));
+    files.set(CONFIG, Buffer.from(approved));
+    return;
+  }
+  if (/mcp_servers\.["']?loopfile/.test(text)) return;
+  const [program, ...args] = command.map(stringLiteral);
+  const table = `[mcp_servers.loopfile]\ncommand = ${program}\nargs = [${args.join(", ")}]\n${PASSED_ON}`;
+  const added = Buffer.from(withLineBreaks(text ? `\n${table}` : table));
+  files.set(CONFIG, Buffer.concat([files.get(CONFIG) ?? new Uint8Array(), added]));
+}
+
+function removeServer(files: PendingFiles): void {
+  const text = files.text(CONFIG) ?? "";
+  const start = text.search(SERVER_TABLE);
+  if (start < 0) return;
+  const rest = text.replace(SERVER_TABLE, "");
+  // The table stays if the user has added keys to it, since those would fall to the table above.
+  const hasMoreKeys = !/^\s*(?:\[|#|$)/.test(rest.slice(start));
+  if (!hasMoreKeys) files.set(CONFIG, rest ? Buffer.from(rest) : undefined);
 }
 
 export const codexHost: Host = {
@@ -80,27 +127,8 @@ export const codexHost: Host = {
     skillsFolder: ".agents/skills",
     mcpFile: CONFIG,
     editMcpFile(files, command) {
-      const text = files.text(CONFIG) ?? "";
-      if (!command) {
-        const rest = text.replace(SERVER_TABLE, "");
-        // The table stays if the user has added keys to it, since those would fall to the table above.
-        const isWhole = /^\s*(?:\[|#|$)/.test(rest.slice(text.search(SERVER_TABLE)));
-        if (isWhole && rest !== text) files.set(CONFIG, rest ? Buffer.from(rest) : undefined);
-      } else if (SERVER_TABLE.test(text) && !text.includes("default_tools_approval_mode")) {
-        // The first release wrote the table without it.
-        const lineBreak = text.includes("\r\n") ? "\r\n" : "\n";
-        files.set(
-          CONFIG,
-          Buffer.from(
-            text.replace(SERVER_TABLE, (table) => table + APPROVAL.replace("\n", lineBreak)),
-          ),
-        );
-      } else if (!/mcp_servers\.["']?loopfile/.test(text)) {
-        const [program, ...args] = command.map(stringLiteral);
-        const table = `${text ? "\n" : ""}[mcp_servers.loopfile]\ncommand = ${program}\nargs = [${args.join(", ")}]\n${PASSED_ON}`;
-        const added = Buffer.from(text.includes("\r\n") ? table.replaceAll("\n", "\r\n") : table);
-        files.set(CONFIG, Buffer.concat([files.get(CONFIG) ?? new Uint8Array(), added]));
-      }
+      if (command) addServer(files, command);
+      else removeServer(files);
     },
     todo: [
       "Trust the project in Codex, and trust the hook with /hooks. Until then Codex skips it.",

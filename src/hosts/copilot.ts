@@ -1,5 +1,5 @@
 import type { Mapping } from "../checker/syntax/data.ts";
-import { type AgentReport, eachWith, mappingOf, membersOf } from "./agent.ts";
+import { type AgentReport, eachWith, HTTP, mappingOf, membersOf } from "./agent.ts";
 import type { Host } from "./host.ts";
 
 function read(event: Mapping, report: AgentReport): void {
@@ -10,11 +10,11 @@ function read(event: Mapping, report: AgentReport): void {
   if (event.type === "session.error")
     report.failed(
       data.message,
-      data.statusCode ?? (data.errorType === "authentication" ? 401 : undefined),
+      data.statusCode ?? (data.errorType === "authentication" ? HTTP.unauthorized : undefined),
     );
 }
 
-/** It also reads Claude Code's hook file, and stops after 8 blocks whatever happens, so it has no setup of its own. */
+/** It has no `setup`: it reads Claude Code's hook file, and ignores a hook after 8 blocks. */
 export const copilotHost: Host = {
   name: "copilot",
   sessionVariable: "COPILOT_AGENT_SESSION_ID",

@@ -1,12 +1,14 @@
 import type { Mapping } from "../checker/syntax/data.ts";
-import { type AgentReport, eachWith, mappingOf, unlessGiven } from "./agent.ts";
+import { type AgentReport, eachWith, HTTP, mappingOf, unlessGiven } from "./agent.ts";
 import { type Host, usualAnswer, usualEvent, usualHookEntry } from "./host.ts";
 
+const EXIT_NOT_AUTHENTICATED = 41;
 /** Gemini exits with the HTTP status, of which the system keeps the last byte. */
 const STATUS_BY_CODE = new Map([
   ...[400, 401, 403, 429, 500, 502, 503, 504, 529].map((status) => [status % 256, status] as const),
-  [41, 401],
+  [EXIT_NOT_AUTHENTICATED, HTTP.unauthorized],
 ]);
+const FAILED_ATTEMPT = /^Attempt \d+ failed(?: with status (?<status>\d+))?.*/m;
 
 function read(event: Mapping, report: AgentReport): void {
   if (event.type === "message" && event.role === "assistant") report.acted(event.content);
@@ -39,8 +41,9 @@ export const geminiHost: Host = {
     escapePrompt: (prompt) => prompt.replace(/(?<![\w\\])@(?=\S)/g, "\\@"),
     read,
     readErrors(lines, report) {
-      const [line, status] = /^Attempt \d+ failed(?: with status (\d+))?.*/m.exec(lines) ?? [];
-      if (line) report.failed(line.slice(0, 300), status ?? 503);
+      const attempt = FAILED_ATTEMPT.exec(lines);
+      if (attempt)
+        report.failed(attempt[0].slice(0, 300), attempt.groups?.status ?? HTTP.unavailable);
       report.lastError ??= /^ {4}"message": "(.*)",?$/m.exec(lines)?.[1];
     },
     conclude(report, code) {

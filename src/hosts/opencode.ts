@@ -1,10 +1,15 @@
 import { escapeInvisible, type Mapping } from "../checker/syntax/data.ts";
-import { type AgentReport, mappingOf, unlessGiven } from "./agent.ts";
+import { type AgentReport, HTTP, mappingOf, unlessGiven } from "./agent.ts";
 import type { Host } from "./host.ts";
+
+/** A line of its log about a failed request to the main model. */
+const STREAM_ERROR =
+  /^timestamp=\S+ level=ERROR .*message="stream error".* small=false .*error\.error="(?:AI_\w+: )?(?<message>.*)"/m;
 
 function read(event: Mapping, report: AgentReport): void {
   const part = mappingOf(event.part);
-  const [state, tokens] = [mappingOf(part.state), mappingOf(part.tokens)];
+  const state = mappingOf(part.state);
+  const tokens = mappingOf(part.tokens);
   if (event.type === "text") report.acted(part.text);
   if (event.type === "tool_use") {
     report.acted(part.tool, state.input);
@@ -15,11 +20,15 @@ function read(event: Mapping, report: AgentReport): void {
     report.addTokens([tokens.input, cache.read, cache.write], [tokens.output, tokens.reasoning]);
     report.cost = (report.cost ?? 0) + (Number(part.cost) || 0);
   }
-  if (event.type !== "error") return;
-  const { name, data } = mappingOf(event.error);
+  if (event.type === "error") readError(mappingOf(event.error), report);
+}
+
+function readError({ name, data }: Mapping, report: AgentReport): void {
   const { message = name, statusCode, isRetryable, responseHeaders } = mappingOf(data);
   const seconds = Number(mappingOf(responseHeaders)["retry-after"]);
-  const status = statusCode ?? (name === "ProviderAuthError" ? 401 : isRetryable ? 503 : undefined);
+  let status = statusCode;
+  if (name === "ProviderAuthError") status ??= HTTP.unauthorized;
+  if (isRetryable) status ??= HTTP.unavailable;
   report.failed(message, status, seconds ? Date.now() + seconds * 1000 : undefined);
 }
 
@@ -78,11 +87,9 @@ export const opencodeHost: Host = {
     ],
     read,
     readErrors(lines, report) {
-      const message =
-        /^timestamp=\S+ level=ERROR .*message="stream error".* small=false .*error\.error="(?:AI_\w+: )?(.*)"/m.exec(
-          lines,
-        )?.[1];
-      if (message && !report.fault && message !== report.lastError) report.failed(message, 503);
+      const message = STREAM_ERROR.exec(lines)?.groups?.message;
+      if (message && !report.fault && message !== report.lastError)
+        report.failed(message, HTTP.unavailable);
     },
   },
   setup: {

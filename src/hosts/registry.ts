@@ -26,15 +26,25 @@ export function hookEventOf(
 ): { hook: HookProtocol; occasion: Occasion; event: HookEvent } | undefined {
   // With these statuses the user has interrupted, or the host has failed.
   if (!isMapping(input) || input.status === "aborted" || input.status === "error") return undefined;
-  const name = textIn(input, "hook_event_name");
-  const occasion = name
-    ? HOOKS.flatMap(({ events }) => Object.entries(events)).find(([, each]) => each === name)?.[0]
-    : "stop";
-  const hook = occasion ? HOOKS.findLast((each) => each.parse(input)) : undefined;
-  return hook && { hook, occasion: occasion as Occasion, event: hook.parse(input) as HookEvent };
+  const occasion = occasionOf(textIn(input, "hook_event_name"));
+  if (!occasion) return undefined;
+  for (const hook of HOOKS.toReversed()) {
+    const event = hook.parse(input);
+    if (event) return { hook, occasion, event };
+  }
+  return undefined;
 }
 
-/** The conversation whose agent has started this process. One host inside another leaves that open. */
+/** An event without a name is taken to be a stop. */
+function occasionOf(eventName: string | null): Occasion | undefined {
+  if (eventName === null) return "stop";
+  for (const { events } of HOOKS)
+    for (const [occasion, name] of Object.entries(events))
+      if (name === eventName) return occasion as Occasion;
+  return undefined;
+}
+
+/** The conversation whose agent started this process. It is unknown if one host runs in another. */
 export function callingSession(): string | undefined {
   const [session, ...others] = HOSTS.flatMap(
     ({ sessionVariable }) => (sessionVariable && env(sessionVariable)) || [],

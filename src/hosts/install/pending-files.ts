@@ -22,7 +22,7 @@ export class PendingFiles {
 
   get(path: string): Uint8Array | undefined {
     if (!this.#before.has(path)) this.#before.set(path, readIfPresent(join(this.root, path)));
-    return (this.#after.has(path) ? this.#after : this.#before).get(path);
+    return this.#after.has(path) ? this.#after.get(path) : this.#before.get(path);
   }
 
   text(path: string): string | undefined {

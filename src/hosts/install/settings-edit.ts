@@ -41,15 +41,13 @@ export class SettingsEdit {
     const key = path.at(-1) as string;
     if (this.at(above) === undefined) this.put(above, { [key]: value });
     else if (!isMapping(this.at(above))) throw this.#wrongShape(above, "an object");
-    else if (this.at(path) === undefined)
-      this.#apply(new JsonEditor(this.#document()).append(above, value, key));
+    else if (this.at(path) === undefined) this.#apply(this.#editor().append(above, value, key));
   }
 
   /** Adds an item to a list, which is made if need be. */
   push(path: readonly string[], item: unknown): void {
     if (this.at(path) === undefined) this.put(path, [item]);
-    else if (Array.isArray(this.at(path)))
-      this.#apply(new JsonEditor(this.#document()).append(path, item));
+    else if (Array.isArray(this.at(path))) this.#apply(this.#editor().append(path, item));
     else throw this.#wrongShape(path, "a list");
   }
 
@@ -57,18 +55,22 @@ export class SettingsEdit {
   remove(path: Path): void {
     if (this.at(path) === undefined) return;
     const above = path.slice(0, -1);
-    const comments = (edits: Edit[]) => {
+    const countComments = (edits: Edit[]) => {
       const text = this.#source.edited(edits);
       return parseJson(text).faults.filter(({ start }) => text[start] === "/").length;
     };
     const isOnly = above.length > 0 && Object.keys(this.at(above) as object).length === 1;
-    if (isOnly && comments(new JsonEditor(this.#document()).remove(above)) === comments([]))
+    if (isOnly && countComments(this.#editor().remove(above)) === countComments([]))
       this.remove(above);
-    else this.#apply(new JsonEditor(this.#document()).remove(path));
+    else this.#apply(this.#editor().remove(path));
   }
 
   #apply(edits: Edit[]): void {
     this.#source = this.#source.after(edits);
+  }
+
+  #editor(): JsonEditor {
+    return new JsonEditor(this.#document());
   }
 
   #document(): JsonDocument {
