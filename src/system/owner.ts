@@ -6,11 +6,12 @@ import { attempt, codeOf } from "./files.ts";
 import { isAllowed } from "./permissions.ts";
 import { statusOf } from "./process-table.ts";
 
+export const UNKNOWN_START = "0";
 let ownStart: string | undefined;
 
-/** When a process started, which tells it from a later one with its id. 0 where that is not known. */
+/** When a process started, which tells it from a later one with the same id. */
 export function startTimeOf(pid: number): string {
-  return statusOf(pid)?.start ?? "0";
+  return statusOf(pid)?.start ?? UNKNOWN_START;
 }
 
 /** Process ids mean something only on one host and in one container. */
@@ -34,5 +35,8 @@ export function hasEnded(owner: string): boolean | undefined {
   } catch (error) {
     if (codeOf(error) === "ESRCH") return true;
   }
-  return start !== "0" && ![start, "0"].includes(startTimeOf(Number(pid)));
+  if (start === UNKNOWN_START) return false;
+  // Some process has that id, but it may be a later one.
+  const presentStart = startTimeOf(Number(pid));
+  return presentStart !== UNKNOWN_START && presentStart !== start;
 }

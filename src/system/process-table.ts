@@ -21,46 +21,59 @@ function ps(...args: string[]): string[] {
 }
 
 export function statusOf(pid: number): ProcessStatus | undefined {
-  if (hasProc()) {
-    const fields = attempt(() => readFileSync(`/proc/${pid}/stat`, "latin1"))
-      ?.replace(/^.*\) /s, "")
-      .split(" ");
-    return (
-      fields && {
-        parent: Number(fields[1]),
-        start: fields[0] === "Z" ? "gone" : (fields[19] as string),
-      }
-    );
-  }
+  return hasProc() ? statusFromProc(pid) : statusFromPs(pid);
+}
+
+/** The positions of fields in /proc/PID/stat, counted from the one after the program's name. */
+const STAT_FIELD = { state: 0, parent: 1, startTime: 19 };
+
+function statusFromProc(pid: number): ProcessStatus | undefined {
+  const stat = attempt(() => readFileSync(`/proc/${pid}/stat`, "latin1"));
+  if (stat === undefined) return undefined;
+  // The name stands in parentheses, and may itself hold spaces and parentheses.
+  const fields = stat.replace(/^.*\) /s, "").split(" ");
+  const isZombie = fields[STAT_FIELD.state] === "Z";
+  const start = isZombie ? "gone" : (fields[STAT_FIELD.startTime] as string);
+  return { parent: Number(fields[STAT_FIELD.parent]), start };
+}
+
+function statusFromPs(pid: number): ProcessStatus | undefined {
   const [line = ""] = ps("-o", "state=", "-o", "ppid=", "-o", "lstart=", "-p", String(pid));
   const [state = "", parent, ...time] = line.trim().split(/\s+/);
-  return parent === undefined
-    ? undefined
-    : {
-        parent: Number(parent),
-        start: state.startsWith("Z") ? "gone" : time.join("").replace(/\W/g, ""),
-      };
+  if (parent === undefined) return undefined;
+  const isZombie = state.startsWith("Z");
+  return { parent: Number(parent), start: isZombie ? "gone" : time.join("").replace(/\W/g, "") };
 }
 
 /** The other processes whose environment holds a mark. `leader` is one that is known to have had it. */
 export function markedProcesses(mark: string, leader?: number): number[] {
-  if (hasProc()) {
-    const isMarked = (pid: number) =>
-      attempt(() => readFileSync(`/proc/${pid}/environ`).includes(mark));
-    return readdirSync("/proc")
-      .map(Number)
-      .filter((pid) => pid > 0 && pid !== process.pid && isMarked(pid));
+  return hasProc() ? markedInProc(mark) : markedInPs(mark, leader);
+}
+
+function markedInProc(mark: string): number[] {
+  const isMarked = (pid: number) =>
+    attempt(() => readFileSync(`/proc/${pid}/environ`).includes(mark));
+  return readdirSync("/proc")
+    .map(Number)
+    .filter((pid) => pid > 0 && pid !== process.pid && isMarked(pid));
+}
+
+function markedInPs(mark: string, leader: number | undefined): number[] {
+  const others: { pid: number; parent: number; isMarked: boolean }[] = [];
+  for (const line of ps("axeww", "-o", "pid=", "-o", "ppid=", "-o", "command=")) {
+    const ids = /^\s*(?<pid>\d+) +(?<parent>\d+) /.exec(line)?.groups;
+    if (ids && Number(ids.pid) !== process.pid)
+      others.push({
+        pid: Number(ids.pid),
+        parent: Number(ids.parent),
+        isMarked: line.includes(mark),
+      });
   }
-  const all = ps("axeww", "-o", "pid=", "-o", "ppid=", "-o", "command=").flatMap((line) => {
-    const [, pid, parent] = /^\s*(\d+) +(\d+) /.exec(line) ?? [];
-    return pid ? { pid: Number(pid), parent: Number(parent), isMarked: line.includes(mark) } : [];
-  });
-  // macOS hides the environment of its own programs, so descendants count too.
-  const found = new Set(
-    all.flatMap(({ pid, isMarked }) => (isMarked || pid === leader ? pid : [])),
-  );
-  found.delete(process.pid);
-  for (const above of found)
-    for (const { pid, parent } of all) if (parent === above && pid !== process.pid) found.add(pid);
+  const marked = others.filter(({ pid, isMarked }) => isMarked || pid === leader);
+  const found = new Set(marked.map(({ pid }) => pid));
+  // macOS hides the environment of its own programs, so descendants count too. The outer loop also
+  // visits what is added to the set meanwhile.
+  for (const ancestor of found)
+    for (const { pid, parent } of others) if (parent === ancestor) found.add(pid);
   return [...found];
 }

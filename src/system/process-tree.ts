@@ -1,12 +1,13 @@
 import { randomName } from "./environment.ts";
 import { attempt } from "./files.ts";
-import { hasEnded, ownerName, startTimeOf } from "./owner.ts";
+import { hasEnded, ownerName, startTimeOf, UNKNOWN_START } from "./owner.ts";
 import { requirePermissionToInspectProcesses } from "./permissions.ts";
 import { markedProcesses, statusOf } from "./process-table.ts";
 
 /** Each process that Loopfile starts has a variable whose name starts like this, and passes it on to its own. */
 function markOf(owner: string): string {
-  return `LOOPFILE_TREE_${owner.split("-").slice(0, 2).join("_")}_`;
+  const pidAndStart = owner.split("-", 2);
+  return `LOOPFILE_TREE_${pidAndStart.join("_")}_`;
 }
 
 export function newMark(): string {
@@ -23,13 +24,14 @@ export function wasStartedBy(owner: string): boolean {
 }
 
 export function killTree(pid: number | undefined, mark: string, signal: NodeJS.Signals): void {
-  // A process that left its group still carries the mark. Some of them have ended already.
-  for (const each of [...(pid ? [-pid] : []), ...markedProcesses(mark, pid)])
+  // A negative id stands for a process group. A process that left the group still has the mark.
+  const group = pid ? [-pid] : [];
+  for (const each of [...group, ...markedProcesses(mark, pid)])
     attempt(() => process.kill(each, signal));
 }
 
 /** Ends what a killed process had started. `last` is the newest of those, which may have cleared its environment. */
 export function killOrphans(owner: string, last: { pid: number; start: string } | undefined): void {
-  const isSame = last && last.start !== "0" && startTimeOf(last.pid) === last.start;
+  const isSame = last && last.start !== UNKNOWN_START && startTimeOf(last.pid) === last.start;
   killTree(isSame ? last.pid : undefined, markOf(owner), "SIGKILL");
 }

@@ -1,4 +1,4 @@
-import { type SpawnOptions, spawn } from "node:child_process";
+import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process";
 import { closeSync } from "node:fs";
 import { LIMITS } from "../checker/base/limits.ts";
 import { withoutColours } from "../checker/base/words.ts";
@@ -54,120 +54,180 @@ function lineCutter(longest: number, take: (lines: string) => void) {
   return {
     add(chunk: string): void {
       const lastBreak = chunk.lastIndexOf("\n");
-      const whole =
-        lastBreak >= 0
-          ? unsent.length + lastBreak + 1
-          : unsent.length > longest
-            ? unsent.length
-            : 0;
+      let ready = 0;
+      if (lastBreak >= 0) ready = unsent.length + lastBreak + 1;
+      else if (unsent.length > longest) ready = unsent.length;
       unsent += chunk;
-      if (whole > 0) take(unsent.slice(0, whole));
-      if (whole > 0) unsent = unsent.slice(whole);
+      if (ready === 0) return;
+      take(unsent.slice(0, ready));
+      unsent = unsent.slice(ready);
     },
-    end: () => unsent && take(`${unsent}\n`),
+    end(): void {
+      if (unsent) take(`${unsent}\n`);
+    },
   };
+}
+
+type WindowsStart = typeof import("./windows-start.ts");
+
+interface Started {
+  child: ChildProcess;
+  /** Where pipes do not work, the descriptor of the file that takes the output instead. */
+  outputFile: number | undefined;
 }
 
 /** Runs a command to its end. Nothing that it started outlives it. */
 export async function runProcess(launch: Launch): Promise<Exit> {
-  const { command, cwd, env, input, timeout, idleTimeout, signal, onOutput, onStdout, onLine } =
-    launch;
-  requirePermissionToRun(typeof command === "string" ? undefined : command[0]);
-  const windows =
-    IS_WINDOWS && typeof command !== "string" ? await import("./windows-start.ts") : undefined;
-  if (signal?.aborted) return { ending: "aborted", how: "was interrupted", output: "" };
+  const { command } = launch;
+  const isProgram = typeof command !== "string";
+  requirePermissionToRun(isProgram ? command[0] : undefined);
+  const windows = IS_WINDOWS && isProgram ? await import("./windows-start.ts") : undefined;
+  if (launch.signal?.aborted) return { ending: "aborted", how: "was interrupted", output: "" };
   const mark = newMark();
-  return new Promise((resolve) => {
-    const notStarted = (error: unknown) =>
-      resolve({ ending: "not-started", how: `could not start: ${causeOf(error)}`, output: "" });
-    let child: ReturnType<typeof spawn>;
-    let captured: number | undefined;
-    try {
-      const given = typeof command === "string" ? [command] : command;
-      const where = { cwd, env: { ...process.env, ...env, [mark]: "1" } };
-      const { words, isEscaped } = windows?.startOf(given, where, launch.holdsPrompt) ?? {
-        words: given,
-      };
-      const how: SpawnOptions = {
-        ...where,
-        shell: typeof command === "string",
-        detached: !IS_WINDOWS,
-        windowsVerbatimArguments: isEscaped,
-      };
-      const [written, read] = hasBrokenPipes() ? unnamedFile("", "a", "r") : [];
-      const files = written === undefined ? [] : [...unnamedFile(input ?? "", "r"), written];
-      if (written !== undefined) how.stdio = [...files, written];
-      captured = read;
-      child = spawn(words[0] ?? "", words.slice(1), how);
-      for (const file of files) closeSync(file);
-    } catch (error) {
-      return notStarted(error);
-    }
-    let cut: Pick<Exit, "ending" | "how"> | undefined;
-    const timers: ReturnType<typeof setTimeout>[] = [];
-    const after = (ms: number, action: () => void) =>
-      timers[timers.push(setTimeout(action, Math.min(ms, LONGEST_TIMER_MS))) - 1];
-    const kill = (how: NodeJS.Signals) => {
-      if (child.pid && !IS_WINDOWS) killTree(child.pid, mark, how);
-      // Windows hands an ended process's id out again at once.
-      if (!IS_WINDOWS || child.exitCode !== null) return;
-      runSync(["taskkill", "/pid", String(child.pid), "/t", "/f"]);
-      child.kill();
-    };
-    const end = (ending: Exit["ending"], how: string) => {
-      cut ??= { ending, how };
-      kill("SIGTERM");
-      after(GRACE_MS, () => kill("SIGKILL"));
-    };
-    const abort = () => end("aborted", "was interrupted");
-    signal?.addEventListener("abort", abort);
-    if (timeout) after(timeout, () => end("timed-out", "timed out"));
-    const silence = idleTimeout
-      ? after(idleTimeout, () => end("timed-out", "timed out, as it printed nothing for too long"))
-      : undefined;
+  let started: Started;
+  try {
+    started = start(launch, mark, windows);
+  } catch (error) {
+    return notStarted(error);
+  }
 
-    let held = "";
-    const shown = lineCutter(HELD_OUTPUT, (lines) =>
-      onOutput?.(maskSecrets(withoutColours(lines))),
-    );
-    const events =
-      onLine &&
-      lineCutter(LIMITS.fileBytes, (lines) => lines.trimEnd().split("\n").forEach(onLine));
-    const take = (chunk: string) => {
-      held = (held + chunk).slice(-HELD_OUTPUT);
-      if (onOutput) shown.add(chunk);
-    };
-    child.stdout?.setEncoding("utf8").on("data", events?.add ?? take);
-    child.stderr?.setEncoding("utf8").on("data", take);
-    for (const stream of [child.stdout, child.stderr]) stream?.on("data", () => silence?.refresh());
-    if (onStdout) child.stdout?.on("data", onStdout);
+  const { child } = started;
+  return new Promise((resolve) => {
+    const watchdog = new Watchdog(child, mark, launch);
+    const finishOutput = collectOutput(started, launch);
     // A program that does not read its input is no fault.
-    child.stdin?.on("error", () => {}).end(input);
-    child.on("error", notStarted);
-    child.on("exit", () => {
-      kill("SIGKILL");
-      // What escaped the tree may still hold the pipes open.
-      after(GRACE_MS, () => [child.stdout, child.stderr].map((stream) => stream?.destroy()));
-    });
+    child.stdin?.on("error", () => {}).end(launch.input);
+    child.on("error", (error) => resolve(notStarted(error)));
     child.on("close", (code, killer) => {
-      timers.forEach(clearTimeout);
-      signal?.removeEventListener("abort", abort);
-      if (captured !== undefined) {
-        take(textOf(readDescriptor(captured)));
-        closeSync(captured);
-      }
-      events?.end();
-      shown.end();
-      const how = killer ? `was killed by ${killer}` : `exited ${code}`;
-      const own = {
-        ending: code === 0 ? ("passed" as const) : ("failed" as const),
-        how,
-        code: code ?? undefined,
-      };
-      resolve({ ...(cut ?? own), output: tailOf(held) });
+      watchdog.stop();
+      resolve({ ...(watchdog.interruption ?? ownEnding(code, killer)), output: finishOutput() });
     });
     if (child.pid !== undefined) launch.onStart?.(child.pid);
   });
+}
+
+function notStarted(error: unknown): Exit {
+  return { ending: "not-started", how: `could not start: ${causeOf(error)}`, output: "" };
+}
+
+function ownEnding(code: number | null, killer: NodeJS.Signals | null): Omit<Exit, "output"> {
+  return {
+    ending: code === 0 ? "passed" : "failed",
+    how: killer ? `was killed by ${killer}` : `exited ${code}`,
+    code: code ?? undefined,
+  };
+}
+
+/** `mark` is the name of a variable by which the process and its descendants can be found. */
+function start(launch: Launch, mark: string, windows: WindowsStart | undefined): Started {
+  const { command, cwd, env, input, holdsPrompt } = launch;
+  const given = typeof command === "string" ? [command] : command;
+  const where = { cwd, env: { ...process.env, ...env, [mark]: "1" } };
+  const { words, isEscaped } = windows?.startOf(given, where, holdsPrompt) ?? { words: given };
+  const [program = "", ...args] = words;
+  const options: SpawnOptions = {
+    ...where,
+    shell: typeof command === "string",
+    detached: !IS_WINDOWS,
+    windowsVerbatimArguments: isEscaped,
+  };
+  if (!hasBrokenPipes()) return { child: spawn(program, args, options), outputFile: undefined };
+
+  const [output, outputFile] = unnamedFile("", "a", "r") as [number, number];
+  const [stdin] = unnamedFile(input ?? "", "r") as [number];
+  const child = spawn(program, args, { ...options, stdio: [stdin, output, output] });
+  closeSync(stdin);
+  closeSync(output);
+  return { child, outputFile };
+}
+
+/** Passes output to the launch's callbacks. Call the result at the end: it gives the output's tail. */
+function collectOutput({ child, outputFile }: Started, launch: Launch): () => string {
+  const { onOutput, onStdout, onLine } = launch;
+  let held = "";
+  const shown = lineCutter(HELD_OUTPUT, (lines) => onOutput?.(maskSecrets(withoutColours(lines))));
+  const events =
+    onLine && lineCutter(LIMITS.fileBytes, (lines) => lines.trimEnd().split("\n").forEach(onLine));
+  const take = (chunk: string) => {
+    held = (held + chunk).slice(-HELD_OUTPUT);
+    if (onOutput) shown.add(chunk);
+  };
+  child.stdout?.setEncoding("utf8").on("data", events?.add ?? take);
+  child.stderr?.setEncoding("utf8").on("data", take);
+  if (onStdout) child.stdout?.on("data", onStdout);
+  return () => {
+    if (outputFile !== undefined) {
+      take(textOf(readDescriptor(outputFile)));
+      closeSync(outputFile);
+    }
+    events?.end();
+    shown.end();
+    return tailOf(held);
+  };
+}
+
+/** Ends a process and its descendants on a time-out or an abort, and the descendants when it exits. */
+class Watchdog {
+  /** Why the process was ended, unless it ended by itself. */
+  interruption: Pick<Exit, "ending" | "how"> | undefined;
+  readonly #child: ChildProcess;
+  readonly #mark: string;
+  readonly #signal: AbortSignal | undefined;
+  readonly #timers: ReturnType<typeof setTimeout>[] = [];
+  readonly #onAbort = () => this.#interrupt("aborted", "was interrupted");
+
+  constructor(child: ChildProcess, mark: string, { signal, timeout, idleTimeout }: Launch) {
+    this.#child = child;
+    this.#mark = mark;
+    this.#signal = signal;
+    signal?.addEventListener("abort", this.#onAbort);
+    if (timeout) this.#after(timeout, () => this.#interrupt("timed-out", "timed out"));
+    if (idleTimeout) this.#watchForSilence(idleTimeout);
+    child.on("exit", () => {
+      this.#kill("SIGKILL");
+      // A descendant that could not be found may still hold the pipes open.
+      this.#after(GRACE_MS, () => {
+        child.stdout?.destroy();
+        child.stderr?.destroy();
+      });
+    });
+  }
+
+  stop(): void {
+    for (const timer of this.#timers) clearTimeout(timer);
+    this.#signal?.removeEventListener("abort", this.#onAbort);
+  }
+
+  #watchForSilence(ms: number): void {
+    const how = "timed out, as it printed nothing for too long";
+    const timer = this.#after(ms, () => this.#interrupt("timed-out", how));
+    this.#child.stdout?.on("data", () => timer.refresh());
+    this.#child.stderr?.on("data", () => timer.refresh());
+  }
+
+  #after(ms: number, action: () => void): ReturnType<typeof setTimeout> {
+    const timer = setTimeout(action, Math.min(ms, LONGEST_TIMER_MS));
+    this.#timers.push(timer);
+    return timer;
+  }
+
+  #interrupt(ending: Exit["ending"], how: string): void {
+    this.interruption ??= { ending, how };
+    this.#kill("SIGTERM");
+    this.#after(GRACE_MS, () => this.#kill("SIGKILL"));
+  }
+
+  #kill(signal: NodeJS.Signals): void {
+    const child = this.#child;
+    if (!IS_WINDOWS) {
+      if (child.pid) killTree(child.pid, this.#mark, signal);
+      return;
+    }
+    // Windows reuses the id of an ended process at once, so that id must not be killed.
+    if (child.exitCode !== null) return;
+    runSync(["taskkill", "/pid", String(child.pid), "/t", "/f"]);
+    child.kill();
+  }
 }
 
 export function tailOf(output: string): string {

@@ -45,28 +45,32 @@ export function meetingPlaceOf(repository: Repository): string {
     return top;
   // A submodule's git folder lies in its superproject, and names its work tree.
   const named = /^\s*worktree\s*=\s*"?(.*?)"?\s*$/m.exec(lineOf(join(common, "config")))?.[1];
-  return named ? resolve(common, named) : basename(common) === ".git" ? dirname(common) : common;
+  if (named) return resolve(common, named);
+  return basename(common) === ".git" ? dirname(common) : common;
 }
 
 /** Only git can read a reftable. Its HEAD file names this branch instead. */
 const IN_REFTABLE = ".invalid";
+const SHORT_ID_LENGTH = 12;
 
 /** The branch that is checked out, or the start of the commit's id where there is none. */
 export function branchOf(repository: Repository | undefined): string | null {
-  const head = repository ? lineOf(join(repository.directory, "HEAD")) : "";
-  const name = head.startsWith("ref:")
-    ? head.replace(/^ref: *(?:refs\/heads\/)?/, "")
-    : head.slice(0, 12) || null;
-  if (!repository || name !== IN_REFTABLE) return name;
+  if (!repository) return null;
+  const head = lineOf(join(repository.directory, "HEAD"));
+  if (!head.startsWith("ref:")) return head.slice(0, SHORT_ID_LENGTH) || null;
+  const name = head.replace(/^ref: *(?:refs\/heads\/)?/, "");
+  if (name !== IN_REFTABLE) return name;
   return (
     attempt(
-      () => currentBranch(repository.top) ?? commitOf(repository.top, "HEAD")?.slice(0, 12),
+      () =>
+        currentBranch(repository.top) ??
+        commitOf(repository.top, "HEAD")?.slice(0, SHORT_ID_LENGTH),
     ) ?? name
   );
 }
 
 function isDetached(branch: string): boolean {
-  return /^[0-9a-f]{12}$/.test(branch);
+  return branch.length === SHORT_ID_LENGTH && /^[0-9a-f]+$/.test(branch);
 }
 
 /** What cannot be looked up counts as existing. */

@@ -3,7 +3,7 @@ import { shellWord } from "../checker/base/words.ts";
 const MASK = "[masked]";
 const SECRET_NAME =
   /secret|token(?!i[sz])|passw(?:or)?d|passphrase|credential|(?:api|private|access)[_-]?key|_key$|_pass$|authorization/i;
-/** These names hold such a word too, but are about a secret or about something else. Their value decides. */
+/** Names such as `max_tokens` or `key_file` look secret, but usually are not. Their value decides. */
 const OTHER_NAME =
   /tokens|secretar|(?:count|limit|length|size|budget|usage|type|name|file|dir|path|url|ttl|timeout|expir[a-z]+)$|(?:sort|primary|foreign|cache|partition|group|lookup|unique|row)_key$/i;
 const SURE_SHAPES = [
@@ -17,6 +17,7 @@ const SURE_SHAPES = [
 ];
 /** File names and settings start like these keys, as `sk-learn-notes` and `npm_config_registry` do. */
 const SUSPECT_SHAPE = /\b(?:npm_|sk-|hf_)[\w-]{16,}/g;
+/** Captures the name, the sign and the value of `NAME=VALUE` or `"name": "value`. */
 const ASSIGNMENT =
   /\b([\w.-]{1,60})(["']?(?:=|[ \t]*[:=][ \t]*["']|: (?=\S{8})(?=\S{0,99}\d)))([^\s"',;&]{4,})/g;
 

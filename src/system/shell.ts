@@ -19,28 +19,41 @@ export async function runShell(launch: Launch & { command: string }): Promise<Ex
  * The shell itself says where a command ends.
  */
 function posixScriptOf(lines: readonly string[]): string {
-  let [script, pending] = ["set -e\n", ""];
+  let script = "set -e\n";
+  let pending = "";
   for (const line of lines) {
     pending += `${line}\n`;
-    if (runSync(["/bin/sh", "-n", "-c", `{\n${pending}}`], { stdio: "ignore" }).status !== 0)
-      continue;
+    if (!isWholeCommand(pending)) continue;
     script += pending + STOP_ON_FAILURE;
     pending = "";
   }
   return script + pending;
 }
 
-/** cmd.exe drops all lines of a command but the first, and a batch file never returns from `npm test`. */
+/** Asks the shell to parse a text without running it. */
+function isWholeCommand(text: string): boolean {
+  return runSync(["/bin/sh", "-n", "-c", `{\n${text}}`], { stdio: "ignore" }).status === 0;
+}
+
+/** The commands in some lines for cmd.exe, where `^` continues a line. Comments are left out. */
+function windowsCommandsIn(lines: readonly string[]): string[] {
+  return lines
+    .join("\n")
+    .replaceAll("^\n", "")
+    .split("\n")
+    .map((line) => line.trim())
+    .filter((line) => !/^(?:$|#|::|rem\b)/i.test(line));
+}
+
+/**
+ * On Windows each line gets a shell of its own: cmd.exe runs only the first line of a command, and
+ * a batch file never returns from `npm test`. Lines that set the folder or a variable are repeated.
+ */
 async function runEachLine(lines: readonly string[], launch: Launch): Promise<Exit> {
   const deadline = launch.timeout && Date.now() + launch.timeout;
   let exit: Exit = { ending: "passed", how: "exited 0", code: 0, output: "" };
   let setUp = "";
-  for (const line of lines
-    .join("\n")
-    .replaceAll("^\n", "")
-    .split("\n")
-    .map((each) => each.trim())) {
-    if (/^(?:$|#|::|rem\b)/i.test(line)) continue;
+  for (const line of windowsCommandsIn(lines)) {
     const timeout = deadline && Math.max(1, deadline - Date.now());
     const next = await runProcess({ ...launch, command: setUp + line, timeout });
     exit = { ...next, output: tailOf(`${exit.output}\n${next.output}`).trimStart() };

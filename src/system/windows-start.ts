@@ -32,19 +32,22 @@ export function startOf(
   const [program = "", ...args] = given;
   const { file } = parse(program, [], where);
   if (!file) return { words: given };
-  const script =
-    holdsPrompt &&
-    /\.cmd$/i.test(file) &&
-    attempt(() => resolve(dirname(file), readCmdShim.sync(file.toLowerCase())));
-  const [target, ...lead] =
-    script && /\.[cm]?js$/.test(script) ? ["node", script] : [script || program];
+  const script = holdsPrompt ? scriptBehindShim(file) : undefined;
+  const needsNode = script !== undefined && /\.[cm]?js$/.test(script);
+  const target = needsNode ? "node" : (script ?? program);
   if (holdsPrompt && parse(target, [], where).options.windowsVerbatimArguments)
     throw new Error(
       `only cmd.exe can run ${file}, and a prompt must not pass through it. Leave {prompt} out, to send it on standard input`,
     );
-  const start = parse(target, [...lead, ...args], where);
+  const start = parse(target, needsNode ? [script, ...args] : args, where);
   return {
     words: [start.command, ...start.args],
     isEscaped: start.options.windowsVerbatimArguments,
   };
+}
+
+/** The script that an npm `.cmd` shim starts, if the file is one. */
+function scriptBehindShim(file: string): string | undefined {
+  if (!/\.cmd$/i.test(file)) return undefined;
+  return attempt(() => resolve(dirname(file), readCmdShim.sync(file.toLowerCase())));
 }
