@@ -48,7 +48,7 @@ export function runIdsOf(project: Project): string[] {
   );
 }
 
-/** A torn line, and an event of a later version, is passed over. */
+/** A line that was only half written is skipped, and so is an event of a later version. */
 export function eventsIn(folder: string): RunEvent[] {
   const lines = textIfPresent(eventsFileIn(folder)).split("\n");
   return lines.map((line) => attempt(() => JSON.parse(line))).filter(isRunEvent);
@@ -56,10 +56,8 @@ export function eventsIn(folder: string): RunEvent[] {
 
 export function totalOf(all: readonly Usage[]): Usage {
   const sum = (counts: readonly number[]) => counts.reduce((total, count) => total + count, 0);
-  const [tokens, costs] = [
-    all.flatMap(({ tokens }) => tokens ?? []),
-    all.flatMap(({ cost }) => cost ?? []),
-  ];
+  const tokens = all.flatMap((usage) => usage.tokens ?? []);
+  const costs = all.flatMap((usage) => usage.cost ?? []);
   return {
     tokens:
       tokens.length > 0
@@ -77,54 +75,60 @@ export function readRun(project: Project, id: string): LoggedRun | undefined {
   const events = eventsIn(folder);
   const start = events.find((event) => event.type === "start");
   if (!start) return undefined;
-  const turns = new Map<number | undefined, LoggedTurn>();
-  const others: string[] = [];
-  for (const event of events) {
-    if (event.type === "turn") turns.set(event.turn, begun(event, folder));
-    const own = "turn" in event ? turns.get(event.turn) : undefined;
-    if (own && event.type === "turn-end") {
-      const { how, milliseconds, files, tokens, cost } = event;
-      Object.assign(own, { how, milliseconds, files, tokens, cost });
-    }
-    if (own && event.type === "wait")
-      Object.assign(own, { outcome: "waited", message: event.message });
-    if (event.type !== "outcome") continue;
-    if (own)
-      Object.assign(own, {
-        outcome: event.outcome,
-        checks: event.checks ?? null,
-        message: event.message,
-      });
-    else others.push(event.message);
-  }
+  const { turns, others } = turnsIn(events, folder);
   const end = events.findLast((event) => event.type === "end");
-  const { kind, paths, agent, cwd, resume, owner, at: startedAt } = start;
-  const unended = kind === "hook" ? "armed" : owner && hasEnded(owner) ? "killed" : "running";
-  const { ending = unended, reasons = [], warnings = [], at: endedAt = null } = end ?? {};
-  const all = [...turns.values()];
   return {
     id,
-    kind,
-    paths,
-    agent,
-    cwd,
-    resume,
-    startedAt,
-    endedAt,
-    ending,
-    reasons,
-    warnings,
-    ...totalOf(all),
-    turns: all,
+    kind: start.kind,
+    paths: start.paths,
+    agent: start.agent,
+    cwd: start.cwd,
+    resume: start.resume,
+    startedAt: start.at,
+    endedAt: end?.at ?? null,
+    ending: end?.ending ?? stateWithoutEnd(start),
+    reasons: end?.reasons ?? [],
+    warnings: end?.warnings ?? [],
+    ...totalOf(turns),
+    turns,
     others,
   };
 }
 
-function begun({ turn, task, title, at }: EventOf<"turn">, folder: string): LoggedTurn {
-  const files = {
-    promptFile: turnFileIn(folder, turn, "prompt.md"),
-    outputFile: turnFileIn(folder, turn, "output.log"),
-  };
+function stateWithoutEnd({ kind, owner }: EventOf<"start">): string {
+  if (kind === "hook") return "armed";
+  return owner && hasEnded(owner) ? "killed" : "running";
+}
+
+function turnsIn(events: readonly RunEvent[], folder: string): Pick<LoggedRun, "turns" | "others"> {
+  const turns = new Map<number | undefined, LoggedTurn>();
+  const others: string[] = [];
+  for (const event of events) {
+    if (event.type === "turn") turns.set(event.turn, newTurn(event, folder));
+    const turn = "turn" in event ? turns.get(event.turn) : undefined;
+    if (turn) Object.assign(turn, newsIn(event));
+    else if (event.type === "outcome") others.push(event.message);
+  }
+  return { turns: [...turns.values()], others };
+}
+
+/** What an event says about its turn. */
+function newsIn(event: RunEvent): Partial<LoggedTurn> {
+  switch (event.type) {
+    case "turn-end": {
+      const { how, milliseconds, files, tokens, cost } = event;
+      return { how, milliseconds, files, tokens, cost };
+    }
+    case "wait":
+      return { outcome: "waited", message: event.message };
+    case "outcome":
+      return { outcome: event.outcome, checks: event.checks ?? null, message: event.message };
+    default:
+      return {};
+  }
+}
+
+function newTurn({ turn, task, title, at }: EventOf<"turn">, folder: string): LoggedTurn {
   return {
     turn,
     task: task ?? null,
@@ -136,7 +140,8 @@ function begun({ turn, task, title, at }: EventOf<"turn">, folder: string): Logg
     outcome: null,
     checks: null,
     message: null,
-    ...files,
+    promptFile: turnFileIn(folder, turn, "prompt.md"),
+    outputFile: turnFileIn(folder, turn, "output.log"),
   };
 }
 

@@ -10,8 +10,10 @@ import { maskSecrets } from "../../system/secrets.ts";
 import type { Happening, RunEvent } from "../types.ts";
 
 const MOST_FILES = 200;
-/** Of a turn's output, this much of the start is kept, and a quarter as much of the end. */
-const KEPT_BYTES = 2 ** 20;
+/** Of a turn's output, only the start and the end are kept. */
+const KEPT_START = 2 ** 20;
+const KEPT_END = 2 ** 18;
+const DAY_MS = 24 * 60 * 60_000;
 const DEFAULT_KEEP_DAYS = 30;
 
 export const runsFolderOf = ({ own }: Project) => join(own, "runs");
@@ -28,7 +30,7 @@ export function newRunId(): string {
 
 /** Removes the histories in which nothing has happened for some days. */
 export function pruneRuns(project: Project): void {
-  const oldest = Date.now() - (readSettings(project).keepRunsFor ?? DEFAULT_KEEP_DAYS) * 86_400_000;
+  const oldest = Date.now() - (readSettings(project).keepRunsFor ?? DEFAULT_KEEP_DAYS) * DAY_MS;
   for (const { name } of entriesOf(runsFolderOf(project))) {
     const folder = join(runsFolderOf(project), name);
     if ((statOf(eventsFileIn(folder))?.mtimeMs ?? oldest) < oldest)
@@ -75,22 +77,26 @@ export class Recorder {
   /** Streams text, in which secrets are masked already, to a turn's output. */
   outputOf(turn: number): { write(text: string): void; close(): void } {
     const file = turnFileIn(this.folder, turn, "output.log");
-    let [room, over, tail] = [KEPT_BYTES, 0, ""];
+    let total = 0;
+    /** How many bytes did not fit into the start, and the last of those. */
+    let overflow = 0;
+    let tail = "";
     return {
       write: (text) => {
         const size = Buffer.byteLength(text);
-        room -= size;
-        if (room >= 0) return this.#append(file, text);
-        over += size;
-        tail = (tail + text).slice(-KEPT_BYTES / 4);
+        total += size;
+        if (total <= KEPT_START) {
+          this.#append(file, text);
+        } else {
+          overflow += size;
+          tail = (tail + text).slice(-KEPT_END);
+        }
       },
       close: () => {
-        const dropped = over - Buffer.byteLength(tail);
-        if (over > 0)
-          this.#append(
-            file,
-            `${dropped > 0 ? `[${dropped} bytes are left out here]\n` : ""}${tail}`,
-          );
+        if (overflow === 0) return;
+        const dropped = overflow - Buffer.byteLength(tail);
+        const gap = dropped > 0 ? `[${dropped} bytes are left out here]\n` : "";
+        this.#append(file, gap + tail);
       },
     };
   }

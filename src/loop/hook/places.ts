@@ -16,12 +16,15 @@ export function workerLoopFile(): string {
   );
 }
 
-/** Says that a loop is armed. It lies outside the work tree, where `git clean` leaves it, so that a loss is noticed. */
+/**
+ * A file that says that a loop is armed. It lies outside the work tree, so that it survives when
+ * `git clean` removes the loop's own files, and the hook can report the loss.
+ */
 export function armedSignOf({ git, own }: Project): string {
   return join(git?.directory ?? env("TMPDIR") ?? tmpdir(), `loopfile-armed-${shortHash(own)}`);
 }
 
-/** Loops beside the first. */
+/** The first loop is in `loop.json`, and any further ones are in this folder. */
 export function moreLoopsFolderOf({ own }: Project): string {
   return join(own, "loops");
 }

@@ -11,34 +11,52 @@ import { closingWarnings, planWarnings, type Situation } from "../situation.ts";
 export const HOOK_PATIENCE_MS = 5000;
 const REPEAT_MS = 10_000;
 
+/** What is remembered of the last event. It is stored as its values, joined by `@`. */
+interface LastEvent {
+  /** A hash of the event and of the files. */
+  hash: string;
+  answeredAt: number;
+  transcriptSize: string;
+  /** Whether a late repeat of it has been seen already. */
+  wasRepeatedLate: boolean;
+}
+
+function parseLastEvent(text: string): LastEvent {
+  const [hash = "", answeredAt, transcriptSize = "", late] = text.split("@");
+  return { hash, answeredAt: Number(answeredAt), transcriptSize, wasRepeatedLate: Boolean(late) };
+}
+
 /**
- * Whether an event is a second delivery of the last one, and what to remember for the next. A host that has the hook
- * twice starts both at once, whereas a new stop can only follow the last answer. A delivery that is merely late is
- * believed once, and only with a turn id: Codex keeps one id through all its continuations.
+ * Whether an event is a second delivery of the last one, and what to remember for the next.
+ *
+ * A host that has the hook installed twice usually starts both at once. A new stop can only come
+ * after the last answer, so an equal event whose process started before that answer is a repeat.
+ *
+ * An equal event that starts just after the answer counts as a repeat only if it has a turn id,
+ * and only once, because Codex keeps one turn id through all its continuations.
  */
 export function detectRepeat(
   { turn, hasTurnId, transcript }: HookEvent,
   fingerprint: string | undefined,
-  last: string | null | undefined,
+  lastTurn: string | null | undefined,
 ): { isRepeat: boolean; lastTurn: string } {
-  const [hash, answered, size, wasLate] = (last ?? "").split("@");
-  const own = shortHash(turn + fingerprint);
-  const length = String((transcript && attempt(() => statOf(transcript)?.size)) ?? "");
-  const isTwin = hash === own && performance.timeOrigin < Number(answered);
+  const last = parseLastEvent(lastTurn ?? "");
+  const hash = shortHash(turn + fingerprint);
+  const transcriptSize = String((transcript && attempt(() => statOf(transcript)?.size)) ?? "");
+  const isEqual = hash === last.hash;
+  const isSimultaneous = isEqual && performance.timeOrigin < last.answeredAt;
   const isLate =
-    hash === own &&
-    !isTwin &&
+    isEqual &&
+    !isSimultaneous &&
     hasTurnId &&
-    size === length &&
-    !wasLate &&
-    Date.now() - Number(answered) < REPEAT_MS;
-  const lastTurn = [
-    own,
-    Date.now(),
-    length,
-    isLate || (hash === own && wasLate) ? "late" : "",
-  ].join("@");
-  return { isRepeat: isTwin || isLate, lastTurn };
+    transcriptSize === last.transcriptSize &&
+    !last.wasRepeatedLate &&
+    Date.now() - last.answeredAt < REPEAT_MS;
+  const late = isLate || (isEqual && last.wasRepeatedLate) ? "late" : "";
+  return {
+    isRepeat: isSimultaneous || isLate,
+    lastTurn: [hash, Date.now(), transcriptSize, late].join("@"),
+  };
 }
 
 /** Tells the user why the agent may stop. */

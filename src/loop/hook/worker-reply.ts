@@ -30,6 +30,7 @@ import { detectRepeat, HOOK_PATIENCE_MS, reasonsIn, stopMessage } from "./replie
 import { ownWorkerLoops, treeOf } from "./worker.ts";
 
 const LONGEST_POLL_MS = 20_000;
+const CHECKS_PER_TOOL_USE = 5;
 
 interface WorkerFile {
   loop: WorkerLoop;
@@ -60,13 +61,14 @@ export function replyWorker(event: HookEvent, project: Project, cwd: string): Re
   );
 }
 
+/** The loop in a file, if it is this conversation's. `initial` stands in for a missing file. */
 function readOwn(
   file: string,
-  fresh: Uint8Array | undefined,
+  initial: Uint8Array | undefined,
   { session }: HookEvent,
   project: Project,
 ): WorkerFile | undefined {
-  const bytes = readIfPresent(file) ?? fresh;
+  const bytes = readIfPresent(file) ?? initial;
   if (!bytes) return undefined;
   const input = new Input(sourceOf(file, bytes));
   const { loop, fields } = readWorkerLoop(input) ?? {};
@@ -92,29 +94,21 @@ function assessTree(tree: string, project: Project, call: Call): Situation {
 
 function replyFrom(
   file: string,
-  fresh: Uint8Array | undefined,
+  initial: Uint8Array | undefined,
   event: HookEvent,
   project: Project,
   caller: Call,
 ): Reply | undefined {
-  const first = readOwn(file, fresh, event, project);
+  const first = readOwn(file, initial, event, project);
   if (!first) return undefined;
   const { agent, pollSeconds } = first.loop;
   const canonical = canonicalNames(readSettings(project).aliases);
   if (canonical(caller.worker ?? agent) !== canonical(agent)) return undefined;
-  // Tasks come and go, so only the one that the worker was sent to has to be proved.
-  const trusts: Call["trusts"] = (_plan, { id }) => id !== first.fields.text("task");
   const arrived = caller.now();
-  const call: Call = {
-    ...caller,
-    worker: agent,
-    holder: agent,
-    assignee: agent,
-    verified: true,
-    trusts,
-  };
+  const call = workerCallOf(first, caller);
   let situation = assessTree(first.tree, project, call);
-  if (moveOf(first, lookAt(situation, arrived))[1].kind === "poll") {
+  const [, firstEffect] = moveOf(first, lookAt(situation, arrived));
+  if (firstEffect.kind === "poll") {
     sleepSync(Math.min(pollSeconds * 1000, LONGEST_POLL_MS));
     situation = assessTree(first.tree, project, call);
   }
@@ -122,52 +116,59 @@ function replyFrom(
     situation.verdict === "ready" || situation.faults.length + situation.mail.length > 0;
   const fingerprint = hasWork ? fullFingerprint(project, situation) : undefined;
 
-  const save = (writes: Writes) => {
-    const own = readOwn(file, fresh, event, project);
+  const decideAndSave = (writes: Writes) => {
+    // The file may have changed during the pause, so it is read again under the lock.
+    const own = readOwn(file, initial, event, project);
     if (!own) return undefined;
     const { isRepeat, lastTurn } = detectRepeat(event, fingerprint, own.fields.text("last_turn"));
-    const move = moveOf(own, {
-      ...lookAt(situation, arrived),
-      fingerprint,
-      isRepeat,
-      isWaiting: event.isWaiting,
-    });
+    const { isWaiting } = event;
+    const move = moveOf(own, { ...lookAt(situation, arrived), fingerprint, isRepeat, isWaiting });
+    const [state, effect] = move;
     const reply = replyTo(move, own, situation, { call, project });
-    const [{ idleChecks, task, iteration, idleTurns }] = move;
     const history = own.fields.text("history") ?? newRunId();
-    const counts = {
-      idle_count: idleChecks,
-      task,
-      task_turns: iteration,
-      stalled_turns: idleTurns,
-    };
-    const keys = {
-      ...counts,
+    const more = {
       session_id: event.session ?? undefined,
       fingerprint,
       last_turn: lastTurn,
       history,
     };
-    const { document, findings } = own.fields;
-    if (reply.keepWorking)
-      writes.write(file, findings.source.editedBytes(documentEditor(document).update([], keys)));
+    if (reply.keepWorking) writes.write(file, updatedBytes(own, state, more));
     else writes.remove(file);
-    return { reply, effect: move[1], isRepeat, history, isNew: !own.fields.text("history") };
+    return { reply, effect, isRepeat, history, isNew: !own.fields.text("history") };
   };
-  const saved = withLock(fileLockOf(file), save, HOOK_PATIENCE_MS);
+  const saved = withLock(fileLockOf(file), decideAndSave, HOOK_PATIENCE_MS);
   if (!saved || saved.isRepeat) return saved?.reply;
+
   const { reply, effect, history, isNew } = saved;
   const tree = pathFrom(project.root, first.tree);
   if (isNew) beginHookHistory(project, history, [tree], [tree, "--worker", agent]);
-  recordStop(
-    { project, call },
-    history,
-    event,
-    situation,
-    effect.kind === "send" ? reply.message : undefined,
-  );
+  const prompt = effect.kind === "send" ? reply.message : undefined;
+  recordStop({ project, call }, history, event, situation, prompt);
   if (effect.kind === "stop") endHookHistory(project, history, effect.ending, reasonsIn(situation));
   return reply;
+}
+
+function workerCallOf({ loop, fields }: WorkerFile, caller: Call): Call {
+  const { agent } = loop;
+  // Tasks come and go, so only the one that the worker was sent to has to be proved.
+  const trusts: Call["trusts"] = (_plan, { id }) => id !== fields.text("task");
+  return { ...caller, worker: agent, holder: agent, assignee: agent, verified: true, trusts };
+}
+
+/** The loop's file with the machine's state, and `more` keys, written into it. */
+function updatedBytes(
+  { fields }: WorkerFile,
+  state: LoopState,
+  more: Record<string, string | undefined>,
+): Uint8Array {
+  const keys = {
+    idle_count: state.idleChecks,
+    task: state.task,
+    task_turns: state.iteration,
+    stalled_turns: state.idleTurns,
+    ...more,
+  };
+  return fields.findings.source.editedBytes(documentEditor(fields.document).update([], keys));
 }
 
 const capOf = ({ fields }: WorkerFile) =>
@@ -201,20 +202,23 @@ function replyTo(
   }
   if (effect.kind !== "send") {
     // Claude Code gives up after 8 blocks in a row without the use of a tool.
-    const message = `There is no task for ${agent} yet (check ${idleChecks} of ${maxIdleChecks}). Change nothing, and stop again to check once more.${idleChecks % 5 === 0 ? ' First run "sleep 1".' : ""}`;
+    const useTool = idleChecks % CHECKS_PER_TOOL_USE === 0 ? ' First run "sleep 1".' : "";
+    const message = `There is no task for ${agent} yet (check ${idleChecks} of ${maxIdleChecks}). Change nothing, and stop again to check once more.${useTool}`;
     return { keepWorking: true, message };
   }
-  const { task, plan } = situation.answer.decision.step ?? {};
-  const start =
-    plan &&
-    task &&
-    task.state !== "done" &&
-    commandFor(
-      "start",
-      [task.id, plan.path],
-      ["--worker", agent],
-      withLauncher(scope.call, scope.project).program,
-    );
-  const taking = start ? `\nBefore you begin, take the task:\n\n    ${start}\n` : "";
-  return { keepWorking: true, message: promptOfKind(effect.prompt, situation, scope) + taking };
+  const advice = adviceToTakeTask(situation, agent, scope);
+  return { keepWorking: true, message: promptOfKind(effect.prompt, situation, scope) + advice };
+}
+
+/** The hook claims nothing, so the worker is told to start its task. A done one is only verified. */
+function adviceToTakeTask(
+  { answer }: Situation,
+  agent: string,
+  { call, project }: Pick<LoopScope, "call" | "project">,
+): string {
+  const { step } = answer.decision;
+  if (!step?.task || step.task.state === "done") return "";
+  const { program } = withLauncher(call, project);
+  const start = commandFor("start", [step.task.id, step.plan.path], ["--worker", agent], program);
+  return `\nBefore you begin, take the task:\n\n    ${start}\n`;
 }

@@ -18,6 +18,7 @@ import { newRunId } from "../history/recorder.ts";
 import { beginHookHistory, endHookHistory } from "./history.ts";
 import { filesOf, moreWorkerLoopsFolder, workerLoopFile } from "./places.ts";
 
+/** The project's task folders, if they are in a usual place. */
 export function treeOf({ root }: Project): string | undefined {
   return FORMATS.flatMap((format) =>
     format.tree && !format.isFallback ? atPlaces(root, format) : [],
@@ -34,8 +35,8 @@ export function armWorker(
     session: string | undefined;
   },
 ) {
-  const usual = treeOf(projectOf(call));
-  const { targets } = scopeOf(paths.length > 0 ? paths : [usual ?? []].flat(), call);
+  const usualTree = treeOf(projectOf(call));
+  const { targets } = scopeOf(paths.length === 0 && usualTree ? [usualTree] : paths, call);
   const [loaded] = loadValid(targets, call, "no-tasks");
   if (!loaded?.kind?.tree)
     throw invalid(
@@ -60,10 +61,10 @@ export function armWorker(
     const same = ownWorkerLoops(project).find(
       ({ agent }) => canonical(agent ?? call.holder) === canonical(call.holder),
     );
-    const usual = statOf(workerLoopFile())
+    const freeFile = statOf(workerLoopFile())
       ? join(moreWorkerLoopsFolder(), `${state.history}.json`)
       : workerLoopFile();
-    writes.write(same?.file ?? usual, jsonBytes(state));
+    writes.write(same?.file ?? freeFile, jsonBytes(state));
     return same;
   });
   endHookHistory(project, replaced?.history, "replaced");
@@ -75,15 +76,20 @@ export function armWorker(
 export function ownWorkerLoops({ root }: Project) {
   return filesOf(workerLoopFile(), moreWorkerLoopsFolder()).flatMap((file) => {
     const bytes = readIfPresent(file);
-    const fields = bytes && readWorkerLoop(new Input(sourceOf(file, bytes)))?.fields;
-    const [agent, tree, session, history] = ["agent", "tasks", "session_id", "history"].map((key) =>
-      fields?.text(key),
-    );
-    return bytes && (!tree || isInside(root, tree)) ? { file, agent, session, history } : [];
+    if (!bytes) return [];
+    const fields = readWorkerLoop(new Input(sourceOf(file, bytes)))?.fields;
+    const tree = fields?.text("tasks");
+    if (tree && !isInside(root, tree)) return [];
+    return {
+      file,
+      agent: fields?.text("agent"),
+      session: fields?.text("session_id"),
+      history: fields?.text("history"),
+    };
   });
 }
 
-/** With a name or a conversation, only the loops that may be its own. */
+/** Stops worker loops: all, or only those that may belong to the given worker or conversation. */
 export function disarmWorkers(
   call: Call,
   name: string | undefined,
