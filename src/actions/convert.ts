@@ -48,9 +48,14 @@ const CARRIED = new Set([
   "testStrategy",
 ]);
 
+function syntaxOfName(path: string): "markdown" | "json" | undefined {
+  if (/\.(?:md|markdown)$/i.test(path)) return "markdown";
+  return /\.jsonc?$/i.test(path) ? "json" : undefined;
+}
+
 /** The native format that a file's name stands for. */
 export function nativeFormatFor(path: string): FormatDefinition<Format> & { write: Writer } {
-  const syntax = /\.(?:md|markdown)$/i.test(path) ? "markdown" : /\.jsonc?$/i.test(path) && "json";
+  const syntax = syntaxOfName(path);
   const format = FORMATS.find((each) => writerOf(each) && each.syntax === syntax);
   const write = writerOf(format);
   if (!format || !write)

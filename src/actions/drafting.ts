@@ -43,7 +43,8 @@ export function requestFrom(source: string, given: string | undefined, call: Cal
   if (format && !writerOf(format))
     throw usage(`--from writes a workplan or a task-loop, and no ${format.name}.`);
   const usual = format?.defaultPath ?? "plan.md";
-  const path = given === undefined ? usual : isFolder(given, call) ? join(given, usual) : given;
+  const isInFolder = given !== undefined && isFolder(given, call);
+  const path = isInFolder ? join(given, usual) : (given ?? usual);
   if ((format ?? nativeFormatFor(path)).name !== nativeFormatFor(path).name)
     throw usage(
       `A ${format?.name} named ${path} would be read as something else. Choose a name like ${usual}.`,

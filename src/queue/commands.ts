@@ -19,7 +19,14 @@ import { readBytes, readIfPresent, statOf, withFileErrors } from "../system/file
 import { maskSecrets } from "../system/secrets.ts";
 import type { Writes } from "../system/writes.ts";
 import { QueueFile } from "./file.ts";
-import { EVENTS, type EventContext, enqueue, requireLegal, transition } from "./machine.ts";
+import {
+  EVENTS,
+  type EventContext,
+  enqueue,
+  type QueueEvent,
+  requireLegal,
+  transition,
+} from "./machine.ts";
 import { requireManifestDone, skipDeliverable } from "./manifest.ts";
 import { EMPTY_QUEUE } from "./write.ts";
 
@@ -66,7 +73,7 @@ function logTask(queue: QueueFile, writes: Writes, id: string, now: number, text
   writes.append(queue.resolve(`${queue.folderOf(id)}/log.md`), logLine(now, text));
 }
 
-/** Position 0 is the active task. */
+/** Adds a task. Its `position` is 0 if it became the active one. */
 export function addToQueue(
   path: string | undefined,
   text: string,
@@ -147,37 +154,53 @@ export function sendEvent(
   const state = queue.change((before, writes) => {
     requireToken(before, call.now(), options.token);
     requireLegal(before, event);
-    if (event === "planned" && !options.manifest)
-      throw usage('"planned" needs the plan: --manifest FILE.');
-    if (event === "reject" && !feedback)
-      throw usage('"reject" needs to say what to change: --feedback TEXT.');
+    requireOptions(event, options.manifest, feedback);
     const task = before.active;
-    const handsIn = task && options.manifest && (event === "planned" || event === "revise");
-    const manifest = handsIn
-      ? storeManifest(queue, writes, task, options.manifest as string, call)
-      : undefined;
-    if (task && event === "succeed") requireManifestDone(queue, task, call);
-    if (task && event === "skip-deliverable")
-      skipDeliverable(queue, task, options.deliverable, call);
+    const news = task ? actOnManifest(queue, writes, task, event, options, call) : {};
+    const context = { ...contextOf(queue, call), ...news, feedback: feedback ?? news.feedback };
+    const after = transition(before, event, context);
 
-    const leftOut =
-      event === "skip-deliverable"
-        ? `Leave out ${options.deliverable ?? "the part that failed"}.`
-        : undefined;
-    const after = transition(before, event, {
-      ...contextOf(queue, call),
-      feedback: feedback ?? leftOut,
-      manifest,
-    });
     const id = (task ?? after.active)?.id ?? "";
-    const what = `${event}${options.deliverable ? ` ${options.deliverable}` : ""}`;
+    const what = options.deliverable ? `${event} ${options.deliverable}` : event;
     logTask(queue, writes, id, call.now(), feedback ? `${what}: ${feedback}` : what);
-    return {
-      state: after,
-      log: `${what} on ${id}: ${after.active?.id === id ? after.active.phase : after.completed.at(-1)?.status}`,
-    };
+    return { state: after, log: `${what} on ${id}: ${phaseOrEndingOf(after, id)}` };
   });
   return reportOn(queue, state, call.now(), options.token);
+}
+
+function requireOptions(event: QueueEvent, manifest?: string, feedback?: string): void {
+  if (event === "planned" && !manifest) throw usage('"planned" needs the plan: --manifest FILE.');
+  if (event === "reject" && !feedback)
+    throw usage('"reject" needs to say what to change: --feedback TEXT.');
+}
+
+/** Stores, checks or edits the task's manifest, as the event asks. Gives what the task records. */
+function actOnManifest(
+  queue: QueueFile,
+  writes: Writes,
+  task: ActiveTask,
+  event: QueueEvent,
+  { manifest, deliverable }: EventOptions,
+  call: Call,
+): Pick<EventContext, "manifest" | "feedback"> {
+  switch (event) {
+    case "planned":
+    case "revise":
+      return manifest ? { manifest: storeManifest(queue, writes, task, manifest, call) } : {};
+    case "succeed":
+      requireManifestDone(queue, task, call);
+      return {};
+    case "skip-deliverable":
+      skipDeliverable(queue, task, deliverable, call);
+      return { feedback: `Leave out ${deliverable ?? "the part that failed"}.` };
+    default:
+      return {};
+  }
+}
+
+/** The phase of the task that an event was for, or how it ended if it is no longer active. */
+function phaseOrEndingOf({ active, completed }: QueueState, id: string): unknown {
+  return active?.id === id ? active.phase : completed.at(-1)?.status;
 }
 
 function storeManifest(

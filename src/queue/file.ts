@@ -15,6 +15,8 @@ import { fileLockOf, type Writes, withLock } from "../system/writes.ts";
 import { idsOf } from "./machine.ts";
 import { EMPTY_QUEUE, writeQueue } from "./write.ts";
 
+const PLAIN_NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]{0,70}$/u;
+
 /** A queue's state file, and the task folders beside it. */
 export class QueueFile {
   /** As it is shown. */
@@ -28,9 +30,9 @@ export class QueueFile {
     this.#call = call;
   }
 
-  /** A task's folder from the state file's. An id that is no plain name gets one, so it cannot lead elsewhere. */
+  /** A task's folder, from the state file's. An odd id is replaced, so that it cannot be a path. */
   folderOf(id: string): string {
-    return `${QUEUE_TASKS_FOLDER}/${/^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]{0,70}$/u.test(id) ? id : fileNameOf(id)}`;
+    return `${QUEUE_TASKS_FOLDER}/${PLAIN_NAME.test(id) ? id : fileNameOf(id)}`;
   }
 
   /** Where a new copy of a task's plan goes, from the state file's folder. */
@@ -84,12 +86,17 @@ export class QueueFile {
         bytes,
         writeQueue(source, before, state, log && logLine(this.#call.now(), log)),
       );
-      const kept = new Set(idsOf(state).map((id) => this.folderOf(id).toLowerCase()));
-      for (const { id } of before.completed) {
-        if (!kept.has(this.folderOf(id).toLowerCase()))
-          writes.remove(this.resolve(this.folderOf(id)));
-      }
+      this.#removeDroppedFolders(writes, before, state);
       return state;
     });
+  }
+
+  /** Only the newest completed tasks stay in the file. The folders of the others go with them. */
+  #removeDroppedFolders(writes: Writes, before: QueueState, after: QueueState): void {
+    // On some disks, two ids that differ only in case share a folder.
+    const keyOf = (id: string) => this.folderOf(id).toLowerCase();
+    const kept = new Set(idsOf(after).map(keyOf));
+    for (const { id } of before.completed)
+      if (!kept.has(keyOf(id))) writes.remove(this.resolve(this.folderOf(id)));
   }
 }

@@ -76,12 +76,12 @@ function complete(status: string | null): Move {
 
 /** A reviewer may send a plan back twice. After that it goes on to the person, as soon as there is one to show. */
 const revise = update((task, { feedback, manifest }) => {
-  const isSpent = task.revisions >= MOST_REVISIONS;
-  const phase = isSpent && (manifest ?? task).manifest_path ? "APPROVAL" : "PLANNING";
+  const isAtLimit = task.revisions >= MOST_REVISIONS;
+  const phase = isAtLimit && (manifest ?? task).manifest_path ? "APPROVAL" : "PLANNING";
   return {
     ...manifest,
     phase,
-    revisions: task.revisions + (isSpent ? 0 : 1),
+    revisions: task.revisions + (isAtLimit ? 0 : 1),
     feedback: feedback ?? task.feedback,
   };
 });
@@ -121,13 +121,15 @@ export function requireLegal(state: QueueState, event: QueueEvent): Move {
   const move = TRANSITIONS[stage][event];
   if (move) return move;
   const legal = Object.keys(TRANSITIONS[stage]);
-  const where = state.active
-    ? `in ${state.active.phase}${stage === "ESCALATED" ? ` after ${state.active.retries} failures` : ""}`
-    : "without an active task";
-  throw refused(
-    "illegal-move",
-    `"${event}" is not legal ${where}. ${legal.length > 0 ? `Legal now: ${listOf(legal, "or")}.` : 'No event is: use "queue add".'}`,
-  );
+  const advice =
+    legal.length > 0 ? `Legal now: ${listOf(legal, "or")}.` : 'No event is: use "queue add".';
+  throw refused("illegal-move", `"${event}" is not legal ${describeStage(state)}. ${advice}`);
+}
+
+function describeStage(state: QueueState): string {
+  if (!state.active) return "without an active task";
+  const { phase, retries } = state.active;
+  return stageOf(state) === "ESCALATED" ? `in ${phase} after ${retries} failures` : `in ${phase}`;
 }
 
 export function transition(state: QueueState, event: QueueEvent, given: EventContext): QueueState {

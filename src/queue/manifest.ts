@@ -19,7 +19,10 @@ import { transact } from "../store/transaction.ts";
 import { readIfPresent } from "../system/files.ts";
 import type { QueueFile } from "./file.ts";
 
-/** The stored manifest, if it is a plan. One handed in as a plan is still checked as one after it is emptied. */
+/**
+ * The stored manifest, if it is a plan and not only prose. One that was handed in as a plan always
+ * counts as one, so that emptying it does not get around the check.
+ */
 export function manifestOf(
   queue: QueueFile,
   task: ActiveTask,
@@ -78,7 +81,18 @@ export function skipDeliverable(
       recordAmendment(writes, before, { summary: `skip ${id}`, tasks }),
     );
   }
-  // The person wants the rest done without it, and a cancelled dependency would hold that up.
+  bypassInDependencies(before, id, manifest);
+}
+
+/**
+ * A cancelled dependency would block the rest of the plan. So each task that waited for the
+ * skipped one now waits for that one's own dependencies instead.
+ */
+function bypassInDependencies(
+  before: LoadedPlan,
+  id: string,
+  manifest: { file: string; call: Call },
+): void {
   const skipped = selectTask([before], id).task;
   const gone = [skipped, ...descendantsOf(before.plan, skipped)].map((each) => each.id);
   const isKept = (each: string) => !gone.includes(each);

@@ -1,7 +1,7 @@
 import { timestamp } from "../checker/base/time.ts";
 import { YamlEditor } from "../checker/editors/syntax/yaml.ts";
 import { renderYamlLines } from "../checker/editors/syntax/yaml-render.ts";
-import type { QueueState } from "../checker/formats/queue/state.ts";
+import type { Entry, QueueState } from "../checker/formats/queue/state.ts";
 import { isMapping, type Mapping, type Scalar } from "../checker/syntax/data.ts";
 import { excerptOf } from "../checker/syntax/excerpt.ts";
 import { findFrontmatter } from "../checker/syntax/frontmatter.ts";
@@ -40,58 +40,77 @@ export function writeQueue(
   logLine: string | undefined,
 ): Uint8Array {
   let current = source;
+  // Each edit is made on the result of the last, so the frontmatter is parsed again for each.
   const edit = (make: (head: YamlEditor, values: Mapping) => Edit[]) => {
     const span = findFrontmatter(current.text) ?? { start: 0, end: 0 };
     const head = parseYaml(excerptOf(current.text, span)).document as YamlDocument;
     current = current.after(make(new YamlEditor(head), head.value as Mapping));
   };
-  const changed = (old: Mapping, values: Record<string, Scalar | undefined>) =>
-    Object.fromEntries(
-      Object.entries(values).filter(([key, value]) => old[key] !== value && (value || key in old)),
-    );
 
-  if (after.active !== before.active) {
-    const {
-      revisions,
-      outcome,
-      manifest_format,
-      extra = {},
-      ...rest
-    } = { ...IDLE, ...after.active };
-    // Loopfile's own keys are removed when they are empty.
-    const own = {
-      revisions: revisions || undefined,
-      outcome: outcome ?? undefined,
-      manifest_format: manifest_format ?? undefined,
-    };
-    const leaving = before.active?.extra ?? {};
-    const swapsKeys = extra !== leaving && Object.keys({ ...extra, ...leaving }).length > 0;
-    edit((head, { active_task: old }) => {
-      if (isMapping(old) && Object.keys(old).length > 0 && !swapsKeys)
-        return head.update(["active_task"], changed(old, { ...rest, ...own }));
-      const kept = before.active || !isMapping(old) ? {} : old;
-      return head.replace("active_task", { ...kept, ...extra, ...rest, ...changed({}, own) });
-    });
-  }
+  if (after.active !== before.active)
+    edit((head, old) => activeTaskEdits(head, old.active_task, before.active, after.active));
   for (const key of ["queue", "completed"] as const) {
-    if (after[key] === before[key]) continue;
-    // An entry that stays is kept as it is written.
-    const asWritten = (old: unknown) =>
-      after[key].map((entry) => (Array.isArray(old) && old[before[key].indexOf(entry)]) || entry);
-    edit((head, old) => head.replace(key, asWritten(old[key])));
+    if (after[key] !== before[key])
+      edit((head, old) => head.replace(key, listAsWritten(old[key], before[key], after[key])));
   }
-  const { lock, iteration } = after;
-  const lockKeys = {
+  edit((head, old) => head.update([], changedKeys(old, topKeysOf(before, after))));
+
+  if (!logLine) return current.editedBytes([]);
+  const { text } = current;
+  const lineBreak = text.endsWith("\n") ? "" : "\n";
+  return current.editedBytes([insertion(text.length, `${lineBreak}${logLine}\n`)]);
+}
+
+type Values = Record<string, Scalar | undefined>;
+
+/** The values that differ from those in the file. An empty one is not added as a new key. */
+function changedKeys(written: Mapping, values: Values): Values {
+  const changed = Object.entries(values).filter(
+    ([key, value]) => written[key] !== value && (value || key in written),
+  );
+  return Object.fromEntries(changed);
+}
+
+function activeTaskEdits(
+  head: YamlEditor,
+  written: unknown,
+  before: QueueState["active"],
+  after: QueueState["active"],
+): Edit[] {
+  const { revisions, outcome, manifest_format, extra = {}, ...common } = { ...IDLE, ...after };
+  // Loopfile's own keys are removed when they are empty.
+  const own = {
+    revisions: revisions || undefined,
+    outcome: outcome ?? undefined,
+    manifest_format: manifest_format ?? undefined,
+  };
+  // `extra` holds the keys that Loopfile does not know. They come and go with their task.
+  const oldExtra = before?.extra ?? {};
+  const swapsExtra = extra !== oldExtra && Object.keys({ ...extra, ...oldExtra }).length > 0;
+  const old = isMapping(written) ? written : {};
+  if (Object.keys(old).length > 0 && !swapsExtra)
+    return head.update(["active_task"], changedKeys(old, { ...common, ...own }));
+  const kept = before ? {} : old;
+  return head.replace("active_task", { ...kept, ...extra, ...common, ...changedKeys({}, own) });
+}
+
+/** The new list, in which each entry that stays is kept as the file has it. */
+function listAsWritten(
+  written: unknown,
+  before: readonly Entry[],
+  after: readonly Entry[],
+): unknown[] {
+  const items = Array.isArray(written) ? written : [];
+  return after.map((entry) => items[before.indexOf(entry)] || entry);
+}
+
+function topKeysOf(before: QueueState, { active, iteration, lock }: QueueState): Values {
+  const keys = { status: active ? "running" : "idle", iteration };
+  if (lock === before.lock) return keys;
+  return {
+    ...keys,
     locked_by: lock && timestamp(lock.since),
     lock_expiry: lock && timestamp(lock.expires),
     lock_token: lock?.token ?? undefined,
   };
-  const status = after.active ? "running" : "idle";
-  edit((head, old) =>
-    head.update([], changed(old, { status, iteration, ...(lock === before.lock ? {} : lockKeys) })),
-  );
-  const { text } = current;
-  return current.editedBytes(
-    logLine ? [insertion(text.length, `${text.endsWith("\n") ? "" : "\n"}${logLine}\n`)] : [],
-  );
 }

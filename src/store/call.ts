@@ -53,6 +53,7 @@ export interface Call extends Omit<Options, "now" | "format"> {
 const UNNAMED = "default";
 /** The start of the worker names that `run` makes up. A worker with such a name takes tasks whoever they are assigned to. */
 export const RUN_PREFIX = "run-";
+const MADE_UP_NAME = new RegExp(`^${RUN_PREFIX}\\d+-\\w{4}$`);
 
 export function callOf(options: Options = {}): Call {
   if (IS_WINDOWS) quoteForWindows();
@@ -67,7 +68,7 @@ export function callOf(options: Options = {}): Call {
     now: () => options.now?.getTime() ?? Date.now(),
     worker,
     holder: worker ?? UNNAMED,
-    assignee: worker && !new RegExp(`^${RUN_PREFIX}\\d+-\\w{4}$`).test(worker) ? worker : undefined,
+    assignee: worker && !MADE_UP_NAME.test(worker) ? worker : undefined,
     remote: options.remote ?? env("LOOPFILE_REMOTE"),
   };
 }

@@ -22,7 +22,10 @@ export function claimedPaths(task: Task): string[] {
   return task.paths.map((path) => normalPath(path) ?? ".");
 }
 
-/** Who holds an overlapping path in a way that the journal's rules cannot know: by a lease, or in another case on this disk. */
+/**
+ * Who holds an overlapping path in a way that the journal's rules cannot see: through a lease, or
+ * under a name that differs only in case, on a disk that ignores case.
+ */
 export function localRival(
   path: string,
   worker: string,
@@ -33,7 +36,8 @@ export function localRival(
     const held = lease.paths.find((each) => overlap(each, path, shared.ignoresCase));
     if (held) return { path: held, owner: `${lease.worker} (for ${lease.task})` };
   }
-  for (const [held, owner] of (shared.ignoresCase && shared.teamFor("claims")?.claims.owners) || [])
+  if (!shared.ignoresCase) return undefined;
+  for (const [held, owner] of shared.teamFor("claims")?.claims.owners ?? [])
     if (owner !== worker && overlap(held, path, true) && !overlap(held, path))
       return { path: held, owner };
   return undefined;
@@ -61,16 +65,16 @@ export function constraintsOn(
       });
   }
   // A task with an open question or an unaccepted child is not verified, whatever its status says.
-  const unearned = new Set<string>();
+  const unsettled = new Set<string>();
   const team = shared.teamFor("questions");
   for (const { entry } of team?.openQuestions() ?? []) {
     if (entry.on?.plan !== key) continue;
     const why = `waits for an answer to ${entry.id} from ${entry.worker}: ${clip(oneLine(entry.text), 300)}`;
     holds.set(entry.on.task, { code: "open-question", verdict: "blocked", why });
-    unearned.add(entry.on.task);
+    unsettled.add(entry.on.task);
   }
   for (const { origin, acceptance, isDismissed } of team?.children() ?? []) {
-    if (origin?.on?.plan === key && !acceptance && !isDismissed) unearned.add(origin.on.task);
+    if (origin?.on?.plan === key && !acceptance && !isDismissed) unsettled.add(origin.on.task);
   }
 
   const outcomeOf = outcomeFinder(loaded, shared, call);
@@ -99,7 +103,7 @@ export function constraintsOn(
     return undefined;
   };
   const find = receiptFinder();
-  const unverified = (task: Task) => unearned.has(task.id) || needsProof(loaded, task, call, find);
+  const unverified = (task: Task) => unsettled.has(task.id) || needsProof(loaded, task, call, find);
   return {
     focus: call.focus && findAgain([call.focus], plan)[0],
     own: new Set(

@@ -39,16 +39,23 @@ export function outcomeFinder(
     return there ? there.state === outcome.state : hasBranch(loaded.project.git, outcome.branch);
   };
 
+  const outcomeFor = (task: Task): Outcome | undefined => {
+    const outcome = outcomes.get(task.id);
+    const isNews = outcome && hasTitle(task, outcome.title) && outcome.state !== task.state;
+    return isNews ? outcome : undefined;
+  };
+  // A subtask is blocked or cancelled with its ancestor, but not finished with it.
+  const inheritedBy = (task: Task): Outcome | undefined => {
+    const parent = loaded.plan.tasks[task.parent];
+    if (!parent) return undefined;
+    const outcome = outcomeFor(parent);
+    if (outcome && outcome.state !== "done" && stillStands(outcome)) return outcome;
+    return inheritedBy(parent);
+  };
+
   return (task) => {
-    for (
-      let at: Task | undefined = task;
-      at && outcomes.size > 0;
-      at = loaded.plan.tasks[at.parent]
-    ) {
-      const outcome = outcomes.get(at.id);
-      if (!outcome || !hasTitle(at, outcome.title) || outcome.state === at.state) continue;
-      if ((at === task || outcome.state !== "done") && stillStands(outcome)) return outcome;
-    }
-    return undefined;
+    if (outcomes.size === 0) return undefined;
+    const outcome = outcomeFor(task);
+    return outcome && stillStands(outcome) ? outcome : inheritedBy(task);
   };
 }

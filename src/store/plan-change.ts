@@ -49,16 +49,16 @@ export class PlanChange {
     this.#edits.push(...edits);
     const { feedback } = task;
     const file = recordFile("states", loaded, task.id);
-    const isSaid = written === state && (reason === null || keepsReason);
+    const fileSaysAll = written === state && (reason === null || keepsReason);
     const identity = { ...this.#keyOf(task), ...recordIdentityOf(loaded.plan, task) };
     const record: TaskState = {
       ...identity,
       written,
       state,
-      reason: isSaid ? null : reason,
+      reason: fileSaysAll ? null : reason,
       feedback,
     };
-    if (isSaid && !feedback) writes.remove(file);
+    if (fileSaysAll && !feedback) writes.remove(file);
     else writes.write(file, jsonBytes(record));
     task.state = state;
     task.reason = reason;
@@ -69,16 +69,18 @@ export class PlanChange {
     const { shared, writes } = this.#transaction;
     const loaded = this.#loaded;
     const move = (kind: Parameters<typeof recordFile>[0], record: object | undefined) => {
-      if (record)
-        writes.write(recordFile(kind, loaded, task.id), jsonBytes({ ...record, task: task.id }));
-      if (record && old.id !== task.id) writes.remove(recordFile(kind, loaded, old.id));
+      if (!record) return;
+      writes.write(recordFile(kind, loaded, task.id), jsonBytes({ ...record, task: task.id }));
+      if (old.id !== task.id) writes.remove(recordFile(kind, loaded, old.id));
     };
     const state = readTaskStates(loaded).find(
       (each) => each.task === old.id && hasTitle(old, each.title),
     );
     move("states", state && { ...state, ...recordIdentityOf(loaded.plan, task) });
-    for (const kind of old.id === task.id ? [] : (["receipts", "failures", "history"] as const))
-      move(kind, readRecord(kind, loaded, old.id));
+    if (old.id !== task.id) {
+      for (const kind of ["receipts", "failures", "history"] as const)
+        move(kind, readRecord(kind, loaded, old.id));
+    }
     const isOwn = (entry: { plan: string; task: string }) =>
       entry.plan === loaded.key && entry.task === old.id;
     shared.leases = {
@@ -163,7 +165,8 @@ export class PlanChange {
   /** Records that a task's checks passed. */
   prove(task: Task, moment: Moment): void {
     const loaded = this.#loaded;
-    const [old, hash] = [receiptOf(loaded, task), proofHash(task)];
+    const old = receiptOf(loaded, task);
+    const hash = proofHash(task);
     const hasFailed =
       task.checks.length > 0
         ? readRecord("history", loaded, task.id)?.failed === hash
@@ -251,8 +254,8 @@ export class PlanChange {
         throw refused("id-taken", `${pathOf(name)} exists already.`);
       writes.replace(pathOf(name), old?.bytes, bytes);
     }
-    for (const { name } of stored === this.#loaded ? [] : stored.files)
-      if (!fileIn(this.#loaded, name)) writes.remove(pathOf(name));
+    const names = new Set(this.#loaded.files.map(({ name }) => name));
+    for (const { name } of stored.files) if (!names.has(name)) writes.remove(pathOf(name));
     for (const { file, moveTo } of this.#edits.filter((edit) => "moveTo" in edit)) {
       if (statOf(pathOf(moveTo)))
         throw refused("illegal-move", `Cannot move ${file}: ${moveTo} exists already. Rename one.`);

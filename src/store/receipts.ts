@@ -9,7 +9,7 @@ import type { Receipt } from "./schema.ts";
 import { type Target, usualPlansOf } from "./targets.ts";
 import { WorkTree } from "./work-tree.ts";
 
-/** Each text goes in with its length, so that no two lists hash alike and no JSON writer's habits matter. */
+/** Each text is hashed with its length. That is unambiguous, and needs no agreed JSON layout. */
 export function proofHash({ checks, criteria }: Pick<Task, "checks" | "criteria">): string {
   const lines = (kind: string, texts: readonly string[]) =>
     texts.map((text) => `${kind} ${Buffer.byteLength(text)}\n${text}\n`).join("");
@@ -34,15 +34,20 @@ export function receiptOf(loaded: PlanOnDisk, task: Task): Receipt | undefined {
 /** A `receiptOf` for one decision, which reads each receipt once. */
 export function receiptFinder(): typeof receiptOf {
   const read = new Map<Task, Receipt | undefined>();
-  return (loaded, task) =>
-    (read.has(task) ? read : read.set(task, receiptOf(loaded, task))).get(task);
+  return (loaded, task) => {
+    if (!read.has(task)) read.set(task, receiptOf(loaded, task));
+    return read.get(task);
+  };
 }
 
 export function lacksReceipt(loaded: PlanOnDisk, task: Task, find = receiptOf): boolean {
   return hasChecks(loaded.plan, task) && !find(loaded, task);
 }
 
-/** A pass removes the record of a failure, and git ignores that record. So it outweighs a receipt that git brings back. */
+/**
+ * Whether the task's checks failed when they last ran. This outranks a receipt: git can bring an
+ * old receipt back, but the record of a failure is ignored by git, and only a pass removes it.
+ */
 export function wasSeenToFail(loaded: PlanOnDisk, task: Task): boolean {
   return hasChecks(loaded.plan, task) && readRecord("failures", loaded, task.id) !== undefined;
 }
@@ -61,7 +66,7 @@ export function needsProof(
 export function isFresh(receipt: Receipt | undefined, tree: WorkTree): boolean {
   if (!receipt) return false;
   const { hash, without } = receipt.tree;
-  // The caller's shell may have made its output file since.
+  // The file that this process prints into may be newer than the receipt, and does not count.
   return hash === tree.hash(without) || hash === tree.hash([...without, ...tree.outputs]);
 }
 

@@ -21,7 +21,10 @@ export interface Project {
 /** The folder in `.loopfile` that holds the worktrees of a run's jobs. */
 export const JOBS_FOLDER = "worktrees";
 
-/** A linked worktree lacks a `.loopfile` that holds nothing committed, so there the main one's marks a root too. */
+/**
+ * The nearest folder upwards that has a `.loopfile` or is the top of a repository. A `.loopfile`
+ * with nothing committed is missing from linked worktrees, so there the main worktree's counts too.
+ */
 export function findRoot(folder: string): string | undefined {
   const root = upFrom(folder).find(
     (each) => isRepositoryTop(each) || statOf(join(each, ".loopfile")),

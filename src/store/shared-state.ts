@@ -96,7 +96,10 @@ export class SharedState {
     return this.#ignoresCase;
   }
 
-  /** The team by one topic's entries alone, or null when there are none. This keeps a verdict fast beside a long journal. */
+  /**
+   * The team as far as one topic's entries describe it, or null if there are none. Skipping the
+   * other entries keeps a verdict fast when the journal is long.
+   */
   teamFor(topic: keyof typeof TOPICS): Team | null {
     let team = this.#teams.get(topic);
     if (team !== undefined) return team;

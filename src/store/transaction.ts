@@ -10,6 +10,7 @@ import type { Project } from "./root.ts";
 import type { Leases } from "./schema.ts";
 import { JOURNAL, LEASES, SharedState } from "./shared-state.ts";
 
+const LINE_FEED = 0x0a;
 const IGNORE = `# Receipts, states, schemas and settings are meant to be committed. The rest is live state.
 /*
 !/receipts/
@@ -38,16 +39,18 @@ export class Transaction {
 
   record(entry: JournalEntry): void {
     const old = this.shared.bytes(JOURNAL) ?? new Uint8Array();
-    const tail = old.lastIndexOf(10) + 1;
-    // Half a line is dropped; a whole entry that only lacks its line break has been counted, and stays.
-    const keep = parseJsonBytes(old.subarray(tail)) !== undefined ? old.length : tail;
+    const lastLine = old.lastIndexOf(LINE_FEED) + 1;
+    // A crash can leave the last line unfinished. Half an entry is dropped. A whole entry that
+    // lacks only its line break has been read as valid, so it stays.
+    const isLastLineWhole = parseJsonBytes(old.subarray(lastLine)) !== undefined;
+    const keep = isLastLineWhole ? old.length : lastLine;
     const line = escapeInvisible(JSON.stringify(entry));
-    if (this.shared.remote)
-      this.share(
-        JOURNAL,
-        Buffer.concat([old.subarray(0, keep), Buffer.from(`${keep > tail ? "\n" : ""}${line}\n`)]),
-      );
-    else this.writes.append(this.shared.pathOf(JOURNAL), line, keep);
+    if (this.shared.remote) {
+      const added = Buffer.from(`${isLastLineWhole ? "\n" : ""}${line}\n`);
+      this.share(JOURNAL, Buffer.concat([old.subarray(0, keep), added]));
+    } else {
+      this.writes.append(this.shared.pathOf(JOURNAL), line, keep);
+    }
   }
 
   /** Writes the leases if they were changed since `before`. */

@@ -25,7 +25,8 @@ export function delegate(
 
 function acceptanceOf(child: Worker, team: Team): string {
   if (child.isDismissed) return "dismissed";
-  return team.isAccepted(child) ? "current" : child.acceptance ? "void" : "none";
+  if (team.isAccepted(child)) return "current";
+  return child.acceptance ? "void" : "none";
 }
 
 /** The caller's children; for a person, everyone's. */

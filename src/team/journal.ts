@@ -69,7 +69,9 @@ export function ownTask(
     throw usage(
       `${call.holder} holds ${listOf(own.map(({ task }) => task))}. Name one with --task.`,
     );
-  if (own[0] || name === undefined) return own[0] ? { plan: own[0].plan, task: own[0].task } : null;
+  const [held] = own;
+  if (held) return { plan: held.plan, task: held.task };
+  if (name === undefined) return null;
   const { id, paths } = splitName(name, undefined, call);
   const { key } = select(loadAll(targetsOf(paths, call), call), id).loaded;
   const rival = leases.find(
@@ -88,20 +90,25 @@ export interface Paging {
   limit?: number | undefined;
 }
 
-/** A page of a list that only grows. `edition` changes when it does anything else, which ends older cursors. */
+/**
+ * One page of a list. A cursor is `EDITION-OFFSET`, and stays valid while the list only grows at
+ * its end. After any other change the caller passes a new `edition`, and old cursors are refused.
+ */
 export function page<Item>(
   items: readonly Item[],
   { cursor, limit = 50 }: Paging,
   edition = "0",
 ): { items: Item[]; nextCursor: string | null } {
-  const from =
-    cursor === undefined
-      ? 0
-      : Number(cursor.startsWith(`${edition}-`) ? cursor.slice(edition.length + 1) : Number.NaN);
-  if (!Number.isInteger(from) || from < 0)
-    throw usage("This cursor is unknown or out of date. Read again from the start, without one.");
+  const from = cursor === undefined ? 0 : offsetIn(cursor, edition);
   return {
     items: items.slice(from, from + limit),
     nextCursor: from + limit < items.length ? `${edition}-${from + limit}` : null,
   };
+}
+
+function offsetIn(cursor: string, edition: string): number {
+  const prefix = `${edition}-`;
+  const offset = Number(cursor.slice(prefix.length));
+  if (cursor.startsWith(prefix) && Number.isInteger(offset) && offset >= 0) return offset;
+  throw usage("This cursor is unknown or out of date. Read again from the start, without one.");
 }

@@ -3,7 +3,7 @@ import { invalid, refused, usage } from "../checker/base/errors.ts";
 import { quote } from "../checker/base/words.ts";
 import { artifactKey } from "../checker/formats/team-journal/team.ts";
 import { type Call, requireAllowed } from "../store/call.ts";
-import { projectOf } from "../store/root.ts";
+import { type Project, projectOf } from "../store/root.ts";
 import { transact } from "../store/transaction.ts";
 import { pathFrom, readBytes, realPath, statOf, withFileErrors } from "../system/files.ts";
 import { sha256 } from "../system/hash.ts";
@@ -85,22 +85,25 @@ export function reuseArtifact(
   const bytes = shared.bytes(stored);
   if (!bytes || sha256(bytes) !== entry.sha256)
     throw invalid("store-error", `${shared.pathOf(stored)} is missing or damaged. Store it again.`);
-  if (given.out !== undefined) {
-    const file = resolve(call.cwd, given.out);
-    requireAllowed(call, file);
-    if (statOf(file) && sha256(contentOf(file, call)) !== entry.sha256)
-      throw refused("exists", `${given.out} exists already, and is left as it is.`);
-    if (/(?:^|\/)\.(?:git|loopfile)(?:\/|$)/i.test(pathFrom(shared.project.root, realPath(file))))
-      throw refused("bad-path", "Nothing is copied into .git or .loopfile.");
+  const write = (file: string) =>
     transact(shared.project, { ...call, remote: undefined }, ({ writes }) =>
       writes.write(file, bytes),
     );
-  }
+  if (given.out !== undefined)
+    write(checkedDestination(given.out, entry.sha256, shared.project, call));
   const local = join(shared.project.shared, stored);
-  if (shared.remote && !statOf(local))
-    transact(shared.project, { ...call, remote: undefined }, ({ writes }) =>
-      writes.write(local, bytes),
-    );
+  if (shared.remote && !statOf(local)) write(local);
   const { name, sha256: hash, verified, worker } = entry;
   return { version: 1, name, sha256: hash, verified, by: worker, path: given.out ?? local };
+}
+
+/** The file to copy an artifact to. It may exist only if it has that content already. */
+function checkedDestination(out: string, hash: string, { root }: Project, call: Call): string {
+  const file = resolve(call.cwd, out);
+  requireAllowed(call, file);
+  if (statOf(file) && sha256(contentOf(file, call)) !== hash)
+    throw refused("exists", `${out} exists already, and is left as it is.`);
+  if (/(?:^|\/)\.(?:git|loopfile)(?:\/|$)/i.test(pathFrom(root, realPath(file))))
+    throw refused("bad-path", "Nothing is copied into .git or .loopfile.");
+  return file;
 }

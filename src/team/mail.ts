@@ -51,14 +51,14 @@ export function askQuestion(
   let asked = { id: "", task: null as string | null };
   const { written } = appendEntry(call, (team, { shared }) => {
     const on = ownTask(task, shared, call);
-    const twin = team
+    const existing = team
       .openQuestions()
       .find(
         ({ entry }) => entry.worker === name && entry.text === text && entry.on?.task === on?.task,
       );
     let nth = team.questions.size + 1;
     while (team.questions.has(`Q-${nth}`)) nth++;
-    asked = { id: id ?? twin?.entry.id ?? `Q-${nth}`, task: on?.task ?? null };
+    asked = { id: id ?? existing?.entry.id ?? `Q-${nth}`, task: on?.task ?? null };
     return { type: "ask", id: asked.id, text, evidence, recommendation, human_only: humanOnly, on };
   });
   return { ...written, ...asked };

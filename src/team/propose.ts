@@ -27,6 +27,9 @@ const STEP_KEYS = [
   "paths",
 ];
 
+/** The key of a Task Master tag, such as `tasks.json:work`. */
+const TAGGED_PLAN = /^(?<path>.*\.jsonc?):(?<tag>.+)$/;
+
 type ProposedStep = NewTask & { id: string };
 
 function stepOf(value: unknown, nth: number): ProposedStep {
@@ -48,7 +51,8 @@ function stepOf(value: unknown, nth: number): ProposedStep {
       throw wrong(key, "a list of texts");
     return list;
   };
-  const [id, title] = [text("id"), text("title")];
+  const id = text("id");
+  const title = text("title");
   if (!id || !title) throw wrong(id ? "title" : "id", "text");
   const dependsOn = [...texts("depends_on"), ...texts("dependsOn")];
   const priority = typeof keys.priority === "number" ? keys.priority : text("priority");
@@ -77,7 +81,7 @@ export function propose(proposal: unknown, taskName: string | undefined, call: C
   const { written } = appendEntry(call, (_team, transaction) => {
     const on = ownTask(taskName, transaction.shared, call);
     if (!on) throw usage("Steps are proposed from a task. Start it first, or name it with --task.");
-    const [, path = on.plan, tag] = /^(.*\.jsonc?):(.+)$/.exec(on.plan) ?? [];
+    const { path = on.plan, tag } = TAGGED_PLAN.exec(on.plan)?.groups ?? {};
     const planCall = { ...call, tag: tag ?? call.tag };
     const { targets } = scopeOf([join(transaction.shared.project.root, path)], planCall);
     const loaded = loadValid(targets, planCall)[0] as LoadedPlan;

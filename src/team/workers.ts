@@ -100,12 +100,10 @@ export function teamStatus(paging: Paging, call: Call) {
   const workers = items.map((name) => {
     const worker = team.workers.get(name);
     const own = leases.filter((lease) => lease.worker === name);
+    const status = worker?.status ?? "idle";
     return {
       name,
-      status:
-        (worker?.status ?? "idle") === "idle" && own.length > 0
-          ? "working"
-          : (worker?.status ?? "idle"),
+      status: status === "idle" && own.length > 0 ? "working" : status,
       branch: worker?.workspace?.branch ?? null,
       parent: worker?.origin?.worker ?? null,
       tasks: own.map(({ task }) => task),
