@@ -12,7 +12,10 @@ import { WorkTree } from "../store/work-tree.ts";
 export interface Answer {
   decision: Decision;
   loaded: LoadedPlan[];
-  /** The shared state that the decision was made with. Reading it again could cost a round trip to a remote. */
+  /**
+   * The shared state that the decision was made with. Reading it again could cost a round trip to a
+   * remote.
+   */
   sharedStateOf(project: Project): SharedState;
   workTreeOf(project: Project): WorkTree;
 }
@@ -44,7 +47,10 @@ export function decideLoaded(loaded: LoadedPlan[], call: Call, known?: SharedSta
   return { loaded, decision, sharedStateOf, workTreeOf };
 }
 
-/** Is it done, and what is next? Whatever goes wrong with files or the store is the verdict `invalid`. */
+/**
+ * Is it done, and what is next? Whatever goes wrong with files or the store is the verdict
+ * `invalid`.
+ */
 export function ask(paths: readonly string[], call: Call): Answer {
   try {
     return decideLoaded(loadAll(targetsOf(paths, call), call), call);

@@ -45,7 +45,9 @@ interface Evidence {
   scriptsOf: ScriptReader;
 }
 
-/** Says what became of each task since a commit. It writes nothing, and runs checks only if asked. */
+/**
+ * Says what became of each task since a commit. It writes nothing, and runs checks only if asked.
+ */
 export async function auditPlans(
   paths: readonly string[],
   call: Call,
@@ -178,7 +180,10 @@ function progressIn(state: State, { reason }: Task, old: GoalTask | undefined): 
   return { outcome: "open", detail: `It was ${old.state.replace("_", " ")}.` };
 }
 
-/** How well a done task is backed: by its checks if they have just been run, and otherwise by its receipt. */
+/**
+ * How well a done task is backed: by its checks if they have just been run, and otherwise by its
+ * receipt.
+ */
 function proofOf(
   loaded: LoadedPlan,
   task: Task,

@@ -30,7 +30,10 @@ export function changeOf(
   };
 }
 
-/** Refuses a change when a lease, an outcome, a question or a claim keeps one of the tasks from the caller. */
+/**
+ * Refuses a change when a lease, an outcome, a question or a claim keeps one of the tasks from the
+ * caller.
+ */
 export function requireFree(
   { shared }: Transaction,
   loaded: LoadedPlan,

@@ -31,7 +31,10 @@ export class CheckFailedError extends LoopfileError {
 
 export const DEFAULT_CHECK_TIMEOUT_MS = 10 * 60_000;
 
-/** Runs commands from the project root, up to the first that fails. Those in `known` are not run again. */
+/**
+ * Runs commands from the project root, up to the first that fails. Those in `known` are not run
+ * again.
+ */
 export async function runChecks(
   checks: readonly string[],
   root: string,

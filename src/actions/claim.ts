@@ -8,7 +8,10 @@ import { transact } from "../store/transaction.ts";
 import { type Answer, answerTo, decideLoaded, loadedPlanOf } from "./ask.ts";
 import { startTask } from "./change.ts";
 
-/** Picks the next task and starts it, in one step. The answer is that of `next`, with the task as it is now. */
+/**
+ * Picks the next task and starts it, in one step. The answer is that of `next`, with the task as it
+ * is now.
+ */
 export function claimNext(paths: readonly string[], call: Call, lease?: number): Answer {
   try {
     const { targets, project } = scopeOf(paths, call);
@@ -28,7 +31,10 @@ export function claimNext(paths: readonly string[], call: Call, lease?: number):
   }
 }
 
-/** Lets the caller's lease, if it still has it, run for `ms` from now; 0 ends it. The plan need not be readable. */
+/**
+ * Lets the caller's lease, if it still has it, run for `ms` from now; 0 ends it. The plan need not
+ * be readable.
+ */
 export function renewLease(loaded: LoadedPlan, id: string, call: Call, ms: number): void {
   transact(loaded.project, call, ({ shared }) => {
     const expires = expiryOf(call, ms);

@@ -65,7 +65,10 @@ export function nativeFormatFor(path: string): FormatDefinition<Format> & { writ
   return { ...format, write };
 }
 
-/** Writes a plan again in a native format. It writes nothing unless the result has the same verdict and next task. */
+/**
+ * Writes a plan again in a native format. It writes nothing unless the result has the same verdict
+ * and next task.
+ */
 export function convertPlan(from: string, to: string, call: Call): Conversion {
   const format = nativeFormatFor(to);
   const loaded = loadConvertible(from, call);

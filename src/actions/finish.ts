@@ -1,6 +1,6 @@
 import { refused, usage } from "../checker/base/errors.ts";
 import { listOf, oneLine, plural } from "../checker/base/words.ts";
-import type { Worker } from "../checker/formats/team-journal/team.ts";
+import type { Team, Worker } from "../checker/formats/team-journal/team.ts";
 import { stateAfter } from "../checker/model/change.ts";
 import { hasChecks, type Task } from "../checker/model/plan.ts";
 import { progressOf } from "../checker/model/progress.ts";
@@ -20,7 +20,10 @@ import { changeOf, requireFree } from "./change.ts";
 import { CheckFailedError, type CheckFailure, doubtAbout, runTaskChecks } from "./checks.ts";
 import type { Change, FinishOptions } from "./types.ts";
 
-/** Runs a task's checks outside the lock, and marks it done if they pass and it is still the caller's to finish. */
+/**
+ * Runs a task's checks outside the lock, and marks it done if they pass and it is still the
+ * caller's to finish.
+ */
 export async function finishTask(
   name: string,
   path: string | undefined,
@@ -51,7 +54,8 @@ export async function finishTask(
     const result = markDone(change, loaded, task, false);
     return { ...result, changed: result.changed || hasLearnt };
   });
-  if ("version" in first) return first;
+  const isFinishedWithoutChecks = "version" in first;
+  if (isFinishedWithoutChecks) return first;
 
   const failure = await runTaskChecks(first.loaded, first.task, options);
   const outcome = failure ?? momentOf(project, targets);
@@ -68,18 +72,29 @@ export async function finishTask(
       );
     }
     if ("summary" in outcome) {
-      change.forget("receipts", task);
-      change.writeFailure(task, outcome, readRecord("failures", loaded, task.id)?.since);
-      if (outcome.isPlanWide) change.notePlanChecks(outcome, task);
-      else change.noteHistory(task, { failed: proofHash(task) });
-      change.log(`fail ${task.id}: ${outcome.summary}`);
+      recordFailure(change, loaded, task, outcome);
       return outcome;
     }
     change.prove(task, outcome);
     return markDone(change, loaded, task, true);
   });
-  if ("version" in result) return result;
-  throw new CheckFailedError(id, result);
+  // A failure is thrown only now, since an error inside the transaction would discard its record.
+  if ("summary" in result) throw new CheckFailedError(id, result);
+  return result;
+}
+
+function recordFailure(
+  change: PlanChange,
+  loaded: LoadedPlan,
+  task: Task,
+  failure: CheckFailure,
+): void {
+  change.forget("receipts", task);
+  // If the task had regressed, the tasks that are suspected of breaking it are still the same.
+  change.writeFailure(task, failure, readRecord("failures", loaded, task.id)?.since);
+  if (failure.isPlanWide) change.notePlanChecks(failure, task);
+  else change.noteHistory(task, { failed: proofHash(task) });
+  change.log(`fail ${task.id}: ${failure.summary}`);
 }
 
 function requireFinishable(
@@ -92,11 +107,15 @@ function requireFinishable(
   requireFree(transaction, loaded, [task], "finish", call);
   const doubt = doubtAbout(loaded.plan, task);
   if (doubt) throw refused("check-failed", doubt.summary);
-  if (!transaction.shared.bytes(JOURNAL)) return;
-  const team = transaction.shared.wholeTeam();
+  if (transaction.shared.bytes(JOURNAL))
+    requireChildrenAccepted(transaction.shared.wholeTeam(), loaded, task, call);
+}
+
+/** Work that was delegated from a task has to be integrated before that task is finished. */
+function requireChildrenAccepted(team: Team, loaded: LoadedPlan, task: Task, call: Call): void {
   const pending = team.children().filter((child) => {
     const { on, worker } = child.origin ?? {};
-    const isFor = on
+    const isForTask = on
       ? on.plan === loaded.key && on.task === task.id
       : worker === call.holder && task.state !== "done";
     // Once the task is done, an acceptance that is voided later does not matter.
@@ -104,7 +123,7 @@ function requireFinishable(
       task.state === "done"
         ? child.acceptance !== null
         : team.isAccepted(child) && !hasNewCommits(loaded.project, child);
-    return isFor && !child.isDismissed && !isSettled;
+    return isForTask && !child.isDismissed && !isSettled;
   });
   if (pending.length === 0) return;
   const names = listOf(pending.map(({ name }) => name));

@@ -43,7 +43,10 @@ function answersOn(shared: SharedState, { key }: LoadedPlan, { task }: NextStep)
   );
 }
 
-/** What a plan says before its tasks, less its title, its comments and the headings that lead to the first task. */
+/**
+ * What a plan says before its tasks, less its title, its comments and the headings that lead to the
+ * first task.
+ */
 export function introductionOf({ plan, format, files }: LoadedPlan): string {
   if (format?.syntax !== "markdown" || format.tree) return plan.introduction ?? "";
   const text = files[0]?.source.text ?? "";

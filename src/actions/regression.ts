@@ -49,8 +49,9 @@ interface Regression extends CheckFailure {
 }
 
 /**
- * Takes a task's receipt away, and reopens it if that is asked for. A task that fails after the same other task a
- * second time is blocked instead, since mending each would break the other for ever.
+ * Takes a task's receipt away, and reopens it if that is asked for. A task that fails after the
+ * same other task a second time is blocked instead, since mending each would break the other for
+ * ever.
  */
 export function recordRegression(
   change: PlanChange,

@@ -27,7 +27,10 @@ import { maskSecrets } from "../system/secrets.ts";
 import { changeOf } from "./change.ts";
 import type { Replanning } from "./types.ts";
 
-/** Changes to what a plan asks for. Each is made in memory and read back, and then all are saved together. */
+/**
+ * Changes to what a plan asks for. Each is made in memory and read back, and then all are saved
+ * together.
+ */
 export class Revision {
   /** The plan as it reads after the changes so far. */
   loaded: LoadedPlan;
@@ -70,7 +73,10 @@ export class Revision {
     return taskIn(this.loaded, id) as Task;
   }
 
-  /** Gives the new task's id. Any other result than one more task means that the edit changed the plan's structure. */
+  /**
+   * Gives the new task's id. Any other result than one more task means that the edit changed the
+   * plan's structure.
+   */
   add(task: NewTask, before?: Task): string {
     if (this.loaded.plan.status === "closed") this.apply(this.editor.setStatus?.("active") ?? []);
     const old = new Set(this.loaded.plan.tasks.map(({ id }) => id));

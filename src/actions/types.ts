@@ -5,6 +5,8 @@ import type { State } from "../checker/model/state.ts";
 import type { TaskData, Validation } from "../checker/report.ts";
 import type { GuardOptions } from "../guard/compare.ts";
 
+// The options and results of the actions, as `loopfile/node` exports them and `--json` prints them.
+
 export interface CheckOptions {
   /** For each check, in milliseconds. */
   timeout?: number | undefined;
@@ -19,7 +21,7 @@ export interface Creation {
   path: string;
   format: Format;
   /** Patterns for the tests that were found. The plan has them, where its format can hold them. */
-  protect?: string[];
+  protect: string[];
 }
 
 /** What `convert` wrote. */
@@ -48,7 +50,10 @@ export interface TaskDetails {
   planChecks: string[];
   lease: { worker: string; expires: string } | null;
   proof: {
-    /** `stale` checks passed on other files than the present ones. `outdated` ones have been changed since. */
+    /**
+     * `stale` checks passed on other files than the present ones. `outdated` ones have been changed
+     * since.
+     */
     status: "fresh" | "stale" | "outdated" | "none" | "no-checks";
     receipt: { at: string; worker: string; commit: string | null; failedBefore: boolean } | null;
   };
@@ -88,7 +93,10 @@ export interface Replanning extends Change {
 export interface Placing {
   /** The id of a task that has to wait for it. */
   before?: string | undefined;
-  /** The id of a task that it is one part of. That is cancelled, and its dependents wait for all its parts. */
+  /**
+   * The id of a task that it is one part of. That is cancelled, and its dependents wait for all its
+   * parts.
+   */
   replaces?: string | undefined;
 }
 
@@ -152,12 +160,14 @@ export interface Verification extends Validation {
   /** Done tasks that have no checks. */
   unchecked: string[];
   /** Done tasks whose checks were not run again, since they have `recheck: false` and a receipt. */
-  exempt?: string[];
+  exempt: string[];
 }
 
 export interface Proposal {
   path: string;
-  /** `isUnchecked`: the task has no check that can fail, so it would be done on the agent's word. */
+  /**
+   * `isUnchecked`: the task has no check that can fail, so it would be done on the agent's word.
+   */
   tasks: {
     id: string;
     title: string;

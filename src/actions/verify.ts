@@ -30,7 +30,9 @@ export interface Recheck {
   failure?: CheckFailure | undefined;
 }
 
-/** Runs the checks of the done tasks that are wanted, an identical command once. It changes nothing. */
+/**
+ * Runs the checks of the done tasks that are wanted, an identical command once. It changes nothing.
+ */
 export async function recheckTasks(
   all: readonly LoadedPlan[],
   isWanted: (loaded: LoadedPlan, task: Task) => boolean,
@@ -64,7 +66,10 @@ async function recheckTask(
   return { loaded, task, outcome: hasChecks(loaded.plan, task) ? "passed" : "unchecked" };
 }
 
-/** Runs the checks of done tasks again, and records what came of them. A loop's call leaves out the tasks that it trusts. */
+/**
+ * Runs the checks of done tasks again, and records what came of them. A loop's call leaves out the
+ * tasks that it trusts.
+ */
 export async function verifyPlans(
   paths: readonly string[],
   call: Call,

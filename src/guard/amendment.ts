@@ -7,7 +7,10 @@ export interface Amendment {
   tasks: { before: GoalTask | null; after: GoalTask | null }[];
 }
 
-/** The tasks that differ between two goals. `renamed` gives the new key of a task whose key has changed. */
+/**
+ * The tasks that differ between two goals. `renamed` gives the new key of a task whose key has
+ * changed.
+ */
 export function changedTasks(
   before: Goal,
   after: Goal,

@@ -170,7 +170,9 @@ export function dropBaseline(writes: Writes, project: Project, { goals }: Baseli
   writes.remove(fileRecordOf(project, goals[0]?.plan));
 }
 
-/** Removes the receipts of open tasks. Otherwise one would prove a task that is only marked done. */
+/**
+ * Removes the receipts of open tasks. Otherwise one would prove a task that is only marked done.
+ */
 export function voidReceipts(
   writes: Writes,
   loaded: LoadedPlan,

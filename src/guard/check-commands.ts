@@ -1,6 +1,7 @@
 import { normalPath } from "../checker/model/claims.ts";
 
-// Reads a check's text, without running it: which package scripts it calls, and whether it can fail.
+// Reads a check's text, without running it: which package scripts it calls, and whether it can
+// fail.
 
 /** A project's package.json files, and the scripts of one. */
 export interface ScriptReader {

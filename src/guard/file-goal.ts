@@ -120,7 +120,9 @@ function changedTests(before: FileGoal, view: FileView): Map<string, TestFile> {
   return new Map(testsIn(view, paths));
 }
 
-/** `later` is the view to compare with, if it is known. A test that is the same there is not read. */
+/**
+ * `later` is the view to compare with, if it is known. A test that is the same there is not read.
+ */
 export function fileGoalOf(goals: readonly Goal[], view: FileView, later?: FileView): FileGoal {
   const tests: Record<string, TestFile> = {};
   const toRead: string[] = [];
@@ -139,7 +141,9 @@ export function fileGoalOf(goals: readonly Goal[], view: FileView, later?: FileV
   return { protected: marks, tests, scripts: scriptsOfGoals(goals, view) };
 }
 
-/** The tests and scripts as they are now. One with a warning stays as it was, to keep the warning. */
+/**
+ * The tests and scripts as they are now. One with a warning stays as it was, to keep the warning.
+ */
 export function followTests(
   before: FileGoal,
   goals: readonly Goal[],

@@ -209,7 +209,9 @@ function describeLoss({ path, old, missing, successors }: Trace): string | undef
   return `lost ${lost} of its ${plural(old.assertions.length, "assertion")}`;
 }
 
-/** Patterns that cover the tests among some paths: their folders, or else the way they are named. */
+/**
+ * Patterns that cover the tests among some paths: their folders, or else the way they are named.
+ */
 export function patternsForTests(paths: Iterable<string>): string[] {
   const patterns = [...paths].filter(mayHoldTests).flatMap((path) => patternFor(path) ?? []);
   return [...new Set(patterns)].sort();

@@ -25,7 +25,10 @@ export interface AgentSetup {
   usageFile: string;
 }
 
-/** A refusal of the model's provider. One that `passes` ends by waiting, as a usage limit or an outage does. */
+/**
+ * A refusal of the model's provider. One that `passes` ends by waiting, as a usage limit or an
+ * outage does.
+ */
 export interface ProviderFault {
   passes: boolean;
   message: string;
@@ -107,7 +110,8 @@ export const HTTP = {
   unavailable: 503,
 } as const;
 
-// Gemini words its rate limit like an unpaid bill, so "quota exceeded" counts only in OpenAI's words.
+// Gemini words its rate limit like an unpaid bill, so "quota exceeded" counts only in OpenAI's
+// words.
 const UNPAID =
   /credit balance|out of credits|insufficient[ _](?:quota|credits?|balance|funds)|^quota exceeded\. check your plan/i;
 const BAD_KEY = /invalid (?:x-)?api[ -]key|api key not valid|not logged in|api key is missing/i;

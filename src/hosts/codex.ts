@@ -3,7 +3,10 @@ import { type AgentReport, eachWith, HTTP, mappingOf, membersOf, unlessGiven } f
 import { type Host, usualAnswer, usualEvent, usualHookEntry } from "./host.ts";
 import type { PendingFiles } from "./install/pending-files.ts";
 
-/** Codex gives a server only the variables that are listed, and `codex exec` cancels a tool that is not approved. */
+/**
+ * Codex gives a server only the variables that are listed, and `codex exec` cancels a tool that is
+ * not approved.
+ */
 const APPROVAL = 'default_tools_approval_mode = "approve"\n';
 const PASSED_ON = `env_vars = ["LOOPFILE_WORKER", "LOOPFILE_REMOTE"]\n${APPROVAL}`;
 const SERVER_TABLE =

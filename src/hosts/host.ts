@@ -16,8 +16,8 @@ export interface Host {
 }
 
 /**
- * Why a hook is called: the agent tries to stop, it has used a tool, its conversation starts again, or the host has
- * given it up, after an error or at its own end.
+ * Why a hook is called: the agent tries to stop, it has used a tool, its conversation starts again,
+ * or the host has given it up, after an error or at its own end.
  */
 export type Occasion = "stop" | "tool" | "start" | "failure" | "end";
 
@@ -41,7 +41,9 @@ export interface Setup {
   hookScript?(program: readonly string[]): string;
   skillsFolder: string;
   mcpFile: string;
-  /** Where the server stands in that JSON file, and its entry. By default it is under `mcpServers`. */
+  /**
+   * Where the server stands in that JSON file, and its entry. By default it is under `mcpServers`.
+   */
   mcpEntry?(command: readonly string[]): [path: string[], entry: Mapping];
   /** For a file that is no JSON: adds the MCP server's command, or without one removes it. */
   editMcpFile?(files: PendingFiles, command?: readonly string[]): void;
@@ -64,7 +66,10 @@ export interface HookEvent {
   isWaiting: boolean;
 }
 
-/** What the hook has decided: `message` is for the agent when it is to keep working, and for the user when not. */
+/**
+ * What the hook has decided: `message` is for the agent when it is to keep working, and for the
+ * user when not.
+ */
 export interface Reply {
   keepWorking: boolean;
   message: string;
@@ -99,7 +104,10 @@ export function usualAnswer({ keepWorking, message }: Reply, occasion: Occasion)
   return message ? { systemMessage: message } : {};
 }
 
-/** `timeout` is in the host's own unit, and `tools` matches the names of those that can change a file. */
+/**
+ * `timeout` is in the host's own unit, and `tools` matches the names of those that can change a
+ * file.
+ */
 export function usualHookEntry(
   timeout: number,
   tools: string,

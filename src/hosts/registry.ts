@@ -8,7 +8,10 @@ import { geminiHost } from "./gemini.ts";
 import { type HookEvent, type HookProtocol, type Host, type Occasion, textIn } from "./host.ts";
 import { opencodeHost } from "./opencode.ts";
 
-/** Every host. They are asked from last to first, and Claude Code takes any event that no other has claimed. */
+/**
+ * Every host. They are asked from last to first, and Claude Code takes any event that no other has
+ * claimed.
+ */
 export const HOSTS: readonly Host[] = [
   claudeHost,
   codexHost,

@@ -55,7 +55,10 @@ export interface Situation {
   warnings(): Difference[];
 }
 
-/** The paths that a loop asks about. A folder of workplans stays a folder, so that a plan added to it counts. */
+/**
+ * The paths that a loop asks about. A folder of workplans stays a folder, so that a plan added to
+ * it counts.
+ */
 export function pathsToWatch(given: readonly string[], loaded: readonly LoadedPlan[]): string[] {
   if (loaded.some(({ unread }) => unread?.length)) return [...namedPaths(given)];
   const own = loaded[0]?.kind;
@@ -165,7 +168,10 @@ export function keepLook(
   return { ...scope, paths, baseline, call: provingCall(scope.call, baseline.goals) };
 }
 
-/** The situation as the loop machine takes it. `nameOf` gives the name by which the loop knows a step's task. */
+/**
+ * The situation as the loop machine takes it. `nameOf` gives the name by which the loop knows a
+ * step's task.
+ */
 export function lookAt(
   situation: Situation,
   now: number,

@@ -74,7 +74,10 @@ function complete(status: string | null): Move {
   };
 }
 
-/** A reviewer may send a plan back twice. After that it goes on to the person, as soon as there is one to show. */
+/**
+ * A reviewer may send a plan back twice. After that it goes on to the person, as soon as there is
+ * one to show.
+ */
 const revise = update((task, { feedback, manifest }) => {
   const isAtLimit = task.revisions >= MOST_REVISIONS;
   const phase = isAtLimit && (manifest ?? task).manifest_path ? "APPROVAL" : "PLANNING";

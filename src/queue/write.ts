@@ -32,7 +32,9 @@ iteration: 0
 
 `;
 
-/** The file's bytes with the state changed from `before` to `after`, and a line added to its log. */
+/**
+ * The file's bytes with the state changed from `before` to `after`, and a line added to its log.
+ */
 export function writeQueue(
   source: Source,
   before: QueueState,

@@ -23,7 +23,10 @@ export interface Options {
   worker?: string | undefined;
   /** Treats a done task that has checks but no matching receipt as work to do. */
   verified?: boolean | undefined;
-  /** As `verified`, and once no other work is left, wants receipts that were made on the present work tree. */
+  /**
+   * As `verified`, and once no other work is left, wants receipts that were made on the present
+   * work tree.
+   */
   fresh?: boolean | undefined;
   /** The git remote that holds leases and the journal. Without it, `LOOPFILE_REMOTE`. */
   remote?: string | undefined;
@@ -42,7 +45,9 @@ export interface Call extends Omit<Options, "now" | "format"> {
   confine?: string | undefined;
   /** How prompts call Loopfile, as shell words. */
   program?: string | undefined;
-  /** Whether the caller is a person, and not the agent of a loop on that plan. By default it is not. */
+  /**
+   * Whether the caller is a person, and not the agent of a loop on that plan. By default it is not.
+   */
   isPerson?: (plan: { key: string; project: Project }) => boolean;
   /** Narrows the verdict to one task and what it needs. */
   focus?: KnownTask | undefined;
@@ -51,7 +56,10 @@ export interface Call extends Omit<Options, "now" | "format"> {
 }
 
 const UNNAMED = "default";
-/** The start of the worker names that `run` makes up. A worker with such a name takes tasks whoever they are assigned to. */
+/**
+ * The start of the worker names that `run` makes up. A worker with such a name takes tasks whoever
+ * they are assigned to.
+ */
 export const RUN_PREFIX = "run-";
 const MADE_UP_NAME = new RegExp(`^${RUN_PREFIX}\\d+-\\w{4}$`);
 

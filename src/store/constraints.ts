@@ -43,6 +43,36 @@ export function localRival(
   return undefined;
 }
 
+/** By task id, the holds that other workers' leases put on a plan. */
+function leaseHolds(key: string, rivals: readonly Lease[]): Map<string, CodedHold> {
+  const holds = new Map<string, CodedHold>();
+  for (const { plan, task, worker, expires } of rivals) {
+    if (plan !== key) continue;
+    const why = `is held by ${worker} until ${expires}`;
+    holds.set(task, { code: "lease-held", verdict: "waiting", why });
+  }
+  return holds;
+}
+
+/** By task id, the holds that open questions put on a plan. */
+function questionHolds(key: string, shared: SharedState): Map<string, CodedHold> {
+  const holds = new Map<string, CodedHold>();
+  for (const { entry } of shared.teamFor("questions")?.openQuestions() ?? []) {
+    if (entry.on?.plan !== key) continue;
+    const why = `waits for an answer to ${entry.id} from ${entry.worker}: ${clip(oneLine(entry.text), 300)}`;
+    holds.set(entry.on.task, { code: "open-question", verdict: "blocked", why });
+  }
+  return holds;
+}
+
+/** The tasks with an open question or an unaccepted child. These are unverified even if done. */
+function tasksAwaitingTeam(key: string, shared: SharedState): Set<string> {
+  const ids = new Set(questionHolds(key, shared).keys());
+  for (const { origin, acceptance, isDismissed } of shared.teamFor("questions")?.children() ?? [])
+    if (origin?.on?.plan === key && !acceptance && !isDismissed) ids.add(origin.on.task);
+  return ids;
+}
+
 /** What the runtime state means for the caller on one plan. */
 export function constraintsOn(
   loaded: LoadedPlan,
@@ -55,27 +85,8 @@ export function constraintsOn(
   const isOwn = ({ worker }: Lease) => canonicalName(worker) === canonicalName(call.holder);
   const leases = shared.liveLeases(call.now());
   const rivals = leases.filter((lease) => !isOwn(lease));
-  const holds = new Map<string, CodedHold>();
-  for (const { plan: on, task, worker, expires } of rivals) {
-    if (on === key)
-      holds.set(task, {
-        code: "lease-held",
-        verdict: "waiting",
-        why: `is held by ${worker} until ${expires}`,
-      });
-  }
-  // A task with an open question or an unaccepted child is not verified, whatever its status says.
-  const unsettled = new Set<string>();
-  const team = shared.teamFor("questions");
-  for (const { entry } of team?.openQuestions() ?? []) {
-    if (entry.on?.plan !== key) continue;
-    const why = `waits for an answer to ${entry.id} from ${entry.worker}: ${clip(oneLine(entry.text), 300)}`;
-    holds.set(entry.on.task, { code: "open-question", verdict: "blocked", why });
-    unsettled.add(entry.on.task);
-  }
-  for (const { origin, acceptance, isDismissed } of team?.children() ?? []) {
-    if (origin?.on?.plan === key && !acceptance && !isDismissed) unsettled.add(origin.on.task);
-  }
+  const holds = new Map([...leaseHolds(key, rivals), ...questionHolds(key, shared)]);
+  const unsettled = tasksAwaitingTeam(key, shared);
 
   const outcomeOf = outcomeFinder(loaded, shared, call);
   const closedElsewhere = (task: Task): CodedHold | undefined => {

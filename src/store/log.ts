@@ -19,7 +19,10 @@ export function logLine(now: number, text: string, length = 600): string {
 
 export const LONGEST_LESSON = 1000;
 
-/** `lesson` is `ID: TEXT`. The line names no worker, so that no other line of the log can look like it. */
+/**
+ * `lesson` is `ID: TEXT`. The line names no worker, so that no other line of the log can look like
+ * it.
+ */
 export function lessonLine(now: number, lesson: string): string {
   return logLine(now, `Lesson from ${lesson}`, 2 * LONGEST_LESSON);
 }

@@ -10,7 +10,10 @@ export const QUEUE_TASKS_FOLDER = "workhorse-tasks";
 
 export const originFileIn = (folder: string) => join(folder, "origin.json");
 
-/** For the folder of a queue's task: the root of the project that the task was added from, if that was recorded. */
+/**
+ * For the folder of a queue's task: the root of the project that the task was added from, if that
+ * was recorded.
+ */
 export function originOf(folder: string): string | undefined {
   if (basename(dirname(folder)) !== QUEUE_TASKS_FOLDER) return undefined;
   const file = originFileIn(folder);

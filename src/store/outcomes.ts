@@ -11,7 +11,10 @@ import type { SharedState } from "./shared-state.ts";
 
 export type Outcome = Leases["outcomes"][number];
 
-/** Finds the state that another worktree gave a task, while that worktree still has it and this one has not merged it. */
+/**
+ * Finds the state that another worktree gave a task, while that worktree still has it and this one
+ * has not merged it.
+ */
 export function outcomeFinder(
   loaded: LoadedPlan,
   shared: SharedState,

@@ -19,10 +19,13 @@ import type { History, TaskState } from "./schema.ts";
 import type { Transaction } from "./transaction.ts";
 
 export const DEFAULT_LEASE_MS = 30 * 60_000;
-/** With one worktree nobody reads outcomes, but the newest are kept in case another is added. */
+/** Outcomes are for other worktrees. Without any, only this many are kept, in case one is added. */
 const LONE_OUTCOMES = 50;
 
-/** Changes to the tasks of one plan, and to all that is kept about them. The caller has checked that they are legal. */
+/**
+ * Changes to the tasks of one plan, and to all that is kept about them. The caller has checked that
+ * they are legal.
+ */
 export class PlanChange {
   readonly #transaction: Transaction;
   readonly #loaded: LoadedPlan;
@@ -64,7 +67,10 @@ export class PlanChange {
     task.reason = reason;
   }
 
-  /** Lets what is kept about a task follow it to a new title, and to the new id that may come with that. */
+  /**
+   * Lets what is kept about a task follow it to a new title, and to the new id that may come with
+   * that.
+   */
   rename(old: Task, task: Task): void {
     const { shared, writes } = this.#transaction;
     const loaded = this.#loaded;
@@ -102,7 +108,10 @@ export class PlanChange {
     shared.leases = { ...shared.leases, leases };
   }
 
-  /** Closes a workplan with its last task, and makes it active again with an open one. Gives whether it closed. */
+  /**
+   * Closes a workplan with its last task, and makes it active again with an open one. Gives whether
+   * it closed.
+   */
   settleStatus(): boolean {
     const { plan } = this.#loaded;
     if (plan.status !== "active" && plan.status !== "closed") return false;
@@ -130,7 +139,9 @@ export class PlanChange {
     return expires;
   }
 
-  /** Also forgets what another worktree did with the task. Gives whether there was anything to drop. */
+  /**
+   * Also forgets what another worktree did with the task. Gives whether there was anything to drop.
+   */
   dropLease(task: Task): boolean {
     const { shared } = this.#transaction;
     const isOther = (entry: { plan: string; task: string }) =>
@@ -239,7 +250,10 @@ export class PlanChange {
     return true;
   }
 
-  /** Hands the changed files to the transaction. `stored` is the plan on disk, where this one was edited in memory first. */
+  /**
+   * Hands the changed files to the transaction. `stored` is the plan on disk, where this one was
+   * edited in memory first.
+   */
   save(stored = this.#loaded): void {
     const { writes } = this.#transaction;
     const pathOf = (name: string) => join(this.#loaded.file, name);

@@ -52,7 +52,9 @@ export function wasSeenToFail(loaded: PlanOnDisk, task: Task): boolean {
   return hasChecks(loaded.plan, task) && readRecord("failures", loaded, task.id) !== undefined;
 }
 
-/** Whether a done task has to pass its checks before it counts, for a caller that asks for proof. */
+/**
+ * Whether a done task has to pass its checks before it counts, for a caller that asks for proof.
+ */
 export function needsProof(
   loaded: PlanOnDisk,
   task: Task,
@@ -79,7 +81,10 @@ export function isStale(loaded: PlanOnDisk, task: Task, tree: WorkTree, find = r
 /** What a receipt says of the moment at which checks passed. */
 export type Moment = Pick<Receipt, "commit" | "tree">;
 
-/** The project as it is now. Every plan is left out of its content: those given, and those in the usual places. */
+/**
+ * The project as it is now. Every plan is left out of its content: those given, and those in the
+ * usual places.
+ */
 export function momentOf(project: Project, plans: readonly Target[]): Moment {
   const usual = attempt(() => usualPlansOf(project)) ?? [];
   const tree = new WorkTree(project);

@@ -21,7 +21,9 @@ import type { Failure, History, Receipt, Settings, StoredReceipt, TaskState } fr
 /** A plan as the runtime state knows it. */
 export interface PlanKey {
   project: Project;
-  /** The path from the project root, and for a Task Master tag other than master, `:` and the tag. */
+  /**
+   * The path from the project root, and for a Task Master tag other than master, `:` and the tag.
+   */
   key: string;
 }
 
@@ -43,7 +45,9 @@ const READERS: { [Kind in RecordKind]: (file: string) => Records[Kind] | undefin
   history: (file) => readState<History>(file, isHistory),
 };
 
-/** One file for each task, so that branches which finish different tasks merge without a conflict. */
+/**
+ * One file for each task, so that branches which finish different tasks merge without a conflict.
+ */
 export function recordFile(kind: keyof Records, { project, key }: PlanKey, id: string): string {
   return join(project.own, kind, fileNameOf(key), `${fileNameOf(id)}.json`);
 }

@@ -17,7 +17,10 @@ const NETWORK = { timeout: 30_000 };
 /** The ref holds one tree, without folders. */
 const flat = (name: string) => name.replaceAll("/", "-");
 
-/** The shared files as they stand on a git remote's dedicated ref. Only git's object store is written locally. */
+/**
+ * The shared files as they stand on a git remote's dedicated ref. Only git's object store is
+ * written locally.
+ */
 export class RemoteState {
   readonly #top: string;
   readonly #name: string;

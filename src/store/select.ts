@@ -23,13 +23,17 @@ export function scopeOf(paths: readonly string[], call: Call): Scope {
     throw usage("Standard input cannot be changed. Name a file.");
   if (targets.some((target) => target.project.root !== project.root))
     throw usage("One change cannot span several projects.");
-  // A missing plan is reported before the lock is taken, so that a mistyped path leaves no .loopfile folder behind.
+  // A missing plan is reported before the lock is taken, so that a mistyped path leaves no
+  // .loopfile folder behind.
   for (const target of targets)
     if (!withFileErrors("read", target.path, () => statOf(target.file))) loadValid([target], call);
   return { targets, project };
 }
 
-/** Plans that are fit to be changed. A change that can settle a doubt, or give a plan its first task, tolerates that. */
+/**
+ * Plans that are fit to be changed. A change that can settle a doubt, or give a plan its first
+ * task, tolerates that.
+ */
 export function loadValid(
   targets: readonly Target[],
   call: Call,
@@ -83,7 +87,8 @@ export function select(
     );
   }
   const task = taskIn(loaded, id) ?? null;
-  // A plan may share its id with a task; a cancelled one cannot be finished, so then the id means the plan.
+  // A plan may share its id with a task; a cancelled one cannot be finished, so then the id means
+  // the plan.
   const meansPlan =
     loaded.plan.id === id && loaded.plan.status === "active" && task?.state === "cancelled";
   return { loaded, task: meansPlan ? null : task };

@@ -16,7 +16,10 @@ import type { Lease, Leases } from "./schema.ts";
 
 export const LEASES = "leases.json";
 export const JOURNAL = "journal.jsonl";
-/** For each topic: the types of entry that matter, and text that a journal with any such entry must contain. */
+/**
+ * For each topic: the types of entry that matter, and text that a journal with any such entry must
+ * contain.
+ */
 const TOPICS = {
   context: { types: "init", substrings: ['"init"'] },
   questions: {
@@ -30,7 +33,10 @@ const TOPICS = {
 };
 const NO_LIMIT = 2 ** 29;
 
-/** The state that workers share, as it stood when it was first asked for: in the main worktree, or on a remote. */
+/**
+ * The state that workers share, as it stood when it was first asked for: in the main worktree, or
+ * on a remote.
+ */
 export class SharedState {
   readonly project: Project;
   readonly remote: RemoteState | undefined;

@@ -25,7 +25,10 @@ export function ownerName(): string {
   return `${process.pid}-${ownStart}-${machine()}-${randomName()}`;
 }
 
-/** Whether the process that a name stands for has ended. Nothing when it is another machine's, or Deno does not allow asking. */
+/**
+ * Whether the process that a name stands for has ended. Gives nothing if that cannot be known: the
+ * process is on another machine, or Deno does not allow asking.
+ */
 export function hasEnded(owner: string): boolean | undefined {
   const [pid, start, host] = owner.split("-");
   const mayAsk = isAllowed({ name: "run" }) && isAllowed({ name: "sys" });

@@ -45,7 +45,9 @@ function statusFromPs(pid: number): ProcessStatus | undefined {
   return { parent: Number(parent), start: isZombie ? "gone" : time.join("").replace(/\W/g, "") };
 }
 
-/** The other processes whose environment holds a mark. `leader` is one that is known to have had it. */
+/**
+ * The other processes whose environment holds a mark. `leader` is one that is known to have had it.
+ */
 export function markedProcesses(mark: string, leader?: number): number[] {
   return hasProc() ? markedInProc(mark) : markedInPs(mark, leader);
 }

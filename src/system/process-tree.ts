@@ -4,7 +4,10 @@ import { hasEnded, ownerName, startTimeOf, UNKNOWN_START } from "./owner.ts";
 import { requirePermissionToInspectProcesses } from "./permissions.ts";
 import { markedProcesses, statusOf } from "./process-table.ts";
 
-/** Each process that Loopfile starts has a variable whose name starts like this, and passes it on to its own. */
+/**
+ * Each process that Loopfile starts has a variable whose name starts like this, and passes it on to
+ * its own.
+ */
 function markOf(owner: string): string {
   const pidAndStart = owner.split("-", 2);
   return `LOOPFILE_TREE_${pidAndStart.join("_")}_`;
@@ -14,7 +17,10 @@ export function newMark(): string {
   return markOf(ownerName()) + randomName();
 }
 
-/** Whether this process descends from the one that a name stands for, also if it has cleared its environment or detached. */
+/**
+ * Whether this process descends from the one that a name stands for, also if it has cleared its
+ * environment or detached.
+ */
 export function wasStartedBy(owner: string): boolean {
   if (Object.keys(process.env).some((name) => name.startsWith(markOf(owner)))) return true;
   requirePermissionToInspectProcesses();
@@ -30,7 +36,10 @@ export function killTree(pid: number | undefined, mark: string, signal: NodeJS.S
     attempt(() => process.kill(each, signal));
 }
 
-/** Ends what a killed process had started. `last` is the newest of those, which may have cleared its environment. */
+/**
+ * Ends what a killed process had started. `last` is the newest of those, which may have cleared its
+ * environment.
+ */
 export function killOrphans(owner: string, last: { pid: number; start: string } | undefined): void {
   const isSame = last && last.start !== UNKNOWN_START && startTimeOf(last.pid) === last.start;
   killTree(isSame ? last.pid : undefined, markOf(owner), "SIGKILL");

@@ -141,7 +141,9 @@ function start(launch: Launch, mark: string, windows: WindowsStart | undefined):
   return { child, outputFile };
 }
 
-/** Passes output to the launch's callbacks. Call the result at the end: it gives the output's tail. */
+/**
+ * Passes output to the launch's callbacks. Call the result at the end: it gives the output's tail.
+ */
 function collectOutput({ child, outputFile }: Started, launch: Launch): () => string {
   const { onOutput, onStdout, onLine } = launch;
   let held = "";
@@ -166,7 +168,9 @@ function collectOutput({ child, outputFile }: Started, launch: Launch): () => st
   };
 }
 
-/** Ends a process and its descendants on a time-out or an abort, and the descendants when it exits. */
+/**
+ * Ends a process and its descendants on a time-out or an abort, and the descendants when it exits.
+ */
 class Watchdog {
   /** Why the process was ended, unless it ended by itself. */
   interruption: Pick<Exit, "ending" | "how"> | undefined;

@@ -2,7 +2,8 @@ import { basename, dirname, join, resolve } from "node:path";
 import { attempt, statOf, textIfPresent, upFrom } from "./files.ts";
 import { commitOf, currentBranch } from "./git.ts";
 
-// Where a repository keeps what. Reading a plan must not run git, so this much is read from its files.
+// Where a repository keeps what. Reading a plan must not run git, so this much is read from its
+// files.
 
 export interface Repository {
   /** The top of this work tree. */
@@ -38,7 +39,10 @@ export function hasLinkedWorktrees(repository: Repository | undefined): boolean 
   return repository !== undefined && statOf(join(repository.common, "worktrees")) !== undefined;
 }
 
-/** The folder that all worktrees can find: the main one, or git's own where git does not record that. */
+/**
+ * The folder that all worktrees can find: the main one, or git's own where git does not record
+ * that.
+ */
 export function meetingPlaceOf(repository: Repository): string {
   const { top, directory, common } = repository;
   if (directory === common && (common === join(top, ".git") || !hasLinkedWorktrees(repository)))

@@ -3,7 +3,9 @@ import { shellWord } from "../checker/base/words.ts";
 const MASK = "[masked]";
 const SECRET_NAME =
   /secret|token(?!i[sz])|passw(?:or)?d|passphrase|credential|(?:api|private|access)[_-]?key|_key$|_pass$|authorization/i;
-/** Names such as `max_tokens` or `key_file` look secret, but usually are not. Their value decides. */
+/**
+ * Names such as `max_tokens` or `key_file` look secret, but usually are not. Their value decides.
+ */
 const OTHER_NAME =
   /tokens|secretar|(?:count|limit|length|size|budget|usage|type|name|file|dir|path|url|ttl|timeout|expir[a-z]+)$|(?:sort|primary|foreign|cache|partition|group|lookup|unique|row)_key$/i;
 const SURE_SHAPES = [
@@ -15,13 +17,18 @@ const SURE_SHAPES = [
   /(?<=\bBearer )(?=[a-z-]{0,99}[\d_.=]\w|(?:[a-z]+-){2})[\w.~+/=-]{8,}/gi,
   /(?<=:\/\/[^\s/:@]{0,100}:)[^\s/@]{1,200}(?=@)/g,
 ];
-/** File names and settings start like these keys, as `sk-learn-notes` and `npm_config_registry` do. */
+/**
+ * File names and settings start like these keys, as `sk-learn-notes` and `npm_config_registry` do.
+ */
 const SUSPECT_SHAPE = /\b(?:npm_|sk-|hf_)[\w-]{16,}/g;
 /** Captures the name, the sign and the value of `NAME=VALUE` or `"name": "value`. */
 const ASSIGNMENT =
   /\b([\w.-]{1,60})(["']?(?:=|[ \t]*[:=][ \t]*["']|: (?=\S{8})(?=\S{0,99}\d)))([^\s"',;&]{4,})/g;
 
-/** Whether a text is only words and short numbers, as a path or a setting is and a generated key is not. */
+/**
+ * Whether a text is only words and short numbers, as a path or a setting is and a generated key is
+ * not.
+ */
 function isOrdinary(text: string): boolean {
   const word =
     /^(?:[A-Z]?[a-z]{0,15}(?:[A-Z][a-z]{1,15}){0,2}\d{0,2}|[A-Z]{1,15}\d{0,2}|[a-z]\d\d?[a-z]|\d{1,9}[kKM]?)$/;
@@ -34,7 +41,10 @@ function isSecret(name: string, value: string): boolean {
   return SECRET_NAME.test(name) && !(OTHER_NAME.test(name) && isOrdinary(value));
 }
 
-/** Hides the values of secret environment variables, and text in the shape of a credential. It cannot know them all. */
+/**
+ * Hides the values of secret environment variables, and text in the shape of a credential. It
+ * cannot know them all.
+ */
 export function maskSecrets(text: string): string {
   const values = Object.entries(process.env).flatMap(([name, value = ""]) =>
     value.length >= 6 && isSecret(name, value)
@@ -50,7 +60,10 @@ export function maskSecrets(text: string): string {
   );
 }
 
-/** A command line for a shell, with secrets masked, also one that follows a flag such as `--api-key`. */
+/**
+ * A command line for a shell, with secrets masked, also one that follows a flag such as
+ * `--api-key`.
+ */
 export function maskedCommand(words: readonly string[]): string {
   const isValue = (word: string, flag = "") =>
     /^--[\w-]+$/.test(flag) && !word.startsWith("-") && isSecret(flag, word);

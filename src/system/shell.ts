@@ -15,8 +15,8 @@ export async function runShell(launch: Launch & { command: string }): Promise<Ex
 }
 
 /**
- * `set -e` alone lets `! a` and `a && b` fail unnoticed, so each whole command is followed by a look at its status.
- * The shell itself says where a command ends.
+ * `set -e` alone lets `! a` and `a && b` fail unnoticed, so each whole command is followed by a
+ * look at its status. The shell itself says where a command ends.
  */
 function posixScriptOf(lines: readonly string[]): string {
   let script = "set -e\n";

@@ -21,8 +21,9 @@ const { _parse: parse } = crossSpawn as unknown as {
 };
 
 /**
- * The words that start a program on Windows, where only cmd.exe can run a `.cmd` file. That shell cuts an argument at a
- * line break and expands what it holds, so a prompt goes to the script behind an npm shim, or nowhere.
+ * The words that start a program on Windows, where only cmd.exe can run a `.cmd` file. That shell
+ * cuts an argument at a line break and expands what it holds, so a prompt goes to the script behind
+ * an npm shim, or nowhere.
  */
 export function startOf(
   given: readonly string[],

@@ -21,7 +21,7 @@ import { respond, stdout } from "../terminal.ts";
 /** An invalid plan is sent back twice at most. */
 const DRAFTING_TURNS = 3;
 
-function protectionAdvice({ format, protect = [] }: Creation): string[] {
+function protectionAdvice({ format, protect }: Creation): string[] {
   if (protect.length === 0) return [];
   if (starterOf(formatNamed(format))?.holdsProtect)
     return [

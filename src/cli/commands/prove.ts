@@ -27,7 +27,7 @@ async function verify(args: Arguments): Promise<number> {
   const call = args.has("loop") ? loopCall(args.operands, args.call) : args.call;
   const result = await verifyPlans(args.operands, call, options);
 
-  const { passed, failed, unchecked, exempt = [] } = result;
+  const { passed, failed, unchecked, exempt } = result;
   let summary = `Of the done tasks, ${passed.length} passed, ${failed.length} failed and ${unchecked.length} had no checks.`;
   if (exempt.length > 0) summary += ` ${exempt.length} with "recheck: false" did not run again.`;
   return report(args, result, summary);

@@ -24,7 +24,10 @@ const LOCAL_CLI = "node_modules/loopfile/dist/cli.js";
 /** The SHA-256 of the skill in each earlier release. A copy with one of these was not edited. */
 const RELEASED_SKILLS = ["ebb5aedd8f78625053bde271f305ed3c321f353046511aacefef62476c22fa52"];
 
-/** Whether `install` could have written the command. One that the user has extended is never removed. */
+/**
+ * Whether `install` could have written the command. One that the user has extended is never
+ * removed.
+ */
 function isOwnCommand(command: string): boolean {
   const installed =
     /^(?:loopfile|node (?:"[^"]*|'[^']*|\S*)loopfile[\\/]dist[\\/]cli\.js["']?) hook$/;

@@ -11,13 +11,18 @@ import type { PendingFiles } from "./pending-files.ts";
 const ATTRIBUTES = ".gitattributes";
 const OWN_LINE = /^.* merge=loopfile\r?\n/gm;
 
-/** A pattern that matches one path from the folder of the attributes file, whatever signs it holds. */
+/**
+ * A pattern that matches one path from the folder of the attributes file, whatever signs it holds.
+ */
 function patternOf(path: string, ending = ""): string {
   const pattern = `/${path.replace(/[*?[\\]/g, "\\$&")}${ending}`;
   return /[\s"]/.test(pattern) ? JSON.stringify(pattern) : pattern;
 }
 
-/** Names the project's plans in `.gitattributes`, and unless this is a dry run, the driver in git's settings. */
+/**
+ * Names the project's plans in `.gitattributes`, and unless this is a dry run, the driver in git's
+ * settings.
+ */
 export function wireMergeDriver(
   files: PendingFiles,
   call: Call,

@@ -38,7 +38,10 @@ export function pruneRuns(project: Project): void {
   }
 }
 
-/** Writes the history of one run. Only that run appends to it, so it needs no lock. A failure to write stops no run. */
+/**
+ * Writes the history of one run. Only that run appends to it, so it needs no lock. A failure to
+ * write stops no run.
+ */
 export class Recorder {
   readonly folder: string;
   /** Why a part of the history could not be written. */
@@ -101,7 +104,10 @@ export class Recorder {
     };
   }
 
-  /** Makes the folder. If it was removed, as "git clean -x" does, the events are written again from memory. */
+  /**
+   * Makes the folder. If it was removed, as "git clean -x" does, the events are written again from
+   * memory.
+   */
   restore(): void {
     if (statOf(this.folder)) return;
     this.wasLost ||= this.#lines.length > 0;

@@ -16,7 +16,10 @@ const LONGEST_MESSAGE = 9000;
 const KEPT_START = 6000;
 const KEPT_END = 2990;
 
-/** The JSON object that answers a host's event. It never throws: a hook that fails must not trap a conversation. */
+/**
+ * The JSON object that answers a host's event. It never throws: a hook that fails must not trap a
+ * conversation.
+ */
 export async function answerHook(input: unknown): Promise<object> {
   const sent = hookEventOf(input);
   if (!sent || env("LOOPFILE_RUN")) return {};
@@ -54,7 +57,9 @@ async function replyTo(event: HookEvent, occasion: Occasion): Promise<Reply> {
   return { keepWorking: false, message: "" };
 }
 
-/** Where to look for a loop: the event's folders, the host's project root, or else the present one. */
+/**
+ * Where to look for a loop: the event's folders, the host's project root, or else the present one.
+ */
 function foldersOf(event: HookEvent): string[] {
   const root = HOOKS.map(({ rootVariable }) => rootVariable && env(rootVariable)).find(Boolean);
   const named = root ? [...event.folders, root] : event.folders;

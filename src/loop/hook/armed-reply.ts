@@ -103,7 +103,9 @@ function briefing(situation: Situation, scope: LoopScope): Reply {
   };
 }
 
-/** Reports faults after a tool ran. Each set is reported once: some hosts hide the tool's result. */
+/**
+ * Reports faults after a tool ran. Each set is reported once: some hosts hide the tool's result.
+ */
 function complaint(
   loop: ArmedLoop,
   { faults }: Situation,

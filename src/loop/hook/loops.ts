@@ -34,7 +34,9 @@ export function loopFilesOf(project: Project): string[] {
   return filesOf(loopFileOf(project), moreLoopsFolderOf(project));
 }
 
-/** Every loop of the hook, ended ones too. One that is damaged is an error, unless `skipsDamaged`. */
+/**
+ * Every loop of the hook, ended ones too. One that is damaged is an error, unless `skipsDamaged`.
+ */
 export function readLoops(project: Project, skipsDamaged = false): StoredLoop[] {
   const loops: StoredLoop[] = [];
   for (const file of loopFilesOf(project)) {

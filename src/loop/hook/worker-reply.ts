@@ -210,7 +210,9 @@ function replyTo(
   return { keepWorking: true, message: promptOfKind(effect.prompt, situation, scope) + advice };
 }
 
-/** The hook claims nothing, so the worker is told to start its task. A done one is only verified. */
+/**
+ * The hook claims nothing, so the worker is told to start its task. A done one is only verified.
+ */
 function adviceToTakeTask(
   { answer }: Situation,
   agent: string,

@@ -72,7 +72,9 @@ export function armWorker(
   return state;
 }
 
-/** The worker loops that were not started for another project, as far as their files can be read. */
+/**
+ * The worker loops that were not started for another project, as far as their files can be read.
+ */
 export function ownWorkerLoops({ root }: Project) {
   return filesOf(workerLoopFile(), moreWorkerLoopsFolder()).flatMap((file) => {
     const bytes = readIfPresent(file);
@@ -107,7 +109,10 @@ export function disarmWorkers(
   return meant.length > 0;
 }
 
-/** Reads the project's setting that keeps every worker looping, after changing it if a value is given. */
+/**
+ * Reads the project's setting that keeps every worker looping, after changing it if a value is
+ * given.
+ */
 export function alwaysLoop(call: Call, value?: boolean): boolean {
   const project = projectOf(call);
   if (value !== undefined) {
