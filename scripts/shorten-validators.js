@@ -3,7 +3,7 @@ import { runInNewContext } from "node:vm";
 
 /** What Ajv writes for each failure: an object, and the steps that add it to the list and count it. */
 const FAILURE = new RegExp(
-  String.raw`const err\d+ = \{instancePath(?::instancePath\+(?<pointer>.*?))?,schemaPath:"[^"]*",` +
+  String.raw`const err\d+ = \{instancePath(?::instancePath(?<below>\+.*?))?,schemaPath:"[^"]*",` +
     String.raw`keyword:"(?<keyword>[^"]*)",params:\{(?<params>.*?)\}(?:,propertyName:\w+)?\};` +
     String.raw`if\(vErrors === null\)\{vErrors = \[err\d+\];\}else \{vErrors\.push\(err\d+\);\}errors\+\+;`,
   "g",
@@ -18,9 +18,16 @@ const DETAILS = {
 };
 /** Ajv keeps a copy of each schema, to look the details up in. */
 const SCHEMA_COPY = /const (?<name>schema\d+) = (?<json>\{.*?\});(?=const |function |export )/g;
-/** A validator's second parameter serves one that calls another. None does, so they also share their variables. */
-const CONTEXT = ', {instancePath="", parentData, parentDataProperty, rootData=data}={}';
-const OWN_VARIABLES = "let vErrors = null;let errors = 0;";
+/** Each of Ajv's functions keeps failures of its own, and its caller takes them over. Here all add to one list. */
+const OPENING = ', {instancePath="", parentData, parentDataProperty, rootData=data}={}){';
+const OWN_FAILURES =
+  /let vErrors = null;let errors = 0;|validate\d+\.errors = \w+;return (?:errors === 0|true);/g;
+const CALL = new RegExp(
+  String.raw`if\(!\((?<name>validate\d+)\((?<value>[^,]*), \{instancePath:instancePath(?<below>\+.*?),parentData:[^}]*\}\)\)\)` +
+    String.raw`\{vErrors = vErrors === null \? [^;]*;errors = vErrors\.length;\}`,
+  "g",
+);
+const EXPORT = /export const (?<name>\w+) = (?<check>validate\d+);/g;
 const NUMBER_TEST = /\(typeof (?<value>[\w$.[\]]+) == "number"\) && \(isFinite\(\k<value>\)\)/g;
 const SHARED = `
 let vErrors = null;
@@ -31,6 +38,15 @@ function fail(pointer, keyword, detail) {
   vErrors ??= [];
   vErrors.push({ pointer, keyword, detail });
   errors++;
+}
+function validator(check) {
+  return function isValid(value) {
+    vErrors = null;
+    errors = 0;
+    check(value, "");
+    isValid.errors = vErrors;
+    return errors === 0;
+  };
 }
 `;
 
@@ -51,23 +67,26 @@ function detailOf(keyword, params, copies) {
 export function shortened(code) {
   const copies = schemaCopiesIn(code);
   const reporters = new Map();
-  const callFor = ({ pointer = '""', keyword, params }) => {
+  const callFor = ({ below = "", keyword, params }) => {
     const kind = `"${keyword}", ${detailOf(keyword, params, copies)}`;
     if (!reporters.has(kind)) reporters.set(kind, `fail${reporters.size}`);
-    return `${reporters.get(kind)}(${pointer});`;
+    return `${reporters.get(kind)}(pointer${below});`;
   };
   const checks = code
-    .replaceAll(CONTEXT, "")
-    .replaceAll(OWN_VARIABLES, "vErrors = null;errors = 0;")
+    .replaceAll(OPENING, ", pointer){")
+    .replace('"use strict";', "")
+    .replace(OWN_FAILURES, "")
+    .replace(CALL, "$<name>($<value>, pointer$<below>);")
+    .replace(EXPORT, "export const $<name> = /* @__PURE__ */ validator($<check>);")
     .replaceAll("Array.isArray(", "isArray(")
     .replace(NUMBER_TEST, "isNumber($<value>)")
     .replace(FAILURE, (...match) => callFor(match.at(-1)));
-  if (checks.includes("instancePath"))
+  if (/instancePath|\.errors\b/.test(checks))
     throw new Error(
       "Ajv's code has a new shape. Adapt the patterns in scripts/shorten-validators.js.",
     );
   const functions = [...reporters].map(
     ([kind, name]) => `function ${name}(pointer) { fail(pointer, ${kind}); }\n`,
   );
-  return checks + SHARED + functions.join("");
+  return SHARED + functions.join("") + checks;
 }

@@ -42,33 +42,84 @@ function compactUnion(all) {
   return branches.length === 1 ? branches[0] : { anyOf: branches };
 }
 
-/** `schemas` are by the name that each validator is exported under. */
-function compile(schemas) {
+/** A schema that is shorter than this compiles to less code than a call does. */
+const SHORTEST_SHARED = 40;
+
+/** The schemas of all properties, at any depth. */
+function* propertySchemasIn(schema) {
+  const own = Object.values(schema.properties ?? {});
+  yield* own;
+  const inner = [...own, ...(schema.anyOf ?? []), schema.items, schema.additionalProperties];
+  for (const each of inner.filter(Boolean)) yield* propertySchemasIn(each);
+}
+
+/** Turns the property schemas that recur into references, so that each is compiled once. Gives them by their ids. */
+function shareRepeats(schemas) {
+  const byText = new Map();
+  for (const property of schemas.flatMap((schema) => [...propertySchemasIn(schema)])) {
+    const text = JSON.stringify(property);
+    byText.set(text, [...(byText.get(text) ?? []), property]);
+  }
+  const shared = new Map();
+  for (const [text, places] of byText) {
+    if (places.length < 2 || text.length < SHORTEST_SHARED) continue;
+    const id = `shared${shared.size}`;
+    shared.set(id, { ...places[0] });
+    for (const place of places) {
+      for (const keyword of Object.keys(place)) delete place[keyword];
+      place.$ref = id;
+    }
+  }
+  return shared;
+}
+
+/** One module with every validator, each exported under its `id`. Bundlers keep those that are used. */
+function compile(validators) {
   const ajv = new Ajv({
     strict: true,
     allowUnionTypes: true,
     allErrors: true,
     messages: false,
+    inlineRefs: false,
     code: { source: true, esm: true },
   });
-  for (const [name, schema] of schemas) ajv.addSchema(compact(schema), name);
-  const exported = Object.fromEntries(schemas.map(([name]) => [name, name]));
-  return shortened(standalone(ajv, exported));
+  for (const [id, schema] of shareRepeats(validators.map(({ schema }) => schema)))
+    ajv.addSchema(schema, id);
+  for (const { id, schema } of validators) ajv.addSchema(schema, id);
+  return shortened(standalone(ajv, Object.fromEntries(validators.map(({ id }) => [id, id]))));
+}
+
+/** A published schema has a validator, and so has each of its definitions. */
+function validatorsOf(name) {
+  const root = JSON.parse(readFileSync(`schemas/${name}.schema.json`, "utf8"));
+  return Object.entries({ [name]: root, ...root.definitions }).map(([part, schema]) => ({
+    id: `is${camel(part)}In${camel(name)}`,
+    exportName: `is${camel(part)}`,
+    schema: compact(schema),
+  }));
+}
+
+function writeModule(name, validators) {
+  const exported = validators.map(({ id, exportName }) => `${id} as ${exportName}`).join(", ");
+  const code = `// @ts-self-types="./${name}.d.ts"\nexport { ${exported} } from "./validators.js";\n`;
+  writeFileSync(`${FOLDER}/${name}.js`, code);
+  const types = validators.map(
+    ({ exportName }) =>
+      `export const ${exportName}: import("../checker/syntax/schema-check.ts").Validator;\n`,
+  );
+  writeFileSync(`${FOLDER}/${name}.d.ts`, types.join(""));
 }
 
 rmSync(FOLDER, { recursive: true, force: true });
 mkdirSync(FOLDER, { recursive: true });
+const all = [];
 for (const file of readdirSync("schemas").filter((name) => name.endsWith(".schema.json"))) {
   const name = file.replace(".schema.json", "");
-  const root = JSON.parse(readFileSync(`schemas/${file}`, "utf8"));
-  const parts = Object.entries({ [name]: root, ...root.definitions });
-  const schemas = parts.map(([part, schema]) => [`is${camel(part)}`, schema]);
-  writeFileSync(`${FOLDER}/${name}.js`, `// @ts-self-types="./${name}.d.ts"\n${compile(schemas)}`);
-  const types = schemas.map(
-    ([part]) => `export const ${part}: import("../checker/syntax/schema-check.ts").Validator;\n`,
-  );
-  writeFileSync(`${FOLDER}/${name}.d.ts`, types.join(""));
+  const validators = validatorsOf(name);
+  writeModule(name, validators);
+  all.push(...validators);
 }
+writeFileSync(`${FOLDER}/validators.js`, compile(all));
 
 // This script has emptied the folder, so it has the rest of it written too.
 await import("./package-data.js");
