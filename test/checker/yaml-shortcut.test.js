@@ -204,7 +204,7 @@ test("a template reads a document as the shortcut does, or leaves it", () => {
 
 test("a series reads like the shortcut, and its documents share no collection", () => {
   const series = new YamlSeries();
-  const texts = Array.from({ length: 400 }, (_, n) => {
+  const texts = Array.from({ length: 2000 }, (_, n) => {
     const more = ["", "paths: [a]\n", "checks:\n  - a\n", "odd: &anchor a\n", "id: twice\n"][n % 5];
     return `id: T-${n}\nmeta:\n  size: ${n % 3}\n${more}`;
   });

@@ -2,10 +2,11 @@ import type { Mapping } from "./data.ts";
 import { parseQuickYaml } from "./yaml-quick.ts";
 import { Template } from "./yaml-template.ts";
 
-/** A template costs as much to make as about this many documents cost to read by lines. */
-const MISSES_FOR_TEMPLATE = 24;
-/** Each template that does not fit a document costs a little. */
-const MOST_TEMPLATES = 8;
+/** A template costs about as much to make as this many documents cost to read by lines. */
+const MISSES_FOR_FIRST_TEMPLATE = 24;
+/** Each further one has to wait this many times longer, so that a plan with no usual layout pays for few. */
+const BACKOFF = 4;
+const MOST_TEMPLATES = 4;
 /** Keeps a template's pattern small, and a document that fits it far from every limit. */
 const LONGEST_DOCUMENT = 2000;
 
@@ -16,6 +17,7 @@ const LONGEST_DOCUMENT = 2000;
 export class YamlSeries {
   private readonly templates: Template[] = [];
   private misses = 0;
+  private missesForNext = MISSES_FOR_FIRST_TEMPLATE;
 
   /** Gives what `parseQuickYaml` gives, to which a property test holds it. */
   parse(text: string): Mapping | undefined {
@@ -26,10 +28,14 @@ export class YamlSeries {
       if (value) return value;
     }
     this.misses++;
-    if (this.misses % MISSES_FOR_TEMPLATE === 0 && templates.length < MOST_TEMPLATES) {
-      const template = Template.of(text);
-      if (template) templates.push(template);
-    }
+    if (this.misses >= this.missesForNext && templates.length < MOST_TEMPLATES) this.learn(text);
     return parseQuickYaml(text);
+  }
+
+  private learn(text: string): void {
+    const template = Template.of(text);
+    if (!template) return;
+    this.templates.push(template);
+    this.missesForNext *= BACKOFF;
   }
 }
