@@ -219,6 +219,7 @@ export function atPlaces(
     .map((file) => ({ file, kind }));
 }
 
+/** The paths that a place stands for in a folder. Its one `*` is the start of any name that is not hidden. */
 function expand(folder: string, place: string): string[] {
   const [before = "", after] = place.split("*");
   if (after === undefined) return [join(folder, place)];
@@ -228,22 +229,25 @@ function expand(folder: string, place: string): string[] {
   );
 }
 
+/** The plans in a folder that belongs to one format, at any depth. */
 function inOwnFolder(folder: string, kind: FormatDefinition, peek: Peek): FoundPlan[] {
   return entriesOf(folder).flatMap((entry): FoundPlan[] => {
     const file = join(folder, entry.name);
     const isIndex = /^index\.md$/i.test(entry.name);
     if (!isIndex && (NEVER_PLANS.test(entry.name) || entry.name === "templates")) return [];
-    if (!isIndex && /\.(?:md|markdown)$/i.test(entry.name) && !entry.isDirectory())
-      return [{ file, kind }];
-    // The folder's name makes any text a plan, also a picture or an index, so the content has to show it.
-    const isShown = (read: PlanFile) =>
-      kind.detect?.(new Input({ source: read.source }), "own") ||
-      (isIndex && isEmptyOrBroken(read));
-    if (!attempt(() => statOf(file))?.isDirectory())
-      return byContent(file, peek).filter(
-        (found) => found.kind === kind && isShown(found.firstRead as PlanFile),
-      );
-    return isInside(realPath(file), realPath(folder)) ? [] : inOwnFolder(file, kind, peek);
+    const isMarkdown = /\.(?:md|markdown)$/i.test(entry.name) && !entry.isDirectory();
+    if (isMarkdown && !isIndex) return [{ file, kind }];
+    if (attempt(() => statOf(file))?.isDirectory()) {
+      const leadsBackUp = isInside(realPath(file), realPath(folder));
+      return leadsBackUp ? [] : inOwnFolder(file, kind, peek);
+    }
+    // Under this folder's name even a picture or an index is read as a plan, so the content has to show one.
+    const showsPlan = (reading: PlanFile) =>
+      kind.detect?.(new Input({ source: reading.source }), "own") ||
+      (isIndex && isEmptyOrBroken(reading));
+    return byContent(file, peek).filter(
+      (found) => found.kind === kind && showsPlan(found.firstRead as PlanFile),
+    );
   });
 }
 

@@ -168,12 +168,11 @@ export function applyTaskStates(loaded: LoadedPlan): void {
     if (task && record.feedback && hasTitle(task, record.title)) task.feedback = record.feedback;
     if (task?.state !== record.written || record.state === "done") continue;
     // A cancellation that passed to another task could make a false "done", so it needs the stricter match.
-    if (
-      !(record.state === "cancelled"
+    const applies =
+      record.state === "cancelled"
         ? matchesRecord(loaded.plan, task, record)
-        : hasTitle(task, record.title))
-    )
-      continue;
+        : hasTitle(task, record.title);
+    if (!applies) continue;
     task.state = record.state;
     task.reason = record.reason ?? task.reason;
   }

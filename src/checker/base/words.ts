@@ -64,7 +64,7 @@ export function shellWord(text: string): string {
   return isForWindows ? windowsWord(text) : posixWord(text);
 }
 
-const ENCODED = /^hex:((?:[\da-f]{4})+)$/;
+const ENCODED = /^hex:(?<units>(?:[\da-f]{4})+)$/;
 
 /** An agent there may use cmd.exe, PowerShell or bash. What no quotes keep as text in all three is encoded. */
 function windowsWord(text: string): string {
@@ -76,7 +76,7 @@ function windowsWord(text: string): string {
 /** Undoes the encoding of a word for Windows. */
 export function decodeWord(word: string): string {
   return (
-    ENCODED.exec(word)?.[1]?.replace(/.{4}/g, (unit) =>
+    ENCODED.exec(word)?.groups?.units?.replace(/.{4}/g, (unit) =>
       String.fromCharCode(Number.parseInt(unit, 16)),
     ) ?? word
   );

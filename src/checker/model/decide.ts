@@ -127,24 +127,23 @@ function decidePlan(diagnosed: DiagnosedPlan, options: DecideOptions): PlanDecis
 
   const step = pick(decided, constraints, options.assignee);
   if (step) return { ...decided, verdict: "ready", step };
-  const holds = [...decided.holds.values()];
-  if (holds.some((hold) => hold.verdict === "waiting")) return { ...decided, verdict: "waiting" };
-  if (focus !== undefined)
-    return {
-      ...decided,
-      verdict:
-        progress.open + holds.length === 0 && isAchieved(plan.tasks, progress, focus)
-          ? "done"
-          : "blocked",
-    };
-  if (progress.open + holds.length + plan.doubts.length > 0)
-    return { ...decided, verdict: "blocked" };
-  if (plan.status !== "active") return { ...decided, verdict: "done" };
-  return {
-    ...decided,
-    verdict: "ready",
-    step: { action: "close-plan", plan, task: null, urgency: URGENCY.other },
-  };
+  const verdict = verdictWithoutStep(decided, focus);
+  if (verdict !== "done" || focus !== undefined || plan.status !== "active")
+    return { ...decided, verdict };
+  const closing = { action: "close-plan", plan, task: null, urgency: URGENCY.other };
+  return { ...decided, verdict: "ready", step: closing };
+}
+
+/** The verdict on a plan in which the caller has no task to take. */
+function verdictWithoutStep(
+  { plan, progress, holds }: PlanDecision,
+  focus: number | undefined,
+): Verdict {
+  if ([...holds.values()].some(({ verdict }) => verdict === "waiting")) return "waiting";
+  if (progress.open > 0 || holds.size > 0) return "blocked";
+  const isDone =
+    focus === undefined ? plan.doubts.length === 0 : isAchieved(plan.tasks, progress, focus);
+  return isDone ? "done" : "blocked";
 }
 
 /** Makes the first plan that has a done task with a stale proof ready again. */

@@ -90,22 +90,29 @@ function withoutEmphasis(text: string): string {
   return text.replace(/[*_~]/g, "").trim();
 }
 
+const currentTitle = (task: Task) => task.title;
+const formerTitle = (task: Task) => task.source.formerTitle?.() ?? task.title;
+
 /** What a record holds, so that a new task with a reused id inherits nothing. */
-export function recordIdentityOf({ format, tasks }: Plan, task: Task, titleOf = TITLES[0]) {
-  const title = titleOf(task);
-  const namesakes = format?.idsFollowText
-    ? tasks.filter((each) => titleOf(each) === title).length - 1
-    : 0;
-  return { title, namesakes: namesakes || undefined };
+export function recordIdentityOf(plan: Plan, task: Task) {
+  return { title: task.title, namesakes: countNamesakes(plan, task, currentTitle) };
 }
 
-const TITLES = [
-  (task: Task) => task.title,
-  (task: Task) => task.source.formerTitle?.() ?? task.title,
-] as const;
+/** How many other tasks have the same title, where ids follow the text. A record leaves out a zero. */
+function countNamesakes(
+  { format, tasks }: Plan,
+  task: Task,
+  titleOf: (task: Task) => string,
+): number | undefined {
+  if (!format?.idsFollowText) return undefined;
+  const title = titleOf(task);
+  const others = tasks.filter((each) => titleOf(each) === title).length - 1;
+  return others === 0 ? undefined : others;
+}
 
+/** Whether a stored title is the task's. */
 export function hasTitle(task: Task, title: string): boolean {
-  return TITLES.some((titleOf) => titleOf(task) === title);
+  return title === task.title || title === formerTitle(task);
 }
 
 /** Tasks with the same text are told apart by position, so a record matches only while their count is unchanged. */
@@ -114,9 +121,8 @@ export function matchesRecord(
   task: Task,
   record: { title: string; namesakes?: number | undefined },
 ): boolean {
-  return TITLES.some(
+  return [currentTitle, formerTitle].some(
     (titleOf) =>
-      titleOf(task) === record.title &&
-      recordIdentityOf(plan, task, titleOf).namesakes === record.namesakes,
+      titleOf(task) === record.title && countNamesakes(plan, task, titleOf) === record.namesakes,
   );
 }

@@ -49,3 +49,9 @@ export function escapeInvisible(json: string): string {
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
 }
+
+/** Whether a value is absent, a text or a list of texts. */
+export function isTextOrTexts(value: unknown): boolean {
+  if (Array.isArray(value)) return value.every((item) => typeof item === "string");
+  return value === undefined || value === null || typeof value === "string";
+}

@@ -23,9 +23,9 @@ export function escapeProse(text: string): string {
   return lines
     .map((line) =>
       escapeMarkdown(line)
-        .replace(/^([-+*_=~>`])/, "\\$1")
-        .replace(/^(\d+)([.)])/, "$1\\$2")
-        .replace(/^((?:\S+ ){0,2}\W*status\W{0,3}):/i, "$1\\:"),
+        .replace(/^[-+*_=~>`]/, "\\$&")
+        .replace(/^(?<number>\d+)(?=[.)])/, "$<number>\\")
+        .replace(/^(?<label>(?:\S+ ){0,2}\W*status\W{0,3}):/i, "$<label>\\:"),
     )
     .join("\n");
 }

@@ -7,6 +7,7 @@ import {
 import { hintsOf } from "../../checker/editors/registry.ts";
 import { renderYaml } from "../../checker/editors/syntax/yaml-render.ts";
 import { DEPENDENCY_KEYS } from "../../checker/formats/common/task-fields.ts";
+import type { Task } from "../../checker/model/plan.ts";
 import type { Span } from "../../checker/syntax/fault.ts";
 import { schemaBytes, schemaNames } from "../../store/package-data.ts";
 import { parseJsonBytes } from "../../system/files.ts";
@@ -55,64 +56,77 @@ function contextAt({ format, source, input }: OpenDocument, { line, character }:
 }
 
 export function hintAt(opened: OpenDocument, position: Position): string | undefined {
-  const key = /^[\s>-]*([\w$-]+):/.exec(opened.source.line(position.line + 1))?.[1];
+  const key = /^[\s>-]*(?<key>[\w$-]+):/.exec(opened.source.line(position.line + 1))?.groups?.key;
   return key && contextAt(opened, position)?.properties[key]?.description;
 }
 
 export function completionsAt(opened: OpenDocument, position: Position): CompletionItem[] {
   const context = contextAt(opened, position);
   if (!context) return proseCompletions(opened, position);
-  const { typed, parent, properties, block } = context;
-  const key =
-    /^[ -]*([\w-]+):/.exec(typed)?.[1] ??
-    (/^ *-/.test(typed) && parent && parent in properties ? parent : undefined);
-  const start = {
-    ...position,
-    character:
-      position.character - (/[^\s:,["']*$/.exec(typed.replace(/^ *-/, ""))?.[0].length ?? 0),
+  const { typed } = context;
+  const word = /[^\s:,["']*$/.exec(typed.replace(/^ *-/, ""))?.[0] ?? "";
+  const range = {
+    start: { ...position, character: position.character - word.length },
+    end: position,
   };
-  const space = /[:-]$/.test(typed) && start.character === position.character ? " " : "";
-  const item = (
-    label: string,
-    text: string,
-    kind: CompletionItemKind,
-    detail: string | undefined,
-  ): CompletionItem => {
-    return {
-      label,
-      kind,
-      detail,
-      textEdit: { range: { start, end: position }, newText: space + text },
-    };
-  };
-  const isPresent = (line: string) =>
-    block.split("\n").some((each) => each.replace(/^[\s>]*/, "").startsWith(line));
+  const space = word === "" && /[:-]$/.test(typed) ? " " : "";
+  return choicesIn(context, opened.plan.tasks).map(({ text, ...item }) => ({
+    ...item,
+    textEdit: { range, newText: space + text },
+  }));
+}
 
-  if (key === undefined) {
-    const missing = Object.entries(properties).filter(
-      ([name, { $comment }]) =>
-        name !== "$schema" && $comment !== "alias" && (parent || !isPresent(`${name}:`)),
-    );
-    return missing.map(([name, { description }]) =>
-      item(name, `${name}: `, CompletionItemKind.Property, description),
-    );
-  }
-  if (DEPENDENCY_KEYS.some((each) => each === key)) {
-    const own = /^[\s>]*id: *["']?(.*?)["']?\s*$/m.exec(block)?.[1];
-    const listed = typed
-      .split(/[[,]/)
-      .slice(1, -1)
-      .map((each) => each.trim());
-    const others = opened.plan.tasks.filter(({ id }) => id !== own && !listed.includes(id));
-    return others.map(({ id, title, state }) =>
-      item(id, renderYaml(id), CompletionItemKind.Reference, `${title} (${state})`),
-    );
-  }
-  return branches(properties[key]).flatMap((branch) =>
-    wordsOf(branch).map((word) =>
-      item(word, word, CompletionItemKind.EnumMember, branch.description),
-    ),
+type YamlContext = NonNullable<ReturnType<typeof contextAt>>;
+
+/** A completion, with the text that replaces the word being typed. */
+interface Choice {
+  label: string;
+  kind: CompletionItemKind;
+  detail: string | undefined;
+  text: string;
+}
+
+function choicesIn(context: YamlContext, tasks: readonly Task[]): Choice[] {
+  const key = keyBeingGivenValue(context);
+  if (key === undefined) return keyChoices(context);
+  if (DEPENDENCY_KEYS.some((each) => each === key)) return dependencyChoices(context, tasks);
+  const kind = CompletionItemKind.EnumMember;
+  return branches(context.properties[key]).flatMap((branch) =>
+    wordsOf(branch).map((word) => ({ label: word, kind, detail: branch.description, text: word })),
   );
+}
+
+/** The key on the line, or for an item of a list, the list's key. */
+function keyBeingGivenValue({ typed, parent, properties }: YamlContext): string | undefined {
+  const own = /^[ -]*(?<key>[\w-]+):/.exec(typed)?.groups?.key;
+  if (own) return own;
+  return /^ *-/.test(typed) && parent && parent in properties ? parent : undefined;
+}
+
+function keyChoices({ parent, properties, block }: YamlContext): Choice[] {
+  const lines = block.split("\n").map((line) => line.replace(/^[\s>]*/, ""));
+  const isPresent = (key: string) => !parent && lines.some((line) => line.startsWith(`${key}:`));
+  const kind = CompletionItemKind.Property;
+  return Object.entries(properties)
+    .filter(([key, { $comment }]) => key !== "$schema" && $comment !== "alias" && !isPresent(key))
+    .map(([key, { description }]) => ({ label: key, kind, detail: description, text: `${key}: ` }));
+}
+
+function dependencyChoices({ typed, block }: YamlContext, tasks: readonly Task[]): Choice[] {
+  const own = /^[\s>]*id: *["']?(?<id>.*?)["']?\s*$/m.exec(block)?.groups?.id;
+  const listed = typed
+    .split(/[[,]/)
+    .slice(1, -1)
+    .map((each) => each.trim());
+  const kind = CompletionItemKind.Reference;
+  return tasks
+    .filter(({ id }) => id !== own && !listed.includes(id))
+    .map(({ id, title, state }) => ({
+      label: id,
+      kind,
+      detail: `${title} (${state})`,
+      text: renderYaml(id),
+    }));
 }
 
 function wordsOf(schema: Schema): string[] {

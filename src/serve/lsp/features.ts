@@ -5,6 +5,7 @@ import { decide } from "../../checker/model/decide.ts";
 import { obstacleFinder } from "../../checker/model/explain.ts";
 import { graphOf } from "../../checker/model/graph.ts";
 import type { Task } from "../../checker/model/plan.ts";
+import type { Progress } from "../../checker/model/progress.ts";
 import { progressOf } from "../../checker/model/progress.ts";
 import { isClosed, type State } from "../../checker/model/state.ts";
 import { type Report, reportOf } from "../../checker/report.ts";
@@ -92,28 +93,29 @@ function taskOnLine(opened: OpenDocument, position: lsp.Position): Task | undefi
 }
 
 function describe({ plan }: OpenDocument, task: Task): string {
-  const { tasks } = plan;
-  const progress = progressOf(tasks);
-  const index = tasks.indexOf(task);
+  const progress = progressOf(plan.tasks);
+  const index = plan.tasks.indexOf(task);
   const state = progress.states[index] as State;
-  const named = (each: number) => `${tasks[each]?.id} (${progress.states[each]})`;
-  const obstacle =
-    isClosed(state) || plan.summaryAt ? undefined : obstacleFinder(tasks, progress)(index);
-  const unmet =
-    progress.graph.needs[index]?.filter((each) => progress.states[each] !== "done") ?? [];
-  const waits =
-    obstacle &&
-    ("fault" in obstacle
-      ? `It ${obstacle.fault}.`
-      : `Waits for ${listOf((unmet.length > 0 ? unmet : [obstacle.task]).map(named))}.`);
-  const lines = [
-    `${state}${task.reason ? `: ${task.reason}` : ""}`,
-    waits ?? (state === "todo" && !plan.summaryAt ? "Waits for nothing." : ""),
-  ];
-  return [
-    `**${escapeMarkdown(`${task.id}: ${task.title}`)}**`,
-    ...lines.filter(Boolean).map(escapeMarkdown),
-  ].join("\n\n");
+  const lines = [task.reason ? `${state}: ${task.reason}` : state];
+  const waiting =
+    isClosed(state) || plan.summaryAt ? undefined : describeWait(plan.tasks, progress, index);
+  if (waiting) lines.push(waiting);
+  const heading = `**${escapeMarkdown(`${task.id}: ${task.title}`)}**`;
+  return [heading, ...lines.map(escapeMarkdown)].join("\n\n");
+}
+
+function describeWait(
+  tasks: readonly Task[],
+  progress: Progress,
+  index: number,
+): string | undefined {
+  const { graph, states } = progress;
+  const obstacle = obstacleFinder(tasks, progress)(index);
+  if (!obstacle) return states[index] === "todo" ? "Waits for nothing." : undefined;
+  if ("fault" in obstacle) return `It ${obstacle.fault}.`;
+  const unmet = graph.needs[index]?.filter((each) => states[each] !== "done") ?? [];
+  const awaited = unmet.length > 0 ? unmet : [obstacle.task];
+  return `Waits for ${listOf(awaited.map((each) => `${tasks[each]?.id} (${states[each]})`))}.`;
 }
 
 export function outlineOf({ plan }: OpenDocument): lsp.DocumentSymbol[] {

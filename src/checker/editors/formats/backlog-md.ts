@@ -75,7 +75,7 @@ function backlogEditor({ plan: { path, tasks }, files, config }: BacklogLayout):
         id,
         title: task.title,
         status: wordOf("todo") ?? "To Do",
-        assignee: [assignee ?? []].flat(),
+        assignee: assignee === undefined ? [] : [assignee],
         labels: [],
         dependencies: [],
         ...(typeof ordinal === "number" && { ordinal }),

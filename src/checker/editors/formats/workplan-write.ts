@@ -69,7 +69,8 @@ export function renderTask(
 /** Whether Markdown can stand in a finished plan as it is, without hiding a task, adding one or raising a doubt. */
 function isInert(markdown: string, isInTask: boolean): boolean {
   const task = (id: string) => renderTask([], { id, title: id }, 2, { status: "done" });
-  const text = `---\nid: a\ntitle: a\nstatus: done\n---\n\n${isInTask ? task("a") : "# a\n"}\n${markdown}\n\n${task("b")}`;
+  const above = isInTask ? task("a") : "# a\n";
+  const text = `---\nid: a\ntitle: a\nstatus: done\n---\n\n${above}\n${markdown}\n\n${task("b")}`;
   const input = new Input(sourceOf("plan.md", text));
   readWorkplan(input);
   const { tasks, diagnostics, doubts } = input.plan;

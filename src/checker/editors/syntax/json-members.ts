@@ -15,7 +15,7 @@ const startsLine = (strict: string, at: number) =>
   strict.slice(lineStart(strict, at), at).trim() === "";
 const isOnOneLine = (strict: string, node: JsonNode) => lineEnd(strict, node.start) >= node.end;
 
-const unitOf = (strict: string) => /\n([ \t]+)\S/.exec(strict)?.[1] ?? "  ";
+const unitOf = (strict: string) => /\n(?<indent>[ \t]+)\S/.exec(strict)?.groups?.indent ?? "  ";
 
 /** A value on one line or spread over several, as another one is. */
 export function renderLike(strict: string, model: JsonNode, value: unknown): string {

@@ -223,7 +223,7 @@ class OpenText {
         names.add(shapeOf(label, heading));
     }
     for (const { id, title } of this.#input.plan.tasks) {
-      const number = /^(?:T|TASK)?-?0*(\d+(?:\.\d+)*)$/.exec(id)?.[1];
+      const number = /^(?:T|TASK)?-?0*(?<number>\d+(?:\.\d+)*)$/.exec(id)?.groups?.number;
       names
         .add(id)
         .add(numberOf(title))

@@ -1,5 +1,6 @@
 import { quote } from "../../base/words.ts";
 import type { Plan } from "../../model/plan.ts";
+import { isTextOrTexts } from "../../syntax/data.ts";
 import { excerptOf } from "../../syntax/excerpt.ts";
 import { parseYaml } from "../../syntax/yaml.ts";
 import { Fields, KnownKeys } from "./fields.ts";
@@ -15,7 +16,7 @@ const KEYS = new KnownKeys(["checks", "protect"], ["project", "checked", "chunks
 export function readPlanKeys(fields: Fields, plan: Plan): void {
   for (const key of ["checks", "protect"] as const) {
     const value = fields.values[key];
-    const isReadable = [value ?? []].flat().every((item) => typeof item === "string");
+    const isReadable = isTextOrTexts(value);
     const message = `${quote(key)} is not read in full. Expected a list of texts; in YAML, put one with a colon in quotes.`;
     if (!isReadable) fields.report(key, "invalid-value", "warning", message);
     if (value !== undefined) plan[key] = [...new Set([...plan[key], ...fields.texts(key)])];

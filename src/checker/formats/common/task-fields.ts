@@ -4,7 +4,7 @@ import { listOf, quote } from "../../base/words.ts";
 import { badPath, normalPath } from "../../model/claims.ts";
 import { NONE, newTask, PRIORITY_WORDS, type Task, type TaskSource } from "../../model/plan.ts";
 import { STATES, STATUS_WORDS, type State, stateOfWord } from "../../model/state.ts";
-import { isMapping, type Mapping, type Path } from "../../syntax/data.ts";
+import { isMapping, isTextOrTexts, type Mapping, type Path } from "../../syntax/data.ts";
 import type { Span } from "../../syntax/fault.ts";
 import type { Validator } from "../../syntax/schema-check.ts";
 import type { Dialect } from "./dialect.ts";
@@ -96,8 +96,7 @@ export class TaskFields extends Fields implements TaskSource {
     const written = this.values[key];
     const checks = this.texts(key);
     task.checks = task.checks.length > 0 ? task.checks.concat(checks) : checks;
-    if (checks !== written)
-      task.checksInDoubt ||= [written ?? []].flat().some((check) => typeof check !== "string");
+    if (checks !== written) task.checksInDoubt ||= !isTextOrTexts(written);
   }
 
   /** Reports what the task's readers could not take. `lists` are the keys whose objects have been read. */
