@@ -1,5 +1,5 @@
-// Times whole processes in turns with an empty Node script, and prints medians. Exits 1 when a limit is missed.
-// Usage: node bench/speed.js [part of a row's name]
+// Times whole processes in turns with an empty Node script, and prints medians. Exits 1 when a
+// limit is missed. Usage: node bench/speed.js [part of a row's name]
 import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
@@ -49,7 +49,10 @@ function baseline({ against, gitStatuses }) {
   };
 }
 
-/** `prepare` fills a folder, and gives a function for the arguments of each round. `memory` is a limit in MB. */
+/**
+ * `prepare` fills a folder, and gives a function for the arguments of each round. `memory` is a
+ * limit in MB.
+ */
 function row(name, prepare, options = {}) {
   if (!name.includes(process.argv[2] ?? "")) return;
   const { limit = NO_LIMIT, memory = NO_LIMIT, rounds = 31, input } = options;

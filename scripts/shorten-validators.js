@@ -1,7 +1,10 @@
-// Rewrites the code that Ajv generates. Its checks stay as they are, but most of its size goes into reporting failures.
+// Rewrites the code that Ajv generates. Its checks stay as they are, but most of its size goes into
+// reporting failures.
 import { runInNewContext } from "node:vm";
 
-/** What Ajv writes for each failure: an object, and the steps that add it to the list and count it. */
+/**
+ * What Ajv writes for each failure: an object, and the steps that add it to the list and count it.
+ */
 const FAILURE = new RegExp(
   String.raw`const err\d+ = \{instancePath(?::instancePath(?<below>\+.*?))?,schemaPath:"[^"]*",` +
     String.raw`keyword:"(?<keyword>[^"]*)",params:\{(?<params>.*?)\}(?:,propertyName:\w+)?\};` +
@@ -18,7 +21,10 @@ const DETAILS = {
 };
 /** Ajv keeps a copy of each schema, to look the details up in. */
 const SCHEMA_COPY = /const (?<name>schema\d+) = (?<json>\{.*?\});(?=const |function |export )/g;
-/** Each of Ajv's functions keeps failures of its own, and its caller takes them over. Here all add to one list. */
+/**
+ * Each of Ajv's functions keeps failures of its own, and its caller takes them over. Here all add
+ * to one list.
+ */
 const OPENING = ', {instancePath="", parentData, parentDataProperty, rootData=data}={}){';
 const OWN_FAILURES =
   /let vErrors = null;let errors = 0;|validate\d+\.errors = \w+;return (?:errors === 0|true);/g;
@@ -57,13 +63,19 @@ function schemaCopiesIn(code) {
   return copies;
 }
 
-/** A failure's detail as code. With a value in place of each look-up, bundlers drop the copies of the schemas. */
+/**
+ * A failure's detail as code. With a value in place of each look-up, bundlers drop the copies of
+ * the schemas.
+ */
 function detailOf(keyword, params, copies) {
   const detail = DETAILS[keyword]?.exec(params).groups.detail ?? "undefined";
   return detail.startsWith("schema") ? JSON.stringify(runInNewContext(detail, copies)) : detail;
 }
 
-/** Each kind of failure gets a function, which takes the pointer to the value and records a `SchemaFailure`. */
+/**
+ * Each kind of failure gets a function, which takes the pointer to the value and records a
+ * `SchemaFailure`.
+ */
 export function shortened(code) {
   const copies = schemaCopiesIn(code);
   const reporters = new Map();

@@ -1,4 +1,5 @@
-// Compiles the published schemas to plain functions, so that the checker enforces what it publishes without Ajv.
+// Compiles the published schemas to plain functions, so that the checker enforces what it publishes
+// without Ajv.
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import Ajv from "ajv";
 import standalone from "ajv/dist/standalone/index.js";
@@ -9,7 +10,8 @@ const camel = (name) => name.replace(/(?:^|-)(.)/g, (_, letter) => letter.toUppe
 
 /** The same schema without hints, and with unions in the forms that compile to the least code. */
 function compact({ title, description, $comment, examples, definitions, ...schema }) {
-  // Readers call a definition's validator on each item themselves, which keeps the cost of many errors linear.
+  // Readers call a definition's validator on each item themselves, which keeps the cost of many
+  // errors linear.
   if (schema.$ref || schema.allOf?.[0].$ref) return {};
   for (const key of ["items", "additionalProperties"])
     if (schema[key]) schema[key] = compact(schema[key]);
@@ -53,7 +55,10 @@ function* propertySchemasIn(schema) {
   for (const each of inner.filter(Boolean)) yield* propertySchemasIn(each);
 }
 
-/** Turns the property schemas that recur into references, so that each is compiled once. Gives them by their ids. */
+/**
+ * Turns the property schemas that recur into references, so that each is compiled once. Gives them
+ * by their ids.
+ */
 function shareRepeats(schemas) {
   const byText = new Map();
   for (const property of schemas.flatMap((schema) => [...propertySchemasIn(schema)])) {
@@ -73,7 +78,9 @@ function shareRepeats(schemas) {
   return shared;
 }
 
-/** One module with every validator, each exported under its `id`. Bundlers keep those that are used. */
+/**
+ * One module with every validator, each exported under its `id`. Bundlers keep those that are used.
+ */
 function compile(validators) {
   const ajv = new Ajv({
     strict: true,

@@ -27,7 +27,10 @@ function hunksOf(base: string[], side: string): Hunk[] {
   return hunks;
 }
 
-/** Merges two changes of a text, also in neighbouring lines. Nothing when both change one line, or add at one place. */
+/**
+ * Merges two changes of a text, also in neighbouring lines. Nothing when both change one line, or
+ * add at one place.
+ */
 export function mergeLines(base: string, ours: string, theirs: string): string | undefined {
   if (ours === theirs || base === theirs) return ours;
   if (base === ours) return theirs;

@@ -35,7 +35,10 @@ interface Part {
 
 type Sides<Value> = [base: Value, ours: Value, theirs: Value];
 
-/** Merges two changes of a plan task by task. Nothing when a version is not a plan that can be cut into tasks. */
+/**
+ * Merges two changes of a plan task by task. Nothing when a version is not a plan that can be cut
+ * into tasks.
+ */
 export function mergePlans(path: string, versions: Sides<Uint8Array>): MergedPlan | undefined {
   const readings = versions.map((bytes): Reading => read(path, bytes)) as Sides<Reading>;
   const [base, ours, theirs] = readings;
@@ -191,7 +194,8 @@ function stateClash(
   const allDiffer = new Set(sides.map(({ task }) => task?.state)).size === sides.length;
   if (allDiffer)
     return `${name} is ${ours.task?.state} on one side and ${theirs.task?.state} on the other.`;
-  // One side closed the task as it stood, which says nothing about the task as the other side has rewritten it.
+  // One side closed the task as it stood, which says nothing about the task as the other side has
+  // rewritten it.
   const isRewrittenAndOpen = (side: Part) =>
     side.task &&
     !isClosed(side.task.state) &&
@@ -202,7 +206,10 @@ function stateClash(
   return undefined;
 }
 
-/** The order of the side that has moved tasks, or else ours. What only the other has follows what it follows there. */
+/**
+ * The order of the side that has moved tasks, or else ours. What only the other has follows what it
+ * follows there.
+ */
 function orderOf([base, ours, theirs]: Sides<Map<string, Part>>): string[] {
   const isMoved = (side: Map<string, Part>) =>
     String([...side.keys()].filter((key) => base.has(key))) !==
@@ -222,7 +229,9 @@ function orderOf([base, ours, theirs]: Sides<Map<string, Part>>): string[] {
   return order;
 }
 
-/** The merged text is read back, so that no slip in cutting it can invent a state or lose a task. */
+/**
+ * The merged text is read back, so that no slip in cutting it can invent a state or lose a task.
+ */
 function faultIn(
   { plan }: Reading,
   [, ours, theirs]: Sides<Reading>,
@@ -242,7 +251,10 @@ function faultIn(
     : "The two changes cannot be told apart by task.";
 }
 
-/** A workplan closes with its last task and opens with a new one, as it would have had the changes been made in turn. */
+/**
+ * A workplan closes with its last task and opens with a new one, as it would have had the changes
+ * been made in turn.
+ */
 function statusEdits(merged: Reading, [, ...sides]: Sides<Reading>): Edit[] {
   const { plan } = merged;
   const editor = editorOf(merged);

@@ -85,7 +85,9 @@ export function discover(cwd: string, peek: Peek): FoundPlan[] {
   throw invalid("no-plan", message, ".");
 }
 
-/** The plans of a folder that was named: those in its usual places, and the files directly in it. */
+/**
+ * The plans of a folder that was named: those in its usual places, and the files directly in it.
+ */
 export function plansIn(folder: string, peek: Peek): FoundPlan[] {
   const name = basename(folder);
   const owner = FORMATS.find(({ ownsFolder, folderName }) => ownsFolder && folderName === name);
@@ -149,7 +151,8 @@ function candidatesIn(folder: string, files: readonly string[]): string[] {
 function preferredPlans(placed: readonly FoundPlan[], byText: readonly FoundPlan[]): FoundPlan[] {
   const candidates = byText.filter(({ kind }) => !kind.isFallback);
   const withExtension = [...placed, ...candidates].filter(({ file }) => PLAN_EXTENSION.test(file));
-  // Any text with a box reads as a checklist, so beside a plan of another format such a file is not read.
+  // Any text with a box reads as a checklist, so beside a plan of another format such a file is not
+  // read.
   const isJustText = ({ file, kind }: FoundPlan) =>
     !PLAN_EXTENSION.test(file) &&
     kind.idsFollowText &&
@@ -173,7 +176,10 @@ function withUnreadWork(
   return found.map((plan, nth) => (nth === 0 ? { ...plan, unread } : plan));
 }
 
-/** The plans in the usual places of the first folder that has any. A fallback format counts only if no folder has another. */
+/**
+ * The plans in the usual places of the first folder that has any. A fallback format counts only if
+ * no folder has another.
+ */
 export function inUsualPlaces(folders: readonly string[], peek: Peek): FoundPlan[] {
   for (const isFallback of [false, true]) {
     for (const folder of folders) {
@@ -219,7 +225,10 @@ export function atPlaces(
     .map((file) => ({ file, kind }));
 }
 
-/** The paths that a place stands for in a folder. Its one `*` is the start of any name that is not hidden. */
+/**
+ * The paths that a place stands for in a folder. Its one `*` is the start of any name that is not
+ * hidden.
+ */
 function expand(folder: string, place: string): string[] {
   const [before = "", after] = place.split("*");
   if (after === undefined) return [join(folder, place)];
@@ -241,7 +250,8 @@ function inOwnFolder(folder: string, kind: FormatDefinition, peek: Peek): FoundP
       const leadsBackUp = isInside(realPath(file), realPath(folder));
       return leadsBackUp ? [] : inOwnFolder(file, kind, peek);
     }
-    // Under this folder's name even a picture or an index is read as a plan, so the content has to show one.
+    // Under this folder's name even a picture or an index is read as a plan, so the content has to
+    // show one.
     const showsPlan = (reading: PlanFile) =>
       kind.detect?.(new Input({ source: reading.source }), "own") ||
       (isIndex && isEmptyOrBroken(reading));

@@ -161,13 +161,17 @@ export function afterEdits(loaded: LoadedPlan, edits: readonly PlanEdit[]): Load
   ]);
 }
 
-/** A record applies to the task that it was written for, and only while the plan's own file says the same as then. */
+/**
+ * A record applies to the task that it was written for, and only while the plan's own file says the
+ * same as then.
+ */
 export function applyTaskStates(loaded: LoadedPlan): void {
   for (const record of readTaskStates(loaded)) {
     const task = taskIn(loaded, record.task);
     if (task && record.feedback && hasTitle(task, record.title)) task.feedback = record.feedback;
     if (task?.state !== record.written || record.state === "done") continue;
-    // A cancellation that passed to another task could make a false "done", so it needs the stricter match.
+    // A cancellation that passed to another task could make a false "done", so it needs the
+    // stricter match.
     const applies =
       record.state === "cancelled"
         ? matchesRecord(loaded.plan, task, record)

@@ -43,7 +43,10 @@ export function namedPaths(paths: readonly string[]): readonly string[] {
   return fromEnvironment === undefined ? [] : [fromEnvironment];
 }
 
-/** The project of a plan in this folder. Where nothing marks a root, it is the working folder, if that holds the plan. */
+/**
+ * The project of a plan in this folder. Where nothing marks a root, it is the working folder, if
+ * that holds the plan.
+ */
 export function projectOfPlanIn(folder: string, cwd: string): Project {
   const start = realPath(folder);
   const root =
@@ -161,7 +164,10 @@ class TargetFinder {
   }
 }
 
-/** A broken file gets its neighbours' format, so that its own error is reported and --format cannot leave it out. */
+/**
+ * A broken file gets its neighbours' format, so that its own error is reported and --format cannot
+ * leave it out.
+ */
 function guessKindsOfBroken(all: readonly FoundPlan[], asked: FormatDefinition | undefined): void {
   const isBroken = ({ firstRead }: FoundPlan) => firstRead?.format === null;
   const known = [asked, ...all.filter((plan) => !isBroken(plan)).map(({ kind }) => kind)];
@@ -193,7 +199,10 @@ export function usualPlansOf({ root }: Project): FoundPlan[] {
   );
 }
 
-/** Paths that name some plans again. A format's own folder stands for the plans in it, and for those added later. */
+/**
+ * Paths that name some plans again. A format's own folder stands for the plans in it, and for those
+ * added later.
+ */
 export function pathsStandingFor(plans: readonly Target[]): string[] {
   return [...new Set(plans.map(({ path, kind }) => ownFolderAbove(path, kind) ?? path))];
 }

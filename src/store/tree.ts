@@ -16,13 +16,16 @@ import {
 } from "../system/files.ts";
 import type { Target } from "./targets.ts";
 
-/** File systems keep time in ticks, so a folder that changed this recently may change again unseen. */
+/**
+ * File systems keep time in ticks, so a folder that changed this recently may change again unseen.
+ */
 const TICK_MS = 25;
 const PATIENCE_MS = 3000;
 
 /**
- * Reads every task file. A file that moves between two folders while they are listed is seen twice or not at all.
- * So a listing counts when no folder changed meanwhile, or when it has each file once and an open task.
+ * Reads every task file. A file that moves between two folders while they are listed is seen twice
+ * or not at all. So a listing counts when no folder changed meanwhile, or when it has each file
+ * once and an open task.
  */
 export function readTree(
   { file: tree, path: shown }: Target,

@@ -30,7 +30,8 @@ test("editors are where the test above looks for them", async () => {
   expect(inputs.filter(isEditing).length).toBeGreaterThan(10);
 });
 
-// A minified bundle has no file names, so these texts stand for a starter, a writer and two editors.
+// A minified bundle has no file names, so these texts stand for a starter, a writer and two
+// editors.
 const EDITING_TEXTS = [
   "Describe the first task",
   "The plan was not closed, so closing it is a task",

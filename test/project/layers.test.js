@@ -54,7 +54,8 @@ test("imports point down the layers", () => {
 
 test("no import, not even of a type, leads in a circle", () => {
   const left = new Set(files);
-  // A file that imports none of those that are left lies on no circle. What remains in the end does.
+  // A file that imports none of those that are left lies on no circle. What remains in the end
+  // does.
   let sizeBefore = 0;
   while (left.size !== sizeBefore) {
     sizeBefore = left.size;
@@ -79,7 +80,8 @@ test("system/ knows nothing of plans, and alone starts processes", () => {
 
 test("no code outside formats/ or hosts/ spells the name of a format or a host", () => {
   const spelling = (names) => matching(new RegExp(`"(?:${names.join("|")})"`));
-  // The queue's file has a key that is called "queue" too, and the command line a family of commands.
+  // The queue's file has a key that is called "queue" too, and the command line a family of
+  // commands.
   expect(spelling(FORMAT_NAMES).filter((file) => layerOf(file) !== "checker/formats")).toEqual([
     "cli/groups.ts",
     "queue/write.ts",
@@ -118,7 +120,8 @@ test("the built library runs with a browser's globals alone", async () => {
   ).toBe("A");
 });
 
-// Patterns spell other characters as escapes. One of them as it is doubles the time that a bundle takes to read.
+// Patterns spell other characters as escapes. One of them as it is doubles the time that a bundle
+// takes to read.
 test.each(["quick", "hook", "full"])("the %s bundle is ASCII", (name) =>
   expect(readFileSync(`${ROOT}/dist/${name}.js`, "utf8").match(/.{0,20}[^\0-~]/g)).toBe(null),
 );

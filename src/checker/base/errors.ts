@@ -2,8 +2,9 @@ import type { Code } from "./codes.ts";
 import { type Diagnostic, diagnostic, startOf } from "./diagnostic.ts";
 
 /**
- * A call that could not be carried out. `refused` is a legal call that the rules turn down, `busy` is one that
- * may succeed later, and `invalid` is a bad file, a wrong call or a store that cannot be used.
+ * A call that could not be carried out. `refused` is a legal call that the rules turn down, `busy`
+ * is one that may succeed later, and `invalid` is a bad file, a wrong call or a store that cannot
+ * be used.
  */
 export class LoopfileError extends Error {
   override readonly name = "LoopfileError";

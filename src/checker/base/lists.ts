@@ -5,7 +5,10 @@ export function addToList<Key, Value>(lists: Map<Key, Value[]>, key: Key, value:
   else lists.set(key, [value]);
 }
 
-/** A binary search, in a list whose items pass the test up to some point and fail it from there. -1 if none passes. */
+/**
+ * A binary search, in a list whose items pass the test up to some point and fail it from there. -1
+ * if none passes.
+ */
 export function lastIndexWhere<Item>(
   items: readonly Item[],
   test: (item: Item) => boolean,

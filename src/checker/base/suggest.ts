@@ -50,7 +50,9 @@ function editDistance(a: string, b: string): number {
   return above[b.length] as number;
 }
 
-/** The choice that a word names. Any other word is a wrong call, and the message lists the choices. */
+/**
+ * The choice that a word names. Any other word is a wrong call, and the message lists the choices.
+ */
 export function choose<Name extends string>(
   noun: string,
   word: string,

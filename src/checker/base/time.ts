@@ -47,7 +47,10 @@ export function parseDuration(text: string): number | undefined {
   return total < LONGEST_MS ? Math.round(total) : undefined;
 }
 
-/** A time as people, `date` and models write it. Engines differ in what they accept, so none is asked to guess. */
+/**
+ * A time as people, `date` and models write it. Engines differ in what they accept, so none is
+ * asked to guess.
+ */
 export function parseTime(text: string): number | undefined {
   if (/^\d{10}(?:\.\d+|\d{3})?$/.test(text))
     return Math.round(Number(text) * (/^\d{13}/.test(text) ? 1 : 1000));

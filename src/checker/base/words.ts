@@ -66,7 +66,10 @@ export function shellWord(text: string): string {
 
 const ENCODED = /^hex:(?<units>(?:[\da-f]{4})+)$/;
 
-/** An agent there may use cmd.exe, PowerShell or bash. What no quotes keep as text in all three is encoded. */
+/**
+ * An agent there may use cmd.exe, PowerShell or bash. What no quotes keep as text in all three is
+ * encoded.
+ */
 function windowsWord(text: string): string {
   if (ENCODED.test(text) || /["$`%!&|<>^\r\n\u201c-\u201e]|\\(?:\\|$)/.test(text))
     return `hex:${text.replace(/./gs, (unit) => unit.charCodeAt(0).toString(16).padStart(4, "0"))}`;

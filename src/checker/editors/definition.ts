@@ -34,7 +34,10 @@ export interface Starter {
 
 /** What the language server offers beyond the keys of the format's schema. */
 export interface EditorHints {
-  /** For tasks that are YAML blocks under headings: their schema, where they are, and a snippet for a new one. */
+  /**
+   * For tasks that are YAML blocks under headings: their schema, where they are, and a snippet for
+   * a new one.
+   */
   taskBlocks?: {
     schema: string;
     find(input: Input): Span[];
@@ -73,7 +76,10 @@ export interface Editor {
 
 export interface StateEdits {
   edits: PlanEdit[];
-  /** The state that the files say after the edits. Where that is not the one asked for, a record holds the rest. */
+  /**
+   * The state that the files say after the edits. Where that is not the one asked for, a record
+   * holds the rest.
+   */
   written: State;
   keepsReason: boolean;
 }

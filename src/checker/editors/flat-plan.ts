@@ -40,7 +40,10 @@ export interface FlatPlan extends Pick<Plan, "checks" | "protect"> {
 /** Takes what could not be kept as it was, and the task that it is about. */
 export type Loss = (what: string, id?: string) => void;
 
-/** The tasks of a plan as a list without subtasks, which gives the same verdict and the same next task. */
+/**
+ * The tasks of a plan as a list without subtasks, which gives the same verdict and the same next
+ * task.
+ */
 export function flatten({ tasks }: Plan, lose: Loss): FlatTask[] {
   const progress = progressOf(tasks);
   const { graph } = progress;
@@ -84,7 +87,8 @@ function awaitedDescendants(
   for (const index of tasks.keys()) {
     if (!graph.required[index] || states[index] === "cancelled") continue;
     const ancestors = selfAndAncestors(tasks, index).slice(1);
-    // A parent that is marked done waits for nothing, so open work below it has to hold up the others itself.
+    // A parent that is marked done waits for nothing, so open work below it has to hold up the
+    // others itself.
     const holdsUpAll = underDone[index] && states[index] !== "done";
     for (const ancestor of holdsUpAll ? ancestors : ancestors.slice(0, 1))
       addToList(awaited, ancestor, index);
@@ -155,7 +159,9 @@ function groupOf({ states, underDone, underInProgress }: Progress, index: number
   return underInProgress[index] ? GROUP.underInProgress : GROUP.usual;
 }
 
-/** Priorities that give the order which ranks and parents gave. Words stay where they are enough. */
+/**
+ * Priorities that give the order which ranks and parents gave. Words stay where they are enough.
+ */
 function prioritiesOf(tasks: readonly Task[], progress: Progress): FlatTask["priority"][] {
   const turns = tasks.map((task, index) => {
     const written = String(topAncestorOf(tasks, task).source.data().priority).toLowerCase();

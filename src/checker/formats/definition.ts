@@ -11,25 +11,40 @@ export interface FormatDefinition<Name extends string = string, Layout extends o
   extends FormatRules {
   name: Name;
   syntax: "markdown" | "json" | "jsonl" | "yaml";
-  /** The published schema of the file or its frontmatter, if that has another name than the format. */
+  /**
+   * The published schema of the file or its frontmatter, if that has another name than the format.
+   */
   schema?: string;
 
   /** File names, in lower case, that hint at this format. */
   names?: readonly string[];
-  /** A folder name that hints at it. With `ownsFolder`, every Markdown file in there is meant as a plan. */
+  /**
+   * A folder name that hints at it. With `ownsFolder`, every Markdown file in there is meant as a
+   * plan.
+   */
   folderName?: string;
   ownsFolder?: boolean;
-  /** Paths from a project's folder at which a file is a plan, however broken. `*` is any one name. */
+  /**
+   * Paths from a project's folder at which a file is a plan, however broken. `*` is any one name.
+   */
   places?: readonly string[];
   /** File names that are also used for notes, so that the content has to show a plan. */
   likelyNames?: readonly string[];
   /** Further paths to try, by their content, in a folder that was named. */
   nestedPlaces?: readonly string[];
-  /** Discovery takes it only where it finds no other format, so that a project keeps the plan it had. */
+  /**
+   * Discovery takes it only where it finds no other format, so that a project keeps the plan it
+   * had.
+   */
   isFallback?: boolean;
-  /** In a named folder, a file with one of its `names` is the plan, and the files beside it are not. */
+  /**
+   * In a named folder, a file with one of its `names` is the plan, and the files beside it are not.
+   */
   speaksForFolder?: boolean;
-  /** For a plan's path from the project's root: the folder in which its tool archives it, and its path in there. */
+  /**
+   * For a plan's path from the project's root: the folder in which its tool archives it, and its
+   * path in there.
+   */
   archiveOf?(
     path: string,
   ): { folder: string; isEntry(name: string): boolean; file: string } | undefined;
@@ -38,11 +53,19 @@ export interface FormatDefinition<Name extends string = string, Layout extends o
   /** A log beside the plan, in place of the one in `.loopfile/`. */
   logFile?: string;
 
-  /** Whether the content shows this format. `hint` says whose format the file's name or folder suggests. */
+  /**
+   * Whether the content shows this format. `hint` says whose format the file's name or folder
+   * suggests.
+   */
   detect?(input: Input, hint: "own" | "other" | undefined): boolean;
-  /** Whether the content is enough, in a file whose name suggests this format, to rule out the others. */
+  /**
+   * Whether the content is enough, in a file whose name suggests this format, to rule out the
+   * others.
+   */
   confirmsHint?(input: Input): boolean;
-  /** Whether a file that was detected, but that nobody named, is meant as a plan. By default it is. */
+  /**
+   * Whether a file that was detected, but that nobody named, is meant as a plan. By default it is.
+   */
   isIntendedAsPlan?(input: Input): boolean;
 
   /** Fills in `input.plan`, and never throws. A file that cannot be edited has no layout. */
@@ -93,7 +116,9 @@ export interface Reading {
 }
 
 export interface PlanFile extends Reading {
-  /** The path from the top of a tree, as in `pending/a.md`. It is empty for a plan that is one file. */
+  /**
+   * The path from the top of a tree, as in `pending/a.md`. It is empty for a plan that is one file.
+   */
   name: string;
   bytes: Uint8Array;
 }

@@ -2,11 +2,16 @@ import type { FormatDefinition, Reading } from "./definition.ts";
 import { read } from "./read.ts";
 import { FORMATS, type Format } from "./registry.ts";
 
-/** Names of files that may hold boxes or examples, and are passed over unless a person names them. */
+/**
+ * Names of files that may hold boxes or examples, and are passed over unless a person names them.
+ */
 export const NEVER_PLANS =
   /^(?:\.|(?:readme|changelog|contributing|agents|claude|gemini|index|_?template|pull_request_template)(?:\.(?:md|markdown|txt|rst))?$|(?:package(?:-lock)?|tsconfig.*)\.json$)/i;
 
-/** Reads a file that a tool came across and nobody named as a plan. It gives nothing for one that is not meant as one. */
+/**
+ * Reads a file that a tool came across and nobody named as a plan. It gives nothing for one that is
+ * not meant as one.
+ */
 export function readIfPlan(
   path: string,
   content: string | Uint8Array,
@@ -34,8 +39,8 @@ export function usualFormatFor(name: string): FormatDefinition<Format> {
 }
 
 /**
- * The kind of plan that a file found by discovery counts as, if any. With the extension of a plan, an empty or broken
- * file counts too, since it may be a plan that was cut off.
+ * The kind of plan that a file found by discovery counts as, if any. With the extension of a plan,
+ * an empty or broken file counts too, since it may be a plan that was cut off.
  */
 export function kindOf(reading: Reading, hasPlanExtension: boolean): FormatDefinition | undefined {
   const { format, plan, source } = reading;

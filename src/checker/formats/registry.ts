@@ -16,7 +16,10 @@ import { teamJournalFormat } from "./team-journal/format.ts";
 import { workerLoopFormat } from "./worker-loop/format.ts";
 import { workplanFormat } from "./workplan/format.ts";
 
-/** Every format. Detection asks them in this order, so the broad ones, stories and checklist, follow their rivals. */
+/**
+ * Every format. Detection asks them in this order, so the broad ones, stories and checklist, follow
+ * their rivals.
+ */
 const REGISTRY = [
   queueFormat,
   ralphLoopFormat,

@@ -11,11 +11,16 @@ import type { Reading } from "./definition.ts";
 import { syntaxOf } from "./detect.ts";
 
 const PLAN_NAME = /plan|task|todo|roadmap|stor(?:y|ies)|backlog|phase|sprint/;
-/** What spec-kit, Kiro and OpenSpec keep beside a tasks.md. It explains the work, and that file tracks it. */
+/**
+ * What spec-kit, Kiro and OpenSpec keep beside a tasks.md. It explains the work, and that file
+ * tracks it.
+ */
 const COMPANIONS =
   /^(?:plan|spec|design|research|proposal|requirements|quickstart|data-model)\.md$/;
 
-/** For a file of a named folder that is not read as a plan: a doubt, if it seems to hold open work. */
+/**
+ * For a file of a named folder that is not read as a plan: a doubt, if it seems to hold open work.
+ */
 export function unreadWorkIn(
   { source, format, plan: read }: Reading,
   isBesideTasks: boolean,
@@ -59,7 +64,8 @@ function openWorkIn(input: Input): Place | undefined {
   for (const block of input.markdown.blocks)
     if (block.kind === "paragraph") reportLostBoxes(input.findings, block, -1);
   reportOpenText(input, { offsets: [], tasksAreSections: false, howToAdd: "" });
-  // Guides have steps and designs have phases, so those count only in a file that is named like a plan.
+  // Guides have steps and designs have phases, so those count only in a file that is named like a
+  // plan.
   const isSign = ({ code, line }: Diagnostic) =>
     code !== "unread-section" || PLAN_NAME.test(name) || /^\W*task/i.test(source.line(line));
   return plan.doubts.find(isSign);

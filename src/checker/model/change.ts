@@ -16,7 +16,10 @@ const TARGETS: Record<Verb, State> = {
   release: "todo",
 };
 
-/** The state that a verb leaves a task in. It refuses an illegal move; a repeat gives the state the task has. */
+/**
+ * The state that a verb leaves a task in. It refuses an illegal move; a repeat gives the state the
+ * task has.
+ */
 export function stateAfter(plan: Plan, task: Task, verb: Verb): State {
   const target = TARGETS[verb];
   requireWritable(plan, task, target);
@@ -47,7 +50,10 @@ const RELATIONS = {
   ancestor: "lies under",
 };
 
-/** What keeps an open task from being started or finished now. It can always be blocked or cancelled. */
+/**
+ * What keeps an open task from being started or finished now. It can always be blocked or
+ * cancelled.
+ */
 function whyNotYet(plan: Plan, progress: Progress, index: number, verb: Verb): string | undefined {
   if (verb === "block" || verb === "cancel") return undefined;
   if (plan.status === "on-hold" || plan.status === "archived")
@@ -67,7 +73,10 @@ export function descendantsOf({ tasks }: Plan, task: Task): Task[] {
   return [...family];
 }
 
-/** Refuses to change a plan that only its own tool may change. Without a task, the change is to add one. */
+/**
+ * Refuses to change a plan that only its own tool may change. Without a task, the change is to add
+ * one.
+ */
 export function requireWritable({ format, path }: Plan, task: Task | null, state: State): void {
   const command = format?.ownCommand?.(task, state);
   if (command)

@@ -4,7 +4,10 @@ import { quote } from "../base/words.ts";
 const LONGEST_PATH = 1000;
 const PLAIN_PATH = /^[\w-][\w.-]*(?:\/[\w-][\w.-]*)*$/;
 
-/** A claim's one spelling, or undefined for a path that cannot be claimed. A pattern claims the folder above it. */
+/**
+ * A claim's one spelling, or undefined for a path that cannot be claimed. A pattern claims the
+ * folder above it.
+ */
 export function normalPath(path: string): string | undefined {
   if (path.length > LONGEST_PATH) return undefined;
   if (PLAIN_PATH.test(path)) return path;
@@ -53,7 +56,10 @@ function folderOf(path: string): string | undefined {
   return path === "." ? undefined : ".";
 }
 
-/** Who owns which path. Overlaps are found without a look at every claim, which keeps a long journal linear. */
+/**
+ * Who owns which path. Overlaps are found without a look at every claim, which keeps a long journal
+ * linear.
+ */
 export class Claims {
   readonly owners = new Map<string, string>();
   /** By folder, its direct members that are claimed or lead to a claim. */

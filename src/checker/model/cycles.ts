@@ -7,7 +7,10 @@ export function cycleComponents(edges: Edges): Int32Array {
   return search.component;
 }
 
-/** Tarjan's algorithm with its own stack, since one chain may be 200,000 tasks long. Arrays are by node. */
+/**
+ * Tarjan's algorithm with its own stack, since one chain may be 200,000 tasks long. Arrays are by
+ * node.
+ */
 class ComponentSearch {
   readonly component: Int32Array;
   readonly #edges: Edges;

@@ -25,7 +25,9 @@ export interface Constraints {
   hold?: (task: Task) => Hold | undefined;
   /** Whether a done task still has to prove it. */
   unverified?: (task: Task) => boolean;
-  /** Whether a done task's proof is older than the code. It is asked only when nothing else is left. */
+  /**
+   * Whether a done task's proof is older than the code. It is asked only when nothing else is left.
+   */
   stale?: (task: Task) => boolean;
 }
 

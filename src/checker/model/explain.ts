@@ -9,7 +9,10 @@ import { isClosed, type State } from "./state.ts";
 export interface Stuck {
   path: string;
   id: string;
-  /** The ids from this task to the one that is the cause. A long chain keeps its first ids and its last. */
+  /**
+   * The ids from this task to the one that is the cause. A long chain keeps its first ids and its
+   * last.
+   */
   chain: string[];
   /** What is the matter with the last task of the chain. */
   why: string;
@@ -63,7 +66,10 @@ export function stuckTasks(decided: PlanDecision): Stuck[] {
   return stuck.sort((a, b) => a.chain.length - b.chain.length);
 }
 
-/** Follows obstacles to their cause. It does so in a loop and once for each task, since chains can be very long. */
+/**
+ * Follows obstacles to their cause. It does so in a loop and once for each task, since chains can
+ * be very long.
+ */
 class Causes {
   readonly #decided: PlanDecision;
   readonly #obstacleOf: (index: number) => Obstacle | undefined;

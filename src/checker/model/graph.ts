@@ -24,7 +24,9 @@ export interface Graph {
   required: Uint8Array;
 }
 
-/** A dependency on an id that more tasks share is never met; following it would take quadratic time. */
+/**
+ * A dependency on an id that more tasks share is never met; following it would take quadratic time.
+ */
 const MOST_NAMESAKES = 100;
 
 const graphs = new WeakMap<readonly Task[], Graph>();
@@ -112,8 +114,8 @@ function waitForNamesakes(graph: Graph, namesakes: Map<number, number[]>): void 
 }
 
 /**
- * Each task is two nodes, its start and its end. A start waits for the ends of the dependencies and the start of
- * the parent; an end waits for the start and the ends of the children.
+ * Each task is two nodes, its start and its end. A start waits for the ends of the dependencies and
+ * the start of the parent; an end waits for the start and the ends of the children.
  */
 function findCycles(
   tasks: readonly Task[],

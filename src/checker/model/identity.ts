@@ -78,7 +78,10 @@ export function rememberedByIndex<Known extends KnownTask>(
   return new Map(findAgain(known, plan).map((index, nth) => [index, known[nth] as Known]));
 }
 
-/** Whether a text is the old one with a remark added, or struck through, as agents do when they tick a box. */
+/**
+ * Whether a text is the old one with a remark added, or struck through, as agents do when they tick
+ * a box.
+ */
 export function isRewording(before: string, after: string): boolean {
   const old = withoutEmphasis(before);
   const now = withoutEmphasis(after);
@@ -98,7 +101,9 @@ export function recordIdentityOf(plan: Plan, task: Task) {
   return { title: task.title, namesakes: countNamesakes(plan, task, currentTitle) };
 }
 
-/** How many other tasks have the same title, where ids follow the text. A record leaves out a zero. */
+/**
+ * How many other tasks have the same title, where ids follow the text. A record leaves out a zero.
+ */
 function countNamesakes(
   { format, tasks }: Plan,
   task: Task,
@@ -115,7 +120,10 @@ export function hasTitle(task: Task, title: string): boolean {
   return title === task.title || title === formerTitle(task);
 }
 
-/** Tasks with the same text are told apart by position, so a record matches only while their count is unchanged. */
+/**
+ * Tasks with the same text are told apart by position, so a record matches only while their count
+ * is unchanged.
+ */
 export function matchesRecord(
   plan: Plan,
   task: Task,

@@ -15,7 +15,10 @@ import { isClosed, type State } from "./state.ts";
 /** A suggestion compares against every id, so only the first few unknown ones get one. */
 const SUGGESTED_IDS = 10;
 
-/** The reader's diagnostics together with those of the rules that hold in every format. `isLast`: no work is open. */
+/**
+ * The reader's diagnostics together with those of the rules that hold in every format. `isLast`: no
+ * work is open.
+ */
 export function diagnose(plan: Plan, progress: Progress, isLast: boolean): Diagnostic[] {
   if (plan.summaryAt) return plan.diagnostics;
   const asError = (doubt: Diagnostic): Diagnostic => ({

@@ -12,7 +12,10 @@ export interface FormatRules {
   idsFollowText?: boolean;
   /** Whether a task's id is only its position in a list. It is then recognised by its title. */
   goesByTitle?(task: Task): boolean;
-  /** For a plan that only its own tool may change: that tool's command for giving a task a state, or for adding one. */
+  /**
+   * For a plan that only its own tool may change: that tool's command for giving a task a state, or
+   * for adding one.
+   */
   ownCommand?(task: Task | null, state: State): string;
 }
 
@@ -29,11 +32,17 @@ export interface TaskSource {
   description(): string;
   /** Every key as written, the unknown ones too. */
   data(): Record<string, unknown>;
-  /** The title that the command of version 0.1 read, and so stored: it kept an en or em dash after the id. */
+  /**
+   * The title that the command of version 0.1 read, and so stored: it kept an en or em dash after
+   * the id.
+   */
   formerTitle?(): string;
   /** The offsets of all that is written about the task in its file, its subtasks too. */
   extent?(): { start: number; end: number };
-  /** Where ids may follow the text: whether this one was written as a label, and so should stand only once. */
+  /**
+   * Where ids may follow the text: whether this one was written as a label, and so should stand
+   * only once.
+   */
   isLabelled?: boolean;
 }
 
@@ -48,9 +57,14 @@ export interface Task {
   rank: number;
   dependsOn: readonly string[];
   checks: readonly string[];
-  /** Whether something that is meant as a check could not be read. Such a task cannot be finished. */
+  /**
+   * Whether something that is meant as a check could not be read. Such a task cannot be finished.
+   */
   checksInDoubt: boolean;
-  /** False when its own checks are true only once, so that they are not run again after it is finished. */
+  /**
+   * False when its own checks are true only once, so that they are not run again after it is
+   * finished.
+   */
   recheck: boolean;
   criteria: readonly string[];
   paths: readonly string[];
@@ -84,22 +98,31 @@ export interface Plan {
   format: FormatRules | null;
   id: string | null;
   title: string | null;
-  /** What holds for all tasks, in a format that has a key for it. In Markdown it is the text above the first task. */
+  /**
+   * What holds for all tasks, in a format that has a key for it. In Markdown it is the text above
+   * the first task.
+   */
   introduction?: string | null;
   status: PlanStatus | null;
   statusPlace?: () => Place;
   tasks: Task[];
-  /** Checks that every task has to pass after its own, and whether any of them could not be read. */
+  /**
+   * Checks that every task has to pass after its own, and whether any of them could not be read.
+   */
   checks: readonly string[];
   checksInDoubt: boolean;
   /** Patterns for the files that a loop must not change. */
   protect: readonly string[];
   diagnostics: Diagnostic[];
-  /** Warnings about what may be open work. They become errors when they alone stand before `done`. */
+  /**
+   * Warnings about what may be open work. They become errors when they alone stand before `done`.
+   */
   doubts: Diagnostic[];
   /** The lines whose doubts a comment has dismissed. */
   dismissed: string[];
-  /** In a file that holds several lists of tasks: the tag of the one that was read, and all tags. */
+  /**
+   * In a file that holds several lists of tasks: the tag of the one that was read, and all tags.
+   */
   tag?: string;
   tags?: string[];
   /** Maps a worker's or an assignee's name to the name they are compared by. */

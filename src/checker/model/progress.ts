@@ -86,7 +86,10 @@ export function selfAndAncestors(tasks: readonly Task[], index: number): number[
   return indexes;
 }
 
-/** Whether the plan itself lets work on the task begin. Leases and assignees are not the plan's to know. */
+/**
+ * Whether the plan itself lets work on the task begin. Leases and assignees are not the plan's to
+ * know.
+ */
 export function isWorkable(
   { graph, states, heldBack, openBelow }: Progress,
   index: number,

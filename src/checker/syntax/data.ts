@@ -10,7 +10,9 @@ export interface Located {
   value: Span;
 }
 
-/** A YAML or JSON document. Its data is ready at once; where a value stands is worked out on demand. */
+/**
+ * A YAML or JSON document. Its data is ready at once; where a value stands is worked out on demand.
+ */
 export interface DataDocument {
   readonly value: unknown;
   /** Where the value stands or, when there is none, the nearest one above it. */
@@ -19,7 +21,10 @@ export interface DataDocument {
   extent(path: Path): Span;
   /** A number as it is written, so that the ids `007` and `1.10` survive. */
   spelling(path: Path, value: number): string;
-  /** The keys of a mapping in the order they are written, which objects do not keep for keys that are numbers. */
+  /**
+   * The keys of a mapping in the order they are written, which objects do not keep for keys that
+   * are numbers.
+   */
   keys(path: Path): string[];
 }
 
@@ -37,7 +42,10 @@ export function valueAt(value: unknown, path: Path): unknown {
   return path.reduce((above, key) => (above as Mapping | null | undefined)?.[key], value);
 }
 
-/** A string literal that YAML and JSON read alike, and in which nothing can break a line or drive a terminal. */
+/**
+ * A string literal that YAML and JSON read alike, and in which nothing can break a line or drive a
+ * terminal.
+ */
 export function stringLiteral(text: string): string {
   return escapeInvisible(JSON.stringify(text));
 }

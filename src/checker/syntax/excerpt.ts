@@ -1,10 +1,15 @@
 import { lastIndexWhere } from "../base/lists.ts";
 import type { Span } from "./fault.ts";
 
-/** A part of a file as a text of its own, such as a fence's content without the `> ` of the quote it is in. */
+/**
+ * A part of a file as a text of its own, such as a fence's content without the `> ` of the quote it
+ * is in.
+ */
 export interface Excerpt {
   text: string;
-  /** Its offset in the file, or where it is not one piece, an anchor for each piece in their order. */
+  /**
+   * Its offset in the file, or where it is not one piece, an anchor for each piece in their order.
+   */
   anchors: number | readonly Anchor[];
   /** What a new line of the excerpt starts with in the file. */
   prefix: string;

@@ -15,7 +15,10 @@ export interface Member extends Span {
 
 const SPACE_AND_PUNCTUATION = /[\s,:]*/y;
 const SCALAR = /[^\s,\]}]*/y;
-/** Everything up to a bracket, short strings without escapes included; bounded so that the regex stack is. */
+/**
+ * Everything up to a bracket, short strings without escapes included; bounded so that the regex
+ * stack is.
+ */
 const UP_TO_BRACKET = /(?:[^"[\]{}]+|"[^"\\]*"){0,200}/y;
 
 function skip(pattern: RegExp, text: string, from: number): number {
@@ -55,7 +58,10 @@ function valueEnd(text: string, start: number): number {
   return at;
 }
 
-/** A value in text that is known to be strict JSON. Members are found only as far as they are asked for. */
+/**
+ * A value in text that is known to be strict JSON. Members are found only as far as they are asked
+ * for.
+ */
 export class JsonNode implements Member {
   readonly start: number;
   readonly key?: Span & { name: string };

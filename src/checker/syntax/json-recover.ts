@@ -26,12 +26,18 @@ const MENDS: Record<string, string> = {
 };
 
 export interface Recovered {
-  /** The text with its comments and trailing commas blanked, at the same offsets. Absent when it is broken. */
+  /**
+   * The text with its comments and trailing commas blanked, at the same offsets. Absent when it is
+   * broken.
+   */
   strict?: string;
   faults: Fault[];
 }
 
-/** The careful way through a text: it says what is wrong and where, and accepts comments and trailing commas. */
+/**
+ * The careful way through a text: it says what is wrong and where, and accepts comments and
+ * trailing commas.
+ */
 export function recoverJson(text: string): Recovered {
   const conflict = mergeConflict(text);
   if (conflict) return { faults: [conflict] };
@@ -94,7 +100,8 @@ function findFaults(text: string): Fault[] {
   let depth = 0;
   let lastErrorLine = -1;
   const stop = new Error("Enough syntax errors.");
-  // Recovery can leave a list open that the brackets alone would close, so depth is counted here too.
+  // Recovery can leave a list open that the brackets alone would close, so depth is counted here
+  // too.
   const enter = (start: number) => {
     if (++depth <= LIMITS.nesting) return;
     faults.push(tooDeep(start));

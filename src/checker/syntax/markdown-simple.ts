@@ -1,20 +1,24 @@
 import { LIMITS } from "../base/limits.ts";
 import type { Block, Fence, Heading } from "./markdown-blocks.ts";
 
-// A shortcut of the Markdown scanner. Outside lists, quotes and paragraphs, most of a plan is made of a few simple
-// things, which need none of the state that the scanner keeps for each line.
+// A shortcut of the Markdown scanner. Outside lists, quotes and paragraphs, most of a plan is made
+// of a few simple things, which need none of the state that the scanner keeps for each line.
 
 const MARKER = "```";
 /** It starts in the first column, and has neither closing marks nor a CR at its end. */
 const HEADING = /#{1,6} [^\n]*[^\s#]\n/y;
 const FENCE_OPENER = /```\w*\n/y;
-/** Lines that can open no heading, fence or HTML, up to a heading or a fence that ends every block above it. */
+/**
+ * Lines that can open no heading, fence or HTML, up to a heading or a fence that ends every block
+ * above it.
+ */
 const PROSE =
   /(?:\r?\n-{3,}\r?\n|(?![ \t>]*[-=]+[ \t]*\r?\n|[-+*>\d.) \t]*(?:[#<]|```|~~~))[^\n]*\n){1,300}(?=#{1,6} |```[^`\n]*\n)/y;
 
 /**
- * Adds the blocks that stand from the start of a line on, as far as they are simple, and gives the offset of the
- * first line that is not. No block may be open there. With `notable`, prose that does not match it is left out.
+ * Adds the blocks that stand from the start of a line on, as far as they are simple, and gives the
+ * offset of the first line that is not. No block may be open there. With `notable`, prose that does
+ * not match it is left out.
  */
 export function scanSimpleBlocks(
   text: string,

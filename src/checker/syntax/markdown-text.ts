@@ -1,6 +1,7 @@
 import { oneLine } from "../base/words.ts";
 
-// Code spans match first and stay as they are: nothing in them is markup, and a backslash there would show.
+// Code spans match first and stay as they are: nothing in them is markup, and a backslash there
+// would show.
 const ACTIVE = /(?<!`)`[^`]+`(?!`)|([\\<[\]#|`])/g;
 const ESCAPED = /(?<![`\\])`[^`]+`(?!`)|\\([\\<[\]#|`])/g;
 

@@ -47,8 +47,9 @@ const OPENS_BLOCK = new Uint8Array(128);
 for (const character of "#`~<>=-+*_0123456789") OPENS_BLOCK[character.charCodeAt(0)] = 1;
 
 /**
- * Finds the block structure of CommonMark in one pass, without parsing inline text. Differential tests hold it to
- * remark, which is too slow for large plans. With `notable`, prose in which that is not found may be left out.
+ * Finds the block structure of CommonMark in one pass, without parsing inline text. Differential
+ * tests hold it to remark, which is too slow for large plans. With `notable`, prose in which that
+ * is not found may be left out.
  */
 export function scanMarkdown(text: string, from = 0, notable?: RegExp): Markdown {
   return new Scanner(text).scan(from, notable);

@@ -33,7 +33,9 @@ const TYPES: Record<string, string> = {
   object: "a mapping",
 };
 
-/** Says in words why a value fails its schema: once for each place, and only for the innermost ones. */
+/**
+ * Says in words why a value fails its schema: once for each place, and only for the innermost ones.
+ */
 export function mismatches(isValid: Validator, value: unknown): Mismatch[] {
   if (isValid(value)) return [];
   const found: Mismatch[] = [];

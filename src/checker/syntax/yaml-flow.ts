@@ -2,7 +2,8 @@ import { OPEN_BRACKET } from "./characters.ts";
 import type { Mapping } from "./data.ts";
 import { FLOW_SCALAR, freeKey, KEY, scalarOf, UNSURE } from "./yaml-scalars.ts";
 
-// Lists in brackets and mappings in braces, on one line and not nested, as the YAML shortcut reads them.
+// Lists in brackets and mappings in braces, on one line and not nested, as the YAML shortcut reads
+// them.
 
 const ENTRY = `${KEY}: +(?:${FLOW_SCALAR})`;
 const LIST = `\\[ *(?:(?:${FLOW_SCALAR})(?: *, *(?:${FLOW_SCALAR}))* *)?\\]`;

@@ -29,7 +29,8 @@ export interface FullYaml {
 }
 
 function parseWithLibrary(text: string): Document.Parsed {
-  // The library prints a trace when LOG_TOKENS or LOG_STREAM is set, and Deno would ask for permission to read them.
+  // The library prints a trace when LOG_TOKENS or LOG_STREAM is set, and Deno would ask for
+  // permission to read them.
   const runtime = (globalThis as { process?: { env?: object } }).process ?? {};
   const { env } = runtime;
   runtime.env = {};
@@ -99,7 +100,10 @@ function tooManyNodes(start: number): Fault {
   return { code: "limit-exceeded", message, start, end: start };
 }
 
-/** The library needs seconds and gigabytes for YAML far past a limit, so such text is refused unparsed, by counting signs. */
+/**
+ * The library needs seconds and gigabytes for YAML far past a limit, so such text is refused
+ * unparsed, by counting signs.
+ */
 function overLimit(text: string): Fault | undefined {
   const run = /[[{]{101}|(?:- ){101}/.exec(text);
   if (run) return tooDeep(run.index);
@@ -118,7 +122,10 @@ interface Converted {
   height: number;
 }
 
-/** Turns the library's tree into data and ranges. An alias shares its anchor's data, so nothing is expanded. */
+/**
+ * Turns the library's tree into data and ranges. An alias shares its anchor's data, so nothing is
+ * expanded.
+ */
 class Converter {
   readonly faults: Fault[] = [];
   readonly #text: string;

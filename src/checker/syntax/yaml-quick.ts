@@ -33,7 +33,8 @@ interface Open {
   parent: Open | undefined;
 }
 
-// The lookahead and back-reference make the value atomic, so a line that does not fit fails in linear time.
+// The lookahead and back-reference make the value atomic, so a line that does not fit fails in
+// linear time.
 const VALUE = `(?=(${PLAIN}|${QUOTED}|${FLOW}|[|>]-?))\\4 *`;
 const COMMENT = `(?<![^ \\n])#${PRINTABLE}*`;
 const LINE = new RegExp(
@@ -52,9 +53,9 @@ const LONGEST = 4_000_000;
 const MOST_NODES_IN_LINE = 3;
 
 /**
- * Reads the YAML that plans are written in: nested mappings and lists of scalars that stand on one line or in a block.
- * Anything else gives `undefined` and is left to the library, to which tests hold this equal. With `root`, it also
- * records where each value stands.
+ * Reads the YAML that plans are written in: nested mappings and lists of scalars that stand on one
+ * line or in a block. Anything else gives `undefined` and is left to the library, to which tests
+ * hold this equal. With `root`, it also records where each value stands.
  */
 export function parseQuickYaml(text: string, root?: YamlNode): Mapping | undefined {
   if (text.length > LONGEST) return undefined;
@@ -171,7 +172,9 @@ class LineReader {
     return blockScalarOf(header, block[0], indent);
   }
 
-  /** Notes where the value that was just read stands, and lets the collections around it end there. */
+  /**
+   * Notes where the value that was just read stands, and lets the collections around it end there.
+   */
   private recordPlace(key: string | undefined, written: string, column: number): void {
     const node = nodeOf(this.text, this.lineStart + column, key, written);
     if (/^[|>]/.test(written))

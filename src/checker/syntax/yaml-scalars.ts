@@ -44,7 +44,10 @@ export function scalarOf(written: string): unknown {
   return RARE_NUMBER.test(written) ? UNSURE : written;
 }
 
-/** The lines of a block scalar, with the indentation of the first. Lines of only spaces have rules of their own. */
+/**
+ * The lines of a block scalar, with the indentation of the first. Lines of only spaces have rules
+ * of their own.
+ */
 export const BLOCK_LINES =
   /(?<indent> +)[^\s][^\r\n]*\r?\n(?:(?:\r?\n)*\k<indent>[ \t]*[^\s][^\r\n]*\r?\n)*(?=(?:\r?\n)*(?:$|(?!\k<indent>) *\S))/y;
 
@@ -63,7 +66,10 @@ const MOST_KNOWN_KEYS = 1000;
 /** Plans repeat their keys, and a string that has served as a key before is stored faster. */
 const knownKeys = new Map<string, string>();
 
-/** The key to store a value under, unless the mapping has it already or YAML would not read it as text. */
+/**
+ * The key to store a value under, unless the mapping has it already or YAML would not read it as
+ * text.
+ */
 export function freeKey(written: string, mapping: Mapping): string | undefined {
   let key = knownKeys.get(written);
   if (key === undefined) {

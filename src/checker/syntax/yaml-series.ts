@@ -4,15 +4,19 @@ import { Template } from "./yaml-template.ts";
 
 /** A template costs about as much to make as this many documents cost to read by lines. */
 const MISSES_FOR_FIRST_TEMPLATE = 24;
-/** Each further one has to wait this many times longer, so that a plan with no usual layout pays for few. */
+/**
+ * Each further one has to wait this many times longer, so that a plan with no usual layout pays for
+ * few.
+ */
 const BACKOFF = 4;
 const MOST_TEMPLATES = 4;
 /** Keeps a template's pattern small, and a document that fits it far from every limit. */
 const LONGEST_DOCUMENT = 2000;
 
 /**
- * Reads many small YAML documents, such as the tasks of one plan. Most are laid out alike, so now and
- * then one becomes a template, which reads its like with one match in place of one for each line.
+ * Reads many small YAML documents, such as the tasks of one plan. Most are laid out alike, so now
+ * and then one becomes a template, which reads its like with one match in place of one for each
+ * line.
  */
 export class YamlSeries {
   private readonly templates: Template[] = [];

@@ -66,7 +66,10 @@ function fill({ model, members }: Collection, match: RegExpExecArray): unknown {
   return copy;
 }
 
-/** Walks a model in the order of its text. Each value becomes a group, and all between them stays as it is. */
+/**
+ * Walks a model in the order of its text. Each value becomes a group, and all between them stays as
+ * it is.
+ */
 class PatternBuilder {
   private readonly text: string;
   private source = "^";
@@ -106,7 +109,10 @@ class PatternBuilder {
     return { key, nested: undefined, group, modelText: written, parse: scalarOf };
   }
 
-  /** The header and the indentation stay the model's. A block with blank or deeper lines does not fit. */
+  /**
+   * The header and the indentation stay the model's. A block with blank or deeper lines does not
+   * fit.
+   */
   private blockScalar(key: string | number, node: YamlNode): Member {
     const { text } = this;
     const header = /^[|>]-?/.exec(text.slice(node.start))?.[0] ?? "";
@@ -118,7 +124,9 @@ class PatternBuilder {
     return { key, nested: undefined, group, modelText, parse: blockValue };
   }
 
-  /** Gives the group's number. It is atomic, so a document that does not fit fails in linear time. */
+  /**
+   * Gives the group's number. It is atomic, so a document that does not fit fails in linear time.
+   */
   private capture({ start, end }: Span, pattern: string): number {
     this.groups++;
     this.source += `${literal(this.text.slice(this.covered, start))}(?=(${pattern}))(?:\\${this.groups})`;

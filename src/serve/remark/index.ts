@@ -17,7 +17,10 @@ interface Point {
   offset: number;
 }
 
-/** A remark plugin that reports a plan's diagnostics as vfile messages. It is silent on Markdown that is no plan. */
+/**
+ * A remark plugin that reports a plan's diagnostics as vfile messages. It is silent on Markdown
+ * that is no plan.
+ */
 export default function remarkLoopfile(): (tree: unknown, file: File) => undefined {
   return (_tree, file) => {
     const reading = readIfPlan(file.path ?? "-", file.value);

@@ -12,7 +12,10 @@ export const FIRST_TASK = {
   description: "Say what to build. Give the task checks: shell commands that pass once it is done.",
 };
 
-/** The id after the last one that ends in a number, in its style: `US-010` after `US-009`. Else it is like `first`. */
+/**
+ * The id after the last one that ends in a number, in its style: `US-010` after `US-009`. Else it
+ * is like `first`.
+ */
 export function nextId(tasks: readonly Task[], first: string): string {
   const numbered = tasks.flatMap(({ id, parent }) => {
     const digits = /(?<!\d)\d{1,15}$/.exec(id)?.[0];
@@ -73,7 +76,10 @@ export function priorityWord(
   return word;
 }
 
-/** Refuses a new task with more than a format can hold. `what` names the format, as in "A checklist". */
+/**
+ * Refuses a new task with more than a format can hold. `what` names the format, as in "A
+ * checklist".
+ */
 export function requireOnly(task: NewTask, keys: readonly (keyof NewTask)[], what: string): void {
   const given = Object.entries(task).filter(([, value]) => String(value ?? "") !== "");
   const unsayable = given.map(([key]) => key as keyof NewTask).find((key) => !keys.includes(key));

@@ -6,7 +6,10 @@ import { escapeMarkdown, escapeProse } from "../../syntax/markdown-text.ts";
 import type { Edit } from "../../syntax/source.ts";
 import { insertion } from "../../syntax/source.ts";
 
-/** An edit that gives a line of Markdown another title, if the old one can be found in it. An id that stood alone stays. */
+/**
+ * An edit that gives a line of Markdown another title, if the old one can be found in it. An id
+ * that stood alone stays.
+ */
 export function retitle(
   text: string,
   { start, end }: Span,
@@ -25,8 +28,8 @@ export function retitle(
 }
 
 /**
- * Edits that put a description in place of the prose in some spans, each of which starts at the end of a line. It goes
- * where the last prose stood. A rule that closes a section stays.
+ * Edits that put a description in place of the prose in some spans, each of which starts at the end
+ * of a line. It goes where the last prose stood. A rule that closes a section stays.
  */
 export function replaceProse(
   text: string,

@@ -12,7 +12,10 @@ const SPELLINGS: Partial<Record<TaskKey, readonly string[]>> = {
   checks: ["checks", "testCommands"],
 };
 
-/** An editor's `set`, for a task that is a mapping. `spellings` are the keys that the format reads for the field. */
+/**
+ * An editor's `set`, for a task that is a mapping. `spellings` are the keys that the format reads
+ * for the field.
+ */
 export function setField(
   tasks: readonly Task[],
   task: Task,
@@ -48,7 +51,9 @@ function spellDependency(tasks: readonly Task[], id: string, written: unknown): 
   return idLike(tasks, id);
 }
 
-/** Edits that add a task to a list: beside `before` where that is a list's item, else at the end. */
+/**
+ * Edits that add a task to a list: beside `before` where that is a list's item, else at the end.
+ */
 export function addItem(document: DataDocument, list: Path, item: Mapping, before?: Task): Edit[] {
   const path = before && fieldsOf(before).path;
   return path && typeof path.at(-1) === "number"

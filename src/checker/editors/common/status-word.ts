@@ -14,7 +14,10 @@ const PAIRS: Readonly<Record<string, string>> = {
   progress: "wait",
 };
 
-/** The word for a state in a file that uses the words `used`, in their case and with their separator. */
+/**
+ * The word for a state in a file that uses the words `used`, in their case and with their
+ * separator.
+ */
 export function wordFor(state: State, dialect: Dialect, used: Iterable<unknown>): string {
   const words = [...new Set(used)].filter(
     (word): word is string => typeof word === "string" && !!stateOfWord(word),

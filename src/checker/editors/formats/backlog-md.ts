@@ -39,7 +39,8 @@ function backlogEditor({ plan: { path, tasks }, files, config }: BacklogLayout):
     setState(task, state, _reason, lease) {
       const fields = task.source as BacklogTask;
       const file = fileNameOfTask(files, task);
-      // A state that the project has no status for leaves the task open, so that the tool does not count it as done.
+      // A state that the project has no status for leaves the task open, so that the tool does not
+      // count it as done.
       const written = wordOf(state) ? state : "todo";
       const status =
         wordOf(written, [fields.text("status") ?? "", String(lease?.was), ...config.statuses]) ??

@@ -24,7 +24,8 @@ function sprintEditor({ plan, document, list }: ListLayout): Editor {
       // A story that is given back stays in review, as its code is written.
       if (normalWord(story.word) === "review" && state !== "done")
         return { edits: [], written: "in_progress", keepsReason: false };
-      // BMAD has no word for blocked or cancelled. The story stays open, so that BMAD does not count it as done.
+      // BMAD has no word for blocked or cancelled. The story stays open, so that BMAD does not
+      // count it as done.
       const written = state === "done" || state === "in_progress" ? state : "todo";
       const words = { done: "done", in_progress: "in-progress", todo: waitingWord(story, lease) };
       const edits = editor.update(list, { [story.key]: words[written] });

@@ -18,7 +18,10 @@ const LONGEST_MARKER = 11;
 
 const itemOf = (task: Task) => task.source as BoxedItem;
 
-/** Gives a box the mark that the file has for a state. Conductor knows only `[~]` for work in progress. */
+/**
+ * Gives a box the mark that the file has for a state. Conductor knows only `[~]` for work in
+ * progress.
+ */
 export function boxEdit(
   { folders, source }: Input,
   box: Box,
@@ -50,7 +53,8 @@ function checklistEditor(input: Input): Editor {
   return {
     setState(task, state) {
       const { box } = itemOf(task);
-      // The format has no mark for cancelled. The box is left open, so that other tools do not count the task as done.
+      // The format has no mark for cancelled. The box is left open, so that other tools do not
+      // count the task as done.
       const written = state === "cancelled" ? "todo" : state;
       if (box.state === written) return { edits: [], written, keepsReason: false };
       const boxes = tasks.map((other) => itemOf(other).box);

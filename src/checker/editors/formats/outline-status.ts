@@ -40,7 +40,9 @@ export class OutlineStatuses {
     return model ? inCaseOf(model, this.#wordsFor("todo")) : USUAL_WORDS.todo;
   }
 
-  /** Makes all that states an entry's status say a state. `words` overrides the file's usual ones. */
+  /**
+   * Makes all that states an entry's status say a state. `words` overrides the file's usual ones.
+   */
   set({ box, marker, line, stated }: Entry, state: State, words?: string): Edit[] {
     const edits: Edit[] = [];
     if (box && box.state !== state && state !== "cancelled") {

@@ -98,7 +98,10 @@ function labelFor(
   return nextId(labelled, "T1");
 }
 
-/** A heading's text with its status, which is written as the model's is: as a box, a marker or a line. */
+/**
+ * A heading's text with its status, which is written as the model's is: as a box, a marker or a
+ * line.
+ */
 function withStatusLike(
   text: string,
   model: Entry | undefined,

@@ -78,7 +78,8 @@ function setStoryField(tasks: readonly Task[], task: Task, setting: Setting): Ed
     const key = titleKey === undefined || titleKey === "description" ? "title" : titleKey;
     return setField(tasks, task, setting, [key]);
   }
-  // A story without a title is known by its description, so the title is written down before that changes.
+  // A story without a title is known by its description, so the title is written down before that
+  // changes.
   if (setting.key === "description" && (titleKey === "description" || titleKey === "content")) {
     const values = { title: task.title, description: setting.value };
     return documentEditor(fields.document).update(fields.path, values);
@@ -131,7 +132,10 @@ function openStateKeys(layout: ListLayout): Mapping {
   return keyInUse(tasks, ["passes"]) ? { status, ...flag } : { status };
 }
 
-/** Where stories have priorities, one that leaves a new story where it would rank without: other tools need the key. */
+/**
+ * Where stories have priorities, one that leaves a new story where it would rank without: other
+ * tools need the key.
+ */
 function lastPriority(tasks: readonly Task[]): string | number | undefined {
   const used = tasks.flatMap((task) => fieldsOf(task).values.priority ?? []);
   const numbers = used.map(Number).filter(Number.isFinite);

@@ -38,7 +38,8 @@ function taskFoldersEditor({ plan: { path, tasks }, files }: TreeLayout): Editor
   return {
     setState(task, state, _reason, lease) {
       const fields = task.source as TaskFile;
-      // The format has no folder for cancelled tasks. They lie with the blocked ones, where no worker looks for work.
+      // The format has no folder for cancelled tasks. They lie with the blocked ones, where no
+      // worker looks for work.
       const written = state === "cancelled" ? "blocked" : state;
       const isRework = written === "todo" && Boolean(lease?.rework || task.feedback);
       const folder = isRework ? "needs-changes" : FOLDER_BY_STATE[written];

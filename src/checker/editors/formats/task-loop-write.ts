@@ -17,7 +17,9 @@ export function writeTaskLoop(plan: FlatPlan, lose: Loss): object {
   return { version: 1, title, description: introduction || undefined, ...rules, tasks };
 }
 
-/** The format has neither optional tasks nor a plan on hold, so the task's state has to say both. */
+/**
+ * The format has neither optional tasks nor a plan on hold, so the task's state has to say both.
+ */
 function sayableState(
   { id, state, reason, optional }: FlatTask,
   isOnHold: boolean,
@@ -52,7 +54,10 @@ function itemOf(task: FlatTask, lastPriority: number): object {
   };
 }
 
-/** A workplan whose tasks are all closed is not done before it is closed too. The format has no status to say that. */
+/**
+ * A workplan whose tasks are all closed is not done before it is closed too. The format has no
+ * status to say that.
+ */
 function closingTaskOf({ id, status, tasks }: FlatPlan, lose: Loss): FlatTask[] {
   if (status === "closed" || tasks.some(({ state, optional }) => !optional && !isClosed(state)))
     return [];

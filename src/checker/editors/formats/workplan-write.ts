@@ -66,7 +66,10 @@ export function renderTask(
   return `${"#".repeat(level)} ${heading}\n\n\`\`\`task\n${renderYamlLines(keys)}\`\`\`\n${prose}`;
 }
 
-/** Whether Markdown can stand in a finished plan as it is, without hiding a task, adding one or raising a doubt. */
+/**
+ * Whether Markdown can stand in a finished plan as it is, without hiding a task, adding one or
+ * raising a doubt.
+ */
 function isInert(markdown: string, isInTask: boolean): boolean {
   const task = (id: string) => renderTask([], { id, title: id }, 2, { status: "done" });
   const above = isInTask ? task("a") : "# a\n";

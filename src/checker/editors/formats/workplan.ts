@@ -101,7 +101,9 @@ function stateValues(
   return values;
 }
 
-/** The prose above and below a task's fence. A heading over several fences belongs to none of them. */
+/**
+ * The prose above and below a task's fence. A heading over several fences belongs to none of them.
+ */
 function ownProse(task: Task): Span[] | undefined {
   const { sections, heading } = task.source as FencedTask;
   const spans = sections.proseSpans(heading);
@@ -139,7 +141,10 @@ function placeBefore(text: string, blocks: readonly Block[], task: Task | undefi
   return isOwn && heading.level > 1 ? { at: heading.start, level: heading.level } : undefined;
 }
 
-/** After the last task's section and at its level, so that closing sections such as "Notes" stay last. */
+/**
+ * After the last task's section and at its level, so that closing sections such as "Notes" stay
+ * last.
+ */
 function placeForTask(text: string, blocks: readonly Block[]): { at: number; level: number } {
   const last = blocks.findLastIndex(isTaskFence);
   const above = blocks.slice(0, Math.max(last, 0)).findLast((block) => block.kind === "heading");

@@ -8,7 +8,10 @@ import type { YamlNode } from "../../syntax/yaml-quick.ts";
 import { appendToYaml, requireOnlyChange } from "./yaml-entries.ts";
 import { renderYaml, renderYamlBlock } from "./yaml-render.ts";
 
-/** Gives a key of a mapping any value. Comments stay, and so do the items of a list that loses its first or gains a last. */
+/**
+ * Gives a key of a mapping any value. Comments stay, and so do the items of a list that loses its
+ * first or gains a last.
+ */
 export function replaceBlock(
   document: YamlDocument,
   path: Path,

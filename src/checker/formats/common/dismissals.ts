@@ -7,7 +7,10 @@ const WHOLE_FILE = /^[ \t]*(?:<!--|#)[ \t]*loopfile:[ \t]*ignore-file\b/gim;
 /** Bounds the search for a table's header, which is made for each doubt. */
 const MOST_ROWS = 200;
 
-/** Drops the doubts that a comment dismisses. Each of the others quotes its line, and says how to dismiss it. */
+/**
+ * Drops the doubts that a comment dismisses. Each of the others quotes its line, and says how to
+ * dismiss it.
+ */
 export function settleDoubts(input: Input, isYaml: boolean): void {
   const { plan, source } = input;
   if (plan.doubts.length === 0) return;

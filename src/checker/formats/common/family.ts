@@ -3,8 +3,9 @@ import { addToList } from "../../base/lists.ts";
 import type { Task } from "../../model/plan.ts";
 
 /**
- * For tools that rank a subtask by itself, and not by its parent: turns parents into dependencies. A task waits for
- * its children, and with `inherits`, for what its ancestors wait for. A child may wait for its parent instead.
+ * For tools that rank a subtask by itself, and not by its parent: turns parents into dependencies.
+ * A task waits for its children, and with `inherits`, for what its ancestors wait for. A child may
+ * wait for its parent instead.
  */
 export function dependOnFamily(parents: ReadonlyMap<Task, Task>, inherits: boolean): void {
   const added = new Map<Task, string[]>();

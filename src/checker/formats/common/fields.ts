@@ -20,7 +20,10 @@ type Slips = Map<string, string>;
 
 const MOST_CACHED_KEYS = 1000;
 
-/** The keys that a mapping may have. Plans repeat their unknown keys for each task, so suggestions are cached. */
+/**
+ * The keys that a mapping may have. Plans repeat their unknown keys for each task, so suggestions
+ * are cached.
+ */
 export class KnownKeys {
   readonly #keys: readonly string[];
   readonly #meant = new Map<string, string | null>();
@@ -55,7 +58,9 @@ const TOP: Path = [];
 const isText = (value: unknown): value is string =>
   typeof value === "string" && value.trim() !== "";
 
-/** One mapping of a file. Its readers take what they can, and `check` reports what they could not. */
+/**
+ * One mapping of a file. Its readers take what they can, and `check` reports what they could not.
+ */
 export class Fields<Document extends DataDocument = DataDocument> {
   readonly findings: Findings;
   readonly document: Document;

@@ -69,7 +69,10 @@ export function isNoWork(section: Section | undefined): boolean {
   return isWithin(section, ({ heading }) => NO_WORK.test(heading.text));
 }
 
-/** The values of a section's own `Status:` lines. A subheading "Status" with its first line counts as one. */
+/**
+ * The values of a section's own `Status:` lines. A subheading "Status" with its first line counts
+ * as one.
+ */
 export function statedStatuses(
   text: string,
   blocks: readonly Block[],

@@ -13,10 +13,15 @@ import { FILE_START, Findings } from "./findings.ts";
 /** Between two rules at the top of a file, these are tasks and not frontmatter. */
 const TASK_LINE = /^[ \t]*(?:(?:[-+*]|\d+[.)]) +\[.?\] |```task)/m;
 
-/** Prose without these holds nothing that a reader looks for: no box, no status and no broken task. */
+/**
+ * Prose without these holds nothing that a reader looks for: no box, no status and no broken task.
+ */
 const NOTABLE = /[[\]\u2610\u2b1c\u23f3\udd32\u3010\uff3b]|\( \)|status/i;
 
-/** A file that is being read: its parses, which detection and the reader share, and what has been found in it. */
+/**
+ * A file that is being read: its parses, which detection and the reader share, and what has been
+ * found in it.
+ */
 export class Input {
   readonly source: Source;
   readonly findings: Findings;
@@ -98,7 +103,10 @@ export class Input {
     return document && new Fields(this.findings, document);
   }
 
-  /** The frontmatter, with its faults reported. `example` says what it should hold. `mend` must keep every offset. */
+  /**
+   * The frontmatter, with its faults reported. `example` says what it should hold. `mend` must keep
+   * every offset.
+   */
   readFrontmatter(
     example: string,
     mend = (yaml: string) => yaml,

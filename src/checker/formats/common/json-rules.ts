@@ -3,7 +3,10 @@ import { isClosed, stateOfWord } from "../../model/state.ts";
 import { isMapping, type Mapping, type Path } from "../../syntax/data.ts";
 import type { Fields } from "./fields.ts";
 
-/** Much else has a status, such as risks, reviews and releases. It marks work only in a list with one of these names. */
+/**
+ * Much else has a status, such as risks, reviews and releases. It marks work only in a list with
+ * one of these names.
+ */
 const WORK = /task|stor(?:y|ies)|feature|bug|fix|backlog|todo|children|items|work$/i;
 const NO_WORK = /future|scope|optional|template|example|archiv|histor/i;
 

@@ -28,8 +28,8 @@ export function reportConflict(findings: Findings, blocks: readonly Block[]): bo
 }
 
 /**
- * Reports a fence or HTML block that runs over a line matching `task` by accident: it never closes, or it closes
- * only with the end of a later fence or comment.
+ * Reports a fence or HTML block that runs over a line matching `task` by accident: it never closes,
+ * or it closes only with the end of a later fence or comment.
  */
 export function reportLeftOpen(findings: Findings, block: Block, task: RegExp): boolean {
   if (block.kind !== "fence" && block.kind !== "html") return false;

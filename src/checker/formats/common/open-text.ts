@@ -19,9 +19,15 @@ import { type StatusRow, statusRowsOf } from "./status-tables.ts";
 export interface ReadMarkdown {
   /** The offset at which each task is written, ascending. */
   offsets: readonly number[];
-  /** Whether a task is a whole section, and so speaks for all that its section says and for the rows that name it. */
+  /**
+   * Whether a task is a whole section, and so speaks for all that its section says and for the rows
+   * that name it.
+   */
   tasksAreSections: boolean;
-  /** Whether a closed task's section may still hold a status of its own, as a table of its parts does. */
+  /**
+   * Whether a closed task's section may still hold a status of its own, as a table of its parts
+   * does.
+   */
   looksInside?: boolean;
   /** How a task is written, to follow "Add". */
   howToAdd: string;
@@ -144,7 +150,8 @@ class OpenText {
       heading.text,
       numberOf(heading.text) !== undefined && /[\u23f3\u2b1c]|\ud83d\udea7/.test(heading.text),
     );
-    // "TODO: Writer" over its tasks, and "Writer - TODO" as a file's title, say what a list is about.
+    // "TODO: Writer" over its tasks, and "Writer - TODO" as a file's title, say what a list is
+    // about.
     const isTopic =
       (marker?.isPrefix && holdsTask) ||
       (heading.level === 1 && /^to.?do\b|[^[(]to.?do$/i.test(heading.text));
@@ -159,7 +166,10 @@ class OpenText {
     }
   }
 
-  /** Whether the heading is nothing but an open status, such as "In Progress", and something is listed under it. */
+  /**
+   * Whether the heading is nothing but an open status, such as "In Progress", and something is
+   * listed under it.
+   */
   #listsOpenWork({ heading, end }: Section): boolean {
     const status = statusAt(heading.text);
     const isStatus =
@@ -189,7 +199,9 @@ class OpenText {
     return !isWithin(parent, isPartOfMore) && !/^\W*\[.?\]/.test(heading.text);
   }
 
-  /** Where tasks are sections: the heading's label, if a task's heading has one of the same shape. */
+  /**
+   * Where tasks are sections: the heading's label, if a task's heading has one of the same shape.
+   */
   #taskLikeLabel({ heading }: Section): string | undefined {
     // In an outline, capitals in brackets are a mistyped marker.
     if (this.#read.looksInside && /\[[A-Z][A-Z _-]{3,}\]$/.test(heading.text)) return heading.text;
@@ -209,7 +221,9 @@ class OpenText {
     return DONE_LINE.test(text.slice(heading.end, end));
   }
 
-  /** The numbers and labels that a task, a section with tasks or a sign of being done accounts for. */
+  /**
+   * The numbers and labels that a task, a section with tasks or a sign of being done accounts for.
+   */
   #trackedNames(): Set<string> {
     if (this.#tracked) return this.#tracked;
     const names = new Set<string | undefined>();

@@ -10,8 +10,9 @@ import type { Input } from "./input.ts";
 const KEYS = new KnownKeys(["checks", "protect"], ["project", "checked", "chunks"]);
 
 /**
- * Reads `checks` and `protect`, which hold for a whole plan. A fault in them is only a warning, because the first
- * release ignored these keys. A check that cannot be read still keeps every task from being finished.
+ * Reads `checks` and `protect`, which hold for a whole plan. A fault in them is only a warning,
+ * because the first release ignored these keys. A check that cannot be read still keeps every task
+ * from being finished.
  */
 export function readPlanKeys(fields: Fields, plan: Plan): void {
   for (const key of ["checks", "protect"] as const) {
@@ -25,7 +26,10 @@ export function readPlanKeys(fields: Fields, plan: Plan): void {
   if (fields.check(() => true, KEYS)?.has("checks")) plan.checksInDoubt = true;
 }
 
-/** The frontmatter of a checklist or an outline may hold anything, so it is read only where it names one of the plan's keys. */
+/**
+ * The frontmatter of a checklist or an outline may hold anything, so it is read only where it names
+ * one of the plan's keys.
+ */
 export function readOptionalHead({
   frontmatter,
   frontmatterText,

@@ -2,7 +2,10 @@ import { isClosed, STATES, type State } from "../../model/state.ts";
 import type { Span } from "../../syntax/fault.ts";
 import { restOfLine } from "../../syntax/source.ts";
 
-/** A status as people write it in Markdown: a sign, words, or both. The spans are offsets into the text it was found in. */
+/**
+ * A status as people write it in Markdown: a sign, words, or both. The spans are offsets into the
+ * text it was found in.
+ */
 export interface ProseStatus {
   state: State;
   sign: Span | undefined;
@@ -26,13 +29,19 @@ export const SIGNS_BY_STATE: Readonly<Record<State, readonly string[]>> = {
   done: ["✅", "✓", "✔", "☑"],
   cancelled: [],
 };
-/** Titles end in these too, as in "Phase 5: Review", so they mark a heading only in square brackets or in capitals. */
+/**
+ * Titles end in these too, as in "Phase 5: Review", so they mark a heading only in square brackets
+ * or in capitals.
+ */
 const ALSO_TITLES =
   /^(?:open|backlog|review|started|waiting|partial|failing|passing|passed|merged|fixed|doing)$/i;
 
 /** After these, a status word is part of a sentence, as in "Mark orders as DONE". */
 const LEADS_ON = /\b(?:as|is|are|be|to|not|when|if|of|the|an?|all|every|each)$/i;
-/** What takes back a "done", or says that some work is open: "Done, except the tests", "Phase 2 in progress". */
+/**
+ * What takes back a "done", or says that some work is open: "Done, except the tests", "Phase 2 in
+ * progress".
+ */
 const RESERVATION =
   /\bexcept\b|\bbut not\b|(?<!\b(?:no|0|zero|none|nothing|was|were)\s+(?:\w+\s+)?)\b(?:in progress|not started|pending|remaining|partial(?:ly)?)\b|^\W*\(\d\d?%/i;
 
@@ -72,7 +81,10 @@ export function statusAt(text: string, from = 0, to = text.length): ProseStatus 
   return bySign && sign && { state: bySign, sign, words: undefined, end: sign.end };
 }
 
-/** Whether what follows a status is at most a remark on it, and not the rest of a title such as "Pending orders". */
+/**
+ * Whether what follows a status is at most a remark on it, and not the rest of a title such as
+ * "Pending orders".
+ */
 export function isRemark(rest: string): boolean {
   return /^[\s*_`"']*(?:$|[^\sA-Za-z*_`"']|(?:by|on|until|for|since|review|approval)\b)/i.test(
     rest,
@@ -88,7 +100,10 @@ export interface Marker extends ProseStatus {
   isBare?: boolean;
 }
 
-/** The status that marks a heading. A sign without words counts only where `isTitled` says that the heading names work. */
+/**
+ * The status that marks a heading. A sign without words counts only where `isTitled` says that the
+ * heading names work.
+ */
 export function markerOf(heading: string, isTitled: boolean): Marker | undefined {
   let worded: Marker | undefined;
   let signOnly: Marker | undefined;
@@ -181,8 +196,8 @@ export function statusLinesIn(text: string, { start, end }: Span): Span[] {
 }
 
 /**
- * The status in the value of a `Status:` line. A list of the statuses that there are says none. One with a reservation
- * is in progress, and has neither a sign nor words.
+ * The status in the value of a `Status:` line. A list of the statuses that there are says none. One
+ * with a reservation is in progress, and has neither a sign nor words.
  */
 export function statusIn(text: string, { start, end }: Span): ProseStatus | undefined {
   const status = statusAt(text, start, end);
@@ -200,7 +215,10 @@ export function statusIn(text: string, { start, end }: Span): ProseStatus | unde
   return mayBeOtherWord && goesOn ? undefined : status;
 }
 
-/** Whether a value is a template's "todo | doing | done". `rest` is what follows its first status, if it starts with one. */
+/**
+ * Whether a value is a template's "todo | doing | done". `rest` is what follows its first status,
+ * if it starts with one.
+ */
 function isListOfStatuses(status: ProseStatus | undefined, rest: string): boolean {
   if (!status && /^\W*\w+\W*(?:[|/,]\W*\w+\W*)+$/.test(rest)) return true;
   const [gap = "", second = "", ...more] = rest.split(/[|/,\u2192]|->|\bor\b/);

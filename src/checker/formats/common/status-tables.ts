@@ -23,7 +23,8 @@ export function statusRowsOf(text: string, blocks: readonly Block[]): StatusRow[
   let column = -1;
   let lastEnd = 0;
   for (const block of blocks) {
-    // A comment between two rows does not end their table here, or dismissing one row would dismiss the rest.
+    // A comment between two rows does not end their table here, or dismissing one row would dismiss
+    // the rest.
     const continues = column >= 0 && nextLine(text, lastEnd) === lineStart(text, block.start);
     if (block.kind === "html" && continues) lastEnd = block.end;
     if (block.kind !== "paragraph") continue;
@@ -34,7 +35,10 @@ export function statusRowsOf(text: string, blocks: readonly Block[]): StatusRow[
   return rows;
 }
 
-/** Adds the rows of one paragraph. It takes and gives the index of the Status column, which is -1 without one. */
+/**
+ * Adds the rows of one paragraph. It takes and gives the index of the Status column, which is -1
+ * without one.
+ */
 function addRows(text: string, paragraph: Span, firstColumn: number, rows: StatusRow[]): number {
   let column = firstColumn;
   let above: string[] = [];

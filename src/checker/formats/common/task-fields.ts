@@ -79,7 +79,9 @@ export class TaskFields extends Fields implements TaskSource {
     return this.values;
   }
 
-  /** A task with the keys that all formats share. `sign` is -1 where the larger priority goes first. */
+  /**
+   * A task with the keys that all formats share. `sign` is -1 where the larger priority goes first.
+   */
   task(id: string, title: string, state: State, sign = 1): Task {
     const { values } = this;
     const task = newTask(id, title, state, this);
@@ -99,7 +101,10 @@ export class TaskFields extends Fields implements TaskSource {
     if (checks !== written) task.checksInDoubt ||= !isTextOrTexts(written);
   }
 
-  /** Reports what the task's readers could not take. `lists` are the keys whose objects have been read. */
+  /**
+   * Reports what the task's readers could not take. `lists` are the keys whose objects have been
+   * read.
+   */
   reportUnread(
     task: Task,
     isValid: Validator,
@@ -131,7 +136,10 @@ export class TaskFields extends Fields implements TaskSource {
     return paths;
   }
 
-  /** The state by `status` and `passes`. With a dialect the format is native, and other words get a warning. */
+  /**
+   * The state by `status` and `passes`. With a dialect the format is native, and other words get a
+   * warning.
+   */
   state(dialect?: Dialect): State {
     const state = this.#status(dialect);
     if (this.values.passes === undefined || this.values.passes === null) return state ?? "todo";
@@ -234,7 +242,9 @@ export class TaskFields extends Fields implements TaskSource {
       : value.map((item, nth) => this.#idAt(item, key, nth));
   }
 
-  /** A value that is no id becomes an unknown dependency, so that the task is not offered too early. */
+  /**
+   * A value that is no id becomes an unknown dependency, so that the task is not offered too early.
+   */
   #idAt(value: unknown, key: string, nth?: number): string {
     if (typeof value === "string") return value.trim();
     if (typeof value !== "number")

@@ -40,7 +40,9 @@ export interface QueueState {
   iteration: number;
 }
 
-/** What there is to do at each stage. A stage with a question is a gate: only a person can pass it. */
+/**
+ * What there is to do at each stage. A stage with a question is a gate: only a person can pass it.
+ */
 const STAGES: Record<Stage, { action: string | null; say: string; answers: string[] }> = {
   EMPTY: { action: null, say: "The queue is empty.", answers: [] },
   QUEUED: { action: "dequeue", say: "Take the next task from the queue.", answers: ["dequeue"] },

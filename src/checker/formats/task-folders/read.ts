@@ -64,7 +64,10 @@ function reportStaleStatus(fields: TaskFile, state: State): void {
   fields.report("status", "stale-status", "warning", message, { suggestion: fields.folder });
 }
 
-/** Whether a file in `attention/` is only about a task elsewhere. One with the id of a done task may be open work. */
+/**
+ * Whether a file in `attention/` is only about a task elsewhere. One with the id of a done task may
+ * be open work.
+ */
 function isNote({ name, plan, source }: PlanFile, elsewhere: readonly Task[]): boolean {
   if (!name.startsWith("attention/")) return false;
   const [own] = plan.tasks;

@@ -9,10 +9,16 @@ import { artifactKey, isFor, type Team, type Worker } from "./team.ts";
 export const DEFAULT_CAPS = { workers: 4, children: 16, levels: 3, environments: 2 };
 const LONGEST_BODY = 256 * 1024;
 
-/** A rule refuses an entry, or adds it to the team. It gives false for one that repeats what is so already. */
+/**
+ * A rule refuses an entry, or adds it to the team. It gives false for one that repeats what is so
+ * already.
+ */
 type Rule<Entry> = (team: Team, entry: Entry) => boolean;
 
-/** Applies one entry; a refusal leaves the team as it was. The journal is the entries that gave true. */
+/**
+ * Applies one entry; a refusal leaves the team as it was. The journal is the entries that gave
+ * true.
+ */
 export function applyEntry(team: Team, entry: JournalEntry): boolean {
   if (entry.worker !== null) author(entry);
   const isNew = (RULES[entry.type] as Rule<JournalEntry>)(team, entry);

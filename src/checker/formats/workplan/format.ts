@@ -25,7 +25,8 @@ export const workplanFormat: FormatDefinition<"workplan", WorkplanLayout> = {
       return true;
     const hasPlanKeys =
       input.hasHeadKey("id") && (input.hasHeadKey("status") || input.hasHeadKey("title"));
-    // If the file's name suggests another format, a task fence is needed too, even one inside an unclosed block.
+    // If the file's name suggests another format, a task fence is needed too, even one inside an
+    // unclosed block.
     return hasPlanKeys && (hint !== "other" || text.includes("```task"));
   },
   // Many pages that are no plans have an id and a title in their frontmatter.

@@ -41,7 +41,10 @@ export class Sections {
     return block?.kind === "heading" ? block.text : "";
   }
 
-  /** From the heading to the next that is no deeper or that titles a task. A fence that shares its heading has only itself. */
+  /**
+   * From the heading to the next that is no deeper or that titles a task. A fence that shares its
+   * heading has only itself.
+   */
   extent(index: number, fence: Fence): Span {
     const heading = this.#blocks[index];
     if (heading?.kind !== "heading") return fence;
@@ -66,7 +69,10 @@ export class Sections {
     return this.#text.length;
   }
 
-  /** The section without its task fences, up to the next heading that is no deeper or that titles a task. */
+  /**
+   * The section without its task fences, up to the next heading that is no deeper or that titles a
+   * task.
+   */
   prose(index: number): string {
     let prose = this.#prose.get(index);
     prose ??= this.proseSpans(index)

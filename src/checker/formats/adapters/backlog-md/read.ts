@@ -9,7 +9,10 @@ import { TaskFile } from "../../common/task-file.ts";
 import type { PlanFile, ReadOptions } from "../../definition.ts";
 import { type BacklogConfig, stateInBacklog } from "./config.ts";
 
-/** The tool accepts a bare `@name`, which YAML does not. It is read with a sign of the same length in its place. */
+/**
+ * The tool accepts a bare `@name`, which YAML does not. It is read with a sign of the same length
+ * in its place.
+ */
 const BARE_AT = /(?<=^(?:(?:assignee|reporter):[ \t]*(?:\[(?:[^\]\n"']*,)? *)?|[ \t]*- +))@/gm;
 const STAND_IN = "\uff20";
 const CRITERIA = /^#+ +Acceptance Criteria.*\n(?<list>(?:(?!#+ ).*\n?)*)/im;
@@ -31,7 +34,10 @@ export class BacklogTask extends TaskFile {
   }
 }
 
-/** Reads one file as a plan of one task. Its state is settled when the files are joined, by the project's statuses. */
+/**
+ * Reads one file as a plan of one task. Its state is settled when the files are joined, by the
+ * project's statuses.
+ */
 export function readBacklogFile(input: Input, { taskFolder }: ReadOptions): undefined {
   const { findings, plan, name } = input;
   if (!taskFolder)

@@ -8,7 +8,10 @@ import { readPlanKeys } from "../../common/plan-keys.ts";
 import type { ListLayout, ReadOptions } from "../../definition.ts";
 import { SPRINT, Story, titleOfStory } from "./story.ts";
 
-/** BMAD's words for a story, in the order in which it takes them up. A review is the agent's work there. */
+/**
+ * BMAD's words for a story, in the order in which it takes them up. A review is the agent's work
+ * there.
+ */
 const STATE_BY_WORD = new Map<string, State>([
   ["in progress", "in_progress"],
   ["review", "in_progress"],

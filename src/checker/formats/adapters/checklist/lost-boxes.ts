@@ -18,13 +18,19 @@ const SPOILT_ITEM = /^[ \t>]*[-+*](?:\u00a0 ?)?(?<box>\[[xX]\])(?!\()/gm;
 /** An empty square or an hourglass, or a status in brackets. */
 const WORD_BOX =
   /^(?:[\u2610\u2b1c\u23f3]|\ud83d\udd32|\[(?:todo|wip|doing|blocked|pending|in[ _-]progress)\](?![(:[]))/i;
-/** In the first line of a list item: a box that is escaped, half there or round, or that follows a label or the text. */
+/**
+ * In the first line of a list item: a box that is escaped, half there or round, or that follows a
+ * label or the text.
+ */
 const MISTYPED_BOX =
   /^(?:\\\[ ?\\?\]|\[ (?=[^\]]+$)|\] |\( \) )|(?<=^[^`[]{1,40}:[*_]* +)\[ \](?= +\w)|(?<=^[^`[:=]{1,200}\w +)\[ \] *$/;
 const CUT_BOX = /^\[.?\s*$/;
 const CELL_BOX = /\|[ \t]*(?:[-*][ \t]+)?(?<box>\[ \])(?!\()/g;
 
-/** Reports open boxes in a block that is no list item. `taken` is the offset of the last box that is a task. */
+/**
+ * Reports open boxes in a block that is no list item. `taken` is the offset of the last box that is
+ * a task.
+ */
 export function reportLostBoxes(findings: Findings, block: Block, taken: number): void {
   if (block.kind === "fence" || (block.kind === "html" && block.html.closes)) {
     reportLeftOpen(findings, block, OPEN_ITEM);
@@ -130,7 +136,10 @@ export function reportMistypedBox(findings: Findings, { lead }: Item): void {
   );
 }
 
-/** Where a fence never closes, the one that lacks its end may be an earlier one. Reports those that hold an open item. */
+/**
+ * Where a fence never closes, the one that lacks its end may be an earlier one. Reports those that
+ * hold an open item.
+ */
 export function reportShiftedFences(findings: Findings, blocks: readonly Block[]): void {
   const last = blocks.at(-1);
   if (last?.kind !== "fence" || last.closed) return;

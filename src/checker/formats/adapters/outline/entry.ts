@@ -22,7 +22,10 @@ export function isTitle({ heading, parent }: Section): boolean {
   return heading.level === 1 && !parent && !numberOf(heading.text) && !heading.text.startsWith("[");
 }
 
-/** A heading that carries a status: as a box, as a marker, on a `Status:` line under it, or in several of these ways. */
+/**
+ * A heading that carries a status: as a box, as a marker, on a `Status:` line under it, or in
+ * several of these ways.
+ */
 export class Entry implements TaskSource {
   readonly source: Source;
   readonly section: Section;
@@ -142,7 +145,10 @@ function isStatusHeading({ heading }: Section): boolean {
   return STATUS_TITLE.test(heading.text.replace(/:.*/, ""));
 }
 
-/** The headings that are tasks. A status that is unknown makes one only of a heading below the title. */
+/**
+ * The headings that are tasks. A status that is unknown makes one only of a heading below the
+ * title.
+ */
 export function entriesIn(input: Input): Entry[] {
   const sections = sectionsOf(input.source.text, input.markdown.blocks);
   return sections.flatMap((section, nth) => {

@@ -70,7 +70,8 @@ export function findItems(
       if (!listKeys.includes(key)) return visitGroups(member, [...path, key], parent);
       const isText = Array.isArray(member) && member.length > 0 && !holdsMappings(member);
       if (isText && (hasList || path.length > 1)) {
-        // Texts beside a list of stories are a summary. Texts that are alone in a phase may be tasks.
+        // Texts beside a list of stories are a summary. Texts that are alone in a phase may be
+        // tasks.
         const message = `The list ${quote(key)} holds plain values, so it is not read as tasks. Expected objects with a title and a status.`;
         const { value } = document.locate([...path, key]);
         if (hasList) findings.warn("invalid-value", message, value);

@@ -26,7 +26,8 @@ export function readStories(
   const { plan } = findings;
   const { document } = file;
   readPlanKeys(file, plan);
-  // The schema allows a list or a mapping, so it would blame the whole file for a fault in those two keys.
+  // The schema allows a list or a mapping, so it would blame the whole file for a fault in those
+  // two keys.
   file.check(
     isStories,
     undefined,
@@ -81,7 +82,9 @@ class StoryFields extends TaskFields {
   }
 }
 
-/** Of an object, only its words count: its own `passes` flag is progress, and not part of the goal. */
+/**
+ * Of an object, only its words count: its own `passes` flag is progress, and not part of the goal.
+ */
 function criterionText(item: unknown): string {
   if (!isMapping(item)) return typeof item === "string" ? item : JSON.stringify(item);
   const words = Object.entries(item).filter(

@@ -60,7 +60,8 @@ const story = z
 
 const notList = z.union([z.looseObject({}), z.string(), z.number(), z.boolean(), z.null()]);
 
-// These keys also hold summaries and named groups in the files that people have, so only lists are constrained.
+// These keys also hold summaries and named groups in the files that people have, so only lists are
+// constrained.
 const list = (hint: string) => anyOf(hint, z.array(story), notList);
 
 const stories = z

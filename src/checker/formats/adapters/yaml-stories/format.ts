@@ -4,7 +4,10 @@ import { isKnownByTitle, readStories } from "../stories/read.ts";
 
 const KEYS = [...LIST_KEYS, "todos"];
 const LIST = new RegExp(`^["']?(?:${KEYS.join("|")})["']?[ \\t]*:`, "m");
-/** Ansible and many other tools have a list of tasks too, but none whose items say whether they are done. */
+/**
+ * Ansible and many other tools have a list of tasks too, but none whose items say whether they are
+ * done.
+ */
 const STATE =
   /^[ \t-]+(?:completed|parallel_group|passes|status):|[{,] *(?:completed|passes|status):/m;
 
