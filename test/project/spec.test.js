@@ -88,8 +88,10 @@ test("the spec's patterns are those of the source", () => {
     pattern
       .replace(/[\\`]/g, "\\$&")
       .replace(/SIGN|STATUS/g, (name) => `\${${name === "SIGN" ? name : "LABEL"}}`);
+  // The source names its groups, which changes nothing that they match.
+  const unnamed = source.replace(/\(\?<\w+>/g, "(");
   const missing = patterns.filter(
-    ([, , pattern]) => !source.includes(`/${pattern}/`) && !source.includes(inTemplate(pattern)),
+    ([, , pattern]) => !unnamed.includes(`/${pattern}/`) && !unnamed.includes(inTemplate(pattern)),
   );
   expect(patterns.length).toBeGreaterThan(40);
   expect(missing.map(([, name]) => name)).toEqual([]);

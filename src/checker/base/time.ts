@@ -26,11 +26,8 @@ const MONTHS =
     " ",
   );
 const WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split(" ");
-const DATE = /(?<year>\d{4})[-/]?(?<month>\d\d)[-/]?(?<day>\d\d)/.source;
-const CLOCK = /(?<hour>\d\d?)[:-]?(?<minute>\d\d)(?:[:-]?(?<second>\d\d)(?<fraction>[.,]\d+)?)?/
-  .source;
-const OFFSET = /(?<offsetHours>[+-]\d\d):?(?<offsetMinutes>\d\d)?/.source;
-const DATE_TIME = new RegExp(`^${DATE}(?:[T _-]+${CLOCK})? *(?:Z|UTC|GMT)?(?:${OFFSET})?$`, "i");
+const DATE_TIME =
+  /^(?<year>\d{4})[-/]?(?<month>\d\d)[-/]?(?<day>\d\d)(?:[T _-]+(?<hour>\d\d?)[:-]?(?<minute>\d\d)(?:[:-]?(?<second>\d\d)(?<fraction>[.,]\d+)?)?)? *(?:Z|UTC|GMT)?(?:(?<offsetHours>[+-]\d\d):?(?<offsetMinutes>\d\d)?)?$/i;
 /** Keeps a time plus a duration inside what a date can hold. */
 const LONGEST_MS = 1e14;
 
