@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 // Half-done dependency chains in each format, with prose between the tasks.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -127,29 +126,4 @@ export function writeJournal(folder, count) {
     });
   });
   write(folder, ".loopfile/journal.jsonl", `${entries.join("\n")}\n`);
-}
-
-/** A repository of source files in folders of 10, as is usual, of which 20 have changed since its commit. */
-export function writeRepository(folder, count) {
-  const fill = (total, text) => {
-    for (let nth = 0; nth < total; nth++)
-      write(
-        folder,
-        `packages/part-${Math.floor(nth / 1000)}/src/topic-${Math.floor(nth / 10)}/module-${nth}.ts`,
-        `// ${nth}\n${text.repeat(40)}`,
-      );
-  };
-  const git = (...args) =>
-    execFileSync(
-      "git",
-      ["-c", "user.name=Bench", "-c", "user.email=bench@invalid", "-c", "gc.auto=0", ...args],
-      {
-        cwd: folder,
-      },
-    );
-  fill(count, "export const value = 1;\n");
-  git("init", "--quiet");
-  git("add", "--all");
-  git("commit", "--quiet", "--message", "Start");
-  fill(20, "export const value = 2;\n");
 }

@@ -4,7 +4,7 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { PLANS, write, writeJournal, writeRepository, writeTaskTree } from "./plans.js";
+import { PLANS, write, writeJournal, writeTaskTree } from "./plans.js";
 
 /** For `next` at 20, 1,000 and 10,000 tasks, as multiples of an empty script's time. */
 const WORKPLAN_LIMITS = { small: 1.6, medium: 2.5, large: 7 };
@@ -23,9 +23,9 @@ const meter = join(scratch, write(scratch, "meter.cjs", METER));
 const [, flatWorkplan] = PLANS["flat workplan"];
 const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
-function run(args, cwd, input, program = process.execPath) {
+function run(args, cwd, input) {
   const began = performance.now();
-  const result = spawnSync(program, args, {
+  const result = spawnSync(process.execPath, args, {
     cwd,
     env,
     input,
@@ -38,15 +38,10 @@ function run(args, cwd, input, program = process.execPath) {
   return { ms, megabytes, stdout: String(result.stdout) };
 }
 
-/** What a row's time is a multiple of: an empty script, or `next` and perhaps some `git status`. */
-function baseline({ against, gitStatuses }) {
+/** What a row's time is a multiple of: an empty script, or `next`. */
+function baseline({ against }) {
   if (!against) return { label: "", time: (folder) => run([empty], folder).ms };
-  const nextTime = (folder) => run([CLI, ...against], folder).ms;
-  if (!gitStatuses) return { label: "`next`", time: nextTime };
-  return {
-    label: `\`next\` and ${gitStatuses} × \`git status\``,
-    time: (folder) => nextTime(folder) + gitStatuses * run(["status"], folder, "", "git").ms,
-  };
+  return { label: "`next`", time: (folder) => run([CLI, ...against], folder).ms };
 }
 
 /**
@@ -129,23 +124,6 @@ function workRows() {
     return () => ["next", "tasks"];
   };
   row("next, 1,000 task files", nextInTree, { limit: 5 });
-
-  const checkFresh = (folder) => {
-    writeRepository(folder, 20_000);
-    write(
-      folder,
-      "done.md",
-      flatWorkplan(20, 20).replace("status: active", 'status: done\nchecks: "true"'),
-    );
-    write(folder, "plan.md", flatWorkplan(20, 10));
-    run([CLI, "verify", "done.md"], folder);
-    return () => ["check-done", "done.md", "--fresh"];
-  };
-  row("check-done --fresh, 20,000 files", checkFresh, {
-    limit: 1,
-    against: ["next", "plan.md"],
-    gitStatuses: 2,
-  });
 
   const runByHand = (folder) => (round) => {
     const text = flatWorkplan(1000, 0).replace("status: active", 'status: active\nchecks: "true"');

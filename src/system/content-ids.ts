@@ -117,18 +117,11 @@ export function contentOfRepository(top: string): Content {
     else if (!skipped.has(path)) files.delete(path);
   }
 
-  const plain = [...present].filter(([path, stats]) => stats.isFile() && !isLog(path));
-  const ids = idsOf(
+  updateFiles(
     top,
-    plain.map(([path]) => path),
+    [...present].filter(([path, stats]) => stats.isFile() && !isLog(path)),
+    files,
   );
-  let tracksModes: boolean | undefined;
-  for (const [path, stats] of plain) {
-    const oldMode = files.get(path)?.mode === MODE.program ? MODE.program : MODE.file;
-    if (modeOf(stats) !== oldMode)
-      tracksModes ??= tryGit(top, ["config", "--bool", "core.fileMode"]).text !== "false";
-    files.set(path, { mode: tracksModes ? modeOf(stats) : oldMode, id: ids.get(path) as string });
-  }
   for (const [path, stats] of present) {
     if (stats.isSymbolicLink()) files.set(path, entryOfLink(top, path));
     if (stats.isDirectory()) updateFolder(top, path, files);
@@ -137,6 +130,20 @@ export function contentOfRepository(top: string): Content {
   const isOutput = outputFinder();
   const outputs = [...present].flatMap(([path, stats]) => (isOutput(stats) ? path : []));
   return { files, outputs };
+}
+
+function updateFiles(top: string, found: [string, Stats][], files: Map<string, Entry>): void {
+  const ids = idsOf(
+    top,
+    found.map(([path]) => path),
+  );
+  let tracksModes: boolean | undefined;
+  for (const [path, stats] of found) {
+    const oldMode = files.get(path)?.mode === MODE.program ? MODE.program : MODE.file;
+    if (modeOf(stats) !== oldMode)
+      tracksModes ??= tryGit(top, ["config", "--bool", "core.fileMode"]).text !== "false";
+    files.set(path, { mode: tracksModes ? modeOf(stats) : oldMode, id: ids.get(path) as string });
+  }
 }
 
 function entryOfLink(top: string, path: string): Entry {
