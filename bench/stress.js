@@ -1,6 +1,8 @@
 // The full concurrency scenarios, with real processes and real git.
 // Usage: node bench/stress.js [part of a name]
+
 import { Sandbox } from "../test/support/sandbox.js";
+import { playSequences } from "./accidents/model.js";
 import { killJobs, land, share } from "./jobs.js";
 import { drain, kill, team } from "./scenarios.js";
 
@@ -12,6 +14,7 @@ const SCENARIOS = {
   "8 jobs land 200 tasks with 20 conflicts": (box) => land(box, 200, 20, 8),
   "jobs are killed 50 times": (box) => killJobs(box, 50, 150),
   "jobs in 3 clones land 60 tasks": (box) => share(box, 3, 60),
+  "300 sequences of accidents": () => playSequences(Number(process.env.LOOPFILE_SEED ?? 1), 300),
 };
 
 for (const [name, scenario] of Object.entries(SCENARIOS)) {

@@ -22,7 +22,7 @@ import type { Project } from "../store/root.ts";
 import { targetsIfAny } from "../store/targets.ts";
 import type { WorkTree } from "../store/work-tree.ts";
 import { statOf } from "../system/files.ts";
-import { inScratchWorktree } from "../system/git.ts";
+import { inScratchWorktree } from "../system/git-checkouts.ts";
 import type { Exit } from "../system/processes.ts";
 import type { CheckFailure } from "./checks.ts";
 import { runChecks } from "./checks.ts";

@@ -81,11 +81,7 @@ export async function verifyPlans(
 export async function verifyTasks(paths: readonly string[], call: Call, options: VerifyOptions) {
   const { targets, project } = scopeOf(paths, call);
   const all = options.settles ? loadValid(targets, call, "doubts") : loadValid(targets, call);
-  const isOwed = (loaded: LoadedPlan, task: Task) =>
-    !call.trusts?.(loaded, task) ||
-    wasSeenToFail(loaded, task) ||
-    readRecord("receipts", loaded, task.id) !== undefined;
-  const results = await recheckTasks(all, options.settles ?? isOwed, options);
+  const results = await recheckTasks(all, options.settles ?? isOwedBy(call), options);
   const ran = results.filter(({ outcome }) => outcome === "passed" || outcome === "failed");
   const diagnostics: Diagnostic[] = [];
   if (ran.length > 0) {
@@ -197,4 +193,12 @@ function blamedOf(results: readonly Recheck[]): Recheck[] {
   }));
   const last = timed.sort((a, b) => compareText(a.at, b.at)).at(-1);
   return last ? [last.result] : [];
+}
+
+/** Tells the done tasks whose checks a caller has to run again: all but those that a loop trusts. */
+export function isOwedBy(call: Call): (loaded: LoadedPlan, task: Task) => boolean {
+  return (loaded, task) =>
+    !call.trusts?.(loaded, task) ||
+    wasSeenToFail(loaded, task) ||
+    readRecord("receipts", loaded, task.id) !== undefined;
 }

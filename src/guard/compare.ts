@@ -15,7 +15,7 @@ import { WorkTree } from "../store/work-tree.ts";
 import { statOf } from "../system/files.ts";
 import { commitOf } from "../system/git.ts";
 import { goalsAt } from "./at-commit.ts";
-import { splitAccepted, withAdvice } from "./difference.ts";
+import { type Difference, splitAccepted, withAdvice } from "./difference.ts";
 import { fileGoalOf, protectedChanges, protectionFaults } from "./file-goal.ts";
 import type { Goal } from "./goal.ts";
 import { differencesFrom, shownFrom, warningsSince } from "./present-plans.ts";
@@ -55,34 +55,52 @@ export function guardPlans(
 }
 
 export function differencesSince(base: string, paths: readonly string[], call: Call) {
-  const named = namedPaths(paths);
-  const project = projectOfNamed(named, call);
+  const project = projectOfNamed(namedPaths(paths), call);
   const commit = requireCommit(project, base);
-  const { goals, unreadable } = goalsAt(commit, named, project, call);
+  const comparison = comparePlans(commit, paths, project, call);
+  const tree = new WorkTree(project);
+  const inFiles = differencesInFiles(comparison, commit, tree, shownFrom(project, call));
+  const differences = [...comparison.differences, ...inFiles];
+  return { ...comparison, differences, project, commit, tree };
+}
+
+/** Only the errors and the cancellations. Unless a file is protected, that needs no look at the files. */
+export function weakeningsSince(
+  commit: string,
+  paths: readonly string[],
+  call: Call,
+): Difference[] {
+  const project = projectOfNamed(namedPaths(paths), call);
+  const comparison = comparePlans(commit, paths, project, call);
+  const inFiles = comparison.goals.some(({ protect }) => protect.length > 0)
+    ? differencesInFiles(comparison, commit, new WorkTree(project), shownFrom(project, call))
+    : [];
+  return [...comparison.differences, ...inFiles.filter(({ severity }) => severity === "error")];
+}
+
+function comparePlans(commit: string, paths: readonly string[], project: Project, call: Call) {
+  const { goals, unreadable } = goalsAt(commit, namedPaths(paths), project, call);
   // With nothing at the base to compare with, a plan must at least exist now.
   if (goals.length === 0)
     requireValid(faultsOf(targetsOf(paths, call, "all").map((target) => load(target, call).plan)));
   const { differences, faults, plans } = differencesFrom(goals, project, call);
   requireValid(faults);
+  return { differences, unreadable, goals, plans };
+}
 
-  const tree = new WorkTree(project);
+function differencesInFiles(
+  { goals, plans }: ReturnType<typeof comparePlans>,
+  commit: string,
+  tree: WorkTree,
+  show: (path: string) => string,
+): Difference[] {
   const now = tree.view([...plans.values()]);
   const files = fileGoalOf(goals, tree.view([...plans.values()], commit), now);
   const permitted = [...plans].flatMap(([goal, { plan }]) => pathsOfOpenTasks(goal, plan));
-  const show = shownFrom(project, call);
-  const inFiles = [
+  return [
     ...protectionFaults(protectedChanges(files, now, permitted), show),
     ...warningsSince(plans, files, now, show),
   ];
-  return {
-    differences: [...differences, ...inFiles],
-    unreadable,
-    goals,
-    plans,
-    project,
-    commit,
-    tree,
-  };
 }
 
 function projectOfNamed(named: readonly string[], call: Call): Project {

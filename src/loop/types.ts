@@ -96,7 +96,10 @@ export interface RunSettings {
   push?: boolean | undefined;
   /** The subject of a task's commit, with `{id}` and `{title}`. */
   subject?: string | undefined;
-  /** Accepts changes that an earlier loop made to the goal, such as `T-02:checks`. */
+  /**
+   * Accepts changes that an earlier loop made to the goal, such as `T-02:checks`. With `commit`, a
+   * path allows the checks to need that file although no commit has it.
+   */
   accept?: readonly string[] | undefined;
   /** Ends a turn after this long. */
   timeout?: number | undefined;

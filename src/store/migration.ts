@@ -1,18 +1,30 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { fileNameOf } from "../checker/base/words.ts";
 import { findAgain } from "../checker/model/identity.ts";
 import type { Plan } from "../checker/model/plan.ts";
+import { isLeftovers } from "../generated/leftovers.js";
+import { attempt, parseJsonBytes, readBytes } from "../system/files.ts";
+import { commitOf, commitTree, git } from "../system/git.ts";
+import { sha256 } from "../system/hash.ts";
+import { isRepositoryTop } from "../system/repository.ts";
 import type { Baseline, FileGoal, Goal, GoalTask } from "./baseline-types.ts";
+import type { Project } from "./root.ts";
 import type {
   ArmedLoop,
+  JobRecord,
+  Leftovers,
   Receipt,
   StoredArmedLoop,
   StoredGoal,
   StoredGoalTask,
+  StoredJobRecord,
   StoredReceipt,
 } from "./schema.ts";
 
 // Records of earlier releases lack keys that are always written today. Each reader passes its
-// record through here, so that all other code sees complete shapes. Nothing here writes: a record
-// reaches the disk in its new shape when it is next saved.
+// record through here, so that all other code sees complete shapes. A record reaches the
+// disk in its new shape when it is next saved.
 
 /** Stands for content that was not recorded. No work tree has this hash. */
 export const UNKNOWN_TREE_HASH = "0".repeat(64);
@@ -105,4 +117,51 @@ export function migrateBaseline(
     scripts: { ...now.scripts, ...stored?.files.scripts },
   };
   return { goals, files, notes: stored?.notes ?? [], isProvisional };
+}
+
+/**
+ * Before a task's start was kept in git, `run --commit` listed an unfinished task's files in
+ * `leftovers/`. This tells which uncommitted paths are that task's, and removes the list, whose
+ * content goes into the task's new snapshot.
+ */
+export function takeOldLeftovers(
+  project: Project,
+  key: string,
+): ((path: string) => boolean) | undefined {
+  const file = join(project.own, "leftovers", `${fileNameOf(key)}.json`);
+  const stored = attempt(() => parseJsonBytes(readBytes(file)));
+  if (!isLeftovers(stored)) return undefined;
+  rmSync(file);
+  const { files, earlier } = stored as Leftovers;
+  if (earlier) return (path) => !earlier.includes(path);
+  const top = project.git?.top ?? project.root;
+  return (path) => {
+    const bytes = attempt(() => readBytes(join(top, path), Number.MAX_SAFE_INTEGER));
+    return files[path] === (bytes ? sha256(bytes) : "");
+  };
+}
+
+/** A job without a record of its start began where its worktree's history leaves the branch. */
+export function migrateJob(stored: StoredJobRecord, top: string, worktree: string): JobRecord {
+  const forkOf = () => {
+    const head = isRepositoryTop(worktree) ? attempt(() => commitOf(worktree, "HEAD")) : undefined;
+    return git(top, ["merge-base", "HEAD", head ?? "HEAD"]);
+  };
+  return {
+    ignored: [],
+    stashes: [],
+    paths: [],
+    ...stored,
+    start: stored.start ?? forkOf(),
+  } as JobRecord;
+}
+
+/** The message of a job's saved work. It tells that commit from one of an earlier release. */
+export const SAVED_WORK_MESSAGE = "Work that has not landed, on top of its first parent";
+
+/** A job's work used to be saved on top of the agent's own commits. This puts it on top of its start. */
+export function migrateSavedWork(top: string, work: string): string {
+  if (git(top, ["cat-file", "commit", work]).endsWith(SAVED_WORK_MESSAGE)) return work;
+  const start = git(top, ["merge-base", "HEAD", work]);
+  return commitTree(top, `${work}^{tree}`, SAVED_WORK_MESSAGE, [start, work]);
 }

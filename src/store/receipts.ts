@@ -1,7 +1,8 @@
 import { hasChecks, isRechecked, NONE, type Plan, type Task } from "../checker/model/plan.ts";
 import { attempt } from "../system/files.ts";
-import { commitOf } from "../system/git.ts";
+import { ifGitIsInstalled } from "../system/git-version.ts";
 import { sha256 } from "../system/hash.ts";
+import { headOf } from "../system/repository.ts";
 import type { Call } from "./call.ts";
 import { type PlanKey, readRecord } from "./records.ts";
 import type { Project } from "./root.ts";
@@ -87,10 +88,11 @@ export type Moment = Pick<Receipt, "commit" | "tree">;
  */
 export function momentOf(project: Project, plans: readonly Target[]): Moment {
   const usual = attempt(() => usualPlansOf(project)) ?? [];
+  const repository = project.git;
   const tree = new WorkTree(project);
   const without = [...tree.pathsOf([...plans, ...usual]), ...tree.outputs];
   return {
-    commit: project.git ? commitOf(project.root, "HEAD") : null,
+    commit: (repository && ifGitIsInstalled(() => headOf(repository))) ?? null,
     tree: { hash: tree.hash(without), without },
   };
 }

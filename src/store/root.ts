@@ -1,6 +1,7 @@
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { env } from "../system/environment.ts";
 import { realPath, statOf, upFrom } from "../system/files.ts";
+import { isGitInstalled } from "../system/git-version.ts";
 import {
   isRepositoryTop,
   meetingPlaceOf,
@@ -60,4 +61,9 @@ export function projectAt(root: string, cwd: string): Project {
 
 export function settingsFile({ own }: Project): string {
   return join(own, "settings.json");
+}
+
+/** A repository on a machine without git is treated as a plain folder. */
+export function usesGit({ git }: Project): boolean {
+  return git !== undefined && isGitInstalled();
 }

@@ -287,7 +287,8 @@ const leftovers = z
   })
   .meta({
     title: "Leftovers",
-    description: "What an unfinished task of `run --commit` has changed, in .loopfile/leftovers/.",
+    description:
+      "What an unfinished task of `run --commit` had changed, in .loopfile/leftovers/. It is only read.",
   });
 
 const runningRun = z
@@ -316,6 +317,10 @@ const job = z
     isUnsaved: z
       .boolean()
       .describe("Whether the worktree may hold work that is not on that branch."),
+    start: z.string().optional().describe("The commit that the work began on."),
+    stashes: strings("The commits of the stashes that there were then.").optional(),
+    ignored: strings("What git ignored in the worktree once it was set up.").optional(),
+    paths: strings("The task's own paths, from the top of the work tree.").optional(),
     landing: z.string().optional().describe("The commit that was about to land."),
   })
   .meta({
@@ -366,7 +371,13 @@ export type Leases = z.infer<typeof leases>;
 export type ArmedLoop = StoredArmedLoop & { history: string };
 export type Settings = z.infer<ReturnType<typeof settingsWith>>;
 export type RunningRun = z.infer<typeof runningRun>;
-export type JobRecord = z.infer<typeof job>;
+export type StoredJobRecord = z.infer<typeof job>;
+export type JobRecord = StoredJobRecord & {
+  start: string;
+  ignored: string[];
+  stashes: string[];
+  paths: string[];
+};
 export type Leftovers = z.infer<typeof leftovers>;
 
 export const SCHEMAS = {

@@ -3,12 +3,13 @@ import {
   type Content,
   contentOfFolder,
   contentOfRepository,
-  type Entry,
   hashOf,
   isLog,
 } from "../system/content-ids.ts";
 import { attempt, pathFrom, readBytes, statOf, textOf } from "../system/files.ts";
 import { isWithin, readBlobs, treeEntries } from "../system/git.ts";
+import type { Entry } from "../system/git-trees.ts";
+import { ifGitIsInstalled } from "../system/git-version.ts";
 import { Bookkeeping, topOfWorkTree } from "./bookkeeping.ts";
 import type { Project } from "./root.ts";
 import type { Target } from "./targets.ts";
@@ -33,9 +34,8 @@ export class WorkTree {
   }
 
   get #content(): Content {
-    this.#listed ??=
-      (this.#project.git && attempt(() => contentOfRepository(this.#top))) ??
-      contentOfFolder(this.#top);
+    if (this.#project.git) this.#listed ??= ifGitIsInstalled(() => contentOfRepository(this.#top));
+    this.#listed ??= contentOfFolder(this.#top);
     return this.#listed;
   }
 

@@ -2,16 +2,12 @@ import { createHash } from "node:crypto";
 import { fstatSync, lstatSync, readlinkSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { attempt, entriesOf, readBytes, statOf } from "./files.ts";
-import { commitOf, dirtyPaths, git, MODE, namesIn, statusLinesOf, tryGit } from "./git.ts";
+import { commitOf, dirtyPaths, git, MODE, namesIn, tryGit } from "./git.ts";
+import type { Entry } from "./git-trees.ts";
 import { sha256 } from "./hash.ts";
 
 // A file's content id is the id that git gives it as a blob. It is the same before and after a
 // commit, and in a clone.
-
-export interface Entry {
-  mode: string;
-  id: string;
-}
 
 export interface Content {
   /** By path from the top. */
@@ -74,20 +70,25 @@ interface Index {
   skipped: Set<string>;
 }
 
+/**
+ * One call lists the index, the changed files and the untracked ones. An untracked path has the tag
+ * `?`. Each other line is `TAG MODE ID STAGE`, a tab, and the path; a changed file gets a second one.
+ */
 function readIndex(top: string): Index {
   const index: Index = { files: new Map(), unsure: new Set(), skipped: new Set() };
-  for (const line of statusLinesOf(top, ["--ignore-submodules=none"])) {
-    const isSameAsIndex = line[1] === " ";
-    if (!isSameAsIndex) index.unsure.add(line.slice("XY ".length).replace(/\/$/, ""));
-  }
-  // Each line is `TAG MODE ID STAGE`, a tab, and the path.
-  for (const line of namesIn(git(top, ["ls-files", "-z", "-v", "--stage"]))) {
+  const flags = ["-z", "-v", "--stage", "--modified", "--others", "--exclude-standard"];
+  for (const line of namesIn(git(top, ["ls-files", ...flags]))) {
+    if (line.startsWith("? ")) {
+      index.unsure.add(line.slice("? ".length).replace(/\/$/, ""));
+      continue;
+    }
     const tab = line.indexOf("\t");
     const [tag, mode = "", id = ""] = line.slice(0, tab).split(" ");
     const path = line.slice(tab + 1);
     index.files.set(path, { mode, id });
-    // Any other tag than H marks a file that git was told not to compare, or one with a conflict.
-    if (tag !== "H") index.unsure.add(path);
+    // Any other tag than H marks a change, a conflict, or a file that git was told not to compare.
+    // This call does not look into a submodule.
+    if (tag !== "H" || mode === MODE.repository) index.unsure.add(path);
     if (tag === "S" || tag === "s") index.skipped.add(path);
   }
   return index;

@@ -1,8 +1,6 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { invalid } from "../checker/base/errors.ts";
+import { invalid, type LoopfileError } from "../checker/base/errors.ts";
 import { oneLine, quote } from "../checker/base/words.ts";
+import { sleepSync } from "./environment.ts";
 import { causeOf } from "./files.ts";
 import { type Exit, runProcess } from "./processes.ts";
 import { runSync } from "./run-sync.ts";
@@ -10,6 +8,8 @@ import { runSync } from "./run-sync.ts";
 export interface GitOptions {
   input?: string | Uint8Array;
   env?: Record<string, string | undefined>;
+  /** Each is `NAME=VALUE`, and holds for this call only. */
+  settings?: readonly string[];
   timeout?: number;
   /** Lets git finish even if this process, or its whole group, is killed. It then has no terminal. */
   detached?: boolean;
@@ -34,23 +34,35 @@ export const MODE = { file: "100644", program: "100755", link: "120000", reposit
 
 export interface GitResult {
   ok: boolean;
+  /** Null if git did not run to its end. */
+  exit: number | null;
   bytes: Buffer;
   /** Standard output, without its last line break. */
   readonly text: string;
   error: string;
 }
 
+const MOST_TRIES = 20;
+const PAUSE_MS = 100;
+
 const textOfOutput = (bytes: Buffer) => bytes.toString().replace(/\n$/, "");
 
 export function tryGit(cwd: string, args: readonly string[], options: GitOptions = {}): GitResult {
   const env = { ...PLAIN, GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" };
-  const result = runSync(["git", ...args], { ...options, cwd, env: { ...env, ...options.env } });
+  const settings = (options.settings ?? []).flatMap((setting) => ["-c", setting]);
+  const result = runSync(["git", ...settings, ...args], {
+    ...options,
+    cwd,
+    env: { ...env, ...options.env },
+  });
   const bytes = result.stdout ?? Buffer.alloc(0);
-  const error = result.error
-    ? `git could not run: ${causeOf(result.error)}`
-    : oneLine(String(result.stderr));
+  // Git may fail before it has read its input. Its own words then say more than the broken pipe.
+  const complaint = oneLine(String(result.stderr ?? ""));
+  const error =
+    result.error && !complaint ? `git could not run: ${causeOf(result.error)}` : complaint;
   return {
     ok: result.status === 0,
+    exit: result.status,
     bytes,
     error,
     get text() {
@@ -64,14 +76,13 @@ export function gitWithHooks(
   cwd: string,
   args: readonly string[],
   signal: AbortSignal,
-  input?: string,
+  env: Record<string, string | undefined> = {},
 ): Promise<Exit> {
   // A task's claims have ended by the time it is committed, so a hook must not hold the commit to them.
   return runProcess({
     command: ["git", ...args],
     cwd,
-    env: { ...PLAIN, LOOPFILE_WORKER: undefined },
-    input,
+    env: { ...PLAIN, LOOPFILE_WORKER: undefined, ...env },
     signal,
   });
 }
@@ -102,10 +113,14 @@ export function commitTree(
   message: string,
   parents: readonly (string | null)[],
 ): string {
-  const flags = parents.flatMap((parent) => (parent ? ["-p", parent] : []));
-  return git(cwd, ["commit-tree", "--no-gpg-sign", ...flags, "-m", message, tree], {
+  const unique = new Set(parents.flatMap((parent) => parent || []));
+  const flags = [...unique].flatMap((parent) => ["-p", parent]);
+  const options = {
     env: OWN_IDENTITY,
-  });
+    input: `${message}\n`,
+    settings: ["i18n.commitEncoding=UTF-8"],
+  };
+  return git(cwd, ["commit-tree", "--no-gpg-sign", ...flags, tree], options);
 }
 
 /** The last part of a ref that keeps a task's work. Any task's name makes a valid one. */
@@ -114,9 +129,32 @@ export function refNameOf(task: string, commit: string): string {
 }
 
 export function currentBranch(cwd: string): string | undefined {
-  return (
-    tryGit(cwd, ["symbolic-ref", "--quiet", "HEAD"]).text.replace(/^refs\/heads\//, "") || undefined
-  );
+  return lookUp(cwd, ["symbolic-ref", "--quiet", "HEAD"])?.replace(/^refs\/heads\//, "");
+}
+
+/** For a question to which git says "there is none" by exit 1. Any other failure is an error, in git's words. */
+function lookUp(cwd: string, args: readonly string[]): string | undefined {
+  const result = tryGit(cwd, args);
+  if (result.exit === 1) return undefined;
+  if (!result.ok) throw failureOf(args, result);
+  return result.text;
+}
+
+function failureOf(args: readonly string[], { error, text }: GitResult): LoopfileError {
+  return invalid("store-error", `"git ${args[0]}" failed: ${error || oneLine(text)}`);
+}
+
+/** An editor's own look at the repository holds the index for a moment. */
+export function retryWhileIndexIsLocked(action: () => void): void {
+  for (let tries = 1; ; tries++) {
+    try {
+      action();
+      return;
+    } catch (error) {
+      if (tries === MOST_TRIES || !(error as Error).message.includes("index.lock")) throw error;
+      sleepSync(PAUSE_MS);
+    }
+  }
 }
 
 export function isAncestor(cwd: string, older: string, newer: string): boolean {
@@ -155,11 +193,7 @@ export function isLostRace(output: string): boolean {
 
 export function gitBytes(cwd: string, args: readonly string[], options?: GitOptions): Buffer {
   const result = tryGit(cwd, args, options);
-  if (!result.ok)
-    throw invalid(
-      "store-error",
-      `"git ${args[0]}" failed: ${result.error || oneLine(result.text)}`,
-    );
+  if (!result.ok) throw failureOf(args, result);
   return result.bytes;
 }
 
@@ -169,14 +203,8 @@ export function git(cwd: string, args: readonly string[], options?: GitOptions):
 
 /** The commit that a name stands for, or null. */
 export function commitOf(cwd: string, name: string): string | null {
-  const { ok, text } = tryGit(cwd, [
-    "rev-parse",
-    "--verify",
-    "--quiet",
-    "--end-of-options",
-    `${name}^{commit}`,
-  ]);
-  return ok ? text : null;
+  const flags = ["--verify", "--quiet", "--end-of-options"];
+  return lookUp(cwd, ["rev-parse", ...flags, `${name}^{commit}`]) ?? null;
 }
 
 export function namesIn(output: string): string[] {
@@ -226,22 +254,6 @@ export function treeEntries(
     const [, mode = "", hash = "", name] = /^(\d+) blob (\w+)\t(.*)$/s.exec(entry) ?? [];
     return name ? { mode, hash, name } : [];
   });
-}
-
-/** Runs something in a checkout of a commit, which is removed again. */
-export async function inScratchWorktree<Result>(
-  top: string,
-  commit: string,
-  use: (folder: string) => Promise<Result>,
-): Promise<Result> {
-  const scratch = mkdtempSync(join(tmpdir(), "loopfile-worktree-"));
-  try {
-    git(top, ["worktree", "add", "--quiet", "--detach", scratch, commit]);
-    return await use(scratch);
-  } finally {
-    tryGit(top, ["worktree", "remove", "--force", scratch]);
-    rmSync(scratch, { recursive: true, force: true });
-  }
 }
 
 /** The commit of a remote's ref, which is fetched into the object store alone. Nothing while there is no such ref. */

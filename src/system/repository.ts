@@ -80,13 +80,25 @@ function isDetached(branch: string): boolean {
 /** What cannot be looked up counts as existing. */
 export function hasBranch(repository: Repository | undefined, name: string): boolean {
   if (!repository || isDetached(name) || name === IN_REFTABLE) return true;
-  const { top, common } = repository;
-  if (statOf(join(common, "reftable")))
-    return attempt(() => commitOf(top, `refs/heads/${name}`)) !== null;
+  return hasRef(repository, `refs/heads/${name}`);
+}
+
+export function hasRef({ top, common }: Repository, ref: string): boolean {
+  if (statOf(join(common, "reftable"))) return attempt(() => commitOf(top, ref)) !== null;
   return (
-    statOf(join(common, "refs", "heads", name)) !== undefined ||
-    `${lineOf(join(common, "packed-refs"))}\n`.includes(` refs/heads/${name}\n`)
+    statOf(join(common, ref)) !== undefined ||
+    `${lineOf(join(common, "packed-refs"))}\n`.includes(` ${ref}\n`)
   );
+}
+
+/**
+ * The commit that is checked out, or null on a branch without one. Jobs ask this many times for each
+ * task, so git is started only if no file holds the id.
+ */
+export function headOf({ top, directory, common }: Repository): string | null {
+  const head = lineOf(join(directory, "HEAD"));
+  const id = head.startsWith("ref: ") ? lineOf(join(common, head.slice("ref: ".length))) : head;
+  return /^[0-9a-f]{40,}$/.test(id) ? id : commitOf(top, "HEAD");
 }
 
 /** The newest commit of a worker: that of its branch or, if it had none, of its worktree. */

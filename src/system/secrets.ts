@@ -8,10 +8,14 @@ const SECRET_NAME =
  */
 const OTHER_NAME =
   /tokens|secretar|(?:count|limit|length|size|budget|usage|type|name|file|dir|path|url|ttl|timeout|expir[a-z]+)$|(?:sort|primary|foreign|cache|partition|group|lookup|unique|row)_key$/i;
-const SURE_SHAPES = [
+/** Keys whose shape their makers have made unmistakable. */
+const KEY_SHAPES = [
   /-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]*PRIVATE KEY-----|$)/g,
   /\b(?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|[rs]k_(?:live|test)_|AIza)[\w-]{16,}/g,
   /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/g,
+];
+const SURE_SHAPES = [
+  ...KEY_SHAPES,
   /\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/g,
   /(?<=\bAuthorization: (?:Bearer|Basic) )\S+/gi,
   /(?<=\bBearer )(?=[a-z-]{0,99}[\d_.=]\w|(?:[a-z]+-){2})[\w.~+/=-]{8,}/gi,
@@ -70,4 +74,10 @@ export function maskedCommand(words: readonly string[]): string {
   return words
     .map((word, nth) => shellWord(isValue(word, words[nth - 1]) ? MASK : maskSecrets(word)))
     .join(" ");
+}
+
+/** Whether a text holds a private key or a service's token. A password in an example is not enough. */
+export function holdsCredential(text: string): boolean {
+  if (KEY_SHAPES.some((shape) => text.search(shape) >= 0)) return true;
+  return (text.match(SUSPECT_SHAPE) ?? []).some((found) => !isOrdinary(found));
 }

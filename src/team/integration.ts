@@ -3,19 +3,12 @@ import type { CheckOptions } from "../actions/types.ts";
 import { LoopfileError, refused } from "../checker/base/errors.ts";
 import { listOf, quote } from "../checker/base/words.ts";
 import type { Team, Worker } from "../checker/formats/team-journal/team.ts";
-import { changedPlansIn, combine, differencesIn, moveBranch } from "../merge/landing.ts";
+import { changedPlansIn, merge, moveBranch, weakeningsIn } from "../merge/landing.ts";
 import type { Call } from "../store/call.ts";
 import { pathFrom } from "../system/files.ts";
-import {
-  changedPaths,
-  commitOf,
-  dirtyPaths,
-  git,
-  inScratchWorktree,
-  isAncestor,
-  tryGit,
-} from "../system/git.ts";
-import { commitWithHooks } from "../system/git-commit.ts";
+import { changedPaths, commitOf, dirtyPaths, git, isAncestor, tryGit } from "../system/git.ts";
+import { inScratchWorktree } from "../system/git-checkouts.ts";
+import { commitWithHooks, hooksOf } from "../system/git-commit.ts";
 import { runProcess } from "../system/processes.ts";
 import { branchOf, commitOfWorkspace } from "../system/repository.ts";
 import { outsideClaims, topOf } from "./claims.ts";
@@ -118,7 +111,10 @@ export async function integrate(
     );
 
   const merged = await inScratchWorktree(top, "HEAD", (scratch) =>
-    validateMerge(scratch, pathFrom(top, shared.project.root), commit, name, command, options),
+    validateMerge(scratch, pathFrom(top, shared.project.root), commit, name, command, {
+      ...options,
+      hooks: hooksOf(top),
+    }),
   );
   const requireSameContext = ({ revision }: Team) => {
     if (revision !== team.revision)
@@ -153,7 +149,7 @@ async function validateMerge(
   commit: string,
   name: string,
   command: readonly string[],
-  options: CheckOptions,
+  { hooks, ...options }: CheckOptions & { hooks: string },
 ): Promise<string> {
   const before = git(scratch, ["rev-parse", "HEAD"]);
   const {
@@ -161,17 +157,17 @@ async function validateMerge(
     signal = new AbortController().signal,
     onProgress,
   } = options;
-  const clash = combine(scratch, commit, { squash: false });
+  const clash = merge(scratch, commit);
   if (clash) throw refused("merge-conflict", `The work of ${name} does not merge: ${clash.why}`);
   const subject = `Integrate the work of ${name}`;
   const refusal =
-    commitOf(scratch, "MERGE_HEAD") && (await commitWithHooks(scratch, subject, signal));
+    commitOf(scratch, "MERGE_HEAD") && (await commitWithHooks(scratch, subject, { signal, hooks }));
   if (refusal)
     throw refused("merge-conflict", `The work of ${name} cannot be committed: ${refusal}`);
   const merged = git(scratch, ["rev-parse", "HEAD"]);
   // Anyone may edit a plan without a claim, so the child must not have weakened one.
   const fault = [root, ...changedPlansIn(scratch, before)]
-    .flatMap((path) => differencesIn(scratch, before, [path]))
+    .flatMap((path) => weakeningsIn(scratch, before, [path]))
     .find(({ severity }) => severity === "error");
   if (fault)
     throw refused(

@@ -366,7 +366,7 @@ describe("--set-aside", () => {
         false,
         "staged",
       ]);
-      expect(box.sh(/git show .*/.exec(reasons.at(-1))[0]).exit).toBe(0);
+      expect(box.sh(/To get them back: (.*)/.exec(reasons.at(-1))[1]).exit).toBe(0);
       expect([
         box.read("shared").startsWith("1\nuser\nagent\n"),
         box.has("broken"),

@@ -19,7 +19,7 @@ const LAYERS = [
   ["checker"],
   ["system"],
   ["store"],
-  ["guard"],
+  ["guard", "snapshot"],
   ["actions"],
   ["merge"],
   ["team", "hosts"],

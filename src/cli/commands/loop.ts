@@ -26,14 +26,14 @@ function startWorkerLoop(args: Arguments): number {
     if (args.has(flag)) throw usage(`--${flag} goes without --worker.`);
   const pollMs = args.number("poll-interval");
   const maxIdle = args.number("max-idle") ?? WORKER_DEFAULTS.maxIdleChecks;
-  const state = armWorker(args.operands, args.call, {
+  const { state, notes } = armWorker(args.operands, args.call, {
     maxIterations: args.number("max-iterations"),
     maxIdle,
     pollSeconds: pollMs === undefined ? WORKER_DEFAULTS.pollSeconds : pollMs / 1000,
     session: sessionOf(args),
   });
   const outlook = `${state.agent} keeps working until ${plural(maxIdle, "check")} in a row find no task.`;
-  return respond(args, { version: 1, ...state }, outlook);
+  return respond(args, { version: 1, ...state }, outlook, ...notes);
 }
 
 function startPlanLoop(args: Arguments): number {
@@ -41,7 +41,7 @@ function startPlanLoop(args: Arguments): number {
     if (args.has(flag)) throw usage(`--${flag} goes with --worker.`);
   const session = sessionOf(args);
   const maxIterations = args.number("max-iterations") ?? DEFAULT_MAX_ITERATIONS;
-  const { loop, isReplacing } = armLoop(args.operands, args.call, {
+  const { loop, isReplacing, notes } = armLoop(args.operands, args.call, {
     maxIterations,
     session,
     promise: args.text("promise") ?? DEFAULT_PROMISE,
@@ -51,7 +51,7 @@ function startPlanLoop(args: Arguments): number {
     stderr.line(["yellow", "warning: "], "This replaces a loop that was still armed.");
   const owner = session ? `The conversation ${session}` : "The first conversation to stop";
   const armed = `The loop is armed on ${listOf(loop.paths)}, for ${plural(maxIterations, "iteration")} at most.`;
-  return respond(args, loop, armed, `${owner} owns it.`);
+  return respond(args, loop, armed, `${owner} owns it.`, ...notes);
 }
 
 function sessionOf(args: Arguments): string | undefined {

@@ -46,19 +46,18 @@ export function causeLines({
   reasons,
   warnings,
 }: Pick<LoggedRun, "reasons" | "warnings">): Piece[][] {
-  const lines: Piece[][] = [];
-  for (const reason of reasons) {
-    const endsInCommandToCopy = reason.endsWith("git apply");
-    lines.push([
-      "  ",
-      ["red", "!"],
-      ` ${endsInCommandToCopy ? reason : stdout.wrap(reason, "    ")}`,
-    ]);
-  }
+  // A line that ends in a command to copy must stay one line.
+  const wrap = (text: string, used: number) =>
+    /To get (?:it|them) back: /.test(text) ? text : stdout.wrap(text, "    ", used);
+  const lines: Piece[][] = reasons.map((reason) => [
+    "  ",
+    ["red", "!"],
+    ` ${wrap(reason, "  ! ".length)}`,
+  ]);
   if (reasons.some((reason) => reason.includes(" is blocked")))
     lines.push(['  Once the cause is gone, "loopfile reopen ID" frees a blocked task.']);
   for (const warning of warnings) {
-    const wrapped = stdout.wrap(warning, "    ", "  warning: ".length);
+    const wrapped = wrap(warning, "  warning: ".length);
     lines.push(["  ", ["yellow", "warning:"], ` ${wrapped}`]);
   }
   return lines;

@@ -28,9 +28,14 @@ export function newRunId(): string {
   return `${new Date().toISOString().replace(/[-:.]/g, "")}-${randomName().slice(0, 4)}`;
 }
 
+/** What is older than this is removed when a loop starts. */
+export function oldestKeptTime(project: Project): number {
+  return Date.now() - (readSettings(project).keepRunsFor ?? DEFAULT_KEEP_DAYS) * DAY_MS;
+}
+
 /** Removes the histories in which nothing has happened for some days. */
 export function pruneRuns(project: Project): void {
-  const oldest = Date.now() - (readSettings(project).keepRunsFor ?? DEFAULT_KEEP_DAYS) * DAY_MS;
+  const oldest = oldestKeptTime(project);
   for (const { name } of entriesOf(runsFolderOf(project))) {
     const folder = join(runsFolderOf(project), name);
     if ((statOf(eventsFileIn(folder))?.mtimeMs ?? oldest) < oldest)

@@ -11,6 +11,7 @@ import { advance } from "../machine/advance.ts";
 import { hookPolicy } from "../machine/policy.ts";
 import { START } from "../machine/state.ts";
 import { promptOfKind } from "../prompts.ts";
+import { withLosses } from "../saved-work.ts";
 import {
   assess,
   closingWarnings,
@@ -181,16 +182,15 @@ function decideStop(
   }
   // A hook cannot wait for other workers, so it lets the agent stop and stays armed.
   const ending = effect.kind === "stop" ? effect.ending : "waiting";
+  const last = effect.kind === "stop" ? withLosses(situation, project, loop.history) : situation;
   const message =
-    ending === "done"
-      ? doneMessage(situation, loop.promise)
-      : stopMessage(ending, situation, maxIterations);
+    ending === "done" ? doneMessage(last, loop.promise) : stopMessage(ending, last, maxIterations);
   save(effect.kind === "stop" ? { ended: message } : {});
   const record = () => {
     recordTurn();
     if (effect.kind !== "stop") return;
     const history = historyOfLoop(project, loop);
-    endHookHistory(project, history, ending, reasonsIn(situation), closingWarnings(situation));
+    endHookHistory(project, history, ending, reasonsIn(last), closingWarnings(last));
   };
   return { reply: { keepWorking: false, message }, record };
 }

@@ -20,6 +20,7 @@ import { attempt, pathFrom, realPath } from "../../system/files.ts";
 import type { Writes } from "../../system/writes.ts";
 import { fullFingerprint } from "../fingerprint.ts";
 import { newRunId } from "../history/recorder.ts";
+import { saveWorkForHook } from "../saved-work.ts";
 import { assess, pathsToWatch } from "../situation.ts";
 import { endHookHistory, historyOfLoop } from "./history.ts";
 import {
@@ -55,7 +56,7 @@ export function armLoop(
   paths: readonly string[],
   call: Call,
   { accept, session, ...options }: ArmOptions,
-): { loop: ArmedLoop; isReplacing: boolean } {
+): { loop: ArmedLoop; isReplacing: boolean; notes: string[] } {
   const { targets, project } = scopeOf(paths, call);
   const { loop, replaced } = lockLoops(project, (writes) => {
     const loaded = loadValid(targets, call);
@@ -92,7 +93,8 @@ export function armLoop(
   });
   if (replaced) endHookHistory(project, historyOfLoop(project, replaced.loop), "replaced");
   historyOfLoop(project, loop);
-  return { loop, isReplacing: replaced !== undefined };
+  const notes = saveWorkForHook(project, loop.history);
+  return { loop, isReplacing: replaced !== undefined, notes };
 }
 
 /**

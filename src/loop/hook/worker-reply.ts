@@ -24,6 +24,7 @@ import type { Look, Move } from "../machine/moves.ts";
 import { DEFAULT_MAX_ITERATIONS, workerPolicy } from "../machine/policy.ts";
 import { type LoopState, START } from "../machine/state.ts";
 import { promptOfKind } from "../prompts.ts";
+import { lossesOf, progressFinder, saveWorkForHook } from "../saved-work.ts";
 import { assess, type LoopScope, lookAt, type Situation } from "../situation.ts";
 import { beginHookHistory, endHookHistory, recordStop } from "./history.ts";
 import { detectRepeat, HOOK_PATIENCE_MS, reasonsIn, stopMessage } from "./replies.ts";
@@ -141,11 +142,16 @@ function replyFrom(
 
   const { reply, effect, history, isNew } = saved;
   const tree = pathFrom(project.root, first.tree);
-  if (isNew) beginHookHistory(project, history, [tree], [tree, "--worker", agent]);
+  if (isNew) {
+    beginHookHistory(project, history, [tree], [tree, "--worker", agent]);
+    saveWorkForHook(project, history);
+  }
   const prompt = effect.kind === "send" ? reply.message : undefined;
   recordStop({ project, call }, history, event, situation, prompt);
-  if (effect.kind === "stop") endHookHistory(project, history, effect.ending, reasonsIn(situation));
-  return reply;
+  if (effect.kind !== "stop") return reply;
+  const losses = lossesOf(project, history, progressFinder(project, [{ file: first.tree }], []));
+  endHookHistory(project, history, effect.ending, reasonsIn(situation), losses);
+  return { ...reply, message: [reply.message, ...losses].join("\n") };
 }
 
 function workerCallOf({ loop, fields }: WorkerFile, caller: Call): Call {

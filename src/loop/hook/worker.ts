@@ -15,6 +15,7 @@ import { transact } from "../../store/transaction.ts";
 import { isInside, readIfPresent, realPath, statOf } from "../../system/files.ts";
 import { fileLockOf, withLock } from "../../system/writes.ts";
 import { newRunId } from "../history/recorder.ts";
+import { saveWorkForHook } from "../saved-work.ts";
 import { beginHookHistory, endHookHistory } from "./history.ts";
 import { filesOf, moreWorkerLoopsFolder, workerLoopFile } from "./places.ts";
 
@@ -69,7 +70,7 @@ export function armWorker(
   });
   endHookHistory(project, replaced?.history, "replaced");
   beginHookHistory(project, state.history, [loaded.key], [loaded.key, "--worker", call.holder]);
-  return state;
+  return { state, notes: saveWorkForHook(project, state.history) };
 }
 
 /**

@@ -1,14 +1,14 @@
 import { join } from "node:path";
-import { invalid, refused, usage } from "../../checker/base/errors.ts";
+import { invalid, refused } from "../../checker/base/errors.ts";
 import { listOf, oneLine } from "../../checker/base/words.ts";
-import { moveBranch } from "../../merge/landing.ts";
+import { merge, moveBranch } from "../../merge/landing.ts";
+import { RunStop, type StartingBranch } from "../../snapshot/branch.ts";
 import type { LoadedPlan } from "../../store/load.ts";
 import { type Project, settingsFile } from "../../store/root.ts";
 import { sleepSync } from "../../system/environment.ts";
 import { isInside, pathFrom, statOf } from "../../system/files.ts";
 import {
   commitOf,
-  currentBranch,
   fetchRef,
   git,
   gitWithHooks,
@@ -18,49 +18,60 @@ import {
   statusLinesOf,
   tryGit,
 } from "../../system/git.ts";
-import { branchOf, type Repository } from "../../system/repository.ts";
+import {
+  includeInSparseCheckout,
+  inScratchWorktree,
+  isSparse,
+} from "../../system/git-checkouts.ts";
+import { commitWithHooks, hooksOf } from "../../system/git-commit.ts";
+import { changesBetween, pathsOf } from "../../system/git-trees.ts";
+import { Lock } from "../../system/lock.ts";
+import { headOf, type Repository } from "../../system/repository.ts";
 
 const NETWORK_MS = 120_000;
 const LOCK_PATIENCE_MS = 10_000;
 
 /** The branch that a run's jobs land on: the one that is checked out, and with `--push` its namesake on a remote. */
 export class Branch {
+  readonly starting: StartingBranch;
+  readonly repository: Repository;
   readonly top: string;
   readonly name: string;
-  readonly #repository: Repository;
+  /** The folder of the user's hooks. */
+  readonly hooks: string;
+  readonly isSparse: boolean;
+  /** What git ignored in the user's work tree when the run began. Nothing lands there. */
+  ignored: string[] = [];
+  readonly #project: Project;
   readonly #remote: { name: string; address: string } | undefined;
 
-  constructor(repository: Repository, remote: string | undefined) {
-    this.top = repository.top;
-    this.#repository = repository;
-    const name = currentBranch(this.top);
-    if (!name || !commitOf(this.top, "HEAD"))
-      throw usage(
-        "--jobs lands work on the current branch, so it needs one with a commit. Check one out.",
-      );
-    const identity = tryGit(this.top, ["var", "GIT_COMMITTER_IDENT"]);
-    if (!identity.ok)
-      throw usage(
-        "--jobs commits, and git does not know who you are. Set user.name and user.email.",
-      );
-    this.name = name;
-    this.#remote =
-      remote === undefined ? undefined : { name: remote, address: pushAddressOf(this.top, remote) };
+  constructor(project: Project, starting: StartingBranch, remote: string | undefined) {
+    this.#project = project;
+    this.starting = starting;
+    this.repository = starting.repository;
+    this.top = this.repository.top;
+    this.name = starting.name ?? "";
+    this.hooks = hooksOf(this.top);
+    this.isSparse = isSparse(this.top);
+    if (remote !== undefined)
+      this.#remote = { name: remote, address: pushAddressOf(this.top, remote) };
     // The last landing of a run that was killed may still be under way.
     const deadline = Date.now() + LOCK_PATIENCE_MS;
-    while (statOf(join(repository.directory, "index.lock")) && Date.now() < deadline) sleepSync(20);
+    while (statOf(join(this.repository.directory, "index.lock")) && Date.now() < deadline)
+      sleepSync(20);
   }
 
   /** Jobs start from the last commit and replace files in this work tree, so they would miss or endanger other changes. */
-  requireClean(project: Project, plans: readonly LoadedPlan[]): void {
-    const own = [project.own, ...plans.map(({ real }) => real)];
-    const isOwn = (path: string) =>
-      own.some((place) => isInside(place, join(this.top, path))) &&
+  requireClean(plans: readonly LoadedPlan[]): void {
+    const planFiles = plans.map(({ real }) => real);
+    const isNeeded = (path: string) =>
+      [this.#project.own, ...planFiles].some((place) => isInside(place, join(this.top, path))) &&
       !path.includes(".loopfile/schemas/");
-    const dirty = statusLinesOf(this.top, []).flatMap((line) =>
-      line.startsWith("??") && !isOwn(line.slice(3)) ? [] : line.slice(3),
-    );
-    const needed = [settingsFile(project), ...plans.map(({ real }) => real)]
+    const dirty = statusLinesOf(this.top, []).flatMap((line) => {
+      const path = line.slice("XY ".length);
+      return line.startsWith("??") && !isNeeded(path) ? [] : path;
+    });
+    const needed = [settingsFile(this.#project), ...planFiles]
       .filter(statOf)
       .map((file) => pathFrom(this.top, file));
     const ignored = needed.filter(
@@ -74,56 +85,83 @@ export class Branch {
       );
   }
 
-  /** Takes in what the remote has gained, and gives the newest commit. */
+  /** The newest commit of the user's own branch. */
   tip(): string {
-    if (branchOf(this.#repository) !== this.name)
-      throw invalid(
-        "store-error",
-        `${this.name} is no longer checked out, so nothing can land on it. Check it out, and run again.`,
-      );
-    const local = git(this.top, ["rev-parse", "HEAD"]);
+    this.starting.requireUndisturbed();
+    // A run with jobs does not begin on a branch that has no commit.
+    return headOf(this.repository) as string;
+  }
+
+  /** With `--push`, takes in what the remote has gained. */
+  async pull(signal: AbortSignal): Promise<void> {
+    if (!this.#remote) return;
+    const local = this.tip();
     const reach = (args: string[]) => git(this.top, args, { timeout: NETWORK_MS });
-    const remote =
-      this.#remote && fetchRef(this.top, this.#remote.address, `refs/heads/${this.name}`, reach);
-    if (!remote || isAncestor(this.top, remote, local)) return local;
-    this.#forward(remote);
-    return remote;
+    const remote = fetchRef(this.top, this.#remote.address, `refs/heads/${this.name}`, reach);
+    if (!remote || isAncestor(this.top, remote, local)) return;
+    const isBehind = isAncestor(this.top, local, remote);
+    this.#forward(local, isBehind ? remote : await this.#merged(local, remote, signal));
+  }
+
+  /** For a branch that has commits of its own, such as a person's change to the plan. */
+  #merged(local: string, remote: string, signal: AbortSignal): Promise<string> {
+    const subject = `Merge ${this.#remote?.name}/${this.name}`;
+    return inScratchWorktree(this.top, local, async (scratch) => {
+      const refusal =
+        merge(scratch, remote)?.why ??
+        (await commitWithHooks(scratch, subject, { signal, hooks: this.hooks }));
+      signal.throwIfAborted();
+      if (refusal)
+        throw new RunStop(`${subject} yourself, and run again. It failed here: ${refusal}`);
+      return git(scratch, ["rev-parse", "HEAD"]);
+    });
   }
 
   /** Moves the branch from `tip` to a commit on top of it. False when another has moved it first. */
   async advance(tip: string, commit: string, signal: AbortSignal): Promise<boolean> {
-    if (branchOf(this.#repository) !== this.name || commitOf(this.top, "HEAD") !== tip)
+    if (
+      this.#remote &&
+      (this.tip() !== tip || !(await this.#push(this.#remote.name, commit, signal)))
+    )
       return false;
-    if (this.#remote) {
-      const refspec = `${commit}:refs/heads/${this.name}`;
-      const { ending, how, output } = await gitWithHooks(
-        this.top,
-        ["push", "--porcelain", "--no-follow-tags", this.#remote.name, refspec],
-        AbortSignal.any([signal, AbortSignal.timeout(NETWORK_MS)]),
-      );
-      signal.throwIfAborted();
-      if (ending !== "passed" && isLostRace(output)) return false;
-      if (ending !== "passed")
-        throw invalid(
-          "store-error",
-          `The push to ${this.#remote.name} failed: ${oneLine(output) || how}`,
-        );
-    }
-    this.#forward(commit);
-    return true;
+    return this.#forward(tip, commit);
   }
 
-  #forward(commit: string): void {
-    let error = moveBranch(this.top, commit);
-    // An editor's own look at the repository holds the index for a moment.
-    for (let tries = 0; error?.includes("index.lock") && tries < 20; tries++) {
-      sleepSync(100);
-      error = moveBranch(this.top, commit);
-    }
-    if (error !== undefined)
-      throw invalid(
-        "store-error",
+  async #push(remote: string, commit: string, signal: AbortSignal): Promise<boolean> {
+    const { ending, how, output } = await gitWithHooks(
+      this.top,
+      ["push", "--porcelain", "--no-follow-tags", remote, `${commit}:refs/heads/${this.name}`],
+      AbortSignal.any([signal, AbortSignal.timeout(NETWORK_MS)]),
+    );
+    signal.throwIfAborted();
+    if (ending === "passed") return true;
+    if (isLostRace(output)) return false;
+    throw invalid("store-error", `The push to ${remote} failed: ${oneLine(output) || how}`);
+  }
+
+  /** The project's lock keeps a person's `add` from writing the plan while git does. */
+  #forward(tip: string, commit: string): boolean {
+    const lock = new Lock(join(this.#project.shared, "lock"));
+    try {
+      if (this.tip() !== tip) return false;
+      const error = moveBranch(this.top, commit);
+      if (error === undefined) {
+        if (this.isSparse) includeInSparseCheckout(this.top, this.#added(tip, commit));
+        return true;
+      }
+      if (commitOf(this.top, "HEAD") !== tip) return false;
+      throw new InTheWay(
         `${this.name} cannot be moved forwards. No work is lost; clear the way, and run again. Git says: ${error}`,
       );
+    } finally {
+      lock.release();
+    }
+  }
+
+  #added(tip: string, commit: string): string[] {
+    return pathsOf(changesBetween(this.top, tip, commit).filter(({ after }) => after));
   }
 }
+
+/** A file in the user's work tree keeps the branch from moving. */
+export class InTheWay extends RunStop {}

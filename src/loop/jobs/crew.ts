@@ -12,6 +12,8 @@ export interface Crew extends RunParts {
   watcher: Watcher;
   reporter: Reporter;
   branch: Branch;
+  /** For the run's summary. */
+  warnings: string[];
   /** Lets one landing happen at a time. */
   inQueue<Result>(land: () => Promise<Result>): Promise<Result>;
   /** By task, why it was reopened, for its next prompt. */
@@ -30,6 +32,8 @@ export interface JobResult {
   landed?: Claim[];
   /** Whether every check has passed on that commit. */
   isRechecked?: boolean;
+  /** That commit, once it is on the branch. */
+  recheckedCommit?: string;
   /** Whether its turns changed nothing. */
   madeNoProgress?: boolean;
   reason?: string;

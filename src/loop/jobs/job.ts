@@ -1,21 +1,19 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { changeTask } from "../../actions/change.ts";
-import { MOST_LESSONS } from "../../actions/prompt-text.ts";
 import { faultLines } from "../../checker/base/diagnostic.ts";
 import { invalid } from "../../checker/base/errors.ts";
-import { fileNameOf, listOf } from "../../checker/base/words.ts";
-import { hasChecks } from "../../checker/model/plan.ts";
+import { fileNameOf, listOf, sentence } from "../../checker/base/words.ts";
 import { provingCall, startingBaseline } from "../../guard/baseline.ts";
-import type { Call } from "../../store/call.ts";
-import { type LoadedPlan, loadAll } from "../../store/load.ts";
-import { lessonsOf } from "../../store/log.ts";
+import { heldBackWarnings } from "../../snapshot/task-work.ts";
+import { Bookkeeping } from "../../store/bookkeeping.ts";
 import { PlanChange } from "../../store/plan-change.ts";
 import { projectOf } from "../../store/root.ts";
-import { loadValid, scopeOf } from "../../store/select.ts";
+import { loadValid } from "../../store/select.ts";
+import { targetsOf } from "../../store/targets.ts";
 import { prepareStateFolder, transact } from "../../store/transaction.ts";
-import { isInside, pathFrom, realPath } from "../../system/files.ts";
-import { dirtyPaths } from "../../system/git.ts";
+import { isInside, pathFrom, realPath, statOf } from "../../system/files.ts";
+import { changesBetween, pathsOf } from "../../system/git-trees.ts";
 import { runShell } from "../../system/shell.ts";
 import { jobPolicy } from "../machine/policy.ts";
 import { START, TRIES } from "../machine/state.ts";
@@ -23,13 +21,18 @@ import { type Claim, findClaimed, keyOf } from "../run/claims.ts";
 import { Driver } from "../run/driver.ts";
 import { RunEffects } from "../run/effects.ts";
 import { Prover } from "../run/proving.ts";
-import { Reporter } from "../run/reporter.ts";
+import { passedOrNone, Reporter } from "../run/reporter.ts";
+import { pathsFromTop } from "../run/task-files.ts";
 import { Watcher } from "../run/watcher.ts";
+import type { LoopScope, Situation } from "../situation.ts";
 import type { Crew, JobResult, Setback } from "./crew.ts";
-import { Lander } from "./lander.ts";
+import { isStillWanted, Lander } from "./lander.ts";
+import { type JobScope, plansIn } from "./landing-checks.ts";
+import { bringWorkBack, shareLessons } from "./resume.ts";
 import { JobWorktree } from "./worktree.ts";
 
 const SETUP_MS = 3_600_000;
+const MOST_NAMED = 5;
 
 /** One task from its worktree to the branch. Without a task, it only proves and closes what is there. */
 export class Job {
@@ -37,106 +40,125 @@ export class Job {
   readonly #claim: Claim | undefined;
   readonly #name: string;
   readonly #worktree: JobWorktree;
+  readonly #scope: JobScope;
   readonly #lander: Lander;
-  readonly #call: Call;
-  readonly #paths: string[];
-  #tip: string;
+  /** The commit that the agent works on. */
+  #start: string;
   #failedBefore: boolean | undefined;
-  #turn: number | undefined;
+  #lastTurn: number | undefined;
 
   constructor(crew: Crew, claim: Claim | undefined) {
-    const { project, call, paths } = crew.watcher.scope;
+    const { branch, watcher, reporter } = crew;
+    const { project, call, paths } = watcher.scope;
     this.#crew = crew;
     this.#claim = claim;
-    this.#name = claim ? crew.reporter.nameOf(claim) : "";
-    this.#tip = crew.branch.tip();
-    this.#worktree = JobWorktree.open(
-      project,
-      crew.branch,
-      claim ? fileNameOf(keyOf(claim)) : "final-check",
-      this.#tip,
-    );
-    const there = (path: string) =>
-      join(this.#worktree.folder, pathFrom(crew.branch.top, realPath(path)));
-    const cwd = there(isInside(project.root, realPath(call.cwd)) ? call.cwd : project.root);
-    prepareStateFolder(join(there(project.root), ".loopfile"));
+    this.#name = claim ? reporter.nameOf(claim) : "";
+    this.#start = branch.tip();
+    const name = claim ? fileNameOf(keyOf(claim)) : "final-check";
+    const taskPaths = claim ? pathsFromTop(branch.top, claim) : [];
+    this.#worktree = JobWorktree.open(project, branch, name, this.#start, taskPaths);
+
+    const { folder } = this.#worktree;
+    const inWorktree = (path: string) => join(folder, pathFrom(branch.top, realPath(path)));
+    const cwd = inWorktree(isInside(project.root, realPath(call.cwd)) ? call.cwd : project.root);
+    prepareStateFolder(join(inWorktree(project.root), ".loopfile"));
     mkdirSync(cwd, { recursive: true });
-    this.#call = { ...call, cwd, remote: undefined, focus: undefined };
-    this.#paths = paths.map((path) => pathFrom(cwd, there(resolve(call.cwd, path))));
-    this.#lander = new Lander(crew, this.#worktree, this.#paths, this.#call);
+    this.#scope = {
+      folder,
+      project: projectOf({ cwd }),
+      paths: paths.map((path) => pathFrom(cwd, inWorktree(resolve(call.cwd, path)))),
+      call: { ...call, cwd, remote: undefined, focus: undefined },
+    };
+    this.#lander = new Lander(crew, this.#worktree, this.#scope);
   }
 
   async run(): Promise<JobResult> {
     try {
-      await this.#setUp();
-      return this.#claim
-        ? await this.#carryOut(this.#claim)
-        : await this.#crew.inQueue(() => this.#lander.landProof());
+      await this.#prepare();
+      if (this.#claim) return await this.#carryOut(this.#claim);
+      return await this.#crew.inQueue(() => this.#lander.landProof());
     } finally {
       this.#worktree.close();
     }
   }
 
-  async #setUp(): Promise<void> {
+  async #prepare(): Promise<void> {
+    const { options, branch } = this.#crew;
+    this.#worktree.checkOutSubmodules();
+    // Only these two put files into a new worktree.
+    if (!options.setup && !statOf(join(branch.hooks, "post-checkout"))) return;
+    const failure = await this.#runSetup();
+    if (failure) throw invalid("store-error", `No task can start. ${failure}`);
+    const { changed, untracked, repositories } = this.#worktree.noteSetUp();
+    const left = [...pathsOf(changed), ...untracked, ...repositories];
+    if (options.setup && left.length > 0)
+      throw invalid(
+        "store-error",
+        `The --setup command changes ${listOf(left, "and", MOST_NAMED)}, which would land with every task. Have git ignore that.`,
+      );
+  }
+
+  /** Gives the cause if it fails. */
+  async #runSetup(): Promise<string | undefined> {
     const { options, signal } = this.#crew;
-    if (!options.setup) return;
-    const { root } = projectOf(this.#call);
+    if (!options.setup) return undefined;
     const { ending, how, output } = await runShell({
       command: options.setup,
-      cwd: root,
+      cwd: this.#scope.project.root,
       env: { LOOPFILE_TASK: this.#claim?.id },
       timeout: SETUP_MS,
       signal,
     });
     signal.throwIfAborted();
-    if (ending !== "passed")
-      throw invalid(
-        "store-error",
-        `The --setup command ${how}, so no task can start. ${output}`.trim(),
-      );
-    const left = dirtyPaths(this.#worktree.folder);
-    if (left.length > 0)
-      throw invalid(
-        "store-error",
-        `The --setup command changes ${listOf(left, "and", 4)}, which would land with every task. Have git ignore that.`,
-      );
+    return ending === "passed" ? undefined : `The --setup command ${how}. ${output}`.trim();
   }
 
+  async #setUpAgain(): Promise<string | undefined> {
+    const failure = await this.#runSetup();
+    this.#worktree.noteSetUp();
+    return failure;
+  }
+
+  /** Work that does not land goes back to the agent once. */
   async #carryOut(claim: Claim): Promise<JobResult> {
-    const { history } = this.#crew;
-    let setback = this.#crew.failures.get(keyOf(claim));
-    for (let isRetry = false; ; isRetry = true) {
-      const worked = await this.#work(claim, setback, isRetry);
-      if (worked.ending === "blocked" || worked.ending === "invalid")
-        return {
-          madeNoProgress: worked.madeNoProgress === true,
-          ...(await this.#block(claim, worked.reason ?? "")),
-        };
-      if (worked.ending !== "done") return { ending: worked.ending };
-      const landed = await this.#crew.inQueue(() =>
-        this.#lander.landTask(claim, this.#name, worked.conflicts ?? []),
-      );
-      const event = { type: "outcome", turn: this.#turn, task: this.#name } as const;
-      if ("ending" in landed) {
-        const checks = claim.task && hasChecks(claim.loaded.plan, claim.task) ? "passed" : "none";
-        history.record({
-          ...event,
-          outcome: "done",
-          checks,
-          message: `${this.#name} is done, and is on ${this.#crew.branch.name}.`,
-        });
-        return landed;
-      }
-      const message = `${this.#name} did not land. ${landed.summary} ${isRetry ? "It is blocked." : "It gets one more try."}`;
-      history.record({ ...event, outcome: isRetry ? "blocked" : "open", message });
-      if (isRetry) return this.#block(claim, `Its work did not land. ${landed.summary}`);
-      setback = {
-        ...landed,
-        summary: `Your work did not land, and is here again on top of what others have landed. ${landed.summary}`,
-      };
-      this.#tip = this.#crew.branch.tip();
-      this.#worktree.reset(this.#tip);
-    }
+    const first = await this.#workAndLand(claim, this.#crew.failures.get(keyOf(claim)), false);
+    if ("ending" in first) return first;
+    this.#reportSetback(claim, first, "open", "It gets one more try.");
+    this.#start = this.#crew.branch.tip();
+    this.#worktree.reset(this.#start);
+
+    const summary = `Your work did not land, and is here again on top of what others have landed. ${first.summary}`;
+    const second = await this.#workAndLand(claim, { ...first, summary }, true);
+    if ("ending" in second) return second;
+    this.#reportSetback(claim, second, "blocked", "It is blocked.");
+    return this.#block(claim, `Its work did not land. ${second.summary}`);
+  }
+
+  async #workAndLand(
+    claim: Claim,
+    setback: Setback | undefined,
+    isRetry: boolean,
+  ): Promise<JobResult | Setback> {
+    const {
+      ending,
+      reason = "",
+      madeNoProgress,
+      conflicts = [],
+    } = await this.#work(claim, setback, isRetry);
+    if (ending === "blocked" || ending === "invalid")
+      return { madeNoProgress, ...(await this.#block(claim, reason)) };
+    if (ending === "no-work") return this.#withdraw(claim);
+    if (ending !== "done") return { ending };
+
+    // This needs no place in the queue, so other jobs can land meanwhile.
+    this.#worktree.save();
+    const landed = await this.#crew.inQueue(() =>
+      this.#lander.landTask(claim, conflicts, () => this.#setUpAgain()),
+    );
+    if (!("ending" in landed)) return this.#withKeptFiles(landed);
+    if (landed.ending === "no-work") return this.#withdraw(claim);
+    this.#reportLanding(claim);
+    return landed;
   }
 
   /** Runs the loop on the one task, on top of any work that was saved for it. */
@@ -145,44 +167,48 @@ export class Job {
     given: Setback | undefined,
     isRetry: boolean,
   ): Promise<JobResult & Pick<Setback, "conflicts">> {
-    const { options, signal, history, turns } = this.#crew;
-    const { targets, project } = scopeOf(this.#paths, this.#call);
-    const atTip = loadValid(targets, this.#call, "doubts");
+    const { options, signal } = this.#crew;
+    const { paths, project, call } = this.#scope;
+    const atStart = loadValid(targetsOf(paths, call), call, "doubts");
+    const own = findClaimed(claim, atStart);
+    if (!own || !isStillWanted(claim, atStart)) return { ending: "no-work" };
     rmSync(join(project.own, "baselines"), { recursive: true, force: true });
-    const baseline = startingBaseline(atTip, [], this.#call);
-    const scope = {
-      paths: this.#paths,
-      project,
-      baseline,
-      call: provingCall(this.#call, baseline.goals),
-    };
-    const own = findClaimed(claim, atTip);
-    if (!own?.task) return { ending: "no-work" };
-    const prover = new Prover({ timeout: options.checkTimeout, signal });
-    this.#failedBefore ??= !(await prover.probe(own, scope));
+    const baseline = startingBaseline(atStart, [], call);
+    const scope = { paths, project, baseline, call: provingCall(call, baseline.goals) };
+    this.#failedBefore ??= !(await new Prover({ timeout: options.checkTimeout, signal }).probe(
+      own,
+      scope,
+    ));
 
-    const clash = this.#lander.bringBack(atTip);
+    const clash = bringWorkBack(this.#lander, this.#worktree, this.#scope, atStart);
     const setback = clash ?? given;
-    const now = findClaimed(claim, loadAll(targets, this.#call));
+    const resumed = findClaimed(claim, plansIn(this.#scope)) ?? own;
     // A run that was stopped may have saved work that only has to land.
-    if (now?.task?.state === "done" && !setback) return { ending: "done" };
-    this.#worktree.note({ isUnsaved: true });
-    const { loaded, id, task } = now?.task ? now : own;
-    if (task?.state !== "todo") changeTask("reopen", id, loaded.path, this.#call);
-    changeTask("start", id, loaded.path, this.#call);
-    if (setback)
-      transact(project, this.#call, (transaction) =>
-        new PlanChange(transaction, loaded, this.#call).writeFailure(task, setback),
-      );
+    if (resumed.task.state === "done" && !setback) return { ending: "done" };
+    this.#worktree.beginWork(this.#start);
+    this.#startTask(resumed, setback);
+    shareLessons(claim.loaded, resumed.loaded, call);
+    const result = await this.#loop(resumed, scope, isRetry);
+    shareLessons(resumed.loaded, claim.loaded, call);
+    return { ...result, conflicts: clash?.conflicts ?? [] };
+  }
 
-    shareLessons(claim.loaded, loaded, this.#call);
+  #startTask({ loaded, id, task }: Claim, setback: Setback | undefined): void {
+    const { project, call } = this.#scope;
+    if (task.state !== "todo") changeTask("reopen", id, loaded.path, call);
+    changeTask("start", id, loaded.path, call);
+    if (!setback) return;
+    transact(project, call, (transaction) =>
+      new PlanChange(transaction, loaded, call).writeFailure(task, setback),
+    );
+  }
+
+  async #loop(claim: Claim, scope: LoopScope, isRetry: boolean): Promise<JobResult> {
+    const { history, turns, options } = this.#crew;
     const effects = new RunEffects({
-      options,
-      signal,
-      history,
-      turns,
+      ...this.#crew,
       watcher: new Watcher(scope, history),
-      reporter: new Reporter(history, baseline),
+      reporter: new Reporter(history, scope.baseline),
       jobName: this.#name,
     });
     const attempt = {
@@ -190,43 +216,108 @@ export class Job {
       finishes: 0,
       failedBefore: this.#failedBefore,
     };
-    const attempts = { [keyOf({ loaded, id })]: attempt };
-    const driver = new Driver(jobPolicy(options), turns, { ...START, attempts });
+    const driver = new Driver(jobPolicy(options), turns, {
+      ...START,
+      attempts: { [keyOf(claim)]: attempt },
+    });
     const ending = await effects.driveWith(driver);
-    this.#turn = effects.lastTurn?.number ?? this.#turn;
-    shareLessons(loaded, claim.loaded, this.#call);
+    this.#lastTurn = effects.lastTurn?.number ?? this.#lastTurn;
+
     const last = effects.observe();
-    const after = findClaimed(claim, last.answer.loaded)?.task;
-    const isUnfinished = ending === "done" && after?.state !== "done";
-    const { step } = last.answer.decision;
-    const marked = step?.action === "verify" && step.task?.id;
-    const reason =
-      faultLines([...last.faults, ...last.cancelled])[0] ??
-      after?.reason ??
-      (marked
-        ? `The agent marked ${marked} done, which was not its task.`
-        : "The agent left it so that it cannot be finished.");
-    const madeNoProgress = driver.state.tasksWithoutProgress.length > 0;
+    const task = findClaimed(claim, last.answer.loaded)?.task;
     return {
-      ending: isUnfinished ? "blocked" : ending,
-      reason,
-      madeNoProgress,
-      conflicts: clash?.conflicts ?? [],
+      ending: ending === "done" && task?.state !== "done" ? "blocked" : ending,
+      reason:
+        faultLines([...last.faults, ...last.cancelled])[0] ?? task?.reason ?? whyUnfinished(last),
+      madeNoProgress: driver.state.tasksWithoutProgress.length > 0,
     };
   }
 
   async #block(claim: Claim, why: string): Promise<JobResult> {
-    const reason = await this.#crew.inQueue(() => this.#lander.landBlock(claim, this.#name, why));
-    return { ending: "blocked", ...(reason && { reason }) };
+    const reason = [sentence(why), ...this.#keepUnlanded(claim)].join(" ");
+    const result = await this.#crew.inQueue(() => this.#lander.landBlock(claim, reason));
+    // A person has closed the task meanwhile, so its plan cannot say where the work is.
+    if (result.ending === "no-work")
+      this.#crew.warnings.push(`${this.#name} did not land. ${reason}`);
+    return result;
+  }
+
+  /** For a task that a person has cancelled, blocked or finished while its job ran. */
+  #withdraw(claim: Claim): JobResult {
+    const state = findClaimed(claim, plansIn(this.#scope))?.task.state ?? "gone";
+    const places = this.#keepUnlanded(claim);
+    const message = [
+      `${this.#name} is ${state} on ${this.#crew.branch.name}, so its work does not land.`,
+      ...places,
+    ].join(" ");
+    if (places.length > 0) this.#crew.warnings.push(message);
+    return { ending: "no-work" };
+  }
+
+  /** Puts work that will not land where it stays, and says where. */
+  #keepUnlanded(claim: Claim): string[] {
+    const worktree = this.#worktree;
+    worktree.save();
+    const { work, folder, kept } = worktree;
+    // Paths from the top are the same in the user's work tree as in the job's.
+    const bookkeeping = new Bookkeeping(claim.loaded.project, [claim.loaded]);
+    const changed = work ? pathsOf(changesBetween(folder, `${work}^`, work)) : [];
+    const places: string[] = [];
+    if (changed.some((path) => !bookkeeping.has(path)))
+      places.push(`Its work is on the branch ${worktree.keepWork(this.#name)}.`);
+    worktree.dropWork();
+    const { paths } = kept;
+    const retired = kept.retire();
+    if (retired)
+      places.push(
+        `It also made ${listOf(paths, "and", MOST_NAMED)}, kept in ${pathFrom(this.#crew.branch.top, retired)}.`,
+      );
+    return places;
+  }
+
+  /** Checks that fail at a landing may have passed before only with files that no commit holds. */
+  #withKeptFiles(setback: Setback): Setback {
+    const { paths } = this.#worktree.kept;
+    if (paths.length === 0) return setback;
+    const hint = `The commit is checked without ${listOf(paths, "and", MOST_NAMED)}, as ignored files, secrets and work in other repositories do not land.`;
+    return { ...setback, summary: `${setback.summary} ${hint}` };
+  }
+
+  #reportSetback(
+    claim: Claim,
+    { summary }: Setback,
+    outcome: "open" | "blocked",
+    outlook: string,
+  ): void {
+    const message = `${this.#name} did not land. ${summary} ${outlook}`;
+    this.#crew.reporter.outcome(claim, { turn: this.#lastTurn, outcome, message });
+  }
+
+  #reportLanding(claim: Claim): void {
+    const { reporter, branch, warnings } = this.#crew;
+    const { kept, folder, saved } = this.#worktree;
+    const message = `${this.#name} is done, and is on ${branch.name}.`;
+    reporter.outcome(claim, {
+      turn: this.#lastTurn,
+      outcome: "done",
+      checks: passedOrNone(claim),
+      message,
+    });
+    warnings.push(...heldBackWarnings(this.#name, saved));
+
+    const unique = kept.dropWhatIsRemade(folder);
+    const { paths } = kept;
+    const retired = kept.retire();
+    if (!retired) return;
+    const note = `${this.#name} made ${listOf(paths, "and", MOST_NAMED)}, which no commit holds. That is kept in ${retired}`;
+    if (unique.length > 0) warnings.push(note);
+    else reporter.note(note);
   }
 }
 
-/** A job's worktree has a log of its own, unless the format keeps that beside the plan, where it lands with the work. */
-function shareLessons(from: LoadedPlan, to: LoadedPlan, call: Call): void {
-  const lessons = from.format?.logFile ? [] : lessonsOf(from);
-  if (lessons.length === 0) return;
-  transact(to.project, call, (transaction) => {
-    const change = new PlanChange(transaction, to, call);
-    for (const lesson of lessons.slice(-MOST_LESSONS)) change.learn(lesson);
-  });
+function whyUnfinished({ answer }: Situation): string {
+  const { step } = answer.decision;
+  if (step?.action === "verify" && step.task)
+    return `The agent marked ${step.task.id} done, which was not its task.`;
+  return "The agent left it so that it cannot be finished.";
 }

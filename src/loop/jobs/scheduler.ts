@@ -2,6 +2,7 @@ import { renewLease } from "../../actions/claim.ts";
 import { formatDuration } from "../../checker/base/time.ts";
 import { listOf } from "../../checker/base/words.ts";
 import { type Ending, isClosed } from "../../checker/model/state.ts";
+import { RunStop } from "../../snapshot/branch.ts";
 import { loadAll } from "../../store/load.ts";
 import { PlanChange } from "../../store/plan-change.ts";
 import type { SharedState } from "../../store/shared-state.ts";
@@ -9,21 +10,21 @@ import { targetsOf } from "../../store/targets.ts";
 import { transact } from "../../store/transaction.ts";
 import { sleepUntil } from "../../system/environment.ts";
 import { attempt } from "../../system/files.ts";
-import { commitOf } from "../../system/git.ts";
 import type { Effect, EndedJob, JobsSeen, Look, Observation } from "../machine/moves.ts";
 import { type Claim, findClaimed, keyOf, renewalIntervalOf } from "../run/claims.ts";
 import type { Driver } from "../run/driver.ts";
 import { lostProof, POLL_MS } from "../run/effects.ts";
 import { clearKilledRuns } from "../run/orphans.ts";
 import { lookAt } from "../situation.ts";
-import type { Crew, JobResult } from "./crew.ts";
+import type { Crew } from "./crew.ts";
 import { Job } from "./job.ts";
+import { checkUsersTree } from "./last-check.ts";
 import { isInOrder } from "./order.ts";
+import { commitPlanChanges, hasPlanChanges } from "./persons-changes.ts";
 import { pickTask } from "./picker.ts";
 
 interface RunningJob {
-  /** Absent for the job that only checks the finished tasks again. */
-  claim: Claim | undefined;
+  claim: Claim;
   ended: Promise<void>;
 }
 
@@ -40,7 +41,8 @@ export class Scheduler {
   /** The first error of a job. It ends the run once the jobs in flight have ended. */
   #error: unknown;
   #landings: Promise<unknown> = Promise.resolve();
-  /** The commit on which every check has passed. */
+  /** The commits on which every check has passed: in a job, and then in the user's own work tree. */
+  #recheckedInJob: string | undefined;
   #rechecked: string | undefined;
   #isWaiting = false;
 
@@ -70,7 +72,7 @@ export class Scheduler {
   }
 
   get #claims(): Claim[] {
-    return [...this.#running].flatMap(({ claim }) => claim ?? []);
+    return [...this.#running].map(({ claim }) => claim);
   }
 
   #allEnded(): Promise<unknown> {
@@ -78,11 +80,7 @@ export class Scheduler {
   }
 
   #inQueue<Result>(land: () => Promise<Result>): Promise<Result> {
-    const landed = this.#landings.then(land).then((result) => {
-      if ((result as JobResult | undefined)?.isRechecked)
-        this.#rechecked = commitOf(this.#crew.branch.top, "HEAD") ?? undefined;
-      return result;
-    });
+    const landed = this.#landings.then(land);
     this.#landings = landed.catch(() => {});
     return landed;
   }
@@ -103,8 +101,10 @@ export class Scheduler {
     return { kind: "jobs", running: this.#running.size, ended, hasStarted };
   }
 
-  #look(): Look {
-    const { branch, watcher } = this.#crew;
+  async #look(): Promise<Look> {
+    const { branch, watcher, signal } = this.#crew;
+    await this.#takeInPlanChanges();
+    await branch.pull(signal);
     const tip = branch.tip();
     const situation = watcher.observe();
     const { answer } = situation;
@@ -129,7 +129,7 @@ export class Scheduler {
       case "start-job":
         return this.#jobs(await this.#startTask());
       case "recheck":
-        this.#start(undefined);
+        await this.#recheck();
         return this.#jobs();
       case "await-job":
         await this.#awaitJob(effect.hasRoom);
@@ -141,6 +141,22 @@ export class Scheduler {
       default:
         return undefined;
     }
+  }
+
+  /** Runs every check on the newest commit: in a job, unless the last landing has, and then here. */
+  async #recheck(): Promise<void> {
+    const { branch } = this.#crew;
+    if (this.#recheckedInJob !== branch.tip()) await this.#runJob(undefined);
+    const tip = branch.tip();
+    if (this.#recheckedInJob !== tip) return;
+    const failure = await checkUsersTree(this.#crew);
+    if (failure) throw new RunStop(failure);
+    this.#rechecked = tip;
+  }
+
+  /** Only a change waits for the landing that is under way. */
+  async #takeInPlanChanges(): Promise<void> {
+    if (hasPlanChanges(this.#crew)) await this.#inQueue(() => commitPlanChanges(this.#crew));
   }
 
   async #awaitJob(hasRoom: boolean): Promise<void> {
@@ -157,7 +173,7 @@ export class Scheduler {
     if (!this.#isWaiting)
       reporter.note(`Waiting, for at most ${formatDuration(options.maxWait)}, for other workers.`);
     this.#isWaiting = true;
-    for (const message of clearKilledRuns(watcher.scope.project, watcher.scope.call))
+    for (const { message } of clearKilledRuns(watcher.scope.project, watcher.scope.call))
       reporter.note(message);
     await sleepUntil(Date.now() + POLL_MS, signal);
   }
@@ -172,7 +188,8 @@ export class Scheduler {
   async #startTask(): Promise<boolean> {
     const { watcher, options, branch, signal } = this.#crew;
     const { project, call } = watcher.scope;
-    if (options.push) branch.tip();
+    await this.#takeInPlanChanges();
+    if (options.push) await this.#inQueue(() => branch.pull(signal));
     const claim = transact(project, call, (transaction) => {
       const picked = this.#pick(transaction.shared);
       if (picked)
@@ -187,7 +204,7 @@ export class Scheduler {
     return true;
   }
 
-  #start(claim: Claim | undefined): void {
+  #start(claim: Claim): void {
     const ended = this.#runJob(claim).catch((error) => {
       this.#error ??= error;
     });
@@ -197,12 +214,9 @@ export class Scheduler {
 
   async #runJob(claim: Claim | undefined): Promise<void> {
     try {
-      const {
-        ending,
-        landed = [],
-        madeNoProgress = false,
-        reason,
-      } = await new Job(this.#crew, claim).run();
+      const result = await new Job(this.#crew, claim).run();
+      const { ending, landed = [], madeNoProgress = false, reason } = result;
+      this.#recheckedInJob = result.recheckedCommit ?? this.#recheckedInJob;
       this.#crew.reporter.addFinished(landed);
       if (reason) this.reasons.push(reason);
       if (reason && claim) this.#givenUp.add(keyOf(claim));

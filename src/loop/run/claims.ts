@@ -87,6 +87,13 @@ export class Claims {
     giveBack(claim, call);
   }
 
+  /** Ends the leases, and leaves the plans as they are. */
+  endLeases(call: Call): void {
+    for (const { loaded, id } of this.#held.values()) renewLease(loaded, id, call, 0);
+    this.#held.clear();
+    this.current = undefined;
+  }
+
   /** So that a later run can take them. */
   giveBackAll(call: Call): void {
     this.giveBackCurrent(call);

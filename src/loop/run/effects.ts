@@ -26,7 +26,7 @@ import {
 } from "./claims.ts";
 import type { Driver } from "./driver.ts";
 import { clearKilledRuns } from "./orphans.ts";
-import { markedFinder, Prover } from "./proving.ts";
+import { isStillFresh, markedFinder, Prover } from "./proving.ts";
 import { type Outcome, passedOrNone, type Reporter } from "./reporter.ts";
 import type { RunParts } from "./session.ts";
 import type { TaskFiles } from "./task-files.ts";
@@ -100,6 +100,10 @@ export class RunEffects {
     this.#claims.giveBackAll(this.#scope.call);
   }
 
+  endLeases(): void {
+    this.#claims.endLeases(this.#scope.call);
+  }
+
   get #scope() {
     return this.#parts.watcher.scope;
   }
@@ -110,6 +114,7 @@ export class RunEffects {
 
   #look(state: LoopState): Look {
     this.#parts.signal.throwIfAborted();
+    this.#parts.files?.requireUndisturbed();
     const situation = this.observe();
     this.#parts.reporter.warn(planWarnings(situation));
     const { answer } = situation;
@@ -151,6 +156,7 @@ export class RunEffects {
     if (effect.kind === "give-up")
       throw effect.cause === "setbacks" ? this.#lastSetback : lostProof(state.task);
     try {
+      this.#parts.files?.requireUndisturbed();
       // The last task's commit waits for the last recheck, so that it holds the renewed receipts.
       if (this.#parts.files && effect.kind !== "recheck") await this.#parts.files.commitFinished();
       return await this.#perform(effect, state);
@@ -228,7 +234,6 @@ export class RunEffects {
       title: clip(oneLine(claim?.task.title ?? chore), 200),
     };
     const prompt = attempt?.prompt() ?? promptOfKind(kind, this.#seen.situation, this.#scope);
-    if (claim) this.#parts.files?.beforeTurn(claim);
     const turn = await turns.take(this.#scope, about, prompt, claim);
     this.lastTurn = turn;
     if (attempt) attempt.turn = turn;
@@ -250,9 +255,18 @@ export class RunEffects {
   }
 
   async #recheck(): Promise<boolean> {
-    const { passed, verification } = await this.#verify();
-    if (passed.length > 0) this.#parts.files?.noteRenewal();
-    await this.#parts.files?.commitFinished();
+    const { files } = this.#parts;
+    let { passed, verification } = await this.#verify();
+    if (!files?.committer) return verification.valid;
+    if (passed.length > 0) files.noteRenewal();
+    await files.commitFinished();
+    // A hook that has rewritten files, as a formatter does, has made what no check has seen.
+    if (verification.valid && !isStillFresh(passed, this.#scope)) {
+      ({ verification } = await this.#verify());
+      files.noteRenewal();
+      await files.commitFinished({ hooks: null });
+    }
+    if (verification.valid) await files.requireCommitPasses();
     return verification.valid;
   }
 
@@ -331,16 +345,15 @@ export class RunEffects {
   }
 
   #leaveUnfinished(): void {
-    const claim = this.#claims.current;
     this.#claims.giveBackCurrent(this.#scope.call);
-    if (claim) this.#parts.files?.leave(claim);
+    this.#parts.files?.leave();
   }
 
   async #waitForOthers(): Promise<undefined> {
     const { reporter, options, signal } = this.#parts;
     const { project, call } = this.#scope;
     const cleared = clearKilledRuns(project, call);
-    for (const message of cleared) reporter.note(message);
+    for (const { message } of cleared) reporter.note(message);
     if (cleared.length > 0) return;
     const [cause] = explain(this.#seen.situation.answer.decision.planDecisions);
     if (!this.#isWaiting)

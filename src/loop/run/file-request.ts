@@ -8,6 +8,7 @@ import { withLauncher } from "../launcher.ts";
 import type { Effect, Observation } from "../machine/moves.ts";
 import { runPolicy } from "../machine/policy.ts";
 import { isOutage } from "../machine/turns.ts";
+import { progressFinder } from "../saved-work.ts";
 import type { LoopScope } from "../situation.ts";
 import type { RunOptions, RunSummary } from "../types.ts";
 import { Driver, type Shell } from "./driver.ts";
@@ -50,10 +51,10 @@ export async function runFileRequest(
   const withoutTasks = { ...optionsOfPart(asked, project), commit: false, setAside: false };
   const options = resolveRunOptions(withoutTasks, project);
   const call = withLauncher(asWorker(caller), project);
-  const cleared = clearKilledRuns(project, call);
+  const killed = clearKilledRuns(project, call);
   const key = pathFrom(project.root, resolve(call.cwd, request.path));
-  const session = new Session(project, [key], call, options, resume);
-  for (const message of cleared) session.parts.history.record({ type: "note", message });
+  const isProgress = progressFinder(project, [{ file: resolve(call.cwd, request.path) }], []);
+  const session = new Session({ project, keys: [key], call, options, resume, killed, isProgress });
 
   const scope = { paths: [request.path], project, baseline: NO_BASELINE, call };
   const shell = new RequestShell(request, scope, session.parts);

@@ -63,7 +63,7 @@ export const RUN_OPTIONS = {
     kind: "text",
     repeats: true,
     placeholder: "NAME",
-    help: "Accept a change that an earlier loop made to the goal",
+    help: "Accept a change to the goal, or a file that stays uncommitted",
   },
   nonStop: {
     kind: "switch",

@@ -1,24 +1,28 @@
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { isRunningRun } from "../../generated/running-run.js";
 import { runningFolderOf } from "../../guard/amendment-records.ts";
 import type { Call } from "../../store/call.ts";
 import { jsonBytes, readState } from "../../store/records.ts";
 import type { Project } from "../../store/root.ts";
-import type { RunningRun } from "../../store/schema.ts";
+import type { Lease, RunningRun } from "../../store/schema.ts";
+import { SharedState } from "../../store/shared-state.ts";
 import { transact } from "../../store/transaction.ts";
 import { attempt, entriesOf, statOf } from "../../system/files.ts";
 import { hasEnded, ownerName, startTimeOf } from "../../system/owner.ts";
 import { killOrphans } from "../../system/process-tree.ts";
+import { eventsIn } from "../history/read.ts";
 import { Recorder } from "../history/recorder.ts";
 
 /** The file that says that a run has not ended, so that the next one can clear up if it is killed. */
 export class RunningSign {
   readonly owner = ownerName();
+  readonly #project: Project;
   readonly #file: string;
   readonly #run: RunningRun;
 
   constructor(project: Project, worker: string, folder: string) {
+    this.#project = project;
     this.#file = join(runningFolderOf(project), this.owner);
     this.#run = { version: 1, worker, folder };
   }
@@ -28,17 +32,34 @@ export class RunningSign {
     const agent = pid === undefined ? undefined : { pid, start: startTimeOf(pid) };
     attempt(() => {
       mkdirSync(dirname(this.#file), { recursive: true });
-      writeFileSync(this.#file, jsonBytes({ ...this.#run, agent }));
+      // On a full disk the old sign has to stay whole.
+      const temporary = join(this.#project.shared, `running-${this.owner}.tmp`);
+      writeFileSync(temporary, jsonBytes({ ...this.#run, agent }));
+      renameSync(temporary, this.#file);
     });
   }
 
-  remove(): void {
-    attempt(() => rmSync(this.#file));
+  /** A run that could not end its leases, as on a full disk, leaves that to the next one. */
+  removeUnlessLeasing(call: Call): void {
+    attempt(() => {
+      const { leases } = new SharedState(this.#project, undefined).leases;
+      const isOwn = ({ worker, expires }: Lease) =>
+        worker === call.holder && Date.parse(expires) > call.now();
+      if (!leases.some(isOwn)) rmSync(this.#file);
+    });
   }
 }
 
-/** Ends the processes and the leases of this machine's killed runs. Gives a sentence for each run. */
-export function clearKilledRuns(project: Project, call: Call): string[] {
+export interface KilledRun {
+  id: string;
+  /** That of its history, which lies in the work tree that it ran in. */
+  folder: string;
+  /** What was done about it, in words. */
+  message: string;
+}
+
+/** Ends the processes and the leases of this machine's killed runs. */
+export function clearKilledRuns(project: Project, call: Call): KilledRun[] {
   const killed = entriesOf(runningFolderOf(project)).filter(
     ({ name }) => /^\d+-/.test(name) && hasEnded(name),
   );
@@ -56,8 +77,20 @@ export function clearKilledRuns(project: Project, call: Call): string[] {
       return true;
     });
     if (!run || !isFirst) return [];
+    const id = basename(run.folder);
+    const hasEnd = eventsIn(run.folder).some(({ type }) => type === "end");
+    if (hasEnd)
+      return {
+        id,
+        folder: run.folder,
+        message: `The run ${id} could not give back its task, which is free now.`,
+      };
     if (statOf(run.folder))
       new Recorder(run.folder).record({ type: "end", ending: "killed", reasons: [], warnings: [] });
-    return `The run ${basename(run.folder)} was killed. What it had started is ended, and its task is free.`;
+    return {
+      id,
+      folder: run.folder,
+      message: `The run ${id} was killed. What it had started is ended, and its task is free.`,
+    };
   });
 }

@@ -128,3 +128,8 @@ export function markedFinder(
   );
   return (loaded, task) => needsProof(loaded, task, call) && !holds.get(loaded.key)?.(task);
 }
+
+/** Whether the files are still those on which some tasks' checks have just passed together. */
+export function isStillFresh([first]: readonly Claim[], { project }: LoopScope): boolean {
+  return !first || isFresh(receiptOf(first.loaded, first.task), new WorkTree(project));
+}

@@ -1,6 +1,6 @@
 import { ask } from "../../actions/ask.ts";
 import { faultLines } from "../../checker/base/diagnostic.ts";
-import { refused, usage } from "../../checker/base/errors.ts";
+import { refused } from "../../checker/base/errors.ts";
 import { listOf } from "../../checker/base/words.ts";
 import { requireWritable } from "../../checker/model/change.ts";
 import { explain } from "../../checker/model/explain.ts";
@@ -8,45 +8,33 @@ import { type KnownTask, knownTasksOf } from "../../checker/model/identity.ts";
 import type { Plan, Task, Verdict } from "../../checker/model/plan.ts";
 import { progressOf } from "../../checker/model/progress.ts";
 import { isClosed } from "../../checker/model/state.ts";
-import {
-  dropBaseline,
-  keepBaseline,
-  provingCall,
-  startingBaseline,
-  voidReceipts,
-} from "../../guard/baseline.ts";
+import { keepBaseline, provingCall, startingBaseline, voidReceipts } from "../../guard/baseline.ts";
 import { withAdvice } from "../../guard/difference.ts";
+import type { StartingBranch } from "../../snapshot/branch.ts";
 import type { Call } from "../../store/call.ts";
-import type { Project } from "../../store/root.ts";
-import { loadValid, scopeOf, selectTask, splitName } from "../../store/select.ts";
+import type { LoadedPlan } from "../../store/load.ts";
+import { loadValid, type Scope, scopeOf, selectTask, splitName } from "../../store/select.ts";
 import { transact } from "../../store/transaction.ts";
-import { env } from "../../system/environment.ts";
-import type { Repository } from "../../system/repository.ts";
-import { isArmed } from "../hook/loops.ts";
-import { Branch } from "../jobs/branch.ts";
-import { Scheduler } from "../jobs/scheduler.ts";
-import { JobWorktree, strayWorkOf } from "../jobs/worktree.ts";
-import { runPolicy, schedulerPolicy } from "../machine/policy.ts";
-import { type LoopState, madeNoProgress } from "../machine/state.ts";
+import { attempt } from "../../system/files.ts";
+import { JobsRun } from "../jobs/jobs-run.ts";
+import { madeNoProgress } from "../machine/state.ts";
+import { progressFinder } from "../saved-work.ts";
 import {
   closingWarnings,
-  isSettled,
   type LoopScope,
   pathsToWatch,
   planWarnings,
   type Situation,
 } from "../situation.ts";
 import type { RunOptions, RunSummary } from "../types.ts";
-import { keyOf } from "./claims.ts";
-import { Committer } from "./commit.ts";
-import { Driver } from "./driver.ts";
-import { RunEffects } from "./effects.ts";
+import { editedBookkeeping } from "./edited-bookkeeping.ts";
+import { startingBranchOf } from "./git-requirements.ts";
 import { type ResolvedRunOptions, resolveRunOptions } from "./options.ts";
 import { clearKilledRuns } from "./orphans.ts";
 import { Reporter } from "./reporter.ts";
 import { asWorker, type Findings, Session } from "./session.ts";
-import { SetAside } from "./set-aside.ts";
-import { TaskFiles } from "./task-files.ts";
+import type { WorkParts } from "./single-run.ts";
+import { type RunWork, SingleRun } from "./single-run.ts";
 import { Watcher } from "./watcher.ts";
 
 /** Starts a fresh agent for each task, until the files say to stop. `resume` is the command that does the same again. */
@@ -56,78 +44,82 @@ export async function runLoop(
   asked: RunOptions,
   resume: string,
 ): Promise<RunSummary> {
-  const named = asWorker(caller);
-  const name = asked.task === undefined ? undefined : splitName(asked.task, given[0], named);
-  const { targets, project } = scopeOf(name?.paths.length ? name.paths : given, named);
+  const call = asWorker(caller);
+  const name = asked.task === undefined ? undefined : splitName(asked.task, given[0], call);
+  const named = scopeOf(name?.paths.length ? name.paths : given, call);
+  const { project } = named;
   const options = resolveRunOptions(asked, project);
+  const branch = startingBranchOf(project, call, options);
   // An orphaned agent may still be writing to the plan.
-  const cleared = clearKilledRuns(project, named);
-  const branch = options.jobs ? openBranch(project, named, options) : undefined;
-  const { baseline, loaded, focus } = transact(project, named, ({ writes }) => {
-    const all = loadValid(targets, named);
-    const only = name && selectTask(all, name.id);
-    const loaded = only ? [only.loaded] : all;
-    for (const { plan } of loaded)
-      requireWritable(
-        plan,
-        plan.tasks.find(({ state }) => !isClosed(state)) ?? null,
-        "in_progress",
-      );
-    const focus = only && focusOn(only.loaded.plan, only.task);
-    branch?.requireClean(project, loaded);
-    const baseline = startingBaseline(loaded, options.accept, named);
+  const killed = clearKilledRuns(project, call);
+  const jobs = options.jobs && branch ? new JobsRun(project, branch, call, options) : undefined;
+  const checkStart = (plans: LoadedPlan[]) => jobs?.requireClean(plans);
+  const { scope, plans } = beginLoop(named, given, name?.id, call, options, checkStart);
+
+  // Where git fails, saving the user's work fails too, and says why.
+  const edited = (project.git && attempt(() => editedBookkeeping(project, plans, call))) ?? [];
+  const keys = plans.map(({ key }) => key);
+  const isProgress = progressFinder(project, plans, edited);
+  const session = new Session({ project, keys, call, options, resume, killed, isProgress });
+  const reporter = new Reporter(session.parts.history, scope.baseline);
+  const watcher = new Watcher(scope, session.parts.history);
+  const parts = { ...session.parts, watcher, reporter, plans };
+  const work = jobs ? jobs.workWith(parts) : new SingleRun({ ...parts, branch, edited });
+  const findings = await carryOut(work, session, parts, branch);
+  return session.end(name ? { ...findings, task: name.id } : findings);
+}
+
+async function carryOut(
+  work: RunWork,
+  session: Session,
+  { watcher, reporter, turns }: WorkParts,
+  branch: StartingBranch | undefined,
+): Promise<Findings> {
+  const driven = await session.drive((saved) => work.drive(saved));
+  const last = await session.tidyUp(() => work.close());
+  const ending = session.ending(driven === "done" && work.hasFailed ? "blocked" : driven);
+  const isObstructed = branch?.obstacle !== undefined;
+  const findings = findingsOf(ending, last ?? watcher.peek(), watcher.scope, isObstructed);
+  if (ending === "blocked" && madeNoProgress(work.driver.state))
+    findings.reasons.unshift(
+      "Turns on two tasks in a row changed nothing, so the agent may not be working. The rest is left open.",
+    );
+  return {
+    ...findings,
+    iterations: turns.spending.turnsOfAllJobs ?? work.driver.state.iteration,
+    finished: reporter.finished,
+    reasons: [...findings.reasons, ...work.reasons],
+    warnings: [...findings.warnings, ...work.warnings],
+  };
+}
+
+/** Reads the plans, and keeps the baseline that the run holds them to. `only` is the id of `--task`. */
+function beginLoop(
+  { targets, project }: Scope,
+  given: readonly string[],
+  only: string | undefined,
+  call: Call,
+  options: ResolvedRunOptions,
+  checkStart: (plans: LoadedPlan[]) => void,
+): { scope: LoopScope; plans: LoadedPlan[] } {
+  return transact(project, call, ({ writes }) => {
+    const all = loadValid(targets, call);
+    const chosen = only === undefined ? undefined : selectTask(all, only);
+    const plans = chosen ? [chosen.loaded] : all;
+    for (const { plan } of plans) {
+      const open = plan.tasks.find(({ state }) => !isClosed(state));
+      requireWritable(plan, open ?? null, "in_progress");
+    }
+    const focus = chosen && focusOn(chosen.loaded.plan, chosen.task);
+    checkStart(plans);
+    const baseline = startingBaseline(plans, options.accept, call);
     keepBaseline(writes, project, baseline);
     // A job does that in its own worktree.
-    if (!branch) for (const each of loaded) voidReceipts(writes, each);
-    return { baseline, loaded, focus };
+    if (!options.jobs) for (const each of plans) voidReceipts(writes, each);
+    const paths = focus ? plans.map(({ path }) => path) : pathsToWatch(given, plans);
+    const proving = provingCall({ ...call, focus }, baseline.goals);
+    return { scope: { paths, project, baseline, call: proving }, plans };
   });
-  const paths = focus ? loaded.map(({ path }) => path) : pathsToWatch(given, loaded);
-  const scope = {
-    paths,
-    project,
-    baseline,
-    call: provingCall({ ...named, focus }, baseline.goals),
-  };
-
-  const committer = options.commit && !branch ? new Committer(project, loaded, named) : undefined;
-  const setAside = options.setAside && !branch ? new SetAside(project, loaded) : undefined;
-  const session = new Session(
-    project,
-    loaded.map(({ key }) => key),
-    named,
-    options,
-    resume,
-  );
-  const { history, turns } = session.parts;
-  const reporter = new Reporter(history, baseline);
-  const watcher = new Watcher(scope, history);
-  const files = new TaskFiles(session.parts, reporter, committer, setAside);
-  const effects = new RunEffects({ ...session.parts, watcher, reporter, files });
-  const scheduler = branch && new Scheduler({ ...session.parts, watcher, reporter, branch });
-  const driver = new Driver(scheduler ? schedulerPolicy(options) : runPolicy(options), turns);
-  for (const message of cleared) reporter.note(message);
-
-  const ending = await session.drive(() => (scheduler ?? effects).driveWith(driver));
-  const last = await close(effects, watcher);
-  const findings = findingsOf(
-    ending === "done" && committer?.failures.length ? "blocked" : ending,
-    last,
-    watcher.scope,
-    driver.state,
-  );
-  findings.finished = reporter.finished;
-  if (scheduler) findings.iterations = turns.count;
-  findings.reasons.push(
-    ...(committer?.failures ?? []),
-    ...(scheduler?.reasons ?? []),
-    ...(setAside?.notes ?? []),
-  );
-  findings.warnings.push(...(committer?.warnings ?? []));
-  const claims = last.answer.loaded.flatMap((each) =>
-    each.plan.tasks.map(({ id }) => keyOf({ loaded: each, id })),
-  );
-  if (branch && ending === "done" && !focus) findings.warnings.push(...strayWorkOf(branch, claims));
-  return session.end({ ...findings, ...(name && { task: name.id }) });
 }
 
 function focusOn(plan: Plan, task: Task): KnownTask {
@@ -140,56 +132,27 @@ function focusOn(plan: Plan, task: Task): KnownTask {
   return knownTasksOf(plan)[index] as KnownTask;
 }
 
-function openBranch(project: Project, { remote }: Call, { push }: ResolvedRunOptions): Branch {
-  if (push && remote === undefined) throw usage("--push needs --remote, to name where to.");
-  if (env("LOOPFILE_DIR"))
-    throw usage(
-      "--jobs cannot be used with LOOPFILE_DIR, as each job needs a state folder of its own.",
-    );
-  const branch = new Branch(project.git as Repository, push ? remote : undefined);
-  JobWorktree.recover(project, branch);
-  return branch;
-}
-
-/** Gives back the run's tasks, and gives how things then stand. */
-async function close(effects: RunEffects, watcher: Watcher): Promise<Situation> {
-  // What the last task was permitted to change is taken in while it is still the run's.
-  effects.observe();
-  await effects.releaseAll();
-  const last = effects.observe();
-  const { project, call, baseline } = watcher.scope;
-  // An armed stop hook is held to the same baseline.
-  const isOver = isSettled(last, call) && !isArmed(project);
-  transact(project, { ...call, remote: undefined }, ({ writes }) =>
-    (isOver ? dropBaseline : keepBaseline)(writes, project, baseline),
-  );
-  return last;
-}
-
+/** With `isObstructed` the work tree is not the run's any more, and its plan says nothing of the run. */
 function findingsOf(
   ending: RunSummary["ending"],
   last: Situation,
   scope: LoopScope,
-  state: LoopState,
-): Findings {
+  isObstructed: boolean,
+): Omit<Findings, "iterations" | "finished"> {
+  if (isObstructed)
+    return { ending, verdict: "blocked", reasons: [], warnings: [], diagnostics: [] };
   const advised = [...last.errors, ...[...last.weakened, ...last.cancelled].map(withAdvice)];
   // A run on one task may end as done, but the verdict is always that of the whole plan.
   const { verdict } = scope.call.focus
     ? ask(scope.paths, { ...scope.call, focus: undefined }).decision
     : last;
   const reasons = faultLines(advised);
-  if (ending === "blocked" && madeNoProgress(state))
-    reasons.unshift(
-      "Turns on two tasks in a row changed nothing, so the agent may not be working. The rest is left open.",
-    );
   if (last.mail.length > 0)
     reasons.push(`Mail that asks for action is not acknowledged: ${listOf(last.mail)}`);
   reasons.push(...explain(last.answer.decision.planDecisions));
   return {
     ending,
     verdict: guardedVerdict(verdict, last),
-    iterations: state.iteration,
-    finished: [],
     reasons,
     warnings: closingWarnings(last),
     diagnostics: [...advised, ...planWarnings(last), ...last.warnings()],

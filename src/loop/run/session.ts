@@ -3,26 +3,44 @@ import { formatDuration } from "../../checker/base/time.ts";
 import { clip, oneLine } from "../../checker/base/words.ts";
 import type { Ending } from "../../checker/model/state.ts";
 import { escapeInvisible } from "../../checker/syntax/data.ts";
+import { agentMarkOf } from "../../snapshot/agents-commits.ts";
+import { RunStop } from "../../snapshot/branch.ts";
 import { type Call, RUN_PREFIX } from "../../store/call.ts";
-import type { Project } from "../../store/root.ts";
+import { type Project, usesGit } from "../../store/root.ts";
 import { randomName, sleepUntil } from "../../system/environment.ts";
-import { pathFrom, realPath } from "../../system/files.ts";
+import { isInside, pathFrom, realPath } from "../../system/files.ts";
 import { runShell } from "../../system/shell.ts";
 import { newRunId, pruneRuns, Recorder, runsFolderOf } from "../history/recorder.ts";
+import { lossesOf, SavedWork } from "../saved-work.ts";
 import type { RunSummary } from "../types.ts";
 import { describeOutage } from "./agent.ts";
 import type { ResolvedRunOptions } from "./options.ts";
-import { RunningSign } from "./orphans.ts";
+import { type KilledRun, RunningSign } from "./orphans.ts";
 import { Turns } from "./turns.ts";
 
 const NOTICE_TIMEOUT_MS = 60_000;
 
 /** What every run is made of, beside its plans. */
 export interface RunParts {
+  /** The name of its history. */
+  id: string;
   options: ResolvedRunOptions;
   signal: AbortSignal;
   history: Recorder;
   turns: Turns;
+}
+
+export interface SessionStart {
+  project: Project;
+  /** Those of its plans. */
+  keys: string[];
+  call: Call;
+  options: ResolvedRunOptions;
+  resume: string;
+  /** The killed runs that were cleared up before it. */
+  killed: readonly KilledRun[];
+  /** Tells the paths whose uncommitted changes are no work of the user's. */
+  isProgress(path: string): boolean;
 }
 
 /** What only the work itself can say of how it went. */
@@ -34,59 +52,52 @@ export function asWorker(caller: Call): Call {
   return { ...caller, worker, holder: worker };
 }
 
-/** What every run has around its work: a history, a sign that it runs, a clock, the agent's turns and a summary. */
+/**
+ * What every run has around its work: a history, a sign that it runs, a copy of the user's
+ * uncommitted work, a clock, the agent's turns and a summary.
+ */
 export class Session {
   readonly parts: RunParts;
+  readonly #start: SessionStart;
   readonly #began = Date.now();
-  readonly #id = newRunId();
   readonly #clock = new AbortController();
   readonly #sign: RunningSign;
-  readonly #call: Call;
-  readonly #resume: string;
+  readonly #warnings: string[] = [];
+  #saved: SavedWork | undefined;
+  /** What ended the work, or else the tidying up after it. */
   #error: unknown;
+  #hasTidyingFailed = false;
 
-  /** `paths` are the keys of its plans. */
-  constructor(
-    project: Project,
-    paths: string[],
-    call: Call,
-    options: ResolvedRunOptions,
-    resume: string,
-  ) {
+  constructor(start: SessionStart) {
+    const { project, keys, call, options, resume } = start;
+    this.#start = start;
     pruneRuns(project);
-    const history = new Recorder(join(runsFolderOf(project), this.#id), options.onEvent);
+    const id = newRunId();
+    const history = new Recorder(join(runsFolderOf(project), id), options.onEvent);
     const signal = AbortSignal.any([
       this.#clock.signal,
       ...(options.signal ? [options.signal] : []),
     ]);
-    this.#call = call;
-    this.#resume = resume;
     this.#sign = new RunningSign(project, call.holder, history.folder);
-    this.parts = {
-      options,
-      signal,
-      history,
-      turns: new Turns(options, history, this.#sign, signal),
-    };
-    const [agent, cwd] = [
-      options.agent ?? options.words[0],
-      pathFrom(project.root, realPath(call.cwd)),
-    ];
+    const turns = new Turns(options, history, this.#sign, signal, agentMarkOf(id));
+    this.parts = { id, options, signal, history, turns };
     history.record({
       type: "start",
-      id: this.#id,
+      id,
       kind: "run",
-      paths,
-      agent,
+      paths: keys,
+      agent: options.agent ?? options.words[0],
       owner: this.#sign.owner,
-      cwd,
+      cwd: pathFrom(project.root, realPath(call.cwd)),
       resume,
     });
     this.#sign.put();
   }
 
   /** Does the work until it ends, is interrupted or runs out of time. An error is kept for `end` to throw. */
-  async drive(work: () => Promise<Ending>): Promise<RunSummary["ending"]> {
+  async drive(
+    work: (saved: SavedWork | undefined) => Promise<Ending>,
+  ): Promise<RunSummary["ending"]> {
     const { options, signal } = this.parts;
     const over = new AbortController();
     if (options.maxTime !== undefined)
@@ -95,30 +106,70 @@ export class Session {
         () => {},
       );
     try {
-      return await work();
+      this.#saveUsersWork();
+      return await work(this.#saved);
     } catch (error) {
       this.#error = error;
       if (options.signal?.aborted) return "interrupted";
-      return this.#clock.signal.aborted ? "budget" : "error";
+      if (this.#clock.signal.aborted) return "budget";
+      return error instanceof RunStop ? error.ending : "error";
     } finally {
       over.abort();
     }
   }
 
+  #saveUsersWork(): void {
+    const { project, killed, isProgress } = this.#start;
+    const { id, history } = this.parts;
+    for (const run of killed) {
+      history.record({ type: "note", message: run.message });
+      if (isInside(project.own, run.folder))
+        this.#warnings.push(...lossesOf(project, run.id, isProgress));
+    }
+    if (!project.git) return;
+    if (!usesGit(project)) {
+      this.#warnings.push("Git is not installed, so your uncommitted work was not saved first.");
+      return;
+    }
+    this.#saved = new SavedWork(project, project.git, id);
+    for (const message of this.#saved.notes) history.record({ type: "note", message });
+  }
+
+  /** Runs what follows the work. A failure in it, as on a full disk, must not keep the run from its end. */
+  async tidyUp<Result>(action: () => Promise<Result>): Promise<Result | undefined> {
+    try {
+      return await action();
+    } catch (error) {
+      this.#error ??= error;
+      this.#hasTidyingFailed = true;
+      return undefined;
+    }
+  }
+
+  /** How the run ends, given how its work did. */
+  ending(driven: RunSummary["ending"]): RunSummary["ending"] {
+    if (!this.#hasTidyingFailed || driven === "interrupted" || driven === "budget") return driven;
+    return this.#error instanceof RunStop ? this.#error.ending : "error";
+  }
+
   async end(findings: Findings): Promise<RunSummary> {
-    const { options, history, turns } = this.parts;
+    const { project, call, resume, isProgress } = this.#start;
+    const { id, options, history, turns } = this.parts;
     const { ending } = findings;
     const cause = this.#causeOf(ending);
     const reasons = cause ? [cause, ...findings.reasons] : findings.reasons;
-    const warnings = [...findings.warnings];
+    const ofUsersWork = [
+      ...this.#warnings,
+      ...(this.#saved ? lossesOf(project, id, isProgress) : []),
+      ...(this.#saved?.release() ?? []),
+    ];
+    // A run that ends with an error prints no summary.
+    if (ending === "error")
+      for (const message of ofUsersWork) history.record({ type: "note", message });
+    const warnings = [...ofUsersWork, ...findings.warnings];
     if (history.failure) warnings.push(history.failure);
     if (turns.uncounted) warnings.push(turns.uncounted);
-    const facts = {
-      id: this.#id,
-      worker: this.#call.holder,
-      milliseconds: Date.now() - this.#began,
-      resume: this.#resume,
-    };
+    const facts = { id, worker: call.holder, milliseconds: Date.now() - this.#began, resume };
     const summary: RunSummary = {
       version: 1,
       ...facts,
@@ -128,26 +179,24 @@ export class Session {
       warnings,
     };
     history.record({ type: "end", ending, reasons, warnings });
-    this.#sign.remove();
-    await notify(options.onEnd, summary, this.#call.cwd);
+    this.#sign.removeUnlessLeasing(call);
+    await notify(options.onEnd, summary, call.cwd);
     if (ending === "error") throw this.#error;
     return summary;
   }
 
   #causeOf(ending: RunSummary["ending"]): string | undefined {
     const { options, turns } = this.parts;
-    if (ending === "error") return (this.#error as Error).message;
+    if (ending === "error" || this.#error instanceof RunStop) return (this.#error as Error).message;
     if (ending === "budget")
       return (
         turns.spent ??
         `The run has reached --max-time, which is ${formatDuration(options.maxTime ?? 0)}.`
       );
     const outage = ending === "agent-failed" ? turns.lastOutage : undefined;
-    return (
-      outage &&
-      describeOutage(options, outage) +
-        (outage.fault?.passes ? " A longer --retry-for would wait for it." : "")
-    );
+    if (!outage) return undefined;
+    const advice = outage.fault?.passes ? " A longer --retry-for would wait for it." : "";
+    return describeOutage(options, outage) + advice;
   }
 }
 
@@ -165,8 +214,7 @@ export async function notify(
     input,
     timeout: NOTICE_TIMEOUT_MS,
   });
-  if (ending !== "passed")
-    summary.warnings.push(
-      `The --on-end command ${how}${output ? `: ${clip(oneLine(output), 300)}` : "."}`,
-    );
+  if (ending === "passed") return;
+  const detail = output ? `: ${clip(oneLine(output), 300)}` : ".";
+  summary.warnings.push(`The --on-end command ${how}${detail}`);
 }

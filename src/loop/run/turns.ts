@@ -32,17 +32,20 @@ export class Turns {
   readonly #history: Recorder;
   readonly #sign: RunningSign;
   readonly #signal: AbortSignal;
+  readonly #agentMark: string;
 
   constructor(
     options: ResolvedRunOptions,
     history: Recorder,
     sign: RunningSign,
     signal: AbortSignal,
+    agentMark: string,
   ) {
     this.#options = options;
     this.#history = history;
     this.#sign = sign;
     this.#signal = signal;
+    this.#agentMark = agentMark;
   }
 
   /** The turns that count against the cap, the running ones too. */
@@ -125,6 +128,7 @@ export class Turns {
         LOOPFILE_WORKER: call.holder,
         LOOPFILE_REMOTE: call.remote,
         LOOPFILE_RUN: "1",
+        ...(this.#options.setAside && { GIT_REFLOG_ACTION: this.#agentMark }),
         PATH: [env("PATH") ?? [], launcherFolderOf(project)].flat().join(delimiter),
       },
       writable: [...new Set([project.root, project.own, project.shared, ...outside])].filter(

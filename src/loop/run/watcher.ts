@@ -1,8 +1,9 @@
-import { keepBaseline } from "../../guard/baseline.ts";
+import { dropBaseline, keepBaseline } from "../../guard/baseline.ts";
 import { transact } from "../../store/transaction.ts";
 import { attempt } from "../../system/files.ts";
 import type { Recorder } from "../history/recorder.ts";
-import { assess, keepLook, type LoopScope, type Situation } from "../situation.ts";
+import { isArmed } from "../hook/loops.ts";
+import { assess, isSettled, keepLook, type LoopScope, type Situation } from "../situation.ts";
 
 /** Looks at a run's plans, and keeps the baseline that they are held to. */
 export class Watcher {
@@ -27,6 +28,24 @@ export class Watcher {
       keepLook(writes, this.scope, situation),
     );
     return situation;
+  }
+
+  /** Assesses the files, and writes nothing. */
+  peek(): Situation {
+    return assess(this.scope);
+  }
+
+  /** At the run's end: gives how things stand, and drops the baseline unless it is still needed. */
+  close(): Situation {
+    const last = this.observe();
+    const { project, call, baseline } = this.scope;
+    // An armed stop hook is held to the same baseline.
+    const isOver = isSettled(last, call) && !isArmed(project);
+    transact(project, { ...call, remote: undefined }, ({ writes }) => {
+      if (isOver) dropBaseline(writes, project, baseline);
+      else keepBaseline(writes, project, baseline);
+    });
+    return last;
   }
 
   /** If the run's files have been removed, writes them again from memory, and notes the loss. */

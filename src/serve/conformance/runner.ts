@@ -42,6 +42,13 @@ export interface SuiteResult {
 
 const LONGEST_OUTPUT = 2 ** 24;
 const LONGEST_PATH = 1000;
+/** Some cases commit. These keep the machine's own settings from changing what that does. */
+const GIT_SETTINGS = {
+  "user.name": "Loopfile",
+  "user.email": "loopfile@invalid",
+  "commit.gpgSign": "false",
+  "core.autocrlf": "false",
+};
 
 /** Runs an implementation against the cases, each in a folder of its own. */
 export async function runSuite(options: SuiteOptions): Promise<SuiteResult> {
@@ -111,13 +118,12 @@ function writeFiles(folder: string, caseName: string, files: LoadedCase["files"]
 
 /** Makes the case's `base` the one commit of a repository, and leaves the work tree empty. */
 function commitBase(folder: string, { name, base = {}, branches = [] }: LoadedCase): void {
-  const settings = ["user.name=Loopfile", "user.email=loopfile@invalid", "core.autocrlf=false"];
-  const run = (...args: string[]) =>
-    git(folder, [...settings.flatMap((each) => ["-c", each]), ...args]);
+  const run = (...args: string[]) => git(folder, args);
   writeFiles(folder, name, base);
   run("init", "--quiet");
+  for (const [key, value] of Object.entries(GIT_SETTINGS)) run("config", key, value);
   run("add", "--all", "--force");
-  run("commit", "--quiet", "--no-verify", "--no-gpg-sign", "--allow-empty", "--message", "base");
+  run("commit", "--quiet", "--no-verify", "--allow-empty", "--message", "base");
   for (const branch of branches) run("branch", "--", branch);
   for (const path of Object.keys(base)) rmSync(join(folder, path));
 }

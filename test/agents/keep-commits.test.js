@@ -1,0 +1,363 @@
+// Only the task's work is committed, the branch is the user's, and what lands is what was checked.
+import { setTimeout as sleep } from "node:timers/promises";
+import { describe, expect, test } from "vitest";
+import { plan, task } from "../support/index.js";
+import {
+  checked,
+  filesOf,
+  HONEST,
+  interrupt,
+  keptIn,
+  ONE,
+  PAUSE,
+  project,
+  run,
+  runWhile,
+  TWO,
+  withSubmodule,
+} from "./keep-project.js";
+
+const COMMITTING = ["--commit", "--jobs 2"];
+const subjectsOf = (box) => box.git("log", "--format=%s", "main").split("\n");
+const planChecking = (...lines) => plan(task("A", "todo", ...lines));
+
+describe.each(COMMITTING)("under %s", (flags) => {
+  test("a new secret and a folder of packages are held back and named, and a template is not", () => {
+    const box = project({ "plan.md": TWO });
+    const work = `echo KEY=hunter2 > .env; echo KEY= > .env.example; mkdir -p node_modules/x; touch node_modules/x/i.js
+echo '-----BEGIN PRIVATE KEY-----' > deploy.pem`;
+    const { exit, said } = run(box, flags, `${work}; ${HONEST}`);
+    expect(exit, said).toBe(0);
+    expect(filesOf(box)).toEqual([".env.example", "A", "B", "plan.md"]);
+    expect(said).toMatch(/without \.env and deploy\.pem: .*secret/);
+    expect(said).toMatch(/without node_modules: .*packages/);
+    expect(box.git("log", "--all", "--patch")).not.toContain("hunter2");
+  });
+
+  test("a secret-looking file that the task's paths name is committed", () => {
+    const box = project({ "plan.md": plan(checked("A", "paths: [A, .env.test]")) });
+    expect(run(box, flags, `touch .env.test; ${HONEST}`)).toMatchObject({ exit: 0, warnings: [] });
+    expect(filesOf(box)).toContain(".env.test");
+  });
+
+  test("a stash of the user's that the agent pops is not committed", () => {
+    const box = project({ mine: "one\n" });
+    box.sh("echo draft >> mine; git stash -q");
+    const { said } = run(box, flags, `git stash pop -q; ${HONEST}`);
+    expect(box.git("show", "HEAD:mine")).toBe("one");
+    expect(said).toMatch(/without mine: .*stash/);
+  });
+
+  test("a check that needs an ignored file of the task's does not end as done", () => {
+    const box = project({
+      ".gitignore": "lib/\n",
+      "plan.md": planChecking("checks: test -f src/lib/a.js"),
+    });
+    const agent = "mkdir -p src/lib; echo work > src/lib/a.js; loopfile finish A";
+    const { exit, said } = run(box, flags, agent);
+    expect({ exit, said }).toEqual({ exit: 3, said: expect.stringContaining("src/lib") });
+    expect(box.read(flags === "--commit" ? "src/lib/a.js" : `${keptIn(said)}/src/lib/a.js`)).toBe(
+      "work\n",
+    );
+    expect(run(box, flags, agent).exit).toBe(3);
+  });
+
+  test("what a commit hook rewrites is checked", () => {
+    const box = project({ "plan.md": planChecking("checks: grep -q good A") });
+    box.write({ ".git/hooks/pre-commit": "#!/bin/sh\n[ ! -f A ] || { echo bad > A; git add A; }" });
+    const { exit } = run(box, `${flags} --max-iterations 3`, "echo good > A; loopfile finish A");
+    expect(exit).not.toBe(0);
+  });
+
+  test("a formatter's hook leaves fresh receipts", () => {
+    const box = project().write({
+      ".git/hooks/pre-commit": "#!/bin/sh\necho formatted > A; git add A",
+    });
+    expect(run(box, flags).exit).toBe(0);
+    expect(box.git("status", "--porcelain")).toBe("");
+    expect(box.clone("fresh").run("check-done --fresh").exit).toBe(0);
+  });
+
+  test("husky's hooks run", () => {
+    const hook = '#!/bin/sh\necho "$PWD" >> "$HOME/ran"';
+    const box = project({ ".husky/_/.gitignore": "*", ".husky/_/pre-commit": hook });
+    box.git("config", "core.hooksPath", ".husky/_");
+    expect(run(box, flags).exit).toBe(0);
+    expect(box.read("../home/ran").trim().split("\n")).toHaveLength(1);
+  });
+
+  test.each(["--cone a", "--no-cone /plan.md /a/"])("a sparse checkout works: %s", (patterns) => {
+    const box = project({ "a/f": "", "b/f": "", "plan.md": planChecking("checks: test -f c/new") });
+    box.sh(`git sparse-checkout set ${patterns}`);
+    const { exit, said } = run(box, flags, "mkdir -p c; touch c/new; loopfile finish A");
+    expect(exit, said).toBe(0);
+    expect(filesOf(box)).toEqual(["a/f", "b/f", "c/new", "plan.md"]);
+    expect({ hasB: box.has("b/f"), fresh: box.run("check-done --fresh").exit }).toEqual({
+      hasB: false,
+      fresh: 0,
+    });
+  });
+
+  test.each([
+    ["switches the branch", "git checkout -q -b other", /began on main, but now other/],
+    ["detaches HEAD", "git checkout -q --detach", /HEAD is detached/],
+    ["stops in a rebase", "git rebase --autostash side || true", /A rebase is under way/],
+    ["stops in a merge", "git merge side || true", /A merge is under way/],
+  ])("when the user %s, the run stops and goes on later", async (_name, act, cause) => {
+    const box = project({ shared: "0" });
+    box.sh(
+      "git checkout -qb side; echo 1 > shared; git commit -qam Side; git checkout -q main; echo 2 > shared; git commit -qam Main",
+    );
+    const refs = () => box.git("log", "--branches", "--format=%s", "HEAD").split("\n").sort();
+    const stopped = await runWhile(box, flags, `${HONEST}; ${PAUSE}`, act);
+    expect(stopped).toMatchObject({ exit: 3, said: expect.stringMatching(cause) });
+    expect(refs()).not.toContain("A: A");
+    box.sh("git rebase --abort || git merge --abort || git checkout -q main");
+    expect(run(box, flags).exit).toBe(0);
+    expect(box.git("diff", "--name-only", "main~", "main", "--", "A", "shared")).toBe("A");
+  });
+
+  test("a git that is too old is refused before the first turn", () => {
+    const box = project();
+    const real = box.sh("command -v git").stdout.trim();
+    box.write({
+      "../bin/git": `#!/bin/sh\n[ "$1" != version ] || exec echo git version 2.25.1\nexec ${real} "$@"`,
+    });
+    const { exit, said } = run(box, flags, 'touch "$HOME/ran"');
+    expect({ exit, ran: box.has("../home/ran") }).toEqual({ exit: 2, ran: false });
+    expect(said).toContain("needs git 2.29 or later, and this is git 2.25.1");
+  });
+
+  test("a commit that the user drops during a task stays dropped", async () => {
+    const box = project().write({ "key.txt": "oops" }).commit();
+    const drop = "git reset -q HEAD~";
+    const { exit } = await runWhile(box, flags, `${PAUSE}; ${HONEST}`, drop);
+    expect({ exit, files: filesOf(box) }).toEqual({ exit: 0, files: ["A", "plan.md"] });
+  });
+});
+
+describe("--commit", () => {
+  test.each(["SIGTERM", "SIGKILL"])(
+    "commits a task that was finished just before %s",
+    async (signal) => {
+      const box = project({ "plan.md": TWO });
+      await interrupt(box, "--commit", `${HONEST}; ${PAUSE}`, signal);
+      expect(run(box, "--commit").exit).toBe(0);
+      expect(subjectsOf(box)).toEqual(["B: B", "A: A", "Change"]);
+      expect(filesOf(box, "HEAD~")).toEqual(["A", "plan.md"]);
+    },
+  );
+
+  test("tells what a killed task made from what the user made afterwards", async () => {
+    const box = project();
+    await interrupt(box, "--commit", `git init -q app; touch early app/main; ${PAUSE}`, "SIGKILL");
+    // Longer than the margin after a run's last sign of life.
+    await sleep(1000);
+    box.write({ "my-notes": "private" });
+    expect(run(box, "--commit").stderr).toContain("so they are yours: my-notes");
+    expect(filesOf(box)).toEqual(["A", "app/main", "early", "plan.md"]);
+  });
+
+  test("commits a task that a hook refused, once the hook allows it", () => {
+    const box = project().write({ ".git/hooks/pre-commit": "#!/bin/sh\ntest -f ~/allowed" });
+    expect(run(box, "--commit").exit).toBe(3);
+    box.write({ "../home/allowed": "" });
+    expect(run(box, "--commit", "exit 1")).toMatchObject({ exit: 0, iterations: 0 });
+    expect(filesOf(box)).toEqual(["A", "plan.md"]);
+  });
+
+  test("is not done while the checks need a file that had changes of the user's, unless that is accepted", () => {
+    const box = project({ mine: "1\n", "plan.md": planChecking("checks: grep -q agent mine") });
+    box.write({ mine: "1\nuser\n" });
+    const { exit, said } = run(box, "--commit", "echo agent >> mine; loopfile finish A");
+    expect({ exit, said }).toEqual({
+      exit: 3,
+      said: expect.stringContaining("The last commit lacks mine"),
+    });
+    expect(run(box, "--commit --accept mine").exit).toBe(0);
+  });
+
+  test("raises no alarm for the user's own ignored files, nor for what the checks build", () => {
+    const checks = "checks: [test -f .env, test -f data/db, mkdir -p out && touch out/a]";
+    const box = project({ ".gitignore": ".env\ndata/\nout/\n", "plan.md": planChecking(checks) });
+    box.write({ ".env": "", "data/db": "", loose: "" });
+    expect(run(box, "--commit", `touch data/new; ${HONEST}`)).toMatchObject({
+      exit: 0,
+      warnings: [],
+    });
+  });
+
+  test("sees a new file in a folder that was ignored already", () => {
+    const box = project({
+      ".gitignore": "lib/\n",
+      "plan.md": planChecking("checks: test -f lib/new"),
+    });
+    box.write({ "lib/old": "" });
+    expect(run(box, "--commit", "touch lib/new; loopfile finish A").exit).toBe(3);
+  });
+
+  test("leaves out the user's own files in a folder of plans, and their settings", () => {
+    const box = project({ "workplans/a.md": ONE });
+    box.write({ "workplans/sketch.txt": "mine", ".loopfile/settings.json": "{}" });
+    expect(box.run(["run", "workplans", "--commit", "--", "sh", "-c", HONEST]).exit).toBe(0);
+    expect(box.git("status", "--porcelain")).toBe(
+      "?? .loopfile/settings.json\n?? workplans/sketch.txt",
+    );
+  });
+
+  test("is refused on no branch", () => {
+    const box = project();
+    box.git("checkout", "--quiet", "--detach");
+    expect(run(box, "--commit")).toMatchObject({
+      exit: 2,
+      said: expect.stringContaining("HEAD is on none"),
+    });
+  });
+
+  test("makes the first commit of a branch", () => {
+    const box = project();
+    box.sh("git checkout -q --orphan new; git rm -rq --cached .");
+    expect(run(box, "--commit").exit).toBe(0);
+    expect(filesOf(box)).toEqual(["A"]);
+  });
+});
+
+describe("--commit --set-aside undoes the agent's commits, and no others", () => {
+  const FLAGS = "--commit --set-aside";
+  const WORK = "echo agent >> shared; git commit -qm wip shared; touch junk";
+  function withColleague() {
+    const box = project({ shared: "1\n", hot: "1\n" });
+    box.sh('git clone -q . "$HOME/mate"; cd "$HOME/mate"; echo fix >> hot; git commit -qam Hotfix');
+    return box;
+  }
+  const PULL = 'git pull -q --no-rebase --no-edit "$HOME/mate" main';
+
+  test.each([
+    ["the user pulls", `${WORK}; ${PAUSE}; echo agent >> hot`, PULL],
+    ["the agent pulls", `${PAUSE}; ${PULL}; ${WORK}`, ":"],
+    ["the user commits", `${WORK}; ${PAUSE}`, "echo fix >> hot; git commit -qm Hotfix hot"],
+  ])("when %s", async (_name, agent, act) => {
+    const box = withColleague();
+    await runWhile(box, FLAGS, `${agent}; loopfile block A --reason stuck`, act);
+    expect({ hot: box.read("hot"), shared: box.read("shared") }).toEqual({
+      hot: "1\nfix\n",
+      shared: "1\n",
+    });
+    expect(box.git("status", "--porcelain")).toBe("");
+  });
+});
+
+describe("--jobs", () => {
+  test("does not land what the setup made, when the task stops ignoring it", () => {
+    const box = project({
+      ".gitignore": "local.json\n",
+      "../bin/set-up": "#!/bin/sh\ntouch local.json",
+    });
+    expect(run(box, "--jobs 2 --setup set-up", `echo other > .gitignore; ${HONEST}`).exit).toBe(0);
+    expect(filesOf(box)).toEqual([".gitignore", "A", "plan.md"]);
+  });
+
+  test("lands a task that a person adds during the run", async () => {
+    const box = project();
+    const { exit, said } = await runWhile(
+      box,
+      "--jobs 2",
+      `${PAUSE}; ${HONEST}`,
+      "loopfile add B --id B --check 'test -f B'",
+    );
+    expect(exit, said).toBe(0);
+    expect(subjectsOf(box).sort()).toEqual(["A: A", "B: B", "Change", "Change the plan"]);
+    expect(box.git("status", "--porcelain")).toBe("");
+  });
+
+  test("does so with --push, while the remote moves on", async () => {
+    const box = project().clone("mine");
+    const act = `loopfile add B --id B --check 'test -f B'
+git clone -q ../origin.git "$HOME/mate"; cd "$HOME/mate"; touch theirs; git add .; git commit -qm Theirs; git push -q`;
+    const { exit, said } = await runWhile(
+      box,
+      "--jobs 2 --remote origin --push",
+      `${PAUSE}; ${HONEST}`,
+      act,
+    );
+    expect(exit, said).toBe(0);
+    expect(filesOf(box, "origin/main")).toEqual(["A", "B", "plan.md", "theirs"]);
+  });
+
+  test.each([
+    ["cancels", "loopfile cancel A --reason no"],
+    ["cancels in a commit", "loopfile cancel A --reason no; git commit -qam Cancel"],
+    ["blocks", "loopfile block A --reason wait"],
+  ])("does not land a task that a person %s, and keeps its work", async (_name, act) => {
+    const box = project();
+    const { exit, iterations, said } = await runWhile(
+      box,
+      "--jobs 2",
+      `${PAUSE}; ${HONEST}`,
+      `loopfile release A --force; ${act}`,
+    );
+    expect({ exit, iterations, files: filesOf(box) }).toEqual({
+      exit: 3,
+      iterations: 1,
+      files: ["plan.md"],
+    });
+    expect(filesOf(box, /loopfile\/blocked\/[\w-]+/.exec(said)[0])).toContain("A");
+  });
+
+  test.each([
+    ["resets the last commit away", "git reset -q --hard HEAD~"],
+    ["amends the last commit", "echo 3 >> later; git commit -qa --amend --no-edit"],
+  ])("undoes nothing of the user's when the agent %s", (_name, habit) => {
+    const box = project().write({ later: "1\n2\n" }).commit();
+    expect(run(box, "--jobs 2", `${habit}; ${HONEST}`)).toMatchObject({ exit: 0, iterations: 1 });
+    expect(box.read("later")).toMatch(/^1\n2\n/);
+  });
+
+  test("holds a stray a.out outside the task's paths", () => {
+    const box = project({ "plan.md": plan(checked("A", "paths: A")) });
+    expect(run(box, "--jobs 2", `touch a.out; ${HONEST}`).said).toContain(
+      "a.out, outside the task's paths",
+    );
+  });
+
+  test("gives a job the submodules, without the network", () => {
+    const box = withSubmodule(
+      project({ "plan.md": planChecking("checks: [test -f A, test -f lib/lib.txt]") }),
+    );
+    box.sh('rm -rf "$HOME/lib"');
+    expect(run(box, "--jobs 2")).toMatchObject({ exit: 0, warnings: [] });
+  });
+
+  test("is not done when a job's checks saw the main tree's packages, and names --setup", () => {
+    const box = project({
+      ".gitignore": "node_modules\n",
+      "core/index.js": "exports.add = 1",
+      "app.js": 'require("assert").ok(require("core").add)',
+      "plan.md": ONE.replace("active\n", "active\nchecks: node app.js\n"),
+    });
+    box.sh("mkdir node_modules; ln -s ../core node_modules/core");
+    const agent = `echo 'exports.sum = 1' > core/index.js; ${HONEST}`;
+    expect(run(box, "--jobs 2", agent)).toMatchObject({
+      exit: 3,
+      said: expect.stringMatching(/fail in your own work tree.*--setup/),
+    });
+    expect(box.run("check-done --fresh").exit).toBe(1);
+
+    box.write({ "app.js": 'require("assert").ok(require("core").sum)' }).commit();
+    expect(run(box, "--jobs 2", agent).exit).toBe(0);
+    expect(box.run("check-done --fresh").exit).toBe(0);
+  });
+});
+
+test.each(["guard --base HEAD", "check-done --fresh", "run --jobs 2 -- true"])(
+  "%s passes on git's own words",
+  (command) => {
+    const box = project({ A: "" });
+    box.run("finish A");
+    const { exit, stderr } = box.run(command, { env: { GIT_TEST_ASSUME_DIFFERENT_OWNER: "1" } });
+    expect({ exit, stderr }).toEqual({
+      exit: 2,
+      stderr: expect.stringContaining("dubious ownership"),
+    });
+  },
+);
