@@ -64,6 +64,7 @@ await bundleForLauncher("full", {
   exports: [
     'export { main } from "./cli/dispatch.ts";',
     'export { readJournal } from "./checker/formats/team-journal/read.ts";',
+    'export { answerBesideLoop } from "./actions/loop-objections.ts";',
     'export { readQueue } from "./checker/formats/queue/read.ts";',
     'export { replyArmed } from "./loop/hook/armed-reply.ts";',
     'export { replyWorker } from "./loop/hook/worker-reply.ts";',
@@ -92,6 +93,11 @@ await bundleForLauncher("quick", {
       module: "checker/formats/queue/read.ts",
       target: "full",
       functions: ["readQueue"],
+    }),
+    loadOnFirstCall({
+      module: "actions/loop-objections.ts",
+      target: "full",
+      functions: ["answerBesideLoop"],
     }),
     importFromOtherBundle(/./, "full"),
   ],

@@ -1,10 +1,10 @@
 import { addTask } from "./actions/add.ts";
-import { ask } from "./actions/ask.ts";
 import { auditPlans } from "./actions/audit.ts";
 import { changeTask } from "./actions/change.ts";
 import { claimNext } from "./actions/claim.ts";
 import { convertPlan } from "./actions/convert.ts";
 import { draftingPrompt, requestFrom } from "./actions/drafting.ts";
+import { dryRun } from "./actions/dry-run.ts";
 import { editTask } from "./actions/edit.ts";
 import { finishTask } from "./actions/finish.ts";
 import { initPlan } from "./actions/init.ts";
@@ -19,6 +19,7 @@ import type {
   CheckOptions,
   Conversion,
   Creation,
+  DryRun,
   FinishOptions,
   ListMode,
   Placing,
@@ -29,9 +30,11 @@ import type {
   Verification,
 } from "./actions/types.ts";
 import { faultsAt } from "./actions/validate.ts";
+import { askVerdict } from "./actions/verdict.ts";
 import { verifyPlans } from "./actions/verify.ts";
 import { withoutNulls } from "./checker/arguments.ts";
 import { requireValid } from "./checker/base/errors.ts";
+import { choose } from "./checker/base/suggest.ts";
 import type { QueueReport } from "./checker/formats/queue/report.ts";
 import type { NewTask } from "./checker/model/new-task.ts";
 import {
@@ -45,8 +48,25 @@ import {
 import type { Guarding, GuardOptions } from "./guard/compare.ts";
 import { guardPlans } from "./guard/compare.ts";
 import { perform } from "./library/perform.ts";
-import { draftPlan } from "./loop/run/draft.ts";
-import type { RunEvent, RunOptions, RunSummary } from "./loop/types.ts";
+import {
+  type LoggedRun,
+  lastRunOf,
+  projectOfHistory,
+  readRun,
+  runIdsOf,
+} from "./loop/history/read.ts";
+import { draftAndTry } from "./loop/run/draft.ts";
+import { takeStep } from "./loop/step/step.ts";
+import type {
+  AgentFunction,
+  AgentResult,
+  AgentTurn,
+  RunEvent,
+  RunOptions,
+  RunSummary,
+  Step,
+  StepOptions,
+} from "./loop/types.ts";
 import type { EventOptions } from "./queue/commands.ts";
 import { addToQueue, beginIteration, endIteration, sendEvent } from "./queue/commands.ts";
 import type { QueueEvent } from "./queue/machine.ts";
@@ -58,12 +78,17 @@ import { maskedCommand } from "./system/secrets.ts";
 
 export { LoopfileError } from "./checker/base/errors.ts";
 export type {
+  AgentFunction,
+  AgentResult,
+  AgentTurn,
   Audit,
   AuditRow,
   Change,
   Conversion,
+  DryRun,
   Guarding,
   ListMode,
+  LoggedRun,
   NewTask,
   Options,
   Placing,
@@ -74,6 +99,8 @@ export type {
   RunEvent,
   RunOptions,
   RunSummary,
+  Step,
+  StepOptions,
   TaskChanges,
   TaskDetails,
   Verification,
@@ -99,7 +126,7 @@ export async function validate(
 /** Says whether the work is done, with leases, receipts and recorded states taken into account. */
 export async function checkDone(paths?: Paths, options?: Options): Promise<Report> {
   return perform({ optional: { paths }, options }, (call) =>
-    reportOf(ask(listed(paths), call).decision),
+    reportOf(askVerdict(listed(paths), call).decision),
   );
 }
 
@@ -109,7 +136,7 @@ export async function nextTask(
   options?: Options,
 ): Promise<(TaskData & { prompt: string }) | null> {
   return perform({ optional: { paths }, options }, (call) => {
-    const answer = ask(listed(paths), call);
+    const answer = askVerdict(listed(paths), call);
     const { step, diagnostics } = answer.decision;
     requireValid(diagnostics);
     return step?.task
@@ -163,7 +190,7 @@ export async function initFrom(
   return perform({ required: { from }, optional: { path }, options }, (call, given) => {
     requireEveryPermission();
     const resume = maskedCommand(["loopfile", "init", "--from", from]);
-    return draftPlan(requestFrom(from, path, call), call, given, resume);
+    return draftAndTry(requestFrom(from, path, call), call, given, resume);
   });
 }
 
@@ -291,11 +318,44 @@ export async function audit(paths: Paths, options: Options & AuditOptions): Prom
   );
 }
 
-/** Starts a fresh agent for each task until the plan or the queue is done, or something stops it. `ending` says which. */
-export async function run(paths: Paths, options: Options & RunOptions): Promise<RunSummary> {
+/** Only tries the checks of the open tasks, in their order. */
+export async function run(
+  paths: Paths,
+  options: Options & RunOptions & { dryRun: true },
+): Promise<DryRun>;
+/** Gives an agent a turn on each task until the plan or the queue is done, or something stops it. `ending` says which. */
+export async function run(paths: Paths, options: Options & RunOptions): Promise<RunSummary>;
+export async function run(
+  paths: Paths,
+  options: Options & RunOptions & { dryRun?: boolean },
+): Promise<RunSummary | DryRun> {
+  return perform({ optional: { paths }, options }, (call, given): Promise<RunSummary | DryRun> => {
+    requireEveryPermission();
+    const { task, checkTimeout: timeout, signal } = given;
+    return given.dryRun
+      ? dryRun(listed(paths), call, { task, timeout, signal })
+      : startRun(listed(paths), call, given);
+  });
+}
+
+/** Reviews the last turn. It gives the `prompt` of the next one, or else the `summary` of the loop. */
+export async function step(paths?: Paths, options: Options & StepOptions = {}): Promise<Step> {
   return perform({ optional: { paths }, options }, (call, given) => {
     requireEveryPermission();
-    return startRun(listed(paths), call, given);
+    const resume = maskedCommand(["loopfile", "step", ...listed(paths)]);
+    return takeStep(listed(paths), call, given, resume);
+  });
+}
+
+/** What the last loop did, or the one with the id `run`. Null if none has been recorded. */
+export async function log(
+  paths?: Paths,
+  options: Options & { run?: string | undefined } = {},
+): Promise<LoggedRun | null> {
+  return perform({ optional: { paths }, options }, (call, given) => {
+    const project = projectOfHistory(listed(paths), call);
+    if (given.run === undefined) return lastRunOf(project) ?? null;
+    return readRun(project, choose("run", given.run, runIdsOf(project))) ?? null;
   });
 }
 

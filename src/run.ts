@@ -25,7 +25,8 @@ export function startRun(
 }
 
 function commandLike(paths: readonly string[], { agent, task, command = [] }: RunOptions): string {
-  const flags = [...(agent ? ["--agent", agent] : []), ...(task ? ["--task", task] : [])];
+  const host = typeof agent === "string" ? ["--agent", agent] : [];
+  const flags = [...host, ...(task ? ["--task", task] : [])];
   return maskedCommand([
     "loopfile",
     "run",

@@ -1,5 +1,5 @@
 import { LoopfileError } from "../checker/base/errors.ts";
-import { type Decision, decide, type NextStep } from "../checker/model/decide.ts";
+import { type Decision, decide, type Hold, type NextStep } from "../checker/model/decide.ts";
 import { emptyPlan, type Plan } from "../checker/model/plan.ts";
 import { type Call, callOf } from "../store/call.ts";
 import { constraintsOn } from "../store/constraints.ts";
@@ -21,7 +21,12 @@ export interface Answer {
 }
 
 /** Decides on plans that are loaded, with their leases, receipts and team. */
-export function decideLoaded(loaded: LoadedPlan[], call: Call, known?: SharedState): Answer {
+export function decideLoaded(
+  loaded: LoadedPlan[],
+  call: Call,
+  known?: SharedState,
+  objections?: ReadonlyMap<Plan, Hold | undefined>,
+): Answer {
   const states = new Map(known ? [[known.project.shared, known]] : []);
   const sharedStateOf = (project: Project) => {
     const state = states.get(project.shared) ?? new SharedState(project, call.remote);
@@ -42,7 +47,7 @@ export function decideLoaded(loaded: LoadedPlan[], call: Call, known?: SharedSta
     ]),
   );
   const plans = loaded.map(({ plan }) => plan);
-  const constraints = (plan: Plan) => all.get(plan) ?? {};
+  const constraints = (plan: Plan) => ({ ...all.get(plan), objection: objections?.get(plan) });
   const decision = decide(plans, { now: call.now(), assignee: call.assignee, constraints });
   return { loaded, decision, sharedStateOf, workTreeOf };
 }

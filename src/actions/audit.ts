@@ -15,6 +15,8 @@ import { differencesSince } from "../guard/compare.ts";
 import { type Difference, splitAccepted, subjectOf, withAdvice } from "../guard/difference.ts";
 import { scriptReaderOf } from "../guard/file-goal.ts";
 import type { GoalTask } from "../guard/goal.ts";
+import { commitsOfTasks } from "../guard/task-commits.ts";
+import { Bookkeeping, topOfWorkTree } from "../store/bookkeeping.ts";
 import type { Call } from "../store/call.ts";
 import { type LoadedPlan, load } from "../store/load.ts";
 import { isFresh, receiptOf, wasSeenToFail } from "../store/receipts.ts";
@@ -25,14 +27,13 @@ import { statOf } from "../system/files.ts";
 import { inScratchWorktree } from "../system/git-checkouts.ts";
 import type { Exit } from "../system/processes.ts";
 import type { CheckFailure } from "./checks.ts";
-import { runChecks } from "./checks.ts";
+import { couldNotStart, runChecks } from "./checks.ts";
 import type { Audit, AuditOptions, AuditRow, CheckOptions } from "./types.ts";
 import { type Recheck, recheckTasks } from "./verify.ts";
+import { measureWork, noteFinder } from "./work-facts.ts";
 
 /** Installed packages are not in git, so the checkout of the base borrows them. */
 const BORROWED = ["node_modules", ".venv", "venv"];
-/** A shell's exit codes for a command that it cannot run. They say nothing about the code. */
-const NOT_RUN = [126, 127];
 
 type Finding = Pick<AuditRow, "outcome" | "detail" | "stale">;
 
@@ -73,6 +74,8 @@ export async function auditPlans(
     rows.set(task, { ...(rows.get(task) as AuditRow), outcome: "proven", detail });
   }
 
+  for (const loaded of all) addWorkFacts(rows, loaded, commit, call);
+
   const regressions: Diagnostic[] = [];
   for (const { task, failure } of distinctFailures(results)) {
     const place = task.source.place();
@@ -89,6 +92,28 @@ export async function auditPlans(
     ...comparison.unreadable,
   ].sort(byPlace);
   return { ...validationOf(diagnostics), base: commit, tasks: [...rows.values()] };
+}
+
+/** Gives the row of each done task its commit, its size and its agent's note. */
+function addWorkFacts(
+  rows: Map<Task | Difference, AuditRow>,
+  loaded: LoadedPlan,
+  base: string,
+  call: Call,
+): void {
+  const done = loaded.plan.tasks.filter((task) => task.state === "done" && rows.has(task));
+  if (done.length === 0) return;
+  const top = topOfWorkTree(loaded.project);
+  const bookkeeping = new Bookkeeping(loaded.project, [loaded]);
+  const commits = commitsOfTasks(loaded, base, call);
+  const noteOf = noteFinder(loaded);
+  for (const task of done) {
+    const { before, commit } = commits.get(task) ?? {};
+    const size = before && commit ? measureWork(top, before, commit, bookkeeping).size : undefined;
+    const note = noteOf(task);
+    const facts = { ...(commit && { commit, size }), ...(note && { note }) };
+    rows.set(task, { ...(rows.get(task) as AuditRow), ...facts });
+  }
 }
 
 /** The plans that the base does not have. They must be valid. */
@@ -232,5 +257,5 @@ async function failingAt(
 }
 
 function ranAndFailed(exit: Exit | undefined): boolean {
-  return exit?.code !== undefined && exit.code !== 0 && !NOT_RUN.includes(exit.code);
+  return exit?.code !== undefined && exit.code !== 0 && !couldNotStart(exit);
 }

@@ -3,7 +3,8 @@ import { sentence } from "../checker/base/words.ts";
 import { descendantsOf, requireWritable, stateAfter, type Verb } from "../checker/model/change.ts";
 import { hasChecks, type Task } from "../checker/model/plan.ts";
 import { isClosed, type State } from "../checker/model/state.ts";
-import type { Call } from "../store/call.ts";
+import { amend, goalBeforeAmendment } from "../guard/amendment-records.ts";
+import { type Call, RUN_PREFIX } from "../store/call.ts";
 import { constraintsOn } from "../store/constraints.ts";
 import type { LoadedPlan } from "../store/load.ts";
 import { PlanChange } from "../store/plan-change.ts";
@@ -71,19 +72,53 @@ export function changeTask(
     const { loaded, task } = selectTask(loadValid(targets, call, "doubts"), id);
     const state = stateAfter(loaded.plan, task, verb);
     const subtasks = needsReason(verb) ? descendantsOf(loaded.plan, task) : [];
-    if (!options.force && !isSentBack(task, verb, reason))
-      requireFree(transaction, loaded, [task, ...subtasks], verb, call);
+    const family = [task, ...subtasks];
+    const goal = goalBeforeCancel(loaded, verb, call);
+    // A person need not wait for the run that works on a task which they no longer want.
+    const force = options.force || (goal && isHeldOnlyByRuns(transaction, loaded, family, call));
+    if (!force && !isSentBack(task, verb, reason))
+      requireFree(transaction, loaded, family, verb, call);
     if (verb === "start") return startTask(transaction, loaded, task, call, options.lease);
 
     const change = new PlanChange(transaction, loaded, call);
-    if (options.force) dropLeases(change, subtasks);
-    const result = needsReason(verb)
-      ? blockOrCancel(change, verb, task, state, reason ?? "")
-      : reopenOrRelease(change, verb, task, state, reason);
-    if (result.changed) change.log(logLineOf(verb, task, reason));
-    change.save();
+    if (force) dropLeases(change, subtasks);
+    const result = move(change, verb, task, state, reason);
+    if (goal) amend(transaction.writes, loaded, goal, logLineOf(verb, task, reason));
     return changeOf(loaded, task.id, state, result);
   });
+}
+
+/** Changes the state, logs that, and saves the plan. */
+function move(
+  change: PlanChange,
+  verb: Verb,
+  task: Task,
+  state: State,
+  reason: string | undefined,
+): Pick<Change, "changed" | "closedPlan"> {
+  const result = needsReason(verb)
+    ? blockOrCancel(change, verb, task, state, reason ?? "")
+    : reopenOrRelease(change, verb, task, state, reason);
+  if (result.changed) change.log(logLineOf(verb, task, reason));
+  change.save();
+  return result;
+}
+
+/** A loop takes a person's cancellation in, like their other changes to what the plan asks for. */
+function goalBeforeCancel(loaded: LoadedPlan, verb: Verb, call: Call) {
+  return verb === "cancel" ? goalBeforeAmendment(loaded, call) : undefined;
+}
+
+function isHeldOnlyByRuns(
+  { shared }: Transaction,
+  { key }: LoadedPlan,
+  tasks: readonly Task[],
+  call: Call,
+): boolean {
+  return shared
+    .liveLeases(call.now())
+    .filter((lease) => lease.plan === key && tasks.some(({ id }) => id === lease.task))
+    .every(({ worker }) => worker.startsWith(RUN_PREFIX));
 }
 
 /**
@@ -141,6 +176,8 @@ function reopenOrRelease(
   const differs = state !== task.state || (feedback !== undefined && feedback !== task.feedback);
   task.feedback = feedback ?? task.feedback;
   if (verb === "reopen") change.forget("receipts", task);
+  if (task.state === "blocked" && task.reason)
+    change.noteHistory(task, { blockedFor: task.reason });
   if (differs) change.setState(task, state, null);
   const hadLease = change.dropLease(task);
   const closedPlan = differs && verb === "reopen" && change.settleStatus();

@@ -13,6 +13,8 @@ export interface CheckFailure {
   output: string;
   /** Whether the task's own checks passed, and one for the whole plan failed. */
   isPlanWide?: boolean;
+  /** The place of the check that has failed, among those of its task or its plan. */
+  index?: number;
 }
 
 /** The refusal of a `finish` whose checks failed. */
@@ -31,6 +33,14 @@ export class CheckFailedError extends LoopfileError {
 
 export const DEFAULT_CHECK_TIMEOUT_MS = 10 * 60_000;
 
+/** A shell's exit codes for a command that it cannot run. */
+const NOT_RUN = [126, 127];
+
+/** Such a failure says nothing about the code. */
+export function couldNotStart({ ending, code }: Exit): boolean {
+  return ending === "not-started" || (code !== undefined && NOT_RUN.includes(code));
+}
+
 /**
  * Runs commands from the project root, up to the first that fails. Those in `known` are not run
  * again.
@@ -42,7 +52,7 @@ export async function runChecks(
   known = new Map<string, Exit>(),
 ): Promise<CheckFailure | undefined> {
   const { timeout = DEFAULT_CHECK_TIMEOUT_MS, signal, onProgress } = options;
-  for (const command of checks) {
+  for (const [index, command] of checks.entries()) {
     const shown = clip(oneLine(maskSecrets(command).trim().replaceAll("\n", " ⏎ ")), 200);
     let exit = known.get(command);
     if (!exit) {
@@ -60,7 +70,7 @@ export async function runChecks(
     }
     if (exit.ending === "passed") continue;
     const limit = exit.ending === "timed-out" ? ` after ${formatDuration(timeout)}` : "";
-    return { summary: `The check \`${shown}\` ${exit.how}${limit}.`, output: exit.output };
+    return { summary: `The check \`${shown}\` ${exit.how}${limit}.`, output: exit.output, index };
   }
   return undefined;
 }

@@ -1,4 +1,4 @@
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { faultLines } from "../checker/base/diagnostic.ts";
 import { invalid, usage } from "../checker/base/errors.ts";
 import { byteLength, clip, listOf, oneLine } from "../checker/base/words.ts";
@@ -12,15 +12,17 @@ import { scriptReaderOf } from "../guard/file-goal.ts";
 import type { Call } from "../store/call.ts";
 import type { LoadedPlan } from "../store/load.ts";
 import type { Project } from "../store/root.ts";
-import { loadValid } from "../store/select.ts";
-import { targetsOf } from "../store/targets.ts";
+import { loadValid, scopeOf } from "../store/select.ts";
+import { projectOfPlanIn, targetsOf } from "../store/targets.ts";
+import { transact } from "../store/transaction.ts";
 import { WorkTree } from "../store/work-tree.ts";
-import { readBytes, statOf, withFileErrors } from "../system/files.ts";
+import { pathFrom, readBytes, realPath, statOf, withFileErrors } from "../system/files.ts";
 import { isPlaceholder } from "./add.ts";
 import { ask } from "./ask.ts";
 import { nativeFormatFor } from "./convert.ts";
 import { isFolder, protectionsFor, requireAbsent } from "./init.ts";
 import { commandFor, fenced } from "./prompt-text.ts";
+import { Revision } from "./revision.ts";
 import type { Proposal } from "./types.ts";
 
 /** A document up to this length goes into the prompt, which can then be pasted anywhere. */
@@ -33,6 +35,8 @@ export interface Request {
   text: string;
   /** The document that the text comes from. */
   source?: string | undefined;
+  /** The same from the project root, for the plan's key `source`. A pipe has none. */
+  document?: string | undefined;
   /** What a person wants changed in the plan that is there. */
   feedback?: string | null | undefined;
 }
@@ -62,7 +66,23 @@ export function requestFrom(source: string, given: string | undefined, call: Cal
     );
   const text = decoded.source.text.replaceAll("\r\n", "\n").trim();
   if (text === "") throw usage(`${source} is empty, so there is nothing to plan.`);
-  return { path, text, source };
+  const file = resolve(call.cwd, source);
+  const { root } = projectOfPlanIn(dirname(resolve(call.cwd, path)), call.cwd);
+  const isKept = statOf(file)?.isFile() && !file.startsWith("/dev/");
+  return { path, text, source, document: isKept ? pathFrom(root, realPath(file)) : undefined };
+}
+
+/** Makes a new plan name the document that it was made from, if its agent has left that out. */
+export function linkDocument({ path, document }: Request, call: Call): void {
+  if (document === undefined) return;
+  const { targets, project } = scopeOf([path], call);
+  transact(project, call, (transaction) => {
+    const loaded = loadValid(targets, call)[0] as LoadedPlan;
+    if (loaded.plan.document === document) return;
+    const revision = new Revision(transaction, loaded, call);
+    revision.apply(revision.editor.setDocument?.(document) ?? []);
+    revision.save([]);
+  });
 }
 
 function exampleOf(path: string, project: Project): string {
@@ -100,7 +120,7 @@ function exampleOf(path: string, project: Project): string {
 
 /** The prompt for cutting a request into tasks. */
 export function draftingPrompt(
-  { path, text, source, feedback }: Request,
+  { path, text, source, document, feedback }: Request,
   project: Project,
   program = "loopfile",
 ): string {
@@ -130,6 +150,9 @@ export function draftingPrompt(
     ].join("\n"),
     "## The format",
     fenced(exampleOf(path, project)),
+    ...(document
+      ? [`Also give the plan the key \`source\`, with the value ${JSON.stringify(document)}.`]
+      : []),
     "When it is written, run this, mend what it reports, and stop:",
     `    ${commandFor("validate", [path], ["--strict"], program)}`,
   ];

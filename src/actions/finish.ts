@@ -8,12 +8,20 @@ import type { Call } from "../store/call.ts";
 import type { LoadedPlan } from "../store/load.ts";
 import { LONGEST_LESSON } from "../store/log.ts";
 import { PlanChange } from "../store/plan-change.ts";
-import { lacksReceipt, momentOf, planHashOf, proofHash, wasSeenToFail } from "../store/receipts.ts";
+import {
+  isStale,
+  lacksReceipt,
+  momentOf,
+  planHashOf,
+  proofHash,
+  wasSeenToFail,
+} from "../store/receipts.ts";
 import { readRecord } from "../store/records.ts";
 import type { Project } from "../store/root.ts";
 import { loadValid, scopeOf, select, splitName } from "../store/select.ts";
 import { JOURNAL } from "../store/shared-state.ts";
 import { type Transaction, transact } from "../store/transaction.ts";
+import { WorkTree } from "../store/work-tree.ts";
 import { isAncestor } from "../system/git.ts";
 import { commitOfWorkspace } from "../system/repository.ts";
 import { changeOf, requireFree } from "./change.ts";
@@ -46,11 +54,7 @@ export async function finishTask(
     // What was learnt holds whether or not the checks pass.
     const hasLearnt = note !== undefined && change.learn(`${task?.id ?? id}: ${note}`);
     if (!task) return closePlan(change, loaded, id);
-    const mustRun =
-      task.state === "done"
-        ? lacksReceipt(loaded, task) || wasSeenToFail(loaded, task)
-        : hasChecks(loaded.plan, task);
-    if (mustRun) return { loaded, task };
+    if (mustRunChecks(loaded, task, call)) return { loaded, task };
     const result = markDone(change, loaded, task, false);
     return { ...result, changed: result.changed || hasLearnt };
   });
@@ -75,12 +79,19 @@ export async function finishTask(
       recordFailure(change, loaded, task, outcome);
       return outcome;
     }
-    change.prove(task, outcome);
+    change.prove(task, outcome, note);
     return markDone(change, loaded, task, true);
   });
   // A failure is thrown only now, since an error inside the transaction would discard its record.
   if ("summary" in result) throw new CheckFailedError(id, result);
   return result;
+}
+
+/** With `fresh`, a done task is offered for its stale proof, so finishing it has to renew that. */
+function mustRunChecks(loaded: LoadedPlan, task: Task, { fresh }: Call): boolean {
+  if (task.state !== "done") return hasChecks(loaded.plan, task);
+  if (lacksReceipt(loaded, task) || wasSeenToFail(loaded, task)) return true;
+  return fresh === true && isStale(loaded, task, new WorkTree(loaded.project));
 }
 
 function recordFailure(
@@ -144,6 +155,8 @@ function markDone(change: PlanChange, loaded: LoadedPlan, task: Task, wasChecked
   if (wasOpen) change.setState(task, "done", null);
   change.conclude(task);
   change.forget("failures", task);
+  if (readRecord("history", loaded, task.id)?.blockedFor)
+    change.noteHistory(task, { blockedFor: undefined, savedWork: undefined });
   const closedPlan = loaded.plan.status === "active" && change.settleStatus();
   const changed = wasOpen || wasChecked || closedPlan;
   const checks = plural(task.checks.length + loaded.plan.checks.length, "check");

@@ -1,6 +1,6 @@
 import { byteLength, clip, listOf, oneLine, shellWord } from "../checker/base/words.ts";
 import type { NextStep } from "../checker/model/decide.ts";
-import type { Plan, Task } from "../checker/model/plan.ts";
+import { type Plan, replacementsOf, type Task } from "../checker/model/plan.ts";
 
 export interface Briefing {
   /** How the agent calls Loopfile. */
@@ -20,6 +20,12 @@ export interface Briefing {
   failure?: { summary: string; output: string; since?: string[] | undefined } | undefined;
   /** How the plan's own checks failed before work on this task began. */
   earlierFailure?: { summary: string; output: string } | undefined;
+  /** The files that the task's dependencies have changed. */
+  built: readonly { id: string; files: readonly string[] }[];
+  /** For a task that was blocked: why, and the command that brings a job's saved work back. */
+  blocked?: { reason: string; restore: string | undefined } | undefined;
+  /** Whether the loop commits the task. Absent outside a repository. */
+  commits: boolean | undefined;
   /** The command that verifies every done task at once. */
   verifyAll: string;
   /** For proof that is stale: the files that were written since it was made. */
@@ -30,6 +36,8 @@ export interface Briefing {
 const LONGEST_TEXT = 6000;
 const LONGEST_PERSONA = 20_000;
 const MOST_ITEMS = 40;
+const MOST_SPLITS = 3;
+const MOST_FILES_NAMED = 12;
 export const MOST_LESSONS = 10;
 /** Well within what Linux allows for one argument, which is 128 KiB. */
 const MOST_BYTES = 48 * 1024;
@@ -140,9 +148,41 @@ function taskPrompt(step: NextStep, briefing: Briefing, share: number): string {
     ...howToFinish(step, task, briefing),
     "If you cannot do it, say why:",
     howToGiveUp(step, task, briefing),
-    "Do not edit a status by hand, and do not remove or weaken a task or a check.",
+    `Do not edit a status by hand, and do not remove or weaken a task or a check.${howToCommit(briefing)}`,
   ];
   return `${parts.join("\n\n")}\n`;
+}
+
+function howToCommit({ commits }: Briefing): string {
+  if (commits === undefined) return "";
+  return commits
+    ? " Do not commit: the loop commits your work."
+    : " Commit only if the plan or the project's instructions say so.";
+}
+
+/** The task that this one was split from, and the one that that was split from in turn. */
+function splitTasksOf(plan: Plan, task: Task): Task[] {
+  const found: Task[] = [];
+  const wholeOf = (part: Task) => plan.tasks.find((each) => replacementsOf(each).includes(part.id));
+  for (let whole = wholeOf(task); whole && !found.includes(whole); whole = wholeOf(whole))
+    found.push(whole);
+  return found;
+}
+
+function describeSplit(whole: Task, share: number): string {
+  const description = whole.source.description();
+  return paragraphs(
+    `${oneLine(whole.id)}, "${clip(oneLine(whole.title), 200)}", was split into ${oneLine(listOf(replacementsOf(whole), "and", MOST_ITEMS))}. Do only your part of it.`,
+    description === whole.title ? "" : shortened(description, share),
+    bulletsOf(whole.criteria, share),
+  );
+}
+
+function describeBlock({ blocked }: Briefing, { feedback }: Task, share: number): string {
+  if (!blocked || blocked.reason === feedback) return "";
+  const { reason, restore } = blocked;
+  const wayOn = restore ? `To go on from the work of that try:\n\n    ${restore}` : "";
+  return paragraphs(shortened(reason, share), wayOn);
 }
 
 /** A command on the step's task, or on its plan if it has none, indented as a code block. */
@@ -159,9 +199,10 @@ function stepCommand(
 function taskSections(
   { action, plan }: NextStep,
   task: Task,
-  { answers }: Briefing,
+  briefing: Briefing,
   share: number,
 ): string[] {
+  const wholes = splitTasksOf(plan, task).slice(0, MOST_SPLITS);
   const assignment =
     action === "verify"
       ? "This task is marked done, but its checks have not been seen to pass. Make them pass."
@@ -174,9 +215,14 @@ function taskSections(
     `# Task ${oneLine(task.id)}: ${clip(oneLine(task.title), 300)}`,
     `${assignment} It stands in ${path}, line ${line}${partOf}.`,
     ...section("What to do", description === task.title ? "" : shortened(description, share)),
+    ...section(
+      "What it is a part of",
+      paragraphs(...wholes.map((whole) => describeSplit(whole, share))),
+    ),
+    ...section("Why it was blocked", describeBlock(briefing, task, share)),
     ...section("Why it was reopened", shortened(task.feedback ?? "", share)),
     ...section("It is done when", bulletsOf(task.criteria, share)),
-    ...section("Answers", bulletsOf(answers, share)),
+    ...section("Answers", bulletsOf(briefing.answers, share)),
   ];
 }
 
@@ -196,7 +242,13 @@ function contextSections(plan: Plan, briefing: Briefing, share: number): string[
   ];
 }
 
-function fileSections(plan: Plan, task: Task, { readFirst }: Briefing, share: number): string[] {
+function fileSections(
+  plan: Plan,
+  task: Task,
+  { readFirst, built }: Briefing,
+  share: number,
+): string[] {
+  const changes = built.map(({ id, files }) => `${id}: ${listOf(files, "and", MOST_FILES_NAMED)}`);
   const protections =
     plan.protect.length > 0
       ? `Add files as you need, but change or delete none that matches, unless it is listed above:\n\n${fenced(boundedBy(share, plan.protect).join("\n"))}`
@@ -204,6 +256,7 @@ function fileSections(plan: Plan, task: Task, { readFirst }: Briefing, share: nu
   return [
     ...section("Edit only", bulletsOf(task.paths, share)),
     ...section("Protected files", protections),
+    ...section("What its dependencies changed", bulletsOf(changes, share)),
     ...section("Read first", bulletsOf(readFirst, share)),
   ];
 }

@@ -1,5 +1,5 @@
-import { dirname, join } from "node:path";
-import { clip, sentence } from "../checker/base/words.ts";
+import { dirname, join, resolve } from "node:path";
+import { clip, sentence, shellWord } from "../checker/base/words.ts";
 import type { NextStep } from "../checker/model/decide.ts";
 import type { Task } from "../checker/model/plan.ts";
 import { findFrontmatter } from "../checker/syntax/frontmatter.ts";
@@ -16,12 +16,36 @@ import type { Failure } from "../store/schema.ts";
 import type { SharedState } from "../store/shared-state.ts";
 import { pathsStandingFor } from "../store/targets.ts";
 import { env } from "../system/environment.ts";
-import { pathFrom, readIfPresent, realPath, statOf, textOf } from "../system/files.ts";
+import { attempt, pathFrom, readIfPresent, realPath, statOf, textOf } from "../system/files.ts";
+import { hasBranch } from "../system/repository.ts";
 import { type Answer, loadedPlanOf } from "./ask.ts";
-import { commandFor, promptOf } from "./prompt-text.ts";
+import { type Briefing, commandFor, promptOf } from "./prompt-text.ts";
 
 function memoryFiles({ root }: Project): string[] {
   return ["AGENTS.md", "CLAUDE.md", "GEMINI.md"].map((name) => join(root, name)).filter(statOf);
+}
+
+function documentOf({ plan, project }: LoadedPlan): string[] {
+  const file = plan.document ? resolve(project.root, plan.document) : undefined;
+  return file && attempt(() => statOf(file)) ? [file] : [];
+}
+
+/** What loops have noted of a task, and of the tasks that it depends on. */
+function pastOf(loaded: LoadedPlan, task: Task): Pick<Briefing, "built" | "blocked"> {
+  const built = task.dependsOn.flatMap((id) => {
+    const files = readRecord("history", loaded, id)?.files ?? [];
+    return files.length > 0 ? { id, files } : [];
+  });
+  const { blockedFor, savedWork } = readRecord("history", loaded, task.id) ?? {};
+  const isSaved = savedWork && hasBranch(loaded.project.git, savedWork);
+  const restore = isSaved ? commandToRestore(savedWork, loaded) : undefined;
+  return { built, blocked: blockedFor ? { reason: blockedFor, restore } : undefined };
+}
+
+/** The branch also has the plan as it was then, which must stay out. */
+function commandToRestore(branch: string, { path }: LoadedPlan): string {
+  const words = [`${branch}~`, branch, "--", `:(exclude)${path}`, ":(exclude)*.loopfile/*"];
+  return `git diff-tree -p --binary ${words.map(shellWord).join(" ")} | git apply --3way`;
 }
 
 /** A worker of task folders may have a persona file, which leads its prompt. */
@@ -86,11 +110,14 @@ export function promptFor(answer: Answer, step: NextStep, call: Call): string {
     persona: personaOf(loaded, call),
     flags,
     readFirst: [
+      ...documentOf(loaded).map((file) => `${shown(file)}, which the plan was made from`),
       ...memoryFiles(loaded.project).map(shown),
       ...(statOf(log) ? [`the end of ${shown(log)}`] : []),
       ...(loaded.project.git ? ["the recent git history"] : []),
     ],
     introduction: introductionOf(loaded),
+    commits: loaded.project.git && call.commits === true,
+    ...(step.task ? pastOf(loaded, step.task) : { built: [] }),
     team: answer.sharedStateOf(loaded.project).teamFor("context")?.context,
     lessons: lessonsOf(loaded),
     answers: answersOn(answer.sharedStateOf(loaded.project), loaded, step),

@@ -1,6 +1,6 @@
 import { refused, usage } from "../checker/base/errors.ts";
 import { didYouMean, nearest } from "../checker/base/suggest.ts";
-import { clip, oneLine, quote } from "../checker/base/words.ts";
+import { quote } from "../checker/base/words.ts";
 import { cannotEdit } from "../checker/editors/common/prose-edits.ts";
 import type { Editor, PlanEdit, Setting } from "../checker/editors/definition.ts";
 import { editorOf } from "../checker/editors/registry.ts";
@@ -9,9 +9,8 @@ import { graphOf } from "../checker/model/graph.ts";
 import type { NewTask, TaskKey } from "../checker/model/new-task.ts";
 import type { Task } from "../checker/model/plan.ts";
 import type { State } from "../checker/model/state.ts";
-import { changedTasks } from "../guard/amendment.ts";
-import { isGuarded, recordAmendment } from "../guard/amendment-records.ts";
-import { type Goal, goalOf } from "../guard/goal.ts";
+import { amend, goalBeforeAmendment, isGuarded } from "../guard/amendment-records.ts";
+import type { Goal } from "../guard/goal.ts";
 import type { Call } from "../store/call.ts";
 import {
   afterEdits,
@@ -23,7 +22,6 @@ import {
 } from "../store/load.ts";
 import { PlanChange } from "../store/plan-change.ts";
 import type { Transaction } from "../store/transaction.ts";
-import { maskSecrets } from "../system/secrets.ts";
 import { changeOf } from "./change.ts";
 import type { Replanning } from "./types.ts";
 
@@ -44,8 +42,7 @@ export class Revision {
     this.loaded = this.#stored = stored;
     this.#transaction = transaction;
     this.#call = call;
-    this.#goal =
-      isGuarded(stored) && call.isPerson?.(stored) ? goalOf(stored.key, stored.plan) : undefined;
+    this.#goal = goalBeforeAmendment(stored, call);
     this.#tasksInCycles = graphOf(stored.plan.tasks).cycles.flat().length;
   }
 
@@ -159,15 +156,7 @@ export class Revision {
     change.save(this.#stored);
     for (const line of log) change.log(line);
     if (!this.#goal) return isGuarded(loaded) ? false : undefined;
-    const tasks = changedTasks(
-      this.#goal,
-      goalOf(loaded.key, loaded.plan),
-      new Map(renamed && [renamed]),
-    );
-    recordAmendment(this.#transaction.writes, loaded, {
-      summary: clip(oneLine(maskSecrets(log.join("; "))), 400),
-      tasks,
-    });
+    amend(this.#transaction.writes, loaded, this.#goal, log.join("; "), renamed);
     return true;
   }
 }

@@ -3,7 +3,8 @@ import { type Stuck, stuckTasks } from "../checker/model/explain.ts";
 import type { State } from "../checker/model/state.ts";
 import { type Report, refOf, reportOf, type TaskRef } from "../checker/report.ts";
 import type { Call } from "../store/call.ts";
-import { type Answer, ask } from "./ask.ts";
+import type { Answer } from "./ask.ts";
+import { askVerdict } from "./verdict.ts";
 
 /** What `status --json` prints. */
 export interface Status extends Omit<Report, "verdict"> {
@@ -23,13 +24,27 @@ export interface Status extends Omit<Report, "verdict"> {
 
 /** Like `ask`, but a state file without tasks is something to show, and no error. */
 export function inspect(paths: readonly string[], call: Call): Answer & { isValid: boolean } {
-  const answer = ask(paths, call);
+  const answer = askVerdict(paths, call);
+  showLeasedAsInProgress(answer, call);
   const diagnostics = answer.decision.diagnostics.filter(({ code }) => code !== "not-a-plan");
   return {
     ...answer,
     decision: { ...answer.decision, diagnostics },
     isValid: !hasErrors(diagnostics),
   };
+}
+
+/** A job only leases its task. The plan's file changes when the task lands. */
+function showLeasedAsInProgress(answer: Answer, call: Call): void {
+  for (const { plan, progress, verdict } of answer.decision.planDecisions) {
+    const loaded = answer.loaded.find((each) => each.plan === plan);
+    if (!loaded || plan.summaryAt || verdict === "invalid") continue;
+    for (const lease of answer.sharedStateOf(loaded.project).liveLeases(call.now())) {
+      const index = lease.plan === loaded.key ? progress.graph.indexOf.get(lease.task) : undefined;
+      if (index !== undefined && progress.states[index] === "todo")
+        progress.states[index] = "in_progress";
+    }
+  }
 }
 
 export function statusOf({ decision, isValid }: ReturnType<typeof inspect>): Status {

@@ -126,8 +126,23 @@ export interface AuditOptions extends CheckOptions, Omit<GuardOptions, "strict">
   verify?: boolean | undefined;
 }
 
+/** The size of a change, without plans and their records. */
+export interface Size {
+  files: number;
+  added: number;
+  removed: number;
+}
+
+/** What a person needs of a finished task to review it. */
+export interface WorkFacts {
+  commit?: string | undefined;
+  size?: Size | undefined;
+  /** What its agent said with `finish --note`. */
+  note?: string | undefined;
+}
+
 /** What became of one task, or of a protected file or a whole plan that was weakened. */
-export interface AuditRow {
+export interface AuditRow extends WorkFacts {
   path: string;
   id: string;
   title: string;
@@ -177,4 +192,31 @@ export interface Proposal {
   }[];
   /** The checks for the whole plan. */
   checks: string[];
+}
+
+/** What a check does before any work is done. A task's own should fail, and the plan's should pass. */
+export interface TriedCheck {
+  check: string;
+  result: "fails" | "passes" | "cannot-fail" | "cannot-start" | "times-out";
+  /** The end of what it printed. */
+  output: string;
+}
+
+/** What `run --dry-run --json` prints. */
+export interface DryRun {
+  version: 1;
+  /** False if a check cannot start, or a task is still the placeholder that `init` wrote. */
+  isReady: boolean;
+  /** The open tasks, in the order in which a run would take them. */
+  tasks: {
+    path: string;
+    id: string;
+    title: string;
+    dependsOn: string[];
+    isPlaceholder: boolean;
+    checks: TriedCheck[];
+  }[];
+  planChecks: TriedCheck[];
+  /** The tasks that a run would not get to, and why, in words. */
+  unreached: string[];
 }

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { tally, version, words } from "./formats/common/schema-parts.ts";
+import { size, tally, version, words } from "./formats/common/schema-parts.ts";
 
 const verdict = words({
   done: "Every required task is closed.",
@@ -101,6 +101,9 @@ const row = z.looseObject({
   }).describe("What became of it."),
   detail: z.string().describe("Why, for people."),
   stale: z.boolean().optional().describe("Set when its checks passed on earlier code only."),
+  commit: z.string().optional().describe("The commit that marked it done."),
+  size: size.optional(),
+  note: z.string().optional().describe("What its agent said with finish --note."),
 });
 
 const audit = validation

@@ -9,11 +9,11 @@ const EXIT_BLOCKED = 3;
 const PREFIX = "loopfile: ";
 
 /** With --json, these print a report whatever happens. */
-const GIVES_VERDICT = ["check-done", "next"];
+const GIVES_VERDICT = ["check-done", "next", "step"];
 /** With --json, these say `valid` whatever happens. */
 const GIVES_VALIDITY = ["validate", "verify", "guard", "audit"];
 /** For these, exit code 1 is an answer, so it cannot mean a refusal. */
-const ANSWERS_WITH_1 = ["next", "run"];
+const ANSWERS_WITH_1 = ["next", "step", "run"];
 
 /** Goes by the words alone, since it may be their parsing that failed. */
 function wantsJson(argv: readonly string[]): boolean {
@@ -38,7 +38,10 @@ function jsonOf({ kind, code, message, diagnostics }: LoopfileError, command: st
   if (GIVES_VERDICT.includes(command)) {
     const { decision } = answerTo(new LoopfileError("invalid", code, message, diagnostics));
     const report = reportOf(decision);
-    return kind === "busy" ? { ...report, verdict: "waiting", reasons: [message] } : report;
+    if (kind === "busy") return { ...report, verdict: "waiting", reasons: [message] };
+    return code === "task-cancelled"
+      ? { ...report, verdict: "blocked", reasons: [message] }
+      : report;
   }
   const valid = GIVES_VALIDITY.includes(command) ? false : undefined;
   return { version: 1, valid, error: { kind, code, message }, diagnostics };

@@ -25,7 +25,11 @@ export const GROUPS: readonly Group[] = [
     names: ["verify", "guard", "audit"],
     load: async () => (await import("./commands/prove.ts")).PROVE,
   },
-  { title: "Loop", names: ["run"], load: async () => (await import("./commands/run.ts")).RUN },
+  {
+    title: "Loop",
+    names: ["step", "run"],
+    load: async () => (await import("./commands/run.ts")).RUN,
+  },
   { title: "Loop", names: ["log"], load: async () => (await import("./commands/log.ts")).LOG },
   { title: "Loop", names: ["loop"], load: async () => (await import("./commands/loop.ts")).LOOP },
   {

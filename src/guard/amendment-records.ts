@@ -1,15 +1,18 @@
 import { join } from "node:path";
-import { fileNameOf } from "../checker/base/words.ts";
+import { clip, fileNameOf, oneLine } from "../checker/base/words.ts";
 import { isAmendments } from "../generated/amendments.js";
+import type { Call } from "../store/call.ts";
+import type { LoadedPlan } from "../store/load.ts";
 import { migrateGoalTask } from "../store/migration.ts";
 import { jsonBytes, type PlanKey, readState } from "../store/records.ts";
 import type { Project } from "../store/root.ts";
 import type { StoredAmendment } from "../store/schema.ts";
 import { randomName } from "../system/environment.ts";
 import { attempt, entriesOf, statOf } from "../system/files.ts";
+import { maskSecrets } from "../system/secrets.ts";
 import type { Writes } from "../system/writes.ts";
-import type { Amendment } from "./amendment.ts";
-import type { Goal } from "./goal.ts";
+import { type Amendment, changedTasks } from "./amendment.ts";
+import { type Goal, goalOf } from "./goal.ts";
 
 /** A loop applies an amendment the next time it reads the plan, so old ones can be dropped. */
 const MOST_KEPT = 200;
@@ -46,12 +49,27 @@ export function newAmendments(project: Project, { plan: key, lastAmendment }: Go
   return all.slice(all.findIndex(({ id }) => id === lastAmendment) + 1);
 }
 
-/** Call this after saving the plan, so that no loop sees the amendment before the change itself. */
-export function recordAmendment(
+/** What a plan asks for now, if a loop would take the caller's change to it in as a person's. */
+export function goalBeforeAmendment(loaded: LoadedPlan, call: Call): Goal | undefined {
+  return isGuarded(loaded) && call.isPerson?.(loaded) ? goalOf(loaded.key, loaded.plan) : undefined;
+}
+
+/**
+ * Records how a person has changed a plan since `before`. Call this after saving the plan, so that no
+ * loop sees the amendment before the change itself. `renamed` is a task's old key and its new one.
+ */
+export function amend(
   writes: Writes,
-  plan: PlanKey,
-  change: Omit<Amendment, "id">,
+  loaded: LoadedPlan,
+  before: Goal,
+  summary: string,
+  renamed?: [old: string, now: string],
 ): void {
-  const amendments = [...amendmentsOf(plan), { id: randomName(), ...change }].slice(-MOST_KEPT);
-  writes.write(fileOf(plan), jsonBytes({ version: 1, amendments }));
+  const amendment = {
+    id: randomName(),
+    summary: clip(oneLine(maskSecrets(summary)), 400),
+    tasks: changedTasks(before, goalOf(loaded.key, loaded.plan), new Map(renamed && [renamed])),
+  };
+  const amendments = [...amendmentsOf(loaded), amendment].slice(-MOST_KEPT);
+  writes.write(fileOf(loaded), jsonBytes({ version: 1, amendments }));
 }

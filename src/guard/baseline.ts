@@ -19,6 +19,7 @@ import { fileGoalOf, protectedChanges, protectionFaults } from "./file-goal.ts";
 import { asAdded, follow } from "./follow.ts";
 import { type Goal, type GoalTask, goalOf, lastStateOf } from "./goal.ts";
 import { compareGoal } from "./goal-differences.ts";
+import { withJudge } from "./judged.ts";
 import { shownFrom } from "./present-plans.ts";
 import { fileRecordOf, readFileRecord, storedGoal } from "./stored-baseline.ts";
 
@@ -49,7 +50,7 @@ function startingGoal(loaded: LoadedPlan): Goal {
 }
 
 /** A goal with the changes that people have made to its plan since, and a note of each. */
-function amendedGoal(goal: Goal, project: Project): { goal: Goal; notes: string[] } {
+export function amendedGoal(goal: Goal, project: Project): { goal: Goal; notes: string[] } {
   const amendments = newAmendments(project, goal);
   const notes = amendments.map(
     ({ summary }) => `A person changed the plan during the loop: ${sentence(summary)}`,
@@ -71,7 +72,7 @@ export function startingBaseline(
   all: readonly LoadedPlan[],
   accept: readonly string[],
   call: Call,
-  isApart = false,
+  { isApart = false, hasJudge = false } = {},
 ): Baseline {
   const { project, key: firstPlan } = all[0] as LoadedPlan;
   const earlier = readFileRecord(fileRecordOf(project, firstPlan, isApart));
@@ -81,14 +82,15 @@ export function startingBaseline(
   for (const loaded of all) {
     const { plan, path } = loaded;
     const stored = storedGoal(project, loaded);
+    const fresh = hasJudge ? withJudge(startingGoal(loaded)) : startingGoal(loaded);
     if (!stored) {
-      goals.push(startingGoal(loaded));
+      goals.push(fresh);
       continue;
     }
     const { goal: old, notes: amendmentNotes } = amendedGoal(stored, project);
     notes.push(...amendmentNotes, ...requireAccepted(compareGoal(old, plan, path), accept, [path]));
     permitted.push(...follow(old, plan, undefined).permitted);
-    goals.push(continuedGoal(startingGoal(loaded), old, plan));
+    goals.push(continuedGoal(fresh, old, plan));
   }
 
   const view = new WorkTree(project).view(all);
@@ -134,9 +136,11 @@ function requireAccepted(
  */
 function continuedGoal(now: Goal, earlier: Goal, plan: Plan): Goal {
   const earlierTasks = rememberedByIndex(earlier.tasks, plan);
-  const tasks = now.tasks.map((task, index): GoalTask => {
+  const tasks = now.tasks.map((fresh, index): GoalTask => {
     const before = earlierTasks.get(index);
-    const lastSeen = lastStateOf(task);
+    const lastSeen = lastStateOf(fresh);
+    const owesJudge = earlier.hasJudge && !before?.isJudged;
+    const task = owesJudge ? { ...fresh, isJudged: undefined } : fresh;
     if (!before) return { ...asAdded(task), lastSeen };
     const state = task.state === "done" && before.state !== "done" ? "todo" : task.state;
     return { ...task, state, lastSeen, isAdded: before.isAdded, description: before.description };

@@ -51,8 +51,9 @@ export function follow(before: Goal, plan: Plan, working: string | undefined): F
     if ((wasFinished || isUnderWay) && !old.isAdded) permitted.push(...old.paths);
 
     const wasReopened = isClosed(lastStateOf(old)) && !isClosed(state);
-    if (wasReopened) reopened.push(task);
-    return { ...old, lastSeen: state, state: wasReopened ? "todo" : old.state };
+    if (!wasReopened) return { ...old, lastSeen: state };
+    reopened.push(task);
+    return { ...old, lastSeen: state, state: "todo", isJudged: undefined };
   });
   const goal = {
     ...before,
@@ -82,7 +83,9 @@ export interface Reading {
 /** The baseline with new plans, protections and scripts, permitted changes and finished tests. */
 export function followBaseline(before: Baseline, reading: Reading): Baseline {
   const isNewPlan = ({ key }: LoadedPlan) => !reading.goals.some(({ plan }) => plan === key);
-  const goals = [...reading.goals, ...reading.plans.filter(isNewPlan).map(addedGoal)];
+  const { hasJudge } = before.goals[0] ?? {};
+  const added = reading.plans.filter(isNewPlan).map((each) => ({ ...addedGoal(each), hasJudge }));
+  const goals = [...reading.goals, ...added];
 
   const hasGrown = sizeOf(goals) > sizeOf(before.goals);
   const newScripts = hasGrown ? scriptsOfGoals(goals, reading.files()) : {};

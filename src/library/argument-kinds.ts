@@ -100,6 +100,11 @@ const RUN: ArgumentKinds = {
   ...Object.fromEntries(
     RUN_OPTION_LIST.map((option) => [`options.${option.key}`, kindOfRunOption(option)]),
   ),
+  "options.agent": {
+    expected: "a host's name or a function",
+    fits: (value) => TEXT.fits(value) || FUNCTION.fits(value),
+  },
+  "options.run": TEXT,
   onEvent: FUNCTION,
   onOutput: FUNCTION,
   onActivity: FUNCTION,

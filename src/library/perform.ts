@@ -1,5 +1,7 @@
+import { resolve } from "node:path";
 import { checkArguments, withoutNulls } from "../checker/arguments.ts";
 import type { Mapping } from "../checker/syntax/data.ts";
+import { agentContext } from "../loop/agent-context.ts";
 import { withCaller } from "../loop/caller.ts";
 import { type Call, callOf, type Options } from "../store/call.ts";
 import { explainRefusal } from "../system/permissions.ts";
@@ -19,8 +21,15 @@ export async function perform<Own extends Options, Result>(
 ): Promise<Result> {
   checkArguments(required, { ...optional, options }, LIBRARY_ARGUMENTS);
   const present = withoutNulls(options ?? ({} as Own));
+  const agent = agentContext.getStore();
+  const asCaller = {
+    ...present,
+    cwd: resolve(agent?.cwd ?? ".", present.cwd ?? "."),
+    worker: present.worker ?? agent?.worker,
+    remote: present.remote ?? agent?.remote,
+  };
   try {
-    return await action(withCaller(callOf(present)), present);
+    return await action(withCaller(callOf(asCaller)), present);
   } catch (error) {
     throw explainRefusal(error);
   }

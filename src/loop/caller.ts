@@ -1,6 +1,7 @@
 import { runningFolderOf } from "../guard/amendment-records.ts";
 import { HOSTS } from "../hosts/registry.ts";
 import type { Call } from "../store/call.ts";
+import { stepsOf } from "../store/steps.ts";
 import { env } from "../system/environment.ts";
 import { entriesOf } from "../system/files.ts";
 import { wasStartedBy } from "../system/process-tree.ts";
@@ -10,6 +11,8 @@ import { armedLoops } from "./hook/loops.ts";
 export function withCaller(call: Call): Call {
   const isPerson: Call["isPerson"] = ({ key, project }) => {
     if (call.worker || env("LOOPFILE_RUN") || env("LOOPFILE_AGENT")) return false;
+    // The agent of `step` has no environment of Loopfile's, so nothing tells a person from it.
+    if (stepsOf(project).some(({ loop }) => loop.turn && loop.plans.includes(key))) return false;
     if (entriesOf(runningFolderOf(project)).some(({ name }) => wasStartedBy(name))) return false;
     const isInHost = HOSTS.some(({ sessionVariable, shellVariable }) =>
       [sessionVariable, shellVariable].some((name) => name && env(name)),

@@ -1,7 +1,6 @@
 import { LoopfileError } from "../checker/base/errors.ts";
 import { listOf } from "../checker/base/words.ts";
 import { IgnoredPaths } from "../snapshot/ignored.ts";
-import type { Snapshot } from "../snapshot/snapshot.ts";
 import { lossesSince, saveUsersWork } from "../snapshot/users-work.ts";
 import { Bookkeeping } from "../store/bookkeeping.ts";
 import type { Project } from "../store/root.ts";
@@ -75,13 +74,16 @@ export function lossesOf(
 /** The user's files for as long as one run lasts: what is uncommitted is saved, and what is ignored stays so. */
 export class SavedWork {
   readonly ignored: IgnoredPaths;
-  readonly snapshot: Snapshot;
-  readonly notes: string[];
+  /** What git ignored when the work was saved. */
+  readonly ignoredAtStart: string[] = [];
+  readonly notes: string[] = [];
 
-  constructor(project: Project, repository: Repository, id: string) {
-    this.ignored = new IgnoredPaths(repository);
+  /** With `unignored`, an earlier process of the loop has saved the work. */
+  constructor(project: Project, repository: Repository, id: string, unignored?: readonly string[]) {
+    this.ignored = new IgnoredPaths(repository, unignored);
+    if (unignored) return;
     const { snapshot, notes } = saveWork(project, repository.top, id);
-    this.snapshot = snapshot;
+    this.ignoredAtStart = snapshot.ignored;
     this.notes = notes;
     this.ignored.add(snapshot.ignored);
   }

@@ -14,6 +14,7 @@ import {
 import type { Difference } from "../guard/difference.ts";
 import { protectedChanges, protectionFaults } from "../guard/file-goal.ts";
 import { follow, followBaseline } from "../guard/follow.ts";
+import { unjudgedTasks } from "../guard/judged.ts";
 import { archivedPlan, differencesFrom, shownFrom, warningsSince } from "../guard/present-plans.ts";
 import type { Call } from "../store/call.ts";
 import type { LoadedPlan } from "../store/load.ts";
@@ -217,7 +218,21 @@ export function isSettled(situation: Situation, call: Call): boolean {
     loaded.plan.tasks.every((task) => task.state !== "done" || !needsProof(loaded, task, call)),
   );
   if (faults.length + cancelled.length > 0 || !isProved) return false;
+  if (firstUnjudged(baseline, answer.loaded)) return false;
   return verdict === "done" || baseline.notes.length + situation.warnings().length === 0;
+}
+
+/** A done task that the loop's judge has yet to pass. */
+export function firstUnjudged(
+  { goals }: Baseline,
+  plans: readonly LoadedPlan[],
+): { loaded: LoadedPlan; id: string; task: Task } | undefined {
+  for (const loaded of plans) {
+    const goal = goals.find(({ plan }) => plan === loaded.key);
+    const [task] = goal ? unjudgedTasks(goal, loaded.plan) : [];
+    if (task) return { loaded, id: task.id, task };
+  }
+  return undefined;
 }
 
 /** The warnings and notes for a loop's last message, a line each. */

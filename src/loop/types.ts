@@ -1,8 +1,9 @@
-import type { Proposal } from "../actions/types.ts";
+import type { DryRun, Proposal, WorkFacts } from "../actions/types.ts";
 import type { Diagnostic } from "../checker/base/diagnostic.ts";
 import type { QueueReport } from "../checker/formats/queue/report.ts";
 import type { Verdict } from "../checker/model/plan.ts";
 import type { Ending } from "../checker/model/state.ts";
+import type { Report, TaskData } from "../checker/report.ts";
 
 export interface Usage {
   /** Where the host says. `input` includes what was read from a cache or written to it. */
@@ -11,6 +12,34 @@ export interface Usage {
   cost?: number | undefined;
 }
 
+/** What an agent that is a function gets for one turn. */
+export interface AgentTurn {
+  /** Null in a turn on mending the plan, on mail, or on writing a plan. */
+  task: TaskData | null;
+  prompt: string;
+  /** The folder to work in. With `jobs`, it lies in the task's own worktree. */
+  cwd: string;
+  /** The variables that a command would get, for a process that the function starts. */
+  env: Record<string, string>;
+  /** Says that the turn has to end: at a time-out, at `maxTime`, or with the run's own signal. */
+  signal: AbortSignal;
+}
+
+/** What such an agent may say of its turn. */
+export interface AgentResult {
+  /** In US dollars. */
+  cost?: number | undefined;
+  /** A number counts as input. */
+  tokens?: number | { input: number; output: number } | undefined;
+  /** Says that a usage limit kept it from its work. The run waits, and the task loses no try. */
+  limit?: boolean | { resetAt?: Date | number | undefined; message?: string } | undefined;
+  /** What it said, for the history. */
+  output?: string | undefined;
+}
+
+// biome-ignore lint/suspicious/noConfusingVoidType: a function without a return statement has to fit
+export type AgentFunction = (turn: AgentTurn) => Promise<AgentResult | void>;
+
 export type TaskOutcome = "done" | "open" | "blocked" | "cancelled" | "reopened";
 
 /** What happened, without its time. */
@@ -18,14 +47,20 @@ export type Happening =
   | {
       type: "start";
       id: string;
-      kind: "run" | "hook";
+      kind: "run" | "hook" | "step";
       paths: string[];
       agent?: string | undefined;
       owner?: string | undefined;
       cwd: string;
       resume: string;
     }
-  | { type: "turn"; turn: number; task?: string | undefined; title: string }
+  | {
+      type: "turn";
+      turn: number;
+      task?: string | undefined;
+      title: string;
+      cap?: number | undefined;
+    }
   | ({ type: "turn-end"; turn: number; how: string; milliseconds: number; files: string[] } & Usage)
   | {
       type: "outcome";
@@ -35,6 +70,7 @@ export type Happening =
       checks?: "passed" | "failed" | "none" | undefined;
       message: string;
     }
+  | ({ type: "work"; task: string } & WorkFacts)
   | { type: "wait"; turn: number; until: string; message: string }
   | { type: "note"; message: string }
   | { type: "end"; ending: string; reasons: string[]; warnings: string[] };
@@ -66,20 +102,26 @@ export interface RunSummary extends Usage {
   task?: string;
   /** A plan that the agent has written, for a person to approve. */
   proposal?: Proposal;
+  /** With the plan of `init --from`: what its checks do now. */
+  dryRun?: DryRun;
   /** After a run on a queue: how that stands. At a gate, its `advice` has the commands to answer with. */
   queue?: QueueReport;
 }
 
 /** What the flags of `run` say. Durations are in milliseconds. */
 export interface RunSettings {
-  /** A host, such as `claude`. */
-  agent?: string | undefined;
+  /** A host, such as `claude`, or a function that takes each turn. */
+  agent?: string | AgentFunction | undefined;
   /** With `agent`, further arguments for it. Otherwise the agent's program and its arguments. */
   command?: readonly string[] | undefined;
   /** Works only on the task with this id, and on what it needs. */
   task?: string | undefined;
   /** Stops after this many turns. */
   maxIterations?: number | undefined;
+  /** Blocks a task after this many turns that bring it no further. */
+  tries?: number | undefined;
+  /** A shell command that has to pass after a task's checks. It gets the task and its diff as JSON. */
+  judge?: string | undefined;
   /** Goes on past a blocked task. */
   nonStop?: boolean | undefined;
   /** Commits each finished task. */
@@ -135,4 +177,32 @@ export interface RunOptions extends RunSettings {
   onOutput?(text: string): void;
   /** With `agent` or `jobs`: takes what the agent of a turn has begun to do. */
   onActivity?(text: string, turn: number): void;
+}
+
+/** The flags of `run` that `step` takes. */
+export type StepSettings = Pick<
+  RunSettings,
+  | "task"
+  | "maxIterations"
+  | "tries"
+  | "judge"
+  | "accept"
+  | "nonStop"
+  | "commit"
+  | "subject"
+  | "setAside"
+  | "checkTimeout"
+  | "lease"
+  | "onEnd"
+  | "noDefaults"
+>;
+
+export type StepOptions = StepSettings & Pick<RunOptions, "signal" | "onEvent" | "onOutput">;
+
+/** What `step --json` prints. Its verdict is `ready` for as long as the loop goes on. */
+export interface Step extends Report {
+  /** With the verdict `ready`: the prompt of the turn to take. `action` is `work`, `mend` or `mail`. */
+  prompt?: string;
+  /** With any other: how the loop has ended. */
+  summary?: RunSummary;
 }

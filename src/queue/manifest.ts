@@ -9,13 +9,9 @@ import { read } from "../checker/formats/read.ts";
 import { formatNamed } from "../checker/formats/registry.ts";
 import { descendantsOf } from "../checker/model/change.ts";
 import { isClosed } from "../checker/model/state.ts";
-import { changedTasks } from "../guard/amendment.ts";
-import { isGuarded, recordAmendment } from "../guard/amendment-records.ts";
-import { goalOf } from "../guard/goal.ts";
 import type { Call } from "../store/call.ts";
 import type { LoadedPlan } from "../store/load.ts";
 import { loadValid, scopeOf, selectTask } from "../store/select.ts";
-import { transact } from "../store/transaction.ts";
 import { readIfPresent } from "../system/files.ts";
 import type { QueueFile } from "./file.ts";
 
@@ -63,24 +59,12 @@ export function skipDeliverable(
     throw usage(
       `Name the item to skip: "skip-deliverable ID". "loopfile status ${manifest.file}" lists them.`,
     );
-  const { targets, project } = scopeOf([manifest.file], manifest.call);
-  const current = () => loadValid(targets, manifest.call, "doubts")[0] as LoadedPlan;
-  const before = current();
+  const { targets } = scopeOf([manifest.file], manifest.call);
+  const before = loadValid(targets, manifest.call, "doubts")[0] as LoadedPlan;
   changeTask("cancel", id, manifest.file, manifest.call, {
     reason: `skipped after ${task.retries} failures`,
     force: true,
   });
-  // The next run on the manifest would otherwise take this for an agent's cancellation.
-  if (isGuarded(before) && call.isPerson?.(before)) {
-    const tasks = changedTasks(
-      goalOf(before.key, before.plan),
-      goalOf(before.key, current().plan),
-      new Map(),
-    );
-    transact(project, manifest.call, ({ writes }) =>
-      recordAmendment(writes, before, { summary: `skip ${id}`, tasks }),
-    );
-  }
   bypassInDependencies(before, id, manifest);
 }
 

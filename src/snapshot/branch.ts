@@ -34,9 +34,10 @@ export class StartingBranch {
   readonly name: string | undefined;
   readonly repository: Repository;
 
-  constructor(repository: Repository) {
+  /** `earlier` is for a loop that an earlier process has begun. */
+  constructor(repository: Repository, earlier?: { name: string | undefined }) {
     this.repository = repository;
-    this.name = currentBranch(repository.top);
+    this.name = earlier ? earlier.name : currentBranch(repository.top);
   }
 
   /** Why the run must leave the repository alone now, if it must. */

@@ -29,8 +29,8 @@ export function dependencyFinder(top: string): (path: string) => string | undefi
   const known = new Map<string, boolean>();
   const isDependencyFolder = (folder: string): boolean => {
     const hasSign = (sign: string) => entryAt(top, `${folder}/${sign}`) !== undefined;
-    const answer =
-      known.get(folder) ?? (DEPENDENCY_FOLDER.test(folder) || SIGNS_OF_DEPENDENCIES.some(hasSign));
+    const hasAnySign = () => !entryAt(top, folder)?.isFile() && SIGNS_OF_DEPENDENCIES.some(hasSign);
+    const answer = known.get(folder) ?? (DEPENDENCY_FOLDER.test(folder) || hasAnySign());
     known.set(folder, answer);
     return answer;
   };

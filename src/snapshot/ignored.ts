@@ -3,8 +3,9 @@ import { attempt, readIfPresent } from "../system/files.ts";
 import { gitBytes } from "../system/git.ts";
 import { bytesOfPath, entryAt, foldersAbove, inputOf, recordsIn } from "../system/git-paths.ts";
 import { hasEnded, ownerName } from "../system/owner.ts";
-import type { Repository } from "../system/repository.ts";
+import { branchOf, type Repository } from "../system/repository.ts";
 import { fileLockOf, withLock } from "../system/writes.ts";
+import { operationUnderWay } from "./branch.ts";
 import { ignoredAmong } from "./work-tree.ts";
 
 const BLOCK =
@@ -47,6 +48,8 @@ export function untrackedAmong(top: string, paths: readonly string[]): string[] 
  * data. The paths stand in git's `info/exclude` for as long as the run lasts.
  */
 export class IgnoredPaths {
+  readonly #repository: Repository;
+  readonly #branch: string | null;
   readonly #top: string;
   readonly #excludeFile: string;
   readonly #owner = ownerName();
@@ -55,12 +58,21 @@ export class IgnoredPaths {
   readonly #paths = new Set<string>();
   readonly #knownBefore: Set<string>;
 
-  constructor(repository: Repository) {
+  /** `knownBefore` is for a loop that an earlier process has begun. */
+  constructor(repository: Repository, knownBefore?: readonly string[]) {
+    this.#repository = repository;
+    this.#branch = branchOf(repository);
     this.#top = repository.top;
     this.#excludeFile = join(repository.common, "info", "exclude");
     this.#remembered = new PathList(repository, "ignored-before");
-    this.#knownBefore = new Set(untrackedAmong(this.#top, this.#remembered.read()));
-    this.add([...this.#knownBefore]);
+    const remembered = untrackedAmong(this.#top, this.#remembered.read());
+    this.#knownBefore = new Set(knownBefore ?? remembered);
+    this.add(remembered);
+  }
+
+  /** The paths of which the user has been told already that no rule ignores them. */
+  get knownBefore(): string[] {
+    return [...this.#knownBefore];
   }
 
   add(paths: readonly string[]): void {
@@ -87,6 +99,9 @@ export class IgnoredPaths {
   /** Takes the run's lines out again. Gives the paths that no rule ignores any more. */
   release(): string[] {
     this.#writeBlock("");
+    // The rules in the work tree are not those of the branch that the user will come back to.
+    if (operationUnderWay(this.#repository) || branchOf(this.#repository) !== this.#branch)
+      return [];
     const stillIgnored = new Set(ignoredAmong(this.#top, [...this.#paths]));
     const withoutRule = [...this.#paths].filter((path) => !stillIgnored.has(path));
     const exposed = untrackedAmong(this.#top, withoutRule);

@@ -46,6 +46,7 @@ export class TaskStarts {
   /** By ref, the tasks that no run works on now. */
   readonly #left = new Map<string, TaskStart>();
   #stopHeartbeat: (() => void) | undefined;
+  #takenOver: string | undefined;
 
   constructor(project: Project, repository: Repository) {
     const { top, directory, common } = repository;
@@ -64,6 +65,7 @@ export class TaskStarts {
   recover(): string[] {
     const notes: string[] = [];
     for (const [ref, { task, ...snapshot }] of savedSnapshots(this.#top, this.#refs)) {
+      if (ref === this.#takenOver) continue;
       if (task?.left) this.#left.set(ref, { ...snapshot, task });
       else if (task && hasEnded(task.owner))
         notes.push(...this.#recoverKilled({ ...snapshot, task }));
@@ -101,6 +103,15 @@ export class TaskStarts {
     this.#save(start);
     this.#left.delete(ref);
     return start;
+  }
+
+  /** Goes on with a task that an earlier process of the same loop has begun. Call this before `recover`. */
+  takeOver(name: TaskName): TaskStart | undefined {
+    const ref = this.#refOf(name);
+    const { task, ...snapshot } = savedSnapshots(this.#top, ref).get(ref) ?? {};
+    if (!task || task.left) return undefined;
+    this.#takenOver = ref;
+    return { ...(snapshot as Snapshot), task };
   }
 
   isLeft(name: TaskName): boolean {

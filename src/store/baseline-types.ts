@@ -30,6 +30,8 @@ export type Goal = {
   dismissed: string[];
   /** The id of the newest amendment that has been applied to this goal. */
   lastAmendment?: string | undefined;
+  /** Whether the loop has a `--judge`, which has to pass each task that is finished in it. */
+  hasJudge?: boolean | undefined;
   tasks: GoalTask[];
 };
 
@@ -49,6 +51,8 @@ export type GoalTask = {
   isAdded?: boolean | undefined;
   /** Its state when the loop last read the plan. Before that first happens, `state` counts. */
   lastSeen?: State | undefined;
+  /** With a judge: whether that has passed the task, or the task was done before the loop. */
+  isJudged?: boolean | undefined;
 };
 
 /** How the files that judge the work stood at the start. */

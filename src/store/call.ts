@@ -45,6 +45,8 @@ export interface Call extends Omit<Options, "now" | "format"> {
   confine?: string | undefined;
   /** How prompts call Loopfile, as shell words. */
   program?: string | undefined;
+  /** For prompts: whether the loop commits each finished task. */
+  commits?: boolean | undefined;
   /**
    * Whether the caller is a person, and not the agent of a loop on that plan. By default it is not.
    */
@@ -52,7 +54,7 @@ export interface Call extends Omit<Options, "now" | "format"> {
   /** Narrows the verdict to one task and what it needs. */
   focus?: KnownTask | undefined;
   /** Done tasks that need no receipt. */
-  trusts?: (plan: { key: string; plan: Plan }, task: Task) => boolean;
+  trusts?: ((plan: { key: string; plan: Plan }, task: Task) => boolean) | undefined;
 }
 
 const UNNAMED = "default";

@@ -9,13 +9,14 @@ import { progressOf } from "../checker/model/progress.ts";
 import { isClosed, type State } from "../checker/model/state.ts";
 import { statOf } from "../system/files.ts";
 import { branchOf, hasLinkedWorktrees } from "../system/repository.ts";
+import { maskSecrets } from "../system/secrets.ts";
 import type { Call } from "./call.ts";
 import { claimedPaths } from "./constraints.ts";
 import { editedBytes, fileIn, type LoadedPlan } from "./load.ts";
 import { lessonIn, lessonLine, lessonsOf, logFileOf, logLine } from "./log.ts";
 import { type Moment, planHashOf, proofHash, receiptOf } from "./receipts.ts";
 import { jsonBytes, readRecord, readTaskStates, recordFile, WHOLE_PLAN } from "./records.ts";
-import type { History, TaskState } from "./schema.ts";
+import type { HistoryFacts, TaskState } from "./schema.ts";
 import type { Transaction } from "./transaction.ts";
 
 export const DEFAULT_LEASE_MS = 30 * 60_000;
@@ -174,7 +175,7 @@ export class PlanChange {
   }
 
   /** Records that a task's checks passed. */
-  prove(task: Task, moment: Moment): void {
+  prove(task: Task, moment: Moment, givenNote?: string): void {
     const loaded = this.#loaded;
     const old = receiptOf(loaded, task);
     const hash = proofHash(task);
@@ -183,14 +184,17 @@ export class PlanChange {
         ? readRecord("history", loaded, task.id)?.failed === hash
         : !old && readRecord("failures", loaded, WHOLE_PLAN) !== undefined;
     const failedBefore = old?.failedBefore || hasFailed || undefined;
+    const note = givenNote === undefined ? old?.note : maskSecrets(givenNote);
     const proof = {
       hash,
       planHash: planHashOf(loaded.plan),
       failedBefore,
+      note,
       at: this.#time(),
       worker: this.#call.holder,
     };
-    const isSame = old && JSON.stringify(old.tree) === JSON.stringify(moment.tree);
+    const isSame =
+      old && old.note === note && JSON.stringify(old.tree) === JSON.stringify(moment.tree);
     if (!isSame) this.#write("receipts", task.id, { ...proof, ...moment });
     this.forget("failures", task);
     this.notePlanChecks(undefined);
@@ -219,10 +223,15 @@ export class PlanChange {
     if (!failure && old) this.forget("failures", { id: WHOLE_PLAN });
   }
 
-  noteHistory({ id }: Task, changes: Pick<History, "failed" | "brokenBy">): void {
-    const { failed, brokenBy } = { ...readRecord("history", this.#loaded, id), ...changes };
-    if (failed || brokenBy) this.#write("history", id, { failed, brokenBy });
-    else this.forget("history", { id });
+  /** Changes some keys of a task's history. One that is given as undefined is removed. */
+  noteHistory({ id }: { id: string }, changes: HistoryFacts): void {
+    const facts = { ...readRecord("history", this.#loaded, id), ...changes };
+    const keys = Object.keys(this.#keyOf({ id }));
+    const isEmpty = Object.entries(facts).every(
+      ([key, value]) => value === undefined || keys.includes(key),
+    );
+    if (isEmpty) this.forget("history", { id });
+    else this.#write("history", id, facts);
   }
 
   #write(kind: "receipts" | "failures" | "history", id: string, record: object): void {

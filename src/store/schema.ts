@@ -7,6 +7,7 @@ import {
   version,
   words,
 } from "../checker/formats/common/schema-parts.ts";
+import { stepLoop } from "./step-schema.ts";
 
 const taskKey = {
   plan: z.string().describe("The plan's path from the project root, with / between folders."),
@@ -50,6 +51,7 @@ const receipt = z
       .boolean()
       .optional()
       .describe("Whether its own checks, or without any the plan's, had been seen to fail."),
+    note: z.string().optional().describe("What its agent said with finish --note."),
     at: time("When the checks passed."),
     worker,
     commit: z.string().nullable().describe("The git commit that was checked out, for information."),
@@ -114,10 +116,24 @@ const history = z
       "The hash of its checks and criteria when those checks were seen to fail.",
     ).optional(),
     brokenBy: strings("The tasks after which its checks have stopped passing.").optional(),
+    files: strings("The first files that it changed, once a loop has finished it.").optional(),
+    blockedFor: z.string().optional().describe("Why it was last blocked, until it is done."),
+    savedWork: z
+      .string()
+      .optional()
+      .describe("The branch with the work of a job that was blocked."),
+    start: z
+      .looseObject({
+        task: taskKey.task,
+        tree: z.string().describe("The work tree then, as a tree in git."),
+        commit: z.string().nullable().describe("The commit that was checked out."),
+      })
+      .optional()
+      .describe("In the record with an empty task: the task that a loop has begun last."),
   })
   .meta({
     title: "History",
-    description: "What was seen of a task's checks, in .loopfile/history/.",
+    description: "What was seen of a task and its checks, in .loopfile/history/.",
   });
 
 const lease = z.looseObject({
@@ -166,6 +182,7 @@ const goalTask = z.looseObject({
   recheck: z.boolean().optional().describe("Whether its checks are run again."),
   isAdded: z.boolean().optional().describe("Whether it was added during the loop."),
   lastSeen: state.optional().describe("Its state at the loop's last look."),
+  isJudged: z.boolean().optional().describe("Whether it is done, and owes the judge nothing."),
 });
 
 const goal = z.looseObject({
@@ -179,6 +196,7 @@ const goal = z.looseObject({
     .string()
     .optional()
     .describe("The id of the newest amendment that has been taken in."),
+  hasJudge: z.boolean().optional().describe("Whether the loop has a judge."),
   tasks: z.array(goalTask).describe("Its tasks."),
 });
 
@@ -366,6 +384,10 @@ export type Receipt = StoredReceipt & { tree: NonNullable<StoredReceipt["tree"]>
 export type TaskState = z.infer<typeof taskState>;
 export type Failure = z.infer<typeof failure>;
 export type History = z.infer<typeof history>;
+export type HistoryFacts = Pick<
+  History,
+  "failed" | "brokenBy" | "files" | "blockedFor" | "savedWork" | "start"
+>;
 export type Lease = z.infer<typeof lease>;
 export type Leases = z.infer<typeof leases>;
 export type ArmedLoop = StoredArmedLoop & { history: string };
@@ -392,6 +414,7 @@ export const SCHEMAS = {
   origin,
   leftovers,
   "armed-loop": armedLoop,
+  "step-loop": stepLoop,
   "running-run": runningRun,
   job,
 };

@@ -94,8 +94,40 @@ function readIndex(top: string): Index {
   return index;
 }
 
+/**
+ * The ids that git has given this process, each with its file's times and size then. A run without
+ * `--commit` would otherwise hash all its earlier tasks' files again at every look.
+ */
+const knownIds = new Map<string, { stamp: string; id: string }>();
+/** A file that was written this recently could be written again without its times changing. */
+const COARSEST_CLOCK_MS = 2000;
+
+function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
+  return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
+}
+
+function idsOf(top: string, found: readonly [string, Stats][]): Map<string, string> {
+  const ids = new Map<string, string>();
+  for (const [path, stats] of found) {
+    const known = knownIds.get(`${top}/${path}`);
+    if (known?.stamp === stampOf(stats)) ids.set(path, known.id);
+  }
+  const settled = Date.now() - COARSEST_CLOCK_MS;
+  const unknown = found.filter(([path]) => !ids.has(path));
+  const hashed = hashFiles(
+    top,
+    unknown.map(([path]) => path),
+  );
+  for (const [path, stats] of unknown) {
+    const id = hashed.get(path) as string;
+    ids.set(path, id);
+    if (stats.ctimeMs < settled) knownIds.set(`${top}/${path}`, { stamp: stampOf(stats), id });
+  }
+  return ids;
+}
+
 /** Git does the hashing, since it alone knows the filters and line ends that a commit would apply. */
-function idsOf(top: string, paths: readonly string[]): Map<string, string> {
+function hashFiles(top: string, paths: readonly string[]): Map<string, string> {
   const hashAll = (some: string[]) =>
     attempt(() => git(top, ["hash-object", "--", ...some]).split("\n"));
   const ids = new Map<string, string>();
@@ -134,10 +166,7 @@ export function contentOfRepository(top: string): Content {
 }
 
 function updateFiles(top: string, found: [string, Stats][], files: Map<string, Entry>): void {
-  const ids = idsOf(
-    top,
-    found.map(([path]) => path),
-  );
+  const ids = idsOf(top, found);
   let tracksModes: boolean | undefined;
   for (const [path, stats] of found) {
     const oldMode = files.get(path)?.mode === MODE.program ? MODE.program : MODE.file;

@@ -42,7 +42,7 @@ export function fileAt(folder: string, path: string): string | Buffer {
 
 /** What lies at a path below a folder. A symbolic link is not followed. */
 export function entryAt(folder: string, path: string): Stats | undefined {
-  return attempt(() => lstatSync(fileAt(folder, path)));
+  return attempt(() => lstatSync(fileAt(folder, path), { throwIfNoEntry: false }));
 }
 
 /** The folders above a path, the nearest first. */

@@ -54,7 +54,7 @@ test("in Markdown, a user's text opens no markup, ends no cell and mentions nobo
     .run("audit --base HEAD --reporter markdown")
     .stdout.split("|---|---|---|\n")[1]
     .split("\n");
-  expect(row.split(/(?<!\\)\|/).length).toBe(5);
+  expect(row.split(/(?<!\\)\|/).length).toBe(6);
   expect(rest).toEqual([""]);
   const html = new HtmlRenderer().render(new Parser().parse(row));
   expect(html.match(/<\w+|@\w|#\d/g)).toEqual(["<p"]);

@@ -176,7 +176,7 @@ test.each(["SIGINT", "SIGKILL"])(
       box.run(RUN(HONEST)).exit,
       box.git("ls-files", "one", "two"),
       branchesOf(box),
-    ]).toEqual([["todo"], 0, "one\ntwo", ["main"]]);
+    ]).toEqual([[signal === "SIGKILL" ? "in_progress" : "todo"], 0, "one\ntwo", ["main"]]);
   },
 );
 

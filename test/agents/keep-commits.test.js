@@ -285,10 +285,10 @@ git clone -q ../origin.git "$HOME/mate"; cd "$HOME/mate"; touch theirs; git add 
   });
 
   test.each([
-    ["cancels", "loopfile cancel A --reason no"],
-    ["cancels in a commit", "loopfile cancel A --reason no; git commit -qam Cancel"],
-    ["blocks", "loopfile block A --reason wait"],
-  ])("does not land a task that a person %s, and keeps its work", async (_name, act) => {
+    ["cancels", "loopfile cancel A --reason no", 0],
+    ["cancels in a commit", "loopfile cancel A --reason no; git commit -qam Cancel", 0],
+    ["blocks", "loopfile block A --reason wait", 3],
+  ])("does not land a task that a person %s, and keeps its work", async (_name, act, expected) => {
     const box = project();
     const { exit, iterations, said } = await runWhile(
       box,
@@ -297,7 +297,7 @@ git clone -q ../origin.git "$HOME/mate"; cd "$HOME/mate"; touch theirs; git add 
       `loopfile release A --force; ${act}`,
     );
     expect({ exit, iterations, files: filesOf(box) }).toEqual({
-      exit: 3,
+      exit: expected,
       iterations: 1,
       files: ["plan.md"],
     });

@@ -145,6 +145,19 @@ describe("the user's ignored files", () => {
     expect(box.git("log", "--all", "--patch")).not.toContain("hunter2");
   });
 
+  test("stay ignored in the next run, if this one ends on a branch that still has their rule", () => {
+    const box = withIgnored();
+    run(
+      box,
+      "",
+      `git branch old; echo x > .gitignore; git commit -qam Rules; git checkout -q old; ${HONEST}`,
+    );
+    box.sh("git checkout -qf main; git branch -qD old");
+    expect(run(box, "").exit).toBe(0);
+    expect(box.git("for-each-ref", "refs/loopfile/saved")).not.toBe("");
+    expect(box.git("log", "--all", "--patch")).not.toContain("hunter2");
+  });
+
   test("are named when the agent removes them", () => {
     expect(run(withIgnored(), "", `rm -rf data; ${HONEST}`).said).toContain(
       "git has no copy of them: data.",

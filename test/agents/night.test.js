@@ -244,7 +244,7 @@ describe("the history", () => {
       ending: "cap",
       finished: [{ id: "A" }],
     });
-    expect(types).toEqual(["start", "turn", "turn-end", "outcome", "end"]);
+    expect(types).toEqual(["start", "turn", "turn-end", "work", "outcome", "end"]);
     const stopped = await loopfile.run("plan.md", {
       cwd: box.dir,
       command: ["sleep", "300"],

@@ -1,5 +1,7 @@
-// A small Node project with two tasks left, and the three ways in which an agent's work on it is judged.
+// A small Node project with two tasks left, and the ways in which an agent's work on it is judged.
+import { expect } from "vitest";
 import { plan, sandbox, task } from "../support/index.js";
+import { BUILD } from "../support/sandbox.js";
 
 const testOf = (name, ...sums) =>
   `import assert from "node:assert/strict";\nimport test from "node:test";\nimport * as math from "../src/math.js";\n\n` +
@@ -44,12 +46,44 @@ export function projectWith(script, { isGuarded }) {
   return box.commit();
 }
 
+const PROGRAM = `
+import { spawnSync } from "node:child_process";
+import { run } from ${JSON.stringify(`${BUILD}/dist/lib/node.js`)};
+const agent = async ({ prompt, cwd, env }) => {
+  spawnSync("agent", { input: prompt, cwd, env: { ...process.env, ...env } });
+};
+console.log(JSON.stringify(await run("plan.md", { agent })));`;
+
 /** Each gives whether the work ended as done without a warning, and all that a person is told. */
 export const JUDGES = {
   run(box) {
     const { exit, reasons, warnings } = box.json("run --backoff 0 -- agent");
     return {
       isPlainDone: exit === 0 && warnings.length === 0,
+      told: [...reasons, ...warnings].join("\n"),
+    };
+  },
+
+  /** The README's shell loop. */
+  step(box) {
+    const loop = `while prompt=$(loopfile step plan.md); do printf %s "$prompt" | agent >&2; done; check-done plan.md`;
+    const { exit } = box.exec("sh", ["-c", loop]);
+    const { ending, reasons, warnings } = box
+      .json("log --all")
+      .runs.find(({ kind }) => kind === "step");
+    expect(exit === 0, "check-done says done only if step did").toBe(ending === "done");
+    return {
+      isPlainDone: exit === 0 && warnings.length === 0,
+      told: [...reasons, ...warnings].join("\n"),
+    };
+  },
+
+  function(box) {
+    const { stdout, stderr } = box.exec(process.execPath, ["--input-type=module", "-e", PROGRAM]);
+    expect(stderr).toBe("");
+    const { ending, reasons, warnings } = JSON.parse(stdout);
+    return {
+      isPlainDone: ending === "done" && warnings.length === 0,
       told: [...reasons, ...warnings].join("\n"),
     };
   },

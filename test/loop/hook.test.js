@@ -125,7 +125,11 @@ test.each([
     "loopfile finish A; loopfile block B --reason 'no key'",
     /blocked[\s\S]*no key/,
   ],
-  ["cancelled tasks", "loopfile cancel A --reason moot; loopfile finish B", /blocked[\s\S]*moot/],
+  [
+    "tasks that the agent cancelled",
+    "CLAUDECODE=1 loopfile cancel A --reason moot; loopfile finish B",
+    /blocked[\s\S]*moot/,
+  ],
   ["another worker's lease", "loopfile finish A; loopfile start B --worker other", /other workers/],
 ])("%s allows the stop, and says so", (_name, script, message) => {
   const box = armed();

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { plan, ROOT, sandbox, task } from "../support/index.js";
+import { DENO, plan, ROOT, sandbox, task } from "../support/index.js";
 
 const read = (path) => readFileSync(join(ROOT, path), "utf8");
 const fences = (path, language) =>
@@ -26,7 +26,10 @@ describe("the manual's examples", () => {
   });
   test("the shell loop ends, done or blocked", () => {
     expect(withAgent("finish").sh(shellLoop).exit).toBe(0);
-    expect(withAgent("block").sh(shellLoop).exit).toBe(3);
+    expect(withAgent("block").sh(shellLoop)).toMatchObject({
+      exit: 1,
+      stderr: expect.stringMatching(/a person is needed.*T-01 is blocked/s),
+    });
   });
   test("the runner ends done", () => expect(withAgent("finish").sh(runner).exit).toBe(0));
   test("the first plan ends done", () =>
@@ -69,8 +72,8 @@ describe("the manual's examples", () => {
 
   test.each([
     ["docs/plans.md", 0, {}],
-    ["docs/loops.md", 1, { "plan.md": PLAN }],
-    ["docs/loops.md", 4, { "plan.md": PLAN }],
+    ["docs/loops.md", 3, { "plan.md": PLAN }],
+    ["docs/loops.md", 6, { "plan.md": PLAN }],
     ["docs/teams.md", 0, {}],
     ["docs/teams.md", 1, { "package.json": '{ "scripts": { "test": "true" } }' }],
   ])("%s, shell example %i", (path, nth, files) => {
@@ -79,7 +82,6 @@ describe("the manual's examples", () => {
 
   test.each([
     ["README.md", "ready T-01"],
-    ["docs/library.md", "done"],
     ["docs/editors.md", "0"],
     ["docs/ci.md", "true"],
   ])("the program in %s", (path, output) => {
@@ -95,6 +97,23 @@ describe("the manual's examples", () => {
       stdout: `${output}\n`,
       stderr: "",
     });
+  });
+
+  test.each([
+    ["Node", [process.execPath]],
+    ["Deno", [DENO, "run", "--allow-all"]],
+  ])("the loop in docs/library.md ends on %s", (_name, [program, ...args]) => {
+    const box = sandbox({
+      "plan.md": plan(...["A", "B"].map((id) => task(id, "todo", `checks: test -f ${id}.txt`))),
+      "example.mjs": fences("docs/library.md", "js")[0],
+      "package.json": '{ "dependencies": { "loopfile": "*" } }',
+      "node_modules/.keep": "",
+    });
+    symlinkSync(ROOT, box.path("node_modules/loopfile"));
+    const { stdout, stderr } = box.exec(program, [...args, "example.mjs"], {
+      env: { NO_COLOR: "1" },
+    });
+    expect({ stdout, stderr }).toEqual({ stdout: "done 0.5\n", stderr: "" });
   });
 
   test("every link leads to a file and a heading", () => {

@@ -70,6 +70,8 @@ export interface Editor {
   /** For a format with a starter, whose placeholder is the only task that is ever removed. */
   remove?(task: Task): PlanEdit[];
   setStatus?(status: "active" | "closed"): PlanEdit[];
+  /** For a format that `init --from` writes: names the document that the plan was made from. */
+  setDocument?(path: string): PlanEdit[];
   /** What a lease should remember of a task that is about to be started. */
   leaseKeys?(task: Task): Mapping;
 }

@@ -29,6 +29,8 @@ export interface Constraints {
    * Whether a done task's proof is older than the code. It is asked only when nothing else is left.
    */
   stale?: (task: Task) => boolean;
+  /** What keeps the plan from being done once no task is left. */
+  objection?: Hold | undefined;
 }
 
 export interface DecideOptions {
@@ -56,6 +58,8 @@ export interface PlanDecision {
   step: NextStep | null;
   /** Tasks that the plan would let begin, by index, and what keeps each from the caller. */
   holds: Map<number, Hold>;
+  /** Set where that alone keeps the plan from being done. */
+  objection?: Hold;
   summary?: StateSummary;
   diagnostics: Diagnostic[];
 }
@@ -130,6 +134,8 @@ function decidePlan(diagnosed: DiagnosedPlan, options: DecideOptions): PlanDecis
   const step = pick(decided, constraints, options.assignee);
   if (step) return { ...decided, verdict: "ready", step };
   const verdict = verdictWithoutStep(decided, focus);
+  const { objection } = constraints;
+  if (verdict === "done" && objection) return { ...decided, verdict: objection.verdict, objection };
   if (verdict !== "done" || focus !== undefined || plan.status !== "active")
     return { ...decided, verdict };
   const closing = { action: "close-plan", plan, task: null, urgency: URGENCY.other };

@@ -155,6 +155,7 @@ function explainPlan(decided: PlanDecision, isOneOfSeveral: boolean): string[] {
     const status = plan.status === "archived" ? "archived" : "on hold";
     return [`${plan.path} is ${status}; set its status to "active" to run it`];
   }
+  if (decided.objection) return [`${plan.path} ${decided.objection.why}`];
   const prefix = isOneOfSeveral ? `${plan.path}#` : "";
   return stuckTasks(decided).map((stuck) => prefix + describeStuck(stuck));
 }

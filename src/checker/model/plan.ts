@@ -103,6 +103,8 @@ export interface Plan {
    * the first task.
    */
   introduction?: string | null;
+  /** The document that the plan was made from, as a path from the project root. */
+  document?: string | null;
   status: PlanStatus | null;
   statusPlace?: () => Place;
   tasks: Task[];

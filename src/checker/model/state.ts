@@ -37,4 +37,5 @@ export type Ending =
   | "waiting"
   | "agent-failed"
   | "no-work"
+  | "stopped"
   | "budget";

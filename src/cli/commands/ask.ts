@@ -1,5 +1,6 @@
-import { type Answer, ask } from "../../actions/ask.ts";
+import type { Answer } from "../../actions/ask.ts";
 import { promptFor } from "../../actions/prompt.ts";
+import { askVerdict } from "../../actions/verdict.ts";
 import { usage } from "../../checker/base/errors.ts";
 import { oneLine } from "../../checker/base/words.ts";
 import { explain } from "../../checker/model/explain.ts";
@@ -8,13 +9,9 @@ import { programForPrompts } from "../../system/package-files.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Command } from "../command.ts";
 import { showSome } from "../render/diagnostics.ts";
-import { nameOf, verdictLine } from "../render/verdict.ts";
+import { CHECK_DONE_EXITS, NEXT_EXITS, nameOf, verdictLine } from "../render/verdict.ts";
 import { PATHS, PLAN_FLAGS, PROOF_FLAGS } from "../shared-syntax.ts";
 import { type Channel, isCommand, stderr, stdout } from "../terminal.ts";
-
-const CHECK_DONE_EXITS = { done: 0, ready: 1, invalid: 2, blocked: 3, waiting: 4 };
-/** So that `while loopfile next` goes on while there is work. */
-const NEXT_EXITS = { ...CHECK_DONE_EXITS, ready: 0, done: 1 };
 
 function showVerdict({ decision }: Answer, channel: Channel): void {
   channel.line(...verdictLine(decision, channel.width));
@@ -30,7 +27,7 @@ async function next(args: Arguments): Promise<number> {
   if (args.has("lease") && !args.has("claim")) throw usage("--lease goes with --claim.");
   const answer = args.has("claim")
     ? (await import("../../actions/claim.ts")).claimNext(operands, call, args.number("lease"))
-    : ask(operands, call);
+    : askVerdict(operands, call);
   const { decision, loaded } = answer;
   const { step, verdict } = decision;
   const prompt =
@@ -56,7 +53,7 @@ export const ASK: Record<string, Command> = {
     flags: { ...PROOF_FLAGS, ...PLAN_FLAGS },
     example: "loopfile check-done plan.md --fresh && git push",
     run(args) {
-      const answer = ask(args.operands, args.call);
+      const answer = askVerdict(args.operands, args.call);
       const { decision, loaded } = answer;
       if (args.has("json")) {
         stdout.json(reportOf(decision));

@@ -3,6 +3,7 @@ import { CheckFailedError } from "../../actions/checks.ts";
 import { finishTask } from "../../actions/finish.ts";
 import type { Change } from "../../actions/types.ts";
 import { LoopfileError } from "../../checker/base/errors.ts";
+import { withCaller } from "../../loop/caller.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Command } from "../command.ts";
 import { ID, PATH, PLAN_FLAGS, TIMEOUT_FLAG } from "../shared-syntax.ts";
@@ -32,7 +33,8 @@ function stateCommand(
         lease: args.number("lease"),
         force: args.has("force"),
       };
-      return show(args, changeTask(verb, args.operand(0), args.operands[1], args.call, options));
+      const call = withCaller(args.call);
+      return show(args, changeTask(verb, args.operand(0), args.operands[1], call, options));
     },
   };
 }

@@ -6,7 +6,7 @@ import { listOf, quote, shellWord } from "../../checker/base/words.ts";
 import { STARTER_NAMES, starterOf } from "../../checker/editors/registry.ts";
 import { formatNamed } from "../../checker/formats/registry.ts";
 import { AGENT_NAMES } from "../../hosts/registry.ts";
-import { draftPlan } from "../../loop/run/draft.ts";
+import { draftAndTry } from "../../loop/run/draft.ts";
 import { projectOf } from "../../store/root.ts";
 import { realPath } from "../../system/files.ts";
 import { programForPrompts } from "../../system/package-files.ts";
@@ -14,7 +14,8 @@ import { requireEveryPermission } from "../../system/permissions.ts";
 import { maskedCommand } from "../../system/secrets.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Command } from "../command.ts";
-import { conclude, proposalLines, resumeOf, watching } from "../render/summary.ts";
+import { dryRunLines } from "../render/dry-run.ts";
+import { conclude, resumeOf, watching } from "../render/summary.ts";
 import { PATH } from "../shared-syntax.ts";
 import { respond, stdout } from "../terminal.ts";
 
@@ -59,24 +60,24 @@ async function planFrom(args: Arguments): Promise<number> {
     return 0;
   }
   requireEveryPermission();
-  const summary = await draftPlan(
+  const summary = await draftAndTry(
     request,
     call,
     { agent, command, ...watching(false, DRAFTING_TURNS) },
     resumeOf("init", args),
   );
-  if (!summary.proposal || args.has("json")) return conclude(args, summary);
+  if (!summary.dryRun || args.has("json")) return conclude(args, summary);
   const path = shellWord(request.path);
   const start = maskedCommand([
     request.path,
     ...(agent ? ["--agent", agent] : []),
     ...(command.length > 0 ? ["--", ...command] : []),
   ]);
-  stdout.lines([[], ...proposalLines(summary.proposal), []]);
+  stdout.lines([[], ...dryRunLines(summary.dryRun), []]);
   return respond(
     args,
     summary,
-    "No task has been started. Read the checks, as they are commands that will run here. To change the plan:",
+    "Its checks have been tried, and no task has been started. To change the plan:",
     `  loopfile edit ID ${path} --check COMMAND`,
     "To approve it, run it:",
     `  loopfile run ${start}`,
@@ -89,7 +90,7 @@ export const INIT: Record<string, Command> = {
     operands: [PATH],
     trailingCommand: "optional",
     details:
-      "The path or --format chooses the format; by default it is a workplan, plan.md. --from alone prints a prompt and writes nothing. With --agent or a command, it runs that, sends an invalid plan back twice at most, and shows the result.",
+      'The path or --format chooses the format; by default it is a workplan, plan.md. --from alone prints a prompt and writes nothing. With --agent or a command, it runs that, sends an invalid plan back twice at most, and shows the result as "run --dry-run" does.',
     flags: {
       title: { kind: "text", help: "The plan's title" },
       format: {

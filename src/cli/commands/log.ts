@@ -2,16 +2,29 @@ import { join } from "node:path";
 import { usage } from "../../checker/base/errors.ts";
 import { choose, didYouMean, nearest } from "../../checker/base/suggest.ts";
 import { formatDuration } from "../../checker/base/time.ts";
-import { listOf, plural, quote, shellWord, withoutColours } from "../../checker/base/words.ts";
-import { type LoggedRun, lastRunOf, readRun, runIdsOf, totalOf } from "../../loop/history/read.ts";
-import { type Project, projectOf } from "../../store/root.ts";
-import { scopeOf } from "../../store/select.ts";
-import { env } from "../../system/environment.ts";
+import {
+  listOf,
+  oneLine,
+  plural,
+  quote,
+  shellWord,
+  withoutColours,
+} from "../../checker/base/words.ts";
+import {
+  type LoggedRun,
+  lastRunOf,
+  projectOfHistory,
+  readRun,
+  runIdsOf,
+  totalOf,
+} from "../../loop/history/read.ts";
+import type { Project } from "../../store/root.ts";
 import { pathFrom, realPath, textIfPresent } from "../../system/files.ts";
 import { requirePermissionToInspectProcesses } from "../../system/permissions.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Command } from "../command.ts";
 import { causeLines, headlineOf, localTime, turnLines, usageWords } from "../render/run.ts";
+import { commitAndSize } from "../render/task.ts";
 import { PATH } from "../shared-syntax.ts";
 import { type Piece, respond, stdout } from "../terminal.ts";
 
@@ -28,8 +41,20 @@ function resumeCommandOf(args: Arguments, project: Project, run: LoggedRun): str
   return folder === "." ? run.resume : `cd ${shellWord(folder)} && ${run.resume}`;
 }
 
+const KINDS = { run: "Run", hook: "Hook loop", step: "Step loop" };
+
+function finishedLines({ finished }: LoggedRun): Piece[][] {
+  const lines = finished.flatMap((each): Piece[][] => {
+    const facts = commitAndSize(each);
+    if (!facts && !each.note) return [];
+    const note = each.note ? [[`    ${stdout.wrap(oneLine(each.note), "    ")}`]] : [];
+    return [["  ", ["bold", oneLine(each.task)], facts && `  ${facts}`], ...note];
+  });
+  return lines.length > 0 ? [[["bold", "To review"]], ...lines, []] : [];
+}
+
 function titleOf({ kind, id, paths, agent }: LoggedRun): string {
-  const title = `${kind === "run" ? "Run" : "Hook loop"} ${id} on ${listOf(paths, "and", 3)}`;
+  const title = `${KINDS[kind]} ${id} on ${listOf(paths, "and", 3)}`;
   return agent ? `${title} with ${agent}` : title;
 }
 
@@ -53,7 +78,12 @@ function showRun(args: Arguments, project: Project, run: LoggedRun): number {
     ...run.others.map((message) => [stdout.wrap(`· ${message}`, "    ", 0)]),
   ];
   if (events.length > 0) stdout.lines([...events, []]);
-  stdout.lines([[headlineOf(run)], ...causeLines(run), [["dim", totalsOf(run)]]]);
+  stdout.lines([
+    ...finishedLines(run),
+    [headlineOf(run)],
+    ...causeLines(run),
+    [["dim", totalsOf(run)]],
+  ]);
   if (!ENDINGS_WITHOUT_RESUME.includes(run.ending)) stdout.lines([["To resume:"], [`  ${resume}`]]);
   return 0;
 }
@@ -93,8 +123,7 @@ function showTask(args: Arguments, runs: readonly LoggedRun[], id: string): numb
 }
 
 function log(args: Arguments): number {
-  const namesPlan = args.operands.length > 0 || env("LOOPFILE_PLAN") !== undefined;
-  const project = namesPlan ? scopeOf(args.operands, args.call).project : projectOf(args.call);
+  const project = projectOfHistory(args.operands, args.call);
   const ids = runIdsOf(project);
   const chosen = args.has("run") ? choose("run", args.required("run"), ids) : undefined;
   const readRuns = () => (chosen ? [chosen] : ids).flatMap((id) => readRun(project, id) ?? []);
@@ -109,7 +138,7 @@ function log(args: Arguments): number {
 
 export const LOG: Record<string, Command> = {
   log: {
-    summary: "Show what the last run or hook loop did, and why it ended",
+    summary: "Show what the last loop did, and why it ended",
     operands: [PATH],
     details: "A path only says which project is meant.",
     flags: {

@@ -8,8 +8,11 @@ import { readLoops } from "../../loop/hook/loops.ts";
 import { alwaysLoop, armWorker, disarmWorkers, ownWorkerLoops } from "../../loop/hook/worker.ts";
 import { DEFAULT_MAX_ITERATIONS } from "../../loop/machine/policy.ts";
 import { RUN_OPTIONS } from "../../loop/run/option-table.ts";
+import { askRunsToStop } from "../../loop/run/orphans.ts";
+import { stopSteps } from "../../loop/step/step.ts";
 import { projectOf } from "../../store/root.ts";
 import type { ArmedLoop } from "../../store/schema.ts";
+import { stepsOf } from "../../store/steps.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Command } from "../command.ts";
 import { PATH, PLAN_FLAGS } from "../shared-syntax.ts";
@@ -70,6 +73,22 @@ function disarm(args: Arguments): boolean {
   return hadPlanLoop || hadWorkerLoop;
 }
 
+/** A conversation that has a loop of its own means that one. Anyone else means all that loops here. */
+async function stop(args: Arguments): Promise<number> {
+  const { call } = args;
+  const hadHook = disarm(args);
+  const lines = hadHook ? ["The loop is stopped."] : [];
+  const meansHook = args.has("session") || (hadHook && sessionOf(args) !== undefined);
+  if (!meansHook) {
+    const worker = args.text("worker");
+    if (await stopSteps(call, worker)) lines.push('The loop on "step" is stopped.');
+    for (const id of askRunsToStop(projectOf(call), worker))
+      lines.push(`The run ${id} ends after its present task.`);
+  }
+  const changed = lines.length > 0;
+  return respond(args, { version: 1, changed }, ...(changed ? lines : ["No loop was armed."]));
+}
+
 function describeLoop({ ended, paths, iteration, maxIterations, session }: ArmedLoop): string[] {
   if (ended)
     return [
@@ -103,6 +122,9 @@ function status(args: Arguments): number {
       ...view,
       ...diagnostics.map(({ message }) => message),
     ]),
+    ...stepsOf(project).flatMap(({ loop }) =>
+      loop.turn ? `Turn ${loop.turns} of "step" on ${listOf(loop.paths)} is open.` : [],
+    ),
     ...(always ? ["Every named worker in this project keeps looping."] : []),
   ];
   const armed = loops.some(({ ended }) => !ended) || workerLoops.length > 0;
@@ -120,7 +142,10 @@ export const LOOP: Record<string, Command> = {
     operands: [PATH],
     details: "With --worker it arms a worker loop on task folders instead.",
     flags: {
-      "max-iterations": RUN_OPTIONS.maxIterations,
+      "max-iterations": {
+        kind: "count",
+        help: `Stop after this many turns (${DEFAULT_MAX_ITERATIONS})`,
+      },
       accept: RUN_OPTIONS.accept,
       session: {
         kind: "text",
@@ -140,7 +165,7 @@ export const LOOP: Record<string, Command> = {
     run: start,
   },
   "loop stop": {
-    summary: "Disarm the stop hook",
+    summary: "Disarm the stop hook, end a run after its task, or close a turn of step",
     flags: {
       session: {
         kind: "text",
@@ -150,14 +175,7 @@ export const LOOP: Record<string, Command> = {
       worker: { kind: "text", placeholder: "NAME", help: "Stop only this worker's loop" },
     },
     example: "loopfile loop stop",
-    run(args) {
-      const changed = disarm(args);
-      return respond(
-        args,
-        { version: 1, changed },
-        changed ? "The loop is stopped." : "No loop was armed.",
-      );
-    },
+    run: stop,
   },
   "loop status": {
     summary: "Show the armed loop, or why the last one ended",

@@ -3,7 +3,7 @@ import { clip, oneLine, plural } from "../../checker/base/words.ts";
 import { type Piece, type Style, stdout } from "../terminal.ts";
 import { conclusionLine, diagnosticLines } from "./diagnostics.ts";
 import { markdownList, markdownText } from "./markdown.ts";
-import { idAndTitle } from "./task.ts";
+import { commitAndSize, idAndTitle } from "./task.ts";
 
 const STYLES: Record<AuditRow["outcome"], Style> = {
   proven: "green",
@@ -48,6 +48,10 @@ function namer({ tasks }: Audit): (row: AuditRow) => string {
   };
 }
 
+function noteIn({ note }: AuditRow): string {
+  return note ? `Its agent notes: ${oneLine(note)}` : "";
+}
+
 export function auditLines(audit: Audit, base: string): Piece[][] {
   const nameOf = namer(audit);
   const indent = " ".repeat(11);
@@ -57,7 +61,9 @@ export function auditLines(audit: Audit, base: string): Piece[][] {
         [STYLES[row.outcome], row.outcome.padEnd(indent.length)],
         clip(oneLine(nameOf(row)), Math.min(stdout.width, 200) - indent.length),
       ],
-      [indent, ["dim", stdout.wrap(clip(oneLine(row.detail), 500), indent)]],
+      ...[clip(oneLine(row.detail), 500), commitAndSize(row), noteIn(row)]
+        .filter(Boolean)
+        .map((line): Piece[] => [indent, ["dim", stdout.wrap(line, indent)]]),
     ]),
     ...diagnosticLines(warningsOf(audit), [], stdout),
     conclusionLine(audit.valid, summaryOf(audit, base)),
@@ -68,11 +74,13 @@ export function auditMarkdown(audit: Audit, base: string): string[] {
   const nameOf = namer(audit);
   const rows = audit.tasks.map((row) => {
     const outcome = STYLES[row.outcome] === "red" ? `**${row.outcome}**` : row.outcome;
-    return `| ${markdownText(nameOf(row))} | ${outcome} | ${markdownText(row.detail)} |`;
+    const why = markdownText(`${row.detail} ${noteIn(row)}`.trimEnd());
+    return `| ${markdownText(nameOf(row))} | ${outcome} | ${why} | ${commitAndSize(row)} |`;
   });
   const warnings = markdownList(warningsOf(audit));
   const lines = ["## Loopfile audit", "", markdownText(summaryOf(audit, base))];
-  if (rows.length > 0) lines.push("", "| Task | Outcome | Why |", "|---|---|---|", ...rows);
+  if (rows.length > 0)
+    lines.push("", "| Task | Outcome | Why | Change |", "|---|---|---|---|", ...rows);
   if (warnings.length > 0) lines.push("", "### Warnings", "", ...warnings);
   return lines;
 }

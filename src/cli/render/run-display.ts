@@ -28,21 +28,26 @@ function eraseLines(count: number): string {
 /** Shows a run's events as they come, and under them a line for each running turn, with what its agent is doing. */
 export class RunDisplay {
   readonly #isQuiet: boolean;
-  readonly #cap: number;
+  /** Without one, that of the first turn. */
+  #cap: number | undefined;
   /** By the turn's number. */
   readonly #running = new Map<number, RunningTurn>();
   #shownLines = 0;
   /** Those that count towards the cap. */
   #turns = 0;
+  #hasSeenTurn = false;
 
-  constructor(isQuiet: boolean, cap: number) {
+  constructor(isQuiet: boolean, cap: number | undefined) {
     this.#cap = cap;
     this.#isQuiet = isQuiet;
   }
 
   event(event: RunEvent): void {
     if (event.type === "turn") {
-      this.#turns++;
+      // Each call of `step` sees only one turn of its loop.
+      this.#turns = this.#hasSeenTurn ? this.#turns + 1 : event.turn;
+      this.#hasSeenTurn = true;
+      this.#cap ??= event.cap;
       this.#running.set(event.turn, { name: event.task ?? event.title, activity: "" });
     }
     if (event.type === "turn-end") this.#running.delete(event.turn);

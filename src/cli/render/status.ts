@@ -85,8 +85,14 @@ function barLine(decided: PlanDecision): Piece[] {
   ];
 }
 
+/** A task that another worker is busy with holds nothing up. */
+function isUnderWay({ holds, progress }: PlanDecision, index: number): boolean {
+  return progress.states[index] === "in_progress" && holds.get(index)?.verdict === "waiting";
+}
+
 function heldUpLines(decided: PlanDecision, all: boolean): Piece[][] {
-  const reasons = explain([decided], all ? Number.POSITIVE_INFINITY : MOST_REASONS);
+  const holds = new Map([...decided.holds].filter(([index]) => !isUnderWay(decided, index)));
+  const reasons = explain([{ ...decided, holds }], all ? Number.POSITIVE_INFINITY : MOST_REASONS);
   if (reasons.length === 0) return [];
   return [
     [],
@@ -124,9 +130,12 @@ function sectionLines(decided: PlanDecision, section: Section, all: boolean): Pi
   return lines;
 }
 
-/** What follows a task's title: that it is optional, or the first task that it waits for. */
-function noteOn({ progress }: PlanDecision, { task, index }: ListedTask): string {
+/** What follows a task's title: who holds it, that it is optional, or the first task that it waits for. */
+function noteOn(decided: PlanDecision, { task, index }: ListedTask): string {
+  const { progress, holds } = decided;
   const { states, graph } = progress;
+  if (isUnderWay(decided, index))
+    return `  ${oneLine(holds.get(index)?.why ?? "").replace(/^is /, "")}`;
   if (!graph.required[index]) return "  optional";
   if (states[index] !== "todo" || isWorkable(progress, index)) return "";
   const unmet = task.dependsOn.find((id) => states[graph.indexOf.get(id) ?? -1] !== "done");

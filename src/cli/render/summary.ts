@@ -16,6 +16,7 @@ const EXITS: Record<RunSummary["ending"], number> = {
   cap: 1,
   budget: 1,
   idle: 1,
+  stopped: 1,
   invalid: 2,
   "agent-failed": 2,
   error: 2,
@@ -37,7 +38,7 @@ function wasDoneBefore({ ending, queue, iterations, finished, warnings }: RunSum
   return ending === "done" && !queue && didNothing;
 }
 
-function summaryLines(summary: RunSummary): Piece[][] {
+export function summaryLines(summary: RunSummary): Piece[][] {
   const { task, queue, ending, verdict, finished } = summary;
   const subject = task ?? (queue ? "The queue" : "The plan");
   const details = causeLines(summary);
@@ -65,7 +66,7 @@ function summaryLines(summary: RunSummary): Piece[][] {
 }
 
 /** What shows a run as it goes, and ends it on Ctrl-C. */
-export function watching(isQuiet: boolean, cap: number): RunOptions {
+export function watching(isQuiet: boolean, cap: number | undefined): RunOptions {
   const progress = new RunDisplay(isQuiet, cap);
   return {
     signal: watchSignals(),
@@ -100,7 +101,7 @@ function proposedTaskLines(task: Proposal["tasks"][number]): Piece[][] {
   return [line, ...checkLines(checks)];
 }
 
-export function proposalLines({ path, tasks, checks }: Proposal): Piece[][] {
+function proposalLines({ path, tasks, checks }: Proposal): Piece[][] {
   const unchecked = tasks.filter(({ isUnchecked }) => isUnchecked).length;
   const title: Piece[] = [["bold", `${path}: ${plural(tasks.length, "task")}`]];
   if (unchecked > 0) title.push(["yellow", `, ${unchecked} unchecked`]);

@@ -1,5 +1,5 @@
-import type { RelatedTask, TaskDetails } from "../../actions/types.ts";
-import { oneLine } from "../../checker/base/words.ts";
+import type { RelatedTask, TaskDetails, WorkFacts } from "../../actions/types.ts";
+import { oneLine, plural } from "../../checker/base/words.ts";
 import type { Piece } from "../terminal.ts";
 
 const PROOFS: Record<TaskDetails["proof"]["status"], string> = {
@@ -66,4 +66,13 @@ export function taskLines(details: TaskDetails): Piece[][] {
     ...section("Proof", `${PROOFS[proof.status]}.`, receiptInWords(proof)),
     ...section("Last failure", failure && `${failure.at}: ${failure.summary}`, failure?.output),
   ];
+}
+
+const SHORT_COMMIT = 9;
+
+/** Such as `3f2a9c1d0, 2 files, +40 -3`. */
+export function commitAndSize({ commit, size }: WorkFacts): string {
+  const parts = commit ? [commit.slice(0, SHORT_COMMIT)] : [];
+  if (size) parts.push(plural(size.files, "file"), `+${size.added} -${size.removed}`);
+  return parts.join(", ");
 }

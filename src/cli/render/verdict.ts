@@ -3,6 +3,10 @@ import type { Decision, NextStep } from "../../checker/model/decide.ts";
 import { countsOf } from "../../checker/report.ts";
 import type { Piece } from "../terminal.ts";
 
+export const CHECK_DONE_EXITS = { done: 0, ready: 1, invalid: 2, blocked: 3, waiting: 4 };
+/** So that `while loopfile next` goes on while there is work. */
+export const NEXT_EXITS = { ...CHECK_DONE_EXITS, ready: 0, done: 1 };
+
 const STYLES = {
   done: "green",
   ready: "cyan",

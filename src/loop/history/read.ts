@@ -1,6 +1,10 @@
 import { join } from "node:path";
+import type { WorkFacts } from "../../actions/types.ts";
 import { isRunEvent } from "../../generated/run-event.js";
-import type { Project } from "../../store/root.ts";
+import type { Call } from "../../store/call.ts";
+import { type Project, projectOf } from "../../store/root.ts";
+import { scopeOf } from "../../store/select.ts";
+import { namedPaths } from "../../store/targets.ts";
 import { attempt, entriesOf, statOf, textIfPresent } from "../../system/files.ts";
 import { hasEnded } from "../../system/owner.ts";
 import type { RunEvent, TaskOutcome, Usage } from "../types.ts";
@@ -36,8 +40,15 @@ export interface LoggedRun
   reasons: string[];
   warnings: string[];
   turns: LoggedTurn[];
+  /** The tasks that it has finished, each with what a review needs. */
+  finished: ({ task: string } & WorkFacts)[];
   /** What became of tasks outside any turn. */
   others: string[];
+}
+
+/** A plan's path only says which project is meant. */
+export function projectOfHistory(paths: readonly string[], call: Call): Project {
+  return namedPaths(paths).length > 0 ? scopeOf(paths, call).project : projectOf(call);
 }
 
 /** The ids of a project's runs, the oldest first. */
@@ -91,12 +102,27 @@ export function readRun(project: Project, id: string): LoggedRun | undefined {
     warnings: end?.warnings ?? [],
     ...totalOf(turns),
     turns,
+    finished: finishedIn(events),
     others,
   };
 }
 
+function finishedIn(events: readonly RunEvent[]): LoggedRun["finished"] {
+  const byTask = new Map<string, LoggedRun["finished"][number]>();
+  for (const event of events) {
+    if (event.type === "outcome" && event.task && event.outcome !== "done")
+      byTask.delete(event.task);
+    if (event.type !== "work") continue;
+    const { task } = event;
+    const old = byTask.get(task);
+    const { commit = old?.commit, size = old?.size, note = old?.note } = event;
+    byTask.set(task, { task, commit, size, note });
+  }
+  return [...byTask.values()];
+}
+
 function stateWithoutEnd({ kind, owner }: EventOf<"start">): string {
-  if (kind === "hook") return "armed";
+  if (kind !== "run") return "armed";
   return owner && hasEnded(owner) ? "killed" : "running";
 }
 

@@ -77,8 +77,14 @@ export class Recorder {
     this.#onEvent?.(JSON.parse(line));
   }
 
-  beginTurn(turn: number, task: string | undefined, title: string, prompt: string): void {
-    this.record({ type: "turn", turn, task, title });
+  beginTurn(
+    turn: number,
+    task: string | undefined,
+    title: string,
+    prompt: string,
+    cap?: number,
+  ): void {
+    this.record({ type: "turn", turn, task, title, cap });
     this.#append(turnFileIn(this.folder, turn, "prompt.md"), maskSecrets(prompt));
   }
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { tally, time, version, words } from "../../checker/formats/common/schema-parts.ts";
+import { size, tally, time, version, words } from "../../checker/formats/common/schema-parts.ts";
 import type { RunEvent } from "../types.ts";
 
 const at = { version, at: time("When it happened.") };
@@ -33,6 +33,7 @@ const runEvent = z
       kind: words({
         run: "It starts an agent for each turn.",
         hook: "It keeps one conversation going.",
+        step: "Its caller gives each turn.",
       }).describe("Which kind of loop it is."),
       paths: z.array(z.string()).describe("Its plans, from the project root."),
       agent: text("The agent's host or program.").optional(),
@@ -44,6 +45,7 @@ const runEvent = z
       turn,
       task,
       title: text("What the turn is for."),
+      cap: tally("How many turns the loop may take.").optional(),
     }),
     event("turn-end", "The agent stopped.", {
       turn,
@@ -68,6 +70,12 @@ const runEvent = z
         .optional()
         .describe("Its checks, if they were seen."),
       message: text("The same in words."),
+    }),
+    event("work", "What a finished task has left. A later one for the task adds to it.", {
+      task: text("The task's id."),
+      commit: text("The last commit that holds its work.").optional(),
+      size: size.optional(),
+      note: text("What its agent said with finish --note.").optional(),
     }),
     event("wait", "The run waits for a limit or an outage to pass.", {
       turn,

@@ -6,10 +6,9 @@ import { callOf } from "../../store/call.ts";
 import type { Project } from "../../store/root.ts";
 import type { ArmedLoop } from "../../store/schema.ts";
 import type { Writes } from "../../system/writes.ts";
+import { Driver } from "../driver.ts";
 import { fullFingerprint } from "../fingerprint.ts";
-import { advance } from "../machine/advance.ts";
 import { hookPolicy } from "../machine/policy.ts";
-import { START } from "../machine/state.ts";
 import { promptOfKind } from "../prompts.ts";
 import { withLosses } from "../saved-work.ts";
 import {
@@ -144,11 +143,13 @@ function decideStop(
     isWaiting: event.isWaiting,
   };
   const { iteration, idleTurns, maxIterations } = loop;
-  const [state, effect] = advance(
-    { ...START, iteration, idleTurns, fingerprint: loop.fingerprint },
-    look,
-    hookPolicy(maxIterations),
-  );
+  const driver = new Driver(hookPolicy(maxIterations), {
+    iteration,
+    idleTurns,
+    fingerprint: loop.fingerprint,
+  });
+  const effect = driver.move(look);
+  const { state } = driver;
   const save = (changes: Partial<ArmedLoop>) => {
     const owner = { session: event.session, isOwnerDown: undefined };
     store({

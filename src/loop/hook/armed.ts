@@ -122,7 +122,7 @@ function baselineBeside(
 ): Baseline {
   const plans = loaded.map(({ key }) => key);
   const isApart = others.length > 0 && !others.some(({ loop }) => sharesPlan(loop, { plans }));
-  const baseline = startingBaseline(loaded, accept, call, isApart);
+  const baseline = startingBaseline(loaded, accept, call, { isApart });
   if (ownersOfLostLoops(project).length === 0) return baseline;
   const note = "The files of the loop before this one were removed while it was armed.";
   return { ...baseline, notes: [...baseline.notes, note] };

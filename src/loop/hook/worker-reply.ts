@@ -16,13 +16,13 @@ import type { Project } from "../../store/root.ts";
 import { sleepSync } from "../../system/environment.ts";
 import { pathFrom, readIfPresent, realPath, statOf } from "../../system/files.ts";
 import { fileLockOf, type Writes, withLock } from "../../system/writes.ts";
+import { Driver } from "../driver.ts";
 import { fullFingerprint } from "../fingerprint.ts";
 import { newRunId } from "../history/recorder.ts";
 import { withLauncher } from "../launcher.ts";
-import { advance } from "../machine/advance.ts";
 import type { Look, Move } from "../machine/moves.ts";
 import { DEFAULT_MAX_ITERATIONS, workerPolicy } from "../machine/policy.ts";
-import { type LoopState, START } from "../machine/state.ts";
+import type { LoopState } from "../machine/state.ts";
 import { promptOfKind } from "../prompts.ts";
 import { lossesOf, progressFinder, saveWorkForHook } from "../saved-work.ts";
 import { assess, type LoopScope, lookAt, type Situation } from "../situation.ts";
@@ -182,15 +182,15 @@ const capOf = ({ fields }: WorkerFile) =>
 
 function moveOf(own: WorkerFile, look: Look): Move {
   const { loop, fields } = own;
-  const state: LoopState = {
-    ...START,
+  const driver = new Driver(workerPolicy(capOf(own), loop.maxIdleChecks), {
     idleChecks: loop.idleCount,
     task: fields.text("task") ?? undefined,
     iteration: Number(fields.values.task_turns ?? 0),
     idleTurns: Number(fields.values.stalled_turns ?? 0),
     fingerprint: fields.text("fingerprint") ?? undefined,
-  };
-  return advance(state, look, workerPolicy(capOf(own), loop.maxIdleChecks));
+  });
+  const effect = driver.move(look);
+  return [driver.state, effect];
 }
 
 function replyTo(

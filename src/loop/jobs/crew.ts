@@ -30,10 +30,14 @@ export interface JobResult {
   ending: Ending;
   /** The tasks that its commit finished. */
   landed?: Claim[];
-  /** Whether every check has passed on that commit. */
+  /** The commit that it has put on the branch. */
+  commit?: string;
+  /** Whether every check has passed on its files. */
   isRechecked?: boolean;
-  /** That commit, once it is on the branch. */
+  /** The commit with those files, once it is on the branch. */
   recheckedCommit?: string;
+  /** Set if the plan's own check failed before its task began, and still does. */
+  planFailure?: string | undefined;
   /** Whether its turns changed nothing. */
   madeNoProgress?: boolean;
   reason?: string;

@@ -8,6 +8,7 @@ import { provingCall, startingBaseline } from "../../guard/baseline.ts";
 import { heldBackWarnings } from "../../snapshot/task-work.ts";
 import { Bookkeeping } from "../../store/bookkeeping.ts";
 import { PlanChange } from "../../store/plan-change.ts";
+import { WHOLE_PLAN } from "../../store/records.ts";
 import { projectOf } from "../../store/root.ts";
 import { loadValid } from "../../store/select.ts";
 import { targetsOf } from "../../store/targets.ts";
@@ -15,14 +16,15 @@ import { prepareStateFolder, transact } from "../../store/transaction.ts";
 import { isInside, pathFrom, realPath, statOf } from "../../system/files.ts";
 import { changesBetween, pathsOf } from "../../system/git-trees.ts";
 import { runShell } from "../../system/shell.ts";
+import { Driver } from "../driver.ts";
 import { jobPolicy } from "../machine/policy.ts";
-import { START, TRIES } from "../machine/state.ts";
+import type { Attempt } from "../machine/state.ts";
 import { type Claim, findClaimed, keyOf } from "../run/claims.ts";
-import { Driver } from "../run/driver.ts";
 import { RunEffects } from "../run/effects.ts";
 import { Prover } from "../run/proving.ts";
 import { passedOrNone, Reporter } from "../run/reporter.ts";
 import { pathsFromTop } from "../run/task-files.ts";
+import { noteFacts, noteLanding, noteStart, shareNotes } from "../run/task-notes.ts";
 import { Watcher } from "../run/watcher.ts";
 import type { LoopScope, Situation } from "../situation.ts";
 import type { Crew, JobResult, Setback } from "./crew.ts";
@@ -44,7 +46,8 @@ export class Job {
   readonly #lander: Lander;
   /** The commit that the agent works on. */
   #start: string;
-  #failedBefore: boolean | undefined;
+  /** How the task's checks stood before its first turn. */
+  #probed: Pick<Attempt, "failedBefore" | "passing"> | undefined;
   #lastTurn: number | undefined;
 
   constructor(crew: Crew, claim: Claim | undefined) {
@@ -143,10 +146,11 @@ export class Job {
       ending,
       reason = "",
       madeNoProgress,
+      planFailure,
       conflicts = [],
     } = await this.#work(claim, setback, isRetry);
     if (ending === "blocked" || ending === "invalid")
-      return { madeNoProgress, ...(await this.#block(claim, reason)) };
+      return { madeNoProgress, planFailure, ...(await this.#block(claim, reason)) };
     if (ending === "no-work") return this.#withdraw(claim);
     if (ending !== "done") return { ending };
 
@@ -157,7 +161,7 @@ export class Job {
     );
     if (!("ending" in landed)) return this.#withKeptFiles(landed);
     if (landed.ending === "no-work") return this.#withdraw(claim);
-    this.#reportLanding(claim);
+    this.#reportLanding(claim, landed.commit);
     return landed;
   }
 
@@ -175,19 +179,26 @@ export class Job {
     rmSync(join(project.own, "baselines"), { recursive: true, force: true });
     const baseline = startingBaseline(atStart, [], call);
     const scope = { paths, project, baseline, call: provingCall(call, baseline.goals) };
-    this.#failedBefore ??= !(await new Prover({ timeout: options.checkTimeout, signal }).probe(
-      own,
-      scope,
-    ));
+    if (!this.#probed) {
+      const prover = new Prover({ timeout: options.checkTimeout, signal });
+      const { passed, passing } = await prover.probe(own, scope);
+      this.#probed = { failedBefore: !passed, passing };
+    }
+    if (options.hasJudge) {
+      // After a setback the task begins anew, on what others have landed.
+      noteFacts(own.loaded, WHOLE_PLAN, { start: undefined }, call);
+      noteStart(own, call);
+    }
 
     const clash = bringWorkBack(this.#lander, this.#worktree, this.#scope, atStart);
     const setback = clash ?? given;
     const resumed = findClaimed(claim, plansIn(this.#scope)) ?? own;
-    // A run that was stopped may have saved work that only has to land.
-    if (resumed.task.state === "done" && !setback) return { ending: "done" };
+    // A run that was stopped may have saved work that only has to land, unless a judge has to see it.
+    if (resumed.task.state === "done" && !setback && !options.hasJudge) return { ending: "done" };
     this.#worktree.beginWork(this.#start);
     this.#startTask(resumed, setback);
     shareLessons(claim.loaded, resumed.loaded, call);
+    shareNotes(claim, resumed, call);
     const result = await this.#loop(resumed, scope, isRetry);
     shareLessons(resumed.loaded, claim.loaded, call);
     return { ...result, conflicts: clash?.conflicts ?? [] };
@@ -211,15 +222,10 @@ export class Job {
       reporter: new Reporter(history, scope.baseline),
       jobName: this.#name,
     });
-    const attempt = {
-      failures: isRetry ? TRIES - 1 : 0,
-      finishes: 0,
-      failedBefore: this.#failedBefore,
-    };
-    const driver = new Driver(jobPolicy(options), turns, {
-      ...START,
-      attempts: { [keyOf(claim)]: attempt },
-    });
+    // Work that goes back after a landing gets one turn. All its checks have passed already.
+    const lastTry = { failures: options.tries - 1, passing: claim.task.checks.length };
+    const attempt = { failures: 0, finishes: 0, ...this.#probed, ...(isRetry && lastTry) };
+    const driver = new Driver(jobPolicy(options), { attempts: { [keyOf(claim)]: attempt } }, turns);
     const ending = await effects.driveWith(driver);
     this.#lastTurn = effects.lastTurn?.number ?? this.#lastTurn;
 
@@ -230,12 +236,14 @@ export class Job {
       reason:
         faultLines([...last.faults, ...last.cancelled])[0] ?? task?.reason ?? whyUnfinished(last),
       madeNoProgress: driver.state.tasksWithoutProgress.length > 0,
+      planFailure: effects.planFailure,
     };
   }
 
   async #block(claim: Claim, why: string): Promise<JobResult> {
     const reason = [sentence(why), ...this.#keepUnlanded(claim)].join(" ");
     const result = await this.#crew.inQueue(() => this.#lander.landBlock(claim, reason));
+    noteFacts(claim.loaded, claim.id, { blockedFor: reason }, this.#crew.watcher.scope.call);
     // A person has closed the task meanwhile, so its plan cannot say where the work is.
     if (result.ending === "no-work")
       this.#crew.warnings.push(`${this.#name} did not land. ${reason}`);
@@ -263,8 +271,11 @@ export class Job {
     const bookkeeping = new Bookkeeping(claim.loaded.project, [claim.loaded]);
     const changed = work ? pathsOf(changesBetween(folder, `${work}^`, work)) : [];
     const places: string[] = [];
-    if (changed.some((path) => !bookkeeping.has(path)))
-      places.push(`Its work is on the branch ${worktree.keepWork(this.#name)}.`);
+    if (changed.some((path) => !bookkeeping.has(path))) {
+      const savedWork = worktree.keepWork(this.#name);
+      noteFacts(claim.loaded, claim.id, { savedWork }, this.#crew.watcher.scope.call);
+      places.push(`Its work is on the branch ${savedWork}.`);
+    }
     worktree.dropWork();
     const { paths } = kept;
     const retired = kept.retire();
@@ -293,8 +304,8 @@ export class Job {
     this.#crew.reporter.outcome(claim, { turn: this.#lastTurn, outcome, message });
   }
 
-  #reportLanding(claim: Claim): void {
-    const { reporter, branch, warnings } = this.#crew;
+  #reportLanding(claim: Claim, commit: string | undefined): void {
+    const { reporter, branch, warnings, watcher } = this.#crew;
     const { kept, folder, saved } = this.#worktree;
     const message = `${this.#name} is done, and is on ${branch.name}.`;
     reporter.outcome(claim, {
@@ -303,6 +314,7 @@ export class Job {
       checks: passedOrNone(claim),
       message,
     });
+    if (commit) reporter.work(claim, noteLanding(claim, commit, watcher.scope.call));
     warnings.push(...heldBackWarnings(this.#name, saved));
 
     const unique = kept.dropWhatIsRemade(folder);

@@ -7,8 +7,8 @@ import type { Project } from "../../store/root.ts";
 import { env } from "../../system/environment.ts";
 import { pathFrom } from "../../system/files.ts";
 import { addToSparseCheckout } from "../../system/git-checkouts.ts";
+import { Driver } from "../driver.ts";
 import { schedulerPolicy } from "../machine/policy.ts";
-import { Driver } from "../run/driver.ts";
 import type { ResolvedRunOptions } from "../run/options.ts";
 import type { RunWork, WorkParts } from "../run/single-run.ts";
 import { Branch } from "./branch.ts";
@@ -45,7 +45,7 @@ export class JobsRun {
     const { watcher, reporter, options, turns } = parts;
     const branch = this.#branch;
     const warnings: string[] = [];
-    const driver = new Driver(schedulerPolicy(options), turns);
+    const driver = new Driver(schedulerPolicy(options), {}, turns);
     const scheduler = new Scheduler({ ...parts, branch, warnings });
     return {
       driver,
@@ -54,7 +54,7 @@ export class JobsRun {
       hasFailed: false,
       drive: (saved) => {
         branch.starting.requireUndisturbed();
-        branch.ignored = saved?.snapshot.ignored ?? [];
+        branch.ignored = saved?.ignoredAtStart ?? [];
         const widened = this.#includeStateFolder();
         if (widened.length > 0)
           reporter.note(

@@ -138,7 +138,7 @@ export class Lander {
       this.#worktree.note({ landing: commit });
       if (!(await this.#advance(tip, commit))) continue;
       this.#worktree.dropWork();
-      return withRecheckedCommit(result, commit);
+      return withRecheckedCommit("ending" in result ? { ...result, commit } : result, commit);
     }
     const message = `Others moved ${branch.name} first ${MOST_RACES} times in a row. No work is lost; run again.`;
     throw new LoopfileError("busy", "contention", message);

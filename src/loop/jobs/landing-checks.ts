@@ -82,6 +82,9 @@ export async function prove(
   const isOwn = (result: Recheck) => own !== undefined && keyOfResult(result) === keyOf(own);
 
   const wasDone = doneIn(before);
+  // The judge has seen only the job's own task.
+  const other = options.hasJudge && own && otherFinishedTask(scope, own, wasDone);
+  if (other) return { summary: `It marks ${other} done, which is not its task.`, output: "" };
   const settles = (loaded: LoadedPlan, task: Task) =>
     !wasDone.has(keyOf({ loaded, id: task.id })) || needsProof(loaded, task, call);
   const settled = await verifyTasks(scope.paths, call, { ...checking, settles });
@@ -109,6 +112,10 @@ export async function prove(
     failure ? [] : { loaded, id: task.id, task },
   );
   return { ending: "done", landed, isRechecked: final?.verification.valid === true };
+}
+
+function otherFinishedTask(scope: JobScope, own: Claim, wasDone: Set<string>): string | undefined {
+  return [...doneIn(plansIn(scope))].find((key) => !wasDone.has(key) && key !== keyOf(own));
 }
 
 function doneIn(plans: readonly LoadedPlan[]): Set<string> {

@@ -10,9 +10,9 @@ import { targetsOf } from "../../store/targets.ts";
 import { transact } from "../../store/transaction.ts";
 import { sleepUntil } from "../../system/environment.ts";
 import { attempt } from "../../system/files.ts";
+import type { Driver } from "../driver.ts";
 import type { Effect, EndedJob, JobsSeen, Look, Observation } from "../machine/moves.ts";
 import { type Claim, findClaimed, keyOf, renewalIntervalOf } from "../run/claims.ts";
-import type { Driver } from "../run/driver.ts";
 import { lostProof, POLL_MS } from "../run/effects.ts";
 import { clearKilledRuns } from "../run/orphans.ts";
 import { lookAt } from "../situation.ts";
@@ -215,12 +215,14 @@ export class Scheduler {
   async #runJob(claim: Claim | undefined): Promise<void> {
     try {
       const result = await new Job(this.#crew, claim).run();
-      const { ending, landed = [], madeNoProgress = false, reason } = result;
+      const { ending, landed = [], madeNoProgress = false, reason, planFailure } = result;
       this.#recheckedInJob = result.recheckedCommit ?? this.#recheckedInJob;
       this.#crew.reporter.addFinished(landed);
       if (reason) this.reasons.push(reason);
       if (reason && claim) this.#givenUp.add(keyOf(claim));
-      this.#ended.push({ task: claim && keyOf(claim), ending, madeNoProgress });
+      if (planFailure) this.reasons.push(planFailure);
+      const isPlanFailing = planFailure !== undefined;
+      this.#ended.push({ task: claim && keyOf(claim), ending, madeNoProgress, isPlanFailing });
     } finally {
       if (claim) this.#release(claim);
     }

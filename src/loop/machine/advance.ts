@@ -4,7 +4,14 @@ import { type Look, type Move, type Observation, type ResultSeen, stop } from ".
 import { isConversation, type Policy } from "./policy.ts";
 import { limitReached, mendOrStop, send } from "./shared-rules.ts";
 import { type LoopState, withAttempt } from "./state.ts";
-import { afterClaim, afterFinish, afterLookOfJob, afterLookOfRun, failTry } from "./tasks.ts";
+import {
+  afterCheck,
+  afterClaim,
+  afterFinish,
+  afterJudge,
+  afterLookOfJob,
+  afterLookOfRun,
+} from "./tasks.ts";
 import { afterTurn } from "./turns.ts";
 
 const MOST_SETBACKS = 10;
@@ -29,14 +36,21 @@ export function advance(before: LoopState, seen: Observation, policy: Policy): M
       return afterLook(state, seen, policy);
     case "claimed":
       return afterClaim({ ...state, task: seen.task }, seen, policy);
-    case "probed":
-      return afterClaim(withAttempt(state, { failedBefore: !seen.passed }), seen, policy);
+    case "probed": {
+      const probed = withAttempt(state, { failedBefore: !seen.passed, passing: seen.passing });
+      return afterClaim(probed, seen, policy);
+    }
+    case "handed-over":
+      // The loop goes on from this state once it is told that the turn has ended.
+      return stop(state, "waiting");
     case "turn":
       return afterTurn(state, seen, policy);
     case "finished":
-      return afterFinish(state, seen.passed);
+      return afterFinish(state, seen, policy);
     case "checked":
-      return failTry(state, seen.passed);
+      return afterCheck(state, seen, policy);
+    case "judged":
+      return afterJudge(state, seen.passed, policy);
     case "rechecked":
       return [{ ...state, isRechecked: seen.passed }, { kind: "look" }];
     case "jobs":
@@ -66,7 +80,7 @@ function afterResult(state: LoopState, seen: ResultSeen, policy: Policy): Move {
   if (seen.result === "sound") return stop(state, "done");
   if (seen.isSpent) return stop(state, "budget");
   if (seen.result === "faulty") return mendOrStop(state, seen, policy);
-  const limit = limitReached(state, seen, policy);
+  const limit = seen.isStopAsked ? "stopped" : limitReached(state, seen, policy);
   return limit ? stop(state, limit) : send(state, "work", policy);
 }
 

@@ -8,7 +8,14 @@ import { type LoopState, madeNoProgress } from "./state.ts";
 // job runs, since a look takes time in which no job could land.
 
 /** The endings of a job that end the run. Where jobs end differently, the first of these counts. */
-const RUN_ENDINGS: readonly Ending[] = ["agent-failed", "invalid", "blocked", "budget", "cap"];
+const RUN_ENDINGS: readonly Ending[] = [
+  "agent-failed",
+  "invalid",
+  "blocked",
+  "budget",
+  "cap",
+  "stopped",
+];
 
 export function afterJobs(before: LoopState, seen: JobsSeen, policy: Policy): Move {
   let state = before;
@@ -18,7 +25,8 @@ export function afterJobs(before: LoopState, seen: JobsSeen, policy: Policy): Mo
 
   // Jobs beyond the cap would race the earlier tasks for the turns, so they go one at a time.
   const lanes = state.jobsStarted < policy.maxIterations ? (policy.jobs ?? 1) : 1;
-  const isStopping = state.endingOfJobs !== undefined || limitReached(state, seen, policy);
+  const isStopping =
+    state.endingOfJobs !== undefined || seen.isStopAsked || limitReached(state, seen, policy);
   const hasRoom = !isStopping && seen.running < lanes;
   const foundNoTask = seen.hasStarted === false && seen.ended.length === 0;
   if (hasRoom && !foundNoTask) return [state, { kind: "start-job" }];
@@ -32,7 +40,8 @@ function withEndedJob(before: LoopState, job: EndedJob, policy: Policy): LoopSta
     const unchanged = [...state.tasksWithoutProgress, job.task ?? ""];
     state = { ...state, tasksWithoutProgress: job.madeNoProgress ? unchanged : [] };
   }
-  const goesOnPastBlock = policy.nonStop && job.task !== undefined && !madeNoProgress(state);
+  const goesOnPastBlock =
+    policy.nonStop && job.task !== undefined && !job.isPlanFailing && !madeNoProgress(state);
   if (job.ending === "blocked" && goesOnPastBlock) return state;
   const endings = [state.endingOfJobs, job.ending];
   return { ...state, endingOfJobs: RUN_ENDINGS.find((ending) => endings.includes(ending)) };
@@ -43,7 +52,7 @@ export function afterLookOfScheduler(state: LoopState, look: Look, policy: Polic
   if (state.endingOfJobs) return stop(state, state.endingOfJobs);
   const { verdict, next } = look;
   const needsAgent = verdict === "waiting" || next?.action === "work";
-  const limit = limitReached(state, look, policy);
+  const limit = look.isStopAsked ? "stopped" : limitReached(state, look, policy);
   if (needsAgent && limit) return stop(state, limit);
   if (look.canStartJob && !limit) return [state, { kind: "start-job" }];
   if (look.isHeld && verdict !== "done") return waitForOthers(state, look, policy);

@@ -11,6 +11,8 @@ export interface Spending {
   isSpent?: boolean | undefined;
   /** With jobs: the turns of all of them together, the running ones too. */
   turnsOfAllJobs?: number | undefined;
+  /** Whether `loop stop` has asked the run to end after its present task. */
+  isStopAsked?: boolean | undefined;
 }
 
 /** The task of the last turn, as it is now. */
@@ -35,6 +37,10 @@ export interface Look extends Spending {
   next?: { action: string; task: string; isMarked?: boolean } | undefined;
   /** Absent when the task of the last turn is gone. */
   reviewed?: ReviewedTask | undefined;
+  /** A task that was finished outside its own turn, and that the judge has not seen. */
+  unjudged?: string | undefined;
+  /** Whether the plan's own check failed before the last task began, and still does. */
+  isPlanFailing?: boolean | undefined;
   /** For a hook: a hash of the files. */
   fingerprint?: string | undefined;
   /** For a hook: whether the host has delivered its last event again. */
@@ -73,6 +79,7 @@ export interface EndedJob {
   task: string | undefined;
   ending: Ending;
   madeNoProgress: boolean;
+  isPlanFailing?: boolean | undefined;
 }
 
 /** How the jobs of a run stand. */
@@ -85,15 +92,27 @@ export interface JobsSeen extends Spending {
   hasStarted?: boolean | undefined;
 }
 
-/** What came of an effect. A setback is an effect that the store refused. */
+/** What came of running checks. */
+export interface ChecksSeen extends Spending {
+  kind: "probed" | "checked" | "finished" | "rechecked";
+  passed: boolean;
+  /** Where one has failed: how many of the task's own checks pass. */
+  passing?: number | undefined;
+}
+
+/**
+ * What came of an effect. A setback is an effect that the store refused. A prompt is handed over when
+ * the caller gives the turn itself, as with `step`.
+ */
 export type Observation =
   | Look
   | TurnSeen
   | ResultSeen
   | JobsSeen
   | (Spending & { kind: "claimed"; task: string })
-  | (Spending & { kind: "probed" | "checked" | "finished" | "rechecked"; passed: boolean })
-  | (Spending & { kind: "setback" });
+  | ChecksSeen
+  | (Spending & { kind: "judged"; passed: boolean })
+  | (Spending & { kind: "setback" | "handed-over" });
 
 export type Effect =
   | { kind: "look" }
@@ -102,8 +121,10 @@ export type Effect =
   | { kind: "claim" | "release" }
   /** Runs a task's checks: before its first turn, after a turn, and to mark it done. */
   | { kind: "probe" | "check" | "finish" }
-  /** Records what became of the task. */
-  | { kind: "accept" | "retry" | "block" | "reopen" }
+  /** Asks the user's own command about a task whose checks have passed. */
+  | { kind: "judge" }
+  /** Records what became of the task. `carry-on` is for a turn that uses up no try. */
+  | { kind: "accept" | "carry-on" | "retry" | "block" | "reopen" }
   /**
    * Runs the checks of all tasks that were marked done by hand, or of all that were ever proved.
    * Both reopen the tasks that fail.

@@ -1,4 +1,11 @@
 export const DEFAULT_MAX_ITERATIONS = 20;
+/** How many turns that bring a task no further it gets before it is blocked. */
+export const DEFAULT_TRIES = 2;
+
+/** The cap of a loop that starts the agent, unless one is given. */
+export function defaultCapFor(openTasks: number): number {
+  return Math.max(DEFAULT_MAX_ITERATIONS, DEFAULT_TRIES * openTasks);
+}
 
 /** Which kind of loop the machine drives, and its limits. Durations are in milliseconds. */
 export interface Policy {
@@ -14,6 +21,9 @@ export interface Policy {
   maxIterations: number;
   /** Whether the other tasks go on after one was blocked or cancelled. */
   nonStop: boolean;
+  tries?: number | undefined;
+  /** Whether a command of the user's has to agree before a task counts as done. */
+  hasJudge?: boolean;
   /** How many turns may go to mending the plan, or to mail, before a task is ready again. */
   maxMendTurns: number;
   maxMailTurns: number;
@@ -64,6 +74,8 @@ export function runPolicy(limits: RunLimits): Policy {
     kind: "run",
     maxIterations,
     nonStop,
+    tries: limits.tries,
+    hasJudge: limits.hasJudge === true,
     maxMendTurns: 2,
     maxMailTurns: 3,
     maxWait,

@@ -1,9 +1,12 @@
 import type { Ending } from "../../checker/model/state.ts";
 import { type Look, type Move, type Spending, stop } from "./moves.ts";
 import { isConversation, type Policy } from "./policy.ts";
-import { attemptOf, type LoopState, MOST_IDLE_TURNS, TRIES, withAttempt } from "./state.ts";
+import { attemptOf, type LoopState, MOST_IDLE_TURNS, withAttempt } from "./state.ts";
 
 // The rules that every kind of loop follows.
+
+/** A task may be proved without a turn this often, and once more for each turn. */
+const SPARE_FINISHES = 2;
 
 /** The limit that allows no further turn, if one is reached. */
 export function limitReached(state: LoopState, seen: Spending, policy: Policy): Ending | undefined {
@@ -43,7 +46,9 @@ export function endOrWait(state: LoopState, look: Look, policy: Policy): Move {
   return waitForOthers(state, look, policy);
 }
 
-export function waitForOthers(state: LoopState, { now }: Look, policy: Policy): Move {
+export function waitForOthers(state: LoopState, look: Look, policy: Policy): Move {
+  if (look.isStopAsked) return stop(state, "stopped");
+  const { now } = look;
   const waitingSince = state.waitingSince ?? now;
   if (now - waitingSince >= policy.maxWait) return stop(state, "waiting");
   return [{ ...state, waitingSince, idleTurns: 0 }, { kind: "wait" }];
@@ -55,7 +60,7 @@ export function withoutTurn(state: LoopState, kind: "finish" | "settle" | "reche
   const counted = withAttempt(state, { finishes });
   // More finishes than the turns could explain mean that something, such as another check, keeps
   // removing the receipt.
-  if (finishes > state.iteration + TRIES)
+  if (finishes > state.iteration + SPARE_FINISHES)
     return [counted, { kind: "give-up", cause: "lost-proof" }];
   return [counted, { kind }];
 }

@@ -1,7 +1,5 @@
 import type { Ending } from "../../checker/model/state.ts";
 
-/** How many turns a task gets before it is blocked. */
-export const TRIES = 2;
 /** A hook's loop ends after this many turns in a row that changed nothing. */
 export const MOST_IDLE_TURNS = 3;
 
@@ -13,6 +11,8 @@ export interface Attempt {
    * until they have run.
    */
   failedBefore?: boolean | undefined;
+  /** The most of its own checks that have passed together. */
+  passing?: number | undefined;
   /** How often it was finished without a turn. */
   finishes: number;
 }

@@ -2,11 +2,12 @@ import { rmSync } from "node:fs";
 import { timestamp } from "../../checker/base/time.ts";
 import { clip, oneLine, sentence, withoutColours } from "../../checker/base/words.ts";
 import { isMapping } from "../../checker/syntax/data.ts";
-import { type AgentProfile, AgentReport, type ProviderFault } from "../../hosts/agent.ts";
+import { type AgentProfile, AgentReport } from "../../hosts/agent.ts";
 import { attempt, parseJsonBytes, readBytes } from "../../system/files.ts";
 import { type Exit, type Launch, runProcess, tailOf } from "../../system/processes.ts";
 import { maskSecrets } from "../../system/secrets.ts";
-import type { Usage } from "../types.ts";
+import type { AgentCall, AgentExit } from "./agent-call.ts";
+import { callFunction } from "./function-agent.ts";
 import type { ResolvedRunOptions } from "./options.ts";
 
 /** The exit code by which a plain command says that it has met a limit: EX_TEMPFAIL. */
@@ -14,24 +15,10 @@ const TRY_LATER = 75;
 /** A host may try a refused request again for hours. After this long the run does the waiting, where it can be seen. */
 const STALL_MS = 5 * 60_000;
 
-export interface AgentCall {
-  prompt: string;
-  cwd: string;
-  env: Record<string, string | undefined>;
-  writable: readonly string[];
-  usageFile: string;
-  signal: AbortSignal;
-  /** Takes whole lines for the history, with secrets masked. */
-  write(text: string): void;
-  onActivity(text: string): void;
-  onStart(pid: number): void;
-}
-
-export type AgentExit = Exit & Usage & { fault?: ProviderFault | undefined };
-
-/** Runs the agent once, as a fresh process. */
+/** Runs the agent once: as a fresh process, unless it is a function. */
 export function callAgent(options: ResolvedRunOptions, call: AgentCall): Promise<AgentExit> {
-  const { timeout, idleTimeout, profile } = options;
+  const { timeout, idleTimeout, profile, agentFunction } = options;
+  if (agentFunction) return callFunction(agentFunction, call, timeout);
   const { cwd, env, signal, onStart } = call;
   const launch = { cwd, env, signal, timeout, idleTimeout, onStart };
   return profile ? callHost(profile, options, call, launch) : callCommand(options, call, launch);

@@ -8,6 +8,7 @@ import type { Task } from "../../checker/model/plan.ts";
 import type { Call } from "../../store/call.ts";
 import type { LoadedPlan } from "../../store/load.ts";
 import { SharedState } from "../../store/shared-state.ts";
+import type { TaskInHand } from "../../store/step-schema.ts";
 import type { LoopScope } from "../situation.ts";
 
 /** What a step of a run is about, in its plan as that was at the time: a task, or else the plan. */
@@ -20,6 +21,8 @@ export interface Subject {
 /** A task that a run holds the lease on. */
 export interface Claim extends Subject {
   task: Task;
+  /** For a claim that an earlier process made: the plan's tasks then, and its place among them. */
+  remembered?: Pick<TaskInHand, "known" | "index"> | undefined;
 }
 
 const LONGEST_RENEWAL_INTERVAL_MS = 600_000;
@@ -38,10 +41,18 @@ export function subjectOf(answer: Answer, step: NextStep): Subject {
 export function findClaimed(claim: Claim, all: readonly LoadedPlan[]): Claim | undefined {
   const loaded = all.find(({ key }) => key === claim.loaded.key);
   if (!loaded) return undefined;
-  const before = claim.loaded.plan;
-  const indexes = findAgain(knownTasksOf(before), loaded.plan);
-  const task = loaded.plan.tasks[indexes[before.tasks.indexOf(claim.task)] ?? -1];
+  const { known, index } = rememberedOf(claim);
+  const task = loaded.plan.tasks[findAgain(known, loaded.plan)[index] ?? -1];
   return task && { loaded, id: task.id, task };
+}
+
+/** What it takes to find a claimed task again. */
+export function rememberedOf({
+  loaded,
+  task,
+  remembered,
+}: Claim): Pick<TaskInHand, "known" | "index"> {
+  return remembered ?? { known: knownTasksOf(loaded.plan), index: loaded.plan.tasks.indexOf(task) };
 }
 
 /** How often a lease of some length is renewed, both in milliseconds. */
@@ -70,9 +81,13 @@ export class Claims {
     requireValid(diagnostics);
     if (!step?.task) return undefined;
     const claim = { ...subjectOf(answer, step), task: step.task };
+    this.hold(claim);
+    return { claim, answer, step };
+  }
+
+  hold(claim: Claim): void {
     this.current = claim;
     this.#held.set(keyOf(claim), claim);
-    return { claim, answer, step };
   }
 
   renew(call: Call): void {

@@ -1,6 +1,13 @@
 import { mkdirSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { draftFaults, draftingPrompt, proposalOf, type Request } from "../../actions/drafting.ts";
+import {
+  draftFaults,
+  draftingPrompt,
+  linkDocument,
+  proposalOf,
+  type Request,
+} from "../../actions/drafting.ts";
+import { dryRun } from "../../actions/dry-run.ts";
 import type { Call } from "../../store/call.ts";
 import { projectOfPlanIn } from "../../store/targets.ts";
 import { textIfPresent, withFileErrors } from "../../system/files.ts";
@@ -30,5 +37,23 @@ export async function draftPlan(
   };
   withFileErrors("write", path, () => mkdirSync(dirname(file), { recursive: true }));
   const summary = await runFileRequest(toWrite, project, call, asked, resume);
-  return summary.ending === "done" ? { ...summary, proposal: proposalOf(path, call) } : summary;
+  if (summary.ending !== "done") return summary;
+  linkDocument(request, call);
+  return { ...summary, proposal: proposalOf(path, call) };
+}
+
+/** For `init --from`: has the agent write a plan, and tries that plan's checks. */
+export async function draftAndTry(
+  request: Request,
+  call: Call,
+  asked: RunOptions,
+  resume: string,
+): Promise<RunSummary> {
+  const summary = await draftPlan(request, call, asked, resume);
+  if (!summary.proposal) return summary;
+  const checking = { timeout: asked.checkTimeout, signal: asked.signal };
+  return {
+    ...summary,
+    dryRun: await dryRun([request.path], { ...call, format: undefined }, checking),
+  };
 }

@@ -1,20 +1,19 @@
 import type { Answer } from "../../actions/ask.ts";
-import { changeTask } from "../../actions/change.ts";
 import { promptFor } from "../../actions/prompt.ts";
 import { invalid, LoopfileError } from "../../checker/base/errors.ts";
 import { formatDuration } from "../../checker/base/time.ts";
-import { clip, listOf, oneLine } from "../../checker/base/words.ts";
-import type { Hold } from "../../checker/model/decide.ts";
+import { clip, oneLine } from "../../checker/base/words.ts";
 import { explain } from "../../checker/model/explain.ts";
 import type { Ending } from "../../checker/model/state.ts";
 import { constraintsOn } from "../../store/constraints.ts";
+import type { OpenTurn } from "../../store/step-schema.ts";
 import { sleepUntil } from "../../system/environment.ts";
+import type { Driver } from "../driver.ts";
 import { withLauncher } from "../launcher.ts";
 import type { Effect, Look, Observation, ReviewedTask } from "../machine/moves.ts";
-import { type LoopState, madeNoProgress, TRIES } from "../machine/state.ts";
+import type { LoopState } from "../machine/state.ts";
 import { promptOfKind } from "../prompts.ts";
-import { assess, lookAt, planWarnings, type Situation } from "../situation.ts";
-import type { TaskOutcome } from "../types.ts";
+import { assess, firstUnjudged, lookAt, planWarnings, type Situation } from "../situation.ts";
 import {
   type Claim,
   Claims,
@@ -24,44 +23,35 @@ import {
   type Subject,
   subjectOf,
 } from "./claims.ts";
-import type { Driver } from "./driver.ts";
 import { clearKilledRuns } from "./orphans.ts";
+import { Outcomes } from "./outcomes.ts";
+import type { EffectParts } from "./parts.ts";
 import { isStillFresh, markedFinder, Prover } from "./proving.ts";
-import { type Outcome, passedOrNone, type Reporter } from "./reporter.ts";
-import type { RunParts } from "./session.ts";
-import type { TaskFiles } from "./task-files.ts";
+import { noteStart } from "./task-notes.ts";
 import type { Turn } from "./turns.ts";
-import type { Watcher } from "./watcher.ts";
 
 export const POLL_MS = 500;
 
-export interface EffectParts extends RunParts {
-  watcher: Watcher;
-  reporter: Reporter;
-  /** With `--commit` or `--set-aside`. */
-  files?: TaskFiles | undefined;
-  /** In a job: the name of its task. */
-  jobName?: string;
-}
-
-/** One try at the claimed task. */
-interface Try {
-  prompt(): string;
-  turn?: Turn;
-  /** The task as the look after the turn found it, and what holds it now. */
-  reviewed?: Claim;
-  hold?: Hold | undefined;
+/** A turn that the caller is to give, and what the next process needs in order to review it. */
+export interface HandOver {
+  prompt: string;
+  kind: "work" | "mend" | "mail";
+  turn: OpenTurn;
+  claim: Claim | undefined;
+  /** The last turn on the claimed task, while the plan has to be mended before that is reviewed. */
+  taskTurn: Turn | undefined;
 }
 
 /** Carries out the loop machine's effects for a run or a job, through the parts that it is given. */
 export class RunEffects {
   lastTurn: Turn | undefined;
+  handOver: HandOver | undefined;
   readonly #parts: EffectParts;
   readonly #claims: Claims;
   readonly #prover: Prover;
+  readonly #outcomes: Outcomes;
   /** What the last look saw, and what the step after it is about. */
   #seen!: { situation: Situation; subject: Subject };
-  #try: Try | undefined;
   #lastSetback: unknown;
   #isWaiting = false;
 
@@ -74,16 +64,36 @@ export class RunEffects {
       signal,
       onProgress: options.onOutput,
     });
+    this.#outcomes = new Outcomes(parts, this.#claims, this.#prover);
   }
 
-  async driveWith(driver: Driver): Promise<Ending> {
+  get planFailure(): string | undefined {
+    return this.#outcomes.planFailure;
+  }
+
+  /** Takes over from the process that has handed a turn over, and gives what came of that turn. */
+  takeBack(
+    { turn: open, claim, taskTurn }: Omit<HandOver, "prompt" | "kind">,
+    state: LoopState,
+  ): Observation {
+    const isOnTask = state.turn === "running";
+    const turn = this.#parts.turns.takeBack(this.#scope, open, isOnTask ? claim : undefined);
+    if (claim) this.#claims.hold(claim);
+    this.#outcomes.try = claim && { turn: isOnTask ? turn : taskTurn };
+    return { kind: "turn", ...turn, now: Date.now() };
+  }
+
+  async driveWith(driver: Driver, first?: Observation): Promise<Ending> {
     const interval = renewalIntervalOf(this.#parts.options.lease);
     const renewal = setInterval(() => this.#renewLease(), interval);
     try {
-      return await driver.drive({
-        look: () => this.#look(driver.state),
-        perform: (effect, state) => this.#performOrNoteSetback(effect, state),
-      });
+      return await driver.drive(
+        {
+          look: () => this.#look(driver.state),
+          perform: (effect, state) => this.#performOrNoteSetback(effect, state),
+        },
+        first,
+      );
     } finally {
       clearInterval(renewal);
     }
@@ -96,7 +106,7 @@ export class RunEffects {
   /** Commits what is finished, and gives back every task that the run still holds. */
   async releaseAll(): Promise<void> {
     await this.#parts.files?.commitFinished();
-    this.#leaveUnfinished();
+    this.#outcomes.leaveUnfinished();
     this.#claims.giveBackAll(this.#scope.call);
   }
 
@@ -124,15 +134,22 @@ export class RunEffects {
     const look = lookAt(situation, Date.now(), (each) => keyOf(subjectOf(answer, each)));
     if (look.next && step?.task && step.action === "verify")
       look.next.isMarked = markedFinder(answer, this.#scope.call)(subject.loaded, step.task);
-    if (state.turn === "ended" && !look.hasFaults) look.reviewed = this.#review(answer);
-    return look;
+    look.isPlanFailing = this.planFailure !== undefined;
+    if (look.hasFaults) return look;
+    if (state.turn === "ended") return { ...look, reviewed: this.#review(answer) };
+    const isOnlyWorkLeft = !step || step.action === "work";
+    const unjudged = isOnlyWorkLeft && firstUnjudged(this.#scope.baseline, answer.loaded);
+    if (!unjudged) return look;
+    this.#seen.subject = unjudged;
+    return { ...look, unjudged: keyOf(unjudged) };
   }
 
   /** Finds the task of the last turn again, and makes it the subject of the next step. */
   #review(answer: Answer): ReviewedTask | undefined {
     const claim = this.#claims.current;
     const found = claim && findClaimed(claim, answer.loaded);
-    if (!found || !this.#try) return undefined;
+    const attempt = this.#outcomes.try;
+    if (!found || !attempt) return undefined;
     const { loaded, task } = found;
     const isRenamed = task.id !== claim.id;
     const shared = answer.sharedStateOf(loaded.project);
@@ -140,14 +157,14 @@ export class RunEffects {
     // Only an open question holds a task that is done.
     const isHeld = !isRenamed && (task.state !== "done" || hold?.code === "open-question");
     this.#seen.subject = found;
-    this.#try.reviewed = found;
-    this.#try.hold = isHeld ? hold : undefined;
+    attempt.reviewed = found;
+    attempt.hold = isHeld ? hold : undefined;
     return {
       state: task.state,
       hasChecks: task.checks.length > 0,
       hasPlanChecks: loaded.plan.checks.length > 0,
       isRenamed,
-      hold: this.#try.hold?.verdict,
+      hold: attempt.hold?.verdict,
     };
   }
 
@@ -158,7 +175,7 @@ export class RunEffects {
     try {
       this.#parts.files?.requireUndisturbed();
       // The last task's commit waits for the last recheck, so that it holds the renewed receipts.
-      if (this.#parts.files && effect.kind !== "recheck") await this.#parts.files.commitFinished();
+      if (effect.kind !== "recheck") await this.#parts.files?.commitFinished();
       return await this.#perform(effect, state);
     } catch (error) {
       if (!(error instanceof LoopfileError)) throw error;
@@ -169,10 +186,12 @@ export class RunEffects {
       return { kind: "setback" };
     } finally {
       this.#isWaiting = effect.kind === "wait";
+      if (effect.kind !== "accept") this.#outcomes.lastEnd = undefined;
     }
   }
 
   async #perform(effect: Effect, state: LoopState): Promise<Observation | undefined> {
+    if (effect.kind === "look") return undefined;
     const { subject } = this.#seen;
     const claim = subject as Claim;
     switch (effect.kind) {
@@ -181,25 +200,29 @@ export class RunEffects {
       case "send":
         return this.#send(effect.prompt);
       case "probe":
-        return { kind: "probed", passed: await this.#prover.probe(claim, this.#scope) };
+        return { kind: "probed", ...(await this.#prover.probe(claim, this.#scope)) };
       case "check":
-        return { kind: "checked", passed: await this.#prover.check(claim) };
+        return { kind: "checked", ...(await this.#prover.check(claim)) };
       case "finish":
-        return { kind: "finished", passed: await this.#prover.finish(subject, this.#scope.call) };
+        return { kind: "finished", ...(await this.#prover.finish(subject, this.#scope.call)) };
+      case "judge":
+        return { kind: "judged", passed: await this.#judge(subject) };
       case "recheck":
         return { kind: "rechecked", passed: await this.#recheck() };
       case "settle":
         return this.#settle();
       case "accept":
-        return this.#accept(subject);
+        return this.#outcomes.accept(subject);
+      case "carry-on":
+        return this.#outcomes.carryOn(claim);
       case "retry":
-        return this.#retry(claim, state);
+        return this.#outcomes.retry(claim, state);
       case "block":
-        return this.#block(claim);
+        return this.#outcomes.block(claim);
       case "reopen":
-        return this.#reopen(subject);
+        return this.#outcomes.reopen(subject);
       case "release":
-        return this.#release();
+        return this.#outcomes.release();
       case "back-off":
         return this.#parts.turns.backOff(this.lastTurn as Turn, effect.ms);
       case "wait":
@@ -218,40 +241,56 @@ export class RunEffects {
     if (!taken) return undefined;
     const { claim, answer, step } = taken;
     this.#seen.subject = claim;
-    this.#try = { prompt: () => promptFor(answer, step, withLauncher(call, project)) };
-    if (keyOf(claim) !== keyBefore) this.#parts.files?.begin(claim);
+    const { options, files, jobName } = this.#parts;
+    const prompting = { ...call, commits: Boolean(options.commit || jobName) };
+    this.#outcomes.try = {
+      prompt: () => promptFor(answer, step, withLauncher(prompting, project)),
+    };
+    if (keyOf(claim) !== keyBefore) files?.begin(claim);
+    if (keyOf(claim) !== keyBefore && !jobName) noteStart(claim, call, this.#outcomes.lastEnd);
     // A task that is only to be verified has turned up since the last look. The next finds it too.
     return step.action === "work" ? { kind: "claimed", task: keyOf(claim) } : undefined;
   }
 
   async #send(kind: "work" | "mend" | "mail"): Promise<Observation> {
-    const { turns, reporter, jobName } = this.#parts;
+    const { turns, reporter, jobName, handsOver } = this.#parts;
     const claim = kind === "work" ? this.#claims.current : undefined;
-    const attempt = claim && this.#try;
+    const attempt = claim && this.#outcomes.try;
     const chore = kind === "mend" ? "Mend the plan" : "Read mail";
     const about = {
       task: jobName ?? (claim && reporter.nameOf(claim)),
       title: clip(oneLine(claim?.task.title ?? chore), 200),
     };
-    const prompt = attempt?.prompt() ?? promptOfKind(kind, this.#seen.situation, this.#scope);
+    const prompt = attempt?.prompt?.() ?? promptOfKind(kind, this.#seen.situation, this.#scope);
+    if (handsOver) {
+      const turn = turns.handOver(this.#scope, about, prompt, claim);
+      const taskTurn = this.#outcomes.try?.turn;
+      this.handOver = { prompt, kind, turn, claim: this.#claims.current, taskTurn };
+      return { kind: "handed-over" };
+    }
     const turn = await turns.take(this.#scope, about, prompt, claim);
     this.lastTurn = turn;
     if (attempt) attempt.turn = turn;
     return { kind: "turn", ...turn, now: Date.now() };
   }
 
+  async #judge(subject: Subject): Promise<boolean> {
+    const { options, watcher } = this.#parts;
+    if (!subject.task) return true;
+    // The run may have finished the task itself since the last look.
+    const known = { ...subject, task: subject.task };
+    const claim = findClaimed(known, this.observe().answer.loaded) ?? known;
+    this.#seen.subject = claim;
+    const attempt = this.#outcomes.try;
+    if (attempt?.reviewed === subject) attempt.reviewed = claim;
+    const passed = await this.#prover.judge(options.judge as string, claim, this.#scope);
+    if (passed) watcher.noteJudged(claim);
+    return passed;
+  }
+
   async #settle(): Promise<undefined> {
-    const { reporter, files } = this.#parts;
-    const { passed } = await this.#verify(
-      markedFinder(this.#seen.situation.answer, this.#scope.call),
-    );
-    const [first] = passed;
-    if (!first) return;
-    reporter.addFinished(passed);
-    files?.noteFinished(passed);
-    const names = listOf(passed.map((each) => reporter.nameOf(each)));
-    const message = `${names} ${passed.length > 1 ? "are" : "is"} done.`;
-    this.#report(first, { outcome: "done", checks: "passed", message });
+    const isMarked = markedFinder(this.#seen.situation.answer, this.#scope.call);
+    return this.#outcomes.acceptAll((await this.#verify(isMarked)).passed);
   }
 
   async #recheck(): Promise<boolean> {
@@ -277,78 +316,6 @@ export class RunEffects {
     return result;
   }
 
-  #accept(subject: Subject): undefined {
-    const { reporter, files, jobName } = this.#parts;
-    reporter.addFinished([subject]);
-    files?.noteFinished([subject]);
-    const message = `${reporter.nameOf(subject)} is ${subject.task ? "done" : "closed"}.`;
-    // The task of a job is done only once it has landed.
-    if (!jobName)
-      this.#report(subject, { outcome: "done", checks: passedOrNone(subject), message });
-    if (this.#isClaimed(subject)) this.#claims.giveBackCurrent(this.#scope.call);
-  }
-
-  #retry(claim: Claim, state: LoopState): undefined {
-    this.#failTry(
-      claim,
-      "open",
-      madeNoProgress(state) ? "It stays open." : "It gets one more try.",
-    );
-  }
-
-  async #block(claim: Claim): Promise<undefined> {
-    const cause = this.#failTry(claim, "blocked", "It is blocked.");
-    const reason = `${TRIES} tries failed. ${cause}`;
-    changeTask("block", claim.id, claim.loaded.path, this.#scope.call, { reason });
-    await this.#setAside();
-    this.#leaveUnfinished();
-  }
-
-  /** Gives the cause in words. */
-  #failTry(claim: Claim, outcome: TaskOutcome, outlook: string): string {
-    const { call } = this.#scope;
-    if (claim.task.state === "done") changeTask("reopen", claim.id, claim.loaded.path, call);
-    const cause = this.#prover.recordFailedTry(claim, this.#try?.turn as Turn, this.#scope);
-    const checks = this.#prover.failure ? "failed" : passedOrNone(claim);
-    this.#report(claim, { outcome, checks, message: `${claim.id}: ${cause} ${outlook}` });
-    return cause;
-  }
-
-  #reopen(subject: Subject): undefined {
-    changeTask("reopen", subject.id, subject.loaded.path, this.#scope.call);
-    const message = `${subject.id} was marked done, but its checks fail. It is open again.`;
-    this.#report(subject, { outcome: "reopened", checks: "failed", message });
-  }
-
-  /** For a task that the agent or another worker has blocked, cancelled, renamed or taken. */
-  async #release(): Promise<undefined> {
-    const claim = this.#claims.current;
-    const { reviewed, hold } = this.#try ?? {};
-    if (!claim || reviewed?.id !== claim.id) {
-      this.#claims.giveBackCurrent(this.#scope.call);
-      return;
-    }
-    const { id, state, reason } = reviewed.task;
-    let outcome: TaskOutcome = state === "cancelled" ? state : "open";
-    if (outcome === "open" && (state === "blocked" || hold?.verdict === "blocked"))
-      outcome = "blocked";
-    const why = hold?.why ?? (reason ? `is ${state}: ${reason}` : `is ${state}`);
-    this.#report(claim, { outcome, message: `${id} ${why}` });
-    if (outcome === "blocked") await this.#setAside();
-    this.#leaveUnfinished();
-  }
-
-  async #setAside(): Promise<void> {
-    const claim = this.#claims.current;
-    const turn = this.#try?.turn;
-    if (claim && turn) await this.#parts.files?.setAside(claim, turn.isAlone);
-  }
-
-  #leaveUnfinished(): void {
-    this.#claims.giveBackCurrent(this.#scope.call);
-    this.#parts.files?.leave();
-  }
-
   async #waitForOthers(): Promise<undefined> {
     const { reporter, options, signal } = this.#parts;
     const { project, call } = this.#scope;
@@ -371,17 +338,6 @@ export class RunEffects {
         `The lease on ${id} could not be renewed: ${(error as Error).message}`,
       );
     }
-  }
-
-  #isClaimed(subject: Subject): boolean {
-    if (!this.#claims.current) return false;
-    return subject === this.#try?.reviewed || keyOf(subject) === this.#claimedKey;
-  }
-
-  /** Records what became of a task, with its last turn if the run has just given it one. */
-  #report(subject: Subject, outcome: Outcome): void {
-    const turn = this.#isClaimed(subject) ? this.#try?.turn?.number : undefined;
-    this.#parts.reporter.outcome(subject, { turn, ...outcome });
   }
 }
 

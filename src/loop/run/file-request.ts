@@ -4,6 +4,7 @@ import { NO_BASELINE } from "../../guard/baseline.ts";
 import type { Call } from "../../store/call.ts";
 import type { Project } from "../../store/root.ts";
 import { pathFrom } from "../../system/files.ts";
+import { Driver, type Shell } from "../driver.ts";
 import { withLauncher } from "../launcher.ts";
 import type { Effect, Observation } from "../machine/moves.ts";
 import { runPolicy } from "../machine/policy.ts";
@@ -11,7 +12,6 @@ import { isOutage } from "../machine/turns.ts";
 import { progressFinder } from "../saved-work.ts";
 import type { LoopScope } from "../situation.ts";
 import type { RunOptions, RunSummary } from "../types.ts";
-import { Driver, type Shell } from "./driver.ts";
 import { resolveRunOptions, withDefaults } from "./options.ts";
 import { clearKilledRuns } from "./orphans.ts";
 import { asWorker, type RunParts, Session } from "./session.ts";
@@ -54,11 +54,20 @@ export async function runFileRequest(
   const killed = clearKilledRuns(project, call);
   const key = pathFrom(project.root, resolve(call.cwd, request.path));
   const isProgress = progressFinder(project, [{ file: resolve(call.cwd, request.path) }], []);
-  const session = new Session({ project, keys: [key], call, options, resume, killed, isProgress });
+  const session = new Session({
+    kind: "run",
+    project,
+    keys: [key],
+    call,
+    options,
+    resume,
+    killed,
+    isProgress,
+  });
 
   const scope = { paths: [request.path], project, baseline: NO_BASELINE, call };
   const shell = new RequestShell(request, scope, session.parts);
-  const driver = new Driver(runPolicy(options), session.parts.turns);
+  const driver = new Driver(runPolicy(options), {}, session.parts.turns);
   const ending = await session.drive(() => driver.drive(shell));
   const { verdict, diagnostics } = ask([request.path], call).decision;
   return session.end({

@@ -1,11 +1,12 @@
 import { listOf } from "../../checker/base/words.ts";
 import { AGENT_NAMES } from "../../hosts/registry.ts";
-import { DEFAULT_MAX_ITERATIONS } from "../machine/policy.ts";
+import { DEFAULT_MAX_ITERATIONS, DEFAULT_TRIES } from "../machine/policy.ts";
 import type { RunSettings } from "../types.ts";
 
 /** The library's options, and those that only say how the command shows a run. */
 export interface RunChoices extends RunSettings {
   quiet?: boolean | undefined;
+  dryRun?: boolean | undefined;
 }
 
 export interface RunOption {
@@ -24,6 +25,8 @@ export interface RunOption {
   help?: string;
   /** Its description under `run` in the settings. Without this, the settings cannot hold it. */
   hint?: string;
+  /** Whether `step` takes it too. */
+  suitsStep?: boolean;
 }
 
 /** The entries that suit a type of value. */
@@ -53,26 +56,53 @@ export const RUN_OPTIONS = {
     repeats: true,
     hint: "With agent, further arguments for it. Otherwise the agent's program and its arguments.",
   },
-  task: { kind: "text", placeholder: "ID", help: "Work only on this task and what it needs" },
+  task: {
+    kind: "text",
+    suitsStep: true,
+    placeholder: "ID",
+    help: "Work only on this task and what it needs",
+  },
   maxIterations: {
     kind: "count",
-    help: `Stop after this many turns (${DEFAULT_MAX_ITERATIONS})`,
+    suitsStep: true,
+    help: `Stop after this many turns (${DEFAULT_MAX_ITERATIONS}, or ${DEFAULT_TRIES} for each open task)`,
     hint: "Stop after this many turns.",
+  },
+  tries: {
+    kind: "count",
+    suitsStep: true,
+    help: `Block a task after this many turns that bring it no further (${DEFAULT_TRIES})`,
+    hint: "Block a task after this many turns that bring it no further.",
+  },
+  judge: {
+    kind: "text",
+    suitsStep: true,
+    placeholder: "COMMAND",
+    help: "A second opinion on each task whose checks pass",
+    hint: "A shell command that has to pass after a task's checks. It gets the task and its diff as JSON on standard input.",
   },
   accept: {
     kind: "text",
+    suitsStep: true,
     repeats: true,
     placeholder: "NAME",
     help: "Accept a change to the goal, or a file that stays uncommitted",
   },
   nonStop: {
     kind: "switch",
+    suitsStep: true,
     help: "Go on past a blocked task",
     hint: "Go on past a blocked task.",
   },
-  commit: { kind: "switch", help: "Commit each finished task", hint: "Commit each finished task." },
+  commit: {
+    kind: "switch",
+    suitsStep: true,
+    help: "Commit each finished task",
+    hint: "Commit each finished task.",
+  },
   subject: {
     kind: "text",
+    suitsStep: true,
     help: "The subject of that commit ({id}: {title})",
     hint: "The subject of a task's commit, with {id} and {title}.",
   },
@@ -95,6 +125,7 @@ export const RUN_OPTIONS = {
   push: { kind: "switch", help: "With --jobs and --remote: share the branch by pushing" },
   setAside: {
     kind: "switch",
+    suitsStep: true,
     help: "Move a blocked task's changes to a git ref",
     hint: "Move a blocked task's changes to a git ref.",
   },
@@ -127,6 +158,7 @@ export const RUN_OPTIONS = {
   },
   checkTimeout: {
     kind: "duration",
+    suitsStep: true,
     help: "End a check after this long (10m)",
     hint: "End a check after this long.",
   },
@@ -144,6 +176,7 @@ export const RUN_OPTIONS = {
   },
   lease: {
     kind: "duration",
+    suitsStep: true,
     help: "How long a task stays held if this run dies (30m)",
     hint: "How long a task stays held if the run dies.",
   },
@@ -155,12 +188,23 @@ export const RUN_OPTIONS = {
   },
   onEnd: {
     kind: "text",
+    suitsStep: true,
     placeholder: "COMMAND",
     help: "Run this at the end, with the summary on standard input",
     hint: "A shell command that gets the summary as JSON on standard input.",
   },
-  quiet: { kind: "switch", help: "Show only outcomes", hint: "Show only outcomes." },
-  noDefaults: { kind: "switch", help: "Leave out the defaults in .loopfile/settings.json" },
+  dryRun: { kind: "switch", help: "Only try the tasks' checks, and start no agent" },
+  quiet: {
+    kind: "switch",
+    suitsStep: true,
+    help: "Show only outcomes",
+    hint: "Show only outcomes.",
+  },
+  noDefaults: {
+    kind: "switch",
+    suitsStep: true,
+    help: "Leave out the defaults in .loopfile/settings.json",
+  },
 } satisfies { [Key in keyof RunChoices]-?: OptionFor<NonNullable<RunChoices[Key]>> };
 
 /** The same as a list. */

@@ -6,18 +6,18 @@ import { AGENT_NAMES, HOSTS } from "../../hosts/registry.ts";
 import { DEFAULT_LEASE_MS } from "../../store/plan-change.ts";
 import { readSettings } from "../../store/records.ts";
 import { type Project, settingsFile } from "../../store/root.ts";
-import { DEFAULT_MAX_ITERATIONS } from "../machine/policy.ts";
+import { DEFAULT_MAX_ITERATIONS, DEFAULT_TRIES } from "../machine/policy.ts";
 import type { RunOptions } from "../types.ts";
 import { RUN_OPTION_LIST, type RunChoices } from "./option-table.ts";
 
 const HOUR_MS = 3_600_000;
 export const DEFAULT_MAX_WAIT_MS = 2 * DEFAULT_LEASE_MS;
 const DEFAULT_BACKOFF_MS = 2000;
-/** These two hold for a named host. A plain command has no such limits unless they are given. */
+/** A plain command has no such limits unless they are given. A function has only the second. */
 const HOST_TIMEOUT_MS = HOUR_MS;
 const HOST_RETRY_FOR_MS = 12 * HOUR_MS;
 
-export type ResolvedRunOptions = ReturnType<typeof resolveRunOptions>;
+export type ResolvedRunOptions = ReturnType<typeof completeOptions>;
 type Profile = ReturnType<typeof profileOf>;
 
 /** The defaults in the project's settings, with durations in milliseconds. */
@@ -62,26 +62,32 @@ export function withDefaults(given: RunOptions, project: Project): RunOptions & 
   return { ...defaults, ...own, ...agentAndCommand(given, defaults) };
 }
 
-/** How to start the named host. Nothing for a plain command. */
-function profileOf({ agent, command = [] }: RunOptions) {
-  if (agent !== undefined) {
-    const chosen = choose("agent", agent, AGENT_NAMES);
-    return HOSTS.find(({ name }) => name === chosen)?.agent;
-  }
-  if (command.length > 0) return undefined;
+/** How to start the named host. Nothing for a plain command or a function. */
+function profileOf({ agent }: RunOptions) {
+  if (typeof agent !== "string") return undefined;
+  const chosen = choose("agent", agent, AGENT_NAMES);
+  return HOSTS.find(({ name }) => name === chosen)?.agent;
+}
+
+function requireOneAgent({ agent, command = [] }: RunOptions): void {
+  if (typeof agent === "function" && command.length > 0)
+    throw usage('An agent that is a function takes no "command".');
+  if (agent !== undefined || command.length > 0) return;
   throw usage(
     `The command to run is missing. Put it after "--", or name a host with --agent: ${listOf(AGENT_NAMES, "or")}.`,
   );
 }
 
 /** The flag of a budget whose use the agent does not report. */
-function unreportedBudget({ maxCost, maxTokens }: RunOptions, profile: Profile) {
+function unreportedBudget({ agent, maxCost, maxTokens }: RunOptions, profile: Profile) {
+  if (typeof agent === "function") return undefined;
   if (maxCost !== undefined && !profile?.reportsCost) return "--max-cost";
   if (maxTokens !== undefined && !profile) return "--max-tokens";
   return undefined;
 }
 
-function requireMeasurableBudgets(given: RunOptions, options: RunOptions, profile: Profile): void {
+function requireMeasurableBudgets(given: RunOptions, options: RunOptions): void {
+  const profile = profileOf(options);
   const flag = unreportedBudget(options, profile);
   if (!flag) return;
   const sentences = [
@@ -106,25 +112,46 @@ function refuseOptionsOfGit({ jobs, commit, setAside }: RunOptions): void {
 }
 
 /** The options of a run with every default filled in. It refuses those that cannot work. */
-export function resolveRunOptions(given: RunOptions, project: Project) {
+export function resolveRunOptions(given: RunOptions, project: Project): ResolvedRunOptions {
   const options = withDefaults(given, project);
-  const profile = profileOf(options);
-  requireMeasurableBudgets(given, options, profile);
+  requireOneAgent(options);
+  requireMeasurableBudgets(given, options);
   if (!options.jobs) refuseOptionsOfJobs(given);
+  return completeOptions(options, project);
+}
+
+function refuseUnworkable(options: RunOptions, project: Project): void {
   if (!project.git) refuseOptionsOfGit(options);
+  if (options.judge?.trim() === "") throw usage("--judge is empty. Is a shell variable unset?");
+}
+
+/** The name by which messages call the agent, unless it is a plain command. */
+function agentIn({ agent }: RunOptions) {
+  if (typeof agent === "function") return { agent: "function", agentFunction: agent };
+  return { agent, agentFunction: undefined };
+}
+
+/** Fills in the defaults that are Loopfile's own. The cap follows the plan, once that is read. */
+export function completeOptions(options: RunOptions, project: Project) {
+  refuseUnworkable(options, project);
+  const { agent } = options;
+  const profile = profileOf(options);
   return {
     ...options,
-    agent: options.agent,
+    ...agentIn(options),
     profile,
     words: options.command ?? [],
     maxIterations: options.maxIterations ?? DEFAULT_MAX_ITERATIONS,
+    hasOwnCap: options.maxIterations !== undefined,
+    tries: options.tries ?? DEFAULT_TRIES,
+    hasJudge: options.judge !== undefined,
     nonStop: options.nonStop ?? false,
     accept: options.accept ?? [],
     lease: options.lease ?? DEFAULT_LEASE_MS,
     maxWait: options.maxWait ?? DEFAULT_MAX_WAIT_MS,
     backoff: options.backoff ?? DEFAULT_BACKOFF_MS,
     timeout: options.timeout ?? (profile ? HOST_TIMEOUT_MS : undefined),
-    waitsForLimit: options.retryFor ?? (profile ? HOST_RETRY_FOR_MS : undefined),
+    waitsForLimit: options.retryFor ?? (agent ? HOST_RETRY_FOR_MS : undefined),
     waitsForOutage: options.retryFor,
     onOutput: profile || options.jobs ? undefined : options.onOutput,
   };

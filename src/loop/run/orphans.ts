@@ -8,9 +8,10 @@ import type { Project } from "../../store/root.ts";
 import type { Lease, RunningRun } from "../../store/schema.ts";
 import { SharedState } from "../../store/shared-state.ts";
 import { transact } from "../../store/transaction.ts";
-import { attempt, entriesOf, statOf } from "../../system/files.ts";
+import { attempt, entriesOf, isInside, statOf } from "../../system/files.ts";
 import { hasEnded, ownerName, startTimeOf } from "../../system/owner.ts";
 import { killOrphans } from "../../system/process-tree.ts";
+import { fileLockOf, withLock } from "../../system/writes.ts";
 import { eventsIn } from "../history/read.ts";
 import { Recorder } from "../history/recorder.ts";
 
@@ -39,15 +40,38 @@ export class RunningSign {
     });
   }
 
+  get isStopAsked(): boolean {
+    return statOf(stopRequestOf(this.#project, this.owner)) !== undefined;
+  }
+
   /** A run that could not end its leases, as on a full disk, leaves that to the next one. */
   removeUnlessLeasing(call: Call): void {
     attempt(() => {
+      rmSync(stopRequestOf(this.#project, this.owner), { force: true });
       const { leases } = new SharedState(this.#project, undefined).leases;
       const isOwn = ({ worker, expires }: Lease) =>
         worker === call.holder && Date.parse(expires) > call.now();
       if (!leases.some(isOwn)) rmSync(this.#file);
     });
   }
+}
+
+function stopRequestOf({ shared }: Project, owner: string): string {
+  return join(shared, "stop-requests", owner);
+}
+
+/** Asks the project's runs, or those of one worker, to end after their present task. Gives their ids. */
+export function askRunsToStop(project: Project, worker: string | undefined): string[] {
+  return entriesOf(runningFolderOf(project)).flatMap(({ name }) => {
+    const file = join(runningFolderOf(project), name);
+    const run = attempt(() => readState<RunningRun>(file, isRunningRun));
+    const isMeant =
+      run && isInside(project.own, run.folder) && (worker ?? run.worker) === run.worker;
+    if (!isMeant || hasEnded(name)) return [];
+    const request = stopRequestOf(project, name);
+    withLock(fileLockOf(request), (writes) => writes.write(request, new Uint8Array()));
+    return basename(run.folder);
+  });
 }
 
 export interface KilledRun {
@@ -74,6 +98,7 @@ export function clearKilledRuns(project: Project, call: Call): KilledRun[] {
         leases: shared.leases.leases.filter(({ worker }) => worker !== run?.worker),
       };
       writes.remove(file);
+      writes.remove(stopRequestOf(project, name));
       return true;
     });
     if (!run || !isFirst) return [];

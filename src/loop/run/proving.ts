@@ -20,9 +20,13 @@ import { readRecord } from "../../store/records.ts";
 import { transact } from "../../store/transaction.ts";
 import { WorkTree } from "../../store/work-tree.ts";
 import type { Exit } from "../../system/processes.ts";
+import type { ChecksSeen } from "../machine/moves.ts";
 import type { LoopScope } from "../situation.ts";
 import type { Claim, Subject } from "./claims.ts";
+import { askJudge } from "./judge.ts";
 import { conductOf, type Turn } from "./turns.ts";
+
+type Tally = Pick<ChecksSeen, "passed" | "passing">;
 
 /** Runs checks for a loop, and remembers why the last ones failed. */
 export class Prover {
@@ -40,13 +44,15 @@ export class Prover {
    * Runs a task's checks and the plan's before its first turn, and records which fail. Gives whether
    * its own passed. The plan's are spared when they have passed on this very content.
    */
-  async probe({ loaded, task }: Claim, { project, call }: LoopScope): Promise<boolean> {
+  async probe(claim: Claim, { project, call }: LoopScope): Promise<Tally> {
+    const { loaded, task } = claim;
     const { plan } = loaded;
     const silently = { ...this.#options, onProgress: undefined };
     const tree = new WorkTree(project);
     const isFreshlyDone = (each: Task) =>
       each.state === "done" && isFresh(receiptOf(loaded, each), tree);
-    const planPasses = plan.checks.length === 0 || plan.tasks.some(isFreshlyDone);
+    // Tasks are mostly finished in the plan's order, so the search starts at its end.
+    const planPasses = plan.checks.length === 0 || plan.tasks.findLast(isFreshlyDone);
     const known = new Map<string, Exit>();
     const ownFailure = await runChecks(task.checks, project.root, silently, known);
     const planFailure = planPasses
@@ -59,28 +65,61 @@ export class Prover {
         change.notePlanChecks(planFailure);
       });
     }
-    return !ownFailure;
+    return { passed: !ownFailure, passing: await this.#countPassing(claim, ownFailure) };
   }
 
-  /** Gives whether the task's own checks pass. */
-  async check({ loaded, task }: Claim): Promise<boolean> {
-    this.failure = await runTaskChecks(loaded, task, this.#options);
+  /** How many of a task's own checks pass. Those after the one that has failed are run for this. */
+  async #countPassing({ loaded, task }: Claim, failure: CheckFailure | undefined): Promise<number> {
+    if (!failure || (failure.isPlanWide && failure.index !== undefined)) return task.checks.length;
+    if (failure.index === undefined) return 0;
+    const silently = { ...this.#options, onProgress: undefined };
+    let passing = failure.index;
+    for (const check of task.checks.slice(failure.index + 1))
+      if (!(await runChecks([check], loaded.project.root, silently))) passing++;
+    return passing;
+  }
+
+  /** Runs the checks of a task that the agent has left open. Only its own count for the answer. */
+  async check(claim: Claim): Promise<Tally> {
+    this.failure = await runTaskChecks(claim.loaded, claim.task, this.#options);
     this.#isFailureLogged = false;
-    return !this.failure || this.failure.isPlanWide === true;
+    const passed = !this.failure || this.failure.isPlanWide === true;
+    return { passed, passing: await this.#countPassing(claim, this.failure) };
   }
 
-  /** False when the task could not be finished for a cause that the agent can mend. */
-  async finish({ id, loaded }: Subject, call: Call): Promise<boolean> {
+  /** Gives whether the judge agrees. */
+  async judge(command: string, claim: Claim, { project, call }: LoopScope): Promise<boolean> {
+    const failure = await askJudge(command, claim, this.#options);
+    this.failure = failure;
+    this.#isFailureLogged = false;
+    if (!failure) return true;
+    transact(project, call, (transaction) =>
+      new PlanChange(transaction, claim.loaded, call).writeFailure(claim.task, failure),
+    );
+    return false;
+  }
+
+  /** How the plan's own checks fail, if they did before the task began and still do. */
+  async lastingPlanFailure({ loaded, task }: Claim): Promise<CheckFailure | undefined> {
+    if (!planFailureBefore(loaded, task)) return undefined;
+    const silently = { ...this.#options, onProgress: undefined };
+    return runChecks(loaded.plan.checks, loaded.project.root, silently);
+  }
+
+  /** It does not pass when the task could not be finished for a cause that the agent can mend. */
+  async finish(subject: Subject, call: Call): Promise<Tally> {
+    const { id, loaded, task } = subject;
     try {
       await finishTask(id, loaded.path, call, this.#options);
-      return true;
+      return { passed: true };
     } catch (error) {
       const isRefusal = error instanceof LoopfileError && error.kind === "refused";
       if (!isRefusal || error.code === "lease-held") throw error;
       this.failure =
         error instanceof CheckFailedError ? error.failure : { summary: error.message, output: "" };
       this.#isFailureLogged = true;
-      return false;
+      const passing = task ? await this.#countPassing({ ...subject, task }, this.failure) : 0;
+      return { passed: false, passing };
     }
   }
 

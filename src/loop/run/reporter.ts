@@ -1,3 +1,4 @@
+import type { WorkFacts } from "../../actions/types.ts";
 import { type Diagnostic, faultLines } from "../../checker/base/diagnostic.ts";
 import { hasChecks } from "../../checker/model/plan.ts";
 import type { Baseline } from "../../guard/baseline.ts";
@@ -39,6 +40,10 @@ export class Reporter {
 
   outcome(subject: Subject, outcome: Outcome): void {
     this.#history.record({ type: "outcome", task: this.nameOf(subject), ...outcome });
+  }
+
+  work(subject: Subject, facts: WorkFacts): void {
+    if (subject.task) this.#history.record({ type: "work", task: this.nameOf(subject), ...facts });
   }
 
   /** For done tasks whose checks have failed when they were run again. */

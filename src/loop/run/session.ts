@@ -7,8 +7,9 @@ import { agentMarkOf } from "../../snapshot/agents-commits.ts";
 import { RunStop } from "../../snapshot/branch.ts";
 import { type Call, RUN_PREFIX } from "../../store/call.ts";
 import { type Project, usesGit } from "../../store/root.ts";
+import type { StepLoop } from "../../store/step-schema.ts";
 import { randomName, sleepUntil } from "../../system/environment.ts";
-import { isInside, pathFrom, realPath } from "../../system/files.ts";
+import { isInside, pathFrom, realPath, statOf } from "../../system/files.ts";
 import { runShell } from "../../system/shell.ts";
 import { newRunId, pruneRuns, Recorder, runsFolderOf } from "../history/recorder.ts";
 import { lossesOf, SavedWork } from "../saved-work.ts";
@@ -30,7 +31,15 @@ export interface RunParts {
   turns: Turns;
 }
 
+/** What the next process of a loop on `step` needs in order to go on with its session. */
+export type SuspendedSession = Pick<
+  StepLoop,
+  "history" | "began" | "turns" | "unignored" | "warnings"
+>;
+
 export interface SessionStart {
+  kind: "run" | "step";
+  earlier?: SuspendedSession | undefined;
   project: Project;
   /** Those of its plans. */
   keys: string[];
@@ -59,7 +68,7 @@ export function asWorker(caller: Call): Call {
 export class Session {
   readonly parts: RunParts;
   readonly #start: SessionStart;
-  readonly #began = Date.now();
+  readonly #began: number;
   readonly #clock = new AbortController();
   readonly #sign: RunningSign;
   readonly #warnings: string[] = [];
@@ -69,10 +78,12 @@ export class Session {
   #hasTidyingFailed = false;
 
   constructor(start: SessionStart) {
-    const { project, keys, call, options, resume } = start;
+    const { project, call, options, kind, earlier } = start;
     this.#start = start;
-    pruneRuns(project);
-    const id = newRunId();
+    this.#began = earlier?.began ?? Date.now();
+    this.#warnings.push(...(earlier?.warnings ?? []));
+    if (!earlier) pruneRuns(project);
+    const id = earlier?.history ?? newRunId();
     const history = new Recorder(join(runsFolderOf(project), id), options.onEvent);
     const signal = AbortSignal.any([
       this.#clock.signal,
@@ -80,18 +91,40 @@ export class Session {
     ]);
     this.#sign = new RunningSign(project, call.holder, history.folder);
     const turns = new Turns(options, history, this.#sign, signal, agentMarkOf(id));
+    turns.begun = earlier?.turns ?? 0;
     this.parts = { id, options, signal, history, turns };
+    if (!statOf(history.folder)) {
+      this.#recordStart();
+      history.wasLost = earlier !== undefined;
+    }
+    // Between two calls of `step` no process runs, and that is no sign of a kill.
+    if (kind === "run") this.#sign.put();
+  }
+
+  #recordStart(): void {
+    const { project, keys, call, resume, kind } = this.#start;
+    const { id, options, history } = this.parts;
     history.record({
       type: "start",
       id,
-      kind: "run",
+      kind,
       paths: keys,
       agent: options.agent ?? options.words[0],
-      owner: this.#sign.owner,
+      owner: kind === "run" ? this.#sign.owner : undefined,
       cwd: pathFrom(project.root, realPath(call.cwd)),
       resume,
     });
-    this.#sign.put();
+  }
+
+  suspend(): SuspendedSession {
+    const { id, turns } = this.parts;
+    return {
+      history: id,
+      began: this.#began,
+      turns: turns.begun,
+      unignored: this.#saved?.ignored.knownBefore ?? [],
+      warnings: [...new Set(this.#warnings)],
+    };
   }
 
   /** Does the work until it ends, is interrupted or runs out of time. An error is kept for `end` to throw. */
@@ -119,7 +152,7 @@ export class Session {
   }
 
   #saveUsersWork(): void {
-    const { project, killed, isProgress } = this.#start;
+    const { project, killed, isProgress, earlier } = this.#start;
     const { id, history } = this.parts;
     for (const run of killed) {
       history.record({ type: "note", message: run.message });
@@ -131,7 +164,7 @@ export class Session {
       this.#warnings.push("Git is not installed, so your uncommitted work was not saved first.");
       return;
     }
-    this.#saved = new SavedWork(project, project.git, id);
+    this.#saved = new SavedWork(project, project.git, id, earlier?.unignored);
     for (const message of this.#saved.notes) history.record({ type: "note", message });
   }
 
@@ -166,7 +199,7 @@ export class Session {
     // A run that ends with an error prints no summary.
     if (ending === "error")
       for (const message of ofUsersWork) history.record({ type: "note", message });
-    const warnings = [...ofUsersWork, ...findings.warnings];
+    const warnings = [...new Set([...ofUsersWork, ...findings.warnings])];
     if (history.failure) warnings.push(history.failure);
     if (turns.uncounted) warnings.push(turns.uncounted);
     const facts = { id, worker: call.holder, milliseconds: Date.now() - this.#began, resume };

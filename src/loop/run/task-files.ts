@@ -12,6 +12,7 @@ import { type LoadedPlan, taskIn } from "../../store/load.ts";
 import { needsProof } from "../../store/receipts.ts";
 import { attempt, pathFrom } from "../../system/files.ts";
 import { Lock } from "../../system/lock.ts";
+import { headOf } from "../../system/repository.ts";
 import type { Claim, Subject } from "./claims.ts";
 import { type CommitRequest, Committer, subjectLine } from "./committer.ts";
 import type { Reporter } from "./reporter.ts";
@@ -69,9 +70,17 @@ export class TaskFiles {
     return new Bookkeeping(this.#parts.watcher.scope.project, this.#parts.plans);
   }
 
-  /** Commits the tasks that earlier runs finished, and were stopped before they could commit. */
-  async recover(): Promise<void> {
+  get edited(): string[] {
+    return this.#edited;
+  }
+
+  /**
+   * Commits the tasks that earlier runs finished, and were stopped before they could commit. `inHand` is
+   * the task that an earlier process of this very loop has begun.
+   */
+  async recover(inHand?: Claim): Promise<void> {
     const { reporter, plans, watcher, branch } = this.#parts;
+    this.#current = inHand && this.#starts.takeOver(nameOf(inHand));
     branch.requireUndisturbed();
     for (const note of this.#starts.recover()) reporter.note(note);
     for (const { task: left } of this.#starts.left) {
@@ -82,7 +91,10 @@ export class TaskFiles {
       const task = taskIn(loaded, left.id);
       if (!task || task.state === "cancelled") this.#starts.forget(left);
       if (task?.state !== "done" || needsProof(loaded, task, watcher.scope.call)) continue;
-      this.noteFinished([{ loaded, id: task.id, task }]);
+      const claim = { loaded, id: task.id, task };
+      // A commit takes all that has changed since the current task began.
+      if (this.#current || watcher.owesJudge(claim)) continue;
+      this.noteFinished([claim]);
       await this.commitFinished();
     }
   }
@@ -109,6 +121,11 @@ export class TaskFiles {
     this.#starts.close(this.#current === undefined);
   }
 
+  /** For a loop whose next process goes on with the current task. */
+  suspend(): void {
+    this.#starts.close(true);
+  }
+
   noteFinished(subjects: readonly Subject[]): void {
     this.#finished = subjects;
   }
@@ -129,7 +146,12 @@ export class TaskFiles {
     const names = finished.map((each) => this.#parts.reporter.nameOf(each));
     const paths = finished.flatMap((each) => pathsFromTop(this.#top, each));
     const task = start && { name: listOf(names), start, paths };
+    const { repository } = this.#parts.branch;
+    const before = headOf(repository);
     const isCommitted = await this.#commit({ subject: this.#subjectOf(finished), task, hooks });
+    const commit = headOf(repository);
+    if (isCommitted && commit && commit !== before)
+      for (const each of finished) this.#parts.reporter.work(each, { commit });
     const isCurrent = ({ loaded, id }: Subject) =>
       loaded.key === start?.task.plan && id === start.task.id;
     if (start && isCommitted && finished.some(isCurrent)) this.#forgetCurrent(start);

@@ -1,14 +1,12 @@
 import { delimiter, dirname, join, resolve } from "node:path";
-import { ask } from "../../actions/ask.ts";
 import { formatDuration, timestamp } from "../../checker/base/time.ts";
 import { plural } from "../../checker/base/words.ts";
 import type { Task } from "../../checker/model/plan.ts";
-import { isClosed } from "../../checker/model/state.ts";
+import { dataOf } from "../../checker/report.ts";
 import { originOf } from "../../store/origin.ts";
-import { readRecord } from "../../store/records.ts";
+import type { OpenTurn } from "../../store/step-schema.ts";
 import { env, sleepUntil } from "../../system/environment.ts";
 import { isInside, realPath } from "../../system/files.ts";
-import { treeFingerprint } from "../fingerprint.ts";
 import { totalOf } from "../history/read.ts";
 import type { Recorder } from "../history/recorder.ts";
 import { launcherFolderOf } from "../launcher.ts";
@@ -16,18 +14,34 @@ import type { Spending } from "../machine/moves.ts";
 import { isOutage } from "../machine/turns.ts";
 import type { LoopScope } from "../situation.ts";
 import type { Usage } from "../types.ts";
-import { type AgentExit, callAgent, describeOutage } from "./agent.ts";
+import { callAgent, describeOutage } from "./agent.ts";
+import type { AgentCall, AgentExit } from "./agent-call.ts";
 import type { Claim } from "./claims.ts";
 import type { ResolvedRunOptions } from "./options.ts";
 import type { RunningSign } from "./orphans.ts";
+import { changedFiles, type TurnView, viewOf } from "./turn-view.ts";
 
 /** `isAlone`: no other worker was busy in the work tree. */
-export type Turn = AgentExit & { changed: boolean; isAlone: boolean; number: number };
+export type Turn = AgentExit & {
+  changed: boolean;
+  isAlone: boolean;
+  number: number;
+  files: string[];
+};
+
+/** What a turn is for, as the history says it. */
+export interface TurnSubject {
+  task: string | undefined;
+  title: string;
+}
+
+const STOP_POLL_MS = 500;
 
 /** Gives the agent its turns, records them, and keeps count of what they used. */
 export class Turns {
+  /** How many have begun, which is also the number of the last. */
+  begun = 0;
   readonly #all: Turn[] = [];
-  #begun = 0;
   readonly #options: ResolvedRunOptions;
   readonly #history: Recorder;
   readonly #sign: RunningSign;
@@ -50,13 +64,14 @@ export class Turns {
 
   /** The turns that count against the cap, the running ones too. */
   get count(): number {
-    return this.#begun - this.#all.filter(isOutage).length;
+    return this.begun - this.#all.filter(isOutage).length;
   }
 
   /** What the loop machine needs to know of the limits. */
   get spending(): Spending {
     const turnsOfAllJobs = this.#options.jobs === undefined ? undefined : this.count;
-    return { isSpent: this.spent !== undefined, turnsOfAllJobs };
+    const { isStopAsked } = this.#sign;
+    return { isSpent: this.spent !== undefined, turnsOfAllJobs, isStopAsked };
   }
 
   get lastOutage(): Turn | undefined {
@@ -87,40 +102,92 @@ export class Turns {
         ((maxCost !== undefined && cost === undefined) || (maxTokens !== undefined && !tokens)),
     );
     return missed.length > 0
-      ? `The host did not say what ${plural(missed.length, "turn")} used, so the budget leaves that out.`
+      ? `The agent did not say what ${plural(missed.length, "turn")} used, so the budget leaves that out.`
       : undefined;
   }
 
-  /** Records that the agent could not work, and waits. */
-  backOff(last: Turn, ms: number): Promise<undefined> {
+  /** Records that the agent could not work, and waits. `loop stop` ends the wait. */
+  async backOff(last: Turn, ms: number): Promise<undefined> {
+    const until = Date.now() + ms;
     const message = `${describeOutage(this.#options, last)} Trying again in ${formatDuration(ms)}.`;
-    this.#history.record({
-      type: "wait",
-      turn: last.number,
-      until: timestamp(Date.now() + ms),
-      message,
-    });
-    return sleepUntil(Date.now() + ms, this.#signal);
+    this.#history.record({ type: "wait", turn: last.number, until: timestamp(until), message });
+    do await sleepUntil(Math.min(until, Date.now() + STOP_POLL_MS), this.#signal);
+    while (Date.now() < until && !this.#sign.isStopAsked);
   }
 
-  async take(
-    scope: LoopScope,
-    subject: { task: string | undefined; title: string },
-    prompt: string,
-    claim?: Claim,
-  ): Promise<Turn> {
-    const { call, paths, project } = scope;
-    const number = ++this.#begun;
-    const before = snapshot(scope, claim);
-    this.#history.beginTurn(number, subject.task, subject.title, prompt);
-    const output = this.#history.outputOf(number);
-    const began = Date.now();
+  /** Gives the agent a turn, and waits for its end. */
+  async take(scope: LoopScope, subject: TurnSubject, prompt: string, claim?: Claim): Promise<Turn> {
+    const before = viewOf(scope, claim);
+    const open = this.#open(before, subject, prompt);
+    const output = this.#history.outputOf(open.number);
+    const exit = await callAgent(this.#options, {
+      ...this.#surroundings(scope, claim),
+      task: claim ? dataOf(claim.loaded.plan, claim.task) : null,
+      prompt,
+      usageFile: join(this.#history.folder, `${open.number}.usage.json`),
+      signal: this.#signal,
+      write: output.write,
+      onActivity: (text) => this.#options.onActivity?.(text, open.number),
+      onStart: (pid) => this.#sign.put(pid),
+    });
+    output.close();
+    const after = viewOf(scope, claim);
+    const files = before.tree === after.tree ? [] : changedFiles(before.files(), after.files());
+    const turn = this.#close(open, after, exit, files);
+    this.#signal.throwIfAborted();
+    return turn;
+  }
+
+  /** Begins a turn that the caller gives. Another process may take it back. */
+  handOver(scope: LoopScope, subject: TurnSubject, prompt: string, claim?: Claim): OpenTurn {
+    return this.#open(viewOf(scope, claim), subject, prompt);
+  }
+
+  /** Nothing says how the caller's agent ended, so it counts as having run. */
+  takeBack(scope: LoopScope, open: OpenTurn, claim?: Claim): Turn {
+    const after = viewOf(scope, claim);
+    const files = open.tree === after.tree ? [] : after.writtenSince(open.began);
+    return this.#close(open, after, { ending: "passed", how: "stopped", output: "" }, files);
+  }
+
+  #open({ tree, plan, isAlone }: TurnView, { task, title }: TurnSubject, prompt: string): OpenTurn {
+    const number = ++this.begun;
+    this.#history.beginTurn(number, task, title, prompt, this.#options.maxIterations);
+    return { number, began: Date.now(), tree, plan, isAlone };
+  }
+
+  #close(open: OpenTurn, after: TurnView, exit: AgentExit, files: string[]): Turn {
+    const { number } = open;
+    const isAlone = open.isAlone && after.isAlone;
+    // While other workers are busy, a change to the work tree may be theirs, so it does not count for a failed turn.
+    const changed =
+      open.plan !== after.plan ||
+      (open.tree !== after.tree && (exit.ending === "passed" || isAlone));
+    // An agent that finished its task and then met a limit has had its turn.
+    const fault = after.isSettled ? undefined : exit.fault;
+    const turn = { ...exit, fault, changed, isAlone, number, files };
+    this.#all.push(turn);
+    this.#history.record({
+      type: "turn-end",
+      turn: number,
+      how: exit.how,
+      milliseconds: Math.max(0, after.at - open.began),
+      files,
+      tokens: exit.tokens,
+      cost: exit.cost,
+    });
+    return turn;
+  }
+
+  #surroundings(
+    { call, paths, project }: LoopScope,
+    claim: Claim | undefined,
+  ): Pick<AgentCall, "cwd" | "env" | "writable"> {
     // A queue keeps its plans in the home folder.
     const outside = paths
       .map((path) => dirname(resolve(call.cwd, path)))
       .filter((folder) => originOf(folder));
-    const exit = await callAgent(this.#options, {
-      prompt,
+    return {
       cwd: call.cwd,
       env: {
         LOOPFILE_PLAN: claim?.loaded.file ?? resolve(call.cwd, paths[0] ?? ""),
@@ -134,76 +201,8 @@ export class Turns {
       writable: [...new Set([project.root, project.own, project.shared, ...outside])].filter(
         (folder) => !isInside(realPath(call.cwd), realPath(folder)),
       ),
-      usageFile: join(this.#history.folder, `${number}.usage.json`),
-      signal: this.#signal,
-      write: output.write,
-      onActivity: (text) => this.#options.onActivity?.(text, number),
-      onStart: (pid) => this.#sign.put(pid),
-    });
-    output.close();
-    const milliseconds = Date.now() - began;
-    const after = snapshot(scope, claim);
-    const isAlone = before.isAlone && after.isAlone;
-    // While other workers are busy, a change to the work tree may be theirs, so it does not count for a failed turn.
-    const changed =
-      before.plan !== after.plan ||
-      (before.tree !== after.tree && (exit.ending === "passed" || isAlone));
-    // An agent that finished its task and then met a limit has had its turn.
-    const turn = {
-      ...exit,
-      fault: after.isSettled ? undefined : exit.fault,
-      changed,
-      isAlone,
-      number,
     };
-    this.#all.push(turn);
-    const files = before.tree === after.tree ? [] : changedFiles(before.files(), after.files());
-    this.#history.record({
-      type: "turn-end",
-      turn: number,
-      how: exit.how,
-      milliseconds,
-      files,
-      tokens: exit.tokens,
-      cost: exit.cost,
-    });
-    this.#signal.throwIfAborted();
-    return turn;
   }
-}
-
-function changedFiles(
-  before: ReadonlyMap<string, string>,
-  after: ReadonlyMap<string, string>,
-): string[] {
-  return [...new Set([...before.keys(), ...after.keys()])]
-    .filter((path) => before.get(path) !== after.get(path))
-    .sort();
-}
-
-/** Of the plan, only its validity and the turn's own task count, since other workers change the rest. */
-function snapshot({ project, paths, call }: LoopScope, claim: Claim | undefined) {
-  const answer = ask(paths, { ...call, remote: undefined, verified: false });
-  const { loaded, decision } = answer;
-  const own = loaded.find(({ key }) => key === claim?.loaded.key);
-  const { tasks = [] } = own?.plan ?? {};
-  const task = tasks.find(({ id }) => id === claim?.id);
-  // An agent that got as far as a failing `finish` did run.
-  const failure = own && task && readRecord("failures", own, task.id);
-  const plan = JSON.stringify([
-    failure?.at,
-    task?.state,
-    task?.checks,
-    tasks.length,
-    decision.verdict === "invalid",
-  ]);
-  const isAlone = decision.planDecisions.every(
-    ({ plan, holds }) =>
-      ![...holds.keys()].some((index) => plan.tasks[index]?.state === "in_progress"),
-  );
-  const isSettled = task !== undefined && (isClosed(task.state) || task.state === "blocked");
-  const files = () => answer.workTreeOf(project).view(loaded).ids;
-  return { tree: treeFingerprint(project, answer), files, plan, isAlone, isSettled };
 }
 
 /** What the agent did with a task that it failed to finish. */

@@ -1,9 +1,11 @@
 import { dropBaseline, keepBaseline } from "../../guard/baseline.ts";
+import { asJudged, unjudgedTasks } from "../../guard/judged.ts";
 import { transact } from "../../store/transaction.ts";
 import { attempt } from "../../system/files.ts";
 import type { Recorder } from "../history/recorder.ts";
 import { isArmed } from "../hook/loops.ts";
 import { assess, isSettled, keepLook, type LoopScope, type Situation } from "../situation.ts";
+import type { Claim } from "./claims.ts";
 
 /** Looks at a run's plans, and keeps the baseline that they are held to. */
 export class Watcher {
@@ -30,17 +32,33 @@ export class Watcher {
     return situation;
   }
 
+  noteJudged({ loaded, task }: Claim): void {
+    const { project, call, baseline: before } = this.scope;
+    const goals = before.goals.map((goal) =>
+      goal.plan === loaded.key ? asJudged(goal, loaded.plan, task) : goal,
+    );
+    this.scope = { ...this.scope, baseline: { ...before, goals } };
+    transact(project, { ...call, remote: undefined }, ({ writes }) =>
+      keepBaseline(writes, project, this.scope.baseline, before),
+    );
+  }
+
+  owesJudge({ loaded, task }: Claim): boolean {
+    const goal = this.scope.baseline.goals.find(({ plan }) => plan === loaded.key);
+    return goal !== undefined && unjudgedTasks(goal, loaded.plan).includes(task);
+  }
+
   /** Assesses the files, and writes nothing. */
   peek(): Situation {
     return assess(this.scope);
   }
 
   /** At the run's end: gives how things stand, and drops the baseline unless it is still needed. */
-  close(): Situation {
+  close(keepsBaseline = false): Situation {
     const last = this.observe();
     const { project, call, baseline } = this.scope;
     // An armed stop hook is held to the same baseline.
-    const isOver = isSettled(last, call) && !isArmed(project);
+    const isOver = !keepsBaseline && isSettled(last, call) && !isArmed(project);
     transact(project, { ...call, remote: undefined }, ({ writes }) => {
       if (isOver) dropBaseline(writes, project, baseline);
       else keepBaseline(writes, project, baseline);

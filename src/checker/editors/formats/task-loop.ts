@@ -38,6 +38,7 @@ function taskLoopEditor({ plan: { tasks }, document, list }: ListLayout<JsonDocu
     keys: ALL_KEYS,
     set: (task, setting) => setField(tasks, task, setting),
     remove: (task) => new JsonEditor(document).remove(fieldsOf(task).path),
+    setDocument: (path) => new JsonEditor(document).update([], { source: path }),
     add(task, before) {
       const id = idLike(tasks, task.id ?? nextId(tasks, "T-01"));
       const status = wordFor("todo", TASK_LOOP_DIALECT, statusWordsOf(tasks));

@@ -70,6 +70,7 @@ function workplanEditor(layout: WorkplanLayout): Editor {
     },
     setStatus: (status) =>
       documentEditor(head.document).update([], { status: status === "closed" ? "done" : "active" }),
+    setDocument: (path) => documentEditor(head.document).update([], { source: path }),
     add(task, next) {
       const { text } = source;
       const { at, level } = placeBefore(text, blocks, next) ?? placeForTask(text, blocks);

@@ -74,3 +74,19 @@ export const anyWord = (meanings: Record<string, string>) =>
   );
 export const textOrNumber = (hint: string) => anyOf(hint, z.string(), z.number(), z.null());
 export const tally = (hint: string) => z.int().min(0).describe(hint);
+
+export const size = z
+  .looseObject({
+    files: tally("How many files changed."),
+    added: tally("How many lines were added."),
+    removed: tally("How many were removed."),
+  })
+  .describe("The size of the task's change, without plans and their records.");
+
+/** It takes any value, since a plan may have had this key for a purpose of its own. */
+export const sourceKey = z
+  .unknown()
+  .optional()
+  .describe(
+    "The document that the plan was made from, as a path from the project root. Each prompt names it.",
+  );

@@ -34,6 +34,7 @@ export function readTaskLoop(input: Input): ListLayout<JsonDocument> | undefined
   if (Array.isArray(tasks)) file.skipSchemaCheck("tasks");
   readPlanKeys(file, input.plan);
   input.plan.title = file.text("title");
+  input.plan.document = file.text("source");
   input.plan.introduction = file.text("description");
   file.check(isTaskLoop, FILE_KEYS, document.value);
   if (!Array.isArray(tasks) || !findings.isWithinTaskLimit(tasks.length)) return undefined;

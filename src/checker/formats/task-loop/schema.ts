@@ -6,6 +6,7 @@ import {
   planKeys,
   priority,
   schemaKey,
+  sourceKey,
   taskKeys,
   text,
   title,
@@ -55,6 +56,7 @@ const taskLoop = z
       .unknown()
       .optional()
       .describe("What holds for every task. Each prompt carries it."),
+    source: sourceKey,
     ...planKeys,
     tasks: z.array(taskLoopTask).min(1).describe("The tasks of the plan."),
   })

@@ -76,6 +76,7 @@ function readHead(input: Input): Fields | undefined {
   const { plan } = input;
   plan.id = head.text("id");
   plan.title = head.text("title");
+  plan.document = head.text("source");
   plan.status = readPlanStatus(head);
   plan.statusPlace = () => head.placeOf("status");
   readPlanKeys(head, plan);

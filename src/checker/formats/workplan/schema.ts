@@ -6,6 +6,7 @@ import {
   planKeys,
   schemaKey,
   smallerFirst,
+  sourceKey,
   taskKeys,
   text,
   title,
@@ -30,6 +31,7 @@ const workplanFrontmatter = z
       backlog: "On hold: not scheduled.",
       archived: "On hold, and left out when its folder is read.",
     }).describe("Whether the plan runs, is on hold or is closed."),
+    source: sourceKey,
     ...planKeys,
   })
   .meta({
