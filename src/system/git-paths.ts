@@ -36,7 +36,8 @@ export function inputOf(records: readonly string[]): Buffer {
 
 /** A path below a folder, as the file system's calls take it. */
 export function fileAt(folder: string, path: string): string | Buffer {
-  const file = `${folder}/${path}`;
+  // Deno cannot make a folder whose path ends in "/.".
+  const file = path === "." ? folder : `${folder}/${path}`;
   return STRAY_BYTE.test(file) ? bytesOfPath(file) : file;
 }
 
