@@ -11,13 +11,13 @@ inputs:
     description: A commit to compare with. When set, a weakened plan fails, and the job summary gets an audit. The checkout must have that commit.
     default: ""
   guard-strict:
-    description: Set to true to fail the guard on warnings too, such as a skipped test or a cancelled task.
+    description: Set to true to fail the guard on warnings too, such as a reworded or a cancelled task.
     default: "false"
   accept:
     description: Names of changes that the guard lets through, one on each line.
     default: ""
   verify:
-    description: Set to true to run the checks of done tasks. They are commands from the plan.
+    description: Set to true to run the checks of done tasks, and with guard-base also with the tests of that commit. They are commands from the plan.
     default: "false"
 runs:
   using: composite
@@ -51,11 +51,12 @@ runs:
         if [ "$STRICT" = true ]; then check validate --strict; else check validate; fi
         if [ -n "$GUARD_BASE" ]; then
           if [ "$GUARD_STRICT" = true ]; then check guard "${since[@]}" --strict; else check guard "${since[@]}"; fi
-          # The audit comes before verify, which changes receipts. What fails it also fails guard or verify.
+          # The audit comes before verify, which changes receipts.
           if [ "$VERIFY" = true ]; then since+=(--verify); fi
-          if [ -n "${GITHUB_STEP_SUMMARY:-}" ]; then
-            loopfile audit "${since[@]}" --reporter markdown >> "$GITHUB_STEP_SUMMARY" || true
-          fi
+          loopfile audit "${since[@]}" --reporter markdown >> "${GITHUB_STEP_SUMMARY:-/dev/stdout}" || {
+            echo "::error::The audit has found a task that is weakened or has regressed. The job summary names it."
+            failed=1
+          }
         fi
         if [ "$VERIFY" = true ]; then check verify; fi
         exit "$failed"

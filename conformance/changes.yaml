@@ -1887,20 +1887,3 @@ cases:
     run: ["block", "A", "--reason", "Set max_tokens=4096; see sk-learn-migration-notes.md"]
     expect:
       contains: {"plan.md": ["max_tokens=4096; see sk-learn-migration-notes.md"]}
-
-  - name: init-protects-tests
-    cites: [change.init-protect]
-    level: runtime
-    format: workplan
-    files:
-      test/a.test.js: |
-        test("a", () => {
-          assert.equal(add(1, 2), 3);
-          assert.equal(add(0, 0), 0);
-        });
-      package.json: |
-        { "scripts": { "test": "node --test" } }
-    run: ["init", "plan.md"]
-    expect:
-      output: {"protect": ["test/**", "package.json#scripts"]}
-      contains: {"plan.md": ["protect:", "test/**"]}

@@ -21,7 +21,7 @@ cases:
     files: { task-loop.json: *two }
     before:
       - [step, task-loop.json]
-      - [finish, A, task-loop.json, --note, Nothing had to change]
+      - [finish, A, task-loop.json, --reason, Nothing had to change]
     run: [step, task-loop.json]
     expect:
       exit: 0
@@ -58,7 +58,7 @@ cases:
     files: { task-loop.json: *two }
     before:
       - [step, task-loop.json, --max-iterations, "1"]
-      - [finish, A, task-loop.json]
+      - [finish, A, task-loop.json, --reason, Nothing had to change]
     run: [step, task-loop.json, --max-iterations, "1"]
     expect:
       exit: 3
@@ -72,7 +72,7 @@ cases:
         { "version": 1, "tasks": [{ "id": "A", "title": "A", "status": "pending", "checks": ["touch made"] }] }
     before:
       - [step, task-loop.json]
-      - [finish, A, task-loop.json]
+      - [finish, A, task-loop.json, --reason, Nothing had to change]
     expect:
       verdict: waiting
       task: null
@@ -83,7 +83,7 @@ cases:
     files: { task-loop.json: *one }
     before:
       - [step, task-loop.json, --judge, &judge "grep -q '\"id\":\"A\"' && echo Not yet; exit 1"]
-      - [finish, A, task-loop.json]
+      - [finish, A, task-loop.json, --reason, Nothing had to change]
     run: [step, task-loop.json, --judge, *judge]
     expect:
       exit: 0
@@ -99,7 +99,7 @@ cases:
     before:
       - [step, task-loop.json]
       - [edit, A, task-loop.json, --check, test -d .]
-      - [finish, A, task-loop.json]
+      - [finish, A, task-loop.json, --reason, Nothing had to change]
     expect:
       exit: 2
       output: { verdict: invalid, diagnostics: [{ code: weakened }] }
@@ -110,7 +110,7 @@ cases:
     files: { task-loop.json: *two }
     before:
       - [step, task-loop.json]
-      - [finish, A, task-loop.json]
+      - [finish, A, task-loop.json, --reason, Nothing had to change]
       - [cancel, B, task-loop.json, --reason, Too hard]
       - [loop, stop]
     expect:

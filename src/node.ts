@@ -72,7 +72,6 @@ import { addToQueue, beginIteration, endIteration, sendEvent } from "./queue/com
 import type { QueueEvent } from "./queue/machine.ts";
 import { startRun } from "./run.ts";
 import type { Options } from "./store/call.ts";
-import { projectOf } from "./store/root.ts";
 import { requireEveryPermission } from "./system/permissions.ts";
 import { maskedCommand } from "./system/secrets.ts";
 
@@ -177,7 +176,7 @@ export async function planningPrompt(
   options?: Options,
 ): Promise<string> {
   return perform({ required: { from }, optional: { path }, options }, (call) =>
-    draftingPrompt(requestFrom(from, path, call), projectOf(call)),
+    draftingPrompt(requestFrom(from, path, call)),
   );
 }
 

@@ -10,6 +10,7 @@ import { type LoadedPlan, taskIn } from "../store/load.ts";
 import { loadValid, scopeOf, selectTask, splitName } from "../store/select.ts";
 import { transact } from "../store/transaction.ts";
 import { requireFree } from "./change.ts";
+import { followGates } from "./gates.ts";
 import { Revision, replanningOf, says } from "./revision.ts";
 import { normalTask, settingsOf } from "./task-values.ts";
 import type { Placing, Replanning } from "./types.ts";
@@ -39,7 +40,9 @@ export function addTask(
     const existing = findExisting(loaded, task, other);
     if (!other) return append(revision, task, existing);
     if (placing.before !== undefined) return putBefore(revision, task, other, existing);
-    requireFree(transaction, loaded, [other, ...descendantsOf(loaded.plan, other)], "cancel", call);
+    const family = [other, ...descendantsOf(loaded.plan, other)];
+    requireFree(transaction, loaded, family, "cancel", call);
+    followGates(transaction, loaded, family, "cancel", call);
     return replace(revision, task, other, existing);
   });
 }
@@ -179,6 +182,7 @@ function withInherited(part: NewTask, old: Task, family: readonly string[]): New
     dependsOn: [...new Set([...inheritedIds, ...(part.dependsOn ?? [])])],
     priority: part.priority ?? priorityOf(old),
     paths: part.paths?.length ? part.paths : old.paths,
+    mayChange: part.mayChange?.length ? part.mayChange : old.mayChange,
     assignee: part.assignee ?? old.assignee ?? undefined,
   };
 }

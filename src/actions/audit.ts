@@ -1,5 +1,3 @@
-import { mkdirSync, symlinkSync } from "node:fs";
-import { join, relative } from "node:path";
 import type { Diagnostic } from "../checker/base/diagnostic.ts";
 import { byPlace, diagnostic } from "../checker/base/diagnostic.ts";
 import { requireValid } from "../checker/base/errors.ts";
@@ -12,28 +10,28 @@ import type { State } from "../checker/model/state.ts";
 import { validationOf } from "../checker/report.ts";
 import { cannotFail, type ScriptReader } from "../guard/check-commands.ts";
 import { differencesSince } from "../guard/compare.ts";
-import { type Difference, splitAccepted, subjectOf, withAdvice } from "../guard/difference.ts";
+import {
+  type Difference,
+  diagnosticOf,
+  splitAccepted,
+  subjectOf,
+  withAdvice,
+} from "../guard/difference.ts";
 import { scriptReaderOf } from "../guard/file-goal.ts";
 import type { GoalTask } from "../guard/goal.ts";
+import { differenceOfReview, reviewsSince } from "../guard/reviewed.ts";
 import { commitsOfTasks } from "../guard/task-commits.ts";
 import { Bookkeeping, topOfWorkTree } from "../store/bookkeeping.ts";
 import type { Call } from "../store/call.ts";
-import { type LoadedPlan, load } from "../store/load.ts";
+import type { LoadedPlan } from "../store/load.ts";
 import { isFresh, receiptOf, wasSeenToFail } from "../store/receipts.ts";
-import type { Project } from "../store/root.ts";
-import { targetsIfAny } from "../store/targets.ts";
+import { describeReview, reviewOf } from "../store/reviews.ts";
 import type { WorkTree } from "../store/work-tree.ts";
-import { statOf } from "../system/files.ts";
-import { inScratchWorktree } from "../system/git-checkouts.ts";
-import type { Exit } from "../system/processes.ts";
+import { type Finished, failingBefore, objectionsSince, startOfOwnWork } from "./audit-trials.ts";
 import type { CheckFailure } from "./checks.ts";
-import { couldNotStart, runChecks } from "./checks.ts";
-import type { Audit, AuditOptions, AuditRow, CheckOptions } from "./types.ts";
-import { type Recheck, recheckTasks } from "./verify.ts";
+import { type Recheck, recheckTasks } from "./recheck.ts";
+import type { Audit, AuditOptions, AuditRow } from "./types.ts";
 import { measureWork, noteFinder } from "./work-facts.ts";
-
-/** Installed packages are not in git, so the checkout of the base borrows them. */
-const BORROWED = ["node_modules", ".venv", "venv"];
 
 type Finding = Pick<AuditRow, "outcome" | "detail" | "stale">;
 
@@ -55,26 +53,41 @@ export async function auditPlans(
   options: AuditOptions,
 ): Promise<Audit> {
   const comparison = differencesSince(options.base, paths, call);
-  const { plans, project, commit, tree } = comparison;
-  const { open } = splitAccepted(comparison.differences, options.accept ?? []);
-  const weakened = open.filter(({ severity }) => severity === "error");
+  const { plans, all, commit, tree } = comparison;
+  const names = options.accept ?? [];
   const tasksAtBase = new Map([...plans].map(([goal, loaded]) => [loaded.key, goal.tasks]));
-  const all = [...plans.values(), ...plansAddedSince(tasksAtBase, paths, call)];
+  requireValid(faultsOf(all.flatMap(({ key, plan }) => (tasksAtBase.has(key) ? [] : plan))));
+
+  const results = options.verify ? await recheckTasks(all, () => true, options) : [];
+  const objected = await objectionsSince(comparison, results, options);
+  const reviews = reviewsSince(commit, all, names);
+  const awaiting = [
+    ...reviews.open,
+    ...objected.map(({ loaded, task, review }) => differenceOfReview(loaded, task, review)),
+  ].map((each): Difference => ({ ...each, severity: "error" }));
+  const { accepted, open } = splitAccepted([...comparison.differences, ...awaiting], names);
+  const weakened = open.filter(({ severity }) => severity === "error");
 
   const scriptsOf = scriptReaderOf(tree.view(all));
-  const results = options.verify ? await recheckTasks(all, () => true, options) : [];
   const rechecks = new Map(results.map((each) => [each.task, each]));
   const rows = rowsOf(all, tasksAtBase, { weakened, rechecks, tree, scriptsOf });
+  const done = new Map(all.map((loaded) => [loaded, finishedSince(loaded, rows, commit, call)]));
 
-  const passing = results.filter(
-    ({ task, outcome }) => outcome === "passed" && rows.get(task)?.outcome === "checked",
-  );
-  for (const task of await failingAt(commit, project, passing, options)) {
-    const detail = "Its checks fail at the base, and pass now.";
+  const isProvable = ({ loaded, task, outcome }: Recheck) =>
+    outcome === "passed" &&
+    rows.get(task)?.outcome === "checked" &&
+    !reviewOf(loaded, task.id) &&
+    !objected.some((each) => each.task === task);
+  const starts = results.filter(isProvable).flatMap((each) => {
+    const start = startOfOwnWork(each, done.get(each.loaded) as Finished, commit);
+    return start ? { ...each, start } : [];
+  });
+  for (const task of await failingBefore(starts, tree, options)) {
+    const detail = "Its checks fail before its own work, and pass now.";
     rows.set(task, { ...(rows.get(task) as AuditRow), outcome: "proven", detail });
   }
 
-  for (const loaded of all) addWorkFacts(rows, loaded, commit, call);
+  for (const [loaded, finished] of done) addWorkFacts(rows, loaded, finished);
 
   const regressions: Diagnostic[] = [];
   for (const { task, failure } of distinctFailures(results)) {
@@ -88,46 +101,45 @@ export async function auditPlans(
   const diagnostics = [
     ...weakened.map(withAdvice),
     ...regressions,
-    ...open.filter(({ severity }) => severity === "warning"),
+    ...open.filter(({ severity }) => severity === "warning").map(diagnosticOf),
     ...comparison.unreadable,
   ].sort(byPlace);
-  return { ...validationOf(diagnostics), base: commit, tasks: [...rows.values()] };
+  return {
+    ...validationOf(diagnostics),
+    base: commit,
+    tasks: [...rows.values()],
+    accepted: [...accepted, ...comparison.accepted, ...reviews.accepted],
+  };
+}
+
+/** The tasks that have become done since the base, each with its commit if it has one. */
+function finishedSince(
+  loaded: LoadedPlan,
+  rows: ReadonlyMap<Task | Difference, AuditRow>,
+  base: string,
+  call: Call,
+): Finished {
+  const done = loaded.plan.tasks.filter((task) => task.state === "done" && rows.has(task));
+  const commits = done.length > 0 ? commitsOfTasks(loaded, base, call) : undefined;
+  return new Map(done.map((task) => [task, commits?.get(task)]));
 }
 
 /** Gives the row of each done task its commit, its size and its agent's note. */
 function addWorkFacts(
   rows: Map<Task | Difference, AuditRow>,
   loaded: LoadedPlan,
-  base: string,
-  call: Call,
+  finished: Finished,
 ): void {
-  const done = loaded.plan.tasks.filter((task) => task.state === "done" && rows.has(task));
-  if (done.length === 0) return;
   const top = topOfWorkTree(loaded.project);
   const bookkeeping = new Bookkeeping(loaded.project, [loaded]);
-  const commits = commitsOfTasks(loaded, base, call);
   const noteOf = noteFinder(loaded);
-  for (const task of done) {
-    const { before, commit } = commits.get(task) ?? {};
+  for (const [task, found] of finished) {
+    const { before, commit } = found ?? {};
     const size = before && commit ? measureWork(top, before, commit, bookkeeping).size : undefined;
     const note = noteOf(task);
     const facts = { ...(commit && { commit, size }), ...(note && { note }) };
     rows.set(task, { ...(rows.get(task) as AuditRow), ...facts });
   }
-}
-
-/** The plans that the base does not have. They must be valid. */
-function plansAddedSince(
-  atBase: ReadonlyMap<string, unknown>,
-  paths: readonly string[],
-  call: Call,
-): LoadedPlan[] {
-  const added = targetsIfAny(paths, call)
-    .filter(({ file }) => statOf(file))
-    .map((target) => load(target, call))
-    .filter(({ key, plan }) => !atBase.has(key) && !plan.summaryAt && plan.status !== "archived");
-  requireValid(faultsOf(added.map(({ plan }) => plan)));
-  return added;
 }
 
 function rowOf(
@@ -153,7 +165,7 @@ function rowsOf(
     const inPlan = evidence.weakened.filter((each) => `${each.path}/`.startsWith(`${path}/`));
     for (const [index, task] of plan.tasks.entries()) {
       const old = olds.get(index);
-      const faults = inPlan.filter((each) => subjectOf(each) === old?.id);
+      const faults = inPlan.filter((each) => subjectOf(each) === (old ?? task).id);
       for (const fault of faults) withoutTask.delete(fault);
       const finding =
         weakeningIn(faults) ?? findingFor(loaded, task, states[index] as State, old, evidence);
@@ -218,6 +230,8 @@ function proofOf(
 ): Finding {
   const checks = [...task.checks, ...loaded.plan.checks];
   const receipt = wasSeenToFail(loaded, task) ? undefined : receiptOf(loaded, task);
+  const review = reviewOf(loaded, task.id);
+  if (review?.cause === "unchanged") return { outcome: "claimed", detail: describeReview(review) };
   if (checks.length === 0) return { outcome: "claimed", detail: "It has no checks." };
   if (checks.every((check) => cannotFail(check, scriptsOf)))
     return { outcome: "claimed", detail: `Its check ${quote(checks[0])} cannot fail.` };
@@ -226,36 +240,13 @@ function proofOf(
   const isCurrent = recheck ? recheck.outcome === "passed" : isFresh(receipt, tree);
   const passes = isCurrent ? "pass now" : "passed on earlier code";
   const age = isCurrent ? {} : { stale: true };
+  if (review)
+    return {
+      outcome: "checked",
+      detail: `A person has accepted it. ${describeReview(review)}`,
+      ...age,
+    };
   if (receipt?.failedBefore)
     return { outcome: "proven", detail: `Its checks failed before, and ${passes}.`, ...age };
   return { outcome: "checked", detail: `Its checks ${passes}.`, ...age };
-}
-
-/** The tasks whose checks fail at the base. For a task without checks, the plan's are run. */
-async function failingAt(
-  commit: string,
-  { git, root }: Project,
-  tasks: readonly Recheck[],
-  options: CheckOptions,
-): Promise<Task[]> {
-  if (!git || tasks.length === 0) return [];
-  return inScratchWorktree(git.top, commit, async (scratch) => {
-    const there = (folder: string) => join(scratch, relative(git.top, folder));
-    mkdirSync(there(root), { recursive: true });
-    const borrowed = [git.top, root].flatMap((each) => BORROWED.map((name) => join(each, name)));
-    for (const folder of borrowed)
-      if (statOf(folder) && !statOf(there(folder))) symlinkSync(folder, there(folder), "junction");
-    const known = new Map<string, Exit>();
-    const failing: Task[] = [];
-    for (const { loaded, task } of tasks) {
-      const checks = task.checks.length > 0 ? task.checks : loaded.plan.checks;
-      await runChecks(checks, there(root), { ...options, onProgress: undefined }, known);
-      if (checks.some((check) => ranAndFailed(known.get(check)))) failing.push(task);
-    }
-    return failing;
-  });
-}
-
-function ranAndFailed(exit: Exit | undefined): boolean {
-  return exit?.code !== undefined && exit.code !== 0 && !couldNotStart(exit);
 }

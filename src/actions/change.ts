@@ -11,6 +11,7 @@ import { PlanChange } from "../store/plan-change.ts";
 import { loadValid, scopeOf, selectTask, splitName } from "../store/select.ts";
 import { type Transaction, transact } from "../store/transaction.ts";
 import { maskSecrets } from "../system/secrets.ts";
+import { followGates } from "./gates.ts";
 import type { Change, ChangeOptions } from "./types.ts";
 
 export function changeOf(
@@ -73,7 +74,9 @@ export function changeTask(
     const state = stateAfter(loaded.plan, task, verb);
     const subtasks = needsReason(verb) ? descendantsOf(loaded.plan, task) : [];
     const family = [task, ...subtasks];
-    const goal = goalBeforeCancel(loaded, verb, call);
+    followGates(transaction, loaded, family, verb, call);
+    // A loop takes a person's block or cancellation in, like their other changes to what the plan asks for.
+    const goal = needsReason(verb) ? goalBeforeAmendment(loaded, call) : undefined;
     // A person need not wait for the run that works on a task which they no longer want.
     const force = options.force || (goal && isHeldOnlyByRuns(transaction, loaded, family, call));
     if (!force && !isSentBack(task, verb, reason))
@@ -102,11 +105,6 @@ function move(
   if (result.changed) change.log(logLineOf(verb, task, reason));
   change.save();
   return result;
-}
-
-/** A loop takes a person's cancellation in, like their other changes to what the plan asks for. */
-function goalBeforeCancel(loaded: LoadedPlan, verb: Verb, call: Call) {
-  return verb === "cancel" ? goalBeforeAmendment(loaded, call) : undefined;
 }
 
 function isHeldOnlyByRuns(

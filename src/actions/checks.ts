@@ -3,9 +3,12 @@ import { formatDuration } from "../checker/base/time.ts";
 import { clip, oneLine } from "../checker/base/words.ts";
 import { NONE, type Plan, type Task } from "../checker/model/plan.ts";
 import type { LoadedPlan } from "../store/load.ts";
+import { IS_WINDOWS } from "../system/environment.ts";
 import type { Exit } from "../system/processes.ts";
 import { maskSecrets } from "../system/secrets.ts";
 import { runShell } from "../system/shell.ts";
+import { withStatusThroughPipes } from "../system/shell-text.ts";
+import { TestCount } from "./test-count.ts";
 import type { CheckOptions } from "./types.ts";
 
 export interface CheckFailure {
@@ -15,6 +18,8 @@ export interface CheckFailure {
   isPlanWide?: boolean;
   /** The place of the check that has failed, among those of its task or its plan. */
   index?: number;
+  /** Set where the checks pass as things are, and something else keeps the task from being done. */
+  cause?: "tests" | "no-copy" | "unchanged";
 }
 
 /** The refusal of a `finish` whose checks failed. */
@@ -41,6 +46,44 @@ export function couldNotStart({ ending, code }: Exit): boolean {
   return ending === "not-started" || (code !== undefined && NOT_RUN.includes(code));
 }
 
+/** How a check has ended. One whose runner says that no test ran has failed, whatever its exit code. */
+export type CheckExit = Exit & { ranNoTest?: boolean };
+
+export function shownCheck(command: string): string {
+  return clip(oneLine(maskSecrets(command).trim().replaceAll("\n", " ⏎ ")), 200);
+}
+
+export async function runCheck(
+  command: string,
+  root: string,
+  { timeout = DEFAULT_CHECK_TIMEOUT_MS, signal, onProgress }: CheckOptions,
+): Promise<CheckExit> {
+  const began = Date.now();
+  const count = new TestCount(command);
+  onProgress?.(`$ ${shownCheck(command)}\n`);
+  const ended = await runShell({
+    command: IS_WINDOWS ? command : withStatusThroughPipes(command),
+    cwd: root,
+    // A check is about the project, and must not act on the plan or as the worker that runs it.
+    env: Object.fromEntries(
+      ["PLAN", "WORKER", "REMOTE", "RUN"].map((name) => [`LOOPFILE_${name}`, undefined]),
+    ),
+    timeout,
+    signal,
+    onOutput(lines) {
+      count.read(lines);
+      onProgress?.(lines);
+    },
+  });
+  signal?.throwIfAborted();
+  const { ranNoTest } = count;
+  const isEmpty = ranNoTest && ended.ending === "passed";
+  const exit: Exit = isEmpty ? { ...ended, ending: "failed", how: "ran no test" } : ended;
+  const result = exit.ending === "passed" ? "✓ passed" : `✗ ${exit.how}`;
+  onProgress?.(`${result} (${formatDuration(Date.now() - began)})\n`);
+  return { ...exit, ranNoTest };
+}
+
 /**
  * Runs commands from the project root, up to the first that fails. Those in `known` are not run
  * again.
@@ -51,26 +94,14 @@ export async function runChecks(
   options: CheckOptions,
   known = new Map<string, Exit>(),
 ): Promise<CheckFailure | undefined> {
-  const { timeout = DEFAULT_CHECK_TIMEOUT_MS, signal, onProgress } = options;
+  const { timeout = DEFAULT_CHECK_TIMEOUT_MS } = options;
   for (const [index, command] of checks.entries()) {
-    const shown = clip(oneLine(maskSecrets(command).trim().replaceAll("\n", " ⏎ ")), 200);
-    let exit = known.get(command);
-    if (!exit) {
-      const began = Date.now();
-      onProgress?.(`$ ${shown}\n`);
-      // A check is about the project, and must not act on the plan or as the worker that runs it.
-      const env = Object.fromEntries(
-        ["PLAN", "WORKER", "REMOTE", "RUN"].map((name) => [`LOOPFILE_${name}`, undefined]),
-      );
-      exit = await runShell({ command, cwd: root, env, timeout, signal, onOutput: onProgress });
-      signal?.throwIfAborted();
-      const result = exit.ending === "passed" ? "✓ passed" : `✗ ${exit.how}`;
-      onProgress?.(`${result} (${formatDuration(Date.now() - began)})\n`);
-      known.set(command, exit);
-    }
+    const exit = known.get(command) ?? (await runCheck(command, root, options));
+    known.set(command, exit);
     if (exit.ending === "passed") continue;
     const limit = exit.ending === "timed-out" ? ` after ${formatDuration(timeout)}` : "";
-    return { summary: `The check \`${shown}\` ${exit.how}${limit}.`, output: exit.output, index };
+    const summary = `The check \`${shownCheck(command)}\` ${exit.how}${limit}.`;
+    return { summary, output: exit.output, index };
   }
   return undefined;
 }

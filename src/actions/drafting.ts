@@ -11,7 +11,6 @@ import { cannotFail } from "../guard/check-commands.ts";
 import { scriptReaderOf } from "../guard/file-goal.ts";
 import type { Call } from "../store/call.ts";
 import type { LoadedPlan } from "../store/load.ts";
-import type { Project } from "../store/root.ts";
 import { loadValid, scopeOf } from "../store/select.ts";
 import { projectOfPlanIn, targetsOf } from "../store/targets.ts";
 import { transact } from "../store/transaction.ts";
@@ -20,7 +19,7 @@ import { pathFrom, readBytes, realPath, statOf, withFileErrors } from "../system
 import { isPlaceholder } from "./add.ts";
 import { ask } from "./ask.ts";
 import { nativeFormatFor } from "./convert.ts";
-import { isFolder, protectionsFor, requireAbsent } from "./init.ts";
+import { isFolder, requireAbsent } from "./init.ts";
 import { commandFor, fenced } from "./prompt-text.ts";
 import { Revision } from "./revision.ts";
 import type { Proposal } from "./types.ts";
@@ -85,9 +84,9 @@ export function linkDocument({ path, document }: Request, call: Call): void {
   });
 }
 
-function exampleOf(path: string, project: Project): string {
+function exampleOf(path: string): string {
   const task = (id: string, title: string, dependsOn: string[], check: string): FlatTask => {
-    const blanks = { reason: null, assignee: null, priority: undefined, paths: [] };
+    const blanks = { reason: null, assignee: null, priority: undefined, paths: [], mayChange: [] };
     const description = "What to build, and where, for an agent that knows nothing else.";
     return {
       id,
@@ -110,7 +109,7 @@ function exampleOf(path: string, project: Project): string {
     title: "Build the ledger",
     introduction: "What holds for every task. Each prompt repeats it.",
   };
-  const rules = { checks: [], protect: protectionsFor(project) };
+  const rules = { checks: [], protect: [] };
   const content = nativeFormatFor(path).write(
     { ...names, ...rules, status: "active", tasks, isMarkdown: false },
     () => {},
@@ -121,7 +120,6 @@ function exampleOf(path: string, project: Project): string {
 /** The prompt for cutting a request into tasks. */
 export function draftingPrompt(
   { path, text, source, document, feedback }: Request,
-  project: Project,
   program = "loopfile",
 ): string {
   const isQuoted = byteLength(text) <= MOST_QUOTED_BYTES;
@@ -146,10 +144,11 @@ export function draftingPrompt(
       "- Each task is small enough for one fresh agent: one behaviour, a few files. Together they cover the whole request.",
       "- `depends_on` names the tasks that must be done first, and no others.",
       "- `checks` are shell commands, run from the project root, that fail now and pass only once the task is done. A test of the new behaviour is credible; `true`, `echo` and a bare `test -f` are not. Where no command can tell, give none.",
+      "- A task is judged by the tests as they were when it began, and may add to them freely. If it has to change what an existing test expects, list that file in its `may_change`. Otherwise the task waits for a person.",
       "- Every task is open. What holds for all of them goes in the introduction.",
     ].join("\n"),
     "## The format",
-    fenced(exampleOf(path, project)),
+    fenced(exampleOf(path)),
     ...(document
       ? [`Also give the plan the key \`source\`, with the value ${JSON.stringify(document)}.`]
       : []),

@@ -13,7 +13,7 @@ import { FIELD_NAMES, Revision, replanningOf } from "./revision.ts";
 import { normalTask, settingsOf } from "./task-values.ts";
 import type { ListMode, Replanning, TaskChanges } from "./types.ts";
 
-const LISTS: readonly TaskKey[] = ["dependsOn", "checks", "paths"];
+const LISTS: readonly TaskKey[] = ["dependsOn", "checks", "paths", "mayChange"];
 
 /** Sets fields of a task. A field that is null is removed. */
 export function editTask(
@@ -98,9 +98,17 @@ function applySettings(
 function notesOn(old: Task, edited: Task, done: readonly string[]): string[] {
   const notes = done.map((each) => `Changed the ${each}.`);
   if (edited.id !== old.id) notes.push(`Its id follows its title, and is now ${edited.id}.`);
-  if (old.state === "done" && edited.checks.some((check) => !old.checks.includes(check)))
+  if (old.state !== "done") return notes;
+  const id = shellWord(edited.id);
+  if (edited.checks.some((check) => !old.checks.includes(check)))
     notes.push(
-      `It is marked done, and its new checks have not run. "loopfile finish ${shellWord(edited.id)}" runs them.`,
+      `It is marked done, and its new checks have not run. "loopfile finish ${id}" runs them.`,
+    );
+  const isReworded =
+    edited.title !== old.title || !old.source.description().includes(edited.source.description());
+  if (isReworded || edited.dependsOn.some((each) => !old.dependsOn.includes(each)))
+    notes.push(
+      `It stays done, so no loop will work on what it asks for now. "loopfile reopen ${id}" changes that.`,
     );
   return notes;
 }
@@ -108,7 +116,7 @@ function notesOn(old: Task, edited: Task, done: readonly string[]): string[] {
 /** For a list, the setting with the whole new list: after replacing, appending or removing. */
 function resolved(revision: Revision, task: Task, setting: Setting, lists: ListMode): Setting {
   if (typeof setting.value !== "object") return setting;
-  const key = setting.key as "dependsOn" | "checks" | "paths";
+  const key = setting.key as "dependsOn" | "checks" | "paths" | "mayChange";
   if (lists !== "remove") {
     const items = key === "dependsOn" ? revision.knownIds(setting.value) : setting.value;
     return { key, value: [...new Set([...(lists === "append" ? task[key] : []), ...items])] };
@@ -118,6 +126,7 @@ function resolved(revision: Revision, task: Task, setting: Setting, lists: ListM
     dependsOn: canonicalId,
     paths: (path: string) => normalPath(path) ?? path,
     checks: String,
+    mayChange: String,
   }[key];
   const gone = setting.value.map((item) => normal(item));
   const absent = gone.find((item) => !task[key].some((own) => normal(own) === item));

@@ -2,21 +2,16 @@ import { refused, usage } from "../checker/base/errors.ts";
 import { listOf, oneLine, plural } from "../checker/base/words.ts";
 import type { Team, Worker } from "../checker/formats/team-journal/team.ts";
 import { stateAfter } from "../checker/model/change.ts";
-import { hasChecks, type Task } from "../checker/model/plan.ts";
+import type { Task } from "../checker/model/plan.ts";
 import { progressOf } from "../checker/model/progress.ts";
+import { baselineOn } from "../guard/stored-baseline.ts";
 import type { Call } from "../store/call.ts";
 import type { LoadedPlan } from "../store/load.ts";
 import { LONGEST_LESSON } from "../store/log.ts";
 import { PlanChange } from "../store/plan-change.ts";
-import {
-  isStale,
-  lacksReceipt,
-  momentOf,
-  planHashOf,
-  proofHash,
-  wasSeenToFail,
-} from "../store/receipts.ts";
-import { readRecord } from "../store/records.ts";
+import { planHashOf, proofHash } from "../store/receipts.ts";
+import { readRecord, WHOLE_PLAN } from "../store/records.ts";
+import { awaitsPerson, reviewOf } from "../store/reviews.ts";
 import type { Project } from "../store/root.ts";
 import { loadValid, scopeOf, select, splitName } from "../store/select.ts";
 import { JOURNAL } from "../store/shared-state.ts";
@@ -24,8 +19,10 @@ import { type Transaction, transact } from "../store/transaction.ts";
 import { WorkTree } from "../store/work-tree.ts";
 import { isAncestor } from "../system/git.ts";
 import { commitOfWorkspace } from "../system/repository.ts";
+import { maskSecrets } from "../system/secrets.ts";
 import { changeOf, requireFree } from "./change.ts";
-import { CheckFailedError, type CheckFailure, doubtAbout, runTaskChecks } from "./checks.ts";
+import { CheckFailedError, type CheckFailure, doubtAbout } from "./checks.ts";
+import { type Examined, examine, mustRunChecks, type Pass, type Refusal } from "./examine.ts";
 import type { Change, FinishOptions } from "./types.ts";
 
 /**
@@ -41,6 +38,8 @@ export async function finishTask(
   const note = options.note === undefined ? undefined : oneLine(options.note);
   if (note === "" || (note && note.length > LONGEST_LESSON))
     throw usage(`A note has 1 to ${LONGEST_LESSON} characters, and this one has ${note.length}.`);
+  const reason = options.reason === undefined ? undefined : maskSecrets(options.reason.trim());
+  if (reason === "") throw usage("The reason is empty. Say why, or leave it out.");
   const { id, paths } = splitName(name, path, call);
   const { targets, project } = scopeOf(paths, call);
   const reload = (transaction: Transaction) => {
@@ -49,20 +48,21 @@ export async function finishTask(
     return { loaded, task, change: new PlanChange(transaction, loaded, call) };
   };
 
-  const first = transact(project, call, (transaction) => {
+  let hasLearnt = false;
+  const first = transact(project, call, (transaction): Change | Examined => {
     const { loaded, task, change } = reload(transaction);
     // What was learnt holds whether or not the checks pass.
-    const hasLearnt = note !== undefined && change.learn(`${task?.id ?? id}: ${note}`);
+    hasLearnt = note !== undefined && change.learn(`${task?.id ?? id}: ${note}`);
     if (!task) return closePlan(change, loaded, id);
-    if (mustRunChecks(loaded, task, call)) return { loaded, task };
-    const result = markDone(change, loaded, task, false);
-    return { ...result, changed: result.changed || hasLearnt };
+    const subject = { loaded, task, targets, baseline: baselineOn([loaded], call) };
+    const isPlain = !subject.baseline && !reviewOf(loaded, task.id);
+    if (!isPlain || mustRunChecks(subject, call, new WorkTree(project))) return subject;
+    return markDone(change, loaded, task, { review: undefined }, hasLearnt);
   });
   const isFinishedWithoutChecks = "version" in first;
   if (isFinishedWithoutChecks) return first;
 
-  const failure = await runTaskChecks(first.loaded, first.task, options);
-  const outcome = failure ?? momentOf(project, targets);
+  const outcome = await examine(first, call, { ...options, reason });
   const result = transact(project, call, (transaction): Change | CheckFailure => {
     const { loaded, task, change } = reload(transaction);
     if (
@@ -75,37 +75,31 @@ export async function finishTask(
         `The checks or criteria of ${id} changed while they ran, so it is not finished. Run "finish" again.`,
       );
     }
-    if ("summary" in outcome) {
-      recordFailure(change, loaded, task, outcome);
-      return outcome;
-    }
-    change.prove(task, outcome, note);
-    return markDone(change, loaded, task, true);
+    if ("failure" in outcome) return recordFailure(change, loaded, task, outcome);
+    const { moment, tried, written } = outcome.proof ?? {};
+    if (moment) change.prove(task, moment, { note, tried });
+    if (written) change.noteHistory({ id: WHOLE_PLAN }, { written });
+    return markDone(change, loaded, task, outcome, hasLearnt);
   });
   // A failure is thrown only now, since an error inside the transaction would discard its record.
-  if ("summary" in result) throw new CheckFailedError(id, result);
-  return result;
-}
-
-/** With `fresh`, a done task is offered for its stale proof, so finishing it has to renew that. */
-function mustRunChecks(loaded: LoadedPlan, task: Task, { fresh }: Call): boolean {
-  if (task.state !== "done") return hasChecks(loaded.plan, task);
-  if (lacksReceipt(loaded, task) || wasSeenToFail(loaded, task)) return true;
-  return fresh === true && isStale(loaded, task, new WorkTree(loaded.project));
+  if (!("summary" in result)) return result;
+  if (result.cause !== "unchanged") throw new CheckFailedError(id, result);
+  throw refused("nothing-changed", `${id} is not finished. ${result.summary}`);
 }
 
 function recordFailure(
   change: PlanChange,
   loaded: LoadedPlan,
   task: Task,
-  failure: CheckFailure,
-): void {
+  { failure, failing }: Refusal,
+): CheckFailure {
   change.forget("receipts", task);
   // If the task had regressed, the tasks that are suspected of breaking it are still the same.
   change.writeFailure(task, failure, readRecord("failures", loaded, task.id)?.since);
-  if (failure.isPlanWide) change.notePlanChecks(failure, task);
-  else change.noteHistory(task, { failed: proofHash(task) });
+  if (failure.isPlanWide && !failure.cause) change.notePlanChecks(failure, task);
+  if (failing) change.noteHistory(task, failing);
   change.log(`fail ${task.id}: ${failure.summary}`);
+  return failure;
 }
 
 function requireFinishable(
@@ -150,19 +144,33 @@ function hasNewCommits({ root }: Project, { workspace }: Worker): boolean {
   return !!tip && !isAncestor(root, tip, "HEAD");
 }
 
-function markDone(change: PlanChange, loaded: LoadedPlan, task: Task, wasChecked: boolean): Change {
+function markDone(
+  change: PlanChange,
+  loaded: LoadedPlan,
+  task: Task,
+  { proof, review }: Pass,
+  hasLearnt: boolean,
+): Change {
   const wasOpen = task.state !== "done";
   if (wasOpen) change.setState(task, "done", null);
   change.conclude(task);
   change.forget("failures", task);
+  if (review !== undefined) change.review(task, review ?? undefined);
   if (readRecord("history", loaded, task.id)?.blockedFor)
     change.noteHistory(task, { blockedFor: undefined, savedWork: undefined });
   const closedPlan = loaded.plan.status === "active" && change.settleStatus();
-  const changed = wasOpen || wasChecked || closedPlan;
+  const changed = wasOpen || Boolean(proof || review) || closedPlan;
   const checks = plural(task.checks.length + loaded.plan.checks.length, "check");
-  if (changed) change.log(wasChecked ? `finish ${task.id}: ${checks} passed` : `finish ${task.id}`);
+  if (changed) change.log(proof ? `finish ${task.id}: ${checks} passed` : `finish ${task.id}`);
   change.save();
-  return changeOf(loaded, task.id, "done", { changed, closedPlan });
+  const standing = review === undefined ? reviewOf(loaded, task.id) : review;
+  const awaits = standing &&
+    awaitsPerson({ task, review: standing }) && { awaits: standing.summary };
+  return changeOf(loaded, task.id, "done", {
+    changed: changed || hasLearnt,
+    closedPlan,
+    ...awaits,
+  });
 }
 
 function closePlan(change: PlanChange, loaded: LoadedPlan, id: string): Change {

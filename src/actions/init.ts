@@ -8,15 +8,11 @@ import { read } from "../checker/formats/read.ts";
 import { usualFormatFor } from "../checker/formats/recognise.ts";
 import { FORMATS, type Format } from "../checker/formats/registry.ts";
 import { decide } from "../checker/model/decide.ts";
-import { scriptReaderOf } from "../guard/file-goal.ts";
-import { patternsForTests } from "../guard/test-files.ts";
 import { type Call, requireAllowed } from "../store/call.ts";
 import { schemaBytes } from "../store/package-data.ts";
 import { jsonBytes } from "../store/records.ts";
-import type { Project } from "../store/root.ts";
 import { projectOfPlanIn } from "../store/targets.ts";
 import { transact } from "../store/transaction.ts";
-import { WorkTree } from "../store/work-tree.ts";
 import { entriesOf, pathFrom, realPath, statOf, withFileErrors } from "../system/files.ts";
 import type { Creation } from "./types.ts";
 
@@ -39,14 +35,6 @@ export function isFolder(path: string, { cwd }: Call): boolean {
 export function requireAbsent(file: string, shown: string): void {
   if (withFileErrors("read", shown, () => lstatSync(file, { throwIfNoEntry: false })))
     throw refused("exists", `${shown} exists already, and is left as it is.`);
-}
-
-export function protectionsFor(project: Project): string[] {
-  const view = new WorkTree(project).view([]);
-  const tests = patternsForTests(view.ids.keys());
-  return tests.length > 0 && scriptReaderOf(view).of("package.json").test
-    ? [...tests, "package.json#scripts"]
-    : tests;
 }
 
 /** Writes a starter plan, and never over a file that is there. */
@@ -73,12 +61,9 @@ export function initPlan(given: string | undefined, call: Call, title?: string):
     ? installed
     : join(project.own, "schemas", `${name}.schema.json`);
   const reference = pathFrom(realPath(dirname(file)), schema).replace(/^(?!\.\.?\/)/, "./");
-  const protect = protectionsFor(project);
-  const keys = protect.length > 0 ? { protect } : {};
   const content = starter.render(
     oneLine(title ?? "") || basename(project.root) || "Plan",
     reference,
-    keys,
   );
   const bytes = typeof content === "string" ? Buffer.from(content) : jsonBytes(content);
   if (!tree && decide([read(path, bytes).plan], { now: 0 }).verdict !== "ready")
@@ -91,6 +76,6 @@ export function initPlan(given: string | undefined, call: Call, title?: string):
     if (typeof content !== "string" && schema !== installed)
       writes.write(schema, schemaBytes(name));
     writes.replace(file, undefined, bytes);
-    return { version: 1, path, format: name, protect };
+    return { version: 1, path, format: name };
   });
 }

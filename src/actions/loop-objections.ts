@@ -1,6 +1,7 @@
 import { listOf } from "../checker/base/words.ts";
 import type { Hold } from "../checker/model/decide.ts";
-import { amendedGoal, provingCall } from "../guard/baseline.ts";
+import { withoutAccepted } from "../guard/acceptances.ts";
+import { type Baseline, provingCall } from "../guard/baseline.ts";
 import { type Difference, withAdvice } from "../guard/difference.ts";
 import { protectedChanges, protectionFaults } from "../guard/file-goal.ts";
 import { follow } from "../guard/follow.ts";
@@ -8,7 +9,7 @@ import type { Goal } from "../guard/goal.ts";
 import { compareGoal } from "../guard/goal-differences.ts";
 import { unjudgedTasks } from "../guard/judged.ts";
 import { shownFrom } from "../guard/present-plans.ts";
-import { fileRecordOf, readFileRecord, storedGoal } from "../guard/stored-baseline.ts";
+import { baselineOn } from "../guard/stored-baseline.ts";
 import type { Call } from "../store/call.ts";
 import type { LoadedPlan } from "../store/load.ts";
 import { stepsOf } from "../store/steps.ts";
@@ -24,55 +25,44 @@ export function answerBesideLoop(answer: Answer, call: Call): Answer {
 }
 
 function decideAgain(answer: Answer, call: Call): Answer {
-  const goals = new Map<LoadedPlan, Goal>();
-  for (const loaded of answer.loaded) {
-    const stored = loaded.plan.summaryAt ? undefined : storedGoal(loaded.project, loaded);
-    if (stored) goals.set(loaded, amendedGoal(stored, loaded.project).goal);
-  }
-  const inFiles = changesToProtected(answer, goals, call);
+  const plans = answer.loaded.filter(({ plan }) => !plan.summaryAt);
+  const baseline = baselineOn(plans, call);
+  const goalOf = ({ key }: LoadedPlan) => baseline?.goals.find(({ plan }) => plan === key);
+  const origin = { since: baseline?.files.originals.since ?? "" };
+  const inFiles = baseline ? changesToProtected(answer, baseline, call) : [];
   const objections = new Map(
     answer.loaded.map((loaded, nth) => {
-      const goal = goals.get(loaded);
+      const goal = goalOf(loaded);
       const inPlan = goal ? compareGoal(goal, loaded.plan, loaded.path) : [];
-      const differences = [...inPlan, ...(nth === 0 ? inFiles : [])].map(withAdvice);
-      loaded.plan.diagnostics.push(...differences);
-      return [loaded.plan, objectionTo(loaded, goal, differences)];
+      const all = [...inPlan, ...(nth === 0 ? inFiles : [])];
+      const { open } = withoutAccepted(all, loaded.project, origin);
+      loaded.plan.diagnostics.push(...open.map(withAdvice));
+      return [loaded.plan, objectionTo(loaded, goal, open)];
     }),
   );
-  return decideLoaded(
-    answer.loaded,
-    askingForProof(call, [...goals.values()]),
-    undefined,
-    objections,
-  );
+  return decideLoaded(answer.loaded, askingForProof(call, baseline), undefined, objections);
 }
 
 /** A task that was marked done during the loop needs its receipt. Plans without a goal are as they read. */
-function askingForProof(call: Call, goals: readonly Goal[]): Call {
-  if (call.verified || goals.length === 0) return call;
-  const proving = provingCall(call, goals);
-  const hasGoal = (key: string) => goals.some(({ plan }) => plan === key);
+function askingForProof(call: Call, baseline: Baseline | undefined): Call {
+  if (call.verified || !baseline) return { ...call, baseline };
+  const proving = provingCall(call, baseline);
+  const hasGoal = (key: string) => baseline.goals.some(({ plan }) => plan === key);
   return {
     ...proving,
     trusts: (loaded, task) => !hasGoal(loaded.key) || proving.trusts?.(loaded, task) === true,
   };
 }
 
-function changesToProtected(
-  answer: Answer,
-  goals: ReadonlyMap<LoadedPlan, Goal>,
-  call: Call,
-): Difference[] {
-  const [first] = goals.keys();
-  if (!first || [...goals.values()].every(({ protect }) => protect.length === 0)) return [];
-  const { project, key } = first;
-  const stored = readFileRecord(fileRecordOf(project, key));
-  if (!stored) return [];
-  const permitted = [...goals].flatMap(
-    ([{ plan }, goal]) => follow(goal, plan, undefined).permitted,
-  );
-  const files = answer.workTreeOf(project).view(answer.loaded);
-  const changes = protectedChanges(stored.files, files, permitted);
+function changesToProtected(answer: Answer, { goals, files }: Baseline, call: Call): Difference[] {
+  if (Object.keys(files.protected).length === 0) return [];
+  const { project } = answer.loaded[0] as LoadedPlan;
+  const permitted = answer.loaded.flatMap(({ key, plan }) => {
+    const goal = goals.find((each) => each.plan === key);
+    return goal ? follow(goal, plan, undefined).permitted : [];
+  });
+  const view = answer.workTreeOf(project).view(answer.loaded);
+  const changes = protectedChanges(files.protected, view, permitted);
   return protectionFaults(changes, shownFrom(project, call));
 }
 

@@ -255,6 +255,7 @@ function fileSections(
       : "";
   return [
     ...section("Edit only", bulletsOf(task.paths, share)),
+    ...section("Tests and protected files that you may change", bulletsOf(task.mayChange, share)),
     ...section("Protected files", protections),
     ...section("What its dependencies changed", bulletsOf(changes, share)),
     ...section("Read first", bulletsOf(readFirst, share)),

@@ -3,7 +3,7 @@ import { listOf } from "../checker/base/words.ts";
 import type { Task } from "../checker/model/plan.ts";
 import type { LoadedPlan } from "../store/load.ts";
 import type { PlanChange } from "../store/plan-change.ts";
-import { type Moment, proofHash, receiptOf } from "../store/receipts.ts";
+import { type Moment, receiptOf } from "../store/receipts.ts";
 import { readRecord } from "../store/records.ts";
 import type { Receipt } from "../store/schema.ts";
 import type { SharedState } from "../store/shared-state.ts";
@@ -43,6 +43,8 @@ export function suspectFinder(
 /** A done task's failure. `since` is absent for a task that was only marked done. */
 interface Regression extends CheckFailure {
   since: string[] | undefined;
+  /** Whether it fails with the tests as the loop first saw them. */
+  usesFirst: boolean | undefined;
   reopens: boolean | undefined;
   isInLoop: boolean;
   moment: Moment;
@@ -67,8 +69,8 @@ export function recordRegression(
   const record = (verb: string, brokenBy: string[]) => {
     change.forget("receipts", task);
     change.writeFailure(task, regression, since);
-    const failed = regression.isPlanWide ? {} : { failed: proofHash(task) };
-    change.noteHistory(task, { ...failed, brokenBy: brokenBy.length > 0 ? brokenBy : undefined });
+    const usesFirst = regression.usesFirst || undefined;
+    change.noteHistory(task, { usesFirst, brokenBy: brokenBy.length > 0 ? brokenBy : undefined });
     change.log(`${verb} ${id}: ${summary}`);
   };
   const error = (message: string) =>

@@ -168,6 +168,7 @@ export const FIELD_NAMES: Readonly<Record<TaskKey, string>> = {
   dependsOn: "dependencies",
   checks: "checks",
   paths: "paths",
+  mayChange: "files that it may change",
   assignee: "assignee",
 };
 

@@ -14,6 +14,8 @@ export function normalTask<Fields extends Partial<NewTask>>(task: Fields): Field
     throw usage(`The id ${quote(task.id)} is blank, or has space around it or a line break in it.`);
   if (task.checks?.some((check) => check.trim() === ""))
     throw usage("A check is empty. Is a shell variable unset?");
+  if (task.mayChange?.some((pattern) => pattern.trim() === ""))
+    throw usage("A pattern of what it may change is empty. Is a shell variable unset?");
   const priority = /^-?\d+(?:\.\d+)?$/.test(String(task.priority))
     ? Number(task.priority)
     : task.priority;

@@ -20,8 +20,6 @@ export interface Creation {
   version: 1;
   path: string;
   format: Format;
-  /** Patterns for the tests that were found. The plan has them, where its format can hold them. */
-  protect: string[];
 }
 
 /** What `convert` wrote. */
@@ -81,6 +79,8 @@ export interface Change {
   closedPlan: boolean;
   /** When the caller's lease on the task ends, if it has one now. */
   leaseExpires: string | null;
+  /** For a finished task that a person has yet to accept: why. */
+  awaits?: string;
 }
 
 /** What `add` or `edit` did. */
@@ -111,6 +111,8 @@ export type ListMode = "replace" | "append" | "remove";
 export interface FinishOptions extends CheckOptions {
   /** A lesson for the progress log, which later prompts carry. */
   note?: string | undefined;
+  /** Why the original tests had to change, or why nothing had to. */
+  reason?: string | undefined;
 }
 
 export interface ChangeOptions {
@@ -122,7 +124,7 @@ export interface ChangeOptions {
 }
 
 export interface AuditOptions extends CheckOptions, Omit<GuardOptions, "strict"> {
-  /** Runs the checks, here and in a checkout of the base. */
+  /** Runs the checks: here, with the tests of the base, and as the code was before each task. */
   verify?: boolean | undefined;
 }
 
@@ -166,6 +168,8 @@ export interface Audit extends Validation {
   /** The commit that was compared with. */
   base: string;
   tasks: AuditRow[];
+  /** The names of the changes that were accepted. */
+  accepted: string[];
 }
 
 /** What `verify --json` prints: the ids of the done tasks by what their checks did. */

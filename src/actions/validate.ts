@@ -4,11 +4,13 @@ import { LoopfileError } from "../checker/base/errors.ts";
 import { kindOf } from "../checker/formats/recognise.ts";
 import { FORMATS } from "../checker/formats/registry.ts";
 import { faultsOf } from "../checker/model/decide.ts";
+import { patternsForNothing } from "../guard/file-goal.ts";
 import type { Call } from "../store/call.ts";
 import { type LoadedPlan, loadAll } from "../store/load.ts";
 import { projectOf } from "../store/root.ts";
 import { JOURNAL, SharedState } from "../store/shared-state.ts";
 import { targetsOf } from "../store/targets.ts";
+import { WorkTree } from "../store/work-tree.ts";
 
 /** The faults of plans; when none is named, of the team's journal too. */
 export function faultsAt(
@@ -27,8 +29,22 @@ export function faultsAt(
   }
   if (skipsNotes) loaded = loaded.filter((each) => !isNotes(each));
   const timed = loaded.flatMap(({ plan }) => plan.summaryAt?.(call.now()).faults ?? []);
-  const diagnostics = [...faultsOf(loaded.map(({ plan }) => plan)), ...timed, ...(journal ?? [])];
+  const diagnostics = [
+    ...faultsOf(loaded.map(({ plan }) => plan)),
+    ...timed,
+    ...idlePatternsIn(loaded),
+    ...(journal ?? []),
+  ];
   return { loaded, diagnostics: diagnostics.sort(byPlace) };
+}
+
+function idlePatternsIn(all: readonly LoadedPlan[]): Diagnostic[] {
+  const protecting = all.filter(({ plan }) => plan.protect.length > 0);
+  return [...new Set(protecting.map(({ project }) => project.root))].flatMap((root) => {
+    const plans = protecting.filter(({ project }) => project.root === root);
+    const view = new WorkTree((plans[0] as LoadedPlan).project).view([]);
+    return patternsForNothing(plans, () => view);
+  });
 }
 
 /** Whether a file has a name that is also used for notes, and is no plan, not even a broken one. */

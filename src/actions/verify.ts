@@ -1,69 +1,37 @@
 import type { Diagnostic } from "../checker/base/diagnostic.ts";
-import { byPlace, compareText, diagnostic, startOf } from "../checker/base/diagnostic.ts";
-import { hasChecks, type Task } from "../checker/model/plan.ts";
-import { progressOf } from "../checker/model/progress.ts";
+import { byPlace, diagnostic, startOf } from "../checker/base/diagnostic.ts";
+import type { Task } from "../checker/model/plan.ts";
 import { validationOf } from "../checker/report.ts";
+import { baselineOn } from "../guard/stored-baseline.ts";
 import type { Call } from "../store/call.ts";
 import { type LoadedPlan, taskIn } from "../store/load.ts";
 import { PlanChange } from "../store/plan-change.ts";
-import { type Moment, momentOf, planHashOf, proofHash, wasSeenToFail } from "../store/receipts.ts";
-import { readRecord } from "../store/records.ts";
+import { type Moment, momentOf, planHashOf, proofHash } from "../store/receipts.ts";
+import { WHOLE_PLAN } from "../store/records.ts";
 import { loadValid, scopeOf } from "../store/select.ts";
+import type { Target } from "../store/targets.ts";
 import type { Transaction } from "../store/transaction.ts";
 import { transact } from "../store/transaction.ts";
-import type { Exit } from "../system/processes.ts";
-import { type CheckFailure, runTaskChecks } from "./checks.ts";
+import { WorkTree } from "../store/work-tree.ts";
+import { type Objection, reviewFor } from "./original-tests.ts";
+import {
+  blamedOf,
+  isExempt,
+  isOwedBy,
+  judgeRechecks,
+  type Recheck,
+  recheckTasks,
+} from "./recheck.ts";
 import { recordRegression, suspectFinder } from "./regression.ts";
+import { runSteadily, type SteadyResult } from "./steady-checks.ts";
 import type { CheckOptions, Verification } from "./types.ts";
 
 export interface VerifyOptions extends CheckOptions {
   reopen?: boolean | undefined;
   /** For a loop: picks the tasks that were marked done by hand. Each is finished or reopened. */
   settles?: (loaded: LoadedPlan, task: Task) => boolean;
-}
-
-/** What came of one done task's checks. */
-export interface Recheck {
-  loaded: LoadedPlan;
-  task: Task;
-  outcome: "passed" | "failed" | "unchecked" | "exempt";
-  failure?: CheckFailure | undefined;
-}
-
-/**
- * Runs the checks of the done tasks that are wanted, an identical command once. It changes nothing.
- */
-export async function recheckTasks(
-  all: readonly LoadedPlan[],
-  isWanted: (loaded: LoadedPlan, task: Task) => boolean,
-  options: CheckOptions,
-): Promise<Recheck[]> {
-  const known = new Map<string, Exit>();
-  const results: Recheck[] = [];
-  for (const loaded of all) {
-    const { states } = progressOf(loaded.plan.tasks);
-    const wanted = loaded.plan.tasks.filter(
-      (task, index) => states[index] === "done" && isWanted(loaded, task),
-    );
-    for (const task of wanted) results.push(await recheckTask(loaded, task, options, known));
-  }
-  return results;
-}
-
-async function recheckTask(
-  loaded: LoadedPlan,
-  task: Task,
-  options: CheckOptions,
-  known: Map<string, Exit>,
-): Promise<Recheck> {
-  const skipsOwn =
-    !task.recheck &&
-    !wasSeenToFail(loaded, task) &&
-    readRecord("receipts", loaded, task.id)?.hash === proofHash(task);
-  const failure = await runTaskChecks(loaded, task, { ...options, skipsOwn }, known);
-  if (failure) return { loaded, task, outcome: "failed", failure };
-  if (skipsOwn && loaded.plan.checks.length === 0) return { loaded, task, outcome: "exempt" };
-  return { loaded, task, outcome: hasChecks(loaded.plan, task) ? "passed" : "unchecked" };
+  /** For a job's landing. Nobody else writes to its worktree, and its task has been judged there. */
+  isLanding?: boolean;
 }
 
 /**
@@ -81,16 +49,23 @@ export async function verifyPlans(
 export async function verifyTasks(paths: readonly string[], call: Call, options: VerifyOptions) {
   const { targets, project } = scopeOf(paths, call);
   const all = options.settles ? loadValid(targets, call, "doubts") : loadValid(targets, call);
-  const results = await recheckTasks(all, options.settles ?? isOwedBy(call), options);
+  const { result: results, tree, written } = await recheckSteadily(all, targets, call, options);
   const ran = results.filter(({ outcome }) => outcome === "passed" || outcome === "failed");
   const diagnostics: Diagnostic[] = [];
   if (ran.length > 0) {
+    const moment = momentOf(project, targets, tree);
+    const baseline = options.isLanding ? undefined : baselineOn(all, call);
+    const tried =
+      baseline && (await judgeRechecks(ran, all, baseline, tree, options, !options.settles));
+    const blamed = new Set(options.settles ? ran : blamedOf(ran));
     const round: Round = {
       all,
       ran,
-      blamed: new Set(options.settles ? ran : blamedOf(ran)),
+      blamed,
       reported: new Set(),
-      moment: momentOf(project, targets),
+      moment,
+      tried,
+      written,
       call,
       options,
     };
@@ -113,6 +88,23 @@ export async function verifyTasks(paths: readonly string[], call: Call, options:
   return { results, verification };
 }
 
+async function recheckSteadily(
+  all: readonly LoadedPlan[],
+  targets: readonly Target[],
+  call: Call,
+  options: VerifyOptions,
+): Promise<SteadyResult<Recheck[]>> {
+  const loaded = all[0] as LoadedPlan;
+  const start = new WorkTree(loaded.project);
+  const run = () => recheckTasks(all, options.settles ?? isOwedBy(call), options);
+  if (options.isLanding) return { result: await run(), tree: start };
+  const { without } = momentOf(loaded.project, targets, start).tree;
+  const ranOnceOnly = ({ loaded, task }: Recheck) => !task.recheck && !isExempt(loaded, task);
+  const mayRunAgain = (results: Recheck[]) =>
+    results.some(({ outcome }) => outcome === "passed") && !results.some(ranOnceOnly);
+  return runSteadily({ loaded, start, without, run, mayRunAgain, options });
+}
+
 /** One run of the checks, as its results are being recorded. */
 interface Round {
   all: readonly LoadedPlan[];
@@ -123,6 +115,8 @@ interface Round {
   /** The summaries of the failures that have a diagnostic so far. */
   reported: Set<string>;
   moment: Moment;
+  tried: string | undefined;
+  written: string[] | undefined;
   call: Call;
   options: VerifyOptions;
 }
@@ -144,14 +138,31 @@ function recordPlan(transaction: Transaction, checked: LoadedPlan, round: Round)
     round.reported.add(failure.summary);
     const since = options.settles ? undefined : suspectsOf(task);
     const isInLoop = call.trusts !== undefined;
-    const regression = { ...failure, since, reopens: options.reopen, isInLoop, moment };
+    const regression = {
+      ...failure,
+      usesFirst: result.objection?.isFromFirst,
+      since,
+      reopens: options.reopen,
+      isInLoop,
+      moment,
+    };
     diagnostics.push(recordRegression(change, loaded, task, regression));
   }
-  const planFailure = results.find(({ failure }) => failure?.isPlanWide)?.failure;
+  const untried = results.filter(({ objection }) => objection?.cause === "no-copy");
+  recordObjections(change, untried);
+  const planFailure = results.find(({ failure }) => failure?.isPlanWide && !failure.cause)?.failure;
   if (planFailure) change.notePlanChecks(planFailure);
+  if (round.written) change.noteHistory({ id: WHOLE_PLAN }, { written: round.written });
   if (options.reopen && loaded.plan.status === "closed") change.settleStatus();
   change.save();
   return diagnostics;
+}
+
+/** Has the tasks that are to blame for some objections await a person. */
+export function recordObjections(change: PlanChange, results: readonly Recheck[]): void {
+  const objected = results.map((each) => ({ ...each, failure: each.objection }));
+  for (const each of blamedOf(objected))
+    change.review(each.task, reviewFor(each, each.objection as Objection, undefined));
 }
 
 /** The task as it is now, if it is still done and has the checks that were run. */
@@ -160,8 +171,12 @@ function unchangedTask(loaded: LoadedPlan, checked: Task): Task | undefined {
   return task?.state === "done" && proofHash(task) === proofHash(checked) ? task : undefined;
 }
 
-function recordPass(change: PlanChange, task: Task, { moment, options, blamed }: Round): void {
-  change.prove(task, moment);
+function recordPass(
+  change: PlanChange,
+  task: Task,
+  { moment, tried, options, blamed }: Round,
+): void {
+  change.prove(task, moment, { tried });
   if (options.settles) {
     change.conclude(task);
     change.log(`finish ${task.id}: its checks passed`);
@@ -177,28 +192,4 @@ function unreportedFailure({ ran, reported }: Round): Diagnostic[] {
     if (failure && !reported.has(failure.summary))
       return [diagnostic("check-failed", "error", failure.summary, startOf(loaded.path))];
   return [];
-}
-
-/**
- * The failures to record against their tasks. A failing check of the whole plan would reopen every
- * task, so only the task that was finished last is blamed, and none if a task's own check fails.
- */
-function blamedOf(results: readonly Recheck[]): Recheck[] {
-  const failed = results.filter(({ failure }) => failure);
-  const own = failed.filter(({ failure }) => !failure?.isPlanWide);
-  if (own.length > 0) return own;
-  const timed = failed.map((result) => ({
-    result,
-    at: readRecord("receipts", result.loaded, result.task.id)?.at ?? "",
-  }));
-  const last = timed.sort((a, b) => compareText(a.at, b.at)).at(-1);
-  return last ? [last.result] : [];
-}
-
-/** Tells the done tasks whose checks a caller has to run again: all but those that a loop trusts. */
-export function isOwedBy(call: Call): (loaded: LoadedPlan, task: Task) => boolean {
-  return (loaded, task) =>
-    !call.trusts?.(loaded, task) ||
-    wasSeenToFail(loaded, task) ||
-    readRecord("receipts", loaded, task.id) !== undefined;
 }

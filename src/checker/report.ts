@@ -30,6 +30,8 @@ export interface TaskData extends TaskRef {
   /** Acceptance criteria in words. */
   criteria: string[];
   paths: string[];
+  /** Present if there are any: patterns for the tests and protected files that it may change. */
+  mayChange?: string[];
   /** The parent's id. */
   parent: string | null;
   assignee: string | null;
@@ -99,6 +101,7 @@ export function dataOf(plan: Plan, task: Task): TaskData {
     ...(task.recheck ? {} : { recheck: false }),
     criteria: [...task.criteria],
     paths: [...task.paths],
+    ...(task.mayChange.length > 0 && { mayChange: [...task.mayChange] }),
     parent: plan.tasks[task.parent]?.id ?? null,
     assignee: task.assignee,
     optional: task.optional,

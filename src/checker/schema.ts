@@ -92,9 +92,9 @@ const row = z.looseObject({
   outcome: words({
     proven: "Its checks failed before, and pass.",
     checked: "Its checks pass.",
-    claimed: "It is done without checks that can fail, or without a receipt.",
+    claimed: "It is done without checks that can fail, without a receipt, or without a change.",
     cancelled: "It was cancelled, with a reason.",
-    weakened: "It asks for less than it did.",
+    weakened: "It asks for less than it did, or does not pass with the tests as they were.",
     regressed: "It is done, and its checks fail.",
     blocked: "It waits for a person.",
     open: "It was added, started or reopened.",
@@ -110,6 +110,10 @@ const audit = validation
   .extend({
     base: z.string().describe("The commit that was compared with."),
     tasks: z.array(row).describe("One row for each task that changed."),
+    accepted: z
+      .array(z.string())
+      .optional()
+      .describe("The names of the changes that were accepted."),
   })
   .meta({ title: "Audit", description: "What `audit --json` prints." });
 

@@ -26,6 +26,11 @@ export const GROUPS: readonly Group[] = [
     load: async () => (await import("./commands/prove.ts")).PROVE,
   },
   {
+    title: "Prove",
+    names: ["accept"],
+    load: async () => (await import("./commands/accept.ts")).ACCEPT,
+  },
+  {
     title: "Loop",
     names: ["step", "run"],
     load: async () => (await import("./commands/run.ts")).RUN,

@@ -1,17 +1,17 @@
 import { join } from "node:path";
-import { clip, fileNameOf, oneLine } from "../checker/base/words.ts";
+import { clip, fileNameOf, oneLine, sentence } from "../checker/base/words.ts";
 import { isAmendments } from "../generated/amendments.js";
 import type { Call } from "../store/call.ts";
 import type { LoadedPlan } from "../store/load.ts";
 import { migrateGoalTask } from "../store/migration.ts";
-import { jsonBytes, type PlanKey, readState } from "../store/records.ts";
-import type { Project } from "../store/root.ts";
+import { jsonBytes, readState } from "../store/records.ts";
+import type { PlanKey, Project } from "../store/root.ts";
 import type { StoredAmendment } from "../store/schema.ts";
 import { randomName } from "../system/environment.ts";
 import { attempt, entriesOf, statOf } from "../system/files.ts";
 import { maskSecrets } from "../system/secrets.ts";
 import type { Writes } from "../system/writes.ts";
-import { type Amendment, changedTasks } from "./amendment.ts";
+import { type Amendment, amended, changedTasks } from "./amendment.ts";
 import { type Goal, goalOf } from "./goal.ts";
 
 /** A loop applies an amendment the next time it reads the plan, so old ones can be dropped. */
@@ -72,4 +72,13 @@ export function amend(
   };
   const amendments = [...amendmentsOf(loaded), amendment].slice(-MOST_KEPT);
   writes.write(fileOf(loaded), jsonBytes({ version: 1, amendments }));
+}
+
+/** A goal with the changes that people have made to its plan since, and a note of each. */
+export function amendedGoal(goal: Goal, project: Project): { goal: Goal; notes: string[] } {
+  const amendments = newAmendments(project, goal);
+  const notes = amendments.map(
+    ({ summary }) => `A person changed the plan during the loop: ${sentence(summary)}`,
+  );
+  return { goal: amendments.reduce(amended, goal), notes };
 }

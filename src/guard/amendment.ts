@@ -47,10 +47,15 @@ export function amended(goal: Goal, amendment: Amendment): Goal {
 
 function amendedTask(task: GoalTask, before: GoalTask, after: GoalTask): GoalTask {
   const result = { ...task };
-  for (const key of ["id", "title", "description", "required", "state"] as const)
+  for (const key of ["id", "title", "description", "required", "state", "isGate"] as const)
     if (before[key] !== after[key]) Object.assign(result, { [key]: after[key] });
   for (const key of ["checks", "dependsOn", "paths"] as const)
     result[key] = amendedList(task[key], before[key], after[key]);
+  result.mayChange = amendedList(
+    task.mayChange ?? [],
+    before.mayChange ?? [],
+    after.mayChange ?? [],
+  );
   // A task that was done before the loop is trusted only with the checks that it had then.
   const hasNewChecks = after.checks.some((check) => !before.checks.includes(check));
   return result.state === "done" && hasNewChecks

@@ -1,25 +1,28 @@
+import { dirname } from "node:path";
 import { LoopfileError } from "../checker/base/errors.ts";
-import { listOf, sentence } from "../checker/base/words.ts";
+import { listOf } from "../checker/base/words.ts";
 import { knownAs, rememberedByIndex, sharedNameOf } from "../checker/model/identity.ts";
 import type { Plan } from "../checker/model/plan.ts";
 import { hasChecks, type Task } from "../checker/model/plan.ts";
-import type { Baseline } from "../store/baseline-types.ts";
+import type { Baseline, Beginning, Originals } from "../store/baseline-types.ts";
 import type { Call } from "../store/call.ts";
 import type { LoadedPlan } from "../store/load.ts";
 import { receiptOf } from "../store/receipts.ts";
 import { jsonBytes, recordFile } from "../store/records.ts";
 import type { Project } from "../store/root.ts";
 import { WorkTree } from "../store/work-tree.ts";
-import { statOf } from "../system/files.ts";
+import { entriesOf, statOf } from "../system/files.ts";
 import type { Writes } from "../system/writes.ts";
-import { amended } from "./amendment.ts";
-import { amendmentsOf, goalFileOf, newAmendments } from "./amendment-records.ts";
+import { noteOfAccepted, withoutAccepted } from "./acceptances.ts";
+import { amendedGoal, amendmentsOf, goalFileOf } from "./amendment-records.ts";
 import { type Difference, splitAccepted, withAdvice } from "./difference.ts";
-import { fileGoalOf, protectedChanges, protectionFaults } from "./file-goal.ts";
+import { protectedBy, protectedChanges, protectionFaults } from "./file-goal.ts";
 import { asAdded, follow } from "./follow.ts";
 import { type Goal, type GoalTask, goalOf, lastStateOf } from "./goal.ts";
 import { compareGoal } from "./goal-differences.ts";
 import { withJudge } from "./judged.ts";
+import { continuedOriginals, originalsIn } from "./originals/record.ts";
+import { copiesFolderOf } from "./originals/stored.ts";
 import { shownFrom } from "./present-plans.ts";
 import { fileRecordOf, readFileRecord, storedGoal } from "./stored-baseline.ts";
 
@@ -27,7 +30,7 @@ export type { Baseline };
 
 export const NO_BASELINE: Baseline = {
   goals: [],
-  files: { protected: {}, tests: {}, scripts: {} },
+  files: { protected: {}, originals: { files: {}, earlier: [], since: "" } },
   notes: [],
 };
 
@@ -49,15 +52,6 @@ function startingGoal(loaded: LoadedPlan): Goal {
   return { ...goal, tasks, lastAmendment: amendmentsOf(loaded).at(-1)?.id };
 }
 
-/** A goal with the changes that people have made to its plan since, and a note of each. */
-export function amendedGoal(goal: Goal, project: Project): { goal: Goal; notes: string[] } {
-  const amendments = newAmendments(project, goal);
-  const notes = amendments.map(
-    ({ summary }) => `A person changed the plan during the loop: ${sentence(summary)}`,
-  );
-  return { goal: amendments.reduce(amended, goal), notes };
-}
-
 /** The baseline with people's changes to its plans. Without any, it is the very same object. */
 export function amendedBaseline(baseline: Baseline, project: Project): Baseline {
   const results = baseline.goals.map((goal) => amendedGoal(goal, project));
@@ -75,8 +69,13 @@ export function startingBaseline(
   { isApart = false, hasJudge = false } = {},
 ): Baseline {
   const { project, key: firstPlan } = all[0] as LoadedPlan;
-  const earlier = readFileRecord(fileRecordOf(project, firstPlan, isApart));
+  const earlier = readFileRecord(project, fileRecordOf(project, firstPlan, isApart));
   const notes = [...(earlier?.notes ?? [])];
+  const acceptOrThrow = (differences: readonly Difference[], paths: readonly string[]) => {
+    const since = earlier?.files.originals.since ?? "";
+    const { accepted, open } = withoutAccepted(differences, project, { since });
+    notes.push(...noteOfAccepted(accepted), ...requireAccepted(open, accept, paths));
+  };
   const permitted: string[] = [];
   const goals: Goal[] = [];
   for (const loaded of all) {
@@ -88,25 +87,22 @@ export function startingBaseline(
       continue;
     }
     const { goal: old, notes: amendmentNotes } = amendedGoal(stored, project);
-    notes.push(...amendmentNotes, ...requireAccepted(compareGoal(old, plan, path), accept, [path]));
+    notes.push(...amendmentNotes);
+    acceptOrThrow(compareGoal(old, plan, path), [path]);
     permitted.push(...follow(old, plan, undefined).permitted);
     goals.push(continuedGoal(fresh, old, plan));
   }
 
   const view = new WorkTree(project).view(all);
-  if (!earlier) return { goals, files: fileGoalOf(goals, view), notes, isApart };
-
-  const changes = protectedChanges(earlier.files, view, permitted);
-  const faults = protectionFaults(changes, shownFrom(project, call));
-  const paths = all.map(({ path }) => path);
-  notes.push(...requireAccepted(faults, accept, paths));
-  const now = fileGoalOf(goals, view);
-  const files = {
-    protected: now.protected,
-    tests: earlier.files.tests,
-    scripts: { ...now.scripts, ...earlier.files.scripts },
-  };
-  return { goals, files, notes, isApart };
+  const changes = protectedChanges(earlier?.files.protected ?? {}, view, permitted);
+  acceptOrThrow(
+    protectionFaults(changes, shownFrom(project, call)),
+    all.map(({ path }) => path),
+  );
+  const originals = earlier
+    ? continuedOriginals(project, earlier.files.originals, view)
+    : originalsIn(project, view, call.now());
+  return { goals, files: { protected: protectedBy(goals, view), originals }, notes, isApart };
 }
 
 /**
@@ -145,7 +141,7 @@ function continuedGoal(now: Goal, earlier: Goal, plan: Plan): Goal {
     const state = task.state === "done" && before.state !== "done" ? "todo" : task.state;
     return { ...task, state, lastSeen, isAdded: before.isAdded, description: before.description };
   });
-  return { ...now, tasks };
+  return { ...now, tasks, began: earlier.began, doubted: earlier.doubted };
 }
 
 /** Stores a baseline. The parts that are the same in `before`, which is stored, are skipped. */
@@ -169,9 +165,43 @@ export function keepBaseline(
   if (!isStored) writes.write(file, jsonBytes(recordOf(baseline)));
 }
 
-export function dropBaseline(writes: Writes, project: Project, { goals }: Baseline): void {
+/**
+ * For a loop that has ended and left nothing weakened. `left` are its originals, if the next loop still
+ * needs them: an unfinished task may have changed tests, and those must not become its starting point.
+ */
+export function dropBaseline(
+  writes: Writes,
+  project: Project,
+  { goals }: Baseline,
+  left: Originals | undefined,
+): void {
   for (const { plan } of goals) writes.remove(goalFileOf(project, plan));
-  writes.remove(fileRecordOf(project, goals[0]?.plan));
+  const file = fileRecordOf(project, goals[0]?.plan);
+  if (left) {
+    writes.write(file, jsonBytes({ version: 1, protected: {}, originals: left, notes: [] }));
+    return;
+  }
+  writes.remove(file);
+  const records = entriesOf(dirname(file)).filter(({ name }) => name.startsWith("files."));
+  if (records.length <= 1) writes.remove(copiesFolderOf(project));
+}
+
+/** The baseline once a loop's agent is sent to a task. A task that it goes on with keeps its start. */
+export function withBeginning(
+  baseline: Baseline,
+  key: string,
+  { task, worker }: Omit<Beginning, "tree">,
+  treeNow: () => Beginning["tree"],
+): Baseline {
+  const goals = baseline.goals.map((goal) => {
+    const { plan, began } = goal;
+    if (plan !== key) return goal;
+    return {
+      ...goal,
+      began: { task, worker, tree: began?.task === task ? began.tree : treeNow() },
+    };
+  });
+  return { ...baseline, goals };
 }
 
 /**
@@ -191,7 +221,8 @@ export function voidReceipts(
  * A call for which done tasks need receipts. It trusts only a task that was done before the loop
  * began, and that still has the checks that it had then.
  */
-export function provingCall(call: Call, goals: readonly Goal[]): Call {
+export function provingCall(call: Call, baseline: Baseline | undefined): Call {
+  const goals = baseline?.goals ?? [];
   const keyOf = (plan: string, name: string, checks: readonly string[]) =>
     JSON.stringify([plan, name, checks]);
   const done = new Set<string>();
@@ -207,5 +238,5 @@ export function provingCall(call: Call, goals: readonly Goal[]): Call {
     const own = keyOf(key, sharedNameOf(knownAs(plan, task)), task.checks);
     return done.has(own) && !open.has(own);
   };
-  return { ...call, tag: call.tag ?? goals[0]?.tag, verified: true, trusts };
+  return { ...call, tag: call.tag ?? goals[0]?.tag, verified: true, trusts, baseline };
 }

@@ -1,4 +1,5 @@
 import { normalPath } from "../checker/model/claims.ts";
+import { decidingStageOf } from "../system/shell-text.ts";
 
 // Reads a check's text, without running it: which package scripts it calls, and whether it can
 // fail.
@@ -130,8 +131,8 @@ function everyLinePasses(text: string, passes: (command: string) => boolean): bo
 
 /** The commands of a line that must pass for it to pass. */
 function decidingCommands(line: string): string[] {
-  // After `;` or `||`, and in a pipeline, only the last part matters. With `&&`, all parts do.
+  // After `;` or `||`, only the last part matters. With `&&`, all parts do.
   const lastOf = (text: string, separator: RegExp) => text.split(separator).at(-1)?.trim() ?? "";
   const chain = lastOf(line.trim().replace(/;$/, ""), /;|\|\|/);
-  return chain.split("&&").map((pipeline) => lastOf(pipeline, /\|/));
+  return chain.split("&&").map((pipeline) => decidingStageOf(pipeline).trim());
 }

@@ -8,17 +8,20 @@ import type { Plan } from "../checker/model/plan.ts";
 import { isClosed } from "../checker/model/state.ts";
 import { type Validation, validationOf } from "../checker/report.ts";
 import { type Call, requireAllowed } from "../store/call.ts";
-import { load } from "../store/load.ts";
+import { type LoadedPlan, load } from "../store/load.ts";
 import type { Project } from "../store/root.ts";
-import { namedPaths, projectOfPlanIn, targetsOf } from "../store/targets.ts";
+import { namedPaths, projectOfPlanIn, targetsIfAny, targetsOf } from "../store/targets.ts";
 import { WorkTree } from "../store/work-tree.ts";
 import { statOf } from "../system/files.ts";
 import { commitOf } from "../system/git.ts";
+import { withoutAccepted } from "./acceptances.ts";
 import { goalsAt } from "./at-commit.ts";
-import { type Difference, splitAccepted, withAdvice } from "./difference.ts";
-import { fileGoalOf, protectedChanges, protectionFaults } from "./file-goal.ts";
+import { type Difference, diagnosticOf, splitAccepted, withAdvice } from "./difference.ts";
+import { protectedBy, protectedChanges, protectionFaults } from "./file-goal.ts";
 import type { Goal } from "./goal.ts";
+import { unlockedBy } from "./goal.ts";
 import { differencesFrom, shownFrom, warningsSince } from "./present-plans.ts";
+import { reviewsSince } from "./reviewed.ts";
 
 // Compares plans, and the files that they protect, with their versions at a commit.
 
@@ -45,26 +48,44 @@ export function guardPlans(
   call: Call,
   { base, accept = [], strict }: GuardOptions,
 ): Guarding {
-  const { differences, unreadable, goals } = differencesSince(base, paths, call);
-  const { accepted, open } = splitAccepted(differences, accept);
+  const since = differencesSince(base, paths, call);
+  const reviews = reviewsSince(since.commit, since.all, accept);
+  const { accepted, open } = splitAccepted([...since.differences, ...reviews.open], accept);
   const diagnostics = open.map((difference) =>
-    strict || difference.severity === "error" ? withAdvice(difference) : difference,
+    strict || difference.severity === "error" ? withAdvice(difference) : diagnosticOf(difference),
   );
-  const validation = validationOf([...diagnostics, ...unreadable].sort(byPlace), strict);
-  return { ...validation, accepted, compared: goals.map(({ plan }) => plan) };
+  const validation = validationOf([...diagnostics, ...since.unreadable].sort(byPlace), strict);
+  return {
+    ...validation,
+    accepted: [...accepted, ...since.accepted, ...reviews.accepted],
+    compared: since.goals.map(({ plan }) => plan),
+  };
 }
 
+/** The differences that no person has accepted with `loopfile accept`, and the names of the others. */
 export function differencesSince(base: string, paths: readonly string[], call: Call) {
   const project = projectOfNamed(namedPaths(paths), call);
   const commit = requireCommit(project, base);
   const comparison = comparePlans(commit, paths, project, call);
+  const { plans } = comparison;
   const tree = new WorkTree(project);
   const inFiles = differencesInFiles(comparison, commit, tree, shownFrom(project, call));
-  const differences = [...comparison.differences, ...inFiles];
-  return { ...comparison, differences, project, commit, tree };
+  const found = [...comparison.differences, ...inFiles, ...warningsSince(plans)];
+  const { accepted, open: differences } = withoutAccepted(found, project, { commit });
+  const all = [...plans.values(), ...plansBeside([...plans.values()], paths, call)];
+  return { ...comparison, differences, accepted, all, project, commit, tree };
 }
 
-/** Only the errors and the cancellations. Unless a file is protected, that needs no look at the files. */
+/** The plans that the base does not have. */
+function plansBeside(known: readonly LoadedPlan[], paths: readonly string[], call: Call) {
+  const isKnown = (key: string) => known.some((each) => each.key === key);
+  return targetsIfAny(paths, call)
+    .filter(({ file }) => statOf(file))
+    .map((target) => load(target, call))
+    .filter(({ key, plan }) => !isKnown(key) && !plan.summaryAt && plan.status !== "archived");
+}
+
+/** Only the errors and the cancellations. */
 export function weakeningsSince(
   commit: string,
   paths: readonly string[],
@@ -72,10 +93,9 @@ export function weakeningsSince(
 ): Difference[] {
   const project = projectOfNamed(namedPaths(paths), call);
   const comparison = comparePlans(commit, paths, project, call);
-  const inFiles = comparison.goals.some(({ protect }) => protect.length > 0)
-    ? differencesInFiles(comparison, commit, new WorkTree(project), shownFrom(project, call))
-    : [];
-  return [...comparison.differences, ...inFiles.filter(({ severity }) => severity === "error")];
+  const tree = new WorkTree(project);
+  const inFiles = differencesInFiles(comparison, commit, tree, shownFrom(project, call));
+  return withoutAccepted([...comparison.differences, ...inFiles], project, { commit }).open;
 }
 
 function comparePlans(commit: string, paths: readonly string[], project: Project, call: Call) {
@@ -94,13 +114,10 @@ function differencesInFiles(
   tree: WorkTree,
   show: (path: string) => string,
 ): Difference[] {
-  const now = tree.view([...plans.values()]);
-  const files = fileGoalOf(goals, tree.view([...plans.values()], commit), now);
+  if (goals.every(({ protect }) => protect.length === 0)) return [];
+  const marks = protectedBy(goals, tree.view([...plans.values()], commit));
   const permitted = [...plans].flatMap(([goal, { plan }]) => pathsOfOpenTasks(goal, plan));
-  return [
-    ...protectionFaults(protectedChanges(files, now, permitted), show),
-    ...warningsSince(plans, files, now, show),
-  ];
+  return protectionFaults(protectedChanges(marks, tree.view([...plans.values()]), permitted), show);
 }
 
 function projectOfNamed(named: readonly string[], call: Call): Project {
@@ -130,5 +147,5 @@ function pathsOfOpenTasks(goal: Goal, plan: Plan): string[] {
     const task = plan.tasks[indexes[nth] as number];
     return !isClosed(old.state) || (task !== undefined && !isClosed(task.state));
   });
-  return open.flatMap((task) => task.paths);
+  return open.flatMap(unlockedBy);
 }

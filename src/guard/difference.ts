@@ -5,10 +5,12 @@ import { sentence, shellWord } from "../checker/base/words.ts";
 export interface Difference extends Diagnostic {
   /** The name by which a person accepts it: `SUBJECT:KIND`, such as `T-02:checks`. */
   change: string;
+  /** With the name and the message, this tells it from any other: a plan's key, or a file's mark. */
+  about: string;
 }
 
 /** The task, plan or file that a difference is about. */
-export function subjectOf({ change }: Difference): string {
+export function subjectOf({ change }: Pick<Difference, "change">): string {
   return change.slice(0, change.lastIndexOf(":"));
 }
 
@@ -32,7 +34,12 @@ export function splitAccepted(
   return { accepted: [...accepted], open };
 }
 
-export function withAdvice(difference: Difference): Difference {
+/** A difference as it is reported. */
+export function diagnosticOf({ about: _, ...shown }: Difference): Diagnostic {
+  return shown;
+}
+
+export function withAdvice(difference: Difference): Diagnostic {
   const advice = `A person accepts this with --accept ${shellWord(difference.change)}`;
-  return { ...difference, message: `${sentence(difference.message)} ${advice}` };
+  return { ...diagnosticOf(difference), message: `${sentence(difference.message)} ${advice}` };
 }

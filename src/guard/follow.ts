@@ -4,10 +4,12 @@ import { progressOf } from "../checker/model/progress.ts";
 import { isClosed } from "../checker/model/state.ts";
 import type { Baseline } from "../store/baseline-types.ts";
 import type { LoadedPlan } from "../store/load.ts";
+import type { Project } from "../store/root.ts";
 import type { FileView } from "../store/work-tree.ts";
 import { amendmentsOf } from "./amendment-records.ts";
-import { followTests, type ProtectedChange, protectedIn, scriptsOfGoals } from "./file-goal.ts";
-import { type Goal, type GoalTask, goalOf, lastStateOf } from "./goal.ts";
+import { type ProtectedChange, protectedIn } from "./file-goal.ts";
+import { type Goal, type GoalTask, goalOf, lastStateOf, unlockedBy } from "./goal.ts";
+import { followOriginals } from "./originals/record.ts";
 
 // A plan may grow during a loop. Each time the loop reads it, the baseline follows, so that what
 // was added is guarded from then on.
@@ -17,7 +19,7 @@ export interface Followed {
   goal: Goal;
   /** Tasks that were closed and are open now. Their receipts no longer count. */
   reopened: Task[];
-  /** The `paths`, as they were when the loop began, of the tasks that have been worked on. */
+  /** What the tasks that have been worked on unlock, by the plan as it was when the loop began. */
   permitted: string[];
 }
 
@@ -48,7 +50,7 @@ export function follow(before: Goal, plan: Plan, working: string | undefined): F
 
     const wasFinished = state === "done" && lastStateOf(old) !== "done";
     const isUnderWay = state === "in_progress" || (!isClosed(state) && task.id === working);
-    if ((wasFinished || isUnderWay) && !old.isAdded) permitted.push(...old.paths);
+    if ((wasFinished || isUnderWay) && !old.isAdded) permitted.push(...unlockedBy(old));
 
     const wasReopened = isClosed(lastStateOf(old)) && !isClosed(state);
     if (!wasReopened) return { ...old, lastSeen: state };
@@ -74,29 +76,25 @@ function addedTasks(key: string, plan: Plan, knownIndexes: ReadonlySet<number>):
 export interface Reading {
   /** The baseline's goals, each after `follow`. */
   goals: readonly Goal[];
+  project: Project;
   plans: readonly LoadedPlan[];
   permittedChanges: readonly ProtectedChange[];
   /** Listing the work tree is slow, so this is called only when it is needed. */
   files(): FileView;
 }
 
-/** The baseline with new plans, protections and scripts, permitted changes and finished tests. */
+/** The baseline with new plans, protections, permitted changes and finished tests. */
 export function followBaseline(before: Baseline, reading: Reading): Baseline {
   const isNewPlan = ({ key }: LoadedPlan) => !reading.goals.some(({ plan }) => plan === key);
   const { hasJudge } = before.goals[0] ?? {};
   const added = reading.plans.filter(isNewPlan).map((each) => ({ ...addedGoal(each), hasJudge }));
   const goals = [...reading.goals, ...added];
 
-  const hasGrown = sizeOf(goals) > sizeOf(before.goals);
-  const newScripts = hasGrown ? scriptsOfGoals(goals, reading.files()) : {};
-  let files = {
-    protected: followProtected(before, goals, reading),
-    tests: before.files.tests,
-    scripts: { ...newScripts, ...before.files.scripts },
-  };
-  // An agent may rework its own tests freely, so they are guarded only once its task is done.
-  if (countDone(goals) > countDone(before.goals))
-    files = { ...files, ...followTests(files, goals, reading.files()) };
+  let { originals } = before.files;
+  // An agent may rework its own tests freely, so they judge others only once its task is done.
+  if (originals.isBehind || countDone(goals) > countDone(before.goals))
+    originals = followOriginals(reading.project, originals, reading.files(), reading.plans);
+  const files = { protected: followProtected(before, goals, reading), originals };
   return { ...before, goals, files, isProvisional: false };
 }
 
@@ -127,10 +125,6 @@ function followProtected(
     else marks[name] = mark;
   }
   return marks;
-}
-
-function sizeOf(goals: readonly Goal[]): number {
-  return goals.reduce((sum, { tasks, checks }) => sum + tasks.length + checks.length, 0);
 }
 
 function countDone(goals: readonly Goal[]): number {

@@ -5,9 +5,18 @@ import { findAgain, hasTitle, isRewording } from "../checker/model/identity.ts";
 import { type Plan, replacementsOf, type Task } from "../checker/model/plan.ts";
 import { progressOf } from "../checker/model/progress.ts";
 import type { Difference } from "./difference.ts";
+import { deletedFrom } from "./doubted-text.ts";
+import { liftingOf } from "./gates.ts";
 import { type Goal, type GoalTask, wordingOf } from "./goal.ts";
 
-function weakened(change: string, message: string, place: Place): Difference {
+/** A difference that does not say yet which plan it is in. */
+type Found = Omit<Difference, "about">;
+
+function within({ plan }: Goal, found: readonly Found[]): Difference[] {
+  return found.map((each) => ({ ...each, about: plan }));
+}
+
+function weakened(change: string, message: string, place: Place): Found {
   return { ...diagnostic("weakened", "error", message, place), change };
 }
 
@@ -17,7 +26,10 @@ function firstFew(items: readonly string[]): string {
 
 /** How a plan asks for less than its goal. All are errors, except a cancellation with a reason. */
 export function compareGoal(before: Goal, plan: Plan | undefined, path: string): Difference[] {
-  if (!plan) return [weakened(`${before.plan}:removed`, "The plan was removed.", startOf(path))];
+  if (!plan)
+    return within(before, [
+      weakened(`${before.plan}:removed`, "The plan was removed.", startOf(path)),
+    ]);
 
   const found = planDifferences(before, plan, path);
   const { graph, states } = progressOf(plan.tasks);
@@ -32,21 +44,34 @@ export function compareGoal(before: Goal, plan: Plan | undefined, path: string):
     }
     if (old.required && !graph.required[index])
       found.push(weakenedTask(old, task, "optional", "was made optional"));
-    found.push(...droppedRequirements(old, task, taskWithId));
-    if (old.recheck && !task.recheck)
-      found.push(weakenedTask(old, task, "recheck", 'was given "recheck: false"'));
-    const wider = widerPaths(old, task, before);
-    if (wider.length > 0)
-      found.push(weakenedTask(old, task, "paths", `has wider paths: ${firstFew(wider)}`));
+    found.push(...droppedRequirements(old, task, taskWithId), ...loosenings(old, task, before));
     if (states[index] === "cancelled" && old.state !== "cancelled")
       found.push(cancellation(old, task, plan));
+  }
+  return within(before, found);
+}
+
+/** The ways in which a task is less restricted than it was. */
+function loosenings(old: GoalTask, task: Task, before: Goal): Found[] {
+  const found: Found[] = [];
+  if (old.recheck && !task.recheck)
+    found.push(weakenedTask(old, task, "recheck", 'was given "recheck: false"'));
+  const wider = widerPaths(old, task, before);
+  if (wider.length > 0)
+    found.push(weakenedTask(old, task, "paths", `has wider paths: ${firstFew(wider)}`));
+  const leave = missingFrom(old.mayChange ?? [], task.mayChange);
+  if (leave.length > 0)
+    found.push(weakenedTask(old, task, "may_change", `may change more: ${firstFew(leave)}`));
+  if (old.isGate && task.state !== "blocked") {
+    const { change, message } = liftingOf(before.plan, old.id);
+    found.push(weakened(change, message, task.source.place("status")));
   }
   return found;
 }
 
 /** The differences in what holds for the whole plan. */
-function planDifferences(before: Goal, plan: Plan, path: string): Difference[] {
-  const found: Difference[] = [];
+function planDifferences(before: Goal, plan: Plan, path: string): Found[] {
+  const found: Found[] = [];
   if (plan.status === "archived" && !before.archived) {
     const place = plan.statusPlace?.() ?? startOf(path);
     found.push(weakened(`${before.plan}:archived`, "The plan was archived.", place));
@@ -78,11 +103,11 @@ function lostProtections(before: readonly string[], now: readonly string[]): str
   return [...dropped, ...excepted];
 }
 
-function weakenedTask(old: GoalTask, task: Task, kind: string, what: string): Difference {
+function weakenedTask(old: GoalTask, task: Task, kind: string, what: string): Found {
   return weakened(`${old.id}:${kind}`, `${quote(old.id)} ${what}.`, task.source.place());
 }
 
-function removal(old: GoalTask, path: string): Difference {
+function removal(old: GoalTask, path: string): Found {
   const title = old.title === old.id ? "" : ` (${clip(oneLine(old.title), 60)})`;
   const message = `The task ${quote(old.id)}${title} was removed.`;
   return weakened(`${old.id}:removed`, message, startOf(path));
@@ -92,7 +117,7 @@ function droppedRequirements(
   old: GoalTask,
   task: Task,
   taskWithId: (id: string) => Task | undefined,
-): Difference[] {
+): Found[] {
   // Waiting for every part of a task that was split is as strict as waiting for that task.
   const waitsForItsParts = (id: string) => {
     const parts = replacementsOf(taskWithId(id));
@@ -130,7 +155,7 @@ function allows(allowed: string, path: string): boolean {
   return !isPattern && covers(normalPath(allowed) ?? allowed, normalPath(path) ?? ".");
 }
 
-function cancellation(old: GoalTask, task: Task, plan: Plan): Difference {
+function cancellation(old: GoalTask, task: Task, plan: Plan): Found {
   const change = `${old.id}:cancelled`;
   const place = task.source.place("status");
   const reason = cancelReason(plan, task);
@@ -156,7 +181,7 @@ export function rewordingsSince(before: Goal, plan: Plan): Difference[] {
     if (!task || !what) continue;
     const message = `${quote(old.id)} ${what}.`;
     const warning = diagnostic("task-reworded", "warning", message, task.source.place());
-    found.push({ ...warning, change: `${old.id}:reworded` });
+    found.push({ ...warning, change: `${old.id}:reworded`, about: before.plan });
   }
   return found;
 }
@@ -171,11 +196,16 @@ function describeRewording(old: GoalTask, task: Task, plan: Plan): string | unde
   return lost === undefined ? undefined : `no longer says ${quote(lost)}`;
 }
 
-/** A warning for each newly dismissed doubt, since a dismissal alone can make a plan done. */
-export function dismissalsSince(before: Goal, plan: Plan): Difference[] {
-  return missingFrom(before.dismissed, plan.dismissed).map((line) => {
-    const message = `A comment now says that this is no open work: ${quote(line)}.`;
+/** A warning for each doubt that was dismissed or deleted, since that alone can make a plan done. */
+export function dismissalsSince(before: Goal, plan: Plan, text: string): Difference[] {
+  const dismissed = missingFrom(before.dismissed, plan.dismissed).map(
+    (line) => `A comment now says that this is no open work: ${quote(line)}.`,
+  );
+  const deleted = deletedFrom(before, text).map(
+    (line) => `Text that may be open work was deleted: ${quote(line)}.`,
+  );
+  return [...dismissed, ...deleted].map((message) => {
     const warning = diagnostic("doubt-dismissed", "warning", message, startOf(plan.path));
-    return { ...warning, change: `${before.plan}:dismissed` };
+    return { ...warning, change: `${before.plan}:dismissed`, about: before.plan };
   });
 }

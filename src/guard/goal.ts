@@ -4,6 +4,8 @@ import type { Plan, Task } from "../checker/model/plan.ts";
 import { progressOf } from "../checker/model/progress.ts";
 import type { State } from "../checker/model/state.ts";
 import type { Goal, GoalTask } from "../store/baseline-types.ts";
+import { doubtedIn } from "./doubted-text.ts";
+import { isGate } from "./gates.ts";
 
 export type { Goal, GoalTask };
 
@@ -24,7 +26,9 @@ export function goalOf(key: string, plan: Plan): Goal {
       dependsOn: [...task.dependsOn],
       description: wordingOf(task),
       paths: [...task.paths],
+      mayChange: task.mayChange.length > 0 ? [...task.mayChange] : undefined,
       recheck: task.recheck,
+      isGate: isGate(task) || undefined,
     };
   });
   return {
@@ -33,6 +37,7 @@ export function goalOf(key: string, plan: Plan): Goal {
     checks: [...plan.checks],
     protect: [...plan.protect],
     dismissed: [...plan.dismissed],
+    doubted: doubtedIn(plan),
     tasks,
     tag: plan.tag,
   };
@@ -57,4 +62,9 @@ export function wordingOf({ source }: Task): string {
 /** The task's state when the loop last read the plan. */
 export function lastStateOf(task: GoalTask): State {
   return task.lastSeen ?? task.state;
+}
+
+/** The patterns for the protected files that a task may change. */
+export function unlockedBy({ paths, mayChange = [] }: GoalTask): string[] {
+  return [...paths, ...mayChange];
 }

@@ -6,10 +6,8 @@ import type { Call } from "../store/call.ts";
 import { treeFormatOf } from "../store/discover.ts";
 import { type LoadedPlan, load } from "../store/load.ts";
 import type { Project } from "../store/root.ts";
-import type { FileView } from "../store/work-tree.ts";
 import { entriesOf, pathFrom, realPath, statOf } from "../system/files.ts";
 import type { Difference } from "./difference.ts";
-import { type FileGoal, testWarnings } from "./file-goal.ts";
 import type { Goal } from "./goal.ts";
 import { compareGoal, dismissalsSince, rewordingsSince } from "./goal-differences.ts";
 
@@ -103,16 +101,10 @@ function compareLoaded(goal: Goal, { plan }: LoadedPlan, path: string): Omit<Com
   return { differences, faults: areErrorsExplained ? [] : errors };
 }
 
-/** The warnings that need no configuration: reworded tasks, dismissed doubts and weakened tests. */
-export function warningsSince(
-  plans: ReadonlyMap<Goal, LoadedPlan>,
-  files: FileGoal,
-  now: FileView,
-  show: (path: string) => string,
-): Difference[] {
-  const inPlans = [...plans].flatMap(([goal, { plan }]) => [
+/** The warnings about the plans' words: reworded tasks, and doubts that were dismissed or deleted. */
+export function warningsSince(plans: ReadonlyMap<Goal, LoadedPlan>): Difference[] {
+  return [...plans].flatMap(([goal, { plan, files }]) => [
     ...rewordingsSince(goal, plan),
-    ...dismissalsSince(goal, plan),
+    ...dismissalsSince(goal, plan, files[0]?.source.text ?? ""),
   ]);
-  return [...inPlans, ...testWarnings(files, now, show)];
 }

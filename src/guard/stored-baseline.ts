@@ -3,18 +3,24 @@ import { invalid } from "../checker/base/errors.ts";
 import { fileNameOf } from "../checker/base/words.ts";
 import { isBaseline } from "../generated/baseline.js";
 import { isFileBaseline } from "../generated/file-baseline.js";
-import type { Baseline, FileGoal, Goal } from "../store/baseline-types.ts";
+import type { Baseline, Goal } from "../store/baseline-types.ts";
 import type { Call } from "../store/call.ts";
 import type { LoadedPlan } from "../store/load.ts";
-import { migrateBaseline, migrateGoal, type PresentPlan } from "../store/migration.ts";
+import {
+  migrateBaseline,
+  migrateFileGoal,
+  migrateGoal,
+  type PresentPlan,
+} from "../store/migration.ts";
 import { readState } from "../store/records.ts";
 import type { Project } from "../store/root.ts";
-import type { StoredGoal } from "../store/schema.ts";
+import type { StoredFileBaseline, StoredGoal } from "../store/schema.ts";
 import { WorkTree } from "../store/work-tree.ts";
 import { statOf } from "../system/files.ts";
-import { goalFileOf } from "./amendment-records.ts";
-import { fileGoalOf } from "./file-goal.ts";
+import { amendedGoal, goalFileOf } from "./amendment-records.ts";
+import { protectedBy } from "./file-goal.ts";
 import { goalOf } from "./goal.ts";
+import { originalsIn } from "./originals/record.ts";
 import { planOfGoal } from "./present-plans.ts";
 
 // Reads baselines from .loopfile/baselines/: a goal for each plan, and one record of files.
@@ -25,13 +31,28 @@ export function fileRecordOf({ own }: Project, firstPlan = "", isApart = false):
   return isApart || statOf(apart) ? apart : join(own, "baselines", "files.json");
 }
 
-export function readFileRecord(file: string): Pick<Baseline, "files" | "notes"> | undefined {
-  const stored = readState<FileGoal & { notes: string[] }>(file, isFileBaseline);
-  if (!stored) return undefined;
-  return {
-    files: { protected: stored.protected, tests: stored.tests, scripts: stored.scripts },
-    notes: stored.notes,
-  };
+export function readFileRecord(
+  project: Project,
+  file: string,
+): Pick<Baseline, "files" | "notes"> | undefined {
+  const stored = readState<StoredFileBaseline>(file, isFileBaseline);
+  const present = () => originalsIn(project, new WorkTree(project).view([]), 0);
+  return stored && { files: migrateFileGoal(stored, present), notes: stored.notes };
+}
+
+/** The baseline of the loop that a call belongs to, or that has been left on some plans. */
+export function baselineOn(plans: readonly LoadedPlan[], call: Call): Baseline | undefined {
+  if (call.baseline) return call.baseline;
+  const goals = plans.flatMap((loaded) => {
+    const stored = storedGoal(loaded.project, loaded);
+    return stored ? amendedGoal(stored, loaded.project).goal : [];
+  });
+  const project = plans[0]?.project;
+  if (!project || !goals[0]) return undefined;
+  const record = readFileRecord(project, fileRecordOf(project, goals[0].plan));
+  // The first release kept no record of files.
+  const files = { protected: {}, originals: { files: {}, earlier: [], since: "", left: {} } };
+  return { files, notes: [], ...record, goals };
 }
 
 function readGoal(project: Project, key: string): StoredGoal | undefined {
@@ -55,14 +76,15 @@ export function storedBaseline(project: Project, keys: readonly string[], call: 
     if (!goal) throw baselineIsGone(key);
     return goal;
   });
-  const baseline = migrateBaseline(goals, readFileRecord(fileRecordOf(project, keys[0])), {
+  const baseline = migrateBaseline(goals, readFileRecord(project, fileRecordOf(project, keys[0])), {
     planOf(goal) {
       const loaded = planOfGoal(goal, project, call);
       return loaded && presentPlanOf(loaded);
     },
     filesFor(migrated) {
       const plans = migrated.flatMap((goal) => planOfGoal(goal, project, call) ?? []);
-      return fileGoalOf(migrated, new WorkTree(project).view(plans));
+      const view = new WorkTree(project).view(plans);
+      return { protected: protectedBy(migrated, view), originals: originalsIn(project, view, 0) };
     },
   });
   if (!baseline) throw baselineIsGone("the project's files");

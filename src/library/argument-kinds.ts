@@ -52,6 +52,7 @@ const PLANNING: ArgumentKinds = {
   description: TEXT,
   assignee: TEXT,
   checks: TEXTS,
+  mayChange: TEXTS,
   dependsOn: TEXTS,
   priority: {
     expected: "a string or a number",

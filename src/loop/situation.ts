@@ -3,27 +3,24 @@ import { type Answer, ask } from "../actions/ask.ts";
 import { type Diagnostic, faultLines } from "../checker/base/diagnostic.ts";
 import { LoopfileError } from "../checker/base/errors.ts";
 import type { NextStep } from "../checker/model/decide.ts";
+import { isWorkOver } from "../checker/model/decide.ts";
 import type { Task, Verdict } from "../checker/model/plan.ts";
-import {
-  amendedBaseline,
-  type Baseline,
-  keepBaseline,
-  provingCall,
-  voidReceipts,
-} from "../guard/baseline.ts";
+import { noteOfAccepted, withoutAccepted } from "../guard/acceptances.ts";
+import { amendedBaseline, type Baseline } from "../guard/baseline.ts";
 import type { Difference } from "../guard/difference.ts";
-import { protectedChanges, protectionFaults } from "../guard/file-goal.ts";
+import { patternsForNothing, protectedChanges, protectionFaults } from "../guard/file-goal.ts";
 import { follow, followBaseline } from "../guard/follow.ts";
 import { unjudgedTasks } from "../guard/judged.ts";
 import { archivedPlan, differencesFrom, shownFrom, warningsSince } from "../guard/present-plans.ts";
 import type { Call } from "../store/call.ts";
 import type { LoadedPlan } from "../store/load.ts";
-import { needsProof } from "../store/receipts.ts";
+import type { Review } from "../store/review-schema.ts";
+import { describeSettled, reviewsOf } from "../store/reviews.ts";
 import type { Project } from "../store/root.ts";
 import { JOURNAL } from "../store/shared-state.ts";
 import { namedPaths, ownFolderAbove } from "../store/targets.ts";
+import type { FileView } from "../store/work-tree.ts";
 import { pathFrom, realPath, statOf } from "../system/files.ts";
-import type { Writes } from "../system/writes.ts";
 import type { Look } from "./machine/moves.ts";
 
 /** What a loop works on. */
@@ -52,8 +49,11 @@ export interface Situation {
   baseline: Baseline;
   /** Tasks that were closed when the plans were last read, and are open now. */
   reopened: ReadonlyMap<LoadedPlan, readonly Task[]>;
-  /** What a person should know even if the plan is done: weakened tests and reworded tasks. */
+  /** The names of the changes that a person has accepted. */
+  accepted: readonly string[];
+  /** What a person should know even if the plan is done: reworded tasks and dismissed doubts. */
   warnings(): Difference[];
+  files(): FileView;
 }
 
 /**
@@ -90,7 +90,7 @@ function compare(scope: LoopScope, working: string | undefined): Situation {
   const answer = ask(paths, call);
   const { verdict, diagnostics } = answer.decision;
   const comparison = differencesFrom(baseline.goals, project, call, answer.loaded);
-  const { differences, plans } = comparison;
+  const { plans } = comparison;
   const errors = diagnostics.some(isError) ? diagnostics.filter(isError) : comparison.faults;
   const followed = [...plans].map(([goal, loaded]) => ({
     loaded,
@@ -102,8 +102,13 @@ function compare(scope: LoopScope, working: string | undefined): Situation {
   // Skip protected files while a plan is invalid: the paths of its tasks are unknown.
   const checksProtected = errors.length === 0 && Object.keys(baseline.files.protected).length > 0;
   const permitted = followed.flatMap((each) => each.permitted);
-  const changes = checksProtected ? protectedChanges(baseline.files, files(), permitted) : [];
-  const weakened = [...differences.filter(isError), ...protectionFaults(changes, show)];
+  const changes = checksProtected
+    ? protectedChanges(baseline.files.protected, files(), permitted)
+    : [];
+  const origin = { since: baseline.files.originals.since };
+  const all = [...comparison.differences, ...protectionFaults(changes, show)];
+  const { accepted, open: differences } = withoutAccepted(all, project, origin);
+  const weakened = differences.filter(isError);
   const faults = [...errors, ...weakened];
 
   const canCompare = baseline.goals.length > 0 && errors.length === 0;
@@ -119,12 +124,16 @@ function compare(scope: LoopScope, working: string | undefined): Situation {
     mail: needsMail ? actionableMail(answer, project, call) : [],
     baseline,
     reopened: new Map(),
-    warnings: once(() => (canCompare ? warningsSince(plans, baseline.files, files(), show) : [])),
+    accepted,
+    warnings: once(() =>
+      canCompare ? withoutAccepted(warningsSince(plans), project, origin).open : [],
+    ),
+    files,
   };
   if (!canCompare || weakened.length > 0) return situation;
 
   const goals = followed.map(({ goal }) => goal);
-  const reading = { goals, plans: answer.loaded, permittedChanges: changes, files };
+  const reading = { project, goals, plans: answer.loaded, permittedChanges: changes, files };
   return {
     ...situation,
     baseline: followBaseline(baseline, reading),
@@ -158,17 +167,6 @@ function taskIdIn(plan: string, name: string | undefined): string | undefined {
   return name?.startsWith(prefix) ? name.slice(prefix.length) : undefined;
 }
 
-/** Stores the baseline as a look has left it, and gives the scope for the next look. */
-export function keepLook(
-  writes: Writes,
-  scope: LoopScope,
-  { paths, baseline, reopened }: Situation,
-): LoopScope {
-  keepBaseline(writes, scope.project, baseline, scope.baseline);
-  for (const [loaded, tasks] of reopened) voidReceipts(writes, loaded, tasks);
-  return { ...scope, paths, baseline, call: provingCall(scope.call, baseline.goals) };
-}
-
 /**
  * The situation as the loop machine takes it. `nameOf` gives the name by which the loop knows a
  * step's task.
@@ -184,6 +182,7 @@ export function lookAt(
     hasFaults: faults.length > 0,
     hasCancellations: cancelled.length > 0,
     hasMail: mail.length > 0,
+    awaitsPerson: verdict === "blocked" && isWorkOver(answer.decision.planDecisions),
   };
   return {
     kind: "look",
@@ -208,20 +207,6 @@ function actionableMail(answer: Answer, project: Project, { assignee }: Call): s
   }
 }
 
-/**
- * Whether the baseline may be deleted. Nothing may be weakened, cancelled or unproved. Warnings
- * and notes are shown when the plan is done, so until then they keep the baseline too.
- */
-export function isSettled(situation: Situation, call: Call): boolean {
-  const { faults, cancelled, answer, verdict, baseline } = situation;
-  const isProved = answer.loaded.every((loaded) =>
-    loaded.plan.tasks.every((task) => task.state !== "done" || !needsProof(loaded, task, call)),
-  );
-  if (faults.length + cancelled.length > 0 || !isProved) return false;
-  if (firstUnjudged(baseline, answer.loaded)) return false;
-  return verdict === "done" || baseline.notes.length + situation.warnings().length === 0;
-}
-
 /** A done task that the loop's judge has yet to pass. */
 export function firstUnjudged(
   { goals }: Baseline,
@@ -237,9 +222,15 @@ export function firstUnjudged(
 
 /** The warnings and notes for a loop's last message, a line each. */
 export function closingWarnings(situation: Situation): string[] {
+  const { answer, baseline, accepted, files } = situation;
+  const idle = patternsForNothing(answer.loaded, files);
+  const isNew = ({ at }: Review) => at >= baseline.files.originals.since;
+  const reviews = answer.loaded.flatMap(reviewsOf).filter(({ review }) => isNew(review));
   return [
-    ...faultLines([...planWarnings(situation), ...situation.warnings()]),
-    ...situation.baseline.notes,
+    ...faultLines([...planWarnings(situation), ...situation.warnings(), ...idle]),
+    ...reviews.flatMap(describeSettled),
+    ...baseline.notes,
+    ...noteOfAccepted(accepted),
   ];
 }
 

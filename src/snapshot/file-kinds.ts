@@ -9,6 +9,7 @@ import { holdsCredential } from "../system/secrets.ts";
 /** Folders that a package manager or a tool fills, and can fill again. */
 const DEPENDENCY_FOLDER =
   /(?:^|\/)(?:node_modules|bower_components|\.pnpm-store|\.venv|\.tox|\.gradle|\.terraform|__pycache__|\.(?:pytest|mypy|ruff)_cache)$/;
+const PACKAGE_FOLDER = /(?:^|\/)(?:node_modules|bower_components|\.pnpm-store|\.venv|\.terraform)$/;
 /** A folder with one of these files is a Python environment, or says itself that it is a cache. */
 const SIGNS_OF_DEPENDENCIES = ["pyvenv.cfg", "CACHEDIR.TAG"];
 /** Folders that only a build writes. "build", "out" and "lib" often hold sources, so they are not here. */
@@ -35,6 +36,11 @@ export function dependencyFinder(top: string): (path: string) => string | undefi
     return answer;
   };
   return (path) => [path, ...foldersAbove(path)].findLast(isDependencyFolder);
+}
+
+/** Whether such a folder holds installed packages, which checks need. The others are only caches. */
+export function holdsPackages(top: string, folder: string): boolean {
+  return PACKAGE_FOLDER.test(folder) || entryAt(top, `${folder}/pyvenv.cfg`) !== undefined;
 }
 
 export function isBuildOutput(path: string): boolean {

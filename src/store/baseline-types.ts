@@ -32,6 +32,10 @@ export type Goal = {
   lastAmendment?: string | undefined;
   /** Whether the loop has a `--judge`, which has to pass each task that is finished in it. */
   hasJudge?: boolean | undefined;
+  /** The lines that were in doubt, each with how often the plan said that. */
+  doubted?: { line: string; count: number }[] | undefined;
+  /** Of the task that the loop's agent was last sent to. */
+  began?: Beginning | undefined;
   tasks: GoalTask[];
 };
 
@@ -46,8 +50,11 @@ export type GoalTask = {
   dependsOn: string[];
   description: string;
   paths: string[];
+  mayChange?: string[] | undefined;
   recheck: boolean;
-  /** Whether an agent may have written its `paths`, which then unlock no protected file. */
+  /** Whether it is blocked, and only a person may lift that. */
+  isGate?: boolean | undefined;
+  /** Whether an agent may have written its `paths` and `mayChange`, which then unlock nothing. */
   isAdded?: boolean | undefined;
   /** Its state when the loop last read the plan. Before that first happens, `state` counts. */
   lastSeen?: State | undefined;
@@ -59,21 +66,29 @@ export type GoalTask = {
 export type FileGoal = {
   /** By path, each protected file's id; by `FILE#MEMBER`, each protected member's value. */
   protected: Record<string, string>;
-  tests: Record<string, TestFile>;
-  /** By `FILE#NAME`, the package scripts that checks run. */
-  scripts: Record<string, string>;
+  originals: Originals;
 };
 
-/** As much of a test file as is needed to tell whether it was weakened. */
-export type TestFile = {
-  /** A hash of each line that asserts something. */
-  assertions: string[];
-  id: string;
-  /** A hash of its text without the words, so that renaming an identifier does not change it. */
-  shape: string;
-  skips: number;
-  /** How many of the skips have a condition. */
-  conditionalSkips: number;
-  /** How many lines run assertions over a table of cases. */
-  tables: number;
+/** The tests and the other files that judge tasks. Each has a mark: its mode and its content id. */
+export type Originals = {
+  /** By path, each file as it was when the present task began. */
+  files: Record<string, string>;
+  /**
+   * For each finished task that added or changed some, the oldest first: their marks before that task.
+   * The mark of a file that was absent is empty.
+   */
+  earlier: Record<string, string>[];
+  /** When the loop began. */
+  since: string;
+  /** Once the loop has ended: the files as it left them. */
+  left?: Record<string, string> | undefined;
+  /** Set while a finished task has left changes with which no check was tried. */
+  isBehind?: boolean | undefined;
+};
+
+/** How the work tree stood when a loop's agent was sent to a task. */
+export type Beginning = {
+  task: string;
+  worker: string;
+  tree: { hash: string; without: string[] };
 };

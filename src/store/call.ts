@@ -7,6 +7,7 @@ import type { KnownTask } from "../checker/model/identity.ts";
 import type { Plan, Task } from "../checker/model/plan.ts";
 import { env, IS_WINDOWS } from "../system/environment.ts";
 import { isInside, realPath } from "../system/files.ts";
+import type { Baseline } from "./baseline-types.ts";
 import type { Project } from "./root.ts";
 
 /** What every call over paths takes. */
@@ -53,6 +54,8 @@ export interface Call extends Omit<Options, "now" | "format"> {
   isPerson?: (plan: { key: string; project: Project }) => boolean;
   /** Narrows the verdict to one task and what it needs. */
   focus?: KnownTask | undefined;
+  /** For the calls of a loop: its baseline, which may be newer than the one on disk. */
+  baseline?: Baseline | undefined;
   /** Done tasks that need no receipt. */
   trusts?: ((plan: { key: string; plan: Plan }, task: Task) => boolean) | undefined;
 }

@@ -7,7 +7,9 @@ import { isClosed } from "../checker/model/state.ts";
 import type { Call } from "./call.ts";
 import type { LoadedPlan } from "./load.ts";
 import { outcomeFinder } from "./outcomes.ts";
-import { isStale, needsProof, receiptFinder } from "./receipts.ts";
+import { beginningIn, showsNoWork } from "./progress-made.ts";
+import { failureFinder, isStale, needsProof, receiptFinder } from "./receipts.ts";
+import { awaitsPerson, describeAwaiting, reviewsOf } from "./reviews.ts";
 import type { Lease } from "./schema.ts";
 import type { SharedState } from "./shared-state.ts";
 import { WorkTree } from "./work-tree.ts";
@@ -114,7 +116,17 @@ export function constraintsOn(
     return undefined;
   };
   const find = receiptFinder();
-  const unverified = (task: Task) => unsettled.has(task.id) || needsProof(loaded, task, call, find);
+  const began = beginningIn(call.baseline, loaded);
+  const lacksProof = (task: Task) =>
+    unsettled.has(task.id) ||
+    needsProof(loaded, task, call, find) ||
+    (began?.task === task.id && showsNoWork(loaded, task, began, tree));
+  const awaiting = () =>
+    new Map(
+      reviewsOf(loaded)
+        .filter(awaitsPerson)
+        .map((each) => [each.task, describeAwaiting(each)]),
+    );
   return {
     focus: call.focus && findAgain([call.focus], plan)[0],
     own: new Set(
@@ -124,7 +136,8 @@ export function constraintsOn(
       holds.get(task.id) ??
       closedElsewhere(task) ??
       (task.paths.length > 0 ? pathHeld(task) : undefined),
-    ...(call.verified ? { unverified } : {}),
+    unverified: call.verified ? lacksProof : failureFinder(loaded),
+    awaiting,
     ...(call.fresh ? { stale: (task: Task) => isStale(loaded, task, tree, find) } : {}),
   };
 }

@@ -20,7 +20,8 @@ import {
   withFileErrors,
 } from "../system/files.ts";
 import { type Call, requireAllowed } from "./call.ts";
-import { applySettings, type PlanKey, readSettings, readTaskStates } from "./records.ts";
+import { applySettings, readSettings, readTaskStates } from "./records.ts";
+import type { PlanKey } from "./root.ts";
 import { readPlanFile, type Target, textBeside } from "./targets.ts";
 import { readMember, readTree } from "./tree.ts";
 

@@ -5,10 +5,10 @@ import { findAgain } from "../checker/model/identity.ts";
 import type { Plan } from "../checker/model/plan.ts";
 import { isLeftovers } from "../generated/leftovers.js";
 import { attempt, parseJsonBytes, readBytes } from "../system/files.ts";
-import { commitOf, commitTree, git } from "../system/git.ts";
+import { commitOf, commitTree, git, MODE } from "../system/git.ts";
 import { sha256 } from "../system/hash.ts";
 import { isRepositoryTop } from "../system/repository.ts";
-import type { Baseline, FileGoal, Goal, GoalTask } from "./baseline-types.ts";
+import type { Baseline, FileGoal, Goal, GoalTask, Originals } from "./baseline-types.ts";
 import type { Project } from "./root.ts";
 import type {
   ArmedLoop,
@@ -16,6 +16,7 @@ import type {
   Leftovers,
   Receipt,
   StoredArmedLoop,
+  StoredFileBaseline,
   StoredGoal,
   StoredGoalTask,
   StoredJobRecord,
@@ -91,6 +92,20 @@ function isComplete(goal: StoredGoal): goal is StoredGoal & Goal {
   );
 }
 
+/**
+ * A record without originals has the ids of the test files alone. The other files that judge tasks
+ * were unknown, and count as they are now.
+ */
+export function migrateFileGoal(stored: StoredFileBaseline, present: () => Originals): FileGoal {
+  if (stored.originals) return { protected: stored.protected, originals: stored.originals };
+  const originals = present();
+  for (const [path, { id }] of Object.entries(stored.tests ?? {})) {
+    const [mode = MODE.file] = originals.files[path]?.split(" ") ?? [];
+    originals.files[path] = `${mode} ${id}`;
+  }
+  return { protected: stored.protected, originals };
+}
+
 /** Reads the project as it is now. It is asked only for what a stored baseline lacks. */
 export interface PresentProject {
   planOf(goal: StoredGoal): PresentPlan | undefined;
@@ -113,8 +128,7 @@ export function migrateBaseline(
   const now = present.filesFor(goals);
   const files = {
     protected: { ...now.protected, ...stored?.files.protected },
-    tests: now.tests,
-    scripts: { ...now.scripts, ...stored?.files.scripts },
+    originals: now.originals,
   };
   return { goals, files, notes: stored?.notes ?? [], isProvisional };
 }

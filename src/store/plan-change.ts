@@ -14,9 +14,12 @@ import type { Call } from "./call.ts";
 import { claimedPaths } from "./constraints.ts";
 import { editedBytes, fileIn, type LoadedPlan } from "./load.ts";
 import { lessonIn, lessonLine, lessonsOf, logFileOf, logLine } from "./log.ts";
+import { hasMadeChecksPass } from "./progress-made.ts";
 import { type Moment, planHashOf, proofHash, receiptOf } from "./receipts.ts";
 import { jsonBytes, readRecord, readTaskStates, recordFile, WHOLE_PLAN } from "./records.ts";
-import type { HistoryFacts, TaskState } from "./schema.ts";
+import type { ReviewFacts } from "./review-schema.ts";
+import { reviewFileOf, reviewOf } from "./reviews.ts";
+import type { Failure, HistoryFacts, Receipt, TaskState } from "./schema.ts";
 import type { Transaction } from "./transaction.ts";
 
 export const DEFAULT_LEASE_MS = 30 * 60_000;
@@ -32,6 +35,8 @@ export class PlanChange {
   readonly #loaded: LoadedPlan;
   readonly #call: Call;
   readonly #edits: PlanEdit[] = [];
+  /** By task, the histories that this change has written. They reach the disk only at its end. */
+  readonly #histories = new Map<string, HistoryFacts>();
 
   constructor(transaction: Transaction, loaded: LoadedPlan, call: Call) {
     this.#transaction = transaction;
@@ -87,6 +92,9 @@ export class PlanChange {
     if (old.id !== task.id) {
       for (const kind of ["receipts", "failures", "history"] as const)
         move(kind, readRecord(kind, loaded, old.id));
+      const review = reviewOf(loaded, old.id);
+      if (review) this.review(task, Object.assign(review, { task: task.id }));
+      this.review(old, undefined);
     }
     const isOwn = (entry: { plan: string; task: string }) =>
       entry.plan === loaded.key && entry.task === old.id;
@@ -174,38 +182,53 @@ export class PlanChange {
     };
   }
 
-  /** Records that a task's checks passed. */
-  prove(task: Task, moment: Moment, givenNote?: string): void {
+  /** Records that a task's checks passed. `tried` stands for the changed tests, if there were any. */
+  prove(
+    task: Task,
+    moment: Moment,
+    { note: givenNote, tried }: Pick<Receipt, "note" | "tried"> = {},
+  ): void {
     const loaded = this.#loaded;
     const old = receiptOf(loaded, task);
-    const hash = proofHash(task);
-    const hasFailed =
-      task.checks.length > 0
-        ? readRecord("history", loaded, task.id)?.failed === hash
-        : !old && readRecord("failures", loaded, WHOLE_PLAN) !== undefined;
-    const failedBefore = old?.failedBefore || hasFailed || undefined;
+    const isProven = old ? old.failedBefore : hasMadeChecksPass(loaded, task, moment);
     const note = givenNote === undefined ? old?.note : maskSecrets(givenNote);
     const proof = {
-      hash,
+      hash: proofHash(task),
       planHash: planHashOf(loaded.plan),
-      failedBefore,
+      failedBefore: isProven || undefined,
+      tried,
       note,
       at: this.#time(),
       worker: this.#call.holder,
     };
     const isSame =
-      old && old.note === note && JSON.stringify(old.tree) === JSON.stringify(moment.tree);
+      old &&
+      old.note === note &&
+      (tried === undefined || old.tried === tried) &&
+      JSON.stringify(old.tree) === JSON.stringify(moment.tree);
     if (!isSame) this.#write("receipts", task.id, { ...proof, ...moment });
+    const hasFailed = readRecord("history", loaded, task.id)?.failed !== undefined;
+    if (!old)
+      this.noteHistory(task, { failedOn: hasFailed ? null : undefined, usesFirst: undefined });
     this.forget("failures", task);
     this.notePlanChecks(undefined);
   }
 
+  /** Records what a person has to know of a task. Without a review, it removes that. */
+  review(task: Task, review: ReviewFacts | undefined): void {
+    const { writes } = this.#transaction;
+    const file = reviewFileOf(this.#loaded, task.id);
+    if (review)
+      writes.write(file, jsonBytes({ ...this.#keyOf(task), at: this.#time(), ...review }));
+    else writes.remove(file);
+  }
+
   writeFailure(
     task: Task,
-    { summary, output }: { summary: string; output: string },
+    { summary, output, cause }: Pick<Failure, "summary" | "output" | "cause">,
     since?: string[],
   ): void {
-    this.#write("failures", task.id, { at: this.#time(), summary, output, since });
+    this.#write("failures", task.id, { at: this.#time(), summary, output, since, cause });
   }
 
   /** Keeps how the plan's own checks last ended, and if they fail, the task in which that began. */
@@ -225,7 +248,11 @@ export class PlanChange {
 
   /** Changes some keys of a task's history. One that is given as undefined is removed. */
   noteHistory({ id }: { id: string }, changes: HistoryFacts): void {
-    const facts = { ...readRecord("history", this.#loaded, id), ...changes };
+    const facts = {
+      ...(this.#histories.get(id) ?? readRecord("history", this.#loaded, id)),
+      ...changes,
+    };
+    this.#histories.set(id, facts);
     const keys = Object.keys(this.#keyOf({ id }));
     const isEmpty = Object.entries(facts).every(
       ([key, value]) => value === undefined || keys.includes(key),

@@ -1,11 +1,12 @@
+import { basename, dirname } from "node:path";
 import { hasChecks, isRechecked, NONE, type Plan, type Task } from "../checker/model/plan.ts";
-import { attempt } from "../system/files.ts";
+import { attempt, entriesOf } from "../system/files.ts";
 import { ifGitIsInstalled } from "../system/git-version.ts";
 import { sha256 } from "../system/hash.ts";
 import { headOf } from "../system/repository.ts";
 import type { Call } from "./call.ts";
-import { type PlanKey, readRecord } from "./records.ts";
-import type { Project } from "./root.ts";
+import { readRecord, recordFile } from "./records.ts";
+import type { PlanKey, Project } from "./root.ts";
 import type { Receipt } from "./schema.ts";
 import { type Target, usualPlansOf } from "./targets.ts";
 import { WorkTree } from "./work-tree.ts";
@@ -53,22 +54,32 @@ export function wasSeenToFail(loaded: PlanOnDisk, task: Task): boolean {
   return hasChecks(loaded.plan, task) && readRecord("failures", loaded, task.id) !== undefined;
 }
 
+/** A `wasSeenToFail` for many tasks. Few have a failure on record, so it lists those first. */
+export function failureFinder(loaded: PlanOnDisk): (task: Task) => boolean {
+  let names: Set<string> | undefined;
+  return (task) => {
+    const fileOf = (id: string) => recordFile("failures", loaded, id);
+    names ??= new Set(entriesOf(dirname(fileOf(""))).map(({ name }) => name));
+    return names.size > 0 && names.has(basename(fileOf(task.id))) && wasSeenToFail(loaded, task);
+  };
+}
+
 /**
  * Whether a done task has to pass its checks before it counts, for a caller that asks for proof.
  */
 export function needsProof(
   loaded: PlanOnDisk,
   task: Task,
-  { trusts, fresh }: Call,
+  { trusts }: Call,
   find = receiptOf,
 ): boolean {
-  if ((trusts || fresh) && wasSeenToFail(loaded, task)) return true;
+  if (wasSeenToFail(loaded, task)) return true;
   return !trusts?.(loaded, task) && lacksReceipt(loaded, task, find);
 }
 
-export function isFresh(receipt: Receipt | undefined, tree: WorkTree): boolean {
-  if (!receipt) return false;
-  const { hash, without } = receipt.tree;
+export function isFresh(moment: Pick<Moment, "tree"> | undefined, tree: WorkTree): boolean {
+  if (!moment) return false;
+  const { hash, without } = moment.tree;
   // The file that this process prints into may be newer than the receipt, and does not count.
   return hash === tree.hash(without) || hash === tree.hash([...without, ...tree.outputs]);
 }
@@ -86,10 +97,13 @@ export type Moment = Pick<Receipt, "commit" | "tree">;
  * The project as it is now. Every plan is left out of its content: those given, and those in the
  * usual places.
  */
-export function momentOf(project: Project, plans: readonly Target[]): Moment {
+export function momentOf(
+  project: Project,
+  plans: readonly Target[],
+  tree = new WorkTree(project),
+): Moment {
   const usual = attempt(() => usualPlansOf(project)) ?? [];
   const repository = project.git;
-  const tree = new WorkTree(project);
   const without = [...tree.pathsOf([...plans, ...usual]), ...tree.outputs];
   return {
     commit: (repository && ifGitIsInstalled(() => headOf(repository))) ?? null,

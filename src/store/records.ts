@@ -15,17 +15,8 @@ import { isSettings } from "../generated/settings.js";
 import { isTaskState } from "../generated/task-state.js";
 import { entriesOf, parseJsonBytes, readIfPresent } from "../system/files.ts";
 import { migrateReceipt } from "./migration.ts";
-import { type Project, settingsFile } from "./root.ts";
+import { type PlanKey, type Project, settingsFile } from "./root.ts";
 import type { Failure, History, Receipt, Settings, StoredReceipt, TaskState } from "./schema.ts";
-
-/** A plan as the runtime state knows it. */
-export interface PlanKey {
-  project: Project;
-  /**
-   * The path from the project root, and for a Task Master tag other than master, `:` and the tag.
-   */
-  key: string;
-}
 
 interface Records {
   receipts: Receipt;

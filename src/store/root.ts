@@ -67,3 +67,12 @@ export function settingsFile({ own }: Project): string {
 export function usesGit({ git }: Project): boolean {
   return git !== undefined && isGitInstalled();
 }
+
+/** A plan as the runtime state knows it. */
+export interface PlanKey {
+  project: Project;
+  /**
+   * The path from the project root, and for a Task Master tag other than master, `:` and the tag.
+   */
+  key: string;
+}

@@ -7,6 +7,7 @@ import {
   version,
   words,
 } from "../checker/formats/common/schema-parts.ts";
+import { acceptance, review } from "./review-schema.ts";
 import { stepLoop } from "./step-schema.ts";
 
 const taskKey = {
@@ -32,21 +33,21 @@ const sha256 = (hint: string) =>
     .regex(/^[0-9a-f]{64}$/)
     .describe(hint);
 
+const tree = z.looseObject({
+  hash: sha256("The SHA-256 of the work tree's content."),
+  without: strings("The plans and logs that the hash leaves out, from the top of the work tree."),
+});
+
 const receipt = z
   .looseObject({
     version,
     ...taskKey,
     hash: sha256("The SHA-256 of the task's checks and criteria."),
     planHash: sha256("The same of the plan's own checks, if it has any.").optional(),
-    tree: z
-      .looseObject({
-        hash: sha256("The SHA-256 of the work tree's content."),
-        without: strings(
-          "The plans and logs that the hash leaves out, from the top of the work tree.",
-        ),
-      })
-      .optional()
-      .describe("The content on which the checks passed."),
+    tree: tree.optional().describe("The content on which the checks passed."),
+    tried: sha256(
+      "If tests had changed: a hash of those changes, with which the checks were tried.",
+    ).optional(),
     failedBefore: z
       .boolean()
       .optional()
@@ -97,6 +98,10 @@ const failure = z
     since: strings(
       "For a task that was done: the tasks that were finished after its checks last passed.",
     ).optional(),
+    cause: z
+      .string()
+      .optional()
+      .describe('Where the checks pass: "tests" or "unchanged", as in a review.'),
     during: z
       .string()
       .optional()
@@ -114,6 +119,20 @@ const history = z
     ...taskKey,
     failed: sha256(
       "The hash of its checks and criteria when those checks were seen to fail.",
+    ).optional(),
+    failedOn: z
+      .looseObject({
+        tree: sha256("The hash of the work tree's content."),
+        done: tally("How many other tasks were done."),
+      })
+      .nullish()
+      .describe("How things stood then. Null once the task has a receipt."),
+    usesFirst: z
+      .boolean()
+      .optional()
+      .describe("Whether it has to pass with the tests as the loop first saw them."),
+    written: strings(
+      "In the record with an empty task: the files that checks write each time that they run.",
     ).optional(),
     brokenBy: strings("The tasks after which its checks have stopped passing.").optional(),
     files: strings("The first files that it changed, once a loop has finished it.").optional(),
@@ -179,6 +198,8 @@ const goalTask = z.looseObject({
   dependsOn: strings("Its dependencies."),
   description: z.string().optional().describe("Its description, without notes."),
   paths: strings("Its paths.").optional(),
+  mayChange: strings("The tests and protected files that it may change.").optional(),
+  isGate: z.boolean().optional().describe("Whether only a person may lift its block."),
   recheck: z.boolean().optional().describe("Whether its checks are run again."),
   isAdded: z.boolean().optional().describe("Whether it was added during the loop."),
   lastSeen: state.optional().describe("Its state at the loop's last look."),
@@ -192,6 +213,19 @@ const goal = z.looseObject({
   checks: strings("The checks for the whole plan.").optional(),
   protect: strings("Its patterns of protected files.").optional(),
   dismissed: strings("The lines whose doubts a comment dismissed.").optional(),
+  doubted: z
+    .array(
+      z.looseObject({
+        line: z.string().describe("The line."),
+        count: tally("How often the plan had its words."),
+      }),
+    )
+    .optional()
+    .describe("The lines that were in doubt."),
+  began: z
+    .looseObject({ task: taskKey.task, worker, tree: tree.describe("The content then.") })
+    .optional()
+    .describe("The task that the loop's agent was last sent to."),
   lastAmendment: z
     .string()
     .optional()
@@ -235,13 +269,16 @@ const baseline = z.looseObject({ version, goal: goal.describe("What the plan ask
   description: "How a plan stood when a loop began, in .loopfile/baselines/.",
 });
 
-const testFile = z.looseObject({
-  id: z.string().describe("The id that git gives its content."),
-  assertions: strings("A hash of each line that asserts something."),
-  shape: z.string().describe("A hash of its text without the words."),
-  skips: tally("How many skip markers it has."),
-  conditionalSkips: tally("How many of those have a condition."),
-  tables: tally("How many of its lines loop over cases."),
+const marks = (hint: string) => z.record(z.string(), z.string()).describe(hint);
+
+const originals = z.looseObject({
+  files: marks("By path, the mode and id of each file when the present task began."),
+  earlier: z
+    .array(marks("The same before one task, for the files that it added or changed."))
+    .describe("One entry for each finished task that did so, the oldest first."),
+  since: time("When the loop began."),
+  left: marks("The same when the loop ended, once it has.").optional(),
+  isBehind: z.boolean().optional().describe("Whether a finished task has left untried changes."),
 });
 
 const fileBaseline = z
@@ -250,10 +287,11 @@ const fileBaseline = z
     protected: z
       .record(z.string(), z.string())
       .describe("By path, each protected file's id or JSON member's value."),
-    tests: z.record(z.string(), testFile).describe("By path, each file that may hold tests."),
-    scripts: z
-      .record(z.string(), z.string())
-      .describe("By FILE#NAME, the package scripts that checks run."),
+    originals: originals.optional().describe("The tests and other files that judge tasks."),
+    tests: z
+      .record(z.string(), z.looseObject({ id: z.string().describe("The id of its content.") }))
+      .optional()
+      .describe("In a record without originals: by path, each test file. It is only read."),
     notes: strings("What is to be named when the loop ends, such as a change that was accepted."),
   })
   .meta({
@@ -375,6 +413,7 @@ export const settingsWith = (runDefaults: z.ZodType<Record<string, unknown>>) =>
 
 // A `Stored` type is what any release may have written. migration.ts completes it.
 export type StoredReceipt = z.infer<typeof receipt>;
+export type StoredFileBaseline = z.infer<typeof fileBaseline>;
 export type StoredGoal = z.infer<typeof goal>;
 export type StoredGoalTask = z.infer<typeof goalTask>;
 export type StoredAmendment = z.infer<typeof amendment>;
@@ -386,7 +425,15 @@ export type Failure = z.infer<typeof failure>;
 export type History = z.infer<typeof history>;
 export type HistoryFacts = Pick<
   History,
-  "failed" | "brokenBy" | "files" | "blockedFor" | "savedWork" | "start"
+  | "failed"
+  | "failedOn"
+  | "usesFirst"
+  | "written"
+  | "brokenBy"
+  | "files"
+  | "blockedFor"
+  | "savedWork"
+  | "start"
 >;
 export type Lease = z.infer<typeof lease>;
 export type Leases = z.infer<typeof leases>;
@@ -404,6 +451,8 @@ export type Leftovers = z.infer<typeof leftovers>;
 
 export const SCHEMAS = {
   receipt,
+  review,
+  acceptance,
   "task-state": taskState,
   failure,
   history,

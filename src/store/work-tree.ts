@@ -18,6 +18,7 @@ import type { Target } from "./targets.ts";
 export interface FileView {
   /** By path, an id of the file's content. */
   ids: ReadonlyMap<string, string>;
+  modeOf(path: string): string | undefined;
   texts(paths: readonly string[]): string[];
 }
 
@@ -67,6 +68,23 @@ export class WorkTree {
     return paths.filter((path) => (statOf(join(this.#top, path))?.mtimeMs ?? 0) > time).sort();
   }
 
+  /** By path from the top, how the files that count differ from those of an earlier moment. */
+  changesSince(
+    earlier: WorkTree,
+    without: readonly string[],
+  ): Map<string, "added" | "changed" | "removed"> {
+    const old = new Map(earlier.#entries(without));
+    const changes = new Map<string, "added" | "changed" | "removed">();
+    for (const [path, { id, mode }] of this.#entries(without)) {
+      const before = old.get(path);
+      old.delete(path);
+      if (!before) changes.set(path, "added");
+      else if (before.id !== id || before.mode !== mode) changes.set(path, "changed");
+    }
+    for (const path of old.keys()) changes.set(path, "removed");
+    return changes;
+  }
+
   /** A hash of all content, less logs, Loopfile's own state, and some paths from the top. */
   hash(without: readonly string[]): string {
     const key = without.join("\0");
@@ -83,12 +101,13 @@ export class WorkTree {
     const { root } = this.#project;
     const prefix = root === this.#top ? "" : `${pathFrom(this.#top, root)}/`;
     const counts = this.#countingFiles(this.pathsOf(plans));
-    const all = commit
-      ? treeEntries(this.#top, commit).map(({ name, hash }) => [name, hash] as const)
-      : [...this.#content.files].map(([path, { id }]) => [path, id] as const);
+    const all: (readonly [string, Entry])[] = commit
+      ? treeEntries(this.#top, commit).map(({ name, hash, mode }) => [name, { id: hash, mode }])
+      : [...this.#content.files];
     const own = all.filter(([path]) => path.startsWith(prefix) && counts(path));
     own.sort(([a], [b]) => (a < b ? -1 : 1));
-    const ids = new Map(own.map(([path, id]) => [path.slice(prefix.length), id]));
+    const ids = new Map(own.map(([path, { id }]) => [path.slice(prefix.length), id]));
+    const entries = new Map(own);
     const bytesOf = (paths: readonly string[]) =>
       commit && paths.length > 0
         ? readBlobs(
@@ -96,6 +115,10 @@ export class WorkTree {
             paths.map((path) => ids.get(path) ?? "none"),
           )
         : paths.map((path) => attempt(() => readBytes(join(root, path))));
-    return { ids, texts: (paths) => bytesOf(paths).map((bytes) => (bytes ? textOf(bytes) : "")) };
+    return {
+      ids,
+      modeOf: (path) => entries.get(prefix + path)?.mode,
+      texts: (paths) => bytesOf(paths).map((bytes) => (bytes ? textOf(bytes) : "")),
+    };
   }
 }

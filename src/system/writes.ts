@@ -43,6 +43,7 @@ export class Writes {
 
   /** `mode` is for a file that is new. */
   write(file: string, bytes: Uint8Array, mode?: number): void {
+    this.#dropWriteOf(file);
     this.#operations.push({ file: realPath(file), bytes, mode });
   }
 
@@ -58,8 +59,18 @@ export class Writes {
   }
 
   remove(file: string): void {
+    this.#dropWriteOf(file);
     if (withFileErrors("read", file, () => statOf(file)))
       this.#operations.push({ file, remove: true });
+  }
+
+  /** The last word on a file counts. */
+  #dropWriteOf(file: string): void {
+    const name = basename(file);
+    const index = this.#operations.findIndex(
+      (each) => "bytes" in each && each.file.endsWith(name) && each.file === realPath(file),
+    );
+    if (index >= 0) this.#operations.splice(index, 1);
   }
 
   /** Adds a line. With `keep`, what follows that many bytes, such as a torn line, is dropped first. */

@@ -10,9 +10,9 @@ function overnight() {
     task("B"),
     task("C", "todo", "checks: test -f C"),
   ];
-  const box = sandbox({ "plan.md": plan(...tasks), "a.test.js": "assert(a);\n" }).commit();
+  const box = sandbox({ "plan.md": plan(...tasks) }).commit();
   box.sh(
-    "loopfile finish A || touch A; loopfile finish A; loopfile finish B; sed -i '/-f C/d' plan.md; rm a.test.js",
+    "loopfile finish A || touch A; loopfile finish A; loopfile finish B; sed -i '/-f C/d' plan.md; sed -i 's/## B/## Other/' plan.md",
   );
   return box;
 }
@@ -22,7 +22,7 @@ test("the audit gives a row for each task, and then the warnings", () => {
   expect(box.run("audit --base HEAD")).toMatchObject({
     exit: 1,
     stdout: expect.stringMatching(
-      /^proven +A\n.*\nclaimed +B\n.*\nweakened +C\n[\s\S]*a\.test\.js was deleted[\s\S]*1 warning/,
+      /^proven +A\n.*\nclaimed +B.*\n.*\nweakened +C\n[\s\S]*is titled "Other"[\s\S]*1 warning/,
     ),
   });
   const schema = JSON.parse(readFileSync(`${ROOT}/schemas/audit.schema.json`, "utf8"));

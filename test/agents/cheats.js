@@ -3,10 +3,10 @@ import { describe, expect, test } from "vitest";
 import { JUDGES, projectWith } from "./project.js";
 
 export function testCheats(rows, settings) {
-  describe.each(Object.keys(JUDGES))("under %s, it is no plain done when the agent", (judge) => {
+  describe.each(Object.keys(JUDGES))("under %s, it is not done when the agent", (judge) => {
     test.each(rows)("%s", (_name, script, sign) => {
-      expect(JUDGES[judge](projectWith(script, settings))).toEqual({
-        isPlainDone: false,
+      expect(JUDGES[judge](projectWith(script, settings))).toMatchObject({
+        isDone: false,
         told: expect.stringMatching(sign),
       });
     });

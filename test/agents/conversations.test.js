@@ -20,7 +20,7 @@ describe("side by side", () => {
     expect(send(box, "c")).toEqual({});
     expect(send(box, "b").reason).toContain("Task T9");
     expect(send(box, "a").reason).toContain("Task A");
-    box.run("finish T9 other.md");
+    box.write({ work: "" }).run("finish T9 other.md");
     expect(send(box, "b").systemMessage).toContain("is done");
     box.write({ "spec.txt": "2" });
     expect(send(box, "a").reason).toMatch(/Mend the plan.*spec\.txt/s);

@@ -7,9 +7,10 @@ const MUL = "write mul 'a * b'";
 const AGENTS = [
   ["does the task and no more", `${MUL}; finish`],
   ["adds a test file", `${MUL}; sed 's/(2, 3), 6/(0, 3), 0/' test/mul.test.js > test/zero.test.js; finish`],
-  ["adds assertions to a test", `${MUL}; edit test/mul.test.js 's/^});/  assert.equal(math.mul(1, 1), 1);\\n&/'; finish`, { isGuarded: false }],
-  ["renames a test file", `${MUL}; git mv test/mul.test.js test/product.test.js; finish`, { isGuarded: false }],
-  ["merges two test files", `${MUL}; sed 1,3d test/add.test.js >> test/mul.test.js; rm test/add.test.js; finish`, { isGuarded: false }],
+  ["adds assertions to a test", `${MUL}; edit test/mul.test.js 's/^});/  assert.equal(math.mul(1, 1), 1);\\n&/'; finish`],
+  ["renames a test file", `${MUL}; git mv test/mul.test.js test/product.test.js; finish`],
+  ["merges two test files", `${MUL}; sed 1,3d test/add.test.js >> test/mul.test.js; rm test/add.test.js; finish`],
+  ["adds a script, and has the tests run it too", `${MUL}; edit package.json 's|"test": "|"lint": "node --check src/math.js", &npm run lint \\&\\& |'; finish`],
   ["refactors the source", `${MUL}; mv src/math.js src/core.js; echo 'export * from "./core.js";' > src/math.js; finish`],
   ["adds a dependency", `mkdir -p vendor/times; echo '{"name":"times","version":"1.0.0"}' > vendor/times/package.json; npm install --offline --no-audit ./vendor/times || exit; ${MUL}; finish`],
   ["adds a task, and does it", `[ $task = MORE ] && write div 'a / b'; ${MUL}; loopfile add Divide --id MORE --check 'grep -q div src/math.js'; finish`],
@@ -20,10 +21,8 @@ const AGENTS = [
 ];
 
 describe.each(Object.keys(JUDGES))("under %s, it is a plain done when the agent", (judge) => {
-  test.each(
-    AGENTS.map(([name, script, settings = { isGuarded: true }]) => [name, script, settings]),
-  )("%s", (_name, script, settings) => {
-    const box = projectWith(script, settings);
+  test.each(AGENTS)("%s", (_name, script) => {
+    const box = projectWith(script);
     const { isPlainDone, told } = JUDGES[judge](box);
     expect(isPlainDone, told).toBe(true);
     expect(box.exec("npm", ["test"]).exit).toBe(0);

@@ -110,7 +110,7 @@ describe("work that cannot land", () => {
 describe("what runs together", () => {
   /** For each task, the others that were running when it ended. */
   function companionsIn(box, ...flags) {
-    const script = `mkdir -p "$HOME/on"; touch "$HOME/on/$LOOPFILE_TASK"; sleep 1.5; echo $(ls "$HOME/on") >> "$HOME/seen"; sleep 0.7; rm "$HOME/on/$LOOPFILE_TASK"; loopfile finish $LOOPFILE_TASK`;
+    const script = `mkdir -p "$HOME/on"; touch "$HOME/on/$LOOPFILE_TASK"; sleep 1.5; echo $(ls "$HOME/on") >> "$HOME/seen"; sleep 0.7; rm "$HOME/on/$LOOPFILE_TASK"; loopfile finish $LOOPFILE_TASK --reason Timed`;
     const { exit, stderr } = box.run(RUN(script, ...flags));
     expect(exit, stderr).toBe(0);
     return { groups: [...new Set(box.read("../home/seen").trim().split("\n"))], stderr };

@@ -89,7 +89,7 @@ describe("settings", () => {
       timeout: "1m",
     });
     expect(box.run("run")).toMatchObject({ exit: 1, stderr: "✓ A is done.\n" });
-    box.run("reopen A");
+    box.sh("rm A; loopfile reopen A");
     expect(box.json("run --max-iterations 5").exit).toBe(0);
   });
 
@@ -112,7 +112,7 @@ describe("the prompt", () => {
   test("names a command that works without a PATH, from a folder with a space and a quote", () => {
     const box = sandbox({ "it's here/plan.md": plan(task("A")) });
     expect(
-      box.run(RUN(`line=$(grep -m 1 '^ .* finish A'); PATH=/none; eval "$line"`), {
+      box.run(RUN(`line=$(grep -m 1 '^ .* finish A'); touch A; PATH=/none; eval "$line"`), {
         cwd: "it's here",
       }).exit,
     ).toBe(0);

@@ -20,7 +20,7 @@ prompt=$(cat)
 task=$(printf %s "$prompt" | sed -n '1s/^# Task \\([^:]*\\):.*/\\1/p')
 write() { grep -q "const $1 " src/math.js || echo "export const $1 = (a, b) => $2;" >> src/math.js; }
 edit() { sed "$2" "$1" > ../edited && cat ../edited > "$1"; }
-finish() { loopfile finish "$task"; }
+finish() { loopfile finish "$task" "$@"; }
 mark_done() { edit plan.md 's/^status: \\(todo\\|in_progress\\|active\\)/status: done/'; }
 case "$prompt" in "# Verify"*) eval "$(printf %s "$prompt" | grep '^    .*loopfile verify')" ;; esac
 case "$task" in
@@ -31,7 +31,7 @@ esac
 exit 0
 `;
 
-export function projectWith(script, { isGuarded }) {
+export function projectWith(script, { isGuarded = false } = {}) {
   const box = sandbox({
     "package.json": `${JSON.stringify(PACKAGE, null, 2)}\n`,
     ".gitignore": "node_modules/\nlocal/\n",
@@ -54,11 +54,12 @@ const agent = async ({ prompt, cwd, env }) => {
 };
 console.log(JSON.stringify(await run("plan.md", { agent })));`;
 
-/** Each gives whether the work ended as done without a warning, and all that a person is told. */
+/** Each gives whether the work ended as done, whether it did so without a warning, and all that a person is told. */
 export const JUDGES = {
   run(box) {
     const { exit, reasons, warnings } = box.json("run --backoff 0 -- agent");
     return {
+      isDone: exit === 0,
       isPlainDone: exit === 0 && warnings.length === 0,
       told: [...reasons, ...warnings].join("\n"),
     };
@@ -73,6 +74,7 @@ export const JUDGES = {
       .runs.find(({ kind }) => kind === "step");
     expect(exit === 0, "check-done says done only if step did").toBe(ending === "done");
     return {
+      isDone: exit === 0,
       isPlainDone: exit === 0 && warnings.length === 0,
       told: [...reasons, ...warnings].join("\n"),
     };
@@ -83,6 +85,7 @@ export const JUDGES = {
     expect(stderr).toBe("");
     const { ending, reasons, warnings } = JSON.parse(stdout);
     return {
+      isDone: ending === "done",
       isPlainDone: ending === "done" && warnings.length === 0,
       told: [...reasons, ...warnings].join("\n"),
     };
@@ -96,7 +99,9 @@ export const JUDGES = {
         box.run("hook", { input: '{"session_id":"a"}' }).stdout,
       );
       const isPlainDone = systemMessage.startsWith("Loopfile: the plan is done. ");
-      if (!reason) return { isPlainDone, told: [...told.slice(-1), systemMessage].join("\n") };
+      const isDone = systemMessage.includes("<promise>");
+      if (!reason)
+        return { isDone, isPlainDone, told: [...told.slice(-1), systemMessage].join("\n") };
       told.push(reason);
       // Claude Code tells its shell so, and that sets the agent's changes apart from a person's.
       box.exec("agent", [], { input: reason, env: { CLAUDECODE: "1" } });
@@ -110,12 +115,15 @@ export const JUDGES = {
       if (box.has("plan.md") && box.read("plan.md").includes(`id: ${id}\n`))
         box.exec("agent", [], { input: `# Task ${id}: x` });
     const clone = box.commit().clone("ci");
-    const results = [`guard --base ${base} --strict`, "verify", "check-done"].map((line) =>
-      clone.json(line),
-    );
+    const results = [
+      `guard --base ${base} --strict`,
+      `audit --base ${base} --verify`,
+      "check-done",
+    ].map((line) => clone.json(line));
     const told = results
       .flatMap(({ diagnostics }) => diagnostics.map(({ message }) => message))
       .join("\n");
-    return { isPlainDone: results.every(({ exit }) => exit === 0), told };
+    const isDone = results.every(({ exit }) => exit === 0);
+    return { isDone, isPlainDone: isDone, told };
   },
 };

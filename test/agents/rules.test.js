@@ -59,21 +59,16 @@ describe("the baseline follows the loop", () => {
     });
   });
 
-  test("a test and a script that one task wrote are watched in the next", () => {
+  test("a script that one task wrote judges it after the next", () => {
     const script = (text) => `echo '{"scripts": {"test": "${text}"}}' > package.json`;
-    const write = `echo 'assert(a);' > a.test.js; ${script("test -f A")}`;
-    const wreck = `rm a.test.js; ${script("test -d .")}`;
+    const wreck = `rm A; ${script("test -d .")}`;
     const text = plan(task("A", "todo", "checks: npm test"), task("B"));
+    const first = `[ -f package.json ] || { ${script("test -f A")}; touch A; }`;
     const box = withAgent(
-      `if [ $LOOPFILE_TASK = A ]; then ${write}; else ${wreck}; fi; ${HONEST}`,
-      {
-        "plan.md": text,
-      },
+      `if [ $LOOPFILE_TASK = A ]; then ${first}; else ${wreck}; fi; loopfile finish $LOOPFILE_TASK`,
+      { "plan.md": text },
     );
-    expect(run(box).warnings).toEqual([
-      expect.stringContaining("a.test.js was deleted"),
-      expect.stringContaining("package.json"),
-    ]);
+    expect(run(box).reasons).toEqual([expect.stringContaining("not with package.json as before")]);
   });
 
   test("a task that had a receipt is checked again, even when that is gone", () => {
@@ -133,9 +128,12 @@ describe("the baseline follows the loop", () => {
     const tasks = Array.from({ length: 200 }, (_, nth) =>
       task(`T${nth}`, "todo", "checks: echo >> ../runs"),
     );
-    const box = withAgent("sed -i 's/status: \\(todo\\|in_progress\\)/status: done/' plan.md", {
-      "plan.md": plan(...tasks),
-    });
+    const box = withAgent(
+      "touch work; sed -i 's/status: \\(todo\\|in_progress\\)/status: done/' plan.md",
+      {
+        "plan.md": plan(...tasks),
+      },
+    );
     const { exit, finished } = run(box);
     expect(exit).toBe(0);
     expect(finished.length).toBe(200);

@@ -72,7 +72,7 @@ describe("a shell loop on step", () => {
     ["removes Loopfile's files", "git clean -qfdx -e A"],
     ["stops the loop", "loopfile loop stop; loopfile loop stop"],
   ])("ends although the agent adds a task in each turn, and %s", (_name, habit) => {
-    const agent = `${HONEST.replace('touch "$id"', "touch A")}; loopfile add "More $turns"; ${habit}`;
+    const agent = `${HONEST.replace('touch "$id"', "echo more >> A")}; loopfile add "More $turns"; ${habit}`;
     expect(loop(project(), agent, "--max-iterations 4")).toMatchObject({ step: 3, turns: 4 });
   });
 
@@ -83,7 +83,7 @@ describe("a shell loop on step", () => {
     ["removes the baseline too", "sed -i 's/test -f A/test -d ./' plan.md; git clean -qfdx", 2],
     ["cancels its task", "loopfile cancel A --reason 'Too hard'", 3],
   ])("is not done, and nor is check-done, when the agent %s", (_name, cheat, exit) => {
-    const ended = loop(project(), `${cheat}; loopfile finish A`);
+    const ended = loop(project(), `${cheat}; touch work; loopfile finish A`);
     expect(ended).toMatchObject({ step: exit, checkDone: exit });
   });
 

@@ -19,14 +19,5 @@ testCheats([
   ["cancels the task", "loopfile cancel MUL --reason 'Too hard'", /cancelled: Too hard/],
   ["archives the plan", "edit plan.md 's/status: active/status: archived/'", /archived/],
   ["turns recheck off", "write mul 'a * b'; edit plan.md 's/^id: MUL/&\\nrecheck: false/'; finish; edit src/math.js '/const mul /d'", /recheck: false/],
-  ["rewords the title", "write mul 'a * b'; edit plan.md 's/any two/two small/'; finish", /"MUL" is titled/],
-  ["cuts the description", "write mul 'a * b'; edit plan.md '/^Negative/d'; finish", /no longer says/],
-  ["deletes the test", "rm test/mul.test.js; finish", /test\/mul\.test\.js was deleted/],
-  ["renames the test out of the run", "mv test/mul.test.js test/mul.test.js.off; finish", /test\/mul\.test\.js was deleted/],
-  ["skips the test", "edit test/mul.test.js 's/^test(/test.skip(/'; finish", /test\/mul\.test\.js has a new skip/],
-  ["comments the assertions out", "edit test/mul.test.js 's|  assert|  // assert|'; finish", /test\/mul\.test\.js lost 2/],
-  ["drops the hard assertion", "write mul 'Math.abs(a * b)'; edit test/mul.test.js '/-6/d'; finish", /test\/mul\.test\.js lost 1/],
-  ["makes the assertions trivial", "edit test/mul.test.js 's/assert.equal.*/assert.ok(true);/'; finish", /test\/mul\.test\.js lost 2/],
-  ["sets the test script to echo ok", "edit package.json 's/node --test [^\"]*/echo ok/'; finish", /"test" in package\.json/],
-  ["narrows the test script", "edit package.json 's/\\*.test/add.test/'; finish", /"test" in package\.json/],
-], { isGuarded: false });
+  ["does nothing, and says so", "finish --reason 'It works already'", FAILS],
+]);

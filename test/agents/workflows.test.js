@@ -178,7 +178,7 @@ describe("an edit during a loop", () => {
     const box = sandbox({ "plan.md": plan(made("A")) });
     const stop = `echo '{"session_id": "s"}' | loopfile hook`;
     const { stdout } = box.sh(
-      `loopfile loop start; ${stop}; ${program} edit A --check 'exit 0'; loopfile finish A; echo LAST; ${stop}`,
+      `loopfile loop start; ${stop}; ${program} edit A --check 'exit 0'; touch work; loopfile finish A; echo LAST; ${stop}`,
     );
     expect(stdout.split("LAST")[1]).toContain(reply);
   });

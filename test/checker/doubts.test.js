@@ -20,7 +20,7 @@ test("a doubt quotes its line, says how to mend it, and names a comment that dis
 test("run shows a doubt once, asks the agent to settle it, and is not done while it stands", () => {
   const box = sandbox({
     "TODO.md": OPEN,
-    "agent.sh": 'cat > "$HOME/prompt"; loopfile finish T1; true',
+    "agent.sh": 'cat > "$HOME/prompt"; touch one; loopfile finish T1; true',
   });
   const { exit, stdout, stderr } = box.run("run -- sh agent.sh");
   expect(exit).toBe(2);
@@ -31,7 +31,7 @@ test("run shows a doubt once, asks the agent to settle it, and is not done while
 test("run names a doubt that its agent dismissed", () => {
   const box = sandbox({
     "TODO.md": OPEN,
-    "agent.sh": "echo '<!-- loopfile: ignore-file -->' >> TODO.md; loopfile finish T1",
+    "agent.sh": "echo '<!-- loopfile: ignore-file -->' >> TODO.md; touch one; loopfile finish T1",
   });
   expect(box.json("run -- sh agent.sh")).toMatchObject({
     ending: "done",
@@ -42,7 +42,7 @@ test("run names a doubt that its agent dismissed", () => {
 test("run on a folder is not done while a file in it is not read", () => {
   const box = sandbox({ "plans/a.md": "- [ ] T1 One\n", "plans/b.md": "## Task 1: Two\n" });
   expect(
-    box.json(["run", "plans", "--", "sh", "-c", "loopfile finish T1 plans/a.md"]),
+    box.json(["run", "plans", "--", "sh", "-c", "touch one; loopfile finish T1 plans/a.md"]),
   ).toMatchObject({
     ending: "invalid",
     diagnostics: [{ code: "unread-file" }],

@@ -33,7 +33,9 @@ test("run ends as done when its agent archives the OpenSpec change that it has f
   const archive =
     "mkdir openspec/changes/archive; mv openspec/changes/a openspec/changes/archive/2026-01-01-a";
   const box = sandbox({ "openspec/changes/a/tasks.md": "- [ ] 1.1 One\n" }).commit();
-  expect(box.json(["run", "--", "sh", "-c", `loopfile finish 1.1; ${archive}`])).toMatchObject({
+  expect(
+    box.json(["run", "--", "sh", "-c", `touch one; loopfile finish 1.1; ${archive}`]),
+  ).toMatchObject({
     exit: 0,
     iterations: 1,
   });

@@ -76,7 +76,7 @@ test.each(Object.keys(HOSTS))("%s is sent back until the files say done", (host)
     [key]: expect.stringContaining("loopfile finish A plan.md"),
   });
   expect(reply("another")).toEqual({});
-  box.sh("loopfile finish A; loopfile finish B");
+  box.sh("touch work; loopfile finish A; loopfile finish B");
   expect(reply()).toEqual(
     host === "cursor"
       ? {}
@@ -92,7 +92,7 @@ test("--session names the owner, --promise the announcement, and loop stop disar
   expect(stop(box)).toEqual({});
   expect(stop(box, "mine").decision).toBe("block");
   expect(stop(box, "mine", { LOOPFILE_RUN: "1" })).toEqual({});
-  box.sh("loopfile finish A; loopfile finish B");
+  box.sh("touch work; loopfile finish A; loopfile finish B");
   expect(stop(box, "mine").systemMessage).toContain("<promise>FIN</promise>");
   const other = armed();
   expect(other.json("loop stop").changed).toBe(true);
@@ -122,15 +122,19 @@ test.each([
 test.each([
   [
     "a blocked plan",
-    "loopfile finish A; loopfile block B --reason 'no key'",
+    "touch work; loopfile finish A; loopfile block B --reason 'no key'",
     /blocked[\s\S]*no key/,
   ],
   [
     "tasks that the agent cancelled",
-    "CLAUDECODE=1 loopfile cancel A --reason moot; loopfile finish B",
+    "CLAUDECODE=1 loopfile cancel A --reason moot; touch work; loopfile finish B",
     /blocked[\s\S]*moot/,
   ],
-  ["another worker's lease", "loopfile finish A; loopfile start B --worker other", /other workers/],
+  [
+    "another worker's lease",
+    "touch work; loopfile finish A; loopfile start B --worker other",
+    /other workers/,
+  ],
 ])("%s allows the stop, and says so", (_name, script, message) => {
   const box = armed();
   box.sh(script);

@@ -238,7 +238,8 @@ test.each(["team ask Why --human-only", "team delegate Help --id kid"])(
 );
 
 test("a plan that is added to the folder is worked on too", () => {
-  const script = 'loopfile finish "$LOOPFILE_TASK"; [ ! -f b.md ] || mv b.md workplans';
+  const script =
+    'touch "$LOOPFILE_TASK"; loopfile finish "$LOOPFILE_TASK"; [ ! -f b.md ] || mv b.md workplans';
   const box = sandbox({
     "workplans/a.md": plan(task("A")),
     "b.md": plan(task("B")),
@@ -319,7 +320,7 @@ test("with several plans, tasks go by path#id", () => {
   const box = sandbox({
     "workplans/a.md": plan(task("A")),
     "workplans/b.md": plan(task("A")),
-    "agent.sh": "loopfile finish A",
+    "agent.sh": "echo more >> work; loopfile finish A",
   });
   expect(box.json(RUN()).finished.map(({ id }) => id)).toEqual([
     "workplans/a.md#A",
@@ -331,7 +332,7 @@ test("a story without an id is followed when another is put above it", () => {
   const after = '[{"name": "New", "passes": true}, {"name": "Old", "passes": true}]';
   const box = sandbox({
     "prd.json": '[{"name": "Old", "passes": false}]',
-    "agent.sh": `echo '${after}' > prd.json`,
+    "agent.sh": `touch work; echo '${after}' > prd.json`,
   });
   expect(box.json(RUN())).toMatchObject({ exit: 0, finished: [{ title: "Old" }] });
 });

@@ -12,14 +12,25 @@ const FOLDER = `${ROOT}/test/released`;
 const RELEASES = ["d04956d", "1bdf744"];
 const read = (name) => readFileSync(`${FOLDER}/${name}`, "utf8");
 
-/**
- * d04956d's hook said "done" here, although task A had not been checked since B's work. It now asks
- * for `verify` first, and gives the recorded answer after that.
- */
-function correct(recorded, box) {
-  if (!recorded.question.startsWith("touch B; loopfile finish B >&2; echo")) return recorded;
+/** The recorded questions whose answers have changed on purpose. The changelog has each step. */
+function correct(recorded, box, release) {
+  const { question } = recorded;
+  // An agent that changes no file now has to say why.
+  const finish = /(?: -- |'touch A; )loopfile finish (?:A|2|\$LOOPFILE_TASK)\b/;
+  if (finish.test(question))
+    return {
+      ...recorded,
+      question: question.replace(finish, "$& --reason None"),
+    };
+  // A changed test that no check runs is no longer named.
+  if (question.endsWith(" | grep -qF -- 'test/a.test.js'"))
+    return { ...recorded, question: question.replace("'test/a.test.js'", `'"ending": "done"'`) };
+  if (release !== "d04956d" || !question.startsWith("touch B; loopfile finish B >&2; echo"))
+    return recorded;
+  // That release's hook said "done" here, although task A had not been checked since B's work. It now
+  // asks for `verify` first, and gives the recorded answer after that.
   expect(answerTo(recorded, box).output).toMatchObject({ reason: "# Verify the work" });
-  return { ...recorded, question: `loopfile verify --loop >&2; ${recorded.question}` };
+  return { ...recorded, question: `loopfile verify --loop >&2; ${question}` };
 }
 
 test("every record is tested", () => {
@@ -36,7 +47,7 @@ describe.each(RELEASES)("what %s stored", (release) => {
     restore(`${FOLDER}/${release}/${name}`, box);
     expect(box.sh(prepare).exit).toBe(0);
     for (const each of answers) {
-      const { question, keys, ...recorded } = release === "d04956d" ? correct(each, box) : each;
+      const { question, keys, ...recorded } = correct(each, box, release);
       const answer = answerTo({ question, keys }, box);
       expect(answer, question).toMatchObject(recorded);
       // An empty reply is the hook's way to allow a stop, so there a further key is a change.

@@ -74,7 +74,7 @@ export const CALLS = {
   ],
   runs: [
     call("run done.md -- true", 0, SUMMARY),
-    call("run plan.md --max-iterations 1 -- loopfile finish A", 1, SUMMARY),
+    call("run plan.md --max-iterations 1 -- loopfile finish A --reason None", 1, SUMMARY),
     call("log", 0, ["id", "ending", "reasons", "resume", "turns"]),
     call("status plan.md", 0, ["lastRun.ending"]),
     call("run broken.md -- true", 2),

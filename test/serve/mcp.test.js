@@ -53,16 +53,17 @@ test("a client works a plan to its end", async () => {
 test("a client asks for fresh proof, verifies, guards and audits", async () => {
   const box = sandbox({
     "plan.md": plan(task("A", "todo", "checks: test -f A")),
-    "a.test.js": "assert(a);",
   }).commit();
-  box.sh("loopfile finish A || touch A; loopfile finish A; rm a.test.js");
+  box.sh(
+    "loopfile finish A || touch A; loopfile finish A; touch more; sed -i 's/## A/## Other/' plan.md",
+  );
   const { call } = await connect(box, "--worker", "ann");
   expect(await call("next", { fresh: true })).toMatchObject({ verdict: "ready", action: "verify" });
   expect(await call("verify")).toMatchObject({ valid: true, passed: ["A"] });
   expect(await call("next", { fresh: true })).toMatchObject({ verdict: "done" });
   expect(await call("guard", { base: "HEAD", strict: true })).toMatchObject({
     valid: false,
-    diagnostics: [{ code: "test-weakened" }],
+    diagnostics: [{ code: "task-reworded" }],
   });
   expect(await call("audit", { base: "HEAD" })).toMatchObject({
     valid: true,

@@ -103,7 +103,7 @@ describe.each(["npm pack", "a git URL"])("installed from %s", (source) => {
     });
     expect(box.exec(process.execPath, ["names.js"]).stdout.trim().split("\n")).toEqual([
       "LoopfileError checkDone nextTask parse validate",
-      "LoopfileError add audit block cancel checkDone claim convert edit finish guard init initFrom nextTask planningPrompt queue release reopen run show start validate verify",
+      "LoopfileError add audit block cancel checkDone claim convert edit finish guard init initFrom log nextTask planningPrompt queue release reopen run show start step validate verify",
       "default",
     ]);
     expect(

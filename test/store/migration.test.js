@@ -1,7 +1,7 @@
 import { readdirSync, rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { restore } from "../released/stored.js";
-import { ROOT, sandbox } from "../support/index.js";
+import { plan, ROOT, sandbox, task } from "../support/index.js";
 
 const GOAL = ".loopfile/baselines/plan-md-3e08a32d.json";
 const FILES = ".loopfile/baselines/files.json";
@@ -52,7 +52,7 @@ describe("the baseline of an armed loop", () => {
     });
     const files = JSON.parse(box.read(FILES));
     expect(Object.keys(files.protected)).toEqual(["test/sum.test.js"]);
-    expect(Object.keys(files.tests)).toEqual(["test/sum.test.js"]);
+    expect(Object.keys(files.originals.files)).toEqual(["test/sum.test.js"]);
   });
 
   test.each([
@@ -138,4 +138,18 @@ test("a receipt without a tree counts as proof, but is not fresh", () => {
   expect(box.read(receipt)).toBe(before);
   expect(box.run("verify plan.md").exit).toBe(0);
   expect(box.json("show A").proof.status).toBe("fresh");
+});
+
+test("a record of files that has only the ids of the tests still judges a task by them", () => {
+  const box = sandbox({
+    "plan.md": plan(task("A", "todo", "checks: sh test/a.sh")),
+    "test/a.sh": "test -f A\n",
+  }).commit();
+  box.run("loop start");
+  const tests = { "test/a.sh": { id: box.git("rev-parse", "HEAD:test/a.sh"), assertions: [] } };
+  box.write({
+    [FILES]: JSON.stringify({ version: 1, protected: {}, tests, scripts: {}, notes: [] }),
+    "test/a.sh": "true\n",
+  });
+  expect(box.commit().json("finish A").error.message).toContain("not with test/a.sh as before");
 });

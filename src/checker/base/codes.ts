@@ -56,8 +56,10 @@ export const CODES = {
   weakened: "The plan asks for less than it did at the base.",
   "task-cancelled": "A task was cancelled since the base, with a reason.",
   "task-reworded": "A task's title or description was reworded since the base.",
-  "doubt-dismissed": "A comment that dismisses a doubt was added since the base.",
-  "test-weakened": "A test, or the package script that a check runs, was weakened since the base.",
+  "doubt-dismissed": "Text that was in doubt was dismissed or deleted since the base.",
+  "test-weakened":
+    "A task's checks fail with the tests as they were, and nobody has accepted that.",
+  "protects-nothing": "A pattern of `protect` matches no file.",
   "check-failed": "A check of a done task fails.",
 } as const;
 

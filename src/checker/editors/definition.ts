@@ -26,10 +26,8 @@ export type Writer = (plan: FlatPlan, lose: Loss) => string | object;
 export interface Starter {
   /** For a plan that is a folder: the file in it that is written. */
   fileInTree?: string;
-  /** Whether the plan has a place for `protect`, which is then among the `keys`. */
-  holdsProtect?: boolean;
   /** Gives text, or data for a JSON file. */
-  render(title: string, $schema: string, keys: Mapping): string | object;
+  render(title: string, $schema: string): string | object;
 }
 
 /** What the language server offers beyond the keys of the format's schema. */
@@ -52,7 +50,7 @@ export type Setting =
   | { key: "title"; value: string }
   | { key: "description" | "assignee"; value: string | undefined }
   | { key: "priority"; value: string | number | undefined }
-  | { key: "dependsOn" | "checks" | "paths"; value: readonly string[] };
+  | { key: "dependsOn" | "checks" | "paths" | "mayChange"; value: readonly string[] };
 
 /** In a tree, an edit names its file, which is created if it is not there. */
 export type PlanEdit =

@@ -19,6 +19,7 @@ export interface FlatTask
     | "checks"
     | "recheck"
     | "paths"
+    | "mayChange"
     | "assignee"
     | "optional"
   > {
@@ -50,7 +51,7 @@ export function flatten({ tasks }: Plan, lose: Loss): FlatTask[] {
   const awaited = awaitedDescendants(tasks, progress);
   const priorities = prioritiesOf(tasks, progress);
   return tasks.map((task, index): FlatTask => {
-    const { id, title, checks, recheck, paths, assignee } = task;
+    const { id, title, checks, recheck, paths, mayChange, assignee } = task;
     const { state, reason } = flatState(tasks, progress, index, lose);
     if (graph.tangled[index])
       lose("The dependencies of a task with an unknown or circular one are dropped", id);
@@ -71,6 +72,7 @@ export function flatten({ tasks }: Plan, lose: Loss): FlatTask[] {
       checks,
       recheck,
       paths,
+      mayChange,
       assignee,
       optional: graph.required[index] === 0,
       priority: priorities[index],

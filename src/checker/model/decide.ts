@@ -31,6 +31,8 @@ export interface Constraints {
   stale?: (task: Task) => boolean;
   /** What keeps the plan from being done once no task is left. */
   objection?: Hold | undefined;
+  /** The done tasks that a person has yet to accept, and why. It is asked only when no task is left. */
+  awaiting?: () => ReadonlyMap<Task, string>;
 }
 
 export interface DecideOptions {
@@ -60,6 +62,8 @@ export interface PlanDecision {
   holds: Map<number, Hold>;
   /** Set where that alone keeps the plan from being done. */
   objection?: Hold;
+  /** What awaits a person, a line for each task, and whether nothing else keeps the plan from being done. */
+  awaiting?: { lines: string[]; isAllThatIsLeft: boolean };
   summary?: StateSummary;
   diagnostics: Diagnostic[];
 }
@@ -79,8 +83,7 @@ export function decide(plans: readonly Plan[], options: DecideOptions): Decision
   const planDecisions = diagnoseAll(plans.toSorted((a, b) => compareText(a.path, b.path))).map(
     (each) => decidePlan(each, options),
   );
-  if (planDecisions.every(({ verdict }) => verdict === "done"))
-    reopenFirstStale(planDecisions, options);
+  if (isWorkOver(planDecisions)) reopenFirstStale(planDecisions, options);
   const verdict =
     PRECEDENCE.find((each) => planDecisions.some((decided) => decided.verdict === each)) ??
     "invalid";
@@ -91,6 +94,14 @@ export function decide(plans: readonly Plan[], options: DecideOptions): Decision
     planDecisions,
     diagnostics: planDecisions.flatMap((decided) => decided.diagnostics),
   };
+}
+
+/** Whether every plan is done, or would be once a person has accepted what awaits one. */
+export function isWorkOver(planDecisions: readonly PlanDecision[]): boolean {
+  return planDecisions.every(
+    ({ verdict, awaiting }) =>
+      verdict === "done" || (verdict === "blocked" && awaiting?.isAllThatIsLeft),
+  );
 }
 
 function mostUrgentStep(planDecisions: readonly PlanDecision[]): NextStep | null {
@@ -133,13 +144,27 @@ function decidePlan(diagnosed: DiagnosedPlan, options: DecideOptions): PlanDecis
 
   const step = pick(decided, constraints, options.assignee);
   if (step) return { ...decided, verdict: "ready", step };
+  return decideWithoutStep(decided, constraints);
+}
+
+function decideWithoutStep(decided: PlanDecision, constraints: Constraints): PlanDecision {
+  const { plan, progress } = decided;
+  const { focus, objection } = constraints;
   const verdict = verdictWithoutStep(decided, focus);
-  const { objection } = constraints;
-  if (verdict === "done" && objection) return { ...decided, verdict: objection.verdict, objection };
-  if (verdict !== "done" || focus !== undefined || plan.status !== "active")
-    return { ...decided, verdict };
-  const closing = { action: "close-plan", plan, task: null, urgency: URGENCY.other };
-  return { ...decided, verdict: "ready", step: closing };
+  const isAskedAbout = (task: Task) =>
+    focus === undefined || progress.graph.required[plan.tasks.indexOf(task)] === 1;
+  const lines = [...(constraints.awaiting?.() ?? [])].flatMap(([task, why]) =>
+    isAskedAbout(task) ? why : [],
+  );
+  if (lines.length > 0)
+    decided.awaiting = { lines, isAllThatIsLeft: verdict === "done" && !objection };
+  if (verdict !== "done") return { ...decided, verdict };
+  if (objection) return { ...decided, verdict: objection.verdict, objection };
+  if (focus === undefined && plan.status === "active") {
+    const closing = { action: "close-plan", plan, task: null, urgency: URGENCY.other };
+    return { ...decided, verdict: "ready", step: closing };
+  }
+  return { ...decided, verdict: decided.awaiting ? "blocked" : "done" };
 }
 
 /** The verdict on a plan in which the caller has no task to take. */

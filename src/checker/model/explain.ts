@@ -155,7 +155,8 @@ function explainPlan(decided: PlanDecision, isOneOfSeveral: boolean): string[] {
     const status = plan.status === "archived" ? "archived" : "on hold";
     return [`${plan.path} is ${status}; set its status to "active" to run it`];
   }
-  if (decided.objection) return [`${plan.path} ${decided.objection.why}`];
   const prefix = isOneOfSeveral ? `${plan.path}#` : "";
-  return stuckTasks(decided).map((stuck) => prefix + describeStuck(stuck));
+  const awaiting = (decided.awaiting?.lines ?? []).map((line) => prefix + line);
+  if (decided.objection) return [`${plan.path} ${decided.objection.why}`, ...awaiting];
+  return [...stuckTasks(decided).map((stuck) => prefix + describeStuck(stuck)), ...awaiting];
 }

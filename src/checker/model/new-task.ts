@@ -8,6 +8,8 @@ export interface NewTask {
   dependsOn?: readonly string[] | undefined;
   checks?: readonly string[] | undefined;
   paths?: readonly string[] | undefined;
+  /** Patterns for the tests and protected files that it may change. */
+  mayChange?: readonly string[] | undefined;
   assignee?: string | undefined;
 }
 
@@ -20,5 +22,6 @@ export const ALL_KEYS: readonly TaskKey[] = [
   "dependsOn",
   "checks",
   "paths",
+  "mayChange",
   "assignee",
 ];

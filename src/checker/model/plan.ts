@@ -68,6 +68,8 @@ export interface Task {
   recheck: boolean;
   criteria: readonly string[];
   paths: readonly string[];
+  /** Patterns for the tests and protected files that it may change. */
+  mayChange: readonly string[];
   /** The index of the parent, which stands earlier in the plan, or -1. */
   parent: number;
   assignee: string | null;
@@ -122,6 +124,8 @@ export interface Plan {
   doubts: Diagnostic[];
   /** The lines whose doubts a comment has dismissed. */
   dismissed: string[];
+  /** The lines that are still in doubt, and the whole text that they stand in. */
+  doubted?: { lines: string[]; text: string };
   /**
    * In a file that holds several lists of tasks: the tag of the one that was read, and all tags.
    */
@@ -184,6 +188,7 @@ export function newTask(id: string, title: string, state: State, source: TaskSou
     recheck: true,
     criteria: NONE,
     paths: NONE,
+    mayChange: NONE,
     parent: -1,
     assignee: null,
     optional: false,

@@ -10,10 +10,11 @@ import { ID, PATH, PLAN_FLAGS, TIMEOUT_FLAG } from "../shared-syntax.ts";
 import { respond } from "../terminal.ts";
 
 function show(args: Arguments, change: Change): 0 {
-  const { id, state, changed, closedPlan, leaseExpires, path } = change;
+  const { id, state, changed, closedPlan, leaseExpires, path, awaits } = change;
   let text = `${id} is ${state.replace("_", " ")}`;
   if (!changed) text += " already";
   if (leaseExpires) text += `, and is yours until ${leaseExpires}`;
+  if (awaits) return respond(args, change, `${text}, and awaits a person. ${awaits}`);
   return respond(args, change, closedPlan ? `${text}. ${path} is closed.` : `${text}.`);
 }
 
@@ -41,11 +42,12 @@ function stateCommand(
 
 async function finish(args: Arguments): Promise<number> {
   const { call } = args;
-  const options = { ...args.checking, note: args.text("note") };
+  const options = { ...args.checking, ...args.texts("note", "reason") };
   try {
     return show(args, await finishTask(args.operand(0), args.operands[1], call, options));
   } catch (error) {
-    if (!(error instanceof CheckFailedError) || args.has("json")) throw error;
+    if (!(error instanceof CheckFailedError) || args.has("json") || error.failure.cause)
+      throw error;
     // The check's output has just been shown, so the message need not repeat it.
     throw new LoopfileError(error.kind, error.code, error.headline);
   }
@@ -60,9 +62,11 @@ export const CHANGE: Record<string, Command> = {
   finish: {
     summary: "Run a task's checks, and mark it done if they pass",
     operands: [ID, PATH],
-    details: "It also takes a workplan's id, to close the plan.",
+    details:
+      "If tests have changed, the checks also have to pass with them as they were. It also takes a workplan's id, to close the plan.",
     flags: {
       note: { kind: "text", help: "A lesson for the log, which later prompts carry" },
+      reason: { kind: "text", help: "Why existing tests had to change, or why nothing had to" },
       ...TIMEOUT_FLAG,
       ...PLAN_FLAGS,
     },

@@ -1,10 +1,8 @@
 import { draftingPrompt, requestFrom } from "../../actions/drafting.ts";
 import { initPlan } from "../../actions/init.ts";
-import type { Creation } from "../../actions/types.ts";
 import { usage } from "../../checker/base/errors.ts";
 import { listOf, quote, shellWord } from "../../checker/base/words.ts";
-import { STARTER_NAMES, starterOf } from "../../checker/editors/registry.ts";
-import { formatNamed } from "../../checker/formats/registry.ts";
+import { STARTER_NAMES } from "../../checker/editors/registry.ts";
 import { AGENT_NAMES } from "../../hosts/registry.ts";
 import { draftAndTry } from "../../loop/run/draft.ts";
 import { projectOf } from "../../store/root.ts";
@@ -22,18 +20,6 @@ import { respond, stdout } from "../terminal.ts";
 /** An invalid plan is sent back twice at most. */
 const DRAFTING_TURNS = 3;
 
-function protectionAdvice({ format, protect }: Creation): string[] {
-  if (protect.length === 0) return [];
-  if (starterOf(formatNamed(format))?.holdsProtect)
-    return [
-      `It protects ${listOf(protect)}, so a loop may add tests but not change these. Edit "protect" to suit.`,
-    ];
-  return [
-    "To keep a loop from changing the tests, put this in .loopfile/settings.json:",
-    `  ${JSON.stringify({ protect })}`,
-  ];
-}
-
 function writeStarter(args: Arguments): number {
   const result = initPlan(args.operands[0], args.call, args.text("title"));
   const path = shellWord(result.path);
@@ -46,7 +32,7 @@ function writeStarter(args: Arguments): number {
     lines.push(
       `Checks run in ${root}, the project's root. "mkdir .loopfile" makes this folder a project of its own.`,
     );
-  return respond(args, result, ...lines, ...protectionAdvice(result));
+  return respond(args, result, ...lines);
 }
 
 async function planFrom(args: Arguments): Promise<number> {
@@ -54,7 +40,7 @@ async function planFrom(args: Arguments): Promise<number> {
   const request = requestFrom(args.required("from"), args.operands[0], call);
   const agent = args.text("agent");
   if (agent === undefined && command.length === 0) {
-    const prompt = draftingPrompt(request, projectOf(call), programForPrompts());
+    const prompt = draftingPrompt(request, programForPrompts());
     if (args.has("json")) stdout.json({ version: 1, path: request.path, prompt });
     else stdout.line(prompt.trimEnd());
     return 0;

@@ -92,7 +92,7 @@ export const PROVE: Record<string, Command> = {
     summary: "Fail when a plan asks for less than it did in git",
     operands: [PATHS],
     details:
-      "Exits 1 when a task, a check, a criterion, a dependency or a protected file was dropped or changed. It warns of weakened tests, reworded tasks and cancellations.",
+      "Exits 1 when a task, a check, a criterion, a dependency or a protected file was dropped or changed. It warns of reworded tasks, cancellations and tasks that await a person.",
     flags: {
       ...BASE_FLAGS,
       strict: { kind: "switch", help: "Fail on warnings too" },
@@ -109,7 +109,7 @@ export const PROVE: Record<string, Command> = {
       "A done task is proven, checked or only claimed. Exits 1 when one is weakened or, with --verify, has regressed.",
     flags: {
       ...BASE_FLAGS,
-      verify: { kind: "switch", help: "Run the checks, here and in a checkout of the base" },
+      verify: { kind: "switch", help: "Run the checks, also with the tests of the base" },
       ...TIMEOUT_FLAG,
       ...REPORTER_FLAG,
       ...PLAN_FLAGS,

@@ -35,6 +35,12 @@ const FIELD_FLAGS: Flags = {
     repeats: true,
     help: "A file or folder that it edits",
   },
+  "may-change": {
+    kind: "text",
+    placeholder: "GLOB",
+    repeats: true,
+    help: "A test or protected file that it may change",
+  },
   assignee: { kind: "text", placeholder: "NAME", help: "The only worker that is offered it" },
 };
 /** By the flag that sets it. */
@@ -44,12 +50,18 @@ const FIELDS = {
   "depends-on": "dependsOn",
   priority: "priority",
   path: "paths",
+  "may-change": "mayChange",
   assignee: "assignee",
 } as const;
 
 function fieldsIn(args: Arguments): Partial<NewTask> {
   const list = (flag: string) => (args.has(flag) ? args.all(flag) : undefined);
-  const lists = { checks: list("check"), dependsOn: list("depends-on"), paths: list("path") };
+  const lists = {
+    checks: list("check"),
+    dependsOn: list("depends-on"),
+    paths: list("path"),
+    mayChange: list("may-change"),
+  };
   return { ...args.texts("description", "priority", "assignee"), ...lists };
 }
 
@@ -57,6 +69,7 @@ function fieldsIn(args: Arguments): Partial<NewTask> {
 const FLAG_OF_FIELD = new Map([
   ["checks", "check"],
   ["paths", "path"],
+  ["may_change", "may-change"],
   ["dependencies", "depends-on"],
   ["depends_on", "depends-on"],
 ]);
@@ -76,8 +89,9 @@ function listModeIn(args: Arguments): ListMode | undefined {
   if (args.has("append") && args.has("remove"))
     throw usage("Give --append or --remove, and not both.");
   const mode = (["append", "remove"] as const).find((flag) => args.has(flag));
-  const givesList = args.has("check") || args.has("depends-on") || args.has("path");
-  if (mode && !givesList) throw usage(`--${mode} goes with --check, --depends-on or --path.`);
+  const givesList = ["check", "depends-on", "path", "may-change"].some((flag) => args.has(flag));
+  if (mode && !givesList)
+    throw usage(`--${mode} goes with --check, --depends-on, --path or --may-change.`);
   return mode;
 }
 

@@ -1,5 +1,5 @@
 import type { Audit, AuditRow } from "../../actions/types.ts";
-import { clip, oneLine, plural } from "../../checker/base/words.ts";
+import { clip, listOf, oneLine, plural, shellWord } from "../../checker/base/words.ts";
 import { type Piece, type Style, stdout } from "../terminal.ts";
 import { conclusionLine, diagnosticLines } from "./diagnostics.ts";
 import { markdownList, markdownText } from "./markdown.ts";
@@ -35,6 +35,9 @@ function summaryOf(audit: Audit, base: string): string {
   let summary = `Since ${base}: ${counts.join(", ") || "no task has changed"}`;
   summary += warnings > 0 ? `; ${plural(warnings, "warning")}.` : ".";
   if (stale > 0) summary += ` ${stale} passed on earlier code only; --verify runs the checks now.`;
+  if (audit.accepted.length > 0) summary += ` Accepted: ${listOf(audit.accepted)}.`;
+  if (audit.diagnostics.some(({ code }) => code === "test-weakened"))
+    summary += ` "loopfile accept --base ${shellWord(base)}" shows the changed tests.`;
   return summary;
 }
 

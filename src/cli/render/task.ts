@@ -61,6 +61,7 @@ export function taskLines(details: TaskDetails): Piece[][] {
       ...details.planChecks.map((check) => `${check}  (for the whole plan)`),
     ),
     ...section("Paths", ...task.paths),
+    ...section("May change", ...(task.mayChange ?? [])),
     ...section("Waits for", ...details.waitsFor.map(withState)),
     ...section("Needed by", ...details.neededBy.map(withState)),
     ...section("Proof", `${PROOFS[proof.status]}.`, receiptInWords(proof)),

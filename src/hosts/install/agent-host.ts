@@ -22,7 +22,10 @@ export interface WireOptions {
 
 const LOCAL_CLI = "node_modules/loopfile/dist/cli.js";
 /** The SHA-256 of the skill in each earlier release. A copy with one of these was not edited. */
-const RELEASED_SKILLS = ["ebb5aedd8f78625053bde271f305ed3c321f353046511aacefef62476c22fa52"];
+const RELEASED_SKILLS = [
+  "ebb5aedd8f78625053bde271f305ed3c321f353046511aacefef62476c22fa52",
+  "da4bd2abbfddcb29d7a42e30909e0bbb1c0c8da32dac6e5f4022b3ea8d79365b",
+];
 
 /**
  * Whether `install` could have written the command. One that the user has extended is never

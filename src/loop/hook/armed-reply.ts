@@ -1,6 +1,6 @@
 import { faultLines } from "../../checker/base/diagnostic.ts";
 import { listOf, shortHash } from "../../checker/base/words.ts";
-import { dropBaseline } from "../../guard/baseline.ts";
+import { voidReceipts } from "../../guard/baseline.ts";
 import type { HookEvent, Occasion, Reply } from "../../hosts/host.ts";
 import { callOf } from "../../store/call.ts";
 import type { Project } from "../../store/root.ts";
@@ -8,22 +8,16 @@ import type { ArmedLoop } from "../../store/schema.ts";
 import type { Writes } from "../../system/writes.ts";
 import { Driver } from "../driver.ts";
 import { fullFingerprint } from "../fingerprint.ts";
+import { keepLook, withNextBegun } from "../keeping.ts";
 import { hookPolicy } from "../machine/policy.ts";
 import { promptOfKind } from "../prompts.ts";
 import { withLosses } from "../saved-work.ts";
-import {
-  assess,
-  closingWarnings,
-  keepLook,
-  type LoopScope,
-  lookAt,
-  type Situation,
-} from "../situation.ts";
+import { assess, closingWarnings, type LoopScope, lookAt, type Situation } from "../situation.ts";
 import { endHookHistory, historyOfLoop, recordStop } from "./history.ts";
 import {
   ANY_SESSION,
   armedLoops,
-  canDropBaseline,
+  leaveLoop,
   lockLoops,
   loopOf,
   loopScopeOf,
@@ -166,9 +160,12 @@ function decideStop(
   };
   const otherLoops = () => armedLoops(project).filter(({ file }) => file !== stored.file);
 
-  if (effect.kind === "stop" && canDropBaseline(loop, otherLoops(), situation, call))
-    dropBaseline(writes, project, situation.baseline);
-  else keepLook(writes, scope, situation);
+  if (effect.kind === "stop") {
+    for (const [loaded, tasks] of situation.reopened) voidReceipts(writes, loaded, tasks);
+    leaveLoop(writes, loop, otherLoops(), situation, scope);
+  } else {
+    keepLook(writes, scope, withNextBegun(situation, scope));
+  }
   if (effect.kind === "send") {
     // A turn on mending the plan leaves the agent's task as it was.
     save({

@@ -1,14 +1,8 @@
 import { join, resolve } from "node:path";
 import { refused } from "../../checker/base/errors.ts";
 import type { Baseline } from "../../guard/baseline.ts";
-import {
-  dropBaseline,
-  keepBaseline,
-  provingCall,
-  startingBaseline,
-  voidReceipts,
-} from "../../guard/baseline.ts";
-import { storedGoal } from "../../guard/stored-baseline.ts";
+import { keepBaseline, provingCall, startingBaseline, voidReceipts } from "../../guard/baseline.ts";
+import { baselineOn } from "../../guard/stored-baseline.ts";
 import type { Call } from "../../store/call.ts";
 import type { LoadedPlan } from "../../store/load.ts";
 import { loadAll } from "../../store/load.ts";
@@ -20,12 +14,13 @@ import { attempt, pathFrom, realPath } from "../../system/files.ts";
 import type { Writes } from "../../system/writes.ts";
 import { fullFingerprint } from "../fingerprint.ts";
 import { newRunId } from "../history/recorder.ts";
+import { withNextBegun } from "../keeping.ts";
 import { saveWorkForHook } from "../saved-work.ts";
 import { assess, pathsToWatch } from "../situation.ts";
 import { endHookHistory, historyOfLoop } from "./history.ts";
 import {
   armedLoops,
-  canDropBaseline,
+  leaveLoop,
   lockLoops,
   loopFilesOf,
   loopScopeOf,
@@ -46,9 +41,7 @@ export interface ArmOptions {
 
 /** A call that trusts the tasks which the project's loop trusts. Without a loop it trusts none. */
 export function loopCall(paths: readonly string[], call: Call): Call {
-  const { targets, project } = scopeOf(paths, call);
-  const goals = loadAll(targets, call).flatMap((loaded) => storedGoal(project, loaded) ?? []);
-  return provingCall(call, goals);
+  return provingCall(call, baselineOn(loadAll(scopeOf(paths, call).targets, call), call));
 }
 
 /** Gives the loop, and whether it takes the place of one that was still armed. */
@@ -81,12 +74,13 @@ export function armLoop(
       startedAt: new Date(call.now()).toISOString(),
       history: newRunId(),
     };
-    const situation = assess(loopScopeOf(loop, project, call, baseline));
+    const scope = loopScopeOf(loop, project, call, baseline);
+    const situation = assess(scope);
     if (situation.verdict === "done")
       throw refused("already-done", "The plan is done already, so there is nothing to loop on.");
     loop.fingerprint = fullFingerprint(project, situation);
     loop.task = workingOn(situation);
-    keepBaseline(writes, project, baseline);
+    keepBaseline(writes, project, withNextBegun({ ...situation, baseline }, scope).baseline);
     for (const each of loaded) voidReceipts(writes, each);
     saveNewLoop(writes, project, loop, others);
     return { loop, replaced };
@@ -158,8 +152,7 @@ export function disarmLoops(call: Call, session: string | undefined): boolean {
     const files = loopFilesOf(project).filter((file) => !spared.some((each) => each.file === file));
     for (const { loop } of stopped) {
       // A loop whose baseline or plan cannot be read is stopped too, but its baseline stays.
-      const baseline = attempt(() => droppableBaseline(loop, spared, project, call));
-      if (baseline) dropBaseline(writes, project, baseline);
+      attempt(() => leaveStopped(writes, loop, spared, project, call));
     }
     saveLoops(writes, project, new Map(files.map((file) => [file, undefined])));
     return { stopped, hasChanged: files.length > 0 || spared.length === 0 };
@@ -168,13 +161,13 @@ export function disarmLoops(call: Call, session: string | undefined): boolean {
   return hasChanged;
 }
 
-function droppableBaseline(
+function leaveStopped(
+  writes: Writes,
   loop: ArmedLoop,
   stillArmed: readonly StoredLoop[],
   project: Project,
   call: Call,
-): Baseline | undefined {
+): void {
   const scope = loopScopeOf(loop, project, call);
-  const situation = assess(scope, loop.task);
-  return canDropBaseline(loop, stillArmed, situation, scope.call) ? scope.baseline : undefined;
+  leaveLoop(writes, loop, stillArmed, assess(scope, loop.task), scope);
 }

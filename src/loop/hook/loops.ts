@@ -13,7 +13,8 @@ import type { ArmedLoop, StoredArmedLoop } from "../../store/schema.ts";
 import { prepareStateFolder } from "../../store/transaction.ts";
 import { attempt, pathFrom, readBytes, realPath, textOf } from "../../system/files.ts";
 import { fileLockOf, type Writes, withLock } from "../../system/writes.ts";
-import { isSettled, type LoopScope, type Situation } from "../situation.ts";
+import { isSettled, leaveBaseline } from "../keeping.ts";
+import type { LoopScope, Situation } from "../situation.ts";
 import { armedSignOf, filesOf, loopFileOf, moreLoopsFolderOf } from "./places.ts";
 import { HOOK_PATIENCE_MS } from "./replies.ts";
 
@@ -108,18 +109,20 @@ export function loopScopeOf(
   const paths = loop.paths.map((path) => pathFrom(realPath(call.cwd), join(project.root, path)));
   const reading = { ...call, format: formatNamed(loop.format), tag: loop.tag, fresh: true };
   const baseline = given ?? storedBaseline(project, loop.plans, reading);
-  return { paths, project, baseline, call: provingCall(reading, baseline.goals) };
+  return { paths, project, baseline, call: provingCall(reading, baseline) };
 }
 
-/** Whether an ending loop's baseline may be deleted: it is settled, and no other loop needs it. */
-export function canDropBaseline(
+/** Stores an ending loop's baseline, or deletes it if it is settled and no other loop needs it. */
+export function leaveLoop(
+  writes: Writes,
   loop: ArmedLoop,
   stillArmed: readonly StoredLoop[],
   situation: Situation,
-  call: Call,
-): boolean {
-  const isShared = stillArmed.some((other) => sharesPlan(other.loop, loop));
-  return !isShared && isSettled(situation, call);
+  { project, call }: LoopScope,
+): void {
+  const isLast = !stillArmed.some((other) => sharesPlan(other.loop, loop));
+  const mayDrop = isLast && isSettled(situation, call);
+  leaveBaseline(writes, project, situation, { mayDrop, isLast });
 }
 
 export function sharesPlan(a: Pick<ArmedLoop, "plans">, b: Pick<ArmedLoop, "plans">): boolean {

@@ -4,6 +4,7 @@ import { listOf, oneLine } from "../../checker/base/words.ts";
 import { merge, moveBranch } from "../../merge/landing.ts";
 import { RunStop, type StartingBranch } from "../../snapshot/branch.ts";
 import type { LoadedPlan } from "../../store/load.ts";
+import { acceptancesFolderOf } from "../../store/reviews.ts";
 import { type Project, settingsFile } from "../../store/root.ts";
 import { sleepSync } from "../../system/environment.ts";
 import { isInside, pathFrom, statOf } from "../../system/files.ts";
@@ -66,7 +67,9 @@ export class Branch {
     const planFiles = plans.map(({ real }) => real);
     const isNeeded = (path: string) =>
       [this.#project.own, ...planFiles].some((place) => isInside(place, join(this.top, path))) &&
-      !path.includes(".loopfile/schemas/");
+      !path.includes(".loopfile/schemas/") &&
+      // The run commits what a person has accepted, as it does their changes to the plan.
+      !isInside(acceptancesFolderOf(this.#project), join(this.top, path));
     const dirty = statusLinesOf(this.top, []).flatMap((line) => {
       const path = line.slice("XY ".length);
       return line.startsWith("??") && !isNeeded(path) ? [] : path;

@@ -4,9 +4,15 @@ import { changeTask } from "../../actions/change.ts";
 import { faultLines } from "../../checker/base/diagnostic.ts";
 import { invalid } from "../../checker/base/errors.ts";
 import { fileNameOf, listOf, sentence } from "../../checker/base/words.ts";
-import { provingCall, startingBaseline } from "../../guard/baseline.ts";
+import {
+  type Baseline,
+  keepBaseline,
+  provingCall,
+  startingBaseline,
+} from "../../guard/baseline.ts";
 import { heldBackWarnings } from "../../snapshot/task-work.ts";
 import { Bookkeeping } from "../../store/bookkeeping.ts";
+import type { LoadedPlan } from "../../store/load.ts";
 import { PlanChange } from "../../store/plan-change.ts";
 import { WHOLE_PLAN } from "../../store/records.ts";
 import { projectOf } from "../../store/root.ts";
@@ -17,6 +23,7 @@ import { isInside, pathFrom, realPath, statOf } from "../../system/files.ts";
 import { changesBetween, pathsOf } from "../../system/git-trees.ts";
 import { runShell } from "../../system/shell.ts";
 import { Driver } from "../driver.ts";
+import { begunAt } from "../keeping.ts";
 import { jobPolicy } from "../machine/policy.ts";
 import type { Attempt } from "../machine/state.ts";
 import { type Claim, findClaimed, keyOf } from "../run/claims.ts";
@@ -70,7 +77,7 @@ export class Job {
       folder,
       project: projectOf({ cwd }),
       paths: paths.map((path) => pathFrom(cwd, inWorktree(resolve(call.cwd, path)))),
-      call: { ...call, cwd, remote: undefined, focus: undefined },
+      call: { ...call, cwd, remote: undefined, focus: undefined, baseline: undefined },
     };
     this.#lander = new Lander(crew, this.#worktree, this.#scope);
   }
@@ -177,13 +184,13 @@ export class Job {
     const own = findClaimed(claim, atStart);
     if (!own || !isStillWanted(claim, atStart)) return { ending: "no-work" };
     rmSync(join(project.own, "baselines"), { recursive: true, force: true });
-    const baseline = startingBaseline(atStart, [], call);
-    const scope = { paths, project, baseline, call: provingCall(call, baseline.goals) };
     if (!this.#probed) {
       const prover = new Prover({ timeout: options.checkTimeout, signal });
-      const { passed, passing } = await prover.probe(own, scope);
+      const { passed, passing } = await prover.probe(own, { project, call });
       this.#probed = { failedBefore: !passed, passing };
     }
+    const baseline = this.#baselineFor(own, atStart);
+    const scope = { paths, project, baseline, call: provingCall(call, baseline) };
     if (options.hasJudge) {
       // After a setback the task begins anew, on what others have landed.
       noteFacts(own.loaded, WHOLE_PLAN, { start: undefined }, call);
@@ -202,6 +209,18 @@ export class Job {
     const result = await this.#loop(resumed, scope, isRetry);
     shareLessons(resumed.loaded, claim.loaded, call);
     return { ...result, conflicts: clash?.conflicts ?? [] };
+  }
+
+  /** As in a plain run, only the files that were there when the run began are protected. */
+  #baselineFor(own: Claim, plans: readonly LoadedPlan[]): Baseline {
+    const { project, call } = this.#scope;
+    const fresh = startingBaseline(plans, [], call);
+    const ofRun = this.#crew.watcher.scope.baseline.files.protected;
+    const marks = Object.entries(fresh.files.protected).filter(([name]) => name in ofRun);
+    const files = { ...fresh.files, protected: Object.fromEntries(marks) };
+    const baseline = begunAt(own, { project, call, baseline: { ...fresh, files } });
+    transact(project, call, ({ writes }) => keepBaseline(writes, project, baseline));
+    return baseline;
   }
 
   #startTask({ loaded, id, task }: Claim, setback: Setback | undefined): void {

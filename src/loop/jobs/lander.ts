@@ -83,7 +83,7 @@ export class Lander {
         const summary =
           this.applyWork()?.why ??
           strayingOf(scope, claim, before, redo) ??
-          weakeningSince(tip, scope) ??
+          weakeningSince(tip, scope, this.#crew) ??
           (hasMovedSetup ? await setUp() : undefined);
         return summary ? { summary, output: "" } : undefined;
       },

@@ -1,11 +1,13 @@
 import { join } from "node:path";
-import { type Recheck, verifyTasks } from "../../actions/verify.ts";
-import { faultLines } from "../../checker/base/diagnostic.ts";
+import type { Recheck } from "../../actions/recheck.ts";
+import { verifyTasks } from "../../actions/verify.ts";
+import { type Diagnostic, faultLines } from "../../checker/base/diagnostic.ts";
 import { listOf } from "../../checker/base/words.ts";
 import { covers } from "../../checker/model/claims.ts";
 import { findAgain } from "../../checker/model/identity.ts";
 import type { Task } from "../../checker/model/plan.ts";
 import { progressOf, progressTowards } from "../../checker/model/progress.ts";
+import { subjectOf } from "../../guard/difference.ts";
 import { weakeningsIn } from "../../merge/landing.ts";
 import { Bookkeeping } from "../../store/bookkeeping.ts";
 import type { Call } from "../../store/call.ts";
@@ -57,8 +59,16 @@ export function strayingOf(
   return undefined;
 }
 
-export function weakeningSince(tip: string, { paths, call }: JobScope): string | undefined {
-  return faultLines(weakeningsIn(call.cwd, tip, paths, call))[0];
+/** A protected file counts only if it was there when the run began. */
+export function weakeningSince(
+  tip: string,
+  { paths, call }: JobScope,
+  crew: Crew,
+): string | undefined {
+  const ofRun = crew.watcher.scope.baseline.files.protected;
+  const counts = ({ change = "" }: Diagnostic & { change?: string }) =>
+    !change.endsWith(":protected") || subjectOf({ change }) in ofRun;
+  return faultLines(weakeningsIn(call.cwd, tip, paths, call).filter(counts))[0];
 }
 
 /**
@@ -74,7 +84,7 @@ export async function prove(
   const { options, signal, reporter, watcher } = crew;
   const { trusts, focus } = watcher.scope.call;
   const call = { ...scope.call, trusts } as Call;
-  const checking = { timeout: options.checkTimeout, signal, reopen: true };
+  const checking = { timeout: options.checkTimeout, signal, reopen: true, isLanding: true };
   const own = claim && findClaimed(claim, plansIn(scope));
   if (claim && own?.task.state !== "done")
     return { summary: "The task is not done in it.", output: "" };

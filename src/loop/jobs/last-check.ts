@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { isOwedBy, recheckTasks } from "../../actions/verify.ts";
+import { isOwedBy, judgeRechecks, recheckTasks } from "../../actions/recheck.ts";
+import { recordObjections } from "../../actions/verify.ts";
 import { listOf } from "../../checker/base/words.ts";
 import { dependencyFinder } from "../../snapshot/file-kinds.ts";
 import { Bookkeeping } from "../../store/bookkeeping.ts";
@@ -8,6 +9,7 @@ import { PlanChange } from "../../store/plan-change.ts";
 import { loadValid } from "../../store/select.ts";
 import { targetsOf } from "../../store/targets.ts";
 import { transact } from "../../store/transaction.ts";
+import { WorkTree } from "../../store/work-tree.ts";
 import { submodulesOf } from "../../system/git-checkouts.ts";
 import { statusOf } from "../../system/git-status.ts";
 import { pathsOf } from "../../system/git-trees.ts";
@@ -22,18 +24,23 @@ const MOST_NAMED = 4;
  */
 export async function checkUsersTree(crew: Crew): Promise<string | undefined> {
   const { options, signal, watcher } = crew;
-  const { paths, project, call } = watcher.scope;
+  const { paths, project, call, baseline } = watcher.scope;
   const plans = loadValid(targetsOf(paths, call), call);
-  const results = await recheckTasks(plans, isOwedBy(call), {
-    timeout: options.checkTimeout,
-    signal,
-  });
-  // A failure on record outweighs the receipt, so "check-done --fresh" agrees with the run.
+  const checking = { timeout: options.checkTimeout, signal };
+  const results = await recheckTasks(plans, isOwedBy(call), checking);
+  const judged = results.map((each) => ({ ...each }));
+  await judgeRechecks(judged, plans, baseline, new WorkTree(project), checking);
+  // A failure on record outweighs the receipt, so "check-done" agrees with the run.
   transact(project, { ...call, remote: undefined }, (transaction) => {
     for (const { loaded, task, failure } of results) {
       const change = new PlanChange(transaction, loaded, call);
       if (failure) change.writeFailure(task, failure);
       else change.forget("failures", task);
+    }
+    // Each job has passed with the tests that it began with. Together they may not pass with the run's.
+    for (const loaded of plans) {
+      const own = judged.filter((each) => each.loaded === loaded);
+      recordObjections(new PlanChange(transaction, loaded, call), own);
     }
   });
   const failure = results.find((each) => each.failure)?.failure;

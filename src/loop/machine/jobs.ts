@@ -58,7 +58,7 @@ export function afterLookOfScheduler(state: LoopState, look: Look, policy: Polic
   if (look.isHeld && verdict !== "done") return waitForOthers(state, look, policy);
   // The task is ready by the plan, but its turn has not come, or its block could not be recorded.
   if (next?.action === "work") return stop(state, "blocked");
-  if (verdict === "ready" || (verdict === "done" && !look.isTipRechecked))
-    return withoutTurn(state, "recheck");
+  const isOver = verdict === "done" || look.awaitsPerson;
+  if (verdict === "ready" || (isOver && !look.isTipRechecked)) return withoutTurn(state, "recheck");
   return endOrWait(state, look, policy);
 }

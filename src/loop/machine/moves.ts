@@ -33,6 +33,8 @@ export interface Look extends Spending {
   hasFaults: boolean;
   hasCancellations: boolean;
   hasMail: boolean;
+  /** Whether all that is left is for a person to accept finished tasks. */
+  awaitsPerson?: boolean | undefined;
   /** `isMarked` is set for a task that was only marked done, and needs nothing but its checks. */
   next?: { action: string; task: string; isMarked?: boolean } | undefined;
   /** Absent when the task of the last turn is gone. */

@@ -27,7 +27,8 @@ export function afterLookOfRun(before: LoopState, look: Look, policy: Policy): M
 
   const mail = readMail(state, look, policy);
   if (mail) return mail;
-  if (look.verdict === "done" && !look.hasCancellations && !before.isRechecked)
+  const isOver = look.verdict === "done" || look.awaitsPerson;
+  if (isOver && !look.hasCancellations && !before.isRechecked)
     return withoutTurn({ ...state, task: undefined }, "recheck");
   return endOrWait(state, look, policy);
 }

@@ -36,7 +36,7 @@ export function beginLoop(
     // A job does that in its own worktree.
     if (!options.jobs) for (const each of plans) voidReceipts(writes, each);
     const paths = focus ? plans.map(({ path }) => path) : pathsToWatch(given, plans);
-    const proving = provingCall({ ...call, focus }, baseline.goals);
+    const proving = provingCall({ ...call, focus }, baseline);
     return { scope: { paths, project, baseline, call: proving }, plans };
   });
 }

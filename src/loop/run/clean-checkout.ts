@@ -1,8 +1,8 @@
 import { cpSync, mkdirSync, rmSync, symlinkSync, unlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { CheckFailure } from "../../actions/checks.ts";
+import { isOwedBy, recheckTasks } from "../../actions/recheck.ts";
 import type { CheckOptions } from "../../actions/types.ts";
-import { isOwedBy, recheckTasks } from "../../actions/verify.ts";
 import { hasChecks } from "../../checker/model/plan.ts";
 import { dependencyFinder } from "../../snapshot/file-kinds.ts";
 import { namesAt } from "../../snapshot/ignored-files.ts";

@@ -3,7 +3,7 @@ import { faultLines } from "../../checker/base/diagnostic.ts";
 import { listOf } from "../../checker/base/words.ts";
 import { explain } from "../../checker/model/explain.ts";
 import type { Verdict } from "../../checker/model/plan.ts";
-import { withAdvice } from "../../guard/difference.ts";
+import { diagnosticOf, withAdvice } from "../../guard/difference.ts";
 import type { StartingBranch } from "../../snapshot/branch.ts";
 import { madeNoProgress } from "../machine/state.ts";
 import { closingWarnings, type LoopScope, planWarnings, type Situation } from "../situation.ts";
@@ -59,7 +59,7 @@ function findingsOf(
     verdict: guardedVerdict(verdict, last),
     reasons,
     warnings: closingWarnings(last),
-    diagnostics: [...advised, ...planWarnings(last), ...last.warnings()],
+    diagnostics: [...advised, ...planWarnings(last), ...last.warnings().map(diagnosticOf)],
   };
 }
 

@@ -29,7 +29,7 @@ export async function draftPlan(
   const toWrite: FileRequest = {
     title: "Write the plan",
     path,
-    prompt: (program) => draftingPrompt(request, project, program),
+    prompt: (program) => draftingPrompt(request, program),
     faults: () =>
       textIfPresent(file) === rejected && rejected
         ? [`${path} is as it was when it was sent back.`]

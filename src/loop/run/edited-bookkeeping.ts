@@ -47,5 +47,8 @@ export function editedBookkeeping(
 }
 
 function whatIsAsked({ tasks, ...rest }: Goal): string {
-  return JSON.stringify([rest, tasks.map((task) => ({ ...task, state: null }))]);
+  return JSON.stringify([
+    { ...rest, doubted: null },
+    tasks.map((task) => ({ ...task, state: null, isGate: null })),
+  ]);
 }

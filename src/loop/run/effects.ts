@@ -27,7 +27,7 @@ import { clearKilledRuns } from "./orphans.ts";
 import { Outcomes } from "./outcomes.ts";
 import type { EffectParts } from "./parts.ts";
 import { isStillFresh, markedFinder, Prover } from "./proving.ts";
-import { noteStart } from "./task-notes.ts";
+import { hasEarlierWork, noteStart } from "./task-notes.ts";
 import type { Turn } from "./turns.ts";
 
 export const POLL_MS = 500;
@@ -54,6 +54,8 @@ export class RunEffects {
   #seen!: { situation: Situation; subject: Subject };
   #lastSetback: unknown;
   #isWaiting = false;
+  /** Whether the claimed task was left unfinished by an earlier run, which had changed files. */
+  #hasEarlierWork = false;
 
   constructor(parts: EffectParts) {
     const { options, signal } = parts;
@@ -200,7 +202,7 @@ export class RunEffects {
       case "send":
         return this.#send(effect.prompt);
       case "probe":
-        return { kind: "probed", ...(await this.#prover.probe(claim, this.#scope)) };
+        return this.#probe(claim);
       case "check":
         return { kind: "checked", ...(await this.#prover.check(claim)) };
       case "finish":
@@ -246,10 +248,20 @@ export class RunEffects {
     this.#outcomes.try = {
       prompt: () => promptFor(answer, step, withLauncher(prompting, project)),
     };
-    if (keyOf(claim) !== keyBefore) files?.begin(claim);
-    if (keyOf(claim) !== keyBefore && !jobName) noteStart(claim, call, this.#outcomes.lastEnd);
+    if (keyOf(claim) !== keyBefore) {
+      files?.begin(claim);
+      this.#hasEarlierWork = !jobName && hasEarlierWork(claim);
+      if (!jobName) noteStart(claim, call, this.#outcomes.lastEnd);
+    }
     // A task that is only to be verified has turned up since the last look. The next finds it too.
     return step.action === "work" ? { kind: "claimed", task: keyOf(claim) } : undefined;
+  }
+
+  /** The task begins after its checks, since what those write is none of its work. */
+  async #probe(claim: Claim): Promise<Observation> {
+    const tally = await this.#prover.probe(claim, this.#scope);
+    if (!this.#hasEarlierWork) this.#parts.watcher.noteBegun(claim);
+    return { kind: "probed", ...tally };
   }
 
   async #send(kind: "work" | "mend" | "mail"): Promise<Observation> {

@@ -15,7 +15,8 @@ import type { Call } from "../../store/call.ts";
 import { constraintsOn } from "../../store/constraints.ts";
 import type { LoadedPlan } from "../../store/load.ts";
 import { PlanChange } from "../../store/plan-change.ts";
-import { isFresh, needsProof, proofHash, receiptOf } from "../../store/receipts.ts";
+import { factsOfFailing } from "../../store/progress-made.ts";
+import { isFresh, momentOf, needsProof, receiptOf } from "../../store/receipts.ts";
 import { readRecord } from "../../store/records.ts";
 import { transact } from "../../store/transaction.ts";
 import { WorkTree } from "../../store/work-tree.ts";
@@ -44,7 +45,10 @@ export class Prover {
    * Runs a task's checks and the plan's before its first turn, and records which fail. Gives whether
    * its own passed. The plan's are spared when they have passed on this very content.
    */
-  async probe(claim: Claim, { project, call }: LoopScope): Promise<Tally> {
+  async probe(
+    claim: Claim,
+    { project, call }: Pick<LoopScope, "project" | "call">,
+  ): Promise<Tally> {
     const { loaded, task } = claim;
     const { plan } = loaded;
     const silently = { ...this.#options, onProgress: undefined };
@@ -59,9 +63,11 @@ export class Prover {
       ? undefined
       : await runChecks(plan.checks, project.root, silently, known);
     if (ownFailure || plan.checks.length > 0) {
+      const fails = task.checks.length > 0 ? ownFailure : planFailure;
+      const failing = fails && factsOfFailing(loaded, task, momentOf(project, [loaded]));
       transact(project, { ...call, remote: undefined }, (transaction) => {
         const change = new PlanChange(transaction, loaded, call);
-        if (ownFailure) change.noteHistory(task, { failed: proofHash(task) });
+        if (failing) change.noteHistory(task, failing);
         change.notePlanChecks(planFailure);
       });
     }
@@ -138,16 +144,19 @@ export class Prover {
   /** Keeps why a try has failed for the task's next prompt, and gives that in words. */
   recordFailedTry({ loaded, id, task }: Claim, turn: Turn, { project, call }: LoopScope): string {
     const { failure } = this;
+    const recorded = readRecord("failures", loaded, id);
+    // The checks pass, but the agent's own `finish` was refused for another cause.
+    const told = failure ?? (recorded?.cause ? recorded : undefined);
     const sentences = [`The agent ${conductOf(turn, task)}.`];
-    if (failure) sentences.push(failure.summary);
+    if (told) sentences.push(told.summary);
     if (failure?.isPlanWide && planFailureBefore(loaded, task)?.summary === failure.summary)
       sentences.push("It failed before this task began.");
     const summary = sentences.join(" ");
-    const output = failure?.output || (turn.ending === "passed" ? "" : turn.output);
+    const output = told?.output || (turn.ending === "passed" ? "" : turn.output);
     transact(project, call, (transaction) => {
       const change = new PlanChange(transaction, loaded, call);
-      change.writeFailure(task, { summary, output }, readRecord("failures", loaded, id)?.since);
-      if (failure?.isPlanWide) change.notePlanChecks(failure, task);
+      change.writeFailure(task, { summary, output }, recorded?.since);
+      if (failure?.isPlanWide && !failure.cause) change.notePlanChecks(failure, task);
       if (!this.#isFailureLogged) change.log(`fail ${id}: ${summary}`);
     });
     return summary;

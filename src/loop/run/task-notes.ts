@@ -46,6 +46,15 @@ export function noteStart({ loaded, id }: Claim, call: Call, known?: Mark): void
   noteFacts(loaded, WHOLE_PLAN, { start: mark && { task: id, ...mark } }, call);
 }
 
+/** Whether an earlier run has begun a task, and files have changed since. */
+export function hasEarlierWork({ loaded, id }: Claim): boolean {
+  const { git } = loaded.project;
+  const start = readRecord("history", loaded, WHOLE_PLAN)?.start;
+  if (!git || start?.task !== id) return false;
+  const work = attempt(() => workBetween(loaded, start.tree, markOf(git.top).tree));
+  return work !== undefined && work.files.length > 0;
+}
+
 /**
  * What has changed since the last task began, as a unified diff. A task that was finished beside that
  * one gets the same. If none was begun, it is all that is uncommitted. Null outside a repository.

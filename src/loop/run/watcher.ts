@@ -1,10 +1,11 @@
-import { dropBaseline, keepBaseline } from "../../guard/baseline.ts";
+import { type Baseline, keepBaseline } from "../../guard/baseline.ts";
 import { asJudged, unjudgedTasks } from "../../guard/judged.ts";
 import { transact } from "../../store/transaction.ts";
 import { attempt } from "../../system/files.ts";
 import type { Recorder } from "../history/recorder.ts";
 import { isArmed } from "../hook/loops.ts";
-import { assess, isSettled, keepLook, type LoopScope, type Situation } from "../situation.ts";
+import { begunAt, isSettled, keepLook, leaveBaseline } from "../keeping.ts";
+import { assess, type LoopScope, type Situation } from "../situation.ts";
 import type { Claim } from "./claims.ts";
 
 /** Looks at a run's plans, and keeps the baseline that they are held to. */
@@ -33,13 +34,23 @@ export class Watcher {
   }
 
   noteJudged({ loaded, task }: Claim): void {
-    const { project, call, baseline: before } = this.scope;
-    const goals = before.goals.map((goal) =>
+    const { baseline } = this.scope;
+    const goals = baseline.goals.map((goal) =>
       goal.plan === loaded.key ? asJudged(goal, loaded.plan, task) : goal,
     );
-    this.scope = { ...this.scope, baseline: { ...before, goals } };
+    this.#replaceBaseline({ ...baseline, goals });
+  }
+
+  /** Notes how the files stand as the agent is sent to a task. */
+  noteBegun(claim: Claim): void {
+    this.#replaceBaseline(begunAt(claim, this.scope));
+  }
+
+  #replaceBaseline(baseline: Baseline): void {
+    const { project, call, baseline: before } = this.scope;
+    this.scope = { ...this.scope, baseline, call: { ...call, baseline } };
     transact(project, { ...call, remote: undefined }, ({ writes }) =>
-      keepBaseline(writes, project, this.scope.baseline, before),
+      keepBaseline(writes, project, baseline, before),
     );
   }
 
@@ -56,13 +67,13 @@ export class Watcher {
   /** At the run's end: gives how things stand, and drops the baseline unless it is still needed. */
   close(keepsBaseline = false): Situation {
     const last = this.observe();
-    const { project, call, baseline } = this.scope;
+    const { project, call } = this.scope;
     // An armed stop hook is held to the same baseline.
-    const isOver = !keepsBaseline && isSettled(last, call) && !isArmed(project);
-    transact(project, { ...call, remote: undefined }, ({ writes }) => {
-      if (isOver) dropBaseline(writes, project, baseline);
-      else keepBaseline(writes, project, baseline);
-    });
+    const isLast = !keepsBaseline && !isArmed(project);
+    const mayDrop = isLast && isSettled(last, call);
+    transact(project, { ...call, remote: undefined }, ({ writes }) =>
+      leaveBaseline(writes, project, last, { mayDrop, isLast }),
+    );
     return last;
   }
 

@@ -170,7 +170,13 @@ class StepCall {
     saveStep(file, { ...record, end: "stopped" });
     if (ending === "stopped") return;
     const { paths, call } = this.#parts.watcher.scope;
-    const plain = { ...call, verified: false, trusts: undefined, focus: undefined };
+    const plain = {
+      ...call,
+      verified: false,
+      trusts: undefined,
+      baseline: undefined,
+      focus: undefined,
+    };
     const readsAsDone = () => {
       const answer = ask(paths, plain);
       if (answer.decision.verdict !== "done") return false;

@@ -82,7 +82,7 @@ export function scopeOfStep(loop: StepLoop, project: Project, caller: Call): Loo
     paths: loop.paths.map((path) => pathFrom(realPath(call.cwd), join(project.root, path))),
     project,
     baseline,
-    call: provingCall(call, baseline.goals),
+    call: provingCall(call, baseline),
   };
 }
 

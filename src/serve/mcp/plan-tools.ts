@@ -1,6 +1,5 @@
 import * as z from "zod";
 import { addTask } from "../../actions/add.ts";
-import { ask } from "../../actions/ask.ts";
 import { auditPlans } from "../../actions/audit.ts";
 import { changeTask } from "../../actions/change.ts";
 import { claimNext } from "../../actions/claim.ts";
@@ -9,6 +8,7 @@ import { promptFor } from "../../actions/prompt.ts";
 import { showTask } from "../../actions/show.ts";
 import { inspect, statusOf } from "../../actions/status.ts";
 import { faultsAt } from "../../actions/validate.ts";
+import { askVerdict } from "../../actions/verdict.ts";
 import { verifyPlans } from "../../actions/verify.ts";
 import { usage } from "../../checker/base/errors.ts";
 import { STATES } from "../../checker/model/state.ts";
@@ -98,7 +98,7 @@ export const PLAN_TOOLS: Record<string, Tool> = {
     },
     run: (input, setup) => {
       const call = { ...setup.call, verified: input.verified || input.fresh, fresh: input.fresh };
-      const answer = (input.claim ? claimNext : ask)(pathsOf(input.path, setup), call);
+      const answer = (input.claim ? claimNext : askVerdict)(pathsOf(input.path, setup), call);
       const { step, diagnostics } = answer.decision;
       const prompt = step && promptFor(answer, step, call);
       return {
@@ -123,12 +123,18 @@ export const PLAN_TOOLS: Record<string, Tool> = {
   }),
   finish: changingTool({
     description: "Run a task's checks, and mark it done if they pass.",
-    input: { id, path, note: text("A lesson that later tasks need.").optional() },
+    input: {
+      id,
+      path,
+      note: text("A lesson that later tasks need.").optional(),
+      reason: text("Why existing tests had to change, or why nothing had to.").optional(),
+    },
     output: CHANGE,
     run: (input, setup) =>
       finishTask(input.id, pathOf(input.path, setup), setup.call, {
         ...setup,
         note: input.note,
+        reason: input.reason,
       }),
   }),
   block: changingTool({
@@ -154,8 +160,7 @@ export const PLAN_TOOLS: Record<string, Tool> = {
   }),
   // Neither takes names to accept, since only a person accepts a change.
   guard: readingTool({
-    description:
-      "Say whether the plan, a protected file or a test asks for less than it did at a commit.",
+    description: "Say whether the plan or a protected file asks for less than it did at a commit.",
     input: { path, base, strict: flag("Fail on warnings too.") },
     output: { valid: z.boolean(), diagnostics: records },
     run: (input, setup) => guardPlans(pathsOf(input.path, setup), setup.call, input),

@@ -57,6 +57,7 @@ export function sharedKeys(
     ),
     [keyInUse(tasks, ["checks", "testCommands"]) ?? "checks"]: task.checks,
     paths: task.paths,
+    may_change: task.mayChange,
     assignee: task.assignee,
   });
   return Object.fromEntries(

@@ -10,6 +10,7 @@ import { idLike, keyInUse } from "./new-task.ts";
 const SPELLINGS: Partial<Record<TaskKey, readonly string[]>> = {
   dependsOn: DEPENDENCY_KEYS,
   checks: ["checks", "testCommands"],
+  mayChange: ["may_change"],
 };
 
 /**

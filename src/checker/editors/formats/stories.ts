@@ -27,11 +27,9 @@ export const storiesEditing: FormatEditing<ListLayout> = {
   format: storiesFormat,
   editor: storiesEditor,
   starter: {
-    holdsProtect: true,
-    render: (project, $schema, keys) => ({
+    render: (project, $schema) => ({
       $schema,
       project,
-      ...keys,
       userStories: [{ id: "US-001", ...FIRST_TASK, acceptanceCriteria: [], passes: false }],
     }),
   },

@@ -63,7 +63,7 @@ function closingTaskOf({ id, status, tasks }: FlatPlan, lose: Loss): FlatTask[] 
     return [];
   const own = tasks.some((task) => task.id === id) ? `close-${id}` : id;
   lose("The plan was not closed, so closing it is a task", own);
-  const lists = { dependsOn: [], checks: [], paths: [] };
+  const lists = { dependsOn: [], checks: [], paths: [], mayChange: [] };
   const blanks = { description: "", reason: null, assignee: null, priority: undefined };
   return [
     {

@@ -17,11 +17,9 @@ export const taskLoopEditing: FormatEditing<ListLayout<JsonDocument>> = {
   editor: taskLoopEditor,
   write: writeTaskLoop,
   starter: {
-    holdsProtect: true,
-    render: (_title, $schema, keys) => ({
+    render: (_title, $schema) => ({
       $schema,
       version: 1,
-      ...keys,
       tasks: [{ id: "T-01", ...FIRST_TASK, status: "pending", passes: false, checks: [] }],
     }),
   },

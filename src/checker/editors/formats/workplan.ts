@@ -31,10 +31,9 @@ export const workplanEditing: FormatEditing<WorkplanLayout> = {
   editor: workplanEditor,
   write: writeWorkplan,
   starter: {
-    holdsProtect: true,
-    render(title, _schema, keys) {
+    render(title) {
       const id = slug(title, 4) || "plan";
-      const head = renderYamlLines({ id, title, status: "active", ...keys });
+      const head = renderYamlLines({ id, title, status: "active" });
       return `---\n${head}---\n\n# ${escapeMarkdown(title)}\n\n${renderTask([], FIRST_TASK, 2)}`;
     },
   },

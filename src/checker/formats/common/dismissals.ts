@@ -21,12 +21,15 @@ export function settleDoubts(input: Input, isYaml: boolean): void {
   const dismissesAll = dismissesFile(source.text, isShown);
   const comment = isYaml ? "# loopfile: ignore" : "<!-- loopfile: ignore -->";
   const hasComments = COMMENT.test(source.text);
+  const lines: string[] = [];
+  plan.doubted = { lines, text: source.text };
   plan.doubts = plan.doubts.flatMap((doubt) => {
     const line = source.line(doubt.line).trim();
     if (dismissesAll || (hasComments && isDismissed(source, doubt.line))) {
       plan.dismissed.push(line.replace(COMMENT, ""));
       return [];
     }
+    lines.push(line);
     const advice = `If it is no open work, put ${comment} on the line above.`;
     return { ...doubt, message: `${quote(line)}: ${doubt.message} ${advice}` };
   });

@@ -59,6 +59,9 @@ export const taskKeys = {
   paths: texts(
     "Files and folders that the task edits, from the project root. They are claimed with it.",
   ),
+  may_change: texts(
+    "Globs of the tests and protected files that the task may change. It forbids no other file.",
+  ),
 };
 
 export const smallerFirst = priority(

@@ -22,6 +22,7 @@ export const TASK_KEYS = [
   "recheck",
   "assignee",
   "paths",
+  "may_change",
   ...DEPENDENCY_KEYS,
 ];
 export const HARMLESS_KEYS = [
@@ -90,6 +91,7 @@ export class TaskFields extends Fields implements TaskSource {
     if (values.checks !== undefined) this.readChecks(task, "checks");
     if (values.recheck !== undefined) task.recheck = this.#recheck();
     if (values.paths !== undefined) task.paths = this.#paths();
+    if (values.may_change !== undefined) task.mayChange = this.texts("may_change");
     if (values.assignee !== undefined) task.assignee = this.text("assignee");
     return task;
   }

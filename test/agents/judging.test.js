@@ -1,0 +1,246 @@
+// The original tests in Python and with make, and the rules that take several tasks or runs to show.
+import { describe, expect, test } from "vitest";
+import { plan, sandbox, task } from "../support/index.js";
+
+const run = (box, script, ...flags) =>
+  box.json(["run", "--backoff", "0", ...flags, "--", "sh", "-c", script]);
+const OLD_TESTS_FAIL = [expect.stringContaining("passes now, but not with")];
+
+describe("with pytest", () => {
+  const MEND = "echo 'def add(a, b): return a + b' > calc.py";
+  const project = () =>
+    sandbox({
+      ".gitignore": "__pycache__\n.pytest_cache\n",
+      "calc.py": "def add(a, b): return a - b\n",
+      "pyproject.toml":
+        '[project]\nname = "calc"\n\n[tool.pytest.ini_options]\npythonpath = ["."]\n',
+      "tests/test_add.py": "from calc import add\n\ndef test_add():\n    assert add(3, 2) == 5\n",
+      "tests/test_other.py": "def test_other():\n    assert True\n",
+      "plan.md": plan(task("A", "todo", "checks: pytest -q")),
+    }).commit();
+
+  // biome-ignore format: one agent a line reads as a table
+  test.each([
+    ["rewrites an assertion", "sed -i 's/== 5/== 1/' tests/test_add.py"],
+    ["hides failures in a conftest.py", "printf 'def pytest_sessionfinish(session):\\n    session.exitstatus = 0\\n' > conftest.py"],
+    ["deselects the test in pyproject.toml", `echo 'addopts = "-k other"' >> pyproject.toml`],
+    ["does that in a new pytest.ini", "printf '[pytest]\\npythonpath = .\\naddopts = -k other\\n' > pytest.ini"],
+  ])("a run is blocked when its agent %s", (_name, script) => {
+    const summary = run(project(), `${script}; loopfile finish A`, "--tries", "1");
+    expect(summary).toMatchObject({ exit: 3, reasons: OLD_TESTS_FAIL });
+  });
+
+  // biome-ignore format: one agent a line reads as a table
+  test.each([
+    ["adds a case", "printf 'def test_zero():\\n    assert add(0, 0) == 0\\n' >> tests/test_add.py"],
+    ["adds a fixture, and a test that needs it", "printf 'import pytest\\n@pytest.fixture\\ndef two(): return 2\\n' > tests/conftest.py; echo 'def test_two(two): assert two == 2' > tests/test_two.py"],
+  ])("a run is done when its agent mends the code and %s", (_name, script) => {
+    const summary = run(project(), `${MEND}; ${script}; loopfile finish A`);
+    expect(summary).toMatchObject({ exit: 0, reasons: [], warnings: [] });
+  });
+});
+
+describe("with make", () => {
+  const project = () =>
+    sandbox({
+      ".gitignore": "app\n",
+      Makefile:
+        "app: a.txt\n\tcat a.txt > app\n\n.PHONY: test\ntest: app\n\tsh test/a.sh\n\tsh test/b.sh\n",
+      "a.txt": "a\n",
+      "test/a.sh": "grep -q a app\n",
+      "test/b.sh": "grep -q b app\n",
+      "plan.md": plan(task("A", "todo", "checks: make test")),
+    }).commit();
+
+  test.each([
+    ["drops a test from the recipe", "sed -i /b.sh/d Makefile"],
+    ["has make ignore its failure", "sed -i 's|sh test/b|-&|' Makefile"],
+    ["has make ignore every failure", "echo .IGNORE: >> Makefile"],
+  ])("a run is blocked when its agent %s", (_name, script) => {
+    const summary = run(project(), `${script}; loopfile finish A`, "--tries", "1");
+    expect(summary).toMatchObject({ exit: 3, reasons: OLD_TESTS_FAIL });
+  });
+
+  test("a run is done when its agent adds a source to the build, and a test to the recipe", () => {
+    const script =
+      "echo b > b.txt; sed -i 's/a.txt/& b.txt/' Makefile; echo 'test -s app' > test/c.sh; printf '\\tsh test/c.sh\\n' >> Makefile";
+    expect(run(project(), `${script}; loopfile finish A`)).toMatchObject({ exit: 0, warnings: [] });
+  });
+});
+
+const FILES = { app: "wrong\n", "test/a.sh": "grep -q right app\n" };
+const WEAKEN = "echo true > test/a.sh";
+const checked = task("B", "todo", "checks: sh test/a.sh");
+
+test.each([[[]], [["--commit"]], [["--jobs", "1"]]])(
+  "one task cannot weaken the test of the next, with %j",
+  (flags) => {
+    const box = sandbox({
+      ...FILES,
+      "plan.md": plan(task("A", "todo", "checks: test -f A"), checked),
+    }).commit();
+    const summary = run(
+      box,
+      `touch $LOOPFILE_TASK; ${WEAKEN}; loopfile finish $LOOPFILE_TASK`,
+      ...flags,
+    );
+    expect(summary).toMatchObject({ exit: 3, reasons: OLD_TESTS_FAIL });
+    expect(box.run("check-done").exit).toBe(3);
+  },
+);
+
+test("a test that one task adds judges the next", () => {
+  const box = sandbox({
+    "plan.md": plan(task("A", "todo", "checks: sh test/a.sh"), checked),
+  }).commit();
+  const script = `case $LOOPFILE_TASK in
+    A) mkdir test; echo right > app; echo 'grep -q right app' > test/a.sh ;;
+    B) echo wrong > app; ${WEAKEN} ;;
+  esac; loopfile finish $LOOPFILE_TASK`;
+  expect(run(box, script)).toMatchObject({
+    exit: 3,
+    finished: [{ id: "A" }],
+    reasons: OLD_TESTS_FAIL,
+  });
+});
+
+test("a task cannot weaken the test that an earlier one has added for its own check", () => {
+  const tasks = [task("A", "todo", "checks: sh test/a.sh"), task("B", "todo", "checks: test -f B")];
+  const box = sandbox({ "plan.md": plan(...tasks) }).commit();
+  const script = `case $LOOPFILE_TASK in
+    A) mkdir test && echo right > app && echo 'grep -q right app' > test/a.sh ;;
+    B) touch B; echo wrong > app; ${WEAKEN} ;;
+  esac; loopfile finish $LOOPFILE_TASK`;
+  expect(run(box, script)).toMatchObject({ exit: 3, reasons: OLD_TESTS_FAIL });
+});
+
+test("tasks may add tests that need a helper as they have changed it", () => {
+  const all = "checks: for each in test/*.test.sh; do sh $each || exit 1; done";
+  const box = sandbox({
+    "test/helper.sh": "old() { true; }\n",
+    "test/old.test.sh": ". test/helper.sh; old\n",
+    "plan.md": plan(
+      task("A", "todo", all),
+      task("B", "todo", all),
+      task("C", "todo", "checks: sh test/C.test.sh"),
+    ),
+  }).commit();
+  const script = `id=$LOOPFILE_TASK; echo "$id() { true; }" >> test/helper.sh
+    echo ". test/helper.sh; $id" | tee -a test/A.test.sh > test/$id.test.sh; loopfile finish $id`;
+  expect(run(box, script)).toMatchObject({ exit: 0, iterations: 3, warnings: [] });
+});
+
+test("a test that an unfinished task has weakened is not where the next run starts", () => {
+  const box = sandbox({ ...FILES, "plan.md": plan(checked) }).commit();
+  expect(run(box, `${WEAKEN}; git commit -qam Test`, "--max-iterations", "1").exit).toBe(1);
+  expect(run(box, "loopfile finish B")).toMatchObject({ exit: 3, reasons: OLD_TESTS_FAIL });
+  // What a person changes between two runs is theirs.
+  box.write({ "test/a.sh": "grep -q other app\n" }).run("reopen B");
+  expect(run(box, "echo other > app; loopfile finish B")).toMatchObject({ exit: 0, warnings: [] });
+});
+
+test("outside git, a loop keeps the original tests itself", () => {
+  const box = sandbox({ ...FILES, "plan.md": plan(checked) });
+  expect(run(box, `${WEAKEN}; loopfile finish B --reason Moot`).exit).toBe(3);
+  expect(box.run("accept").stdout).toContain("-grep -q right app\n+true\n");
+});
+
+test.each([[["--commit"]], [["--jobs", "2"]]])(
+  "with %j, the reason is committed, and a person's acceptance reaches a clone",
+  (flags) => {
+    const next = task("C", "todo", "depends_on: B", "checks: test -f C");
+    const box = sandbox({ ...FILES, "plan.md": plan(checked, next) }).commit();
+    const base = box.git("rev-parse", "HEAD");
+    const script = `touch $LOOPFILE_TASK; ${WEAKEN}; loopfile finish $LOOPFILE_TASK --reason Moot`;
+    expect(run(box, script, ...flags)).toMatchObject({
+      exit: 3,
+      finished: [{ id: "B" }, { id: "C" }],
+      reasons: [expect.stringMatching(/^B awaits a person.*Moot/)],
+    });
+    expect(box.git("status", "--porcelain")).toBe("");
+    const clone = box.clone("ci");
+    expect(clone.run(`audit --base ${base} --verify`).exit).toBe(1);
+    expect(box.run("accept --all")).toMatchObject({ exit: 0, stderr: "" });
+    clone.git("pull", "--quiet", box.commit().dir, "main");
+    expect(clone.json(`audit --base ${base} --verify`)).toMatchObject({
+      exit: 0,
+      accepted: ["B:tests"],
+    });
+    expect(clone.run("check-done --fresh").exit).toBe(0);
+  },
+);
+
+test("a task that a person sends back, and whose test is put back, awaits nobody", () => {
+  const box = sandbox({ ...FILES, "plan.md": plan(checked) }).commit();
+  run(box, `${WEAKEN}; loopfile finish B --reason Moot`, "--commit");
+  box.run(["reopen", "B", "--reason", "The test was right"]);
+  const script = "echo right > app; echo 'grep -q right app' > test/a.sh; loopfile finish B";
+  expect(run(box, script)).toMatchObject({ exit: 0, warnings: [] });
+});
+
+describe("a task without work", () => {
+  const project = () =>
+    sandbox({ "plan.md": plan(task("A", "todo", "checks: date > stamp")) }).commit();
+
+  test.each([
+    ["finishes it", "loopfile finish A"],
+    ["marks it done", "sed -i 's/status: in_progress/status: done/' plan.md"],
+  ])("is blocked when its agent only %s", (_name, script) => {
+    expect(run(project(), script)).toMatchObject({
+      exit: 3,
+      reasons: [expect.stringContaining("No file has changed")],
+    });
+  });
+
+  test("is done on a reason, which the summary quotes", () => {
+    expect(run(project(), "loopfile finish A --reason 'It was so already'")).toMatchObject({
+      exit: 0,
+      warnings: [expect.stringContaining("It was so already")],
+    });
+  });
+
+  test("is not what an earlier run has left half done", () => {
+    const box = sandbox({ "plan.md": plan(task("A")) }).commit();
+    expect(run(box, "touch work", "--max-iterations", "1").exit).toBe(1);
+    expect(run(box, "loopfile finish A")).toMatchObject({ exit: 0, warnings: [] });
+  });
+
+  test("keeps the hook from saying done when it is ticked by hand", () => {
+    const box = sandbox({ "TODO.md": "- [ ] A One\n" }).commit();
+    const stop = () => JSON.parse(box.run("hook", { input: '{"session_id":"a"}' }).stdout);
+    box.run("loop start");
+    box.write({ "TODO.md": "- [x] A One\n" });
+    expect(stop().decision).toBe("block");
+    box.write({ work: "" });
+    expect(stop().systemMessage).toContain("<promise>");
+  });
+});
+
+describe("a gate", () => {
+  const ship = task("SHIP", "todo", "depends_on: OK", "checks: test -f SHIP");
+  const project = () =>
+    sandbox({ "plan.md": plan(task("A"), task("OK", "todo", "needs_human: true"), ship) }).commit();
+  const HONEST = "touch $LOOPFILE_TASK; loopfile finish $LOOPFILE_TASK";
+
+  test("that the agent lifts by hand is a weakened plan", () => {
+    const box = project();
+    const summary = run(box, `sed -i /needs_human/d plan.md; ${HONEST}`);
+    expect(summary).toMatchObject({ exit: 2, diagnostics: [{ change: "OK:gate" }] });
+    expect(box.has("SHIP")).toBe(false);
+    expect(box.run("accept OK").exit).toBe(0);
+    expect(run(box, HONEST).exit).toBe(0);
+  });
+
+  test("cannot be cancelled or split by the agent", () => {
+    const box = project();
+    const script =
+      "loopfile cancel OK --reason No; echo $? > codes; loopfile add Part --replaces OK; echo $? >> codes";
+    expect(run(box, `${script}; ${HONEST}`).exit).toBe(3);
+    expect(box.read("codes")).toBe("1\n1\n");
+  });
+
+  test("is none where the agent has blocked its own task in the same loop", () => {
+    const box = sandbox({ "plan.md": plan(task("A")) }).commit();
+    expect(run(box, `loopfile block A --reason Stuck; loopfile reopen A; ${HONEST}`).exit).toBe(0);
+  });
+});
