@@ -108,7 +108,9 @@ export async function auditPlans(
     ...validationOf(diagnostics),
     base: commit,
     tasks: [...rows.values()],
-    accepted: [...accepted, ...comparison.accepted, ...reviews.accepted],
+    accepted: [...accepted, ...comparison.accepted, ...reviews.accepted].filter(
+      (name) => !weakened.some(({ change }) => change === name),
+    ),
   };
 }
 

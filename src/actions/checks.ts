@@ -77,8 +77,11 @@ export async function runCheck(
   });
   signal?.throwIfAborted();
   const { ranNoTest } = count;
-  const isEmpty = ranNoTest && ended.ending === "passed";
-  const exit: Exit = isEmpty ? { ...ended, ending: "failed", how: "ran no test" } : ended;
+  const fault = count.hidesFailure
+    ? "has failing tests, which a pipe in its script hides"
+    : ranNoTest && "ran no test";
+  const exit: Exit =
+    fault && ended.ending === "passed" ? { ...ended, ending: "failed", how: fault } : ended;
   const result = exit.ending === "passed" ? "✓ passed" : `✗ ${exit.how}`;
   onProgress?.(`${result} (${formatDuration(Date.now() - began)})\n`);
   return { ...exit, ranNoTest };

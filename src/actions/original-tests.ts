@@ -92,7 +92,7 @@ async function confirmedObjections(
 /** An objection as the agent is told of it. */
 export function withWayOn(objection: Objection): Objection {
   const advice =
-    'Mend the code. If the behaviour had to change, say why with "finish --reason", for a person to review.';
+    'Make the code pass the tests as they were. If they had to change, say why with "finish --reason", for a person to review.';
   return { ...objection, summary: `${objection.summary} ${advice}` };
 }
 

@@ -7,6 +7,7 @@ import type { Call } from "../store/call.ts";
 import type { LoadedPlan } from "../store/load.ts";
 import { isFresh, receiptOf, wasSeenToFail } from "../store/receipts.ts";
 import { readRecord } from "../store/records.ts";
+import { awaitsPerson, describeAwaiting, reviewOf } from "../store/reviews.ts";
 import { loadValid, selectTask, splitName } from "../store/select.ts";
 import { targetsOf } from "../store/targets.ts";
 import type { WorkTree } from "../store/work-tree.ts";
@@ -32,6 +33,9 @@ export function showTask(name: string, path: string | undefined, call: Call): Ta
     .liveLeases(call.now())
     .find((each) => each.plan === key && each.task === task.id);
   const failure = readRecord("failures", loaded, task.id);
+  const review = reviewOf(loaded, task.id);
+  const awaiting =
+    review && awaitsPerson({ task, review }) ? describeAwaiting({ task, review }) : undefined;
   return {
     version: 1,
     task: { ...dataOf(plan, task), state: states[plan.tasks.indexOf(task)] as State },
@@ -39,7 +43,7 @@ export function showTask(name: string, path: string | undefined, call: Call): Ta
     neededBy: related(
       (other) => other.dependsOn.includes(task.id) || plan.tasks[task.parent] === other,
     ),
-    obstacle: stuck ? describeStuck(stuck) : null,
+    obstacle: stuck ? describeStuck(stuck) : (awaiting ?? null),
     planChecks: [...plan.checks],
     lease: lease ? { worker: lease.worker, expires: lease.expires } : null,
     proof: proofOf(loaded, task, answer.workTreeOf(project)),

@@ -25,6 +25,10 @@ const SOME_RAN = [
   /^(?:ok|FAIL)\s+\S+\s+(?:[\d.]+s|\(cached\))(?!.*\[no tests to run\])|^\s*--- (?:PASS|FAIL):/,
 ];
 
+const SOME_FAILED = /^(?:#|\u2139) fail [1-9]|^\s*(?:Tests:?\s+|=+ )?[1-9]\d* (?:failed|failing)\b/;
+/** A package manager prints the script that it runs. This one would hide its runner's exit code. */
+const PIPED_SCRIPT = /^[>$] .*[^|]\|\s*(?:tee|tail|cat)\b[^|]*$/;
+
 const NODE_TOTAL = /^(?:#|\u2139) pass (?<count>[1-9]\d*)$/;
 /** From Node 22 on, a file in which a name filter leaves no test counts as one that has passed. */
 const NODE_FILE = /^(?:ok \d+ - |\u2714 )\S+\.[cm]?[jt]sx?(?: \([\d.]+ms\))?$/;
@@ -34,6 +38,8 @@ const NODE_FILTER = /--test-(?:name|skip)-pattern/;
 export class TestCount {
   #saysNone = false;
   #saysSome = false;
+  #saysFailed = false;
+  #isPiped = false;
   #nodePasses = 0;
   #nodeFiles = 0;
   #hasNodeFilter: boolean;
@@ -47,11 +53,16 @@ export class TestCount {
     for (const line of lines.split(/\r?\n/).map((each) => each.slice(0, 500).trimEnd())) {
       this.#saysNone ||= NONE_RAN.some((pattern) => pattern.test(line));
       this.#saysSome ||= SOME_RAN.some((pattern) => pattern.test(line));
-      // A package manager prints the script that it runs.
+      this.#saysFailed ||= SOME_FAILED.test(line);
+      this.#isPiped ||= PIPED_SCRIPT.test(line);
       this.#hasNodeFilter ||= NODE_FILTER.test(line);
       this.#nodePasses += Number(NODE_TOTAL.exec(line)?.groups?.count ?? 0);
       if (NODE_FILE.test(line)) this.#nodeFiles++;
     }
+  }
+
+  get hidesFailure(): boolean {
+    return this.#isPiped && this.#saysFailed;
   }
 
   get ranNoTest(): boolean {

@@ -61,7 +61,7 @@ function changedIn({ restorations }: TrialRequest): string {
 }
 
 function unknown(request: TrialRequest, why: string, output: string): TrialFailure {
-  const summary = `It is not known whether the checks pass with ${changedIn(request)} as before. ${why}`;
+  const summary = `It is not known whether the checks pass without the changes to ${changedIn(request)}. ${why}`;
   return { cause: "no-copy", summary, output };
 }
 
@@ -131,7 +131,7 @@ class Trial {
       const exit = await runCheck(command, this.#root, silently);
       if (exit.ending === "passed" || (exit.ranNoTest && this.#mayFindNoTest(part, hasNewTests)))
         continue;
-      const summary = `The check \`${shownCheck(check)}\` passes now, but not with ${changedIn(this.#request)} as before.`;
+      const summary = `The check \`${shownCheck(check)}\` passes, but fails without the changes to ${changedIn(this.#request)}.`;
       return { cause: "tests", summary, output: exit.output };
     }
     return undefined;

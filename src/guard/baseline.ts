@@ -4,11 +4,13 @@ import { listOf } from "../checker/base/words.ts";
 import { knownAs, rememberedByIndex, sharedNameOf } from "../checker/model/identity.ts";
 import type { Plan } from "../checker/model/plan.ts";
 import { hasChecks, type Task } from "../checker/model/plan.ts";
+import { isClosed } from "../checker/model/state.ts";
 import type { Baseline, Beginning, Originals } from "../store/baseline-types.ts";
 import type { Call } from "../store/call.ts";
 import type { LoadedPlan } from "../store/load.ts";
 import { receiptOf } from "../store/receipts.ts";
 import { jsonBytes, recordFile } from "../store/records.ts";
+import { reviewsOf } from "../store/reviews.ts";
 import type { Project } from "../store/root.ts";
 import { WorkTree } from "../store/work-tree.ts";
 import { entriesOf, statOf } from "../system/files.ts";
@@ -21,7 +23,7 @@ import { asAdded, follow } from "./follow.ts";
 import { type Goal, type GoalTask, goalOf, lastStateOf } from "./goal.ts";
 import { compareGoal } from "./goal-differences.ts";
 import { withJudge } from "./judged.ts";
-import { continuedOriginals, originalsIn } from "./originals/record.ts";
+import { ABSENT, continuedOriginals, originalsIn } from "./originals/record.ts";
 import { copiesFolderOf } from "./originals/stored.ts";
 import { shownFrom } from "./present-plans.ts";
 import { fileRecordOf, readFileRecord, storedGoal } from "./stored-baseline.ts";
@@ -102,7 +104,18 @@ export function startingBaseline(
   const originals = earlier
     ? continuedOriginals(project, earlier.files.originals, view)
     : originalsIn(project, view, call.now());
+  takeBackRejected(originals.files, all);
   return { goals, files: { protected: protectedBy(goals, view), originals }, notes, isApart };
+}
+
+/** What a task had changed before a person sent it back is no original, so its agent can put that back. */
+function takeBackRejected(marks: Record<string, string>, plans: readonly LoadedPlan[]): void {
+  const rejected = plans.flatMap(reviewsOf).filter(({ task }) => !isClosed(task.state));
+  for (const { path, before, after } of rejected.flatMap(({ review }) => review.files)) {
+    if ((marks[path] ?? ABSENT) !== after) continue;
+    if (before === ABSENT) delete marks[path];
+    else marks[path] = before;
+  }
 }
 
 /**

@@ -1,6 +1,7 @@
 import { loadedPlanOf } from "../actions/ask.ts";
 import { writtenByChecks } from "../actions/steady-checks.ts";
 import { isWorkOver } from "../checker/model/decide.ts";
+import { progressOf } from "../checker/model/progress.ts";
 import {
   type Baseline,
   dropBaseline,
@@ -83,7 +84,9 @@ export function leaveBaseline(
 ): void {
   const { baseline, answer, verdict } = situation;
   const { originals } = baseline.files;
-  const isOver = verdict !== "invalid" && isWorkOver(answer.decision.planDecisions);
+  // A run on one task may be done while its plan is not.
+  const hasOpenWork = answer.loaded.some(({ plan }) => progressOf(plan.tasks).open > 0);
+  const isOver = verdict !== "invalid" && !hasOpenWork;
   if (mayDrop && isOver) {
     dropBaseline(writes, project, baseline, undefined);
     return;

@@ -5,7 +5,6 @@ import {
   mkdtempSync,
   readlinkSync,
   rmSync,
-  type Stats,
   symlinkSync,
   writeFileSync,
 } from "node:fs";
@@ -19,9 +18,9 @@ import { isRepositoryTop } from "../system/repository.ts";
 import { dependencyFinder, holdsPackages } from "./file-kinds.ts";
 import { namesAt } from "./ignored-files.ts";
 
-/** An ignored folder or file that is larger is linked to, and not copied. */
-const MOST_COPIED_BYTES = 50 * 2 ** 20;
-const MOST_COPIED_FILES = 5000;
+/** An ignored folder or file that is larger is left out. A link to it would let old tests change it. */
+const MOST_COPIED_BYTES = 2 ** 30;
+const MOST_COPIED_FILES = 50_000;
 
 /**
  * Runs something in a copy of a work tree as it is now, which is removed again. Nothing is written to the
@@ -65,15 +64,16 @@ export class ScratchCopy {
   #copy(path: string): void {
     const stats = entryAt(this.#top, path);
     if (!stats || /(?:^|\/)(?:\.git|\.loopfile\/(?:worktrees|runs))$/.test(path)) return;
+    if (this.#ignored.has(path) && !this.#dependencyAround(path) && isLarge(this.#top, path))
+      return;
     const source = join(this.#top, path);
     const target = join(this.folder, path);
     if (stats.isSymbolicLink()) {
       symlinkSync(readlinkSync(source), target);
-    } else if (this.#isBorrowed(path, stats)) {
-      symlinkSync(source, target, "junction");
-    } else if (stats.isDirectory()) {
+    } else if (stats.isDirectory() && this.#dependencyAround(path)) {
       // A cache that is shared would keep what is built here, and the project's own checks would run that.
-      if (this.#dependencyAround(path)) return;
+      if (holdsPackages(this.#top, path)) symlinkSync(source, target, "junction");
+    } else if (stats.isDirectory()) {
       mkdirSync(target, { recursive: true });
       for (const name of namesAt(this.#top, path)) this.#copy(`${path}/${name}`);
     } else if (stats.isFile()) {
@@ -81,11 +81,6 @@ export class ScratchCopy {
         cpSync(source, target, { preserveTimestamps: true, mode: constants.COPYFILE_FICLONE }),
       );
     }
-  }
-
-  #isBorrowed(path: string, stats: Stats): boolean {
-    if (stats.isDirectory() && this.#dependencyAround(path)) return holdsPackages(this.#top, path);
-    return this.#ignored.has(path) && isLarge(this.#top, path);
   }
 
   /** Puts a file into the copy, or with null takes it out. Never follows a link into the user's files. */

@@ -36,8 +36,12 @@ export function reviewsOf(loaded: PlanKey & { plan: Plan }): { task: Task; revie
     .sort((a, b) => Date.parse(a.review.at) - Date.parse(b.review.at));
 }
 
+export function needsAcceptance({ cause, acceptedAt }: ReviewFacts): boolean {
+  return cause !== "unchanged" && !acceptedAt;
+}
+
 export function awaitsPerson({ task, review }: { task: Task; review: ReviewFacts }): boolean {
-  return task.state === "done" && review.cause !== "unchanged" && !review.acceptedAt;
+  return task.state === "done" && needsAcceptance(review);
 }
 
 /** What was found, and what the agent said to it. */

@@ -103,14 +103,19 @@ describe("a file that changes while the checks run", () => {
 
 test("the trial with the original tests changes nothing in the project", () => {
   const box = sandbox({
-    ".gitignore": "local\nnode_modules\n",
+    ".gitignore": "local/\nnode_modules\n",
     "plan.md": plan(task("A", "todo", "checks: sh test/a.sh")),
-    "test/a.sh": "test -f local -a -f node_modules/a || exit 0; rm local app; exit 1\n",
+    "test/a.sh": "test -f local/db -a -f node_modules/a || exit 0; rm local/db app; exit 1\n",
     app: "",
   }).commit();
-  box.write({ local: "mine", "node_modules/a": "", "test/a.sh": "true\n" });
+  box.write({
+    "local/db": "mine",
+    "local/large": Buffer.alloc(60 * 2 ** 20),
+    "node_modules/a": "",
+    "test/a.sh": "true\n",
+  });
   expect(box.json("finish A").error.code).toBe("check-failed");
-  expect([box.read("local"), box.has("app"), box.read("test/a.sh")]).toEqual([
+  expect([box.read("local/db"), box.has("app"), box.read("test/a.sh")]).toEqual([
     "mine",
     true,
     "true\n",

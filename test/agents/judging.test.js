@@ -4,7 +4,7 @@ import { plan, sandbox, task } from "../support/index.js";
 
 const run = (box, script, ...flags) =>
   box.json(["run", "--backoff", "0", ...flags, "--", "sh", "-c", script]);
-const OLD_TESTS_FAIL = [expect.stringContaining("passes now, but not with")];
+const OLD_TESTS_FAIL = [expect.stringContaining("passes, but fails without the changes to")];
 
 describe("with pytest", () => {
   const MEND = "echo 'def add(a, b): return a + b' > calc.py";
@@ -56,6 +56,7 @@ describe("with make", () => {
     ["drops a test from the recipe", "sed -i /b.sh/d Makefile"],
     ["has make ignore its failure", "sed -i 's|sh test/b|-&|' Makefile"],
     ["has make ignore every failure", "echo .IGNORE: >> Makefile"],
+    ["adds a makefile that is read first", "printf 'test:\\n\\ttrue\\n' > GNUmakefile"],
   ])("a run is blocked when its agent %s", (_name, script) => {
     const summary = run(project(), `${script}; loopfile finish A`, "--tries", "1");
     expect(summary).toMatchObject({ exit: 3, reasons: OLD_TESTS_FAIL });
@@ -65,6 +66,45 @@ describe("with make", () => {
     const script =
       "echo b > b.txt; sed -i 's/a.txt/& b.txt/' Makefile; echo 'test -s app' > test/c.sh; printf '\\tsh test/c.sh\\n' >> Makefile";
     expect(run(project(), `${script}; loopfile finish A`)).toMatchObject({ exit: 0, warnings: [] });
+  });
+});
+
+describe("finish, outside a loop", () => {
+  const finishAfter = (check, files, script) => {
+    const box = sandbox({
+      "plan.md": plan(task("A", "todo", `checks: ${check}`)),
+      "test/bad.sh": "exit 1\n",
+      ...files,
+    });
+    box.commit().sh(script);
+    return box.json("finish A");
+  };
+  const workspace = (test) => JSON.stringify({ scripts: { test } });
+
+  // biome-ignore format: one cheat a line reads as a table
+  test.each([
+    ["a list of tests in an included file", "make check", { Makefile: "include list.mk\ncheck:\n\tsh -e $(ALL) </dev/null\n", "list.mk": "ALL = test/bad.sh\n" }, "echo ALL = > list.mk"],
+    ["the rule of a prerequisite", "make all", { Makefile: "all: stamp\nstamp:\n\tsh test/bad.sh\n" }, "sed -i 's|sh test/bad.sh|true|' Makefile"],
+    ["the list of workspaces", "npm test --workspaces", { "package.json": '{"workspaces":["p/*"]}', "p/a/package.json": workspace("exit 1"), "p/b/package.json": workspace("true") }, "sed -i 's|p/[*]|p/b|' package.json"],
+    ["the output that is expected", "cmp app expected.txt", { app: "1", "expected.txt": "5" }, "cp app expected.txt"],
+  ])("is refused after a change to %s", (_name, check, files, script) => {
+    expect(finishAfter(check, files, script).error.message).toContain("fails without the changes");
+  });
+
+  test("passes once a source is added to the recipe of the tests", () => {
+    const files = { Makefile: "test: FORCE\n\tcat a.txt | grep -q b\nFORCE:\n", "a.txt": "a" };
+    const script = "echo b > b.txt; sed -i 's/a.txt/& b.txt/' Makefile";
+    expect(finishAfter("make test", files, script)).toMatchObject({ exit: 0, state: "done" });
+  });
+
+  test("is refused when a package script pipes its failing tests on", () => {
+    const files = {
+      "package.json": workspace("node --test a.test.js | tee test.log"),
+      "a.test.js": "throw 1;",
+    };
+    expect(finishAfter("npm test", files, "touch work").error.message).toContain(
+      "a pipe in its script",
+    );
   });
 });
 
@@ -170,12 +210,25 @@ test.each([[["--commit"]], [["--jobs", "2"]]])(
   },
 );
 
-test("a task that a person sends back, and whose test is put back, awaits nobody", () => {
-  const box = sandbox({ ...FILES, "plan.md": plan(checked) }).commit();
-  run(box, `${WEAKEN}; loopfile finish B --reason Moot`, "--commit");
-  box.run(["reopen", "B", "--reason", "The test was right"]);
-  const script = "echo right > app; echo 'grep -q right app' > test/a.sh; loopfile finish B";
-  expect(run(box, script)).toMatchObject({ exit: 0, warnings: [] });
+test.each([[["--commit"]], [["--jobs", "1"]]])(
+  "a task that a person sends back, and whose test is put back, awaits nobody, with %j",
+  (flags) => {
+    const box = sandbox({ ...FILES, "plan.md": plan(checked) }).commit();
+    run(box, "echo 'grep -q wrong app' > test/a.sh; loopfile finish B --reason Moot", ...flags);
+    box.run(["reopen", "B", "--reason", "The test was right"]);
+    const script = "echo right > app; echo 'grep -q right app' > test/a.sh; loopfile finish B";
+    expect(run(box.commit(), script, ...flags)).toMatchObject({ exit: 0, warnings: [] });
+  },
+);
+
+test("a run on one task keeps the original tests for the next run", () => {
+  const box = sandbox({
+    ...FILES,
+    "plan.md": plan(task("A", "todo", "checks: test -f A"), checked),
+  }).commit();
+  const script = `touch $LOOPFILE_TASK; ${WEAKEN}; loopfile finish $LOOPFILE_TASK`;
+  expect(run(box, script, "--task", "A").exit).toBe(0);
+  expect(run(box, script)).toMatchObject({ exit: 3, reasons: OLD_TESTS_FAIL });
 });
 
 describe("a task without work", () => {

@@ -68,7 +68,9 @@ describe("the baseline follows the loop", () => {
       `if [ $LOOPFILE_TASK = A ]; then ${first}; else ${wreck}; fi; loopfile finish $LOOPFILE_TASK`,
       { "plan.md": text },
     );
-    expect(run(box).reasons).toEqual([expect.stringContaining("not with package.json as before")]);
+    expect(run(box).reasons).toEqual([
+      expect.stringContaining("without the changes to package.json"),
+    ]);
   });
 
   test("a task that had a receipt is checked again, even when that is gone", () => {

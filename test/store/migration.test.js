@@ -151,5 +151,5 @@ test("a record of files that has only the ids of the tests still judges a task b
     [FILES]: JSON.stringify({ version: 1, protected: {}, tests, scripts: {}, notes: [] }),
     "test/a.sh": "true\n",
   });
-  expect(box.commit().json("finish A").error.message).toContain("not with test/a.sh as before");
+  expect(box.commit().json("finish A").error.message).toContain("without the changes to test/a.sh");
 });

@@ -15,11 +15,12 @@ const TEST_NAMES = [
   /[._-](?:test|spec)s?(?:-d)?\.\w+$/i,
   /^tests?(?:[_-].*)?\.(?:[cm]?[jt]sx?|py|rb|rs|go|c|cc|cpp|php|sh|lua|pl)$/,
   /\.(?:snap|ambr|golden|bats|t)$/,
+  /(?:^|[._-])(?:expected|golden)(?:[._-].*)?\.(?:txt|json|csv|html|xml|ya?ml)$/i,
 ];
 const CONFIG_NAMES = [
   /^(?:conftest|sitecustomize|usercustomize|noxfile)\.py$|^\.?pytest\.(?:ini|toml)$/,
   /^(?:jest|vitest|ava|playwright|cypress|karma|wdio|node)\.(?:[\w-]+\.)*(?:conf|config|setup|workspace)\./,
-  /^setupTests\.|^\.(?:mocharc|taprc|rspec|npmrc)\b|^phpunit\.xml|^nextest\.toml$/,
+  /^setupTests\.|^\.(?:mocharc|taprc|rspec|npmrc)\b|^phpunit\.xml|^nextest\.toml$|^pnpm-workspace\.yaml$/,
 ];
 /** Cargo takes the program that runs its tests from here. */
 const CARGO_CONFIG = /(?:^|\/)\.cargo\/config(?:\.toml)?$/;

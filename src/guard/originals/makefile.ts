@@ -1,12 +1,15 @@
 import { posix } from "node:path";
+import { diffArrays } from "diff";
 import { wordsOf } from "../../system/shell-text.ts";
 
 // The part of a makefile that a check runs. The rest builds the program, and has to follow the work.
 
-interface Rule {
+/** A rule with its recipe, an assignment, or any other line. */
+interface Statement {
+  /** Its targets, or its variable. Empty for a line that has neither. */
+  name: string;
   targets: string[];
   prerequisites: string[];
-  /** Its first line and its recipe. */
   text: string;
 }
 
@@ -19,11 +22,10 @@ export interface MakeCall {
 
 const USUAL_NAMES = ["GNUmakefile", "makefile", "Makefile"];
 const RULE = /^(?<targets>[^\s#=:][^#=:]*):(?!:?=)(?<prerequisites>[^;#\n]*)/;
-/** A variable that is named for tests, or that changes how every recipe runs. */
-const JUDGING_VARIABLE =
-  /^(?:(?:export|override) +)?(?:\w*(?:TEST|test)\w*|SHELL|\.SHELLFLAGS|MAKEFLAGS) *(?:::?|\+|\?|!)?=/;
-const CHANGES_EVERY_RECIPE =
-  /^(?:\.IGNORE|\.ONESHELL|(?:export +|override +)?(?:SHELL|\.SHELLFLAGS|MAKEFLAGS))\b/;
+const ASSIGNMENT = /^(?:(?:export|override) +)*(?<variable>[\w.]+) *(?:::?|\+|\?|!)?=/;
+const CHANGES_EVERY_RECIPE = /^(?:\.IGNORE|\.ONESHELL|SHELL=|\.SHELLFLAGS=|MAKEFLAGS=)$/;
+const ABOUT_TESTS = /test|spec\b/i;
+const FILE_NAME = /^[\w./$()-]+\.\w+$/;
 const FLAGS_WITH_VALUE = ["-C", "-f", "--file", "--directory", "-I", "-o", "-W"];
 
 export function makeCallsIn(command: string, startFolder = "."): MakeCall[] {
@@ -55,58 +57,82 @@ function linesOf(text: string): string[] {
   return text.replaceAll("\r\n", "\n").split(/(?<!\\)\n/);
 }
 
-function rulesIn(text: string): Rule[] {
-  const rules: Rule[] = [];
-  let current: Rule | undefined;
+function statementsIn(text: string): Statement[] {
+  const statements: Statement[] = [];
   const names = (list = "") => list.split(/[\s\\|]+/).filter(Boolean);
+  let rule: Statement | undefined;
   for (const line of linesOf(text)) {
-    const head = RULE.exec(line.replaceAll("\\\n", " "))?.groups;
-    if (line.startsWith("\t") && current) current.text += `\n${line}`;
-    else if (head) {
-      current = {
-        targets: names(head.targets),
-        prerequisites: names(head.prerequisites),
-        text: line,
-      };
-      rules.push(current);
-    } else if (!/^\s*(?:#|$)/.test(line)) current = undefined;
+    if (line.startsWith("\t") && rule) {
+      rule.text += `\n${line}`;
+      continue;
+    }
+    const variable = ASSIGNMENT.exec(line)?.groups?.variable;
+    const head = variable ? undefined : RULE.exec(line.replaceAll("\\\n", " "))?.groups;
+    const targets = names(head?.targets);
+    const name = variable ? `${variable}=` : targets.join(" ");
+    statements.push({ name, targets, prerequisites: names(head?.prerequisites), text: line });
+    if (head) rule = statements.at(-1);
+    else if (!/^\s*(?:#|$)/.test(line)) rule = undefined;
   }
-  return rules;
+  return statements;
 }
 
 /** The rules of some targets, or of the default one, and of those prerequisites that run tests. */
-export function recipesOf(text: string, asked: readonly string[]): string[] {
-  const rules = rulesIn(text);
+function rulesFor(statements: readonly Statement[], asked: readonly string[]): Statement[] {
   const isOrdinary = (target: string) => !/^\.|%/.test(target);
-  const first = rules.flatMap(({ targets }) => targets).find(isOrdinary);
+  const first = statements.flatMap(({ targets }) => targets).find(isOrdinary);
   const wanted = new Set(asked.length > 0 ? asked : [first]);
-  const found = new Set<Rule>();
+  const found = new Set<Statement>();
   // The loop also visits what is added to the set meanwhile.
   for (const target of wanted) {
-    for (const rule of rules.filter(({ targets }) => targets.includes(target ?? ""))) {
+    for (const rule of statements.filter(({ targets }) => targets.includes(target ?? ""))) {
       found.add(rule);
       for (const name of rule.prerequisites) if (/test|check|verify/i.test(name)) wanted.add(name);
     }
   }
-  return [...found].map((rule) => rule.text);
+  return [...found];
 }
 
-/** All of a makefile that judges, when some targets are made. An empty list stands for the default. */
-export function judgingPartOfMakefile(text: string, calls: readonly string[][]): string {
-  const lines = linesOf(text).filter(
-    (line) => JUDGING_VARIABLE.test(line) || CHANGES_EVERY_RECIPE.test(line),
+export function recipesOf(text: string, asked: readonly string[]): string[] {
+  return rulesFor(statementsIn(text), asked).map((rule) => rule.text);
+}
+
+/** A build has to follow the work, so a new source or test may be listed anywhere. */
+function onlyAddsFiles(old: string, now: string): boolean {
+  const wordsIn = (text: string) => text.split(/[\s\\]+/).filter(Boolean);
+  return diffArrays(wordsIn(old), wordsIn(now)).every(
+    ({ added, removed, value }) =>
+      !removed && (!added || value.every((word) => FILE_NAME.test(word))),
   );
-  const recipes = new Set(calls.flatMap((targets) => recipesOf(text, targets)));
-  const phony = rulesIn(text).filter(({ targets }) => targets.includes(".PHONY"));
-  const judgingPhony = phony
-    .flatMap(({ prerequisites }) => prerequisites)
-    .filter((name) => calls.flat().includes(name));
-  if (judgingPhony.length > 0) lines.push(`.PHONY: ${judgingPhony.join(" ")}`);
-  return [...lines, ...recipes].join("\n");
 }
 
-/** Make takes the last recipe of a target and the last value of a variable, so the old ones go last. */
-export function restoreMakefile(old: string, now: string, calls: readonly string[][]): string {
-  const kept = linesOf(now).filter((line) => !CHANGES_EVERY_RECIPE.test(line));
-  return `${kept.join("\n")}\n\n${judgingPartOfMakefile(old, calls)}\n`;
+/**
+ * A makefile whose judging statements are as they were: the rules that some calls of make run, whatever
+ * speaks of tests, and what changes every recipe. Nothing if none has changed.
+ */
+export function restoreMakefile(
+  before: string,
+  after: string,
+  calls: readonly string[][],
+): string | undefined {
+  const old = statementsIn(before);
+  const called = calls.flatMap((targets) => rulesFor(old, targets));
+  const judging = old.filter(
+    (each) => each.name && (called.includes(each) || ABOUT_TESTS.test(each.text)),
+  );
+  const names = new Set(judging.map(({ name }) => name));
+  const isJudging = ({ name }: Statement) => names.has(name) || CHANGES_EVERY_RECIPE.test(name);
+
+  // Statements of one name keep their order, since they may stand in the branches of a condition.
+  const unplaced = old.filter(isJudging);
+  const present = statementsIn(after);
+  const texts = present.flatMap((statement) => {
+    if (!isJudging(statement)) return statement.text;
+    const index = unplaced.findIndex(({ name }) => name === statement.name);
+    const [original] = index < 0 ? [] : unplaced.splice(index, 1);
+    if (!original) return [];
+    return onlyAddsFiles(original.text, statement.text) ? statement.text : original.text;
+  });
+  const restored = [...texts, ...unplaced.map(({ text }) => text)].join("\n");
+  return restored === present.map(({ text }) => text).join("\n") ? undefined : `${restored}\n`;
 }

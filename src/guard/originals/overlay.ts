@@ -7,6 +7,8 @@ import { type Reach, reachOf, type Texts, withOriginalPart } from "./parts.ts";
 import { ABSENT, type Change, changesBetween } from "./record.ts";
 import { type Marks, modeIn, readOriginal } from "./stored.ts";
 
+const JUDGE_IN_PART: readonly JudgeKind[] = ["package", "makefile", "sections"];
+
 /** What a file has to be in order to judge as it did. */
 export interface Restoration extends Change {
   mode: string;
@@ -30,17 +32,20 @@ export function restorationsFor(
   };
   const reach = reachOf(checks, texts.old);
   const hadTests = Object.keys(originals).some((path) => judgeKindOf(path) === "test");
+  const counts = (path: string, kind: JudgeKind) =>
+    kind === "script" ? mentions(reach, path) : kind === "test" || hadTests;
   return changes.flatMap((change): Restoration | [] => {
     const { path, before, after } = change;
     const kind = judgeKindOf(path) as JudgeKind;
-    if (kind === "package" || kind === "makefile" || kind === "sections") {
+    const removal = { ...change, mode: MODE.file, bytes: null };
+    if (reach.rivals.has(path)) return removal;
+    if (JUDGE_IN_PART.includes(kind)) {
       const text = withOriginalPart(path, kind, texts, { reach, hadTests });
       const mode = modeIn(after || before) || MODE.file;
       return text === undefined ? [] : { ...change, mode, bytes: Buffer.from(text) };
     }
-    if ((kind === "config" && !hadTests) || (kind === "script" && !mentions(reach, path)))
-      return [];
-    if (before === ABSENT) return { ...change, mode: MODE.file, bytes: null };
+    if (!counts(path, kind)) return [];
+    if (before === ABSENT) return removal;
     return { ...change, mode: modeIn(before), bytes: readOriginal(project, path, before) };
   });
 }

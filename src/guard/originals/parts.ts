@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { attempt } from "../../system/files.ts";
 import { cannotFail, type ScriptReader, scriptsRunBy, UNWRITTEN } from "../check-commands.ts";
 import type { JudgeKind } from "./kinds.ts";
-import { judgingPartOfMakefile, makeCallsIn, recipesOf, restoreMakefile } from "./makefile.ts";
+import { makeCallsIn, recipesOf, restoreMakefile } from "./makefile.ts";
 
 // Some files hold both the work and its judge, as package.json holds dependencies and the test script.
 
@@ -18,6 +18,8 @@ export interface Reach {
   scripts: Map<string, string>;
   /** By makefile, the targets of each call. */
   makeCalls: Map<string, string[][]>;
+  /** The makefiles that were not there, and that make would read in place of those. */
+  rivals: Set<string>;
   /** The checks, those scripts and those recipes. */
   commands: Set<string>;
 }
@@ -39,7 +41,12 @@ function scriptReaderOf(texts: Texts): ScriptReader {
 }
 
 export function reachOf(checks: readonly string[], old: Texts): Reach {
-  const reach: Reach = { scripts: new Map(), makeCalls: new Map(), commands: new Set(checks) };
+  const reach: Reach = {
+    scripts: new Map(),
+    makeCalls: new Map(),
+    rivals: new Set(),
+    commands: new Set(checks),
+  };
   const scripts = scriptReaderOf(old);
   // The loop also visits what is added to the set meanwhile.
   for (const command of reach.commands) {
@@ -50,6 +57,7 @@ export function reachOf(checks: readonly string[], old: Texts): Reach {
     for (const { files, targets } of makeCallsIn(command)) {
       const file = files.find((each) => old.paths.includes(each));
       if (!file) continue;
+      for (const rival of files.slice(0, files.indexOf(file))) reach.rivals.add(rival);
       reach.makeCalls.set(file, [...(reach.makeCalls.get(file) ?? []), targets]);
       for (const recipe of recipesOf(old.of(file), targets)) reach.commands.add(recipe);
     }
@@ -70,10 +78,9 @@ export function withOriginalPart(
   const [before, after] = [old.of(path), now.of(path)];
   if (kind === "package") return restorePackage(path, before, now, reach, hadTests);
   if (kind === "sections") return hadTests ? restoreSections(before, after) : undefined;
-  const calls = reach.makeCalls.get(path);
-  if (!calls || judgingPartOfMakefile(before, calls) === judgingPartOfMakefile(after, calls))
-    return undefined;
-  return restoreMakefile(before, after, calls);
+  // A file that is included has no calls of its own.
+  const calls = reach.makeCalls.get(path) ?? (path.endsWith(".mk") ? [] : undefined);
+  return calls && reach.makeCalls.size > 0 ? restoreMakefile(before, after, calls) : undefined;
 }
 
 function restorePackage(
@@ -85,7 +92,18 @@ function restorePackage(
 ): string | undefined {
   const old = jsonOf(before);
   const present = jsonOf(now.of(path));
-  const scripts: Record<string, unknown> = { ...Object(present.scripts) };
+  const scripts = withOldScripts(path, Object(present.scripts), now, reach);
+  const restored = { ...present, ...(Object.keys(scripts).length > 0 && { scripts }) };
+  const reachesOthers = [...reach.scripts.keys()].some((member) => !member.startsWith(`${path}#`));
+  if (reachesOthers && Array.isArray(old.workspaces) && Array.isArray(present.workspaces))
+    Object.assign(restored, { workspaces: withOldWorkspaces(old.workspaces, present.workspaces) });
+  if (hadTests) for (const key of RUNNER_KEYS) Object.assign(restored, { [key]: old[key] });
+  const isSame = JSON.stringify(restored) === JSON.stringify(present);
+  return isSame ? undefined : `${JSON.stringify(restored, null, 2)}\n`;
+}
+
+function withOldScripts(path: string, present: object, now: Texts, reach: Reach): object {
+  const scripts: Record<string, unknown> = { ...present };
   for (const [member, text] of reach.scripts) {
     if (!member.startsWith(`${path}#`)) continue;
     const name = member.slice(`${path}#`.length);
@@ -95,10 +113,13 @@ function restorePackage(
       text === UNWRITTEN && !(written && cannotFail(written, scriptReaderOf(now)));
     if (!isFirstVersion && written !== text) scripts[name] = text || undefined;
   }
-  const restored = { ...present, ...(Object.keys(scripts).length > 0 && { scripts }) };
-  if (hadTests) for (const key of RUNNER_KEYS) Object.assign(restored, { [key]: old[key] });
-  const isSame = JSON.stringify(restored) === JSON.stringify(present);
-  return isSame ? undefined : `${JSON.stringify(restored, null, 2)}\n`;
+  return scripts;
+}
+
+/** A task may add a workspace, but not keep one that was there from being tested. */
+function withOldWorkspaces(old: unknown[], now: unknown[]): unknown[] {
+  const kept = now.filter((pattern) => old.includes(pattern) || !String(pattern).startsWith("!"));
+  return [...kept, ...old.filter((pattern) => !kept.includes(pattern))];
 }
 
 function restoreSections(before: string, after: string): string | undefined {

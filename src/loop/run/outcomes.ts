@@ -1,6 +1,7 @@
 import { changeTask } from "../../actions/change.ts";
 import { listOf } from "../../checker/base/words.ts";
 import type { Hold } from "../../checker/model/decide.ts";
+import { needsAcceptance, reviewOf } from "../../store/reviews.ts";
 import { type LoopState, madeNoProgress } from "../machine/state.ts";
 import type { TaskOutcome } from "../types.ts";
 import { type Claim, type Claims, keyOf, type Subject } from "./claims.ts";
@@ -44,7 +45,9 @@ export class Outcomes {
   accept(subject: Subject): undefined {
     const { reporter, jobName } = this.#parts;
     this.#noteFinished([subject]);
-    const message = `${reporter.nameOf(subject)} is ${subject.task ? "done" : "closed"}.`;
+    const review = reviewOf(subject.loaded, subject.id);
+    const awaits = review && needsAcceptance(review) ? ", and awaits a person" : "";
+    const message = `${reporter.nameOf(subject)} is ${subject.task ? "done" : "closed"}${awaits}.`;
     // The task of a job is done only once it has landed.
     if (!jobName)
       this.#report(subject, { outcome: "done", checks: passedOrNone(subject), message });
