@@ -125,6 +125,21 @@ function workRows() {
   };
   row("next, 1,000 task files", nextInTree, { limit: 5 });
 
+  const nextInFolder = (folder) => {
+    const [, workplan] = PLANS.workplan;
+    for (let nth = 1; nth <= 1000; nth++) {
+      const isRetired = nth <= 990;
+      const head = isRetired ? "status: done" : `status: active\ndepends_on: [P-${nth - 1}]`;
+      const text = workplan(20, isRetired ? 20 : 0).replace(/^id: .*/m, `id: P-${nth}`);
+      write(folder, `workplans/${nth}.md`, text.replace("status: active", head));
+    }
+    return () => ["next"];
+  };
+  row("next, 1,000 plans of 20 tasks, 990 of them retired", nextInFolder, {
+    limit: 14,
+    rounds: 11,
+  });
+
   const runByHand = (folder) => (round) => {
     const text = flatWorkplan(1000, 0).replace("status: active", 'status: active\nchecks: "true"');
     const file = write(folder, `plan-${round}.md`, text);

@@ -30,7 +30,7 @@ export type Finished = ReadonlyMap<Task, TaskCommit | undefined>;
  * become done since, changed tests are nobody's task.
  */
 export async function objectionsSince(
-  { all, goals, commit, tree }: ReturnType<typeof differencesSince>,
+  { all, remembered: goals, commit, tree }: ReturnType<typeof differencesSince>,
   results: readonly Recheck[],
   options: Omit<AuditOptions, "base">,
 ): Promise<(PlanTask & { review: ReviewFacts })[]> {

@@ -53,10 +53,12 @@ export async function auditPlans(
   options: AuditOptions,
 ): Promise<Audit> {
   const comparison = differencesSince(options.base, paths, call);
-  const { plans, all, commit, tree } = comparison;
+  const { plans, all, remembered, commit, tree } = comparison;
   const names = options.accept ?? [];
-  const tasksAtBase = new Map([...plans].map(([goal, loaded]) => [loaded.key, goal.tasks]));
-  requireValid(faultsOf(all.flatMap(({ key, plan }) => (tasksAtBase.has(key) ? [] : plan))));
+  const tasksAtBase = new Map(
+    remembered.map((goal) => [plans.get(goal)?.key ?? goal.plan, goal.tasks]),
+  );
+  requireValid(faultsOf(all.slice(plans.size).map(({ plan }) => plan)));
 
   const results = options.verify ? await recheckTasks(all, () => true, options) : [];
   const objected = await objectionsSince(comparison, results, options);

@@ -1,5 +1,6 @@
 import { decide } from "../checker/model/decide.ts";
 import { explain } from "../checker/model/explain.ts";
+import { holdWaitingTasks } from "../checker/model/links.ts";
 import type { Task } from "../checker/model/plan.ts";
 import { cannotFail, type ScriptReader } from "../guard/check-commands.ts";
 import { scriptReaderOf } from "../guard/file-goal.ts";
@@ -58,6 +59,7 @@ function orderOf(plans: readonly LoadedPlan[], focus: number | undefined, call: 
     } else {
       plan.status = "closed";
     }
+    holdWaitingTasks(plans.map((each) => each.plan));
   }
 }
 

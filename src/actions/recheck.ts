@@ -106,8 +106,9 @@ export function blamedOf(results: readonly Recheck[]): Recheck[] {
 
 /** Tells the done tasks whose checks a caller has to run again: all but those that a loop trusts. */
 export function isOwedBy(call: Call): (loaded: LoadedPlan, task: Task) => boolean {
-  return (loaded, task) =>
-    !call.trusts?.(loaded, task) ||
-    wasSeenToFail(loaded, task) ||
-    readRecord("receipts", loaded, task.id) !== undefined;
+  return (loaded, task) => {
+    if (wasSeenToFail(loaded, task)) return true;
+    if (call.isHistory?.(loaded)) return false;
+    return !call.trusts?.(loaded, task) || readRecord("receipts", loaded, task.id) !== undefined;
+  };
 }

@@ -5,7 +5,7 @@ import { cannotEdit } from "../checker/editors/common/prose-edits.ts";
 import type { Editor, PlanEdit, Setting } from "../checker/editors/definition.ts";
 import { editorOf } from "../checker/editors/registry.ts";
 import { faultsOf } from "../checker/model/decide.ts";
-import { graphOf } from "../checker/model/graph.ts";
+import { graphOf, isForeignName } from "../checker/model/graph.ts";
 import type { NewTask, TaskKey } from "../checker/model/new-task.ts";
 import type { Task } from "../checker/model/plan.ts";
 import type { State } from "../checker/model/state.ts";
@@ -18,6 +18,7 @@ import {
   editedBytes,
   fileIn,
   type LoadedPlan,
+  link,
   taskIn,
 } from "../store/load.ts";
 import { PlanChange } from "../store/plan-change.ts";
@@ -121,12 +122,12 @@ export class Revision {
   knownIds(ids: readonly string[]): string[] {
     const { tasks, canonicalId = String } = this.loaded.plan;
     const known = tasks.map(({ id }) => id);
-    const unknown = ids.find((id) => !known.includes(canonicalId(id)));
+    const unknown = ids.find((id) => !known.includes(canonicalId(id)) && !isForeignName(id));
     if (unknown !== undefined)
       throw usage(
         `No task has the id ${quote(unknown)} to depend on.${didYouMean(nearest(unknown, known))}`,
       );
-    return ids.map((id) => canonicalId(id));
+    return ids.map((id) => (isForeignName(id) ? id : canonicalId(id)));
   }
 
   /**
@@ -142,6 +143,7 @@ export class Revision {
     finish?: (change: PlanChange) => [old: string, now: string] | undefined,
   ): boolean | undefined {
     const { loaded } = this;
+    if (this.isChanged) link([loaded], this.#call);
     const faults = faultsOf([loaded.plan], { toleratesDoubts: true });
     const hasNewCycle = graphOf(loaded.plan.tasks).cycles.flat().length > this.#tasksInCycles;
     const fault = faults.findLast(

@@ -4,6 +4,7 @@ import { LoopfileError } from "../checker/base/errors.ts";
 import { kindOf } from "../checker/formats/recognise.ts";
 import { FORMATS } from "../checker/formats/registry.ts";
 import { faultsOf } from "../checker/model/decide.ts";
+import { isFinished } from "../checker/model/progress.ts";
 import { patternsForNothing } from "../guard/file-goal.ts";
 import type { Call } from "../store/call.ts";
 import { type LoadedPlan, loadAll } from "../store/load.ts";
@@ -39,7 +40,7 @@ export function faultsAt(
 }
 
 function idlePatternsIn(all: readonly LoadedPlan[]): Diagnostic[] {
-  const protecting = all.filter(({ plan }) => plan.protect.length > 0);
+  const protecting = all.filter(({ plan }) => plan.protect.length > 0 && !isFinished(plan));
   return [...new Set(protecting.map(({ project }) => project.root))].flatMap((root) => {
     const plans = protecting.filter(({ project }) => project.root === root);
     const view = new WorkTree((plans[0] as LoadedPlan).project).view([]);

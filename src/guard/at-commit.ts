@@ -4,8 +4,10 @@ import { dirname, join, relative, resolve } from "node:path";
 import { type Diagnostic, diagnostic, startOf } from "../checker/base/diagnostic.ts";
 import { usage } from "../checker/base/errors.ts";
 import { FORMATS } from "../checker/formats/registry.ts";
+import { isFinished } from "../checker/model/progress.ts";
 import type { Call } from "../store/call.ts";
 import { PLAN_FILE, treeAbove } from "../store/discover.ts";
+import { isLeftOut } from "../store/left-out.ts";
 import { type LoadedPlan, load } from "../store/load.ts";
 import type { Project } from "../store/root.ts";
 import { type Target, targetsIfAny } from "../store/targets.ts";
@@ -13,6 +15,7 @@ import { IS_WINDOWS } from "../system/environment.ts";
 import { isInside, realPath, statOf, textOf } from "../system/files.ts";
 import { readBlobs, treeEntries } from "../system/git.ts";
 import { type Goal, goalOf } from "./goal.ts";
+import { signatureOf } from "./retired.ts";
 
 const LINK_MODE = "120000";
 
@@ -43,21 +46,30 @@ export function goalsAt(commit: string, named: readonly string[], project: Proje
   }
 }
 
-function goalsOf(plans: readonly LoadedPlan[]): { goals: Goal[]; unreadable: Diagnostic[] } {
-  const goals: Goal[] = [];
-  const unreadable: Diagnostic[] = [];
-  for (const { plan, key, kind } of plans) {
+interface GoalsAtCommit {
+  goals: Goal[];
+  /** Those of the goals whose plans were done, each with its signature. */
+  finished: Map<Goal, string>;
+  unreadable: Diagnostic[];
+}
+
+function goalsOf(plans: readonly LoadedPlan[]): GoalsAtCommit {
+  const found: GoalsAtCommit = { goals: [], finished: new Map(), unreadable: [] };
+  for (const loaded of plans) {
+    const { plan, key } = loaded;
+    const isDone = isFinished(plan);
+    if (plan.summaryAt || (isLeftOut(loaded) && !isDone)) continue;
     const error = plan.diagnostics.find(({ severity }) => severity === "error");
     if (error && plan.tasks.length === 0) {
       const message = `${key} cannot be read at the base, so it is not compared: ${error.message}`;
-      unreadable.push(diagnostic("file-unreadable", "warning", message, startOf(key)));
+      found.unreadable.push(diagnostic("file-unreadable", "warning", message, startOf(key)));
       continue;
     }
-    // As in `loadAll`, an archived plan that was only found in a folder is left out.
-    const isLeftOut = kind && plan.status === "archived";
-    if (!plan.summaryAt && !isLeftOut) goals.push(goalOf(key, plan));
+    const goal = goalOf(key, plan);
+    found.goals.push(goal);
+    if (isDone) found.finished.set(goal, signatureOf(plan));
   }
-  return { goals, unreadable };
+  return found;
 }
 
 function copyPossiblePlans(

@@ -4,12 +4,13 @@ import { listOf } from "../checker/base/words.ts";
 import { knownAs, rememberedByIndex, sharedNameOf } from "../checker/model/identity.ts";
 import type { Plan } from "../checker/model/plan.ts";
 import { hasChecks, type Task } from "../checker/model/plan.ts";
+import { isFinished } from "../checker/model/progress.ts";
 import { isClosed } from "../checker/model/state.ts";
 import type { Baseline, Beginning, Originals } from "../store/baseline-types.ts";
 import type { Call } from "../store/call.ts";
 import type { LoadedPlan } from "../store/load.ts";
-import { receiptOf } from "../store/receipts.ts";
-import { jsonBytes, recordFile } from "../store/records.ts";
+import { failureFinder, receiptOf } from "../store/receipts.ts";
+import { beforeMove, jsonBytes, recordFile } from "../store/records.ts";
 import { reviewsOf } from "../store/reviews.ts";
 import type { Project } from "../store/root.ts";
 import { WorkTree } from "../store/work-tree.ts";
@@ -26,6 +27,7 @@ import { withJudge } from "./judged.ts";
 import { ABSENT, continuedOriginals, originalsIn } from "./originals/record.ts";
 import { copiesFolderOf } from "./originals/stored.ts";
 import { shownFrom } from "./present-plans.ts";
+import { historyFinder, signatureOf } from "./retired.ts";
 import { fileRecordOf, readFileRecord, storedGoal } from "./stored-baseline.ts";
 
 export type { Baseline };
@@ -68,9 +70,12 @@ export function startingBaseline(
   all: readonly LoadedPlan[],
   accept: readonly string[],
   call: Call,
-  { isApart = false, hasJudge = false } = {},
+  { isApart = false, hasJudge = false, mayRetire = (_loaded: LoadedPlan): boolean => true } = {},
 ): Baseline {
-  const { project, key: firstPlan } = all[0] as LoadedPlan;
+  const { project } = all[0] as LoadedPlan;
+  const retired = all.filter((loaded) => mayRetire(loaded) && isRetired(loaded));
+  const live = all.filter((loaded) => !retired.includes(loaded));
+  const firstPlan = live[0]?.key;
   const earlier = readFileRecord(project, fileRecordOf(project, firstPlan, isApart));
   const notes = [...(earlier?.notes ?? [])];
   const acceptOrThrow = (differences: readonly Difference[], paths: readonly string[]) => {
@@ -80,7 +85,7 @@ export function startingBaseline(
   };
   const permitted: string[] = [];
   const goals: Goal[] = [];
-  for (const loaded of all) {
+  for (const loaded of live) {
     const { plan, path } = loaded;
     const stored = storedGoal(project, loaded);
     const fresh = hasJudge ? withJudge(startingGoal(loaded)) : startingGoal(loaded);
@@ -104,8 +109,20 @@ export function startingBaseline(
   const originals = earlier
     ? continuedOriginals(project, earlier.files.originals, view)
     : originalsIn(project, view, call.now());
-  takeBackRejected(originals.files, all);
-  return { goals, files: { protected: protectedBy(goals, view), originals }, notes, isApart };
+  takeBackRejected(originals.files, live);
+  const signatures = retired.length > 0 ? retired.map(({ plan }) => signatureOf(plan)) : undefined;
+  return {
+    goals,
+    files: { protected: protectedBy(goals, view), originals, retired: signatures },
+    notes,
+    isApart,
+  };
+}
+
+/** A plan that an earlier loop has left unsettled, or whose checks are on record as failing, is not done. */
+function isRetired(loaded: LoadedPlan): boolean {
+  if (!isFinished(loaded.plan) || statOf(goalFileOf(loaded.project, loaded.key))) return false;
+  return !loaded.plan.tasks.some(failureFinder(loaded));
 }
 
 /** What a task had changed before a person sent it back is no original, so its agent can put that back. */
@@ -227,7 +244,8 @@ export function voidReceipts(
 ): void {
   for (const task of tasks)
     if (task.state !== "done" && hasChecks(loaded.plan, task))
-      writes.remove(recordFile("receipts", loaded, task.id));
+      for (const plan of [loaded, beforeMove(loaded) ?? []].flat())
+        writes.remove(recordFile("receipts", plan, task.id));
 }
 
 /**
@@ -247,9 +265,11 @@ export function provingCall(call: Call, baseline: Baseline | undefined): Call {
       else open.add(key);
     }
   }
+  const isHistory = historyFinder(baseline?.files.retired, goals);
   const trusts: Call["trusts"] = ({ key, plan }, task) => {
+    if (isHistory({ key, plan })) return true;
     const own = keyOf(key, sharedNameOf(knownAs(plan, task)), task.checks);
     return done.has(own) && !open.has(own);
   };
-  return { ...call, tag: call.tag ?? goals[0]?.tag, verified: true, trusts, baseline };
+  return { ...call, tag: call.tag ?? goals[0]?.tag, verified: true, trusts, isHistory, baseline };
 }

@@ -8,19 +8,21 @@ import type { Plan } from "../checker/model/plan.ts";
 import { isClosed } from "../checker/model/state.ts";
 import { type Validation, validationOf } from "../checker/report.ts";
 import { type Call, requireAllowed } from "../store/call.ts";
-import { type LoadedPlan, load } from "../store/load.ts";
+import { excuseDrafts, isLeftOut } from "../store/left-out.ts";
+import { type LoadedPlan, load, loadAll } from "../store/load.ts";
 import type { Project } from "../store/root.ts";
 import { namedPaths, projectOfPlanIn, targetsIfAny, targetsOf } from "../store/targets.ts";
 import { WorkTree } from "../store/work-tree.ts";
 import { statOf } from "../system/files.ts";
-import { commitOf } from "../system/git.ts";
+import { commitOf, tryGit } from "../system/git.ts";
 import { withoutAccepted } from "./acceptances.ts";
 import { goalsAt } from "./at-commit.ts";
 import { type Difference, diagnosticOf, splitAccepted, withAdvice } from "./difference.ts";
 import { protectedBy, protectedChanges, protectionFaults } from "./file-goal.ts";
 import type { Goal } from "./goal.ts";
-import { unlockedBy } from "./goal.ts";
+import { type GoalTask, goalOf, unlockedBy } from "./goal.ts";
 import { differencesFrom, shownFrom, warningsSince } from "./present-plans.ts";
+import { historyFinder } from "./retired.ts";
 import { reviewsSince } from "./reviewed.ts";
 
 // Compares plans, and the files that they protect, with their versions at a commit.
@@ -58,7 +60,7 @@ export function guardPlans(
   return {
     ...validation,
     accepted: [...accepted, ...since.accepted, ...reviews.accepted],
-    compared: since.goals.map(({ plan }) => plan),
+    compared: [...since.goals, ...since.finished.keys()].map(({ plan }) => plan),
   };
 }
 
@@ -72,17 +74,51 @@ export function differencesSince(base: string, paths: readonly string[], call: C
   const inFiles = differencesInFiles(comparison, commit, tree, shownFrom(project, call));
   const found = [...comparison.differences, ...inFiles, ...warningsSince(plans)];
   const { accepted, open: differences } = withoutAccepted(found, project, { commit });
-  const all = [...plans.values(), ...plansBeside([...plans.values()], paths, call)];
-  return { ...comparison, differences, accepted, all, project, commit, tree };
+  const isHistory = historyFinder([...comparison.finished.values()], comparison.goals);
+  const others = plansBeside([...plans.values()], paths, call).filter((each) => !isHistory(each));
+  const remembered = [
+    ...comparison.goals,
+    ...others.flatMap((each) => whatIsLeftOf(comparison.finished, each)),
+  ];
+  const all = [...plans.values(), ...others];
+  return { ...comparison, differences, accepted, all, remembered, project, commit, tree };
 }
 
-/** The plans that the base does not have. */
+/** For a file whose plan was done at the base, and that has new work now: the tasks that are as they were. */
+function whatIsLeftOf(finished: ReadonlyMap<Goal, string>, { key, plan }: LoadedPlan): Goal[] {
+  const nameOf = ({ id, title, checks }: GoalTask) => JSON.stringify([id, title, checks]);
+  return [...finished.keys()]
+    .filter((goal) => goal.plan === key)
+    .map((goal) => {
+      const present = new Set(goalOf(key, plan).tasks.map(nameOf));
+      return { ...goal, tasks: goal.tasks.filter((task) => present.has(nameOf(task))) };
+    });
+}
+
+/** Tells the plans that were done at the point where the present branch has left a commit. */
+export function historySince(base: string, paths: readonly string[], call: Call) {
+  const project = projectOfNamed(namedPaths(paths), call);
+  const { goals, finished } = goalsAt(
+    requireCommit(project, base),
+    namedPaths(paths),
+    project,
+    call,
+  );
+  return historyFinder(
+    [...finished.values()],
+    goals.filter((goal) => !finished.has(goal)),
+  );
+}
+
+/** The plans that have no goal at the base. */
 function plansBeside(known: readonly LoadedPlan[], paths: readonly string[], call: Call) {
-  const isKnown = (key: string) => known.some((each) => each.key === key);
-  return targetsIfAny(paths, call)
+  const keys = new Set(known.map(({ key }) => key));
+  const plans = targetsIfAny(paths, call)
     .filter(({ file }) => statOf(file))
     .map((target) => load(target, call))
-    .filter(({ key, plan }) => !isKnown(key) && !plan.summaryAt && plan.status !== "archived");
+    .filter((each) => !keys.has(each.key) && !each.plan.summaryAt && !isLeftOut(each));
+  excuseDrafts([...known, ...plans]);
+  return plans;
 }
 
 /** Only the errors and the cancellations. */
@@ -99,13 +135,14 @@ export function weakeningsSince(
 }
 
 function comparePlans(commit: string, paths: readonly string[], project: Project, call: Call) {
-  const { goals, unreadable } = goalsAt(commit, namedPaths(paths), project, call);
+  const { finished, unreadable, ...atBase } = goalsAt(commit, namedPaths(paths), project, call);
   // With nothing at the base to compare with, a plan must at least exist now.
-  if (goals.length === 0)
-    requireValid(faultsOf(targetsOf(paths, call, "all").map((target) => load(target, call).plan)));
+  if (atBase.goals.length === 0)
+    requireValid(faultsOf(loadAll(targetsOf(paths, call, "all"), call).map(({ plan }) => plan)));
+  const goals = atBase.goals.filter((goal) => !finished.has(goal));
   const { differences, faults, plans } = differencesFrom(goals, project, call);
   requireValid(faults);
-  return { differences, unreadable, goals, plans };
+  return { differences, unreadable, goals, finished, plans };
 }
 
 function differencesInFiles(
@@ -131,7 +168,8 @@ function requireCommit(project: Project, base: string): string {
   if (!project.git)
     throw invalid("store-error", "--base names a commit, and this is no git repository.");
   const commit = commitOf(project.root, base);
-  if (commit) return commit;
+  // What the base has gained since this branch left it is not missing from the branch.
+  if (commit) return tryGit(project.root, ["merge-base", commit, "HEAD"]).text || commit;
   throw usage(
     `${quote(base)} is no commit here. In CI, fetch it first: a shallow clone does not have it.`,
   );

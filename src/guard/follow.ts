@@ -94,7 +94,7 @@ export function followBaseline(before: Baseline, reading: Reading): Baseline {
   // An agent may rework its own tests freely, so they judge others only once its task is done.
   if (originals.isBehind || countDone(goals) > countDone(before.goals))
     originals = followOriginals(reading.project, originals, reading.files(), reading.plans);
-  const files = { protected: followProtected(before, goals, reading), originals };
+  const files = { ...before.files, protected: followProtected(before, goals, reading), originals };
   return { ...before, goals, files, isProvisional: false };
 }
 

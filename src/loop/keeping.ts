@@ -67,7 +67,8 @@ export function isSettled(situation: Situation, call: Call): boolean {
     loaded.plan.tasks.every((task) => task.state !== "done" || !needsProof(loaded, task, call)),
   );
   if (faults.length + cancelled.length > 0 || !isProved) return false;
-  if (firstUnjudged(baseline, answer.loaded)) return false;
+  // Without its baseline, a plan whose last check is still to come would be history for the next loop.
+  if (answer.decision.step?.isRenewal || firstUnjudged(baseline, answer.loaded)) return false;
   const isOver = verdict === "done" || isWorkOver(answer.decision.planDecisions);
   return isOver || baseline.notes.length + situation.warnings().length === 0;
 }

@@ -60,8 +60,15 @@ export interface Situation {
  * The paths that a loop asks about. A folder of workplans stays a folder, so that a plan added to
  * it counts.
  */
-export function pathsToWatch(given: readonly string[], loaded: readonly LoadedPlan[]): string[] {
-  if (loaded.some(({ unread }) => unread?.length)) return [...namedPaths(given)];
+export function pathsToWatch(
+  given: readonly string[],
+  all: readonly LoadedPlan[],
+  { goals }: Baseline,
+): string[] {
+  if (all.some(({ unread }) => unread?.length)) return [...namedPaths(given)];
+  // A plan that is history may be moved or deleted meanwhile.
+  const live = all.filter(({ key }) => goals.some(({ plan }) => plan === key));
+  const loaded = live.length > 0 ? live : all;
   const own = loaded[0]?.kind;
   if (!own?.ownsFolder || loaded.some(({ kind }) => kind !== own))
     return loaded.map(({ path }) => path);
@@ -133,7 +140,8 @@ function compare(scope: LoopScope, working: string | undefined): Situation {
   if (!canCompare || weakened.length > 0) return situation;
 
   const goals = followed.map(({ goal }) => goal);
-  const reading = { project, goals, plans: answer.loaded, permittedChanges: changes, files };
+  const live = answer.loaded.filter((loaded) => !call.isHistory?.(loaded));
+  const reading = { project, goals, plans: live, permittedChanges: changes, files };
   return {
     ...situation,
     baseline: followBaseline(baseline, reading),
@@ -223,9 +231,10 @@ export function firstUnjudged(
 /** The warnings and notes for a loop's last message, a line each. */
 export function closingWarnings(situation: Situation): string[] {
   const { answer, baseline, accepted, files } = situation;
-  const idle = patternsForNothing(answer.loaded, files);
+  const live = answer.loaded.filter(({ key }) => baseline.goals.some(({ plan }) => plan === key));
+  const idle = patternsForNothing(live, files);
   const isNew = ({ at }: Review) => at >= baseline.files.originals.since;
-  const reviews = answer.loaded.flatMap(reviewsOf).filter(({ review }) => isNew(review));
+  const reviews = live.flatMap(reviewsOf).filter(({ review }) => isNew(review));
   return [
     ...faultLines([...planWarnings(situation), ...situation.warnings(), ...idle]),
     ...reviews.flatMap(describeSettled),

@@ -67,6 +67,8 @@ export type FileGoal = {
   /** By path, each protected file's id; by `FILE#MEMBER`, each protected member's value. */
   protected: Record<string, string>;
   originals: Originals;
+  /** The signatures of the plans that were done when the loop began. They have no goal. */
+  retired?: string[] | undefined;
 };
 
 /** The tests and the other files that judge tasks. Each has a mark: its mode and its content id. */

@@ -56,6 +56,8 @@ export interface Call extends Omit<Options, "now" | "format"> {
   focus?: KnownTask | undefined;
   /** For the calls of a loop: its baseline, which may be newer than the one on disk. */
   baseline?: Baseline | undefined;
+  /** The plans that are history. Their checks are not run again, and their proof is never stale. */
+  isHistory?: ((plan: { key: string; plan: Plan }) => boolean) | undefined;
   /** Done tasks that need no receipt. */
   trusts?: ((plan: { key: string; plan: Plan }, task: Task) => boolean) | undefined;
 }

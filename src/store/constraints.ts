@@ -138,6 +138,8 @@ export function constraintsOn(
       (task.paths.length > 0 ? pathHeld(task) : undefined),
     unverified: call.verified ? lacksProof : failureFinder(loaded),
     awaiting,
-    ...(call.fresh ? { stale: (task: Task) => isStale(loaded, task, tree, find) } : {}),
+    ...(call.fresh && !call.isHistory?.(loaded)
+      ? { stale: (task: Task) => isStale(loaded, task, tree, find) }
+      : {}),
   };
 }

@@ -20,8 +20,11 @@ import {
   withFileErrors,
 } from "../system/files.ts";
 import { type Call, requireAllowed } from "./call.ts";
+import { excuseDrafts, plansAmong } from "./left-out.ts";
+import { linkLoaded } from "./neighbours.ts";
 import { applySettings, readSettings, readTaskStates } from "./records.ts";
 import type { PlanKey } from "./root.ts";
+import { Shelves } from "./shelf.ts";
 import { readPlanFile, type Target, textBeside } from "./targets.ts";
 import { readMember, readTree } from "./tree.ts";
 
@@ -36,21 +39,30 @@ export interface LoadedPlan extends Target, PlanKey {
   layout?: object | undefined;
 }
 
-/** Reads plans as they stand now. An archived one that was only found in a folder is left out. */
+/** Reads plans as they stand now, with what they wait for in other plans. */
 export function loadAll(targets: readonly Target[], call: Call): LoadedPlan[] {
-  const all = targets.map((target) => load(target, call));
-  const kept = all.filter(({ plan, kind }) => !(kind && plan.status === "archived"));
+  const shelves = new Shelves();
+  const all = targets.map((target) => load(target, call, shelves));
+  const kept = plansAmong(all);
   if (kept.length === 0)
     throw invalid(
       "no-plan",
-      "Every plan here is archived. Name one to read it all the same.",
+      "Every file here is archived with open work, or is no plan. Name one to read it all the same.",
       all[0]?.path,
     );
+  excuseDrafts(kept);
+  link(kept, call, all);
   return kept;
 }
 
+/** `known` are loaded already, and stand for their files. */
+export function link(plans: readonly LoadedPlan[], call: Call, known = plans): void {
+  const plain = { ...call, format: undefined, tag: undefined };
+  linkLoaded(plans, call, (target) => load(target, plain), known);
+}
+
 /** What cannot be read is a plan with a diagnostic, so that one run reports on every file. */
-export function load(target: Target, call: Call): LoadedPlan {
+export function load(target: Target, call: Call, shelves = new Shelves()): LoadedPlan {
   const { file, path, project, kind, firstRead } = target;
   // A plan is changed in memory once it is loaded, so the first read serves only once.
   target.firstRead = undefined;
@@ -75,8 +87,10 @@ export function load(target: Target, call: Call): LoadedPlan {
     loaded = withFiles(loaded, files, strays);
     loaded.plan.doubts.push(...(target.unread ?? []));
     if (loaded.plan.tag && loaded.plan.tag !== "master") loaded.key += `:${loaded.plan.tag}`;
-    if (!loaded.plan.summaryAt) applySettings(loaded.plan, project);
-    applyTaskStates(loaded);
+    const shelf = shelves.of(project);
+    if (!loaded.plan.summaryAt && shelf.hasSettings) applySettings(loaded.plan, project);
+    loaded.formerKey = shelf.formerKeyOf(loaded);
+    if (shelf.hasStates) applyTaskStates(loaded);
   } catch (error) {
     if (!(error instanceof LoopfileError)) throw error;
     loaded.plan.diagnostics.push(...error.diagnostics);

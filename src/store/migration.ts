@@ -97,7 +97,9 @@ function isComplete(goal: StoredGoal): goal is StoredGoal & Goal {
  * were unknown, and count as they are now.
  */
 export function migrateFileGoal(stored: StoredFileBaseline, present: () => Originals): FileGoal {
-  if (stored.originals) return { protected: stored.protected, originals: stored.originals };
+  const { retired } = stored;
+  if (stored.originals)
+    return { protected: stored.protected, originals: stored.originals, retired };
   const originals = present();
   for (const [path, { id }] of Object.entries(stored.tests ?? {})) {
     const [mode = MODE.file] = originals.files[path]?.split(" ") ?? [];

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { refused } from "../checker/base/errors.ts";
 import { timestamp } from "../checker/base/time.ts";
+import { fileNameOf } from "../checker/base/words.ts";
 import type { Editor, PlanEdit } from "../checker/editors/definition.ts";
 import { editorOf } from "../checker/editors/registry.ts";
 import { hasTitle, recordIdentityOf } from "../checker/model/identity.ts";
@@ -20,6 +21,7 @@ import { jsonBytes, readRecord, readTaskStates, recordFile, WHOLE_PLAN } from ".
 import type { ReviewFacts } from "./review-schema.ts";
 import { reviewFileOf, reviewOf } from "./reviews.ts";
 import type { Failure, HistoryFacts, Receipt, TaskState } from "./schema.ts";
+import { COMMITTED_KINDS, recordsIn } from "./shelf.ts";
 import type { Transaction } from "./transaction.ts";
 
 export const DEFAULT_LEASE_MS = 30 * 60_000;
@@ -42,6 +44,23 @@ export class PlanChange {
     this.#transaction = transaction;
     this.#loaded = loaded;
     this.#call = call;
+    this.#takeOverRecords();
+  }
+
+  /** The records of a plan that was moved follow it with its first change. */
+  #takeOverRecords(): void {
+    const { project, key, formerKey } = this.#loaded;
+    if (formerKey === undefined) return;
+    const { writes } = this.#transaction;
+    for (const kind of COMMITTED_KINDS) {
+      for (const [name, record] of recordsIn(project, kind, fileNameOf(formerKey))) {
+        writes.write(
+          join(project.own, kind, fileNameOf(key), name),
+          jsonBytes({ ...record, plan: key }),
+        );
+      }
+      writes.remove(join(project.own, kind, fileNameOf(formerKey)));
+    }
   }
 
   setState(task: Task, state: State, reason: string | null): void {
@@ -193,6 +212,7 @@ export class PlanChange {
     const isProven = old ? old.failedBefore : hasMadeChecksPass(loaded, task, moment);
     const note = givenNote === undefined ? old?.note : maskSecrets(givenNote);
     const proof = {
+      title: task.title,
       hash: proofHash(task),
       planHash: planHashOf(loaded.plan),
       failedBefore: isProven || undefined,

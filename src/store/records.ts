@@ -72,14 +72,26 @@ export function readRecord<Kind extends RecordKind>(
 ): Records[Kind] | undefined {
   try {
     const record = READERS[kind](recordFile(kind, plan, id));
-    return record?.plan === plan.key && record.task === id ? record : undefined;
+    if (record) return record.plan === plan.key && record.task === id ? record : undefined;
+    const former = kind === "receipts" ? beforeMove(plan) : undefined;
+    return former && readRecord(kind, former, id);
   } catch (error) {
     if (error instanceof LoopfileError && error.code === "store-error") return undefined;
     throw error;
   }
 }
 
+/** A plan as it was known before it was moved, if it was. */
+export function beforeMove({ project, formerKey }: PlanKey): PlanKey | undefined {
+  return formerKey === undefined ? undefined : { project, key: formerKey };
+}
+
 export function readTaskStates(plan: PlanKey): TaskState[] {
+  const former = beforeMove(plan);
+  return [...(former ? readOwnTaskStates(former) : []), ...readOwnTaskStates(plan)];
+}
+
+function readOwnTaskStates(plan: PlanKey): TaskState[] {
   const folder = dirname(recordFile("states", plan, ""));
   const files = entriesOf(folder).filter(({ name }) => name.endsWith(".json"));
   return files

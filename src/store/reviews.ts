@@ -4,7 +4,7 @@ import type { Plan, Task } from "../checker/model/plan.ts";
 import { isAcceptance } from "../generated/acceptance.js";
 import { isReview } from "../generated/review.js";
 import { entriesOf } from "../system/files.ts";
-import { readState, recordFile } from "./records.ts";
+import { beforeMove, readState, recordFile } from "./records.ts";
 import type { Acceptance, Review, ReviewFacts } from "./review-schema.ts";
 import type { PlanKey, Project } from "./root.ts";
 
@@ -18,11 +18,16 @@ export function reviewFileOf(plan: PlanKey, id: string): string {
 
 export function reviewOf(plan: PlanKey, id: string): Review | undefined {
   const review = readState<Review>(reviewFileOf(plan, id), isReview);
-  return review?.plan === plan.key && review.task === id ? review : undefined;
+  if (review) return review.plan === plan.key && review.task === id ? review : undefined;
+  const former = beforeMove(plan);
+  return former && reviewOf(former, id);
 }
 
 /** The reviews of a plan's tasks, the oldest first. A damaged one is an error: read as absent, it could make the plan done. */
 export function reviewsOf(loaded: PlanKey & { plan: Plan }): { task: Task; review: Review }[] {
+  const former = beforeMove(loaded);
+  const moved = former ? reviewsOf({ ...former, plan: loaded.plan }) : [];
+  if (moved.length > 0) return moved;
   const folder = dirname(reviewFileOf(loaded, ""));
   return entriesOf(folder)
     .flatMap(({ name }) => {

@@ -75,4 +75,6 @@ export interface PlanKey {
    * The path from the project root, and for a Task Master tag other than master, `:` and the tag.
    */
   key: string;
+  /** For a plan that was moved: the key under which its committed records still lie. */
+  formerKey?: string | undefined;
 }

@@ -42,6 +42,10 @@ const receipt = z
   .looseObject({
     version,
     ...taskKey,
+    title: z
+      .string()
+      .optional()
+      .describe("The task's title, by which a plan that is moved knows its receipts."),
     hash: sha256("The SHA-256 of the task's checks and criteria."),
     planHash: sha256("The same of the plan's own checks, if it has any.").optional(),
     tree: tree.optional().describe("The content on which the checks passed."),
@@ -288,6 +292,7 @@ const fileBaseline = z
       .record(z.string(), z.string())
       .describe("By path, each protected file's id or JSON member's value."),
     originals: originals.optional().describe("The tests and other files that judge tasks."),
+    retired: strings("A hash of each plan that was done when the loop began.").optional(),
     tests: z
       .record(z.string(), z.looseObject({ id: z.string().describe("The id of its content.") }))
       .optional()

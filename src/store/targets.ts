@@ -215,3 +215,8 @@ export function ownFolderAbove(
     ? upFrom(dirname(path)).find((each) => basename(each) === kind.folderName)
     : undefined;
 }
+
+/** The folder of any format, such as workplans/, that a folder is or lies in. */
+export function ownFolderAround(folder: string): string | undefined {
+  return FORMATS.map((kind) => ownFolderAbove(join(folder, "plan"), kind)).find(Boolean);
+}

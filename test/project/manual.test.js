@@ -46,6 +46,7 @@ describe("the manual's examples", () => {
   test.each([
     ["workplan", "done: 4 of 5 tasks, 1 cancelled"],
     ["jobs", "4 tasks finished"],
+    ["plans", "4 tasks finished"],
     ["task-loop", "finish US-002: 1 check passed"],
     ["queue", "Completed: 2"],
     ["worker-loop", "done: 2 of 2 tasks"],

@@ -1,4 +1,5 @@
 import { disambiguateIds } from "../model/identity.ts";
+import { holdUntilLinked } from "../model/links.ts";
 import { sourceOf } from "../syntax/source.ts";
 import { settleDoubts } from "./common/dismissals.ts";
 import { FILE_START } from "./common/findings.ts";
@@ -33,6 +34,7 @@ export function read(
   }
   const layout = isDecoded ? format?.read(input, options) : undefined;
   disambiguateIds(plan.tasks);
+  holdUntilLinked(plan);
   // JSON has no comments, and often only one line.
   if (format && format.syntax !== "json")
     settleDoubts(input, input.isYamlFile || format.syntax === "yaml");

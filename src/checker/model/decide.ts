@@ -1,14 +1,15 @@
-import {
-  byPlace,
-  compareText,
-  type Diagnostic,
-  diagnostic,
-  hasErrors,
-  startOf,
-} from "../base/diagnostic.ts";
+import { byPlace, type Diagnostic, diagnostic, hasErrors, startOf } from "../base/diagnostic.ts";
 import type { Plan, StateSummary, Task, Verdict } from "./plan.ts";
+import { inOrder } from "./plan-order.ts";
 import { diagnose } from "./plan-rules.ts";
-import { isAchieved, isWorkable, type Progress, progressOf, progressTowards } from "./progress.ts";
+import {
+  isAchieved,
+  isOnHold,
+  isWorkable,
+  type Progress,
+  progressOf,
+  progressTowards,
+} from "./progress.ts";
 
 /** Something outside the plan that keeps a task from the caller. */
 export interface Hold {
@@ -80,9 +81,7 @@ const URGENCY = { own: 0, verify: 1, resumed: 2, underInProgress: 3, other: 4, u
 
 /** The one decision function: is it done, and what is next? */
 export function decide(plans: readonly Plan[], options: DecideOptions): Decision {
-  const planDecisions = diagnoseAll(plans.toSorted((a, b) => compareText(a.path, b.path))).map(
-    (each) => decidePlan(each, options),
-  );
+  const planDecisions = diagnoseAll(inOrder(plans)).map((each) => decidePlan(each, options));
   if (isWorkOver(planDecisions)) reopenFirstStale(planDecisions, options);
   const verdict =
     PRECEDENCE.find((each) => planDecisions.some((decided) => decided.verdict === each)) ??
@@ -139,8 +138,7 @@ function decidePlan(diagnosed: DiagnosedPlan, options: DecideOptions): PlanDecis
   };
   if (hasErrors(diagnostics)) return decided;
   if (plan.summaryAt) return decideStateFile(decided, plan.summaryAt(options.now));
-  if (plan.status === "on-hold" || plan.status === "archived" || focus === -1)
-    return { ...decided, verdict: "blocked" };
+  if (isOnHold(plan) || focus === -1) return { ...decided, verdict: "blocked" };
 
   const step = pick(decided, constraints, options.assignee);
   if (step) return { ...decided, verdict: "ready", step };

@@ -1,8 +1,10 @@
 import { clip, oneLine } from "../base/words.ts";
 import type { PlanDecision } from "./decide.ts";
 import type { Graph } from "./graph.ts";
+import { isForeignName } from "./graph.ts";
+import { waitOfPlan } from "./links.ts";
 import type { Task } from "./plan.ts";
-import { isWorkable, type Progress, selfAndAncestors } from "./progress.ts";
+import { isOnHold, isWorkable, type Progress, selfAndAncestors } from "./progress.ts";
 import { isClosed, type State } from "./state.ts";
 
 /** Why a task cannot be worked on. */
@@ -37,8 +39,8 @@ export function obstacleFinder(
   return (index) => {
     for (const at of selfAndAncestors(tasks, index)) {
       if (at !== index && states[at] === "blocked") return { task: at, how: "ancestor" };
-      if (graph.tangled[at])
-        return { fault: describeTangle(tasks[at] as Task, graph, at !== index) };
+      const fault = faultOf(tasks, graph, at, at !== index);
+      if (fault) return { fault };
       const unmet = graph.needs[at]?.find((target) => states[target] !== "done");
       if (unmet !== undefined) return { task: unmet, how: "dependency" };
     }
@@ -47,8 +49,22 @@ export function obstacleFinder(
   };
 }
 
+/** What holds a task up, other than a task of its own plan. */
+function faultOf(
+  tasks: readonly Task[],
+  graph: Graph,
+  index: number,
+  isAncestor: boolean,
+): string | undefined {
+  if (graph.tangled[index]) return describeTangle(tasks[index] as Task, graph, isAncestor);
+  const { outside, dependsOn } = tasks[index] as Task;
+  if (outside !== undefined) return outside ?? undefined;
+  const foreign = graph.foreign.find(({ task }) => task === index);
+  return foreign && `depends on ${dependsOn[foreign.nth]}, whose plan was not read`;
+}
+
 function describeTangle({ id, dependsOn }: Task, graph: Graph, isAncestor: boolean): string {
-  const unknown = dependsOn.find((each) => !graph.indexOf.has(each));
+  const unknown = dependsOn.find((each) => !graph.indexOf.has(each) && !isForeignName(each));
   const fault = unknown
     ? `depends on ${unknown}, which does not exist`
     : "has a circular or ambiguous dependency";
@@ -151,10 +167,12 @@ function explainPlan(decided: PlanDecision, isOneOfSeveral: boolean): string[] {
   const { plan, summary, verdict } = decided;
   if (verdict === "invalid") return [];
   if (summary) return verdict === "blocked" || verdict === "waiting" ? summary.advice : [];
-  if (plan.status === "on-hold" || plan.status === "archived") {
-    const status = plan.status === "archived" ? "archived" : "on hold";
+  if (isOnHold(plan)) {
+    const status = plan.status === "archived" ? (plan.stage ?? "archived") : "on hold";
     return [`${plan.path} is ${status}; set its status to "active" to run it`];
   }
+  const awaited = decided.progress.open > 0 ? waitOfPlan(plan) : undefined;
+  if (awaited) return [`${plan.path} ${awaited}`];
   const prefix = isOneOfSeveral ? `${plan.path}#` : "";
   const awaiting = (decided.awaiting?.lines ?? []).map((line) => prefix + line);
   if (decided.objection) return [`${plan.path} ${decided.objection.why}`, ...awaiting];

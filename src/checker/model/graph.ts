@@ -16,6 +16,8 @@ export interface Graph {
   /** By task, the tasks that it depends on. */
   needs: number[][];
   unknown: Dependency[];
+  /** Dependencies of the form `PLAN#ID` that no task of this plan meets. */
+  foreign: Dependency[];
   /** Dependencies that lie on a cycle, grouped by cycle. */
   cycles: Dependency[][];
   /** 1 for a task with an unknown or circular dependency. */
@@ -28,6 +30,11 @@ export interface Graph {
  * A dependency on an id that more tasks share is never met; following it would take quadratic time.
  */
 const MOST_NAMESAKES = 100;
+
+/** An id such as `#12` names no plan. */
+export function isForeignName(name: string): boolean {
+  return name.indexOf("#", 1) > 0;
+}
 
 const graphs = new WeakMap<readonly Task[], Graph>();
 
@@ -47,6 +54,7 @@ function link(tasks: readonly Task[]): Graph {
     repeats: [],
     needs: [],
     unknown: [],
+    foreign: [],
     cycles: [],
     tangled: new Uint8Array(tasks.length),
     required: new Uint8Array(tasks.length).fill(1),
@@ -72,7 +80,8 @@ function link(tasks: readonly Task[]): Graph {
 }
 
 /** Fills in `needs` and `unknown`. Gives whether any task depends on itself or on a later one. */
-function findNeeds(tasks: readonly Task[], { indexOf, needs, unknown, tangled }: Graph): boolean {
+function findNeeds(tasks: readonly Task[], graph: Graph): boolean {
+  const { indexOf, needs, unknown, foreign, tangled } = graph;
   let refersAhead = false;
   for (let task = 0; task < tasks.length; task++) {
     const { dependsOn } = tasks[task] as Task;
@@ -81,7 +90,9 @@ function findNeeds(tasks: readonly Task[], { indexOf, needs, unknown, tangled }:
     let known = 0;
     for (let nth = 0; nth < dependsOn.length; nth++) {
       const target = indexOf.get(dependsOn[nth] as string);
-      if (target === undefined) {
+      if (target === undefined && isForeignName(dependsOn[nth] as string)) {
+        foreign.push({ task, nth });
+      } else if (target === undefined) {
         unknown.push({ task, nth });
         tangled[task] = 1;
       } else {

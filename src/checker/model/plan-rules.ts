@@ -21,6 +21,11 @@ const SUGGESTED_IDS = 10;
  */
 export function diagnose(plan: Plan, progress: Progress, isLast: boolean): Diagnostic[] {
   if (plan.summaryAt) return plan.diagnostics;
+  const found = allFaults(plan, progress, isLast);
+  return plan.isExcused ? found.map((each) => ({ ...each, severity: "warning" })) : found;
+}
+
+function allFaults(plan: Plan, progress: Progress, isLast: boolean): Diagnostic[] {
   const asError = (doubt: Diagnostic): Diagnostic => ({
     ...doubt,
     severity: "error",

@@ -76,6 +76,11 @@ export interface Task {
   optional: boolean;
   /** Why the task is blocked or cancelled. */
   reason: string | null;
+  /**
+   * What it waits for in other plans, in words, or null for nothing. Until those plans have been looked
+   * for, it is undefined, and a task that names one is not ready.
+   */
+  outside: string | null | undefined;
   /** What the person who reopened it wants changed. */
   feedback?: string | undefined;
   source: TaskSource;
@@ -94,6 +99,16 @@ export interface StateSummary {
   faults?: Diagnostic[];
 }
 
+/** A dependency on another plan, or on a task of one. */
+export interface Link {
+  /** The task that waits. Without one, the whole plan does. */
+  from: Task | undefined;
+  name: string;
+  place: Place;
+  plan: Plan;
+  task: Task | undefined;
+}
+
 export interface Plan {
   path: string;
   /** Null when the file could not be read or recognised. */
@@ -109,6 +124,16 @@ export interface Plan {
   document?: string | null;
   status: PlanStatus | null;
   statusPlace?: () => Place;
+  /** The ids or paths of the plans that have to be done first, each with its place. */
+  dependsOn?: { name: string; place: Place }[];
+  /** Of several plans, the smaller goes first. */
+  priority?: { rank: number; isNumber: boolean };
+  /** Where that says more than `status`. */
+  stage?: "draft" | "cancelled";
+  /** Set for a draft that was found beside other plans. Its errors are only warnings. */
+  isExcused?: boolean | undefined;
+  /** What it and its tasks wait for in other plans, once those have been looked for. */
+  links?: Link[];
   tasks: Task[];
   /**
    * Checks that every task has to pass after its own, and whether any of them could not be read.
@@ -193,6 +218,7 @@ export function newTask(id: string, title: string, state: State, source: TaskSou
     assignee: null,
     optional: false,
     reason: null,
+    outside: undefined,
     source,
   };
 }

@@ -1,5 +1,6 @@
+import { hasErrors } from "../base/diagnostic.ts";
 import { type Graph, graphOf } from "./graph.ts";
-import { replacementsOf, type Task } from "./plan.ts";
+import { type Plan, replacementsOf, type Task } from "./plan.ts";
 import { isClosed, type State } from "./state.ts";
 
 /** What the states of a plan's tasks mean for each other. Every array is by task index. */
@@ -56,11 +57,12 @@ function inheritFromParents(tasks: readonly Task[], progress: Progress): void {
 }
 
 function markHeldBack(tasks: readonly Task[], { graph, states, heldBack }: Progress): void {
+  for (const { task } of graph.foreign) if (tasks[task]?.outside === undefined) heldBack[task] = 1;
   for (let index = 0; index < tasks.length; index++) {
-    const { parent } = tasks[index] as Task;
+    const { parent, outside } = tasks[index] as Task;
     const needs = graph.needs[index] as number[];
     const isParentHeld = parent >= 0 && (heldBack[parent] === 1 || states[parent] === "blocked");
-    let isHeld = isParentHeld || graph.tangled[index] === 1;
+    let isHeld = isParentHeld || graph.tangled[index] === 1 || Boolean(outside);
     for (let nth = 0; nth < needs.length && !isHeld; nth++)
       isHeld = states[needs[nth] as number] !== "done";
     if (isHeld) heldBack[index] = 1;
@@ -132,4 +134,16 @@ export function isAchieved(
 ): boolean {
   const parts = replacementsOf(tasks[index]).map((id) => graph.indexOf.get(id) ?? -1);
   return (parts.length > 0 ? parts : [index]).every((each) => states[each] === "done");
+}
+
+/** Whether a plan is done by what it says itself. An archived one is, once its tasks are closed. */
+export function isFinished(plan: Plan): boolean {
+  const { status, tasks, doubts, diagnostics } = plan;
+  if (status === "active" || status === "on-hold" || tasks.length === 0) return false;
+  if (plan.stage === "cancelled") return false;
+  return doubts.length === 0 && !hasErrors(diagnostics) && progressOf(tasks).open === 0;
+}
+
+export function isOnHold(plan: Plan): boolean {
+  return plan.status === "on-hold" || (plan.status === "archived" && !isFinished(plan));
 }

@@ -1,7 +1,7 @@
 import { auditPlans } from "../../actions/audit.ts";
 import { verifyPlans } from "../../actions/verify.ts";
 import { listOf, plural } from "../../checker/base/words.ts";
-import { type Guarding, guardPlans } from "../../guard/compare.ts";
+import { type Guarding, guardPlans, historySince } from "../../guard/compare.ts";
 import { loopCall } from "../../loop/hook/armed.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Command } from "../command.ts";
@@ -24,7 +24,9 @@ const BASE_FLAGS: Flags = {
 async function verify(args: Arguments): Promise<number> {
   const options = { ...args.checking, reopen: args.has("reopen") };
   if (args.reporter === "json") options.onProgress = undefined;
-  const call = args.has("loop") ? loopCall(args.operands, args.call) : args.call;
+  const base = args.text("base");
+  const call = args.has("loop") ? loopCall(args.operands, args.call) : { ...args.call };
+  if (base !== undefined) call.isHistory = historySince(base, args.operands, args.call);
   const result = await verifyPlans(args.operands, call, options);
 
   const { passed, failed, unchecked, exempt } = result;
@@ -77,6 +79,11 @@ export const PROVE: Record<string, Command> = {
     details: "It renews their receipts, and exits 1 when one fails.",
     flags: {
       reopen: { kind: "switch", help: "Reopen the tasks that fail" },
+      base: {
+        kind: "text",
+        placeholder: "REF",
+        help: "Leave out the plans that were done at this commit",
+      },
       loop: {
         kind: "switch",
         help: "Leave out the tasks that were done before the loop and have no receipt",

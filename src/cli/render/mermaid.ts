@@ -1,5 +1,6 @@
 import { clip, oneLine } from "../../checker/base/words.ts";
 import type { Decision, PlanDecision } from "../../checker/model/decide.ts";
+import type { Plan, Task } from "../../checker/model/plan.ts";
 import type { State } from "../../checker/model/state.ts";
 
 const FILLS: Record<State, string> = {
@@ -39,8 +40,19 @@ export function mermaid({ planDecisions }: Decision): string {
     const indented = lines.map((line) => `  ${line}`);
     return [`subgraph ${planNode}["${label(decided.plan.path)}"]`, ...indented, "end"];
   });
+  const nodeOf = (plan: Plan, task: Task | undefined) => {
+    const index = planDecisions.findIndex((decided) => decided.plan === plan);
+    if (index < 0 || planDecisions.length === 1) return undefined;
+    return task ? `p${index}t${plan.tasks.indexOf(task)}` : `p${index}`;
+  };
+  const links = planDecisions.flatMap(({ plan }) =>
+    (plan.links ?? []).flatMap((link) => {
+      const needed = nodeOf(link.plan, link.task);
+      return needed ? `${needed} --> ${nodeOf(plan, link.from)}` : [];
+    }),
+  );
   const classes = Object.entries(FILLS).map(
     ([state, fill]) => `classDef ${state} fill:${fill},color:#000000`,
   );
-  return ["flowchart TD", ...plans, ...classes].join("\n  ");
+  return ["flowchart TD", ...plans, ...links, ...classes].join("\n  ");
 }

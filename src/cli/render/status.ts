@@ -1,7 +1,7 @@
 import { clip, oneLine } from "../../checker/base/words.ts";
 import type { Decision, PlanDecision } from "../../checker/model/decide.ts";
 import { explain } from "../../checker/model/explain.ts";
-import type { Task } from "../../checker/model/plan.ts";
+import type { Task, Verdict } from "../../checker/model/plan.ts";
 import { isWorkable } from "../../checker/model/progress.ts";
 import type { State } from "../../checker/model/state.ts";
 import { countsOf } from "../../checker/report.ts";
@@ -36,9 +36,44 @@ interface ListedTask {
 }
 
 export function statusLines(decision: Decision, all: boolean): Piece[][] {
-  const lines = decision.planDecisions.flatMap((decided) => [...planLines(decided, all), []]);
+  const { planDecisions, step } = decision;
+  const isFolder = planDecisions.length > 1 && planDecisions.every(({ summary }) => !summary);
+  // Of many plans, the tasks of the next one are enough.
+  const detailed = planDecisions.filter(({ plan }) => all || !isFolder || plan === step?.plan);
+  const lines = [
+    ...(isFolder ? [...overviewLines(planDecisions), []] : []),
+    ...detailed.flatMap((decided) => [...planLines(decided, all), []]),
+  ];
   const hasVerdict = decision.planDecisions.some(({ summary }) => summary?.verdict !== null);
   return hasVerdict ? [...lines, verdictLine(decision, stdout.width)] : lines.slice(0, -1);
+}
+
+const STYLE_OF_VERDICT: Record<Verdict, Style> = {
+  done: "green",
+  ready: "cyan",
+  waiting: "yellow",
+  blocked: "yellow",
+  invalid: "red",
+};
+
+/** A line for each plan: its verdict, its count, and what holds it up or else its title. */
+function overviewLines(planDecisions: readonly PlanDecision[]): Piece[][] {
+  const counts = planDecisions.map((decided) => {
+    const { total, done, cancelled } = countsOf([decided]);
+    return `${done + cancelled}/${total}`;
+  });
+  const width = counts.reduce((widest, count) => Math.max(widest, count.length), 0);
+  return planDecisions.map((decided, nth): Piece[] => {
+    const { plan, verdict } = decided;
+    const start = `${counts[nth]?.padStart(width)}  ${plan.path}  `;
+    const [cause] = verdict === "ready" || verdict === "done" ? [] : explain([decided]);
+    const note = cause?.replace(`${plan.path} `, "") ?? plan.title ?? "";
+    return [
+      [STYLE_OF_VERDICT[verdict], verdict.padEnd(9)],
+      start,
+      ["dim", fit(note, start.length + 9)],
+    ];
+  });
 }
 
 /** Shortens a text to what is left of a line of which `used` columns are taken. */

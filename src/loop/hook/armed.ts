@@ -60,10 +60,10 @@ export function armLoop(
     const baseline = baselineBeside(others, loaded, accept, project, call);
     const loop: ArmedLoop = {
       version: 1,
-      paths: pathsToWatch(paths, loaded).map((path) =>
+      paths: pathsToWatch(paths, loaded, baseline).map((path) =>
         pathFrom(project.root, realPath(resolve(call.cwd, path))),
       ),
-      plans,
+      plans: baseline.goals.map(({ plan }) => plan),
       format: call.format?.name,
       tag: call.tag,
       session: session ?? null,

@@ -214,7 +214,10 @@ export class Job {
   /** As in a plain run, only the files that were there when the run began are protected. */
   #baselineFor(own: Claim, plans: readonly LoadedPlan[]): Baseline {
     const { project, call } = this.#scope;
-    const fresh = startingBaseline(plans, [], call);
+    const { isHistory } = this.#crew.watcher.scope.call;
+    const fresh = startingBaseline(plans, [], call, {
+      mayRetire: (loaded) => isHistory?.(loaded) === true,
+    });
     const ofRun = this.#crew.watcher.scope.baseline.files.protected;
     const marks = Object.entries(fresh.files.protected).filter(([name]) => name in ofRun);
     const files = { ...fresh.files, protected: Object.fromEntries(marks) };

@@ -63,9 +63,9 @@ export class JobsRun {
         JobWorktree.recover(this.#project, branch);
         return scheduler.driveWith(driver);
       },
-      close: async () => {
+      close: async (ending) => {
         if (branch.starting.obstacle) return watcher.peek();
-        const last = watcher.close();
+        const last = watcher.close(ending);
         warnings.push(...strayWorkOf(branch, last.answer.loaded));
         return last;
       },

@@ -31,11 +31,14 @@ export function beginLoop(
     plans.forEach(requireChangeable);
     const focus = chosen && focusOn(chosen.loaded.plan, chosen.task);
     checkStart(plans);
-    const baseline = startingBaseline(plans, options.accept, call, options);
+    const baseline = startingBaseline(plans, options.accept, call, {
+      hasJudge: options.hasJudge,
+      mayRetire: () => !focus,
+    });
     keepBaseline(writes, project, baseline);
     // A job does that in its own worktree.
     if (!options.jobs) for (const each of plans) voidReceipts(writes, each);
-    const paths = focus ? plans.map(({ path }) => path) : pathsToWatch(given, plans);
+    const paths = focus ? plans.map(({ path }) => path) : pathsToWatch(given, plans, baseline);
     const proving = provingCall({ ...call, focus }, baseline);
     return { scope: { paths, project, baseline, call: proving }, plans };
   });

@@ -19,7 +19,7 @@ export async function concludeWork(
   { watcher, reporter, turns }: WorkParts,
   branch: StartingBranch | undefined,
 ): Promise<Findings> {
-  const last = await session.tidyUp(() => work.close());
+  const last = await session.tidyUp(() => work.close(driven));
   const ending = session.ending(driven === "done" && work.hasFailed ? "blocked" : driven);
   const isObstructed = branch?.obstacle !== undefined;
   const findings = findingsOf(ending, last ?? watcher.peek(), watcher.scope, isObstructed);

@@ -6,6 +6,7 @@ import { runPolicy } from "../machine/policy.ts";
 import type { LoopState } from "../machine/state.ts";
 import type { SavedWork } from "../saved-work.ts";
 import type { Situation } from "../situation.ts";
+import type { RunSummary } from "../types.ts";
 import { type HandOver, RunEffects } from "./effects.ts";
 import type { Reporter } from "./reporter.ts";
 import type { RunParts } from "./session.ts";
@@ -30,7 +31,7 @@ export interface RunWork {
   /** `saved` is absent outside a repository. */
   drive(saved: SavedWork | undefined): Promise<Ending>;
   /** Gives back what the run holds, and gives how things then stand. */
-  close(): Promise<Situation>;
+  close(ending: RunSummary["ending"]): Promise<Situation>;
 }
 
 interface SingleRunParts extends WorkParts {
@@ -105,7 +106,7 @@ export class SingleRun implements RunWork {
     return this.#files?.edited ?? this.#parts.edited;
   }
 
-  async close(): Promise<Situation> {
+  async close(ending: RunSummary["ending"]): Promise<Situation> {
     const { branch, watcher } = this.#parts;
     try {
       if (branch?.obstacle) {
@@ -116,7 +117,7 @@ export class SingleRun implements RunWork {
       // What the last task was permitted to change is taken in while it is still the run's.
       this.#effects?.observe();
       await this.#effects?.releaseAll();
-      return watcher.close(this.#isUnreviewed);
+      return watcher.close(ending, this.#isUnreviewed);
     } finally {
       this.#files?.close();
     }

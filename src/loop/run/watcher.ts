@@ -1,3 +1,4 @@
+import { isWorkOver } from "../../checker/model/decide.ts";
 import { type Baseline, keepBaseline } from "../../guard/baseline.ts";
 import { asJudged, unjudgedTasks } from "../../guard/judged.ts";
 import { transact } from "../../store/transaction.ts";
@@ -6,6 +7,7 @@ import type { Recorder } from "../history/recorder.ts";
 import { isArmed } from "../hook/loops.ts";
 import { begunAt, isSettled, keepLook, leaveBaseline } from "../keeping.ts";
 import { assess, type LoopScope, type Situation } from "../situation.ts";
+import type { RunSummary } from "../types.ts";
 import type { Claim } from "./claims.ts";
 
 /** Looks at a run's plans, and keeps the baseline that they are held to. */
@@ -65,12 +67,14 @@ export class Watcher {
   }
 
   /** At the run's end: gives how things stand, and drops the baseline unless it is still needed. */
-  close(keepsBaseline = false): Situation {
+  close(ending: RunSummary["ending"], keepsBaseline = false): Situation {
     const last = this.observe();
     const { project, call } = this.scope;
     // An armed stop hook is held to the same baseline.
     const isLast = !keepsBaseline && !isArmed(project);
-    const mayDrop = isLast && isSettled(last, call);
+    const isCutShort = ending !== "done" && ending !== "blocked";
+    const owesLastCheck = isCutShort && isWorkOver(last.answer.decision.planDecisions);
+    const mayDrop = isLast && !owesLastCheck && isSettled(last, call);
     transact(project, { ...call, remote: undefined }, ({ writes }) =>
       leaveBaseline(writes, project, last, { mayDrop, isLast }),
     );

@@ -174,6 +174,7 @@ class StepCall {
       ...call,
       verified: false,
       trusts: undefined,
+      isHistory: undefined,
       baseline: undefined,
       focus: undefined,
     };

@@ -6,7 +6,9 @@ import { parseYaml } from "../../syntax/yaml.ts";
 import { Fields, KnownKeys } from "./fields.ts";
 import { FILE_START } from "./findings.ts";
 import type { Input } from "./input.ts";
+import { TaskFields } from "./task-fields.ts";
 
+const ORDER_KEYS = ["depends_on", "priority"];
 const KEYS = new KnownKeys(["checks", "protect"], ["project", "checked", "chunks"]);
 
 /**
@@ -26,6 +28,16 @@ export function readPlanKeys(fields: Fields, plan: Plan): void {
   if (fields.check(() => true, KEYS)?.has("checks")) plan.checksInDoubt = true;
 }
 
+/** Reads `depends_on` and `priority` of a frontmatter, which say when the plan comes up among others. */
+export function readPlanOrder(fields: Fields, plan: Plan): void {
+  if (ORDER_KEYS.every((key) => fields.values[key] === undefined)) return;
+  const head = new TaskFields(fields.findings, fields.document);
+  const { dependsOn, priority } = head.order();
+  if (dependsOn.length > 0)
+    plan.dependsOn = dependsOn.map((name, nth) => ({ name, place: head.place(nth) }));
+  if (priority) plan.priority = priority;
+}
+
 /**
  * The frontmatter of a checklist or an outline may hold anything, so it is read only where it names
  * one of the plan's keys.
@@ -37,10 +49,15 @@ export function readOptionalHead({
   findings,
   plan,
 }: Input): void {
-  if (!frontmatter?.closed || !/^(?:checks|protect):/m.test(frontmatterText)) return;
+  const hasRules = /^(?:checks|protect):/m.test(frontmatterText);
+  if (!frontmatter?.closed || !(hasRules || /^(?:depends_on|priority):/m.test(frontmatterText)))
+    return;
   const { document, faults } = parseYaml(excerptOf(source.text, frontmatter));
-  if (document && faults.length === 0) readPlanKeys(new Fields(findings, document), plan);
-  else {
+  if (document && faults.length === 0) {
+    const fields = new Fields(findings, document);
+    if (hasRules) readPlanKeys(fields, plan);
+    readPlanOrder(fields, plan);
+  } else if (hasRules) {
     findings.warn(
       "invalid-value",
       `The frontmatter is no YAML, so its checks cannot be read. ${faults[0]?.message}`,

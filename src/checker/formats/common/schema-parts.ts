@@ -47,7 +47,9 @@ export const planKeys = {
 
 /** The keys that a task has in every format with keys. */
 export const taskKeys = {
-  depends_on: ids.describe("Ids of the tasks that must be done first: a list, or one id."),
+  depends_on: ids.describe(
+    "Ids of the tasks that must be done first: a list, or one id. PLAN#ID names a task of another plan.",
+  ),
   dependsOn: aliasOf("depends_on", ids),
   dependencies: aliasOf("depends_on", ids),
   blocked_by: aliasOf("depends_on", ids),

@@ -2,7 +2,14 @@ import type { Place } from "../../base/diagnostic.ts";
 import { didYouMean, nearest } from "../../base/suggest.ts";
 import { listOf, quote } from "../../base/words.ts";
 import { badPath, normalPath } from "../../model/claims.ts";
-import { NONE, newTask, PRIORITY_WORDS, type Task, type TaskSource } from "../../model/plan.ts";
+import {
+  NONE,
+  newTask,
+  type Plan,
+  PRIORITY_WORDS,
+  type Task,
+  type TaskSource,
+} from "../../model/plan.ts";
 import { STATES, STATUS_WORDS, type State, stateOfWord } from "../../model/state.ts";
 import { isMapping, isTextOrTexts, type Mapping, type Path } from "../../syntax/data.ts";
 import type { Span } from "../../syntax/fault.ts";
@@ -94,6 +101,16 @@ export class TaskFields extends Fields implements TaskSource {
     if (values.may_change !== undefined) task.mayChange = this.texts("may_change");
     if (values.assignee !== undefined) task.assignee = this.text("assignee");
     return task;
+  }
+
+  /** For a plan's frontmatter, which says these two things as a task does. */
+  order(): { dependsOn: readonly string[]; priority: Plan["priority"] } {
+    const rank = this.#rank(1);
+    const isNumber = this.#isNumbered;
+    return {
+      dependsOn: this.#dependencies(),
+      priority: isNumber === null ? undefined : { rank, isNumber },
+    };
   }
 
   readChecks(task: Task, key: string): void {

@@ -19,7 +19,7 @@ import type { Findings } from "../common/findings.ts";
 import type { Input } from "../common/input.ts";
 import { isTaskFence, reportConflict, reportCut } from "../common/markdown-rules.ts";
 import { reportOpenText } from "../common/open-text.ts";
-import { readPlanKeys } from "../common/plan-keys.ts";
+import { readPlanKeys, readPlanOrder } from "../common/plan-keys.ts";
 import { HARMLESS_KEYS, TASK_KEYS, TaskFields } from "../common/task-fields.ts";
 import { FencedTask } from "./fenced-task.ts";
 import { isWhole, reportHidden } from "./fences.ts";
@@ -43,14 +43,19 @@ export interface WorkplanLayout {
 const PLAN_STATUSES = new Map<string, PlanStatus>([
   ...["active", "ready", "todo"].map((word) => [word, "active"] as const),
   ...["done", "finished", "completed"].map((word) => [word, "closed"] as const),
-  ...["proposed", "paused", "blocked", "backlog"].map((word) => [word, "on-hold"] as const),
-  ["archived", "archived"],
+  ...["draft", "proposed", "paused", "blocked", "backlog"].map(
+    (word) => [word, "on-hold"] as const,
+  ),
+  ...["archived", "cancelled"].map((word) => [word, "archived"] as const),
 ]);
-const PLAN_KEYS = new KnownKeys(["id", "title", "status"]);
+const PLAN_KEYS = new KnownKeys(["id", "title", "status", "depends_on", "priority"]);
 const KEYS = new KnownKeys(
   [...TASK_KEYS, "optional", "needs_human", "blocking_reason", "cancel_reason"],
   HARMLESS_KEYS,
 );
+
+/** One series for all plans, since those of a folder are short and laid out alike. */
+const TASK_BLOCKS = new YamlSeries();
 
 export function readWorkplan(input: Input): WorkplanLayout | undefined {
   const { source, findings, plan } = input;
@@ -77,14 +82,15 @@ function readHead(input: Input): Fields | undefined {
   plan.id = head.text("id");
   plan.title = head.text("title");
   plan.document = head.text("source");
-  plan.status = readPlanStatus(head);
+  plan.status = readPlanStatus(head, plan);
   plan.statusPlace = () => head.placeOf("status");
   readPlanKeys(head, plan);
+  readPlanOrder(head, plan);
   head.check(isWorkplanFrontmatter, PLAN_KEYS, head.document.value ?? {});
   return head;
 }
 
-function readPlanStatus(head: Fields): PlanStatus | null {
+function readPlanStatus(head: Fields, plan: Plan): PlanStatus | null {
   const word = head.values.status;
   if (word === undefined) return null;
   const normal = typeof word === "string" ? normalWord(word) : "";
@@ -101,26 +107,25 @@ function readPlanStatus(head: Fields): PlanStatus | null {
       fix: head.quotedLike("status", own),
     });
   }
+  if (own === "draft" || own === "cancelled") plan.stage = own;
   return PLAN_STATUSES.get(own) ?? null;
 }
 
 /** The word for a plan that is given the status of a task. */
 function planWordFor(word: unknown): string | undefined {
   const state = typeof word === "string" ? stateOfWord(word) : undefined;
-  if (state === "cancelled") return undefined;
   return state === "in_progress" ? "active" : state;
 }
 
 function readBlocks(findings: Findings, blocks: readonly Block[]): void {
   const sections = new Sections(findings.source.text, blocks);
-  const series = new YamlSeries();
   let heading = -1;
   for (let index = 0; index < blocks.length; index++) {
     const block = blocks[index] as Block;
     if (block.kind === "heading") {
       heading = index;
     } else if (isTaskFence(block)) {
-      const document = parseFence(findings, block, series);
+      const document = parseFence(findings, block);
       if (document) readTask(new FencedTask(findings, document, block, sections, heading));
     } else {
       reportHidden(findings, block);
@@ -129,14 +134,10 @@ function readBlocks(findings: Findings, blocks: readonly Block[]): void {
 }
 
 /** The YAML of a task fence, if that is one mapping. Anything else is reported. */
-function parseFence(
-  findings: Findings,
-  fence: Fence,
-  series: YamlSeries,
-): YamlDocument | undefined {
+function parseFence(findings: Findings, fence: Fence): YamlDocument | undefined {
   if (!isWhole(findings, fence)) return undefined;
   const { text } = findings.source;
-  const { document, faults } = parseYaml(fenceContent(text, fence), series);
+  const { document, faults } = parseYaml(fenceContent(text, fence), TASK_BLOCKS);
   if (!document) {
     findings.faults(faults);
     return undefined;

@@ -1,0 +1,244 @@
+format: workplan
+cases:
+  - name: two-before-ten
+    cites: [folder.order]
+    level: core
+    files:
+      workplans/10.md: "---\nid: X\ntitle: Plan\nstatus: active\n---\n```task\nid: X\nstatus: todo\n```\n"
+      workplans/2.md: "---\nid: Y\ntitle: Plan\nstatus: active\n---\n```task\nid: Y\nstatus: todo\n```\n"
+    run: [next]
+    expect: { verdict: ready, task: "Y" }
+
+  - name: priority-before-path
+    cites: [folder.order]
+    level: core
+    files:
+      workplans/a.md: "---\nid: A\ntitle: Plan\nstatus: active\npriority: low\n---\n```task\nid: A\nstatus: todo\n```\n"
+      workplans/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: active\n---\n```task\nid: S\nstatus: todo\n```\n"
+    run: [next]
+    expect: { verdict: ready, task: S }
+
+  - name: numbers-before-no-priority
+    cites: [folder.order]
+    level: core
+    files:
+      workplans/a.md: "---\nid: A\ntitle: Plan\nstatus: active\n---\n```task\nid: A\nstatus: todo\n```\n"
+      workplans/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: active\npriority: 7\n---\n```task\nid: S\nstatus: todo\n```\n"
+    run: [next]
+    expect: { verdict: ready, task: S }
+
+  - name: a-plan-waits-by-id
+    cites: [folder.depends]
+    level: core
+    files:
+      workplans/a.md: "---\nid: A\ntitle: Plan\nstatus: active\ndepends_on: [SCHEMA]\n---\n```task\nid: A\nstatus: todo\n```\n"
+      workplans/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: active\n---\n```task\nid: S\nstatus: todo\n```\n"
+    run: [next]
+    expect: { verdict: ready, task: S }
+
+  - name: a-plan-waits-by-path
+    cites: [folder.depends]
+    level: core
+    files:
+      workplans/a.md: "---\nid: A\ntitle: Plan\nstatus: active\ndepends_on: workplans/s.md\n---\n```task\nid: A\nstatus: todo\n```\n"
+      workplans/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: active\n---\n```task\nid: S\nstatus: todo\n```\n"
+    run: [next]
+    expect: { verdict: ready, task: S }
+
+  - name: a-plan-that-is-named-alone-waits
+    cites: [folder.depends]
+    level: core
+    files:
+      workplans/a.md: "---\nid: A\ntitle: Plan\nstatus: active\ndepends_on: [SCHEMA]\n---\n```task\nid: A\nstatus: todo\n```\n"
+      workplans/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: active\n---\n```task\nid: S\nstatus: todo\n```\n"
+    run: [next, workplans/a.md]
+    expect: { verdict: blocked }
+
+  - name: a-plan-that-is-named-alone-goes-on
+    cites: [folder.depends]
+    level: core
+    files:
+      workplans/a.md: "---\nid: A\ntitle: Plan\nstatus: active\ndepends_on: [SCHEMA]\n---\n```task\nid: A\nstatus: todo\n```\n"
+      workplans/old/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: archived\n---\n```task\nid: S\nstatus: done\n```\n"
+    run: [next, workplans/a.md]
+    expect: { verdict: ready, task: A }
+
+  - name: a-cancelled-plan-is-not-done
+    cites: [folder.depends]
+    level: core
+    files:
+      workplans/a.md: "---\nid: A\ntitle: Plan\nstatus: active\ndepends_on: [SCHEMA]\n---\n```task\nid: A\nstatus: todo\n```\n"
+      workplans/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: cancelled\n---\n```task\nid: S\nstatus: done\n```\n"
+    run: [next]
+    expect: { verdict: blocked }
+
+  - name: a-task-waits-for-one-task
+    cites: [folder.depends]
+    level: core
+    files:
+      workplans/a.md: "---\nid: A\ntitle: Plan\nstatus: active\n---\n```task\nid: A\nstatus: todo\ndepends_on: SCHEMA#T\n```\n```task\nid: B\nstatus: todo\ndepends_on: SCHEMA#S\n```\n"
+      workplans/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: active\n---\n```task\nid: S\nstatus: done\n```\n```task\nid: T\nstatus: todo\n```\n"
+    run: [next]
+    expect: { verdict: ready, task: B }
+
+  - name: unknown-plan
+    cites: [folder.faults]
+    level: core
+    files:
+      workplans/a.md: "---\nid: A\ntitle: Plan\nstatus: active\ndepends_on: [SHEMA]\n---\n```task\nid: A\nstatus: todo\n```\n"
+      workplans/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: active\n---\n```task\nid: S\nstatus: todo\n```\n"
+    run: [next]
+    expect: { verdict: invalid, diagnostics: [error unknown-dependency 5] }
+
+  - name: unknown-task
+    cites: [folder.faults]
+    level: core
+    files:
+      workplans/a.md: "---\nid: A\ntitle: Plan\nstatus: active\n---\n```task\nid: A\nstatus: todo\ndepends_on: SCHEMA#X\n```\n"
+      workplans/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: active\n---\n```task\nid: S\nstatus: todo\n```\n"
+    run: [next]
+    expect: { verdict: invalid, diagnostics: [error unknown-dependency 9] }
+
+  - name: two-plans-with-that-id
+    cites: [folder.faults]
+    level: core
+    files:
+      workplans/a.md: "---\nid: A\ntitle: Plan\nstatus: active\ndepends_on: [SCHEMA]\n---\n```task\nid: A\nstatus: todo\n```\n"
+      workplans/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: done\n---\n```task\nid: S\nstatus: done\n```\n"
+      workplans/t.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: active\n---\n```task\nid: S\nstatus: todo\n```\n"
+    run: [next]
+    expect: { verdict: invalid, diagnostics: [error unknown-dependency 5] }
+
+  - name: a-cycle-through-a-task
+    cites: [folder.faults]
+    level: core
+    files:
+      workplans/a.md: "---\nid: A\ntitle: Plan\nstatus: active\ndepends_on: [SCHEMA]\n---\n```task\nid: A\nstatus: todo\n```\n"
+      workplans/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: active\n---\n```task\nid: S\nstatus: todo\ndepends_on: A#A\n```\n"
+    run: [next]
+    expect: { verdict: invalid, diagnostics: [error dependency-cycle 5, error dependency-cycle 9] }
+
+  - name: plans-may-take-turns
+    cites: [folder.faults]
+    level: core
+    files:
+      workplans/a.md: "---\nid: A\ntitle: Plan\nstatus: active\n---\n```task\nid: A\nstatus: todo\ndepends_on: SCHEMA#S\n```\n"
+      workplans/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: active\n---\n```task\nid: T\nstatus: todo\ndepends_on: A#A\n```\n```task\nid: S\nstatus: todo\n```\n"
+    run: [next]
+    expect: { verdict: ready, task: S }
+
+  - name: a-done-plan-names-a-deleted-one
+    cites: [folder.faults]
+    level: core
+    files:
+      workplans/a.md: "---\nid: A\ntitle: Plan\nstatus: done\ndepends_on: [GONE]\n---\n```task\nid: A\nstatus: done\n```\n"
+    run: [next]
+    expect: { verdict: done }
+
+  - name: notes
+    cites: [folder.left-out]
+    level: core
+    files:
+      workplans/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: done\n---\n```task\nid: S\nstatus: done\n```\n"
+      workplans/notes.md: "---\ntags: [meeting]\n---\nWe met on Monday.\n"
+    run: [next]
+    expect: { verdict: done }
+
+  - name: notes-with-open-work
+    cites: [folder.left-out]
+    level: core
+    files:
+      workplans/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: done\n---\n```task\nid: S\nstatus: done\n```\n"
+      workplans/notes.md: "# Notes\n\nStatus: pending\n"
+    run: [next]
+    expect: { verdict: invalid, diagnostics: [error unread-file 3] }
+
+  - name: a-cancelled-plan
+    cites: [folder.left-out]
+    level: core
+    files:
+      workplans/a.md: "---\nid: A\ntitle: Plan\nstatus: cancelled\n---\n```task\nid: A\nstatus: todo\n```\n"
+      workplans/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: done\n---\n```task\nid: S\nstatus: done\n```\n"
+    run: [next]
+    expect: { verdict: done }
+
+  - name: a-draft-is-on-hold
+    cites: [folder.left-out]
+    level: core
+    files:
+      workplans/a.md: "---\nid: A\ntitle: Plan\nstatus: draft\n---\n```task\nid: A\nstatus: todo\ndepends_on: X\n```\n"
+      workplans/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: done\n---\n```task\nid: S\nstatus: done\n```\n"
+    run: [next]
+    expect: { verdict: blocked, diagnostics: [warning unknown-dependency 9] }
+
+  - name: all-finished-and-archived
+    cites: [folder.left-out]
+    level: core
+    files:
+      workplans/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: archived\n---\n```task\nid: S\nstatus: done\n```\n"
+    run: [next]
+    expect: { verdict: done }
+
+  - name: history-protects-nothing
+    cites: [folder.history]
+    level: runtime
+    base:
+      workplans/jan.md: "---\nid: JAN\ntitle: Plan\nstatus: done\nprotect: [old]\n---\n```task\nid: J\nstatus: done\nchecks: test -f old\n```\n"
+      workplans/feb.md: "---\nid: FEB\ntitle: Plan\nstatus: active\n---\n```task\nid: F\nstatus: todo\n```\n"
+      old: ""
+    files:
+      workplans/jan.md: "---\nid: JAN\ntitle: Plan\nstatus: done\nprotect: [old]\n---\n```task\nid: J\nstatus: done\nchecks: test -f old\n```\n"
+      workplans/feb.md: "---\nid: FEB\ntitle: Plan\nstatus: active\n---\n```task\nid: F\nstatus: todo\n```\n"
+    run: [guard, --base, HEAD, --strict]
+    expect: { exit: 0 }
+
+  - name: history-may-be-deleted
+    cites: [folder.history]
+    level: runtime
+    base:
+      workplans/jan.md: "---\nid: JAN\ntitle: Plan\nstatus: done\nprotect: [old]\n---\n```task\nid: J\nstatus: done\nchecks: test -f old\n```\n"
+    files:
+      workplans/feb.md: "---\nid: FEB\ntitle: Plan\nstatus: active\n---\n```task\nid: F\nstatus: todo\n```\n"
+    run: [guard, --base, HEAD, --strict]
+    expect: { exit: 0 }
+
+  - name: history-is-not-audited
+    cites: [folder.history]
+    level: runtime
+    base:
+      workplans/jan.md: "---\nid: JAN\ntitle: Plan\nstatus: done\nprotect: [old]\n---\n```task\nid: J\nstatus: done\nchecks: test -f old\n```\n"
+    files:
+      workplans/old/jan.md: "---\nid: JAN\ntitle: Plan\nstatus: done\nprotect: [old]\n---\n```task\nid: J\nstatus: done\nchecks: test -f old\n```\n"
+    run: [audit, --base, HEAD, --verify]
+    expect: { exit: 0, output: { tasks: [] } }
+
+  - name: history-is-not-verified
+    cites: [folder.history]
+    level: runtime
+    base:
+      workplans/jan.md: "---\nid: JAN\ntitle: Plan\nstatus: done\nprotect: [old]\n---\n```task\nid: J\nstatus: done\nchecks: test -f old\n```\n"
+    files:
+      workplans/jan.md: "---\nid: JAN\ntitle: Plan\nstatus: done\nprotect: [old]\n---\n```task\nid: J\nstatus: done\nchecks: test -f old\n```\n"
+    run: [verify, --base, HEAD]
+    expect: { exit: 0, output: { failed: [] } }
+
+  - name: a-moved-plan-keeps-its-receipts
+    cites: [folder.moved]
+    level: runtime
+    files:
+      workplans/a.md: "---\nid: A\ntitle: Plan\nstatus: active\n---\n```task\nid: A\nstatus: todo\nchecks: test -d .\n```\n"
+      mover.md: "---\nid: M\ntitle: Plan\nstatus: active\n---\n```task\nid: M\nstatus: todo\nchecks: mv workplans/a.md workplans/b.md\nrecheck: false\n```\n"
+    before: [[finish, A, workplans/a.md], [finish, M, mover.md]]
+    run: [check-done, workplans, --verified]
+    expect: { verdict: done }
+
+  - name: the-base-has-moved-on
+    cites: [folder.merge-base]
+    level: runtime
+    base:
+      plan.md: &open "---\nid: A\ntitle: Plan\nstatus: active\n---\n```task\nid: A\nstatus: todo\n```\n"
+      git.md: &git "---\nid: G\ntitle: Git\nstatus: active\n---\n```task\nid: G\nstatus: todo\nrecheck: false\nchecks: git checkout -qb ahead && sed s/A/B/ plan.md > new && mv new plan.md && git commit -qm Later plan.md && git checkout -q -\n```\n"
+    files: { plan.md: *open, git.md: *git }
+    before: [[finish, G, git.md]]
+    run: [guard, plan.md, --base, ahead]
+    expect: { exit: 0 }

@@ -1,0 +1,39 @@
+import { Input } from "../checker/formats/common/input.ts";
+import { isEmptyOrBroken } from "../checker/formats/recognise.ts";
+import { unreadWorkIn } from "../checker/formats/unread.ts";
+import { isFinished } from "../checker/model/progress.ts";
+import type { LoadedPlan } from "./load.ts";
+
+// Which of the files that were found in a folder count as its plans. One that was named always does.
+
+/** A page in a format's own folder that shows no sign of being a plan. */
+function isNotes({ kind, plan, files: [reading] }: LoadedPlan): boolean {
+  if (!kind?.ownsFolder || !reading || plan.tasks.length > 0) return false;
+  return (
+    !isEmptyOrBroken(reading) && !kind.detect?.(new Input({ source: reading.source }), undefined)
+  );
+}
+
+export function isLeftOut(loaded: LoadedPlan): boolean {
+  return (loaded.kind !== undefined && loaded.plan.status === "archived") || isNotes(loaded);
+}
+
+/** If nothing else is left, the archived plans that are finished count, so that such a folder is done. */
+export function plansAmong(all: readonly LoadedPlan[]): LoadedPlan[] {
+  const present = all.filter((each) => !isLeftOut(each));
+  const kept = present.length > 0 ? present : all.filter(({ plan }) => isFinished(plan));
+  if (kept.length < all.length)
+    kept[0]?.plan.doubts.push(...all.filter(isNotes).flatMap(doubtAboutNotes));
+  return kept;
+}
+
+/** Notes are passed over, but may not hide work. */
+function doubtAboutNotes({ files: [reading] }: LoadedPlan) {
+  return (reading && unreadWorkIn(reading, false)) ?? [];
+}
+
+/** A draft is on hold whatever it holds, so its faults need not stop the plans beside it. */
+export function excuseDrafts(plans: readonly LoadedPlan[]): void {
+  if (plans.length < 2) return;
+  for (const { plan, kind } of plans) plan.isExcused = plan.stage === "draft" && kind !== undefined;
+}
