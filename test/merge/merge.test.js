@@ -4,17 +4,9 @@ import { PLANS } from "../../bench/plans.js";
 import { editorOf } from "../../src/checker/editors/registry.ts";
 import { read } from "../../src/checker/formats/read.ts";
 import { parse } from "../../src/index.ts";
-import { mergePlans } from "../../src/merge/plans.ts";
 import { plan, sandbox, seeded, task } from "../support/index.js";
 import { LAYOUTS, layOut } from "../support/plans.js";
-
-const merge = (path, ...texts) => {
-  const merged = mergePlans(
-    path,
-    texts.map((text) => Buffer.from(text)),
-  );
-  return merged && { text: Buffer.from(merged.bytes).toString(), conflicts: merged.conflicts };
-};
+import { merge } from "./merge.js";
 
 /** Makes changes one after another, each `{ index, state }`, or `{ id }` for a new task. */
 function changed(path, text, changes) {
