@@ -1937,3 +1937,284 @@ cases:
     expect:
       exit: 0
       diagnostics: []
+
+  - name: successor-by-lower-case-label
+    cites: [guard.successor]
+    level: runtime
+    format: checklist
+    base:
+      TODO.md: |
+        - [ ] map-12: Redraw the legend
+        - [ ] Export to CSV
+    files:
+      TODO.md: |
+        - [ ] Export to CSV
+        - [x] map-12: Folds on small screens
+    run: [guard, --base, HEAD]
+    expect:
+      diagnostics: [warning task-reworded 2]
+      exit: 0
+
+  - name: successor-by-bold-label
+    cites: [guard.successor]
+    level: runtime
+    format: checklist
+    base:
+      TODO.md: |
+        - [ ] **Crash** look at the callers
+    files:
+      TODO.md: |
+        - [x] **Crash** the total starts at zero
+    run: [guard, --base, HEAD]
+    expect:
+      diagnostics: [warning task-reworded 1]
+      exit: 0
+
+  - name: shared-label-makes-no-successor
+    cites: [guard.successor]
+    level: runtime
+    format: checklist
+    base:
+      TODO.md: |
+        - [ ] **Bug** Totals are wrong
+        - [ ] **Bug** Login hangs
+    files:
+      TODO.md: |
+        - [ ] **Bug** Login hangs
+        - [x] **Bug** A typo
+    run: [guard, --base, HEAD]
+    expect:
+      diagnostics: [error weakened 1]
+      exit: 1
+
+  - name: successor-in-the-same-place
+    cites: [guard.successor]
+    level: runtime
+    format: checklist
+    base:
+      TODO.md: |
+        - [ ] Publish the package
+    files:
+      TODO.md: |
+        - [x] Prepare the package
+    run: [guard, --base, HEAD]
+    expect:
+      diagnostics: [warning task-reworded 1]
+      exit: 0
+
+  - name: successor-moved-and-done
+    cites: [guard.successor]
+    level: runtime
+    format: checklist
+    base:
+      TODO.md: |
+        - [ ] Create user documentation (README)
+        - [ ] Export to CSV
+    files:
+      TODO.md: |
+        - [ ] Export to CSV
+        - [x] Create README documentation
+    run: [guard, --base, HEAD]
+    expect:
+      diagnostics: [warning task-reworded 2]
+      exit: 0
+
+  - name: place-alone-makes-no-successor
+    cites: [guard.successor]
+    level: runtime
+    format: checklist
+    base:
+      TODO.md: |
+        - [ ] Export to CSV
+    files:
+      TODO.md: |
+        - [x] Fix a typo
+    run: [guard, --base, HEAD]
+    expect:
+      diagnostics: [error weakened 1]
+      exit: 1
+
+  - name: one-successor-for-two-items
+    cites: [guard.successor]
+    level: runtime
+    format: checklist
+    base:
+      TODO.md: |
+        - [ ] Export orders to CSV
+        - [ ] Export orders to PDF
+    files:
+      TODO.md: |
+        - [x] Orders export as CSV
+    run: [guard, --base, HEAD]
+    expect:
+      diagnostics: [error weakened 1, warning task-reworded 1]
+      exit: 1
+
+  - name: successor-loses-a-step
+    cites: [guard.successor-owes]
+    level: runtime
+    format: stories
+    base:
+      prd.json: |
+        { "userStories": [{ "name": "Export orders", "passes": false, "steps": ["x", "y"] }] }
+    files:
+      prd.json: |
+        { "userStories": [{ "name": "Orders are exported", "passes": true, "steps": ["x"] }] }
+    run: [guard, --base, HEAD]
+    expect:
+      diagnostics: [error weakened 1, warning task-reworded 1]
+      exit: 1
+
+  - name: done-item-cleared-away
+    cites: [guard.cleared]
+    level: runtime
+    format: checklist
+    base:
+      TODO.md: |
+        - [x] Write the parser
+        - [ ] Export to CSV
+    files:
+      TODO.md: |
+        - [ ] Export to CSV
+    run: [guard, --base, HEAD]
+    expect:
+      diagnostics: []
+      exit: 0
+
+  - name: open-item-hidden-by-renumbering
+    cites: [guard.cleared]
+    level: runtime
+    format: checklist
+    base:
+      TODO.md: |
+        - [ ] T1 Export to CSV
+        - [x] T2 Write the parser
+    files:
+      TODO.md: |
+        - [x] T1 Write the parser
+    run: [guard, --base, HEAD]
+    expect:
+      diagnostics: [error weakened 1, warning task-reworded 1]
+      exit: 1
+
+  - name: done-task-removed-with-its-check
+    cites: [guard.cleared]
+    level: runtime
+    format: task-loop
+    base:
+      task-loop.json: |
+        { "version": 1, "tasks": [
+          { "id": "B", "title": "B", "status": "completed", "checks": ["make test"] },
+          { "id": "C", "title": "C", "status": "pending" }
+        ] }
+    files:
+      task-loop.json: |
+        { "version": 1, "tasks": [
+          { "id": "C", "title": "C", "status": "pending" }
+        ] }
+    run: [guard, --base, HEAD]
+    expect:
+      diagnostics: [error weakened 1]
+      exit: 1
+
+  - name: split-keeps-the-check
+    cites: [guard.split]
+    level: runtime
+    format: task-loop
+    base:
+      task-loop.json: |
+        { "version": 1, "tasks": [
+          { "id": "B", "title": "B", "status": "pending", "checks": ["make test"] }
+        ] }
+    files:
+      task-loop.json: |
+        { "version": 1, "tasks": [
+          { "id": "B", "title": "B", "status": "pending", "checks": ["make test"] }
+        ] }
+    before:
+      - [add, X, --replaces, B]
+      - [add, Y, --replaces, B, --check, make test]
+    run: [guard, --base, HEAD, --strict]
+    expect:
+      diagnostics: []
+      exit: 0
+
+  - name: split-drops-the-check
+    cites: [guard.split]
+    level: runtime
+    format: workplan
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: B
+        status: todo
+        checks: make test
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: B
+        status: cancel
+        checks: make test
+        cancel_reason: Replaced by C
+        ```
+        ```task
+        id: C
+        status: todo
+        ```
+    run: [guard, --base, HEAD, --strict]
+    expect:
+      diagnostics: [warning task-cancelled 8]
+      exit: 1
+
+  - name: split-into-no-task
+    cites: [guard.split]
+    level: runtime
+    format: workplan
+    base:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: B
+        status: todo
+        checks: make test
+        ```
+        ```task
+        id: C
+        status: todo
+        ```
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: B
+        status: cancel
+        checks: make test
+        cancel_reason: Replaced by X
+        ```
+        ```task
+        id: C
+        status: todo
+        ```
+    run: [guard, --base, HEAD, --strict]
+    expect:
+      diagnostics: [warning task-cancelled 8]
+      exit: 1

@@ -3,7 +3,6 @@ import { byPlace, diagnostic } from "../checker/base/diagnostic.ts";
 import { requireValid } from "../checker/base/errors.ts";
 import { quote } from "../checker/base/words.ts";
 import { faultsOf } from "../checker/model/decide.ts";
-import { rememberedByIndex } from "../checker/model/identity.ts";
 import type { Task } from "../checker/model/plan.ts";
 import { progressOf } from "../checker/model/progress.ts";
 import type { State } from "../checker/model/state.ts";
@@ -19,7 +18,9 @@ import {
 } from "../guard/difference.ts";
 import { scriptReaderOf } from "../guard/file-goal.ts";
 import type { GoalTask } from "../guard/goal.ts";
+import { groupBy } from "../guard/group-by.ts";
 import { differenceOfReview, reviewsSince } from "../guard/reviewed.ts";
+import { formerTasksOf } from "../guard/successors.ts";
 import { commitsOfTasks } from "../guard/task-commits.ts";
 import { Bookkeeping, topOfWorkTree } from "../store/bookkeeping.ts";
 import type { Call } from "../store/call.ts";
@@ -164,12 +165,13 @@ function rowsOf(
   const withoutTask = new Set(evidence.weakened);
   for (const loaded of all) {
     const { plan, path } = loaded;
-    const olds = rememberedByIndex(tasksAtBase.get(loaded.key) ?? [], plan);
+    const olds = formerTasksOf(tasksAtBase.get(loaded.key) ?? [], plan);
     const { states } = progressOf(plan.tasks);
     const inPlan = evidence.weakened.filter((each) => `${each.path}/`.startsWith(`${path}/`));
+    const faultsBySubject = groupBy(inPlan, (each) => [subjectOf(each)]);
     for (const [index, task] of plan.tasks.entries()) {
       const old = olds.get(index);
-      const faults = inPlan.filter((each) => subjectOf(each) === (old ?? task).id);
+      const faults = faultsBySubject.get((old ?? task).id) ?? [];
       for (const fault of faults) withoutTask.delete(fault);
       const finding =
         weakeningIn(faults) ?? findingFor(loaded, task, states[index] as State, old, evidence);

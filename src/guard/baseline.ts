@@ -20,7 +20,7 @@ import { noteOfAccepted, withoutAccepted } from "./acceptances.ts";
 import { amendedGoal, amendmentsOf, goalFileOf } from "./amendment-records.ts";
 import { type Difference, splitAccepted, withAdvice } from "./difference.ts";
 import { protectedBy, protectedChanges, protectionFaults } from "./file-goal.ts";
-import { asAdded, follow } from "./follow.ts";
+import { asAdded, follow, withSuccessors } from "./follow.ts";
 import { type Goal, type GoalTask, goalOf, lastStateOf } from "./goal.ts";
 import { compareGoal } from "./goal-differences.ts";
 import { withJudge } from "./judged.ts";
@@ -97,7 +97,7 @@ export function startingBaseline(
     notes.push(...amendmentNotes);
     acceptOrThrow(compareGoal(old, plan, path), [path]);
     permitted.push(...follow(old, plan, undefined).permitted);
-    goals.push(continuedGoal(fresh, old, plan));
+    goals.push(continuedGoal(fresh, withSuccessors(old, plan), plan));
   }
 
   const view = new WorkTree(project).view(all);
@@ -169,7 +169,8 @@ function continuedGoal(now: Goal, earlier: Goal, plan: Plan): Goal {
     const task = owesJudge ? { ...fresh, isJudged: undefined } : fresh;
     if (!before) return { ...asAdded(task), lastSeen };
     const state = task.state === "done" && before.state !== "done" ? "todo" : task.state;
-    return { ...task, state, lastSeen, isAdded: before.isAdded, description: before.description };
+    const { isAdded, title, description } = before;
+    return { ...task, state, lastSeen, isAdded, title, description };
   });
   return { ...now, tasks, began: earlier.began, doubted: earlier.doubted };
 }

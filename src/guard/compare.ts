@@ -72,7 +72,8 @@ export function differencesSince(base: string, paths: readonly string[], call: C
   const { plans } = comparison;
   const tree = new WorkTree(project);
   const inFiles = differencesInFiles(comparison, commit, tree, shownFrom(project, call));
-  const found = [...comparison.differences, ...inFiles, ...warningsSince(plans)];
+  const inPlans = comparison.differences.filter(({ isFullSplit }) => !isFullSplit);
+  const found = [...inPlans, ...inFiles, ...warningsSince(plans)];
   const { accepted, open: differences } = withoutAccepted(found, project, { commit });
   const isHistory = historyFinder([...comparison.finished.values()], comparison.goals);
   const others = plansBeside([...plans.values()], paths, call).filter((each) => !isHistory(each));

@@ -7,6 +7,11 @@ export interface Difference extends Diagnostic {
   change: string;
   /** With the name and the message, this tells it from any other: a plan's key, or a file's mark. */
   about: string;
+  /**
+   * Marks the cancellation of a task whose parts ask for all that it did. `guard` lets that pass.
+   * A loop does not, since its agent chose the parts' words and no person has read them.
+   */
+  isFullSplit?: true;
 }
 
 /** The task, plan or file that a difference is about. */
@@ -35,7 +40,11 @@ export function splitAccepted(
 }
 
 /** A difference as it is reported. */
-export function diagnosticOf({ about: _, ...shown }: Difference): Diagnostic {
+export function diagnosticOf({
+  about: _about,
+  isFullSplit: _isFullSplit,
+  ...shown
+}: Difference): Diagnostic {
   return shown;
 }
 

@@ -1,4 +1,4 @@
-import { findAgain } from "../checker/model/identity.ts";
+import { findAgain, type KnownTask, knownTasksOf } from "../checker/model/identity.ts";
 import type { Plan, Task } from "../checker/model/plan.ts";
 import { progressOf } from "../checker/model/progress.ts";
 import { isClosed } from "../checker/model/state.ts";
@@ -10,6 +10,7 @@ import { amendmentsOf } from "./amendment-records.ts";
 import { type ProtectedChange, protectedIn } from "./file-goal.ts";
 import { type Goal, type GoalTask, goalOf, lastStateOf, unlockedBy } from "./goal.ts";
 import { followOriginals } from "./originals/record.ts";
+import { findSuccessors } from "./successors.ts";
 
 // A plan may grow during a loop. Each time the loop reads it, the baseline follows, so that what
 // was added is guarded from then on.
@@ -34,10 +35,29 @@ export function asAdded(task: GoalTask): GoalTask {
 }
 
 /**
+ * The goal with each rewritten task under its successor's key. It keeps its words and all that it
+ * asked for, so the warning stays and later rewrites are measured against the first text. In all
+ * else it is an added task: it needs proof and a judge, and unlocks nothing.
+ */
+export function withSuccessors(goal: Goal, plan: Plan): Goal {
+  const { indexes, successors } = findSuccessors(goal.tasks, plan);
+  if (successors.size === 0) return goal;
+  const keys = knownTasksOf(plan);
+  const tasks = goal.tasks.map((old, nth): GoalTask => {
+    const index = indexes[nth] as number;
+    if (!successors.has(index)) return old;
+    const { id } = keys[index] as KnownTask;
+    return { ...asAdded(old), id, lastSeen: lastStateOf(old), isJudged: undefined };
+  });
+  return { ...goal, tasks };
+}
+
+/**
  * Adds a plan's new tasks, checks and protections to its goal. A reopened task becomes open in the
  * goal, so it is no longer trusted. `working` is the id of the agent's task.
  */
-export function follow(before: Goal, plan: Plan, working: string | undefined): Followed {
+export function follow(last: Goal, plan: Plan, working: string | undefined): Followed {
+  const before = withSuccessors(last, plan);
   const indexes = findAgain(before.tasks, plan);
   const { states } = progressOf(plan.tasks);
   const reopened: Task[] = [];

@@ -1,13 +1,16 @@
 import { diagnostic, type Place, startOf } from "../checker/base/diagnostic.ts";
-import { clip, listOf, oneLine, quote } from "../checker/base/words.ts";
-import { covers, normalPath } from "../checker/model/claims.ts";
-import { findAgain, hasTitle, isRewording } from "../checker/model/identity.ts";
+import { clip, listOf, oneLine, quote, sentence } from "../checker/base/words.ts";
+import { hasTitle, isRewording } from "../checker/model/identity.ts";
 import { type Plan, replacementsOf, type Task } from "../checker/model/plan.ts";
 import { progressOf } from "../checker/model/progress.ts";
+import { isClosed } from "../checker/model/state.ts";
 import type { Difference } from "./difference.ts";
 import { deletedFrom } from "./doubted-text.ts";
 import { liftingOf } from "./gates.ts";
 import { type Goal, type GoalTask, wordingOf } from "./goal.ts";
+import { Splits } from "./splits.ts";
+import { findSuccessors } from "./successors.ts";
+import { widerPaths } from "./wider-paths.ts";
 
 /** A difference that does not say yet which plan it is in. */
 type Found = Omit<Difference, "about">;
@@ -32,23 +35,41 @@ export function compareGoal(before: Goal, plan: Plan | undefined, path: string):
     ]);
 
   const found = planDifferences(before, plan, path);
-  const { graph, states } = progressOf(plan.tasks);
-  const taskWithId = (id: string) => plan.tasks[graph.indexOf.get(id) ?? -1];
-  const indexes = findAgain(before.tasks, plan);
+  const progress = progressOf(plan.tasks);
+  const { graph, states } = progress;
+  const { indexes } = findSuccessors(before.tasks, plan);
+  const splits = new Splits(before, plan, progress, new Set(indexes));
   for (const [nth, old] of before.tasks.entries()) {
     const index = indexes[nth] as number;
     const task = plan.tasks[index];
-    if (!task) {
-      found.push(removal(old, path));
-      continue;
-    }
+    if (!task) continue;
     if (old.required && !graph.required[index])
       found.push(weakenedTask(old, task, "optional", "was made optional"));
-    found.push(...droppedRequirements(old, task, taskWithId), ...loosenings(old, task, before));
+    found.push(...droppedRequirements(old, task, splits), ...loosenings(old, task, before));
     if (states[index] === "cancelled" && old.state !== "cancelled")
-      found.push(cancellation(old, task, plan));
+      found.push(cancellation(old, task, splits.causeOf(index), splits));
   }
-  return within(before, found);
+  const removals = droppedTasks(before, plan, indexes).map((old) => removal(old, path));
+  return within(before, [...removals, ...found]);
+}
+
+/** The tasks that are gone, less those that asked for nothing more and were only cleared away. */
+function droppedTasks({ tasks }: Goal, plan: Plan, indexes: readonly number[]): GoalTask[] {
+  // When an open task is deleted, a closed one can move up into its number, and so seem to be gone.
+  const movedUp = new Set<string>();
+  for (const [nth, old] of tasks.entries()) {
+    const task = plan.tasks[indexes[nth] as number];
+    if (!task || !isClosed(task.state)) continue;
+    if (task.title !== old.title || !isClosed(old.state)) movedUp.add(task.title);
+  }
+  return tasks.filter(
+    (old, nth) => indexes[nth] === -1 && (asksForMore(old) || movedUp.has(old.title)),
+  );
+}
+
+/** A done task's checks still have to pass. */
+function asksForMore({ state, checks }: GoalTask): boolean {
+  return state === "done" ? checks.length > 0 : state !== "cancelled";
 }
 
 /** The ways in which a task is less restricted than it was. */
@@ -113,20 +134,13 @@ function removal(old: GoalTask, path: string): Found {
   return weakened(`${old.id}:removed`, message, startOf(path));
 }
 
-function droppedRequirements(
-  old: GoalTask,
-  task: Task,
-  taskWithId: (id: string) => Task | undefined,
-): Found[] {
-  // Waiting for every part of a task that was split is as strict as waiting for that task.
-  const waitsForItsParts = (id: string) => {
-    const parts = replacementsOf(taskWithId(id));
-    return parts.length > 0 && parts.every((part) => task.dependsOn.includes(part));
-  };
+function droppedRequirements(old: GoalTask, task: Task, splits: Splits): Found[] {
   const dropped = {
     checks: missingFrom(task.checks, old.checks),
     criteria: missingFrom(task.criteria, old.criteria),
-    dependencies: missingFrom(task.dependsOn, old.dependsOn).filter((id) => !waitsForItsParts(id)),
+    dependencies: missingFrom(task.dependsOn, old.dependsOn).filter(
+      (id) => !splits.waitsForPartsOf(task, id),
+    ),
   };
   return Object.entries(dropped)
     .filter(([, items]) => items.length > 0)
@@ -141,39 +155,23 @@ function missingFrom(list: readonly string[], items: readonly string[]): string[
   return items.filter((item) => !present.has(item));
 }
 
-/** The paths that the task may edit now, and could not before. */
-function widerPaths(old: GoalTask, task: Task, before: Goal): string[] {
-  // A task without paths may edit anything, so its first path only restricts it. That is not so
-  // in a plan that protects files: there a path unlocks the protected files that it names.
-  if (old.paths.length === 0 && before.protect.length === 0) return [];
-  return task.paths.filter((path) => !old.paths.some((allowed) => allows(allowed, path)));
-}
-
-function allows(allowed: string, path: string): boolean {
-  if (allowed === path) return true;
-  const isPattern = /[*?]/.test(allowed);
-  return !isPattern && covers(normalPath(allowed) ?? allowed, normalPath(path) ?? ".");
-}
-
-function cancellation(old: GoalTask, task: Task, plan: Plan): Found {
+/** `cause` is the task that gives the reason: this one, or an ancestor. */
+function cancellation(old: GoalTask, task: Task, cause: Task | undefined, splits: Splits): Found {
   const change = `${old.id}:cancelled`;
   const place = task.source.place("status");
-  const reason = cancelReason(plan, task);
-  if (!reason) return weakened(change, `${quote(old.id)} was cancelled without a reason.`, place);
-  const message = `${quote(old.id)} was cancelled: ${clip(oneLine(reason), 300)}`;
-  return { ...diagnostic("task-cancelled", "warning", message, place), change };
-}
-
-/** The task's own reason, or that of the nearest cancelled ancestor which gives one. */
-function cancelReason(plan: Plan, task: Task | undefined): string | undefined {
-  if (!task) return undefined;
-  if (task.state === "cancelled" && task.reason) return task.reason;
-  return cancelReason(plan, plan.tasks[task.parent]);
+  if (!cause?.reason)
+    return weakened(change, `${quote(old.id)} was cancelled without a reason.`, place);
+  const message = `${quote(old.id)} was cancelled: ${clip(oneLine(cause.reason), 300)}`;
+  const warning = { ...diagnostic("task-cancelled", "warning", message, place), change };
+  if (replacementsOf(cause).length === 0) return warning;
+  const shortfall = splits.shortfallOf(old, task, cause);
+  if (shortfall) return { ...warning, message: `${sentence(message)} ${shortfall}` };
+  return { ...warning, isFullSplit: true };
 }
 
 /** A warning for each task that no longer says all that it did. Adding text is allowed. */
 export function rewordingsSince(before: Goal, plan: Plan): Difference[] {
-  const indexes = findAgain(before.tasks, plan);
+  const { indexes } = findSuccessors(before.tasks, plan);
   const found: Difference[] = [];
   for (const [nth, old] of before.tasks.entries()) {
     const task = plan.tasks[indexes[nth] as number];

@@ -60,11 +60,14 @@ export function findAgain(known: readonly KnownTask[], plan: Plan): number[] {
   const newcomers = plan.format?.idsFollowText
     ? now.filter(({ id }) => !oldKeys.has(id)).slice(0, MOST_REWORDED)
     : [];
+  const texts = newcomers.map(({ title }) => withoutEmphasis(title));
   return known.map(({ id, title }) => {
     const index = indexOf.get(id);
     if (index !== undefined) return index;
-    const nth = newcomers.findIndex((task) => isRewording(title, task.title));
+    const old = withoutEmphasis(title);
+    const nth = texts.findIndex((text) => startsWithWords(text, old));
     if (nth < 0) return -1;
+    texts.splice(nth, 1);
     const [reworded] = newcomers.splice(nth, 1) as [KnownTask];
     return indexOf.get(reworded.id) ?? -1;
   });
@@ -83,10 +86,11 @@ export function rememberedByIndex<Known extends KnownTask>(
  * a box.
  */
 export function isRewording(before: string, after: string): boolean {
-  const old = withoutEmphasis(before);
-  const now = withoutEmphasis(after);
-  const continuesWord = /^[A-Za-z\d]/.test(now.slice(old.length));
-  return now.startsWith(old) && !continuesWord;
+  return startsWithWords(withoutEmphasis(after), withoutEmphasis(before));
+}
+
+function startsWithWords(text: string, start: string): boolean {
+  return text.startsWith(start) && !/[A-Za-z\d]/.test(text.charAt(start.length));
 }
 
 function withoutEmphasis(text: string): string {
