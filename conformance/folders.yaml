@@ -242,3 +242,25 @@ cases:
     before: [[finish, G, git.md]]
     run: [guard, plan.md, --base, ahead]
     expect: { exit: 0 }
+
+  - name: a-plan-no-longer-waits
+    cites: [guard.weakened]
+    level: runtime
+    base:
+      plan.md: "---\nid: A\ntitle: Plan\nstatus: active\ndepends_on: git.md\n---\n```task\nid: A\nstatus: todo\n```\n"
+      git.md: *git
+    files: { plan.md: *open, git.md: *git }
+    run: [guard, plan.md, --base, HEAD]
+    expect: { exit: 1, output: { diagnostics: [{ change: "plan.md:dependencies" }] } }
+
+  - name: a-draft-is-not-guarded
+    cites: [folder.left-out]
+    level: runtime
+    base:
+      workplans/a.md: *open
+      workplans/b.md: "---\nid: B\ntitle: Plan\nstatus: draft\n---\n```task\nid: B\nstatus: todo\n```\n"
+    files:
+      workplans/a.md: *open
+      workplans/b.md: "---\nid: B\ntitle: Plan\nstatus: draft\n---\n"
+    run: [audit, --base, HEAD]
+    expect: { exit: 0 }

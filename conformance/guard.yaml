@@ -429,7 +429,8 @@ cases:
         status: todo
         ```
       workplans/notes.md: |
-        Notes
+        ---
+        id: N
     files:
       workplans/a.md: |
         ---
@@ -1410,7 +1411,7 @@ cases:
         ---
         id: WP
         title: Plan
-        status: done
+        status: active
         protect: [test]
         ---
 
@@ -1432,7 +1433,7 @@ cases:
         ---
         id: WP
         title: Plan
-        status: done
+        status: active
         protect: [test]
         ---
 
@@ -1751,7 +1752,7 @@ cases:
         ---
         id: WP
         title: Plan
-        status: done
+        status: active
         ---
 
         ## A
@@ -1766,7 +1767,7 @@ cases:
         ---
         id: WP
         title: Plan
-        status: done
+        status: active
         ---
 
         ## A

@@ -58,7 +58,8 @@ function goalsOf(plans: readonly LoadedPlan[]): GoalsAtCommit {
   for (const loaded of plans) {
     const { plan, key } = loaded;
     const isDone = isFinished(plan);
-    if (plan.summaryAt || (isLeftOut(loaded) && !isDone)) continue;
+    // A draft asks for nothing yet.
+    if (plan.summaryAt || plan.stage === "draft" || (isLeftOut(loaded) && !isDone)) continue;
     const error = plan.diagnostics.find(({ severity }) => severity === "error");
     if (error && plan.tasks.length === 0) {
       const message = `${key} cannot be read at the base, so it is not compared: ${error.message}`;

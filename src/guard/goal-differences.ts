@@ -95,12 +95,22 @@ function planDifferences(before: Goal, plan: Plan, path: string): Found[] {
   const found: Found[] = [];
   if (plan.status === "archived" && !before.archived) {
     const place = plan.statusPlace?.() ?? startOf(path);
-    found.push(weakened(`${before.plan}:archived`, "The plan was archived.", place));
+    found.push(
+      weakened(`${before.plan}:archived`, `The plan was ${plan.stage ?? "archived"}.`, place),
+    );
   }
   const checks = before.checks.filter((check) => !plan.checks.includes(check));
   if (checks.length > 0) {
     const message = `Checks for the whole plan were dropped or changed: ${firstFew(checks)}.`;
     found.push(weakened(`${before.plan}:checks`, message, startOf(path)));
+  }
+  const awaited = missingFrom(
+    (plan.dependsOn ?? []).map(({ name }) => name),
+    before.dependsOn ?? [],
+  );
+  if (awaited.length > 0) {
+    const message = `The plan no longer waits for ${firstFew(awaited)}.`;
+    found.push(weakened(`${before.plan}:dependencies`, message, startOf(path)));
   }
   const patterns = lostProtections(before.protect, plan.protect);
   if (patterns.length > 0) {

@@ -36,6 +36,7 @@ export function goalOf(key: string, plan: Plan): Goal {
     archived: plan.status === "archived",
     checks: [...plan.checks],
     protect: [...plan.protect],
+    dependsOn: plan.dependsOn?.map(({ name }) => name),
     dismissed: [...plan.dismissed],
     doubted: doubtedIn(plan),
     tasks,

@@ -27,6 +27,8 @@ export type Goal = {
   archived: boolean;
   checks: string[];
   protect: string[];
+  /** The names of the plans that it waits for, if any. */
+  dependsOn?: string[] | undefined;
   dismissed: string[];
   /** The id of the newest amendment that has been applied to this goal. */
   lastAmendment?: string | undefined;

@@ -216,6 +216,7 @@ const goal = z.looseObject({
   archived: z.boolean().describe("Whether the plan was archived."),
   checks: strings("The checks for the whole plan.").optional(),
   protect: strings("Its patterns of protected files.").optional(),
+  dependsOn: strings("The plans that it waits for.").optional(),
   dismissed: strings("The lines whose doubts a comment dismissed.").optional(),
   doubted: z
     .array(

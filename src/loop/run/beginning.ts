@@ -61,7 +61,7 @@ function requireChangeable({ plan }: LoadedPlan): void {
 
 /** An agent that is sent to the placeholder makes up a task of its own. */
 function refusePlaceholder({ plan, path }: LoadedPlan): void {
-  const placeholder = plan.tasks.find(isPlaceholder);
+  const placeholder = plan.status !== "on-hold" && plan.tasks.find(isPlaceholder);
   if (placeholder)
     throw usage(
       `${placeholder.id} in ${path} is still the placeholder that "init" wrote. Put a real task in its place, with "loopfile add" or by hand.`,
