@@ -2134,7 +2134,7 @@ cases:
         ] }
     before:
       - [add, X, --replaces, B]
-      - [add, Y, --replaces, B, --check, make test]
+      - [add, "Y", --replaces, B, --check, make test]
     run: [guard, --base, HEAD, --strict]
     expect:
       diagnostics: []

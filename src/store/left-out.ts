@@ -2,7 +2,7 @@ import { Input } from "../checker/formats/common/input.ts";
 import { isEmptyOrBroken } from "../checker/formats/recognise.ts";
 import { unreadWorkIn } from "../checker/formats/unread.ts";
 import { isFinished } from "../checker/model/progress.ts";
-import type { LoadedPlan } from "./load.ts";
+import type { LoadedPlan } from "./loaded-plan.ts";
 
 // Which of the files that were found in a folder count as its plans. One that was named always does.
 

@@ -3,10 +3,10 @@ import { invalid, LoopfileError } from "../checker/base/errors.ts";
 import { addToList } from "../checker/base/lists.ts";
 import { didYouMean, nearest } from "../checker/base/suggest.ts";
 import type { PlanEdit } from "../checker/editors/definition.ts";
-import type { FormatDefinition, PlanFile } from "../checker/formats/definition.ts";
+import type { PlanFile } from "../checker/formats/definition.ts";
 import { graphOf } from "../checker/model/graph.ts";
 import { disambiguateIds, hasTitle, matchesRecord } from "../checker/model/identity.ts";
-import { emptyPlan, type Plan, type Task } from "../checker/model/plan.ts";
+import { emptyPlan, type Task } from "../checker/model/plan.ts";
 import type { Edit } from "../checker/syntax/source.ts";
 import { Source } from "../checker/syntax/source.ts";
 import {
@@ -21,23 +21,14 @@ import {
 } from "../system/files.ts";
 import { type Call, requireAllowed } from "./call.ts";
 import { excuseDrafts, plansAmong } from "./left-out.ts";
+import type { LoadedPlan } from "./loaded-plan.ts";
 import { linkLoaded } from "./neighbours.ts";
 import { applySettings, readSettings, readTaskStates } from "./records.ts";
-import type { PlanKey } from "./root.ts";
 import { Shelves } from "./shelf.ts";
 import { readPlanFile, type Target, textBeside } from "./targets.ts";
 import { readMember, readTree } from "./tree.ts";
 
-export interface LoadedPlan extends Target, PlanKey {
-  /** The file without symbolic links. */
-  real: string;
-  format: FormatDefinition | null;
-  plan: Plan;
-  /** The plan's own file, or the task files of a tree. There are none when it could not be read. */
-  files: readonly PlanFile[];
-  /** For `editorOf`. */
-  layout?: object | undefined;
-}
+export type { LoadedPlan };
 
 /** Reads plans as they stand now, with what they wait for in other plans. */
 export function loadAll(targets: readonly Target[], call: Call): LoadedPlan[] {

@@ -4,7 +4,7 @@ import { linkPlans } from "../checker/model/links.ts";
 import type { Plan } from "../checker/model/plan.ts";
 import { attempt, pathFrom, realPath, statOf } from "../system/files.ts";
 import type { Call } from "./call.ts";
-import type { LoadedPlan } from "./load.ts";
+import type { LoadedPlan } from "./loaded-plan.ts";
 import { ownFolderAround, type Target, targetsIfAny } from "./targets.ts";
 
 /** Looks up the plans that some plans depend on: among those, and else beside them. */
