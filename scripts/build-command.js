@@ -5,6 +5,9 @@ import { build, transform } from "esbuild";
 import { importFromOtherBundle, loadOnFirstCall, loadPackageOnFirstCall } from "./build-lazily.js";
 import { licencesOf } from "./licences.js";
 
+/** The action starts no server, and runs too few commands for bytecode to pay. */
+const IS_FOR_ACTION = process.argv.includes("--for-action");
+
 /** Every file that went into a bundle, for the list of licences. */
 const bundledFiles = [];
 
@@ -109,11 +112,13 @@ await bundleForLauncher("hook", {
   plugins: [importFromOtherBundle(/./, "full")],
 });
 
-await bundle({
-  entryPoints: { mcp: "src/serve/mcp/server.ts", lsp: "src/serve/lsp/server.ts" },
-  outdir: "dist",
-  plugins: LAZY_PACKAGES,
-});
+if (!IS_FOR_ACTION) {
+  await bundle({
+    entryPoints: { mcp: "src/serve/mcp/server.ts", lsp: "src/serve/lsp/server.ts" },
+    outdir: "dist",
+    plugins: LAZY_PACKAGES,
+  });
+}
 
 // What the others load on the first call.
 await bundle({
@@ -131,8 +136,10 @@ writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
 writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licencesOf(bundledFiles));
 
 // The warm-up answers an empty event as the hook, and must not find a worker loop in the builder's home.
-execFileSync(process.execPath, ["scripts/warm-up.js"], {
-  env: { CLAUDE_LOCAL_DIR: "." },
-  input: "{}",
-  stdio: "pipe",
-});
+if (!IS_FOR_ACTION) {
+  execFileSync(process.execPath, ["scripts/warm-up.js"], {
+    env: { CLAUDE_LOCAL_DIR: "." },
+    input: "{}",
+    stdio: "pipe",
+  });
+}

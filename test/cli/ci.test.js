@@ -50,6 +50,13 @@ test("nor can a check's output", () => {
   expect(runnerCommands).toEqual(["::error"]);
 });
 
+test("the text of an annotation names its place, since GitHub keeps only ten as annotations", () => {
+  const tasks = Array.from({ length: 14 }, (_, nth) => task(`T${nth}`, "dnoe"));
+  const { stdout } = sandbox({ "plan.md": plan(...tasks) }).run("validate --reporter github");
+  expect(stdout.match(/(?<=\(plan\.md:)\d+(?=:9\)$)/gm)).toEqual(stdout.match(/(?<=,line=)\d+/g));
+  expect(stdout.trimEnd().split("\n")).toHaveLength(14);
+});
+
 test("SARIF has what code scanning requires", () => {
   const { $schema, version, runs } = JSON.parse(reported("sarif").stdout);
   const text = { text: expect.stringMatching(/./) };
@@ -124,7 +131,7 @@ test("a reporter also reports a failure to run", () => {
 
 describe("the action", () => {
   const action = parse(read("action.yml"));
-  function runSteps(box, given) {
+  function runSteps(box, given, more = {}) {
     const inputOf = (expression) => {
       const { name } = /inputs\.(?<name>[\w-]+)/.exec(expression).groups;
       return given[name] ?? action.inputs[name].default;
@@ -135,7 +142,9 @@ describe("the action", () => {
           Object.entries(env).map(([name, expression]) => [name, inputOf(expression)]),
         );
         const runner = { GITHUB_ACTION_PATH: ROOT, GITHUB_STEP_SUMMARY: box.path("../summary") };
-        return box.exec("bash", ["-eo", "pipefail", "-c", run], { env: { ...values, ...runner } });
+        return box.exec("bash", ["-eo", "pipefail", "-c", run], {
+          env: { ...values, ...runner, ...more },
+        });
       })
       .at(-1);
   }
@@ -167,6 +176,115 @@ describe("the action", () => {
     expect(exitWith({ ...strict, accept: "$(x)\nB:cancelled\n" })).toBe(0);
     expect(box.read("../summary")).toMatch(
       /^## Loopfile audit\n[\s\S]*\| A \| claimed \|[\s\S]*\| B \| cancelled \| Later/,
+    );
+  });
+
+  test("takes globs for files and folders, and guards a plan that only the base has", () => {
+    const box = sandbox({
+      "pkg/a/plans/one.md": plan(task("A", "Done")),
+      "pkg/b/plans/two.md": plan(task("B")),
+      "pkg/node_modules/plans/other.md": plan(task("C", "dnoe")),
+    }).commit();
+    const outcome = (inputs) => {
+      const { exit, stdout } = runSteps(box, inputs);
+      return { exit, files: stdout.match(/(?<=file=)[^,]+/g) };
+    };
+    for (const paths of ["pkg/*/plans", "**/{one,other}.md\npkg/a/**/*.md"])
+      expect(outcome({ paths })).toEqual({ exit: 0, files: ["pkg/a/plans/one.md"] });
+    expect(outcome({ paths: "none/*.md" }).exit).toBe(1);
+    box.git("rm", "--quiet", "pkg/b/plans/two.md");
+    expect(outcome({ paths: "pkg/**/*.md", "guard-base": "HEAD" })).toEqual({
+      exit: 1,
+      files: ["pkg/a/plans/one.md", "pkg/b/plans/two.md"],
+    });
+  });
+
+  describe("on a checkout of one commit", () => {
+    const emptyCommits = (count) =>
+      `for n in $(seq ${count}); do git commit -q --allow-empty -m "$n"; done`;
+
+    /** The branch finishes A and goes on for a while. Meanwhile main gains a task. */
+    function origin() {
+      const box = sandbox({ "plan.md": plan(task("A"), task("B")) }).commit();
+      box.sh(emptyCommits(90));
+      const fork = box.git("rev-parse", "HEAD");
+      box.sh(`git checkout -qb work; loopfile finish A; git commit -qam "Do A"; ${emptyCommits(12)}
+        git checkout -q main; loopfile add Later; git commit -qam Add; git tag -am v1 v1`);
+      return { box, fork, finish: box.git("rev-parse", "--short=7", "work~12") };
+    }
+
+    /** Does what actions/checkout does by default. */
+    function checkOut(box, ref) {
+      const runner = sandbox();
+      const { exit, stderr } = runner.sh(`git init -q; git remote add origin "file://${box.dir}"
+        git fetch -q --no-tags --depth=1 origin ${ref}; git checkout -q --detach FETCH_HEAD`);
+      expect(exit, stderr).toBe(0);
+      return runner;
+    }
+
+    const comparedWith = ({ exit, stdout }) => ({
+      exit,
+      base: /^Comparing with (?<base>\w+)/m.exec(stdout)?.groups.base,
+    });
+
+    test("fetches up to the merge base and no whole history, however the base is named", () => {
+      const { box, fork, finish } = origin();
+      const names = ["main", "origin/main", "v1", "HEAD~13", "0".repeat(40)];
+      for (const name of [...names, box.git("rev-parse", "main")]) {
+        const runner = checkOut(box, "work");
+        const result = runSteps(runner, { "guard-base": name });
+        expect(comparedWith(result), name).toEqual({ exit: 0, base: fork });
+        expect(runner.read("../summary")).toContain(finish);
+        expect(runner.git("rev-parse", "--is-shallow-repository")).toBe("true");
+      }
+    });
+
+    test("compares a pull request with its base, unless it is told not to", () => {
+      const { box, finish } = origin();
+      const base = box.git("rev-parse", "main");
+      const merge = (edit) =>
+        box.sh(`git checkout -q --detach ${base}; git merge -q --no-commit work; ${edit}
+          git commit -qam Merge; git update-ref refs/pull/1/merge HEAD; git checkout -q main`);
+      const pullRequest = { GITHUB_BASE_REF: "main" };
+      merge("true");
+      box.sh("loopfile add Newer; git commit -qam Add");
+      const sound = checkOut(box, "refs/pull/1/merge");
+      expect(comparedWith(runSteps(sound, {}, pullRequest))).toEqual({ exit: 0, base });
+      expect(sound.read("../summary")).toContain(finish);
+
+      merge("git checkout -q work -- plan.md");
+      const weakened = checkOut(box, "refs/pull/1/merge");
+      expect(runSteps(weakened, { "guard-base": "none" }, pullRequest).exit).toBe(0);
+      expect(runSteps(weakened, {}, pullRequest)).toMatchObject({
+        exit: 1,
+        stdout: expect.stringContaining("title=weakened"),
+      });
+    });
+
+    test("copes with a commit that an earlier step has made", () => {
+      const { box, fork } = origin();
+      const runner = checkOut(box, "work").commit();
+      const result = runSteps(runner, { "guard-base": "main" });
+      expect(comparedWith(result)).toEqual({ exit: 0, base: fork });
+    });
+
+    test("passes a pull request that brings the first plan", () => {
+      const box = sandbox({ "README.md": "Hello\n" }).commit();
+      box.git("checkout", "-qb", "work");
+      box.write({ "plan.md": plan(task("A")) }).commit();
+      expect(runSteps(checkOut(box, "work"), {}, { GITHUB_BASE_REF: "main" }).exit).toBe(0);
+    });
+
+    test.each(["gone", "--all", "main:other", "a\n::warning::b"])(
+      "fails on the base %j, and still validates",
+      (name) => {
+        const box = sandbox({ "plan.md": plan(task("A", "Done")) }).commit();
+        const { exit, stdout } = runSteps(checkOut(box, "main"), { "guard-base": name });
+        expect(exit).toBe(1);
+        expect(stdout).toMatch(
+          /^::warning file=.*\n::error::The base .* could not be fetched.*\n$/,
+        );
+      },
     );
   });
 

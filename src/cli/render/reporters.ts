@@ -60,7 +60,10 @@ function escapeAnnotationText(text: string): string {
   return withoutInlineCommands(printable(text.replace(/[%\r\n]/g, encodeURIComponent)));
 }
 
-/** A workflow command of GitHub Actions. */
+/**
+ * A workflow command of GitHub Actions. GitHub keeps ten errors and ten warnings of a step, and its
+ * log shows only their text, so the text names the place too.
+ */
 function annotation(found: Diagnostic): string {
   const { severity, path, line, endLine, column, endColumn, code, message } = found;
   const file = escapeAnnotationText(path).replace(/[:,]/g, encodeURIComponent);
@@ -68,7 +71,9 @@ function annotation(found: Diagnostic): string {
   // GitHub takes columns only within one line.
   if (line === endLine) properties.push(`col=${column}`, `endColumn=${endColumn}`);
   properties.push(`title=${code}`);
-  return `::${severity} ${properties.join(",")}::${escapeAnnotationText(clip(message, 4000))}\n`;
+  const place = path === "." ? "" : ` (${path}:${line}:${column})`;
+  const text = escapeAnnotationText(clip(message, 4000) + place);
+  return `::${severity} ${properties.join(",")}::${text}\n`;
 }
 
 /** The same for a problem whose line moves, and different for two that read alike. */
