@@ -14,7 +14,8 @@ import type { Task } from "../checker/model/plan.ts";
 import { progressOf } from "../checker/model/progress.ts";
 import { type Call, requireAllowed } from "../store/call.ts";
 import type { LoadedPlan } from "../store/load.ts";
-import { jsonBytes, readRecord, readSettings } from "../store/records.ts";
+import { newJsonBytes } from "../store/new-json.ts";
+import { readRecord, readSettings } from "../store/records.ts";
 import { loadValid } from "../store/select.ts";
 import { projectOfPlanIn, targetsOf } from "../store/targets.ts";
 import { transact } from "../store/transaction.ts";
@@ -82,7 +83,10 @@ export function convertPlan(from: string, to: string, call: Call): Conversion {
   const content = format.write(flatPlanOf(loaded, lose), lose);
   noteTaskLosses(loaded, lose);
   notePlanLosses(loaded, lose);
-  const bytes = typeof content === "string" ? Buffer.from(content) : jsonBytes(content);
+  const file = resolve(call.cwd, to);
+  requireAllowed(call, file);
+  const project = projectOfPlanIn(dirname(file), call.cwd);
+  const bytes = typeof content === "string" ? Buffer.from(content) : newJsonBytes(content, project);
   const result = read(to, bytes);
   if (result.format?.name !== format.name)
     throw usage(
@@ -99,9 +103,6 @@ export function convertPlan(from: string, to: string, call: Call): Conversion {
     );
   }
 
-  const file = resolve(call.cwd, to);
-  requireAllowed(call, file);
-  const project = projectOfPlanIn(dirname(file), call.cwd);
   transact(project, { ...call, remote: undefined }, ({ writes }) => {
     requireAbsent(file, to);
     writes.replace(file, undefined, bytes);

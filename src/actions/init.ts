@@ -9,8 +9,8 @@ import { usualFormatFor } from "../checker/formats/recognise.ts";
 import { FORMATS, type Format } from "../checker/formats/registry.ts";
 import { decide } from "../checker/model/decide.ts";
 import { type Call, requireAllowed } from "../store/call.ts";
+import { newJsonBytes } from "../store/new-json.ts";
 import { schemaBytes } from "../store/package-data.ts";
-import { jsonBytes } from "../store/records.ts";
 import { projectOfPlanIn } from "../store/targets.ts";
 import { transact } from "../store/transaction.ts";
 import { entriesOf, pathFrom, realPath, statOf, withFileErrors } from "../system/files.ts";
@@ -65,7 +65,7 @@ export function initPlan(given: string | undefined, call: Call, title?: string):
     oneLine(title ?? "") || basename(project.root) || "Plan",
     reference,
   );
-  const bytes = typeof content === "string" ? Buffer.from(content) : jsonBytes(content);
+  const bytes = typeof content === "string" ? Buffer.from(content) : newJsonBytes(content, project);
   if (!tree && decide([read(path, bytes).plan], { now: 0 }).verdict !== "ready")
     throw usage(
       `A ${name} named ${path} would be read as something else. Choose a name like ${starter.path}.`,

@@ -7,6 +7,7 @@ import type { PlanFile } from "../checker/formats/definition.ts";
 import { graphOf } from "../checker/model/graph.ts";
 import { disambiguateIds, hasTitle, matchesRecord } from "../checker/model/identity.ts";
 import { emptyPlan, type Task } from "../checker/model/plan.ts";
+import { keepingJsonLayout } from "../checker/syntax/json-layout.ts";
 import type { Edit } from "../checker/syntax/source.ts";
 import { Source } from "../checker/syntax/source.ts";
 import {
@@ -147,7 +148,7 @@ export function editedBytes(
   const bytes = new Map<string, Uint8Array>();
   for (const [name, ownEdits] of byFile) {
     const source = fileIn(loaded, name)?.source ?? new Source(name, "");
-    bytes.set(name, source.editedBytes(ownEdits));
+    bytes.set(name, source.editedBytes(keepingJsonLayout(source, ownEdits)));
   }
   return bytes;
 }

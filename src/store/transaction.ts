@@ -5,6 +5,7 @@ import { escapeInvisible } from "../checker/syntax/data.ts";
 import { parseJsonBytes, statOf, withFileErrors } from "../system/files.ts";
 import { type Writes, withLock } from "../system/writes.ts";
 import type { Call } from "./call.ts";
+import { exemptLiveState, exemptRecords } from "./formatter-files.ts";
 import { jsonBytes } from "./records.ts";
 import type { Project } from "./root.ts";
 import type { Leases } from "./schema.ts";
@@ -73,6 +74,7 @@ export function transact<Result>(
     const before = shared.leases;
     const result = body(transaction);
     transaction.saveLeases(before);
+    exemptRecords(writes, project);
     writes.publish = () => outgoing.size === 0 || shared.remote?.push(outgoing) === true;
     return result;
   });
@@ -80,8 +82,10 @@ export function transact<Result>(
 
 export function prepareStateFolder(folder: string): void {
   withFileErrors("write", folder, () => {
-    if (statOf(join(folder, ".gitignore"))?.size) return;
-    mkdirSync(folder, { recursive: true });
-    writeFileSync(join(folder, ".gitignore"), IGNORE);
+    if (!statOf(join(folder, ".gitignore"))?.size) {
+      mkdirSync(folder, { recursive: true });
+      writeFileSync(join(folder, ".gitignore"), IGNORE);
+    }
+    exemptLiveState(folder);
   });
 }

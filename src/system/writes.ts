@@ -17,7 +17,15 @@ import {
 import { basename, dirname, join } from "node:path";
 import { LoopfileError } from "../checker/base/errors.ts";
 import { sleepSync } from "./environment.ts";
-import { isInUse, patiently, readIfPresent, realPath, statOf, withFileErrors } from "./files.ts";
+import {
+  isInside,
+  isInUse,
+  patiently,
+  readIfPresent,
+  realPath,
+  statOf,
+  withFileErrors,
+} from "./files.ts";
 import { Lock } from "./lock.ts";
 import { requirePermissionToChange } from "./permissions.ts";
 
@@ -62,6 +70,12 @@ export class Writes {
     this.#dropWriteOf(file);
     if (withFileErrors("read", file, () => statOf(file)))
       this.#operations.push({ file, remove: true });
+  }
+
+  /** Whether a file is to be written anywhere in a folder. */
+  writesInto(folder: string): boolean {
+    const real = realPath(folder);
+    return this.#operations.some((each) => "bytes" in each && isInside(real, each.file));
   }
 
   /** The last word on a file counts. */

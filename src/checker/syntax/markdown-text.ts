@@ -28,5 +28,6 @@ export function escapeProse(text: string): string {
         .replace(/^(?<number>\d+)(?=[.)])/, "$<number>\\")
         .replace(/^(?<label>(?:\S+ ){0,2}\W*status\W{0,3}):/i, "$<label>\\:"),
     )
-    .join("\n");
+    .join("\n")
+    .replace(/\n{3,}/g, "\n\n");
 }

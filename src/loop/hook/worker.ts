@@ -8,6 +8,7 @@ import { readWorkerLoop } from "../../checker/formats/worker-loop/format.ts";
 import { sourceOf } from "../../checker/syntax/source.ts";
 import type { Call } from "../../store/call.ts";
 import { atPlaces } from "../../store/discover.ts";
+import { newJsonBytes } from "../../store/new-json.ts";
 import { jsonBytes, readSettings } from "../../store/records.ts";
 import { type Project, projectOf, settingsFile } from "../../store/root.ts";
 import { loadValid, scopeOf } from "../../store/select.ts";
@@ -120,7 +121,7 @@ export function alwaysLoop(call: Call, value?: boolean): boolean {
     transact(project, { ...call, remote: undefined }, ({ writes }) =>
       writes.write(
         settingsFile(project),
-        jsonBytes({ ...readSettings(project), workerLoop: value }),
+        newJsonBytes({ ...readSettings(project), workerLoop: value }, project),
       ),
     );
   }

@@ -3,6 +3,7 @@ import { invalid, refused } from "../../checker/base/errors.ts";
 import { listOf, oneLine } from "../../checker/base/words.ts";
 import { merge, moveBranch } from "../../merge/landing.ts";
 import { RunStop, type StartingBranch } from "../../snapshot/branch.ts";
+import { isFormatterFile } from "../../store/formatter-files.ts";
 import type { LoadedPlan } from "../../store/load.ts";
 import { acceptancesFolderOf } from "../../store/reviews.ts";
 import { type Project, settingsFile } from "../../store/root.ts";
@@ -68,6 +69,7 @@ export class Branch {
     const isNeeded = (path: string) =>
       [this.#project.own, ...planFiles].some((place) => isInside(place, join(this.top, path))) &&
       !path.includes(".loopfile/schemas/") &&
+      !isFormatterFile(path) &&
       // The run commits what a person has accepted, as it does their changes to the plan.
       !isInside(acceptancesFolderOf(this.#project), join(this.top, path));
     const dirty = statusLinesOf(this.top, []).flatMap((line) => {

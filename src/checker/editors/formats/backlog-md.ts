@@ -14,7 +14,7 @@ import type { Edit } from "../../syntax/source.ts";
 import { insertion } from "../../syntax/source.ts";
 import { fileNameOfTask, inFile } from "../common/in-file.ts";
 import { nextId, priorityWord, sharedKeys } from "../common/new-task.ts";
-import { replaceProse } from "../common/prose-edits.ts";
+import { insertSection, replaceProse } from "../common/prose-edits.ts";
 import { setField } from "../common/set-field.ts";
 import type { Editor, FormatEditing, PlanEdit, Setting } from "../definition.ts";
 import { documentEditor } from "../syntax/document.ts";
@@ -121,5 +121,5 @@ function setDescription({ findings, body }: BacklogTask, description: string | u
   if (!description) return [];
   const firstSection = text.slice(body).search(/^## /m);
   const at = firstSection < 0 ? text.length : body + firstSection;
-  return [insertion(at, `\n## Description\n\n${escapeProse(description)}\n\n`)];
+  return [insertSection(text, at, `## Description\n\n${escapeProse(description)}\n`)];
 }

@@ -8,7 +8,14 @@ export function renderYaml(value: Scalar, like = ""): string {
     /^(?:[A-Za-z]|\d+-\d+[a-z]?-[a-z])[\w./-]*(?: [\w./-]+)*$/.test(value) &&
     !/^(?:true|false|null|yes|no|on|off|y|n|e[-\d.]+)$/i.test(value);
   if (isPlain && like.startsWith("'")) return `'${value}'`;
-  return isPlain && !like.startsWith('"') ? value : stringLiteral(value);
+  return isPlain && !like.startsWith('"') ? value : quoteYaml(value);
+}
+
+/** In the quotes that Prettier chooses: single ones where they spare escaping double ones. */
+export function quoteYaml(text: string): string {
+  const literal = stringLiteral(text);
+  const escapesOnlyQuotes = text.includes('"') && literal === `"${text.replaceAll('"', '\\"')}"`;
+  return escapesOnlyQuotes ? `'${text.replaceAll("'", "''")}'` : literal;
 }
 
 /** A mapping in block style, each line ended. */

@@ -1,12 +1,13 @@
 import type { Path } from "../../syntax/data.ts";
 import { valueAt } from "../../syntax/data.ts";
 import type { Span } from "../../syntax/fault.ts";
+import { LINE_WIDTH, widthOf } from "../../syntax/json-layout.ts";
 import type { Edit } from "../../syntax/source.ts";
-import { indentAt, insertion, lineEnd, lineStart, nextLine } from "../../syntax/source.ts";
+import { indentAt, insertion, lineEnd, lineStart, nextLine, Source } from "../../syntax/source.ts";
 import type { YamlDocument } from "../../syntax/yaml.ts";
 import type { YamlNode } from "../../syntax/yaml-quick.ts";
 import { appendToYaml, requireOnlyChange } from "./yaml-entries.ts";
-import { renderYaml, renderYamlBlock } from "./yaml-render.ts";
+import { quoteYaml, renderYaml, renderYamlBlock } from "./yaml-render.ts";
 
 /**
  * Gives a key of a mapping any value. Comments stay, and so do the items of a list that loses its
@@ -24,12 +25,24 @@ export function replaceBlock(
   if (!node?.key) return appendToYaml(document, path, value, key);
   const old = valueAt(document.value, [...path, key]);
   const itemEdits = shift(text, node, old, value) ?? removals(text, node, old, value);
-  const edits = itemEdits ?? [
-    inBrackets(text, mapping, node, value) ?? replacement(text, node, node.key, value),
-  ];
+  const inBlock = replacement(text, node, node.key, value);
+  const inPlace = itemEdits ?? [inBrackets(text, mapping, node, value) ?? inBlock];
+  const edits = !mapping.flow && outgrowsLine(text, node, node.key, inPlace) ? [inBlock] : inPlace;
   return requireOnlyChange(document, path, edits, (values) =>
     Object.assign(values, { [key]: value }),
   );
+}
+
+/**
+ * Whether a list in brackets no longer fits the line of its key, or stands below it. Prettier would
+ * lay that out anew, whereas it leaves a list in block style alone.
+ */
+function outgrowsLine(text: string, node: YamlNode, key: Span, edits: readonly Edit[]): boolean {
+  if (!node.flow || commentsIn(text, node, scalarsOf(node)).length > 0) return false;
+  const start = lineStart(text, key.start);
+  if (lineStart(text, node.start) > start) return true;
+  const widthIn = (whole: string) => widthOf(whole.slice(start, lineEnd(whole, start)));
+  return widthIn(text) <= LINE_WIDTH && widthIn(new Source("", text).edited(edits)) > LINE_WIDTH;
 }
 
 /** Edits for a list that has only lost its first items or gained last ones. */
@@ -45,7 +58,12 @@ function shift(text: string, node: YamlNode, old: unknown, value: unknown): Edit
   if (node.flow)
     return [
       { start: first.start, end: kept.start, text: "" },
-      insertion(last.end, added.map((item) => `, ${JSON.stringify(item)}`).join("")),
+      insertion(
+        last.end,
+        added
+          .map((item) => `, ${typeof item === "string" ? quoteYaml(item) : JSON.stringify(item)}`)
+          .join(""),
+      ),
     ];
 
   const lineOfDash = (item: YamlNode) => lineStart(text, text.lastIndexOf("-", item.start - 1));
