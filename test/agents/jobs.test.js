@@ -43,7 +43,7 @@ test("a task's commit has its work, its plan change and its receipt, in a worktr
   });
   expect(box.git("log", "--format=%s")).toBe("feat(B): B\nfeat(A): A\nChange");
   expect(box.git("show", "--name-only", "--format=", "HEAD~")).toMatch(
-    /^\.loopfile\/receipts\/\S+\nA\nplan\.md$/,
+    /^\S+\/\.prettierrc\.json\n\S+\/biome\.json\n\.loopfile\/receipts\/\S+\nA\nplan\.md$/,
   );
   expect(box.json("log").turns).toMatchObject([
     { task: "A", outcome: "done", files: ["A"] },

@@ -5,6 +5,7 @@ import { describe, expect, test } from "vitest";
 import { getLanguageService } from "vscode-json-languageservice";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { parse } from "yaml";
+import { isFormatterFile } from "../../src/store/formatter-files.ts";
 import { plan, ROOT, sandbox, task } from "../support/index.js";
 
 const read = (path) => readFileSync(`${ROOT}/${path}`, "utf8");
@@ -74,8 +75,8 @@ test("every file that the store writes fits its schema", () => {
     journal: "journal-entry",
     runs: "run-event",
   };
-  const files = readdirSync(box.path(".loopfile"), { recursive: true }).filter((name) =>
-    /\.jsonl?$/.test(name),
+  const files = readdirSync(box.path(".loopfile"), { recursive: true }).filter(
+    (name) => /\.jsonl?$/.test(name) && !isFormatterFile(name),
   );
   expect(files.length).toBe(Object.keys(kinds).length);
   for (const file of files) {

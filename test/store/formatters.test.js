@@ -77,3 +77,16 @@ test("two branches that each bring the first receipt merge", () => {
     `git checkout -qb ${id} main; touch ${id}; loopfile finish ${id}; git add -A; git commit -qm ${id}`;
   expectToPass(box, `${finish("A")}; ${finish("C")}; git merge --no-edit refs/heads/A`);
 });
+
+test("jobs start beside the files that came with an acceptance, and commit them", () => {
+  const box = project(SETUPS.Prettier);
+  const accept = "loopfile accept C:cancelled --base HEAD~";
+  expectToPass(
+    box,
+    `loopfile cancel C --reason Later; git add -A; git commit -qm Cancel; ${accept}`,
+  );
+  expect(box.git("status", "--porcelain", "-uall")).toContain("?? .loopfile/receipts/biome.json");
+  const { exit, stderr } = box.run(["run", "--jobs", "2", "--", "sh", "-c", AGENT]);
+  expect(exit, stderr).toBe(0);
+  expect(box.git("status", "--porcelain")).toBe("");
+});

@@ -118,7 +118,7 @@ test("a task that is finished in one worktree waits in another until it is merge
   expect(box.json("next --worker bob").reasons[0]).toContain("branch feature");
   expect(box.json("start A").error.code).toBe("closed-elsewhere");
   expect(other.git("status", "--porcelain", "-uall")).toMatch(
-    /^M plan.md\n\?\? .loopfile\/receipts\/\S+$/,
+    /^M plan.md\n\?\? \S+\/\.prettierrc\.json\n\?\? \S+\/biome\.json\n\?\? .loopfile\/receipts\/\S+$/,
   );
   other.commit();
   box.git("merge", "feature");
