@@ -64,11 +64,12 @@ function compareWith(revision) {
   const since = [`--base=${base}`, ...linesOf(env.ACCEPT).map((name) => `--accept=${name}`)];
   check(["guard", ...since, ...flagIf(env.GUARD_STRICT, "--strict")], paths);
   audit([...since, ...flagIf(env.VERIFY, "--verify")], paths);
+  return base;
 }
 
 const paths = expandPaths(linesOf(env.PLAN_PATHS), picomatch);
 check(["validate", ...flagIf(env.STRICT, "--strict")], paths);
 const revision = baseRevision();
 // The audit comes before verify, which changes receipts.
-if (revision) compareWith(revision);
-if (env.VERIFY === "true") check(["verify"], paths);
+const base = revision && compareWith(revision);
+if (env.VERIFY === "true") check(["verify", ...(base ? [`--base=${base}`] : [])], paths);

@@ -54,7 +54,7 @@ class Shelf {
 
   constructor(project: Project) {
     const [receipts = [], states = []] = COMMITTED_KINDS.map((kind) =>
-      entriesOf(join(project.own, kind)),
+      entriesOf(join(project.own, kind)).filter((entry) => entry.isDirectory()),
     );
     this.#project = project;
     this.hasSettings = statOf(settingsFile(project)) !== undefined;
