@@ -1,10 +1,12 @@
 import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process";
 import { closeSync } from "node:fs";
+import { resolve as resolvePath } from "node:path";
 import { LIMITS } from "../checker/base/limits.ts";
 import { withoutColours } from "../checker/base/words.ts";
 import { hasBrokenPipes, unnamedFile } from "./broken-pipes.ts";
 import { IS_WINDOWS } from "./environment.ts";
 import { causeOf, readDescriptor, textOf } from "./files.ts";
+import { MaskedOutput, WholeLines } from "./output-lines.ts";
 import { requirePermissionToRun } from "./permissions.ts";
 import { killTree, newMark } from "./process-tree.ts";
 import { runSync } from "./run-sync.ts";
@@ -47,26 +49,6 @@ const KEPT_OUTPUT = 4000;
 const HELD_OUTPUT = 64_000;
 const GRACE_MS = 1500;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
-
-/** Cuts a stream into whole lines. A line longer than `longest` is passed on in parts. */
-function lineCutter(longest: number, take: (lines: string) => void) {
-  let unsent = "";
-  return {
-    add(chunk: string): void {
-      const lastBreak = chunk.lastIndexOf("\n");
-      let ready = 0;
-      if (lastBreak >= 0) ready = unsent.length + lastBreak + 1;
-      else if (unsent.length > longest) ready = unsent.length;
-      unsent += chunk;
-      if (ready === 0) return;
-      take(unsent.slice(0, ready));
-      unsent = unsent.slice(ready);
-    },
-    end(): void {
-      if (unsent) take(`${unsent}\n`);
-    },
-  };
-}
 
 type WindowsStart = typeof import("./windows-start.ts");
 
@@ -122,7 +104,8 @@ function ownEnding(code: number | null, killer: NodeJS.Signals | null): Omit<Exi
 function start(launch: Launch, mark: string, windows: WindowsStart | undefined): Started {
   const { command, cwd, env, input, holdsPrompt } = launch;
   const given = typeof command === "string" ? [command] : command;
-  const where = { cwd, env: { ...process.env, ...env, [mark]: "1" } };
+  // Some programs believe PWD rather than the folder that they are started in.
+  const where = { cwd, env: { ...process.env, PWD: resolvePath(cwd), ...env, [mark]: "1" } };
   const { words, isEscaped } = windows?.startOf(given, where, holdsPrompt) ?? { words: given };
   const [program = "", ...args] = words;
   const options: SpawnOptions = {
@@ -147,23 +130,33 @@ function start(launch: Launch, mark: string, windows: WindowsStart | undefined):
 function collectOutput({ child, outputFile }: Started, launch: Launch): () => string {
   const { onOutput, onStdout, onLine } = launch;
   let held = "";
-  const shown = lineCutter(HELD_OUTPUT, (lines) => onOutput?.(maskSecrets(withoutColours(lines))));
-  const events =
-    onLine && lineCutter(LIMITS.fileBytes, (lines) => lines.trimEnd().split("\n").forEach(onLine));
-  const take = (chunk: string) => {
-    held = (held + chunk).slice(-HELD_OUTPUT);
-    if (onOutput) shown.add(chunk);
+  const hold = (lines: string) => {
+    held = (held + lines).slice(-HELD_OUTPUT);
   };
-  child.stdout?.setEncoding("utf8").on("data", events?.add ?? take);
-  child.stderr?.setEncoding("utf8").on("data", take);
-  if (onStdout) child.stdout?.on("data", onStdout);
+  // Each stream has lines of its own, so that one cannot cut a secret in the other in two.
+  const linesOfStream = () => {
+    if (!onOutput) return new WholeLines(hold);
+    return new MaskedOutput((lines) => {
+      hold(lines);
+      onOutput(lines);
+    });
+  };
+  const events = onLine && ((lines: string) => lines.trimEnd().split("\n").forEach(onLine));
+  const output = events ? new WholeLines(events, { cutsLongLines: false }) : linesOfStream();
+  const errors = linesOfStream();
+  child.stdout?.setEncoding("utf8").on("data", (chunk: string) => {
+    output.add(chunk);
+    if (output.heldLength > LIMITS.fileBytes) output.end();
+    onStdout?.(chunk);
+  });
+  child.stderr?.setEncoding("utf8").on("data", (chunk: string) => errors.add(chunk));
   return () => {
     if (outputFile !== undefined) {
-      take(textOf(readDescriptor(outputFile)));
+      errors.add(textOf(readDescriptor(outputFile)));
       closeSync(outputFile);
     }
-    events?.end();
-    shown.end();
+    output.end();
+    errors.end();
     return tailOf(held);
   };
 }

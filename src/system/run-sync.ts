@@ -1,5 +1,6 @@
 import { type SpawnSyncOptions, type SpawnSyncReturns, spawnSync } from "node:child_process";
 import { closeSync } from "node:fs";
+import { resolve } from "node:path";
 import { hasBrokenPipes, unnamedFile } from "./broken-pipes.ts";
 import { requirePermissionToRun } from "./permissions.ts";
 
@@ -15,7 +16,7 @@ export function runSync(
     return spawnSync(program, args, {
       ...options,
       ...(stdin !== undefined && { input: undefined, stdio: [stdin, "pipe", "pipe"] }),
-      env: { ...process.env, ...options.env },
+      env: { ...process.env, PWD: resolve(String(options.cwd ?? ".")), ...options.env },
       maxBuffer: 2 ** 30,
     }) as SpawnSyncReturns<Buffer>;
   } finally {

@@ -1,4 +1,5 @@
 import { shellWord } from "../checker/base/words.ts";
+import { KEY_IN_ONE_LINE, PrivateKeyFilter } from "./private-keys.ts";
 
 const MASK = "[masked]";
 const SECRET_NAME =
@@ -8,9 +9,9 @@ const SECRET_NAME =
  */
 const OTHER_NAME =
   /tokens|secretar|(?:count|limit|length|size|budget|usage|type|name|file|dir|path|url|ttl|timeout|expir[a-z]+)$|(?:sort|primary|foreign|cache|partition|group|lookup|unique|row)_key$/i;
-/** Keys whose shape their makers have made unmistakable. */
+/** Keys whose shape their makers have made unmistakable. No shape reaches past the end of a line. */
 const KEY_SHAPES = [
-  /-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]*PRIVATE KEY-----|$)/g,
+  KEY_IN_ONE_LINE,
   /\b(?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|[rs]k_(?:live|test)_|AIza)[\w-]{16,}/g,
   /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/g,
 ];
@@ -25,9 +26,13 @@ const SURE_SHAPES = [
  * File names and settings start like these keys, as `sk-learn-notes` and `npm_config_registry` do.
  */
 const SUSPECT_SHAPE = /\b(?:npm_|sk-|hf_)[\w-]{16,}/g;
-/** Captures the name, the sign and the value of `NAME=VALUE` or `"name": "value`. */
-const ASSIGNMENT =
-  /\b([\w.-]{1,60})(["']?(?:=|[ \t]*[:=][ \t]*["']|: (?=\S{8})(?=\S{0,99}\d)))([^\s"',;&]{4,})/g;
+/**
+ * Finds the name and the sign of `NAME=VALUE` or `"name": "value`, also with escaped quotes. It
+ * leaves the value unread, since that may hold another assignment.
+ */
+const NAME_AND_SIGN =
+  /\b(?<name>[\w.-]{1,60})(?:\\?["'])?(?:=(?!\\?["'])|%3D|[ \t]{0,40}[:=][ \t]{0,40}\\?["']|: (?=\S{8})(?=\S{0,99}\d))/g;
+const VALUE = /(?:(?!\\["'])[^\s"',;&]){4,4096}/y;
 
 /**
  * Whether a text is only words and short numbers, as a path or a setting is and a generated key is
@@ -45,23 +50,51 @@ function isSecret(name: string, value: string): boolean {
   return SECRET_NAME.test(name) && !(OTHER_NAME.test(name) && isOrdinary(value));
 }
 
+/** The values of secret environment variables, longest first. One of several lines counts line by line. */
+function secretValues(): string[] {
+  const values: string[] = [];
+  for (const [name, value = ""] of Object.entries(process.env)) {
+    if (!isSecret(name, value)) continue;
+    const lines = value.split(/\r?\n/);
+    const isTelling = (line: string) =>
+      lines.length === 1 || line.length >= 16 || !isOrdinary(line.trim());
+    // The first and last lines of a private key have to stay, so that the key is still found.
+    const isKeyEdge = (line: string) => lines.length > 1 && line.includes("PRIVATE KEY");
+    values.push(...lines.filter((line) => line.length >= 6 && isTelling(line) && !isKeyEdge(line)));
+  }
+  return values.sort((a, b) => b.length - a.length);
+}
+
+function maskAssignments(text: string): string {
+  let masked = "";
+  let copied = 0;
+  for (const found of text.matchAll(NAME_AND_SIGN)) {
+    const name = found.groups?.name ?? "";
+    const valueStart = found.index + found[0].length;
+    if (valueStart <= copied || !SECRET_NAME.test(name)) continue;
+    VALUE.lastIndex = valueStart;
+    const [value] = VALUE.exec(text) ?? [];
+    if (value === undefined || !isSecret(name, value)) continue;
+    masked += text.slice(copied, valueStart) + MASK;
+    copied = valueStart + value.length;
+  }
+  return masked + text.slice(copied);
+}
+
+/** Masks the secrets that lie within one line, in each line of a text. */
+export function maskWithinLines(text: string): string {
+  let masked = text;
+  for (const value of [...secretValues(), ...SURE_SHAPES]) masked = masked.replaceAll(value, MASK);
+  masked = masked.replace(SUSPECT_SHAPE, (found) => (isOrdinary(found) ? found : MASK));
+  return maskAssignments(masked);
+}
+
 /**
  * Hides the values of secret environment variables, and text in the shape of a credential. It
- * cannot know them all.
+ * cannot know them all. For output that comes in chunks, there is `MaskedOutput`.
  */
 export function maskSecrets(text: string): string {
-  const values = Object.entries(process.env).flatMap(([name, value = ""]) =>
-    value.length >= 6 && isSecret(name, value)
-      ? [value, ...value.split("\n").filter((line) => line.length >= 16)]
-      : [],
-  );
-  let masked = text;
-  for (const value of [...values.sort((a, b) => b.length - a.length), ...SURE_SHAPES])
-    masked = masked.replaceAll(value, MASK);
-  masked = masked.replace(SUSPECT_SHAPE, (found) => (isOrdinary(found) ? found : MASK));
-  return masked.replace(ASSIGNMENT, (whole, name, sign, value) =>
-    isSecret(name, value) ? name + sign + MASK : whole,
-  );
+  return maskWithinLines(new PrivateKeyFilter().filter(text));
 }
 
 /**

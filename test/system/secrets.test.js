@@ -1,4 +1,7 @@
+import { generateKeyPairSync } from "node:crypto";
+import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { MaskedOutput } from "../../src/system/output-lines.ts";
 import { maskSecrets } from "../../src/system/secrets.ts";
 
 test.each([
@@ -15,6 +18,15 @@ test.each([
 
 test.each([
   ["password=swordfish", "password=[masked]"],
+  [
+    "url=https://example.invalid/?token=inner1234&page=2",
+    "url=https://example.invalid/?token=[masked]&page=2",
+  ],
+  ["next=%2Fin%3Ftoken%3Dinner1234", "next=%2Fin%3Ftoken%3D[masked]"],
+  ["ARGS=--password=inner1234", "ARGS=--password=[masked]"],
+  ['content: "API_KEY=inner1234"', 'content: "API_KEY=[masked]"'],
+  ["TOKEN_FILE=/run/api,a=b=secret=inner1234", "TOKEN_FILE=/run/api,a=b=secret=[masked]"],
+  ['{"body":"{\\"token\\":\\"inner1234\\"}"}', '{"body":"{\\"token\\":\\"[masked]\\"}"}'],
   ["DB_PASSWORD_PROD=hunter2 password1=letmein99", "DB_PASSWORD_PROD=[masked] password1=[masked]"],
   [
     "client_secret_prod=opensesame signing_key=sesame",
@@ -40,4 +52,90 @@ test("of the environment, only the values of secrets are masked", () => {
     .stubEnv("PASSWORD_STORE_DIR", "/home/ann")
     .stubEnv("API_TOKEN", "sesame");
   expect(maskSecrets("128000 in /home/ann with sesame")).toBe("128000 in /home/ann with [masked]");
+});
+
+function maskedInChunks(text, sizes) {
+  let masked = "";
+  const output = new MaskedOutput((lines) => (masked += lines));
+  for (let at = 0, nth = 0; at < text.length; nth++) {
+    const size = sizes[nth % sizes.length];
+    output.add(text.slice(at, at + size));
+    at += size;
+  }
+  output.end();
+  return masked;
+}
+
+const pemOf = (type, options, encoding) =>
+  generateKeyPairSync(type, options).privateKey.export({ format: "pem", ...encoding });
+const KEYS = [
+  pemOf("ec", { namedCurve: "P-256" }, { type: "pkcs8" }),
+  pemOf("rsa", { modulusLength: 1024 }, { type: "pkcs1", cipher: "aes-128-cbc", passphrase: "x" }),
+];
+const bodyOf = (key) => key.split("\n").filter((line) => /^[\w+/=]{12,}$/.test(line));
+
+test.each([
+  ["as it is", (key) => key],
+  ["with CRLF", (key) => key.replaceAll("\n", "\r\n")],
+  ["in a diff", (key) => key.replace(/^(?=.)/gm, "+")],
+  ["in a log", (key) => key.replace(/^(?=.)/gm, "12:00:01 web | ")],
+  ["in JSON", (key) => `${JSON.stringify({ key })}\n`],
+  ["with other output between its lines", (key) => key.replace(/(?<=.{64}\n)(?=.{64})/g, "a b\n")],
+])("a private key is masked %s", (_, printed) => {
+  for (const key of KEYS) {
+    const masked = maskedInChunks(`before\n${printed(key)}and after\n`, [7]);
+    expect(masked).toMatch(/^before\n.*\[masked\].*and after\n$/s);
+    for (const line of bodyOf(key)) expect(masked).not.toContain(line);
+  }
+});
+
+test("the first line of a key, only quoted, hides nothing that follows", () => {
+  const rest = "3 tests failed\nsrc/keys.js\nDone\n";
+  expect(maskSecrets(`expected -----BEGIN PRIVATE KEY-----\n${rest}`)).toBe(
+    `expected [masked]\n${rest}`,
+  );
+});
+
+test("masking gives the same result however the output is cut into chunks", () => {
+  onTestFinished(() => vi.unstubAllEnvs());
+  vi.stubEnv("DEPLOY_SECRET", "first-line-hidden9X\nsecond-line-hidden9X");
+  const secrets = [
+    "token=hidden9Xab ",
+    "url=https://example.invalid/?a=1&token=hidden9Xab ",
+    "Authorization: Bearer hidden9Xab ",
+    '"password": "hidden9Xab"',
+    "ghp_hidden9Xabcdefghijklmnop ",
+    "api_key=\u001b[31mhidden9Xab\u001b[0m ",
+    `${process.env.DEPLOY_SECRET} `,
+    ...KEYS,
+  ];
+  const piece = fc.constantFrom(
+    ...secrets,
+    "plain words ",
+    "max_tokens=4096 ",
+    "é😀 ",
+    "\n",
+    "\r\n",
+  );
+  const sizes = fc.array(fc.integer({ min: 1, max: 90 }), { minLength: 1 });
+  fc.assert(
+    fc.property(fc.array(piece, { maxLength: 12 }), sizes, (pieces, cuts) => {
+      const text = `${pieces.join(" ")}\n`;
+      const masked = maskedInChunks(text, cuts);
+      expect(masked).toBe(maskedInChunks(text, [text.length]));
+      for (const secret of ["hidden9X", ...KEYS.flatMap(bodyOf)])
+        expect(masked).not.toContain(secret);
+    }),
+    { seed: 28, numRuns: 300 },
+  );
+});
+
+test("a line too long to hold is cut beside its secrets", () => {
+  for (const filler of [0, 3, 11, 17]) {
+    const line = `${"x".repeat(filler)} ${"a few words, Bearer hidden9Xab12 and more ".repeat(4000)}\n`;
+    for (const sizes of [[line.length], [65_536], [977]])
+      expect(maskedInChunks(line, sizes) === line.replaceAll("hidden9Xab12", "[masked]")).toBe(
+        true,
+      );
+  }
 });

@@ -195,6 +195,7 @@ export class Turns {
         LOOPFILE_WORKER: call.holder,
         LOOPFILE_REMOTE: call.remote,
         LOOPFILE_RUN: "1",
+        PWD: call.cwd,
         ...(this.#options.setAside && { GIT_REFLOG_ACTION: this.#agentMark }),
         PATH: [env("PATH") ?? [], launcherFolderOf(project)].flat().join(delimiter),
       },

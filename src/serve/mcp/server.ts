@@ -1,4 +1,4 @@
-import { McpServer } from "@modelcontextprotocol/server";
+import { McpServer, type ServerContext } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { LoopfileError } from "../../checker/base/errors.ts";
 import type { Call } from "../../store/call.ts";
@@ -8,6 +8,7 @@ import { PLAN_TOOLS } from "./plan-tools.ts";
 import { TEAM_TOOLS } from "./team-tools.ts";
 import type { ServerSetup, Tool } from "./tool.ts";
 
+const PROGRESS_EVERY_MS = 2000;
 const INSTRUCTIONS =
   "Call next with claim, do that one task, then call finish or block. The work is done only when the verdict is done.";
 
@@ -25,6 +26,26 @@ async function callTool(tool: Tool, input: unknown, setup: ServerSetup) {
   }
 }
 
+/** A client gives up on a call that stays silent, and a task's checks may take minutes. */
+async function withProgress<Result>(
+  { mcpReq: request }: ServerContext,
+  work: Promise<Result>,
+): Promise<Result> {
+  const progressToken = request._meta?.progressToken;
+  if (progressToken === undefined) return work;
+  let progress = 0;
+  const timer = setInterval(() => {
+    const params = { progressToken, progress: ++progress };
+    // A client that has gone ends the call through its signal.
+    request.notify({ method: "notifications/progress", params }).catch(() => {});
+  }, PROGRESS_EVERY_MS);
+  try {
+    return await work;
+  } finally {
+    clearInterval(timer);
+  }
+}
+
 function serverWith(setup: ServerSetup, version: string): McpServer {
   const server = new McpServer({ name: "loopfile", version }, { instructions: INSTRUCTIONS });
   for (const [name, tool] of Object.entries({ ...PLAN_TOOLS, ...TEAM_TOOLS })) {
@@ -36,7 +57,7 @@ function serverWith(setup: ServerSetup, version: string): McpServer {
     };
     server.registerTool(name, config, (input, context) => {
       const signal = AbortSignal.any([setup.signal, context.mcpReq.signal]);
-      return callTool(tool, input, { ...setup, signal });
+      return withProgress(context, callTool(tool, input, { ...setup, signal }));
     });
   }
   return server;
