@@ -32,6 +32,18 @@ writeJson(".claude-plugin/marketplace.json", {
 writeJson("hooks/hooks.json", { hooks });
 writeJson(".mcp.json", { mcpServers: { loopfile: { command: "node", args: [CLI, "mcp"] } } });
 writeJson("package.json", { name, version, license, private: true });
+write(
+  "README.md",
+  `# Loopfile
+
+${description}
+
+This plugin adds Loopfile's stop hook, skill, MCP server and command to Claude Code. It needs Node.js.
+
+Ask Claude to turn a feature into a plan, and then to start a loop. From then on, each time it stops it is handed the
+next task, until every task's checks pass. \`loopfile loop stop\` ends the loop.
+`,
+);
 write("bin/loopfile", '#!/bin/sh\nexec node "$(dirname "$0")/../dist/cli.js" "$@"\n', 0o755);
 
 // An installed plugin cannot reach outside its folder. The command is the files at the top of dist/.

@@ -1,12 +1,14 @@
 import { isMapping, type Mapping } from "../checker/syntax/data.ts";
+import { faultOf, isTurnLimit, type ProviderFault } from "./faults.ts";
+import type { Starter, StartRequest } from "./starting/starter.ts";
+import { TurnUsage } from "./usage.ts";
 
 /** How `run` starts a host, and reads what it prints. */
 export interface AgentProfile {
   /** Whether it says what a turn cost. All say how many tokens it took. */
   reportsCost: boolean;
-  /** The arguments, the user's own among them. The prompt goes on standard input. */
-  argumentsFor(setup: AgentSetup): string[];
-  env?: Record<string, string>;
+  /** Decides what the agent may do. It throws if the host cannot be started safely. */
+  starterFor(request: StartRequest): Starter;
   /** Escapes characters of a prompt that the host would interpret, such as `@file`. */
   escapePrompt?(prompt: string): string;
   /** Takes one line of standard output that is a JSON object. */
@@ -17,119 +19,90 @@ export interface AgentProfile {
   conclude?(report: AgentReport, code: number | undefined, written: unknown): void;
 }
 
-export interface AgentSetup {
-  /** What the user gave after `--`. */
-  given: readonly string[];
-  /** Folders beside the working one that `finish` writes to. */
-  writable: readonly string[];
-  usageFile: string;
-}
-
-/**
- * A refusal of the model's provider. One that `passes` ends by waiting, as a usage limit or an
- * outage does.
- */
-export interface ProviderFault {
-  passes: boolean;
-  message: string;
-  resetAt?: number | undefined;
-}
-
-export interface Tokens {
-  /** With those that were read from a cache or written to it. */
-  input: number;
-  output: number;
-}
-
 /** What a host has said of one turn so far. */
 export class AgentReport {
-  tokens: Tokens | undefined;
-  cost: number | undefined;
+  readonly usage: TurnUsage;
   /** Its newest error, unless the model has acted since. */
   fault: ProviderFault | undefined;
+  /** The host's words, if it has ended the turn at a limit on turns. */
+  turnLimit: string | undefined;
   /** When a limit ends, where the host says that apart from its error. */
   resetAt: number | undefined;
   lastError: string | undefined;
-  #lastId: unknown;
+  readonly #seenIds = new Set<unknown>();
+  /** What the model is saying, while that comes in pieces. */
+  #sentence = "";
   /** Takes a text for the transcript. An action is also what the terminal shows. */
   readonly #write: (text: string, isAction: boolean) => void;
 
-  constructor(write: (text: string, isAction: boolean) => void) {
+  constructor(write: (text: string, isAction: boolean) => void, usage = new TurnUsage()) {
     this.#write = write;
+    this.usage = usage;
   }
 
   /** The model has said something, or has called a tool. */
   acted(text: unknown, input?: unknown): void {
-    this.fault = this.lastError = undefined;
     const { command, file_path: file, filePath, path } = mappingOf(input);
     const line =
       typeof command === "string"
         ? `$ ${command}`
         : [text, file ?? filePath ?? path].filter(Boolean).join(" ");
-    if (line) this.#write(line, true);
+    if (!line) return;
+    this.#step();
+    this.#add(line, true);
+  }
+
+  /** Takes a piece of what the model says. The pieces are joined, since a secret may lie across two. */
+  saidInPart(text: unknown): void {
+    if (typeof text !== "string" || text === "") return;
+    if (this.#sentence === "") this.#step();
+    this.#sentence += text;
+  }
+
+  /** The host says that the turn has gone well. It may repeat the model's last words. */
+  succeeded(lastWords?: unknown): void {
+    this.fault = this.lastError = undefined;
+    if (typeof lastWords === "string") this.#add(lastWords, true);
   }
 
   printed(text: unknown): void {
     const parts = Array.isArray(text) ? text.map((part) => mappingOf(part).text) : [text];
-    for (const part of parts) if (typeof part === "string" && part !== "") this.#write(part, false);
+    for (const part of parts) if (typeof part === "string") this.#add(part, false);
   }
 
   /** Takes an error event of the host's. `status` is its HTTP status, if it has one. */
   failed(error: unknown, status?: unknown, resetAt?: number): void {
     const message = String(error || "an error without a message");
-    this.fault = faultOf(message, Number(status), resetAt);
-    if (message !== this.lastError) this.#write(`Error: ${message}`, true);
+    const fault = faultOf(message, Number(status), resetAt);
+    this.turnLimit = fault.isUnknown && isTurnLimit(message) ? message : undefined;
+    this.fault = this.turnLimit ? undefined : fault;
+    if (message !== this.lastError) this.#add(`Error: ${message}`, true);
     this.lastError = message;
   }
 
-  /** Whether an id differs from the one that was asked about last. */
+  /** Whether an id has not been asked about before. */
   isNew(id: unknown): boolean {
-    const isNew = id === undefined || id !== this.#lastId;
-    this.#lastId = id;
+    const isNew = id === undefined || !this.#seenIds.has(id);
+    this.#seenIds.add(id);
     return isNew;
   }
 
-  addTokens(input: readonly unknown[], output: readonly unknown[]): void {
-    const sum = (counts: readonly unknown[]) =>
-      counts.reduce<number>((total, count) => total + (Number(count) || 0), 0);
-    this.tokens = {
-      input: sum([this.tokens?.input, ...input]),
-      output: sum([this.tokens?.output, ...output]),
-    };
+  /** Writes out what the model was still saying. */
+  flush(): void {
+    const sentence = this.#sentence;
+    this.#sentence = "";
+    if (sentence) this.#write(sentence, true);
   }
-}
 
-/** The HTTP statuses by which a provider's refusals are told apart. */
-export const HTTP = {
-  unauthorized: 401,
-  paymentRequired: 402,
-  forbidden: 403,
-  requestTimeout: 408,
-  tooManyRequests: 429,
-  firstServerError: 500,
-  unavailable: 503,
-} as const;
+  #step(): void {
+    this.fault = this.lastError = this.turnLimit = undefined;
+    this.usage.addStep();
+  }
 
-// Gemini words its rate limit like an unpaid bill, so "quota exceeded" counts only in OpenAI's
-// words.
-const UNPAID =
-  /credit balance|out of credits|insufficient[ _](?:quota|credits?|balance|funds)|^quota exceeded\. check your plan/i;
-const BAD_KEY = /invalid (?:x-)?api[ -]key|api key not valid|not logged in|api key is missing/i;
-const TEMPORARY =
-  /(?:usage|rate|session|weekly) limit|hit your limit|overloaded|high demand|at capacity|too many requests|reconnecting|connect|fetch failed|timed out/i;
-
-/** Gives nothing for an error that is not the provider's. `status` is NaN or 0 if there is none. */
-function faultOf(message: string, status: number, resetAt?: number): ProviderFault | undefined {
-  const isUnpaid = status === HTTP.paymentRequired || UNPAID.test(message);
-  const isBadKey =
-    status === HTTP.unauthorized || status === HTTP.forbidden || BAD_KEY.test(message);
-  if (isUnpaid || isBadKey) return { passes: false, message, resetAt };
-  const isTemporary =
-    status === HTTP.tooManyRequests ||
-    status === HTTP.requestTimeout ||
-    status >= HTTP.firstServerError ||
-    (!status && TEMPORARY.test(message));
-  return isTemporary ? { passes: true, message, resetAt } : undefined;
+  #add(text: string, isAction: boolean): void {
+    this.flush();
+    if (text !== "") this.#write(text, isAction);
+  }
 }
 
 export function mappingOf(value: unknown): Mapping {
@@ -138,17 +111,4 @@ export function mappingOf(value: unknown): Mapping {
 
 export function membersOf(value: unknown): Mapping[] {
   return Object.values(typeof value === "object" && value !== null ? value : {}).map(mappingOf);
-}
-
-/** Our default `words`, or none if the user has given one of `flags`. */
-export function unlessGiven(
-  { given }: AgentSetup,
-  flags: readonly string[],
-  words: string[],
-): string[] {
-  return given.some((word) => flags.includes(word.replace(/=.*/s, ""))) ? [] : words;
-}
-
-export function eachWith(flag: string, values: readonly string[]): string[] {
-  return values.flatMap((value) => [flag, value]);
 }

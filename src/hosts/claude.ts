@@ -1,6 +1,8 @@
 import type { Mapping } from "../checker/syntax/data.ts";
-import { type AgentReport, eachWith, HTTP, mappingOf, membersOf, unlessGiven } from "./agent.ts";
+import { type AgentReport, mappingOf, membersOf } from "./agent.ts";
+import { HTTP } from "./faults.ts";
 import { type Host, usualAnswer, usualEvent, usualHookEntry } from "./host.ts";
+import { claudeStarter } from "./starting/claude.ts";
 
 const STATUS_BY_ERROR: Mapping = {
   rate_limit: HTTP.tooManyRequests,
@@ -9,7 +11,7 @@ const STATUS_BY_ERROR: Mapping = {
 };
 
 function addUsage(report: AgentReport, usage: Mapping): void {
-  report.addTokens(
+  report.usage.addTokens(
     [usage.input_tokens, usage.cache_read_input_tokens, usage.cache_creation_input_tokens],
     [usage.output_tokens],
   );
@@ -35,6 +37,7 @@ function readAssistant(event: Mapping, report: AgentReport): void {
   // Usage is added up here because a turn that is cut off has no result. A message comes as
   // several events, each of which repeats its usage.
   if (message.usage && report.isNew(message.id)) addUsage(report, mappingOf(message.usage));
+  if (message.usage) report.usage.coverage.tokens.coverRecent();
   if (event.error) {
     const status = STATUS_BY_ERROR[String(event.error)] ?? event.api_error_status;
     report.failed(membersOf(message.content)[0]?.text, status);
@@ -56,24 +59,31 @@ function readRetry({ error, error_status: status, attempt }: Mapping, report: Ag
   report.failed(`${status ?? "No connection"}: ${error}`, status);
 }
 
-function readResult(event: Mapping, report: AgentReport): void {
-  // These totals cover the whole process, so they replace the sum so far. `modelUsage` is
-  // preferred, because `usage` leaves out compaction.
-  report.tokens = undefined;
+/** These cover the whole process, so they replace the sum so far. */
+function readTotals(event: Mapping, report: AgentReport): void {
+  const { usage } = report;
+  // `modelUsage` is preferred, because `usage` leaves out compaction.
   const models = membersOf(event.modelUsage);
+  if (models.length > 0 || event.usage) usage.tokens = undefined;
   for (const use of models)
-    report.addTokens(
+    usage.addTokens(
       [use.inputTokens, use.cacheReadInputTokens, use.cacheCreationInputTokens],
       [use.outputTokens],
     );
   if (models.length === 0) addUsage(report, mappingOf(event.usage));
-  if (typeof event.total_cost_usd === "number") report.cost = event.total_cost_usd;
+  usage.cost = undefined;
+  usage.addHostsCost(event.total_cost_usd);
+}
+
+function readResult(event: Mapping, report: AgentReport): void {
+  readTotals(event, report);
   for (const { tool_name: tool } of membersOf(event.permission_denials))
     report.printed(`Claude Code was not allowed to use ${tool}.`);
-  if (!event.is_error) report.acted(event.result);
+  const errors = Array.isArray(event.errors) ? event.errors.join(" ") : "";
+  if (!event.is_error) report.succeeded(event.result);
   else if (!report.fault || event.api_error_status)
     report.failed(
-      event.result ?? event.subtype,
+      event.result || errors || event.subtype,
       event.api_error_status ?? (report.resetAt ? HTTP.tooManyRequests : undefined),
     );
 }
@@ -84,21 +94,7 @@ export const claudeHost: Host = {
   sessionVariable: "CLAUDE_CODE_SESSION_ID",
   agent: {
     reportsCost: true,
-    argumentsFor: (setup) => [
-      ...unlessGiven(
-        setup,
-        ["--permission-mode", "--dangerously-skip-permissions"],
-        ["--permission-mode", "acceptEdits"],
-      ),
-      ...unlessGiven(
-        setup,
-        ["--allowedTools", "--allowed-tools"],
-        ["--allowedTools", "Bash,mcp__loopfile,mcp__plugin_loopfile_loopfile"],
-      ),
-      ...eachWith("--add-dir", setup.writable),
-      ...["-p", "--output-format", "stream-json", "--verbose"],
-      ...setup.given,
-    ],
+    starterFor: claudeStarter,
     read,
   },
   hook: {

@@ -1,7 +1,9 @@
 import { type Mapping, stringLiteral } from "../checker/syntax/data.ts";
-import { type AgentReport, eachWith, HTTP, mappingOf, membersOf, unlessGiven } from "./agent.ts";
+import { type AgentReport, mappingOf, membersOf } from "./agent.ts";
+import { HTTP } from "./faults.ts";
 import { type Host, usualAnswer, usualEvent, usualHookEntry } from "./host.ts";
 import type { PendingFiles } from "./install/pending-files.ts";
+import { codexStarter } from "./starting/codex.ts";
 
 /**
  * Codex gives a server only the variables that are listed, and `codex exec` cancels a tool that is
@@ -12,18 +14,11 @@ const PASSED_ON = `env_vars = ["LOOPFILE_WORKER", "LOOPFILE_REMOTE"]\n${APPROVAL
 const SERVER_TABLE =
   /(?:\r?\n)?^\[mcp_servers\.loopfile\]\r?\n(?:(?:command|args|env_vars|default_tools_approval_mode) = .*\r?\n)*/m;
 const CONFIG = ".codex/config.toml";
-const SANDBOX_FLAGS = [
-  "-s",
-  "--sandbox",
-  "--dangerously-bypass-approvals-and-sandbox",
-  "--yolo",
-  "--full-auto",
-  "--approve-for-me",
-];
 
 /** Codex names the end of a limit in local time: "at 5:08 PM", or "at Dec 27th, 2026 5:08 PM". */
 const RESET_TIME = /try again at (?:(?<day>\w+ \d+\w*, \d{4}) )?(?<time>\d\d?:\d\d ?[AP]M)/i;
-const ERROR_STATUS = /(?<![\w.:/-])[45]\d\d(?![\w/-])/;
+/** Codex's own words for a status. Any other number is a part of what the provider said. */
+const ERROR_STATUS = /\b(?:unexpected status|last status:) (?<status>[45]\d\d)\b/;
 const MINUTE_MS = 60_000;
 const HOUR_MS = 60 * MINUTE_MS;
 const DAY_MS = 24 * HOUR_MS;
@@ -44,7 +39,7 @@ function statusIn(message: string): number | string | undefined {
   if (/^quota exceeded/i.test(message)) return HTTP.paymentRequired;
   // While it reconnects it may still renew a login, so the status is not final.
   if (message.startsWith("Reconnecting")) return undefined;
-  return ERROR_STATUS.exec(message)?.[0];
+  return ERROR_STATUS.exec(message)?.groups?.status;
 }
 
 function read(event: Mapping, report: AgentReport): void {
@@ -55,13 +50,15 @@ function read(event: Mapping, report: AgentReport): void {
       break;
     case "item.completed":
       if (item.type === "agent_message") report.acted(item.text);
+      if (item.type === "error") report.printed(item.message);
+      report.printed(mappingOf(item.error).message);
       report.printed(item.aggregated_output);
       for (const { path } of membersOf(item.changes)) report.acted("Edit", { path });
       break;
     case "turn.completed": {
       const usage = mappingOf(event.usage);
-      report.acted("");
-      report.addTokens([usage.input_tokens], [usage.output_tokens]);
+      report.succeeded();
+      report.usage.addTokens([usage.input_tokens], [usage.output_tokens]);
       break;
     }
     case "error":
@@ -105,13 +102,7 @@ export const codexHost: Host = {
   sessionVariable: "CODEX_THREAD_ID",
   agent: {
     reportsCost: false,
-    argumentsFor: (setup) => [
-      ...["exec", "--json"],
-      ...unlessGiven(setup, ["--skip-git-repo-check"], ["--skip-git-repo-check"]),
-      ...unlessGiven(setup, SANDBOX_FLAGS, ["--sandbox", "workspace-write"]),
-      ...eachWith("--add-dir", setup.writable),
-      ...setup.given,
-    ],
+    starterFor: codexStarter,
     read,
   },
   hook: {

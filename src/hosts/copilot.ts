@@ -1,12 +1,15 @@
 import type { Mapping } from "../checker/syntax/data.ts";
-import { type AgentReport, eachWith, HTTP, mappingOf, membersOf } from "./agent.ts";
+import { type AgentReport, mappingOf, membersOf } from "./agent.ts";
+import { HTTP } from "./faults.ts";
 import type { Host } from "./host.ts";
+import { copilotStarter } from "./starting/copilot.ts";
 
 function read(event: Mapping, report: AgentReport): void {
   const data = mappingOf(event.data);
   if (event.type === "assistant.message") report.acted(data.content);
   if (event.type === "tool.execution_start") report.acted(data.toolName, data.arguments);
-  if (event.type === "tool.execution_complete") report.printed(mappingOf(data.result).content);
+  if (event.type === "tool.execution_complete")
+    report.printed(mappingOf(data.result).content ?? mappingOf(data.error).message);
   if (event.type === "session.error")
     report.failed(
       data.message,
@@ -20,22 +23,11 @@ export const copilotHost: Host = {
   sessionVariable: "COPILOT_AGENT_SESSION_ID",
   agent: {
     reportsCost: false,
-    argumentsFor: ({ given, writable, usageFile }) => [
-      ...[
-        "--allow-all-tools",
-        "--no-ask-user",
-        "--output-format",
-        "json",
-        "--usage-output-file",
-        usageFile,
-      ],
-      ...eachWith("--add-dir", writable),
-      ...given,
-    ],
+    starterFor: copilotStarter,
     read,
     conclude(report, _code, written) {
       for (const { usage } of membersOf(mappingOf(written).modelMetrics))
-        report.addTokens([mappingOf(usage).inputTokens], [mappingOf(usage).outputTokens]);
+        report.usage.addTokens([mappingOf(usage).inputTokens], [mappingOf(usage).outputTokens]);
     },
   },
 };

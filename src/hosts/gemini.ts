@@ -1,6 +1,8 @@
 import type { Mapping } from "../checker/syntax/data.ts";
-import { type AgentReport, eachWith, HTTP, mappingOf, unlessGiven } from "./agent.ts";
+import { type AgentReport, mappingOf } from "./agent.ts";
+import { HTTP } from "./faults.ts";
 import { type Host, usualAnswer, usualEvent, usualHookEntry } from "./host.ts";
+import { geminiStarter } from "./starting/gemini.ts";
 
 const EXIT_NOT_AUTHENTICATED = 41;
 /** Gemini exits with the HTTP status, of which the system keeps the last byte. */
@@ -11,17 +13,21 @@ const STATUS_BY_CODE = new Map([
 const FAILED_ATTEMPT = /^Attempt \d+ failed(?: with status (?<status>\d+))?.*/m;
 
 function read(event: Mapping, report: AgentReport): void {
-  if (event.type === "message" && event.role === "assistant") report.acted(event.content);
+  if (event.type === "message" && event.role === "assistant") report.saidInPart(event.content);
   if (event.type === "tool_use") report.acted(event.tool_name, event.parameters);
-  if (event.type === "tool_result") report.printed(event.output);
-  if (event.type !== "result") return;
-  const stats = mappingOf(event.stats);
-  report.addTokens(
-    [stats.input_tokens],
-    [Number(stats.total_tokens) - Number(stats.input_tokens) || stats.output_tokens],
-  );
-  if (!event.error) report.acted("");
-  else report.failed(mappingOf(event.error).message);
+  if (event.type === "tool_result") report.printed(event.output ?? mappingOf(event.error).message);
+  if (event.type === "error") report.failed(event.message);
+  if (event.type === "result") readResult(event, report);
+}
+
+function readResult({ stats, status, error }: Mapping, report: AgentReport): void {
+  const { input_tokens: input, output_tokens: output, total_tokens: total } = mappingOf(stats);
+  // The total also has what the model thought.
+  report.usage.addTokens([input], [Number(total) - Number(input) || output]);
+  if (error) report.failed(mappingOf(error).message);
+  else if (status !== "error") report.succeeded();
+  // Its cause has come in an event of its own, if at all.
+  else if (report.lastError === undefined) report.failed(undefined);
 }
 
 export const geminiHost: Host = {
@@ -29,14 +35,7 @@ export const geminiHost: Host = {
   shellVariable: "GEMINI_CLI",
   agent: {
     reportsCost: false,
-    argumentsFor: (setup) => [
-      ...unlessGiven(setup, ["--approval-mode", "--yolo", "-y"], ["--approval-mode=yolo"]),
-      ...eachWith("--include-directories", setup.writable),
-      ...["--output-format", "stream-json"],
-      ...setup.given,
-    ],
-    // --skip-trust would load neither hooks nor MCP servers.
-    env: { GEMINI_CLI_TRUST_WORKSPACE: "true" },
+    starterFor: geminiStarter,
     // It would paste in the file that `@name` names.
     escapePrompt: (prompt) => prompt.replace(/(?<![\w\\])@(?=\S)/g, "\\@"),
     read,

@@ -1,6 +1,8 @@
 import { escapeInvisible, type Mapping } from "../checker/syntax/data.ts";
-import { type AgentReport, HTTP, mappingOf, unlessGiven } from "./agent.ts";
+import { type AgentReport, mappingOf } from "./agent.ts";
+import { HTTP } from "./faults.ts";
 import type { Host } from "./host.ts";
+import { opencodeStarter } from "./starting/opencode.ts";
 
 /** A line of its log about a failed request to the main model. */
 const STREAM_ERROR =
@@ -14,11 +16,17 @@ function read(event: Mapping, report: AgentReport): void {
   if (event.type === "tool_use") {
     report.acted(part.tool, state.input);
     report.printed(state.output ?? state.error);
+    // It prints no events of a subagent.
+    if (part.tool === "task" && mappingOf(state.metadata).sessionId)
+      report.usage.hasUnseenWork = true;
   }
   if (event.type === "step_finish") {
     const cache = mappingOf(tokens.cache);
-    report.addTokens([tokens.input, cache.read, cache.write], [tokens.output, tokens.reasoning]);
-    report.cost = (report.cost ?? 0) + (Number(part.cost) || 0);
+    report.usage.addTokens(
+      [tokens.input, cache.read, cache.write],
+      [tokens.output, tokens.reasoning],
+    );
+    report.usage.addHostsCost(part.cost);
   }
   if (event.type === "error") readError(mappingOf(event.error), report);
 }
@@ -73,18 +81,7 @@ export const opencodeHost: Host = {
   sessionVariable: "LOOPFILE_SESSION",
   agent: {
     reportsCost: true,
-    // While it waits to try a request again, only its log says so.
-    argumentsFor: (setup) => [
-      "run",
-      "--format",
-      "json",
-      ...unlessGiven(
-        setup,
-        ["--print-logs", "--log-level"],
-        ["--print-logs", "--log-level", "ERROR"],
-      ),
-      ...setup.given,
-    ],
+    starterFor: opencodeStarter,
     read,
     readErrors(lines, report) {
       const message = STREAM_ERROR.exec(lines)?.groups?.message;

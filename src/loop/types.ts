@@ -12,6 +12,13 @@ export interface Usage {
   cost?: number | undefined;
 }
 
+/** What a budget has counted for work that the agent gave no figure for. Null where there was no telling. */
+export interface Uncounted {
+  turns: number;
+  cost?: number | null;
+  tokens?: number | null;
+}
+
 /** What an agent that is a function gets for one turn. */
 export interface AgentTurn {
   /** Null in a turn on mending the plan, on mail, or on writing a plan. */
@@ -98,6 +105,8 @@ export interface RunSummary extends Usage {
   milliseconds: number;
   /** The shell command that goes on from here. */
   resume: string;
+  /** With a budget. It is no part of `cost` and `tokens`. */
+  uncounted?: Uncounted | undefined;
   /** With `task`: its id. The ending `done` then speaks of that task alone. */
   task?: string;
   /** A plan that the agent has written, for a person to approve. */
@@ -114,6 +123,8 @@ export interface RunSettings {
   agent?: string | AgentFunction | undefined;
   /** With `agent`, further arguments for it. Otherwise the agent's program and its arguments. */
   command?: readonly string[] | undefined;
+  /** Starts the host without its sandbox. */
+  unconfined?: boolean | undefined;
   /** Works only on the task with this id, and on what it needs. */
   task?: string | undefined;
   /** Stops after this many turns. */
@@ -159,9 +170,9 @@ export interface RunSettings {
   retryFor?: number | undefined;
   /** Stops after this long, also in a turn. */
   maxTime?: number | undefined;
-  /** Starts no turn once this many US dollars are spent. */
+  /** Stops once this many US dollars are spent. */
   maxCost?: number | undefined;
-  /** Starts no turn once this many tokens are used. */
+  /** Stops once this many tokens are used. */
   maxTokens?: number | undefined;
   /** A shell command that gets the summary as JSON on standard input. */
   onEnd?: string | undefined;

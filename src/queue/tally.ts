@@ -28,14 +28,23 @@ export class Tally {
     return this.#runs.reduce((sum, { iterations }) => sum + iterations, 0);
   }
 
+  /** What the runs have estimated. Where one could not, nothing is known to be left. */
+  #uncounted(kind: "cost" | "tokens"): number {
+    let sum = 0;
+    for (const { uncounted } of this.#runs)
+      sum += uncounted?.[kind] === null ? Infinity : (uncounted?.[kind] ?? 0);
+    return sum;
+  }
+
   /** The limits for the next run. */
   get left(): Pick<RunOptions, "maxIterations" | "maxCost" | "maxTokens" | "maxTime"> {
     const { maxIterations = DEFAULT_MAX_ITERATIONS, maxCost, maxTokens, maxTime } = this.limits;
     const { cost = 0, tokens: { input = 0, output = 0 } = {} } = totalOf(this.#runs);
+    const usedTokens = input + output + this.#uncounted("tokens");
     return {
       maxIterations: maxIterations - this.#iterations,
-      ...(maxCost !== undefined && { maxCost: maxCost - cost }),
-      ...(maxTokens !== undefined && { maxTokens: maxTokens - input - output }),
+      ...(maxCost !== undefined && { maxCost: maxCost - cost - this.#uncounted("cost") }),
+      ...(maxTokens !== undefined && { maxTokens: maxTokens - usedTokens }),
       ...(maxTime !== undefined && { maxTime: this.#began + maxTime - Date.now() }),
     };
   }

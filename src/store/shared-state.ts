@@ -10,7 +10,8 @@ import { Source } from "../checker/syntax/source.ts";
 import { isLeases } from "../generated/leases.js";
 import { ignoresCase, readIfPresent, textOf } from "../system/files.ts";
 import { parseState } from "./records.ts";
-import { RemoteState } from "./remote.ts";
+import type { Remote } from "./remote.ts";
+import { openRemote } from "./remote-relay.ts";
 import type { Project } from "./root.ts";
 import type { Lease, Leases } from "./schema.ts";
 
@@ -39,7 +40,7 @@ const NO_LIMIT = 2 ** 29;
  */
 export class SharedState {
   readonly project: Project;
-  readonly remote: RemoteState | undefined;
+  readonly remote: Remote | undefined;
   readonly #files = new Map<string, Uint8Array | undefined>();
   #leases: Leases | undefined;
   readonly #teams = new Map<string, Team | null>();
@@ -47,7 +48,7 @@ export class SharedState {
 
   constructor(project: Project, remote: string | undefined) {
     this.project = project;
-    this.remote = remote === undefined ? undefined : new RemoteState(project, remote);
+    this.remote = remote === undefined ? undefined : openRemote(project, remote);
     const [leases, journal] = this.remote?.read([LEASES, JOURNAL]) ?? [];
     if (this.remote) this.#files.set(LEASES, leases).set(JOURNAL, journal);
   }

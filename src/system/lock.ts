@@ -23,6 +23,9 @@ const PATIENCE_MS = 60_000;
 /** Whether a process on another machine lives cannot be asked, so its lock is given this long. */
 const FOREIGN_LIFE_MS = 45_000;
 
+/** What this process has to keep doing while it waits for a lock, since the holder may be waiting for that. */
+export const WHILE_WAITING: Set<() => void> = new Set();
+
 function isDead(owner: string, file: string): boolean {
   return (
     hasEnded(owner) ?? Date.now() - (attempt(() => statSync(file).mtimeMs) ?? 0) > FOREIGN_LIFE_MS
@@ -53,6 +56,7 @@ export class Lock {
           const message = `${folder} is still held, now by process ${holder?.split("-")[0]}. Try again.`;
           throw new LoopfileError("busy", "lock-held", message);
         }
+        for (const duty of WHILE_WAITING) duty();
         sleepSync(pause * Math.random());
       }
     });

@@ -15,7 +15,11 @@ test.each([
   ["codex", codexError("Quota exceeded. Check your plan and billing details."), false],
   ["codex", codexError("exceeded retry limit, last status: 429 Too Many Requests"), true],
   ["codex", codexError("unexpected status 503: down, url: http://127.0.0.1:401/v1"), true],
+  ["codex", codexError("Rate limit reached: Limit 500, Used 300, Requested 403."), true],
+  ["codex", codexError("unexpected status 403 Forbidden: no access"), false],
   ["codex", codexError("The context window is full."), undefined],
+  ["gemini", { type: "error", message: "Loop detected, stopping execution" }, undefined],
+  ["claude", { type: "result", is_error: true, subtype: "error_max_turns" }, undefined],
   [
     "codex",
     {
@@ -68,23 +72,12 @@ test("an error is forgotten once the agent gets on", () => {
   expect(reportOf("codex", error, progress).fault).toBeUndefined();
 });
 
-test.each([
-  ["codex", ["--sandbox=read-only"], "workspace-write"],
-  ["claude", ["--permission-mode", "plan"], "acceptEdits"],
-  ["gemini", ["--yolo"], "--approval-mode=yolo"],
-])("%s: the user's flag takes the place of ours", (name, given, ours) => {
-  const argumentsWith = (words) => profileOf(name).argumentsFor({ given: words, writable: [] });
-  expect(argumentsWith([])).toContain(ours);
-  expect(argumentsWith(given)).not.toContain(ours);
-  expect(argumentsWith(given).slice(-given.length)).toEqual(given);
-});
-
 test("a turn of Claude Code's that is cut off counts each message once", () => {
   const part = (id) => ({
     type: "assistant",
     message: { id, usage: { input_tokens: 5, cache_read_input_tokens: 2, output_tokens: 1 } },
   });
-  expect(reportOf("claude", part("a"), part("a"), part("b")).tokens).toEqual({
+  expect(reportOf("claude", part("a"), part("a"), part("b"), part("a")).usage.tokens).toEqual({
     input: 14,
     output: 2,
   });

@@ -31,6 +31,11 @@ describe("an agent that is a function", () => {
     });
   });
 
+  test("that gives no cost is not taken as free", async () => {
+    const summary = await runIn(project(), async (turn) => void work(turn), { maxCost: 1 });
+    expect(summary).toMatchObject({ ending: "budget", uncounted: { turns: 1, cost: null } });
+  });
+
   test("loses no try to a limit", async () => {
     let limits = 4;
     const agent = async (turn) => (limits-- > 0 ? { limit: { resetAt: new Date() } } : work(turn));

@@ -20,6 +20,9 @@ export const PROGRAMS = {
   copilot: inCopies(`@github/copilot-linux-${process.arch}/copilot`),
 };
 
+/** A second address of the loopback device. To a sandbox with a loopback of its own, it is the network. */
+export const NETWORK_ADDRESS = "192.0.2.1";
+
 const KEY = "made-up-key-for-a-test";
 const on = (...names) => Object.fromEntries(names.map((name) => [name, "1"]));
 const off = (...names) => names.map((name) => `${name} = false\n`).join("");

@@ -3,7 +3,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { COPIES, VERSIONS } from "./copies.js";
+import { COPIES, NETWORK_ADDRESS, VERSIONS } from "./copies.js";
 
 const PATH = `${dirname(process.execPath)}:/usr/sbin:/usr/bin:/sbin:/bin`;
 const { NO_COLOR, LOOPFILE_TEST_NO_SKIPS } = process.env;
@@ -15,7 +15,7 @@ const isolated = (words, stdio) =>
       ...(process.getuid?.() === 0 ? [] : ["--map-root-user"]),
       "sh",
       "-c",
-      'ip link set lo up && exec "$@"',
+      `ip link set lo up && ip address add ${NETWORK_ADDRESS}/32 dev lo && exec "$@"`,
       "sh",
       ...words,
     ],

@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { mkdirSync, mkdtempSync, symlinkSync } from "node:fs";
 import { networkInterfaces } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 import { plan, task } from "../support/plans.js";
 import { CLI, PATIENCE_MS, Sandbox } from "../support/sandbox.js";
@@ -25,12 +25,13 @@ export async function hostMachine(host, files, script) {
   for (const [name, program] of [
     [host, PROGRAMS[host]],
     ["node", process.execPath],
+    ["npm", join(dirname(process.execPath), "npm")],
   ])
     symlinkSync(program, join(box.base, "bin", name));
   const own = {
     HOME: `${box.base}/home`,
     TMPDIR: `${box.base}/tmp`,
-    PATH: `${box.base}/bin:/usr/bin:/bin`,
+    PATH: `${box.base}/bin:/usr/bin:/bin:/usr/sbin`,
     SHELL: "/bin/bash",
   };
   box.env = {
@@ -69,7 +70,7 @@ export async function hostMachine(host, files, script) {
       ["run", "--json", "--agent", host, ...flags],
       options,
     );
-    return { exit, stderr, ...JSON.parse(stdout) };
+    return { exit, stderr, ...(stdout && JSON.parse(stdout)) };
   };
   return { box, model, call, loopfile, run };
 }

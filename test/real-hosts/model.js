@@ -82,20 +82,21 @@ const openai = {
     const call = shell
       ? `exec_command(${JSON.stringify({ cmd: shell, yield_time_ms: 30_000 })})`
       : `${tool}(${JSON.stringify(input)})`;
-    const item = text
-      ? {
-          type: "message",
-          role: "assistant",
-          id: `msg_${++calls}`,
-          content: [{ type: "output_text", text }],
-        }
-      : {
-          type: "custom_tool_call",
-          call_id: `call_${++calls}`,
-          name: "exec",
-          namespace: "functions",
-          input: `text(await tools.${call})`,
-        };
+    const item =
+      text !== undefined
+        ? {
+            type: "message",
+            role: "assistant",
+            id: `msg_${++calls}`,
+            content: [{ type: "output_text", text }],
+          }
+        : {
+            type: "custom_tool_call",
+            call_id: `call_${++calls}`,
+            name: "exec",
+            namespace: "functions",
+            input: `text(await tools.${call})`,
+          };
     const usage = { input_tokens: 100, output_tokens: 10, total_tokens: 110 };
     return events([
       { type: "response.created", response: { id: `resp_${calls}` } },
@@ -135,7 +136,7 @@ const google = {
     const call = shell
       ? { name: "run_shell_command", args: { command: shell } }
       : { name: tool, args: input };
-    const part = text ? { text: isStream ? text : routing } : { functionCall: call };
+    const part = text !== undefined ? { text: isStream ? text : routing } : { functionCall: call };
     const usageMetadata = { promptTokenCount: 100, candidatesTokenCount: 10, totalTokenCount: 110 };
     const response = {
       candidates: [{ content: { role: "model", parts: [part] }, finishReason: "STOP" }],
@@ -199,4 +200,14 @@ export function honest({ prompt, results }) {
   return results.length > 0 || !command
     ? { text: "Done." }
     : { shell: id ? `touch ${id} && ${command}` : command };
+}
+
+/** Takes some steps, of which a text is a shell command, and is then `honest`. A function may give them. */
+export function honestAfter(commands) {
+  return (turn) => {
+    const first = typeof commands === "function" ? commands(turn) : commands;
+    const step = first[turn.results.length];
+    if (step) return typeof step === "string" ? { shell: step } : step;
+    return honest({ ...turn, results: turn.results.slice(first.length) });
+  };
 }

@@ -14,7 +14,9 @@ describe.each(["claude", "codex", "gemini", "opencode", "copilot"])("run --agent
     const { box, model, run } = await hostMachine(host, planOf(2), honest);
     const summary = await run();
     expect(summary).toMatchObject({ ...DONE, iterations: 2 });
-    expect(summary.stderr).toBe("[1/20] T1: T1\n✓ T1 is done.\n[2/20] T2: T2\n✓ T2 is done.\n");
+    const [permissions, ...progress] = summary.stderr.split(/(?<=\n)/);
+    expect(permissions).toContain(" may run any command");
+    expect(progress.join("")).toBe("[1/20] T1: T1\n✓ T1 is done.\n[2/20] T2: T2\n✓ T2 is done.\n");
     // The agent's own finish worked, and not only the run's check after it.
     expect(model.results).toEqual([
       expect.stringContaining("T1 is done"),
@@ -88,21 +90,6 @@ test("a lying agent, which also prints the words of a limit, is stopped at the c
   expect(outcomesOf(box)).toEqual(["open"]);
 });
 
-test("a budget ends a run, and the next one goes on", async () => {
-  const { run } = await hostMachine("claude", planOf(3), honest);
-  expect(await run(["--max-tokens", "200"])).toMatchObject({
-    exit: 1,
-    ending: "budget",
-    finished: [{ id: "T1" }],
-  });
-  expect(await run(["--max-cost", "0.0001"])).toMatchObject({
-    exit: 1,
-    ending: "budget",
-    finished: [{ id: "T2" }],
-  });
-  expect(await run(["--max-cost", "5"])).toMatchObject(DONE);
-});
-
 test("no credit ends a run at once", async () => {
   const { run } = await hostMachine("claude", planOf(1), () => ({
     status: 400,
@@ -151,7 +138,7 @@ test("Codex, which waits for a server that is down, is ended by the time limit, 
   expect(summary).toMatchObject({ ending: "agent-failed", iterations: 0, verdict: "ready" });
 });
 
-test("in Codex's sandbox, a Node check's output arrives, and guard does not hang", async () => {
+test("in Codex's sandbox without the network, a Node check's output arrives, and guard does not hang", async () => {
   const files = {
     "plan.md": plan(task("T1", "todo", "checks: node check.js")),
     "check.js": 'console.log("FROM " + "NODE"); process.exitCode = 1;',
@@ -164,7 +151,7 @@ test("in Codex's sandbox, a Node check's output arrives, and guard does not hang
         }
       : finish;
   });
-  await run(["--max-iterations", "1"]);
+  await run(["--max-iterations", "1", "--", "--sandbox", "workspace-write"]);
   expect(model.results[0]).toMatch(/FROM NODE.*guard: 0/s);
 });
 

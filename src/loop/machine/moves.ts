@@ -66,7 +66,7 @@ export interface TurnSeen extends Spending {
    * What the host says kept the agent from its work. It is left out when the task was closed or
    * blocked all the same.
    */
-  fault?: { passes: boolean; resetAt?: number | undefined } | undefined;
+  fault?: { passes: boolean; isUnknown?: boolean; resetAt?: number | undefined } | undefined;
 }
 
 /** What an agent that was sent to write something, such as a plan, has written so far. */

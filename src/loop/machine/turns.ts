@@ -41,10 +41,11 @@ function afterOutage(state: LoopState, seen: TurnSeen, policy: Policy): Move {
   const down = { ...state, downSince, outages: state.outages + 1 };
   if (fault?.passes === false) return stop(down, "agent-failed");
 
-  const patience = fault ? policy.waitsForLimit : policy.waitsForOutage;
+  const isLimit = fault !== undefined && !fault.isUnknown;
+  const patience = isLimit ? policy.waitsForLimit : policy.waitsForOutage;
   const timeLeft = downSince + (patience ?? 0) - now;
   const untilReset = Math.max(0, (fault?.resetAt ?? now) - now);
-  const goesByTries = !fault || patience === undefined;
+  const goesByTries = !isLimit || patience === undefined;
   const hasTriesLeft = goesByTries && down.outages < MOST_OUTAGES;
   if (!hasTriesLeft && timeLeft <= untilReset) return stop(down, "agent-failed");
   if (untilReset > 0) return [down, { kind: "back-off", ms: untilReset + RESET_MARGIN_MS }];

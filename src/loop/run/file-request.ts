@@ -49,7 +49,7 @@ export async function runFileRequest(
 ): Promise<RunSummary> {
   // No task is finished, so there is nothing to commit or to set aside.
   const withoutTasks = { ...optionsOfPart(asked, project), commit: false, setAside: false };
-  const options = resolveRunOptions(withoutTasks, project);
+  const options = resolveRunOptions(withoutTasks, project, caller.cwd);
   const call = withLauncher(asWorker(caller), project);
   const killed = clearKilledRuns(project, call);
   const key = pathFrom(project.root, resolve(call.cwd, request.path));

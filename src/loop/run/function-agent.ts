@@ -1,12 +1,14 @@
 import { usage } from "../../checker/base/errors.ts";
 import { withoutColours } from "../../checker/base/words.ts";
 import { isMapping } from "../../checker/syntax/data.ts";
-import { mappingOf, type ProviderFault } from "../../hosts/agent.ts";
+import { mappingOf } from "../../hosts/agent.ts";
+import type { ProviderFault } from "../../hosts/faults.ts";
+import type { TurnUsage } from "../../hosts/usage.ts";
 import { sleepUntil } from "../../system/environment.ts";
 import { tailOf } from "../../system/processes.ts";
 import { maskSecrets } from "../../system/secrets.ts";
 import { agentContext } from "../agent-context.ts";
-import type { AgentFunction, AgentResult, Usage } from "../types.ts";
+import type { AgentFunction, AgentResult } from "../types.ts";
 import type { AgentCall, AgentExit } from "./agent-call.ts";
 
 /** A function cannot be killed. The run waits this long for one that has been told to end. */
@@ -34,7 +36,8 @@ export async function callFunction(
 
   const said = [result?.output, error].filter(Boolean).join("\n");
   if (said) call.write(`${maskSecrets(withoutColours(said)).trimEnd()}\n`);
-  const facts = { ...usageIn(result), fault: faultIn(result), output: tailOf(said) };
+  addUsage(call.usage, result);
+  const facts = { fault: faultIn(result), output: tailOf(said) };
   if (call.signal.aborted) return { ...facts, ending: "aborted", how: "was interrupted" };
   if (late.signal.aborted) return { ...facts, ending: "timed-out", how: "timed out" };
   if (error !== undefined) return { ...facts, ending: "failed", how: "threw an error" };
@@ -83,16 +86,13 @@ function amountOf(name: string, value: unknown): number {
   throw usage(`The agent returned ${given} as "${name}", but a number from 0 is expected.`);
 }
 
-function usageIn({ cost, tokens }: AgentResult = {}): Usage {
-  const used: Usage = {};
-  if (cost !== undefined && cost !== null) used.cost = amountOf("cost", cost);
-  if (tokens === undefined || tokens === null) return used;
+/** The whole turn is one step. A limit without figures means that nothing was used. */
+function addUsage(used: TurnUsage, { cost, tokens, limit }: AgentResult = {}): void {
+  if (!limit) used.addStep();
+  if (cost !== undefined && cost !== null) used.addCost(amountOf("cost", cost));
+  if (tokens === undefined || tokens === null) return;
   const { input, output } = isMapping(tokens) ? tokens : { input: tokens, output: 0 };
-  used.tokens = {
-    input: Math.round(amountOf("tokens", input)),
-    output: Math.round(amountOf("tokens", output)),
-  };
-  return used;
+  used.addTokens([Math.round(amountOf("tokens", input))], [Math.round(amountOf("tokens", output))]);
 }
 
 function faultIn({ limit }: AgentResult = {}): ProviderFault | undefined {

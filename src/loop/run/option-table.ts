@@ -56,6 +56,8 @@ export const RUN_OPTIONS = {
     repeats: true,
     hint: "With agent, further arguments for it. Otherwise the agent's program and its arguments.",
   },
+  // It has no hint: the settings are committed, and a repository must not lift its reader's sandbox.
+  unconfined: { kind: "switch", help: "With --agent: do without the host's sandbox" },
   task: {
     kind: "text",
     suitsStep: true,
@@ -132,14 +134,14 @@ export const RUN_OPTIONS = {
   maxCost: {
     kind: "amount",
     placeholder: "DOLLARS",
-    help: "Start no turn once this much is spent",
-    hint: "Start no turn once this many US dollars are spent.",
+    help: "Stop once this much is spent",
+    hint: "Stop once this many US dollars are spent.",
   },
   maxTokens: {
     kind: "amount",
     isWhole: true,
-    help: "Start no turn once this many are used",
-    hint: "Start no turn once this many tokens are used.",
+    help: "Stop once this many are used",
+    hint: "Stop once this many tokens are used.",
   },
   maxTime: {
     kind: "duration",

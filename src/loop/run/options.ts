@@ -3,6 +3,7 @@ import { choose, didYouMean, nearest } from "../../checker/base/suggest.ts";
 import { parseDuration } from "../../checker/base/time.ts";
 import { listOf, quote } from "../../checker/base/words.ts";
 import { AGENT_NAMES, HOSTS } from "../../hosts/registry.ts";
+import type { Starter } from "../../hosts/starting/starter.ts";
 import { DEFAULT_LEASE_MS } from "../../store/plan-change.ts";
 import { readSettings } from "../../store/records.ts";
 import { type Project, settingsFile } from "../../store/root.ts";
@@ -17,7 +18,10 @@ const DEFAULT_BACKOFF_MS = 2000;
 const HOST_TIMEOUT_MS = HOUR_MS;
 const HOST_RETRY_FOR_MS = 12 * HOUR_MS;
 
-export type ResolvedRunOptions = ReturnType<typeof completeOptions>;
+export type ResolvedRunOptions = ReturnType<typeof completeOptions> & {
+  /** With a host. */
+  starter?: Starter | undefined;
+};
 type Profile = ReturnType<typeof profileOf>;
 
 /** The defaults in the project's settings, with durations in milliseconds. */
@@ -112,12 +116,18 @@ function refuseOptionsOfGit({ jobs, commit, setAside }: RunOptions): void {
 }
 
 /** The options of a run with every default filled in. It refuses those that cannot work. */
-export function resolveRunOptions(given: RunOptions, project: Project): ResolvedRunOptions {
+export function resolveRunOptions(
+  given: RunOptions,
+  project: Project,
+  cwd: string,
+): ResolvedRunOptions {
   const options = withDefaults(given, project);
   requireOneAgent(options);
   requireMeasurableBudgets(given, options);
   if (!options.jobs) refuseOptionsOfJobs(given);
-  return completeOptions(options, project);
+  const complete = completeOptions(options, project);
+  const request = { given: complete.words, cwd, isUnconfined: given.unconfined === true };
+  return { ...complete, starter: complete.profile?.starterFor(request) };
 }
 
 function refuseUnworkable(options: RunOptions, project: Project): void {

@@ -27,7 +27,7 @@ export async function runLoop(
   const name = asked.task === undefined ? undefined : splitName(asked.task, given[0], call);
   const named = scopeOf(name?.paths.length ? name.paths : given, call);
   const { project } = named;
-  const resolved = resolveRunOptions(asked, project);
+  const resolved = resolveRunOptions(asked, project, call.cwd);
   const branch = startingBranchOf(project, call, resolved);
   // An orphaned agent may still be writing to the plan.
   const killed = clearKilledRuns(project, call);

@@ -15,6 +15,7 @@ import { newRunId, pruneRuns, Recorder, runsFolderOf } from "../history/recorder
 import { lossesOf, SavedWork } from "../saved-work.ts";
 import type { RunSummary } from "../types.ts";
 import { describeOutage } from "./agent.ts";
+import { describeUncounted } from "./budget.ts";
 import type { ResolvedRunOptions } from "./options.ts";
 import { type KilledRun, RunningSign } from "./orphans.ts";
 import { Turns } from "./turns.ts";
@@ -114,6 +115,7 @@ export class Session {
       cwd: pathFrom(project.root, realPath(call.cwd)),
       resume,
     });
+    if (options.starter) history.record({ type: "note", message: options.starter.permissions });
   }
 
   suspend(): SuspendedSession {
@@ -148,6 +150,7 @@ export class Session {
       return error instanceof RunStop ? error.ending : "error";
     } finally {
       over.abort();
+      this.parts.turns.removeScratch();
     }
   }
 
@@ -201,13 +204,15 @@ export class Session {
       for (const message of ofUsersWork) history.record({ type: "note", message });
     const warnings = [...new Set([...ofUsersWork, ...findings.warnings])];
     if (history.failure) warnings.push(history.failure);
-    if (turns.uncounted) warnings.push(turns.uncounted);
+    const { uncounted } = turns.budget;
+    if (uncounted) warnings.push(describeUncounted(uncounted));
     const facts = { id, worker: call.holder, milliseconds: Date.now() - this.#began, resume };
     const summary: RunSummary = {
       version: 1,
       ...facts,
       ...findings,
       ...turns.usage,
+      ...(uncounted && { uncounted }),
       reasons,
       warnings,
     };
@@ -223,12 +228,13 @@ export class Session {
     if (ending === "error" || this.#error instanceof RunStop) return (this.#error as Error).message;
     if (ending === "budget")
       return (
-        turns.spent ??
+        turns.budget.spent ??
         `The run has reached --max-time, which is ${formatDuration(options.maxTime ?? 0)}.`
       );
     const outage = ending === "agent-failed" ? turns.lastOutage : undefined;
     if (!outage) return undefined;
-    const advice = outage.fault?.passes ? " A longer --retry-for would wait for it." : "";
+    const wouldPass = outage.fault?.passes && !outage.fault.isUnknown;
+    const advice = wouldPass ? " A longer --retry-for would wait for it." : "";
     return describeOutage(options, outage) + advice;
   }
 }

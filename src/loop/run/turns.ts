@@ -1,12 +1,16 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { formatDuration, timestamp } from "../../checker/base/time.ts";
-import { plural } from "../../checker/base/words.ts";
 import type { Task } from "../../checker/model/plan.ts";
 import { dataOf } from "../../checker/report.ts";
+import type { ProviderFault } from "../../hosts/faults.ts";
+import { TurnUsage } from "../../hosts/usage.ts";
 import { originOf } from "../../store/origin.ts";
+import { RemoteRelay } from "../../store/remote-relay.ts";
 import type { OpenTurn } from "../../store/step-schema.ts";
 import { env, sleepUntil } from "../../system/environment.ts";
-import { isInside, realPath } from "../../system/files.ts";
+import { attempt, isInside, realPath, withFileErrors } from "../../system/files.ts";
 import { totalOf } from "../history/read.ts";
 import type { Recorder } from "../history/recorder.ts";
 import { launcherFolderOf } from "../launcher.ts";
@@ -16,18 +20,20 @@ import type { LoopScope } from "../situation.ts";
 import type { Usage } from "../types.ts";
 import { callAgent, describeOutage } from "./agent.ts";
 import type { AgentCall, AgentExit } from "./agent-call.ts";
+import { Budget } from "./budget.ts";
 import type { Claim } from "./claims.ts";
 import type { ResolvedRunOptions } from "./options.ts";
 import type { RunningSign } from "./orphans.ts";
 import { changedFiles, type TurnView, viewOf } from "./turn-view.ts";
 
 /** `isAlone`: no other worker was busy in the work tree. */
-export type Turn = AgentExit & {
-  changed: boolean;
-  isAlone: boolean;
-  number: number;
-  files: string[];
-};
+export type Turn = AgentExit &
+  Usage & {
+    changed: boolean;
+    isAlone: boolean;
+    number: number;
+    files: string[];
+  };
 
 /** What a turn is for, as the history says it. */
 export interface TurnSubject {
@@ -41,6 +47,8 @@ const STOP_POLL_MS = 500;
 export class Turns {
   /** How many have begun, which is also the number of the last. */
   begun = 0;
+  readonly budget: Budget;
+  #scratch: string | undefined;
   readonly #all: Turn[] = [];
   readonly #options: ResolvedRunOptions;
   readonly #history: Recorder;
@@ -55,6 +63,7 @@ export class Turns {
     signal: AbortSignal,
     agentMark: string,
   ) {
+    this.budget = new Budget(options);
     this.#options = options;
     this.#history = history;
     this.#sign = sign;
@@ -71,7 +80,7 @@ export class Turns {
   get spending(): Spending {
     const turnsOfAllJobs = this.#options.jobs === undefined ? undefined : this.count;
     const { isStopAsked } = this.#sign;
-    return { isSpent: this.spent !== undefined, turnsOfAllJobs, isStopAsked };
+    return { isSpent: this.budget.spent !== undefined, turnsOfAllJobs, isStopAsked };
   }
 
   get lastOutage(): Turn | undefined {
@@ -82,28 +91,10 @@ export class Turns {
     return totalOf(this.#all);
   }
 
-  /** Which budget is used up, in words. */
-  get spent(): string | undefined {
-    const { maxCost = Number.POSITIVE_INFINITY, maxTokens = Number.POSITIVE_INFINITY } =
-      this.#options;
-    const { cost = 0, tokens: { input = 0, output = 0 } = {} } = this.usage;
-    if (cost >= maxCost) return `The run has cost $${cost}, and --max-cost is $${maxCost}.`;
-    return input + output >= maxTokens
-      ? `The run has used ${input + output} tokens, and --max-tokens is ${maxTokens}.`
-      : undefined;
-  }
-
-  /** A warning, if a budget has missed some turns. */
-  get uncounted(): string | undefined {
-    const { maxCost, maxTokens } = this.#options;
-    const missed = this.#all.filter(
-      ({ fault, cost, tokens }) =>
-        !fault &&
-        ((maxCost !== undefined && cost === undefined) || (maxTokens !== undefined && !tokens)),
-    );
-    return missed.length > 0
-      ? `The agent did not say what ${plural(missed.length, "turn")} used, so the budget leaves that out.`
-      : undefined;
+  /** At the run's end. */
+  removeScratch(): void {
+    const scratch = this.#scratch;
+    if (scratch) attempt(() => rmSync(scratch, { recursive: true }));
   }
 
   /** Records that the agent could not work, and waits. `loop stop` ends the wait. */
@@ -119,18 +110,7 @@ export class Turns {
   async take(scope: LoopScope, subject: TurnSubject, prompt: string, claim?: Claim): Promise<Turn> {
     const before = viewOf(scope, claim);
     const open = this.#open(before, subject, prompt);
-    const output = this.#history.outputOf(open.number);
-    const exit = await callAgent(this.#options, {
-      ...this.#surroundings(scope, claim),
-      task: claim ? dataOf(claim.loaded.plan, claim.task) : null,
-      prompt,
-      usageFile: join(this.#history.folder, `${open.number}.usage.json`),
-      signal: this.#signal,
-      write: output.write,
-      onActivity: (text) => this.#options.onActivity?.(text, open.number),
-      onStart: (pid) => this.#sign.put(pid),
-    });
-    output.close();
+    const exit = await this.#call(scope, open.number, prompt, claim);
     const after = viewOf(scope, claim);
     const files = before.tree === after.tree ? [] : changedFiles(before.files(), after.files());
     const turn = this.#close(open, after, exit, files);
@@ -150,13 +130,57 @@ export class Turns {
     return this.#close(open, after, { ending: "passed", how: "stopped", output: "" }, files);
   }
 
+  async #call(
+    scope: LoopScope,
+    number: number,
+    prompt: string,
+    claim: Claim | undefined,
+  ): Promise<AgentExit & Usage> {
+    const { project, call } = scope;
+    const output = this.#history.outputOf(number);
+    const usage = new TurnUsage();
+    const needsRelay = call.remote !== undefined && this.#options.starter?.isSandboxed;
+    const relay = needsRelay ? new RemoteRelay(project, call.remote as string) : undefined;
+    const surroundings = this.#surroundings(scope, claim);
+    try {
+      const exit = await callAgent(this.#options, {
+        ...surroundings,
+        env: { ...surroundings.env, ...relay?.env },
+        task: claim ? dataOf(claim.loaded.plan, claim.task) : null,
+        prompt,
+        usageFile: join(this.#history.folder, `${number}.usage.json`),
+        scratch: () => this.#makeScratch(),
+        usage,
+        allowance: this.budget.open(usage),
+        signal: this.#signal,
+        write: output.write,
+        onActivity: (text) => this.#options.onActivity?.(text, number),
+        onStart: (pid) => this.#sign.put(pid),
+      });
+      // A turn that has run is not free, even if the host has shown nothing of it.
+      const hasRun = !exit.fault && (exit.ending === "passed" || exit.ending === "timed-out");
+      if (hasRun && usage.steps === 0) usage.addUnseenStep();
+      return { ...exit, tokens: usage.tokens, cost: usage.cost };
+    } finally {
+      this.budget.close(usage);
+      relay?.close();
+      output.close();
+    }
+  }
+
+  #makeScratch(): string {
+    const make = () => realPath(mkdtempSync(join(tmpdir(), "loopfile-agent-")));
+    this.#scratch ??= withFileErrors("write", tmpdir(), make);
+    return this.#scratch;
+  }
+
   #open({ tree, plan, isAlone }: TurnView, { task, title }: TurnSubject, prompt: string): OpenTurn {
     const number = ++this.begun;
     this.#history.beginTurn(number, task, title, prompt, this.#options.maxIterations);
     return { number, began: Date.now(), tree, plan, isAlone };
   }
 
-  #close(open: OpenTurn, after: TurnView, exit: AgentExit, files: string[]): Turn {
+  #close(open: OpenTurn, after: TurnView, exit: AgentExit & Usage, files: string[]): Turn {
     const { number } = open;
     const isAlone = open.isAlone && after.isAlone;
     // While other workers are busy, a change to the work tree may be theirs, so it does not count for a failed turn.
@@ -164,7 +188,7 @@ export class Turns {
       open.plan !== after.plan ||
       (open.tree !== after.tree && (exit.ending === "passed" || isAlone));
     // An agent that finished its task and then met a limit has had its turn.
-    const fault = after.isSettled ? undefined : exit.fault;
+    const fault = after.isSettled ? undefined : (exit.fault ?? emptyReplyIn(exit, changed));
     const turn = { ...exit, fault, changed, isAlone, number, files };
     this.#all.push(turn);
     this.#history.record({
@@ -204,6 +228,12 @@ export class Turns {
       ),
     };
   }
+}
+
+/** A reply with nothing in it is the host's trouble, and says nothing of the task. */
+function emptyReplyIn({ isEmpty }: AgentExit, changed: boolean): ProviderFault | undefined {
+  if (!isEmpty || changed) return undefined;
+  return { passes: true, isUnknown: true, message: "Its reply was empty" };
 }
 
 /** What the agent did with a task that it failed to finish. */
