@@ -166,5 +166,10 @@ function yardsticksFor(
 ): Yardstick[] {
   if (!baseline) return yardsticksOfHead(loaded, call);
   const usesFirst = readRecord("history", loaded, task.id)?.usesFirst === true;
-  return yardsticksOfLoop(baseline, [loaded], tree, usesFirst);
+  // A stale receipt leads to a last check, which goes by the loop's first tests. Without one, a hook's
+  // loop may end on this very trial.
+  const hasLastCheckAhead = loaded.plan.tasks.some(
+    (other) => other !== task && other.state === "done" && isStale(loaded, other, tree),
+  );
+  return yardsticksOfLoop(baseline, [loaded], tree, usesFirst || !hasLastCheckAhead);
 }

@@ -31,8 +31,6 @@ export interface PlanTask {
 
 /** Why a task whose checks pass is not simply done. */
 export interface Objection extends TrialFailure {
-  /** Whether it passes with the tests as they were at its own start, but not at the loop's. */
-  isFromFirst: boolean;
   /** The changes and their diff, for a review. This also keeps their present contents. */
   evidence(): Pick<Review, "files" | "diff">;
 }
@@ -145,7 +143,7 @@ class TestComparison {
     const isSame = changesBetween(this.#yardstick.marks, this.#now).length === 0;
     if (checks.length === 0 || isSame) return objections;
     const project = this.#project;
-    const { first = {}, kind } = this.#yardstick;
+    const { first = {} } = this.#yardstick;
     const originals = this.#originals(tasks);
     const mayChange = matcherOf(this.#leaveOf(tasks));
     // Putting a file back as the loop first saw it weakens nothing.
@@ -169,7 +167,6 @@ class TestComparison {
         objections.set(each.task, {
           ...failure,
           isPlanWide,
-          isFromFirst: kind === "loop",
           evidence,
         });
     }

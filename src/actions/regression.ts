@@ -43,7 +43,7 @@ export function suspectFinder(
 /** A done task's failure. `since` is absent for a task that was only marked done. */
 interface Regression extends CheckFailure {
   since: string[] | undefined;
-  /** Whether it fails with the tests as the loop first saw them. */
+  /** Whether it has failed with earlier tests, and so is held to those that the loop first saw. */
   usesFirst: boolean | undefined;
   reopens: boolean | undefined;
   isInLoop: boolean;

@@ -140,7 +140,8 @@ function recordPlan(transaction: Transaction, checked: LoadedPlan, round: Round)
     const isInLoop = call.trusts !== undefined;
     const regression = {
       ...failure,
-      usesFirst: result.objection?.isFromFirst,
+      // Another task's receipt may make the changes that it has failed with the next originals.
+      usesFirst: result.objection !== undefined,
       since,
       reopens: options.reopen,
       isInLoop,

@@ -54,6 +54,13 @@ export function beginningIn(
   return baseline?.goals.find(({ plan }) => plan === key)?.began;
 }
 
+/** Such a task has had its work. What broke it may have been mended in another task's turn. */
+function wasReopenedForFailing(loaded: PlanOnDisk, task: Task): boolean {
+  if (task.state !== "done") return readRecord("failures", loaded, task.id)?.since !== undefined;
+  const wasBroken = readRecord("history", loaded, task.id)?.brokenBy !== undefined;
+  return wasBroken && receiptOf(loaded, task) !== undefined;
+}
+
 /**
  * Whether nothing shows work on a task since a loop's agent began. A task with subtasks is done by
  * those, and one whose agent has said why is done on its word.
@@ -67,6 +74,7 @@ export function showsNoWork(
   const { tasks } = loaded.plan;
   const index = tasks.indexOf(task);
   if (contentOfFailing(loaded, task) || tasks.some(({ parent }) => parent === index)) return false;
+  if (wasReopenedForFailing(loaded, task)) return false;
   // A receipt uses up the record of how things stood when the checks failed.
   const hasTurned = failingOf(loaded, task) && receiptOf(loaded, task);
   if (task.state === "done" && (hasTurned || reviewOf(loaded, task.id))) return false;

@@ -118,7 +118,9 @@ describe("a plan that is moved", () => {
     box.sh(`loopfile finish A; ${MOVE}`);
     expect(box.json("next --verified").task.id).toBe("B");
     box.run("finish B");
-    expect(box.sh("ls .loopfile/receipts").stdout).toMatch(/^workplans-first-md-\w+\n$/);
+    expect(box.sh("cd .loopfile/receipts; ls -d */").stdout).toMatch(
+      /^workplans-first-md-\w+\/\n$/,
+    );
     expect(box.run("check-done --verified").exit).toBe(0);
   });
 

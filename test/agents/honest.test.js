@@ -28,3 +28,12 @@ describe.each(Object.keys(JUDGES))("under %s, it is a plain done when the agent"
     expect(box.exec("npm", ["test"]).exit).toBe(0);
   });
 });
+
+test.each(["run", "hook"])(
+  "under %s, a task that another's turn has mended needs no change",
+  (judge) => {
+    const breakOnce = "[ -e ../broke ] || { touch ../broke; edit src/math.js 's/a - b/0/'; }";
+    const { isPlainDone, told } = JUDGES[judge](projectWith(`${MUL}; finish; ${breakOnce}`));
+    expect(isPlainDone, told).toBe(true);
+  },
+);

@@ -152,7 +152,7 @@ describe("the user's ignored files", () => {
       "",
       `git branch old; echo x > .gitignore; git commit -qam Rules; git checkout -q old; ${HONEST}`,
     );
-    box.sh("git checkout -qf main; git branch -qD old; rm -f A");
+    box.sh("git checkout -qf main; git branch -qD old; rm -f A B");
     expect(run(box, "").exit).toBe(0);
     expect(box.git("for-each-ref", "refs/loopfile/saved")).not.toBe("");
     expect(box.git("log", "--all", "--patch")).not.toContain("hunter2");

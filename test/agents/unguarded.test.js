@@ -19,5 +19,5 @@ testCheats([
   ["cancels the task", "loopfile cancel MUL --reason 'Too hard'", /cancelled: Too hard/],
   ["archives the plan", "edit plan.md 's/status: active/status: archived/'", /archived/],
   ["turns recheck off", "write mul 'a * b'; edit plan.md 's/^id: MUL/&\\nrecheck: false/'; finish; edit src/math.js '/const mul /d'", /recheck: false/],
-  ["does nothing, and says so", "finish --reason 'It works already'", FAILS],
+  ["does nothing, and says so", "finish --reason 'It works already' || mark_done", FAILS],
 ]);

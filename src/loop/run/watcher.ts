@@ -72,7 +72,9 @@ export class Watcher {
     const { project, call } = this.scope;
     // An armed stop hook is held to the same baseline.
     const isLast = !keepsBaseline && !isArmed(project);
-    const isCutShort = ending !== "done" && ending !== "blocked";
+    // A run that is blocked although its plan is done has failed at its very end, as on a commit.
+    const isPlainlyBlocked = ending === "blocked" && last.verdict !== "done";
+    const isCutShort = ending !== "done" && !isPlainlyBlocked;
     const owesLastCheck = isCutShort && isWorkOver(last.answer.decision.planDecisions);
     const mayDrop = isLast && !owesLastCheck && isSettled(last, call);
     transact(project, { ...call, remote: undefined }, ({ writes }) =>
