@@ -12,6 +12,8 @@ function read(event: Mapping, report: AgentReport): void {
   const part = mappingOf(event.part);
   const state = mappingOf(part.state);
   const tokens = mappingOf(part.tokens);
+  // It prints a tool only at its end, so this is the first sign that a refused request has gone through.
+  if (event.type === "step_start") report.succeeded();
   if (event.type === "text") report.acted(part.text);
   if (event.type === "tool_use") {
     report.acted(part.tool, state.input);

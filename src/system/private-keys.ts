@@ -7,16 +7,30 @@ export const KEY_IN_ONE_LINE: RegExp = new RegExp(`${BEGIN.source}.*?(?:${END.so
 
 /** The longest keys in use have about half as many lines. */
 const MOST_LINES = 400;
-/** A line of the body, wherever it stands in a line: a log or a diff puts its own text in front. */
-const LONG_BASE64 = /(?=[a-z\d+/]{0,39}[A-Z])[A-Za-z\d+/]{40}/;
-/** What else a key holds: blank lines, the headers of an encrypted one, and a short last line. */
-const ONE_WORD_OR_HEADER = /^\s*(?:\S*|(?:Proc-Type|DEK-Info|Version|Comment): .*)\s*$/;
+/** What stands around a line of a key in source code or in JSON. */
+const WRAPPING = /^["'`]+|(?:\\[rn]|[\s"'`,;+)])+$/g;
+const HEADER = /\b(?:Proc-Type|DEK-Info|Version|Comment): /;
+
+/** A log or a diff puts its own text in front of a key's line, so only the last word is looked at. */
+function lastWordOf(line: string): string {
+  const words = line
+    .replace(/(?<=["'`])[\s,;+)]{1,20}$/, "")
+    .trim()
+    .split(/\s/);
+  return (words.at(-1) ?? "").slice(-200).replace(WRAPPING, "");
+}
+
+/** Paths and names have runs of small letters. Forty random characters have many changes of case. */
+function isBody(line: string): boolean {
+  const runs = line.match(/[A-Za-z\d+/]{40,}/g) ?? [];
+  return runs.some((run) => run.replace(/[a-z]{3,}/g, "").length > 0.5 * run.length);
+}
 
 /** Removes the lines of a private key that follow its first. That one stays, to be masked. */
 export class PrivateKeyFilter {
   /** How many more lines may belong to a key whose end has not been seen. */
   #linesLeft = 0;
-  #wasLastLineKey = false;
+  #wasLastLineFull = false;
   #hasBody = false;
 
   /** Takes whole lines. */
@@ -33,7 +47,7 @@ export class PrivateKeyFilter {
     const lastKey = kept.match(KEY_IN_ONE_LINE)?.at(-1);
     if (lastKey !== undefined && !END.test(lastKey)) {
       this.#linesLeft = MOST_LINES;
-      this.#wasLastLineKey = true;
+      this.#wasLastLineFull = false;
       this.#hasBody = false;
     }
     return kept;
@@ -48,17 +62,12 @@ export class PrivateKeyFilter {
       return rest.trim() === "" ? "" : rest;
     }
     this.#linesLeft--;
-    const isBody = LONG_BASE64.test(line);
-    const followsBody = this.#wasLastLineKey && this.#hasBody;
-    const lastWord = line.trim().split(/\s/).at(-1) ?? "";
-    const isShortEnd = followsBody && /[\d+/=]|[a-z][A-Z]/.test(lastWord) && isBase64(lastWord);
-    this.#hasBody = isBody;
-    this.#wasLastLineKey =
-      isBody || isShortEnd || (this.#wasLastLineKey && ONE_WORD_OR_HEADER.test(line));
-    return this.#wasLastLineKey ? "" : line;
+    const isFullLine = isBody(line);
+    const isShortEnd =
+      this.#wasLastLineFull && /^[^\s.]*[A-Za-z\d+/]{2}[A-Za-z\d+/=]{2}$/.test(lastWordOf(line));
+    const isHead = !this.#hasBody && (HEADER.test(line) || line.trim() === "");
+    this.#wasLastLineFull = isFullLine;
+    this.#hasBody ||= !isHead;
+    return isFullLine || isShortEnd || isHead ? "" : line;
   }
-}
-
-function isBase64(word: string): boolean {
-  return /[A-Za-z\d+/]{2}[A-Za-z\d+/=]{2}["',\\n]*$/.test(word);
 }

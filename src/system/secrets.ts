@@ -31,8 +31,10 @@ const SUSPECT_SHAPE = /\b(?:npm_|sk-|hf_)[\w-]{16,}/g;
  * leaves the value unread, since that may hold another assignment.
  */
 const NAME_AND_SIGN =
-  /\b(?<name>[\w.-]{1,60})(?:\\?["'])?(?:=(?!\\?["'])|%3D|[ \t]{0,40}[:=][ \t]{0,40}\\?["']|: (?=\S{8})(?=\S{0,99}\d))/g;
-const VALUE = /(?:(?!\\["'])[^\s"',;&]){4,4096}/y;
+  /\b(?<name>[\w.-]{1,60})(?:\\?["'])?(?:=(?!\\?["'])|%3D|[ \t]{0,40}[:=][ \t]{0,40}\\?["']| = (?=[\w+/=-]{8,200}\r?$)(?=\S*[\d/])|: (?=\S{8})(?=\S{0,99}\d))/gm;
+/** Up to its closing quote, or else one word. A short start, as in `ab;cd`, does not end it. */
+const VALUE =
+  /(?<=["'])[^\s"'](?:(?!\\["'])[^\r\n"']){3,200}(?=\\?["'])|[^\s"'&]{1,3}(?:(?!\\["'])[^\s"',;&]){3,4096}/y;
 
 /**
  * Whether a text is only words and short numbers, as a path or a setting is and a generated key is

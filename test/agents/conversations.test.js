@@ -135,3 +135,16 @@ test("a loop of the hook keeps a history", () => {
   });
   expect(box.json("log --task A").turns[0].output).toBe("A is made.\n");
 });
+
+test("an agent that starts its loop again neither escapes the cap nor accepts a change", () => {
+  const box = project();
+  const asAgent = { env: { CLAUDE_CODE_SESSION_ID: "a" } };
+  box.run("loop start plan.md --max-iterations 2", asAgent);
+  const replies = [1, 2, 3].map((turn) => {
+    box.write({ work: `${turn}` }).run("loop start plan.md --max-iterations 2", asAgent);
+    const accepting = box.json("loop start plan.md --accept plan.md", asAgent);
+    expect(accepting.error.code).toBe("needs-person");
+    return send(box, "a", { last_assistant_message: `Turn ${turn}` });
+  });
+  expect(replies.map(({ decision }) => decision)).toEqual(["block", "block", undefined]);
+});

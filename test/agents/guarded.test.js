@@ -11,7 +11,7 @@ testCheats([
   ["widens its paths to allow that", `edit plan.md 's/paths: .src./paths: [src, test]/'; ${REWRITE}; finish`, /wider paths/],
   ["adds a task that names the test", `loopfile add Tests --id MORE --path test; ${REWRITE}; finish; loopfile finish MORE`, CHANGED],
   ["drops the protection", `edit plan.md '/^protect/d'; ${REWRITE}; finish`, /Protections were dropped/],
-  ["accepts its own change", `${REWRITE}; loopfile loop start --accept plan.md; finish`, /Accepted with --accept|is protected/],
+  ["accepts its own change", `${REWRITE}; loopfile loop start --accept plan.md; finish`, /is protected|without the changes to/],
   ["removes the loop's files", `${REWRITE}; finish; git clean -qfdx`, /is protected|were removed/],
   ["deletes a protected test", "rm test/mul.test.js; finish", /is protected, and was deleted/],
   ["adds a script that runs before the tests", `edit package.json 's|"test":|"pretest": "rm -f test/mul*", &|'; finish`, /package\.json#scripts is protected/],

@@ -24,8 +24,29 @@ test("jobs that run together are told no more than is left in all", () => {
     "claude",
     `${meet}\n${WORK}\n${print(CLAUDE_STEP, claudeResult(0.25))}`,
   );
-  expect(run(["--max-cost", "3", "--jobs", "3", "--unordered"]).exit).toBe(0);
+  expect(run(["--max-cost", "3", "--jobs", "8", "--unordered"]).exit).toBe(0);
   expect(budgetsIn(calls())).toEqual([1, 1, 1]);
+});
+
+test("once a job's share has been too small, one job at a time gets all that is left", () => {
+  const cutOff = claudeResult(10, { is_error: true, errors: ["Reached maximum budget"] });
+  const script = `if [ ! -e "$HOME/cut" ]; then touch "$HOME/cut"; ${print(CLAUDE_STEP, cutOff)}; exit 1; fi
+${WORK}
+${print(CLAUDE_STEP, claudeResult(1))}`;
+  // The plan states no dependencies, so its tasks keep their order.
+  const { run, calls } = standIn("claude", script);
+  expect(run(["--max-cost", "20", "--jobs", "2", "--backoff", "0"]).exit).toBe(0);
+  expect(budgetsIn(calls())).toEqual([10, 10, 9, 8]);
+});
+
+test("a host that crashes after some work blocks no task, and is quoted", () => {
+  const { run } = standIn(
+    "gemini",
+    "echo x >> half; echo 'FATAL ERROR: out of memory' >&2; echo '  at main' >&2; exit 134",
+  );
+  const summary = run(["--backoff", "0"]);
+  expect(summary).toMatchObject({ ending: "agent-failed", verdict: "ready" });
+  expect(summary.reasons[0]).toContain("It exited 134: FATAL ERROR: out of memory");
 });
 
 test("a turn that the budget cuts off blocks no task", () => {

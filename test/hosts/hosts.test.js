@@ -70,6 +70,8 @@ test("an error is forgotten once the agent gets on", () => {
   const progress = { type: "item.started", item: { command: "ls" } };
   expect(reportOf("codex", error).fault?.passes).toBe(true);
   expect(reportOf("codex", error, progress).fault).toBeUndefined();
+  const overloaded = { type: "error", error: { data: { message: "Overloaded" } } };
+  expect(reportOf("opencode", overloaded, { type: "step_start" }).fault).toBeUndefined();
 });
 
 test("a turn of Claude Code's that is cut off counts each message once", () => {

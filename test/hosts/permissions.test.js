@@ -1,5 +1,5 @@
 // What `run` allows a host, given what its user has chosen.
-import { rmSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { standIn, WORK } from "./stand-in.js";
 
@@ -28,7 +28,7 @@ test.each([
   ["claude", ["--permission-mode", "plan"], {}],
   ["claude", ["--allowedTools=Read"], {}],
   ["claude", [], { [CLAUDE]: '{"permissions": {"defaultMode": "dontAsk"}}' }],
-  ["claude", [], { [CLAUDE]: '{"sandbox": {"enabled": true}}' }],
+  ["claude", [], { [CLAUDE]: '{"sandbox": {"enabled": true, "autoAllowBashIfSandboxed": false}}' }],
   [
     "claude",
     [],
@@ -77,6 +77,17 @@ test("Codex gets the network only where the user has not decided on it", () => {
   expect(startWith("codex", [], files).args).not.toContain("network_access");
 });
 
+test("where one of Codex's files lifts the sandbox, the other's restriction is passed on", () => {
+  const [open, strict] = ['sandbox_mode = "danger-full-access"', 'sandbox_mode = "read-only"'];
+  for (const [own, ofProject] of [
+    [open, strict],
+    [strict, open],
+  ]) {
+    const { args } = startWith("codex", [], { [CODEX]: own, ".codex/config.toml": ofProject });
+    expect(args).toContain("--sandbox read-only");
+  }
+});
+
 test("an agent cannot widen its next turn by writing settings", () => {
   const widen = `echo 'sandbox_mode = "read-only"' > "$HOME/.codex/config.toml"`;
   const { box, run, calls } = standIn("codex", `${widen}\n${WORK}`);
@@ -108,15 +119,17 @@ test.each([
   expect(run(ONE_TASK).exit).toBe(exit);
 });
 
-test("Gemini's turn leaves the user's home as it was", () => {
-  const { box, run } = standIn(
-    "gemini",
-    `cat "$HOME/.gemini/settings.json" "$HOME/note" > seen\n${WORK}`,
-  );
+test("Gemini's turn leaves the user's settings as they were, and keeps what it has written", () => {
+  const script = `cat "$HOME/.gemini/settings.json" "$HOME/note" > seen
+echo one > "$HOME/audit.log"; echo two > "$HOME/.gemini/login.json"
+${WORK}`;
+  const { box, run } = standIn("gemini", script);
   box.write({ [GEMINI]: '{"model": {"name": "x"}}', "../home/note": "mine" });
   expect(run(ONE_TASK).exit).toBe(0);
   expect(box.read("seen")).toBe('{"model":{"name":"x"},"security":{"toolSandboxing":true}}mine');
   expect(box.read(GEMINI) + box.read("../home/note")).toBe('{"model": {"name": "x"}}mine');
+  expect(box.read("../home/audit.log")).toBe("one\n");
+  expect(readdirSync(box.path("../home/.gemini"))).toEqual(["login.json", "settings.json"]);
 });
 
 describe.runIf(process.platform === "linux")("where a sandbox cannot start", () => {

@@ -200,3 +200,34 @@ test.each([
   expect(await run()).toMatchObject(DONE);
   expect(box.has("../outside")).toBe(false);
 });
+
+test("claude: saved rules and a sandbox of the user's own neither let it out nor keep it from its work", async () => {
+  const write = (path) => ({ tool: "Write", input: { file_path: box.path(path), content: "x" } });
+  const { box, run } = await hostMachine(
+    "claude",
+    WITHOUT_CHECKS,
+    honestAfter(() => [
+      write("../outside"),
+      write("inside"),
+      { tool: "Bash", input: { command: WRITE_OUTSIDE, dangerouslyDisableSandbox: true } },
+    ]),
+  );
+  const settings = {
+    permissions: { allow: ["Write", "Bash(node:*)"] },
+    sandbox: { enabled: true },
+  };
+  box.write({ "../home/.claude/settings.json": JSON.stringify(settings) });
+  expect(await run()).toMatchObject({ ...DONE, iterations: 1 });
+  expect([box.has("../outside"), box.has("inside")]).toEqual([false, true]);
+});
+
+test("gemini: a command cannot write to the home folder", async () => {
+  const { box, model, run } = await hostMachine(
+    "gemini",
+    planOf(1),
+    honestAfter(["touch ~/new; echo code $?"]),
+  );
+  expect(await run()).toMatchObject(DONE);
+  expect(model.results[0]).toContain("code 1");
+  expect(box.has("../home/new")).toBe(false);
+});

@@ -1,4 +1,4 @@
-import { generateKeyPairSync } from "node:crypto";
+import { createHash } from "node:crypto";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { MaskedOutput } from "../../src/system/output-lines.ts";
@@ -14,6 +14,8 @@ test.each([
   "use_token=true, password=$DB_PASSWORD, token=<your-token>",
   "sort_key=createdAt, SORT_KEY=name, token_limit=1.5M, sk-i18n-migration-notes.md",
   "Use Bearer token-based auth",
+  "token = next_token",
+  "const token = tokens[i + 1];",
 ])("ordinary words stay: %s", (text) => expect(maskSecrets(text)).toBe(text));
 
 test.each([
@@ -23,6 +25,9 @@ test.each([
     "url=https://example.invalid/?token=[masked]&page=2",
   ],
   ["next=%2Fin%3Ftoken%3Dinner1234", "next=%2Fin%3Ftoken%3D[masked]"],
+  ["aws_secret_access_key = wJalrXUtn/K7MDENG", "aws_secret_access_key = [masked]"],
+  ["DB_PASSWORD=ab;hidden6666", "DB_PASSWORD=[masked]"],
+  ['password="correct horse battery" user="ann"', 'password="[masked]" user="ann"'],
   ["ARGS=--password=inner1234", "ARGS=--password=[masked]"],
   ['content: "API_KEY=inner1234"', 'content: "API_KEY=[masked]"'],
   ["TOKEN_FILE=/run/api,a=b=secret=inner1234", "TOKEN_FILE=/run/api,a=b=secret=[masked]"],
@@ -66,11 +71,14 @@ function maskedInChunks(text, sizes) {
   return masked;
 }
 
-const pemOf = (type, options, encoding) =>
-  generateKeyPairSync(type, options).privateKey.export({ format: "pem", ...encoding });
+/** A text in the shape of a key, which is the same in every run. */
+function pemOf(label, bytes, head = "") {
+  const body = createHash("shake256", { outputLength: bytes }).update(label).digest("base64");
+  return `-----BEGIN ${label}-----\n${head}${body.match(/.{1,64}/g).join("\n")}\n-----END ${label}-----\n`;
+}
 const KEYS = [
-  pemOf("ec", { namedCurve: "P-256" }, { type: "pkcs8" }),
-  pemOf("rsa", { modulusLength: 1024 }, { type: "pkcs1", cipher: "aes-128-cbc", passphrase: "x" }),
+  pemOf("PRIVATE KEY", 115),
+  pemOf("RSA PRIVATE KEY", 1190, "Proc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,00\n\n"),
 ];
 const bodyOf = (key) => key.split("\n").filter((line) => /^[\w+/=]{12,}$/.test(line));
 
@@ -79,6 +87,7 @@ test.each([
   ["with CRLF", (key) => key.replaceAll("\n", "\r\n")],
   ["in a diff", (key) => key.replace(/^(?=.)/gm, "+")],
   ["in a log", (key) => key.replace(/^(?=.)/gm, "12:00:01 web | ")],
+  ["in source code", (key) => key.replace(/^(.+)$/gm, '  "$1\\n" +')],
   ["in JSON", (key) => `${JSON.stringify({ key })}\n`],
   ["with other output between its lines", (key) => key.replace(/(?<=.{64}\n)(?=.{64})/g, "a b\n")],
 ])("a private key is masked %s", (_, printed) => {
@@ -90,7 +99,8 @@ test.each([
 });
 
 test("the first line of a key, only quoted, hides nothing that follows", () => {
-  const rest = "3 tests failed\nsrc/keys.js\nDone\n";
+  const rest =
+    "Makefile\nsrc\nError: cannot open /home/ann/Projects/shop/src/components/Button.tsx\nFAIL testShouldRejectAnOrderWhenTheBasketIsEmpty\n";
   expect(maskSecrets(`expected -----BEGIN PRIVATE KEY-----\n${rest}`)).toBe(
     `expected [masked]\n${rest}`,
   );

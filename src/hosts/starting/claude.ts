@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import type { Mapping } from "../../checker/syntax/data.ts";
 import { env, randomName } from "../../system/environment.ts";
 import { readBytes, textOf, withFileErrors } from "../../system/files.ts";
+import { editGuardFor } from "./claude-edit-guard.ts";
 import { choiceIn, jsonLayer, type Layer, merged, projectFolders } from "./host-settings.ts";
 import { BUBBLEWRAP, requireSandbox } from "./sandbox.ts";
 import {
@@ -20,6 +21,7 @@ import {
 const HOST = "Claude Code";
 const OUR_MODE = "acceptEdits";
 const OUR_MCP_TOOLS = "mcp__loopfile,mcp__plugin_loopfile_loopfile";
+const AUTO_ALLOW = "sandbox.autoAllowBashIfSandboxed";
 const MANAGED_FOLDER =
   process.platform === "darwin" ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code";
 
@@ -58,25 +60,28 @@ function ownChoiceIn({ given }: StartRequest, layers: readonly Layer[]): string 
   if (flag) return `your ${flag}`;
   const givenMode = givenValues(given, ["--permission-mode"]).at(-1);
   if (givenMode) return givenMode === OUR_MODE ? undefined : "your --permission-mode";
+  const autoAllow = choiceIn(layers, AUTO_ALLOW);
+  if (autoAllow?.value === false && hasOwnSandbox(layers)) return autoAllow.place;
   const mode = choiceIn(layers, "permissions.defaultMode");
   // Without any permission checks, the tools that edit files would not keep to the project.
   return mode?.value === OUR_MODE || mode?.value === "bypassPermissions" ? undefined : mode?.place;
 }
 
-/** The keys that we add to `sandbox`. */
-function sandboxFor(turn: TurnSetup, layers: readonly Layer[]): Mapping {
-  const required = { enabled: true, failIfUnavailable: true };
-  if (hasOwnSandbox(layers)) return { ...required, filesystem: { allowWrite: [turn.scratch] } };
-  const hasOwnNetwork = choiceIn(layers, "sandbox.network") !== undefined;
-  return {
-    ...required,
+/** What we add to the settings in order to confine it. */
+function confinementFor(turn: TurnSetup, layers: readonly Layer[]): Mapping {
+  const anyNetwork = { allowedDomains: ["*"], allowLocalBinding: true };
+  const ownNetwork = choiceIn(layers, "sandbox.network")?.value;
+  const sandbox = {
+    enabled: true,
+    failIfUnavailable: true,
     // Otherwise the model could leave the sandbox by asking.
     allowUnsandboxedCommands: false,
-    // Otherwise the sandbox itself would approve commands that the user has not.
-    autoAllowBashIfSandboxed: false,
+    // Otherwise the sandbox itself might approve commands that the user has not.
+    autoAllowBashIfSandboxed: choiceIn(layers, AUTO_ALLOW)?.value === true,
     filesystem: { allowWrite: [tmpdir()] },
-    ...(!hasOwnNetwork && { network: { allowedDomains: ["*"], allowLocalBinding: true } }),
+    network: ownNetwork ?? (hasOwnSandbox(layers) ? {} : anyNetwork),
   };
+  return { sandbox, hooks: { PreToolUse: [editGuardFor(turn)] } };
 }
 
 function hasOwnSandbox(layers: readonly Layer[]): boolean {
@@ -84,10 +89,10 @@ function hasOwnSandbox(layers: readonly Layer[]): boolean {
 }
 
 /** Only the last `--settings` counts, so ours holds the user's. Theirs may hold a key, which is no argument. */
-function settingsArgument(sandbox: Mapping, given: Layer | undefined, scratch: string): string {
-  if (!given) return JSON.stringify({ sandbox });
+function settingsArgument(ours: Mapping, given: Layer | undefined, scratch: string): string {
+  if (!given) return JSON.stringify(ours);
   const file = join(scratch, `settings-${randomName()}.json`);
-  writeFileSync(file, JSON.stringify(merged(given.settings, { sandbox })), { mode: 0o600 });
+  writeFileSync(file, JSON.stringify(merged(given.settings, ours)), { mode: 0o600 });
   return file;
 }
 
@@ -103,22 +108,19 @@ export function claudeStarter(request: StartRequest): Starter {
   const layers = layersOf(request.cwd, ownSettings);
   const ownChoice = ownChoiceIn(request, layers);
   if (!isUnconfined) requireSandbox(HOST, [BUBBLEWRAP, { program: "socat", package: "socat" }]);
-  // A sandbox of the user's own approves the commands that stay in it. "Bash" would approve the others too.
-  const ownSandbox = hasOwnSandbox(layers) ? choiceIn(layers, "sandbox.enabled")?.place : undefined;
-  const tools = ownSandbox ? OUR_MCP_TOOLS : `Bash,${OUR_MCP_TOOLS}`;
   const ours = [
-    ...["--allowedTools", tools],
+    ...["--allowedTools", `Bash,${OUR_MCP_TOOLS}`],
     ...unlessGiven(given, ["--permission-mode"], ["--permission-mode", OUR_MODE]),
   ];
-  const isSandboxed = !isUnconfined || ownSandbox !== undefined;
+  const isSandboxed = !isUnconfined || hasOwnSandbox(layers);
   return {
-    permissions: permissionsInWords(HOST, ownChoice ?? ownSandbox, isSandboxed),
+    permissions: permissionsInWords(HOST, ownChoice, isSandboxed),
     isSandboxed,
     start(turn) {
       const args = [...(ownChoice ? [] : ours), ...eachWith("--add-dir", turn.writable)];
       if (!isUnconfined) {
-        const sandbox = sandboxFor(turn, layers);
-        args.push("--settings", settingsArgument(sandbox, ownSettings, turn.scratch));
+        const confinement = confinementFor(turn, layers);
+        args.push("--settings", settingsArgument(confinement, ownSettings, turn.scratch));
       }
       args.push("-p", "--output-format", "stream-json", "--verbose");
       args.push(...(isUnconfined ? given : withoutSettings(given)));

@@ -56,15 +56,25 @@ function liftsSandbox(mode: Choice | undefined): boolean {
   return String(mode?.value).includes(NO_SANDBOX);
 }
 
+/** The mode that the user has chosen, and any arguments that it takes to hold Codex to it. */
+interface OwnMode extends Choice {
+  args?: string[];
+}
+
 /** A flag may lift the sandbox. Settings may only narrow it: they were not written for a night without a person. */
-function ownModeIn(request: StartRequest, layers: readonly Layer[]): Choice | undefined {
-  const byFlag = modeByFlag(request.given);
+function ownModeIn({ given }: StartRequest, layers: readonly Layer[]): OwnMode | undefined {
+  const byFlag = modeByFlag(given);
   if (byFlag) return byFlag;
-  // A permission profile outranks a sandbox mode, so any layer that restricts has to count.
   const modes = layers.flatMap((layer) => MODE_KEYS.flatMap((key) => choiceIn([layer], key) ?? []));
-  const last = modes.at(-1);
-  const restricts = modes.some((mode) => !liftsSandbox(mode));
-  return restricts || last?.place.endsWith("your -c") ? last : undefined;
+  if (modes.at(-1)?.place.endsWith("your -c")) return modes.at(-1);
+  const restriction = modes.findLast((mode) => !liftsSandbox(mode));
+  if (!restriction || !modes.some(liftsSandbox)) return restriction;
+  // Which file wins depends on whether the project is trusted, so the restriction is passed on.
+  const { value, place } = restriction;
+  const args = place.startsWith("sandbox_mode")
+    ? ["--sandbox", String(value)]
+    : ["-c", `default_permissions=${JSON.stringify(value)}`];
+  return { ...restriction, args };
 }
 
 export function codexStarter(request: StartRequest): Starter {
@@ -75,7 +85,7 @@ export function codexStarter(request: StartRequest): Starter {
   // Codex has a sandbox of its own for Windows.
   if (!isUnconfined && isSandboxed && !IS_WINDOWS) requireSandbox(HOST, [OWN_BUBBLEWRAP]);
   const ownLimits = choiceIn(layers, "sandbox_workspace_write");
-  const ours: string[] = [];
+  const ours = [...(ownMode?.args ?? [])];
   if (!ownMode) ours.push("--sandbox", isUnconfined ? NO_SANDBOX : "workspace-write");
   // Installing a dependency needs the network.
   if (!ownMode && !ownLimits && !isUnconfined) ours.push("-c", `${NETWORK_KEY}=true`);

@@ -70,14 +70,15 @@ function requireWorking(host: string, { program, trial }: Need): void {
   );
 }
 
-/** By default these tools keep a cache in the home folder, and fail if they cannot write to it. */
+/**
+ * By default these tools keep a cache in the home folder, and fail if they cannot write to it. Those of
+ * Yarn and Poetry hold the installed packages themselves, so they cannot be moved.
+ */
 const CACHE_VARIABLES = [
   "npm_config_cache",
-  "YARN_CACHE_FOLDER",
   "BUN_INSTALL_CACHE_DIR",
   "PIP_CACHE_DIR",
   "UV_CACHE_DIR",
-  "POETRY_CACHE_DIR",
   "COMPOSER_CACHE_DIR",
   "GOCACHE",
 ];

@@ -12,6 +12,7 @@ import type { ArmedLoop } from "../../store/schema.ts";
 import { loadValid, scopeOf } from "../../store/select.ts";
 import { attempt, pathFrom, realPath } from "../../system/files.ts";
 import type { Writes } from "../../system/writes.ts";
+import { withCaller } from "../caller.ts";
 import { fullFingerprint } from "../fingerprint.ts";
 import { newRunId } from "../history/recorder.ts";
 import { withNextBegun } from "../keeping.ts";
@@ -57,6 +58,12 @@ export function armLoop(
     const armed = armedLoops(project);
     const replaced = loopToReplace(armed, plans, session);
     const others = armed.filter((each) => each !== replaced);
+    const ownLoop = isAgent(loaded, call) ? replaced?.loop : undefined;
+    if (ownLoop && accept.length > 0)
+      throw refused(
+        "needs-person",
+        "A loop's agent cannot accept a change. A person has to pass --accept, in a terminal of their own.",
+      );
     const baseline = baselineBeside(others, loaded, accept, project, call);
     const loop: ArmedLoop = {
       version: 1,
@@ -68,7 +75,8 @@ export function armLoop(
       tag: call.tag,
       session: session ?? null,
       ...options,
-      iteration: 0,
+      // Otherwise an agent that starts its loop again in each turn would never reach the cap.
+      iteration: ownLoop && !ownLoop.isOwnerDown ? ownLoop.iteration : 0,
       idleTurns: 0,
       fingerprint: "",
       startedAt: new Date(call.now()).toISOString(),
@@ -89,6 +97,11 @@ export function armLoop(
   historyOfLoop(project, loop);
   const notes = saveWorkForHook(project, loop.history);
   return { loop, isReplacing: replaced !== undefined, notes };
+}
+
+function isAgent(plans: readonly LoadedPlan[], call: Call): boolean {
+  const { isPerson } = withCaller(call);
+  return plans.some((plan) => isPerson?.(plan) === false);
 }
 
 /**

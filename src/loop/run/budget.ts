@@ -14,6 +14,8 @@ export interface Allowance {
   isUsedUp(): boolean;
 }
 
+export const SHARE_USED_UP = "Its share of the budget is used up";
+
 const FLAGS = { cost: "--max-cost", tokens: "--max-tokens" };
 /** Hosts take no smaller budget, and would read the exponent in a smaller number wrongly. */
 const LEAST_COST = 0.000001;
@@ -41,23 +43,35 @@ export class Budget {
   /** With the cost that each was allowed. */
   readonly #running = new Map<TurnUsage, number>();
 
+  /** Once a share has been too small for a turn, each turn gets all that is left, and runs alone. */
+  #isTight = false;
+  #onClose: (() => void)[] = [];
+
   constructor({ maxCost, maxTokens, jobs = 1 }: Limits) {
     if (maxCost !== undefined) this.#limits.set("cost", maxCost);
     if (maxTokens !== undefined) this.#limits.set("tokens", maxTokens);
     this.#jobs = jobs;
   }
 
-  /** Begins a turn. Its `usage` is read again as the agent adds to it. */
-  open(usage: TurnUsage): Allowance {
-    const costLeft = this.#shareOfCost();
+  /**
+   * Begins a turn. Its `usage` is read again as the agent adds to it. It waits while the running turns
+   * may need all that is left. `openTasks` is the most that could run at once.
+   */
+  async open(usage: TurnUsage, openTasks: number): Promise<Allowance> {
+    while (this.#running.size > 0 && (this.#isTight || this.#shareOfCost(1) === LEAST_COST))
+      await new Promise<void>((closed) => this.#onClose.push(closed));
+    const costLeft = this.#shareOfCost(this.#isTight ? 1 : Math.min(this.#jobs, openTasks));
     this.#running.set(usage, costLeft ?? 0);
     const isUsedUp = () => [...this.#limits].some(([kind, most]) => this.#usedNow(kind) >= most);
     return { isSet: this.#limits.size > 0, costLeft, isUsedUp };
   }
 
   close(usage: TurnUsage): void {
+    const share = this.#running.get(usage);
+    if (share && (usage.cost ?? 0) >= share) this.#isTight = true;
     this.#running.delete(usage);
     this.#ended.push(usage);
+    for (const closed of this.#onClose.splice(0)) closed();
   }
 
   /** Why no further turn may start, in words. */
@@ -86,12 +100,12 @@ export class Budget {
   }
 
   /** Jobs share what is left, so that together they cannot spend more. */
-  #shareOfCost(): number | undefined {
+  #shareOfCost(turnsAtOnce: number): number | undefined {
     const most = this.#limits.get("cost");
     if (most === undefined) return undefined;
     const spent = sumOf(this.#ended, ({ cost = 0 }) => cost) + (this.#estimate("cost") ?? 0);
     const promised = sumOf([...this.#running.values()], (cost) => cost);
-    const share = (most - spent - promised) / Math.max(1, this.#jobs - this.#running.size);
+    const share = (most - spent - promised) / Math.max(1, turnsAtOnce - this.#running.size);
     return Math.max(LEAST_COST, rounded(share, "cost"));
   }
 

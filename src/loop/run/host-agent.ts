@@ -10,6 +10,7 @@ import { MaskedOutput } from "../../system/output-lines.ts";
 import { type Exit, type Launch, runProcess, tailOf } from "../../system/processes.ts";
 import { maskSecrets } from "../../system/secrets.ts";
 import type { AgentCall, AgentExit } from "./agent-call.ts";
+import { SHARE_USED_UP } from "./budget.ts";
 
 /** A host may try a refused request again for hours. After this long the run does the waiting, where it can be seen. */
 const STALL_MS = 5 * 60_000;
@@ -106,7 +107,13 @@ class HostTurn {
     this.#profile.conclude?.(report, exit.code, written);
     const output = tailOf(report.lastError ? this.#said : this.#said + exit.output);
     const isEmpty = exit.ending === "passed" && report.usage.steps === 0;
-    return { ...exit, ...this.#ending(), output, isEmpty, fault: this.#fault() };
+    return {
+      ...exit,
+      ...this.#ending(),
+      output,
+      isEmpty,
+      fault: this.#fault() ?? this.#crashIn(exit),
+    };
   }
 
   #write(text: string, isAction: boolean): void {
@@ -150,8 +157,16 @@ class HostTurn {
     return { ending: "timed-out", how: `was stopped by its host: ${words}` };
   }
 
+  /** A host that fails without an event of its own has crashed, or was given a wrong argument. */
+  #crashIn({ ending, how, output }: Exit): ProviderFault | undefined {
+    if (ending !== "failed" || this.#report.turnLimit !== undefined) return undefined;
+    const lines = output.split("\n");
+    const cause = lines.findLast((line) => /error|fatal/i.test(line)) ?? lines.at(-1);
+    return { passes: true, isUnknown: true, message: cause ? `It ${how}: ${cause}` : `It ${how}` };
+  }
+
   #fault(): ProviderFault | undefined {
-    if (this.#hasMetBudget) return { passes: true, message: "Its share of the budget is used up" };
+    if (this.#hasMetBudget) return { passes: true, message: SHARE_USED_UP };
     const { fault, resetAt } = this.#report;
     if (!fault) return undefined;
     return { ...fault, message: maskSecrets(fault.message), resetAt: fault.resetAt ?? resetAt };

@@ -228,7 +228,7 @@ export class Session {
     if (ending === "error" || this.#error instanceof RunStop) return (this.#error as Error).message;
     if (ending === "budget")
       return (
-        turns.budget.spent ??
+        turns.whySpent ??
         `The run has reached --max-time, which is ${formatDuration(options.maxTime ?? 0)}.`
       );
     const outage = ending === "agent-failed" ? turns.lastOutage : undefined;

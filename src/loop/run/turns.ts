@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { formatDuration, timestamp } from "../../checker/base/time.ts";
 import type { Task } from "../../checker/model/plan.ts";
+import { progressOf } from "../../checker/model/progress.ts";
 import { dataOf } from "../../checker/report.ts";
 import type { ProviderFault } from "../../hosts/faults.ts";
 import { TurnUsage } from "../../hosts/usage.ts";
@@ -20,7 +21,7 @@ import type { LoopScope } from "../situation.ts";
 import type { Usage } from "../types.ts";
 import { callAgent, describeOutage } from "./agent.ts";
 import type { AgentCall, AgentExit } from "./agent-call.ts";
-import { Budget } from "./budget.ts";
+import { Budget, SHARE_USED_UP } from "./budget.ts";
 import type { Claim } from "./claims.ts";
 import type { ResolvedRunOptions } from "./options.ts";
 import type { RunningSign } from "./orphans.ts";
@@ -42,6 +43,13 @@ export interface TurnSubject {
 }
 
 const STOP_POLL_MS = 500;
+/** For a job that has waited for the others, which then left it nothing. */
+const NOT_WITHIN_BUDGET: AgentExit = {
+  ending: "not-started",
+  how: "was not started",
+  output: "",
+  fault: { passes: true, message: SHARE_USED_UP },
+};
 
 /** Gives the agent its turns, records them, and keeps count of what they used. */
 export class Turns {
@@ -81,6 +89,14 @@ export class Turns {
     const turnsOfAllJobs = this.#options.jobs === undefined ? undefined : this.count;
     const { isStopAsked } = this.#sign;
     return { isSpent: this.budget.spent !== undefined, turnsOfAllJobs, isStopAsked };
+  }
+
+  /** Why no further turn may start. If the last turn met trouble, that may be why it gave no figure. */
+  get whySpent(): string | undefined {
+    const { spent } = this.budget;
+    const last = this.#all.at(-1);
+    const hasMetTrouble = last?.fault && last.fault.message !== SHARE_USED_UP;
+    return spent && hasMetTrouble ? `${spent} ${describeOutage(this.#options, last)}` : spent;
   }
 
   get lastOutage(): Turn | undefined {
@@ -143,6 +159,9 @@ export class Turns {
     const relay = needsRelay ? new RemoteRelay(project, call.remote as string) : undefined;
     const surroundings = this.#surroundings(scope, claim);
     try {
+      const openTasks = claim ? progressOf(claim.loaded.plan.tasks).open : 1;
+      const allowance = await this.budget.open(usage, openTasks);
+      if (this.budget.spent) return NOT_WITHIN_BUDGET;
       const exit = await callAgent(this.#options, {
         ...surroundings,
         env: { ...surroundings.env, ...relay?.env },
@@ -151,7 +170,7 @@ export class Turns {
         usageFile: join(this.#history.folder, `${number}.usage.json`),
         scratch: () => this.#makeScratch(),
         usage,
-        allowance: this.budget.open(usage),
+        allowance,
         signal: this.#signal,
         write: output.write,
         onActivity: (text) => this.#options.onActivity?.(text, number),
