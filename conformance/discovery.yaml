@@ -552,9 +552,9 @@ cases:
       plans/a.md: |
         - [x] T1 One
       plans/README.txt: |
-        - [ ] T2 Two
+        - [x] T2 Two
       plans/CHANGELOG: |
-        - [ ] T2 Two
+        - T2 Two
       plans/b.md.1: |
         - [ ] T2 Two
       plans/progress.txt: |
@@ -585,7 +585,7 @@ cases:
     format: stories
     files:
       plans/a.md: |
-        - [x] T1 One
+        - [ ] T1 One
       plans/b.txt: |
         [{"id": "B", "passes": false}]
     run: ["check-done", "plans"]
@@ -644,3 +644,517 @@ cases:
     run: ["check-done"]
     expect:
       verdict: done
+
+  - name: plan-in-a-subfolder
+    cites: [read.folder]
+    level: core
+    files:
+      plans/a.md: |
+        ---
+        id: PA
+        title: Plan
+        status: done
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+      plans/later/b.md: |
+        ---
+        id: PB
+        title: Plan
+        status: active
+        ---
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        ```
+    run: ["check-done", "plans"]
+    expect:
+      verdict: "ready"
+      task: "B"
+
+  - name: plans-sorted-into-folders
+    cites: [read.folder]
+    level: core
+    files:
+      plans/completed/a.md: |
+        ---
+        id: PA
+        title: Plan
+        status: done
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+      plans/active/b.md: |
+        ---
+        id: PB
+        title: Plan
+        status: active
+        ---
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        ```
+    run: ["check-done", "plans"]
+    expect:
+      verdict: "ready"
+      task: "B"
+
+  - name: open-plan-in-completed
+    cites: [read.folder]
+    level: core
+    files:
+      plans/completed/b.md: |
+        ---
+        id: PB
+        title: Plan
+        status: active
+        ---
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        ```
+    run: ["check-done", "plans"]
+    expect:
+      verdict: "ready"
+      task: "B"
+
+  - name: plan-named-like-notes
+    cites: [read.discovery]
+    level: core
+    files:
+      workplans/a.md: |
+        ---
+        id: PA
+        title: Plan
+        status: done
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+      workplans/agents.md: |
+        ---
+        id: PB
+        title: Plan
+        status: active
+        ---
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        ```
+    expect:
+      verdict: "ready"
+      task: "B"
+
+  - name: plan-named-index-in-a-folder
+    cites: [read.folder]
+    level: core
+    files:
+      plans/a.md: |
+        ---
+        id: PA
+        title: Plan
+        status: done
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+      plans/index.md: |
+        ---
+        id: PB
+        title: Plan
+        status: active
+        ---
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        ```
+    run: ["check-done", "plans"]
+    expect:
+      verdict: "ready"
+      task: "B"
+
+  - name: template-is-a-doubt
+    cites: [doubt.file]
+    level: core
+    files:
+      workplans/a.md: |
+        ---
+        id: PA
+        title: Plan
+        status: done
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+      workplans/templates/b.md: |
+        ---
+        id: PB
+        title: Plan
+        status: active
+        ---
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        ```
+    expect:
+      verdict: "invalid"
+      diagnostics: ["error unread-file 10"]
+
+  - name: dismissed-template
+    cites: [doubt.file]
+    level: core
+    files:
+      workplans/a.md: |
+        ---
+        id: PA
+        title: Plan
+        status: done
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+      workplans/_template.md: |
+        ---
+        id: PB
+        title: Plan
+        status: active
+        ---
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        ```
+
+        <!-- loopfile: ignore-file -->
+    expect:
+      verdict: "done"
+
+  - name: task-loop-among-workplans
+    cites: [doubt.file]
+    level: core
+    files:
+      workplans/a.md: |
+        ---
+        id: PA
+        title: Plan
+        status: done
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+      workplans/b.json: |
+        {"version": 1, "tasks": [{"id": "B", "title": "b", "status": "pending"}]}
+    expect:
+      verdict: "invalid"
+      diagnostics: ["error unread-file 1"]
+
+  - name: doubt-outlives-an-archived-first-plan
+    cites: [doubt.file]
+    level: core
+    files:
+      plans/a.md: |
+        ---
+        id: PA
+        title: Plan
+        status: archived
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+      plans/b.md: |
+        ---
+        id: PA
+        title: Plan
+        status: done
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+      plans/c.md: |
+        Status: pending
+    run: ["check-done", "plans"]
+    expect:
+      verdict: "invalid"
+      diagnostics: ["error unread-file 1"]
+
+  - name: deeper-checklist-is-a-doubt
+    cites: [doubt.file]
+    level: core
+    format: checklist
+    files:
+      plans/a.md: |
+        ---
+        id: PA
+        title: Plan
+        status: done
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+      plans/notes/b.md: |
+        - [ ] T2 Two
+    run: ["check-done", "plans"]
+    expect:
+      verdict: "invalid"
+      diagnostics: ["error unread-file 1"]
+
+  - name: root-is-not-searched-below
+    cites: [read.folder]
+    level: core
+    files:
+      .loopfile/settings.json: |
+        {}
+      plan.md: |
+        ---
+        id: PA
+        title: Plan
+        status: done
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+      examples/b.md: |
+        ---
+        id: PB
+        title: Plan
+        status: active
+        ---
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        ```
+    run: ["check-done", "."]
+    expect:
+      verdict: "done"
+
+  - name: python-package-is-no-tree
+    cites: [read.discovery]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: PB
+        title: Plan
+        status: active
+        ---
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        ```
+      tasks/review/__init__.py: ""
+    expect:
+      verdict: "ready"
+      task: "B"
+
+  - name: ticked-list-beside-an-open-plan
+    cites: [read.leftover]
+    level: core
+    format: checklist
+    files:
+      plan.md: |
+        ---
+        id: PB
+        title: Plan
+        status: active
+        ---
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        ```
+      TODO.md: |
+        - [x] T1 One
+    run: ["check-done"]
+    expect:
+      verdict: "ready"
+      task: "B"
+
+  - name: ticked-list-beside-a-finished-plan
+    cites: [read.leftover]
+    level: core
+    format: checklist
+    files:
+      plan.md: |
+        ---
+        id: PA
+        title: Plan
+        status: done
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+      TODO.md: |
+        - [x] T1 One
+    run: ["check-done"]
+    expect:
+      verdict: "done"
+
+  - name: ticked-list-with-a-doubt-still-counts
+    cites: [read.leftover]
+    level: core
+    format: checklist
+    files:
+      plan.md: |
+        ---
+        id: PA
+        title: Plan
+        status: done
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+      TODO.md: |
+        - [x] T1 One
+
+        Status: pending
+    run: ["check-done"]
+    expect:
+      verdict: "invalid"
+      diagnostics: ["error ambiguous-plan 1"]
+
+  - name: roadmap-is-found-last
+    cites: [read.roadmap]
+    level: core
+    format: checklist
+    files:
+      .planning/ROADMAP.md: |
+        - [ ] T1 One
+      ROADMAP.md: |
+        - [ ] T2 Two
+    run: ["check-done"]
+    expect:
+      verdict: "ready"
+      task: "T1"
+
+  - name: roadmap-yields-to-any-plan
+    cites: [read.roadmap]
+    level: core
+    format: checklist
+    files:
+      plan.md: |
+        ---
+        id: PA
+        title: Plan
+        status: done
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+      ROADMAP.md: |
+        - [ ] T2 Two
+    run: ["check-done"]
+    expect:
+      verdict: "done"
+
+  - name: task-loop-named-tasks
+    cites: [read.detect]
+    level: core
+    format: task-loop
+    files:
+      tasks.json: |
+        {"version": 1, "tasks": [{"id": "A", "title": "a", "status": "pending", "priority": 0}, {"id": "B", "title": "b", "status": "pending", "priority": 1}]}
+    expect:
+      verdict: "ready"
+      task: "B"
+
+  - name: boxes-under-an-id-and-a-title
+    cites: [read.detect]
+    level: core
+    format: checklist
+    files:
+      spec.md: |
+        ---
+        id: "2.1"
+        title: Export
+        ---
+        - [ ] T1 One
+    run: ["check-done", "spec.md"]
+    expect:
+      verdict: "ready"
+      task: "T1"

@@ -712,11 +712,13 @@ cases:
         - [x] T1 One
 
         ## Phase 2
+        Write the rows.
     files:
       TODO.md: |
         - [x] T1 One
 
         ## Phase 2 <!-- loopfile: ignore -->
+        Write the rows.
     run: ["guard", "--base", "HEAD"]
     expect:
       exit: 0
@@ -1074,6 +1076,7 @@ cases:
         - [x] T1 One
 
         ## Phase B: Writer
+        Write the rows.
     expect:
       verdict: invalid
       diagnostics: ["error unread-section 3"]
@@ -1270,3 +1273,312 @@ cases:
         - In progress: none
     expect:
       verdict: done
+
+  - name: series-without-a-word
+    cites: [doubt.section]
+    level: core
+    format: checklist
+    files:
+      TODO.md: |
+        ## 2.1 Board
+        - [x] T1 One
+
+        ## 2.2 Reader
+        Count the tips.
+    expect:
+      verdict: "invalid"
+      diagnostics: ["error unread-section 4"]
+
+  - name: series-in-another-language
+    cites: [doubt.section]
+    level: core
+    format: checklist
+    files:
+      TODO.md: |
+        ## Étape 1
+        - [x] T1 Un
+
+        ## Étape 2
+        Écrire les lignes.
+    expect:
+      verdict: "invalid"
+      diagnostics: ["error unread-section 4"]
+
+  - name: series-without-spaces
+    cites: [doubt.section]
+    level: core
+    format: checklist
+    files:
+      TODO.md: |
+        ## 第1阶段
+        - [x] T1 一
+
+        ## 第2阶段
+        写入各行。
+    expect:
+      verdict: "invalid"
+      diagnostics: ["error unread-section 4"]
+
+  - name: series-member-that-a-task-names
+    cites: [doubt.section]
+    level: core
+    format: checklist
+    files:
+      TODO.md: |
+        - [x] Wave 2: Writer
+
+        ## Wave 1
+        - [x] T1 One
+
+        ## Wave 2
+        Write the rows.
+    expect:
+      verdict: "done"
+
+  - name: dates-are-no-series
+    cites: [doubt.section]
+    level: core
+    format: checklist
+    files:
+      TODO.md: |
+        ## 2026-01-02
+        - [x] T1 One
+
+        ## 2026-01-03
+        We talked.
+    expect:
+      verdict: "done"
+
+  - name: empty-section
+    cites: [doubt.section]
+    level: core
+    format: checklist
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## Phase 2
+        <!-- Moved. -->
+    expect:
+      verdict: "done"
+
+  - name: steps-of-a-guide
+    cites: [doubt.section]
+    level: core
+    format: checklist
+    files:
+      TODO.md: |
+        ## Phase 1
+        - [x] T1 One
+
+        ## Quick start
+        ### Step 1
+        Clone it.
+    expect:
+      verdict: "done"
+
+  - name: step-beside-one-with-tasks
+    cites: [doubt.section]
+    level: core
+    format: checklist
+    files:
+      TODO.md: |
+        ## Work
+        ### Step 1
+        - [x] T1 One
+        ### Step 2
+        Write it.
+    expect:
+      verdict: "invalid"
+      diagnostics: ["error unread-section 4"]
+
+  - name: list-in-a-comment
+    cites: [doubt.status]
+    level: core
+    format: checklist
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## In progress
+        <!--
+        - left to do
+        -->
+    expect:
+      verdict: "done"
+
+  - name: sign-in-any-column
+    cites: [doubt.status]
+    level: core
+    format: checklist
+    files:
+      TODO.md: |
+        | ID | Estado |
+        |---|---|
+        | V1 | ⬜ Pendiente |
+
+        - [x] T1 Uno
+    expect:
+      verdict: "invalid"
+      diagnostics: ["error open-status 3"]
+
+  - name: signs-that-are-explained
+    cites: [doubt.status]
+    level: core
+    format: checklist
+    files:
+      TODO.md: |
+        | Sign | Meaning |
+        |---|---|
+        | ⬜ | Open |
+
+        - [x] T1 One
+    expect:
+      verdict: "done"
+
+  - name: numbered-bullets
+    cites: [checklist.series]
+    level: core
+    format: checklist
+    files:
+      TODO.md: |
+        - **Fase 1**: Recetas
+          - [x] T1 Uno
+        - **Fase 2**: Lista
+        - **Fase 3**: Ayuda (done)
+    expect:
+      verdict: "invalid"
+      diagnostics: ["error unread-section 3"]
+
+  - name: ordered-item-without-a-box
+    cites: [checklist.series]
+    level: core
+    format: checklist
+    files:
+      TODO.md: |
+        1. [x] One
+        2. Two
+    expect:
+      verdict: "invalid"
+      diagnostics: ["error unread-section 2"]
+
+  - name: numbered-notes-are-no-series
+    cites: [checklist.series]
+    level: core
+    format: checklist
+    files:
+      TODO.md: |
+        1. [x] One
+           1. A note
+
+        Then:
+
+        1. Clone it
+    expect:
+      verdict: "done"
+
+  - name: box-outside-every-task
+    cites: [doubt.box]
+    level: core
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: PA
+        title: Plan
+        status: done
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+
+        ## Follow-up
+
+        - [ ] Migrate the rows
+    expect:
+      verdict: "invalid"
+      diagnostics: ["error ignored-box 16"]
+
+  - name: boxes-within-a-task
+    cites: [doubt.box]
+    level: core
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: PA
+        title: Plan
+        status: done
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+
+        - [ ] One
+
+        ### Criteria
+
+        - [ ] Two
+
+        ## Future work
+
+        - [ ] Three
+    expect:
+      verdict: "done"
+
+  - name: list-in-frontmatter
+    cites: [read.unread]
+    level: core
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: PA
+        title: Plan
+        status: done
+        later: [{id: B, status: todo}]
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+    expect:
+      verdict: "invalid"
+      diagnostics: ["error unread-list 5"]
+
+  - name: list-in-a-checklists-frontmatter
+    cites: [read.unread]
+    level: core
+    format: checklist
+    files:
+      TODO.md: |
+        ---
+        steps:
+          - {title: b, completed: false}
+        ---
+        - [x] T1 One
+    expect:
+      verdict: "invalid"
+      diagnostics: ["error unread-list 3"]
+
+  - name: second-list-under-any-key
+    cites: [read.unread]
+    level: core
+    format: task-loop
+    files:
+      task-loop.json: |
+        {"version": 1, "tasks": [{"id": "A", "title": "a", "status": "passed"}], "remaining": [{"id": "B", "status": "open"}]}
+    expect:
+      verdict: "invalid"
+      diagnostics: ["error unread-list 1"]

@@ -93,7 +93,7 @@ cases:
       diagnostics: ["error unknown-format 1"]
 
   - name: stage-without-a-status
-    cites: [doubt.section]
+    cites: [outline.numbered]
     level: core
     files:
       IMPLEMENTATION_PLAN.md: |
@@ -103,8 +103,8 @@ cases:
 
         ## Notes
     expect:
-      verdict: invalid
-      diagnostics: ["error unread-section 3"]
+      verdict: ready
+      task: stage-2
 
   - name: open-line-under-a-done-marker
     cites: [outline.state]
@@ -274,8 +274,8 @@ cases:
 
         ## Stage 2: Mark orders as DONE
     expect:
-      verdict: invalid
-      diagnostics: ["error unread-section 3"]
+      verdict: ready
+      task: stage-2
 
   - name: capitals-in-a-title-stay
     cites: [outline.state, change.bytes]
@@ -288,3 +288,169 @@ cases:
     expect:
       exit: 0
       files: {"IMPLEMENTATION_PLAN.md": "## Stage 1: Remove TODO\nStatus: Complete\n"}
+
+  - name: numbered-headings
+    cites: [outline.numbered]
+    level: core
+    files:
+      PLAN.md: |
+        ### Task 1: Read
+        Read it.
+
+        ### Task 2: Write
+    expect:
+      verdict: "ready"
+      task: "task-1"
+
+  - name: only-steps
+    cites: [outline.numbered]
+    level: core
+    files:
+      PLAN.md: |
+        ## Step 1: Read
+
+        ## Step 2: Write
+    expect:
+      verdict: "ready"
+      task: "step-1"
+
+  - name: steps-beside-tasks
+    cites: [outline.numbered]
+    level: core
+    files:
+      PLAN.md: |
+        ## Task 1 [DONE]
+
+        ## Usage
+        ### Step 1
+    expect:
+      verdict: "done"
+
+  - name: numbered-under-a-closed-heading
+    cites: [outline.numbered]
+    level: core
+    files:
+      PLAN.md: |
+        ## Phase 1 [DONE]
+        ### Task 1: Read
+    expect:
+      verdict: "done"
+
+  - name: overview-repeats-a-phase
+    cites: [outline.numbered]
+    level: core
+    files:
+      PLAN.md: |
+        ## Overview
+        ### Phase 1
+
+        ## Phase 1: Reader [DONE]
+    expect:
+      verdict: "done"
+
+  - name: same-number-other-words
+    cites: [outline.numbered]
+    level: core
+    files:
+      PLAN.md: |
+        ## Server
+        ### Phase 1: Store [DONE]
+
+        ## Client
+        ### Phase 1: Show
+    expect:
+      verdict: "ready"
+      task: "phase-1~2"
+
+  - name: todo-title-is-no-task
+    cites: [outline.task]
+    level: core
+    files:
+      PLAN.md: |
+        # Release TODO
+
+        ## Phase 1 [DONE]
+    expect:
+      verdict: "done"
+
+  - name: label-that-starts-with-a-status
+    cites: [outline.task]
+    level: core
+    files:
+      PLAN.md: |
+        ## ⏳ TODO-3: Vents
+    expect:
+      verdict: "ready"
+      task: "TODO-3"
+
+  - name: finish-marks-a-numbered-heading
+    cites: [outline.change]
+    level: runtime
+    files:
+      PLAN.md: |
+        ## Task 1: Read
+        Read it.
+
+        ## Task 2: Write
+    run: ["finish", "task-1"]
+    expect:
+      exit: 0
+      files: {"PLAN.md": "## Task 1: Read\n\n**Status**: Complete\n\nRead it.\n\n## Task 2: Write\n"}
+
+  - name: marking-one-task-keeps-the-others
+    cites: [outline.change]
+    level: runtime
+    files:
+      PLAN.md: |
+        # Plan
+
+        ## Phase 1
+
+        ### Task 1: Read
+        Read it.
+
+        ## Phase 2
+
+        ### Task 1: Write
+    before: [["finish", "task-1"], ["finish", "phase-1"]]
+    expect:
+      verdict: "ready"
+      task: "task-1~2"
+
+  - name: spec-kits-prose-is-no-plan
+    cites: [outline.found]
+    level: core
+    files:
+      specs/a/spec.md: |
+        # Spec
+      specs/a/plan.md: |
+        ## Phase 0: Research
+        Look.
+    run: ["check-done", "specs/a"]
+    expect:
+      verdict: "invalid"
+      diagnostics: ["error no-plan 1"]
+
+  - name: guide-is-no-plan
+    cites: [outline.found]
+    level: core
+    files:
+      workplans/a.md: |
+        ---
+        id: PA
+        title: Plan
+        status: done
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: done
+        ```
+      workplans/setup.md: |
+        ## Step 1
+        Clone it.
+    run: ["check-done"]
+    expect:
+      verdict: "done"

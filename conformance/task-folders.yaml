@@ -494,3 +494,114 @@ cases:
     expect:
       verdict: ready
       task: a
+
+  - name: short-folder-names
+    cites: [folders.status]
+    level: core
+    files:
+      tasks/done/a.md: |
+        ---
+        ---
+      tasks/doing/b.md: |
+        ---
+        ---
+      tasks/todo/c.md: |
+        ---
+        ---
+    expect:
+      verdict: "ready"
+      task: "b"
+
+  - name: short-names-are-kept
+    cites: [folders.move]
+    level: runtime
+    files:
+      tasks/todo/a.md: |
+        ---
+        ---
+    run: ["finish", "a"]
+    expect:
+      exit: 0
+      files: {"tasks/done/a.md": "---\n---\n"}
+
+  - name: other-file-among-open-tasks
+    cites: [folders.other]
+    level: core
+    files:
+      tasks/completed/a.md: |
+        ---
+        ---
+      tasks/completed/a.png: |
+        x
+      tasks/pending/b.yaml: |
+        id: b
+    expect:
+      verdict: "invalid"
+      diagnostics: ["error unread-file 1"]
+
+  - name: readme-with-frontmatter
+    cites: [folders.other]
+    level: core
+    files:
+      tasks/completed/a.md: |
+        ---
+        ---
+      tasks/pending/README.md: |
+        ---
+        id: b
+        ---
+    expect:
+      verdict: "invalid"
+      diagnostics: ["error unread-file 1"]
+
+  - name: workplan-among-finished-tasks
+    cites: [folders.other]
+    level: core
+    files:
+      tasks/completed/a.md: |
+        ---
+        id: PB
+        title: Plan
+        ---
+
+        ## B
+
+        ```task
+        id: B
+        status: todo
+        ```
+    expect:
+      verdict: "invalid"
+      diagnostics: ["error unread-file 9"]
+
+  - name: archived-dependency
+    cites: [folders.archive]
+    level: core
+    files:
+      tasks/archive/a.md: |
+        ---
+        depends_on: [z]
+        ---
+      tasks/pending/b.md: |
+        ---
+        depends_on: [a]
+        ---
+    expect:
+      verdict: "ready"
+      task: "b"
+
+  - name: archived-dependency-that-was-open
+    cites: [folders.archive]
+    level: core
+    files:
+      tasks/archive/a.md: |
+        ---
+        status: pending
+        ---
+      tasks/pending/b.md: |
+        ---
+        depends_on: [a]
+        ---
+    expect:
+      verdict: "invalid"
+      diagnostics: ["error unknown-dependency 2"]

@@ -7,7 +7,7 @@ import { readIfPlan } from "../checker/formats/recognise.ts";
 import { FORMATS } from "../checker/formats/registry.ts";
 import { weakeningsSince } from "../guard/compare.ts";
 import { type Call, callOf } from "../store/call.ts";
-import { PLAN_FILE } from "../store/discover.ts";
+import { PLAN_FILE } from "../store/folder-files.ts";
 import { isLog } from "../system/content-ids.ts";
 import {
   changedPaths,

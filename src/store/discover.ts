@@ -1,41 +1,31 @@
 import { basename, dirname, join } from "node:path";
-import type { Diagnostic } from "../checker/base/diagnostic.ts";
 import { invalid } from "../checker/base/errors.ts";
 import { Input } from "../checker/formats/common/input.ts";
 import type { FormatDefinition, PlanFile, TreeFormat } from "../checker/formats/definition.ts";
-import { isEmptyOrBroken, kindOf, NEVER_PLANS } from "../checker/formats/recognise.ts";
-import { FORMATS } from "../checker/formats/registry.ts";
-import { unreadWorkIn } from "../checker/formats/unread.ts";
 import {
-  attempt,
-  entriesOf,
-  isInside,
-  realPath,
-  statOf,
-  upFrom,
-  withFileErrors,
-} from "../system/files.ts";
+  isEmptyOrBroken,
+  isSurelyPlan,
+  isTemplate,
+  NOTES_NAME,
+} from "../checker/formats/recognise.ts";
+import { FORMATS } from "../checker/formats/registry.ts";
+import { isFinished } from "../checker/model/progress.ts";
+import { entriesOf, realPath, statOf, upFrom } from "../system/files.ts";
+import {
+  COPY_OR_PROGRAM,
+  filesIn,
+  isProjectRoot,
+  MARKDOWN,
+  PLAN_EXTENSION,
+  PLAN_FILE,
+} from "./folder-files.ts";
+import { byContent, FolderReader, type FoundPlan, type Peek } from "./folder-reader.ts";
 import { projectOf } from "./root.ts";
 
-export interface FoundPlan {
-  file: string;
-  /** The format that its place or its content suggests. */
-  kind: FormatDefinition;
-  /** Present when the content decided. It spares `load` a second parse. */
-  firstRead?: PlanFile | undefined;
-  /** About the files beside it that were not read, when its folder was named. */
-  unread?: readonly Diagnostic[];
-}
+export type { FoundPlan, Peek };
 
-/** Reads a file for discovery, under the path by which it will be shown. */
-export type Peek = (file: string) => PlanFile;
-
-export const PLAN_EXTENSION = /\.(?:md|markdown|jsonc?)$/i;
-/** Those, and the extensions that only an adapter's files and the journal have. */
-export const PLAN_FILE = /\.(?:md|markdown|jsonc?|jsonl|ya?ml)$/i;
-/** Backups such as `plan.md.1`, logs and programs may hold a copy of a plan, and are none. */
-const COPY_OR_PROGRAM =
-  /(?:[~#]|progress\.txt|\.(?:md|json)\.\w+|\.(?:bak|orig|old|log|out|patch|diff|geojson|[cm]?[jt]sx?|py|rb|go|rs|java|php|(?:ba|z)?sh|html?))$/i;
+/** Many projects have a roadmap that is no loop's plan, so one is taken only where nothing else is. */
+const ROADMAPS = [".planning/ROADMAP.md", "ROADMAP.md"];
 
 function isTree(folder: string, { taskFolders, folderNames, sign }: TreeFormat): boolean {
   if (sign && !folderNames.includes(basename(folder))) return false;
@@ -43,7 +33,16 @@ function isTree(folder: string, { taskFolders, folderNames, sign }: TreeFormat):
   const own = entries.filter((entry) => taskFolders.includes(entry.name) && !entry.isFile());
   const isSigned = (prefix: string) =>
     entriesOf(join(folder, prefix)).some(({ name }) => sign?.test(prefix + name));
-  return own.length > 0 && (!sign || isSigned("") || own.some(({ name }) => isSigned(`${name}/`)));
+  if (own.length === 0) return false;
+  if (sign) return isSigned("") || own.some(({ name }) => isSigned(`${name}/`));
+  return !own.every(({ name }) => holdsCode(join(folder, name)));
+}
+
+/** Such as a Python package `tasks/review/`. */
+function holdsCode(folder: string): boolean {
+  const names = entriesOf(folder).map(({ name }) => name);
+  const isTask = (name: string) => MARKDOWN.test(name) && !NOTES_NAME.test(name);
+  return names.some((name) => COPY_OR_PROGRAM.test(name)) && !names.some(isTask);
 }
 
 /** A format that knows its trees by a sign is the surer one. */
@@ -70,9 +69,7 @@ function treeAround(folder: string): FoundPlan | undefined {
 
 /** The tree that a file is a task of. */
 export function treeAbove(file: string): FoundPlan | undefined {
-  return /\.(?:md|markdown)$/i.test(file)
-    ? upFrom(dirname(file)).map(treeAround).find(Boolean)
-    : undefined;
+  return MARKDOWN.test(file) ? upFrom(dirname(file)).map(treeAround).find(Boolean) : undefined;
 }
 
 /** The plans of the nearest folder that has any, from the working folder up to the project root. */
@@ -81,47 +78,65 @@ export function discover(cwd: string, peek: Peek): FoundPlan[] {
   const found = inUsualPlaces(folders.slice(0, folders.indexOf(projectOf({ cwd }).root) + 1), peek);
   if (found.length > 0) return found;
   const places = FORMATS.flatMap(({ defaultPath }) => defaultPath ?? []).join(", ");
-  const message = `No plan was found here or above. Name one, or run "loopfile init". The usual places include ${places}.`;
+  const message = `No plan was found here or above. Name one, or run "loopfile init". The usual places include ${places}. A plain list becomes a plan once its items have boxes, as in "- [ ] Write the parser".`;
   throw invalid("no-plan", message, ".");
 }
 
-/**
- * The plans of a folder that was named: those in its usual places, and the files directly in it.
- */
+/** The plans of a folder that was named. Any other file in it that holds open work is a doubt. */
 export function plansIn(folder: string, peek: Peek): FoundPlan[] {
   const name = basename(folder);
   const owner = FORMATS.find(({ ownsFolder, folderName }) => ownsFolder && folderName === name);
   if (owner) return inOwnFolder(folder, owner, peek);
-  const files = entriesOf(folder)
-    .filter((entry) => !NEVER_PLANS.test(entry.name))
-    .map((entry) => join(folder, entry.name));
-  const tree = treeNamedBy(folder, files);
+  const isNotes = (file: string) => NOTES_NAME.test(basename(file));
+  const direct = filesIn(folder, { goesDown: false });
+  const plain = direct.filter((file) => !isNotes(file));
+  const tree = treeNamedBy(folder, plain, peek);
   if (tree) return [tree];
 
   const placed = placedIn(folder, peek, false);
-  const speakers = placed.length === 0 ? speakersAmong(files) : [];
+  const speakers = placed.length === 0 ? speakersAmong(plain) : [];
   if (speakers.length > 0) return speakers;
 
-  const readings = new Map<string, PlanFile>();
-  const peekAndKeep = (file: string) => {
-    const reading = peek(file);
-    readings.set(file, reading);
-    return reading;
-  };
-  const byText = candidatesIn(folder, files)
-    .filter((file) => !placed.some((plan) => plan.file === file))
-    .flatMap((file) => byContent(file, peekAndKeep));
+  // Below a project's root lie its examples, its fixtures and the pages of its dependencies.
+  const isRoot = isProjectRoot(folder);
+  const reader = new FolderReader(folder, peek);
+  const likely = candidatesIn(folder, plain);
+  const byText = reader.plansAmong(likely, placed);
+  const isOther = (file: string) =>
+    dirname(file) === folder ? isNotes(file) : PLAN_FILE.test(file);
+  const others = reader.plansAmong((isRoot ? direct : filesIn(folder)).filter(isOther), placed);
+
   const preferred = preferredPlans(placed, byText);
-  const found =
-    preferred.length > 0 ? preferred : oncePerFile([...byText, ...placedIn(folder, peek, true)]);
-  return withUnreadWork(found, readings);
+  const near = preferred.length > 0 ? preferred : [...byText, ...placedIn(folder, peek, true)];
+  const found = oncePerFile([...near, ...othersToRead(near, others)]);
+  return reader.withUnreadWork(found, (file) => !(isRoot && isNotes(file)));
+}
+
+/**
+ * Of the plans that lie deeper in a folder, or are named like notes: those that are read with the rest.
+ * One in an imported format is read only if nothing surer is there, since any page may have boxes.
+ */
+function othersToRead(near: readonly FoundPlan[], others: readonly FoundPlan[]): FoundPlan[] {
+  const sure = others.filter(({ firstRead }) => firstRead && isSurelyPlan(firstRead));
+  if (near.length > 0) return sure.filter(({ kind }) => near.some((plan) => plan.kind === kind));
+  if (sure.length > 0) return sure;
+  const likely = others.filter(
+    ({ file, firstRead }) => firstRead?.plan.tasks.length && !NOTES_NAME.test(basename(file)),
+  );
+  const preferred = preferredPlans([], likely);
+  return preferred.length > 0 ? preferred : likely;
 }
 
 /** The tree that a folder is, or that is surely the one around it. */
-function treeNamedBy(folder: string, files: readonly string[]): FoundPlan | undefined {
+function treeNamedBy(folder: string, files: readonly string[], peek: Peek): FoundPlan | undefined {
   const hasPlanFiles = files.some((file) => PLAN_EXTENSION.test(file));
-  const fits = (tree: TreeFormat) =>
-    (tree.folderNames.includes(basename(folder)) || !hasPlanFiles) && isTree(folder, tree);
+  // People also sort whole plans into folders such as "active" and "completed".
+  const holdsPlans = () =>
+    filesIn(folder).some((file) => PLAN_EXTENSION.test(file) && isSurelyPlan(peek(file)));
+  const fits = (tree: TreeFormat) => {
+    if (tree.folderNames.includes(basename(folder))) return isTree(folder, tree);
+    return !hasPlanFiles && isTree(folder, tree) && !holdsPlans();
+  };
   const kind = TREES.find(({ tree }) => tree && fits(tree));
   if (kind) return { file: folder, kind };
   const around = treeAround(folder);
@@ -164,18 +179,6 @@ function oncePerFile(plans: readonly FoundPlan[]): FoundPlan[] {
   return [...new Map(plans.map((plan) => [plan.file, plan])).values()];
 }
 
-/** Gives the first plan the doubts about the files that were looked at and not taken. */
-function withUnreadWork(
-  found: readonly FoundPlan[],
-  readings: ReadonlyMap<string, PlanFile>,
-): FoundPlan[] {
-  const isBesideTasks = found.some(({ file }) => basename(file) === "tasks.md");
-  const unread = [...readings]
-    .filter(([file]) => !found.some((plan) => plan.file === file))
-    .flatMap(([, reading]) => unreadWorkIn(reading, isBesideTasks) ?? []);
-  return found.map((plan, nth) => (nth === 0 ? { ...plan, unread } : plan));
-}
-
 /**
  * The plans in the usual places of the first folder that has any. A fallback format counts only if
  * no folder has another.
@@ -187,7 +190,19 @@ export function inUsualPlaces(folders: readonly string[], peek: Peek): FoundPlan
       if (found.length > 0) return found;
     }
   }
-  return [];
+  const roadmaps = folders.flatMap((folder) => ROADMAPS.map((path) => join(folder, path)));
+  return roadmaps.flatMap((file) => byContent(file, peek)).slice(0, 1);
+}
+
+/** A finished checklist is most often a leftover, so beside a plan of another kind it is not read. */
+export function withoutTickedLists(found: readonly FoundPlan[], peek: Peek): readonly FoundPlan[] {
+  if (found.every(({ kind }) => kind === found[0]?.kind)) return found;
+  const isTicked = ({ file, kind, firstRead }: FoundPlan) => {
+    if (!kind.isOftenLeftOver) return false;
+    const { plan } = firstRead ?? peek(file);
+    return isFinished(plan) && plan.doubts.length === 0;
+  };
+  return found.filter((plan) => !isTicked(plan));
 }
 
 function placedIn(folder: string, peek: Peek, isFallback: boolean): FoundPlan[] {
@@ -240,37 +255,20 @@ function expand(folder: string, place: string): string[] {
 
 /** The plans in a folder that belongs to one format, at any depth. */
 function inOwnFolder(folder: string, kind: FormatDefinition, peek: Peek): FoundPlan[] {
-  return entriesOf(folder).flatMap((entry): FoundPlan[] => {
-    const file = join(folder, entry.name);
-    const isIndex = /^index\.md$/i.test(entry.name);
-    if (!isIndex && (NEVER_PLANS.test(entry.name) || entry.name === "templates")) return [];
-    const isMarkdown = /\.(?:md|markdown)$/i.test(entry.name) && !entry.isDirectory();
-    if (isMarkdown && !isIndex) return [{ file, kind }];
-    if (attempt(() => statOf(file))?.isDirectory()) {
-      const leadsBackUp = isInside(realPath(file), realPath(folder));
-      return leadsBackUp ? [] : inOwnFolder(file, kind, peek);
-    }
+  const reader = new FolderReader(folder, peek);
+  const found = filesIn(folder).flatMap((file): FoundPlan[] => {
+    const isPlain = !NOTES_NAME.test(basename(file)) && !isTemplate(file.slice(folder.length));
+    if (isPlain && MARKDOWN.test(file)) return [{ file, kind }];
     // Under this folder's name even a picture or an index is read as a plan, so the content has to
     // show one.
-    const showsPlan = (reading: PlanFile) =>
-      kind.detect?.(new Input({ source: reading.source }), "own") ||
-      (isIndex && isEmptyOrBroken(reading));
-    return byContent(file, peek).filter(
-      (found) => found.kind === kind && showsPlan(found.firstRead as PlanFile),
-    );
+    const showsPlan = (reading: PlanFile) => {
+      if (/^index\.md$/i.test(basename(file)) && isEmptyOrBroken(reading)) return true;
+      if (!isPlain) return isSurelyPlan(reading);
+      return kind.detect?.(new Input({ source: reading.source }), "own");
+    };
+    return reader
+      .plansAmong([file])
+      .filter((plan) => plan.kind === kind && showsPlan(plan.firstRead as PlanFile));
   });
-}
-
-function byContent(file: string, peek: Peek): FoundPlan[] {
-  const hasPlanExtension = PLAN_EXTENSION.test(file);
-  if (!hasPlanExtension && COPY_OR_PROGRAM.test(file)) return [];
-  const stats = hasPlanExtension
-    ? withFileErrors("read", file, () => statOf(file))
-    : attempt(() => statOf(file));
-  if (!stats?.isFile()) return [];
-  const firstRead = peek(file);
-  const kind = kindOf(firstRead, hasPlanExtension);
-  // Much YAML has boxes in its texts, as an issue form does.
-  if (/\.ya?ml$/i.test(file) && kind?.syntax !== "yaml") return [];
-  return kind ? [{ file, kind, firstRead }] : [];
+  return reader.withUnreadWork(found);
 }

@@ -1,5 +1,6 @@
+import type { Diagnostic } from "../checker/base/diagnostic.ts";
 import { Input } from "../checker/formats/common/input.ts";
-import { isEmptyOrBroken } from "../checker/formats/recognise.ts";
+import { isEmptyOrBroken, isGuide } from "../checker/formats/recognise.ts";
 import { unreadWorkIn } from "../checker/formats/unread.ts";
 import { isFinished } from "../checker/model/progress.ts";
 import type { LoadedPlan } from "./loaded-plan.ts";
@@ -8,7 +9,8 @@ import type { LoadedPlan } from "./loaded-plan.ts";
 
 /** A page in a format's own folder that shows no sign of being a plan. */
 function isNotes({ kind, plan, files: [reading] }: LoadedPlan): boolean {
-  if (!kind?.ownsFolder || !reading || plan.tasks.length > 0) return false;
+  if (!kind?.ownsFolder || !reading) return false;
+  if (plan.tasks.length > 0) return isGuide(reading);
   return (
     !isEmptyOrBroken(reading) && !kind.detect?.(new Input({ source: reading.source }), undefined)
   );
@@ -22,14 +24,17 @@ export function isLeftOut(loaded: LoadedPlan): boolean {
 export function plansAmong(all: readonly LoadedPlan[]): LoadedPlan[] {
   const present = all.filter((each) => !isLeftOut(each));
   const kept = present.length > 0 ? present : all.filter(({ plan }) => isFinished(plan));
+  const isKept = new Set(kept);
   if (kept.length < all.length)
-    kept[0]?.plan.doubts.push(...all.filter(isNotes).flatMap(doubtAboutNotes));
+    kept[0]?.plan.doubts.push(...all.filter((each) => !isKept.has(each)).flatMap(doubtsLeftBy));
   return kept;
 }
 
-/** Notes are passed over, but may not hide work. */
-function doubtAboutNotes({ files: [reading] }: LoadedPlan) {
-  return (reading && unreadWorkIn(reading, false)) ?? [];
+/** Notes are passed over, but may not hide work. Nor may the doubts about a folder go with its first plan. */
+function doubtsLeftBy(loaded: LoadedPlan): Diagnostic[] {
+  const [reading] = loaded.files;
+  const own = reading && isNotes(loaded) ? unreadWorkIn(reading) : undefined;
+  return [...(loaded.unread ?? []), ...(own ? [own] : [])];
 }
 
 /** A draft is on hold whatever it holds, so its faults need not stop the plans beside it. */

@@ -27,9 +27,11 @@ import { linkLoaded } from "./neighbours.ts";
 import { applySettings, readSettings, readTaskStates } from "./records.ts";
 import { Shelves } from "./shelf.ts";
 import { readPlanFile, type Target, textBeside } from "./targets.ts";
-import { readMember, readTree } from "./tree.ts";
+import { readMember, readTree, type TreeContents } from "./tree.ts";
 
 export type { LoadedPlan };
+
+const NOTHING_BESIDE = { strays: [], others: [] };
 
 /** Reads plans as they stand now, with what they wait for in other plans. */
 export function loadAll(targets: readonly Target[], call: Call): LoadedPlan[] {
@@ -73,10 +75,10 @@ export function load(target: Target, call: Call, shelves = new Shelves()): Loade
   };
   try {
     requireAllowed(call, file);
-    const { files, strays } = kind?.tree
+    const { files, ...beside } = kind?.tree
       ? readTree(target, kind, kind.tree, (each) => requireAllowed(call, each))
-      : { files: [readOwnFile(target, call, firstRead)], strays: [] };
-    loaded = withFiles(loaded, files, strays);
+      : { files: [readOwnFile(target, call, firstRead)], ...NOTHING_BESIDE };
+    loaded = withFiles(loaded, files, beside);
     loaded.plan.doubts.push(...(target.unread ?? []));
     if (loaded.plan.tag && loaded.plan.tag !== "master") loaded.key += `:${loaded.plan.tag}`;
     const shelf = shelves.of(project);
@@ -117,7 +119,7 @@ function readOwnFile(
 function withFiles(
   loaded: LoadedPlan,
   files: readonly PlanFile[],
-  strays: readonly string[] = [],
+  beside: Omit<TreeContents, "files"> = NOTHING_BESIDE,
 ): LoadedPlan {
   const { kind, file, path, project } = loaded;
   if (!kind?.tree) {
@@ -126,7 +128,7 @@ function withFiles(
   }
   const plan = emptyPlan(path, kind);
   const layout = kind.tree.join(plan, files, {
-    strays,
+    ...beside,
     aliases: readSettings(project).aliases,
     readBeside: (name) => textBeside(file, name),
   });

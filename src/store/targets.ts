@@ -24,6 +24,7 @@ import {
   type Peek,
   plansIn,
   treeAbove,
+  withoutTickedLists,
 } from "./discover.ts";
 import { originOf } from "./origin.ts";
 import { findRoot, type Project, projectAt } from "./root.ts";
@@ -144,10 +145,11 @@ class TargetFinder {
     const { cwd, format } = this.#call;
     guessKindsOfBroken(all, format);
     const ofFormat = all.filter(({ kind }) => kind === format);
-    const found = ofFormat.length > 0 ? ofFormat : all;
+    let found: readonly FoundPlan[] = ofFormat.length > 0 ? ofFormat : all;
+    if (this.#kinds === "one") found = withoutTickedLists(found, this.#peek(show));
     if (this.#kinds === "one") requireOneKind(found, cwd);
     // What was not read in the folder is reported once, with the first plan.
-    const unread = all[0]?.unread ?? [];
+    const unread = all.flatMap((plan) => plan.unread ?? []);
     return found.map((plan, nth) =>
       this.#target({ ...plan, unread: nth === 0 ? unread : [] }, show(plan.file)),
     );

@@ -3,7 +3,12 @@ import { basename, join } from "node:path";
 import { compareText } from "../checker/base/diagnostic.ts";
 import { invalid } from "../checker/base/errors.ts";
 import { LIMITS } from "../checker/base/limits.ts";
-import type { FormatDefinition, PlanFile, TreeFormat } from "../checker/formats/definition.ts";
+import type {
+  FormatDefinition,
+  PlanFile,
+  Surroundings,
+  TreeFormat,
+} from "../checker/formats/definition.ts";
 import { read } from "../checker/formats/read.ts";
 import { sleepSync } from "../system/environment.ts";
 import {
@@ -14,6 +19,7 @@ import {
   textIfPresent,
   withFileErrors,
 } from "../system/files.ts";
+import { MARKDOWN } from "./folder-files.ts";
 import type { Target } from "./targets.ts";
 
 /**
@@ -21,6 +27,10 @@ import type { Target } from "./targets.ts";
  */
 const TICK_MS = 25;
 const PATIENCE_MS = 3000;
+
+export interface TreeContents extends Pick<Surroundings, "strays" | "others"> {
+  files: PlanFile[];
+}
 
 /**
  * Reads every task file. A file that moves between two folders while they are listed is seen twice
@@ -30,9 +40,9 @@ const PATIENCE_MS = 3000;
 export function readTree(
   { file: tree, path: shown }: Target,
   format: FormatDefinition,
-  { taskFolders, ignored }: TreeFormat,
+  { taskFolders, archives = [], ignored }: TreeFormat,
   allow: (file: string) => void,
-): { files: PlanFile[]; strays: string[] } {
+): TreeContents {
   const cache = new Map<string, PlanFile>();
   const readOne = (name: string) => {
     const bytes = withFileErrors("read", `${shown}/${name}`, () =>
@@ -63,7 +73,13 @@ export function readTree(
       const strays = listed.names.filter(
         (name) => !inStatus(name) && (name.includes("/") || hasFrontmatter(join(tree, name))),
       );
-      return { files, strays: strays.map((name) => `${shown}/${name}`) };
+      const archived = () =>
+        listArchives(tree, archives, allow).flatMap((name) => readOne(name) ?? []);
+      return {
+        files: [...neededAmong(archived, files), ...files],
+        strays: strays.map((name) => `${shown}/${name}`),
+        others: listed.others.filter(inStatus),
+      };
     }
     if (pass > 1) sleepSync(2);
   }
@@ -71,11 +87,39 @@ export function readTree(
   throw invalid("file-unreadable", message, shown);
 }
 
+function listArchives(
+  tree: string,
+  archives: readonly string[],
+  allow: (file: string) => void,
+): string[] {
+  const walk = new TreeWalk(tree, /^\./, allow);
+  for (const name of archives) if (statOf(join(tree, name))?.isDirectory()) walk.visit(`${name}/`);
+  return sortedByFileName(walk.names);
+}
+
+/** The archived tasks that are done and that others depend on. The archive is read only if one is missing. */
+function neededAmong(readArchive: () => PlanFile[], files: readonly PlanFile[]): PlanFile[] {
+  const tasks = files.flatMap(({ plan }) => plan.tasks);
+  const missing = new Set(tasks.flatMap(({ dependsOn }) => dependsOn));
+  for (const { id } of tasks) missing.delete(id);
+  if (missing.size === 0) return [];
+  const needed = readArchive().filter(
+    ({
+      plan: {
+        tasks: [task],
+      },
+    }) => task?.state === "done" && missing.delete(task.id),
+  );
+  // What such a task had waited for is over too.
+  for (const task of needed.flatMap(({ plan }) => plan.tasks)) task.dependsOn = [];
+  return needed;
+}
+
 function listTree(
   tree: string,
   ignored: RegExp,
   allow: (file: string) => void,
-): { names: string[]; isSettled: boolean } {
+): { names: string[]; others: string[]; isSettled: boolean } {
   const began = Date.now();
   const walk = new TreeWalk(tree, ignored, allow);
   walk.visit("");
@@ -84,13 +128,15 @@ function listTree(
     const changed = statSync(folder).mtimeMs;
     return changed < began - TICK_MS || changed > Date.now() + 1000;
   });
-  return { names: sortedByFileName(walk.names), isSettled };
+  return { names: sortedByFileName(walk.names), others: walk.others.sort(), isSettled };
 }
 
 /** Finds a tree's Markdown files, also behind symbolic links. */
 class TreeWalk {
   /** The files' paths from the top of the tree. */
   readonly names: string[] = [];
+  /** The other files that are not hidden, less notes without frontmatter. */
+  readonly others: string[] = [];
   readonly folders: string[] = [];
   readonly #tree: string;
   readonly #ignored: RegExp;
@@ -108,10 +154,21 @@ class TreeWalk {
     const isTop = prefix === "";
     if (!isTop && this.#isLinkToVisited(folder)) return;
     this.folders.push(folder);
-    for (const entry of readdirSync(folder, { withFileTypes: true })) {
-      if (this.#ignored.test(entry.name) && (isTop || entry.isFile())) continue;
-      if (this.#isFolder(folder, entry)) this.visit(`${prefix}${entry.name}/`);
-      else if (/\.(?:md|markdown)$/i.test(entry.name)) this.names.push(prefix + entry.name);
+    for (const entry of readdirSync(folder, { withFileTypes: true })) this.#take(prefix, entry);
+  }
+
+  #take(prefix: string, entry: Dirent): void {
+    const folder = join(this.#tree, prefix);
+    const name = prefix + entry.name;
+    if (this.#ignored.test(entry.name) && (prefix === "" || entry.isFile())) {
+      const mayBeTask = prefix !== "" && !entry.name.startsWith(".");
+      if (mayBeTask && hasFrontmatter(join(folder, entry.name))) this.others.push(name);
+    } else if (this.#isFolder(folder, entry)) {
+      this.visit(`${name}/`);
+    } else if (MARKDOWN.test(name)) {
+      this.names.push(name);
+    } else {
+      this.others.push(name);
     }
   }
 

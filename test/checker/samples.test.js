@@ -35,7 +35,7 @@ describe.each(SAMPLES)("the $name samples", ({ folder, rows }) => {
 
 test("none of the project's own samples is missing", () => {
   const counts = Object.fromEntries(OWN_SAMPLES.map(({ name, rows }) => [name, rows.length]));
-  expect(counts).toEqual({ native: 27, imported: 18, layouts: 14 });
+  expect(counts).toEqual({ native: 27, imported: 18, layouts: 14, typed: 24 });
 });
 
 test("the checkout has kept their encodings and line ends", () => {

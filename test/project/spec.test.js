@@ -82,7 +82,7 @@ test.each(
 });
 
 test("the spec's patterns are those of the source", () => {
-  const patterns = [...spec.matchAll(/^([A-Z_]+) +\/(.*)\/[gim]*$/gm)];
+  const patterns = [...spec.matchAll(/^([A-Z_]+) +\/(.*)\/[gimu]*$/gm)];
   // Some are built from parts, in a template.
   const inTemplate = (pattern) =>
     pattern

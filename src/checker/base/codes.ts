@@ -39,12 +39,13 @@ export const CODES = {
   "unknown-tag": "The Task Master tag is absent, or there are several to choose from.",
   "empty-box": "A box is written `[]`.",
   "unknown-box": "A box holds an unknown symbol.",
-  "ignored-box": "A box in a table, in indented code or in a spoilt list item is no task.",
+  "ignored-box":
+    "A box in a table, in indented code, in a spoilt list item or outside a workplan's tasks is no task.",
   "stray-box": "An open box does not start a list item, so it is no task.",
   "open-status": "A heading, a Status line or a table says that work is open, and is no task.",
   "unread-section":
-    "A section is titled like a task or a phase, but holds no task and no sign of being done.",
-  "unread-file": "A file in a named folder looks like a plan, and was not read.",
+    "A section or an item is numbered like a task or a phase, but holds no task and no sign of being done.",
+  "unread-file": "A file in a folder of plans or tasks looks like open work, and was not read.",
   "cut-off": "The file looks cut off.",
   "stale-status": "A task file's `status` key disagrees with its folder.",
   "unknown-folder": "A task file lies outside the status folders.",

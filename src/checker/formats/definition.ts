@@ -37,6 +37,10 @@ export interface FormatDefinition<Name extends string = string, Layout extends o
    * had.
    */
   isFallback?: boolean;
+  /** Once it is finished, it is passed over beside a plan of another format. */
+  isOftenLeftOver?: boolean;
+  /** Whether prose with numbered headings reads as this format, though it may be no plan. */
+  readsProse?: boolean;
   /**
    * In a named folder, a file with one of its `names` is the plan, and the files beside it are not.
    */
@@ -81,6 +85,8 @@ export interface TreeFormat<Layout extends object = object> {
   sign?: RegExp;
   /** The subfolders that hold tasks. */
   taskFolders: readonly string[];
+  /** Folders at the top whose tasks are read only if they are done, and another depends on them. */
+  archives?: readonly string[];
   /** Names of files, and of folders at the top, that are not looked at. */
   ignored: RegExp;
   /** Makes one plan of the task files. */
@@ -90,6 +96,8 @@ export interface TreeFormat<Layout extends object = object> {
 export interface Surroundings {
   /** The paths of Markdown files outside the task folders. */
   strays: readonly string[];
+  /** The files in task folders that were not read, by their paths from the top of the tree. */
+  others: readonly string[];
   aliases: Aliases | undefined;
   /** Reads another file, by its path from the top of the tree. */
   readBeside(path: string): string | undefined;

@@ -1,12 +1,27 @@
+import { Input } from "./common/input.ts";
 import type { FormatDefinition, Reading } from "./definition.ts";
 import { read } from "./read.ts";
 import { FORMATS, type Format } from "./registry.ts";
 
-/**
- * Names of files that may hold boxes or examples, and are passed over unless a person names them.
- */
-export const NEVER_PLANS =
+/** Files with such a name often hold boxes or examples, so only a sure plan among them is read. */
+export const NOTES_NAME =
   /^(?:\.|(?:readme|changelog|contributing|agents|claude|gemini|index|_?template|pull_request_template)(?:\.(?:md|markdown|txt|rst))?$|(?:package(?:-lock)?|tsconfig.*)\.json$)/i;
+
+/** A template is never read unasked, since an agent would carry it out. */
+export function isTemplate(path: string): boolean {
+  return /(?:^|[\\/])(?:templates[\\/]|_?template\.\w+$)/i.test(path);
+}
+
+/** Whether a file has tasks in one of Loopfile's own formats, which nobody writes by accident. */
+export function isSurelyPlan({ format, plan, source }: Reading): boolean {
+  if (!format || format.isImported || plan.summaryAt) return false;
+  return plan.tasks.length > 0 || (plan.id !== null && source.text.includes("\n```task"));
+}
+
+/** Whether a file was read only for its numbered steps, and nothing else shows it to be a plan. */
+export function isGuide({ format, source }: Reading): boolean {
+  return format?.readsProse === true && format.isIntendedAsPlan?.(new Input({ source })) === false;
+}
 
 /**
  * Reads a file that a tool came across and nobody named as a plan. It gives nothing for one that is
@@ -17,7 +32,6 @@ export function readIfPlan(
   content: string | Uint8Array,
 ): ReturnType<typeof read> | undefined {
   const [name = "", folder = "", top = ""] = path.split(/[\\/]/).reverse();
-  if (NEVER_PLANS.test(name)) return undefined;
   const format = FORMATS.find(
     ({ tree }) =>
       tree?.folderNames.includes(top) &&
@@ -25,6 +39,8 @@ export function readIfPlan(
       tree.sign?.test(`${folder}/${name}`) !== false,
   );
   const reading = read(path, content, { format });
+  if (NOTES_NAME.test(name) && (format || isTemplate(name) || !isSurelyPlan(reading)))
+    return undefined;
   return reading.format && reading.format.isIntendedAsPlan?.(reading.input) !== false
     ? reading
     : undefined;
@@ -48,7 +64,9 @@ export function kindOf(reading: Reading, hasPlanExtension: boolean): FormatDefin
     const isNotes =
       format.idsFollowText &&
       plan.tasks.length + plan.diagnostics.length + plan.doubts.length === 0;
-    return (format.defaultPath || format.places) && !isNotes ? format : undefined;
+    return (format.defaultPath || format.places) && !isNotes && !isGuide(reading)
+      ? format
+      : undefined;
   }
   return hasPlanExtension && isEmptyOrBroken(reading) ? usualFormatFor(source.path) : undefined;
 }

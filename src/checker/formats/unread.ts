@@ -9,30 +9,17 @@ import { reportOpenText } from "./common/open-text.ts";
 import { statusIn, statusLinesIn } from "./common/prose-status.ts";
 import type { Reading } from "./definition.ts";
 import { syntaxOf } from "./detect.ts";
-
-const PLAN_NAME = /plan|task|todo|roadmap|stor(?:y|ies)|backlog|phase|sprint/;
-/**
- * What spec-kit, Kiro and OpenSpec keep beside a tasks.md. It explains the work, and that file
- * tracks it.
- */
-const COMPANIONS =
-  /^(?:plan|spec|design|research|proposal|requirements|quickstart|data-model)\.md$/;
+import { isGuide } from "./recognise.ts";
 
 /**
  * For a file of a named folder that is not read as a plan: a doubt, if it seems to hold open work.
  */
-export function unreadWorkIn(
-  { source, format, plan: read }: Reading,
-  isBesideTasks: boolean,
-): Diagnostic | undefined {
+export function unreadWorkIn(reading: Reading): Diagnostic | undefined {
+  const { source, format, plan: read } = reading;
   const input = new Input({ source });
-  if (
-    (isBesideTasks && COMPANIONS.test(input.name)) ||
-    read.summaryAt ||
-    dismissesFile(source.text)
-  )
-    return undefined;
-  const isRead = read.tasks.length > 0 && (!input.isYamlFile || format?.syntax === "yaml");
+  if (read.summaryAt || read.status === "archived" || dismissesFile(source.text)) return undefined;
+  const isRead =
+    read.tasks.length > 0 && (!input.isYamlFile || format?.syntax === "yaml") && !isGuide(reading);
   const open = read.tasks.find(({ state, optional }) => !isClosed(state) && !optional);
   const place = isRead ? (open?.source.place() ?? read.doubts[0]) : openWorkIn(input);
   if (!place) return undefined;
@@ -47,7 +34,7 @@ export function unreadWorkIn(
 }
 
 function openWorkIn(input: Input): Place | undefined {
-  const { source, plan, frontmatter, name } = input;
+  const { source, plan, frontmatter } = input;
   if (input.isYamlFile || syntaxOf(input) === "json") {
     const mayHoldWork = /\b(?:status|passes|completed|done)"?\s*:/.test(source.text);
     if (!mayHoldWork) return undefined;
@@ -64,9 +51,6 @@ function openWorkIn(input: Input): Place | undefined {
   for (const block of input.markdown.blocks)
     if (block.kind === "paragraph") reportLostBoxes(input.findings, block, -1);
   reportOpenText(input, { offsets: [], tasksAreSections: false, howToAdd: "" });
-  // Guides have steps and designs have phases, so those count only in a file that is named like a
-  // plan.
-  const isSign = ({ code, line }: Diagnostic) =>
-    code !== "unread-section" || PLAN_NAME.test(name) || /^\W*task/i.test(source.line(line));
-  return plan.doubts.find(isSign);
+  // Numbered sections that are work would have made it an outline.
+  return plan.doubts.find(({ code }) => code !== "unread-section");
 }

@@ -2,7 +2,7 @@ import { RunStop } from "../../snapshot/branch.ts";
 import { commitChanges } from "../../snapshot/commit.ts";
 import { readWorkTree } from "../../snapshot/work-tree.ts";
 import { Bookkeeping } from "../../store/bookkeeping.ts";
-import { PLAN_FILE } from "../../store/discover.ts";
+import { PLAN_FILE } from "../../store/folder-files.ts";
 import { targetsOf } from "../../store/targets.ts";
 import { pathFrom } from "../../system/files.ts";
 import { statusLinesOf } from "../../system/git.ts";

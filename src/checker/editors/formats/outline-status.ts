@@ -5,7 +5,7 @@ import type { ProseStatus } from "../../formats/common/prose-status.ts";
 import { SIGNS_BY_STATE } from "../../formats/common/prose-status.ts";
 import type { State } from "../../model/state.ts";
 import type { Span } from "../../syntax/fault.ts";
-import type { Edit } from "../../syntax/source.ts";
+import { type Edit, insertion, lineEnd } from "../../syntax/source.ts";
 import { boxEdit } from "./checklist.ts";
 
 const USUAL_WORDS = {
@@ -43,7 +43,12 @@ export class OutlineStatuses {
   /**
    * Makes all that states an entry's status say a state. `words` overrides the file's usual ones.
    */
-  set({ box, marker, line, stated }: Entry, state: State, words?: string): Edit[] {
+  set(entry: Entry, state: State, words?: string): Edit[] {
+    if (entry.isKnown || entry.line) return this.#restate(entry, state, words);
+    return state === "todo" ? [] : [this.#firstStatus(entry.section.heading, state)];
+  }
+
+  #restate({ box, marker, line, stated }: Entry, state: State, words?: string): Edit[] {
     const edits: Edit[] = [];
     if (box && box.state !== state && state !== "cancelled") {
       const boxes = this.#entries.flatMap((entry) => entry.box ?? []);
@@ -56,6 +61,14 @@ export class OutlineStatuses {
       if (status.words) edits.push(this.#reword(status.words, words ?? this.#wordsFor(state)));
     }
     return edits;
+  }
+
+  /** For a heading that has only a number. The line is a paragraph of its own. */
+  #firstStatus(heading: Span, state: State): Edit {
+    const { text } = this.#input.source;
+    const end = lineEnd(text, heading.end);
+    const isTextBelow = /^\r?\n[ \t]*\S/.test(text.slice(end, end + 100));
+    return insertion(end, `\n\n**Status**: ${this.#wordsFor(state)}${isTextBelow ? "\n" : ""}`);
   }
 
   #reword(span: Span, words: string): Edit {

@@ -112,7 +112,7 @@ function withStatusLike(
   // A marker in square brackets overrules anything in the title that reads as one.
   const safeTitle = markerOf(title, true) ? marked : title;
   if (model?.box) return `[ ] ${safeTitle}`;
-  if (model && !model.line) return marked;
+  if (model?.marker && !model.line) return marked;
   const lead = model?.line ? text.slice(lineStart(text, model.line.start), model.line.start) : "";
   return `${safeTitle}\n\n${/^[-*_ ]*status\W*$/i.test(lead) ? lead : "**Status**: "}${status}`;
 }

@@ -24,6 +24,21 @@ const FOLDER_BY_STATE = {
   done: "completed",
 };
 
+const SHORT_FOLDER_BY_STATE = {
+  ...FOLDER_BY_STATE,
+  todo: "todo",
+  in_progress: "doing",
+  done: "done",
+};
+
+/** A tree keeps the names that most of its tasks lie under. */
+function foldersOf(files: TreeLayout["files"]): typeof FOLDER_BY_STATE {
+  const countIn = (folders: typeof FOLDER_BY_STATE) =>
+    files.filter(({ name }) => Object.values(folders).includes(name.split("/")[0] ?? "")).length;
+  const isShort = countIn(SHORT_FOLDER_BY_STATE) > countIn(FOLDER_BY_STATE);
+  return isShort ? SHORT_FOLDER_BY_STATE : FOLDER_BY_STATE;
+}
+
 export const taskFoldersEditing: FormatEditing<TreeLayout> = {
   format: taskFoldersFormat,
   editor: taskFoldersEditor,
@@ -42,7 +57,7 @@ function taskFoldersEditor({ plan: { path, tasks }, files }: TreeLayout): Editor
       // worker looks for work.
       const written = state === "cancelled" ? "blocked" : state;
       const isRework = written === "todo" && Boolean(lease?.rework || task.feedback);
-      const folder = isRework ? "needs-changes" : FOLDER_BY_STATE[written];
+      const folder = isRework ? "needs-changes" : foldersOf(files)[written];
       const isThere = isRework
         ? folder === fields.folder
         : written === STATE_BY_FOLDER.get(fields.folder);
@@ -73,7 +88,7 @@ function taskFoldersEditor({ plan: { path, tasks }, files }: TreeLayout): Editor
       return [
         {
           ...insertion(0, renderTaskFile(tasks, id, task)),
-          file: `pending/${isFit ? id : fileNameOf(id)}.md`,
+          file: `${foldersOf(files).todo}/${isFit ? id : fileNameOf(id)}.md`,
         },
       ];
     },

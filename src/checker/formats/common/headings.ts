@@ -16,6 +16,9 @@ export interface Section {
 
 const NUMBERED =
   /^[^A-Za-z]{0,12}(?<kind>task|phase|stage|step)[\s#-]{0,3}(?<number>\d{1,6}(?:\.\d{1,6})*[a-z]?|(?<=\s)(?:[a-h]|[ivx]{1,4}|one|two|three|four|five)(?=\s*(?:[:.(\u2013\u2014-]|$)))(?![A-Za-z\d])/i;
+/** A year or a date is no number of a series. Without spaces, as in Chinese, letters may follow it. */
+const IN_A_SERIES =
+  /^[^\p{L}\d]{0,12}(?:(?<word>\p{L}{1,20})[\s#-]{0,3})?(?<number>\d{1,3}(?:\.\d{1,3})*)[a-z]?(?![A-Za-z\d%]|[.-]\d)/u;
 const LABELLED =
   /^[^A-Za-z\d]{0,12}(?<label>(?:[A-Z][A-Z\d]{0,11}[-_.]){0,3}[A-Z]{0,12}\d+(?:[.-]\d+)*)(?:[.:)\]*]|\s+[-\u2013\u2014\u00b7]\s|$)/;
 const NO_WORK =
@@ -47,6 +50,27 @@ export function sectionsOf(text: string, blocks: readonly Block[]): Section[] {
 export function numberOf(title: string): string | undefined {
   const { kind, number } = NUMBERED.exec(title)?.groups ?? {};
   return number && `${kind}-${number.replace(/^0+(?=\d)/, "")}`.toLowerCase();
+}
+
+/**
+ * What the numbered siblings of a heading or a bullet have in common, in any language: the word before
+ * the number, and how many parts that has. "Fase 2.1" gives `fase #.#`.
+ */
+export function seriesOf(title: string): string | undefined {
+  const { word = "", number } = IN_A_SERIES.exec(title)?.groups ?? {};
+  return number && `${word.toLowerCase()} ${number.replace(/\d+/g, "#")}`;
+}
+
+/** Like `numberOf`, but for any word before the number: "Milestone 02" gives `milestone-2`. */
+export function memberOf(title: string): string | undefined {
+  const { word, number } = IN_A_SERIES.exec(title)?.groups ?? {};
+  const inAnyLanguage = word && `${word.toLowerCase()}-${number?.replace(/^0+(?=\d)/, "")}`;
+  return numberOf(title) ?? inAnyLanguage;
+}
+
+/** "Writer - TODO" as a file's title says what the file is about, and is no status. */
+export function isTodoTitle({ level, text }: Heading): boolean {
+  return level === 1 && /^to.?do\b|[^[(]to.?do$/i.test(text);
 }
 
 /** The label that a heading opens with, such as `T-02` or `3.`. */

@@ -3,19 +3,18 @@ import { isClosed, stateOfWord } from "../../model/state.ts";
 import { isMapping, type Mapping, type Path } from "../../syntax/data.ts";
 import type { Fields } from "./fields.ts";
 
-/**
- * Much else has a status, such as risks, reviews and releases. It marks work only in a list with
- * one of these names.
- */
-const WORK = /task|stor(?:y|ies)|feature|bug|fix|backlog|todo|children|items|work$/i;
-const NO_WORK = /future|scope|optional|template|example|archiv|histor/i;
+/** Keys that say that their work is not asked for, or is past. */
+const NO_WORK = /future|out.?of.?scope|optional|template|example|archiv|histor/i;
+
+/** "Open" is also said of what nobody has to work on. Any other status makes even these a task. */
+const MAY_STAY_OPEN = /risk|known|question|request/i;
 
 export function reportUnreadable(fields: Fields, item: unknown): void {
   const message = `This item is ${quote(item)}, so it cannot be read as a task. Expected an object with a title and a status.`;
   fields.findings.error("unreadable-item", message, fields.span());
 }
 
-function looksOpen(item: unknown, isInWorkList: boolean): boolean {
+function looksOpen(item: unknown, countsByStatus: boolean): boolean {
   if (
     !isMapping(item) ||
     !("id" in item || "title" in item || "name" in item || "description" in item)
@@ -27,7 +26,7 @@ function looksOpen(item: unknown, isInWorkList: boolean): boolean {
       : undefined;
   if (state && isClosed(state)) return false;
   if (item.passes === false || item.passes === "false") return true;
-  return isInWorkList && (state !== undefined || item.completed === false || item.done === false);
+  return countsByStatus && (state !== undefined || item.completed === false || item.done === false);
 }
 
 const isScalar = (value: unknown) => typeof value !== "object";
@@ -53,7 +52,7 @@ export function reportUnreadLists(fields: Fields, read: readonly string[]): void
 function visit(fields: Fields, value: unknown, path: Path, key: string): void {
   if (typeof value !== "object" || value === null || NO_WORK.test(key)) return;
   const isOpenWork = Array.isArray(value)
-    ? value.some((item) => looksOpen(item, WORK.test(key)))
+    ? value.some((item) => looksOpen(item, !(MAY_STAY_OPEN.test(key) && item?.status === "open")))
     : looksOpen(value, false);
   if (isOpenWork) {
     const message = `${quote(key)} looks like open work, but is not read as tasks. Move it to the list of tasks, or close it.`;

@@ -4,11 +4,14 @@ import type { Span } from "../../syntax/fault.ts";
 import type { Block, Heading } from "../../syntax/markdown-blocks.ts";
 import {
   isNoWork,
+  isTodoTitle,
   isWithin,
   labelOf,
+  memberOf,
   numberOf,
   type Section,
   sectionsOf,
+  seriesOf,
   statedStatuses,
 } from "./headings.ts";
 import type { Input } from "./input.ts";
@@ -39,9 +42,7 @@ const NOT_NEEDED =
   /\bno (?:[\w-]+ ){0,4}(?:needed|required|tasks|prerequisites)\b|\bnot (?:needed|required|applicable)\b|\b(?:merged into|moved to) phase\b|^\W*(?:none|n\/a)\b/im;
 const LOG = /^\W*(?:(?:change|work|progress|session|iteration) ?)?(?:log|history)\W*$/i;
 const PLAIN_ITEM = /^[ \t]*(?:[-+*]|\d+[.)]|#{2,6}) +(?<item>\S.*)/gm;
-/** Numbered steps under such a heading tell how to do something, or what was done. */
-const NO_PLAN =
-  /\b(?:how to|usage|examples?|guide|instructions|roll ?back|manual|verif\w+|reproduc\w+|notes|(?:change|work )?log|history|summary|strategy|dependencies|architecture|deploy\w*|install\w*|workflow|flow|algorithm)\b/i;
+const COMMENTS = /<!--[\s\S]*?(?:-->|$)/g;
 
 /** A line that starts with a tick or the word "done", or that ends with a tick. */
 const DONE_LINE =
@@ -60,6 +61,7 @@ class OpenText {
   readonly #sections: readonly Section[];
   readonly #reported = new Set<Section | undefined>();
   #rows: readonly StatusRow[] = [];
+  #seriesWithTasks: Set<string | undefined> | undefined;
   #tracked: Set<string> | undefined;
 
   constructor(input: Input, read: ReadMarkdown) {
@@ -72,7 +74,7 @@ class OpenText {
 
   report(): void {
     const untasked = this.#read.tasksAreSections ? this.#sectionsWithoutTask() : this.#sections;
-    if (/status/i.test(this.#text)) {
+    if (/status|[\u23f3\u2b1c]/i.test(this.#text)) {
       this.#reportStatusesAboveHeadings();
       for (const section of [...untasked, ...this.#closedSectionsToLookInto()])
         this.#reportStatuses(section, section.firstBlock - 1, section.endBlock);
@@ -152,9 +154,7 @@ class OpenText {
     );
     // "TODO: Writer" over its tasks, and "Writer - TODO" as a file's title, say what a list is
     // about.
-    const isTopic =
-      (marker?.isPrefix && holdsTask) ||
-      (heading.level === 1 && /^to.?do\b|[^[(]to.?do$/i.test(heading.text));
+    const isTopic = (marker?.isPrefix && holdsTask) || isTodoTitle(heading);
     if (marker && isOpen(marker) && !isTopic) {
       this.#reportOpen(section, heading);
     } else if (!holdsTask && this.#listsOpenWork(section)) {
@@ -170,7 +170,8 @@ class OpenText {
    * Whether the heading is nothing but an open status, such as "In Progress", and something is
    * listed under it.
    */
-  #listsOpenWork({ heading, end }: Section): boolean {
+  #listsOpenWork(section: Section): boolean {
+    const { heading } = section;
     const status = statusAt(heading.text);
     const isStatus =
       status?.words &&
@@ -180,23 +181,49 @@ class OpenText {
       ? !/backlog|review|deferred|planned/i.test(heading.text)
       : /^\W*(?:remaining(?: work| tasks)?|still to do)\W*$/i.test(heading.text);
     if (!namesOpenWork) return false;
-    const items = this.#text.slice(heading.end, end).matchAll(PLAIN_ITEM);
+    const items = this.#contentOf(section).matchAll(PLAIN_ITEM);
     return [...items].some(({ groups }) => isOpenItem(groups?.item ?? ""));
+  }
+
+  /** All that stands under a heading, less comments. */
+  #contentOf({ heading, end }: Section): string {
+    return this.#text.slice(heading.end, end).replace(COMMENTS, "");
   }
 
   #isUnread(section: Section): boolean {
     const { heading, parent } = section;
-    const name = numberOf(heading.text) ?? this.#taskLikeLabel(section);
-    if (!name || this.#trackedNames().has(name) || this.#looksDone(section)) return false;
+    const number = numberOf(heading.text);
+    const name = number ?? this.#taskLikeLabel(section);
+    // Guides have steps, so those are work only at the top of the plan.
+    const isStep = number?.startsWith("step-") === true;
+    const isNamedAsWork = name !== undefined && !(isStep && isWithin(parent, () => true));
+    if (!isNamedAsWork && !this.#seriesHasTasks(section)) return false;
+    const member = name ?? memberOf(heading.text);
+    if (member !== undefined && this.#trackedNames().has(member)) return false;
+    // A mistyped marker is its own name, and counts also over nothing.
+    const isEmpty = !/[^\s*_-]/.test(this.#contentOf(section)) && name !== heading.text;
+    if (isEmpty || this.#looksDone(section)) return false;
     const isPartOfMore = (above: Section) => {
       if (this.#reported.has(above) || isClosedHeading(above)) return true;
       const title = above.heading.text;
-      const holdsTask = this.#hasTask(above.heading.start, above.end);
       const isNumbered = Boolean(numberOf(title) ?? labelOf(title));
-      if (isNumbered) return !holdsTask || name.startsWith("step-");
-      return !holdsTask && NO_PLAN.test(title);
+      return isNumbered && !this.#hasTask(above.heading.start, above.end);
     };
     return !isWithin(parent, isPartOfMore) && !/^\W*\[.?\]/.test(heading.text);
+  }
+
+  /** Whether a section under the same heading, and numbered in the same way, holds a task. */
+  #seriesHasTasks(section: Section): boolean {
+    const keyOf = ({ heading, parent }: Section) => {
+      const series = seriesOf(heading.text);
+      return series && `${parent?.heading.start} ${series}`;
+    };
+    const key = keyOf(section);
+    if (!key) return false;
+    this.#seriesWithTasks ??= new Set(
+      this.#sections.filter(({ heading, end }) => this.#hasTask(heading.start, end)).map(keyOf),
+    );
+    return this.#seriesWithTasks.has(key);
   }
 
   /**
@@ -231,8 +258,8 @@ class OpenText {
       const { heading, end } = section;
       const label = labelOf(heading.text);
       const holdsTask = this.#hasTask(heading.start, end);
-      if (holdsTask || (numberOf(heading.text) && this.#looksDone(section)))
-        names.add(numberOf(heading.text)).add(label);
+      if (holdsTask || (memberOf(heading.text) && this.#looksDone(section)))
+        names.add(memberOf(heading.text)).add(label);
       if (label && this.#hasTask(heading.start, this.#blocks[section.endBlock]?.start))
         names.add(shapeOf(label, heading));
     }
@@ -240,10 +267,10 @@ class OpenText {
       const number = /^(?:T|TASK)?-?0*(?<number>\d+(?:\.\d+)*)$/.exec(id)?.groups?.number;
       names
         .add(id)
-        .add(numberOf(title))
+        .add(memberOf(title))
         .add(number && `task-${number}`);
     }
-    for (const { cells } of this.#rows) for (const cell of cells) names.add(numberOf(cell));
+    for (const { cells } of this.#rows) for (const cell of cells) names.add(memberOf(cell));
     this.#tracked = names as Set<string>;
     return this.#tracked;
   }
@@ -258,7 +285,12 @@ function isOpenItem(item: string): boolean {
   return !NOTHING.test(item) && !/~~|\u2705/.test(item);
 }
 
-function isClosedHeading({ heading: { text } }: Section): boolean {
+function isClosedHeading({ heading }: Section): boolean {
+  return isClosedTitle(heading.text);
+}
+
+/** Whether the words of a heading or a bullet say that its work is over. */
+export function isClosedTitle(text: string): boolean {
   const status = markerOf(text, true) ?? statusAt(text);
   return (
     (status !== undefined && !isOpen(status)) ||

@@ -6,6 +6,7 @@ import { parseYaml } from "../../syntax/yaml.ts";
 import { Fields, KnownKeys } from "./fields.ts";
 import { FILE_START } from "./findings.ts";
 import type { Input } from "./input.ts";
+import { reportUnreadLists } from "./json-rules.ts";
 import { TaskFields } from "./task-fields.ts";
 
 const ORDER_KEYS = ["depends_on", "priority"];
@@ -40,7 +41,7 @@ export function readPlanOrder(fields: Fields, plan: Plan): void {
 
 /**
  * The frontmatter of a checklist or an outline may hold anything, so it is read only where it names
- * one of the plan's keys.
+ * one of the plan's keys, or may hold a list of tasks.
  */
 export function readOptionalHead({
   frontmatter,
@@ -50,13 +51,15 @@ export function readOptionalHead({
   plan,
 }: Input): void {
   const hasRules = /^(?:checks|protect):/m.test(frontmatterText);
-  if (!frontmatter?.closed || !(hasRules || /^(?:depends_on|priority):/m.test(frontmatterText)))
-    return;
+  const hasOrder = /^(?:depends_on|priority):/m.test(frontmatterText);
+  const mayHoldWork = /[ \t{,](?:status|passes|completed|done):/.test(frontmatterText);
+  if (!frontmatter?.closed || !(hasRules || hasOrder || mayHoldWork)) return;
   const { document, faults } = parseYaml(excerptOf(source.text, frontmatter));
   if (document && faults.length === 0) {
     const fields = new Fields(findings, document);
     if (hasRules) readPlanKeys(fields, plan);
     readPlanOrder(fields, plan);
+    reportUnreadLists(fields, []);
   } else if (hasRules) {
     findings.warn(
       "invalid-value",

@@ -52,7 +52,7 @@ const SIGN =
 const STATE_GROUPS = STATES.map(
   (state) => `(?<${state}>${PHRASES[state].replaceAll(" ", "[\\s_-]+")})`,
 );
-const WORDS = `(?:${STATE_GROUPS.join("|")})(?![a-z\\d]|-[a-z])`;
+const WORDS = `(?:${STATE_GROUPS.join("|")})(?!-?[a-z\\d])`;
 const STATUS = new RegExp(
   `^(?<lead>[\\s*_\`"'[(]*)(?:(?<sign>${SIGN})[\\s*_\`]*)?(?:${WORDS})?`,
   "i",

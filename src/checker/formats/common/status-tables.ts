@@ -17,48 +17,66 @@ const EXPLAINS =
 
 const cellsOf = (line: string) => line.replace(/^[\s>]*\|?/, "").split(/(?<!\\)\|/);
 
-/** The rows of all tables that have a Status column, as far as their status is known. */
+/** What a table's head says of its columns. */
+interface Columns {
+  /** The index of the Status column, or -1. */
+  status: number;
+  isLegend: boolean;
+}
+
+/** The rows of all tables, as far as their status is known. */
 export function statusRowsOf(text: string, blocks: readonly Block[]): StatusRow[] {
   const rows: StatusRow[] = [];
-  let column = -1;
+  let columns: Columns | undefined;
   let lastEnd = 0;
   for (const block of blocks) {
     // A comment between two rows does not end their table here, or dismissing one row would dismiss
     // the rest.
-    const continues = column >= 0 && nextLine(text, lastEnd) === lineStart(text, block.start);
+    const continues =
+      columns !== undefined && nextLine(text, lastEnd) === lineStart(text, block.start);
     if (block.kind === "html" && continues) lastEnd = block.end;
     if (block.kind !== "paragraph") continue;
     if (!continues && !text.slice(block.start, block.end).includes("|")) continue;
-    column = addRows(text, block, continues ? column : -1, rows);
+    columns = addRows(text, block, continues ? columns : undefined, rows);
     lastEnd = block.end;
   }
   return rows;
 }
 
-/**
- * Adds the rows of one paragraph. It takes and gives the index of the Status column, which is -1
- * without one.
- */
-function addRows(text: string, paragraph: Span, firstColumn: number, rows: StatusRow[]): number {
-  let column = firstColumn;
+/** Adds the rows of one paragraph. It takes and gives the columns of the table that is under way. */
+function addRows(
+  text: string,
+  paragraph: Span,
+  firstColumns: Columns | undefined,
+  rows: StatusRow[],
+): Columns | undefined {
+  let columns = firstColumns;
   let above: string[] = [];
   for (let at = paragraph.start; at < paragraph.end; at = nextLine(text, at)) {
     const line = restOfLine(text, at);
     const cells = cellsOf(text.slice(at, line.end));
     if (DELIMITER.test(text.slice(at, line.end))) {
-      column = statusColumnOf(above);
-    } else {
-      const state = stateInCell(cells[column] ?? "");
+      columns = columnsOf(above);
+    } else if (columns) {
+      const state = stateBySign(cells, columns) ?? stateInCell(cells[columns.status] ?? "");
       if (state) rows.push({ line, cells, state });
     }
     above = cells;
   }
-  return column;
+  return columns;
 }
 
-function statusColumnOf(titles: readonly string[]): number {
-  const column = titles.findIndex((title) => STATUS_TITLE.test(title));
-  return column === 0 && EXPLAINS.test(titles[1] ?? "") ? -1 : column;
+function columnsOf(titles: readonly string[]): Columns {
+  const status = titles.findIndex((title) => STATUS_TITLE.test(title));
+  const isLegend = status <= 0 && EXPLAINS.test(titles[1] ?? "");
+  return { status: isLegend ? -1 : status, isLegend };
+}
+
+/** An empty square or an hourglass says "open" in any column and any language. */
+function stateBySign(cells: readonly string[], { isLegend }: Columns): State | undefined {
+  const column = cells.findIndex((cell) => /^[\s*_]*[\u23f3\u2b1c]/.test(cell));
+  const isExplained = column === 0 && isLegend && !/\d/.test(cells.join(""));
+  return column < 0 || isExplained ? undefined : "todo";
 }
 
 function stateInCell(cell: string): State | undefined {

@@ -1,6 +1,12 @@
 import type { FormatDefinition, TreeLayout } from "../definition.ts";
 import { canonicalNames } from "./aliases.ts";
-import { joinTaskFiles, readTaskFile, STATE_BY_FOLDER } from "./read.ts";
+import {
+  ARCHIVES,
+  joinTaskFiles,
+  readTaskFile,
+  reportOtherFiles,
+  STATE_BY_FOLDER,
+} from "./read.ts";
 
 export const taskFoldersFormat: FormatDefinition<"task-folders", TreeLayout> = {
   name: "task-folders",
@@ -14,9 +20,11 @@ export const taskFoldersFormat: FormatDefinition<"task-folders", TreeLayout> = {
   tree: {
     folderNames: ["tasks"],
     taskFolders: [...STATE_BY_FOLDER.keys()],
+    archives: ARCHIVES,
     ignored: /^(?:\.|readme\.md$|templates?$|handoffs$|archived?$|cancell?ed$)/i,
-    join(plan, files, { strays, aliases }) {
+    join(plan, files, { strays, others, aliases }) {
       joinTaskFiles(plan, files, strays);
+      reportOtherFiles(plan, others);
       plan.canonicalName = canonicalNames(aliases);
       return { plan, files };
     },

@@ -1,24 +1,30 @@
 import { isTaskFile } from "../../../generated/task-file.js";
+import { diagnostic, startOf } from "../../base/diagnostic.ts";
 import { quote } from "../../base/words.ts";
 import { type Plan, type Task, viewOnly } from "../../model/plan.ts";
-import { normalWord, type State, stateOfWord } from "../../model/state.ts";
+import { isClosed, normalWord, type State, stateOfWord } from "../../model/state.ts";
 import { isMapping } from "../../syntax/data.ts";
 import { KnownKeys } from "../common/fields.ts";
-import type { Input } from "../common/input.ts";
+import { Input } from "../common/input.ts";
 import { HARMLESS_KEYS, TASK_KEYS, TaskFields } from "../common/task-fields.ts";
 import { reportStrays, TaskFile } from "../common/task-file.ts";
 import type { PlanFile, ReadOptions } from "../definition.ts";
+import { readWorkplan } from "../workplan/read.ts";
 
 export const STATE_BY_FOLDER = new Map<string, State>([
   ["needs-changes", "todo"],
   ["pending", "todo"],
+  ["todo", "todo"],
   ["in-progress", "in_progress"],
+  ["doing", "in_progress"],
   ["review", "blocked"],
   ["attention", "blocked"],
   ["completed", "done"],
   ["approved", "done"],
   ["merged", "done"],
+  ["done", "done"],
 ]);
+export const ARCHIVES: readonly string[] = ["archive", "archived"];
 const KEYS = new KnownKeys(
   [...TASK_KEYS, "assigned_to", "agent"],
   [...HARMLESS_KEYS, "assigned_at", "assigned_by"],
@@ -40,7 +46,7 @@ export function readTaskFile(input: Input, { taskFolder }: ReadOptions): undefin
   const fields = new TaskFile(findings, document);
   fields.body = input.frontmatter?.body ?? 0;
   fields.folder = folder;
-  const state = STATE_BY_FOLDER.get(folder) ?? "todo";
+  const state = STATE_BY_FOLDER.get(folder) ?? archivedState(input, fields);
   const id = fields.text("id") ?? source.path.replace(/^.*[\\/]/s, "").replace(/\.md$/i, "");
   const title =
     fields.text("title") ?? HEADING.exec(source.text.slice(fields.body))?.groups?.title ?? id;
@@ -50,16 +56,50 @@ export function readTaskFile(input: Input, { taskFolder }: ReadOptions): undefin
   if (folder === "review") task.reason = "it waits for a review";
 
   reportStaleStatus(fields, state);
+  if (state === "done") reportTasksWithin(input);
   if (isMapping(document.value)) fields.reportUnread(task, isTaskFile, KEYS);
   else fields.check(isTaskFile, KEYS, document.value ?? {});
   findings.add(task);
 }
 
+function statedState(word: string): State | undefined {
+  return STATE_BY_FOLDER.get(normalWord(word).replaceAll(" ", "-")) ?? stateOfWord(word);
+}
+
+/** Tasks that are given up have a folder of their own. So one in the archive was done, unless it says otherwise. */
+function archivedState({ folders }: Input, fields: TaskFile): State {
+  const word = fields.text("status") ?? folders.at(-1) ?? "";
+  return statedState(word) ?? (fields.text("status") ? "todo" : "done");
+}
+
+/** A workplan that lies among finished task files is still a workplan. */
+function reportTasksWithin({ source, findings }: Input): void {
+  if (!/(?:```|~~~)task/.test(source.text)) return;
+  const asWorkplan = new Input({ source });
+  readWorkplan(asWorkplan);
+  const open = asWorkplan.plan.tasks.find(({ state, optional }) => !isClosed(state) && !optional);
+  const message =
+    "This file counts as one finished task, but holds a workplan with an open one. Move it out of the tree.";
+  if (open)
+    findings.plan.doubts.push(diagnostic("unread-file", "warning", message, open.source.place()));
+}
+
+/** Reports the files that are no tasks, in the folders of open ones. */
+export function reportOtherFiles(plan: Plan, others: readonly string[]): void {
+  const message =
+    "This file lies among open tasks, but is not read as one. Make it a Markdown file with frontmatter and a name of its own, or move it out of this folder.";
+  for (const name of others) {
+    if (STATE_BY_FOLDER.get(name.split("/")[0] ?? "") === "done") continue;
+    plan.doubts.push(
+      diagnostic("unread-file", "warning", message, startOf(`${plan.path}/${name}`)),
+    );
+  }
+}
+
 function reportStaleStatus(fields: TaskFile, state: State): void {
   const word = fields.text("status");
   if (!word) return;
-  const stated = STATE_BY_FOLDER.get(normalWord(word).replaceAll(" ", "-")) ?? stateOfWord(word);
-  if (stated === state) return;
+  if (statedState(word) === state) return;
   const message = `The status ${quote(word)} is not read: the file lies in ${fields.folder}/, and the folder decides.`;
   fields.report("status", "stale-status", "warning", message, { suggestion: fields.folder });
 }

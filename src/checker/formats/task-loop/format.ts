@@ -1,3 +1,4 @@
+import { isTaskLoop } from "../../../generated/task-loop.js";
 import { isMapping } from "../../syntax/data.ts";
 import type { JsonDocument } from "../../syntax/json.ts";
 import { anyItemHas } from "../common/json-rules.ts";
@@ -15,9 +16,12 @@ export const taskLoopFormat: FormatDefinition<"task-loop", ListLayout<JsonDocume
   detect({ jsonValue: file, name }, hint) {
     if (!isMapping(file) || !Array.isArray(file.tasks) || typeof file.version !== "number")
       return false;
-    const isUnclaimed =
-      (!hint && name !== "tasks.json") || String(file.$schema).includes("task-loop");
-    return isUnclaimed && (anyItemHas(file.tasks, "status") || !anyItemHas(file.tasks, "passes"));
+    const { tasks } = file;
+    if (anyItemHas(tasks, "passes") && !anyItemHas(tasks, "status")) return false;
+    if ((!hint && name !== "tasks.json") || String(file.$schema).includes("task-loop")) return true;
+    // The name is another tool's, so only a task-loop without a fault is surely one.
+    const hasTheirKeys = ["testStrategy", "subtasks"].some((key) => anyItemHas(tasks, key));
+    return tasks.length > 0 && !hasTheirKeys && isTaskLoop(file);
   },
   confirmsHint: ({ jsonValue: file }) => Array.isArray(isMapping(file) ? file.tasks : file),
   read: readTaskLoop,

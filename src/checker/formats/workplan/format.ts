@@ -1,3 +1,4 @@
+import { boxOf } from "../adapters/checklist/box.ts";
 import type { Input } from "../common/input.ts";
 import type { FormatDefinition } from "../definition.ts";
 import { isMeantAsTask } from "./fences.ts";
@@ -23,11 +24,13 @@ export const workplanFormat: FormatDefinition<"workplan", WorkplanLayout> = {
       return true;
     if (hint === "own" && (input.frontmatter || /^(?:id|status):/m.test(text.slice(0, 500))))
       return true;
-    const hasPlanKeys =
-      input.hasHeadKey("id") && (input.hasHeadKey("status") || input.hasHeadKey("title"));
-    // If the file's name suggests another format, a task fence is needed too, even one inside an
-    // unclosed block.
-    return hasPlanKeys && (hint !== "other" || text.includes("```task"));
+    if (!input.hasHeadKey("id")) return false;
+    const hasStatus = input.hasHeadKey("status");
+    if (!hasStatus && !input.hasHeadKey("title")) return false;
+    // Where the name or a list of boxes suggests another format, a task fence is needed too, even one
+    // inside an unclosed block.
+    const isChecklist = !hasStatus && input.markdown.blocks.some((block) => boxOf(text, block));
+    return (hint !== "other" && !isChecklist) || text.includes("```task");
   },
   // Many pages that are no plans have an id and a title in their frontmatter.
   isIntendedAsPlan: (input) =>

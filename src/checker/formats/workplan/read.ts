@@ -17,12 +17,14 @@ import type { Dialect } from "../common/dialect.ts";
 import { type Fields, KnownKeys } from "../common/fields.ts";
 import type { Findings } from "../common/findings.ts";
 import type { Input } from "../common/input.ts";
+import { reportUnreadLists } from "../common/json-rules.ts";
 import { isTaskFence, reportConflict, reportCut } from "../common/markdown-rules.ts";
 import { reportOpenText } from "../common/open-text.ts";
 import { readPlanKeys, readPlanOrder } from "../common/plan-keys.ts";
 import { HARMLESS_KEYS, TASK_KEYS, TaskFields } from "../common/task-fields.ts";
 import { FencedTask } from "./fenced-task.ts";
 import { isWhole, reportHidden } from "./fences.ts";
+import { reportLooseBoxes } from "./loose-boxes.ts";
 import { Sections, titleOf } from "./sections.ts";
 
 export const WORKPLAN_DIALECT: Dialect = {
@@ -70,6 +72,7 @@ export function readWorkplan(input: Input): WorkplanLayout | undefined {
   TaskFields.rankTheRest(plan.tasks);
   if (offsets.length > 0 && !hasErrors(plan.diagnostics)) {
     reportCut(input);
+    reportLooseBoxes(input);
     reportOpenText(input, { offsets, tasksAreSections: true, howToAdd: "a ```task block" });
   }
   return head && { plan, source, head, blocks };
@@ -86,6 +89,7 @@ function readHead(input: Input): Fields | undefined {
   plan.statusPlace = () => head.placeOf("status");
   readPlanKeys(head, plan);
   readPlanOrder(head, plan);
+  reportUnreadLists(head, []);
   head.check(isWorkplanFrontmatter, PLAN_KEYS, head.document.value ?? {});
   return head;
 }

@@ -9,6 +9,7 @@ export const checklistFormat: FormatDefinition<"checklist", Input> = {
   syntax: "markdown",
   isImported: true,
   idsFollowText: true,
+  isOftenLeftOver: true,
   names: ["fix_plan.md", "@fix_plan.md", "implementation_plan.md", "todo.md", "tasks.md"],
   places: [
     ...[

@@ -11,6 +11,7 @@ import { readOptionalHead } from "../../common/plan-keys.ts";
 import { type Box, boxOf, idAndTitleOf, textAfter } from "./box.ts";
 import { BoxedItem } from "./item.ts";
 import { reportLostBoxes, reportMistypedBox, reportShiftedFences } from "./lost-boxes.ts";
+import { reportNumberedBullets } from "./numbered-bullets.ts";
 
 export const OPTIONAL_HEADING = /^(?:optional|future|future enhancements|nice to have):?$/i;
 
@@ -26,8 +27,9 @@ export function readChecklist(input: Input): Input | undefined {
   reportShiftedFences(findings, blocks);
   reportCut(input);
   const offsets = plan.tasks.map((task) => (task.source as BoxedItem).box.start);
-  if (offsets.length > 0)
-    reportOpenText(input, { offsets, tasksAreSections: false, howToAdd: 'a "- [ ] …" item' });
+  if (offsets.length === 0) return input;
+  reportOpenText(input, { offsets, tasksAreSections: false, howToAdd: 'a "- [ ] …" item' });
+  reportNumberedBullets(input);
   return input;
 }
 

@@ -7,6 +7,7 @@ import type { Block } from "../../../syntax/markdown-blocks.ts";
 import { unescapeMarkdown } from "../../../syntax/markdown-text.ts";
 import { lineStart, nextLine, type Source, withoutTrailingSpace } from "../../../syntax/source.ts";
 import {
+  isTodoTitle,
   labelOf,
   numberOf,
   type Section,
@@ -16,6 +17,7 @@ import {
 import type { Input } from "../../common/input.ts";
 import { markerOf, type ProseStatus, STATUS_TITLE, statusIn } from "../../common/prose-status.ts";
 import { type Box, boxAt, idAndTitleOf } from "../checklist/box.ts";
+import { numberedTaskFinder } from "./numbered.ts";
 
 /** Whether a heading names the whole file, and no step of it. */
 export function isTitle({ heading, parent }: Section): boolean {
@@ -39,6 +41,8 @@ export class Entry implements TaskSource {
   readonly id: string;
   readonly title: string;
   readonly isLabelled: boolean;
+  /** Whether its only status is a "TODO" that says what a file is about. */
+  readonly isTopic: boolean;
 
   constructor(
     { source, markdown: { blocks } }: Input,
@@ -64,6 +68,7 @@ export class Entry implements TaskSource {
     const found = markerOf(words, Boolean(numberOf(words) ?? labelOf(words)));
     const marker = found?.isBare && (this.line || this.box) ? undefined : found;
     this.marker = marker && movedBy(this.box?.end ?? start, marker);
+    this.isTopic = !this.box && !this.stated && isTodoTitle(heading);
     const name = nameOf((marker?.title ?? words).trim());
     this.id = name.id;
     this.title = name.title;
@@ -151,10 +156,14 @@ function isStatusHeading({ heading }: Section): boolean {
  */
 export function entriesIn(input: Input): Entry[] {
   const sections = sectionsOf(input.source.text, input.markdown.blocks);
-  return sections.flatMap((section, nth) => {
-    const entry = isStatusHeading(section)
-      ? undefined
-      : new Entry(input, section, sections[nth + 1]);
-    return entry && (entry.isKnown || (entry.line && !isTitle(section))) ? entry : [];
-  });
+  const all = sections.flatMap((section, nth) =>
+    isStatusHeading(section) ? [] : new Entry(input, section, sections[nth + 1]),
+  );
+  const isStated = (entry: Entry) =>
+    isTitle(entry.section)
+      ? entry.isKnown && !entry.isTopic
+      : entry.isKnown || entry.line !== undefined;
+  const stated = new Set(all.filter(isStated));
+  const isNumberedTask = numberedTaskFinder(all, stated);
+  return all.filter((entry) => stated.has(entry) || isNumberedTask(entry));
 }
