@@ -4,7 +4,8 @@ import type { Fault, Span } from "./fault.ts";
 import { JsonNode } from "./json-ranges.ts";
 import { recoverJson } from "./json-recover.ts";
 
-const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/g;
+/** It need not close, or the search would start again at each escaped quote of a cut-off string. */
+const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"?/g;
 /** A number that JavaScript may print differently from how it is written. */
 const ODD_NUMBER = /\d[.eE]|\d{16}|-0/;
 
