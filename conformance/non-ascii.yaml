@@ -299,6 +299,46 @@ cases:
       verdict: ready
       output: {"task": {"title": "a\u00a0b"}}
 
+  - name: no-break-space-indents-a-yaml-key
+    cites: [read.yaml]
+    level: core
+    format: workplan
+    files:
+      plan.md: "---\nid: WP\ntitle: Plan\nstatus: active\n---\n```task\nid: A\nstatus: todo\n\u00a0\u00a0depends_on: B\n```\n"
+    expect:
+      verdict: invalid
+      diagnostics: ["error yaml-syntax 9"]
+
+  - name: no-break-space-after-a-yaml-dash
+    cites: [read.yaml]
+    level: core
+    format: workplan
+    files:
+      plan.md: "---\nid: WP\ntitle: Plan\nstatus: active\n---\n```task\nid: A\nstatus: todo\nchecks:\n  -\u00a0npm test\n```\n"
+    expect:
+      verdict: invalid
+      diagnostics: ["error yaml-syntax 10"]
+
+  - name: no-break-space-after-a-yaml-key
+    cites: [read.yaml]
+    level: core
+    format: workplan
+    files:
+      plan.md: "---\nid: WP\ntitle: Plan\nstatus: active\n---\n```task\nid: A\nstatus: todo\nchecks:\n  - run:\u00a0npm test\n```\n"
+    expect:
+      verdict: invalid
+      diagnostics: ["error yaml-syntax 10"]
+
+  - name: no-break-space-in-a-yaml-block
+    cites: [read.yaml]
+    level: core
+    format: workplan
+    files:
+      plan.md: "---\nid: WP\ntitle: Plan\nstatus: active\n---\n```task\nid: A\nstatus: todo\nnote: |\n  \u00a0a\n  b:\u00a0c\n```\n"
+    expect:
+      verdict: ready
+      task: A
+
   - name: line-separator-in-a-yaml-value
     cites: [read.yaml]
     level: core

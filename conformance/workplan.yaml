@@ -2153,6 +2153,36 @@ cases:
       task: null
       diagnostics: ["error limit-exceeded 9"]
 
+  - name: too-many-colons-in-a-yaml-list
+    cites: [read.limits]
+    level: diagnostics
+    optional: true
+    files:
+      plan.md:
+        head: "---\nid: WP\ntitle: Plan\nstatus: active\n---\n```task\nid: A\nstatus: todo\nx: ["
+        repeat: "a: "
+        times: 5000
+        tail: "b]\n```\n"
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: ["error limit-exceeded 9"]
+
+  - name: yaml-aliases-expand-too-far
+    cites: [read.limits]
+    level: diagnostics
+    optional: true
+    files:
+      plan.md:
+        head: "---\nid: WP\ntitle: Plan\nstatus: active\n---\n```task\nid: A\nstatus: todo\nx: [&a [1, 1, 1, 1, 1, 1, 1, 1], &b [*a, *a, *a, *a, *a, *a, *a, *a], &c [*b, *b, *b, *b, *b, *b, *b, *b]"
+        repeat: ", *c"
+        times: 40
+        tail: "]\n```\n"
+    expect:
+      verdict: invalid
+      task: null
+      diagnostics: ["error limit-exceeded 9"]
+
   - name: version-is-the-authors-own
     cites: [version.newer]
     level: core

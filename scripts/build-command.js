@@ -35,7 +35,11 @@ async function bundle(options) {
 }
 
 const LAZY_PACKAGES = [
-  loadPackageOnFirstCall("yaml", "./yaml.js"),
+  loadOnFirstCall({
+    module: "checker/syntax/yaml-full.ts",
+    target: "./yaml.js",
+    functions: ["parseFullYaml"],
+  }),
   loadPackageOnFirstCall("jsonc-parser", "./jsonc.js"),
   ...["crypto", "child_process", "os", "tty", "timers/promises"].map((name) =>
     loadPackageOnFirstCall(`node:${name}`),
@@ -123,7 +127,7 @@ if (!IS_FOR_ACTION) {
 // What the others load on the first call.
 await bundle({
   entryPoints: {
-    yaml: "node_modules/yaml/browser/index.js",
+    yaml: "src/checker/syntax/yaml-full.ts",
     jsonc: "node_modules/jsonc-parser/lib/esm/main.js",
     "package-data": "src/generated/package-data.js",
   },

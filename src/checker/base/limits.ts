@@ -5,4 +5,6 @@ export const LIMITS = {
   markdownBlocks: 2_000_000,
   nesting: 100,
   yamlNodes: 100_000,
+  yamlTokens: 1_000_000,
+  aliasGrowth: 100,
 } as const;

@@ -1,20 +1,19 @@
 import {
   type Alias,
-  type Document,
   isAlias,
   isCollection,
   isNode,
   isScalar,
   isSeq,
-  parseDocument,
   type YAMLError,
   type YAMLMap,
   type YAMLSeq,
 } from "yaml";
 import { LIMITS } from "../base/limits.ts";
 import { quote } from "../base/words.ts";
-import { duplicateKey, type Fault, mergeConflict, tooDeep } from "./fault.ts";
-import { lineEnd, lineStart } from "./source.ts";
+import { duplicateKey, type Fault, mergeConflict, tooDeep, tooMuchYaml } from "./fault.ts";
+import { lineEnd, lineStart, nextLine } from "./source.ts";
+import { NO_BREAK_SPACE, parseWithLibrary } from "./yaml-library.ts";
 import type { YamlNode } from "./yaml-quick.ts";
 
 const SECOND_DOCUMENT =
@@ -28,49 +27,29 @@ export interface FullYaml {
   faults: Fault[];
 }
 
-function parseWithLibrary(text: string): Document.Parsed {
-  // The library prints a trace when LOG_TOKENS or LOG_STREAM is set, and Deno would ask for
-  // permission to read them.
-  const runtime = (globalThis as { process?: { env?: object } }).process ?? {};
-  const { env } = runtime;
-  runtime.env = {};
-  try {
-    // Duplicate keys are found in one pass below; the library's own search is quadratic.
-    return parseDocument(text, {
-      schema: "core",
-      uniqueKeys: false,
-      prettyErrors: false,
-      logLevel: "error",
-    });
-  } finally {
-    runtime.env = env;
-  }
-}
+type LibraryError = Pick<YAMLError, "pos" | "message">;
 
 export function parseFullYaml(text: string): FullYaml {
-  const refusal = mergeConflict(text) ?? overLimit(text);
-  if (refusal) return { faults: [refusal] };
-  const { errors, contents } = parseWithLibrary(text);
+  const parsed = mergeConflict(text) ?? parseWithLibrary(text);
+  if ("code" in parsed) return { faults: [parsed] };
+  const { first, second } = parsed;
+  const errors: LibraryError[] = first.errors;
+  if (second) errors.push({ pos: [second.range[0], second.range[1]], message: SECOND_DOCUMENT });
   if (errors.length > 0) return { faults: faultsOfLibrary(text, errors) };
   const converter = new Converter(text);
-  const { value, node } = converter.convert(contents, 1);
+  const { value, node } = converter.convert(first.contents, 1);
   const { faults } = converter;
   return faults.length > 0 ? { faults } : { value, root: node, faults };
 }
 
 /** Only the first errors count, and one on each line: the others are mostly echoes. */
-function faultsOfLibrary(text: string, errors: readonly YAMLError[]): Fault[] {
+function faultsOfLibrary(text: string, errors: readonly LibraryError[]): Fault[] {
   const byLine = new Map<number, Fault>();
-  for (const { pos, message, code } of errors.slice(0, 10)) {
+  for (const { pos, message } of errors.slice(0, 10)) {
     const start = Math.min(pos[0], text.trimEnd().length);
     const end = Math.min(pos[1], lineEnd(text, start));
     const line = lineStart(text, start);
-    if (byLine.has(line)) continue;
-    const cause = code === "MULTIPLE_DOCS" ? SECOND_DOCUMENT : message;
-    byLine.set(
-      line,
-      code === "RESOURCE_EXHAUSTION" ? tooDeep(start) : syntaxFault(text, cause, start, end),
-    );
+    if (!byLine.has(line)) byLine.set(line, syntaxFault(text, message, start, end));
   }
   return [...byLine.values()];
 }
@@ -81,7 +60,12 @@ function syntaxFault(text: string, libraryMessage: string, start: number, end: n
     /^\s*(?<key>[\w-]+):\s+(?<value>.*?)\s*$/.exec(line.slice(0, 500))?.groups ?? {};
   let cause = libraryMessage;
   let mend = "";
+  // A line that is indented with one continues the value above it, where the library reports it.
+  const hasNoBreakSpace =
+    /[\]}"':|>]\u00a0/.test(line) || /^ *\u00a0/.test(text.slice(nextLine(text, start)));
   if (/^ *\t/.test(line)) mend = " Indent with spaces, not tabs.";
+  else if (line.startsWith("```")) mend = " A Markdown fence is not YAML. Remove this line.";
+  else if (hasNoBreakSpace) mend = ` ${NO_BREAK_SPACE}`;
   else if (/^\s*[\w-]+:\S/.test(line)) mend = " Put a space after the colon.";
   else if (key && /: |:$|^[@`*%]/.test(value) && !/^["'[{]/.test(value)) {
     mend = ` Put the value in quotes: ${key}: ${quote(value)}`;
@@ -95,31 +79,14 @@ function syntaxFault(text: string, libraryMessage: string, start: number, end: n
   };
 }
 
-function tooManyNodes(start: number): Fault {
-  const message = `The YAML has more than the limit of ${LIMITS.yamlNodes.toLocaleString("en")} nodes, with aliases expanded. Split it.`;
-  return { code: "limit-exceeded", message, start, end: start };
-}
-
-/**
- * The library needs seconds and gigabytes for YAML far past a limit, so such text is refused
- * unparsed, by counting signs.
- */
-function overLimit(text: string): Fault | undefined {
-  const run = /[[{]{101}|(?:- ){101}/.exec(text);
-  if (run) return tooDeep(run.index);
-  if (text.length < LIMITS.yamlNodes) return undefined;
-  const marks = /[,[{]|[-:]\s/g;
-  let count = 0;
-  while (marks.test(text)) if (++count > 2 * LIMITS.yamlNodes) return tooManyNodes(0);
-  return undefined;
-}
-
 interface Converted {
   value: unknown;
   node: YamlNode;
   /** Nodes and levels, with aliases expanded. */
   size: number;
   height: number;
+  /** For a value with an anchor: its characters, with aliases expanded. */
+  length?: number;
 }
 
 /**
@@ -131,6 +98,8 @@ class Converter {
   readonly #text: string;
   readonly #anchors = new Map<string, Converted>();
   #isPastLimit = false;
+  /** The characters that all aliases so far stand for. */
+  #aliased = 0;
 
   constructor(text: string) {
     this.#text = text;
@@ -147,13 +116,18 @@ class Converter {
       height: 0,
     };
     if (!isNode(source)) return result;
+    const aliasedBefore = this.#aliased;
     this.#checkTag(source.tag, start);
     if (isAlias(source)) result = this.#resolve(source, result, end);
     else if (isCollection(source)) this.#collect(source, result, depth);
     if (!isCollection(source) && depth - 1 + result.height > LIMITS.nesting)
       this.#exceed(tooDeep(start));
-    if (result.size > LIMITS.yamlNodes) this.#exceed(tooManyNodes(start));
-    if (!isAlias(source) && source.anchor) this.#anchors.set(source.anchor, result);
+    if (result.size > LIMITS.yamlNodes)
+      this.#exceed(tooMuchYaml(LIMITS.yamlNodes, "nodes, with aliases expanded", start));
+    if (!isAlias(source) && source.anchor) {
+      const length = end - start + this.#aliased - aliasedBefore;
+      this.#anchors.set(source.anchor, { ...result, length });
+    }
     return result;
   }
 
@@ -166,7 +140,9 @@ class Converter {
   /** YAML would drop the "!" of a command such as "! grep TODO", and so turn the check around. */
   #checkTag(tag: string | undefined, valueStart: number): void {
     if (!tag || CORE_TAG.test(tag)) return;
-    const start = this.#text.lastIndexOf(tag.startsWith("!") ? tag : "!", valueStart);
+    // After a %TAG directive, a tag is not written as it reads, so the search has to be short.
+    const isWritten = this.#text.slice(Math.max(0, valueStart - 200), valueStart).includes(tag);
+    const start = this.#text.lastIndexOf(isWritten && tag.startsWith("!") ? tag : "!", valueStart);
     const message =
       'In YAML, a leading "!" is a tag and no part of the value. Put the value in quotes.';
     this.faults.push({ code: "yaml-syntax", message, start, end: start + 1 });
@@ -174,6 +150,10 @@ class Converter {
 
   #resolve(alias: Alias, own: Converted, end: number): Converted {
     const anchored = this.#anchors.get(alias.source);
+    this.#aliased += anchored?.length ?? 0;
+    // Readers walk what an alias stands for, and a plan may have a small YAML for each task.
+    if (this.#aliased > LIMITS.aliasGrowth * this.#text.length)
+      this.#exceed(tooMuchYaml(LIMITS.aliasGrowth, "times its own length in aliases", end));
     if (anchored) return { ...anchored, node: { ...own.node, target: anchored.node } };
     const message = `The alias ${quote(`*${alias.source}`)} has no finished anchor before it. If it is text, put it in quotes.`;
     this.faults.push({ code: "yaml-syntax", message, start: own.node.start, end });

@@ -49,8 +49,8 @@ const VALUE_GROUP = 4;
 
 /** The library counts nodes and levels against their limits, so it gets what may be past them. */
 const LONGEST = 4_000_000;
-/** An item, a key and a value. */
-const MOST_NODES_IN_LINE = 3;
+/** A key and a value. */
+const NODES_IN_ENTRY = 2;
 
 /**
  * Reads the YAML that plans are written in: nested mappings and lists of scalars that stand on one
@@ -59,7 +59,13 @@ const MOST_NODES_IN_LINE = 3;
  */
 export function parseQuickYaml(text: string, root?: YamlNode): Mapping | undefined {
   if (text.length > LONGEST) return undefined;
-  return new LineReader(text, root).read();
+  try {
+    return new LineReader(text, root).read();
+  } catch (error) {
+    // A value of a million words overflows the stack of a pattern.
+    if (error instanceof RangeError) return undefined;
+    throw error;
+  }
 }
 
 /** Each step gives false when the text is not what the shortcut is sure of. */
@@ -70,7 +76,7 @@ class LineReader {
   private open: Open;
   /** The key on the line before, if it has no value yet. */
   private pendingKey: string | undefined;
-  /** At least as many as the library would count. */
+  /** At least as many as the library would count below the top mapping. */
   private nodes = 0;
   private lineStart = 0;
   private next = 0;
@@ -82,7 +88,7 @@ class LineReader {
 
   read(): Mapping | undefined {
     while (this.next < this.text.length) {
-      if (!this.readLine() || this.nodes > LIMITS.yamlNodes) return undefined;
+      if (!this.readLine() || this.nodes >= LIMITS.yamlNodes) return undefined;
     }
     return this.nodes > 0 ? this.top : undefined;
   }
@@ -103,7 +109,8 @@ class LineReader {
     const column = dash === undefined ? indent : indent + dash.length;
     if (column > LIMITS.nesting / 2 || !this.findCollection(indent, dash !== undefined))
       return false;
-    this.nodes += MOST_NODES_IN_LINE;
+    if (dash !== undefined) this.nodes++;
+    if (key !== undefined) this.nodes += NODES_IN_ENTRY;
     this.pendingKey = written === undefined ? key : undefined;
     if (key === undefined) return written !== undefined && this.addItem(written, column);
     // An item with a key starts a mapping.
