@@ -1,3 +1,4 @@
+import { lastIndexWhere } from "../../base/lists.ts";
 import { quote } from "../../base/words.ts";
 import type { Source } from "../../syntax/source.ts";
 import type { Input } from "./input.ts";
@@ -14,19 +15,28 @@ const MOST_ROWS = 200;
 export function settleDoubts(input: Input, isYaml: boolean): void {
   const { plan, source } = input;
   if (plan.doubts.length === 0) return;
-  const isShown = (at: number) =>
-    input.markdown.blocks.some(
-      ({ kind, start, end }) => kind === "fence" && start < at && at < end,
-    );
+  const isShown = (at: number) => {
+    const { blocks } = input.markdown;
+    const block = blocks[lastIndexWhere(blocks, ({ start }) => start < at)];
+    return block?.kind === "fence" && at < block.end;
+  };
   const dismissesAll = dismissesFile(source.text, isShown);
   const comment = isYaml ? "# loopfile: ignore" : "<!-- loopfile: ignore -->";
   const hasComments = COMMENT.test(source.text);
   const lines: string[] = [];
   plan.doubted = { lines, text: source.text };
+  const settleLine = (number: number) => {
+    const line = source.line(number).trim();
+    const isDropped = dismissesAll || (hasComments && isDismissed(source, number));
+    return { line: isDropped ? line.replace(COMMENT, "") : line, isDropped };
+  };
+  // One long line may hold many doubts.
+  const settled = new Map<number, ReturnType<typeof settleLine>>();
   plan.doubts = plan.doubts.flatMap((doubt) => {
-    const line = source.line(doubt.line).trim();
-    if (dismissesAll || (hasComments && isDismissed(source, doubt.line))) {
-      plan.dismissed.push(line.replace(COMMENT, ""));
+    const { line, isDropped } = settled.get(doubt.line) ?? settleLine(doubt.line);
+    settled.set(doubt.line, { line, isDropped });
+    if (isDropped) {
+      plan.dismissed.push(line);
       return [];
     }
     lines.push(line);

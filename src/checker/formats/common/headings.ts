@@ -15,12 +15,12 @@ export interface Section {
 }
 
 const NUMBERED =
-  /^[^A-Za-z]{0,12}(?<kind>task|phase|stage|step)[\s#-]{0,3}(?<number>\d{1,6}(?:\.\d{1,6})*[a-z]?|(?<=\s)(?:[a-h]|[ivx]{1,4}|one|two|three|four|five)(?=\s*(?:[:.(\u2013\u2014-]|$)))(?![A-Za-z\d])/i;
+  /^[^A-Za-z]{0,12}(?<kind>task|phase|stage|step)[\s#-]{0,3}(?<number>\d{1,6}(?:\.\d{1,6}){0,1000}[a-z]?|(?<=\s)(?:[a-h]|[ivx]{1,4}|one|two|three|four|five)(?=\s*(?:[:.(\u2013\u2014-]|$)))(?![A-Za-z\d])/i;
 /** A year or a date is no number of a series. Without spaces, as in Chinese, letters may follow it. */
 const IN_A_SERIES =
-  /^[^\p{L}\d]{0,12}(?:(?<word>\p{L}{1,20})[\s#-]{0,3})?(?<number>\d{1,3}(?:\.\d{1,3})*)[a-z]?(?![A-Za-z\d%]|[.-]\d)/u;
+  /^[^\p{L}\d]{0,12}(?:(?<word>\p{L}{1,20})[\s#-]{0,3})?(?<number>\d{1,3}(?:\.\d{1,3}){0,1000})[a-z]?(?![A-Za-z\d%]|[.-]\d)/u;
 const LABELLED =
-  /^[^A-Za-z\d]{0,12}(?<label>(?:[A-Z][A-Z\d]{0,11}[-_.]){0,3}[A-Z]{0,12}\d+(?:[.-]\d+)*)(?:[.:)\]*]|\s+[-\u2013\u2014\u00b7]\s|$)/;
+  /^[^A-Za-z\d]{0,12}(?<label>(?:[A-Z][A-Z\d]{0,11}[-_.]){0,3}[A-Z]{0,12}\d+(?:[.-]\d+){0,1000})(?:[.:)\]*]|\s+[-\u2013\u2014\u00b7]\s|$)/;
 const NO_WORK =
   /(?:^[^A-Za-z]*|[([]|:\s)(?:optional(?=\W*$|\s+(?:enhancements|improvements|features|tasks|work))|future|nice to have|out of scope|non-goals|post-mvp|someday|(?:status )?legend(?=\W*$))(?![\w-])/i;
 
@@ -107,7 +107,7 @@ export function statedStatuses(
   for (let index = from; index < Math.min(to, blocks.length); index++) {
     const block = blocks[index] as Block;
     if (block.kind === "paragraph" || block.kind === "heading")
-      lines.push(...statusLinesIn(text, block));
+      for (const line of statusLinesIn(text, block)) lines.push(line);
     const next = blocks[index + 1];
     if (block.kind === "heading" && next?.kind === "paragraph" && STATUS_TITLE.test(block.text)) {
       const line = restOfLine(text, next.start);

@@ -1,5 +1,5 @@
 import { hasErrors } from "../../base/diagnostic.ts";
-import { mergeConflict } from "../../syntax/fault.ts";
+import { CONFLICT_DIVIDER, mergeConflict } from "../../syntax/fault.ts";
 import type { Block, Fence, Html } from "../../syntax/markdown-blocks.ts";
 import { COMMENT } from "../../syntax/markdown-html.ts";
 import { lineStart, nextLine, restOfLine } from "../../syntax/source.ts";
@@ -16,12 +16,13 @@ export function isTaskFence(block: Block): block is TaskFence {
 export function reportConflict(findings: Findings, blocks: readonly Block[]): boolean {
   const { text } = findings.source;
   let fault = mergeConflict(text);
+  const lastDivider = fault && text.lastIndexOf(CONFLICT_DIVIDER);
   for (let at = 0; fault && at < blocks.length; at++) {
     const block = blocks[at] as Block;
     if (block.start > fault.start) break;
     const isExample = block.kind === "fence" && block.closed && !isTaskFence(block);
     if (isExample && text.slice(fault.start, block.end).includes("\n>>>>>>>"))
-      fault = mergeConflict(text, block.end);
+      fault = mergeConflict(text, block.end, lastDivider);
   }
   findings.faults([fault]);
   return fault !== undefined;
@@ -50,8 +51,9 @@ export function reportLeftOpen(findings: Findings, block: Block, task: RegExp): 
 /** Nothing for a block that is closed as it should be. `hiddenAt` is an offset into its content. */
 function whyLeftOpen(block: Fence | Html, content: string, hiddenAt: number): string | undefined {
   if (block.kind === "fence") {
-    const reopened = new RegExp(`^[ \\t>]*${block.marker}${block.marker[0]}*[ \\t]*[A-Za-z]`, "m");
-    if (block.closed && !reopened.test(content)) return undefined;
+    const openers = [...content.matchAll(/^[ \t>]*(?<marks>`+|~+)[ \t]*[A-Za-z]/gm)];
+    const isReopened = openers.some(({ groups }) => groups?.marks?.startsWith(block.marker));
+    if (block.closed && !isReopened) return undefined;
     return `This fence is left open. Close it with ${block.marker}; to show a fence inside it, give it more marks`;
   }
   if (block.html === COMMENT) {

@@ -57,10 +57,12 @@ class OpenText {
   readonly #input: Input;
   readonly #read: ReadMarkdown;
   readonly #text: string;
+  /** By a length, the ends of all ids that are so long. */
+  readonly #idEnds = new Map<number, Set<string>>();
   readonly #blocks: readonly Block[];
   readonly #sections: readonly Section[];
   readonly #reported = new Set<Section | undefined>();
-  #rows: readonly StatusRow[] = [];
+  readonly #rows: StatusRow[] = [];
   #seriesWithTasks: Set<string | undefined> | undefined;
   #tracked: Set<string> | undefined;
 
@@ -121,7 +123,7 @@ class OpenText {
     const text = this.#text;
     const { plan } = this.#input;
     const rows = statusRowsOf(text, this.#blocks.slice(from, to));
-    if (rows.length > 0) this.#rows = this.#rows.concat(rows);
+    for (const row of rows) this.#rows.push(row);
     if (isNoWork(section) || isWithin(section, ({ heading }) => LOG.test(heading.text))) return;
     // A plan with a status of its own has said all that a line under its title could.
     const isOwnStatus =
@@ -129,13 +131,20 @@ class OpenText {
     for (const line of isOwnStatus ? [] : statedStatuses(text, this.#blocks, from, to)) {
       if (isOpen(statusIn(text, line))) this.#reportOpen(section, line);
     }
-    const ids =
-      this.#read.tasksAreSections && rows.length > 0 ? plan.tasks.map(({ id }) => id) : [];
     for (const row of rows.filter(isOpen)) {
       const names = row.cells.flatMap((cell) => labelOf(cell.trim()) ?? numberOf(cell) ?? []);
-      if (!names.some((name) => ids.some((id) => id.endsWith(name))))
+      if (!this.#read.tasksAreSections || !names.some((name) => this.#endsAnId(name)))
         this.#reportOpen(undefined, row.line);
     }
+  }
+
+  #endsAnId(name: string): boolean {
+    const { length } = name;
+    const ends =
+      this.#idEnds.get(length) ??
+      new Set(this.#input.plan.tasks.map(({ id }) => id.slice(-length)));
+    this.#idEnds.set(length, ends);
+    return ends.has(name);
   }
 
   #reportOpen(section: Section | undefined, span: Span): void {
@@ -176,7 +185,7 @@ class OpenText {
     const isStatus =
       status?.words &&
       isOpen(status) &&
-      /^[\s*_:]*(?:tasks|work|items)?[^A-Za-z]*$/i.test(heading.text.slice(status.end));
+      /^(?:[\s*_:]*(?:tasks|work|items))?[^A-Za-z]*$/i.test(heading.text.slice(status.end));
     const namesOpenWork = isStatus
       ? !/backlog|review|deferred|planned/i.test(heading.text)
       : /^\W*(?:remaining(?: work| tasks)?|still to do)\W*$/i.test(heading.text);
@@ -264,7 +273,8 @@ class OpenText {
         names.add(shapeOf(label, heading));
     }
     for (const { id, title } of this.#input.plan.tasks) {
-      const number = /^(?:T|TASK)?-?0*(?<number>\d+(?:\.\d+)*)$/.exec(id)?.groups?.number;
+      const number = /^(?:T|TASK)?-?0*(?<number>(?:0|[1-9]\d*)(?:\.\d+){0,1000})$/.exec(id)?.groups
+        ?.number;
       names
         .add(id)
         .add(memberOf(title))

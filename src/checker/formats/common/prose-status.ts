@@ -58,7 +58,9 @@ const STATUS = new RegExp(
   "i",
 );
 const CANDIDATE = new RegExp(`(?:${SIGN}[\\s*_\`]*|(?<![a-z\\d]|[a-z\\d]-))${WORDS}|${SIGN}`, "gi");
-const AT_THE_END = new RegExp(`^[\\s*_\`]*(?:${SIGN}\\s*)?(?:\\([^()]*\\))?[\\s*_]*(?:<!--.*)?$`);
+const AT_THE_END = new RegExp(
+  `^[\\s*_\`]*(?![\\s*_\`])(?:${SIGN}\\s*(?!\\s))?(?:\\([^()]*\\))?[\\s*_]*(?:<!--.*)?$`,
+);
 
 /** The status that a text starts with, from an offset on. */
 export function statusAt(text: string, from = 0, to = text.length): ProseStatus | undefined {
@@ -137,9 +139,9 @@ interface Candidate {
 function candidateAt(heading: string, index: number): Candidate | undefined {
   const status = statusAt(heading, index);
   if (!status) return undefined;
-  const before = heading.slice(0, index).replace(/[\s*_`]+$/, "");
+  const before = heading.slice(0, index).replace(/(?<![\s*_`])[\s*_`]+$/, "");
   const after = heading.slice(status.end).replace(/^[*_`]+/, "");
-  const unseparated = before.replace(/(?:\s[-|\u00b7]|\s*[:\u2013\u2014])$/, "");
+  const unseparated = before.replace(/(?:\s[-|\u00b7]|(?<!\s)\s*[:\u2013\u2014])$/, "");
   const isLast = before !== "" && AT_THE_END.test(after);
   return { heading, index, status, before, after, unseparated, isLast };
 }
@@ -220,7 +222,7 @@ export function statusIn(text: string, { start, end }: Span): ProseStatus | unde
  * if it starts with one.
  */
 function isListOfStatuses(status: ProseStatus | undefined, rest: string): boolean {
-  if (!status && /^\W*\w+\W*(?:[|/,]\W*\w+\W*)+$/.test(rest)) return true;
+  if (!status && /^\W*\w+(?:[^\w|/,]*[|/,]\W*\w+)+\W*$/.test(rest)) return true;
   const [gap = "", second = "", ...more] = rest.split(/[|/,\u2192]|->|\bor\b/);
   if (!/^[\s*_`"'\]]*$/.test(gap) || rest.includes(":")) return false;
   return more.length > 0 || statusAt(second) !== undefined || /^\W*closed\b/i.test(second);

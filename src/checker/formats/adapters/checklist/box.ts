@@ -22,10 +22,10 @@ const STATE_BY_MARK = new Map(
 const BOX =
   /\[(?<mark>[ \t\u00a0\u2000-\u200b\u202f\u3000]{0,3}|[ \t]?(?:[xX]|[\ud800-\udbff][\udc00-\udfff]|[^\sA-Z\d[\]])\ufe0f?[ \t]?)\](?!\(|:[ \t]*\S+[ \t]*$)/my;
 /** A list item that starts with an open box, in text that was not scanned. */
-export const OPEN_ITEM = /^[ \t>]*(?:(?:[-+*]|\d+[.)])[ \t]+)+\[[ \-~/>!?]?\](?!\()/m;
+export const OPEN_ITEM = /^[ \t>]*(?:(?:[-+*]|\d+[.)])[ \t]+){1,1000}\[[ \-~/>!?]?\](?!\()/m;
 /** A label, perhaps emphasised, with punctuation inside or outside the emphasis. */
 const ID =
-  /^(?<opening>[*_`[]{0,3})(?<label>(?:[A-Z][A-Z\d]{0,11}[-_.]){0,3}[A-Z]{0,12}\d+(?:[.-]\d+)*[a-z]?)(?<inner>[.:)]?)[*_`\]]{0,3}(?<outer>[.:]?)/;
+  /^(?<opening>[*_`[]{0,3})(?<label>(?:[A-Z][A-Z\d]{0,11}[-_.]){0,3}[A-Z]{0,12}\d+(?:[.-]\d+){0,1000}[a-z]?)(?<inner>[.:)]?)[*_`\]]{0,3}(?<outer>[.:]?)/;
 const LABEL = new RegExp(`${ID.source}(?:\\s+(?:[-–—]\\s+)?|$)`);
 export const FORMER_LABEL = new RegExp(`${ID.source}(?:\\s+(?:-\\s+)?|$)`);
 

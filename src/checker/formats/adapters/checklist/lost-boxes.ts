@@ -41,7 +41,7 @@ export function reportLostBoxes(findings: Findings, block: Block, taken: number)
   if (!/[[\u2610\u2b1c\u23f3\udd32\uff3b\u3010]/.test(content)) return;
   const passage = { block, from, content };
   if (block.kind === "paragraph" && from === block.start) reportWordBox(findings, passage);
-  if (CUT_BOX.test(content) && findings.source.text.slice(block.end).trim() === "")
+  if (CUT_BOX.test(content) && findings.source.text.slice(block.end).trimStart() === "")
     findings.doubt(
       "stray-box",
       "The file ends inside a box, so it was cut off. Restore the rest.",

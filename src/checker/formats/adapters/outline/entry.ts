@@ -61,7 +61,9 @@ export class Entry implements TaskSource {
     this.box = boxAt(text, start);
     const words = heading.text
       .slice(this.box ? this.box.end - start : 0)
-      .replace(/(?<!\\)<!--.*?-->/g, (comment) => " ".repeat(comment.length));
+      .replace(/(?<!\\)<!--.*?(-->|$)/gm, (comment, closer) =>
+        closer ? " ".repeat(comment.length) : comment,
+      );
     this.line = statusLineOf(text, blocks, section, next);
     const stated = this.line && statusIn(text, this.line);
     this.stated = stated?.words || stated?.sign ? stated : undefined;

@@ -22,7 +22,7 @@ export const yamlStoriesFormat: FormatDefinition<"yaml-stories", ListLayout> = {
   places: ["PRD.yaml", "prd.yaml", ".cursor/plans/*.plan.md"],
   detect(input) {
     if (!input.isYamlFile && input.frontmatter)
-      return /^todos:\s*(?:#.*\s*)*(?:-|\[\s*\{)/m.test(input.frontmatterText);
+      return /^todos:\s*(?:#.*[\r\n]\s*){0,1000}(?:-|\[\s*\{)/m.test(input.frontmatterText);
     return (
       (input.isYamlFile || input.name === "-") &&
       LIST.test(input.source.text) &&
