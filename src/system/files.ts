@@ -1,6 +1,9 @@
 import {
+  accessSync,
   closeSync,
+  constants,
   type Dirent,
+  existsSync,
   fstatSync,
   openSync,
   readdirSync,
@@ -36,7 +39,20 @@ export function codeOf(error: unknown): string | undefined {
 }
 
 export function causeOf(error: unknown): string {
-  return CAUSES[codeOf(error) ?? ""] ?? (error as Error).message;
+  const { code = "", syscall, path, message } = error as NodeJS.ErrnoException;
+  // A recursive mkdir reports a read-only disk as a missing folder.
+  const hidden = code === "ENOENT" && syscall === "mkdir" && path ? whyUnwritable(path) : undefined;
+  return hidden ?? CAUSES[code] ?? message;
+}
+
+/** Asks the nearest folder above `path` that exists. */
+function whyUnwritable(path: string): string | undefined {
+  try {
+    accessSync(upFrom(path).find((folder) => existsSync(folder)) ?? path, constants.W_OK);
+    return undefined;
+  } catch (error) {
+    return CAUSES[codeOf(error) ?? ""];
+  }
 }
 
 /** Runs file calls, and turns the system's refusal into an error that names the file and the cause. */
