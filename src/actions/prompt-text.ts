@@ -276,7 +276,7 @@ function howToFinish(step: NextStep, task: Task, briefing: Briefing): string[] {
   const ownCommand = plan.format?.ownCommand;
   const parts: string[] = [];
   if (ownCommand) {
-    parts.push("When the work is done, run this:", `    ${ownCommand(task, "done")}`);
+    parts.push("When the work is done, run this:", `    ${ownCommand(task, "done", plan.path)}`);
   } else {
     const hasChecks = task.checks.length + plan.checks.length > 0;
     parts.push(
@@ -297,7 +297,7 @@ function howToFinish(step: NextStep, task: Task, briefing: Briefing): string[] {
 
 function howToGiveUp(step: NextStep, task: Task, briefing: Briefing): string {
   const ownCommand = step.plan.format?.ownCommand;
-  if (ownCommand) return `    ${ownCommand(task, "blocked")}`;
+  if (ownCommand) return `    ${ownCommand(task, "blocked", step.plan.path)}`;
   const block = stepCommand("block", step, briefing, ["--reason", "what is in the way"]);
   // A task that is marked done has to be reopened before it can be blocked.
   return step.action === "verify" ? `${stepCommand("reopen", step, briefing)}\n${block}` : block;

@@ -14,8 +14,19 @@ test("a checklist far past the task limit is refused in bounded memory", () => {
 
 test("a prompt for a beads issue, and a refused change, name the bd command", () => {
   const box = sandbox({ ".beads/issues.jsonl": '{"id":"x-1","title":"One","status":"open"}\n' });
-  expect(box.run("next --prompt").stdout).toContain("    bd close x-1\n");
+  expect(box.run("next --prompt").stdout).toContain(
+    "    bd close x-1 && bd export -o .beads/issues.jsonl\n",
+  );
   expect(box.run("start x-1").stderr).toContain("bd update x-1 --status in_progress");
+});
+
+test("nothing tells an agent to close a beads gate", () => {
+  const box = sandbox({
+    ".beads/issues.jsonl": '{"id":"x-1","title":"Ask","issue_type":"gate"}\n',
+  });
+  const refusal = box.run("finish x-1").stderr;
+  expect(refusal).toContain("bd gate show x-1");
+  expect(refusal + box.run("next --prompt").stdout).not.toContain("bd close");
 });
 
 test("a Backlog.md task's prompt has its description and its criteria, without the tool's markers", () => {

@@ -78,7 +78,7 @@ export function descendantsOf({ tasks }: Plan, task: Task): Task[] {
  * one.
  */
 export function requireWritable({ format, path }: Plan, task: Task | null, state: State): void {
-  const command = format?.ownCommand?.(task, state);
+  const command = format?.ownCommand?.(task, state, path);
   if (command)
     throw refused(
       "read-only",

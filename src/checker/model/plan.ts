@@ -16,7 +16,7 @@ export interface FormatRules {
    * For a plan that only its own tool may change: that tool's command for giving a task a state, or
    * for adding one.
    */
-  ownCommand?(task: Task | null, state: State): string;
+  ownCommand?(task: Task | null, state: State, planPath: string): string;
 }
 
 /** The answer to "is it done?". */

@@ -1,15 +1,16 @@
-import type { Place } from "../../../base/diagnostic.ts";
 import { listOf, quote } from "../../../base/words.ts";
-import { newTask, type Task, type TaskSource } from "../../../model/plan.ts";
-import { normalWord, type State } from "../../../model/state.ts";
-import { isMapping, type Mapping } from "../../../syntax/data.ts";
-import { mergeConflict, type Span } from "../../../syntax/fault.ts";
+import { newTask, type Task } from "../../../model/plan.ts";
+import type { State } from "../../../model/state.ts";
+import { isMapping } from "../../../syntax/data.ts";
+import { mergeConflict } from "../../../syntax/fault.ts";
 import { parseJson } from "../../../syntax/json.ts";
-import { nextLine, restOfLine, type Source } from "../../../syntax/source.ts";
-import { dependOnFamily, rankBy } from "../../common/family.ts";
+import { nextLine, restOfLine } from "../../../syntax/source.ts";
+import { rankBy } from "../../common/family.ts";
 import type { Findings } from "../../common/findings.ts";
 import type { Input } from "../../common/input.ts";
 import type { ReadOptions } from "../../definition.ts";
+import { Issue, trimmed } from "./issue.ts";
+import { BLOCKING, block, linkTasks } from "./links.ts";
 
 const STATE_BY_WORD = new Map<string, State>([
   ["open", "todo"],
@@ -21,76 +22,53 @@ const STATE_BY_WORD = new Map<string, State>([
 ]);
 /** A pinned issue never closes, and a tombstone is one that was deleted. */
 const NO_WORK = ["pinned", "tombstone"];
-const BLOCKING = ["blocks", "conditional-blocks", "waits-for"];
+/** The types in which beads keeps its workers and their mail. */
+const RECORD_TYPES = ["agent", "message", "rig", "role"];
+/** The types that are open work, but that `bd ready` hands to nobody. */
+const WAIT_BY_TYPE = new Map([
+  ["gate", "it is a gate, which waits for a person or an event"],
+  ["merge-request", "it is a merge request, which waits to be merged"],
+  ["molecule", "it is a molecule, which beads closes with its last step"],
+]);
 const MOST_BROKEN_LINES = 100;
 
-const trimmed = (value: unknown) => (typeof value === "string" ? value.trim() : "");
-
-class Issue implements TaskSource {
-  readonly source: Source;
-  readonly line: Span;
-  readonly values: Mapping;
-
-  constructor(source: Source, line: Span, values: Mapping) {
-    this.source = source;
-    this.line = line;
-    this.values = values;
-  }
-
-  place(): Place {
-    return this.source.place({ start: this.line.start, end: this.line.start + 1 });
-  }
-
-  description(): string {
-    return [this.values.description, this.values.design].map(trimmed).filter(Boolean).join("\n\n");
-  }
-
-  extent(): Span {
-    return this.line;
-  }
-
-  data(): Mapping {
-    return this.values;
-  }
-
-  /** The ids that it refers to by some types of dependency. */
-  linked(types: readonly string[]): string[] {
-    const links = Array.isArray(this.values.dependencies)
-      ? this.values.dependencies.filter(isMapping)
-      : [];
-    return links.flatMap((link) =>
-      types.includes(trimmed(link.type).toLowerCase() || "blocks")
-        ? trimmed(link.depends_on_id)
-        : [],
-    );
-  }
-}
-
-export function readIssues(input: Input, { now }: ReadOptions): undefined {
+export function readIssues(input: Input, options: ReadOptions): undefined {
   const { findings, plan } = input;
+  const now = options.now?.() ?? 0;
   const noWork = new Set<string>();
   for (const issue of issuesOf(input)) {
-    const { values } = issue;
-    const word = normalWord(trimmed(values.status)) || "open";
-    if (NO_WORK.includes(word) || values.is_template === true || values.ephemeral === true)
-      noWork.add(trimmed(values.id));
+    const { status, values } = issue;
+    if (NO_WORK.includes(status) || values.is_template === true || values.ephemeral === true)
+      noWork.add(issue.id);
     else if (findings.isWithinTaskLimit(plan.tasks.length + 1))
-      findings.add(taskOf(findings, issue, word, now?.() ?? 0));
+      findings.add(taskOf(findings, issue, now));
     else return;
   }
-  const byId = new Map(plan.tasks.map((task) => [task.id, task]));
-  const parents = new Map<Task, Task>();
-  for (const task of plan.tasks) {
-    const issue = task.source as Issue;
-    task.dependsOn = issue.linked(BLOCKING).filter((id) => !noWork.has(id));
-    const parent = byId.get(issue.linked(["parent-child"])[0] ?? "");
-    if (parent && parent !== task) parents.set(task, parent);
+  const idle = idleRecords(plan.tasks);
+  for (const { id } of idle) noWork.add(id);
+  plan.tasks = plan.tasks.filter((task) => !idle.has(task));
+  for (const [child, parent] of linkTasks(plan.tasks, noWork)) {
+    if (child.state === "todo" && isDeferred(parent.source as Issue, now))
+      block(child, `its parent ${parent.id} is deferred`);
   }
-  dependOnFamily(parents, true);
   rankBy(plan.tasks, ({ source }) => {
     const { priority, created_at: created } = source.data();
     return [typeof priority === "number" ? priority : 2, Date.parse(trimmed(created)) || 0];
   });
+}
+
+/** An open issue that is kept for reference, and that nobody is meant to close. */
+function isRecord({ status, type, values }: Issue): boolean {
+  return status !== "closed" && (values.pinned === true || RECORD_TYPES.includes(type));
+}
+
+/** The records that no open work waits for. In beads, the others do hold that work back. */
+function idleRecords(tasks: readonly Task[]): Set<Task> {
+  const records = new Set(tasks.filter(({ source }) => isRecord(source as Issue)));
+  if (records.size === 0) return records;
+  const open = tasks.filter((task) => task.state !== "done" && !records.has(task));
+  const awaited = new Set(open.flatMap(({ source }) => (source as Issue).linked(...BLOCKING)));
+  return new Set([...records].filter(({ id }) => !awaited.has(id)));
 }
 
 function* issuesOf({ source, findings }: Input): Generator<Issue> {
@@ -124,20 +102,26 @@ function* issuesOf({ source, findings }: Input): Generator<Issue> {
   }
 }
 
-function taskOf(findings: Findings, issue: Issue, word: string, now: number): Task {
-  const { values } = issue;
-  const state = STATE_BY_WORD.get(word);
+function taskOf(findings: Findings, issue: Issue, now: number): Task {
+  const { id, status, type, values } = issue;
+  const state = STATE_BY_WORD.get(status);
   if (!state) {
     const message = `The status ${quote(values.status)} is unknown, so the issue counts as open. Expected ${listOf([...STATE_BY_WORD.keys()], "or")}.`;
     findings.warn("unknown-status", message, issue.line);
   }
-  const id = trimmed(values.id);
   const task = newTask(id, trimmed(values.title) || id, state ?? "todo", issue);
   task.assignee = trimmed(values.assignee) || null;
   task.criteria = [trimmed(values.acceptance_criteria)].filter(Boolean);
-  if (task.state === "todo" && Date.parse(trimmed(values.defer_until)) > now) {
-    task.state = "blocked";
-    task.reason = `it is deferred until ${values.defer_until}`;
-  }
+  const wait = isRecord(issue)
+    ? "it is kept for reference, and is no work"
+    : WAIT_BY_TYPE.get(type);
+  if (wait && task.state !== "done") block(task, wait);
+  else if (task.state === "todo" && isDeferred(issue, now))
+    block(task, `it is deferred until ${values.defer_until}`);
   return task;
+}
+
+function isDeferred({ status, values }: Issue, now: number): boolean {
+  const until = Date.parse(trimmed(values.defer_until));
+  return Number.isNaN(until) ? status === "deferred" : until > now;
 }
