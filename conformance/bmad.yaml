@@ -202,3 +202,109 @@ cases:
     expect:
       verdict: invalid
       diagnostics: ["error unread-list 3"]
+
+  - name: contexted-is-in-progress
+    cites: [bmad.states]
+    level: core
+    files:
+      sprint-status.yaml: |
+        development_status:
+          1-1-a: review
+          1-2-b: contexted
+    expect:
+      verdict: ready
+      task: "1-2-b"
+      diagnostics: []
+
+  - name: story-under-its-epic
+    cites: [bmad.stories]
+    level: core
+    files:
+      sprint-status.yaml: |
+        development_status:
+          1-1-a: done
+          epic-1:
+            1-2-b: backlog
+    expect:
+      verdict: invalid
+      diagnostics: ["error unread-list 4"]
+
+  - name: list-under-an-epic
+    cites: [bmad.stories]
+    level: core
+    files:
+      sprint-status.yaml: |
+        development_status:
+          1-1-a: done
+          epic-1:
+            status: done
+            stories: [1-2-b]
+    expect:
+      verdict: invalid
+      diagnostics: ["error unread-list 4"]
+
+  - name: finished-stories-under-their-epic
+    cites: [bmad.stories]
+    level: core
+    files:
+      sprint-status.yaml: |
+        development_status:
+          1-1-a: done
+          epic-2:
+            2-1-b: done
+            epic-2-retrospective: optional
+    expect:
+      verdict: done
+
+  - name: story-under-another-key
+    cites: [bmad.stories]
+    level: core
+    files:
+      sprint-status.yaml: |
+        development_status:
+          1-1-a: done
+        next_sprint:
+          - 2-1-b: ready-for-dev
+    expect:
+      verdict: invalid
+      diagnostics: ["error unread-list 4"]
+
+  - name: notes-and-action-items
+    cites: [bmad.stories]
+    level: core
+    files:
+      sprint-status.yaml: |
+        development_status:
+          1-1-a: done
+        notes:
+          1-1-a: Took two days
+        action_items:
+          - action: Review sooner
+            status: open
+    expect:
+      verdict: done
+
+  - name: bare-placeholder-stays
+    cites: [bmad.placeholder]
+    level: runtime
+    files:
+      sprint-status.yaml: |
+        project: {{name}}
+        story_location: {project-root}/stories
+        development_status:
+          1-1-a: backlog
+    run: ["finish", "1-1-a"]
+    expect:
+      exit: 0
+      files: {"sprint-status.yaml": "project: {{name}}\nstory_location: {project-root}/stories\ndevelopment_status:\n  1-1-a: done\n"}
+
+  - name: bare-placeholder-in-protect
+    cites: [bmad.placeholder]
+    level: core
+    files:
+      sprint-status.yaml: |
+        protect: {project-root}/test
+        development_status:
+          1-1-a: done
+    expect:
+      verdict: invalid
