@@ -428,3 +428,315 @@ cases:
     expect:
       verdict: blocked
       files: {"backlog/tasks/task-1 - T.md": "---\nid: TASK-1\nstatus: To Do\n---\n"}
+
+  - name: finish-writes-done-before-cancelled
+    cites: [backlog.change]
+    level: runtime
+    files:
+      backlog/config.yml: |
+        statuses: [To Do, Done, Archived, Won't Do, Cancelled]
+      "backlog/tasks/task-1 - T.md": |
+        ---
+        id: TASK-1
+        status: To Do
+        ---
+    run: ["finish", "TASK-1"]
+    expect:
+      exit: 0
+      files: {"backlog/tasks/task-1 - T.md": "---\nid: TASK-1\nstatus: Done\n---\n"}
+
+  - name: cancel-writes-the-column
+    cites: [backlog.change]
+    level: runtime
+    files:
+      backlog/config.yml: |
+        statuses: [To Do, Done, Duplicate, Dropped]
+      "backlog/tasks/task-1 - T.md": |
+        ---
+        id: TASK-1
+        status: To Do
+        ---
+    run: ["cancel", "TASK-1", "--reason", "No need"]
+    expect:
+      exit: 0
+      files: {"backlog/tasks/task-1 - T.md": "---\nid: TASK-1\nstatus: Dropped\n---\n"}
+
+  - name: no-finished-column
+    cites: [backlog.change]
+    level: runtime
+    files:
+      backlog/config.yml: |
+        statuses: [To Do, In Progress, Cancelled]
+      "backlog/tasks/task-1 - T.md": |
+        ---
+        id: TASK-1
+        status: To Do
+        ---
+    run: ["finish", "TASK-1"]
+    expect:
+      exit: 1
+      refusal: unsafe-edit
+      files: {"backlog/tasks/task-1 - T.md": "---\nid: TASK-1\nstatus: To Do\n---\n"}
+
+  - name: closed-columns-after-done
+    cites: [backlog.status]
+    level: core
+    files:
+      backlog/config.yml: |
+        statuses: [To Do, ✅ Done, Archived, ❌ Cancelled]
+      "backlog/tasks/task-1 - T.md": |
+        ---
+        id: TASK-1
+        status: ✅ Done
+        ---
+      "backlog/tasks/task-2 - T.md": |
+        ---
+        id: TASK-2
+        status: Archived
+        ---
+      "backlog/tasks/task-3 - T.md": |
+        ---
+        id: TASK-3
+        status: ❌ Cancelled
+        ---
+    run: ["next"]
+    expect:
+      verdict: done
+      output: {"counts": {"done": 2, "cancelled": 1}}
+
+  - name: open-column-after-done
+    cites: [backlog.status]
+    level: core
+    files:
+      backlog/config.yml: |
+        statuses: [To Do, Done, Backlog]
+      "backlog/tasks/task-1 - T.md": |
+        ---
+        id: TASK-1
+        status: Done
+        ---
+      "backlog/tasks/task-2 - T.md": |
+        ---
+        id: TASK-2
+        status: Backlog
+        ---
+    run: ["next"]
+    expect:
+      verdict: ready
+      task: "TASK-2"
+
+  - name: rejected-before-done-is-open
+    cites: [backlog.status]
+    level: core
+    files:
+      backlog/config.yml: |
+        statuses: [To Do, Rejected, Done]
+      "backlog/tasks/task-1 - T.md": |
+        ---
+        id: TASK-1
+        status: Rejected
+        ---
+    run: ["next"]
+    expect:
+      verdict: ready
+      task: "TASK-1"
+
+  - name: cancelled-in-completed-meets-no-dependency
+    cites: [backlog.status]
+    level: core
+    files:
+      backlog/config.yml: |
+        statuses: [To Do, Done, Cancelled]
+      "backlog/completed/task-1 - T.md": |
+        ---
+        id: TASK-1
+        status: Cancelled
+        ---
+      "backlog/tasks/task-2 - T.md": |
+        ---
+        id: TASK-2
+        status: To Do
+        dependencies: [TASK-1]
+        ---
+    run: ["next"]
+    expect:
+      verdict: blocked
+
+  - name: own-priorities
+    cites: [backlog.order]
+    level: core
+    files:
+      backlog/config.yml: |
+        priorities: [Very High, Low, High]
+      "backlog/tasks/task-1 - T.md": |
+        ---
+        id: TASK-1
+        status: To Do
+        priority: critical
+        ---
+      "backlog/tasks/task-2 - T.md": |
+        ---
+        id: TASK-2
+        status: To Do
+        priority: high
+        ---
+      "backlog/tasks/task-3 - T.md": |
+        ---
+        id: TASK-3
+        status: To Do
+        priority: very high
+        ---
+    run: ["next"]
+    expect:
+      verdict: ready
+      task: "TASK-3"
+      diagnostics: ["warning unknown-priority 4"]
+
+  - name: unknown-priority
+    cites: [backlog.order]
+    level: core
+    files:
+      "backlog/tasks/task-1 - T.md": |
+        ---
+        id: TASK-1
+        status: To Do
+        priority: very high
+        ---
+    run: ["next"]
+    expect:
+      verdict: ready
+      task: "TASK-1"
+      diagnostics: ["warning unknown-priority 4"]
+
+  - name: add-with-an-own-priority-and-a-check
+    cites: [backlog.change]
+    level: runtime
+    files:
+      backlog/config.yml: |
+        priorities: [Very High, Low, High]
+      "backlog/tasks/task-1 - T.md": |
+        ---
+        id: TASK-1
+        status: To Do
+        ---
+    run: ["add", "B", "--priority", "Very High", "--check", "make"]
+    expect:
+      exit: 0
+      contains: {"backlog/tasks/task-2 - b.md": ["priority: very high\n---\n\n```yaml loopfile\nchecks:\n  - make\n```\n"]}
+
+  - name: checks-in-the-body-are-run
+    cites: [backlog.block]
+    level: runtime
+    files:
+      "backlog/tasks/task-1 - T.md": |
+        ---
+        id: TASK-1
+        status: To Do
+        ---
+
+        ```yaml loopfile
+        checks: exit 1
+        ```
+    run: ["finish", "TASK-1"]
+    expect:
+      exit: 1
+      refusal: check-failed
+
+  - name: checks-in-the-frontmatter-are-run-too
+    cites: [backlog.block]
+    level: runtime
+    files:
+      "backlog/tasks/task-1 - T.md": |
+        ---
+        id: TASK-1
+        status: To Do
+        checks: exit 1
+        ---
+
+        ```yaml loopfile
+        checks: exit 0
+        ```
+    run: ["finish", "TASK-1"]
+    expect:
+      exit: 1
+      refusal: check-failed
+
+  - name: edit-moves-checks-to-the-body
+    cites: [backlog.change]
+    level: runtime
+    files:
+      "backlog/tasks/task-1 - T.md": |
+        ---
+        id: TASK-1
+        status: To Do
+        checks:
+          - make
+        ---
+
+        ## Description
+
+        Do it.
+    run: ["edit", "TASK-1", "--append", "--check", "make lint"]
+    expect:
+      exit: 0
+      files: {"backlog/tasks/task-1 - T.md": "---\nid: TASK-1\nstatus: To Do\n---\n\n```yaml loopfile\nchecks:\n  - make\n  - make lint\n```\n\n## Description\n\nDo it.\n"}
+
+  - name: description-never-replaces-the-block
+    cites: [backlog.change]
+    level: runtime
+    files:
+      "backlog/tasks/task-1 - T.md": |
+        ---
+        id: TASK-1
+        status: To Do
+        ---
+
+        ## Description
+
+        Do it.
+
+        ```yaml loopfile
+        checks: make
+        ```
+    run: ["edit", "TASK-1", "--description", "Other"]
+    expect:
+      exit: 1
+      refusal: unsafe-edit
+
+  - name: block-that-never-closes
+    cites: [backlog.block]
+    level: core
+    files:
+      "backlog/tasks/task-1 - T.md": |
+        ---
+        id: TASK-1
+        status: Done
+        ---
+        ```loopfile
+        checks: make
+    run: ["next"]
+    expect:
+      verdict: invalid
+      diagnostics: ["error unclosed-fence 5"]
+
+  - name: second-block
+    cites: [backlog.block]
+    level: core
+    files:
+      "backlog/tasks/task-1 - T.md": |
+        ---
+        id: TASK-1
+        status: Done
+        ---
+
+        ```yaml loopfile
+        checks: a
+        ```
+
+        ```yaml loopfile
+        checks: b
+        ```
+    run: ["next"]
+    expect:
+      verdict: invalid
+      diagnostics: ["error duplicate-key 10"]

@@ -308,3 +308,4 @@ cases:
           1-1-a: done
     expect:
       verdict: invalid
+      diagnostics: ["error yaml-syntax 1"]

@@ -12,7 +12,7 @@ import { transact } from "../store/transaction.ts";
 import { requireFree } from "./change.ts";
 import { followGates } from "./gates.ts";
 import { Revision, replanningOf, says } from "./revision.ts";
-import { normalTask, settingsOf } from "./task-values.ts";
+import { normalTask, requireKnownPriority, settingsOf } from "./task-values.ts";
 import type { Placing, Replanning } from "./types.ts";
 
 /** Adds a task. If an open one says the same already, nothing is added, so a repeat is harmless. */
@@ -34,6 +34,7 @@ export function addTask(
     const selected = named && selectTask(all, named.id);
     const loaded = selected?.loaded ?? onlyPlanOf(all);
     const other = selected?.task;
+    requireKnownPriority(loaded.plan, asked.priority);
     requireWritable(loaded.plan, null, "todo");
     const revision = new Revision(transaction, loaded, call);
     const task = { ...asked, dependsOn: revision.knownIds(asked.dependsOn ?? []) };

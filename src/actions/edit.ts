@@ -10,7 +10,7 @@ import type { Call } from "../store/call.ts";
 import { loadValid, scopeOf, selectTask, splitName } from "../store/select.ts";
 import { transact } from "../store/transaction.ts";
 import { FIELD_NAMES, Revision, replanningOf } from "./revision.ts";
-import { normalTask, settingsOf } from "./task-values.ts";
+import { normalTask, requireKnownPriority, settingsOf } from "./task-values.ts";
 import type { ListMode, Replanning, TaskChanges } from "./types.ts";
 
 const LISTS: readonly TaskKey[] = ["dependsOn", "checks", "paths", "mayChange"];
@@ -28,6 +28,7 @@ export function editTask(
   const { targets, project } = scopeOf(paths, call);
   return transact(project, call, (transaction) => {
     const { loaded, task } = selectTask(loadValid(targets, call, "doubts"), id);
+    requireKnownPriority(loaded.plan, changes.priority);
     if (loaded.format?.ownCommand)
       throw refused(
         "read-only",

@@ -5,6 +5,9 @@ import { levelOf } from "../checker/formats/common/task-fields.ts";
 import { requirePath } from "../checker/model/claims.ts";
 import type { NewTask } from "../checker/model/new-task.ts";
 import { ALL_KEYS } from "../checker/model/new-task.ts";
+import type { Plan } from "../checker/model/plan.ts";
+
+const NUMBER = /^-?\d+(?:\.\d+)?$/;
 
 /** A task's fields as they are written. It refuses a value that could not be meant. */
 export function normalTask<Fields extends Partial<NewTask>>(task: Fields): Fields {
@@ -16,15 +19,17 @@ export function normalTask<Fields extends Partial<NewTask>>(task: Fields): Field
     throw usage("A check is empty. Is a shell variable unset?");
   if (task.mayChange?.some((pattern) => pattern.trim() === ""))
     throw usage("A pattern of what it may change is empty. Is a shell variable unset?");
-  const priority = /^-?\d+(?:\.\d+)?$/.test(String(task.priority))
-    ? Number(task.priority)
-    : task.priority;
-  if (typeof priority === "string" && Number.isNaN(levelOf(priority))) {
+  const priority = NUMBER.test(String(task.priority)) ? Number(task.priority) : task.priority;
+  return { ...task, title, priority, paths: task.paths?.map(requirePath) };
+}
+
+/** A plan that has priorities of its own leaves the question to its editor. */
+export function requireKnownPriority(plan: Plan, priority: NewTask["priority"] | null): void {
+  if (plan.hasOwnPriorities || typeof priority !== "string") return;
+  if (Number.isNaN(levelOf(priority)) && !NUMBER.test(priority))
     throw usage(
       `The priority ${quote(priority)} is unknown. Expected a number, critical, high, medium, low or P0 to P9.`,
     );
-  }
-  return { ...task, title, priority, paths: task.paths?.map(requirePath) };
 }
 
 /** The fields that are given, each by itself. */

@@ -40,6 +40,17 @@ test("a Backlog.md task's prompt has its description and its criteria, without t
   );
 });
 
+test("long runs of spaces in a Backlog.md task are read and edited in linear time", () => {
+  const gap = " ".repeat(300_000);
+  const head = `id: TASK-1\ntitle: a${gap}b\nassignee: [@a,${gap}@b]\nstatus: To Do\n`;
+  const box = sandbox({
+    "backlog/tasks/task-1 - A.md": `---\n${head}---\n## Description${gap}x\n`,
+  });
+  const began = Date.now();
+  expect(box.run("edit TASK-1 --description Rows").exit).toBe(0);
+  expect(Date.now() - began).toBeLessThan(10_000);
+});
+
 test("run ends as done when its agent archives the OpenSpec change that it has finished", () => {
   const archive =
     "mkdir openspec/changes/archive; mv openspec/changes/a openspec/changes/archive/2026-01-01-a";

@@ -20,6 +20,7 @@ export const CODES = {
   "missing-key": "A required key is absent.",
   "invalid-value": "A value has the wrong type or range.",
   "near-miss-key": "An unknown key looks like a known one.",
+  "dropped-key": "A key stands where the plan's own tool will drop it.",
   "unknown-status": "A status is not a known word.",
   "status-spelling": "A status is understood, but is not the format's own word.",
   "unknown-priority": "A priority is not a known word or a number.",

@@ -156,6 +156,8 @@ export interface Plan {
    */
   tag?: string;
   tags?: string[];
+  /** Whether its project has replaced the usual words for priorities. */
+  hasOwnPriorities?: boolean;
   /** Maps a worker's or an assignee's name to the name they are compared by. */
   canonicalName?: (name: string) => string;
   /** Finds the id of the task that a person means, where ids can be written in several ways. */

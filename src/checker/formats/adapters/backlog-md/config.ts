@@ -1,18 +1,28 @@
 import type { Plan } from "../../../model/plan.ts";
-import { type State, stateOfWord } from "../../../model/state.ts";
 import { sourceOf } from "../../../syntax/source.ts";
 import { FILE_START } from "../../common/findings.ts";
 import { Input } from "../../common/input.ts";
 import type { Surroundings } from "../../definition.ts";
+import { Statuses, USUAL_STATUSES } from "./statuses.ts";
 
 export interface BacklogConfig {
-  /** The last is the finished one. */
-  statuses: readonly string[];
+  statuses: Statuses;
+  /** The project's own, the highest first, as `normalPriority` writes them. */
+  priorities: readonly string[];
   prefix: string;
 }
 
 const FILES = ["../backlog.config.yml", "config.yml", "config.yaml"];
-const USUAL: BacklogConfig = { statuses: ["To Do", "In Progress", "Done"], prefix: "task" };
+export const USUAL: BacklogConfig = {
+  statuses: new Statuses(USUAL_STATUSES),
+  priorities: [],
+  prefix: "task",
+};
+
+/** As the tool compares and writes it. */
+export function normalPriority(word: string): string {
+  return word.trim().toLowerCase().replace(/\s+/g, " ");
+}
 
 /** A broken file is an error of the plan, since it says which status is the finished one. */
 export function readConfig(plan: Plan, readBeside: Surroundings["readBeside"]): BacklogConfig {
@@ -31,26 +41,10 @@ export function readConfig(plan: Plan, readBeside: Surroundings["readBeside"]): 
     plan.title = fields?.text("project_name") ?? null;
     const statuses = (fields?.texts("statuses") ?? []).map((word) => word.trim());
     return {
-      statuses: statuses.length > 0 ? statuses : USUAL.statuses,
+      statuses: statuses.length > 0 ? new Statuses(statuses) : USUAL.statuses,
+      priorities: (fields?.texts("priorities") ?? []).map(normalPriority),
       prefix: fields?.text("task_prefix") ?? USUAL.prefix,
     };
   }
   return USUAL;
-}
-
-const plain = (word: string) => word.toLowerCase().replace(/[\s_-]/g, "");
-
-/** Nothing for a word that is not one of the project's statuses. */
-export function stateInBacklog(
-  word: string,
-  { statuses }: BacklogConfig = USUAL,
-): State | undefined {
-  const nth = statuses.findIndex((status) => plain(status) === plain(word));
-  if (nth < 0) return undefined;
-  const usual = stateOfWord(word);
-  // People add a column such as "Blocked" at the end, and do not mean it as the finished one.
-  if (nth === statuses.findLastIndex((status) => stateOfWord(status) !== "blocked")) return "done";
-  if (nth === 0 || /^(?:ready|planned|next|new)$/i.test(word))
-    return usual === "blocked" ? usual : "todo";
-  return usual === undefined || usual === "done" ? "in_progress" : usual;
 }
