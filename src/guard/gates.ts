@@ -14,7 +14,8 @@ export function isGate({ state, reason, source }: Task): boolean {
   const { status, needs_human, defer_until } = source.data();
   if (needs_human === true) return true;
   const isInReview = /(?:^|\/)review\/[^/]+$/.test(source.place().path);
-  const isPassing = isInReview || defer_until || PASSING_STATUS.test(String(status ?? ""));
+  const isPassing =
+    source.isPassingWait || isInReview || defer_until || PASSING_STATUS.test(String(status ?? ""));
   return !isPassing && !GIVEN_UP.test(reason ?? "");
 }
 

@@ -29,6 +29,18 @@ test("nothing tells an agent to close a beads gate", () => {
   expect(refusal + box.run("next --prompt").stdout).not.toContain("bd close");
 });
 
+test.each([
+  ['"issue_type":"gate","await_type":"human"', true],
+  ['"issue_type":"gate","await_type":"timer"', false],
+  ['"issue_type":"molecule"', false],
+])("closing a beads issue with %s lifts a person's block: %s", (keys, isLifted) => {
+  const line = (status) => `{"id":"x-1","title":"One",${keys},"status":"${status}"}\n`;
+  const box = sandbox({ ".beads/issues.jsonl": line("open") }).commit();
+  box.write(".beads/issues.jsonl", line("closed"));
+  const { stdout, stderr } = box.run("guard --base HEAD");
+  expect((stdout + stderr).includes("waited for a person")).toBe(isLifted);
+});
+
 test("a Backlog.md task's prompt has its description and its criteria, without the tool's markers", () => {
   const body =
     "## Description\n\n<!-- SECTION:DESCRIPTION:BEGIN -->\nWrite rows.\n<!-- SECTION:DESCRIPTION:END -->\n\n## Acceptance Criteria\n<!-- AC:BEGIN -->\n- [ ] #1 It works\n<!-- AC:END -->\n";

@@ -44,6 +44,8 @@ export interface TaskSource {
    * only once.
    */
   isLabelled?: boolean;
+  /** For a blocked task: whether its own tool ends the wait, without a person. */
+  isPassingWait?: boolean;
 }
 
 export interface Task {

@@ -15,6 +15,7 @@ export class Issue implements TaskSource {
   readonly id: string;
   readonly status: string;
   readonly type: string;
+  isPassingWait = false;
 
   constructor(source: Source, line: Span, values: Mapping) {
     this.source = source;

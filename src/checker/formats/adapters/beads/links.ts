@@ -44,7 +44,12 @@ function awaitedBy(task: Task, link: Mapping, childrenById: ReadonlyMap<string, 
   return awaited;
 }
 
+/** For what holds an issue back whatever its status says. */
 export function block(task: Task, reason: string): void {
+  const issue = task.source as Issue;
+  const awaited = trimmed(issue.values.await_type) || "human";
+  const waitsForPerson = issue.type === "gate" ? awaited === "human" : issue.status === "blocked";
+  issue.isPassingWait = !waitsForPerson;
   task.state = "blocked";
   task.reason = reason;
 }
