@@ -740,3 +740,143 @@ cases:
     expect:
       verdict: invalid
       diagnostics: ["error duplicate-key 10"]
+
+  - name: own-directory-is-found
+    cites: [backlog.directory]
+    level: core
+    files:
+      backlog.config.yml: |
+        statuses: [New, Live]
+        backlog_directory: "docs/board"
+      "docs/board/completed/task-1 - T.md": |
+        ---
+        id: TASK-1
+        status: Live
+        ---
+      "docs/board/tasks/task-2 - T.md": |
+        ---
+        id: TASK-2
+        status: Live
+        ---
+      "docs/board/tasks/task-3 - T.md": |
+        ---
+        id: TASK-3
+        status: New
+        ---
+    run: ["next"]
+    expect:
+      verdict: ready
+      task: "TASK-3"
+
+  - name: own-directory-is-named
+    cites: [backlog.directory]
+    level: core
+    files:
+      backlog.config.yml: |
+        statuses: [New, Live]
+        backlog_directory: "docs/board"
+      "docs/board/completed/task-1 - T.md": |
+        ---
+        id: TASK-1
+        status: Live
+        ---
+      "docs/board/tasks/task-2 - T.md": |
+        ---
+        id: TASK-2
+        status: Live
+        ---
+      "docs/board/tasks/task-3 - T.md": |
+        ---
+        id: TASK-3
+        status: New
+        ---
+      docs/board/readme.md: |
+        Read me.
+      docs/board/notes.md: |
+        Notes.
+    run: ["next", "docs/board"]
+    expect:
+      verdict: ready
+      task: "TASK-3"
+
+  - name: file-of-an-own-directory
+    cites: [backlog.directory]
+    level: core
+    files:
+      backlog.config.yml: |
+        statuses: [New, Live]
+        backlog_directory: "docs/board"
+      "docs/board/completed/task-1 - T.md": |
+        ---
+        id: TASK-1
+        status: Live
+        ---
+      "docs/board/tasks/task-2 - T.md": |
+        ---
+        id: TASK-2
+        status: Live
+        ---
+      "docs/board/tasks/task-3 - T.md": |
+        ---
+        id: TASK-3
+        status: New
+        ---
+    run: ["next", "docs/board/tasks/task-2 - T.md"]
+    expect:
+      verdict: ready
+      task: "TASK-3"
+
+  - name: own-directory-called-tasks
+    cites: [backlog.directory]
+    level: core
+    files:
+      backlog.config.yml: |
+        statuses: [New, Live]
+        backlog_directory: "tasks"
+      "tasks/completed/task-1 - T.md": |
+        ---
+        id: TASK-1
+        status: Live
+        ---
+      "tasks/tasks/task-2 - T.md": |
+        ---
+        id: TASK-2
+        status: Live
+        ---
+      "tasks/tasks/task-3 - T.md": |
+        ---
+        id: TASK-3
+        status: New
+        ---
+    run: ["next"]
+    expect:
+      verdict: ready
+      task: "TASK-3"
+
+  - name: usual-directory-is-named-in-the-configuration
+    cites: [backlog.directory]
+    level: core
+    files:
+      backlog.config.yml: |
+        statuses: [New, Live]
+        backlog_directory: "backlog"
+      "backlog/completed/task-1 - T.md": |
+        ---
+        id: TASK-1
+        status: Live
+        ---
+      "backlog/tasks/task-2 - T.md": |
+        ---
+        id: TASK-2
+        status: Live
+        ---
+      "backlog/tasks/task-3 - T.md": |
+        ---
+        id: TASK-3
+        status: New
+        ---
+    run: ["next"]
+    expect:
+      verdict: ready
+      task: "TASK-3"
+      output: {"counts": {"total": 3}}

@@ -20,6 +20,7 @@ import {
   PLAN_FILE,
 } from "./folder-files.ts";
 import { byContent, FolderReader, type FoundPlan, type Peek } from "./folder-reader.ts";
+import { configurationOf, configuredFolder } from "./configured-trees.ts";
 import { projectOf } from "./root.ts";
 
 export type { FoundPlan, Peek };
@@ -27,7 +28,10 @@ export type { FoundPlan, Peek };
 /** Many projects have a roadmap that is no loop's plan, so one is taken only where nothing else is. */
 const ROADMAPS = [".planning/ROADMAP.md", "ROADMAP.md"];
 
-function isTree(folder: string, { taskFolders, folderNames, sign }: TreeFormat): boolean {
+function isTree(folder: string, tree: TreeFormat): boolean {
+  const { taskFolders, folderNames, sign } = tree;
+  const configuration = configurationOf(folder);
+  if (configuration) return configuration.tree === tree && statOf(folder)?.isDirectory() === true;
   if (sign && !folderNames.includes(basename(folder))) return false;
   const entries = entriesOf(folder);
   const own = entries.filter((entry) => taskFolders.includes(entry.name) && !entry.isFile());
@@ -61,7 +65,7 @@ function treeAround(folder: string): FoundPlan | undefined {
   const top = dirname(folder);
   const fits = (tree: TreeFormat) =>
     tree.taskFolders.includes(basename(folder)) &&
-    tree.folderNames.includes(basename(top)) &&
+    (tree.folderNames.includes(basename(top)) || configurationOf(top)) &&
     isTree(top, tree);
   const kind = TREES.find(({ tree }) => tree && fits(tree));
   return kind && { file: top, kind };
@@ -134,7 +138,7 @@ function treeNamedBy(folder: string, files: readonly string[], peek: Peek): Foun
   const holdsPlans = () =>
     filesIn(folder).some((file) => PLAN_EXTENSION.test(file) && isSurelyPlan(peek(file)));
   const fits = (tree: TreeFormat) => {
-    if (tree.folderNames.includes(basename(folder))) return isTree(folder, tree);
+    if (tree.folderNames.includes(basename(folder)) || configurationOf(folder)) return isTree(folder, tree);
     return !hasPlanFiles && isTree(folder, tree) && !holdsPlans();
   };
   const kind = TREES.find(({ tree }) => tree && fits(tree));
@@ -235,6 +239,8 @@ export function atPlaces(
     (place) => !names || names.has(place.split("/")[0] as string),
   );
   const files = places.flatMap((place) => expand(folder, place));
+  const configured = kind.tree && configuredFolder(folder, kind.tree);
+  if (configured && !files.includes(configured)) files.push(configured);
   return files
     .filter((file) => (kind.tree ? isTree(file, kind.tree) : statOf(file)?.isFile()))
     .map((file) => ({ file, kind }));

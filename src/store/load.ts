@@ -21,6 +21,7 @@ import {
   withFileErrors,
 } from "../system/files.ts";
 import { type Call, requireAllowed } from "./call.ts";
+import { configurationOf } from "./configured-trees.ts";
 import { excuseDrafts, plansAmong } from "./left-out.ts";
 import type { LoadedPlan } from "./loaded-plan.ts";
 import { linkLoaded } from "./neighbours.ts";
@@ -127,9 +128,11 @@ function withFiles(
     return { ...loaded, files, format, plan, layout };
   }
   const plan = emptyPlan(path, kind);
+  const configuration = kind.tree.configuration && configurationOf(file);
   const layout = kind.tree.join(plan, files, {
     ...beside,
     aliases: readSettings(project).aliases,
+    configuredBy: configuration && pathFrom(file, configuration.file),
     readBeside: (name) => textBeside(file, name),
   });
   disambiguateIds(plan.tasks);

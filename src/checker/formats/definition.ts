@@ -83,6 +83,8 @@ export interface TreeFormat<Layout extends object = object> {
   folderNames: readonly string[];
   /** If set, a tree needs one of those names, and a file whose path from its top matches this. */
   sign?: RegExp;
+  /** A file at a project's top that may name the tree's folder, which then needs no name or sign. */
+  configuration?: { file: string; folderIn(text: string): string | undefined };
   /** The subfolders that hold tasks. */
   taskFolders: readonly string[];
   /** Folders at the top whose tasks are read only if they are done, and another depends on them. */
@@ -99,6 +101,8 @@ export interface Surroundings {
   /** The files in task folders that were not read, by their paths from the top of the tree. */
   others: readonly string[];
   aliases: Aliases | undefined;
+  /** The file that names the tree's folder, by its path from the top of the tree. */
+  configuredBy?: string | undefined;
   /** Reads another file, by its path from the top of the tree. */
   readBeside(path: string): string | undefined;
 }

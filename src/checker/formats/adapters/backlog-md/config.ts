@@ -12,7 +12,8 @@ export interface BacklogConfig {
   prefix: string;
 }
 
-const FILES = ["../backlog.config.yml", "config.yml", "config.yaml"];
+export const ROOT_FILE = "backlog.config.yml";
+const FILES = [`../${ROOT_FILE}`, "config.yml", "config.yaml"];
 export const USUAL: BacklogConfig = {
   statuses: new Statuses(USUAL_STATUSES),
   priorities: [],
@@ -24,9 +25,17 @@ export function normalPriority(word: string): string {
   return word.trim().toLowerCase().replace(/\s+/g, " ");
 }
 
+/** Looks for the key as a line, as the tool does, so that a broken file still leads to its errors. */
+export function backlogDirectoryIn(text: string): string | undefined {
+  const value =
+    /^(?:backlog_directory|backlogDirectory):(?<value>.*)/m.exec(text)?.groups?.value?.trim() ?? "";
+  const quoted = /^(?<mark>["'])(?<path>.*?)\k<mark>/.exec(value)?.groups?.path;
+  return (quoted ?? value.replace(/(?:^|\s)#.*/, "")).trim().replaceAll("\\", "/") || undefined;
+}
+
 /** A broken file is an error of the plan, since it says which status is the finished one. */
-export function readConfig(plan: Plan, readBeside: Surroundings["readBeside"]): BacklogConfig {
-  for (const name of FILES) {
+export function readConfig(plan: Plan, { readBeside, configuredBy }: Surroundings): BacklogConfig {
+  for (const name of configuredBy ? [configuredBy] : FILES) {
     const text = readBeside(name);
     if (text === undefined) continue;
     const input = new Input(sourceOf(`${plan.path}/${name}`, text));

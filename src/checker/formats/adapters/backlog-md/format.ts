@@ -1,7 +1,7 @@
 import { reportStrays } from "../../common/task-file.ts";
 import type { FormatDefinition, TreeLayout } from "../../definition.ts";
 import type { BacklogConfig } from "./config.ts";
-import { readConfig } from "./config.ts";
+import { backlogDirectoryIn, ROOT_FILE, readConfig } from "./config.ts";
 import { joinBacklog, readBacklogFile } from "./read.ts";
 
 export interface BacklogLayout extends TreeLayout {
@@ -19,12 +19,13 @@ export const backlogFormat: FormatDefinition<"backlog-md", BacklogLayout> = {
   tree: {
     folderNames: ["backlog", ".backlog"],
     sign: /^(?:config\.ya?ml|(?:tasks|completed)\/[a-z]+-[\d.]+ - .*\.md)$/i,
+    configuration: { file: ROOT_FILE, folderIn: backlogDirectoryIn },
     taskFolders: ["tasks", "completed"],
     ignored: /^(?:\.|(?:readme\.md|drafts|archive|docs|decisions|milestones|assets)$)/i,
-    join(plan, files, { strays, readBeside }) {
-      const config = readConfig(plan, readBeside);
+    join(plan, files, surroundings) {
+      const config = readConfig(plan, surroundings);
       joinBacklog(plan, files, config);
-      reportStrays(plan, strays, ["tasks", "completed"]);
+      reportStrays(plan, surroundings.strays, ["tasks", "completed"]);
       return { plan, files, config };
     },
   },
