@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { Revision } from "../actions/revision.ts";
-import { normalTask } from "../actions/task-values.ts";
+import { normalTask, requireKnownPriority } from "../actions/task-values.ts";
 import { refused, usage } from "../checker/base/errors.ts";
 import { didYouMean, nearest } from "../checker/base/suggest.ts";
 import { listOf, quote } from "../checker/base/words.ts";
@@ -86,6 +86,7 @@ export function propose(proposal: unknown, taskName: string | undefined, call: C
     const { targets } = scopeOf([join(transaction.shared.project.root, path)], planCall);
     const loaded = loadValid(targets, planCall)[0] as LoadedPlan;
     const { tasks } = loaded.plan;
+    for (const { priority } of steps) requireKnownPriority(loaded.plan, priority);
     const taken = ids.find((id, nth) => taskIn(loaded, id) || ids.indexOf(id) < nth);
     if (taken !== undefined)
       throw refused("id-taken", `The id ${quote(taken)} is taken. No step was added.`);

@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { read } from "../../src/checker/formats/read.ts";
+import { isGate } from "../../src/guard/gates.ts";
 import { CLI, sandbox } from "../support/index.js";
 
 test("a checklist far past the task limit is refused in bounded memory", () => {
@@ -33,12 +35,9 @@ test.each([
   ['"issue_type":"gate","await_type":"human"', true],
   ['"issue_type":"gate","await_type":"timer"', false],
   ['"issue_type":"molecule"', false],
-])("closing a beads issue with %s lifts a person's block: %s", (keys, isLifted) => {
-  const line = (status) => `{"id":"x-1","title":"One",${keys},"status":"${status}"}\n`;
-  const box = sandbox({ ".beads/issues.jsonl": line("open") }).commit();
-  box.write(".beads/issues.jsonl", line("closed"));
-  const { stdout, stderr } = box.run("guard --base HEAD");
-  expect((stdout + stderr).includes("waited for a person")).toBe(isLifted);
+])("whether a beads issue with %s waits for a person: %s", (keys, waitsForPerson) => {
+  const { plan } = read("issues.jsonl", `{"id":"x-1","title":"One",${keys}}\n`);
+  expect(plan.tasks.map(isGate)).toEqual([waitsForPerson]);
 });
 
 test("a Backlog.md task's prompt has its description and its criteria, without the tool's markers", () => {
