@@ -309,3 +309,130 @@ cases:
     expect:
       verdict: invalid
       diagnostics: ["error yaml-syntax 1"]
+
+  - name: listed-story-without-a-file
+    cites: [bmad.story-list]
+    level: core
+    files:
+      s/stories.yaml: |
+        - id: "1"
+          title: One
+        - id: "2"
+          title: Two
+      s/stories/1-one.md: |
+        ---
+        status: done
+        ---
+        - [x] Built
+    run: ["next", "s/stories"]
+    expect:
+      verdict: invalid
+      diagnostics: ["error unread-file 1"]
+
+  - name: listed-story-in-review
+    cites: [bmad.story-list]
+    level: core
+    files:
+      s/stories.yaml: |
+        - id: "1"
+          title: One
+      s/stories/1-one.md: |
+        ---
+        status: in-review
+        ---
+        - [x] Built
+    run: ["next", "s/stories"]
+    expect:
+      verdict: invalid
+      diagnostics: ["error unread-file 1"]
+
+  - name: listed-stories-are-built
+    cites: [bmad.story-list]
+    level: core
+    files:
+      s/stories.yaml: |
+        - id: "1"
+          title: One
+      s/stories/1-one.md: |
+        ---
+        status: done
+        ---
+        - [x] Built
+    run: ["next", "s/stories"]
+    expect:
+      verdict: done
+
+  - name: story-list-beside-a-ticked-spec
+    cites: [bmad.story-list]
+    level: core
+    files:
+      s/stories.yaml: |
+        - id: "1"
+          title: One
+      s/SPEC.md: |
+        - [x] Agreed
+    run: ["next", "s"]
+    expect:
+      verdict: invalid
+      diagnostics: ["error unread-file 1"]
+
+  - name: story-list-beside-a-sprint
+    cites: [bmad.story-list]
+    level: core
+    files:
+      stories.yaml: |
+        - id: "1"
+          title: One
+      sprint-status.yaml: |
+        development_status:
+          1-1-a: done
+    run: ["next"]
+    expect:
+      verdict: invalid
+      diagnostics: ["error unread-file 1"]
+
+  - name: story-list-that-is-cut-off
+    cites: [bmad.story-list]
+    level: core
+    files:
+      s/stories.yaml: |
+        - id: "1"
+          title: One
+        - id: "2
+      s/stories/1-one.md: |
+        ---
+        status: done
+        ---
+        - [x] Built
+    run: ["next", "s/stories"]
+    expect:
+      verdict: invalid
+      diagnostics: ["error unread-file 1"]
+
+  - name: dismissed-story-list
+    cites: [bmad.story-list]
+    level: core
+    files:
+      s/stories.yaml: |
+        # loopfile: ignore-file
+        - id: "1"
+          title: One
+      s/SPEC.md: |
+        - [x] Agreed
+    run: ["next", "s"]
+    expect:
+      verdict: done
+
+  - name: another-tools-stories
+    cites: [bmad.story-list]
+    level: core
+    files:
+      s/stories.yaml: |
+        stories:
+          - story: greet
+            steps: []
+      s/TODO.md: |
+        - [x] Agreed
+    run: ["next", "s"]
+    expect:
+      verdict: done

@@ -927,3 +927,84 @@ cases:
     expect:
       exit: 1
       diagnostics: ["error weakened 1"]
+
+  - name: openspec-has-no-optional-box
+    cites: [checklist.openspec]
+    level: core
+    files:
+      openspec/changes/a/tasks.md: |
+        - [x] 1.1 One
+        - [ ]* 1.2 Two
+    run: ["next"]
+    expect:
+      verdict: ready
+      task: "1.2"
+
+  - name: openspec-change-by-its-proposal
+    cites: [checklist.openspec]
+    level: core
+    files:
+      a/tasks.md: |
+        - [x] 1.1 One
+
+        ## Optional
+
+        - [ ] 2.1 Two
+      a/proposal.md: |
+        ## Why
+    run: ["next", "a"]
+    expect:
+      verdict: ready
+      task: "2.1"
+
+  - name: openspec-change-without-tasks
+    cites: [checklist.openspec]
+    level: core
+    files:
+      openspec/changes/a/tasks.md: |
+        - [x] 1.1 One
+      openspec/changes/b/.openspec.yaml: |
+        schema: spec-driven
+    run: ["next"]
+    expect:
+      verdict: invalid
+      diagnostics: ["error unread-file 1"]
+
+  - name: openspec-changes-are-named
+    cites: [checklist.openspec]
+    level: core
+    files:
+      openspec/changes/a/tasks.md: |
+        - [x] 1.1 One
+      openspec/changes/b/proposal.md: |
+        ## Why
+    run: ["next", "openspec/changes"]
+    expect:
+      verdict: invalid
+      diagnostics: ["error unread-file 1"]
+
+  - name: openspec-one-change-is-named
+    cites: [checklist.openspec]
+    level: core
+    files:
+      openspec/changes/a/tasks.md: |
+        - [x] 1.1 One
+      openspec/changes/b/proposal.md: |
+        ## Why
+    run: ["next", "openspec/changes/a"]
+    expect:
+      verdict: done
+
+  - name: openspec-archived-or-dismissed-change
+    cites: [checklist.openspec]
+    level: core
+    files:
+      openspec/changes/a/tasks.md: |
+        - [x] 1.1 One
+      openspec/changes/archive/2026-01-01-b/proposal.md: |
+        ## Why
+      openspec/changes/c/proposal.md: |
+        <!-- loopfile: ignore-file -->
+    run: ["next"]
+    expect:
+      verdict: done

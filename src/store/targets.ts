@@ -28,6 +28,7 @@ import {
 } from "./discover.ts";
 import { originOf } from "./origin.ts";
 import { findRoot, type Project, projectAt } from "./root.ts";
+import { workWithoutPlan } from "./work-without-plan.ts";
 
 /** A plan that was named or found. Only one that was found in a folder has a `kind`. */
 export interface Target extends Partial<FoundPlan> {
@@ -108,7 +109,7 @@ class TargetFinder {
   discovered(): Target[] {
     const { cwd } = this.#call;
     const show = (file: string) => pathFrom(realPath(cwd), file);
-    return this.#targetsAmong(discover(cwd, this.#peek(show)), show);
+    return this.#targetsAmong(discover(cwd, this.#peek(show)), realPath(cwd), show);
   }
 
   named(path: string): Target[] {
@@ -127,7 +128,7 @@ class TargetFinder {
   #inFolder(folder: string, path: string): Target[] {
     const show = (file: string) =>
       join(path, pathFrom(folder, file)).replaceAll("\\", "/").replace(/\/$/, "");
-    const targets = this.#targetsAmong(plansIn(folder, this.#peek(show)), show);
+    const targets = this.#targetsAmong(plansIn(folder, this.#peek(show)), folder, show);
     if (targets.length > 0) return targets;
     const { format } = this.#call;
     if (format?.tree) return [this.#target({ file: folder, kind: format }, show(folder))];
@@ -141,7 +142,7 @@ class TargetFinder {
   }
 
   /** Those of the format that was asked for, if there are any. */
-  #targetsAmong(all: FoundPlan[], show: (file: string) => string): Target[] {
+  #targetsAmong(all: FoundPlan[], folder: string, show: (file: string) => string): Target[] {
     const { cwd, format } = this.#call;
     guessKindsOfBroken(all, format);
     const ofFormat = all.filter(({ kind }) => kind === format);
@@ -149,7 +150,8 @@ class TargetFinder {
     if (this.#kinds === "one") found = withoutTickedLists(found, this.#peek(show));
     if (this.#kinds === "one") requireOneKind(found, cwd);
     // What was not read in the folder is reported once, with the first plan.
-    const unread = all.flatMap((plan) => plan.unread ?? []);
+    const files = all.map(({ file }) => file);
+    const unread = [...all.flatMap((plan) => plan.unread ?? []), ...workWithoutPlan(folder, files, show)];
     return found.map((plan, nth) =>
       this.#target({ ...plan, unread: nth === 0 ? unread : [] }, show(plan.file)),
     );

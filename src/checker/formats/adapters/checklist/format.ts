@@ -2,6 +2,7 @@ import type { Block } from "../../../syntax/markdown-blocks.ts";
 import type { Input } from "../../common/input.ts";
 import type { FormatDefinition } from "../../definition.ts";
 import { boxOf, OPEN_ITEM } from "./box.ts";
+import { requireEveryBoxOfChange } from "./openspec.ts";
 import { readChecklist } from "./read.ts";
 
 export const checklistFormat: FormatDefinition<"checklist", Input> = {
@@ -39,5 +40,9 @@ export const checklistFormat: FormatDefinition<"checklist", Input> = {
   },
   isIntendedAsPlan: ({ plan }) =>
     plan.tasks.length + plan.diagnostics.length + plan.doubts.length > 0,
-  read: readChecklist,
+  read(input, options) {
+    const layout = readChecklist(input);
+    requireEveryBoxOfChange(input, options);
+    return layout;
+  },
 };
