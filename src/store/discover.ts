@@ -11,6 +11,7 @@ import {
 import { FORMATS } from "../checker/formats/registry.ts";
 import { isFinished } from "../checker/model/progress.ts";
 import { entriesOf, realPath, statOf, upFrom } from "../system/files.ts";
+import { configurationOf, configuredFolder } from "./configured-trees.ts";
 import {
   COPY_OR_PROGRAM,
   filesIn,
@@ -20,8 +21,7 @@ import {
   PLAN_FILE,
 } from "./folder-files.ts";
 import { byContent, FolderReader, type FoundPlan, type Peek } from "./folder-reader.ts";
-import { configurationOf, configuredFolder } from "./configured-trees.ts";
-import { projectOf } from "./root.ts";
+import { findRoot, projectOf } from "./root.ts";
 
 export type { FoundPlan, Peek };
 
@@ -73,7 +73,11 @@ function treeAround(folder: string): FoundPlan | undefined {
 
 /** The tree that a file is a task of. */
 export function treeAbove(file: string): FoundPlan | undefined {
-  return MARKDOWN.test(file) ? upFrom(dirname(file)).map(treeAround).find(Boolean) : undefined;
+  if (!MARKDOWN.test(file)) return undefined;
+  // A folder above the project may be called tasks too, and may not be ours to read.
+  const root = findRoot(dirname(file));
+  const folders = upFrom(dirname(file)).filter((each) => !root || isInside(root, dirname(each)));
+  return folders.map(treeAround).find(Boolean);
 }
 
 /** The plans of the nearest folder that has any, from the working folder up to the project root. */

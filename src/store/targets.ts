@@ -151,7 +151,10 @@ class TargetFinder {
     if (this.#kinds === "one") requireOneKind(found, cwd);
     // What was not read in the folder is reported once, with the first plan.
     const files = all.map(({ file }) => file);
-    const unread = [...all.flatMap((plan) => plan.unread ?? []), ...workWithoutPlan(folder, files, show)];
+    const unread = [
+      ...all.flatMap((plan) => plan.unread ?? []),
+      ...workWithoutPlan(folder, files, show),
+    ];
     return found.map((plan, nth) =>
       this.#target({ ...plan, unread: nth === 0 ? unread : [] }, show(plan.file)),
     );
