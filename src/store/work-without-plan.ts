@@ -1,7 +1,12 @@
 import { basename, dirname, join } from "node:path";
 import { type Diagnostic, diagnostic, startOf } from "../checker/base/diagnostic.ts";
 import { quote } from "../checker/base/words.ts";
-import { isFinishedStory, storyIdsIn } from "../checker/formats/adapters/bmad/story-list.ts";
+import {
+  isFinishedStory,
+  STORY_FOLDER,
+  STORY_LIST,
+  storyIdsIn,
+} from "../checker/formats/adapters/bmad/story-list.ts";
 import { dismissesFile } from "../checker/formats/common/dismissals.ts";
 import { attempt, entriesOf, isInside, statOf, textIfPresent } from "../system/files.ts";
 
@@ -22,9 +27,9 @@ export function workWithoutPlan(
     .filter((each) => basename(each) === "changes" && basename(dirname(each)) === "openspec");
   const specs = [
     ...[folder, ...homes, ...(homes.includes(folder) ? foldersIn(folder) : [])],
-    ...homes.filter((home) => basename(home) === "stories").map((home) => dirname(home)),
+    ...homes.filter((home) => basename(home) === STORY_FOLDER).map((home) => dirname(home)),
   ];
-  const lists = [...new Set(specs)].map((spec) => join(spec, "stories.yaml"));
+  const lists = [...new Set(specs)].map((spec) => join(spec, STORY_LIST));
   return [
     ...[...new Set(changes)].flatMap((each) => changesWithoutTasks(each, show)),
     ...lists.filter((list) => !plans.includes(list)).flatMap((list) => unbuiltStory(list, show)),
@@ -59,7 +64,7 @@ function unbuiltStory(list: string, show: Show): Diagnostic[] {
   if (!attempt(() => statOf(list))?.isFile()) return [];
   const text = textIfPresent(list);
   if (dismissesFile(text)) return [];
-  const folder = join(dirname(list), "stories");
+  const folder = join(dirname(list), STORY_FOLDER);
   const names = entriesOf(folder).flatMap((entry) => (entry.isDirectory() ? [] : entry.name));
   const isBuilt = (id: string) => {
     const own = names.filter((name) => name.startsWith(`${id}-`) && name.endsWith(".md"));

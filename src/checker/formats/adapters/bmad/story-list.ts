@@ -3,12 +3,16 @@ import { isMapping } from "../../../syntax/data.ts";
 import { sourceOf } from "../../../syntax/source.ts";
 import { Input } from "../../common/input.ts";
 
+export const STORY_LIST = "stories.yaml";
+/** Beside the list. */
+export const STORY_FOLDER = "stories";
+
 /**
  * The ids in BMAD's `stories.yaml`, or nothing if it is broken. Other tools have a file of that name
  * too, but not as a list of items with an id, a title and no status.
  */
 export function storyIdsIn(text: string): string[] | undefined {
-  const items = new Input(sourceOf("stories.yaml", text)).readYaml()?.document.value;
+  const items = new Input(sourceOf(STORY_LIST, text)).readYaml()?.document.value;
   if (items === undefined) return /^- +id:/m.test(text) ? undefined : [];
   if (!Array.isArray(items)) return [];
   return items
