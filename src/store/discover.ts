@@ -10,7 +10,7 @@ import {
 } from "../checker/formats/recognise.ts";
 import { FORMATS } from "../checker/formats/registry.ts";
 import { isFinished } from "../checker/model/progress.ts";
-import { entriesOf, realPath, statOf, upFrom } from "../system/files.ts";
+import { entriesOf, isInside, realPath, statOf, upFrom } from "../system/files.ts";
 import { configurationOf, configuredFolder } from "./configured-trees.ts";
 import {
   COPY_OR_PROGRAM,
@@ -142,7 +142,8 @@ function treeNamedBy(folder: string, files: readonly string[], peek: Peek): Foun
   const holdsPlans = () =>
     filesIn(folder).some((file) => PLAN_EXTENSION.test(file) && isSurelyPlan(peek(file)));
   const fits = (tree: TreeFormat) => {
-    if (tree.folderNames.includes(basename(folder)) || configurationOf(folder)) return isTree(folder, tree);
+    if (tree.folderNames.includes(basename(folder)) || configurationOf(folder))
+      return isTree(folder, tree);
     return !hasPlanFiles && isTree(folder, tree) && !holdsPlans();
   };
   const kind = TREES.find(({ tree }) => tree && fits(tree));
