@@ -767,6 +767,7 @@ cases:
         id: B
         status: todo
         ```
+    run: ["check-done"]
     expect:
       verdict: "ready"
       task: "B"
@@ -836,6 +837,7 @@ cases:
         id: B
         status: todo
         ```
+    run: ["check-done"]
     expect:
       verdict: "invalid"
       diagnostics: ["error unread-file 10"]
@@ -872,6 +874,7 @@ cases:
         ```
 
         <!-- loopfile: ignore-file -->
+    run: ["check-done"]
     expect:
       verdict: "done"
 
@@ -894,6 +897,7 @@ cases:
         ```
       workplans/b.json: |
         {"version": 1, "tasks": [{"id": "B", "title": "b", "status": "pending"}]}
+    run: ["check-done"]
     expect:
       verdict: "invalid"
       diagnostics: ["error unread-file 1"]
@@ -1014,6 +1018,7 @@ cases:
         status: todo
         ```
       tasks/review/__init__.py: ""
+    run: ["check-done"]
     expect:
       verdict: "ready"
       task: "B"

@@ -572,7 +572,7 @@ cases:
         ```
     expect:
       verdict: "invalid"
-      diagnostics: ["error unread-file 9"]
+      diagnostics: ["error unread-file 8"]
 
   - name: archived-dependency
     cites: [folders.archive]
@@ -586,6 +586,7 @@ cases:
         ---
         depends_on: [a]
         ---
+    run: ["check-done"]
     expect:
       verdict: "ready"
       task: "b"
@@ -602,6 +603,7 @@ cases:
         ---
         depends_on: [a]
         ---
+    run: ["check-done"]
     expect:
       verdict: "invalid"
       diagnostics: ["error unknown-dependency 2"]

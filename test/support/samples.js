@@ -16,7 +16,9 @@ function sampleSet(parent, name) {
   return { name, folder, rows };
 }
 
-export const OWN_SAMPLES = ["native", "imported", "layouts"].map((name) => sampleSet(OWN, name));
+export const OWN_SAMPLES = ["native", "imported", "layouts", "typed"].map((name) =>
+  sampleSet(OWN, name),
+);
 const OUTSIDE_NAMES = existsSync(OUTSIDE) ? ["real", "public"] : [];
 export const SAMPLES = [...OWN_SAMPLES, ...OUTSIDE_NAMES.map((name) => sampleSet(OUTSIDE, name))];
 

@@ -4,7 +4,7 @@ import { isMapping, type Mapping, type Path } from "../../syntax/data.ts";
 import type { Fields } from "./fields.ts";
 
 /** Keys that say that their work is not asked for, or is past. */
-const NO_WORK = /future|out.?of.?scope|optional|template|example|archiv|histor/i;
+const NO_WORK = /future|out.?of.?scope|optional|template|example|archiv|histor|result/i;
 
 /** "Open" is also said of what nobody has to work on. Any other status makes even these a task. */
 const MAY_STAY_OPEN = /risk|known|question|request/i;
