@@ -840,7 +840,7 @@ cases:
     run: ["check-done"]
     expect:
       verdict: "invalid"
-      diagnostics: ["error unread-file 10"]
+      diagnostics: ["error unread-file 9"]
 
   - name: dismissed-template
     cites: [doubt.file]
