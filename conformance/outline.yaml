@@ -454,3 +454,12 @@ cases:
     run: ["check-done"]
     expect:
       verdict: "done"
+
+  - name: no-break-space-in-a-numbered-heading
+    cites: [outline.numbered]
+    level: core
+    files:
+      PLAN.md: "## Task 1 [DONE]\n\n##\u00a0Task 2\n\n```sh\n#Step 1\n```\n"
+    expect:
+      verdict: invalid
+      diagnostics: ["error unread-section 3"]

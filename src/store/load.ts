@@ -98,23 +98,25 @@ function readOwnFile(
   call: Call,
   firstRead: PlanFile | undefined,
 ): PlanFile {
-  if (file !== "-" && !withFileErrors("read", path, () => statOf(file))) {
-    const neighbours = entriesOf(dirname(file)).map(({ name }) => name);
-    const meant = nearest(basename(file), neighbours);
-    throw invalid(
-      "file-unreadable",
-      `${path} does not exist.${didYouMean(meant && join(dirname(path), meant))}`,
-      path,
-    );
-  }
-  const bytes = withFileErrors("read", path, () =>
-    file === "-" ? readDescriptor(0) : readBytes(file),
-  );
+  const bytes = withFileErrors("read", path, () => {
+    try {
+      return file === "-" ? readDescriptor(0) : readBytes(file);
+    } catch (error) {
+      throw file === "-" || statOf(file) ? error : missingFile(file, path);
+    }
+  });
   const isCurrent =
     firstRead &&
     (call.format ?? firstRead.format) === firstRead.format &&
     Buffer.compare(bytes, firstRead.bytes) === 0;
   return isCurrent ? firstRead : readPlanFile(file, path, bytes, call);
+}
+
+function missingFile(file: string, path: string): Error {
+  const neighbours = entriesOf(dirname(file)).map(({ name }) => name);
+  const meant = nearest(basename(file), neighbours);
+  const message = `${path} does not exist.${didYouMean(meant && join(dirname(path), meant))}`;
+  return invalid("file-unreadable", message, path);
 }
 
 function withFiles(

@@ -1,7 +1,8 @@
+import { lastIndexWhere } from "../../../base/lists.ts";
 import { quote } from "../../../base/words.ts";
 import { newTask } from "../../../model/plan.ts";
-import { lineStart } from "../../../syntax/source.ts";
-import { isWithin, type Section } from "../../common/headings.ts";
+import { lineStart, restOfLine } from "../../../syntax/source.ts";
+import { isWithin, numberOf, type Section } from "../../common/headings.ts";
 import type { Input } from "../../common/input.ts";
 import { reportConflict, reportCut } from "../../common/markdown-rules.ts";
 import { reportOpenText } from "../../common/open-text.ts";
@@ -10,6 +11,9 @@ import { reportLostBoxes, reportMistypedBox } from "../checklist/lost-boxes.ts";
 import { OPTIONAL_HEADING } from "../checklist/read.ts";
 import type { Entry } from "./entry.ts";
 import { entriesIn } from "./entry.ts";
+
+/** Without a space after its signs, or with a no-break one. */
+const SPOILT_HEADING = /^#{1,6}(?![ \t#\r\n])/gm;
 
 export interface OutlineLayout {
   input: Input;
@@ -34,6 +38,7 @@ export function readOutline(input: Input): OutlineLayout | undefined {
       reportLostBoxes(findings, block, -1);
   }
   reportCut(input);
+  reportSpoiltHeadings(input);
   const offsets = entries.map(({ section }) => section.heading.start);
   reportOpenText(input, {
     offsets,
@@ -42,6 +47,20 @@ export function readOutline(input: Input): OutlineLayout | undefined {
     howToAdd: 'a "Status:" line under a heading',
   });
   return { input, entries };
+}
+
+/** Markdown takes such a line for prose, so its task would be lost without a word. */
+function reportSpoiltHeadings({ source: { text }, markdown, findings }: Input): void {
+  const fences = markdown.blocks.filter(({ kind }) => kind === "fence");
+  for (const { index } of text.matchAll(SPOILT_HEADING)) {
+    const line = restOfLine(text, index);
+    const fence = fences[lastIndexWhere(fences, ({ start }) => start < index)];
+    const title = text.slice(line.start, line.end).replace(/^#+\s*/, "");
+    const message =
+      'This is no heading, so it is no task. Put one plain space after the "#" signs.';
+    if (numberOf(title) && !(fence && index < fence.end))
+      findings.doubt("unread-section", message, line);
+  }
 }
 
 function addTasks(input: Input, entries: readonly Entry[]): void {
