@@ -23,11 +23,14 @@ describe("convert", () => {
       test(file, async () => {
         const { box } = copy;
         const before = await answerOn(file, box);
+        const { plans } = await loopfile.checkDone(file, { cwd: box.dir });
         for (const target of TARGETS) {
           const to = `${nth}${target}`;
           const converting = loopfile.convert(file, to, { cwd: box.dir });
           if (before.verdict === "invalid") {
             await expect(converting).rejects.toMatchObject({ kind: "invalid" });
+          } else if (plans.length > 1) {
+            await expect(converting).rejects.toThrow("Name one plan to convert");
           } else {
             expect((await converting).path).toBe(to);
             expect(await answerOn(to, box), to).toEqual(before);
