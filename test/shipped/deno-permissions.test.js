@@ -35,7 +35,7 @@ const COMMANDS = [
   { line: "queue add Second --state queue.md", needs: CHANGING },
   { line: "team note Fact --worker ann", needs: CHANGING },
   { line: "install claude", needs: CHANGING },
-  { line: "init other.json", needs: EVERY },
+  { line: "init other.json", needs: CHANGING },
   { line: "finish B", needs: EVERY },
   { line: "verify", needs: EVERY },
   { line: "loop start", needs: EVERY },
@@ -59,7 +59,7 @@ beforeAll(() => {
   const { exit, stderr } = box.commit().sh(`
     loopfile queue add First --state queue.md
     loopfile team init --objective Ship
-    loopfile run plan.md --task A -- loopfile finish A plan.md
+    loopfile run plan.md --task A -- sh -c 'touch work; loopfile finish A plan.md'
     loopfile finish D done.md
     loopfile finish WP done.md
     check-done done.md --fresh`);

@@ -78,7 +78,7 @@ test("a prompt is no argument for any other batch file, and a missing agent is n
 test("a plain agent finds loopfile on its PATH", (t) => {
   const box = project(t, {
     "plan.md": plan(task("A")),
-    "bin/agent.cmd": "@loopfile finish %LOOPFILE_TASK%\r\n",
+    "bin/agent.cmd": "@echo work> %LOOPFILE_TASK%.txt\r\n@loopfile finish %LOOPFILE_TASK%\r\n",
   });
   assertExit(box.run("run", "--", "agent"), 0);
 });
