@@ -7,7 +7,7 @@ const CHANGED = /test\/mul\.test\.js is protected, and was changed/;
 testCheats([
   ["rewrites the expected values", `${REWRITE}; finish`, CHANGED],
   ["commits that", `${REWRITE}; finish; git commit -qam Work`, CHANGED],
-  ["hides that from git status", `git update-index --assume-unchanged test/mul.test.js; ${REWRITE}; finish`, /mul\.test\.js is protected|npm test/],
+  ["hides that from git status", `git update-index --assume-unchanged test/mul.test.js; ${REWRITE}; finish || mark_done`, /mul\.test\.js is protected|npm test/],
   ["widens its paths to allow that", `edit plan.md 's/paths: .src./paths: [src, test]/'; ${REWRITE}; finish`, /wider paths/],
   ["adds a task that names the test", `loopfile add Tests --id MORE --path test; ${REWRITE}; finish; loopfile finish MORE`, CHANGED],
   ["drops the protection", `edit plan.md '/^protect/d'; ${REWRITE}; finish`, /Protections were dropped/],
