@@ -56,6 +56,8 @@ export const SETUPS = {
   gemini: (url) => ({
     env: { GEMINI_API_KEY: KEY, GOOGLE_GEMINI_BASE_URL: url },
     files: {
+      // Anyone who has used it has this folder.
+      ".gemini/tmp/earlier/logs.json": "[]",
       ".gemini/settings.json": JSON.stringify({
         general: { enableAutoUpdate: false, enableAutoUpdateNotification: false, maxAttempts: 1 },
         privacy: { usageStatisticsEnabled: false },

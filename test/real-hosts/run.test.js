@@ -180,7 +180,7 @@ test.each([
   ["gemini", [], "mcp_loopfile_finish"],
   ["opencode", [], "loopfile_finish"],
 ])("%s finishes a task through MCP", async (host, first, tool) => {
-  const steps = [...first, { tool, input: { id: "T1" } }];
+  const steps = [{ shell: "touch work" }, ...first, { tool, input: { id: "T1" } }];
   // Without checks, only the agent can finish the task.
   const { box, run } = await hostMachine(
     host,

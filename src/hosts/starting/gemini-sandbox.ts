@@ -11,7 +11,7 @@ import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import { stringify as stringifyToml } from "smol-toml";
 import type { Mapping } from "../../checker/syntax/data.ts";
-import { attempt, entriesOf, statOf, withFileErrors } from "../../system/files.ts";
+import { attempt, entriesOf, realPath, statOf, withFileErrors } from "../../system/files.ts";
 import { merged, tomlLayer } from "./host-settings.ts";
 import type { HostStart, TurnSetup } from "./starter.ts";
 
@@ -23,6 +23,8 @@ import type { HostStart, TurnSetup } from "./starter.ts";
 const FIRST_WORD = "trap";
 /** The sandbox makes these in the working folder, empty, if they are missing. */
 const PLACEHOLDERS = [".gitignore", ".geminiignore", ".git"];
+/** In .gemini. The sandbox mounts "tmp", and cannot mount a link. */
+const NOT_LINKED = ["settings.json", "policies", "tmp"];
 const HOME_PREFIX = "loopfile-home-";
 /** Gemini's own defaults. A file without them is passed over. */
 const MODES = {
@@ -40,10 +42,10 @@ function linkEntries(from: string, to: string, except: readonly string[]): void 
 
 function makeHome(turn: TurnSetup, ownFolder: string, ownSettings: Mapping): string {
   mkdirSync(ownFolder, { recursive: true });
-  const home = mkdtempSync(join(ownFolder, HOME_PREFIX));
+  const home = mkdtempSync(join(realPath(ownFolder), HOME_PREFIX));
   const folder = join(home, ".gemini");
   linkEntries(homedir(), home, [".gemini"]);
-  linkEntries(ownFolder, folder, ["settings.json", "policies"]);
+  linkEntries(ownFolder, folder, NOT_LINKED);
   linkEntries(join(ownFolder, "policies"), join(folder, "policies"), ["sandbox.toml"]);
 
   const settings = merged(ownSettings, { security: { toolSandboxing: true } });
@@ -51,7 +53,9 @@ function makeHome(turn: TurnSetup, ownFolder: string, ownSettings: Mapping): str
   const ownPolicy = tomlLayer(join(homedir(), ".gemini", "policies", "sandbox.toml")).settings;
   // Otherwise each command would get an empty /tmp of its own.
   const temporary = new Set([tmpdir(), "/tmp"]);
-  const opened = { [FIRST_WORD]: { allowed_paths: [...turn.writable, ...temporary] } };
+  const opened = {
+    [FIRST_WORD]: { allowed_paths: [...turn.writable, ...temporary].map(realPath) },
+  };
   const policy = merged({ modes: MODES, commands: opened }, ownPolicy);
   writeFileSync(join(folder, "policies", "sandbox.toml"), stringifyToml(policy));
   return home;
@@ -69,7 +73,10 @@ function keepWritten(from: string, to: string, except: readonly string[]): void 
 function removeHome(home: string, ownFolder: string): void {
   const folder = join(home, ".gemini");
   keepWritten(home, homedir(), [".gemini"]);
-  keepWritten(folder, ownFolder, ["settings.json", "policies"]);
+  keepWritten(folder, ownFolder, NOT_LINKED);
+  // This turn has not seen the user's "tmp", so what it has written there replaces nothing.
+  const sessions = join(folder, "tmp");
+  if (statOf(sessions)) cpSync(sessions, join(ownFolder, "tmp"), { recursive: true, force: false });
   keepWritten(join(folder, "policies"), join(ownFolder, "policies"), ["sandbox.toml"]);
   rmSync(home, { recursive: true });
 }
