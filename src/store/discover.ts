@@ -12,16 +12,9 @@ import { FORMATS } from "../checker/formats/registry.ts";
 import { isFinished } from "../checker/model/progress.ts";
 import { entriesOf, isInside, realPath, statOf, upFrom } from "../system/files.ts";
 import { configurationOf, configuredFolder } from "./configured-trees.ts";
-import {
-  COPY_OR_PROGRAM,
-  filesIn,
-  isProjectRoot,
-  MARKDOWN,
-  PLAN_EXTENSION,
-  PLAN_FILE,
-} from "./folder-files.ts";
+import { COPY_OR_PROGRAM, filesIn, MARKDOWN, PLAN_EXTENSION, PLAN_FILE } from "./folder-files.ts";
 import { byContent, FolderReader, type FoundPlan, type Peek } from "./folder-reader.ts";
-import { findRoot, projectOf } from "./root.ts";
+import { findRoot, isProjectRoot, projectOf } from "./root.ts";
 
 export type { FoundPlan, Peek };
 

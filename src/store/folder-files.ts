@@ -15,10 +15,6 @@ export const COPY_OR_PROGRAM =
 /** Editors keep their copies of open plans under such names. */
 const isHidden = (name: string) => name.startsWith(".");
 
-export function isProjectRoot(folder: string): boolean {
-  return isRepositoryTop(folder) || statOf(join(folder, ".loopfile")) !== undefined;
-}
-
 /** The files in a folder, and those in the folders below it, less other projects and installed packages. */
 export function filesIn(folder: string, { goesDown = true } = {}): string[] {
   const files: string[] = [];

@@ -74,8 +74,9 @@ function isCompanion(file: string): boolean {
 
 /** spec-kit's plan.md describes the phases of its own planning, and is there before the tasks are. */
 function isProseOfSpecKit(file: string, { format }: PlanFile): boolean {
+  if (!format?.readsProse) return false;
   const isBesideSpec = basename(file) === "plan.md" && statOf(join(dirname(file), "spec.md"));
-  return Boolean(format?.readsProse && (isBesideSpec || isCompanion(file)));
+  return Boolean(isBesideSpec) || isCompanion(file);
 }
 
 export function byContent(file: string, peek: Peek): FoundPlan[] {

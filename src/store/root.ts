@@ -22,14 +22,16 @@ export interface Project {
 /** The folder in `.loopfile` that holds the worktrees of a run's jobs. */
 export const JOBS_FOLDER = "worktrees";
 
+export function isProjectRoot(folder: string): boolean {
+  return isRepositoryTop(folder) || statOf(join(folder, ".loopfile")) !== undefined;
+}
+
 /**
  * The nearest folder upwards that has a `.loopfile` or is the top of a repository. A `.loopfile`
  * with nothing committed is missing from linked worktrees, so there the main worktree's counts too.
  */
 export function findRoot(folder: string): string | undefined {
-  const root = upFrom(folder).find(
-    (each) => isRepositoryTop(each) || statOf(join(each, ".loopfile")),
-  );
+  const root = upFrom(folder).find(isProjectRoot);
   const git = root && root !== folder ? repositoryOf(root) : undefined;
   if (!git || git.directory === git.common) return root;
   const main = meetingPlaceOf(git);

@@ -50,19 +50,17 @@ export function tomlLayer(file: string): Layer {
 }
 
 /** The value at a path such as `sandbox.enabled`. */
-export function valueAt(settings: Mapping, path: string): unknown {
+function valueAt(settings: Mapping, path: string): unknown {
   let value: unknown = settings;
   for (const key of path.split(".")) value = (value as Mapping | null | undefined)?.[key];
   return value;
 }
 
-/** What the layers say at any of some paths. A later layer outranks an earlier one. */
-export function choiceIn(layers: readonly Layer[], ...paths: string[]): Choice | undefined {
+/** What the layers say at a path. A later layer outranks an earlier one. */
+export function choiceIn(layers: readonly Layer[], path: string): Choice | undefined {
   for (const { name, settings } of layers.toReversed()) {
-    for (const path of paths) {
-      const value = valueAt(settings, path);
-      if (value !== undefined) return { value, place: `${path} in ${name}` };
-    }
+    const value = valueAt(settings, path);
+    if (value !== undefined) return { value, place: `${path} in ${name}` };
   }
   return undefined;
 }

@@ -58,7 +58,7 @@ export function armLoop(
     const armed = armedLoops(project);
     const replaced = loopToReplace(armed, plans, session);
     const others = armed.filter((each) => each !== replaced);
-    const ownLoop = isAgent(loaded, call) ? replaced?.loop : undefined;
+    const ownLoop = replaced && isAgent(loaded, call) ? replaced.loop : undefined;
     if (ownLoop && accept.length > 0)
       throw refused(
         "needs-person",
