@@ -89,6 +89,40 @@ cases:
       TODO.md: |
         ## Stage 1 [PENDING]
       prd.json: |
+        [{"id": "A", "passes": false}]
+    run: ["next"]
+    expect:
+      verdict: ready
+      task: A
+
+  - name: open-fallback-beside-a-finished-plan
+    cites: [read.fallback]
+    level: core
+    files:
+      "backlog/tasks/task-1 - T.md": |
+        ---
+        id: TASK-1
+        title: T1
+        status: To Do
+        ---
+      prd.json: |
+        [{"passes": true}]
+    run: ["next"]
+    expect:
+      verdict: invalid
+      diagnostics: [error unread-file 1]
+
+  - name: finished-fallback-beside-a-finished-plan
+    cites: [read.fallback]
+    level: core
+    files:
+      "backlog/tasks/task-1 - T.md": |
+        ---
+        id: TASK-1
+        title: T1
+        status: Done
+        ---
+      prd.json: |
         [{"passes": true}]
     run: ["next"]
     expect:

@@ -1008,3 +1008,20 @@ cases:
     run: ["next"]
     expect:
       verdict: done
+
+  - name: counterpart-without-a-box
+    cites: [doubt.section]
+    level: core
+    files:
+      TODO.md: |
+        ## Server
+        ### Phase 1: Setup
+        - [x] Make the folder
+
+        ## Client
+        ### Phase 1: Setup
+
+        Make the app's folder.
+    expect:
+      verdict: invalid
+      diagnostics: [error unread-section 6]

@@ -348,6 +348,22 @@ cases:
     expect:
       verdict: "done"
 
+  - name: counterpart-with-the-same-words
+    cites: [outline.numbered]
+    level: core
+    files:
+      PLAN.md: |
+        ## Server
+        ### Phase 1: Setup [DONE]
+
+        ## Client
+        ### Phase 1: Setup
+
+        Make the app's folder.
+    expect:
+      verdict: ready
+      task: phase-1~2
+
   - name: same-number-other-words
     cites: [outline.numbered]
     level: core

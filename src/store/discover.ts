@@ -73,10 +73,19 @@ export function treeAbove(file: string): FoundPlan | undefined {
   return folders.map(treeAround).find(Boolean);
 }
 
+export function upToRoot(cwd: string): string[] {
+  const folders = upFrom(realPath(cwd));
+  return folders.slice(0, folders.indexOf(projectOf({ cwd }).root) + 1);
+}
+
+/** The plans in a folder's usual places that give way to a plan of any other format. */
+export function fallbacksIn(folder: string, peek: Peek): FoundPlan[] {
+  return placedIn(folder, peek, true);
+}
+
 /** The plans of the nearest folder that has any, from the working folder up to the project root. */
 export function discover(cwd: string, peek: Peek): FoundPlan[] {
-  const folders = upFrom(realPath(cwd));
-  const found = inUsualPlaces(folders.slice(0, folders.indexOf(projectOf({ cwd }).root) + 1), peek);
+  const found = inUsualPlaces(upToRoot(cwd), peek);
   if (found.length > 0) return found;
   const places = FORMATS.flatMap(({ defaultPath }) => defaultPath ?? []).join(", ");
   const message = `No plan was found here or above. Name one, or run "loopfile init". The usual places include ${places}. A plain list becomes a plan once its items have boxes, as in "- [ ] Write the parser".`;
@@ -108,7 +117,7 @@ export function plansIn(folder: string, peek: Peek): FoundPlan[] {
   const others = reader.plansAmong((isRoot ? direct : filesIn(folder)).filter(isOther), placed);
 
   const preferred = preferredPlans(placed, byText);
-  const near = preferred.length > 0 ? preferred : [...byText, ...placedIn(folder, peek, true)];
+  const near = preferred.length > 0 ? preferred : [...byText, ...fallbacksIn(folder, peek)];
   const found = oncePerFile([...near, ...othersToRead(near, others)]);
   return reader.withUnreadWork(found, (file) => !(isRoot && isNotes(file)));
 }

@@ -7,6 +7,7 @@ import type { PlanFile } from "../checker/formats/definition.ts";
 import { graphOf } from "../checker/model/graph.ts";
 import { disambiguateIds, hasTitle, matchesRecord } from "../checker/model/identity.ts";
 import { emptyPlan, type Task } from "../checker/model/plan.ts";
+import { isFinished } from "../checker/model/progress.ts";
 import { keepingJsonLayout } from "../checker/syntax/json-layout.ts";
 import type { Edit } from "../checker/syntax/source.ts";
 import { Source } from "../checker/syntax/source.ts";
@@ -22,7 +23,7 @@ import {
 } from "../system/files.ts";
 import { type Call, requireAllowed } from "./call.ts";
 import { configurationOf } from "./configured-trees.ts";
-import { excuseDrafts, plansAmong } from "./left-out.ts";
+import { doubtPassedOver, excuseDrafts, plansAmong } from "./left-out.ts";
 import type { LoadedPlan } from "./loaded-plan.ts";
 import { linkLoaded } from "./neighbours.ts";
 import { applySettings, readSettings, readTaskStates } from "./records.ts";
@@ -46,6 +47,12 @@ export function loadAll(targets: readonly Target[], call: Call): LoadedPlan[] {
       all[0]?.path,
     );
   excuseDrafts(kept);
+  const passedOver = targets[0]?.passedOver;
+  if (passedOver && kept.every(({ plan }) => isFinished(plan)))
+    doubtPassedOver(
+      kept,
+      passedOver().map((target) => load(target, call, shelves)),
+    );
   link(kept, call, all);
   return kept;
 }

@@ -20,10 +20,12 @@ import { type Call, requireAllowed } from "./call.ts";
 import {
   discover,
   type FoundPlan,
+  fallbacksIn,
   inUsualPlaces,
   type Peek,
   plansIn,
   treeAbove,
+  upToRoot,
   withoutTickedLists,
 } from "./discover.ts";
 import { originOf } from "./origin.ts";
@@ -37,6 +39,8 @@ export interface Target extends Partial<FoundPlan> {
   /** As it is shown. */
   path: string;
   project: Project;
+  /** The plans in usual places that gave way to this one. They are looked for only once it is finished. */
+  passedOver?: (() => Target[]) | undefined;
 }
 
 export function namedPaths(paths: readonly string[]): readonly string[] {
@@ -109,7 +113,16 @@ class TargetFinder {
   discovered(): Target[] {
     const { cwd } = this.#call;
     const show = (file: string) => pathFrom(realPath(cwd), file);
-    return this.#targetsAmong(discover(cwd, this.#peek(show)), realPath(cwd), show);
+    const targets = this.#targetsAmong(discover(cwd, this.#peek(show)), realPath(cwd), show);
+    // A plan above the folder in which these were found belongs to a larger project.
+    const searched = () => {
+      const folders = upToRoot(cwd);
+      const home = folders.findIndex((folder) =>
+        targets.every(({ file }) => isInside(folder, file)),
+      );
+      return folders.slice(0, home + 1);
+    };
+    return this.#withPassedOver(targets, searched, show);
   }
 
   named(path: string): Target[] {
@@ -129,10 +142,26 @@ class TargetFinder {
     const show = (file: string) =>
       join(path, pathFrom(folder, file)).replaceAll("\\", "/").replace(/\/$/, "");
     const targets = this.#targetsAmong(plansIn(folder, this.#peek(show)), folder, show);
-    if (targets.length > 0) return targets;
+    if (targets.length > 0) return this.#withPassedOver(targets, () => [folder], show);
     const { format } = this.#call;
     if (format?.tree) return [this.#target({ file: folder, kind: format }, show(folder))];
     throw invalid("no-plan", `The folder ${path} holds no plan.`, path);
+  }
+
+  #withPassedOver(
+    targets: Target[],
+    folders: () => string[],
+    show: (file: string) => string,
+  ): Target[] {
+    const [first] = targets;
+    // Whoever names a format has chosen among the kinds.
+    if (!first || this.#call.format) return targets;
+    first.passedOver = () =>
+      folders()
+        .flatMap((folder) => fallbacksIn(folder, this.#peek(show)))
+        .filter(({ file }) => !targets.some((target) => target.file === file))
+        .map((plan) => this.#target(plan, show(plan.file)));
+    return targets;
   }
 
   #peek(show: (file: string) => string): Peek {

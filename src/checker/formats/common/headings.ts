@@ -78,6 +78,23 @@ export function labelOf(title: string): string | undefined {
   return LABELLED.exec(title)?.groups?.label;
 }
 
+/**
+ * Whether two sections stand at one level under different headings, as the phases of a server and of
+ * its client do. With the same number, they may still be different work.
+ */
+export function areCounterparts(one: Section, other: Section): boolean {
+  return one.heading.level === other.heading.level && one.parent !== other.parent;
+}
+
+/** All that stands under a heading, less comments. */
+export function contentOf(text: string, { heading, end }: Section): string {
+  return text.slice(heading.end, end).replace(/<!--[\s\S]*?(?:-->|$)/g, "");
+}
+
+export function hasContent(text: string, section: Section): boolean {
+  return /[^\s*_-]/.test(contentOf(text, section));
+}
+
 /** Whether a section or one above it passes a test. The file's title is not asked. */
 export function isWithin(
   section: Section | undefined,

@@ -1,8 +1,11 @@
-import { lastIndexWhere } from "../../base/lists.ts";
+import { addToList, lastIndexWhere } from "../../base/lists.ts";
 import { isClosed, type State } from "../../model/state.ts";
 import type { Span } from "../../syntax/fault.ts";
 import type { Block, Heading } from "../../syntax/markdown-blocks.ts";
 import {
+  areCounterparts,
+  contentOf,
+  hasContent,
   isNoWork,
   isTodoTitle,
   isWithin,
@@ -36,13 +39,15 @@ export interface ReadMarkdown {
   howToAdd: string;
 }
 
+/** Bounds a comparison that is made for each section. */
+const MOST_HOLDERS = 20;
+
 const NOTHING = /^\W*(?:none|nothing|n\/a|no\s|empty|all\s|$)/i;
 /** spec-kit keeps the phases of its template that a feature does not need. */
 const NOT_NEEDED =
   /\bno (?:[\w-]+ ){0,4}(?:needed|required|tasks|prerequisites)\b|\bnot (?:needed|required|applicable)\b|\b(?:merged into|moved to) phase\b|^\W*(?:none|n\/a)\b/im;
 const LOG = /^\W*(?:(?:change|work|progress|session|iteration) ?)?(?:log|history)\W*$/i;
 const PLAIN_ITEM = /^[ \t]*(?:[-+*]|\d+[.)]|#{2,6}) +(?<item>\S.*)/gm;
-const COMMENTS = /<!--[\s\S]*?(?:-->|$)/g;
 
 /** A line that starts with a tick or the word "done", or that ends with a tick. */
 const DONE_LINE =
@@ -63,6 +68,8 @@ class OpenText {
   readonly #sections: readonly Section[];
   readonly #reported = new Set<Section | undefined>();
   readonly #rows: StatusRow[] = [];
+  /** By a number, the sections that account for it. */
+  readonly #holders = new Map<string | undefined, Section[]>();
   #seriesWithTasks: Set<string | undefined> | undefined;
   #tracked: Set<string> | undefined;
 
@@ -190,13 +197,8 @@ class OpenText {
       ? !/backlog|review|deferred|planned/i.test(heading.text)
       : /^\W*(?:remaining(?: work| tasks)?|still to do)\W*$/i.test(heading.text);
     if (!namesOpenWork) return false;
-    const items = this.#contentOf(section).matchAll(PLAIN_ITEM);
+    const items = contentOf(this.#text, section).matchAll(PLAIN_ITEM);
     return [...items].some(({ groups }) => isOpenItem(groups?.item ?? ""));
-  }
-
-  /** All that stands under a heading, less comments. */
-  #contentOf({ heading, end }: Section): string {
-    return this.#text.slice(heading.end, end).replace(COMMENTS, "");
   }
 
   #isUnread(section: Section): boolean {
@@ -208,9 +210,9 @@ class OpenText {
     const isNamedAsWork = name !== undefined && !(isStep && isWithin(parent, () => true));
     if (!isNamedAsWork && !this.#seriesHasTasks(section)) return false;
     const member = name ?? memberOf(heading.text);
-    if (member !== undefined && this.#trackedNames().has(member)) return false;
+    if (member !== undefined && this.#isAccountedFor(section, member)) return false;
     // A mistyped marker is its own name, and counts also over nothing.
-    const isEmpty = !/[^\s*_-]/.test(this.#contentOf(section)) && name !== heading.text;
+    const isEmpty = !hasContent(this.#text, section) && name !== heading.text;
     if (isEmpty || this.#looksDone(section)) return false;
     const isPartOfMore = (above: Section) => {
       if (this.#reported.has(above) || isClosedHeading(above)) return true;
@@ -219,6 +221,13 @@ class OpenText {
       return isNumbered && !this.#hasTask(above.heading.start, above.end);
     };
     return !isWithin(parent, isPartOfMore) && !/^\W*\[.?\]/.test(heading.text);
+  }
+
+  /** A number that only counterparts have tasks for says nothing of this section. */
+  #isAccountedFor(section: Section, member: string): boolean {
+    if (!this.#trackedNames().has(member)) return false;
+    const holders = this.#holders.get(member)?.slice(0, MOST_HOLDERS) ?? [];
+    return holders.length === 0 || !holders.every((holder) => areCounterparts(section, holder));
   }
 
   /** Whether a section under the same heading, and numbered in the same way, holds a task. */
@@ -267,8 +276,11 @@ class OpenText {
       const { heading, end } = section;
       const label = labelOf(heading.text);
       const holdsTask = this.#hasTask(heading.start, end);
-      if (holdsTask || (memberOf(heading.text) && this.#looksDone(section)))
-        names.add(memberOf(heading.text)).add(label);
+      const member = memberOf(heading.text);
+      if (holdsTask || (member && this.#looksDone(section))) {
+        names.add(member).add(label);
+        addToList(this.#holders, member, section);
+      }
       if (label && this.#hasTask(heading.start, this.#blocks[section.endBlock]?.start))
         names.add(shapeOf(label, heading));
     }

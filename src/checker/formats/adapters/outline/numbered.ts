@@ -1,7 +1,14 @@
 import { addToList } from "../../../base/lists.ts";
 import { slug } from "../../../base/words.ts";
 import { isClosed, type State } from "../../../model/state.ts";
-import { isNoWork, isWithin, numberOf, type Section } from "../../common/headings.ts";
+import {
+  areCounterparts,
+  hasContent,
+  isNoWork,
+  isWithin,
+  numberOf,
+  type Section,
+} from "../../common/headings.ts";
 
 // Which headings without a status are open tasks. Marking one task must never make another vanish,
 // so the rules go by a heading's place, and by a status only where that speaks for the heading.
@@ -10,6 +17,7 @@ import { isNoWork, isWithin, numberOf, type Section } from "../../common/heading
 const MOST_RIVALS = 20;
 
 interface Heading {
+  source: { text: string };
   section: Section;
   title: string;
   state: State;
@@ -52,7 +60,8 @@ export function numberedTaskFinder<Entry extends Heading>(
 
 /**
  * An overview names a phase again, with the same words or fewer. Of such headings, the one with a
- * status is the task, or else the one with the most under it.
+ * status is the task, or else the one with the most under it. A counterpart with content of its own is
+ * no overview: two parts of a project may each begin with "Phase 1: Setup".
  */
 function repeatFinder<Entry extends Heading>(
   all: readonly Entry[],
@@ -72,7 +81,11 @@ function repeatFinder<Entry extends Heading>(
       (rival) =>
         weightOf(rival) > weightOf(entry) &&
         subjectOf(rival).startsWith(subject) &&
-        !isUnderNumber(entry),
+        !isUnderNumber(entry) &&
+        !(
+          areCounterparts(entry.section, rival.section) &&
+          hasContent(entry.source.text, entry.section)
+        ),
     );
   };
 }
