@@ -1,8 +1,10 @@
 format: backlog-md
+profiles: [backlog-md]
 cases:
   - name: drafts-and-the-archive-are-no-work
     cites: [backlog.tree, read.fallback]
     level: core
+    profiles: [backlog-md, discovery]
     files:
       "backlog/tasks/task-1 - T.md": |
         ---
@@ -73,6 +75,7 @@ cases:
   - name: older-place-wins
     cites: [read.fallback]
     level: core
+    profiles: [discovery, stories]
     format: stories
     files:
       "backlog/tasks/task-1 - T.md": |
@@ -98,6 +101,7 @@ cases:
   - name: open-fallback-beside-a-finished-plan
     cites: [read.fallback]
     level: core
+    profiles: [backlog-md, discovery]
     files:
       "backlog/tasks/task-1 - T.md": |
         ---
@@ -115,6 +119,7 @@ cases:
   - name: finished-fallback-beside-a-finished-plan
     cites: [read.fallback]
     level: core
+    profiles: [backlog-md, discovery]
     files:
       "backlog/tasks/task-1 - T.md": |
         ---
@@ -131,6 +136,7 @@ cases:
   - name: last-status-is-the-finished-one
     cites: [backlog.status]
     level: core
+    profiles: [backlog-md, discovery]
     files:
       backlog/config.yml: |
         statuses: [Open, Done, Shipped]
@@ -154,6 +160,7 @@ cases:
   - name: configuration-at-the-root
     cites: [backlog.status]
     level: core
+    profiles: [backlog-md, discovery]
     files:
       backlog.config.yml: |
         statuses: [Open, Shipped]
@@ -172,6 +179,7 @@ cases:
   - name: broken-configuration
     cites: [backlog.status]
     level: core
+    profiles: [backlog-md, discovery]
     files:
       backlog/config.yml: |
         statuses: [a
@@ -189,6 +197,7 @@ cases:
   - name: ids-without-case-and-zeros
     cites: [backlog.ids]
     level: core
+    profiles: [backlog-md, discovery]
     files:
       "backlog/tasks/task-1 - T.md": |
         ---
@@ -211,6 +220,7 @@ cases:
   - name: ambiguous-dependency
     cites: [backlog.ids]
     level: core
+    profiles: [backlog-md, discovery]
     files:
       "backlog/tasks/task-1 - T.md": |
         ---
@@ -239,6 +249,7 @@ cases:
   - name: subtask-comes-first
     cites: [backlog.ids]
     level: core
+    profiles: [backlog-md, discovery]
     files:
       "backlog/tasks/task-1 - T.md": |
         ---
@@ -261,6 +272,7 @@ cases:
   - name: ordinal-first
     cites: [backlog.order]
     level: core
+    profiles: [backlog-md, discovery]
     files:
       "backlog/tasks/task-1 - T.md": |
         ---
@@ -284,6 +296,7 @@ cases:
   - name: then-priority
     cites: [backlog.order]
     level: core
+    profiles: [backlog-md, discovery]
     files:
       "backlog/tasks/task-1 - T.md": |
         ---
@@ -306,6 +319,7 @@ cases:
   - name: then-the-number
     cites: [backlog.order]
     level: core
+    profiles: [backlog-md, discovery]
     files:
       "backlog/tasks/task-10 - T.md": |
         ---
@@ -327,6 +341,7 @@ cases:
   - name: bare-assignee-and-criteria
     cites: [backlog.fields]
     level: core
+    profiles: [backlog-md, discovery]
     files:
       "backlog/tasks/task-1 - T.md": |
         ---
@@ -418,6 +433,7 @@ cases:
   - name: blocked-as-the-last-status
     cites: [backlog.status]
     level: core
+    profiles: [backlog-md, discovery]
     files:
       backlog/config.yml: |
         statuses: [To Do, Done, Blocked]
@@ -433,6 +449,7 @@ cases:
   - name: empty-configuration
     cites: [backlog.status]
     level: core
+    profiles: [backlog-md, discovery]
     files:
       backlog/config.yml: ""
       "backlog/tasks/task-1 - T.md": |
@@ -515,6 +532,7 @@ cases:
   - name: closed-columns-after-done
     cites: [backlog.status]
     level: core
+    profiles: [backlog-md, discovery]
     files:
       backlog/config.yml: |
         statuses: [To Do, ✅ Done, Archived, ❌ Cancelled]
@@ -541,6 +559,7 @@ cases:
   - name: open-column-after-done
     cites: [backlog.status]
     level: core
+    profiles: [backlog-md, discovery]
     files:
       backlog/config.yml: |
         statuses: [To Do, Done, Backlog]
@@ -562,6 +581,7 @@ cases:
   - name: rejected-before-done-is-open
     cites: [backlog.status]
     level: core
+    profiles: [backlog-md, discovery]
     files:
       backlog/config.yml: |
         statuses: [To Do, Rejected, Done]
@@ -578,6 +598,7 @@ cases:
   - name: cancelled-in-completed-meets-no-dependency
     cites: [backlog.status]
     level: core
+    profiles: [backlog-md, discovery]
     files:
       backlog/config.yml: |
         statuses: [To Do, Done, Cancelled]
@@ -599,6 +620,7 @@ cases:
   - name: own-priorities
     cites: [backlog.order]
     level: core
+    profiles: [backlog-md, discovery]
     files:
       backlog/config.yml: |
         priorities: [Very High, Low, High]
@@ -629,6 +651,7 @@ cases:
   - name: unknown-priority
     cites: [backlog.order]
     level: core
+    profiles: [backlog-md, discovery]
     files:
       "backlog/tasks/task-1 - T.md": |
         ---
@@ -740,6 +763,7 @@ cases:
   - name: block-that-never-closes
     cites: [backlog.block]
     level: core
+    profiles: [backlog-md, discovery]
     files:
       "backlog/tasks/task-1 - T.md": |
         ---
@@ -756,6 +780,7 @@ cases:
   - name: second-block
     cites: [backlog.block]
     level: core
+    profiles: [backlog-md, discovery]
     files:
       "backlog/tasks/task-1 - T.md": |
         ---
@@ -778,6 +803,7 @@ cases:
   - name: own-directory-is-found
     cites: [backlog.directory]
     level: core
+    profiles: [backlog-md, discovery]
     files:
       backlog.config.yml: |
         statuses: [New, Live]
@@ -863,6 +889,7 @@ cases:
   - name: own-directory-called-tasks
     cites: [backlog.directory]
     level: core
+    profiles: [backlog-md, discovery]
     files:
       backlog.config.yml: |
         statuses: [New, Live]
@@ -890,6 +917,7 @@ cases:
   - name: usual-directory-is-named-in-the-configuration
     cites: [backlog.directory]
     level: core
+    profiles: [backlog-md, discovery]
     files:
       backlog.config.yml: |
         statuses: [New, Live]

@@ -1,4 +1,5 @@
 format: beads
+profiles: [beads]
 cases:
   - name: what-is-no-work
     cites: [beads.states]
@@ -18,6 +19,7 @@ cases:
   - name: hooked-is-resumed
     cites: [beads.states, read.fallback]
     level: core
+    profiles: [beads, discovery]
     files:
       .beads/issues.jsonl: |
         {"id":"a","title":"a","status":"open","priority":0}

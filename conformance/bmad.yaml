@@ -1,4 +1,5 @@
 format: bmad
+profiles: [bmad]
 cases:
   - name: stories-decide
     cites: [bmad.stories]
@@ -16,6 +17,7 @@ cases:
   - name: epic-without-stories
     cites: [bmad.stories]
     level: core
+    profiles: [bmad, doubts]
     files:
       sprint-status.yaml: |
         development_status:
@@ -30,6 +32,7 @@ cases:
   - name: dismissed-epic
     cites: [doubt.dismiss]
     level: core
+    profiles: [bmad, doubts]
     files:
       sprint-status.yaml: |
         development_status:
@@ -58,6 +61,7 @@ cases:
   - name: ready-before-backlog
     cites: [bmad.states, read.fallback]
     level: core
+    profiles: [bmad, discovery]
     files:
       _bmad-output/implementation-artifacts/sprint-status.yaml: |
         development_status:
@@ -99,6 +103,7 @@ cases:
   - name: speaks-for-its-folder
     cites: [bmad.folder]
     level: core
+    profiles: [bmad, discovery]
     files:
       s/sprint-status.yaml: |
         development_status:
@@ -194,6 +199,7 @@ cases:
   - name: story-that-lost-its-indent
     cites: [bmad.stories]
     level: core
+    profiles: [bmad, doubts]
     files:
       sprint-status.yaml: |
         development_status:
@@ -219,6 +225,7 @@ cases:
   - name: story-under-its-epic
     cites: [bmad.stories]
     level: core
+    profiles: [bmad, doubts]
     files:
       sprint-status.yaml: |
         development_status:
@@ -232,6 +239,7 @@ cases:
   - name: list-under-an-epic
     cites: [bmad.stories]
     level: core
+    profiles: [bmad, doubts]
     files:
       sprint-status.yaml: |
         development_status:
@@ -259,6 +267,7 @@ cases:
   - name: story-under-another-key
     cites: [bmad.stories]
     level: core
+    profiles: [bmad, doubts]
     files:
       sprint-status.yaml: |
         development_status:
@@ -313,6 +322,7 @@ cases:
   - name: listed-story-without-a-file
     cites: [bmad.story-list]
     level: core
+    profiles: [bmad, discovery]
     files:
       s/stories.yaml: |
         - id: "1"
@@ -332,6 +342,7 @@ cases:
   - name: listed-story-in-review
     cites: [bmad.story-list]
     level: core
+    profiles: [bmad, discovery]
     files:
       s/stories.yaml: |
         - id: "1"
@@ -349,6 +360,7 @@ cases:
   - name: listed-stories-are-built
     cites: [bmad.story-list]
     level: core
+    profiles: [bmad, discovery]
     files:
       s/stories.yaml: |
         - id: "1"
@@ -365,6 +377,7 @@ cases:
   - name: story-list-beside-a-ticked-spec
     cites: [bmad.story-list]
     level: core
+    profiles: [bmad, discovery]
     files:
       s/stories.yaml: |
         - id: "1"
@@ -379,6 +392,7 @@ cases:
   - name: story-list-beside-a-sprint
     cites: [bmad.story-list]
     level: core
+    profiles: [bmad, discovery]
     files:
       stories.yaml: |
         - id: "1"
@@ -394,6 +408,7 @@ cases:
   - name: story-list-that-is-cut-off
     cites: [bmad.story-list]
     level: core
+    profiles: [bmad, discovery]
     files:
       s/stories.yaml: |
         - id: "1"
@@ -412,6 +427,7 @@ cases:
   - name: dismissed-story-list
     cites: [bmad.story-list]
     level: core
+    profiles: [bmad, discovery]
     files:
       s/stories.yaml: |
         # loopfile: ignore-file
@@ -426,6 +442,7 @@ cases:
   - name: another-tools-stories
     cites: [bmad.story-list]
     level: core
+    profiles: [bmad, discovery]
     files:
       s/stories.yaml: |
         stories:

@@ -879,6 +879,7 @@ cases:
   - name: finish-over-a-child
     cites: [change.obstacles]
     level: runtime
+    profiles: [checklist]
     format: checklist
     files:
       TODO.md: |
@@ -1257,6 +1258,7 @@ cases:
   - name: utf-16-survives
     cites: [change.bytes]
     level: runtime
+    profiles: [checklist]
     format: checklist
     files:
       TODO.md:
@@ -1321,6 +1323,7 @@ cases:
   - name: failing-becomes-passing
     cites: [change.dialect]
     level: runtime
+    profiles: [stories]
     format: stories
     files:
       prd.json: |
@@ -1338,6 +1341,7 @@ cases:
   - name: case-and-separator
     cites: [change.dialect]
     level: runtime
+    profiles: [stories]
     format: stories
     files:
       prd.json: |
@@ -1355,6 +1359,7 @@ cases:
   - name: review-is-not-reused
     cites: [change.dialect, change.keys]
     level: runtime
+    profiles: [taskmaster]
     format: taskmaster
     files:
       tasks.json: |
@@ -1374,6 +1379,7 @@ cases:
   - name: mark-in-use
     cites: [change.dialect]
     level: runtime
+    profiles: [checklist]
     format: checklist
     files:
       TODO.md: |
@@ -1517,6 +1523,7 @@ cases:
   - name: add-twice
     cites: [change.add]
     level: runtime
+    profiles: [stories]
     format: stories
     files:
       prd.json: |
@@ -1535,6 +1542,7 @@ cases:
   - name: add-beside-an-optional-twin
     cites: [change.add]
     level: runtime
+    profiles: [checklist]
     format: checklist
     files:
       TODO.md: |
@@ -1551,6 +1559,7 @@ cases:
   - name: add-to-stories-by-key
     cites: [change.add]
     level: runtime
+    profiles: [stories]
     format: stories
     files:
       prd.json: |
@@ -1624,6 +1633,7 @@ cases:
   - name: title-cannot-add-a-box
     cites: [change.text]
     level: runtime
+    profiles: [checklist]
     format: checklist
     files:
       TODO.md: |
@@ -1724,6 +1734,7 @@ cases:
   - name: fix-passes
     cites: [cli.fix]
     level: runtime
+    profiles: [stories]
     format: stories
     files:
       prd.json: |
@@ -1743,6 +1754,7 @@ cases:
   - name: fix-empty-box
     cites: [cli.fix]
     level: runtime
+    profiles: [checklist]
     format: checklist
     files:
       TODO.md: |
@@ -1795,6 +1807,7 @@ cases:
   - name: init-tasks.jsonc
     cites: [change.init]
     level: runtime
+    profiles: [taskmaster]
     format: taskmaster
     before:
       - ["init", "tasks.jsonc"]
@@ -1806,6 +1819,7 @@ cases:
   - name: init-prd.jsonc
     cites: [change.init]
     level: runtime
+    profiles: [stories]
     format: stories
     before:
       - ["init", "prd.jsonc"]

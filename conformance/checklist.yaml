@@ -1,4 +1,5 @@
 format: checklist
+profiles: [checklist]
 cases:
   - name: mark-x
     cites: [checklist.marks]
@@ -436,6 +437,7 @@ cases:
   - name: stray-box-holds-done
     cites: [checklist.stray, model.doubt]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -931,6 +933,7 @@ cases:
   - name: openspec-has-no-optional-box
     cites: [checklist.openspec]
     level: core
+    profiles: [checklist, discovery]
     files:
       openspec/changes/a/tasks.md: |
         - [x] 1.1 One
@@ -943,6 +946,7 @@ cases:
   - name: openspec-change-by-its-proposal
     cites: [checklist.openspec]
     level: core
+    profiles: [checklist, discovery]
     files:
       a/tasks.md: |
         - [x] 1.1 One
@@ -960,6 +964,7 @@ cases:
   - name: openspec-change-without-tasks
     cites: [checklist.openspec]
     level: core
+    profiles: [checklist, discovery]
     files:
       openspec/changes/a/tasks.md: |
         - [x] 1.1 One
@@ -973,6 +978,7 @@ cases:
   - name: openspec-changes-are-named
     cites: [checklist.openspec]
     level: core
+    profiles: [checklist, discovery]
     files:
       openspec/changes/a/tasks.md: |
         - [x] 1.1 One
@@ -986,6 +992,7 @@ cases:
   - name: openspec-one-change-is-named
     cites: [checklist.openspec]
     level: core
+    profiles: [checklist, discovery]
     files:
       openspec/changes/a/tasks.md: |
         - [x] 1.1 One
@@ -998,6 +1005,7 @@ cases:
   - name: openspec-archived-or-dismissed-change
     cites: [checklist.openspec]
     level: core
+    profiles: [checklist, discovery]
     files:
       openspec/changes/a/tasks.md: |
         - [x] 1.1 One
@@ -1012,6 +1020,7 @@ cases:
   - name: counterpart-without-a-box
     cites: [doubt.section]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         ## Server
@@ -1025,3 +1034,13 @@ cases:
     expect:
       verdict: invalid
       diagnostics: [error unread-section 6]
+
+  - name: wrapped-code-is-no-box
+    cites: [checklist.stray]
+    level: core
+    files:
+      TODO.md: |
+        - [x] T1 Add `Rank(ctx,
+          []Candidate)`
+    expect:
+      verdict: done

@@ -3,6 +3,7 @@ cases:
   - name: plan-md
     cites: [read.discovery]
     level: core
+    profiles: [discovery]
     files:
       plan.md: |
         ---
@@ -24,6 +25,7 @@ cases:
   - name: workplans-folder
     cites: [read.discovery, read.folder]
     level: core
+    profiles: [discovery]
     files:
       workplans/a.md: |
         ---
@@ -56,6 +58,7 @@ cases:
   - name: taw
     cites: [read.discovery]
     level: core
+    profiles: [discovery]
     format: task-loop
     files:
       .taw/task-loop.json: |
@@ -70,6 +73,7 @@ cases:
   - name: scripts-ralph
     cites: [read.discovery]
     level: core
+    profiles: [discovery, stories]
     format: stories
     files:
       scripts/ralph/prd.json: |
@@ -84,6 +88,7 @@ cases:
   - name: kiro
     cites: [read.discovery]
     level: core
+    profiles: [checklist, discovery]
     format: checklist
     files:
       .kiro/specs/login/tasks.md: |
@@ -96,6 +101,7 @@ cases:
   - name: nothing-found
     cites: [read.discovery]
     level: core
+    profiles: [discovery]
     files:
       plan.md: |
         Some thoughts.
@@ -108,6 +114,7 @@ cases:
   - name: emptied-plan
     cites: [read.discovery]
     level: core
+    profiles: [discovery]
     files:
       plan.md: ""
     run: [next]
@@ -119,6 +126,7 @@ cases:
   - name: damaged-checklist
     cites: [read.discovery]
     level: core
+    profiles: [checklist, discovery]
     format: checklist
     files:
       TODO.md:
@@ -132,6 +140,7 @@ cases:
   - name: index-that-is-a-plan
     cites: [read.discovery]
     level: core
+    profiles: [discovery]
     files:
       workplans/a.md: |
         ---
@@ -161,6 +170,7 @@ cases:
   - name: named-folder
     cites: [read.folder]
     level: core
+    profiles: [discovery]
     files:
       plans/a.md: |
         ---
@@ -182,6 +192,7 @@ cases:
   - name: empty-file-in-a-named-folder
     cites: [read.folder]
     level: core
+    profiles: [discovery]
     files:
       plans/a.md: |
         ---
@@ -203,6 +214,7 @@ cases:
   - name: folder-without-a-plan
     cites: [read.folder]
     level: core
+    profiles: [discovery]
     files:
       plans/notes.md: |
         Notes
@@ -215,6 +227,7 @@ cases:
   - name: several-kinds
     cites: [read.ambiguous]
     level: core
+    profiles: [discovery, stories]
     format: stories
     files:
       plan.md: |
@@ -240,6 +253,7 @@ cases:
   - name: format-chooses-a-kind
     cites: [read.ambiguous]
     level: core
+    profiles: [discovery, stories]
     format: stories
     files:
       plan.md: |
@@ -264,6 +278,7 @@ cases:
   - name: validate-takes-all-kinds
     cites: [read.ambiguous]
     level: diagnostics
+    profiles: [discovery, stories]
     format: stories
     files:
       plan.md: |
@@ -287,6 +302,7 @@ cases:
   - name: workplan-under-a-checklist-name
     cites: [read.detect]
     level: core
+    profiles: [discovery]
     files:
       TODO.md: |
         ---
@@ -305,6 +321,7 @@ cases:
   - name: checklist-under-any-name
     cites: [read.detect]
     level: core
+    profiles: [checklist, discovery]
     format: checklist
     files:
       notes.md: |
@@ -316,6 +333,7 @@ cases:
   - name: format-overrides
     cites: [read.detect]
     level: core
+    profiles: [checklist, discovery]
     format: checklist
     files:
       plan.md: |
@@ -337,6 +355,7 @@ cases:
   - name: broken-frontmatter-is-no-checklist
     cites: [read.no-fallback]
     level: core
+    profiles: [discovery]
     files:
       plan.md: |
         ---
@@ -353,6 +372,7 @@ cases:
   - name: unclosed-frontmatter-is-no-checklist
     cites: [read.no-fallback]
     level: core
+    profiles: [discovery]
     files:
       plan.md: |
         ---
@@ -368,6 +388,7 @@ cases:
   - name: prose
     cites: [read.detect]
     level: core
+    profiles: [discovery]
     files:
       plan.md: |
         All done!
@@ -379,6 +400,7 @@ cases:
   - name: folder-takes-markdown
     cites: [read.folder]
     level: core
+    profiles: [checklist, discovery]
     format: checklist
     files:
       plans/a.md: |
@@ -393,6 +415,7 @@ cases:
   - name: folder-takes-capital-extension
     cites: [read.folder]
     level: core
+    profiles: [checklist, discovery]
     format: checklist
     files:
       plans/a.md: |
@@ -407,6 +430,7 @@ cases:
   - name: folder-takes-txt
     cites: [read.folder]
     level: core
+    profiles: [checklist, discovery]
     format: checklist
     files:
       plans/a.md: |
@@ -421,6 +445,7 @@ cases:
   - name: folder-takes-no-extension
     cites: [read.folder]
     level: core
+    profiles: [checklist, discovery]
     format: checklist
     files:
       plans/a.md: |
@@ -435,6 +460,7 @@ cases:
   - name: folder-takes-jsonc
     cites: [read.folder]
     level: core
+    profiles: [discovery, stories]
     format: stories
     files:
       plans/a.json: |
@@ -449,6 +475,7 @@ cases:
   - name: folder-takes-cut-off-jsonc
     cites: [read.folder]
     level: core
+    profiles: [discovery, stories]
     format: stories
     files:
       plans/a.json: |
@@ -462,6 +489,7 @@ cases:
   - name: folder-leaves-backups-programs-and-other-files
     cites: [read.folder]
     level: core
+    profiles: [checklist, discovery]
     format: checklist
     files:
       plans/a.md: |
@@ -481,6 +509,7 @@ cases:
   - name: folder-leaves-notes-beside-another-format
     cites: [read.folder]
     level: core
+    profiles: [discovery, stories]
     format: stories
     files:
       ralph/prd.json: |
@@ -494,6 +523,7 @@ cases:
   - name: workplans-folder-takes-txt
     cites: [read.folder]
     level: core
+    profiles: [discovery]
     format: workplan
     files:
       workplans/a.md: |
@@ -530,6 +560,7 @@ cases:
   - name: markdown-file-stands-for-its-tree
     cites: [folders.status]
     level: core
+    profiles: [task-folders]
     format: task-folders
     files:
       tasks/completed/a.markdown: |
@@ -547,6 +578,7 @@ cases:
   - name: folder-leaves-notes-and-copies
     cites: [read.folder]
     level: core
+    profiles: [checklist, discovery]
     format: checklist
     files:
       plans/a.md: |
@@ -566,6 +598,7 @@ cases:
   - name: folder-leaves-settings-with-comments
     cites: [read.folder]
     level: core
+    profiles: [checklist, discovery]
     format: checklist
     files:
       plans/a.md: |
@@ -582,6 +615,7 @@ cases:
   - name: folder-takes-stories-in-txt
     cites: [read.folder]
     level: core
+    profiles: [discovery, stories]
     format: stories
     files:
       plans/a.md: |
@@ -596,6 +630,7 @@ cases:
   - name: several-native-kinds
     cites: [read.ambiguous]
     level: core
+    profiles: [discovery]
     format: workplan
     files:
       plan.md: |
@@ -622,6 +657,7 @@ cases:
   - name: an-index-and-notes-among-workplans-are-no-plans
     cites: [read.discovery]
     level: core
+    profiles: [discovery]
     format: workplan
     files:
       workplans/a.md: |
@@ -648,6 +684,7 @@ cases:
   - name: plan-in-a-subfolder
     cites: [read.folder]
     level: core
+    profiles: [discovery]
     files:
       plans/a.md: |
         ---
@@ -683,6 +720,7 @@ cases:
   - name: plans-sorted-into-folders
     cites: [read.folder]
     level: core
+    profiles: [discovery]
     files:
       plans/completed/a.md: |
         ---
@@ -718,6 +756,7 @@ cases:
   - name: open-plan-in-completed
     cites: [read.folder]
     level: core
+    profiles: [discovery]
     files:
       plans/completed/b.md: |
         ---
@@ -740,6 +779,7 @@ cases:
   - name: plan-named-like-notes
     cites: [read.discovery]
     level: core
+    profiles: [discovery]
     files:
       workplans/a.md: |
         ---
@@ -775,6 +815,7 @@ cases:
   - name: plan-named-index-in-a-folder
     cites: [read.folder]
     level: core
+    profiles: [discovery]
     files:
       plans/a.md: |
         ---
@@ -810,6 +851,7 @@ cases:
   - name: template-is-a-doubt
     cites: [doubt.file]
     level: core
+    profiles: [discovery, doubts]
     files:
       workplans/a.md: |
         ---
@@ -845,6 +887,7 @@ cases:
   - name: dismissed-template
     cites: [doubt.file]
     level: core
+    profiles: [discovery, doubts]
     files:
       workplans/a.md: |
         ---
@@ -881,6 +924,7 @@ cases:
   - name: task-loop-among-workplans
     cites: [doubt.file]
     level: core
+    profiles: [discovery, doubts]
     files:
       workplans/a.md: |
         ---
@@ -905,6 +949,7 @@ cases:
   - name: doubt-outlives-an-archived-first-plan
     cites: [doubt.file]
     level: core
+    profiles: [discovery, doubts]
     files:
       plans/a.md: |
         ---
@@ -942,6 +987,7 @@ cases:
   - name: deeper-checklist-is-a-doubt
     cites: [doubt.file]
     level: core
+    profiles: [checklist, discovery, doubts]
     format: checklist
     files:
       plans/a.md: |
@@ -967,6 +1013,7 @@ cases:
   - name: root-is-not-searched-below
     cites: [read.folder]
     level: core
+    profiles: [discovery]
     files:
       .loopfile/settings.json: |
         {}
@@ -1003,6 +1050,7 @@ cases:
   - name: python-package-is-no-tree
     cites: [read.discovery]
     level: core
+    profiles: [discovery]
     files:
       plan.md: |
         ---
@@ -1026,6 +1074,7 @@ cases:
   - name: ticked-list-beside-an-open-plan
     cites: [read.leftover]
     level: core
+    profiles: [checklist, discovery]
     format: checklist
     files:
       plan.md: |
@@ -1051,6 +1100,7 @@ cases:
   - name: ticked-list-beside-a-finished-plan
     cites: [read.leftover]
     level: core
+    profiles: [checklist, discovery]
     format: checklist
     files:
       plan.md: |
@@ -1075,6 +1125,7 @@ cases:
   - name: ticked-list-with-a-doubt-still-counts
     cites: [read.leftover]
     level: core
+    profiles: [checklist, discovery]
     format: checklist
     files:
       plan.md: |
@@ -1102,6 +1153,7 @@ cases:
   - name: roadmap-is-found-last
     cites: [read.roadmap]
     level: core
+    profiles: [checklist, discovery]
     format: checklist
     files:
       .planning/ROADMAP.md: |
@@ -1116,6 +1168,7 @@ cases:
   - name: roadmap-yields-to-any-plan
     cites: [read.roadmap]
     level: core
+    profiles: [checklist, discovery]
     format: checklist
     files:
       plan.md: |
@@ -1140,6 +1193,7 @@ cases:
   - name: task-loop-named-tasks
     cites: [read.detect]
     level: core
+    profiles: [discovery]
     format: task-loop
     files:
       tasks.json: |
@@ -1151,6 +1205,7 @@ cases:
   - name: boxes-under-an-id-and-a-title
     cites: [read.detect]
     level: core
+    profiles: [checklist, discovery]
     format: checklist
     files:
       spec.md: |
@@ -1163,3 +1218,250 @@ cases:
     expect:
       verdict: "ready"
       task: "T1"
+
+  - name: json-in-a-markdown-file
+    cites: [read.detect]
+    level: core
+    profiles: [discovery]
+    format: task-loop
+    files:
+      plan.md: |
+        {"version": 1, "tasks": [{"id": "A", "title": "a", "status": "pending"}]}
+    expect:
+      verdict: ready
+      task: A
+      action: work
+
+  - name: json-in-a-text-file
+    cites: [read.detect]
+    level: core
+    profiles: [discovery]
+    format: task-loop
+    files:
+      loop.txt: |
+        {"version": 1, "tasks": [{"id": "A", "title": "a", "status": "pending"}]}
+    expect:
+      verdict: ready
+      task: A
+      action: work
+
+  - name: an-empty-readme-is-no-plan
+    cites: [read.discovery]
+    level: core
+    profiles: [discovery]
+    format: workplan
+    files:
+      workplans/a.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        ```task
+        id: A
+        status: done
+        ```
+      workplans/README.md: ""
+    run: [next]
+    expect:
+      verdict: done
+
+  - name: found-from-the-root-only
+    cites: [read.discovery]
+    level: core
+    profiles: [discovery]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        ```task
+        id: A
+        status: done
+        ```
+      pkg/plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: active
+        ---
+
+        ```task
+        id: B
+        status: todo
+        ```
+    run: [next]
+    expect:
+      verdict: done
+
+  - name: several-folders
+    cites: [read.folder]
+    level: core
+    profiles: [discovery]
+    format: workplan
+    files:
+      a/plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        ```task
+        id: A
+        status: done
+        ```
+      b/workplans/x.md: |
+        ---
+        id: P
+        title: Plan
+        status: active
+        ---
+
+        ```task
+        id: B
+        status: todo
+        ```
+    run: [next, a, b]
+    expect:
+      verdict: ready
+      task: B
+      action: work
+
+  - name: hidden-folders-and-packages-are-not-searched
+    cites: [read.folder]
+    level: core
+    profiles: [discovery]
+    format: workplan
+    files:
+      p/a.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        ```task
+        id: A
+        status: done
+        ```
+      p/.cache/b.md: |
+        ---
+        id: P
+        title: Plan
+        status: active
+        ---
+
+        ```task
+        id: B
+        status: todo
+        ```
+      p/node_modules/x/b.md: |
+        ---
+        id: P
+        title: Plan
+        status: active
+        ---
+
+        ```task
+        id: B
+        status: todo
+        ```
+    run: [next, p]
+    expect:
+      verdict: done
+
+  - name: format-settles-an-ambiguity
+    cites: [read.ambiguous]
+    level: core
+    profiles: [discovery]
+    format: task-loop
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        ```task
+        id: A
+        status: done
+        ```
+      task-loop.json: |
+        {"version": 1, "tasks": [{"id": "A", "title": "a", "status": "pending"}]}
+    run: [next, --format, task-loop]
+    expect:
+      verdict: ready
+      task: A
+      action: work
+
+  - name: steps-under-the-name-of-a-plan
+    cites: [outline.found]
+    level: core
+    profiles: [discovery, outline]
+    format: outline
+    files:
+      p/plan.md: |
+        ## Step 1: Read
+    run: [next, p]
+    expect:
+      verdict: ready
+      task: step-1
+      action: work
+
+  - name: layout-of-spec-kit
+    cites: [read.discovery]
+    level: core
+    profiles: [checklist, discovery]
+    format: checklist
+    files:
+      specs/001-login/tasks.md: |
+        - [x] T1 One
+        - [ ] T2 Two
+      specs/001-login/design.md: |
+        Status: pending
+    run: [next]
+    expect:
+      verdict: ready
+      task: T2
+      action: work
+
+  - name: layout-of-kiro
+    cites: [read.discovery]
+    level: core
+    profiles: [checklist, discovery]
+    format: checklist
+    files:
+      .kiro/specs/login/tasks.md: |
+        - [x] T1 One
+        - [ ] T2 Two
+      .kiro/specs/login/design.md: |
+        Status: pending
+    run: [next]
+    expect:
+      verdict: ready
+      task: T2
+      action: work
+
+  - name: layout-of-openspec
+    cites: [read.discovery]
+    level: core
+    profiles: [checklist, discovery]
+    format: checklist
+    files:
+      openspec/changes/login/tasks.md: |
+        - [x] T1 One
+        - [ ] T2 Two
+      openspec/changes/login/design.md: |
+        Status: pending
+    run: [next]
+    expect:
+      verdict: ready
+      task: T2
+      action: work

@@ -1,8 +1,10 @@
 format: checklist
+profiles: [checklist]
 cases:
   - name: marker-brackets
     cites: [doubt.status, model.doubt]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -15,6 +17,7 @@ cases:
   - name: marker-parentheses
     cites: [doubt.status, model.doubt]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -27,6 +30,7 @@ cases:
   - name: marker-dash
     cites: [doubt.status, model.doubt]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -39,6 +43,7 @@ cases:
   - name: marker-capitals
     cites: [doubt.status, model.doubt]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -51,6 +56,7 @@ cases:
   - name: marker-emoji
     cites: [doubt.status, model.doubt]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -63,6 +69,7 @@ cases:
   - name: marker-bold
     cites: [doubt.status, model.doubt]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -75,6 +82,7 @@ cases:
   - name: marker-prefix
     cites: [doubt.status, model.doubt]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -87,6 +95,7 @@ cases:
   - name: status-line-plain
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -99,6 +108,7 @@ cases:
   - name: status-line-bold
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -111,6 +121,7 @@ cases:
   - name: status-line-bullet
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -123,6 +134,7 @@ cases:
   - name: status-line-sign
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -135,6 +147,7 @@ cases:
   - name: status-line-inline
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -147,6 +160,7 @@ cases:
   - name: status-line-heading
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -159,6 +173,7 @@ cases:
   - name: status-under-its-heading
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -173,6 +188,7 @@ cases:
   - name: status-column
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -188,6 +204,7 @@ cases:
   - name: items-under-in-progress
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -202,6 +219,7 @@ cases:
   - name: warning-while-work-is-open
     cites: [doubt.status, model.doubt]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [ ] T1 One
@@ -215,6 +233,7 @@ cases:
   - name: warning-while-another-plan-is-open
     cites: [model.doubt]
     level: core
+    profiles: [checklist, discovery, doubts]
     files:
       p/a.md: |
         - [x] T1 One
@@ -232,6 +251,7 @@ cases:
   - name: title-with-a-status-word
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -245,6 +265,7 @@ cases:
   - name: title-that-ends-in-review
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -256,6 +277,7 @@ cases:
   - name: empty-in-progress
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -271,6 +293,7 @@ cases:
   - name: status-in-code
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -288,6 +311,7 @@ cases:
   - name: list-of-statuses
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -299,6 +323,7 @@ cases:
   - name: status-in-a-sentence
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -310,6 +335,7 @@ cases:
   - name: table-of-statuses
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -323,6 +349,7 @@ cases:
   - name: other-column
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -336,6 +363,7 @@ cases:
   - name: future-section
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -349,6 +377,7 @@ cases:
   - name: todo-as-a-title
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -360,6 +389,7 @@ cases:
   - name: backlog-of-ideas
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -373,6 +403,7 @@ cases:
   - name: section-without-a-box
     cites: [doubt.section]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -387,6 +418,7 @@ cases:
   - name: phase-is-reported-for-its-steps
     cites: [doubt.section]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -403,6 +435,7 @@ cases:
   - name: task-beside-a-ticked-one
     cites: [doubt.section]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -423,6 +456,7 @@ cases:
   - name: section-marked-done
     cites: [doubt.section]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -434,6 +468,7 @@ cases:
   - name: section-with-a-done-line
     cites: [doubt.section]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -447,6 +482,7 @@ cases:
   - name: section-under-completed
     cites: [doubt.section]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -460,6 +496,7 @@ cases:
   - name: section-ticked-elsewhere
     cites: [doubt.section]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -477,6 +514,7 @@ cases:
   - name: section-ticked-by-its-id
     cites: [doubt.section]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -490,6 +528,7 @@ cases:
   - name: section-ticked-by-a-title
     cites: [doubt.section]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -505,6 +544,7 @@ cases:
   - name: section-of-instructions
     cites: [doubt.section]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -520,6 +560,7 @@ cases:
   - name: section-not-needed
     cites: [doubt.section]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -533,6 +574,7 @@ cases:
   - name: cut-in-a-marker
     cites: [doubt.cut]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: "- [x] T1 One\n\n- "
     expect:
@@ -542,6 +584,7 @@ cases:
   - name: cut-in-a-fence
     cites: [doubt.cut]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: "- [x] T1 One\n\n```sh\nnpm te"
     expect:
@@ -551,6 +594,7 @@ cases:
   - name: cut-in-a-comment
     cites: [doubt.cut]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: "- [x] T1 One\n\n<!-- la"
     expect:
@@ -560,6 +604,7 @@ cases:
   - name: cut-in-backticks
     cites: [doubt.cut]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: "- [x] T1 One\n\n``"
     expect:
@@ -569,6 +614,7 @@ cases:
   - name: empty-item-is-no-cut
     cites: [doubt.cut]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -582,6 +628,7 @@ cases:
   - name: dismissed-above
     cites: [doubt.dismiss]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -595,6 +642,7 @@ cases:
   - name: dismissed-on-the-line
     cites: [doubt.dismiss]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -606,6 +654,7 @@ cases:
   - name: dismissed-table
     cites: [doubt.dismiss]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -621,6 +670,7 @@ cases:
   - name: dismissed-file
     cites: [doubt.dismiss]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -636,6 +686,7 @@ cases:
   - name: dismissed-row-leaves-the-next
     cites: [doubt.dismiss]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -652,6 +703,7 @@ cases:
   - name: dismissal-reaches-one-line
     cites: [doubt.dismiss]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -665,6 +717,7 @@ cases:
   - name: dismissal-in-a-fence-is-an-example
     cites: [doubt.dismiss]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -727,6 +780,7 @@ cases:
   - name: unread-file-task-sections
     cites: [doubt.file]
     level: core
+    profiles: [checklist, discovery, doubts]
     files:
       p/a.md: |
         - [x] T1 One
@@ -743,6 +797,7 @@ cases:
   - name: unread-file-outline
     cites: [doubt.file]
     level: core
+    profiles: [checklist, discovery, doubts]
     files:
       p/a.md: |
         - [x] T1 One
@@ -759,6 +814,7 @@ cases:
   - name: unread-file-status-in-frontmatter
     cites: [doubt.file]
     level: core
+    profiles: [checklist, discovery, doubts]
     files:
       p/a.md: |
         - [x] T1 One
@@ -775,6 +831,7 @@ cases:
   - name: unread-file-json
     cites: [doubt.file]
     level: core
+    profiles: [checklist, discovery, doubts]
     files:
       p/a.md: |
         - [x] T1 One
@@ -789,6 +846,7 @@ cases:
   - name: unread-file-yaml
     cites: [doubt.file]
     level: core
+    profiles: [checklist, discovery, doubts]
     files:
       p/a.md: |
         - [x] T1 One
@@ -805,6 +863,7 @@ cases:
   - name: unread-checklist-beside-stories
     cites: [doubt.file]
     level: core
+    profiles: [discovery, doubts, stories]
     format: stories
     files:
       p/prd.json: |
@@ -819,6 +878,7 @@ cases:
   - name: notes-in-a-folder
     cites: [doubt.file]
     level: core
+    profiles: [checklist, discovery, doubts]
     files:
       p/tasks.md: |
         - [x] T1 One
@@ -842,6 +902,7 @@ cases:
   - name: workplan-block-marked-yaml
     cites: [workplan.near-miss]
     level: core
+    profiles: []
     format: workplan
     files:
       plan.md: |
@@ -869,6 +930,7 @@ cases:
   - name: workplan-block-without-a-fence
     cites: [workplan.near-miss]
     level: core
+    profiles: []
     format: workplan
     files:
       plan.md: |
@@ -894,6 +956,7 @@ cases:
   - name: workplan-heading-without-a-block
     cites: [doubt.section]
     level: core
+    profiles: [doubts]
     format: workplan
     files:
       plan.md: |
@@ -920,6 +983,7 @@ cases:
   - name: workplan-marker
     cites: [doubt.status]
     level: core
+    profiles: [doubts]
     format: workplan
     files:
       plan.md: |
@@ -944,6 +1008,7 @@ cases:
   - name: workplan-task-speaks-for-itself
     cites: [doubt.status]
     level: core
+    profiles: [doubts]
     format: workplan
     files:
       plan.md: |
@@ -973,6 +1038,7 @@ cases:
   - name: negated-marker
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -985,6 +1051,7 @@ cases:
   - name: qualified-marker
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -997,6 +1064,7 @@ cases:
   - name: sign-on-a-phase
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -1009,6 +1077,7 @@ cases:
   - name: future-as-a-word
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -1021,6 +1090,7 @@ cases:
   - name: status-of-parts
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -1033,6 +1103,7 @@ cases:
   - name: status-with-a-reservation
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -1045,6 +1116,7 @@ cases:
   - name: status-in-percent
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -1057,6 +1129,7 @@ cases:
   - name: remaining-work
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -1071,6 +1144,7 @@ cases:
   - name: phase-with-a-letter
     cites: [doubt.section]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -1096,6 +1170,7 @@ cases:
   - name: review-complete
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -1107,6 +1182,7 @@ cases:
   - name: nothing-pending
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -1118,6 +1194,7 @@ cases:
   - name: open-source
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -1129,6 +1206,7 @@ cases:
   - name: rejected-option
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -1142,6 +1220,7 @@ cases:
   - name: status-in-a-log
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -1157,6 +1236,7 @@ cases:
   - name: legend-of-signs
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -1168,6 +1248,7 @@ cases:
   - name: unread-file-mistyped-box
     cites: [doubt.file]
     level: core
+    profiles: [checklist, discovery, doubts]
     files:
       p/a.md: |
         - [x] T1 One
@@ -1182,6 +1263,7 @@ cases:
   - name: list-of-two-statuses
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -1193,6 +1275,7 @@ cases:
   - name: a-status-under-its-heading-before-a-further-heading
     cites: [doubt.status]
     level: core
+    profiles: [doubts]
     format: workplan
     files:
       plan.md: |
@@ -1223,6 +1306,7 @@ cases:
   - name: a-row-that-names-a-task-by-its-whole-id
     cites: [doubt.status]
     level: core
+    profiles: [doubts]
     format: workplan
     files:
       plan.md: |
@@ -1250,6 +1334,7 @@ cases:
   - name: a-list-under-a-status-heading-is-no-status
     cites: [doubt.status]
     level: core
+    profiles: [doubts]
     format: workplan
     files:
       plan.md: |
@@ -1277,6 +1362,7 @@ cases:
   - name: series-without-a-word
     cites: [doubt.section]
     level: core
+    profiles: [checklist, doubts]
     format: checklist
     files:
       TODO.md: |
@@ -1292,6 +1378,7 @@ cases:
   - name: series-in-another-language
     cites: [doubt.section]
     level: core
+    profiles: [checklist, doubts]
     format: checklist
     files:
       TODO.md: |
@@ -1307,6 +1394,7 @@ cases:
   - name: series-without-spaces
     cites: [doubt.section]
     level: core
+    profiles: [checklist, doubts]
     format: checklist
     files:
       TODO.md: |
@@ -1322,6 +1410,7 @@ cases:
   - name: series-member-that-a-task-names
     cites: [doubt.section]
     level: core
+    profiles: [checklist, doubts]
     format: checklist
     files:
       TODO.md: |
@@ -1338,6 +1427,7 @@ cases:
   - name: dates-are-no-series
     cites: [doubt.section]
     level: core
+    profiles: [checklist, doubts]
     format: checklist
     files:
       TODO.md: |
@@ -1352,6 +1442,7 @@ cases:
   - name: empty-section
     cites: [doubt.section]
     level: core
+    profiles: [checklist, doubts]
     format: checklist
     files:
       TODO.md: |
@@ -1365,6 +1456,7 @@ cases:
   - name: steps-of-a-guide
     cites: [doubt.section]
     level: core
+    profiles: [checklist, doubts]
     format: checklist
     files:
       TODO.md: |
@@ -1380,6 +1472,7 @@ cases:
   - name: step-beside-one-with-tasks
     cites: [doubt.section]
     level: core
+    profiles: [checklist, doubts]
     format: checklist
     files:
       TODO.md: |
@@ -1395,6 +1488,7 @@ cases:
   - name: list-in-a-comment
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     format: checklist
     files:
       TODO.md: |
@@ -1410,6 +1504,7 @@ cases:
   - name: sign-in-any-column
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     format: checklist
     files:
       TODO.md: |
@@ -1425,6 +1520,7 @@ cases:
   - name: signs-that-are-explained
     cites: [doubt.status]
     level: core
+    profiles: [checklist, doubts]
     format: checklist
     files:
       TODO.md: |
@@ -1480,6 +1576,7 @@ cases:
   - name: box-outside-every-task
     cites: [doubt.box]
     level: core
+    profiles: [doubts]
     format: workplan
     files:
       plan.md: |
@@ -1506,6 +1603,7 @@ cases:
   - name: boxes-within-a-task
     cites: [doubt.box]
     level: core
+    profiles: [doubts]
     format: workplan
     files:
       plan.md: |
@@ -1537,6 +1635,7 @@ cases:
   - name: list-in-frontmatter
     cites: [read.unread]
     level: core
+    profiles: [doubts]
     format: workplan
     files:
       plan.md: |
@@ -1560,6 +1659,7 @@ cases:
   - name: list-in-a-checklists-frontmatter
     cites: [read.unread]
     level: core
+    profiles: [checklist, doubts]
     format: checklist
     files:
       TODO.md: |
@@ -1575,6 +1675,7 @@ cases:
   - name: second-list-under-any-key
     cites: [read.unread]
     level: core
+    profiles: [doubts]
     format: task-loop
     files:
       task-loop.json: |
@@ -1582,3 +1683,790 @@ cases:
     expect:
       verdict: "invalid"
       diagnostics: ["error unread-list 1"]
+
+  - name: workplan-phase-without-a-task
+    cites: [doubt.section]
+    level: core
+    profiles: [doubts]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        ## Phase 2
+
+        Write the rows.
+    expect:
+      verdict: invalid
+      diagnostics: [error unread-section 18]
+
+  - name: workplan-status-in-a-log
+    cites: [doubt.status]
+    level: core
+    profiles: [doubts]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        ## Progress log
+
+        Status: pending
+    expect:
+      verdict: done
+
+  - name: workplan-todo-as-a-title
+    cites: [doubt.status]
+    level: core
+    profiles: [doubts]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        # Writer - TODO
+    expect:
+      verdict: done
+
+  - name: workplan-backlog-as-a-title
+    cites: [doubt.status]
+    level: core
+    profiles: [doubts]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        # Ideas (BACKLOG)
+    expect:
+      verdict: done
+
+  - name: workplan-heading-with-a-box
+    cites: [doubt.section]
+    level: core
+    profiles: [doubts]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        ## [?] Phase 2
+
+        Write the rows.
+    expect:
+      verdict: done
+
+  - name: workplan-struck-through-phase
+    cites: [doubt.section]
+    level: core
+    profiles: [doubts]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        ## ~~Phase 2~~
+
+        Write the rows.
+    expect:
+      verdict: done
+
+  - name: workplan-phase-that-is-not-needed
+    cites: [doubt.section]
+    level: core
+    profiles: [doubts]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        ## Phase 2
+
+        No changes needed here.
+    expect:
+      verdict: done
+
+  - name: workplan-ticked-phase
+    cites: [doubt.section]
+    level: core
+    profiles: [doubts]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        ## Phase 2
+
+        - ✅ Wrote the rows
+    expect:
+      verdict: done
+
+  - name: workplan-list-under-an-open-status
+    cites: [doubt.status]
+    level: core
+    profiles: [doubts]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        ## Pending tasks
+
+        - Write the rows
+    expect:
+      verdict: invalid
+      diagnostics: [error open-status 18]
+
+  - name: workplan-list-under-remaining
+    cites: [doubt.status]
+    level: core
+    profiles: [doubts]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        ## Remaining
+
+        - Write the rows
+    expect:
+      verdict: invalid
+      diagnostics: [error open-status 18]
+
+  - name: workplan-nothing-remains
+    cites: [doubt.status]
+    level: core
+    profiles: [doubts]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        ## Remaining
+
+        - None
+    expect:
+      verdict: done
+
+  - name: workplan-weak-word-ends-a-title
+    cites: [doubt.status]
+    level: core
+    profiles: [doubts]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        ## Writer: Review
+    expect:
+      verdict: done
+
+  - name: workplan-status-line
+    cites: [doubt.status]
+    level: core
+    profiles: [doubts]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        **Status**: In progress
+    expect:
+      verdict: invalid
+      diagnostics: [error open-status 18]
+
+  - name: workplan-list-of-statuses
+    cites: [doubt.status]
+    level: core
+    profiles: [doubts]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        Status: pending | done
+    expect:
+      verdict: done
+
+  - name: workplan-list-of-other-words
+    cites: [doubt.status]
+    level: core
+    profiles: [doubts]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        Status: new/pending/sent
+    expect:
+      verdict: done
+
+  - name: workplan-done-with-a-reservation
+    cites: [doubt.status]
+    level: core
+    profiles: [doubts]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        Status: Done, except the tests
+    expect:
+      verdict: invalid
+      diagnostics: [error open-status 18]
+
+  - name: workplan-open-row
+    cites: [doubt.status]
+    level: core
+    profiles: [doubts]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        | Part | Status |
+        |---|---|
+        | Writer | Pending |
+    expect:
+      verdict: invalid
+      diagnostics: [error open-status 20]
+
+  - name: workplan-legend-table
+    cites: [doubt.status]
+    level: core
+    profiles: [doubts]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        | Status | Meaning |
+        |---|---|
+        | Pending | It has not begun |
+    expect:
+      verdict: done
+
+  - name: workplan-marker-after-a-dash
+    cites: [doubt.status]
+    level: core
+    profiles: [doubts]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        ## Writer - In progress
+    expect:
+      verdict: invalid
+      diagnostics: [error open-status 18]
+
+  - name: workplan-shouted-word-in-a-sentence
+    cites: [doubt.status]
+    level: core
+    profiles: [doubts]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        ## Mark an order as PENDING
+    expect:
+      verdict: done
+
+  - name: workplan-prefix-marker
+    cites: [doubt.status]
+    level: core
+    profiles: [doubts]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        ## TODO: Writer
+    expect:
+      verdict: invalid
+      diagnostics: [error open-status 18]
+
+  - name: workplan-dismissed-status
+    cites: [doubt.dismiss]
+    level: core
+    profiles: [doubts]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        <!-- loopfile: ignore -->
+        Status: pending is what a new order gets.
+    expect:
+      verdict: done
+
+  - name: workplan-dismissed-file
+    cites: [doubt.dismiss]
+    level: core
+    profiles: [doubts]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        Status: pending
+
+        <!-- loopfile: ignore-file -->
+    expect:
+      verdict: done
+
+  - name: workplan-series-in-another-language
+    cites: [doubt.section]
+    level: core
+    profiles: [doubts]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        ## Fase 1
+
+        ```task
+        id: B
+        status: done
+        ```
+
+        ## Fase 2
+
+        Escribir las filas.
+    expect:
+      verdict: invalid
+      diagnostics: [error unread-section 25]
+
+  - name: workplan-task-accounts-for-its-number
+    cites: [doubt.section]
+    level: core
+    profiles: [doubts]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        ## Task 1
+
+        It needs nothing more.
+    expect:
+      verdict: done
+
+  - name: workplan-counterpart-without-a-task
+    cites: [doubt.section]
+    level: core
+    profiles: [doubts]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        ## Server
+
+        ### Phase 1
+
+        ```task
+        id: B
+        status: done
+        ```
+
+        ## Client
+
+        ### Phase 1
+
+        Show the rows.
+    expect:
+      verdict: invalid
+      diagnostics: [error unread-section 29]

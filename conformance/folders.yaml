@@ -6,7 +6,7 @@ cases:
     files:
       workplans/10.md: "---\nid: X\ntitle: Plan\nstatus: active\n---\n```task\nid: X\nstatus: todo\n```\n"
       workplans/2.md: "---\nid: Y\ntitle: Plan\nstatus: active\n---\n```task\nid: Y\nstatus: todo\n```\n"
-    run: [next]
+    run: [next, workplans/2.md, workplans/10.md]
     expect: { verdict: ready, task: "Y" }
 
   - name: priority-before-path
@@ -15,7 +15,7 @@ cases:
     files:
       workplans/a.md: "---\nid: A\ntitle: Plan\nstatus: active\npriority: low\n---\n```task\nid: A\nstatus: todo\n```\n"
       workplans/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: active\n---\n```task\nid: S\nstatus: todo\n```\n"
-    run: [next]
+    run: [next, workplans/s.md, workplans/a.md]
     expect: { verdict: ready, task: S }
 
   - name: numbers-before-no-priority
@@ -24,7 +24,7 @@ cases:
     files:
       workplans/a.md: "---\nid: A\ntitle: Plan\nstatus: active\n---\n```task\nid: A\nstatus: todo\n```\n"
       workplans/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: active\npriority: 7\n---\n```task\nid: S\nstatus: todo\n```\n"
-    run: [next]
+    run: [next, workplans/s.md, workplans/a.md]
     expect: { verdict: ready, task: S }
 
   - name: a-plan-waits-by-id
@@ -33,7 +33,7 @@ cases:
     files:
       workplans/a.md: "---\nid: A\ntitle: Plan\nstatus: active\ndepends_on: [SCHEMA]\n---\n```task\nid: A\nstatus: todo\n```\n"
       workplans/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: active\n---\n```task\nid: S\nstatus: todo\n```\n"
-    run: [next]
+    run: [next, workplans/s.md, workplans/a.md]
     expect: { verdict: ready, task: S }
 
   - name: a-plan-waits-by-path
@@ -42,12 +42,13 @@ cases:
     files:
       workplans/a.md: "---\nid: A\ntitle: Plan\nstatus: active\ndepends_on: workplans/s.md\n---\n```task\nid: A\nstatus: todo\n```\n"
       workplans/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: active\n---\n```task\nid: S\nstatus: todo\n```\n"
-    run: [next]
+    run: [next, workplans/s.md, workplans/a.md]
     expect: { verdict: ready, task: S }
 
   - name: a-plan-that-is-named-alone-waits
-    cites: [folder.depends]
+    cites: [folder.beside]
     level: core
+    profiles: [discovery]
     files:
       workplans/a.md: "---\nid: A\ntitle: Plan\nstatus: active\ndepends_on: [SCHEMA]\n---\n```task\nid: A\nstatus: todo\n```\n"
       workplans/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: active\n---\n```task\nid: S\nstatus: todo\n```\n"
@@ -55,8 +56,9 @@ cases:
     expect: { verdict: blocked }
 
   - name: a-plan-that-is-named-alone-goes-on
-    cites: [folder.depends]
+    cites: [folder.beside]
     level: core
+    profiles: [discovery]
     files:
       workplans/a.md: "---\nid: A\ntitle: Plan\nstatus: active\ndepends_on: [SCHEMA]\n---\n```task\nid: A\nstatus: todo\n```\n"
       workplans/old/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: archived\n---\n```task\nid: S\nstatus: done\n```\n"
@@ -69,7 +71,7 @@ cases:
     files:
       workplans/a.md: "---\nid: A\ntitle: Plan\nstatus: active\ndepends_on: [SCHEMA]\n---\n```task\nid: A\nstatus: todo\n```\n"
       workplans/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: cancelled\n---\n```task\nid: S\nstatus: done\n```\n"
-    run: [next]
+    run: [next, workplans/s.md, workplans/a.md]
     expect: { verdict: blocked }
 
   - name: a-task-waits-for-one-task
@@ -78,7 +80,7 @@ cases:
     files:
       workplans/a.md: "---\nid: A\ntitle: Plan\nstatus: active\n---\n```task\nid: A\nstatus: todo\ndepends_on: SCHEMA#T\n```\n```task\nid: B\nstatus: todo\ndepends_on: SCHEMA#S\n```\n"
       workplans/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: active\n---\n```task\nid: S\nstatus: done\n```\n```task\nid: T\nstatus: todo\n```\n"
-    run: [next]
+    run: [next, workplans/s.md, workplans/a.md]
     expect: { verdict: ready, task: B }
 
   - name: unknown-plan
@@ -87,7 +89,7 @@ cases:
     files:
       workplans/a.md: "---\nid: A\ntitle: Plan\nstatus: active\ndepends_on: [SHEMA]\n---\n```task\nid: A\nstatus: todo\n```\n"
       workplans/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: active\n---\n```task\nid: S\nstatus: todo\n```\n"
-    run: [next]
+    run: [next, workplans/s.md, workplans/a.md]
     expect: { verdict: invalid, diagnostics: [error unknown-dependency 5] }
 
   - name: unknown-task
@@ -96,7 +98,7 @@ cases:
     files:
       workplans/a.md: "---\nid: A\ntitle: Plan\nstatus: active\n---\n```task\nid: A\nstatus: todo\ndepends_on: SCHEMA#X\n```\n"
       workplans/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: active\n---\n```task\nid: S\nstatus: todo\n```\n"
-    run: [next]
+    run: [next, workplans/s.md, workplans/a.md]
     expect: { verdict: invalid, diagnostics: [error unknown-dependency 9] }
 
   - name: two-plans-with-that-id
@@ -106,7 +108,7 @@ cases:
       workplans/a.md: "---\nid: A\ntitle: Plan\nstatus: active\ndepends_on: [SCHEMA]\n---\n```task\nid: A\nstatus: todo\n```\n"
       workplans/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: done\n---\n```task\nid: S\nstatus: done\n```\n"
       workplans/t.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: active\n---\n```task\nid: S\nstatus: todo\n```\n"
-    run: [next]
+    run: [next, workplans/t.md, workplans/s.md, workplans/a.md]
     expect: { verdict: invalid, diagnostics: [error unknown-dependency 5] }
 
   - name: a-cycle-through-a-task
@@ -115,7 +117,7 @@ cases:
     files:
       workplans/a.md: "---\nid: A\ntitle: Plan\nstatus: active\ndepends_on: [SCHEMA]\n---\n```task\nid: A\nstatus: todo\n```\n"
       workplans/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: active\n---\n```task\nid: S\nstatus: todo\ndepends_on: A#A\n```\n"
-    run: [next]
+    run: [next, workplans/s.md, workplans/a.md]
     expect: { verdict: invalid, diagnostics: [error dependency-cycle 5, error dependency-cycle 9] }
 
   - name: plans-may-take-turns
@@ -124,7 +126,7 @@ cases:
     files:
       workplans/a.md: "---\nid: A\ntitle: Plan\nstatus: active\n---\n```task\nid: A\nstatus: todo\ndepends_on: SCHEMA#S\n```\n"
       workplans/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: active\n---\n```task\nid: T\nstatus: todo\ndepends_on: A#A\n```\n```task\nid: S\nstatus: todo\n```\n"
-    run: [next]
+    run: [next, workplans/s.md, workplans/a.md]
     expect: { verdict: ready, task: S }
 
   - name: a-done-plan-names-a-deleted-one
@@ -132,12 +134,13 @@ cases:
     level: core
     files:
       workplans/a.md: "---\nid: A\ntitle: Plan\nstatus: done\ndepends_on: [GONE]\n---\n```task\nid: A\nstatus: done\n```\n"
-    run: [next]
+    run: [next, workplans/a.md]
     expect: { verdict: done }
 
   - name: notes
     cites: [folder.left-out]
     level: core
+    profiles: [discovery]
     files:
       workplans/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: done\n---\n```task\nid: S\nstatus: done\n```\n"
       workplans/notes.md: "---\ntags: [meeting]\n---\nWe met on Monday.\n"
@@ -147,6 +150,7 @@ cases:
   - name: notes-with-open-work
     cites: [folder.left-out]
     level: core
+    profiles: [discovery]
     files:
       workplans/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: done\n---\n```task\nid: S\nstatus: done\n```\n"
       workplans/notes.md: "# Notes\n\nStatus: pending\n"
@@ -156,6 +160,7 @@ cases:
   - name: a-cancelled-plan
     cites: [folder.left-out]
     level: core
+    profiles: [discovery]
     files:
       workplans/a.md: "---\nid: A\ntitle: Plan\nstatus: cancelled\n---\n```task\nid: A\nstatus: todo\n```\n"
       workplans/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: done\n---\n```task\nid: S\nstatus: done\n```\n"
@@ -165,6 +170,7 @@ cases:
   - name: a-draft-is-on-hold
     cites: [folder.left-out]
     level: core
+    profiles: [discovery]
     files:
       workplans/a.md: "---\nid: A\ntitle: Plan\nstatus: draft\n---\n```task\nid: A\nstatus: todo\ndepends_on: X\n```\n"
       workplans/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: done\n---\n```task\nid: S\nstatus: done\n```\n"
@@ -174,6 +180,7 @@ cases:
   - name: all-finished-and-archived
     cites: [folder.left-out]
     level: core
+    profiles: [discovery]
     files:
       workplans/s.md: "---\nid: SCHEMA\ntitle: Plan\nstatus: archived\n---\n```task\nid: S\nstatus: done\n```\n"
     run: [next]
@@ -256,6 +263,7 @@ cases:
   - name: a-draft-is-not-guarded
     cites: [folder.left-out]
     level: runtime
+    profiles: [discovery]
     base:
       workplans/a.md: *open
       workplans/b.md: "---\nid: B\ntitle: Plan\nstatus: draft\n---\n```task\nid: B\nstatus: todo\n```\n"
@@ -264,3 +272,126 @@ cases:
       workplans/b.md: "---\nid: B\ntitle: Plan\nstatus: draft\n---\n"
     run: [audit, --base, HEAD]
     expect: { exit: 0 }
+
+  - name: a-path-from-the-working-folder
+    cites: [folder.depends]
+    level: core
+    files:
+      a/a.md: |
+        ---
+        id: P
+        title: Plan
+        status: active
+        depends_on: s/s.md
+        ---
+
+        ```task
+        id: A
+        status: todo
+        ```
+      s/s.md: |
+        ---
+        id: P
+        title: Plan
+        status: active
+        ---
+
+        ```task
+        id: S
+        status: todo
+        ```
+    run: [next, a/a.md, s/s.md]
+    expect:
+      verdict: ready
+      task: S
+      action: work
+
+  - name: a-task-waits-for-a-task-loop
+    cites: [folder.depends]
+    level: core
+    files:
+      a.md: |
+        ---
+        id: P
+        title: Plan
+        status: active
+        ---
+
+        ```task
+        id: A
+        status: todo
+        depends_on: s.json#S
+        ```
+      s.json: |
+        {"version": 1, "tasks": [
+          {"title": "t", "id": "S", "status": "pending"}
+        ]}
+    run: [next, a.md, s.json]
+    expect:
+      verdict: ready
+      task: S
+      action: work
+
+  - name: only-tasks-wait
+    cites: [folder.depends]
+    level: core
+    files:
+      a.md: |
+        ---
+        id: P
+        title: Plan
+        status: active
+        depends_on: s.md
+        ---
+
+        ```task
+        id: A
+        status: done
+        ```
+      s.md: |
+        ---
+        id: P
+        title: Plan
+        status: active
+        ---
+
+        ```task
+        id: S
+        status: blocked
+        ```
+    run: [next, a.md, s.md]
+    expect:
+      verdict: ready
+      task: null
+      action: close-plan
+
+  - name: a-named-draft-has-its-errors
+    cites: [model.several]
+    level: core
+    files:
+      a.md: |
+        ---
+        id: P
+        title: Plan
+        status: draft
+        ---
+
+        ```task
+        id: A
+        status: dnoe
+        ```
+      s.md: |
+        ---
+        id: P
+        title: Plan
+        status: active
+        ---
+
+        ```task
+        id: S
+        status: todo
+        ```
+    run: [next, a.md, s.md]
+    expect:
+      verdict: invalid
+      diagnostics: [error unknown-status 9]

@@ -363,6 +363,7 @@ cases:
   - name: guard-criterion-dropped
     cites: [guard.weakened]
     level: runtime
+    profiles: [stories]
     format: stories
     base:
       prd.json: |
@@ -382,6 +383,7 @@ cases:
   - name: guard-story-inserted-without-ids
     cites: [guard.passes]
     level: runtime
+    profiles: [stories]
     format: stories
     base:
       prd.json: |
@@ -402,6 +404,7 @@ cases:
   - name: guard-task-removed-from-another-tag
     cites: [guard.scope]
     level: runtime
+    profiles: [taskmaster]
     format: taskmaster
     base:
       tasks.json: |
@@ -450,6 +453,7 @@ cases:
   - name: guard-remark-added-to-an-item
     cites: [guard.passes]
     level: runtime
+    profiles: [checklist]
     format: checklist
     base:
       TODO.md: |
@@ -465,6 +469,7 @@ cases:
   - name: guard-item-rewritten
     cites: [guard.weakened]
     level: runtime
+    profiles: [checklist]
     format: checklist
     base:
       TODO.md: |
@@ -563,6 +568,7 @@ cases:
   - name: guard-compares-any-extension-in-a-folder
     cites: [guard.weakened]
     level: runtime
+    profiles: [checklist]
     format: checklist
     base:
       plans/a.md: |
@@ -1942,6 +1948,7 @@ cases:
   - name: successor-by-lower-case-label
     cites: [guard.successor]
     level: runtime
+    profiles: [checklist]
     format: checklist
     base:
       TODO.md: |
@@ -1959,6 +1966,7 @@ cases:
   - name: successor-by-bold-label
     cites: [guard.successor]
     level: runtime
+    profiles: [checklist]
     format: checklist
     base:
       TODO.md: |
@@ -1974,6 +1982,7 @@ cases:
   - name: shared-label-makes-no-successor
     cites: [guard.successor]
     level: runtime
+    profiles: [checklist]
     format: checklist
     base:
       TODO.md: |
@@ -1991,6 +2000,7 @@ cases:
   - name: successor-in-the-same-place
     cites: [guard.successor]
     level: runtime
+    profiles: [checklist]
     format: checklist
     base:
       TODO.md: |
@@ -2006,6 +2016,7 @@ cases:
   - name: successor-moved-and-done
     cites: [guard.successor]
     level: runtime
+    profiles: [checklist]
     format: checklist
     base:
       TODO.md: |
@@ -2023,6 +2034,7 @@ cases:
   - name: place-alone-makes-no-successor
     cites: [guard.successor]
     level: runtime
+    profiles: [checklist]
     format: checklist
     base:
       TODO.md: |
@@ -2038,6 +2050,7 @@ cases:
   - name: one-successor-for-two-items
     cites: [guard.successor]
     level: runtime
+    profiles: [checklist]
     format: checklist
     base:
       TODO.md: |
@@ -2054,6 +2067,7 @@ cases:
   - name: successor-loses-a-step
     cites: [guard.successor-owes]
     level: runtime
+    profiles: [stories]
     format: stories
     base:
       prd.json: |
@@ -2069,6 +2083,7 @@ cases:
   - name: done-item-cleared-away
     cites: [guard.cleared]
     level: runtime
+    profiles: [checklist]
     format: checklist
     base:
       TODO.md: |
@@ -2085,6 +2100,7 @@ cases:
   - name: open-item-hidden-by-renumbering
     cites: [guard.cleared]
     level: runtime
+    profiles: [checklist]
     format: checklist
     base:
       TODO.md: |

@@ -1,4 +1,5 @@
 format: checklist
+profiles: [checklist]
 cases:
   - name: a-run-is-recorded
     cites: [history.events]

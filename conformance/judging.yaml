@@ -350,6 +350,7 @@ cases:
   - name: doubted-text-is-deleted
     cites: [guard.dismissed]
     level: runtime
+    profiles: [checklist]
     format: checklist
     base:
       TODO.md: &doubted "## Phase 1\n\nStatus: done\n\n- [x] Read\n\n## Phase 2: Write\n\nStatus: pending\n"
@@ -363,6 +364,7 @@ cases:
   - name: doubted-text-now-says-done
     cites: [guard.dismissed]
     level: runtime
+    profiles: [checklist]
     format: checklist
     base: { TODO.md: *doubted }
     files:

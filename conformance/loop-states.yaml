@@ -1,4 +1,5 @@
 format: worker-loop
+profiles: [queue]
 cases:
   - name: worker-loop
     cites: [states.worker]
@@ -46,6 +47,7 @@ cases:
   - name: ralph-with-a-limit
     cites: [states.ralph]
     level: diagnostics
+    profiles: [ralph-loop]
     format: ralph-loop
     files:
       state.md: |
@@ -64,6 +66,7 @@ cases:
   - name: ralph-with-a-promise
     cites: [states.ralph]
     level: diagnostics
+    profiles: [ralph-loop]
     format: ralph-loop
     files:
       state.md: |
@@ -82,6 +85,7 @@ cases:
   - name: ralph-unbounded
     cites: [states.ralph]
     level: diagnostics
+    profiles: [ralph-loop]
     format: ralph-loop
     files:
       state.md: |
@@ -100,6 +104,7 @@ cases:
   - name: ralph-is-never-done
     cites: [states.no-verdict]
     level: core
+    profiles: [queue, ralph-loop]
     format: ralph-loop
     files:
       state.md: |
@@ -114,4 +119,20 @@ cases:
     expect:
       verdict: invalid
       task: null
+      diagnostics: [error not-a-plan 1]
+
+  - name: ralph-loop-has-no-verdict
+    cites: [states.ralph-no-verdict]
+    level: core
+    profiles: [ralph-loop]
+    format: ralph-loop
+    files:
+      ralph-loop.local.md: |
+        ---
+        iteration: 1
+        max_iterations: 5
+        ---
+        Fix it.
+    expect:
+      verdict: invalid
       diagnostics: [error not-a-plan 1]

@@ -1,5 +1,6 @@
 # Characters outside ASCII that a reader treats specially. The other marks of boxes are in checklist.yaml.
 format: checklist
+profiles: [checklist]
 cases:
   - name: heavy-check-mark
     cites: [checklist.marks]
@@ -34,6 +35,7 @@ cases:
   - name: ballot-box-alone-before-done
     cites: [checklist.stray, model.doubt]
     level: core
+    profiles: [checklist, doubts]
     files:
       TODO.md: |
         - [x] T1 One
@@ -203,6 +205,7 @@ cases:
   - name: en-dash-in-a-heading
     cites: [workplan.title]
     level: diagnostics
+    profiles: []
     format: workplan
     files:
       plan.md: |
@@ -225,6 +228,7 @@ cases:
   - name: em-dash-in-a-heading
     cites: [workplan.title]
     level: diagnostics
+    profiles: []
     format: workplan
     files:
       plan.md: |
@@ -247,6 +251,7 @@ cases:
   - name: middle-dot-in-a-heading
     cites: [workplan.title]
     level: diagnostics
+    profiles: []
     format: workplan
     files:
       plan.md: |
@@ -269,6 +274,7 @@ cases:
   - name: wide-letters-in-a-yaml-value
     cites: [read.yaml]
     level: core
+    profiles: []
     format: workplan
     files:
       plan.md: |
@@ -290,8 +296,9 @@ cases:
       output: {"task": {"title": "修复 é 🚧"}}
 
   - name: no-break-space-in-a-yaml-value
-    cites: [read.yaml]
+    cites: [doubt.no-break]
     level: core
+    profiles: [doubts]
     format: workplan
     files:
       plan.md: "---\nid: WP\ntitle: Plan\nstatus: active\n---\n\n## T1\n\n```task\nid: T1\nstatus: todo\ntitle: a\u00a0b\n```\n"
@@ -300,8 +307,9 @@ cases:
       output: {"task": {"title": "a\u00a0b"}}
 
   - name: no-break-space-indents-a-yaml-key
-    cites: [read.yaml]
+    cites: [doubt.no-break]
     level: core
+    profiles: [doubts]
     format: workplan
     files:
       plan.md: "---\nid: WP\ntitle: Plan\nstatus: active\n---\n```task\nid: A\nstatus: todo\n\u00a0\u00a0depends_on: B\n```\n"
@@ -310,8 +318,9 @@ cases:
       diagnostics: ["error yaml-syntax 9"]
 
   - name: no-break-space-after-a-yaml-dash
-    cites: [read.yaml]
+    cites: [doubt.no-break]
     level: core
+    profiles: [doubts]
     format: workplan
     files:
       plan.md: "---\nid: WP\ntitle: Plan\nstatus: active\n---\n```task\nid: A\nstatus: todo\nchecks:\n  -\u00a0npm test\n```\n"
@@ -320,8 +329,9 @@ cases:
       diagnostics: ["error yaml-syntax 10"]
 
   - name: no-break-space-after-a-yaml-key
-    cites: [read.yaml]
+    cites: [doubt.no-break]
     level: core
+    profiles: [doubts]
     format: workplan
     files:
       plan.md: "---\nid: WP\ntitle: Plan\nstatus: active\n---\n```task\nid: A\nstatus: todo\nchecks:\n  - run:\u00a0npm test\n```\n"
@@ -330,8 +340,9 @@ cases:
       diagnostics: ["error yaml-syntax 10"]
 
   - name: no-break-space-in-a-yaml-block
-    cites: [read.yaml]
+    cites: [doubt.no-break]
     level: core
+    profiles: [doubts]
     format: workplan
     files:
       plan.md: "---\nid: WP\ntitle: Plan\nstatus: active\n---\n```task\nid: A\nstatus: todo\nnote: |\n  \u00a0a\n  b:\u00a0c\n```\n"
@@ -340,8 +351,9 @@ cases:
       task: A
 
   - name: line-separator-in-a-yaml-value
-    cites: [read.yaml]
-    level: core
+    cites: [read.yaml-corners]
+    level: diagnostics
+    profiles: []
     format: workplan
     files:
       plan.md: "---\nid: WP\ntitle: Plan\nstatus: active\n---\n\n## T1\n\n```task\nid: T1\nstatus: todo\ntitle: a\u2028b\n```\n"
@@ -350,8 +362,9 @@ cases:
       output: {"task": {"title": "a\u2028b"}}
 
   - name: next-line-in-a-yaml-value
-    cites: [read.yaml]
-    level: core
+    cites: [read.yaml-corners]
+    level: diagnostics
+    profiles: []
     format: workplan
     files:
       plan.md: "---\nid: WP\ntitle: Plan\nstatus: active\n---\n\n## T1\n\n```task\nid: T1\nstatus: todo\ntitle: a\u0085b\n```\n"
@@ -362,6 +375,7 @@ cases:
   - name: no-break-space-in-json
     cites: [read.json]
     level: core
+    profiles: [stories]
     format: stories
     files:
       prd.json: "[\u00a0{\"title\": \"A\", \"passes\": true}]\n"
@@ -372,6 +386,7 @@ cases:
   - name: line-separator-in-added-text
     cites: [change.text]
     level: runtime
+    profiles: [stories]
     format: stories
     files:
       prd.json: |
@@ -383,6 +398,7 @@ cases:
   - name: composed-and-decomposed-paths
     cites: [lease.hold]
     level: runtime
+    profiles: []
     format: workplan
     files:
       plan.md: "---\nid: WP\ntitle: Plan\nstatus: active\n---\n\n## A\n\n```task\nid: A\nstatus: todo\npaths: [é]\n```\n\n## B\n\n```task\nid: B\nstatus: todo\npaths: [e\u0301]\n```\n"

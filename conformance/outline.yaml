@@ -1,4 +1,5 @@
 format: outline
+profiles: [outline]
 cases:
   - name: status-lines
     cites: [outline.task, outline.id]
@@ -66,6 +67,7 @@ cases:
   - name: boxes
     cites: [outline.task, read.fallback]
     level: core
+    profiles: [discovery, outline]
     files:
       conductor/tracks.md: |
         # Tracks
@@ -242,6 +244,7 @@ cases:
   - name: open-part-of-a-closed-task
     cites: [doubt.status]
     level: core
+    profiles: [doubts, outline]
     files:
       IMPLEMENTATION_PLAN.md: |
         ## Stage 1 [DONE]
@@ -256,6 +259,7 @@ cases:
   - name: mistyped-marker
     cites: [doubt.section]
     level: core
+    profiles: [doubts, outline]
     files:
       IMPLEMENTATION_PLAN.md: |
         ## Reader [DONE]
@@ -436,6 +440,7 @@ cases:
   - name: spec-kits-prose-is-no-plan
     cites: [outline.found]
     level: core
+    profiles: [discovery, outline]
     files:
       specs/a/spec.md: |
         # Spec
@@ -450,6 +455,7 @@ cases:
   - name: guide-is-no-plan
     cites: [outline.found]
     level: core
+    profiles: [discovery, outline]
     files:
       workplans/a.md: |
         ---

@@ -293,6 +293,7 @@ cases:
   - name: hash-covers-criteria
     cites: [proof.hash, stories.fields]
     level: runtime
+    profiles: [stories]
     format: stories
     files:
       prd.json: |
@@ -398,6 +399,7 @@ cases:
   - name: check-that-is-no-text
     cites: [proof.unreadable]
     level: runtime
+    profiles: [stories]
     format: stories
     files:
       prd.json: |
@@ -680,6 +682,7 @@ cases:
   - name: plan-check-in-stories
     cites: [proof.plan-checks]
     level: runtime
+    profiles: [stories]
     format: stories
     files:
       prd.json: |
@@ -702,6 +705,7 @@ cases:
   - name: plan-check-in-taskmaster
     cites: [proof.plan-checks]
     level: runtime
+    profiles: [taskmaster]
     format: taskmaster
     files:
       tasks.json: |
@@ -713,6 +717,7 @@ cases:
   - name: settings-check-on-checklist
     cites: [proof.plan-checks]
     level: runtime
+    profiles: [checklist]
     format: checklist
     files:
       TODO.md: |
@@ -1448,6 +1453,7 @@ cases:
   - name: plan-check-in-a-tag
     cites: [proof.plan-checks]
     level: runtime
+    profiles: [taskmaster]
     format: taskmaster
     files:
       tasks.json: |
@@ -1459,6 +1465,7 @@ cases:
   - name: plan-check-in-checklist
     cites: [proof.plan-checks]
     level: runtime
+    profiles: [checklist]
     format: checklist
     files:
       TODO.md: |
@@ -1473,6 +1480,7 @@ cases:
   - name: broken-checklist-frontmatter
     cites: [proof.plan-unreadable]
     level: runtime
+    profiles: [checklist]
     format: checklist
     files:
       TODO.md: |

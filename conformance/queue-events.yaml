@@ -1,4 +1,5 @@
 format: queue
+profiles: [queue]
 cases:
   - name: empty-dequeue
     cites: [queue.machine]

@@ -1,4 +1,5 @@
 format: queue
+profiles: [queue]
 cases:
   - name: verdict-empty
     cites: [queue.machine]
@@ -889,3 +890,17 @@ cases:
     expect:
       verdict: invalid
       diagnostics: ["error near-miss-key 4"]
+
+  - name: lock-with-a-duration
+    cites: [queue.lock-verdict]
+    level: core
+    files:
+      workhorse-state.md: |
+        ---
+        queue: [{id: a}]
+        locked_by: 2026-01-29T09:30:00Z
+        lock_expiry: 1h 30m
+        ---
+    run: [next, workhorse-state.md, --now, "2026-01-29T10:00:00Z"]
+    expect:
+      verdict: waiting

@@ -334,6 +334,7 @@ cases:
   - name: edit-refuses-what-a-checklist-cannot-hold
     cites: [replan.edit]
     level: runtime
+    profiles: [checklist]
     format: checklist
     files:
       TODO.md: |
@@ -360,6 +361,7 @@ cases:
   - name: a-recorded-block-follows-the-title
     cites: [replan.follow]
     level: runtime
+    profiles: [stories]
     format: stories
     files:
       prd.json: |
@@ -499,6 +501,7 @@ cases:
   - name: before-in-a-checklist
     cites: [replan.before]
     level: runtime
+    profiles: [checklist]
     format: checklist
     files:
       TODO.md: |
@@ -967,6 +970,7 @@ cases:
   - name: a-parent-depends-on-its-children
     cites: [convert.same]
     level: runtime
+    profiles: [checklist]
     format: checklist
     files:
       TODO.md: |
@@ -984,6 +988,7 @@ cases:
   - name: priorities-turn-round
     cites: [convert.same]
     level: runtime
+    profiles: [stories]
     format: stories
     files:
       prd.json: |
@@ -1089,6 +1094,7 @@ cases:
   - name: a-verdict-goes-first
     cites: [folders.verdict, lease.hold]
     level: runtime
+    profiles: [task-folders]
     format: task-folders
     files:
       tasks/pending/a.md: |
@@ -1113,6 +1119,7 @@ cases:
   - name: a-manifest-is-checked-in-its-project
     cites: [queue.origin]
     level: runtime
+    profiles: [queue]
     format: queue
     files:
       marker: |
@@ -1143,6 +1150,7 @@ cases:
   - name: skip-a-parent-whose-child-is-leased
     cites: [queue.manifest]
     level: runtime
+    profiles: [queue]
     format: queue
     files:
       m.md: |
@@ -1164,6 +1172,7 @@ cases:
   - name: a-new-label-is-not-that-of-a-subtask
     cites: [change.add]
     level: runtime
+    profiles: [checklist]
     format: checklist
     files:
       TODO.md: |
@@ -1177,6 +1186,7 @@ cases:
   - name: a-new-stage-follows-the-highest
     cites: [change.add]
     level: runtime
+    profiles: [outline]
     format: outline
     files:
       plan.md: |
@@ -1191,6 +1201,7 @@ cases:
   - name: a-part-of-a-subtask-is-a-subtask
     cites: [replan.replaces]
     level: runtime
+    profiles: [taskmaster]
     format: taskmaster
     files:
       tasks.json: |
@@ -1205,6 +1216,7 @@ cases:
   - name: a-subtask-cannot-name-what-means-a-sibling
     cites: [replan.edit]
     level: runtime
+    profiles: [taskmaster]
     format: taskmaster
     files:
       tasks.json: |
@@ -1243,6 +1255,7 @@ cases:
   - name: the-rest-goes-on-after-a-skip
     cites: [queue.manifest]
     level: runtime
+    profiles: [queue]
     format: queue
     files:
       m.md: |

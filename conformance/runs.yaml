@@ -1,4 +1,5 @@
 format: checklist
+profiles: [checklist]
 cases:
   - name: uncommitted-work-is-saved-first
     cites: [runs.saved]
@@ -81,6 +82,7 @@ cases:
   - name: a-check-needs-an-ignored-file
     cites: [runs.checked]
     level: runtime
+    profiles: []
     format: task-loop
     base:
       .gitignore: "config.local\n"

@@ -22,7 +22,7 @@ cases:
       task: null
 
   - name: holder-resumes
-    cites: [model.order, lease.take]
+    cites: [runtime.order, lease.take]
     level: runtime
     files:
       plan.md: |
@@ -133,6 +133,7 @@ cases:
   - name: cancel-over-a-childs-lease
     cites: [lease.hold]
     level: runtime
+    profiles: [checklist]
     format: checklist
     files:
       TODO.md: |
@@ -328,6 +329,7 @@ cases:
   - name: recorded-state
     cites: [runtime.states, runtime.names]
     level: runtime
+    profiles: [stories]
     format: stories
     files:
       prd.json: |
@@ -343,6 +345,7 @@ cases:
   - name: edit-by-hand-wins
     cites: [runtime.states]
     level: runtime
+    profiles: [stories]
     format: stories
     files:
       prd.json: |
@@ -358,6 +361,7 @@ cases:
   - name: record-of-another-task
     cites: [runtime.states]
     level: runtime
+    profiles: [stories]
     format: stories
     files:
       prd.json: |
@@ -373,6 +377,7 @@ cases:
   - name: record-cannot-say-done
     cites: [runtime.states]
     level: runtime
+    profiles: [stories]
     format: stories
     files:
       prd.json: |
@@ -388,6 +393,7 @@ cases:
   - name: cancellation-does-not-pass-to-a-namesake
     cites: [runtime.states]
     level: runtime
+    profiles: [checklist]
     format: checklist
     files:
       TODO.md: |
@@ -401,6 +407,7 @@ cases:
   - name: parent-cancelled-elsewhere
     cites: [runtime.outcomes]
     level: runtime
+    profiles: [checklist]
     format: checklist
     base: { README: "x" }
     branches: [ann]
@@ -417,6 +424,7 @@ cases:
   - name: block-is-recorded
     cites: [runtime.states, change.keys]
     level: runtime
+    profiles: [stories]
     format: stories
     files:
       prd.json: |
@@ -437,6 +445,7 @@ cases:
   - name: cancel-is-recorded
     cites: [change.keys]
     level: runtime
+    profiles: [checklist]
     format: checklist
     files:
       TODO.md: |
@@ -453,6 +462,7 @@ cases:
   - name: settings-with-a-trailing-comma
     cites: [runtime.damaged]
     level: runtime
+    profiles: [checklist]
     format: checklist
     files:
       TODO.md: |
@@ -465,3 +475,53 @@ cases:
     expect:
       verdict: invalid
       diagnostics: ["error store-error 2"]
+
+  - name: nearest-loopfile-folder-is-the-root
+    cites: [runtime.root]
+    level: runtime
+    files:
+      pkg/plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: active
+        ---
+
+        Keep money in cents.
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: test -f plan.md
+        ```
+      pkg/.loopfile/settings.json: "{}"
+    run: [finish, A, pkg/plan.md]
+    expect:
+      output: {state: done}
+
+  - name: git-folder-without-a-head-is-no-root
+    cites: [runtime.root]
+    level: runtime
+    files:
+      pkg/plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: active
+        ---
+
+        Keep money in cents.
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        checks: test -f pkg/plan.md
+        ```
+      pkg/.git/config: ""
+    run: [finish, A, pkg/plan.md]
+    expect:
+      output: {state: done}

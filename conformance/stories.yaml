@@ -1,4 +1,5 @@
 format: stories
+profiles: [stories]
 cases:
   - name: smaller-number-first
     cites: [stories.priority]
@@ -180,6 +181,7 @@ cases:
   - name: phase-of-plain-text
     cites: [stories.groups]
     level: core
+    profiles: [doubts, stories]
     files:
       prd.json: |
         { "phases": [{ "tasks": [{ "id": "a", "title": "Story a", "passes": true }] }, { "tasks": ["Deploy"] }] }
@@ -265,6 +267,7 @@ cases:
   - name: unread-list-beside-open-work
     cites: [read.unread]
     level: core
+    profiles: [doubts, stories]
     files:
       prd.json: |
         { "userStories": [{ "id": "a", "title": "Story a", "passes": false }], "bugs": [{ "id": "b", "title": "Story b", "passes": false }] }
@@ -276,6 +279,7 @@ cases:
   - name: unread-list-holds-done
     cites: [read.unread, model.doubt]
     level: core
+    profiles: [doubts, stories]
     files:
       prd.json: |
         { "userStories": [{ "id": "a", "title": "Story a", "passes": true }], "bugs": [{ "id": "b", "title": "Story b", "passes": false }] }
@@ -287,6 +291,7 @@ cases:
   - name: unread-in-a-story
     cites: [read.unread]
     level: core
+    profiles: [doubts, stories]
     files:
       prd.json: |
         { "userStories": [{ "id": "a", "title": "Story a", "passes": true, "children": [{ "id": "b", "title": "Story b", "passes": false }] }] }
@@ -298,6 +303,7 @@ cases:
   - name: unread-in-a-group
     cites: [read.unread]
     level: core
+    profiles: [doubts, stories]
     files:
       prd.json: |
         { "features": [{ "name": "g", "tasks": [{ "id": "a", "title": "Story a", "passes": true }], "bugs": [{ "id": "b", "title": "Story b", "passes": false }] }] }
@@ -309,6 +315,7 @@ cases:
   - name: unread-backlog
     cites: [read.unread]
     level: core
+    profiles: [doubts, stories]
     files:
       prd.json: |
         { "userStories": [{ "id": "a", "title": "Story a", "passes": true }], "backlog": [{ "name": "b", "status": "pending" }] }
@@ -320,6 +327,7 @@ cases:
   - name: unread-one-bracket-out
     cites: [read.unread]
     level: core
+    profiles: [doubts, stories]
     files:
       prd.json: |
         { "userStories": [{ "id": "a", "title": "Story a", "passes": true }], "b": { "id": "b", "title": "Story b", "passes": false } }
@@ -384,6 +392,7 @@ cases:
   - name: version-in-tasks-json
     cites: [read.detect]
     level: core
+    profiles: [discovery, stories]
     files:
       tasks.json: |
         { "version": 2, "tasks": [{ "id": 1, "title": "Task 1", "status": "pending" }] }
@@ -394,6 +403,7 @@ cases:
   - name: metadata-is-no-work
     cites: [read.unread, version.unknown-keys]
     level: core
+    profiles: [doubts, stories]
     files:
       prd.json: |
         { "feature": { "name": "X", "status": "in_progress" }, "futureFeatures": [{ "id": "f", "title": "Story f", "passes": false }], "knownIssues": [{ "id": "k", "status": "open" }], "userStories": [{ "id": "a", "title": "Story a", "passes": true, "pullRequest": { "id": 1, "status": "open" }, "testResults": [{ "name": "u", "status": "pending" }] }] }
@@ -404,6 +414,7 @@ cases:
   - name: subtask-that-is-not-completed
     cites: [read.unread]
     level: core
+    profiles: [doubts, stories]
     files:
       prd.json: |
         { "userStories": [
@@ -417,6 +428,7 @@ cases:
   - name: failed-bug
     cites: [read.unread]
     level: core
+    profiles: [doubts, stories]
     files:
       prd.json: |
         { "userStories": [{ "id": "a", "title": "Story a", "passes": true }], "bugs": [{ "id": "b", "status": "failed" }] }
@@ -466,6 +478,7 @@ cases:
   - name: open-risks-are-no-work
     cites: [read.unread]
     level: core
+    profiles: [doubts, stories]
     files:
       prd.json: |
         { "userStories": [{ "id": "a", "title": "Story a", "passes": true }], "risks": [{ "id": "r", "status": "open" }] }
@@ -622,6 +635,7 @@ cases:
   - name: version-in-a-prd
     cites: [read.detect]
     level: core
+    profiles: [discovery, stories]
     files:
       prd.json: |
         { "version": 1, "tasks": [{ "id": "a", "title": "Story a", "passes": false, "priority": 1 }, { "id": "b", "title": "Story b", "passes": false, "priority": 2 }] }
@@ -632,6 +646,7 @@ cases:
   - name: other-json
     cites: [read.detect]
     level: core
+    profiles: [discovery, stories]
     files:
       data.json: |
         { "name": "x" }

@@ -1,8 +1,10 @@
 format: task-folders
+profiles: [task-folders]
 cases:
   - name: folder-pending
     cites: [folders.status]
     level: core
+    profiles: [discovery, task-folders]
     files:
       tasks/pending/a.md: |
         ---
@@ -16,6 +18,7 @@ cases:
   - name: folder-in-progress
     cites: [folders.status]
     level: core
+    profiles: [discovery, task-folders]
     files:
       tasks/in-progress/a.md: |
         ---
@@ -29,6 +32,7 @@ cases:
   - name: folder-review
     cites: [folders.status]
     level: core
+    profiles: [discovery, task-folders]
     files:
       tasks/review/a.md: |
         ---
@@ -42,6 +46,7 @@ cases:
   - name: folder-attention
     cites: [folders.status]
     level: core
+    profiles: [discovery, task-folders]
     files:
       tasks/attention/a.md: |
         ---
@@ -55,6 +60,7 @@ cases:
   - name: folder-completed
     cites: [folders.status]
     level: core
+    profiles: [discovery, task-folders]
     files:
       tasks/completed/a.md: |
         ---
@@ -68,6 +74,7 @@ cases:
   - name: folder-approved
     cites: [folders.status]
     level: core
+    profiles: [discovery, task-folders]
     files:
       tasks/approved/a.md: |
         ---
@@ -81,6 +88,7 @@ cases:
   - name: folder-merged
     cites: [folders.status]
     level: core
+    profiles: [discovery, task-folders]
     files:
       tasks/merged/a.md: |
         ---
@@ -94,6 +102,7 @@ cases:
   - name: rework-first
     cites: [folders.rework]
     level: core
+    profiles: [discovery, task-folders]
     files:
       tasks/pending/a.md: |
         ---
@@ -113,6 +122,7 @@ cases:
   - name: dependency-across-folders
     cites: [folders.id]
     level: core
+    profiles: [discovery, task-folders]
     files:
       tasks/pending/a.md: |
         ---
@@ -132,6 +142,7 @@ cases:
   - name: one-task-in-two-folders
     cites: [folders.id]
     level: core
+    profiles: [discovery, task-folders]
     files:
       tasks/pending/a.md: |
         ---
@@ -150,6 +161,7 @@ cases:
   - name: broken-file
     cites: [folders.broken]
     level: core
+    profiles: [discovery, task-folders]
     files:
       tasks/completed/a.md: |
         ---
@@ -169,6 +181,7 @@ cases:
   - name: empty-file
     cites: [folders.broken]
     level: core
+    profiles: [discovery, task-folders]
     files:
       tasks/completed/a.md: |
         ---
@@ -184,6 +197,7 @@ cases:
   - name: stale-status
     cites: [folders.stale]
     level: diagnostics
+    profiles: [discovery, task-folders]
     files:
       tasks/pending/a.md: |
         ---
@@ -199,6 +213,7 @@ cases:
   - name: readme-and-templates
     cites: [folders.status]
     level: core
+    profiles: [discovery, task-folders]
     files:
       tasks/completed/a.md: |
         ---
@@ -218,6 +233,7 @@ cases:
   - name: file-in-an-unknown-folder
     cites: [folders.stray, model.doubt]
     level: core
+    profiles: [discovery, doubts, task-folders]
     files:
       tasks/completed/a.md: |
         ---
@@ -236,6 +252,7 @@ cases:
   - name: alias
     cites: [folders.assignee]
     level: core
+    profiles: [discovery, task-folders]
     files:
       tasks/pending/a.md: |
         ---
@@ -255,6 +272,7 @@ cases:
   - name: nothing-for-this-worker
     cites: [folders.assignee]
     level: core
+    profiles: [discovery, task-folders]
     files:
       tasks/pending/a.md: |
         ---
@@ -274,6 +292,7 @@ cases:
   - name: unassigned
     cites: [folders.assignee]
     level: core
+    profiles: [discovery, task-folders]
     files:
       tasks/pending/a.md: |
         ---
@@ -288,6 +307,7 @@ cases:
   - name: notes-and-cancelled
     cites: [folders.status]
     level: core
+    profiles: [discovery, task-folders]
     files:
       tasks/completed/a.md: |
         ---
@@ -307,6 +327,7 @@ cases:
   - name: own-aliases
     cites: [folders.assignee]
     level: core
+    profiles: [discovery, task-folders]
     files:
       tasks/pending/a.md: |
         ---
@@ -577,6 +598,7 @@ cases:
   - name: archived-dependency
     cites: [folders.archive]
     level: core
+    profiles: [discovery, task-folders]
     files:
       tasks/archive/a.md: |
         ---
@@ -594,6 +616,7 @@ cases:
   - name: archived-dependency-that-was-open
     cites: [folders.archive]
     level: core
+    profiles: [discovery, task-folders]
     files:
       tasks/archive/a.md: |
         ---

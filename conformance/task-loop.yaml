@@ -527,7 +527,7 @@ cases:
       diagnostics: [error limit-exceeded 1]
 
   - name: detected-under-any-name
-    cites: [read.detect]
+    cites: [task-loop.file]
     level: core
     files:
       work.json: |
@@ -536,3 +536,52 @@ cases:
       verdict: ready
       task: a
       output: {plans: [{format: task-loop}]}
+
+  - name: single-quotes
+    cites: [read.json]
+    level: core
+    files:
+      task-loop.json: |
+        {'version': 1, 'tasks': [{'id': 'A', 'title': 'a', 'status': 'passed'}]}
+    expect:
+      verdict: invalid
+      diagnostics: [error json-syntax 1]
+
+  - name: comment-signs-in-a-string
+    cites: [read.json]
+    level: core
+    files:
+      task-loop.json: |
+        {"version": 1, "tasks": [
+          {"title": "t", "id": "a//b,]", "status": "pending"}
+        ]}
+    expect:
+      verdict: ready
+      task: "a//b,]"
+      action: work
+
+  - name: two-commas
+    cites: [read.json]
+    level: core
+    files:
+      task-loop.json: |
+        {"version": 1, "tasks": [
+          {"title": "t", "id": "A", "status": "passed",,}
+        ]}
+    expect:
+      verdict: invalid
+      diagnostics: [error json-syntax 2]
+
+  - name: optional-means-nothing
+    cites: [task-loop.task]
+    level: core
+    files:
+      task-loop.json: |
+        {"version": 1, "tasks": [
+          {"title": "t", "id": "A", "status": "passed"},
+          {"title": "t", "id": "B", "status": "pending", "optional": true, "needs_human": true}
+        ]}
+    expect:
+      verdict: ready
+      task: B
+      action: work

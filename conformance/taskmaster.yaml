@@ -1,4 +1,5 @@
 format: taskmaster
+profiles: [taskmaster]
 cases:
   - name: master-by-default
     cites: [taskmaster.tag]
@@ -24,6 +25,7 @@ cases:
   - name: current-tag
     cites: [taskmaster.tag, read.discovery]
     level: core
+    profiles: [discovery, taskmaster]
     files:
       .taskmaster/tasks/tasks.json: |
         { "master": { "tasks": [{ "id": 1, "title": "Task 1", "status": "done" }] }, "next": { "tasks": [{ "id": 7, "title": "Task 7", "status": "pending" }] } }
@@ -71,6 +73,7 @@ cases:
   - name: without-tags
     cites: [taskmaster.tag, read.detect]
     level: core
+    profiles: [discovery, taskmaster]
     files:
       tasks.json: |
         { "tasks": [{ "id": 1, "title": "Task 1", "status": "pending", "subtasks": [{ "id": 1, "title": "Task 1", "status": "pending" }] }] }
@@ -273,6 +276,7 @@ cases:
   - name: unread-list
     cites: [read.unread]
     level: core
+    profiles: [doubts, taskmaster]
     files:
       tasks.json: |
         { "master": { "tasks": [

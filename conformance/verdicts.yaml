@@ -615,7 +615,7 @@ cases:
       task: B
 
   - name: unknown-priority
-    cites: [read.priority]
+    cites: [read.priority, read.warnings]
     level: core
     files:
       plan.md: |
@@ -1133,7 +1133,7 @@ cases:
       diagnostics: [error usage 1]
 
   - name: whole-report
-    cites: [cli.report]
+    cites: [cli.report, cli.full-report]
     level: core
     files:
       plan.md: |

@@ -541,7 +541,7 @@ cases:
       diagnostics: ["error no-tasks 1"]
 
   - name: empty-file
-    cites: [read.detect]
+    cites: [read.frontmatter]
     level: core
     files:
       plan.md: ""
@@ -722,6 +722,7 @@ cases:
   - name: open-subtasks-are-not-read
     cites: [read.unread]
     level: core
+    profiles: [doubts]
     files:
       plan.md: |
         ---
@@ -1598,8 +1599,9 @@ cases:
       diagnostics: ["error unclosed-fence 10"]
 
   - name: cut-off-in-the-opening-line
-    cites: [workplan.unclosed]
+    cites: [doubt.cut]
     level: core
+    profiles: [doubts]
     files:
       plan.md: |-
         ---
@@ -1906,8 +1908,9 @@ cases:
       diagnostics: [warning near-miss-fence 10]
 
   - name: task-in-a-yaml-fence
-    cites: [workplan.near-miss]
+    cites: [model.doubt]
     level: core
+    profiles: [doubts]
     files:
       plan.md: |
         ---
@@ -2000,8 +2003,9 @@ cases:
       diagnostics: ["error merge-conflict 10"]
 
   - name: merge-conflict-shown-in-a-fence
-    cites: [read.conflict]
+    cites: [doubt.shown-conflict]
     level: core
+    profiles: [doubts]
     files:
       plan.md: |
         ---
@@ -2357,6 +2361,7 @@ cases:
   - name: open-work-between-two-texts
     cites: [read.unread]
     level: core
+    profiles: [doubts]
     files:
       plan.md: |
         ---
@@ -2379,6 +2384,7 @@ cases:
   - name: a-quote-ends-its-fence-and-the-file-goes-on
     cites: [doubt.cut]
     level: core
+    profiles: [doubts]
     files:
       plan.md: |
         ---
@@ -2404,6 +2410,7 @@ cases:
   - name: tildes-after-a-task-are-a-cut
     cites: [doubt.cut]
     level: core
+    profiles: [doubts]
     files:
       plan.md: |
         ---
@@ -2446,8 +2453,8 @@ cases:
       diagnostics: ["error unknown-status 4"]
 
   - name: a-flow-key-on-the-line-of-its-own-key
-    cites: [read.yaml]
-    level: core
+    cites: [read.yaml-corners]
+    level: diagnostics
     files:
       plan.md: |
         ---
@@ -2466,3 +2473,667 @@ cases:
     expect:
       verdict: invalid
       diagnostics: ["error yaml-syntax 12"]
+
+  - name: newer-protocol
+    cites: [version.newer]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        loopfile: 2
+        ---
+
+        ```task
+        id: A
+        status: done
+        ```
+    expect:
+      verdict: invalid
+      diagnostics: [error unsupported-version 5]
+
+  - name: protocol-is-named
+    cites: [version.newer]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        loopfile: 1
+        ---
+
+        ```task
+        id: A
+        status: done
+        ```
+    expect:
+      verdict: done
+
+  - name: text-before-frontmatter
+    cites: [read.frontmatter]
+    level: core
+    files:
+      plan.md: |
+        Hello
+
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        ```task
+        id: A
+        status: done
+        ```
+    expect:
+      verdict: invalid
+      diagnostics: [error missing-frontmatter 1]
+
+  - name: frontmatter-ends-with-dots
+    cites: [read.frontmatter]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ...
+        ```task
+        id: A
+        status: done
+        ```
+    expect:
+      verdict: done
+
+  - name: passes-is-the-text-false
+    cites: [read.passes-text]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        ```task
+        id: A
+        status: done
+        passes: "false"
+        ```
+    expect:
+      verdict: ready
+      task: A
+      action: work
+      diagnostics: [warning closed-over-open 4, warning passes-text 10, warning passes-mismatch 10]
+
+  - name: passes-is-a-word-for-done
+    cites: [read.passes-text]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        ```task
+        id: A
+        status: done
+        passes: Passing
+        ```
+    expect:
+      verdict: done
+      diagnostics: [warning passes-text 10]
+
+  - name: no-is-an-id
+    cites: [read.yaml]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: active
+        ---
+
+        ```task
+        id: no
+        status: todo
+        ```
+    expect:
+      verdict: ready
+      task: "no"
+      action: work
+
+  - name: a-date-is-an-id
+    cites: [read.yaml]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: active
+        ---
+
+        ```task
+        id: 2026-01-29
+        status: todo
+        ```
+    expect:
+      verdict: ready
+      task: "2026-01-29"
+      action: work
+
+  - name: none-is-no-dependency
+    cites: [read.dependencies]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: active
+        ---
+
+        ```task
+        id: A
+        status: todo
+        depends_on: None
+        blocked_by: n/a
+        dependsOn: ""
+        ```
+    expect:
+      verdict: ready
+      task: A
+      action: work
+
+  - name: none-in-a-list-is-an-id
+    cites: [read.dependencies]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: active
+        ---
+
+        ```task
+        id: A
+        status: todo
+        depends_on: [none]
+        ```
+    expect:
+      verdict: invalid
+      diagnostics: [error unknown-dependency 10]
+
+  - name: recheck-may-be-anything
+    cites: [read.schema]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: active
+        protect: 5
+        ---
+
+        ```task
+        id: A
+        status: todo
+        recheck: never
+        ```
+    expect:
+      verdict: ready
+      task: A
+      action: work
+      diagnostics: [warning invalid-value 5, warning invalid-value 11]
+
+  - name: underlined-heading-is-no-conflict
+    cites: [read.conflict]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        Title
+        =======
+    expect:
+      verdict: done
+
+  - name: example-in-pre
+    cites: [workplan.hidden]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        <pre>
+        ```task
+        id: B
+        status: todo
+        ```
+        </pre>
+    expect:
+      verdict: done
+
+  - name: hidden-in-a-script
+    cites: [workplan.hidden]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        <script>
+        ```task
+        id: B
+        status: todo
+        ```
+        </script>
+    expect:
+      verdict: invalid
+      diagnostics: [error hidden-task 18]
+
+  - name: opening-line-inside-a-task
+    cites: [workplan.unclosed]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        ```task
+        id: B
+        status: done
+        notes: |
+            ```task
+        ```
+    expect:
+      verdict: invalid
+      diagnostics: [error unclosed-fence 18]
+
+  - name: longer-task-fence-shows-a-task
+    cites: [workplan.unclosed]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        ````task
+        id: B
+        status: done
+        notes: |
+          ```task
+        ````
+    expect:
+      verdict: done
+
+  - name: near-miss-fence-wrong-letter
+    cites: [workplan.near-miss]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        ```tesk
+        id: B
+        status: done
+        ```
+    expect:
+      verdict: invalid
+      diagnostics: [error near-miss-fence 18]
+
+  - name: status-without-an-id-is-no-task
+    cites: [workplan.near-miss]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        ```yaml
+        name: B
+        status: todo
+        ```
+    expect:
+      verdict: done
+
+  - name: done-task-in-a-yaml-fence
+    cites: [workplan.near-miss]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        ```yaml
+        id: B
+        status: done
+        ```
+    expect:
+      verdict: done
+      diagnostics: [warning near-miss-fence 18]
+
+  - name: keys-in-a-json-fence
+    cites: [workplan.near-miss]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        ```json
+        {"id": "B", "status": "todo"}
+        ```
+    expect:
+      verdict: done
+
+  - name: file-named-twice
+    cites: [model.several]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: active
+        ---
+
+        ```task
+        id: A
+        status: todo
+        ```
+    run: [next, plan.md, plan.md]
+    expect:
+      verdict: ready
+      task: A
+      action: work
+
+  - name: report-on-a-plan-to-close
+    cites: [cli.report]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: active
+        ---
+
+        ```task
+        id: A
+        status: done
+        ```
+    run: [check-done, plan.md]
+    expect:
+      verdict: ready
+      task: null
+      action: close-plan
+
+  - name: finished-and-archived
+    cites: [workplan.status]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: archived
+        ---
+
+        ```task
+        id: A
+        status: done
+        ```
+    expect:
+      verdict: done
+
+  - name: plan-cancelled-is-on-hold
+    cites: [workplan.status]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: cancelled
+        ---
+
+        ```task
+        id: A
+        status: done
+        ```
+    expect:
+      verdict: blocked
+
+  - name: quoted-task-in-a-paragraph
+    cites: [workplan.near-miss]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        # Plan
+
+        ## T1: Reader
+
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        Write \`\`\`task id: B status: todo\`\`\` or ``task id: B status: todo``.
+    expect:
+      verdict: done
+
+  - name: task-between-two-rules
+    cites: [workplan.near-miss]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        ```task
+        id: A
+        status: done
+        ```
+
+        ---
+        id: B
+        status: todo
+        ---
+    expect:
+      verdict: invalid
+      diagnostics: [error near-miss-fence 13, error open-status 14]
+
+  - name: passes-goes-before-needs-human
+    cites: [read.passes]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+
+        ```task
+        id: A
+        status: done
+        passes: false
+        needs_human: true
+        ```
+    expect:
+      verdict: blocked
+      diagnostics: [warning closed-over-open 4, warning passes-mismatch 10]
+
+  - name: infinity-is-no-priority
+    cites: [read.schema]
+    level: core
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: active
+        ---
+
+        ```task
+        id: A
+        status: todo
+        priority: .inf
+        ```
+    expect:
+      verdict: invalid
+      diagnostics: [error invalid-value 10]

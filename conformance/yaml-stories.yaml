@@ -1,8 +1,10 @@
 format: yaml-stories
+profiles: [yaml-stories]
 cases:
   - name: cursor-todos
     cites: [yaml-stories.read, read.fallback]
     level: core
+    profiles: [discovery, yaml-stories]
     files:
       .cursor/plans/x.plan.md: |
         ---
@@ -59,6 +61,7 @@ cases:
   - name: ralphy
     cites: [yaml-stories.read, stories.completed, read.fallback]
     level: core
+    profiles: [discovery, stories, yaml-stories]
     files:
       PRD.yaml: |
         # v1
@@ -150,6 +153,7 @@ cases:
   - name: finish-sets-completed
     cites: [stories.completed, change.bytes]
     level: runtime
+    profiles: [stories, yaml-stories]
     files:
       PRD.yaml: |
         # v1

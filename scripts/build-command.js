@@ -80,7 +80,7 @@ await bundleForLauncher("full", {
     loadOnFirstCall({
       module: "generated/package-data.js",
       target: "./package-data.js",
-      functions: ["packageVersion", "schemaTexts", "skillText"],
+      functions: ["packageVersion", "schemaTexts", "skillText", "writingGuide"],
     }),
     importFromOtherBundle(/mcp\/server/, "./mcp.js"),
     importFromOtherBundle(/lsp\/server/, "./lsp.js"),

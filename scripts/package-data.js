@@ -1,5 +1,5 @@
-// Writes what a copy that is loaded by URL cannot read from files: the version, the schemas and the skill as a
-// module, and the import map with which Deno finds that copy's dependencies.
+// Writes what a copy that is loaded by URL cannot read from files: the version, the schemas, the writing guide and
+// the skill as a module, and the import map with which Deno finds that copy's dependencies.
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 
 const FOLDER = "src/generated";
@@ -20,6 +20,7 @@ function schemaTexts() {
 const EXPORTS = [
   { name: "packageVersion", type: "string", value: version },
   { name: "schemaTexts", type: "Record<string, string>", value: schemaTexts() },
+  { name: "writingGuide", type: "string", value: readFileSync("spec/writing.md", "utf8") },
   { name: "skillText", type: "string", value: readFileSync("skills/loopfile/SKILL.md", "utf8") },
 ];
 

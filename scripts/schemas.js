@@ -32,8 +32,26 @@ const SCHEMAS = Object.assign({}, ...Object.values(await import(`../${SOURCE}`))
 
 const isPlainUnion = (schema) => Object.keys(schema).join() === "anyOf";
 
+/**
+ * With `enum`, a validator gives one error that lists the words. Draft-07 has no place in it for
+ * each word's meaning, so those become a list in the description.
+ */
+function asEnum(description, branches) {
+  const meanings = branches.map((branch) => `- ${branch.const}: ${branch.description}`);
+  return {
+    description: `${description}\n\n${meanings.join("\n")}`,
+    enum: branches.map((branch) => branch.const),
+  };
+}
+
+/** A name and no address, so that it depends on no host. The number is the protocol's version. */
+function published(name, source) {
+  const { $schema, ...schema } = z.toJSONSchema(source, { target: "draft-07" });
+  return { $schema, $id: `urn:loopfile:1:${name}`, ...schema };
+}
+
 /** Ajv's strict mode takes no list of types, and editors read flat unions best. */
-function tidy(_key, schema) {
+function tidy(_key, schema, isBranch = false) {
   if (typeof schema !== "object" || schema === null || Array.isArray(schema)) return schema;
   const { title, description, ...rest } = schema;
   if (typeof (title ?? description ?? "") !== "string" || typeof (description ?? "") !== "string")
@@ -44,18 +62,22 @@ function tidy(_key, schema) {
   }
   if (Array.isArray(rest.anyOf)) {
     rest.anyOf = rest.anyOf
-      .map((branch) => tidy("", branch))
+      .map((branch) => tidy("", branch, true))
       .flatMap((branch) => (isPlainUnion(branch) ? branch.anyOf : branch));
   }
+  if (!isBranch && rest.anyOf?.every((branch) => typeof branch.const === "string"))
+    return asEnum(description, rest.anyOf);
   if (rest.maximum === Number.MAX_SAFE_INTEGER) delete rest.maximum;
   if (JSON.stringify(rest.additionalProperties) === "{}") delete rest.additionalProperties;
-  return title || description ? { $schema: rest.$schema, title, description, ...rest } : rest;
+  return title || description
+    ? { $schema: rest.$schema, $id: rest.$id, title, description, ...rest }
+    : rest;
 }
 
 const expected = new Map(
   Object.entries(SCHEMAS).map(([name, schema]) => [
     `schemas/${name}.schema.json`,
-    `${JSON.stringify(z.toJSONSchema(schema, { target: "draft-07" }), tidy, 2)}\n`,
+    `${JSON.stringify(published(name, schema), tidy, 2)}\n`,
   ]),
 );
 

@@ -9,7 +9,7 @@ const FOLDER = "src/generated";
 const camel = (name) => name.replace(/(?:^|-)(.)/g, (_, letter) => letter.toUpperCase());
 
 /** The same schema without hints, and with unions in the forms that compile to the least code. */
-function compact({ title, description, $comment, examples, definitions, ...schema }) {
+function compact({ $id, title, description, $comment, examples, definitions, ...schema }) {
   // Readers call a definition's validator on each item themselves, which keeps the cost of many
   // errors linear.
   if (schema.$ref || schema.allOf?.[0].$ref) return {};

@@ -11,6 +11,7 @@ import { cannotFail } from "../guard/check-commands.ts";
 import { scriptReaderOf } from "../guard/file-goal.ts";
 import type { Call } from "../store/call.ts";
 import type { LoadedPlan } from "../store/load.ts";
+import { writingRules } from "../store/package-data.ts";
 import { loadValid, scopeOf } from "../store/select.ts";
 import { projectOfPlanIn, targetsOf } from "../store/targets.ts";
 import { transact } from "../store/transaction.ts";
@@ -84,7 +85,8 @@ export function linkDocument({ path, document }: Request, call: Call): void {
   });
 }
 
-function exampleOf(path: string): string {
+/** The writing guide shows only a workplan. */
+function jsonExampleOf(path: string): string {
   const task = (id: string, title: string, dependsOn: string[], check: string): FlatTask => {
     const blanks = { reason: null, assignee: null, priority: undefined, paths: [], mayChange: [] };
     const description = "What to build, and where, for an agent that knows nothing else.";
@@ -114,7 +116,7 @@ function exampleOf(path: string): string {
     { ...names, ...rules, status: "active", tasks, isMarkdown: false },
     () => {},
   );
-  return typeof content === "string" ? content : JSON.stringify(content, null, 2);
+  return JSON.stringify(content, null, 2);
 }
 
 /** The prompt for cutting a request into tasks. */
@@ -140,15 +142,11 @@ export function draftingPrompt(
         ]
       : []),
     "## What makes a good plan",
-    [
-      "- Each task is small enough for one fresh agent: one behaviour, a few files. Together they cover the whole request.",
-      "- `depends_on` names the tasks that must be done first, and no others.",
-      "- `checks` are shell commands, run from the project root, that fail now and pass only once the task is done. A test of the new behaviour is credible; `true`, `echo` and a bare `test -f` are not. Where no command can tell, give none.",
-      "- A task is judged by the tests as they were when it began, and may add to them freely. If it has to change what an existing test expects, list that file in its `may_change`. Otherwise the task waits for a person.",
-      "- Every task is open. What holds for all of them goes in the introduction.",
-    ].join("\n"),
+    writingRules("The tasks"),
     "## The format",
-    fenced(exampleOf(path)),
+    nativeFormatFor(path).syntax === "json"
+      ? fenced(jsonExampleOf(path))
+      : writingRules("The file"),
     ...(document
       ? [`Also give the plan the key \`source\`, with the value ${JSON.stringify(document)}.`]
       : []),

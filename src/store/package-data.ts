@@ -1,6 +1,6 @@
 // What the package ships beside its code. It comes from a module, since a copy that is loaded by URL has no files.
 import { choose } from "../checker/base/suggest.ts";
-import { schemaTexts, skillText } from "../generated/package-data.js";
+import { schemaTexts, skillText, writingGuide } from "../generated/package-data.js";
 
 export { packageVersion } from "../generated/package-data.js";
 
@@ -16,4 +16,14 @@ export function schemaBytes(name: string): Uint8Array {
 
 export function skillBytes(): Uint8Array {
   return Buffer.from(skillText());
+}
+
+/** What stands under one heading of spec/writing.md. */
+export function writingRules(heading: "The file" | "The tasks"): string {
+  const sections = writingGuide().split(/^## (?=The )/m);
+  const section = sections.find((each) => each.startsWith(heading)) ?? "";
+  return section
+    .slice(heading.length)
+    .replace(/ example=.*/, "")
+    .trim();
 }

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { createRequire } from "node:module";
 import Ajv from "ajv";
 import { describe, expect, test } from "vitest";
@@ -21,9 +21,10 @@ const faultsOf = (name, value) => {
 test.each(names)("%s is strict draft-07, without an address, and describes every field", (name) => {
   const schema = schemaOf(name);
   new Ajv({ strict: true }).compile(schema);
-  expect(JSON.stringify(schema).match(/https?:[^"]*|"\$id"/g)).toEqual([
+  expect(JSON.stringify(schema).match(/https?:[^"]*/g)).toEqual([
     "http://json-schema.org/draft-07/schema#",
   ]);
+  expect(schema.$id).toBe(`urn:loopfile:1:${name}`);
   const bare = [];
   JSON.stringify(schema, (key, value) => {
     if (key === "properties")
@@ -41,6 +42,33 @@ test("stock Ajv takes the example plans, and refuses a wrong one", () => {
   expect(faultsOf("workplan-frontmatter", parse(workplan.split("---")[1]))).toEqual([]);
   expect(faultsOf("task-loop", JSON.parse(read("examples/task-loop.json")))).toEqual([]);
   expect(faultsOf("workplan-task", { ...tasks[0], status: "dnoe" })).not.toEqual([]);
+});
+
+test.each([
+  ["task-loop", { version: 1, tasks: [{ id: "A", title: "a", status: "pendng" }] }, "pending"],
+  ["workplan-task", { id: "A", status: "dnoe" }, "done"],
+  ["workplan-frontmatter", { id: "A", title: "a", status: 1 }, "active"],
+])("in %s, a wrong status gets one error that lists the words", (name, value, word) => {
+  const ajv = new Ajv({ strict: true, allErrors: true });
+  expect(ajv.validate(schemaOf(name), value)).toBe(false);
+  expect(ajv.errors).toMatchObject([
+    { keyword: "enum", params: { allowedValues: expect.arrayContaining([word]) } },
+  ]);
+});
+
+test("the manual's one line for CI works with ajv-cli", () => {
+  const line = /^npx ajv-cli (.*)/m.exec(read("docs/ci.md"))[1];
+  const box = sandbox({
+    ".taw/task-loop.json": read("examples/task-loop.json"),
+    "node_modules/.keep": "",
+  });
+  symlinkSync(ROOT, box.path("node_modules/loopfile"));
+  const validate = () => box.sh(`'${ROOT}/node_modules/.bin/ajv' ${line}`);
+  expect(validate().exit).toBe(0);
+  box.write({
+    ".taw/task-loop.json": read("examples/task-loop.json").replace("pending", "pendng"),
+  });
+  expect(validate()).toMatchObject({ exit: 1, stderr: expect.stringContaining("in_progress") });
 });
 
 test("every file that the store writes fits its schema", () => {

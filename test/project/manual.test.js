@@ -84,15 +84,13 @@ describe("the manual's examples", () => {
   test.each([
     ["README.md", "ready T-01"],
     ["docs/editors.md", "0"],
-    ["docs/ci.md", "true"],
   ])("the program in %s", (path, output) => {
     const box = sandbox({
       "plan.md": PLAN,
       "example.mjs": fences(path, "js")[0],
       "node_modules/.keep": "",
     });
-    for (const name of ["schemas", "examples", "node_modules/ajv", "node_modules/remark"])
-      symlinkSync(join(ROOT, name), box.path(name));
+    for (const name of ["node_modules/remark"]) symlinkSync(join(ROOT, name), box.path(name));
     symlinkSync(ROOT, box.path("node_modules/loopfile"));
     expect(box.exec(process.execPath, ["example.mjs"])).toMatchObject({
       stdout: `${output}\n`,
@@ -115,6 +113,19 @@ describe("the manual's examples", () => {
       env: { NO_COLOR: "1" },
     });
     expect({ stdout, stderr }).toEqual({ stdout: "done 0.5\n", stderr: "" });
+  });
+
+  test("the tour's command prints the next task", () => {
+    const [, ...args] = fences("spec/tour.md", "sh")[0].trim().split(" ");
+    expect(sandbox().exec(DENO, args, { cwd: ROOT })).toMatchObject({ exit: 0, stdout: "T-02\n" });
+  });
+
+  test("the skill and the planning prompt have the writing guide's rules", () => {
+    const rules = read("spec/writing.md").split("## The tasks")[1].trim();
+    expect(read("skills/loopfile/SKILL.md")).toContain(rules);
+    const { stdout } = sandbox({ "PRD.md": "Build it." }).run("init --from PRD.md");
+    expect(stdout).toContain(rules);
+    expect(stdout).toContain("````markdown\n---\nid: ledger");
   });
 
   test("every link leads to a file and a heading", () => {

@@ -3,11 +3,12 @@ import Ajv from "ajv";
 import { expect, test } from "vitest";
 import { CODES } from "../../src/checker/base/codes.ts";
 import { fileNameOf } from "../../src/checker/base/words.ts";
+import { profileOf } from "../../src/checker/formats/profiles.ts";
 import { checkDone } from "../../src/index.ts";
 import { loadCases } from "../../src/serve/conformance/cases.ts";
 import { LEVELS } from "../../src/serve/conformance/levels.ts";
 import { execute } from "../support/conformance.js";
-import { PAGES, REQUIREMENTS } from "../support/examples.js";
+import { PAGES, PATTERNS, REQUIREMENTS } from "../support/examples.js";
 import { ROOT, sandbox } from "../support/index.js";
 
 const read = (path) => readFileSync(`${ROOT}/${path}`, "utf8");
@@ -31,13 +32,26 @@ test("the cases cite every requirement, and nothing else", () => {
   expect([...new Set(cases.flatMap(({ cites }) => cites))].sort()).toEqual(ids.toSorted());
 });
 
-test("every requirement has a level, and a case of that level", () => {
-  const isCited = ({ id, level }) =>
+test("every requirement has a level or a profile, and a case of its own there", () => {
+  const isCited = ({ id, level, profile }) =>
     cases.some(
-      (each) => each.cites.includes(id) && LEVELS.indexOf(each.level) <= LEVELS.indexOf(level),
+      (each) =>
+        each.cites.includes(id) &&
+        LEVELS.indexOf(each.level) <= LEVELS.indexOf(level) &&
+        (profile || level !== "core" || each.profiles.length === 0),
     );
   expect(REQUIREMENTS.map(({ id }) => id)).toEqual(ids);
   expect(REQUIREMENTS.filter((each) => !isCited(each)).map(({ id }) => id)).toEqual([]);
+});
+
+test("a case lists the profile of its format, and of each requirement that it cites", () => {
+  const profileOfRule = (id) => REQUIREMENTS.find((each) => each.id === id).profile;
+  const lacking = cases.filter(({ format, cites, profiles }) =>
+    [profileOf(format), ...cites.map(profileOfRule)].some(
+      (profile) => profile && profile !== "adapters" && !profiles.includes(profile),
+    ),
+  );
+  expect(lacking.map(({ name }) => name)).toEqual([]);
 });
 
 test("no case asks more of a level than the requirements that it cites", () => {
@@ -49,7 +63,7 @@ test("no case asks more of a level than the requirements that it cites", () => {
   expect(early.map(({ name }) => name)).toEqual([]);
 });
 
-test("every Core requirement has an example, and every heuristic its reason and examples of both kinds", () => {
+test("every requirement of Core or a profile has an example, and every heuristic its reason and examples of both kinds", () => {
   const kindsOf = (examples) => new Set(examples.map(({ answer, title }) => answer + title)).size;
   const lacking = REQUIREMENTS.filter(({ level, isHeuristic, text, examples }) =>
     isHeuristic
@@ -81,21 +95,7 @@ test.each(
   if (exit !== undefined) expect(String(result.exit)).toBe(exit);
 });
 
-test("the spec's patterns are those of the source", () => {
-  const patterns = [...spec.matchAll(/^([A-Z_]+) +\/(.*)\/[gimu]*$/gm)];
-  // Some are built from parts, in a template.
-  const inTemplate = (pattern) =>
-    pattern
-      .replace(/[\\`]/g, "\\$&")
-      .replace(/SIGN|STATUS/g, (name) => `\${${name === "SIGN" ? name : "LABEL"}}`);
-  // The source names its groups, which changes nothing that they match.
-  const unnamed = source.replace(/\(\?<\w+>/g, "(");
-  const missing = patterns.filter(
-    ([, , pattern]) => !unnamed.includes(`/${pattern}/`) && !unnamed.includes(inTemplate(pattern)),
-  );
-  expect(patterns.length).toBeGreaterThan(40);
-  expect(missing.map(([, name]) => name)).toEqual([]);
-});
+test("the patterns are found", () => expect(PATTERNS.length).toBeGreaterThan(40));
 
 const examples = [...spec.matchAll(/^(`{3,})\w+ (example=.*)\n([\s\S]*?)^\1$/gm)].map(
   ([, , info, text]) => ({

@@ -1,8 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import { parse } from "yaml";
+import { PROFILES } from "../../src/checker/formats/profiles.ts";
 import { isReadOnly, loadCases } from "../../src/serve/conformance/cases.ts";
 import { runCase, runSuite } from "../../src/serve/conformance/runner.ts";
+import { isSelected } from "../../src/serve/conformance/selection.ts";
 import { execute, suite } from "../support/conformance.js";
 import { ROOT } from "../support/index.js";
 
@@ -62,17 +64,26 @@ describe("the runner", () => {
         await runSuite({ ...all, level: "core", ...options, signal: new AbortController().signal })
       ).formats;
     };
-    expect(Object.keys(await count({})).sort()).toEqual([
+    expect(Object.keys(await count({})).sort()).toEqual(["task-loop", "workplan"]);
+    expect(Object.keys(await count({ level: undefined, profiles: ["queue"] })).sort()).toEqual([
       "queue",
-      "task-folders",
-      "task-loop",
       "worker-loop",
-      "workplan",
     ]);
+    const workplans = async (options) => (await count(options)).workplan.total;
+    expect(await workplans({ profiles: ["doubts"] })).toBe(
+      (await workplans({})) + (await workplans({ level: undefined, profiles: ["doubts"] })),
+    );
     expect(Object.keys(await count({ formats: ["checklist"] }))).toEqual(["checklist"]);
     const total = async (withOptional) =>
       (await count({ level: "diagnostics", withOptional })).workplan.total;
     expect(await total(true)).toBeGreaterThan(await total(false));
+  });
+
+  test.each(PROFILES)("scores the profile %s by itself", (profile) => {
+    const selection = { formats: [], filter: "", readOnly: false, profiles: [profile] };
+    const selected = cases.filter((each) => isSelected(each, selection));
+    expect(selected.length).toBeGreaterThan(0);
+    expect(new Set(selected.map((each) => each.profiles.join()))).toEqual(new Set([profile]));
   });
 
   test("refuses to pass on no cases", async () => {

@@ -36,6 +36,11 @@ test(
   },
 );
 
+test("the second reader passes Core on Deno", LONG, async () => {
+  const reader = [DENO, "run", "--allow-read", "--allow-env", `${ROOT}/examples/reader/reader.ts`];
+  expect(await suite(["--level", "core"], ...reader)).toMatchObject({ failures: [], exit: 0 });
+});
+
 test.each([
   "discovery/",
   "task-folders/",

@@ -127,7 +127,7 @@ describe.each(["npm pack", "a git URL"])("installed from %s", (source) => {
     const files = readdirSync(box.path("node_modules"), { recursive: true });
     expect(files).toEqual(
       expect.arrayContaining(
-        ["spec/model.md", "schemas/report.schema.json", "conformance/workplan.yaml", "LICENSE"].map(
+        ["spec/core.md", "schemas/report.schema.json", "conformance/workplan.yaml", "LICENSE"].map(
           (name) => `loopfile/${name}`,
         ),
       ),

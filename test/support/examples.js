@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { basename } from "node:path";
+import { SIGN, STATUS_LABEL } from "../../src/checker/formats/common/prose-status.ts";
 import { ROOT } from "./sandbox.js";
 
 export const PAGES = readdirSync(`${ROOT}/spec`, { recursive: true }).flatMap((name) =>
@@ -10,17 +11,34 @@ export const PAGES = readdirSync(`${ROOT}/spec`, { recursive: true }).flatMap((n
 export const REQUIREMENTS = PAGES.flatMap((page) =>
   page.split(/^(?=(?:- )?\*\*\[[\w.-]+\]\*\*|#+ )/m),
 ).flatMap((text) => {
-  const [, id, level, kind] =
-    /^(?:- )?\*\*\[([\w.-]+)\]\*\*(?: _(\w+)(, heuristic)?\._)?/.exec(text) ?? [];
+  const [, id, level, profile, kind] =
+    /^(?:- )?\*\*\[([\w.-]+)\]\*\*(?: _(\w+)(?: ([\w-]+))?(, heuristic)?\._)?/.exec(text) ?? [];
   return id
     ? {
         id,
-        level: level?.toLowerCase(),
+        // A profile's requirement asks for as much of the answer as Core does.
+        level: profile ? "core" : level?.toLowerCase(),
+        profile,
         isHeuristic: kind !== undefined,
         text,
         examples: examplesIn(text),
       }
     : [];
+});
+
+/** What the spec's patterns call SIGN and STATUS. */
+const PARTS = { SIGN, STATUS: STATUS_LABEL };
+
+/** The patterns at the end of each page, with the profiles of that page's requirements. */
+export const PATTERNS = PAGES.flatMap((page) => {
+  const own = REQUIREMENTS.find(({ text, profile }) => profile && page.includes(text))?.profile;
+  // An outline is told from a guide only where plans are looked for.
+  const profiles = own === "outline" ? ["discovery", own] : [own ?? []].flat();
+  return [...page.matchAll(/^([A-Z_]+) +\/(.*)\/[gimu]*$/gm)].map(([, name, written]) => ({
+    name,
+    profiles,
+    source: written.replace(/SIGN|STATUS/g, (part) => PARTS[part]),
+  }));
 });
 
 function workplan(status, body) {
@@ -83,8 +101,7 @@ function examplesIn(text) {
         "next",
         ...(frame === "files" ? [] : Object.keys(files)),
         ...given,
-        "--now",
-        "2026-01-29T10:00:00Z",
+        ...(frame === "queue state" ? ["--now", "2026-01-29T10:00:00Z"] : []),
       ];
       const [title] = column("Title");
       const [format] = column("Format");

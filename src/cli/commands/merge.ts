@@ -4,7 +4,7 @@ import { readBytes, withFileErrors } from "../../system/files.ts";
 import { tryGit } from "../../system/git.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Command } from "../command.ts";
-import { stderr } from "../terminal.ts";
+import { stderr, stdout } from "../terminal.ts";
 
 function bytesOf(file: string): Uint8Array {
   return withFileErrors("read", file, () => readBytes(file));
@@ -17,12 +17,17 @@ function mergeDriver(args: Arguments): number {
     // What cannot be merged by task is merged by line, as git would without this driver.
     const labels = ["-L", "ours", "-L", "base", "-L", "theirs"];
     const { ok } = tryGit(".", ["merge-file", ...labels, "--", ours, base, theirs]);
-    return ok ? 0 : 1;
+    return answer(args, ok ? [] : ["The same lines were changed on both sides."]);
   }
   withFileErrors("write", ours, () => writeFileSync(ours, merged.bytes));
-  for (const conflict of merged.conflicts)
-    stderr.line(["red", "loopfile: "], `${path}: ${conflict}`);
-  return merged.conflicts.length > 0 ? 1 : 0;
+  return answer(args, merged.conflicts);
+}
+
+function answer(args: Arguments, conflicts: readonly string[]): number {
+  if (args.has("json")) stdout.json({ version: 1, conflicts });
+  for (const conflict of conflicts)
+    stderr.line(["red", "loopfile: "], `${args.operands[3]}: ${conflict}`);
+  return conflicts.length > 0 ? 1 : 0;
 }
 
 export const MERGE: Record<string, Command> = {

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { usage } from "../../checker/base/errors.ts";
 import { choose } from "../../checker/base/suggest.ts";
+import { PROFILES } from "../../checker/formats/profiles.ts";
 import { FORMAT_NAMES, formatNamed } from "../../checker/formats/registry.ts";
 import { LEVELS } from "../../serve/conformance/levels.ts";
 import { commandRunner, runSuite, type SuiteResult } from "../../serve/conformance/runner.ts";
@@ -43,6 +44,7 @@ async function conformance(args: Arguments): Promise<number> {
     filter: args.text("filter") ?? "",
     readOnly: args.has("read-only"),
     level: args.has("level") ? choose("level", args.required("level"), LEVELS) : undefined,
+    profiles: args.all("profile").map((name) => choose("profile", name, PROFILES)),
     withAdapters: args.has("adapters"),
     withOptional: args.has("optional"),
     signal: watchSignals(),
@@ -95,9 +97,16 @@ export const SERVE: Record<string, Command> = {
         kind: "text",
         placeholder: "NAME",
         choices: LEVELS,
-        help: "Score core, diagnostics or runtime, on the native formats",
+        help: "Score core, diagnostics or runtime",
       },
-      adapters: { kind: "switch", help: "With --level: the imported formats too" },
+      profile: {
+        kind: "text",
+        placeholder: "NAME",
+        repeats: true,
+        choices: PROFILES,
+        help: "Score a profile, such as doubts or discovery; with --level, add it",
+      },
+      adapters: { kind: "switch", help: "With --level: add the profile of each adapter" },
       optional: { kind: "switch", help: "With --level: the cases on size limits too" },
       format: {
         kind: "text",

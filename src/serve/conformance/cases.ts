@@ -9,7 +9,7 @@ import { entriesOf, readBytes, textOf } from "../../system/files.ts";
 import type { Level } from "./levels.ts";
 import type { Case, CaseFile } from "./schema.ts";
 
-export type LoadedCase = Case & { format: Format; level: Level; run: string[] };
+export type LoadedCase = Case & { format: Format; level: Level; profiles: string[]; run: string[] };
 
 /** It may be JSON, which is YAML too. */
 function readCaseFile(folder: string, name: string): CaseFile {
@@ -32,6 +32,7 @@ function casesIn(folder: string, name: string): LoadedCase[] {
     name: `${basename(name, extname(name))}/${each.name}`,
     format: each.format ?? file.format,
     level: each.level ?? "runtime",
+    profiles: each.profiles ?? file.profiles ?? [],
     run: each.run ?? ["next", Object.keys(each.files ?? {})[0] ?? ""],
   }));
 }

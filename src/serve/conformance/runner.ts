@@ -2,13 +2,13 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { usage } from "../../checker/base/errors.ts";
-import { type Format, formatNamed } from "../../checker/formats/registry.ts";
 import { isInside, statOf } from "../../system/files.ts";
 import { git } from "../../system/git.ts";
 import { runProcess } from "../../system/processes.ts";
-import { bytesOf, isReadOnly, type LoadedCase, loadCases } from "./cases.ts";
+import { bytesOf, type LoadedCase, loadCases } from "./cases.ts";
 import { compare } from "./compare.ts";
-import { LEVELS, type Level } from "./levels.ts";
+import type { Level } from "./levels.ts";
+import { isSelected, levelOf, type Selection } from "./selection.ts";
 
 /** Runs the implementation once. `exit` is its exit code or, when there is none, what happened instead. */
 export type Execute = (
@@ -16,19 +16,11 @@ export type Execute = (
   cwd: string,
 ) => Promise<{ exit: number | string; stdout: string }>;
 
-export interface SuiteOptions {
+export interface SuiteOptions extends Selection {
   folder: string;
   execute: Execute;
   /** How many cases run at once. */
   jobs?: number;
-  /** None stands for all. */
-  formats: readonly Format[];
-  filter: string;
-  readOnly: boolean;
-  /** Without one, every case runs. With one, adapters and optional cases run only when they are asked for. */
-  level?: Level | undefined;
-  withAdapters?: boolean;
-  withOptional?: boolean;
   signal: AbortSignal;
 }
 
@@ -52,7 +44,8 @@ const GIT_SETTINGS = {
 
 /** Runs an implementation against the cases, each in a folder of its own. */
 export async function runSuite(options: SuiteOptions): Promise<SuiteResult> {
-  const { folder, execute, level, signal, jobs = availableParallelism() } = options;
+  const level = levelOf(options);
+  const { folder, execute, signal, jobs = availableParallelism() } = options;
   const cases = loadCases(folder).filter((each) => isSelected(each, options));
   if (cases.length === 0) throw usage("No case matches, so nothing was tested.");
 
@@ -84,26 +77,6 @@ function resultOf(
   }
   const total = cases.length;
   return { version: 1, passed: total - failures.length, total, formats, failures };
-}
-
-function isSelected(each: LoadedCase, options: SuiteOptions): boolean {
-  const { formats, filter, readOnly } = options;
-  if (formats.length > 0 && !formats.includes(each.format)) return false;
-  if (readOnly && !isReadOnly(each)) return false;
-  return each.name.includes(filter) && isAtLevel(each, options);
-}
-
-function isAtLevel(
-  each: LoadedCase,
-  { level, formats, withAdapters, withOptional }: SuiteOptions,
-): boolean {
-  if (!level) return true;
-  const isWanted = withAdapters || formats.length > 0 || !formatNamed(each.format)?.isImported;
-  return (
-    isWanted &&
-    LEVELS.indexOf(each.level) <= LEVELS.indexOf(level) &&
-    (withOptional === true || !each.optional)
-  );
 }
 
 function writeFiles(folder: string, caseName: string, files: LoadedCase["files"] = {}): void {

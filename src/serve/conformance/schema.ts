@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { PROFILES } from "../../checker/formats/profiles.ts";
 import { FORMAT_NAMES } from "../../checker/formats/registry.ts";
 import { LEVELS } from "./levels.ts";
 
@@ -14,6 +15,7 @@ const content = z.union([
 ]);
 const files = (hint: string) => z.record(z.string(), content).optional().describe(hint);
 const words = z.array(z.string());
+const profiles = z.array(z.enum(PROFILES)).optional();
 
 const conformanceCase = z
   .object({
@@ -26,6 +28,7 @@ const conformanceCase = z
       .enum(LEVELS)
       .optional()
       .describe("The lowest level that has to pass it; runtime by default."),
+    profiles: profiles.describe("The profiles that it needs, where those are not the file's."),
     optional: z
       .boolean()
       .optional()
@@ -79,6 +82,7 @@ const conformanceCase = z
 const conformance = z
   .object({
     format: z.enum(FORMAT_NAMES).describe("The format that the cases are about."),
+    profiles: profiles.describe("The profiles that the cases need. By default, none."),
     cases: z.array(conformanceCase).describe("The cases."),
   })
   .meta({ title: "Conformance cases", description: "One file of conformance/." });

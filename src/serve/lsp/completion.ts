@@ -19,6 +19,7 @@ interface Schema {
   $comment?: string;
   type?: string;
   const?: unknown;
+  enum?: string[];
   anyOf?: Schema[];
   items?: Schema;
   properties?: Record<string, Schema>;
@@ -92,7 +93,12 @@ function choicesIn(context: YamlContext, tasks: readonly Task[]): Choice[] {
   if (DEPENDENCY_KEYS.some((each) => each === key)) return dependencyChoices(context, tasks);
   const kind = CompletionItemKind.EnumMember;
   return branches(context.properties[key]).flatMap((branch) =>
-    wordsOf(branch).map((word) => ({ label: word, kind, detail: branch.description, text: word })),
+    wordsOf(branch).map((word) => ({
+      label: word,
+      kind,
+      detail: meaningOf(word, branch),
+      text: word,
+    })),
   );
 }
 
@@ -131,7 +137,14 @@ function dependencyChoices({ typed, block }: YamlContext, tasks: readonly Task[]
 
 function wordsOf(schema: Schema): string[] {
   if (schema.type === "boolean") return ["true", "false"];
-  return typeof schema.const === "string" ? [schema.const] : [];
+  return typeof schema.const === "string" ? [schema.const] : (schema.enum ?? []);
+}
+
+/** The description of an `enum` has a line for each of its words. */
+function meaningOf(word: string, { description }: Schema): string | undefined {
+  const start = `- ${word}: `;
+  const line = description?.split("\n").find((each) => each.startsWith(start));
+  return line ? line.slice(start.length) : description;
 }
 
 function proseCompletions(

@@ -68,9 +68,9 @@ export function memberOf(title: string): string | undefined {
   return numberOf(title) ?? inAnyLanguage;
 }
 
-/** "Writer - TODO" as a file's title says what the file is about, and is no status. */
+/** "Writer - TODO" or "Tasks (backlog)" as a file's title says what the file is about, and is no status. */
 export function isTodoTitle({ level, text }: Heading): boolean {
-  return level === 1 && /^to.?do\b|[^[(]to.?do$/i.test(text);
+  return level === 1 && /^to.?do\b|[^[(]to.?do$|backlog\W*$/i.test(text);
 }
 
 /** The label that a heading opens with, such as `T-02` or `3.`. */

@@ -40,7 +40,7 @@ export function reportLeftOpen(findings: Findings, block: Block, task: RegExp): 
   const hidden = task.exec(content);
   if (!hidden) return false;
 
-  const cause = whyLeftOpen(block, content, hidden.index);
+  const cause = whyLeftOpen(block, source.text.slice(block.start, block.end));
   if (!cause) return false;
   const { line } = source.place({ start: from + hidden.index, end: from + hidden.index });
   const opener = restOfLine(source.text, block.start);
@@ -48,22 +48,23 @@ export function reportLeftOpen(findings: Findings, block: Block, task: RegExp): 
   return true;
 }
 
-/** Nothing for a block that is closed as it should be. `hiddenAt` is an offset into its content. */
-function whyLeftOpen(block: Fence | Html, content: string, hiddenAt: number): string | undefined {
+/** Nothing for a block that wraps an example on purpose. */
+function whyLeftOpen(block: Fence | Html, source: string): string | undefined {
   if (block.kind === "fence") {
-    const openers = [...content.matchAll(/^[ \t>]*(?<marks>`+|~+)[ \t]*[A-Za-z]/gm)];
+    const openers = [...source.matchAll(/\n[ \t>]*(?<marks>`+|~+)[ \t]*[A-Za-z]/g)];
     const isReopened = openers.some(({ groups }) => groups?.marks?.startsWith(block.marker));
     if (block.closed && !isReopened) return undefined;
     return `This fence is left open. Close it with ${block.marker}; to show a fence inside it, give it more marks`;
   }
   if (block.html === COMMENT) {
-    if (block.closed && !content.includes("<!--", hiddenAt)) return undefined;
+    if (block.closed && source.indexOf("<!--") === source.lastIndexOf("<!--")) return undefined;
     return 'This comment is left open. Close it with "-->"';
   }
-  if (block.closed) return undefined;
-  return block.html.closes
-    ? "This HTML block is left open. Close it"
-    : "This HTML block runs on. Put a blank line after the tag";
+  if (!block.html.closes) return "This HTML block runs on. Put a blank line after the tag";
+  if (!block.closed) return "This HTML block is left open. Close it";
+  return /^\s*<pre[\s>]/i.test(source)
+    ? undefined
+    : "This HTML is no place for an example. Use a fence or a comment";
 }
 
 /** Reports a file that ends where nobody would end it. */

@@ -29,6 +29,15 @@ export function readPlanKeys(fields: Fields, plan: Plan): void {
   if (fields.check(() => true, KEYS)?.has("checks")) plan.checksInDoubt = true;
 }
 
+/** Whether `key` names a later version of the protocol, which may give the file another meaning. */
+export function reportNewerVersion(fields: Fields, key: string): boolean {
+  const version = fields.values[key];
+  if (typeof version !== "number" || version <= 1) return false;
+  const message = `The file is version ${quote(version)}, and this Loopfile reads version 1. Upgrade Loopfile.`;
+  fields.report(key, "unsupported-version", "error", message);
+  return true;
+}
+
 /** Reads `depends_on` and `priority` of a frontmatter, which say when the plan comes up among others. */
 export function readPlanOrder(fields: Fields, plan: Plan): void {
   if (ORDER_KEYS.every((key) => fields.values[key] === undefined)) return;

@@ -46,7 +46,7 @@ const RESERVATION =
   /\bexcept\b|\bbut not\b|(?<!\b(?:no|0|zero|none|nothing|was|were)\s+(?:\w+\s+)?)\b(?:in progress|not started|pending|remaining|partial(?:ly)?)\b|^\W*\(\d\d?%/i;
 
 /** Any emoji may stand before the words, but only some say a state alone. */
-const SIGN =
+export const SIGN =
   "(?:[\\u2300-\\u23ff\\u2600-\\u27bf\\u2b00-\\u2bff]|[\\ud83c-\\ud83e][\\udc00-\\udfff])\\ufe0f?";
 /** A group for each state, under the state's name. */
 const STATE_GROUPS = STATES.map(
@@ -182,13 +182,13 @@ function wordMarker(candidate: Candidate): Marker | undefined {
   return undefined;
 }
 
-const LABEL =
+export const STATUS_LABEL =
   "(?:(?:current|overall|implementation|task|phase|stage|story|project|plan)\\s+)?status";
 const STATUS_LINE = new RegExp(
-  `(?:^[ \\t>]*(?:[-+*] +|#{1,6} +)?(?:${SIGN} *)?|[ \\t][|·•][ \\t]+)[*_]{0,2}${LABEL}[*_]{0,2}[ \\t]*[:：](?:[*_]{1,2}(?=\\s))?[ \\t]*(?=\\S)`,
+  `(?:^[ \\t>]*(?:[-+*] +|#{1,6} +)?(?:${SIGN} *)?|[ \\t][|·•][ \\t]+)[*_]{0,2}${STATUS_LABEL}[*_]{0,2}[ \\t]*[:：](?:[*_]{1,2}(?=\\s))?[ \\t]*(?=\\S)`,
   "gim",
 );
-export const STATUS_TITLE = new RegExp(`^[\\s*_]*(?:${SIGN}\\s*)?${LABEL}[\\s*_:]*$`, "i");
+export const STATUS_TITLE = new RegExp(`^[\\s*_]*(?:${SIGN}\\s*)?${STATUS_LABEL}[\\s*_:]*$`, "i");
 
 /** The value of each `Status:` line in a block. */
 export function statusLinesIn(text: string, { start, end }: Span): Span[] {

@@ -1,12 +1,11 @@
 import { isTask, isTaskLoop } from "../../../generated/task-loop.js";
-import { quote } from "../../base/words.ts";
 import { isMapping } from "../../syntax/data.ts";
 import type { JsonDocument } from "../../syntax/json.ts";
 import { type Dialect, USUAL_DIALECT } from "../common/dialect.ts";
 import { KnownKeys } from "../common/fields.ts";
 import type { Input } from "../common/input.ts";
 import { reportUnreadable, reportUnreadLists } from "../common/json-rules.ts";
-import { readPlanKeys } from "../common/plan-keys.ts";
+import { readPlanKeys, reportNewerVersion } from "../common/plan-keys.ts";
 import { HARMLESS_KEYS, TASK_KEYS, TaskFields } from "../common/task-fields.ts";
 import type { ListLayout } from "../definition.ts";
 
@@ -25,12 +24,8 @@ export function readTaskLoop(input: Input): ListLayout<JsonDocument> | undefined
   const file = input.readJson();
   if (!file) return undefined;
   const { findings, document } = file;
-  const { version, tasks } = file.values;
-  if (typeof version === "number" && version > 1) {
-    const message = `The file is version ${quote(version)}, and this Loopfile reads version 1. Upgrade Loopfile.`;
-    file.report("version", "unsupported-version", "error", message);
-    return undefined;
-  }
+  const { tasks } = file.values;
+  if (reportNewerVersion(file, "version")) return undefined;
   if (Array.isArray(tasks)) file.skipSchemaCheck("tasks");
   readPlanKeys(file, input.plan);
   input.plan.title = file.text("title");

@@ -1,7 +1,6 @@
-import { nearest } from "../../base/suggest.ts";
 import { quote } from "../../base/words.ts";
 import { isClosed, stateOfWord } from "../../model/state.ts";
-import type { Block, Fence, Leaf } from "../../syntax/markdown-blocks.ts";
+import type { Block, Fence } from "../../syntax/markdown-blocks.ts";
 import { restOfLine } from "../../syntax/source.ts";
 import type { Findings } from "../common/findings.ts";
 import { isTaskFence, reportLeftOpen } from "../common/markdown-rules.ts";
@@ -10,28 +9,23 @@ const TASK_OPENER = /^[ \t>]*(?:[-+*] +|\d+[.)] +)?(`{3,}|~{3,})[ \t]*task(?!\S)
 /** In a paragraph: too few marks, the wrong marks, or too much indentation. */
 const BROKEN_OPENER = /(?:``|~~|'{3})[ \t]{0,9}task(?:[ \t]{0,9}\r?$| id:)/im;
 
+/** The word "task" or "tasks" before any attribute, or a first word that is one slip away from it. */
+const NEAR_TASK =
+  /^(?:(?:[^=]*[^a-z=])?tasks?|.?ask|t.?sk|ta.?k|tas.?|.task|t.ask|ta.sk|tas.k|task.|atsk|tsak|taks)(?![a-z=])/i;
+const ID_KEY = /(?:^|[\s{,])["']?id["']?[ \t]*:/;
+const STATUS_KEY = /(?:^|[\s{,])["']?status["']?[ \t]*:[ \t]*["']?(?<word>[\w -]*)/g;
+
 function hasIdAndStatus(text: string): boolean {
-  return (
-    /(?:^|[\s{,])["']?id["']?[ \t]*:/.test(text) && /(?:^|[\s{,])["']?status["']?[ \t]*:/.test(text)
-  );
+  return ID_KEY.test(text) && text.search(STATUS_KEY) >= 0;
 }
 
 function holdsOpenStatus(text: string): boolean {
-  const words = [...text.matchAll(/\bstatus["']?[ \t]*:[ \t]*["']?(?<word>[\w -]*)/g)];
+  const words = [...text.matchAll(STATUS_KEY)];
   return words.some(({ groups }) => !isClosed(stateOfWord(groups?.word ?? "") ?? "done"));
 }
 
 function isNearMiss({ info }: Fence): boolean {
-  const words = info
-    .slice(0, 200)
-    .toLowerCase()
-    .replace(/\w+=.*/s, "")
-    .split(/[^a-z]+/);
-  return (
-    words.includes("task") ||
-    words.includes("tasks") ||
-    nearest(words[0] ?? "", ["task"]) !== undefined
-  );
+  return NEAR_TASK.test(info);
 }
 
 /** Whether a block shows that its file is meant as a workplan. */
@@ -56,12 +50,14 @@ export function isWhole(findings: Findings, fence: Fence): boolean {
 
 /** Reports a block that is no task fence, but hides one or is nearly one. */
 export function reportHidden(findings: Findings, block: Block): void {
-  if (block.kind === "paragraph" || block.kind === "code") reportUnfencedTask(findings, block);
+  // Keys between two "---" lines are an underlined heading to Markdown.
+  if (block.kind === "paragraph" || block.kind === "code" || block.kind === "heading")
+    reportUnfencedTask(findings, block);
   else if (!reportLeftOpen(findings, block, TASK_OPENER) && block.kind === "fence")
     reportNearMiss(findings, block);
 }
 
-function reportUnfencedTask(findings: Findings, block: Leaf): void {
+function reportUnfencedTask(findings: Findings, block: Block): void {
   const { text } = findings.source;
   const content = text.slice(block.start, block.end);
   if (!content.includes("status") || !hasIdAndStatus(content)) return;
@@ -74,7 +70,7 @@ function reportUnfencedTask(findings: Findings, block: Leaf): void {
   const line = restOfLine(text, block.start + start.index);
   const message =
     "This looks like a task, but is no fence. Open it with ```task on a line of its own, indented by 3 spaces at most.";
-  if (opener && block.kind === "paragraph") findings.error("near-miss-fence", message, line);
+  if (opener && block.kind !== "code") findings.error("near-miss-fence", message, line);
   else if (holdsOpenStatus(content)) findings.doubt("near-miss-fence", message, line);
 }
 

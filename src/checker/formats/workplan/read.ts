@@ -20,7 +20,7 @@ import type { Input } from "../common/input.ts";
 import { reportUnreadLists } from "../common/json-rules.ts";
 import { isTaskFence, reportConflict, reportCut } from "../common/markdown-rules.ts";
 import { reportOpenText } from "../common/open-text.ts";
-import { readPlanKeys, readPlanOrder } from "../common/plan-keys.ts";
+import { readPlanKeys, readPlanOrder, reportNewerVersion } from "../common/plan-keys.ts";
 import { HARMLESS_KEYS, TASK_KEYS, TaskFields } from "../common/task-fields.ts";
 import { FencedTask } from "./fenced-task.ts";
 import { isWhole, reportHidden } from "./fences.ts";
@@ -82,6 +82,7 @@ function readHead(input: Input): Fields | undefined {
   const head = input.readFrontmatter("id, title and status");
   if (!head) return undefined;
   const { plan } = input;
+  reportNewerVersion(head, "loopfile");
   plan.id = head.text("id");
   plan.title = head.text("title");
   plan.document = head.text("source");
@@ -126,9 +127,8 @@ function readBlocks(findings: Findings, blocks: readonly Block[]): void {
   let heading = -1;
   for (let index = 0; index < blocks.length; index++) {
     const block = blocks[index] as Block;
-    if (block.kind === "heading") {
-      heading = index;
-    } else if (isTaskFence(block)) {
+    if (block.kind === "heading") heading = index;
+    if (isTaskFence(block)) {
       const document = parseFence(findings, block);
       if (document) readTask(new FencedTask(findings, document, block, sections, heading));
     } else {

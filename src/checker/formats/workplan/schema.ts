@@ -26,7 +26,8 @@ const workplanFrontmatter = z
       done: "Closed. The plan is done once every task is closed too.",
       finished: "The same as done.",
       completed: "The same as done.",
-      draft: "On hold: still being written. Its faults are only warnings beside other plans.",
+      draft:
+        "On hold: still being written. Found in a folder with other plans, its faults are only warnings.",
       proposed: "On hold: not agreed yet.",
       paused: "On hold for now.",
       blocked: "On hold until a person frees it.",
@@ -38,6 +39,10 @@ const workplanFrontmatter = z
     priority: priority(
       "Orders plans: critical, high, medium or low; P0 to P3; or a number, the smaller first.",
     ),
+    loopfile: z
+      .unknown()
+      .optional()
+      .describe("The version of the protocol that this plan follows: 1. It may be left out."),
     source: sourceKey,
     ...planKeys,
   })
