@@ -17,6 +17,7 @@ const DETAILS = {
   required: /^missingProperty: (?<detail>.*)$/,
   enum: /^allowedValues: (?<detail>.*)$/,
   const: /^allowedValue: (?<detail>.*)$/,
+  pattern: /^pattern: (?<detail>.*)$/,
   minimum: /limit: (?<detail>.*)$/,
 };
 /** Ajv keeps a copy of each schema, to look the details up in. */

@@ -1,4 +1,4 @@
-// Packs the extension into loopfile.vsix at the project's root, with the built language server and the schemas.
+// Packs the extension into loopfile.vsix at the project's root, with the built language server.
 import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
@@ -27,20 +27,12 @@ const { metafile } = await build({
   platform: "node",
   external: ["vscode"],
 });
-for (const path of ["dist/lsp.js", "dist/yaml.js", "dist/jsonc.js", "schemas", "LICENSE"])
+for (const path of ["dist/lsp.js", "dist/yaml.js", "dist/jsonc.js", "LICENSE"])
   cpSync(path, `${OUT}/${path}`, { recursive: true });
 cpSync(`${HERE}/README.md`, `${OUT}/README.md`);
 
-const jsonValidation = json("schemas/catalog.json").schemas.map(({ fileMatch, url }) => ({
-  fileMatch,
-  url: url.replace("./", "./schemas/"),
-}));
 const files = {
-  "package.json": JSON.stringify(
-    { ...manifest, version, contributes: { jsonValidation } },
-    null,
-    2,
-  ),
+  "package.json": JSON.stringify({ ...manifest, version }, null, 2),
   "server.js": `require("./dist/lsp.js").serveLsp(${JSON.stringify(version)});\n`,
   "THIRD-PARTY-LICENSES.txt": `${licencesOf(Object.keys(metafile.inputs))}\n${readFileSync("dist/THIRD-PARTY-LICENSES.txt")}`,
   ".vscodeignore": "",

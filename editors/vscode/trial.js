@@ -59,6 +59,20 @@ const box = new Sandbox({
   "TODO.md": "- [x] T1 One\n- [ ] T2 Print $(bug)\n",
   ".taw/task-loop.json":
     '{\n"version": 1,\n"tasks": [{ "id": "A", "title": "a", "status": "passed" }]\n}\n',
+  "empty/plan.md": "",
+  "blank.md": "",
+  "prd.json":
+    '{ "userStories": [\n{ "id": "US-1", "title": "Log in", "passes": false },\n{\n"id": "US-2",\n"passes": true\n}\n] }\n',
+  "broken/task-loop.json":
+    '{\n"version": 1,\n"tasks": [{ "id": "A" "title": "a", "status": "passed" }]\n}\n',
+  ".loopfile/settings.json":
+    '{\n"cheks": [],\n"run": { "agent": "claud", "timeout": "ten minutes" }\n}\n',
+  "tasks/pending/ui/T-03.md": "---\nid: T-03\ntitle: Draw the form\n---\n",
+  "docs/decision.md": "---\nid: 1\ntitle: Use SQL\nstatus: accepted\n---\n- [ ] Review\n",
+  "workplans/api.md": PLAN.replace("login", "API")
+    .replace("tdoo", "todo")
+    .replace("[T-02]", "[DB#T-01]"),
+  "workplans/db.md": PLAN.replace("login", "DB").replace("tdoo", "todo"),
   "../data/User/settings.json": JSON.stringify(SETTINGS),
 });
 const shots = resolve(process.argv[2] ?? join(import.meta.dirname, "out"));
@@ -162,4 +176,71 @@ async function tryOut(page) {
   await goTo("task-loop.json", "task-loop.json");
   await sees(status, "Plan: done");
   await hoverAt(":2:3", /version/i);
+  await keyboard.press("Escape");
+
+  // A starter plan, from completion and from the command.
+  await goTo("empty/plan.md", "plan.md");
+  await keyboard.press("Control+Space");
+  await sees(".suggest-widget", "plan");
+  await shoot("starter");
+  await keyboard.press("Enter");
+  await sees(status, "Plan: ready, 0 of 1");
+  await goTo("blank.md", "blank.md");
+  await page.locator(status).waitFor({ state: "hidden" });
+  await goTo(">Loopfile: New Plan", "New Plan");
+  await sees(status, "Plan: ready, 0 of 1");
+
+  // Hints in JSON, and a change that is made in a terminal.
+  await goTo("prd.json", "prd.json");
+  await hoverAt(":5:4", "once the story is done");
+  await keyboard.press("Escape");
+  await goTo(":4:14", /line/);
+  await keyboard.type('\n"');
+  await sees(".suggest-widget", "acceptanceCriteria");
+  await shoot("json");
+  await keyboard.press("Escape");
+  await goTo(">File: Revert File", "Revert File");
+  box.run(["block", "US-1", "prd.json", "--reason", "No key"]);
+  await sees(status, "Plan: blocked, 1 of 2; US-1 is blocked: No key");
+
+  // A run, whose agent works until it is told to end.
+  await goTo("TODO.md", "TODO.md");
+  const agent = "while [ ! -f ../end ]; do sleep 0.1; done";
+  const run = box.start([
+    "run",
+    "TODO.md",
+    "--no-defaults",
+    "--tries",
+    "1",
+    "--",
+    "sh",
+    "-c",
+    agent,
+  ]);
+  await sees(status, /Plan: waiting, 1 of 2; T2 is held by run-/);
+  await shoot("run");
+  box.write({ "../end": "" });
+  await run.done;
+
+  await goTo("T-03.md", "T-03.md");
+  await sees(status, "next: T-03 Draw the form");
+  await goTo("decision.md", "decision.md");
+  await page.locator(status).waitFor({ state: "hidden" });
+  await goTo("api.md", "api.md");
+  await goTo(":27:16", /line/);
+  await keyboard.press("F12");
+  await sees(".tab.active", "db.md");
+
+  // Each fault is listed once, also one that VS Code finds too.
+  await goTo(".loopfile/settings.json", "settings.json");
+  await goTo("broken/task-loop.json", "task-loop.json");
+  await sees(status, "Plan: invalid");
+  await goTo(">Problems: Focus on Problems View", "Problems View");
+  await goTo(">View: Toggle Maximized Panel", "Maximized Panel");
+  const rows = page.locator(".markers-panel .marker-message");
+  for (const text of ["cheks", "claud", "ten minutes", /comma/i]) {
+    await sees(".markers-panel .marker-message", text);
+    assert.equal(await rows.filter({ hasText: text }).count(), 1);
+  }
+  await shoot("problems");
 }

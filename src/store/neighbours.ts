@@ -24,7 +24,7 @@ export function linkLoaded(
   );
 }
 
-class Neighbours {
+export class Neighbours {
   readonly #call: Call;
   readonly #load: (target: Target) => LoadedPlan;
   readonly #byFile = new Map<string, LoadedPlan>();
@@ -50,6 +50,12 @@ class Neighbours {
       ? undefined
       : files.find((each) => attempt(() => statOf(each)));
     return tree ? this.#plansAt(tree) : (this.#byId.get(name) ?? []);
+  }
+
+  /** The other plans that a plan can name by their ids. */
+  beside(from: Plan): Plan[] {
+    const folder = dirname((this.#byPlan.get(from) as LoadedPlan).file);
+    return this.#plansAt(ownFolderAround(folder) ?? folder).filter((plan) => plan !== from);
   }
 
   #plansAt(path: string): Plan[] {

@@ -122,7 +122,25 @@ export function readDescriptor(
   return buffer.subarray(0, length);
 }
 
+/** By real path, what is read in place of a file. Only the language server has any. */
+let unsaved: ReadonlyMap<string, Uint8Array> | undefined;
+
+/** Runs an action that only reads, with an editor's unsaved text laid over the files. */
+export function withUnsavedFiles<Result>(
+  files: ReadonlyMap<string, Uint8Array>,
+  action: () => Result,
+): Result {
+  unsaved = files;
+  try {
+    return action();
+  } finally {
+    unsaved = undefined;
+  }
+}
+
 export function readBytes(file: string, limit?: number): Uint8Array {
+  const inEditor = unsaved?.size ? unsaved.get(realPath(file)) : undefined;
+  if (inEditor) return inEditor;
   const descriptor = patiently(() => openSync(file, "r"));
   try {
     return readDescriptor(descriptor, fstatSync(descriptor).size, limit);

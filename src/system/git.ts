@@ -47,7 +47,22 @@ const PAUSE_MS = 100;
 
 const textOfOutput = (bytes: Buffer) => bytes.toString().replace(/\n$/, "");
 
+let isTurnedOff = false;
+
+/** From now on, this process acts as on a machine without git. */
+export function doWithoutGit(): void {
+  isTurnedOff = true;
+}
+
 export function tryGit(cwd: string, args: readonly string[], options: GitOptions = {}): GitResult {
+  if (isTurnedOff)
+    return {
+      ok: false,
+      exit: null,
+      bytes: Buffer.alloc(0),
+      text: "",
+      error: "git is not used here",
+    };
   const env = { ...PLAIN, GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" };
   const settings = (options.settings ?? []).flatMap((setting) => ["-c", setting]);
   const result = runSync(["git", ...settings, ...args], {

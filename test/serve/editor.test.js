@@ -1,10 +1,9 @@
 import { remark } from "remark";
-import { describe, expect, onTestFinished, test } from "vitest";
-import { createProtocolConnection } from "vscode-languageserver/node";
-import { TextDocument } from "vscode-languageserver-textdocument";
+import { describe, expect, test } from "vitest";
 import { validate } from "../../src/index.ts";
 import remarkLoopfile from "../../src/serve/remark/index.ts";
 import { plan, sandbox, task } from "../support/index.js";
+import { editorIn } from "./lsp-client.js";
 
 const NO_PLANS = [
   ["notes.md", "# Notes\n\nSome text.\n"],
@@ -15,34 +14,10 @@ const NO_PLANS = [
   ["TODO.md", "Nothing yet.\n"],
 ];
 
-/** Opens a document in a real server. `|` marks the cursor. */
+/** Opens a document that has never been saved. `|` marks the cursor. */
 async function edit(marked, name = "plan.md") {
-  const { child } = sandbox().start("lsp --stdio");
-  const client = createProtocolConnection(child.stdout, child.stdin);
-  onTestFinished(() => child.kill());
-  const uri = `file:///project/${name}`;
-  const document = TextDocument.create(uri, "markdown", 1, marked.replace("|", ""));
-  const position = document.positionAt(marked.indexOf("|"));
-  const notify = (method, params) =>
-    new Promise((done) => {
-      client.onNotification("textDocument/publishDiagnostics", ({ diagnostics }) =>
-        done(diagnostics),
-      );
-      client.sendNotification(`textDocument/${method}`, params);
-    });
-  client.listen();
-  await client.sendRequest("initialize", { processId: null, rootUri: null, capabilities: {} });
-  const diagnostics = await notify("didOpen", {
-    textDocument: { uri, languageId: "markdown", version: 1, text: document.getText() },
-  });
-  const ask = (method, params) =>
-    client.sendRequest(`textDocument/${method}`, { textDocument: { uri }, position, ...params });
-  const change = ({ range, newText }) =>
-    notify("didChange", {
-      textDocument: { uri, version: 2 },
-      contentChanges: [{ range, text: newText }],
-    });
-  return { uri, document, diagnostics, ask, change, client, child };
+  const editor = await editorIn(sandbox());
+  return { ...editor, ...(await editor.open(name, marked)) };
 }
 
 describe("the language server", () => {
@@ -102,9 +77,8 @@ describe("the language server", () => {
   test.each([
     ["plan.md", plan(task("A", "done"), task("B")), { verdict: "ready", task: { id: "B" } }],
     ["TODO.md", "- [x] One\n\n## Phase 2 [PENDING]\n", { verdict: "invalid" }],
-    ["tasks/completed/a.md", "---\nid: a\n---\n", null],
     ["notes.md", "Notes\n", null],
-  ])("reports the verdict of %s, if it is a whole plan", async (name, text, report) => {
+  ])("reports the verdict of %s", async (name, text, report) => {
     const { client, uri } = await edit(text, name);
     expect({
       report: await client.sendRequest("loopfile/report", { textDocument: { uri } }),

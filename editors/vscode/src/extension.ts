@@ -1,5 +1,7 @@
-import type { ExtensionContext } from "vscode";
-import { LanguageClient, TransportKind } from "vscode-languageclient/node";
+import { commands, type ExtensionContext, workspace } from "vscode";
+import { LanguageClient, type Middleware, TransportKind } from "vscode-languageclient/node";
+import { goToNextTask, newPlan } from "./commands.ts";
+import { Problems } from "./problems.ts";
 import { showVerdicts } from "./status-bar.ts";
 
 const LANGUAGES = ["markdown", "json", "jsonc", "yaml"];
@@ -14,8 +16,22 @@ export async function activate(context: ExtensionContext): Promise<void> {
   const documentSelector = ["file", "untitled"].flatMap((scheme) =>
     LANGUAGES.map((language) => ({ scheme, language })),
   );
-  const client = new LanguageClient("loopfile", "Loopfile", server, { documentSelector });
-  context.subscriptions.push(client);
+  const problems = new Problems();
+  const middleware: Middleware = {
+    handleDiagnostics: (uri, diagnostics) => problems.set(uri, diagnostics),
+  };
+  const client = new LanguageClient("loopfile", "Loopfile", server, {
+    documentSelector,
+    middleware,
+    initializationOptions: () => workspace.getConfiguration().get("loopfile"),
+    synchronize: { configurationSection: "loopfile" },
+  });
+  context.subscriptions.push(
+    client,
+    problems,
+    commands.registerCommand("loopfile.newPlan", () => newPlan(client)),
+    commands.registerCommand("loopfile.goToNextTask", () => goToNextTask(client)),
+  );
   await client.start();
   context.subscriptions.push(...showVerdicts(client));
 }

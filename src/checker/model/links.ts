@@ -47,7 +47,7 @@ function whyNotOne(name: string, found: readonly Plan[]): string {
 
 function linksOfPlan(plan: Plan, find: PlanFinder): Link[] {
   return (plan.dependsOn ?? []).flatMap(({ name, place }) => {
-    const link = resolve(plan, name, find);
+    const link = resolveName(plan, name, find);
     if (typeof link !== "string") return { ...link, from: undefined, name, place };
     report(plan, "unknown-dependency", `The plan depends on ${quote(name)}, but ${link}.`, place);
     return [];
@@ -60,7 +60,7 @@ function linksOfTasks(plan: Plan, find: PlanFinder): Link[] {
     if (isClosed(from.state)) return [];
     const name = from.dependsOn[nth] as string;
     const place = from.source.place(nth);
-    const link = resolve(plan, name, find);
+    const link = resolveName(plan, name, find);
     if (typeof link !== "string") return { ...link, from, name, place };
     report(
       plan,
@@ -73,7 +73,11 @@ function linksOfTasks(plan: Plan, find: PlanFinder): Link[] {
 }
 
 /** The plan, or the task of a plan, that a name stands for. Otherwise why it stands for none. */
-function resolve(from: Plan, name: string, find: PlanFinder): Pick<Link, "plan" | "task"> | string {
+export function resolveName(
+  from: Plan,
+  name: string,
+  find: PlanFinder,
+): Pick<Link, "plan" | "task"> | string {
   const at = name.indexOf("#", 1);
   const planName = at < 0 ? name : name.slice(0, at);
   const found = find(from, planName);

@@ -11,6 +11,7 @@ import type { Dependency, Graph } from "./graph.ts";
 import type { Plan, Task } from "./plan.ts";
 import type { Progress } from "./progress.ts";
 import { isClosed, type State } from "./state.ts";
+import { idsWaitingFor } from "./waiters.ts";
 
 /** A suggestion compares against every id, so only the first few unknown ones get one. */
 const SUGGESTED_IDS = 10;
@@ -71,13 +72,22 @@ function unknownDependencies(
   return graph.unknown.map(({ task, nth }, count) => {
     const { id, dependsOn, source } = tasks[task] as Task;
     const unknown = dependsOn[nth] as string;
-    const others =
-      count < SUGGESTED_IDS ? idsAsWrittenFirst(tasks).filter((other) => other !== id) : [];
+    const others = count < SUGGESTED_IDS ? possibleDependencies(id, dependsOn, tasks) : [];
     const suggestion = nearest(unknown, others);
     const message = `${quote(id)} depends on ${quote(unknown)}, but no task has that id.${didYouMean(suggestion)}`;
     const mend = suggestion === undefined ? {} : { suggestion: JSON.stringify(suggestion) };
     return diagnostic("unknown-dependency", severity, message, source.place(nth), mend);
   });
+}
+
+/** The ids that are not listed yet, and would make no cycle. */
+function possibleDependencies(
+  id: string,
+  listed: readonly string[],
+  tasks: readonly Task[],
+): string[] {
+  const excluded = new Set([...listed, ...idsWaitingFor(id, tasks)]);
+  return idsAsWrittenFirst(tasks).filter((other) => !excluded.has(other));
 }
 
 /** Of two ids that are equally near, one without a suffix is the likelier. */

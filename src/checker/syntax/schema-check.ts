@@ -33,6 +33,11 @@ const TYPES: Record<string, string> = {
   object: "a mapping",
 };
 
+const PATTERNS: Record<string, string> = {
+  "\\S": "text that is not blank",
+  "^\\d+$": "a whole number",
+};
+
 /**
  * Says in words why a value fails its schema: once for each place, and only for the innermost ones.
  */
@@ -99,7 +104,7 @@ function expectedBy({ keyword, detail }: SchemaFailure): string[] {
     case "minimum":
       return [`${detail} or more`];
     case "pattern":
-      return ["text that is not blank"];
+      return [PATTERNS[String(detail)] ?? `text that matches ${detail}`];
     case "anyOf":
       return [];
     default:

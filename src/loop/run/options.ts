@@ -1,7 +1,7 @@
 import { usage } from "../../checker/base/errors.ts";
-import { choose, didYouMean, nearest } from "../../checker/base/suggest.ts";
+import { choose } from "../../checker/base/suggest.ts";
 import { parseDuration } from "../../checker/base/time.ts";
-import { listOf, quote } from "../../checker/base/words.ts";
+import { listOf } from "../../checker/base/words.ts";
 import { AGENT_NAMES, HOSTS } from "../../hosts/registry.ts";
 import type { Starter } from "../../hosts/starting/starter.ts";
 import { DEFAULT_LEASE_MS } from "../../store/plan-change.ts";
@@ -9,7 +9,8 @@ import { readSettings } from "../../store/records.ts";
 import { type Project, settingsFile } from "../../store/root.ts";
 import { DEFAULT_MAX_ITERATIONS, DEFAULT_TRIES } from "../machine/policy.ts";
 import type { RunOptions } from "../types.ts";
-import { RUN_OPTION_LIST, type RunChoices } from "./option-table.ts";
+import type { RunChoices } from "./option-table.ts";
+import { faultsOfDefaults, SETTABLE } from "./settings-faults.ts";
 
 const HOUR_MS = 3_600_000;
 export const DEFAULT_MAX_WAIT_MS = 2 * DEFAULT_LEASE_MS;
@@ -27,24 +28,12 @@ type Profile = ReturnType<typeof profileOf>;
 /** The defaults in the project's settings, with durations in milliseconds. */
 function defaultsOf(project: Project): RunChoices {
   const { run = {} } = readSettings(project);
-  const wrong = (what: string) => usage(`In ${settingsFile(project)}, under "run": ${what}`);
-  const settable = RUN_OPTION_LIST.filter(({ hint }) => hint !== undefined);
-
-  // An unknown key is refused, since it may be a misspelt budget.
-  const keys = settable.map(({ key }) => key);
-  const unknown = Object.keys(run).find((key) => !keys.includes(key));
-  if (unknown)
-    throw wrong(`the key ${quote(unknown)} is unknown.${didYouMean(nearest(unknown, keys))}`);
-
+  const [fault] = faultsOfDefaults(run);
+  if (fault) throw usage(`In ${settingsFile(project)}, under "run": ${fault.message}`);
   const defaults = { ...run };
-  for (const { key, kind } of settable) {
-    if (kind !== "duration" || run[key] === undefined) continue;
-    defaults[key] = parseDuration(String(run[key]));
-    if (defaults[key] === undefined)
-      throw wrong(
-        `${quote(key)} is ${quote(run[key])}, but a duration such as "90s", "10m" or "2h" is expected.`,
-      );
-  }
+  for (const { key, kind } of SETTABLE)
+    if (kind === "duration" && run[key] !== undefined)
+      defaults[key] = parseDuration(String(run[key]));
   return defaults;
 }
 

@@ -1,21 +1,101 @@
-import type { Position, Range } from "vscode-languageserver";
-import type { TextDocument } from "vscode-languageserver-textdocument";
+import { dirname, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { Location, Position, Range } from "vscode-languageserver";
+import type { Answer } from "../../actions/ask.ts";
+import { askVerdict } from "../../actions/verdict.ts";
 import type { Diagnostic, Place } from "../../checker/base/diagnostic.ts";
-import type { Input } from "../../checker/formats/common/input.ts";
-import type { Reading } from "../../checker/formats/definition.ts";
-import { readIfPlan } from "../../checker/formats/recognise.ts";
-import { faultsOf } from "../../checker/model/decide.ts";
+import { Input } from "../../checker/formats/common/input.ts";
+import type { FormatDefinition } from "../../checker/formats/definition.ts";
+import { read } from "../../checker/formats/read.ts";
+import { emptyPlan, type Plan, type Task } from "../../checker/model/plan.ts";
+import type { Source } from "../../checker/syntax/source.ts";
+import { faultsOfSettings } from "../../loop/run/settings-faults.ts";
+import { type Call, callOf } from "../../store/call.ts";
+import { settingsFile } from "../../store/root.ts";
+import { projectOfPlanIn } from "../../store/targets.ts";
+import { pathFrom } from "../../system/files.ts";
+import { type FileSettings, isPlanFile } from "./plan-files.ts";
+import { schemaNamed } from "./schemas.ts";
 
-/** A plan as it stands in the editor, saved or not. */
-export interface OpenDocument extends Reading {
-  input: Input;
+/** A plan, or the settings, as it stands in the editor. */
+export interface OpenDocument {
   uri: string;
+  file: string;
+  /** Paths in places count from its working folder, which is the project's root. */
+  call: Call;
+  /** What `check-done` says about the file. The settings have no answer. */
+  answer: Answer | undefined;
+  format: FormatDefinition | null;
+  /** The name of the published schema of its keys. */
+  schema: string | undefined;
+  source: Source;
+  input: Input;
+  /** For a task's file, that is the whole tree. */
+  plan: Plan;
+  /** They may be about other files, such as another task of the tree. */
   diagnostics: Diagnostic[];
 }
 
-export function open(document: TextDocument, path: string): OpenDocument | undefined {
-  const reading = readIfPlan(path, document.getText());
-  return reading && { ...reading, uri: document.uri, diagnostics: faultsOf([reading.plan]) };
+/** Nothing for a file that is not ours. Unsaved text has to be laid over the files meanwhile. */
+export function open(
+  uri: string,
+  file: string,
+  text: string,
+  settings: FileSettings,
+): OpenDocument | undefined {
+  const project = projectOfPlanIn(dirname(file), dirname(file));
+  // A remote would be asked through git, and the server runs nothing.
+  const call = { ...callOf({ cwd: project.root }), remote: undefined };
+  const path = pathFrom(project.root, file);
+  const alone = read(path, text);
+  const { source } = alone;
+  const common = {
+    uri,
+    file,
+    call,
+    source,
+    input: new Input({ source }),
+    plan: emptyPlan(path, null),
+  };
+  if (file === settingsFile(project)) {
+    const keys = Object.keys(schemaNamed("settings")?.properties ?? {});
+    const diagnostics = faultsOfSettings(source, keys);
+    return { ...common, answer: undefined, format: null, schema: "settings", diagnostics };
+  }
+  if (!isPlanFile({ file, project, alone }, settings, call)) return undefined;
+  const answer = askVerdict([path], call);
+  const [loaded] = answer.loaded;
+  const format = loaded?.format ?? alone.format;
+  const { diagnostics } = answer.decision;
+  // That a state file has no verdict is no fault of the file.
+  const faults = diagnostics.filter(({ code }) => code !== "not-a-plan");
+  return {
+    ...common,
+    answer,
+    format,
+    schema: format?.schema ?? format?.name,
+    plan: loaded?.plan ?? alone.plan,
+    diagnostics: faults,
+  };
+}
+
+export function fileOfPlace({ call }: OpenDocument, { path }: Place): string {
+  return resolve(call.cwd, path);
+}
+
+export function isHere(opened: OpenDocument, place: Place): boolean {
+  return fileOfPlace(opened, place) === opened.file;
+}
+
+/** The tasks that are written in this file. */
+export function tasksIn(opened: OpenDocument): readonly Task[] {
+  const { tasks } = opened.plan;
+  return opened.format?.tree ? tasks.filter((task) => isHere(opened, task.source.place())) : tasks;
+}
+
+export function locationOf(opened: OpenDocument, place: Place): Location {
+  const uri = isHere(opened, place) ? opened.uri : pathToFileURL(fileOfPlace(opened, place)).href;
+  return { uri, range: rangeOf(place) };
 }
 
 // Both sides count columns in UTF-16 units; the protocol counts from 0.

@@ -1,65 +1,72 @@
-import { fileURLToPath } from "node:url";
 import { createConnection, TextDocumentSyncKind, TextDocuments } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { attempt } from "../../system/files.ts";
-import { completionsAt } from "./completion.ts";
-import {
-  definitionAt,
-  diagnosticsOf,
-  hoverAt,
-  outlineOf,
-  quickFixes,
-  reportOn,
-} from "./features.ts";
-import { type OpenDocument, open } from "./opened.ts";
+import { doWithoutGit } from "../../system/git.ts";
+import { completionsAt, starterCompletions, starterText } from "./completion.ts";
+import { definitionAt, hoverAt } from "./hover.ts";
+import { locationOf, type OpenDocument } from "./opened.ts";
+import { outlineOf } from "./outline.ts";
+import { quickFixes } from "./problems.ts";
+import { Publisher } from "./publisher.ts";
+
+interface AboutDocument {
+  textDocument: { uri: string };
+}
 
 export function serveLsp(version: string): void {
+  // Git obeys a repository's own settings, and those can name programs.
+  doWithoutGit();
   const connection = createConnection(process.stdin, process.stdout);
   const documents = new TextDocuments(TextDocument);
-  const cache = new Map<string, OpenDocument | undefined>();
-  const withPlan = <Result>({ uri }: { uri: string }, use: (opened: OpenDocument) => Result) => {
-    const opened = cache.get(uri);
-    return opened ? use(opened) : null;
-  };
+  const publisher = new Publisher(connection, documents);
+  const withPlan = <Result>(
+    { textDocument }: AboutDocument,
+    use: (opened: OpenDocument) => Result,
+  ) => publisher.workspace.with(textDocument.uri, use);
 
-  connection.onInitialize(() => ({
-    serverInfo: { name: "loopfile", version },
-    capabilities: {
-      textDocumentSync: TextDocumentSyncKind.Incremental,
-      completionProvider: { triggerCharacters: [" ", "["] },
-      codeActionProvider: { codeActionKinds: ["quickfix"] },
-      hoverProvider: true,
-      definitionProvider: true,
-      documentSymbolProvider: true,
-    },
-  }));
-  documents.onDidChangeContent(({ document }) => {
-    const { uri } = document;
-    const opened = open(document, attempt(() => fileURLToPath(uri)) ?? uri);
-    cache.set(uri, opened);
-    const diagnostics = opened ? diagnosticsOf(opened) : [];
-    void connection.sendDiagnostics({ uri, version: document.version, diagnostics });
+  connection.onInitialize(({ initializationOptions }) => {
+    publisher.configure(initializationOptions);
+    return {
+      serverInfo: { name: "loopfile", version },
+      capabilities: {
+        textDocumentSync: TextDocumentSyncKind.Incremental,
+        completionProvider: { triggerCharacters: [" ", "[", '"'] },
+        codeActionProvider: { codeActionKinds: ["quickfix"] },
+        hoverProvider: true,
+        definitionProvider: true,
+        documentSymbolProvider: true,
+      },
+    };
   });
-  documents.onDidClose(({ document: { uri } }) => {
-    cache.delete(uri);
-    void connection.sendDiagnostics({ uri, diagnostics: [] });
+  connection.onDidChangeConfiguration(({ settings }) => {
+    if (settings?.loopfile) publisher.configure(settings.loopfile);
   });
-  connection.onCodeAction(({ textDocument, range }) =>
-    withPlan(textDocument, (opened) => quickFixes(opened, range)),
+  connection.onDidChangeWatchedFiles(() => publisher.noteChange());
+  documents.onDidChangeContent(({ document }) => publisher.noteChange(document.uri));
+  documents.onDidClose(({ document }) => publisher.noteChange(document.uri));
+
+  connection.onCodeAction((asked) => withPlan(asked, (opened) => quickFixes(opened, asked.range)));
+  connection.onCompletion((asked) => {
+    const document = documents.get(asked.textDocument.uri);
+    const starter =
+      document?.languageId === "markdown" && starterCompletions(document.getText(), asked.position);
+    return starter || withPlan(asked, (opened) => completionsAt(opened, asked.position));
+  });
+  connection.onHover((asked) => withPlan(asked, (opened) => hoverAt(opened, asked.position)));
+  connection.onDefinition((asked) =>
+    withPlan(asked, (opened) => definitionAt(opened, asked.position)),
   );
-  connection.onCompletion(({ textDocument, position }) =>
-    withPlan(textDocument, (opened) => completionsAt(opened, position)),
+  connection.onDocumentSymbol((asked) => withPlan(asked, outlineOf));
+
+  connection.onRequest("loopfile/report", ({ textDocument }: AboutDocument) =>
+    publisher.refresh().reportOn(textDocument.uri),
   );
-  connection.onHover(({ textDocument, position }) =>
-    withPlan(textDocument, (opened) => hoverAt(opened, position)),
+  connection.onRequest("loopfile/nextTask", (asked: AboutDocument) =>
+    withPlan(asked, (opened) => {
+      const task = opened.answer?.decision.step?.task;
+      return task ? locationOf(opened, task.source.place()) : null;
+    }),
   );
-  connection.onDefinition(({ textDocument, position }) =>
-    withPlan(textDocument, (opened) => definitionAt(opened, position)),
-  );
-  connection.onDocumentSymbol(({ textDocument }) => withPlan(textDocument, outlineOf));
-  connection.onRequest("loopfile/report", ({ textDocument }: { textDocument: { uri: string } }) =>
-    withPlan(textDocument, reportOn),
-  );
+  connection.onRequest("loopfile/starter", starterText);
   documents.listen(connection);
   connection.listen();
 }

@@ -23,6 +23,7 @@ import {
   viewOf,
 } from "./state.ts";
 
+const STATUSES = ["idle", "running"];
 const KEYS = new KnownKeys(
   ["status", "active_task", "queue", "completed", "locked_by", "lock_expiry", "iteration"],
   ["locked_at"],
@@ -168,9 +169,20 @@ function reportDoubts(head: Fields, { active, queue, lock }: QueueState): void {
       lostTask(head),
       head.span("status"),
     );
+  } else {
+    reportUnknownStatus(head);
   }
   for (const found of isEmpty ? findings.plan.diagnostics : [])
     if (found.code === "near-miss-key") found.severity = "error";
+}
+
+/** It decides nothing, but people read it. */
+function reportUnknownStatus(head: Fields): void {
+  const word = head.text("status");
+  if (word === null || STATUSES.includes(word.toLowerCase())) return;
+  const meant = nearest(word, STATUSES);
+  const message = `The status ${quote(word)} is unknown. Expected ${listOf(STATUSES, "or")}.${didYouMean(meant)}`;
+  head.report("status", "unknown-status", "warning", message, meant ? { suggestion: meant } : {});
 }
 
 function isMarkedIdle(head: Fields): boolean {

@@ -1,0 +1,74 @@
+import { findNodeAtLocation, getLocation, getNodeValue, parseTree } from "jsonc-parser";
+import { getLanguageService, type JSONSchema } from "vscode-json-languageservice";
+import {
+  type CompletionItem,
+  CompletionItemKind,
+  type Hover,
+  type Position,
+} from "vscode-languageserver";
+import { TextDocument } from "vscode-languageserver-textdocument";
+import { DEPENDENCY_KEYS } from "../../checker/formats/common/task-fields.ts";
+import { candidatesForTask } from "./dependencies.ts";
+import type { OpenDocument } from "./opened.ts";
+import { schemaNamed } from "./schemas.ts";
+
+// Keys and words in JSON come from the library that VS Code uses, with the schema of the format that was read.
+
+const KEYS = new Set<string | number>(DEPENDENCY_KEYS);
+
+export function isJson({ format, file }: OpenDocument): boolean {
+  return format ? format.syntax === "json" : /\.jsonc?$/i.test(file);
+}
+
+function parse({ uri, source, schema }: OpenDocument) {
+  const own = (schemaNamed(schema) ?? {}) as JSONSchema;
+  // Whatever address the file gives as its $schema, nothing is fetched.
+  const service = getLanguageService({ schemaRequestService: async () => JSON.stringify(own) });
+  service.configure({ schemas: [{ uri: "loopfile:own", fileMatch: ["*"], schema: own }] });
+  const document = TextDocument.create(uri, "json", 0, source.text);
+  return { service, document, tree: service.parseJSONDocument(document) };
+}
+
+export async function jsonHintAt(opened: OpenDocument, position: Position): Promise<Hover | null> {
+  const { service, document, tree } = parse(opened);
+  return (await service.doHover(document, position, tree)) as Hover | null;
+}
+
+export async function jsonCompletionsAt(
+  opened: OpenDocument,
+  position: Position,
+): Promise<CompletionItem[]> {
+  const dependencies = dependencyCompletions(opened, position);
+  if (dependencies) return dependencies;
+  const { service, document, tree } = parse(opened);
+  return ((await service.doComplete(document, position, tree))?.items ?? []) as CompletionItem[];
+}
+
+/** Nothing outside the value of a key that names dependencies. */
+function dependencyCompletions(
+  opened: OpenDocument,
+  position: Position,
+): CompletionItem[] | undefined {
+  const { source } = opened;
+  const offset = source.offset(position.line + 1, position.character + 1);
+  const { path, isAtPropertyKey, previousNode } = getLocation(source.text, offset);
+  const depth = path.findLastIndex((step) => KEYS.has(step));
+  const tree = parseTree(source.text);
+  if (depth < 0 || isAtPropertyKey || !tree) return undefined;
+  const keyOfTask = (key: string | number) => {
+    const node = findNodeAtLocation(tree, [...path.slice(0, depth), key]);
+    return node && getNodeValue(node);
+  };
+  const listed = [keyOfTask(path[depth] as string)].flat().map(String);
+  const before = previousNode ? offset - previousNode.offset : 0;
+  const start = { ...position, character: position.character - before };
+  const end = { ...position, character: start.character + (previousNode?.length ?? 0) };
+  return candidatesForTask(opened, String(keyOfTask("id")))
+    .filter(({ name }) => !listed.includes(name))
+    .map(({ name, detail }) => ({
+      label: JSON.stringify(name),
+      kind: CompletionItemKind.Reference,
+      detail,
+      textEdit: { range: { start, end }, newText: JSON.stringify(name) },
+    }));
+}
