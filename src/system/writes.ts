@@ -15,7 +15,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { LoopfileError } from "../checker/base/errors.ts";
+import { invalid, LoopfileError } from "../checker/base/errors.ts";
 import { sleepSync } from "./environment.ts";
 import {
   isInside,
@@ -154,11 +154,10 @@ function carryOut(operation: Operation, temporary: string | undefined): void {
         : rmSync(operation.file, { recursive: true, force: true }),
     );
   } catch (error) {
-    if (!isInUse(error) || !temporary || !("bytes" in operation)) throw error;
-    // Windows lets nobody replace a file that stays open, but it may be written. It is cut last, so no reader finds it empty.
-    writeFileSync(operation.file, operation.bytes, { flag: "r+", flush: true });
-    truncateSync(operation.file, operation.bytes.length);
-    rmSync(temporary);
+    if (!isInUse(error)) throw error;
+    // Windows would let the file be written in place, but a crash in that moment would damage it.
+    const message = `Cannot replace ${operation.file}, most likely because another program holds it open. It is unchanged. Close it there, and try again.`;
+    throw invalid("store-error", message, operation.file);
   }
 }
 

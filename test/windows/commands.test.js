@@ -110,12 +110,19 @@ test("a time-out does not wait for its check", (t) => {
   assert.doesNotMatch(stderr, /Went on/);
 });
 
-test("a plan that another process holds open is changed", (t) => {
-  const box = project(t, { "plan.md": plan(task("A", "in_progress"), task("B")) });
+test("a plan that another process holds open is left whole, and changed once it is closed", (t) => {
+  const before = plan(task("A", "in_progress"), task("B"));
+  const box = project(t, { "plan.md": before });
   const held = fs.openSync(join(box.cwd, "plan.md"), "r");
   const result = box.run("finish", "A");
   fs.closeSync(held);
-  assertExit(result, 0);
+  // Other systems replace a file that is open.
+  if (process.platform === "win32") {
+    assertExit(result, 2);
+    assert.match(result.stderr, /another program holds it open/);
+    assert.equal(box.read("plan.md"), before);
+  }
+  assertExit(box.run("finish", "A"), 0);
   assert.equal(box.read("plan.md"), plan(task("A", "done"), task("B")));
   assert.deepEqual(fs.readdirSync(box.cwd), [".loopfile", "plan.md"]);
 });
