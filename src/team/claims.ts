@@ -10,7 +10,7 @@ import type { Project } from "../store/root.ts";
 import type { SharedState } from "../store/shared-state.ts";
 import { targetsOf } from "../store/targets.ts";
 import { env } from "../system/environment.ts";
-import { realPath } from "../system/files.ts";
+import { pathFrom, realPath } from "../system/files.ts";
 import { changedPaths, commitOf, dirtyPaths, git, namesIn } from "../system/git.ts";
 import { appendEntry, readTeam, workerOf } from "./journal.ts";
 
@@ -70,6 +70,11 @@ export function topOf({ git: repository }: Project): string {
   return repository.top;
 }
 
+/** Git names a path from the top of the repository, and a claim from the project's root, which may be a package. */
+function asClaimed(path: string, project: Project): string {
+  return pathFrom(project.root, join(topOf(project), path)).normalize("NFC");
+}
+
 /** The changed paths that a worker has no claim on. Plans and their records are everyone's to change, through commands. */
 export function outsideClaims(
   changed: readonly string[],
@@ -90,7 +95,8 @@ export function outsideClaims(
     plans.map((file) => ({ file })),
   );
   const claims = claimsOf(name, team, shared, call);
-  const isClaimed = (path: string) => claims.some((claim) => covers(claim, path.normalize("NFC")));
+  const isClaimed = (path: string) =>
+    claims.some((claim) => covers(claim, asClaimed(path, project)));
   return changed.filter((path) => !bookkeeping.has(path) && !isClaimed(path));
 }
 
@@ -115,6 +121,9 @@ export function checkClaims(given: { base?: string; staged?: boolean }, call: Ca
   return {
     version: 1,
     valid: outside.length === 0,
-    outside: outside.map((path) => ({ path, owner: team.claims.rival(path, name)?.owner ?? null })),
+    outside: outside.map((path) => ({
+      path,
+      owner: team.claims.rival(asClaimed(path, shared.project), name)?.owner ?? null,
+    })),
   };
 }
