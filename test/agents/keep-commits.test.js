@@ -328,6 +328,31 @@ git clone -q ../origin.git "$HOME/mate"; cd "$HOME/mate"; touch theirs; git add 
     expect(run(box, "--jobs 2")).toMatchObject({ exit: 0, warnings: [] });
   });
 
+  test.each([
+    ["core", "../core"],
+    ["@shop/core", "../../core"],
+  ])(
+    "in a workspace, a job's checks import its own %s, and broken work does not land",
+    (name, target) => {
+      const box = project({
+        ".gitignore": "node_modules\n",
+        "core/index.js": "exports.add = 1",
+        "app.js": `require("assert").ok(require("${name}").add)`,
+        "plan.md": ONE.replace("active\n", "active\nchecks: node app.js\n"),
+      });
+      box.sh(`mkdir -p node_modules/@shop; ln -s ${target} node_modules/${name}`);
+      expect(run(box, "--jobs 2", `echo 'exports.sum = 1' > core/index.js; ${HONEST}`).exit).toBe(
+        3,
+      );
+      expect(box.read("core/index.js")).toBe("exports.add = 1");
+
+      box.run("reopen A");
+      const both = `echo 'exports.sum = exports.add = 1' > core/index.js; ${HONEST}`;
+      expect(run(box.commit(), "--jobs 2", both)).toMatchObject({ exit: 0, warnings: [] });
+      expect(box.read("core/index.js")).toContain("sum");
+    },
+  );
+
   test("is not done when a job's checks saw the main tree's packages, and names --setup", () => {
     const box = project({
       ".gitignore": "node_modules\n",
@@ -335,7 +360,7 @@ git clone -q ../origin.git "$HOME/mate"; cd "$HOME/mate"; touch theirs; git add 
       "app.js": 'require("assert").ok(require("core").add)',
       "plan.md": ONE.replace("active\n", "active\nchecks: node app.js\n"),
     });
-    box.sh("mkdir node_modules; ln -s ../core node_modules/core");
+    box.sh("mkdir -p node_modules/core; ln -s ../../core/index.js node_modules/core");
     const agent = `echo 'exports.sum = 1' > core/index.js; ${HONEST}`;
     expect(run(box, "--jobs 2", agent)).toMatchObject({
       exit: 3,

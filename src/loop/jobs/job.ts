@@ -38,6 +38,7 @@ import type { Crew, JobResult, Setback } from "./crew.ts";
 import { isStillWanted, Lander } from "./lander.ts";
 import { type JobScope, plansIn } from "./landing-checks.ts";
 import { bringWorkBack, shareLessons } from "./resume.ts";
+import { linkWorkspacePackages } from "./workspace-links.ts";
 import { JobWorktree } from "./worktree.ts";
 
 const SETUP_MS = 3_600_000;
@@ -95,7 +96,13 @@ export class Job {
   async #prepare(): Promise<void> {
     const { options, branch } = this.#crew;
     this.#worktree.checkOutSubmodules();
-    // Only these two put files into a new worktree.
+    if (!options.setup)
+      linkWorkspacePackages(
+        branch.top,
+        this.#crew.watcher.scope.project.root,
+        this.#worktree.folder,
+      );
+    // Only these two put other files into a new worktree.
     if (!options.setup && !statOf(join(branch.hooks, "post-checkout"))) return;
     const failure = await this.#runSetup();
     if (failure) throw invalid("store-error", `No task can start. ${failure}`);
