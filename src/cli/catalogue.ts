@@ -46,7 +46,9 @@ function entryOf(title: string, name: string, all: readonly NamedCommand[]): Ent
 
 /** Every command in the order of the help. The help, the completions and the reference page are made from this. */
 export async function catalogueOf(groups: readonly Group[]): Promise<Entry[]> {
-  const all = (await Promise.all(groups.map(commandsOf))).flat();
+  const loaded = (await Promise.all(groups.map(commandsOf))).flat();
+  // Two groups may share a file.
+  const all = [...new Map(loaded.map((command) => [command.name, command])).values()];
   const laterSections = groups.map(({ title, names }) => ({
     title,
     names: names.filter((name) => !FIRST_SECTION.names.includes(name)),

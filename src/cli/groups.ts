@@ -37,35 +37,40 @@ export const GROUPS: readonly Group[] = [
   },
   { title: "Loop", names: ["log"], load: async () => (await import("./commands/log.ts")).LOG },
   { title: "Loop", names: ["loop"], load: async () => (await import("./commands/loop.ts")).LOOP },
+  { title: "Loop", names: ["hook"], load: async () => (await import("./commands/hook.ts")).HOOK },
   {
-    title: "Loop",
+    title: "Set up",
     names: ["install"],
     load: async () => (await import("./commands/install.ts")).INSTALL,
   },
-  { title: "Loop", names: ["hook"], load: async () => (await import("./commands/hook.ts")).HOOK },
   {
-    title: "State",
+    title: "Set up",
+    names: ["completion"],
+    load: async () => (await import("./commands/completion.ts")).completionFor(GROUPS),
+  },
+  {
+    title: "For other tools",
     names: ["merge-driver"],
     load: async () => (await import("./commands/merge.ts")).MERGE,
   },
   {
-    title: "State",
+    title: "For other tools",
+    names: ["lsp", "conformance"],
+    load: async () => (await import("./commands/serve.ts")).SERVE,
+  },
+  {
+    title: "Teams and queues",
     names: ["queue"],
     load: async () => (await import("./commands/queue.ts")).QUEUE,
   },
   {
-    title: "State",
+    title: "Teams and queues",
     names: ["team"],
     load: async () => (await import("./commands/team/index.ts")).TEAM,
   },
   {
-    title: "Serve",
-    names: ["mcp", "lsp", "conformance"],
+    title: "Teams and queues",
+    names: ["mcp"],
     load: async () => (await import("./commands/serve.ts")).SERVE,
-  },
-  {
-    title: "Serve",
-    names: ["completion"],
-    load: async () => (await import("./commands/completion.ts")).completionFor(GROUPS),
   },
 ];

@@ -33,21 +33,33 @@ export function showVersion(): number {
   return 0;
 }
 
+/** Flags without a group follow those that have one. */
+function flagLines(flags: Flags): Piece[][] {
+  const rows = Object.entries(flags).map(([name, flag]) => ({
+    name: flagUsage(name, flag),
+    summary: flag.help,
+    group: flag.group,
+  }));
+  const groups = [...new Set(rows.flatMap(({ group }) => group ?? [])), undefined];
+  return groups.flatMap((group): Piece[][] => [
+    [["bold", group ?? (groups.length > 1 ? "Other flags" : "Flags")]],
+    ...table(
+      rows.filter((row) => row.group === group),
+      widestName(rows),
+    ),
+    [],
+  ]);
+}
+
 export function showCommand(name: string, command: Command): number {
   const { summary, details, example } = command;
   const flags: Flags = { ...command.flags, ...COMMON_FLAGS };
-  const rows = Object.entries(flags).map(([flagName, flag]) => ({
-    name: flagUsage(flagName, flag),
-    summary: flag.help,
-  }));
   stdout.lines([
     [["bold", "Usage: "], commandUsage(name, command)],
     [],
     [stdout.wrap(details ? `${summary}. ${details}` : `${summary}.`)],
     [],
-    [["bold", "Flags"]],
-    ...table(rows),
-    [],
+    ...flagLines(flags),
     ...exampleLines(example),
   ]);
   return 0;

@@ -3,7 +3,7 @@ import { listOf } from "../checker/base/words.ts";
 import { FORMAT_NAMES } from "../checker/formats/registry.ts";
 import type { Flags, Operand } from "./syntax.ts";
 
-export const ID: Operand = { name: "ID" };
+export const ID: Operand = { name: "ID", isTaskId: true };
 export const PATH: Operand = { name: "path", optional: true };
 export const PATHS: Operand = { name: "path", optional: true, repeats: true };
 

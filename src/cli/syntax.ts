@@ -14,6 +14,8 @@ export interface Operand {
   repeats?: boolean;
   /** What the completions offer. Without any, they offer files. */
   choices?: readonly string[];
+  /** Whether they offer the ids of the plan's tasks. */
+  isTaskId?: boolean;
 }
 
 /** By name, without the dashes. */
@@ -31,6 +33,10 @@ export interface Flag {
   allowsZero?: boolean;
   /** What the completions offer. Without any, they offer files. */
   choices?: readonly string[];
+  /** Whether they offer the ids of the plan's tasks. */
+  isTaskId?: boolean;
+  /** Its heading in the help, for a command with many flags. */
+  group?: string;
 }
 
 const USUAL_PLACEHOLDERS = {

@@ -145,6 +145,7 @@ export const LOG: Record<string, Command> = {
       task: {
         kind: "text",
         placeholder: "ID",
+        isTaskId: true,
         help: "Show this task's turns in all runs, with their output",
       },
       run: { kind: "text", placeholder: "ID", help: "Show an earlier run" },

@@ -25,6 +25,7 @@ const FIELD_FLAGS: Flags = {
   "depends-on": {
     kind: "text",
     placeholder: "ID",
+    isTaskId: true,
     repeats: true,
     help: "A task that must be done first",
   },
@@ -119,11 +120,13 @@ export const REPLAN: Record<string, Command> = {
       before: {
         kind: "text",
         placeholder: "ID",
+        isTaskId: true,
         help: "Put it before this task, which then waits for it",
       },
       replaces: {
         kind: "text",
         placeholder: "ID",
+        isTaskId: true,
         help: "Cancel this task, and have its dependents wait for the new one",
       },
       ...PLAN_FLAGS,

@@ -21,10 +21,24 @@ function flagNameOf(key: string): string {
   return key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
 }
 
+/** The headings of the help, with the flags that most runs need first. */
+const GROUPS: Record<string, readonly (keyof RunChoices)[]> = {
+  "What to run": ["agent", "unconfined", "task", "dryRun", "noDefaults"],
+  "When a task fails": ["tries", "nonStop", "judge", "accept"],
+  Git: ["commit", "subject", "setAside"],
+  Budgets: ["maxIterations", "maxCost", "maxTokens", "maxTime"],
+  "Time-outs": ["timeout", "idleTimeout", "checkTimeout", "retryFor", "backoff"],
+  Output: ["quiet", "onEnd"],
+  "In parallel": ["jobs", "setup", "unordered", "lease", "maxWait", "push"],
+};
+
 function flagsOf(options: typeof RUN_OPTION_LIST): Flags {
   const flags: Record<string, Flag> = {};
-  for (const { key, help, ...option } of options)
-    if (help !== undefined) flags[flagNameOf(key)] = { ...option, help };
+  for (const [group, keys] of Object.entries(GROUPS)) {
+    for (const { key, help, ...option } of options)
+      if (help !== undefined && keys.includes(key as keyof RunChoices))
+        flags[flagNameOf(key)] = { ...option, help, group };
+  }
   return flags;
 }
 

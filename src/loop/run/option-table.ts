@@ -19,6 +19,8 @@ export interface RunOption {
   isWhole?: boolean;
   /** What the completions and an editor offer. */
   choices?: readonly string[];
+  /** Whether the completions offer the ids of tasks. */
+  isTaskId?: boolean;
   /** Stands for the flag's value in the help. Each kind has a usual one. */
   placeholder?: string;
   /** The help of its flag, which is named like `--max-cost`. Without this, it has no flag. */
@@ -39,7 +41,7 @@ type OptionFor<Value> = RunOption &
   );
 
 /**
- * Every option of `run`, in the order of the help. Its flags, the library's argument checks and the
+ * Every option of `run`. Its flags, the library's argument checks and the
  * settings' keys and schema are made from this. The compiler holds `RunSettings` to the same names
  * and types.
  */
@@ -62,6 +64,7 @@ export const RUN_OPTIONS = {
     kind: "text",
     suitsStep: true,
     placeholder: "ID",
+    isTaskId: true,
     help: "Work only on this task and what it needs",
   },
   maxIterations: {

@@ -11,7 +11,12 @@ export const PAGING: Flags = {
   limit: { kind: "count", help: "Items on a page (50)" },
 };
 export const TASK: Flags = {
-  task: { kind: "text", placeholder: "ID", help: "The task this is for (the one you hold)" },
+  task: {
+    kind: "text",
+    placeholder: "ID",
+    isTaskId: true,
+    help: "The task this is for (the one you hold)",
+  },
 };
 
 export function pagingOf(args: Arguments) {
