@@ -904,3 +904,17 @@ cases:
     run: [next, workhorse-state.md, --now, "2026-01-29T10:00:00Z"]
     expect:
       verdict: waiting
+
+  - name: misspelt-status-of-a-running-queue
+    cites: [queue.corrupt]
+    level: core
+    files:
+      workhorse-state.md: |
+        ---
+        status: runnig
+        active_task: {id: a, phase: EXECUTING}
+        ---
+    expect:
+      verdict: ready
+      task: a
+      diagnostics: [warning unknown-status 2]

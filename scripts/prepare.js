@@ -7,9 +7,10 @@ if (
   !process.env.npm_config_install_links &&
   process.cwd().includes("git-clone")
 ) {
-  throw new Error(
+  console.error(
     "npm would link to a clone that it then deletes. Install again with --install-links.",
   );
+  process.exit(1);
 }
 if (!existsSync("node_modules/esbuild")) {
   const env = Object.fromEntries(

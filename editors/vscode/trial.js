@@ -137,7 +137,7 @@ async function tryOut(page) {
     await keyboard.press("Control+P");
     await sees(".quick-input-widget");
     await keyboard.type(place);
-    await sees(".quick-input-list .monaco-list-row", choice);
+    await sees(".quick-input-list .monaco-list-row.focused", choice);
     await keyboard.press("Enter");
     await page.locator(".quick-input-widget").waitFor({ state: "hidden" });
   }
@@ -173,13 +173,13 @@ async function tryOut(page) {
   await page.locator(status).waitFor({ state: "hidden" });
   await goTo("TODO.md", "TODO.md");
   await sees(status, "next: T2 Print $(bug)");
-  await goTo("task-loop.json", "task-loop.json");
+  await goTo(".taw/task-loop.json", ".taw");
   await sees(status, "Plan: done");
   await hoverAt(":2:3", /version/i);
   await keyboard.press("Escape");
 
   // A starter plan, from completion and from the command.
-  await goTo("empty/plan.md", "plan.md");
+  await goTo("empty/plan.md", "empty");
   await keyboard.press("Control+Space");
   await sees(".suggest-widget", "plan");
   await shoot("starter");
@@ -233,7 +233,7 @@ async function tryOut(page) {
 
   // Each fault is listed once, also one that VS Code finds too.
   await goTo(".loopfile/settings.json", "settings.json");
-  await goTo("broken/task-loop.json", "task-loop.json");
+  await goTo("broken/task-loop.json", "broken");
   await sees(status, "Plan: invalid");
   await goTo(">Problems: Focus on Problems View", "Problems View");
   await goTo(">View: Toggle Maximized Panel", "Maximized Panel");

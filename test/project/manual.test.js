@@ -73,8 +73,8 @@ describe("the manual's examples", () => {
 
   test.each([
     ["docs/plans.md", 0, {}],
-    ["docs/loops.md", 3, { "plan.md": PLAN }],
-    ["docs/loops.md", 6, { "plan.md": PLAN }],
+    ["docs/hook.md", 0, { "plan.md": PLAN }],
+    ["docs/queue.md", 1, { "plan.md": PLAN }],
     ["docs/teams.md", 0, {}],
     ["docs/teams.md", 1, { "package.json": '{ "scripts": { "test": "true" } }' }],
   ])("%s, shell example %i", (path, nth, files) => {
@@ -113,6 +113,22 @@ describe("the manual's examples", () => {
       env: { NO_COLOR: "1" },
     });
     expect({ stdout, stderr }).toEqual({ stdout: "done 0.5\n", stderr: "" });
+  });
+
+  test("the guide ends with the feature on main", () => {
+    const box = sandbox();
+    symlinkSync(join(ROOT, "examples"), box.path("examples"));
+    // Every line has to pass, but for the one that says how it exits.
+    const script = fences("docs/guide.md", "sh")
+      .join("")
+      .replace(/^(.*)# exits 3$/m, "$1 && exit 9 || test $? = 3");
+    const lines = script.replace(/$/gm, " || exit 1").replace(/ \|\| exit 1$/, "");
+    const { exit, stdout, stderr } = box.sh(
+      `${lines}\nnpm test && check-done --fresh && git branch --show-current`,
+    );
+    expect(exit, stdout + stderr).toBe(0);
+    expect(stdout).toContain("The PRD replaces the minus sign");
+    expect(stdout).toMatch(/done: 2 of 2 tasks\nmain\n$/);
   });
 
   test("the tour's command prints the next task", () => {

@@ -11,7 +11,7 @@ const COMPARING = ["read", "write", "env", "run"];
 const CHANGING = ["read", "write", "env", "sys"];
 const EVERY = ["read", "write", "env", "sys", "run"];
 
-/** docs/plans.md has the same as a table. */
+/** docs/platforms.md has the same as a table. */
 const COMMANDS = [
   { line: "check-done", needs: READING },
   { line: "next --verified", needs: READING },

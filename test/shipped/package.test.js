@@ -20,14 +20,33 @@ test.each([
 
 describe.each(["npm pack", "a git URL"])("installed from %s", (source) => {
   const box = new Sandbox({ "package.json": '{ "type": "module" }', "plan.md": PLAN });
+  let address;
   afterAll(() => box.remove());
   beforeAll(() => {
     const copy = freshCopy(box);
     if (source === "npm pack") symlinkSync(join(ROOT, "node_modules"), copy.path("node_modules"));
-    const address = source === "npm pack" ? copy.path(npm(copy, "pack")) : `git+file://${copy.dir}`;
+    address = source === "npm pack" ? copy.path(npm(copy, "pack")) : `git+file://${copy.dir}`;
     npm(box, "install", address);
     npm(box, "install", "--global", "--install-links", "--prefix", box.path("../global"), address);
   });
+
+  test.each(source === "npm pack" ? [] : ["--install-links"])(
+    "a global install without %s says so, with no stack",
+    (flag) => {
+      const { exit, stderr } = box.exec("npm", [
+        "install",
+        "--global",
+        "--prefix",
+        box.path("../linked"),
+        address,
+      ]);
+      expect({ exit, stderr }).toEqual({
+        exit: 1,
+        stderr: expect.stringContaining(`Install again with ${flag}`),
+      });
+      expect(stderr).not.toMatch(/\bat .*:\d+/);
+    },
+  );
 
   test("both commands run", () => {
     expect(box.exec("node_modules/.bin/loopfile", ["next"]).stdout).toBe("T-01\n");
