@@ -136,7 +136,6 @@ cases:
   - name: last-status-is-the-finished-one
     cites: [backlog.status]
     level: core
-    profiles: [backlog-md, discovery]
     files:
       backlog/config.yml: |
         statuses: [Open, Done, Shipped]
@@ -152,7 +151,7 @@ cases:
         title: T2
         status: Done
         ---
-    run: ["next"]
+    run: ["next", "backlog"]
     expect:
       verdict: ready
       task: TASK-2
@@ -179,7 +178,6 @@ cases:
   - name: broken-configuration
     cites: [backlog.status]
     level: core
-    profiles: [backlog-md, discovery]
     files:
       backlog/config.yml: |
         statuses: [a
@@ -189,7 +187,7 @@ cases:
         title: T1
         status: Done
         ---
-    run: ["next"]
+    run: ["next", "backlog"]
     expect:
       verdict: invalid
       diagnostics: ["error yaml-syntax 1"]
@@ -197,7 +195,6 @@ cases:
   - name: ids-without-case-and-zeros
     cites: [backlog.ids]
     level: core
-    profiles: [backlog-md, discovery]
     files:
       "backlog/tasks/task-1 - T.md": |
         ---
@@ -212,7 +209,7 @@ cases:
         status: To Do
         dependencies: [task-001, 1]
         ---
-    run: ["next"]
+    run: ["next", "backlog"]
     expect:
       verdict: ready
       task: TASK-2
@@ -220,7 +217,6 @@ cases:
   - name: ambiguous-dependency
     cites: [backlog.ids]
     level: core
-    profiles: [backlog-md, discovery]
     files:
       "backlog/tasks/task-1 - T.md": |
         ---
@@ -241,7 +237,7 @@ cases:
         status: To Do
         dependencies: [TASK-1]
         ---
-    run: ["next"]
+    run: ["next", "backlog"]
     expect:
       verdict: blocked
       diagnostics: ["warning unknown-dependency 5"]
@@ -249,7 +245,6 @@ cases:
   - name: subtask-comes-first
     cites: [backlog.ids]
     level: core
-    profiles: [backlog-md, discovery]
     files:
       "backlog/tasks/task-1 - T.md": |
         ---
@@ -264,7 +259,7 @@ cases:
         status: To Do
         parent_task_id: task-1
         ---
-    run: ["next"]
+    run: ["next", "backlog"]
     expect:
       verdict: ready
       task: "TASK-1.1"
@@ -272,7 +267,6 @@ cases:
   - name: ordinal-first
     cites: [backlog.order]
     level: core
-    profiles: [backlog-md, discovery]
     files:
       "backlog/tasks/task-1 - T.md": |
         ---
@@ -288,7 +282,7 @@ cases:
         status: To Do
         ordinal: 2000
         ---
-    run: ["next"]
+    run: ["next", "backlog"]
     expect:
       verdict: ready
       task: TASK-2
@@ -296,7 +290,6 @@ cases:
   - name: then-priority
     cites: [backlog.order]
     level: core
-    profiles: [backlog-md, discovery]
     files:
       "backlog/tasks/task-1 - T.md": |
         ---
@@ -311,7 +304,7 @@ cases:
         status: To Do
         priority: low
         ---
-    run: ["next"]
+    run: ["next", "backlog"]
     expect:
       verdict: ready
       task: TASK-2
@@ -319,7 +312,6 @@ cases:
   - name: then-the-number
     cites: [backlog.order]
     level: core
-    profiles: [backlog-md, discovery]
     files:
       "backlog/tasks/task-10 - T.md": |
         ---
@@ -333,7 +325,7 @@ cases:
         title: T9
         status: To Do
         ---
-    run: ["next"]
+    run: ["next", "backlog"]
     expect:
       verdict: ready
       task: TASK-9
@@ -341,7 +333,6 @@ cases:
   - name: bare-assignee-and-criteria
     cites: [backlog.fields]
     level: core
-    profiles: [backlog-md, discovery]
     files:
       "backlog/tasks/task-1 - T.md": |
         ---
@@ -360,7 +351,7 @@ cases:
         ---
         ## Acceptance Criteria
         - [x] #1 It works
-    run: ["next", "--worker", "lee"]
+    run: ["next", "backlog", "--worker", "lee"]
     expect:
       verdict: ready
       task: TASK-2
@@ -433,7 +424,6 @@ cases:
   - name: blocked-as-the-last-status
     cites: [backlog.status]
     level: core
-    profiles: [backlog-md, discovery]
     files:
       backlog/config.yml: |
         statuses: [To Do, Done, Blocked]
@@ -442,7 +432,7 @@ cases:
         id: TASK-1
         status: Blocked
         ---
-    run: ["next"]
+    run: ["next", "backlog"]
     expect:
       verdict: blocked
 
@@ -620,7 +610,6 @@ cases:
   - name: own-priorities
     cites: [backlog.order]
     level: core
-    profiles: [backlog-md, discovery]
     files:
       backlog/config.yml: |
         priorities: [Very High, Low, High]
@@ -642,7 +631,7 @@ cases:
         status: To Do
         priority: very high
         ---
-    run: ["next"]
+    run: ["next", "backlog"]
     expect:
       verdict: ready
       task: "TASK-3"
@@ -763,7 +752,6 @@ cases:
   - name: block-that-never-closes
     cites: [backlog.block]
     level: core
-    profiles: [backlog-md, discovery]
     files:
       "backlog/tasks/task-1 - T.md": |
         ---
@@ -772,7 +760,7 @@ cases:
         ---
         ```loopfile
         checks: make
-    run: ["next"]
+    run: ["next", "backlog"]
     expect:
       verdict: invalid
       diagnostics: ["error unclosed-fence 5"]
@@ -780,7 +768,6 @@ cases:
   - name: second-block
     cites: [backlog.block]
     level: core
-    profiles: [backlog-md, discovery]
     files:
       "backlog/tasks/task-1 - T.md": |
         ---
@@ -795,7 +782,7 @@ cases:
         ```yaml loopfile
         checks: b
         ```
-    run: ["next"]
+    run: ["next", "backlog"]
     expect:
       verdict: invalid
       diagnostics: ["error duplicate-key 10"]
@@ -942,3 +929,121 @@ cases:
       verdict: ready
       task: "TASK-3"
       output: {"counts": {"total": 3}}
+
+  - name: draft-in-a-named-tree
+    cites: [backlog.tree]
+    level: core
+    files:
+      backlog/completed/task-1 - T.md: |
+        ---
+        id: task-1
+        ---
+      backlog/drafts/task-2 - T.md: |
+        ---
+        id: task-2
+        ---
+    run: [next, backlog]
+    expect:
+      verdict: done
+
+  - name: task-in-an-unknown-folder
+    cites: [backlog.tree]
+    level: core
+    files:
+      backlog/completed/task-1 - T.md: |
+        ---
+        id: task-1
+        ---
+      backlog/later/task-2 - T.md: |
+        ---
+        id: task-2
+        ---
+    run: [next, backlog]
+    expect:
+      verdict: invalid
+      diagnostics: [error unknown-folder 1]
+
+  - name: dropped-column-after-done
+    cites: [backlog.status]
+    level: core
+    files:
+      backlog/config.yml: |
+        statuses: [To Do, Done, Obsolete]
+      backlog/tasks/task-1 - T.md: |
+        ---
+        id: task-1
+        status: Done
+        ---
+      backlog/tasks/task-2 - T.md: |
+        ---
+        id: task-2
+        status: Obsolete
+        ---
+    run: [next, backlog]
+    expect:
+      verdict: done
+
+  - name: parked-column-after-done
+    cites: [backlog.status]
+    level: core
+    files:
+      backlog/config.yml: |
+        statuses: [To Do, Done, Parked]
+      backlog/tasks/task-1 - T.md: |
+        ---
+        id: task-1
+        status: Parked
+        ---
+    run: [next, backlog]
+    expect:
+      verdict: blocked
+
+  - name: bare-number-has-the-own-prefix
+    cites: [backlog.ids]
+    level: core
+    files:
+      backlog/config.yml: |
+        task_prefix: bug
+      backlog/completed/bug-1 - T.md: |
+        ---
+        id: bug-1
+        ---
+      backlog/tasks/bug-2 - T.md: |
+        ---
+        id: bug-2
+        dependencies: [1]
+        ---
+    run: [next, backlog]
+    expect:
+      verdict: ready
+      task: bug-2
+
+  - name: several-assignees
+    cites: [backlog.fields]
+    level: core
+    files:
+      backlog/tasks/task-1 - T.md: |
+        ---
+        id: task-1
+        assignee: [ann, kim]
+        ---
+    run: [next, backlog, --worker, bob]
+    expect:
+      verdict: ready
+      task: task-1
+
+  - name: unknown-key-in-the-block
+    cites: [backlog.block]
+    level: core
+    files:
+      backlog/tasks/task-1 - T.md: |
+        ---
+        id: task-1
+        ---
+        ```yaml loopfile
+        chekcs: make
+        ```
+    run: [next, backlog]
+    expect:
+      verdict: invalid
+      diagnostics: [error invalid-value 5]

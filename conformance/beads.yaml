@@ -288,3 +288,34 @@ cases:
     expect:
       verdict: ready
       task: "c"
+
+  - name: deferred-issue-is-blocked
+    cites: [beads.states]
+    level: core
+    files:
+      issues.jsonl: |
+        {"id":"a","title":"a","status":"deferred"}
+    expect:
+      verdict: blocked
+
+  - name: hooked-issue-goes-first
+    cites: [beads.states]
+    level: core
+    files:
+      issues.jsonl: |
+        {"id":"a","title":"a","status":"open"}
+        {"id":"b","title":"b","status":"hooked"}
+    expect:
+      verdict: ready
+      task: b
+
+  - name: line-without-an-id-beside-a-closed-issue
+    cites: [beads.states]
+    level: core
+    files:
+      issues.jsonl: |
+        {"id":"a","title":"a","status":"closed"}
+        {"title":"b","status":"open"}
+    expect:
+      verdict: invalid
+      diagnostics: [error unreadable-item 2]

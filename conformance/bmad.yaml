@@ -453,3 +453,178 @@ cases:
     run: ["next", "s"]
     expect:
       verdict: done
+
+  - name: bare-placeholder-is-text
+    cites: [bmad.placeholder]
+    level: core
+    files:
+      sprint-status.yaml: |
+        story_location: {project-root}/stories
+        development_status:
+          1-1-a: backlog
+    expect:
+      verdict: ready
+      task: "1-1-a"
+
+  - name: review-does-not-block
+    cites: [bmad.states]
+    level: core
+    files:
+      sprint-status.yaml: |
+        development_status:
+          1-1-a: review
+    expect:
+      verdict: ready
+      task: "1-1-a"
+
+  - name: usual-status-words
+    cites: [bmad.states]
+    level: core
+    files:
+      sprint-status.yaml: |
+        development_status:
+          1-1-a: completed
+          1-2-b: cancelled
+    expect:
+      verdict: done
+
+  - name: open-epic-after-finished-stories
+    cites: [bmad.stories]
+    level: core
+    files:
+      sprint-status.yaml: |
+        development_status:
+          1-1-a: done
+          epic-2: backlog
+    expect:
+      verdict: invalid
+      diagnostics: [error open-status 3]
+
+  - name: open-story-indented-under-an-epic
+    cites: [bmad.stories]
+    level: core
+    files:
+      sprint-status.yaml: |
+        development_status:
+          1-1-a: done
+          epic-1:
+            1-2-b: backlog
+    expect:
+      verdict: invalid
+      diagnostics: [error unread-list 4]
+
+  - name: story-at-the-top
+    cites: [bmad.stories]
+    level: core
+    files:
+      sprint-status.yaml: |
+        1-2-b: backlog
+        development_status:
+          1-1-a: done
+    expect:
+      verdict: invalid
+      diagnostics: [error unread-list 1]
+
+  - name: named-folder-means-the-sprint
+    cites: [bmad.folder]
+    level: core
+    files:
+      s/sprint-status.yaml: |
+        development_status:
+          1-2-b: backlog
+      s/1-1-a.md: |
+        ---
+        id: A
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: a
+        status: done
+        ```
+    run: [next, s]
+    expect:
+      verdict: ready
+      task: "1-2-b"
+
+  - name: unbuilt-story-list-beside-a-sprint
+    cites: [bmad.story-list]
+    level: core
+    files:
+      s/sprint-status.yaml: |
+        development_status:
+          1-1-a: done
+      s/stories.yaml: |
+        - id: "2"
+          title: Writer
+    run: [next, s]
+    expect:
+      verdict: invalid
+      diagnostics: [error unread-file 1]
+
+  - name: built-story-list-beside-a-sprint
+    cites: [bmad.story-list]
+    level: core
+    files:
+      s/sprint-status.yaml: |
+        development_status:
+          1-1-a: done
+      s/stories.yaml: |
+        - id: "2"
+          title: Writer
+      s/stories/2-writer.md: |
+        ---
+        status: done
+        ---
+    run: [next, s]
+    expect:
+      verdict: done
+
+  - name: open-story-file-beside-a-sprint
+    cites: [bmad.story-list]
+    level: core
+    files:
+      s/sprint-status.yaml: |
+        development_status:
+          1-1-a: done
+      s/stories.yaml: |
+        - id: "2"
+          title: Writer
+      s/stories/2-writer.md: |
+        ---
+        status: in-progress
+        ---
+    run: [next, s]
+    expect:
+      verdict: invalid
+      diagnostics: [error unread-file 1]
+
+  - name: broken-story-list-beside-a-sprint
+    cites: [bmad.story-list]
+    level: core
+    files:
+      s/sprint-status.yaml: |
+        development_status:
+          1-1-a: done
+      s/stories.yaml: |
+        - id: "2"
+          title: "Wri
+    run: [next, s]
+    expect:
+      verdict: invalid
+      diagnostics: [error unread-file 1]
+
+  - name: dismissed-story-list-beside-a-sprint
+    cites: [bmad.story-list]
+    level: core
+    files:
+      s/sprint-status.yaml: |
+        development_status:
+          1-1-a: done
+      s/stories.yaml: |
+        # loopfile: ignore-file
+        - id: "2"
+          title: Writer
+    run: [next, s]
+    expect:
+      verdict: done

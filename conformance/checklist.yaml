@@ -1044,3 +1044,114 @@ cases:
           []Candidate)`
     expect:
       verdict: done
+
+  - name: open-comment-over-an-open-box
+    cites: [checklist.hidden]
+    level: core
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        <!-- note
+        - [ ] T2 Two
+        <!-- another -->
+    expect:
+      verdict: invalid
+      diagnostics: [error hidden-task 3]
+
+  - name: open-box-in-a-fence-above-an-unclosed-one
+    cites: [checklist.hidden]
+    level: core
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ```
+        - [ ] T2 Two
+        ```
+
+        > ```
+        > make
+
+        ---
+    expect:
+      verdict: invalid
+      diagnostics: [error hidden-task 4]
+
+  - name: link-is-no-open-box
+    cites: [checklist.not-boxes]
+    level: core
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        - [a](https://example.com)
+    expect:
+      verdict: done
+
+  - name: link-definition-is-no-open-box
+    cites: [checklist.not-boxes]
+    level: core
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        - [a]: https://example.com
+    expect:
+      verdict: done
+
+  - name: named-openspec-change
+    cites: [checklist.openspec]
+    level: core
+    files:
+      openspec/changes/a/tasks.md: |
+        - [x] 1.1 One
+
+        ## Optional
+
+        - [ ] 2.1 Two
+    expect:
+      verdict: ready
+      task: "2.1"
+
+  - name: named-tasks-beside-a-proposal
+    cites: [checklist.openspec]
+    level: core
+    files:
+      a/tasks.md: |
+        - [x] 1.1 One
+
+        ## Optional
+
+        - [ ] 2.1 Two
+      a/proposal.md: |
+        ## Why
+    expect:
+      verdict: ready
+      task: "2.1"
+
+  - name: closed-item-of-a-series
+    cites: [checklist.series]
+    level: core
+    files:
+      TODO.md: |
+        - Fase 1
+          - [x] T1 Uno
+        - Fase 2 (done)
+    expect:
+      verdict: done
+
+  - name: series-that-is-out-of-scope
+    cites: [checklist.series]
+    level: core
+    files:
+      TODO.md: |
+        - [x] T1 One
+
+        ## Out of scope
+
+        - Fase 1
+          - [x] T2 Dos
+        - Fase 2
+    expect:
+      verdict: done

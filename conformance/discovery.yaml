@@ -1465,3 +1465,219 @@ cases:
       verdict: ready
       task: T2
       action: work
+
+  - name: format-overrides-the-extension
+    cites: [read.detect]
+    level: core
+    profiles: [discovery]
+    files:
+      plan.json: |
+        ---
+        id: A
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: a
+        status: todo
+        ```
+    run: [next, plan.json, --format, workplan]
+    expect:
+      verdict: ready
+      task: a
+
+  - name: tilde-fence-overrides-the-name
+    cites: [read.detect]
+    level: core
+    profiles: [discovery]
+    files:
+      TODO.md: |
+        ---
+        id: A
+        title: Plan
+        status: active
+        ---
+        ~~~task
+        id: a
+        status: todo
+        ~~~
+    expect:
+      verdict: ready
+      task: a
+
+  - name: emptied-plan-beside-finished-ones
+    cites: [read.discovery]
+    level: core
+    profiles: [discovery]
+    files:
+      workplans/a.md: |
+        ---
+        id: A
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: a
+        status: done
+        ```
+      plan.md: ""
+    run: [next]
+    expect:
+      verdict: invalid
+      diagnostics: [error unknown-format 1]
+
+  - name: notes-under-the-name-of-a-plan
+    cites: [read.discovery]
+    level: core
+    profiles: [discovery]
+    files:
+      workplans/a.md: |
+        ---
+        id: A
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: a
+        status: done
+        ```
+      plan.md: |
+        Some thoughts.
+      tasks.json: |
+        {"editor": "vim"}
+    run: [next]
+    expect:
+      verdict: done
+
+  - name: workplan-in-a-subfolder
+    cites: [read.discovery]
+    level: core
+    profiles: [discovery]
+    files:
+      workplans/a.md: |
+        ---
+        id: A
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: a
+        status: done
+        ```
+      workplans/old/b.md: |
+        ---
+        id: B
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: b
+        status: todo
+        ```
+    run: [next]
+    expect:
+      verdict: ready
+      task: b
+
+  - name: template-is-not-handed-out
+    cites: [read.discovery]
+    level: core
+    profiles: [discovery]
+    files:
+      workplans/a.md: |
+        ---
+        id: A
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: a
+        status: done
+        ```
+      workplans/templates/b.md: |
+        ---
+        id: B
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: b
+        status: todo
+        ```
+
+        <!-- loopfile: ignore-file -->
+    run: [next]
+    expect:
+      verdict: done
+
+  - name: backup-in-a-named-folder
+    cites: [read.folder]
+    level: core
+    profiles: [discovery]
+    files:
+      p/a.md: |
+        ---
+        id: A
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: a
+        status: done
+        ```
+      p/a.md.bak: |
+        ---
+        id: A
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: a
+        status: todo
+        ```
+    run: [next, p]
+    expect:
+      verdict: done
+
+  - name: task-file-stands-for-its-tree
+    cites: [read.folder]
+    level: core
+    format: task-folders
+    profiles: [discovery, task-folders]
+    files:
+      tasks/completed/a.md: |
+        ---
+        title: Task
+        ---
+      tasks/pending/b.md: |
+        ---
+        title: Task
+        ---
+    run: [next, tasks/completed/a.md]
+    expect:
+      verdict: ready
+      task: b
+
+  - name: fallback-in-a-named-folder-gives-way
+    cites: [read.fallback]
+    level: core
+    profiles: [discovery, yaml-stories]
+    files:
+      p/a.md: |
+        ---
+        id: A
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: a
+        status: todo
+        ```
+      p/PRD.yaml: |
+        tasks:
+        - title: Old
+          completed: true
+    run: [next, p]
+    expect:
+      verdict: ready
+      task: a

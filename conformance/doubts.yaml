@@ -2470,3 +2470,527 @@ cases:
     expect:
       verdict: invalid
       diagnostics: [error unread-section 29]
+
+  - name: doubt-is-an-error-without-open-work
+    cites: [model.doubt]
+    level: core
+    format: workplan
+    profiles: [doubts]
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+        ## T1: Reader
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Phase 2 [PENDING]
+    expect:
+      verdict: invalid
+      diagnostics: [error open-status 12]
+
+  - name: doubt-is-an-error-in-a-plan-on-hold
+    cites: [model.doubt]
+    level: core
+    format: workplan
+    profiles: [doubts]
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: paused
+        ---
+        ## T1: Reader
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Phase 2 [PENDING]
+    expect:
+      verdict: invalid
+      diagnostics: [error open-status 12]
+
+  - name: doubt-waits-for-another-named-plan
+    cites: [model.doubt]
+    level: core
+    format: workplan
+    profiles: [doubts]
+    files:
+      a.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+        ## T1: Reader
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Phase 2 [PENDING]
+      b.md: |
+        ---
+        id: B
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: b
+        status: todo
+        ```
+    run: [next, a.md, b.md]
+    expect:
+      verdict: ready
+      task: b
+      diagnostics: [warning open-status 12]
+
+  - name: doubt-keeps-its-plan-from-closing
+    cites: [model.doubt]
+    level: core
+    format: workplan
+    profiles: [doubts]
+    files:
+      a.md: |
+        ---
+        id: P
+        title: Plan
+        status: active
+        ---
+        ## T1: Reader
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Phase 2 [PENDING]
+      b.md: |
+        ---
+        id: B
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: b
+        status: blocked
+        ```
+    run: [next, a.md, b.md]
+    expect:
+      verdict: blocked
+      diagnostics: [warning open-status 12]
+
+  - name: shown-conflict-without-its-end
+    cites: [doubt.shown-conflict]
+    level: core
+    format: workplan
+    profiles: [doubts]
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+        ## T1: Reader
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ```diff
+        <<<<<<< ours
+        =======
+        ```
+    expect:
+      verdict: invalid
+      diagnostics: [error merge-conflict 13]
+
+  - name: workplan-cut-in-a-fence
+    cites: [doubt.cut]
+    level: core
+    format: workplan
+    profiles: [doubts]
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+        ## T1: Reader
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ```sh
+        make
+    expect:
+      verdict: invalid
+      diagnostics: [error cut-off 12]
+
+  - name: workplan-cut-in-a-comment
+    cites: [doubt.cut]
+    level: core
+    format: workplan
+    profiles: [doubts]
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+        ## T1: Reader
+        ```task
+        id: T1
+        status: done
+        ```
+
+        <!-- The next
+    expect:
+      verdict: invalid
+      diagnostics: [error cut-off 12]
+
+  - name: workplan-cut-in-a-marker
+    cites: [doubt.cut]
+    level: core
+    format: workplan
+    profiles: [doubts]
+    files:
+      plan.md: "---\nid: P\ntitle: Plan\nstatus: done\n---\n## T1: Reader\n```task\nid: T1\nstatus: done\n```\n\n##"
+    expect:
+      verdict: invalid
+      diagnostics: [error cut-off 12]
+
+  - name: own-status-speaks-for-the-preamble
+    cites: [doubt.status]
+    level: core
+    format: workplan
+    profiles: [doubts]
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+        Status: In progress
+
+        ## T1: Reader
+        ```task
+        id: T1
+        status: done
+        ```
+    expect:
+      verdict: done
+
+  - name: closed-heading-covers-its-sections
+    cites: [doubt.section]
+    level: core
+    format: workplan
+    profiles: [doubts]
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+        ## T1: Reader
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Phase 2 (done)
+
+        ### Task 7
+
+        Write the rows.
+    expect:
+      verdict: done
+
+  - name: empty-section-of-a-workplan
+    cites: [doubt.section]
+    level: core
+    format: workplan
+    profiles: [doubts]
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+        ## T1: Reader
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Phase 2
+
+        <!-- Nothing yet. -->
+    expect:
+      verdict: done
+
+  - name: box-in-the-preamble
+    cites: [doubt.box]
+    level: core
+    format: workplan
+    profiles: [doubts]
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+        - [ ] Migrate the rows
+
+        ## T1: Reader
+        ```task
+        id: T1
+        status: done
+        ```
+    expect:
+      verdict: invalid
+      diagnostics: [error ignored-box 6]
+
+  - name: list-of-a-cancelled-task
+    cites: [read.unread]
+    level: core
+    format: workplan
+    profiles: [doubts]
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: cancel
+        subtasks: [{id: B, status: todo}]
+        ```
+    expect:
+      verdict: done
+
+  - name: list-of-future-work
+    cites: [read.unread]
+    level: core
+    format: workplan
+    profiles: [doubts]
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        future_tasks: [{id: B, status: todo}]
+        ```
+    expect:
+      verdict: done
+
+  - name: list-of-open-risks
+    cites: [read.unread]
+    level: core
+    format: workplan
+    profiles: [doubts]
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        risks: [{id: B, status: open}]
+        ```
+    expect:
+      verdict: done
+
+  - name: mapping-that-does-not-pass
+    cites: [read.unread]
+    level: core
+    format: workplan
+    profiles: [doubts]
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        extra: {id: B, passes: false}
+        ```
+    expect:
+      verdict: invalid
+      diagnostics: [error unread-list 9]
+
+  - name: workplan-dismissal-on-its-own-line
+    cites: [doubt.dismiss]
+    level: core
+    format: workplan
+    profiles: [doubts]
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+        ## T1: Reader
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        Status: pending <!-- loopfile: ignore -->
+    expect:
+      verdict: done
+
+  - name: workplan-dismissal-above-a-table
+    cites: [doubt.dismiss]
+    level: core
+    format: workplan
+    profiles: [doubts]
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+        ## T1: Reader
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Notes
+
+        <!-- loopfile: ignore -->
+        | Order | Status |
+        |---|---|
+        | First | Pending |
+        | Second | Blocked |
+    expect:
+      verdict: done
+
+  - name: workplan-dismissal-in-a-fence
+    cites: [doubt.dismiss]
+    level: core
+    format: workplan
+    profiles: [doubts]
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+        ## T1: Reader
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Phase 2 [PENDING]
+
+        ```markdown
+        <!-- loopfile: ignore-file -->
+        ```
+    expect:
+      verdict: invalid
+      diagnostics: [error open-status 12]
+
+  - name: json-beside-a-workplan
+    cites: [doubt.file]
+    level: core
+    format: workplan
+    profiles: [discovery, doubts]
+    files:
+      p/a.md: |
+        ---
+        id: A
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: a
+        status: done
+        ```
+      p/b.json: |
+        {"remaining": [{"id": "B", "status": "todo"}]}
+    run: [next, p]
+    expect:
+      verdict: invalid
+      diagnostics: [error unread-file 1]
+
+  - name: open-frontmatter-beside-a-workplan
+    cites: [doubt.file]
+    level: core
+    format: workplan
+    profiles: [discovery, doubts]
+    files:
+      p/a.md: |
+        ---
+        id: A
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: a
+        status: done
+        ```
+      p/b.md: |
+        ---
+        status: pending
+        ---
+    run: [next, p]
+    expect:
+      verdict: invalid
+      diagnostics: [error unread-file 2]
+
+  - name: companion-of-a-workplan
+    cites: [doubt.file]
+    level: core
+    format: workplan
+    profiles: [discovery, doubts]
+    files:
+      p/tasks.md: |
+        ---
+        id: A
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: a
+        status: done
+        ```
+      p/design.md: |
+        Status: pending
+    run: [next, p]
+    expect:
+      verdict: done

@@ -395,3 +395,62 @@ cases:
     expect:
       verdict: invalid
       diagnostics: [error unknown-status 9]
+
+  - name: unnamed-plan-by-its-path
+    cites: [folder.beside]
+    level: core
+    profiles: [discovery]
+    files:
+      p/a.md: |
+        ---
+        id: A
+        title: Plan
+        status: active
+        depends_on: ../q/s.md
+        ---
+        ```task
+        id: a
+        status: todo
+        ```
+      q/s.md: |
+        ---
+        id: S
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: s
+        status: todo
+        ```
+    expect:
+      verdict: blocked
+
+  - name: unnamed-plan-in-the-folder-around
+    cites: [folder.beside]
+    level: core
+    profiles: [discovery]
+    files:
+      workplans/new/a.md: |
+        ---
+        id: A
+        title: Plan
+        status: active
+        depends_on: S
+        ---
+        ```task
+        id: a
+        status: todo
+        ```
+      workplans/s.md: |
+        ---
+        id: S
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: s
+        status: done
+        ```
+    expect:
+      verdict: ready
+      task: a

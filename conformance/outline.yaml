@@ -485,3 +485,99 @@ cases:
     expect:
       verdict: invalid
       diagnostics: ["error unread-section 3"]
+
+  - name: box-in-a-named-file
+    cites: [outline.task]
+    level: core
+    files:
+      PLAN.md: |
+        ## [x] T1: Reader
+
+        ## [ ] T2: Writer
+    expect:
+      verdict: ready
+      task: T2
+
+  - name: heading-in-an-optional-section
+    cites: [outline.task]
+    level: core
+    files:
+      PLAN.md: |
+        ## T1: Reader [DONE]
+
+        ## Nice to have
+
+        ### T2: Colours [TODO]
+    expect:
+      verdict: done
+
+  - name: struck-through-number
+    cites: [outline.numbered]
+    level: core
+    files:
+      PLAN.md: |
+        ## Task 1 [DONE]
+
+        ## ~~Task 2~~
+    expect:
+      verdict: done
+
+  - name: open-marker-over-a-closed-line
+    cites: [outline.state]
+    level: core
+    files:
+      PLAN.md: |
+        ## T1: Reader [TODO]
+
+        Status: Done
+    expect:
+      verdict: ready
+      task: T1
+
+  - name: unknown-line-under-a-closed-marker
+    cites: [outline.state]
+    level: core
+    files:
+      PLAN.md: |
+        ## T1: Reader [DONE]
+
+        Status: Simmering
+    expect:
+      verdict: ready
+      task: T1
+      diagnostics: [warning unknown-status 3]
+
+  - name: capitals-are-the-title-beside-a-line
+    cites: [outline.state]
+    level: core
+    files:
+      PLAN.md: |
+        ## T1: Show orders PENDING
+
+        Status: Done
+    expect:
+      verdict: done
+
+  - name: id-leaves-out-the-marker
+    cites: [outline.id]
+    level: core
+    files:
+      PLAN.md: |
+        ## Write the parser [TODO]
+    expect:
+      verdict: ready
+      task: write-the-parser-4b03
+
+  - name: companion-is-no-plan
+    cites: [outline.found]
+    level: core
+    profiles: [discovery, outline]
+    files:
+      p/tasks.md: |
+        Nothing yet.
+      p/design.md: |
+        ## Phase 2
+    run: [next, p]
+    expect:
+      verdict: invalid
+      diagnostics: [error no-plan 1]

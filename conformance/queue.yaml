@@ -904,3 +904,97 @@ cases:
     run: [next, workhorse-state.md, --now, "2026-01-29T10:00:00Z"]
     expect:
       verdict: waiting
+
+  - name: entry-without-an-id-goes-by-its-hash
+    cites: [queue.lenient]
+    level: core
+    files:
+      workhorse-state.md: |
+        ---
+        queue: [{description: Fix it}]
+        ---
+    expect:
+      verdict: ready
+      task: task-9f6f8565
+      action: dequeue
+
+  - name: none-of-the-keys
+    cites: [queue.corrupt]
+    level: core
+    files:
+      workhorse-state.md: |
+        ---
+        iteration: 3
+        ---
+    expect:
+      verdict: invalid
+      diagnostics: [error missing-key 1]
+
+  - name: unknown-phase-in-an-idle-queue
+    cites: [queue.corrupt]
+    level: core
+    files:
+      workhorse-state.md: |
+        ---
+        status: idle
+        active_task: {id: a, phase: TESTING}
+        ---
+    expect:
+      verdict: invalid
+      diagnostics: [error unknown-status 3]
+
+  - name: idle-as-the-phase-of-no-task
+    cites: [queue.corrupt]
+    level: core
+    files:
+      workhorse-state.md: |
+        ---
+        status: idle
+        active_task: {id: null, phase: idle}
+        ---
+    expect:
+      verdict: done
+      diagnostics: [warning unknown-status 3]
+
+  - name: lock-until-its-own-expiry
+    cites: [queue.lock-verdict]
+    level: core
+    files:
+      workhorse-state.md: |
+        ---
+        queue: [{id: a}]
+        locked_by: 2026-01-29T09:00:00Z
+        lock_expiry: 2026-01-29T11:00:00Z
+        ---
+    run: [next, workhorse-state.md, --now, "2026-01-29T10:00:00Z"]
+    expect:
+      verdict: waiting
+
+  - name: queued-task-puts-off-a-doubt
+    cites: [queue.machine, model.doubt]
+    level: core
+    profiles: [doubts, queue]
+    files:
+      workhorse-state.md: |
+        ---
+        queue: [{id: a}]
+        ---
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+        ## T1: Reader
+        ```task
+        id: T1
+        status: done
+        ```
+
+        ## Phase 2 [PENDING]
+    run: [next, plan.md, workhorse-state.md]
+    expect:
+      verdict: ready
+      task: a
+      action: dequeue
+      diagnostics: [warning open-status 12]

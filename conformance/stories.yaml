@@ -707,3 +707,54 @@ cases:
     expect:
       verdict: ready
       task: A
+
+  - name: id-is-not-the-position
+    cites: [stories.id]
+    level: core
+    files:
+      prd.json: |
+        [{"id": "A", "passes": false}]
+    expect:
+      verdict: ready
+      task: A
+
+  - name: item-without-a-state-only-groups
+    cites: [stories.nested]
+    level: core
+    files:
+      prd.json: |
+        [{"id": "A", "subtasks": [{"id": "B", "passes": true}]}]
+    expect:
+      verdict: done
+
+  - name: texts-in-a-phase-beside-finished-stories
+    cites: [stories.groups]
+    level: core
+    files:
+      prd.json: |
+        {"phases": [{"tasks": [{"id": "A", "passes": true}]}, {"tasks": ["Write it"]}]}
+    expect:
+      verdict: invalid
+      diagnostics: [error unread-list 1]
+
+  - name: mapping-as-a-dependency
+    cites: [read.imported]
+    level: core
+    files:
+      prd.json: |
+        [{"id": "A", "passes": true}, {"id": "B", "passes": false, "dependsOn": [{"id": "A"}]}]
+    expect:
+      verdict: ready
+      task: B
+      diagnostics: [warning invalid-value 1]
+
+  - name: packages-are-no-dependencies
+    cites: [read.imported]
+    level: core
+    files:
+      prd.json: |
+        [{"id": "A", "passes": false, "dependencies": {"react": "^19"}}]
+    expect:
+      verdict: ready
+      task: A
+      diagnostics: [warning invalid-value 1]

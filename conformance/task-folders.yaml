@@ -32,13 +32,12 @@ cases:
   - name: folder-review
     cites: [folders.status]
     level: core
-    profiles: [discovery, task-folders]
     files:
       tasks/review/a.md: |
         ---
         title: Task
         ---
-    run: [next]
+    run: [next, tasks]
     expect:
       verdict: blocked
       task: null
@@ -102,7 +101,6 @@ cases:
   - name: rework-first
     cites: [folders.rework]
     level: core
-    profiles: [discovery, task-folders]
     files:
       tasks/pending/a.md: |
         ---
@@ -114,7 +112,7 @@ cases:
         title: Task
         priority: low
         ---
-    run: [next]
+    run: [next, tasks]
     expect:
       verdict: ready
       task: b
@@ -122,7 +120,6 @@ cases:
   - name: dependency-across-folders
     cites: [folders.id]
     level: core
-    profiles: [discovery, task-folders]
     files:
       tasks/pending/a.md: |
         ---
@@ -134,7 +131,7 @@ cases:
         title: Task
         id: T-1
         ---
-    run: [next]
+    run: [next, tasks]
     expect:
       verdict: blocked
       task: null
@@ -142,7 +139,6 @@ cases:
   - name: one-task-in-two-folders
     cites: [folders.id]
     level: core
-    profiles: [discovery, task-folders]
     files:
       tasks/pending/a.md: |
         ---
@@ -152,7 +148,7 @@ cases:
         ---
         title: Task
         ---
-    run: [next]
+    run: [next, tasks]
     expect:
       verdict: invalid
       task: null
@@ -161,7 +157,6 @@ cases:
   - name: broken-file
     cites: [folders.broken]
     level: core
-    profiles: [discovery, task-folders]
     files:
       tasks/completed/a.md: |
         ---
@@ -172,7 +167,7 @@ cases:
         title: Task
         x: a: b
         ---
-    run: [next]
+    run: [next, tasks]
     expect:
       verdict: invalid
       task: null
@@ -252,7 +247,6 @@ cases:
   - name: alias
     cites: [folders.assignee]
     level: core
-    profiles: [discovery, task-folders]
     files:
       tasks/pending/a.md: |
         ---
@@ -264,7 +258,7 @@ cases:
         title: Task
         agent: anvil
         ---
-    run: [next, --worker, ui]
+    run: [next, tasks, --worker, ui]
     expect:
       verdict: ready
       task: b
@@ -272,7 +266,6 @@ cases:
   - name: nothing-for-this-worker
     cites: [folders.assignee]
     level: core
-    profiles: [discovery, task-folders]
     files:
       tasks/pending/a.md: |
         ---
@@ -284,7 +277,7 @@ cases:
         title: Task
         agent: anvil
         ---
-    run: [next, --worker, scribe]
+    run: [next, tasks, --worker, scribe]
     expect:
       verdict: waiting
       task: null
@@ -292,14 +285,13 @@ cases:
   - name: unassigned
     cites: [folders.assignee]
     level: core
-    profiles: [discovery, task-folders]
     files:
       tasks/pending/a.md: |
         ---
         title: Task
         assigned_to: unassigned
         ---
-    run: [next, --worker, anvil]
+    run: [next, tasks, --worker, anvil]
     expect:
       verdict: ready
       task: a
@@ -327,7 +319,6 @@ cases:
   - name: own-aliases
     cites: [folders.assignee]
     level: core
-    profiles: [discovery, task-folders]
     files:
       tasks/pending/a.md: |
         ---
@@ -341,7 +332,7 @@ cases:
         ---
       .loopfile/settings.json: |
         { "version": 1, "aliases": { "bob": ["backend"] } }
-    run: [next, --worker, bob]
+    run: [next, tasks, --worker, bob]
     expect:
       verdict: ready
       task: a
@@ -598,7 +589,6 @@ cases:
   - name: archived-dependency
     cites: [folders.archive]
     level: core
-    profiles: [discovery, task-folders]
     files:
       tasks/archive/a.md: |
         ---
@@ -608,7 +598,7 @@ cases:
         ---
         depends_on: [a]
         ---
-    run: ["check-done"]
+    run: ["check-done", "tasks"]
     expect:
       verdict: "ready"
       task: "b"
@@ -616,7 +606,6 @@ cases:
   - name: archived-dependency-that-was-open
     cites: [folders.archive]
     level: core
-    profiles: [discovery, task-folders]
     files:
       tasks/archive/a.md: |
         ---
@@ -626,7 +615,169 @@ cases:
         ---
         depends_on: [a]
         ---
-    run: ["check-done"]
+    run: ["check-done", "tasks"]
     expect:
       verdict: "invalid"
       diagnostics: ["error unknown-dependency 2"]
+
+  - name: task-in-a-subfolder
+    cites: [folders.status, folders.id]
+    level: core
+    files:
+      tasks/completed/a.md: |
+        ---
+        title: Task
+        ---
+      tasks/pending/ui/b.md: |
+        ---
+        title: Task
+        ---
+    run: [next, tasks]
+    expect:
+      verdict: ready
+      task: b
+
+  - name: task-in-progress-is-resumed
+    cites: [folders.status]
+    level: core
+    files:
+      tasks/pending/a.md: |
+        ---
+        title: Task
+        ---
+      tasks/in-progress/b.md: |
+        ---
+        title: Task
+        ---
+    run: [next, tasks]
+    expect:
+      verdict: ready
+      task: b
+
+  - name: order-by-the-name-of-the-file
+    cites: [folders.status]
+    level: core
+    files:
+      tasks/pending/b.md: |
+        ---
+        title: Task
+        ---
+      tasks/todo/a.md: |
+        ---
+        title: Task
+        ---
+    run: [next, tasks]
+    expect:
+      verdict: ready
+      task: a
+
+  - name: mistyped-status-folder
+    cites: [folders.stray]
+    level: core
+    files:
+      tasks/completed/a.md: |
+        ---
+        title: Task
+        ---
+      tasks/pendign/b.md: |
+        ---
+        title: Task
+        ---
+    run: [next, tasks]
+    expect:
+      verdict: invalid
+      diagnostics: [error unknown-folder 1]
+
+  - name: task-at-the-top
+    cites: [folders.stray]
+    level: core
+    files:
+      tasks/completed/a.md: |
+        ---
+        title: Task
+        ---
+      tasks/b.md: |
+        ---
+        title: Task
+        ---
+    run: [next, tasks]
+    expect:
+      verdict: invalid
+      diagnostics: [error unknown-folder 1]
+
+  - name: note-at-the-top
+    cites: [folders.stray]
+    level: core
+    files:
+      tasks/completed/a.md: |
+        ---
+        title: Task
+        ---
+      tasks/NOTES.md: |
+        Hello
+    run: [next, tasks]
+    expect:
+      verdict: done
+
+  - name: other-file-among-finished-tasks
+    cites: [folders.other]
+    level: core
+    files:
+      tasks/completed/a.md: |
+        ---
+        title: Task
+        ---
+      tasks/completed/a.txt: |
+        Hello
+    run: [next, tasks]
+    expect:
+      verdict: done
+
+  - name: rework-by-priority
+    cites: [folders.rework]
+    level: core
+    files:
+      tasks/needs-changes/a.md: |
+        ---
+        priority: low
+        ---
+      tasks/needs-changes/b.md: |
+        ---
+        priority: high
+        ---
+    run: [next, tasks]
+    expect:
+      verdict: ready
+      task: b
+
+  - name: id-of-a-done-task-in-attention
+    cites: [folders.notes]
+    level: core
+    files:
+      tasks/attention/a.md: |
+        ---
+        id: a
+        ---
+      tasks/completed/a.md: |
+        ---
+        id: a
+        ---
+    run: [next, tasks]
+    expect:
+      verdict: invalid
+      diagnostics: [error duplicate-id 2]
+
+  - name: note-that-names-its-task-in-the-first-line
+    cites: [folders.notes]
+    level: core
+    files:
+      tasks/pending/task-2.md: |
+        ---
+        title: Task
+        ---
+      tasks/attention/stuck.md: |
+        # Stuck on task-2
+    run: [next, tasks]
+    expect:
+      verdict: ready
+      task: task-2

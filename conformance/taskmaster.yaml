@@ -323,3 +323,32 @@ cases:
     run: ["add", "Two", "--priority", "2"]
     expect:
       exit: 2
+
+  - name: cancelled-grandparent
+    cites: [model.cancelled-parent]
+    level: core
+    files:
+      tasks.json: |
+        {"master": {"tasks": [{"id": 1, "status": "cancelled", "subtasks": [{"id": 1, "subtasks": [{"id": 1}]}]}]}}
+    expect:
+      verdict: done
+
+  - name: subtask-depends-on-a-finished-task
+    cites: [taskmaster.dependencies]
+    level: core
+    files:
+      tasks.json: |
+        {"master": {"tasks": [{"id": 3, "status": "done"}, {"id": 5, "subtasks": [{"id": 1, "dependencies": [3]}]}]}}
+    expect:
+      verdict: ready
+      task: "5.1"
+
+  - name: text-among-the-subtasks
+    cites: [taskmaster.subtasks]
+    level: core
+    files:
+      tasks.json: |
+        {"master": {"tasks": [{"id": 1, "status": "done", "subtasks": ["Write it"]}]}}
+    expect:
+      verdict: invalid
+      diagnostics: [error unreadable-item 1]

@@ -178,3 +178,30 @@ cases:
     expect:
       exit: 0
       files: {"PRD.yaml": "# v1\ntasks:\n- title: A\n  completed: false # keep\n- title: B\n  completed: false\n"}
+
+  - name: detected-under-any-name
+    cites: [yaml-stories.read]
+    level: core
+    files:
+      site.yaml: |
+        tasks:
+        - title: Writer
+          completed: false
+    expect:
+      verdict: ready
+      task: "1"
+
+  - name: todos-of-a-named-plan
+    cites: [yaml-stories.read]
+    level: core
+    files:
+      a.plan.md: |
+        ---
+        todos:
+        - id: a
+          content: Write the rows
+          status: pending
+        ---
+    expect:
+      verdict: ready
+      task: a
