@@ -140,6 +140,8 @@ async function tryOut(page) {
     await sees(".quick-input-list .monaco-list-row.focused", choice);
     await keyboard.press("Enter");
     await page.locator(".quick-input-widget").waitFor({ state: "hidden" });
+    // A file's editor takes keys only once it has loaded.
+    if (!/^[:>]/.test(place)) await sees(`.monaco-editor.focused[data-uri$="${place}"]`);
   }
   async function hoverAt(place, text) {
     await goTo(place, /line/);
