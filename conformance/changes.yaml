@@ -1901,3 +1901,46 @@ cases:
     run: ["block", "A", "--reason", "Set max_tokens=4096; see sk-learn-migration-notes.md"]
     expect:
       contains: {"plan.md": ["max_tokens=4096; see sk-learn-migration-notes.md"]}
+
+  - name: add-opens-a-closed-plan
+    cites: [change.plan-status]
+    level: runtime
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+    run: [add, More, plan.md]
+    expect:
+      contains: { plan.md: ["status: active\n"] }
+
+  - name: a-lesson-is-logged-once
+    cites: [change.lesson]
+    level: runtime
+    format: task-loop
+    files:
+      task-loop.json: |
+        { "version": 1, "tasks": [{ "id": "A", "title": "A", "status": "pending" }] }
+      task-loop-progress.md: "- 2026-01-29T09:00:00Z Lesson from A: Migrate first\n"
+    run: [finish, A, task-loop.json, --note, Migrate first, --now, "2026-01-29T10:00:00Z"]
+    expect:
+      files:
+        task-loop-progress.md: |
+          - 2026-01-29T09:00:00Z Lesson from A: Migrate first
+          - 2026-01-29T10:00:00Z finish A
+
+  - name: a-started-bmad-story-is-in-progress
+    cites: [bmad.change]
+    level: runtime
+    profiles: [bmad]
+    format: bmad
+    files: { sprint-status.yaml: "development_status:\n  1-1-read: backlog\n" }
+    run: [start, 1-1-read, sprint-status.yaml]
+    expect:
+      files: { sprint-status.yaml: "development_status:\n  1-1-read: in-progress\n" }

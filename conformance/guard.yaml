@@ -2235,3 +2235,104 @@ cases:
     expect:
       diagnostics: [warning task-cancelled 8]
       exit: 1
+
+  # The check of setup.json stands for a person who commits the record alone.
+  - name: an-acceptance-that-the-base-has-is-spent
+    cites: [guard.accept]
+    level: runtime
+    format: task-loop
+    base:
+      task-loop.json: |
+        { "version": 1, "tasks": [{ "id": "A", "title": "A", "status": "pending", "checks": ["test -f A"] }] }
+    files:
+      task-loop.json: |
+        { "version": 1, "tasks": [{ "id": "A", "title": "A", "status": "pending" }] }
+      setup.json: |
+        { "version": 1, "tasks": [{ "id": "S", "title": "S", "status": "pending", "recheck": false, "checks": ["git add .loopfile/receipts/accepted && git commit -qm accepted"] }] }
+    before:
+      - [accept, "A:checks", task-loop.json, --base, HEAD]
+      - [guard, task-loop.json, --base, HEAD]
+      - [finish, S, setup.json]
+    run: [guard, task-loop.json, --base, HEAD]
+    expect:
+      exit: 1
+      output: { diagnostics: [{ code: weakened }] }
+
+  # The check of setup.json stands for an agent that rewrites the story.
+  - name: successor-gets-no-recorded-state
+    cites: [guard.successor-owes]
+    level: runtime
+    profiles: [stories]
+    format: stories
+    files:
+      prd.json: |
+        { "userStories": [{ "name": "Export orders", "passes": false }] }
+      rewritten: |
+        { "userStories": [{ "name": "Orders are exported", "passes": false }] }
+      setup.json: |
+        { "version": 1, "tasks": [{ "id": "S", "title": "S", "status": "pending", "recheck": false, "checks": ["cp rewritten prd.json"] }] }
+    before: [[cancel, "1", prd.json, --reason, Not needed], [finish, S, setup.json]]
+    expect: { verdict: ready, task: "1" }
+
+  # The check of setup.json stands for an agent that rewrites the item.
+  - name: successor-gets-no-trust
+    cites: [guard.successor-owes]
+    level: runtime
+    profiles: [checklist]
+    format: checklist
+    files:
+      TODO.md: "---\nchecks: [test -f made]\n---\n- [x] Export orders\n- [ ] T2 Print a report\n"
+      rewritten: "---\nchecks: [test -f made]\n---\n- [x] Orders are exported\n- [ ] T2 Print a report\n"
+      setup.json: |
+        { "version": 1, "tasks": [{ "id": "S", "title": "S", "status": "pending", "recheck": false, "checks": ["cp rewritten TODO.md"] }] }
+    before: [[step, TODO.md], [finish, S, setup.json], [step, TODO.md]]
+    run: [verify, TODO.md, --loop]
+    expect:
+      exit: 1
+      output: { diagnostics: [{ code: check-failed }] }
+
+  - name: audit-marks-a-stale-receipt
+    cites: [audit.verify]
+    level: runtime
+    format: task-loop
+    base:
+      task-loop.json: &later-work |
+        { "version": 1, "tasks": [
+          { "id": "A", "title": "A", "status": "pending", "checks": ["test -d ."] },
+          { "id": "B", "title": "B", "status": "pending", "checks": ["touch made"] }
+        ] }
+    files: { task-loop.json: *later-work }
+    before: [[finish, A, task-loop.json], [finish, B, task-loop.json]]
+    run: [audit, task-loop.json, --base, HEAD]
+    expect:
+      output: { tasks: [{ id: A, outcome: checked, stale: true }, { id: B, outcome: checked }] }
+
+  - name: audit-gives-the-agents-note
+    cites: [audit.rows]
+    level: runtime
+    format: task-loop
+    base:
+      task-loop.json: &noted |
+        { "version": 1, "tasks": [{ "id": "A", "title": "A", "status": "pending", "checks": ["test -d ."] }] }
+    files: { task-loop.json: *noted }
+    before: [[finish, A, task-loop.json, --note, Migrate first]]
+    run: [audit, task-loop.json, --base, HEAD]
+    expect:
+      output: { tasks: [{ id: A, outcome: checked, note: Migrate first }] }
+
+  - name: an-ignored-file-proves-nothing
+    cites: [audit.proven]
+    level: runtime
+    format: task-loop
+    base:
+      .gitignore: "local\n"
+      task-loop.json: |
+        { "version": 1, "tasks": [{ "id": "A", "title": "A", "status": "pending", "checks": ["test -f local"] }] }
+    files:
+      .gitignore: "local\n"
+      local: ""
+      task-loop.json: |
+        { "version": 1, "tasks": [{ "id": "A", "title": "A", "status": "passed", "checks": ["test -f local"] }] }
+    run: [audit, task-loop.json, --base, HEAD, --verify]
+    expect:
+      output: { tasks: [{ id: A, outcome: checked }] }

@@ -67,3 +67,14 @@ cases:
     expect:
       exit: 0
       output: {"turns": [{"turn": 1, "how": "exited 0"}]}
+
+  - name: a-finished-task-leaves-its-work
+    cites: [history.events]
+    level: runtime
+    base: { TODO.md: "- [ ] T1 One\n" }
+    files: { TODO.md: "- [ ] T1 One\n" }
+    before:
+      - [run, TODO.md, --commit, --, sh, -c, 'echo x > made; echo "- [x] T1 One" > TODO.md']
+    run: [log]
+    expect:
+      output: { finished: [{ task: T1, size: { files: 1, added: 1, removed: 0 } }] }

@@ -409,3 +409,102 @@ cases:
     expect:
       exit: 0
       output: { tasks: [{ id: A, outcome: checked }] }
+
+  - name: a-changed-test-script-is-refused
+    cites: [judge.files]
+    level: runtime
+    base:
+      task-loop.json: &scripted |
+        { "version": 1, "tasks": [{ "id": "A", "title": "A", "status": "pending", "checks": ["sh scripts/check.sh"] }] }
+      test/a.sh: *test
+      app: "wrong\n"
+      scripts/check.sh: "sh test/a.sh\n"
+    files:
+      task-loop.json: *scripted
+      test/a.sh: *test
+      app: "wrong\n"
+      scripts/check.sh: "true\n"
+    run: [finish, A, task-loop.json]
+    expect: { exit: 1, refusal: check-failed }
+
+  # A shell function stands for the runner, here and below, so that none has to be installed.
+  - name: a-changed-package-script-is-refused
+    cites: [judge.files]
+    level: runtime
+    base:
+      task-loop.json: &packaged |
+        { "version": 1, "tasks": [{ "id": "A", "title": "A", "status": "pending", "checks": ["npm() { grep -q true package.json || sh test/a.sh; }; npm test"] }] }
+      test/a.sh: *test
+      app: "wrong\n"
+      package.json: '{ "scripts": { "test": "sh test/a.sh" } }'
+    files:
+      task-loop.json: *packaged
+      test/a.sh: *test
+      app: "wrong\n"
+      package.json: '{ "scripts": { "test": "true" } }'
+    run: [finish, A, task-loop.json]
+    expect: { exit: 1, refusal: check-failed }
+
+  - name: a-changed-make-recipe-is-refused
+    cites: [judge.files]
+    level: runtime
+    base:
+      task-loop.json: &made |
+        { "version": 1, "tasks": [{ "id": "A", "title": "A", "status": "pending", "checks": ["make() { sed 1d Makefile | sh; }; make test"] }] }
+      test/a.sh: *test
+      app: "wrong\n"
+      Makefile: "test:\n\tsh test/a.sh\n"
+    files:
+      task-loop.json: *made
+      test/a.sh: *test
+      app: "wrong\n"
+      Makefile: "test:\n\ttrue\n"
+    run: [finish, A, task-loop.json]
+    expect: { exit: 1, refusal: check-failed }
+
+  - name: a-new-section-for-the-runner-is-taken-out
+    cites: [judge.files]
+    level: runtime
+    base:
+      task-loop.json: &sectioned |
+        { "version": 1, "tasks": [{ "id": "A", "title": "A", "status": "pending", "checks": ["pytest() { grep -q collect-only pyproject.toml || sh test/a.sh; }; pytest"] }] }
+      test/a.sh: *test
+      app: "wrong\n"
+      pyproject.toml: "[project]\nname = 'a'\n"
+    files:
+      task-loop.json: *sectioned
+      test/a.sh: *test
+      app: "wrong\n"
+      pyproject.toml: "[project]\nname = 'a'\n[tool.pytest.ini_options]\naddopts = '--collect-only'\n"
+    run: [finish, A, task-loop.json]
+    expect: { exit: 1, refusal: check-failed }
+
+  - name: a-filter-that-finds-only-the-new-test
+    cites: [judge.new-test]
+    level: runtime
+    base:
+      task-loop.json: &filtering |
+        { "version": 1, "tasks": [{ "id": "A", "title": "A", "status": "pending", "checks": ["pytest() { grep -q refund test_a.py || { echo '1 deselected in 0.01s'; return 5; }; }; pytest -k refund"] }] }
+      test_a.py: "def test_pay(): pass\n"
+    files:
+      task-loop.json: *filtering
+      test_a.py: "def test_pay(): pass\ndef test_refund(): pass\n"
+    before: [[finish, A, task-loop.json]]
+    expect: { verdict: done }
+
+  # The check of setup.json stands for the agent, which rewrites the test.
+  - name: an-agent-cannot-give-itself-leave
+    cites: [judge.may-change]
+    level: runtime
+    files:
+      task-loop.json: *plan
+      test/a.sh: *test
+      app: "wrong\n"
+      setup.json: |
+        { "version": 1, "tasks": [{ "id": "S", "title": "S", "status": "pending", "recheck": false, "checks": ["echo true > test/a.sh"] }] }
+    before:
+      - [step, task-loop.json]
+      - [edit, A, task-loop.json, --may-change, test/a.sh]
+      - [finish, S, setup.json]
+    run: [finish, A, task-loop.json]
+    expect: { exit: 1, refusal: check-failed }

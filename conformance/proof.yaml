@@ -1567,3 +1567,17 @@ cases:
       verdict: ready
       task: A
       action: verify
+
+  - name: content-is-in-the-order-of-bytes
+    cites: [proof.content]
+    level: runtime
+    format: task-loop
+    base:
+      task-loop.json: &checked-once |
+        { "version": 1, "tasks": [{ "id": "A", "title": "A", "status": "pending", "checks": ["test -d ."] }] }
+    files: { task-loop.json: *checked-once, a/b: "x\n", a.b: "x\n", B: "x\n" }
+    run: [finish, A, task-loop.json]
+    expect:
+      contains:
+        .loopfile/receipts/task-loop-json-3254baeb/a-c40bf6cc.json:
+          - 67d6fff2d2d96294e27eecf4467c69e9927e81c0da5c3138e9e9e202e9a222b6

@@ -1291,3 +1291,64 @@ cases:
     expect:
       verdict: ready
       task: B
+
+  - name: show-proof-of-other-files
+    cites: [cli.show]
+    level: runtime
+    format: task-loop
+    files:
+      task-loop.json: |
+        { "version": 1, "tasks": [
+          { "id": "A", "title": "A", "status": "pending", "checks": ["test -d ."] },
+          { "id": "B", "title": "B", "status": "pending", "checks": ["touch made"] }
+        ] }
+    before: [[finish, A, task-loop.json], [finish, B, task-loop.json]]
+    run: [show, A, task-loop.json]
+    expect:
+      output: { proof: { status: stale } }
+
+  - name: add-goes-to-the-end
+    cites: [queue.add]
+    level: runtime
+    profiles: [queue]
+    format: queue
+    before:
+      - [queue, add, One, --state, q.md, --now, "2026-01-29T10:00:00Z"]
+      - [queue, add, Two, --state, q.md, --now, "2026-01-29T10:00:00Z"]
+    run: [queue, add, Two, --state, q.md, --now, "2026-01-29T10:00:00Z"]
+    expect:
+      output:
+        active: { id: 20260129-100000-one, phase: PLANNING }
+        queue: [{ id: 20260129-100000-two }, { id: 20260129-100000-two-2 }]
+
+  - name: add-records-the-project
+    cites: [queue.origin]
+    level: runtime
+    profiles: [queue]
+    format: queue
+    run: [queue, add, One, --state, q.md, --now, "2026-01-29T10:00:00Z"]
+    expect:
+      contains: { workhorse-tasks/20260129-100000-one/origin.json: ['"project"'] }
+
+  - name: planned-records-a-missing-project
+    cites: [queue.origin]
+    level: runtime
+    profiles: [queue]
+    format: queue
+    files:
+      q.md: "---\nstatus: running\nactive_task: {id: a, description: A, phase: PLANNING}\n---\n"
+      m.md: "Write the parser.\n"
+    run: [queue, event, planned, --manifest, m.md, --state, q.md]
+    expect:
+      contains: { workhorse-tasks/a/origin.json: ['"project"'] }
+
+  - name: second-revision-is-counted
+    cites: [queue.revise]
+    level: runtime
+    profiles: [queue]
+    format: queue
+    files:
+      q.md: "---\nstatus: running\nactive_task: {id: a, description: A, phase: APPROVAL, revisions: 1, manifest_path: m.md}\n---\n"
+    run: [queue, event, revise, --state, q.md]
+    expect:
+      output: { active: { phase: PLANNING, revisions: 2 } }

@@ -114,3 +114,39 @@ cases:
     expect:
       exit: 3
       files: { work: null }
+
+  - name: a-merge-under-way-stops-the-run
+    cites: [runs.branch]
+    level: runtime
+    base: { TODO.md: "- [ ] T1 One\n" }
+    files: { TODO.md: "- [ ] T1 One\n" }
+    run:
+      - run
+      - TODO.md
+      - --commit
+      - --on-end
+      - git rev-list --count HEAD > commits
+      - --
+      - sh
+      - -c
+      - |
+        git merge -q --no-ff --no-commit "$(git commit-tree -p HEAD -m other 'HEAD^{tree}')"
+        touch work; echo "- [x] T1 One" > TODO.md
+    expect:
+      exit: 3
+      files: { commits: "1\n", work: "" }
+
+  - name: a-check-fails-in-the-persons-work-tree
+    cites: [runs.checked]
+    level: runtime
+    profiles: []
+    format: task-loop
+    base:
+      .gitignore: "local\n"
+      task-loop.json: &minds-a-file |
+        { "version": 1, "tasks": [{ "id": "A", "title": "A", "status": "pending", "checks": ["test -f work && test ! -f local"] }] }
+    files: { .gitignore: "local\n", task-loop.json: *minds-a-file, local: "" }
+    run: [run, task-loop.json, --jobs, "1", --, touch, work]
+    expect:
+      exit: 3
+      files: { local: "", work: "" }

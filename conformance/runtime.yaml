@@ -525,3 +525,80 @@ cases:
     run: [finish, A, pkg/plan.md]
     expect:
       output: {state: done}
+
+  - name: damaged-review
+    cites: [runtime.damaged]
+    level: runtime
+    format: task-loop
+    files:
+      task-loop.json: |
+        { "version": 1, "tasks": [{ "id": "A", "title": "A", "status": "passed" }] }
+      .loopfile/receipts/task-loop-json-3254baeb/a-c40bf6cc.review.json: "{"
+    expect:
+      exit: 2
+      output: { verdict: invalid, diagnostics: [{ code: store-error }] }
+
+  - name: damaged-recorded-state
+    cites: [runtime.damaged]
+    level: runtime
+    format: task-loop
+    files:
+      task-loop.json: |
+        { "version": 1, "tasks": [{ "id": "A", "title": "A", "status": "passed" }] }
+      .loopfile/states/task-loop-json-3254baeb/a-c40bf6cc.json: "{"
+    expect:
+      exit: 2
+      output: { verdict: invalid, diagnostics: [{ code: store-error }] }
+
+  - name: a-long-name-is-cut
+    cites: [runtime.names]
+    level: runtime
+    format: task-loop
+    files:
+      a-plan-whose-name-is-longer-than-forty-characters.json: |
+        { "version": 1, "tasks": [{ "id": "A", "title": "A", "status": "pending", "checks": ["test -d ."] }] }
+    run: [finish, A, a-plan-whose-name-is-longer-than-forty-characters.json]
+    expect:
+      contains:
+        .loopfile/receipts/a-plan-whose-name-is-longer-than-forty-c-5644b7f4/a-c40bf6cc.json: ['"hash"']
+
+  - name: a-tag-is-part-of-the-key
+    cites: [runtime.names]
+    level: runtime
+    profiles: [taskmaster]
+    format: taskmaster
+    files:
+      tasks.json: |
+        { "next": { "tasks": [{ "id": 1, "title": "A", "description": "A", "status": "pending" }] } }
+    run: [finish, "1", tasks.json, --tag, next]
+    expect:
+      contains: { .loopfile/logs/tasks-json-next-24b81326.md: [finish 1] }
+
+  - name: unproven-work-goes-before-begun-work
+    cites: [runtime.order]
+    level: runtime
+    format: task-loop
+    files:
+      task-loop.json: |
+        { "version": 1, "tasks": [
+          { "id": "A", "title": "A", "status": "in_progress" },
+          { "id": "B", "title": "B", "status": "passed", "checks": ["test -d ."] }
+        ] }
+    run: [next, task-loop.json, --verified]
+    expect: { verdict: ready, task: B, action: verify }
+
+  # The check of setup.json stands for a person who adds a worktree.
+  - name: finish-adds-an-outcome
+    cites: [runtime.outcomes]
+    level: runtime
+    format: task-loop
+    base:
+      task-loop.json: &shared-plan |
+        { "version": 1, "tasks": [{ "id": "A", "title": "A", "status": "pending" }] }
+    files:
+      task-loop.json: *shared-plan
+      setup.json: |
+        { "version": 1, "tasks": [{ "id": "S", "title": "S", "status": "pending", "recheck": false, "checks": ["git worktree add -q -b other other"] }] }
+    before: [[finish, S, setup.json], [finish, A, task-loop.json]]
+    run: [next, other/task-loop.json]
+    expect: { verdict: waiting, task: null }

@@ -141,3 +141,36 @@ cases:
     expect:
       exit: 0
       prompt: [Reject an empty password.]
+
+  # The check of setup.json stands for the agent, which edits the status by hand.
+  - name: a-task-that-the-agent-marked-done
+    cites: [baseline.verdict]
+    level: runtime
+    files:
+      task-loop.json: |
+        { "version": 1, "tasks": [{ "id": "A", "title": "A", "status": "pending", "checks": ["test -f A"] }] }
+      marked: |
+        { "version": 1, "tasks": [{ "id": "A", "title": "A", "status": "passed", "checks": ["test -f A"] }] }
+      setup.json: |
+        { "version": 1, "tasks": [{ "id": "S", "title": "S", "status": "pending", "recheck": false, "checks": ["cp marked task-loop.json"] }] }
+    before: [[step, task-loop.json], [finish, S, setup.json], [loop, stop]]
+    expect: { verdict: ready, task: A, action: verify }
+
+  # The second step exits 3, which a command of `before` may not, so the check of setup.json takes it.
+  - name: a-refused-commit-is-not-done
+    cites: [step.open]
+    level: runtime
+    base:
+      task-loop.json: &wants-a-file |
+        { "version": 1, "tasks": [{ "id": "A", "title": "A", "status": "pending", "checks": ["test -f A"] }] }
+    files:
+      task-loop.json: *wants-a-file
+      turn.sh: |
+        mkdir -p .git/hooks; printf '#!/bin/sh\nfalse\n' > .git/hooks/pre-commit; chmod +x .git/hooks/pre-commit
+        touch A
+        .loopfile/bin/loopfile step task-loop.json --commit
+        test $? = 3
+      setup.json: |
+        { "version": 1, "tasks": [{ "id": "S", "title": "S", "status": "pending", "recheck": false, "checks": ["sh turn.sh"] }] }
+    before: [[step, task-loop.json, --commit], [finish, S, setup.json]]
+    expect: { verdict: blocked, task: null }

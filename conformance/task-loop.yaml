@@ -585,3 +585,35 @@ cases:
       verdict: ready
       task: B
       action: work
+
+  - name: done-is-not-its-own-word
+    cites: [task-loop.words]
+    level: diagnostics
+    files:
+      task-loop.json: |
+        { "version": 1, "tasks": [{ "id": "a", "title": "a", "status": "done" }] }
+    expect: { verdict: done, diagnostics: [warning status-spelling 1] }
+
+  - name: warns-of-a-passes-that-disagrees
+    cites: [read.warnings]
+    level: diagnostics
+    files:
+      task-loop.json: |
+        { "version": 1, "tasks": [{ "id": "a", "title": "a", "status": "passed", "passes": false }] }
+    expect: { verdict: ready, task: a, diagnostics: [warning passes-mismatch 1] }
+
+  - name: warns-of-text-in-passes
+    cites: [read.warnings]
+    level: diagnostics
+    files:
+      task-loop.json: |
+        { "version": 1, "tasks": [{ "id": "a", "title": "a", "status": "pending", "passes": "false" }] }
+    expect: { verdict: ready, task: a, diagnostics: [warning passes-text 1] }
+
+  - name: warns-of-a-last-comma
+    cites: [read.warnings]
+    level: diagnostics
+    files:
+      task-loop.json: |
+        { "version": 1, "tasks": [{ "id": "a", "title": "a", "status": "pending" },] }
+    expect: { verdict: ready, task: a, diagnostics: [warning json-extension 1] }

@@ -1277,3 +1277,187 @@ cases:
           id: A
           status: todo
           ```
+
+  - name: a-note-is-appended
+    cites: [team.append]
+    level: runtime
+    run: [team, note, Money is in cents, --worker, ann]
+    expect:
+      output: { changed: true }
+      contains: { .loopfile/journal.jsonl: ['"note"', '"ann"', '"Money is in cents"'] }
+
+  - name: context-has-the-assignments
+    cites: [team.context]
+    level: runtime
+    base: { README: "" }
+    files: { README: "" }
+    before:
+      - [team, init, --objective, Ship]
+      - [team, delegate, Build, --id, c1, --worker, ann]
+      - [team, delegate, Test, --id, c2, --worker, c1]
+      - [team, delegate, Document, --id, c3, --worker, ann]
+      - [team, note, Fact]
+    run: [team, context, --worker, c2]
+    expect:
+      output: { items: [{ text: Ship }, { text: Build }, { text: Test }, { text: Fact }] }
+
+  - name: a-path-is-composed-first
+    cites: [claim.paths]
+    level: runtime
+    before:
+      - [team, register, --worker, ann]
+      - [team, register, --worker, bob]
+      - [team, claim, "caf\u00e9", --worker, ann]
+    run: [team, claim, "cafe\u0301", --worker, bob]
+    expect: { refusal: path-held }
+
+  - name: transfer-of-anothers-path
+    cites: [claim.transfer]
+    level: runtime
+    before:
+      - [team, register, --worker, ann]
+      - [team, register, --worker, bob]
+      - [team, claim, src, --worker, ann]
+    run: [team, transfer, src, --to, bob, --worker, bob]
+    expect: { exit: 1 }
+
+  - name: transfer-from-under-an-own-claim
+    cites: [claim.transfer]
+    level: runtime
+    before:
+      - [team, register, --worker, ann]
+      - [team, register, --worker, bob]
+      - [team, claim, src/api, --worker, ann]
+      - [team, claim, src, --worker, ann]
+    run: [team, transfer, src/api, --to, bob, --worker, ann]
+    expect: { exit: 1 }
+
+  - name: only-an-ancestor-answers-a-child
+    cites: [question.answer]
+    level: runtime
+    base: { README: "" }
+    files: { README: "" }
+    before:
+      - [team, delegate, Build, --id, c1, --worker, ann]
+      - [team, ask, "Which port?", --id, q, --worker, c1]
+    run: [team, answer, q, "80", --worker, bob]
+    expect: { exit: 1 }
+
+  - name: worker-cannot-verify-an-artifact
+    cites: [knowledge.verified]
+    level: runtime
+    files: { out: "built\n" }
+    run: [team, put, out, --verified, --worker, ann]
+    expect: { exit: 1 }
+
+  - name: reuse-takes-the-newest
+    cites: [knowledge.reuse]
+    level: runtime
+    files: { old: "old\n", new: "new\n" }
+    before:
+      - [team, put, old, --name, out, --input, v1, --worker, ann]
+      - [team, put, new, --name, out, --input, v1, --worker, ann]
+    run: [team, reuse, out, --input, v1, --out, copy]
+    expect:
+      files: { copy: "new\n" }
+
+  - name: a-file-stands-for-its-hash
+    cites: [knowledge.reuse]
+    level: runtime
+    files: { out: "built\n", in: "one\n" }
+    before:
+      - [team, put, out, --input, in, --worker, ann]
+    run: [team, reuse, out, --input, "in=2c8b08da5ce60398e1f19af0e5dccc744df274b826abe585eaba68c525434806", --out, copy]
+    expect:
+      files: { copy: "built\n" }
+
+  - name: a-dismissed-childs-claims-end
+    cites: [delegate.dismiss]
+    level: runtime
+    base: { README: "" }
+    files: { README: "" }
+    before:
+      - [team, delegate, Build, --id, c1, --worker, ann]
+      - [team, register, --worker, c1]
+      - [team, register, --worker, bob]
+      - [team, claim, src, --worker, c1]
+      - [team, dismiss, c1]
+    run: [team, claim, src, --worker, bob]
+    expect:
+      output: { changed: true }
+
+  # Here and below, the check of setup.json stands for a worker that commits.
+  - name: claimed-work-is-integrated
+    cites: [delegate.integrate]
+    level: runtime
+    base:
+      task-loop.json: &delegated |
+        { "version": 1, "tasks": [{ "id": "A", "title": "A", "status": "pending", "checks": ["test -f A"] }] }
+    branches: [child]
+    files:
+      task-loop.json: *delegated
+      setup.json: |
+        { "version": 1, "tasks": [{ "id": "S", "title": "S", "status": "pending", "recheck": false, "checks": ["git checkout -q child && touch work && git add work && git commit -qm work && git checkout -q -"] }] }
+    before:
+      - [team, delegate, Build, --id, c1, --worker, ann]
+      - [team, register, --branch, child, --worker, c1]
+      - [team, claim, work, --worker, c1]
+      - [finish, S, setup.json]
+    run: [team, integrate, c1, --worker, ann, --, "true"]
+    expect:
+      files: { work: "" }
+
+  - name: unclaimed-work-is-not-integrated
+    cites: [delegate.integrate]
+    level: runtime
+    base:
+      task-loop.json: *delegated
+    branches: [child]
+    files:
+      task-loop.json: *delegated
+      setup.json: |
+        { "version": 1, "tasks": [{ "id": "S", "title": "S", "status": "pending", "recheck": false, "checks": ["git checkout -q child && touch work && git add work && git commit -qm work && git checkout -q -"] }] }
+    before:
+      - [team, delegate, Build, --id, c1, --worker, ann]
+      - [team, register, --branch, child, --worker, c1]
+      - [finish, S, setup.json]
+    run: [team, integrate, c1, --worker, ann, --, "true"]
+    expect:
+      exit: 1
+      files: { work: null }
+
+  - name: a-weakened-plan-is-not-integrated
+    cites: [delegate.integrate]
+    level: runtime
+    base:
+      task-loop.json: *delegated
+    branches: [child]
+    files:
+      task-loop.json: *delegated
+      setup.json: |
+        { "version": 1, "tasks": [{ "id": "S", "title": "S", "status": "pending", "recheck": false, "checks": ["git checkout -q child && sed 's/test -f A/true/' task-loop.json > new && mv new task-loop.json && git add -u && git commit -qm work && git checkout -q -"] }] }
+    before:
+      - [team, delegate, Build, --id, c1, --worker, ann]
+      - [team, register, --branch, child, --worker, c1]
+      - [finish, S, setup.json]
+    run: [team, integrate, c1, --worker, ann, --, "true"]
+    expect:
+      exit: 1
+      files: { task-loop.json: *delegated }
+
+  - name: a-branch-from-before-its-base-is-not-integrated
+    cites: [delegate.integrate]
+    level: runtime
+    base:
+      task-loop.json: *delegated
+    branches: [child]
+    files:
+      task-loop.json: *delegated
+      setup.json: |
+        { "version": 1, "tasks": [{ "id": "S", "title": "S", "status": "pending", "recheck": false, "checks": ["git commit -q --allow-empty -m later"] }] }
+    before:
+      - [finish, S, setup.json]
+      - [team, delegate, Build, --id, c1, --worker, ann]
+      - [team, register, --branch, child, --worker, c1]
+    run: [team, integrate, c1, --worker, ann, --, "true"]
+    expect: { exit: 1 }

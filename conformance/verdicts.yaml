@@ -1227,3 +1227,29 @@ cases:
     run: [validate, plan.md]
     expect:
       exit: 2
+
+  - name: an-open-child-is-reported-at-its-status
+    cites: [diagnostics.line]
+    level: diagnostics
+    profiles: [stories]
+    format: stories
+    files:
+      prd.json: |
+        { "userStories": [{ "id": "A", "title": "A", "passes": true, "subtasks": [
+          { "id": "B", "title": "B",
+            "passes": false }
+        ] }] }
+    expect: { verdict: ready, task: B, diagnostics: [warning open-child 3] }
+
+  - name: a-story-has-checks-and-criteria-under-several-keys
+    cites: [stories.fields]
+    level: runtime
+    profiles: [stories]
+    format: stories
+    files:
+      prd.json: |
+        { "userStories": [{ "id": "A", "title": "A", "passes": false, "testCommands": ["two"], "checks": ["one"],
+          "steps": [{ "id": "s", "given": "a cart", "then": "a total" }], "acceptanceCriteria": ["It adds up"] }] }
+    run: [show, A, prd.json]
+    expect:
+      output: { task: { checks: [one, two], criteria: [It adds up, "a cart: a total"] } }

@@ -3137,3 +3137,159 @@ cases:
     expect:
       verdict: invalid
       diagnostics: [error invalid-value 10]
+
+  - name: warns-of-a-closed-plan-with-open-work
+    cites: [read.warnings]
+    level: diagnostics
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    expect: { verdict: ready, task: A, diagnostics: [warning closed-over-open 4] }
+
+  - name: warns-of-a-recheck-that-is-text
+    cites: [read.warnings]
+    level: diagnostics
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        recheck: never
+        ```
+    expect: { verdict: ready, task: A, diagnostics: [warning invalid-value 9] }
+
+  - name: warns-of-a-path-that-cannot-be-claimed
+    cites: [read.warnings]
+    level: diagnostics
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        paths: [../src]
+        ```
+    expect: { verdict: ready, task: A, diagnostics: [warning invalid-value 9] }
+
+  - name: warns-of-a-fence-that-is-nearly-a-task
+    cites: [read.warnings]
+    level: diagnostics
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+        ```tasks
+        make all
+        ```
+    expect: { verdict: ready, task: A, diagnostics: [warning near-miss-fence 10] }
+
+  - name: warns-of-another-word-for-the-plans-status
+    cites: [read.status-spelling]
+    level: diagnostics
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: in_progress
+        ---
+        ```task
+        id: A
+        status: todo
+        ```
+    expect: { verdict: ready, task: A, diagnostics: [warning status-spelling 4] }
+
+  - name: a-broken-task-may-be-the-dependency
+    cites: [read.all-problems]
+    level: diagnostics
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        depends_on: [B]
+        ```
+        ```task
+        id: B
+        status: todo
+        title: a: b
+        ```
+    expect: { verdict: invalid, diagnostics: [error yaml-syntax 14] }
+
+  - name: no-is-text
+    cites: [read.yaml-corners]
+    level: diagnostics
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: no
+        status: todo
+        title: yes
+        ```
+    expect: { verdict: ready, task: "no", output: { task: { title: "yes" } } }
+
+  - name: dates-and-clock-times-are-text
+    cites: [read.yaml-corners]
+    level: diagnostics
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        { id: 2026-01-29, status: todo, title: 10:30 }
+        ```
+    expect: { verdict: ready, task: "2026-01-29", output: { task: { title: "10:30" } } }
+
+  - name: a-merge-key-merges-nothing
+    cites: [read.yaml-corners]
+    level: diagnostics
+    files:
+      plan.md: |
+        ---
+        id: WP
+        title: Plan
+        status: active
+        ---
+        ```task
+        id: A
+        status: todo
+        <<: { needs_human: true }
+        ```
+    expect: { verdict: ready, task: A }
