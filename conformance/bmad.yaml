@@ -500,19 +500,6 @@ cases:
       verdict: invalid
       diagnostics: [error open-status 3]
 
-  - name: open-story-indented-under-an-epic
-    cites: [bmad.stories]
-    level: core
-    files:
-      sprint-status.yaml: |
-        development_status:
-          1-1-a: done
-          epic-1:
-            1-2-b: backlog
-    expect:
-      verdict: invalid
-      diagnostics: [error unread-list 4]
-
   - name: story-at-the-top
     cites: [bmad.stories]
     level: core

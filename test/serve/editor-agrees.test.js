@@ -257,6 +257,7 @@ describe("hints", () => {
   const queue = (head) => `---\nstatus: running\n${head}\n---\n`;
   test.each([
     ["prd.json", stories("|"), "acceptanceCriteria", "id"],
+    ["prd.json", stories("|"), "depends_on", "dependsOn"],
     ["prd.json", stories('"status": |'), '"cancelled"', "id"],
     ["prd.json", stories('"depends_on": ["|"]'), '"A"', '"B"'],
     [".loopfile/settings.json", '{ "run": { "agent": | } }', '"codex"', "checks"],

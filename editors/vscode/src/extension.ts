@@ -1,4 +1,4 @@
-import { commands, type ExtensionContext, workspace } from "vscode";
+import { CompletionItemKind, commands, type ExtensionContext, workspace } from "vscode";
 import { LanguageClient, type Middleware, TransportKind } from "vscode-languageclient/node";
 import { goToNextTask, newPlan } from "./commands.ts";
 import { Problems } from "./problems.ts";
@@ -19,6 +19,15 @@ export async function activate(context: ExtensionContext): Promise<void> {
   const problems = new Problems();
   const middleware: Middleware = {
     handleDiagnostics: (uri, diagnostics) => problems.set(uri, diagnostics),
+    // VS Code completes the keys and words of a file that names its schema, but not its dependencies.
+    async provideCompletionItem(document, position, context, token, next) {
+      const items = await next(document, position, context, token);
+      const hasSchema =
+        document.languageId.startsWith("json") && document.getText().includes('"$schema"');
+      return hasSchema && Array.isArray(items)
+        ? items.filter(({ kind }) => kind === CompletionItemKind.Reference)
+        : items;
+    },
   };
   const client = new LanguageClient("loopfile", "Loopfile", server, {
     documentSelector,

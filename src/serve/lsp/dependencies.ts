@@ -81,3 +81,8 @@ export function candidatesForTask(opened: OpenDocument, id: string): Candidate[]
     ),
   ];
 }
+
+/** Editors sort by this, and would otherwise put the tasks of other plans first. */
+export function sortTextAt(index: number): string {
+  return String(index).padStart(6, "0");
+}

@@ -1,5 +1,5 @@
 import { findNodeAtLocation, getLocation, getNodeValue, parseTree } from "jsonc-parser";
-import { getLanguageService, type JSONSchema } from "vscode-json-languageservice";
+import { getLanguageService } from "vscode-json-languageservice";
 import {
   type CompletionItem,
   CompletionItemKind,
@@ -8,7 +8,8 @@ import {
 } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { DEPENDENCY_KEYS } from "../../checker/formats/common/task-fields.ts";
-import { candidatesForTask } from "./dependencies.ts";
+import { isMapping } from "../../checker/syntax/data.ts";
+import { candidatesForTask, sortTextAt } from "./dependencies.ts";
 import type { OpenDocument } from "./opened.ts";
 import { schemaNamed } from "./schemas.ts";
 
@@ -20,11 +21,16 @@ export function isJson({ format, file }: OpenDocument): boolean {
   return format ? format.syntax === "json" : /\.jsonc?$/i.test(file);
 }
 
+/** Another spelling of a key is explained, but not offered. */
+function hidingAliases(_key: string, value: unknown): unknown {
+  return isMapping(value) && value.$comment === "alias" ? { ...value, doNotSuggest: true } : value;
+}
+
 function parse({ uri, source, schema }: OpenDocument) {
-  const own = (schemaNamed(schema) ?? {}) as JSONSchema;
+  const text = JSON.stringify(schemaNamed(schema) ?? {}, hidingAliases);
   // Whatever address the file gives as its $schema, nothing is fetched.
-  const service = getLanguageService({ schemaRequestService: async () => JSON.stringify(own) });
-  service.configure({ schemas: [{ uri: "loopfile:own", fileMatch: ["*"], schema: own }] });
+  const service = getLanguageService({ schemaRequestService: async () => text });
+  service.configure({ schemas: [{ uri: "loopfile:own", fileMatch: ["*"] }] });
   const document = TextDocument.create(uri, "json", 0, source.text);
   return { service, document, tree: service.parseJSONDocument(document) };
 }
@@ -65,7 +71,8 @@ function dependencyCompletions(
   const end = { ...position, character: start.character + (previousNode?.length ?? 0) };
   return candidatesForTask(opened, String(keyOfTask("id")))
     .filter(({ name }) => !listed.includes(name))
-    .map(({ name, detail }) => ({
+    .map(({ name, detail }, index) => ({
+      sortText: sortTextAt(index),
       label: JSON.stringify(name),
       kind: CompletionItemKind.Reference,
       detail,

@@ -3,7 +3,7 @@ import { hintsOf } from "../../checker/editors/registry.ts";
 import { renderYaml } from "../../checker/editors/syntax/yaml-render.ts";
 import { DEPENDENCY_KEYS } from "../../checker/formats/common/task-fields.ts";
 import type { Span } from "../../checker/syntax/fault.ts";
-import { candidatesForPlan, candidatesForTask } from "./dependencies.ts";
+import { candidatesForPlan, candidatesForTask, sortTextAt } from "./dependencies.ts";
 import { type OpenDocument, tasksIn } from "./opened.ts";
 import { branchesOf, type Schema, schemaNamed, wordsOf } from "./schemas.ts";
 
@@ -87,8 +87,9 @@ export function yamlCompletionsAt(
     end: position,
   };
   const space = word === "" && /[:-]$/.test(typed) ? " " : "";
-  return choicesIn(context, opened).map(({ text, ...item }) => ({
+  return choicesIn(context, opened).map(({ text, ...item }, index) => ({
     ...item,
+    sortText: sortTextAt(index),
     textEdit: { range, newText: space + text },
   }));
 }
