@@ -77,8 +77,10 @@ export async function examine(
   if ("failure" in outcome || outcome.review) return outcome;
 
   const old = reviewOf(loaded, task.id);
-  const isOldMoot = old && task.state !== "done" && isUndone(old, subject, tree);
-  const standing = { ...outcome, review: isOldMoot ? null : undefined };
+  const isReopened = old && task.state !== "done";
+  const isOldMoot = isReopened && isUndone(old, subject, tree);
+  const renewed = isReopened ? renewedReview(old, options.reason) : undefined;
+  const standing = { ...outcome, review: isOldMoot ? null : renewed };
   if (!isIdle) return standing;
   const { reason } = options;
   if (reason === undefined) {
@@ -106,6 +108,15 @@ function hasUntriedTests({ loaded, task, baseline }: Examined, tree: WorkTree): 
   if (!baseline || baseline.files.originals.left || !hasChecks(loaded.plan, task)) return false;
   const changes = hashOfChanges(baseline.files.originals.files, marksIn(tree.view([loaded])));
   return changes !== undefined && receiptOf(loaded, task)?.tried !== changes;
+}
+
+/**
+ * For a task that is finished again with its changed tests still in place. A review that is older than
+ * the loop would be taken to be about another change, and the task would be refused for this one.
+ */
+function renewedReview(old: ReviewFacts, reason: string | undefined): ReviewFacts {
+  const { cause, summary, files, diff, acceptedAt } = old;
+  return { cause, reason: reason ?? old.reason, summary, files, diff, acceptedAt };
 }
 
 /** Whether all that a review is about is as it was. */

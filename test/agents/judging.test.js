@@ -221,6 +221,25 @@ test.each([[["--commit"]], [["--jobs", "1"]]])(
   },
 );
 
+test.each([[[]], [["--commit"]], [["--jobs", "2"]]])(
+  "with %j, a task that is sent back and keeps its change awaits a person again",
+  (flags) => {
+    const first = task("A", "todo", "checks: test -f A");
+    const box = sandbox({ ...FILES, "plan.md": plan(first, checked) }).commit();
+    const script = (reason) =>
+      `date +%N > $LOOPFILE_TASK; [ $LOOPFILE_TASK = A ] || { ${WEAKEN}; }; loopfile finish $LOOPFILE_TASK --reason ${reason}`;
+    expect(run(box, script("Moot"), ...flags).exit).toBe(3);
+    box.run(["reopen", "B", "--reason", "Think again"]);
+    expect(run(box.commit(), script("Still"), ...flags)).toMatchObject({
+      exit: 3,
+      iterations: 1,
+      reasons: [expect.stringMatching(/^B awaits a person.*Still/)],
+    });
+    box.run("accept B");
+    expect(box.run("check-done").exit).toBe(0);
+  },
+);
+
 test("a run on one task keeps the original tests for the next run", () => {
   const box = sandbox({
     ...FILES,
