@@ -1,5 +1,6 @@
-import { chmodSync } from "node:fs";
+import { chmodSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { TextDocument } from "vscode-languageserver-textdocument";
 import { plan, sandbox, task, until } from "../support/index.js";
 import { editorIn } from "./lsp-client.js";
 
@@ -189,6 +190,21 @@ describe("problems", () => {
     expect(editor.problemsOf(name)).toEqual([]);
   });
 
+  test("a task's file that was moved, or is new, is still read with its tree", async () => {
+    const files = {
+      "tasks/pending/a.md": "---\nid: a\ntitle: A\n---\n",
+      "tasks/pending/b.md": "---\n---\n",
+    };
+    const { box, editor, report } = await opened(files, "tasks/pending/a.md");
+    box.run("finish a");
+    expect(await report()).toEqual({ ...checkDone(box, "tasks"), verdict: "ready" });
+    expect(editor.problemsOf("tasks/pending/a.md")).toEqual([]);
+    expect(
+      (await editor.open("tasks/pending/c.md", "---\nid: c\ndepends_on: b\n---\n")).diagnostics,
+    ).toEqual([]);
+    expect((await editor.open("tasks/pending/d.md", "# D\n")).diagnostics).toHaveLength(1);
+  });
+
   test.each([
     ["forge-worker-loop.json", '{ "agent": "anvil", "idle_count": 0 }', []],
     ["forge-worker-loop.json", '{ "agent": "anvil", "idle_count": "x" }', ["invalid-value"]],
@@ -315,6 +331,44 @@ describe("hints", () => {
       range: { start: { line } },
     });
     expect((await ask("hover")).contents.value).toMatch(hover);
+  });
+
+  test.each([
+    [named("A", "\ndepends_on: [|]", task("T")), ["S"]],
+    [named("A", "", task("T", "todo", "depends_on: [|]")), ["S#orders", "Z#free"]],
+    [named("A", "", task("T", "todo", "depends_on: [|")), ["S#orders", "Z#free"]],
+  ])("nor is what waits for one of its tasks offered", async (text, labels) => {
+    const other = named(
+      "Z",
+      "",
+      task("free"),
+      task("y", "todo", "depends_on: A#T"),
+      task("z", "todo", "depends_on: y"),
+    );
+    const files = { ...FOLDER, "workplans/z.md": other };
+    expect(await (await opened(files, "workplans/a.md", text)).labels()).toEqual(labels);
+  });
+
+  test.each([
+    [plan(task("A", "d|one")), "todo", plan(task("A", "todo"))],
+    [plan(task("A")).replace("status: todo", "sta|tus: todo"), "status", plan(task("A"))],
+    [
+      `${plan(task("A"))}|`,
+      "task",
+      expect.stringMatching(/## (\S+): Title\n\n```task\nid: \1\n[^$]*$/),
+    ],
+  ])("a completion replaces the whole word, with plain text", async (text, label, result) => {
+    const { ask, document } = await opened({}, "plan.md", text);
+    const { textEdit } = (await ask("completion")).find((item) => item.label === label);
+    expect(TextDocument.applyEdits(document, [textEdit])).toEqual(result);
+  });
+
+  test("a jump stays behind the link through which the project was opened", async () => {
+    const box = sandbox(FOLDER).commit();
+    symlinkSync(box.dir, box.path("../link"));
+    const text = named("A", "\ndepends_on: |S", task("T"));
+    const { ask } = await (await editorIn(box)).open("../link/workplans/a.md", text);
+    expect((await ask("definition")).uri).toMatch(/\/link\/workplans\/s\.md$/);
   });
 
   test("a task says who works on it, and why it awaits a person", async () => {

@@ -71,3 +71,22 @@ function proseCompletions(
     },
   ];
 }
+
+/** For a client that would insert a snippet's `$1` as it stands. */
+export function withoutSnippet(item: CompletionItem): CompletionItem {
+  if (item.insertTextFormat !== InsertTextFormat.Snippet || !item.textEdit) return item;
+  const defaults = new Map<string, string>();
+  const newText = item.textEdit.newText.replace(
+    /\\(?<escaped>[$}\\])|\$(?<stop>\d+)|\$\{(?<place>\d+):?(?<text>(?:\\.|[^\\}])*)\}/g,
+    (_whole, escaped?: string, stop?: string, place?: string, text = "") => {
+      if (place) defaults.set(place, text.replace(/\\(.)/g, "$1"));
+      return escaped ?? defaults.get(stop ?? place ?? "") ?? "";
+    },
+  );
+  return {
+    ...item,
+    insertText: newText,
+    insertTextFormat: InsertTextFormat.PlainText,
+    textEdit: { ...item.textEdit, newText },
+  };
+}

@@ -65,7 +65,11 @@ function dependencyCompletions(
     const node = findNodeAtLocation(tree, [...path.slice(0, depth), key]);
     return node && getNodeValue(node);
   };
-  const listed = [keyOfTask(path[depth] as string)].flat().map(String);
+  // The word under the cursor is being replaced, so it does not count as listed.
+  const listed = [keyOfTask(path[depth] as string)]
+    .flat()
+    .filter((name) => name !== previousNode?.value)
+    .map(String);
   const before = previousNode ? offset - previousNode.offset : 0;
   const start = { ...position, character: position.character - before };
   const end = { ...position, character: start.character + (previousNode?.length ?? 0) };

@@ -1,5 +1,5 @@
 import { dirname, resolve } from "node:path";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Location, Position, Range } from "vscode-languageserver";
 import type { Answer } from "../../actions/ask.ts";
 import { askVerdict } from "../../actions/verdict.ts";
@@ -11,9 +11,10 @@ import { emptyPlan, type Plan, type Task } from "../../checker/model/plan.ts";
 import type { Source } from "../../checker/syntax/source.ts";
 import { faultsOfSettings } from "../../loop/run/settings-faults.ts";
 import { type Call, callOf } from "../../store/call.ts";
+import { treeAbove } from "../../store/discover.ts";
 import { settingsFile } from "../../store/root.ts";
 import { projectOfPlanIn } from "../../store/targets.ts";
-import { pathFrom } from "../../system/files.ts";
+import { attempt, pathFrom, realPath, statOf } from "../../system/files.ts";
 import { type FileSettings, isPlanFile } from "./plan-files.ts";
 import { schemaNamed } from "./schemas.ts";
 
@@ -63,10 +64,13 @@ export function open(
     return { ...common, answer: undefined, format: null, schema: "settings", diagnostics };
   }
   if (!isPlanFile({ file, project, alone }, settings, call)) return undefined;
-  const answer = askVerdict([path], call);
+  // A task's file that is not on disk has been moved by a loop, or is new. Its tree is still its plan.
+  const treeWithout = statOf(file) ? undefined : treeAbove(file);
+  const answer = askVerdict([treeWithout ? pathFrom(project.root, treeWithout.file) : path], call);
   const [loaded] = answer.loaded;
   const format = loaded?.format ?? alone.format;
-  const { diagnostics } = answer.decision;
+  const own = treeWithout && read(path, text, { format: treeWithout.kind }).plan.diagnostics;
+  const diagnostics = [...answer.decision.diagnostics, ...(own ?? [])];
   // That a state file has no verdict is no fault of the file.
   const faults = diagnostics.filter(({ code }) => code !== "not-a-plan");
   return {
@@ -94,8 +98,18 @@ export function tasksIn(opened: OpenDocument): readonly Task[] {
 }
 
 export function locationOf(opened: OpenDocument, place: Place): Location {
-  const uri = isHere(opened, place) ? opened.uri : pathToFileURL(fileOfPlace(opened, place)).href;
-  return { uri, range: rangeOf(place) };
+  const file = fileOfPlace(opened, place);
+  return {
+    uri: file === opened.file ? opened.uri : uriBeside(opened, file),
+    range: rangeOf(place),
+  };
+}
+
+/** An editor that reached the project through a symbolic link would take the real path for another file. */
+function uriBeside(opened: OpenDocument, file: string): string {
+  const asOpened = attempt(() => fileURLToPath(opened.uri)) ?? opened.file;
+  const throughLink = resolve(dirname(asOpened), pathFrom(dirname(opened.file), file));
+  return pathToFileURL(realPath(throughLink) === file ? throughLink : file).href;
 }
 
 // Both sides count columns in UTF-16 units; the protocol counts from 0.

@@ -14,7 +14,7 @@ import { attempt, isInside, pathFrom, readIfPresent, statOf, upFrom } from "../.
 
 // Which of the files that are open in an editor are plans.
 
-/** Globs from the project's root. */
+/** Globs from the top of the repository, or without one from the project's root. */
 export interface FileSettings {
   include: readonly string[];
   exclude: readonly string[];
@@ -34,7 +34,7 @@ export function isPlanFile(
 ): boolean {
   const { file, project, alone } = open;
   const matches = (glob: string) =>
-    picomatch.isMatch(pathFrom(project.root, file), glob, { dot: true });
+    picomatch.isMatch(pathFrom(project.git?.top ?? project.root, file), glob, { dot: true });
   if (exclude.some(matches)) return false;
   if (include.some(matches) || isSurelyPlan(alone) || hasTaskBlock(alone)) return true;
   if (alone.plan.summaryAt || isNamedAsPlan(open)) return true;

@@ -1,7 +1,7 @@
 import { createConnection, TextDocumentSyncKind, TextDocuments } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { doWithoutGit } from "../../system/git.ts";
-import { completionsAt, starterCompletions, starterText } from "./completion.ts";
+import { completionsAt, starterCompletions, starterText, withoutSnippet } from "./completion.ts";
 import { definitionAt, hoverAt } from "./hover.ts";
 import { locationOf, type OpenDocument } from "./opened.ts";
 import { outlineOf } from "./outline.ts";
@@ -23,7 +23,9 @@ export function serveLsp(version: string): void {
     use: (opened: OpenDocument) => Result,
   ) => publisher.workspace.with(textDocument.uri, use);
 
-  connection.onInitialize(({ initializationOptions }) => {
+  let takesSnippets = false;
+  connection.onInitialize(({ initializationOptions, capabilities }) => {
+    takesSnippets = capabilities.textDocument?.completion?.completionItem?.snippetSupport === true;
     publisher.configure(initializationOptions);
     return {
       serverInfo: { name: "loopfile", version },
@@ -45,11 +47,13 @@ export function serveLsp(version: string): void {
   documents.onDidClose(({ document }) => publisher.noteChange(document.uri));
 
   connection.onCodeAction((asked) => withPlan(asked, (opened) => quickFixes(opened, asked.range)));
-  connection.onCompletion((asked) => {
+  connection.onCompletion(async (asked) => {
     const document = documents.get(asked.textDocument.uri);
     const starter =
       document?.languageId === "markdown" && starterCompletions(document.getText(), asked.position);
-    return starter || withPlan(asked, (opened) => completionsAt(opened, asked.position));
+    const items =
+      starter || (await withPlan(asked, (opened) => completionsAt(opened, asked.position)));
+    return items && !takesSnippets ? items.map(withoutSnippet) : items;
   });
   connection.onHover((asked) => withPlan(asked, (opened) => hoverAt(opened, asked.position)));
   connection.onDefinition((asked) =>

@@ -82,9 +82,12 @@ export function yamlCompletionsAt(
   if (!context) return undefined;
   const { typed } = context;
   const word = /[^\s:,["']*$/.exec(typed.replace(/^ *-/, ""))?.[0] ?? "";
+  // The rest of the word is replaced too, and for a key its colon.
+  const after = opened.source.line(position.line + 1).slice(position.character);
+  const rest = word === "" ? "" : (/^[^\s:,\]}"']*(?:: ?)?/.exec(after)?.[0] ?? "");
   const range = {
     start: { ...position, character: position.character - word.length },
-    end: position,
+    end: { ...position, character: position.character + rest.length },
   };
   const space = word === "" && /[:-]$/.test(typed) ? " " : "";
   return choicesIn(context, opened).map(({ text, ...item }, index) => ({
