@@ -3149,10 +3149,10 @@ cases:
         status: done
         ---
         ```task
-        id: A
+        id: late
         status: todo
         ```
-    expect: { verdict: ready, task: A, diagnostics: [warning closed-over-open 4] }
+    expect: { verdict: ready, task: late, diagnostics: [warning closed-over-open 4] }
 
   - name: warns-of-a-recheck-that-is-text
     cites: [read.warnings]

@@ -146,7 +146,7 @@ export class Arguments {
     const extra = this.operands[declared.length];
     if (extra !== undefined && !declared.at(-1)?.repeats)
       throw this.#misuse(
-        `${quote(extra)} is one argument too many. Put text with spaces in quotes.`,
+        `${quote(extra)} is one argument too many. Put text with spaces in quotes${trailingCommand ? ', and a command after "--"' : ""}.`,
       );
   }
 

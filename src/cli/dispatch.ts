@@ -74,10 +74,18 @@ async function answerWithoutCommand(argv: readonly string[]): Promise<number> {
   throw unknownCommand(first, known, "loopfile --help");
 }
 
+/** What people try for a command, which no slip of the keys explains. */
+const OTHER_WORDS = new Map([
+  ["done", "finish"],
+  ["complete", "finish"],
+  ["list", "status"],
+]);
+
 function unknownCommand(typed: string, known: readonly string[], helpCommand: string): Error {
   const holdsFlag = typed.split(" ").some((word) => word.startsWith("-"));
   const hint =
-    didYouMean(nearest(typed, known)) || (holdsFlag ? " Flags go after the command." : "");
+    didYouMean(OTHER_WORDS.get(typed) ?? nearest(typed, known)) ||
+    (holdsFlag ? " Flags go after the command." : "");
   return usage(`${quote(typed)} is no command.${hint} See "${helpCommand}".`);
 }
 

@@ -172,7 +172,7 @@ function requireCommit(project: Project, base: string): string {
   // What the base has gained since this branch left it is not missing from the branch.
   if (commit) return tryGit(project.root, ["merge-base", commit, "HEAD"]).text || commit;
   throw usage(
-    `${quote(base)} is no commit here. In CI, fetch it first: a shallow clone does not have it.`,
+    `${quote(base)} is no commit here. "git branch --all" lists the branches. In CI, fetch it first: a shallow clone does not have it.`,
   );
 }
 

@@ -2,9 +2,10 @@ import { addTask } from "../../actions/add.ts";
 import { convertPlan } from "../../actions/convert.ts";
 import { editTask } from "../../actions/edit.ts";
 import type { ListMode, TaskChanges } from "../../actions/types.ts";
-import { usage } from "../../checker/base/errors.ts";
+import type { Code } from "../../checker/base/codes.ts";
+import { invalid, LoopfileError, usage } from "../../checker/base/errors.ts";
 import { choose } from "../../checker/base/suggest.ts";
-import { listOf, plural } from "../../checker/base/words.ts";
+import { listOf, plural, quote } from "../../checker/base/words.ts";
 import { FORMAT_NAMES } from "../../checker/formats/registry.ts";
 import type { NewTask } from "../../checker/model/new-task.ts";
 import { withCaller } from "../../loop/caller.ts";
@@ -108,6 +109,19 @@ function edit(args: Arguments): number {
   );
 }
 
+/** A title or a check that lacks its quotes leaves a word over, which is then taken for the plan's path. */
+function explainingWord<Result>(path: string | undefined, action: () => Result): Result {
+  try {
+    return action();
+  } catch (error) {
+    const isNoPlan =
+      error instanceof LoopfileError && ["no-plan", "file-unreadable"].includes(error.code);
+    if (!isNoPlan || path === undefined || /[./\\]/.test(path)) throw error;
+    const message = `${quote(path)} was taken for the plan's path, and is no plan. Put text with spaces in quotes.`;
+    throw invalid(error.code as Code, message, path);
+  }
+}
+
 export const REPLAN: Record<string, Command> = {
   add: {
     summary: "Add a task, and print its id",
@@ -134,11 +148,9 @@ export const REPLAN: Record<string, Command> = {
     example: 'loopfile add "Reject an empty password" --check "npm test"',
     run(args) {
       const task = { ...fieldsIn(args), title: args.operand(0), id: args.text("id") };
-      const result = addTask(
-        task,
-        args.operands[1],
-        withCaller(args.call),
-        args.texts("before", "replaces"),
+      const [, path] = args.operands;
+      const result = explainingWord(path, () =>
+        addTask(task, path, withCaller(args.call), args.texts("before", "replaces")),
       );
       // Standard output is the id alone, for a script to keep.
       if (!args.has("json")) stderr.lines(result.notes.map((note) => [stderr.wrap(note)]));

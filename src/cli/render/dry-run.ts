@@ -43,6 +43,7 @@ export function dryRunLines({ tasks, planChecks, unreached }: DryRun): Piece[][]
   const title: Piece[] = [["bold", `${listOf(paths, "and", 3)}: ${plural(tasks.length, "task")}`]];
   if (unproving.length > 0)
     title.push(["yellow", `, ${unproving.length} without a check that fails now`]);
+  else title.push(", each with a check that fails now, as it should");
   const lines = tasks.length > 0 ? [title] : [["No task is ready."]];
   lines.push(...tasks.flatMap((task) => taskLines(task, paths.length > 1)));
   if (planChecks.length > 0)

@@ -44,8 +44,11 @@ async function callCommand(
     : exit;
 }
 
+/** A runtime prints its stack and its version after the error that it died of. */
 function lastLineOf({ output }: Exit): string {
-  return clip(oneLine(output.split("\n").at(-1) ?? ""), 300);
+  const lines = output.split("\n");
+  const line = lines.findLast((each) => /^\w*Error\b/.test(each)) ?? lines.at(-1);
+  return clip(oneLine(line ?? ""), 300);
 }
 
 function troubleIn({ passes, isUnknown }: ProviderFault): string {

@@ -69,7 +69,9 @@ export class Committer {
     for (const { path } of uncommitted.filter(({ path }) => bookkeeping.has(path))) {
       if (!isEdited(path)) own.add(path);
       else if (bookkeeping.isPlan(path))
-        this.warnings.add(`${path} had changes of yours, so its progress is not committed either.`);
+        this.warnings.add(
+          `${path} had uncommitted changes of yours, so its progress is not committed.`,
+        );
     }
 
     const changes = uncommitted.filter(({ path }) => own.has(path));

@@ -149,6 +149,8 @@ export class Prover {
     const told = failure ?? (recorded?.cause ? recorded : undefined);
     const sentences = [`The agent ${conductOf(turn, task)}.`];
     if (told) sentences.push(told.summary);
+    else if (turn.ending === "passed" && task.checks.length > 0 && task.state !== "done")
+      sentences.push('Its checks did not fail before it began, so only "finish" can mark it done.');
     if (failure?.isPlanWide && planFailureBefore(loaded, task)?.summary === failure.summary)
       sentences.push("It failed before this task began.");
     const summary = sentences.join(" ");
