@@ -143,7 +143,9 @@ function workRows() {
   const runByHand = (folder) => (round) => {
     const text = flatWorkplan(1000, 0).replace("status: active", 'status: active\nchecks: "true"');
     const file = write(folder, `plan-${round}.md`, text);
-    return ["run", file, "--", "sed", "-i", "s/status: [tia].*/status: done/", file];
+    // A task in whose turn no file changes is not done.
+    const agent = `touch work-${round}; sed -i 's/status: [tia].*/status: done/' ${file}`;
+    return ["run", file, "--", "sh", "-c", agent];
   };
   row("run, 1,000 tasks marked done by hand", runByHand, { rounds: 3 });
 }
