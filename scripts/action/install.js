@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { packagesForBuild } from "./packages.js";
 
-const SOURCES = ["src", "schemas", "scripts", "skills"];
+const SOURCES = ["src", "schemas", "scripts", "skills", "spec"];
 
 /** Gives a folder that has `dist/cli.js` and `node_modules`. */
 export function install(source) {

@@ -24,6 +24,6 @@ export function writingRules(heading: "The file" | "The tasks"): string {
   const section = sections.find((each) => each.startsWith(heading)) ?? "";
   return section
     .slice(heading.length)
-    .replace(/ example=.*/, "")
+    .replace(/markdown example=.*/, "")
     .trim();
 }

@@ -141,7 +141,7 @@ describe("the manual's examples", () => {
     expect(read("skills/loopfile/SKILL.md")).toContain(rules);
     const { stdout } = sandbox({ "PRD.md": "Build it." }).run("init --from PRD.md");
     expect(stdout).toContain(rules);
-    expect(stdout).toContain("````markdown\n---\nid: ledger");
+    expect(stdout).toContain("````\n---\nid: ledger");
   });
 
   test("every link leads to a file and a heading", () => {

@@ -3,7 +3,15 @@ import { cpSync, mkdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { plan, ROOT, sandbox, task } from "../support/index.js";
 
-const SOURCES = ["package.json", "package-lock.json", "schemas", "scripts", "skills", "src"];
+const SOURCES = [
+  "package.json",
+  "package-lock.json",
+  "schemas",
+  "scripts",
+  "skills",
+  "spec",
+  "src",
+];
 
 test("the action builds from its sources in under 60 MB, and leaves the checkout clean", () => {
   const box = sandbox({ "plan.md": plan(task("A", "todo", "checks: test -f a"), task("B")) });
