@@ -216,3 +216,6 @@ export const RUN_OPTIONS = {
 export const RUN_OPTION_LIST: readonly (RunOption & { key: string })[] = Object.entries(
   RUN_OPTIONS,
 ).map(([key, option]) => ({ key, ...option }));
+
+/** Those that the settings can hold. */
+export const SETTABLE = RUN_OPTION_LIST.filter(({ hint }) => hint !== undefined);

@@ -9,8 +9,8 @@ import { readSettings } from "../../store/records.ts";
 import { type Project, settingsFile } from "../../store/root.ts";
 import { DEFAULT_MAX_ITERATIONS, DEFAULT_TRIES } from "../machine/policy.ts";
 import type { RunOptions } from "../types.ts";
-import type { RunChoices } from "./option-table.ts";
-import { faultsOfDefaults, SETTABLE } from "./settings-faults.ts";
+import { type RunChoices, SETTABLE } from "./option-table.ts";
+import { faultsOfDefaults } from "./settings-faults.ts";
 
 const HOUR_MS = 3_600_000;
 export const DEFAULT_MAX_WAIT_MS = 2 * DEFAULT_LEASE_MS;

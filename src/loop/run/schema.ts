@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { settingsWith } from "../../store/schema.ts";
-import { RUN_OPTION_LIST, type RunOption } from "./option-table.ts";
+import { type RunOption, SETTABLE } from "./option-table.ts";
 
 function valueSchemaOf({ kind, repeats, isWhole }: RunOption): z.ZodType {
   switch (kind) {
@@ -24,9 +24,8 @@ function settingSchemaOf(option: RunOption): z.ZodType {
   return valueSchemaOf(option).optional().meta({ description, examples: choices });
 }
 
-const settable = RUN_OPTION_LIST.filter(({ hint }) => hint !== undefined);
 const runDefaults = z
-  .looseObject(Object.fromEntries(settable.map((option) => [option.key, settingSchemaOf(option)])))
+  .looseObject(Object.fromEntries(SETTABLE.map((option) => [option.key, settingSchemaOf(option)])))
   .describe("Defaults for the flags of loopfile run.");
 
 export const SCHEMAS = { settings: settingsWith(runDefaults) };

@@ -8,11 +8,10 @@ import { isMapping, type Mapping } from "../../checker/syntax/data.ts";
 import { mismatches } from "../../checker/syntax/schema-check.ts";
 import type { Source } from "../../checker/syntax/source.ts";
 import { isSettings } from "../../generated/settings.js";
-import { RUN_OPTION_LIST } from "./option-table.ts";
+import { SETTABLE } from "./option-table.ts";
 
 // What is wrong in .loopfile/settings.json beyond its schema, which allows any key and any text.
 
-export const SETTABLE = RUN_OPTION_LIST.filter(({ hint }) => hint !== undefined);
 const RUN_KEYS = SETTABLE.map(({ key }) => key);
 
 interface DefaultFault {

@@ -4,7 +4,7 @@ import type { Location, Position, Range } from "vscode-languageserver";
 import type { Answer } from "../../actions/ask.ts";
 import { askVerdict } from "../../actions/verdict.ts";
 import type { Diagnostic, Place } from "../../checker/base/diagnostic.ts";
-import { Input } from "../../checker/formats/common/input.ts";
+import type { Input } from "../../checker/formats/common/input.ts";
 import type { FormatDefinition } from "../../checker/formats/definition.ts";
 import { read } from "../../checker/formats/read.ts";
 import { emptyPlan, type Plan, type Task } from "../../checker/model/plan.ts";
@@ -49,13 +49,13 @@ export function open(
   const call = { ...callOf({ cwd: project.root }), remote: undefined };
   const path = pathFrom(project.root, file);
   const alone = read(path, text);
-  const { source } = alone;
+  const { source, input } = alone;
   const common = {
     uri,
     file,
     call,
     source,
-    input: new Input({ source }),
+    input,
     plan: emptyPlan(path, null),
   };
   if (file === settingsFile(project)) {
