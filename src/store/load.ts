@@ -65,7 +65,7 @@ export function link(plans: readonly LoadedPlan[], call: Call, known = plans): v
 
 /** What cannot be read is a plan with a diagnostic, so that one run reports on every file. */
 export function load(target: Target, call: Call, shelves = new Shelves()): LoadedPlan {
-  const { file, path, project, kind, firstRead } = target;
+  const { file, path, project, kind, firstRead, unread, passedOver } = target;
   // A plan is changed in memory once it is loaded, so the first read serves only once.
   target.firstRead = undefined;
   const real = file === "-" ? file : realPath(file);
@@ -74,20 +74,29 @@ export function load(target: Target, call: Call, shelves = new Shelves()): Loade
     : join(realPath(dirname(file)), basename(file));
   const key = file === "-" ? file : pathFrom(project.root, inProject);
   let loaded: LoadedPlan = {
-    ...target,
+    file,
+    path,
+    project,
+    kind,
+    unread,
+    passedOver,
     key,
     real,
     format: null,
     plan: emptyPlan(path, null),
     files: [],
+    layout: undefined,
+    formerKey: undefined,
   };
   try {
     requireAllowed(call, file);
-    const { files, ...beside } = kind?.tree
-      ? readTree(target, kind, kind.tree, (each) => requireAllowed(call, each))
-      : { files: [readOwnFile(target, call, firstRead)], ...NOTHING_BESIDE };
-    loaded = withFiles(loaded, files, beside);
-    loaded.plan.doubts.push(...(target.unread ?? []));
+    if (kind?.tree) {
+      const contents = readTree(target, kind, kind.tree, (each) => requireAllowed(call, each));
+      loaded = withFiles(loaded, contents.files, contents);
+    } else {
+      loaded = withFiles(loaded, [readOwnFile(target, call, firstRead)]);
+    }
+    loaded.plan.doubts.push(...(unread ?? []));
     if (loaded.plan.tag && loaded.plan.tag !== "master") loaded.key += `:${loaded.plan.tag}`;
     const shelf = shelves.of(project);
     if (!loaded.plan.summaryAt && shelf.hasSettings) applySettings(loaded.plan, project);

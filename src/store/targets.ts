@@ -76,7 +76,7 @@ export function readPlanFile(
 ): PlanFile {
   const { format, tag, now } = options;
   const readBeside = (name: string) => (file === "-" ? undefined : textBeside(dirname(file), name));
-  return { ...read(path, bytes, { format, tag, now, readBeside }), name: "", bytes };
+  return Object.assign(read(path, bytes, { format, tag, now, readBeside }), { name: "", bytes });
 }
 
 export function textBeside(folder: string, name: string): string | undefined {
@@ -196,7 +196,8 @@ class TargetFinder {
       this.#projectByFolder.get(folder) ??
       withFileErrors("read", path, () => projectOfPlanIn(folder, cwd));
     this.#projectByFolder.set(folder, project);
-    return { ...found, path, project };
+    const { file, kind, firstRead, unread } = found;
+    return { file, kind, firstRead, unread, path, project };
   }
 }
 

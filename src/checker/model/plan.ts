@@ -175,7 +175,6 @@ export function emptyPlan(
   format: FormatRules | null,
   diagnostics: Diagnostic[] = [],
 ): Plan {
-  const rules = { checks: NONE, checksInDoubt: false, protect: NONE };
   return {
     path,
     format,
@@ -183,7 +182,9 @@ export function emptyPlan(
     title: null,
     status: null,
     tasks: [],
-    ...rules,
+    checks: NONE,
+    checksInDoubt: false,
+    protect: NONE,
     diagnostics,
     doubts: [],
     dismissed: [],
