@@ -8,7 +8,7 @@ import type { Call } from "./call.ts";
 import type { LoadedPlan } from "./load.ts";
 import { outcomeFinder } from "./outcomes.ts";
 import { beginningIn, showsNoWork } from "./progress-made.ts";
-import { failureFinder, isStale, needsProof, receiptFinder } from "./receipts.ts";
+import { failureFinder, isStale, owesReceipt, receiptFinder } from "./receipts.ts";
 import { awaitsPerson, describeAwaiting, reviewsOf } from "./reviews.ts";
 import type { Lease } from "./schema.ts";
 import type { SharedState } from "./shared-state.ts";
@@ -116,10 +116,12 @@ export function constraintsOn(
     return undefined;
   };
   const find = receiptFinder();
+  const hasFailed = failureFinder(loaded);
   const began = beginningIn(call.baseline, loaded);
   const lacksProof = (task: Task) =>
     unsettled.has(task.id) ||
-    needsProof(loaded, task, call, find) ||
+    hasFailed(task) ||
+    owesReceipt(loaded, task, call, find) ||
     (began?.task === task.id && showsNoWork(loaded, task, began, tree));
   const awaiting = () =>
     new Map(
@@ -136,7 +138,7 @@ export function constraintsOn(
       holds.get(task.id) ??
       closedElsewhere(task) ??
       (task.paths.length > 0 ? pathHeld(task) : undefined),
-    unverified: call.verified ? lacksProof : failureFinder(loaded),
+    unverified: call.verified ? lacksProof : hasFailed,
     awaiting,
     ...(call.fresh && !call.isHistory?.(loaded)
       ? { stale: (task: Task) => isStale(loaded, task, tree, find) }

@@ -67,13 +67,16 @@ export function failureFinder(loaded: PlanOnDisk): (task: Task) => boolean {
 /**
  * Whether a done task has to pass its checks before it counts, for a caller that asks for proof.
  */
-export function needsProof(
+export function needsProof(loaded: PlanOnDisk, task: Task, call: Call): boolean {
+  return wasSeenToFail(loaded, task) || owesReceipt(loaded, task, call);
+}
+
+export function owesReceipt(
   loaded: PlanOnDisk,
   task: Task,
   { trusts }: Call,
   find = receiptOf,
 ): boolean {
-  if (wasSeenToFail(loaded, task)) return true;
   return !trusts?.(loaded, task) && lacksReceipt(loaded, task, find);
 }
 

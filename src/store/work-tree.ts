@@ -10,7 +10,7 @@ import { attempt, pathFrom, readBytes, statOf, textOf } from "../system/files.ts
 import { isWithin, readBlobs, treeEntries } from "../system/git.ts";
 import type { Entry } from "../system/git-trees.ts";
 import { ifGitIsInstalled } from "../system/git-version.ts";
-import { Bookkeeping, topOfWorkTree } from "./bookkeeping.ts";
+import { Bookkeeping, isOwnState, topOfWorkTree } from "./bookkeeping.ts";
 import type { Project } from "./root.ts";
 import type { Target } from "./targets.ts";
 
@@ -35,7 +35,9 @@ export class WorkTree {
   }
 
   get #content(): Content {
-    if (this.#project.git) this.#listed ??= ifGitIsInstalled(() => contentOfRepository(this.#top));
+    // A run without `--commit` leaves a receipt for each task, and none of them counts.
+    if (this.#project.git)
+      this.#listed ??= ifGitIsInstalled(() => contentOfRepository(this.#top, isOwnState));
     this.#listed ??= contentOfFolder(this.#top);
     return this.#listed;
   }

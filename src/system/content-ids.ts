@@ -140,11 +140,15 @@ function hashFiles(top: string, paths: readonly string[]): Map<string, string> {
   return ids;
 }
 
-/** The tracked and unignored files. It writes nothing, not even to git's index. */
-export function contentOfRepository(top: string): Content {
+/**
+ * The tracked and unignored files. It writes nothing, not even to git's index. A path that `isUnwanted` is
+ * not looked at, so its entry may be missing or old.
+ */
+export function contentOfRepository(top: string, isUnwanted = (_path: string) => false): Content {
   const { files, unsure, skipped } = readIndex(top);
   const present = new Map<string, Stats>();
   for (const path of unsure) {
+    if (isUnwanted(path)) continue;
     const stats = attempt(() => lstatSync(join(top, path)));
     if (stats) present.set(path, stats);
     else if (!skipped.has(path)) files.delete(path);
