@@ -36,11 +36,23 @@ const CALL = new RegExp(
 );
 const EXPORT = /export const (?<name>\w+) = (?<check>validate\d+);/g;
 const NUMBER_TEST = /\(typeof (?<value>[\w$.[\]]+) == "number"\) && \(isFinite\(\k<value>\)\)/g;
+const INTEGER_TEST =
+  /\(\(typeof (?<value>[\w$.[\]]+) == "number"\) && \(!\(\k<value> % 1\) && !isNaN\(\k<value>\)\)\) && \(isFinite\(\k<value>\)\)/g;
+const OBJECT_TEST =
+  /(?<value>[\w$.[\]]+) && typeof \k<value> == "object" && !isArray\(\k<value>\)/g;
+const KEY_ESCAPE = /(?<key>\w+)\.replace\(\/~\/g, "~0"\)\.replace\(\/\\\/\/g, "~1"\)/g;
 const SHARED = `
 let vErrors = null;
 let errors = 0;
 const isArray = Array.isArray;
 const isNumber = Number.isFinite;
+const isInteger = Number.isInteger;
+function isObject(value) {
+  return value !== null && typeof value === "object" && !isArray(value);
+}
+function escapeKey(key) {
+  return key.replaceAll("~", "~0").replaceAll("/", "~1");
+}
 function fail(pointer, keyword, detail) {
   vErrors ??= [];
   vErrors.push({ pointer, keyword, detail });
@@ -93,6 +105,9 @@ export function shortened(code) {
     .replace(EXPORT, "export const $<name> = /* @__PURE__ */ validator($<check>);")
     .replaceAll("Array.isArray(", "isArray(")
     .replace(NUMBER_TEST, "isNumber($<value>)")
+    .replace(INTEGER_TEST, "isInteger($<value>)")
+    .replace(OBJECT_TEST, "isObject($<value>)")
+    .replace(KEY_ESCAPE, "escapeKey($<key>)")
     .replace(FAILURE, (...match) => callFor(match.at(-1)));
   if (/instancePath|\.errors\b/.test(checks))
     throw new Error(

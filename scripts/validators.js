@@ -13,6 +13,8 @@ function compact({ $id, title, description, $comment, examples, definitions, ...
   // Readers call a definition's validator on each item themselves, which keeps the cost of many
   // errors linear.
   if (schema.$ref || schema.allOf?.[0].$ref) return {};
+  // Every key is text anyway.
+  if (JSON.stringify(schema.propertyNames) === '{"type":"string"}') delete schema.propertyNames;
   for (const key of ["items", "additionalProperties"])
     if (schema[key]) schema[key] = compact(schema[key]);
   if (schema.properties) {
