@@ -1155,3 +1155,46 @@ cases:
         - Fase 2
     expect:
       verdict: done
+
+  - name: plan-beside-a-usual-place
+    cites: [read.beside-place]
+    level: core
+    profiles: [checklist, discovery]
+    files:
+      specs/a/tasks.md: |
+        - [x] T1 One
+      specs/auth/b/tasks.md: |
+        - [ ] T2 Two
+    run: [next]
+    expect:
+      verdict: invalid
+      diagnostics: [error unread-file 1]
+
+  - name: reviews-beside-a-usual-place
+    cites: [read.beside-place]
+    level: core
+    profiles: [checklist, discovery]
+    files:
+      specs/a/tasks.md: |
+        - [x] T1 One
+      specs/a/checklists/ux.md: |
+        - [ ] Is it clear?
+      specs/a/spec.md: |
+        - [ ] Reviewed
+    run: [next]
+    expect:
+      verdict: done
+
+  - name: change-without-tasks-beside-the-archive
+    cites: [checklist.openspec]
+    level: core
+    profiles: [checklist, discovery]
+    files:
+      openspec/changes/archive/2026-01-01-a/tasks.md: |
+        - [x] 1.1 One
+      openspec/changes/b/proposal.md: |
+        ## Why
+    run: [next, openspec/changes]
+    expect:
+      verdict: invalid
+      diagnostics: [error unread-file 1]

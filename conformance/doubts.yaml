@@ -2994,3 +2994,179 @@ cases:
     run: [next, p]
     expect:
       verdict: done
+
+  - name: field-of-described-data
+    cites: [doubt.status]
+    level: core
+    profiles: [doubts]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+        ## Orders
+        A new order has:
+
+        - total: 0
+        - status: pending
+    expect:
+      verdict: done
+
+  - name: empty-square-in-a-cell
+    cites: [doubt.status]
+    level: core
+    profiles: [doubts]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+        ## Parts
+        | Part | Done |
+        |---|---|
+        | Writer | ☐ |
+    expect:
+      verdict: invalid
+      diagnostics: [error open-status 13]
+
+  - name: list-whose-items-have-any-keys
+    cites: [read.unread]
+    level: core
+    profiles: [doubts]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        bugs: [{what: Fix it, status: pending}]
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+    expect:
+      verdict: invalid
+      diagnostics: [error unread-list 5]
+
+  - name: mapping-from-ids-to-work
+    cites: [read.unread]
+    level: core
+    profiles: [doubts]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        bugs: {B-1: {title: Fix it, status: pending}}
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+    expect:
+      verdict: invalid
+      diagnostics: [error unread-list 5]
+
+  - name: key-that-only-names-a-topic
+    cites: [read.unread]
+    level: core
+    profiles: [doubts]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        orderHistoryStories: [{id: B, passes: false}]
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+    expect:
+      verdict: invalid
+      diagnostics: [error unread-list 5]
+
+  - name: key-that-names-results
+    cites: [read.unread]
+    level: core
+    profiles: [doubts]
+    format: workplan
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        testResults: [{id: B, status: failed}]
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+    expect:
+      verdict: done
+
+  - name: broken-plan-below-a-named-folder
+    cites: [doubt.file]
+    level: core
+    profiles: [discovery, doubts]
+    format: workplan
+    files:
+      p/a.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+      p/billing/prd.json: |
+        {"userStories": [{"id": "B", "passes": false},
+    run: [next, p]
+    expect:
+      verdict: invalid
+      diagnostics: [error unread-file 1]
+
+  - name: broken-data-that-is-no-plan
+    cites: [doubt.file]
+    level: core
+    profiles: [discovery, doubts]
+    format: workplan
+    files:
+      p/a.md: |
+        ---
+        id: P
+        title: Plan
+        status: done
+        ---
+        ```task
+        id: A
+        status: done
+        ```
+      p/chart/job.yaml: |
+        status: {{ .Values.status }}: x
+    run: [next, p]
+    expect:
+      verdict: done

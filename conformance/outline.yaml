@@ -581,3 +581,74 @@ cases:
     expect:
       verdict: invalid
       diagnostics: [error no-plan 1]
+
+  - name: name-in-backticks-is-no-marker
+    cites: [outline.task]
+    level: core
+    files:
+      PLAN.md: |
+        ## Task 1: Add the status `completed`
+    expect:
+      verdict: ready
+      task: task-1
+
+  - name: marker-in-backticks
+    cites: [outline.task]
+    level: core
+    files:
+      PLAN.md: |
+        ## Task 1: Read `Done`
+    expect:
+      verdict: done
+
+  - name: field-is-no-status
+    cites: [outline.task]
+    level: core
+    files:
+      PLAN.md: |
+        ## Task 1: Handle the webhook
+        It returns:
+
+        - status: completed
+    expect:
+      verdict: ready
+      task: task-1
+
+  - name: ticked-as-ready-to-implement
+    cites: [outline.state]
+    level: core
+    files:
+      PLAN.md: |
+        ## Task 1: Export
+        **Status**: ✅ Ready to implement
+    expect:
+      verdict: ready
+      task: task-1
+      diagnostics: [warning unknown-status 2]
+
+  - name: steps-under-a-plans-title
+    cites: [outline.found]
+    level: core
+    profiles: [discovery, outline]
+    files:
+      p/billing.md: |
+        # Billing Implementation Plan
+        ## Step 1: Add the table
+    run: [next, p]
+    expect:
+      verdict: ready
+      task: step-1
+
+  - name: steps-in-a-folder-of-plans
+    cites: [outline.found]
+    level: core
+    profiles: [discovery, outline]
+    files:
+      plans/billing.md: |
+        ## Step 1: Add the table
+      plans/README.md: |
+        ## Step 1: Write a plan
+    run: [next, plans]
+    expect:
+      verdict: ready
+      task: step-1

@@ -602,3 +602,32 @@ cases:
     before: [[finish, S, setup.json], [finish, A, task-loop.json]]
     run: [next, other/task-loop.json]
     expect: { verdict: waiting, task: null }
+
+  - name: cancellation-lapses-with-its-plan
+    cites: [runtime.same-plan]
+    level: runtime
+    profiles: [checklist]
+    format: checklist
+    files:
+      TODO.md: |
+        - [ ] T1 Update the docs
+        - [x] T2 Charge cards
+      .loopfile/states/todo-md-5dde4038/t1-87f60476.json: |
+        { "version": 1, "plan": "TODO.md", "task": "T1", "title": "Update the docs", "beside": ["build the login"], "written": "todo", "state": "cancelled", "reason": "why" }
+    expect:
+      verdict: ready
+      task: T1
+
+  - name: cancellation-outlasts-upkeep
+    cites: [runtime.same-plan]
+    level: runtime
+    profiles: [checklist]
+    format: checklist
+    files:
+      TODO.md: |
+        - [ ] T1 Update the docs
+        - [x] T2 Build the login form (in src/form.js)
+      .loopfile/states/todo-md-5dde4038/t1-87f60476.json: |
+        { "version": 1, "plan": "TODO.md", "task": "T1", "title": "Update the docs", "beside": ["build the login", "add sessions", "add a logout"], "written": "todo", "state": "cancelled", "reason": "why" }
+    expect:
+      verdict: done

@@ -781,3 +781,18 @@ cases:
     expect:
       verdict: ready
       task: task-2
+
+  - name: plan-at-the-top-of-a-tree
+    cites: [folders.other]
+    level: core
+    files:
+      tasks/done/a.md: |
+        ---
+        id: a
+        ---
+      tasks/todo.md: |
+        Status: pending
+    run: [next, tasks]
+    expect:
+      verdict: invalid
+      diagnostics: [error unread-file 1]

@@ -67,7 +67,7 @@ function partFinder(plans: readonly FoundPlan[]): (file: string) => boolean {
 }
 
 /** What spec-kit, Kiro and OpenSpec keep beside a tasks.md. It explains the work, and that file tracks it. */
-function isCompanion(file: string): boolean {
+export function isCompanion(file: string): boolean {
   const name = /^(?:plan|spec|design|research|proposal|requirements|quickstart|data-model)\.md$/i;
   return name.test(basename(file)) && statOf(join(dirname(file), "tasks.md")) !== undefined;
 }

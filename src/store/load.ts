@@ -27,6 +27,7 @@ import { doubtPassedOver, excuseDrafts, plansAmong } from "./left-out.ts";
 import type { LoadedPlan } from "./loaded-plan.ts";
 import { linkLoaded } from "./neighbours.ts";
 import { applySettings, readSettings, readTaskStates } from "./records.ts";
+import { isSamePlan } from "./same-plan.ts";
 import { Shelves } from "./shelf.ts";
 import { readPlanFile, type Target, textBeside } from "./targets.ts";
 import { readMember, readTree, type TreeContents } from "./tree.ts";
@@ -93,6 +94,7 @@ export function load(target: Target, call: Call, shelves = new Shelves()): Loade
     if (kind?.tree) {
       const contents = readTree(target, kind, kind.tree, (each) => requireAllowed(call, each));
       loaded = withFiles(loaded, contents.files, contents);
+      loaded.plan.doubts.push(...contents.unread);
     } else {
       loaded = withFiles(loaded, [readOwnFile(target, call, firstRead)]);
     }
@@ -138,7 +140,7 @@ function missingFile(file: string, path: string): Error {
 function withFiles(
   loaded: LoadedPlan,
   files: readonly PlanFile[],
-  beside: Omit<TreeContents, "files"> = NOTHING_BESIDE,
+  beside: Pick<TreeContents, "strays" | "others"> = NOTHING_BESIDE,
 ): LoadedPlan {
   const { kind, file, path, project } = loaded;
   if (!kind?.tree) {
@@ -204,7 +206,7 @@ export function applyTaskStates(loaded: LoadedPlan): void {
     // stricter match.
     const applies =
       record.state === "cancelled"
-        ? matchesRecord(loaded.plan, task, record)
+        ? matchesRecord(loaded.plan, task, record) && isSamePlan(loaded.plan, task, record.beside)
         : hasTitle(task, record.title);
     if (!applies) continue;
     task.state = record.state;

@@ -20,6 +20,7 @@ import { type Moment, planHashOf, proofHash, receiptOf } from "./receipts.ts";
 import { jsonBytes, readRecord, readTaskStates, recordFile, WHOLE_PLAN } from "./records.ts";
 import type { ReviewFacts } from "./review-schema.ts";
 import { reviewFileOf, reviewOf } from "./reviews.ts";
+import { tasksBeside } from "./same-plan.ts";
 import type { Failure, HistoryFacts, Receipt, TaskState } from "./schema.ts";
 import { COMMITTED_KINDS, recordsIn } from "./shelf.ts";
 import type { Transaction } from "./transaction.ts";
@@ -81,6 +82,7 @@ export class PlanChange {
     const identity = { ...this.#keyOf(task), ...recordIdentityOf(loaded.plan, task) };
     const record: TaskState = {
       ...identity,
+      beside: state === "cancelled" ? tasksBeside(loaded.plan, task) : undefined,
       written,
       state,
       reason: fileSaysAll ? null : reason,

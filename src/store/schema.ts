@@ -77,6 +77,12 @@ const taskState = z
       .describe(
         "How many other tasks had that title, if any. A cancellation lapses when that changes.",
       ),
+    beside: z
+      .array(z.string())
+      .optional()
+      .describe(
+        "For a cancellation: how the titles of the plan's other tasks began. It lapses when those are replaced.",
+      ),
     written: state.describe(
       "The state in the plan's file. This record applies only while that is so.",
     ),

@@ -16,6 +16,7 @@ import {
   upFrom,
   withFileErrors,
 } from "../system/files.ts";
+import { plansBesidePlaces } from "./beside-places.ts";
 import { type Call, requireAllowed } from "./call.ts";
 import {
   discover,
@@ -156,9 +157,12 @@ class TargetFinder {
     const [first] = targets;
     // Whoever names a format has chosen among the kinds.
     if (!first || this.#call.format) return targets;
+    const peek = this.#peek(show);
+    const found = targets.flatMap(({ file, kind }) => (kind ? { file, kind } : []));
     first.passedOver = () =>
       folders()
-        .flatMap((folder) => fallbacksIn(folder, this.#peek(show)))
+        .flatMap((folder) => fallbacksIn(folder, peek))
+        .concat(plansBesidePlaces(found, peek))
         .filter(({ file }) => !targets.some((target) => target.file === file))
         .map((plan) => this.#target(plan, show(plan.file)));
     return targets;

@@ -1,6 +1,6 @@
 import { type Dirent, lstatSync, readdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { compareText } from "../checker/base/diagnostic.ts";
+import { compareText, type Diagnostic } from "../checker/base/diagnostic.ts";
 import { invalid } from "../checker/base/errors.ts";
 import { LIMITS } from "../checker/base/limits.ts";
 import type {
@@ -10,16 +10,18 @@ import type {
   TreeFormat,
 } from "../checker/formats/definition.ts";
 import { read } from "../checker/formats/read.ts";
+import { unreadWorkIn } from "../checker/formats/unread.ts";
 import { sleepSync } from "../system/environment.ts";
 import {
   codeOf,
   readBytes,
+  readIfPresent,
   realPath,
   statOf,
   textIfPresent,
   withFileErrors,
 } from "../system/files.ts";
-import { MARKDOWN } from "./folder-files.ts";
+import { MARKDOWN, PLAN_FILE } from "./folder-files.ts";
 import type { Target } from "./targets.ts";
 
 /**
@@ -30,6 +32,8 @@ const PATIENCE_MS = 3000;
 
 export interface TreeContents extends Pick<Surroundings, "strays" | "others"> {
   files: PlanFile[];
+  /** The doubts about the other files of the tree that hold open work. */
+  unread: Diagnostic[];
 }
 
 /**
@@ -73,18 +77,29 @@ export function readTree(
       const strays = listed.names.filter(
         (name) => !inStatus(name) && (name.includes("/") || hasFrontmatter(join(tree, name))),
       );
+      const notes = [...listed.names, ...listed.others].filter(
+        (name) => !inStatus(name) && !strays.includes(name) && PLAN_FILE.test(name),
+      );
       const archived = () =>
         listArchives(tree, archives, allow).flatMap((name) => readOne(name) ?? []);
       return {
         files: [...neededAmong(archived, files), ...files],
         strays: strays.map((name) => `${shown}/${name}`),
         others: listed.others.filter(inStatus),
+        unread: notes.flatMap((name) => workInNote(tree, shown, name)),
       };
     }
     if (pass > 1) sleepSync(2);
   }
   const message = `The files in ${shown} keep moving, so they cannot be read as one plan. Ask again.`;
   throw invalid("file-unreadable", message, shown);
+}
+
+/** A whole plan may lie in a tree, as `tasks/todo.md` does. */
+function workInNote(tree: string, shown: string, name: string): Diagnostic[] {
+  const bytes = readIfPresent(join(tree, name));
+  const doubt = bytes && unreadWorkIn(read(`${shown}/${name}`, bytes));
+  return doubt ? [doubt] : [];
 }
 
 function listArchives(

@@ -24,6 +24,7 @@ export function workWithoutPlan(
   const changes = homes
     .filter((home) => !isInside(home, folder))
     .map((home) => dirname(home))
+    .concat(folder, join(folder, "changes"))
     .filter((each) => basename(each) === "changes" && basename(dirname(each)) === "openspec");
   const specs = [
     ...[folder, ...homes, ...(homes.includes(folder) ? foldersIn(folder) : [])],

@@ -311,3 +311,15 @@ test("the library drives a queue, and throws a coded error on an illegal event",
   expect(verdict).toBe("blocked");
   expect(advice).toContain("  loopfile queue event approve --state q.md");
 });
+
+test("a cancellation outlasts upkeep, and does not pass to the next plan in the same file", () => {
+  const box = sandbox({ "TODO.md": "- [x] Build the login form\n- [ ] T9 Update the docs\n" });
+  box.run("cancel T9 --reason None");
+  box.write({
+    "TODO.md":
+      "- [x] Build the login form (src/form.js)\n- [x] Add sessions\n- [ ] T9 Update the docs\n",
+  });
+  expect(box.run("check-done").exit).toBe(0);
+  box.write({ "TODO.md": "- [x] Charge cards\n- [ ] T9 Update the docs\n" });
+  expect(box.run("check-done").exit).toBe(1);
+});

@@ -33,10 +33,10 @@ const PARTS = { SIGN, STATUS: STATUS_LABEL };
 export const PATTERNS = PAGES.flatMap((page) => {
   const own = REQUIREMENTS.find(({ text, profile }) => profile && page.includes(text))?.profile;
   // An outline is told from a guide only where plans are looked for.
-  const profiles = own === "outline" ? ["discovery", own] : [own ?? []].flat();
+  const profilesOf = (name) => (name.startsWith("PLAN_") ? ["discovery", own] : [own ?? []].flat());
   return [...page.matchAll(/^([A-Z_]+) +\/(.*)\/[gimu]*$/gm)].map(([, name, written]) => ({
     name,
-    profiles,
+    profiles: profilesOf(name),
     source: written.replace(/SIGN|STATUS/g, (part) => PARTS[part]),
   }));
 });

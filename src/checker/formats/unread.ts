@@ -11,6 +11,8 @@ import type { Reading } from "./definition.ts";
 import { syntaxOf } from "./detect.ts";
 import { isGuide } from "./recognise.ts";
 
+const LIST_OF_WORK = /(?:tasks|stories|features|todos)"?\s*:|"passes"/i;
+
 /**
  * For a file of a named folder that is not read as a plan: a doubt, if it seems to hold open work.
  */
@@ -33,15 +35,19 @@ export function unreadWorkIn(reading: Reading): Diagnostic | undefined {
   return diagnostic("unread-file", "warning", message, { path, line, column, endLine, endColumn });
 }
 
+function openWorkInData(input: Input): Place | undefined {
+  const { source, plan } = input;
+  if (!/\b(?:status|passes|completed|done)"?\s*:/.test(source.text)) return undefined;
+  const fields = input.isYamlFile ? input.readYaml() : input.readJson();
+  // What does not parse may be a plan with a slip, or one that was cut off.
+  if (!fields) return LIST_OF_WORK.test(source.text) ? plan.diagnostics[0] : undefined;
+  reportUnreadLists(fields, []);
+  return plan.doubts[0];
+}
+
 function openWorkIn(input: Input): Place | undefined {
   const { source, plan, frontmatter } = input;
-  if (input.isYamlFile || syntaxOf(input) === "json") {
-    const mayHoldWork = /\b(?:status|passes|completed|done)"?\s*:/.test(source.text);
-    if (!mayHoldWork) return undefined;
-    const fields = input.isYamlFile ? input.readYaml() : input.readJson();
-    if (fields) reportUnreadLists(fields, []);
-    return plan.doubts[0];
-  }
+  if (input.isYamlFile || syntaxOf(input) === "json") return openWorkInData(input);
   const stated =
     frontmatter &&
     statusLinesIn(source.text, frontmatter).find(

@@ -110,6 +110,14 @@ export function isNoWork(section: Section | undefined): boolean {
   return isWithin(section, ({ heading }) => NO_WORK.test(heading.text));
 }
 
+/** A list that a sentence leads into, up to an item with a plain `status:`. */
+const LISTED_FIELD = /:\s*\n(?:[ \t]*[-+*] .*\r?\n)*[ \t]*[-+*] +status: *$/;
+
+/** Whether a `status:` line is a field of something that the text describes, as in "An order has:". */
+function isField(text: string, value: Span): boolean {
+  return LISTED_FIELD.test(text.slice(Math.max(0, value.start - 500), value.start));
+}
+
 /**
  * The values of a section's own `Status:` lines. A subheading "Status" with its first line counts
  * as one.
@@ -132,5 +140,5 @@ export function statedStatuses(
       if (status && isRemark(text.slice(status.end, line.end))) lines.push(line);
     }
   }
-  return lines;
+  return lines.filter((line) => !isField(text, line));
 }

@@ -3,8 +3,9 @@ import { isClosed, stateOfWord } from "../../model/state.ts";
 import { isMapping, type Mapping, type Path } from "../../syntax/data.ts";
 import type { Fields } from "./fields.ts";
 
-/** Keys that say that their work is not asked for, or is past. */
-const NO_WORK = /future|out.?of.?scope|optional|template|example|archiv|histor|result/i;
+/** Keys that say that their work is not asked for, or is past. `searchResultsStories` only names a topic. */
+const NO_WORK =
+  /future|out.?of.?scope|optional|archiv|^\W*_?(?:template|example)|(?:template|example|history|result)s?$/i;
 
 /** "Open" is also said of what nobody has to work on. Any other status makes even these a task. */
 const MAY_STAY_OPEN = /risk|known|question|request/i;
@@ -14,12 +15,16 @@ export function reportUnreadable(fields: Fields, item: unknown): void {
   fields.findings.error("unreadable-item", message, fields.span());
 }
 
+/** A status alone is a setting. Work also says what it is. */
+function isNamed(item: Mapping): boolean {
+  return (
+    "id" in item ||
+    Object.keys(item).some((key) => key !== "status" && typeof item[key] === "string")
+  );
+}
+
 function looksOpen(item: unknown, countsByStatus: boolean): boolean {
-  if (
-    !isMapping(item) ||
-    !("id" in item || "title" in item || "name" in item || "description" in item)
-  )
-    return false;
+  if (!isMapping(item) || !isNamed(item)) return false;
   const state =
     typeof item.status === "string"
       ? stateOfWord(item.status.replace(/^failed$/i, "failing"))
@@ -51,8 +56,11 @@ export function reportUnreadLists(fields: Fields, read: readonly string[]): void
 
 function visit(fields: Fields, value: unknown, path: Path, key: string): void {
   if (typeof value !== "object" || value === null || NO_WORK.test(key)) return;
-  const isOpenWork = Array.isArray(value)
-    ? value.some((item) => looksOpen(item, !(MAY_STAY_OPEN.test(key) && item?.status === "open")))
+  // A mapping from ids to tasks is a list too.
+  const items = Object.values(value);
+  const isList = Array.isArray(value) || (items.length > 0 && items.every(isMapping));
+  const isOpenWork = isList
+    ? items.some((item) => looksOpen(item, !(MAY_STAY_OPEN.test(key) && item?.status === "open")))
     : looksOpen(value, false);
   if (isOpenWork) {
     const message = `${quote(key)} looks like open work, but is not read as tasks. Move it to the list of tasks, or close it.`;

@@ -83,7 +83,7 @@ class OpenText {
 
   report(): void {
     const untasked = this.#read.tasksAreSections ? this.#sectionsWithoutTask() : this.#sections;
-    if (/status|[\u23f3\u2b1c]/i.test(this.#text)) {
+    if (/status|[\u23f3\u2b1c\u2610]/i.test(this.#text)) {
       this.#reportStatusesAboveHeadings();
       for (const section of [...untasked, ...this.#closedSectionsToLookInto()])
         this.#reportStatuses(section, section.firstBlock - 1, section.endBlock);

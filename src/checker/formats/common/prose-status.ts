@@ -172,7 +172,8 @@ function wordMarker(candidate: Candidate): Marker | undefined {
   if (ALSO_TITLES.test(words) && !isShouted) return undefined;
   if (before.endsWith("(") && after.includes(")") && isRemark(after))
     return markerWith(status, before.slice(0, -1), after.replace(/^[^)]*\)/, ""));
-  const isEmphasised = /\s(?:\*\*|_|`)$/.test(heading.slice(0, index));
+  // In small letters and backticks, a word is a name in the code.
+  const isEmphasised = /\s(?:\*\*|_|`(?=[A-Z])).$/.test(heading.slice(0, index + 1));
   const isSetOff = unseparated !== before || status.sign || isEmphasised;
   if (isLast && isSetOff) return markerWith(status, unseparated, "");
   if (isLast && isShouted && !LEADS_ON.test(before))

@@ -74,7 +74,7 @@ function columnsOf(titles: readonly string[]): Columns {
 
 /** An empty square or an hourglass says "open" in any column and any language. */
 function stateBySign(cells: readonly string[], { isLegend }: Columns): State | undefined {
-  const column = cells.findIndex((cell) => /^[\s*_]*[\u23f3\u2b1c]/.test(cell));
+  const column = cells.findIndex((cell) => /^[\s*_]*[\u23f3\u2b1c\u2610]/.test(cell));
   const isExplained = column === 0 && isLegend && !/\d/.test(cells.join(""));
   return column < 0 || isExplained ? undefined : "todo";
 }

@@ -19,6 +19,9 @@ import { markerOf, type ProseStatus, STATUS_TITLE, statusIn } from "../../common
 import { type Box, boxAt, idAndTitleOf } from "../checklist/box.ts";
 import { numberedTaskFinder } from "./numbered.ts";
 
+/** After a tick, this says that a task has been written down, and not that it is done. */
+const READY = /^\W*ready (?:to|for) (?:implement|start|begin|build)/i;
+
 /** Whether a heading names the whole file, and no step of it. */
 export function isTitle({ heading, parent }: Section): boolean {
   return heading.level === 1 && !parent && !numberOf(heading.text) && !heading.text.startsWith("[");
@@ -65,8 +68,7 @@ export class Entry implements TaskSource {
         closer ? " ".repeat(comment.length) : comment,
       );
     this.line = statusLineOf(text, blocks, section, next);
-    const stated = this.line && statusIn(text, this.line);
-    this.stated = stated?.words || stated?.sign ? stated : undefined;
+    this.stated = this.line && knownStatusIn(text, this.line);
     const found = markerOf(words, Boolean(numberOf(words) ?? labelOf(words)));
     const marker = found?.isBare && (this.line || this.box) ? undefined : found;
     this.marker = marker && movedBy(this.box?.end ?? start, marker);
@@ -120,6 +122,12 @@ export class Entry implements TaskSource {
   data(): Mapping {
     return {};
   }
+}
+
+function knownStatusIn(text: string, line: Span): ProseStatus | undefined {
+  const status = statusIn(text, line);
+  if (status?.words) return status;
+  return status?.sign && !READY.test(text.slice(status.end, line.end)) ? status : undefined;
 }
 
 /** The value of a section's first `Status:` line, which may stand under a subheading "Status". */
