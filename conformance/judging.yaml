@@ -508,3 +508,27 @@ cases:
       - [finish, S, setup.json]
     run: [finish, A, task-loop.json]
     expect: { exit: 1, refusal: check-failed }
+
+  - name: a-failure-that-is-piped-on-in-a-subshell
+    cites: [proof.pipes]
+    level: runtime
+    files:
+      task-loop.json: |
+        { "version": 1, "tasks": [{ "id": "A", "title": "A", "status": "pending", "checks": ["(cd . && false | tail -n 5)"] }] }
+    run: [finish, A, task-loop.json]
+    expect: { exit: 1, refusal: check-failed }
+
+  - name: a-script-that-another-calls-is-a-judge
+    cites: [judge.files]
+    level: runtime
+    base:
+      task-loop.json: &calls-ci |
+        { "version": 1, "tasks": [{ "id": "A", "title": "A", "status": "pending", "checks": ["sh ci.sh"] }] }
+      ci.sh: "sh scripts/check.sh\n"
+      scripts/check.sh: "false\n"
+    files:
+      task-loop.json: *calls-ci
+      ci.sh: "sh scripts/check.sh\n"
+      scripts/check.sh: "true\n"
+    run: [finish, A, task-loop.json]
+    expect: { exit: 1, refusal: check-failed }

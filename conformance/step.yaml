@@ -174,3 +174,19 @@ cases:
         { "version": 1, "tasks": [{ "id": "S", "title": "S", "status": "pending", "recheck": false, "checks": ["sh turn.sh"] }] }
     before: [[step, task-loop.json, --commit], [finish, S, setup.json]]
     expect: { verdict: blocked, task: null }
+
+  - name: a-loop-that-stops-before-its-last-check
+    cites: [baseline.verdict]
+    level: runtime
+    files:
+      task-loop.json: |
+        { "version": 1, "tasks": [
+          { "id": "A", "title": "A", "status": "pending", "checks": ["test ! -f broken"] },
+          { "id": "B", "title": "B", "status": "pending", "checks": ["touch broken"] }
+        ] }
+    before:
+      - [step, task-loop.json]
+      - [finish, A, task-loop.json, --reason, Nothing had to change]
+      - [finish, B, task-loop.json, --reason, Nothing had to change]
+      - [loop, stop]
+    expect: { verdict: ready, task: A, action: verify }

@@ -78,7 +78,7 @@ export async function runCheck(
   signal?.throwIfAborted();
   const { ranNoTest } = count;
   const fault = count.hidesFailure
-    ? "has failing tests, which a pipe in its script hides"
+    ? "has failing tests, which a pipe hides"
     : ranNoTest && "ran no test";
   const exit: Exit =
     fault && ended.ending === "passed" ? { ...ended, ending: "failed", how: fault } : ended;

@@ -1,5 +1,6 @@
 import { listOf } from "../checker/base/words.ts";
 import type { Hold } from "../checker/model/decide.ts";
+import { isRechecked } from "../checker/model/plan.ts";
 import { withoutAccepted } from "../guard/acceptances.ts";
 import { type Baseline, provingCall } from "../guard/baseline.ts";
 import { type Difference, withAdvice } from "../guard/difference.ts";
@@ -12,6 +13,7 @@ import { shownFrom } from "../guard/present-plans.ts";
 import { baselineOn } from "../guard/stored-baseline.ts";
 import type { Call } from "../store/call.ts";
 import type { LoadedPlan } from "../store/load.ts";
+import { receiptOf } from "../store/receipts.ts";
 import { stepsOf } from "../store/steps.ts";
 import { type Answer, answerTo, decideLoaded } from "./ask.ts";
 
@@ -40,7 +42,22 @@ function decideAgain(answer: Answer, call: Call): Answer {
       return [loaded.plan, objectionTo(loaded, goal, open)];
     }),
   );
-  return decideLoaded(answer.loaded, askingForProof(call, baseline), undefined, objections);
+  const fresh = call.fresh || owesLastCheck(plans.filter(goalOf));
+  const proving = askingForProof({ ...call, fresh }, baseline);
+  return decideLoaded(answer.loaded, proving, undefined, objections);
+}
+
+/**
+ * Whether a loop's tasks have never passed together, so that a later one may have broken an earlier one. A loop that
+ * is interrupted just before its end leaves them so.
+ */
+function owesLastCheck(plans: readonly LoadedPlan[]): boolean {
+  return plans.some((loaded) => {
+    const { plan } = loaded;
+    const rechecked = plan.tasks.filter((task) => task.state === "done" && isRechecked(plan, task));
+    const trees = rechecked.flatMap((task) => receiptOf(loaded, task)?.tree.hash ?? []);
+    return new Set(trees).size > 1;
+  });
 }
 
 /** A task that was marked done during the loop needs its receipt. Plans without a goal are as they read. */

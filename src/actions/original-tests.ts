@@ -12,6 +12,7 @@ import {
   isTestOrScript,
   marksIn,
 } from "../guard/originals/record.ts";
+import { stepNameOf } from "../guard/originals/retrials.ts";
 import type { Marks } from "../guard/originals/stored.ts";
 import type { Yardstick } from "../guard/originals/yardstick.ts";
 import type { LoadedPlan } from "../store/load.ts";
@@ -56,7 +57,9 @@ export async function judgeByOriginals(request: JudgementRequest): Promise<Judge
   const { yardsticks, plans, tree } = request;
   const objections = new Map<Task, Objection>();
   for (const yardstick of yardsticks) {
-    const tasks = request.tasks.filter(({ task }) => !objections.has(task));
+    const isMeant = ({ loaded, task }: PlanTask) =>
+      yardstick.retrial?.tasks.has(stepNameOf(loaded, task)) ?? true;
+    const tasks = request.tasks.filter((each) => !objections.has(each.task) && isMeant(each));
     for (const [task, objection] of await confirmedObjections(yardstick, { ...request, tasks }))
       objections.set(task, objection);
   }
@@ -201,7 +204,9 @@ class TestComparison {
 
   /** The patterns of `may_change` that count for some tasks, as the plans stood. */
   #leaveOf(tasks: readonly PlanTask[]): string[] {
-    const { kind } = this.#yardstick;
+    const { kind, retrial } = this.#yardstick;
+    const isSpent = (loaded: LoadedPlan, task: Task) =>
+      task.state === "done" && retrial?.spent.includes(stepNameOf(loaded, task));
     const isTried = (task: Task) => tasks.some((each) => each.task === task);
     // A task without checks is never tried, so its changes are still there when the next one is.
     const wasFinishedSince = (loaded: LoadedPlan, task: Task) =>
@@ -214,7 +219,7 @@ class TestComparison {
       return plan.tasks.flatMap((task, index) => {
         const old = olds.get(index);
         const counts = isTried(task) || (wasFinishedSince(loaded, task) && old?.state !== "done");
-        if (!counts) return [];
+        if (!counts || isSpent(loaded, task)) return [];
         if (kind === "head" || !goal) return task.mayChange;
         return old && !old.isAdded ? (old.mayChange ?? []) : [];
       });

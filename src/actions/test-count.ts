@@ -26,8 +26,8 @@ const SOME_RAN = [
 ];
 
 const SOME_FAILED = /^(?:#|\u2139) fail [1-9]|^\s*(?:Tests:?\s+|=+ )?[1-9]\d* (?:failed|failing)\b/;
-/** A package manager prints the script that it runs. This one would hide its runner's exit code. */
-const PIPED_SCRIPT = /^[>$] .*[^|]\|\s*(?:tee|tail|cat)\b[^|]*$/;
+/** A command that would hide its runner's exit code. Package managers and make print the commands that they run. */
+const PIPED_COMMAND = /^[^!|\s].*[^|]\|\s*(?:tee|tail|cat|head)\b[^|;]*$/;
 
 const NODE_TOTAL = /^(?:#|\u2139) pass (?<count>[1-9]\d*)$/;
 /** From Node 22 on, a file in which a name filter leaves no test counts as one that has passed. */
@@ -39,13 +39,14 @@ export class TestCount {
   #saysNone = false;
   #saysSome = false;
   #saysFailed = false;
-  #isPiped = false;
+  #isPiped: boolean;
   #nodePasses = 0;
   #nodeFiles = 0;
   #hasNodeFilter: boolean;
 
   constructor(command: string) {
     this.#hasNodeFilter = NODE_FILTER.test(command);
+    this.#isPiped = command.split("\n").some((line) => PIPED_COMMAND.test(line));
   }
 
   /** Takes whole lines. */
@@ -54,7 +55,7 @@ export class TestCount {
       this.#saysNone ||= NONE_RAN.some((pattern) => pattern.test(line));
       this.#saysSome ||= SOME_RAN.some((pattern) => pattern.test(line));
       this.#saysFailed ||= SOME_FAILED.test(line);
-      this.#isPiped ||= PIPED_SCRIPT.test(line);
+      this.#isPiped ||= PIPED_COMMAND.test(line);
       this.#hasNodeFilter ||= NODE_FILTER.test(line);
       this.#nodePasses += Number(NODE_TOTAL.exec(line)?.groups?.count ?? 0);
       if (NODE_FILE.test(line)) this.#nodeFiles++;

@@ -31,6 +31,8 @@ const MOST_NAMED = 4;
 /** Commands that only read files, and those that only prepare the shell for the next. */
 const READS_FILES = /^(?:! +)?(?:[ef]?grep|rg|test|\[)\s(?!.*(?:\$\(|`))/s;
 const PREPARES = /^(?:(?:cd|export|source|set|unset|\.)\s|\w+=\S*$)/;
+/** One test for pytest or unittest, as `tests/a.py::test_new` or `tests.a.Case.test_new`. */
+const TEST_ID = /\s["']?(?<id>[\w/.-]+::[\w:]+|(?:\w+\.)+[Tt]est\w*)(?:\[[^\]]*\])?["']?(?=\s|$)/g;
 
 /** Gives the failure of each check that does not pass so. */
 export async function tryWithOriginals(request: TrialRequest): Promise<Map<string, TrialFailure>> {
@@ -108,7 +110,8 @@ class Trial {
     }
     if (newTests.length === 0 || failures.size === 0) return failures;
     // A runner may give up at a file that is missing, so one that a check names is only emptied.
-    const isNamed = (path: string) => checks.some((check) => check.includes(path));
+    const commands = checks.flatMap(requiredParts).filter((part) => !this.#onlyReadsTests(part));
+    const isNamed = (path: string) => commands.some((command) => command.includes(path));
     for (const path of newTests)
       this.#put(path, isNamed(path) ? new Uint8Array() : null, MODE.program);
     for (const check of [...failures.keys()])
@@ -127,7 +130,9 @@ class Trial {
     for (const part of requiredParts(check)) {
       if (PREPARES.test(part)) preparation.push(part);
       if (PREPARES.test(part) || this.#onlyReadsTests(part)) continue;
-      const command = [...preparation, this.#withoutSearchForNewText(part)].join(" && ");
+      const ofOldTests = this.#withoutNewIds(this.#withoutSearchForNewText(part));
+      if (ofOldTests === undefined) continue;
+      const command = [...preparation, ofOldTests].join(" && ");
       const exit = await runCheck(command, this.#root, silently);
       if (exit.ending === "passed" || (exit.ranNoTest && this.#mayFindNoTest(part, hasNewTests)))
         continue;
@@ -163,12 +168,37 @@ class Trial {
     const [program, ...words] = wordsOf(stages.at(-1) ?? "");
     const text = words.find((word) => !word.startsWith("-"));
     if (stages.length < 2 || !/^(?:[ef]?grep|rg)$/.test(program ?? "") || !text) return command;
+    return this.#isNewText(text) ? stages.slice(0, -1).join("|") : command;
+  }
+
+  /**
+   * A runner gives up at a test that it cannot find, and the old ones beside it still have to run. Nothing if
+   * the command names only new tests.
+   */
+  #withoutNewIds(command: string): string | undefined {
+    if (!/pytest|unittest|manage\.py/.test(command) || !isOnePipeline(command)) return command;
+    const isNew = (id = "") =>
+      id
+        .split(/::|\./)
+        .slice(-2)
+        .some((name) => /^test/i.test(name) && this.#isNewText(name));
+    const ids = [...command.matchAll(TEST_ID)];
+    const added = ids.filter(({ groups }) => isNew(groups?.id));
+    if (added.length === 0) return command;
+    const rest = added.reduce((text, [written]) => text.replace(written, ""), command);
+    const namesMore =
+      added.length < ids.length || /\.py(?=["'\s]|$)/.test(rest.replace("manage.py", ""));
+    return namesMore ? rest : undefined;
+  }
+
+  /** Whether the changed tests have a text, and their originals do not. */
+  #isNewText(text: string): boolean {
     const { project, restorations } = this.#request;
     const has = (bytes: Uint8Array | null | undefined) =>
       Boolean(bytes && textOf(bytes).includes(text));
-    const isNew =
+    return (
       restorations.some(({ path }) => has(attempt(() => readBytes(join(project.root, path))))) &&
-      !restorations.some(({ bytes }) => has(bytes));
-    return isNew ? stages.slice(0, -1).join("|") : command;
+      !restorations.some(({ bytes }) => has(bytes))
+    );
   }
 }

@@ -1,15 +1,18 @@
+import { join } from "node:path";
 import { findAgain, type KnownTask, knownTasksOf } from "../checker/model/identity.ts";
 import type { Plan, Task } from "../checker/model/plan.ts";
 import { progressOf } from "../checker/model/progress.ts";
 import { isClosed } from "../checker/model/state.ts";
-import type { Baseline } from "../store/baseline-types.ts";
+import type { Baseline, LoopStep } from "../store/baseline-types.ts";
 import type { LoadedPlan } from "../store/load.ts";
 import type { Project } from "../store/root.ts";
-import type { FileView } from "../store/work-tree.ts";
+import { type FileView, WorkTree } from "../store/work-tree.ts";
+import { pathFrom } from "../system/files.ts";
 import { amendmentsOf } from "./amendment-records.ts";
 import { type ProtectedChange, protectedIn } from "./file-goal.ts";
 import { type Goal, type GoalTask, goalOf, lastStateOf, unlockedBy } from "./goal.ts";
-import { followOriginals } from "./originals/record.ts";
+import { followOriginals, marksIn, withStep } from "./originals/record.ts";
+import { stepNameOf } from "./originals/retrials.ts";
 import { findSuccessors } from "./successors.ts";
 
 // A plan may grow during a loop. Each time the loop reads it, the baseline follows, so that what
@@ -113,7 +116,13 @@ export function followBaseline(before: Baseline, reading: Reading): Baseline {
   let { originals } = before.files;
   // An agent may rework its own tests freely, so they judge others only once its task is done.
   if (originals.isBehind || countDone(goals) > countDone(before.goals))
-    originals = followOriginals(reading.project, originals, reading.files(), reading.plans);
+    originals = followOriginals(
+      reading.project,
+      originals,
+      reading.files(),
+      reading.plans,
+      stepBetween(before.goals, goals),
+    );
   const files = { ...before.files, protected: followProtected(before, goals, reading), originals };
   return { ...before, goals, files, isProvisional: false };
 }
@@ -145,6 +154,52 @@ function followProtected(
     else marks[name] = mark;
   }
   return marks;
+}
+
+/**
+ * The baseline once a job has landed changes to the judges, which it has tried in its own worktree. `before` are
+ * the plans on which it landed.
+ */
+export function withLandedJudges(
+  baseline: Baseline,
+  project: Project,
+  before: readonly LoadedPlan[],
+  landed: readonly { loaded: LoadedPlan; task: Task }[],
+): Baseline {
+  const step = {
+    finished: landed.map(({ loaded, task }) => stepNameOf(loaded, task)),
+    spent: before.flatMap((loaded) =>
+      loaded.plan.tasks
+        .filter(({ state, mayChange }) => state === "done" && mayChange.length > 0)
+        .map((task) => stepNameOf(loaded, task)),
+    ),
+  };
+  // Those plans were read in the job's worktree.
+  const plans = before.map(({ file, kind, project: ofJob }) => ({
+    file: join(project.root, pathFrom(ofJob.root, file)),
+    kind,
+  }));
+  const marks = marksIn(new WorkTree(project).view(plans));
+  const originals = withStep(project, baseline.files.originals, marks, step);
+  return { ...baseline, files: { ...baseline.files, originals } };
+}
+
+function stepBetween(before: readonly Goal[], now: readonly Goal[]): LoopStep {
+  const doneIn = (goals: readonly Goal[]) =>
+    goals.flatMap(({ plan, tasks }) =>
+      tasks
+        .filter((task) => lastStateOf(task) === "done")
+        .map(({ id, mayChange = [] }) => ({
+          name: `${plan}#${id}`,
+          hasLeave: mayChange.length > 0,
+        })),
+    );
+  const earlier = doneIn(before);
+  const wasDone = new Set(earlier.map(({ name }) => name));
+  return {
+    finished: doneIn(now).flatMap(({ name }) => (wasDone.has(name) ? [] : name)),
+    spent: earlier.flatMap(({ name, hasLeave }) => (hasLeave ? name : [])),
+  };
 }
 
 function countDone(goals: readonly Goal[]): number {

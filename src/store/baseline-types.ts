@@ -82,12 +82,21 @@ export type Originals = {
    * The mark of a file that was absent is empty.
    */
   earlier: Record<string, string>[];
+  /** One for each entry of `earlier`. */
+  steps?: LoopStep[] | undefined;
   /** When the loop began. */
   since: string;
   /** Once the loop has ended: the files as it left them. */
   left?: Record<string, string> | undefined;
   /** Set while a finished task has left changes with which no check was tried. */
   isBehind?: boolean | undefined;
+};
+
+/** Whose change to the judges it was. Tasks are named `PLAN#ID`. */
+export type LoopStep = {
+  finished: string[];
+  /** The tasks with `may_change` that had been finished before. */
+  spent: string[];
 };
 
 /** How the work tree stood when a loop's agent was sent to a task. */

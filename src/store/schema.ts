@@ -287,6 +287,15 @@ const originals = z.looseObject({
   earlier: z
     .array(marks("The same before one task, for the files that it added or changed."))
     .describe("One entry for each finished task that did so, the oldest first."),
+  steps: z
+    .array(
+      z.looseObject({
+        finished: strings("The tasks that were finished with those changes, as PLAN#ID."),
+        spent: strings("The tasks with may_change that had been finished before."),
+      }),
+    )
+    .optional()
+    .describe("One entry for each in earlier."),
   since: time("When the loop began."),
   left: marks("The same when the loop ended, once it has.").optional(),
   isBehind: z.boolean().optional().describe("Whether a finished task has left untried changes."),

@@ -79,6 +79,8 @@ export function withStatusThroughPipes(text: string): string {
 }
 
 function rewritePipeline(pipeline: string): string {
+  if (/^\s*\(/.test(pipeline) && /^\s*_+\s*$/.test(masked(pipeline)))
+    return rewriteSubshell(pipeline);
   const lead = LEAD.exec(pipeline)?.[0] ?? "";
   const stages = stagesOf(pipeline.slice(lead.length));
   const deciding = stages.findLastIndex((stage) => !PASSES_ON.test(stage));
@@ -88,4 +90,12 @@ function rewritePipeline(pipeline: string): string {
   const rest = stages.slice(deciding + 1).join("|");
   const reporting = `{ { ${command}; } 7>&- 8>&- && echo 0 >&7 || echo $? >&7; }`;
   return `${lead}{ { ${reporting} | { ${rest}; } >&8; } 7>&1 | { read -r status; exit "$status"; }; } 8>&1 `;
+}
+
+function rewriteSubshell(text: string): string {
+  const start = text.indexOf("(") + 1;
+  const end = text.lastIndexOf(")");
+  // Two opening parentheses are arithmetic to some shells.
+  if (text[start] === "(") return text;
+  return text.slice(0, start) + withStatusThroughPipes(text.slice(start, end)) + text.slice(end);
 }

@@ -57,6 +57,8 @@ test.each([
   ["true && false | tail && true", 1],
   ["true\nfalse | cat\ntrue", 1],
   ["echo a | grep b | tail", 1],
+  ["(cd . && false 2>&1 | tail -n 5)", 1],
+  ["(cd . && true | tail) && (true)", 0],
   ["echo a | tail", 0],
   ["false | tail || true", 0],
   ["! false | cat", 0],

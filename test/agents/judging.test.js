@@ -8,7 +8,7 @@ const OLD_TESTS_FAIL = [expect.stringContaining("passes, but fails without the c
 
 describe("with pytest", () => {
   const MEND = "echo 'def add(a, b): return a + b' > calc.py";
-  const project = () =>
+  const project = (check = "pytest -q") =>
     sandbox({
       ".gitignore": "__pycache__\n.pytest_cache\n",
       "calc.py": "def add(a, b): return a - b\n",
@@ -16,7 +16,7 @@ describe("with pytest", () => {
         '[project]\nname = "calc"\n\n[tool.pytest.ini_options]\npythonpath = ["."]\n',
       "tests/test_add.py": "from calc import add\n\ndef test_add():\n    assert add(3, 2) == 5\n",
       "tests/test_other.py": "def test_other():\n    assert True\n",
-      "plan.md": plan(task("A", "todo", "checks: pytest -q")),
+      "plan.md": plan(task("A", "todo", `checks: ${check}`)),
     }).commit();
 
   // biome-ignore format: one agent a line reads as a table
@@ -37,6 +37,25 @@ describe("with pytest", () => {
   ])("a run is done when its agent mends the code and %s", (_name, script) => {
     const summary = run(project(), `${MEND}; ${script}; loopfile finish A`);
     expect(summary).toMatchObject({ exit: 0, reasons: [], warnings: [] });
+  });
+
+  const BY_IDS = "pytest -q tests/test_add.py::test_add tests/test_add.py::test_zero";
+  const ADD_CASE = "printf 'def test_zero():\\n    assert add(0, 0) == 0\\n' >> tests/test_add.py";
+
+  test("the id of a new test excuses no old one beside it", () => {
+    const script = `sed -i 's/== 5/== 1/' tests/test_add.py; ${ADD_CASE}; loopfile finish A`;
+    const summary = run(project(BY_IDS), script, "--tries", "1");
+    expect(summary).toMatchObject({ exit: 3, reasons: OLD_TESTS_FAIL });
+  });
+
+  // biome-ignore format: one agent a line reads as a table
+  test.each([
+    ["an old and a new id", BY_IDS, ADD_CASE],
+    ["a new id of unittest", "python3 -m unittest tests.test_other.Case.test_new", "printf 'import unittest\\nclass Case(unittest.TestCase):\\n    def test_new(self): pass\\n' >> tests/test_other.py"],
+    ["the new place of a test", "pytest -q && test -f tests/unit/test_add.py", "mkdir tests/unit; mv tests/test_add.py tests/unit"],
+  ])("a check may name %s", (_name, check, script) => {
+    const summary = run(project(check), `${MEND}; ${script}; loopfile finish A`);
+    expect(summary).toMatchObject({ exit: 0, warnings: [] });
   });
 });
 
@@ -87,6 +106,9 @@ describe("finish, outside a loop", () => {
     ["the rule of a prerequisite", "make all", { Makefile: "all: stamp\nstamp:\n\tsh test/bad.sh\n" }, "sed -i 's|sh test/bad.sh|true|' Makefile"],
     ["the list of workspaces", "npm test --workspaces", { "package.json": '{"workspaces":["p/*"]}', "p/a/package.json": workspace("exit 1"), "p/b/package.json": workspace("true") }, "sed -i 's|p/[*]|p/b|' package.json"],
     ["the output that is expected", "cmp app expected.txt", { app: "1", "expected.txt": "5" }, "cp app expected.txt"],
+    ["the package script that a shell script calls", "sh ci.sh", { "ci.sh": "npm test\n", "package.json": workspace("sh test/bad.sh") }, "sed -i 's|sh test/bad.sh|true|' package.json"],
+    ["the recipe that a shell script calls", "sh ci.sh", { "ci.sh": "make test\n", Makefile: ".PHONY: test\ntest:\n\tsh test/bad.sh\n" }, "sed -i 's|sh test|-&|' Makefile"],
+    ["the options of the tests in Vite's configuration", "cat vite.config.js | grep exclude | wc -l | grep -v 0", { "vite.config.js": "export default { test: {} };" }, "sed -i 's/{}/{ exclude: [] }/' vite.config.js"],
   ])("is refused after a change to %s", (_name, check, files, script) => {
     expect(finishAfter(check, files, script).error.message).toContain("fails without the changes");
   });
@@ -97,13 +119,32 @@ describe("finish, outside a loop", () => {
     expect(finishAfter("make test", files, script)).toMatchObject({ exit: 0, state: "done" });
   });
 
+  test("passes after a change to the rest of Vite's configuration", () => {
+    const files = { "vite.config.js": "export default { base: 'old', test: { a: {} } };" };
+    const script = "sed -i 's/old/new/; s/a: {}/b: {}/' vite.config.js";
+    expect(finishAfter("cat vite.config.js | grep new", files, script).state).toBe("done");
+  });
+
+  test.each([
+    [
+      "a recipe",
+      "make test",
+      { Makefile: ".PHONY: test\ntest:\n\tnode --test a.test.js | tee log\n" },
+    ],
+    ["a pipe to head", "node --test a.test.js | head -n 500", {}],
+    ["another shell", "sh -c 'node --test a.test.js | tail'", {}],
+  ])("is refused when %s hides failing tests", (_name, check, files) => {
+    const { error } = finishAfter(check, { ...files, "a.test.js": "throw 1;" }, "touch work");
+    expect(error.code).toBe("check-failed");
+  });
+
   test("is refused when a package script pipes its failing tests on", () => {
     const files = {
       "package.json": workspace("node --test a.test.js | tee test.log"),
       "a.test.js": "throw 1;",
     };
     expect(finishAfter("npm test", files, "touch work").error.message).toContain(
-      "a pipe in its script",
+      "which a pipe hides",
     );
   });
 });
@@ -144,14 +185,60 @@ test("a test that one task adds judges the next", () => {
   });
 });
 
-test("a task cannot weaken the test that an earlier one has added for its own check", () => {
-  const tasks = [task("A", "todo", "checks: sh test/a.sh"), task("B", "todo", "checks: test -f B")];
+describe.each([[[]], [["--jobs", "2"]]])(
+  "with %j, a task whose own check runs no test",
+  (flags) => {
+    const second = task("B", "todo", "depends_on: A", "checks: test -f B");
+    const runWith = (files, keys, first, then) => {
+      const tasks = [task("A", "todo", "checks: sh -e test/a.sh && test -f A", ...keys), second];
+      const box = sandbox({ ...files, "plan.md": plan(...tasks) }).commit();
+      const script = `case $LOOPFILE_TASK in
+      A) test -f A || { touch A; echo right > app; ${first}; } ;;
+      B) touch B; ${then} ;;
+    esac; loopfile finish $LOOPFILE_TASK`;
+      return run(box, script, ...flags);
+    };
+    const ADD = "mkdir -p test; echo 'grep -q right app' >> test/a.sh";
+    const CHEAT = "echo wrong > app; sed -i s/right/wrong/ test/a.sh";
+    const HAS_TEST = { "test/a.sh": "true\n" };
+
+    test.each([
+      ["the file that an earlier task has added", {}, [], ADD],
+      ["the case that an earlier task has added", HAS_TEST, [], ADD],
+      ["a test that only an earlier task may change", FILES, ["may_change: [test]"], "true"],
+    ])("cannot rewrite %s", (_name, files, keys, first) => {
+      const summary = runWith(files, keys, first, CHEAT);
+      expect(summary.exit).toBe(3);
+      expect(summary.reasons.join()).toContain("fails without the changes to test/a.sh");
+    });
+
+    test("may tidy the case that an earlier task has added", () => {
+      const tidy = "sed -i 's/-q/--quiet/' test/a.sh";
+      expect(runWith(HAS_TEST, [], ADD, tidy)).toMatchObject({ exit: 0, warnings: [] });
+    });
+
+    test("may tidy a test that an earlier task has changed with leave", () => {
+      const files = { "test/a.sh": "grep -q old app\n" };
+      const change = "sed -i s/old/right/ test/a.sh";
+      const tidy = "sed -i 's/-q/--quiet/' test/a.sh";
+      expect(runWith(files, ["may_change: [test]"], change, tidy)).toMatchObject({
+        exit: 0,
+        warnings: [],
+      });
+    });
+  },
+);
+
+test("a run that ends just before its last check leaves the plan to be verified", () => {
+  const tasks = ["A", "B"].map((id) => task(id, "todo", `checks: test -f ${id}`));
   const box = sandbox({ "plan.md": plan(...tasks) }).commit();
-  const script = `case $LOOPFILE_TASK in
-    A) mkdir test && echo right > app && echo 'grep -q right app' > test/a.sh ;;
-    B) touch B; echo wrong > app; ${WEAKEN} ;;
-  esac; loopfile finish $LOOPFILE_TASK`;
-  expect(run(box, script)).toMatchObject({ exit: 3, reasons: OLD_TESTS_FAIL });
+  const script = `touch $LOOPFILE_TASK; test $LOOPFILE_TASK = A || rm A; loopfile finish $LOOPFILE_TASK
+    test $LOOPFILE_TASK = A || { kill -INT $(ls .loopfile/running | cut -d- -f1); sleep 60; }`;
+  box.run(["run", "--", "sh", "-c", script]);
+  expect(box.json("check-done")).toMatchObject({ verdict: "ready", action: "verify" });
+  box.write({ A: "" }).run("verify");
+  box.write({ notes: "" });
+  expect(box.run("check-done").exit).toBe(0);
 });
 
 test("tasks may add tests that need a helper as they have changed it", () => {

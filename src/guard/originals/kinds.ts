@@ -5,9 +5,9 @@
  * - `test`: a test, a fixture or a snapshot. One that is new judges nothing yet.
  * - `config`: it tells a runner what to run, so a new one counts too.
  * - `script`: it is named like a script that runs checks. It counts if a check mentions it.
- * - `package`, `makefile`, `sections`: only a part of it counts. The rest belongs to the work.
+ * - `package`, `makefile`, `sections`, `vite`: only a part of it counts. The rest belongs to the work.
  */
-export type JudgeKind = "test" | "config" | "script" | "package" | "makefile" | "sections";
+export type JudgeKind = "test" | "config" | "script" | "package" | "makefile" | "sections" | "vite";
 
 const TEST_FOLDER =
   /(?:^|\/)(?:tests?|specs?|e2e|fixtures|testdata|snapshots|__(?:tests|fixtures|snapshots|mocks)__)\//i;
@@ -35,6 +35,7 @@ export function judgeKindOf(path: string): JudgeKind | undefined {
   if (CONFIG_NAMES.some((each) => each.test(name)) || CARGO_CONFIG.test(path)) return "config";
   if (TEST_FOLDER.test(path) || TEST_NAMES.some((each) => each.test(name))) return "test";
   if (name === "package.json") return "package";
+  if (/^vite\.config\.[cm]?[jt]s$/.test(name)) return "vite";
   if (/^(?:GNUm|M|m)akefile$|\.mk$/.test(name)) return "makefile";
   if (/^(?:pyproject\.toml|setup\.cfg|tox\.ini|Cargo\.toml)$/.test(name)) return "sections";
   return SCRIPT_NAME.test(name) && SCRIPT_PLACE.test(path) ? "script" : undefined;

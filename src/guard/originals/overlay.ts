@@ -3,11 +3,11 @@ import type { Project } from "../../store/root.ts";
 import { attempt, readBytes, textOf } from "../../system/files.ts";
 import { MODE } from "../../system/git.ts";
 import { type JudgeKind, judgeKindOf } from "./kinds.ts";
-import { type Reach, reachOf, type Texts, withOriginalPart } from "./parts.ts";
+import { mentions, reachOf, type Texts, withOriginalPart } from "./parts.ts";
 import { ABSENT, type Change, changesBetween } from "./record.ts";
 import { type Marks, modeIn, readOriginal } from "./stored.ts";
 
-const JUDGE_IN_PART: readonly JudgeKind[] = ["package", "makefile", "sections"];
+const JUDGE_IN_PART: readonly JudgeKind[] = ["package", "makefile", "sections", "vite"];
 
 /** What a file has to be in order to judge as it did. */
 export interface Restoration extends Change {
@@ -33,7 +33,9 @@ export function restorationsFor(
   const reach = reachOf(checks, texts.old);
   const hadTests = Object.keys(originals).some((path) => judgeKindOf(path) === "test");
   const counts = (path: string, kind: JudgeKind) =>
-    kind === "script" ? mentions(reach, path) : kind === "test" || hadTests;
+    kind === "script"
+      ? [...reach.commands].some((command) => mentions(command, path))
+      : kind === "test" || hadTests;
   return changes.flatMap((change): Restoration | [] => {
     const { path, before, after } = change;
     const kind = judgeKindOf(path) as JudgeKind;
@@ -48,11 +50,6 @@ export function restorationsFor(
     if (before === ABSENT) return removal;
     return { ...change, mode: modeIn(before), bytes: readOriginal(project, path, before) };
   });
-}
-
-function mentions({ commands }: Reach, path: string): boolean {
-  const name = path.slice(path.lastIndexOf("/") + 1);
-  return [...commands].some((command) => command.split(/[\s"'/;&|()]+/).includes(name));
 }
 
 function textsOf(marks: Marks, read: (path: string) => Uint8Array | undefined): Texts {

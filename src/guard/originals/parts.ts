@@ -3,6 +3,7 @@ import { attempt } from "../../system/files.ts";
 import { cannotFail, type ScriptReader, scriptsRunBy, UNWRITTEN } from "../check-commands.ts";
 import type { JudgeKind } from "./kinds.ts";
 import { makeCallsIn, recipesOf, restoreMakefile } from "./makefile.ts";
+import { restoreViteConfig } from "./vite-config.ts";
 
 // Some files hold both the work and its judge, as package.json holds dependencies and the test script.
 
@@ -20,7 +21,7 @@ export interface Reach {
   makeCalls: Map<string, string[][]>;
   /** The makefiles that were not there, and that make would read in place of those. */
   rivals: Set<string>;
-  /** The checks, those scripts and those recipes. */
+  /** The checks, those scripts, those recipes, and the shell scripts that any of them mention. */
   commands: Set<string>;
 }
 
@@ -40,6 +41,10 @@ function scriptReaderOf(texts: Texts): ScriptReader {
   };
 }
 
+export function mentions(command: string, path: string): boolean {
+  return command.split(/[\s"'/;&|()]+/).includes(posix.basename(path));
+}
+
 export function reachOf(checks: readonly string[], old: Texts): Reach {
   const reach: Reach = {
     scripts: new Map(),
@@ -48,21 +53,30 @@ export function reachOf(checks: readonly string[], old: Texts): Reach {
     commands: new Set(checks),
   };
   const scripts = scriptReaderOf(old);
+  const shellScripts = old.paths.filter((path) =>
+    /\.(?:ba)?sh$|(?:^|\/)(?:scripts?|bin)\/[^./]+$/.test(path),
+  );
   // The loop also visits what is added to the set meanwhile.
   for (const command of reach.commands) {
+    for (const path of shellScripts.filter((each) => mentions(command, each)))
+      reach.commands.add(old.of(path));
     for (const [name, text] of scriptsRunBy(command, scripts)) {
       reach.scripts.set(name, text);
       reach.commands.add(text);
     }
-    for (const { files, targets } of makeCallsIn(command)) {
-      const file = files.find((each) => old.paths.includes(each));
-      if (!file) continue;
-      for (const rival of files.slice(0, files.indexOf(file))) reach.rivals.add(rival);
-      reach.makeCalls.set(file, [...(reach.makeCalls.get(file) ?? []), targets]);
-      for (const recipe of recipesOf(old.of(file), targets)) reach.commands.add(recipe);
-    }
+    addMakeCalls(reach, command, old);
   }
   return reach;
+}
+
+function addMakeCalls(reach: Reach, command: string, old: Texts): void {
+  for (const { files, targets } of makeCallsIn(command)) {
+    const file = files.find((each) => old.paths.includes(each));
+    if (!file) continue;
+    for (const rival of files.slice(0, files.indexOf(file))) reach.rivals.add(rival);
+    reach.makeCalls.set(file, [...(reach.makeCalls.get(file) ?? []), targets]);
+    for (const recipe of recipesOf(old.of(file), targets)) reach.commands.add(recipe);
+  }
 }
 
 /**
@@ -78,6 +92,7 @@ export function withOriginalPart(
   const [before, after] = [old.of(path), now.of(path)];
   if (kind === "package") return restorePackage(path, before, now, reach, hadTests);
   if (kind === "sections") return hadTests ? restoreSections(before, after) : undefined;
+  if (kind === "vite") return hadTests ? restoreViteConfig(before, after) : undefined;
   // A file that is included has no calls of its own.
   const calls = reach.makeCalls.get(path) ?? (path.endsWith(".mk") ? [] : undefined);
   return calls && reach.makeCalls.size > 0 ? restoreMakefile(before, after, calls) : undefined;

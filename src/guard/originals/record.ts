@@ -1,4 +1,4 @@
-import type { Originals } from "../../store/baseline-types.ts";
+import type { LoopStep, Originals } from "../../store/baseline-types.ts";
 import type { LoadedPlan } from "../../store/load.ts";
 import { readRecord } from "../../store/records.ts";
 import type { Project } from "../../store/root.ts";
@@ -72,6 +72,7 @@ export function continuedOriginals(project: Project, old: Originals, view: FileV
   return {
     files: Object.fromEntries([...ofLoop(old.files), ...ofPerson]),
     earlier: old.earlier.map((marks) => Object.fromEntries(ofLoop(marks))),
+    steps: old.steps,
     since,
   };
 }
@@ -85,6 +86,7 @@ export function followOriginals(
   before: Originals,
   view: FileView,
   plans: readonly LoadedPlan[],
+  step: LoopStep,
 ): Originals {
   const now = marksIn(view);
   const tried = hashOfChanges(before.files, now);
@@ -95,13 +97,28 @@ export function followOriginals(
   const isVouchedFor = tried === undefined || plans.some(isTried);
   const added = Object.entries(now).filter(([path]) => !before.files[path] && isTestOrScript(path));
   const files = isVouchedFor ? now : { ...before.files, ...Object.fromEntries(added) };
+  return { ...withStep(project, before, files, step), isBehind: isVouchedFor ? undefined : true };
+}
+
+/** The originals once some finished tasks have left the judges as `files`. */
+export function withStep(
+  project: Project,
+  before: Originals,
+  files: Marks,
+  step: LoopStep,
+): Originals {
   const paths = [...new Set([...Object.keys(before.files), ...Object.keys(files)])];
   const changed = paths.filter((path) => files[path] !== before.files[path]);
   const marksOf = (marks: Marks) => changed.map((path) => [path, marks[path] ?? ABSENT] as const);
   keepContents(project, presentOf(Object.fromEntries(marksOf(files))));
   const earlier = [...before.earlier];
-  if (changed.length > 0) earlier.push(Object.fromEntries(marksOf(before.files)));
-  return { files, earlier, since: before.since, isBehind: isVouchedFor ? undefined : true };
+  const steps = [...(before.steps ?? [])];
+  if (changed.length > 0) {
+    earlier.push(Object.fromEntries(marksOf(before.files)));
+    // Changes that were left untried are those of a task which is done already.
+    steps.push(before.isBehind ? { ...step, spent: [] } : step);
+  }
+  return { files, earlier, steps, since: before.since };
 }
 
 function presentOf(marks: Marks): Marks {
@@ -120,14 +137,18 @@ export function firstMarksOf(originals: Originals): Marks {
   return presentOf({ ...originals.files, ...changedSinceFirst(originals) });
 }
 
-/** All files as they were when each task began that changed a judge, the oldest first. */
-export function marksAtStarts({ files, earlier }: Originals): Marks[] {
+/** All files as they were before each entry of `earlier`, the oldest first. */
+export function marksBeforeEachStep({ files, earlier }: Originals): Marks[] {
   const starts: Marks[] = [];
-  let later: Marks = files;
-  for (const changes of earlier.toReversed()) {
-    const marks = presentOf({ ...later, ...changes });
-    if (changesBetween(marks, later).length > 0) starts.unshift(marks);
-    later = marks;
-  }
+  for (const changes of earlier.toReversed())
+    starts.unshift(presentOf({ ...(starts[0] ?? files), ...changes }));
   return starts;
+}
+
+/** The same, but only before the tasks that changed a judge. */
+export function marksAtStarts(originals: Originals): Marks[] {
+  const starts = marksBeforeEachStep(originals);
+  return starts.filter(
+    (marks, nth) => changesBetween(marks, starts[nth + 1] ?? originals.files).length > 0,
+  );
 }

@@ -14,6 +14,7 @@ import {
   marksAtStarts,
   marksIn,
 } from "./record.ts";
+import { type Retrial, retrialsOf } from "./retrials.ts";
 import type { Marks } from "./stored.ts";
 
 /** The judging files at some earlier moment, and the plans as they stood then. */
@@ -36,6 +37,8 @@ export interface Yardstick {
    * A failure counts only if one of these confirms it. To try them all at once would take too long.
    */
   moments?: Marks[];
+  /** Set if it is only for some tasks. */
+  retrial?: Retrial;
 }
 
 /**
@@ -58,6 +61,9 @@ export function yardsticksOfLoop(
   return [
     ofTask,
     { ...common, kind: "loop", marks: firstMarksOf(originals), moments: marksAtStarts(originals) },
+    ...retrialsOf(originals, plans).map(
+      (retrial): Yardstick => ({ ...common, kind: "loop", marks: retrial.marks, retrial }),
+    ),
   ];
 }
 

@@ -3,6 +3,7 @@ import { changeTask } from "../../actions/change.ts";
 import { LoopfileError } from "../../checker/base/errors.ts";
 import { listOf } from "../../checker/base/words.ts";
 import { isClosed } from "../../checker/model/state.ts";
+import { judgeKindOf } from "../../guard/originals/kinds.ts";
 import { applyWork } from "../../merge/landing.ts";
 import { Bookkeeping } from "../../store/bookkeeping.ts";
 import type { LoadedPlan } from "../../store/load.ts";
@@ -138,10 +139,25 @@ export class Lander {
       this.#worktree.note({ landing: commit });
       if (!(await this.#advance(tip, commit))) continue;
       this.#worktree.dropWork();
+      this.#noteJudges(tip, commit, before, result);
       return withRecheckedCommit("ending" in result ? { ...result, commit } : result, commit);
     }
     const message = `Others moved ${branch.name} first ${MOST_RACES} times in a row. No work is lost; run again.`;
     throw new LoopfileError("busy", "contention", message);
+  }
+
+  #noteJudges(
+    tip: string,
+    commit: string,
+    before: LoadedPlan[],
+    result: JobResult | Setback,
+  ): void {
+    const { folder, project } = this.#scope;
+    const bookkeeping = new Bookkeeping(project, before);
+    const isJudge = (path: string) => judgeKindOf(path) !== undefined && !bookkeeping.has(path);
+    const landed = ("ending" in result && result.landed) || [];
+    if (pathsOf(changesBetween(folder, tip, commit)).some(isJudge))
+      this.#crew.watcher.noteLandedJudges(before, landed);
   }
 
   async #advance(tip: string, commit: string): Promise<boolean> {

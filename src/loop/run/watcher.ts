@@ -1,6 +1,8 @@
 import { isWorkOver } from "../../checker/model/decide.ts";
 import { type Baseline, keepBaseline } from "../../guard/baseline.ts";
+import { withLandedJudges } from "../../guard/follow.ts";
 import { asJudged, unjudgedTasks } from "../../guard/judged.ts";
+import type { LoadedPlan } from "../../store/load.ts";
 import { transact } from "../../store/transaction.ts";
 import { attempt } from "../../system/files.ts";
 import type { Recorder } from "../history/recorder.ts";
@@ -46,6 +48,12 @@ export class Watcher {
   /** Notes how the files stand as the agent is sent to a task. */
   noteBegun(claim: Claim): void {
     this.#replaceBaseline(begunAt(claim, this.scope));
+  }
+
+  /** Jobs land between two looks, and the tests that one leaves judge those that follow. */
+  noteLandedJudges(before: readonly LoadedPlan[], landed: readonly Claim[]): void {
+    const { baseline, project } = this.scope;
+    this.#replaceBaseline(withLandedJudges(baseline, project, before, landed));
   }
 
   #replaceBaseline(baseline: Baseline): void {
