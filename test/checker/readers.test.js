@@ -177,6 +177,7 @@ describe("messages say how to mend", () => {
   test.each([
     [plan(task("A", "dnoe")), "plan.md", /"dnoe".*Did you mean "done"/],
     [plan(task("T-1"), task("B", "todo", "depends_on: T1")), "plan.md", /Did you mean "T-1"/],
+    [plan(task("T-01"), task("B", "todo", "depends_on: T-1")), "plan.md", /Did you mean "T-01"/],
     [plan(task("A", "todo", "depend_on: B")), "plan.md", /Did you mean "depends_on"/],
     [plan(task("A", "todo", "title: Fix: this")), "plan.md", /title: "Fix: this"/],
     [plan(task("A", "todo", "optional: no")), "plan.md", /"no", but true or false/],

@@ -1,7 +1,8 @@
 import { usage } from "./errors.ts";
 import { listOf, quote } from "./words.ts";
 
-const plain = (word: string) => word.toLowerCase().replace(/[-_\s]/g, "");
+/** Without case, separators, and the zeros that pad a number. */
+const plain = (word: string) => word.toLowerCase().replace(/[-_\s]|(?<!\d)0+(?=\d)/g, "");
 
 /** The candidate that `word` is most likely a slip for. */
 export function nearest(word: string, candidates: Iterable<string>): string | undefined {
