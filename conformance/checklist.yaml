@@ -1198,3 +1198,13 @@ cases:
     expect:
       verdict: invalid
       diagnostics: [error unread-file 1]
+
+  - name: wrapped-code-with-an-empty-list
+    cites: [checklist.stray]
+    level: core
+    files:
+      TODO.md: |
+        - [x] T1 Set `depends =
+          []; }` in the overlay
+    expect:
+      verdict: done

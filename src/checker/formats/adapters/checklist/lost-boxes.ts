@@ -10,10 +10,10 @@ import { OPEN_ITEM } from "./box.ts";
 const SIGNS = "[^A-Za-z\\u00c0-\\u1fff\\u3040-\\ud7ff\\n`|\"'(=[]";
 /**
  * A line that is meant as an open task: before its box stand only signs, and perhaps a label. Wrapped
- * code such as "[]string" is none.
+ * code such as "[]string" or "[];" is none.
  */
 const STRAY_BOX = new RegExp(
-  `^[ \\t>]*(?![ \\t>]|\\[\\][A-Za-z])${SIGNS}{0,20}(?:(?:[A-Z]{1,8}-?\\d|[a-z]{1,3}[.)]|(?:Task|Step|Phase|Stage) \\d)${SIGNS}{0,12})?(?<box>\\[[ ~/!?-]?\\]|[\\uff3b\\u3010]\\s?[\\uff3d\\u3011])(?![(=[])`,
+  `^[ \\t>]*(?![ \\t>]|\\[\\][A-Za-z;,)}])${SIGNS}{0,20}(?:(?:[A-Z]{1,8}-?\\d|[a-z]{1,3}[.)]|(?:Task|Step|Phase|Stage) \\d)${SIGNS}{0,12})?(?<box>\\[[ ~/!?-]?\\]|[\\uff3b\\u3010]\\s?[\\uff3d\\u3011])(?![(=[])`,
   "gm",
 );
 /** A done task without a plain space after its marker. */
