@@ -1,8 +1,8 @@
 import { Input } from "../checker/formats/common/input.ts";
 import type { Reading } from "../checker/formats/definition.ts";
-import { findAgain, knownAs, knownTasksOf } from "../checker/model/identity.ts";
-import type { Plan, Task } from "../checker/model/plan.ts";
+import type { Task } from "../checker/model/plan.ts";
 import type { Span } from "../checker/syntax/fault.ts";
+import { nameOf, type Origins } from "./origins.ts";
 
 // Cuts a plan into its tasks and the lines between them. No byte is left out.
 
@@ -29,6 +29,8 @@ export interface Part extends Written {
   name: string;
   /** The name that it had in the base, if it was reworded since, and otherwise `name`. */
   baseName: string;
+  /** Whether it may be other work than the base's task of that name. */
+  isInDoubt: boolean;
   /** Its own lines, and the tasks that are written inside it. */
   pieces: Piece[];
   spaceAtEnd: string;
@@ -48,8 +50,8 @@ export function textOf(pieces: Piece[]): string {
   return pieces.map(({ text }) => text).join("\n");
 }
 
-export function cutIntoParts(reading: Reading, base: Plan): Part {
-  return new Cutter(reading, base).part({ start: 0, end: reading.source.text.length });
+export function cutIntoParts(reading: Reading, origins: Origins = new Map()): Part {
+  return new Cutter(reading, origins).part({ start: 0, end: reading.source.text.length });
 }
 
 /** Indentation, and the marks of the lists and quotes that a task stands in. */
@@ -67,11 +69,11 @@ class Cutter {
   readonly #text: string;
   /** The tasks that are not cut yet. The next one in the file is last. */
   readonly #remaining: PlacedTask[];
-  readonly #baseNames = new Map<Task | undefined, string>();
+  readonly #origins: Origins;
   /** By the offset at which a heading starts. */
   readonly #headingLevels = new Map<number, number>();
 
-  constructor(reading: Reading, base: Plan) {
+  constructor(reading: Reading, origins: Origins) {
     const { plan, source, format } = reading;
     this.#reading = reading;
     this.#text = source.text;
@@ -79,8 +81,7 @@ class Cutter {
       .map((task) => ({ ...(task.source.extent?.() as Span), task }))
       .sort((a, b) => a.start - b.start)
       .reverse();
-    for (const [nth, index] of findAgain(knownTasksOf(base), plan).entries())
-      this.#baseNames.set(plan.tasks[index], nameOf(base, base.tasks[nth] as Task));
+    this.#origins = origins;
     const blocks = format?.syntax === "markdown" ? new Input({ source }).markdown.blocks : [];
     for (const block of blocks)
       if (block.kind === "heading" && !block.item)
@@ -108,12 +109,14 @@ class Cutter {
     }
     addLinesUpTo(span.end);
     const name = task ? nameOf(this.#reading.plan, task) : "";
+    const origin = task && this.#origins.get(task);
     return {
       kind: "part",
       ...this.#written(span),
       task,
       name,
-      baseName: (task && this.#baseNames.get(task)) ?? name,
+      baseName: origin?.name ?? name,
+      isInDoubt: origin?.isInDoubt ?? false,
       pieces,
       spaceAtEnd: this.#text.slice(at, span.end),
     };
@@ -152,8 +155,4 @@ class Cutter {
     spaces.lastIndex = contentEnd;
     return spaces.test(this.#text) ? spaces.lastIndex : contentEnd;
   }
-}
-
-function nameOf(plan: Plan, task: Task): string {
-  return knownAs(plan, { ...task, id: task.repeatedId ?? task.id }).id;
 }

@@ -6,7 +6,9 @@ import { faultsOf } from "../checker/model/decide.ts";
 import type { Plan } from "../checker/model/plan.ts";
 import { progressOf } from "../checker/model/progress.ts";
 import type { Edit } from "../checker/syntax/source.ts";
-import { cutIntoParts } from "./parts.ts";
+import { findHiddenWork, findMisledDependency } from "./new-work.ts";
+import { originsOf } from "./origins.ts";
+import { cutIntoParts, type Part } from "./parts.ts";
 import { faultInResult } from "./read-back.ts";
 import { mapSides, type Sides } from "./sides.ts";
 import { type Separators, TaskMerge } from "./tasks.ts";
@@ -33,7 +35,14 @@ export function mergePlans(path: string, versions: Sides<Uint8Array>): MergedPla
     Buffer.compare(source.encoded(source.text), versions[nth] as Uint8Array) === 0;
   if (!ours.format || ours.format.tree || !readings.every(isFit)) return undefined;
 
-  const parts = mapSides(readings, (reading) => cutIntoParts(reading, base.plan));
+  const plans = mapSides(readings, ({ plan }) => plan);
+  const origins = originsOf(plans);
+  const [baseOrigins, ourOrigins, theirOrigins] = origins;
+  const parts: Sides<Part> = [
+    cutIntoParts(base, baseOrigins),
+    cutIntoParts(ours, ourOrigins),
+    cutIntoParts(theirs, theirOrigins),
+  ];
   const merge = new TaskMerge(separatorsOf(ours));
   const { conflicts } = merge;
   const merged = merge.part(parts);
@@ -41,7 +50,11 @@ export function mergePlans(path: string, versions: Sides<Uint8Array>): MergedPla
   if (conflicts.length > 0) return { bytes, conflicts };
 
   const result = read(path, bytes, { format: ours.format });
-  const fault = newFaultIn(result, readings) ?? faultInResult(merged, readings, result);
+  const fault =
+    newFaultIn(result, readings) ??
+    faultInResult(merged, readings, result) ??
+    findHiddenWork(plans, result.plan) ??
+    findMisledDependency(plans, origins);
   if (fault) {
     const why = `The two changes do not fit together. ${fault}`;
     const marked = merge.conflict(why, ours.source.text, theirs.source.text);

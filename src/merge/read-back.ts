@@ -28,8 +28,7 @@ export function faultInResult(
   if (name !== undefined) return `The task ${quote(name)} would be lost or doubled.`;
   const line = findMiscountedInFile(sides, result);
   if (line !== undefined) return `The line ${quote(line)} would be lost or doubled.`;
-  const [base] = sides;
-  return faultInPart(merged, cutIntoParts(result, base.plan));
+  return faultInPart(merged, cutIntoParts(result));
 }
 
 function faultInPart(merged: MergedPart, result: Part): string | undefined {

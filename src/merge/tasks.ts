@@ -5,6 +5,7 @@ import { mergeLines, type PieceVersions } from "./lines.ts";
 import { pairTasks, type TaskVersions } from "./pairs.ts";
 import { isLine, isPart, ownLinesOf, type Part, type Piece } from "./parts.ts";
 import type { MergedPart } from "./read-back.ts";
+import { SectionNames } from "./sections.ts";
 import { mapSides, mergedValue, type Sides } from "./sides.ts";
 import { spaceBetween } from "./spacing.ts";
 
@@ -28,7 +29,7 @@ export class TaskMerge {
     const [base, ours, theirs] = sides;
     if (base.text === theirs.text || ours.text === theirs.text) return taken(ours, sides);
     if (base.text === ours.text) return taken(theirs, sides);
-    const clash = stateClash(sides);
+    const clash = stateClash(sides) ?? identityClash(sides);
     if (clash) return this.#conflictOver(sides, clash);
 
     const { versionsOf, ambiguousName } = pairTasks(sides);
@@ -54,6 +55,7 @@ export class TaskMerge {
 
   #join(pieces: (PieceVersions | LineClash)[], sides: Sides<Part>): MergedPart {
     const tasks: MergedPart[] = [];
+    const sections = new SectionNames(sides);
     let text = mergedSpace(sides, (part) => part.pieces[0]?.spaceBefore ?? "");
     let previous: PieceVersions | undefined;
     for (const versions of pieces) {
@@ -62,7 +64,7 @@ export class TaskMerge {
         continue;
       }
       const piece = versions.findLast(Boolean) as Piece;
-      const merged = isLine(piece) ? piece : this.#task(versions as TaskVersions);
+      const merged = isLine(piece) ? piece : this.#task(versions as TaskVersions, sections);
       if (!merged) continue;
       if ("versions" in merged) tasks.push(merged);
       if (previous) text += this.#space(previous, versions, sides);
@@ -79,12 +81,12 @@ export class TaskMerge {
     return spaceBetween(first, second, sides) ?? (areTasks ? betweenTasks : aroundText);
   }
 
-  /** Nothing for a task that one side has removed and the other has not changed. */
-  #task(versions: TaskVersions): MergedPart | undefined {
+  /** Nothing for a task that one side has removed and the other has left as it was. */
+  #task(versions: TaskVersions, sections: SectionNames): MergedPart | undefined {
     const [base, ours, theirs] = versions;
     if (base && ours && theirs) return this.part([base, ours, theirs]);
     const present = ours ?? theirs;
-    if (!present || base?.text === present.text) return undefined;
+    if (!present || (base && isUntouched(base, present, sections))) return undefined;
     const name = quote(present.task?.id);
     if (base) {
       const why = `${name} was removed or moved on one side, and changed on the other.`;
@@ -123,6 +125,15 @@ function isClash(piece: PieceVersions | LineClash): piece is LineClash {
   return !Array.isArray(piece);
 }
 
+/** A move to another section is a change, as from "Future" to the work that is due. */
+function isUntouched(base: Part, side: Part, sections: SectionNames): boolean {
+  return (
+    base.text === side.text &&
+    base.task?.optional === side.task?.optional &&
+    sections.of(base) === sections.of(side)
+  );
+}
+
 /** One version as it stands, with all that is inside it. */
 function taken(part: Part, versions: TaskVersions): MergedPart {
   const tasks = part.pieces.filter(isPart).map((task) => taken(task, [task, task, task]));
@@ -152,4 +163,13 @@ function stateClash(sides: Sides<Part>): string | undefined {
   if (isClosed(state) && [ours, theirs].some(isRewrittenAndOpen))
     return `${name} is ${state} on one side, and was changed on the other.`;
   return undefined;
+}
+
+/** Why the two sides may not mean the same task, if they may not. */
+function identityClash([base, ours, theirs]: Sides<Part>): string | undefined {
+  if (!ours.isInDoubt && !theirs.isInDoubt) return undefined;
+  const isRewordedAlike =
+    ours.isInDoubt && theirs.isInDoubt && ours.task?.title === theirs.task?.title;
+  if (isRewordedAlike) return undefined;
+  return `${quote(base.task?.id)} was reworded or renumbered on one side, and changed on the other.`;
 }
