@@ -194,7 +194,7 @@ cases:
     run: ["add", "Print it", "sprint-status.yaml"]
     expect:
       exit: 0
-      files: {"sprint-status.yaml": "development_status:\n  epic-1: in-progress\n  1-1-s: done # keep\n  epic-1-retrospective: optional\n  1-2-print-it: backlog\n"}
+      files: {"sprint-status.yaml": "development_status:\n  epic-1: in-progress\n  1-1-s: done # keep\n  1-2-print-it: backlog\n  epic-1-retrospective: optional\n"}
 
   - name: story-that-lost-its-indent
     cites: [bmad.stories]
@@ -615,3 +615,55 @@ cases:
     run: [next, s]
     expect:
       verdict: done
+
+  - name: add-to-an-epic-without-stories
+    cites: [bmad.change]
+    level: runtime
+    files:
+      sprint-status.yaml: |
+        development_status:
+          epic-1: done
+          1-1-a: done
+          epic-1-retrospective: done
+
+          epic-2: backlog
+          epic-2-retrospective: optional
+    run: ["add", "New story"]
+    expect:
+      exit: 0
+      files:
+        sprint-status.yaml: |
+          development_status:
+            epic-1: done
+            1-1-a: done
+            epic-1-retrospective: done
+
+            epic-2: backlog
+            2-1-new-story: backlog
+            epic-2-retrospective: optional
+
+  - name: add-to-an-earlier-epic
+    cites: [bmad.change]
+    level: runtime
+    files:
+      sprint-status.yaml: |
+        development_status:
+          epic-1: done
+          1-1-a: done
+          epic-1-retrospective: done
+
+          epic-2: backlog
+          epic-2-retrospective: optional
+    run: ["add", "B", "--id", "1-2-b"]
+    expect:
+      exit: 0
+      files:
+        sprint-status.yaml: |
+          development_status:
+            epic-1: done
+            1-1-a: done
+            1-2-b: backlog
+            epic-1-retrospective: done
+
+            epic-2: backlog
+            epic-2-retrospective: optional

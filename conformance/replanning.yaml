@@ -1352,3 +1352,401 @@ cases:
     run: [queue, event, revise, --state, q.md]
     expect:
       output: { active: { phase: PLANNING, revisions: 2 } }
+
+  - name: description-keeps-the-footer-of-an-outline
+    cites: [replan.own-text]
+    level: runtime
+    format: outline
+    files:
+      plan.md: |
+        # Plan
+
+        See the [spec].
+
+        ## Task 1: Read
+
+        Do it.
+
+        ---
+
+        *Owner: Ann*
+
+        [spec]: https://example.com/spec
+    run: ["edit", "task-1", "--description", "Read the CSV"]
+    expect:
+      exit: 0
+      files:
+        plan.md: |
+          # Plan
+
+          See the [spec].
+
+          ## Task 1: Read
+
+          Read the CSV
+
+          ---
+
+          *Owner: Ann*
+
+          [spec]: https://example.com/spec
+
+  - name: description-keeps-the-footer-of-a-workplan
+    cites: [replan.own-text]
+    level: runtime
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+
+        ---
+
+        *Owner: Ann*
+
+        [spec]: https://example.com/spec
+    run: ["edit", "A", "--description", "New"]
+    expect:
+      exit: 0
+      files:
+        plan.md: |
+          ---
+          id: P
+          title: Plan
+          status: active
+          ---
+
+          ## A
+
+          ```task
+          id: A
+          status: todo
+          ```
+
+          New
+
+          ---
+
+          *Owner: Ann*
+
+          [spec]: https://example.com/spec
+
+  - name: description-keeps-link-definitions
+    cites: [replan.own-text]
+    level: runtime
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+
+        Old
+
+        [a]: https://example.com
+          "Title"
+
+        ~~~
+        ---
+        [b]: code
+        ~~~
+
+        [^1]: A note
+    run: ["edit", "A", "--description", "New"]
+    expect:
+      exit: 0
+      files:
+        plan.md: |
+          ---
+          id: P
+          title: Plan
+          status: active
+          ---
+
+          ## A
+
+          ```task
+          id: A
+          status: todo
+          ```
+
+          [a]: https://example.com
+            "Title"
+
+          New
+
+          [^1]: A note
+
+  - name: description-stays-apart-from-a-rule
+    cites: [replan.own-text]
+    level: runtime
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: active
+        ---
+
+        ## A
+
+        ```task
+        id: A
+        status: todo
+        ```
+        ---
+        Footer
+    run: ["edit", "A", "--description", "New"]
+    expect:
+      exit: 0
+      files:
+        plan.md: |
+          ---
+          id: P
+          title: Plan
+          status: active
+          ---
+
+          ## A
+
+          ```task
+          id: A
+          status: todo
+          ```
+
+          New
+
+          ---
+          Footer
+
+  - name: title-of-a-wrapped-item
+    cites: [replan.wrapped]
+    level: runtime
+    format: checklist
+    files:
+      TODO.md: |
+        - [ ] T1 Read the file and
+              reject broken rows
+    run: ["edit", "T1", "--title", "Read"]
+    expect:
+      exit: 1
+      files:
+        TODO.md: |
+          - [ ] T1 Read the file and
+                reject broken rows
+
+  - name: description-of-a-wrapped-item
+    cites: [replan.wrapped]
+    level: runtime
+    format: checklist
+    files:
+      TODO.md: |
+        - [ ] T1 Write the parser that reads each of the files from the disk
+              in one pass
+    run: ["edit", "T1", "--description", "New"]
+    expect:
+      exit: 1
+      files:
+        TODO.md: |
+          - [ ] T1 Write the parser that reads each of the files from the disk
+                in one pass
+
+  - name: title-above-a-description
+    cites: [replan.wrapped]
+    level: runtime
+    format: checklist
+    files:
+      TODO.md: |
+        - [ ] T1 Log in
+          by password
+    run: ["edit", "T1", "--title", "Sign in"]
+    expect:
+      exit: 0
+      files:
+        TODO.md: |
+          - [ ] T1 Sign in
+            by password
+
+  - name: description-stays-apart-from-a-long-title
+    cites: [replan.wrapped]
+    level: runtime
+    format: checklist
+    files:
+      TODO.md: |
+        - [ ] T1 Write the parser that reads each of the files from the disk
+    run: ["edit", "T1", "--description", "in one pass"]
+    expect:
+      exit: 0
+      files:
+        TODO.md: |
+          - [ ] T1 Write the parser that reads each of the files from the disk
+
+            in one pass
+
+  - name: add-above-completed-items
+    cites: [change.add-place]
+    level: runtime
+    format: checklist
+    files:
+      fix_plan.md: |
+        ## High Priority
+
+        - [ ] One
+
+        ## Completed
+
+        - [x] Init
+    run: ["add", "Two"]
+    expect:
+      exit: 0
+      files:
+        fix_plan.md: |
+          ## High Priority
+
+          - [ ] One
+          - [ ] Two
+
+          ## Completed
+
+          - [x] Init
+
+  - name: add-beside-only-finished-sections
+    cites: [change.add-place]
+    level: runtime
+    format: checklist
+    files:
+      TODO.md: |
+        ## Phase 1 (done)
+
+        - [x] Init
+    run: ["add", "Two"]
+    expect:
+      exit: 0
+      files:
+        TODO.md: |
+          ## Phase 1 (done)
+
+          - [x] Init
+
+          # Tasks
+
+          - [ ] Two
+
+  - name: add-above-completed-tasks
+    cites: [change.add-place]
+    level: runtime
+    files:
+      plan.md: |
+        ---
+        id: P
+        title: Plan
+        status: active
+        ---
+
+        ## Open
+
+        ### A
+
+        ```task
+        id: A
+        status: todo
+        ```
+
+        ## Completed
+
+        ### B
+
+        ```task
+        id: B
+        status: done
+        ```
+    run: ["add", "New", "--id", "C"]
+    expect:
+      exit: 0
+      files:
+        plan.md: |
+          ---
+          id: P
+          title: Plan
+          status: active
+          ---
+
+          ## Open
+
+          ### A
+
+          ```task
+          id: A
+          status: todo
+          ```
+
+          ### C: New
+
+          ```task
+          id: C
+          status: todo
+          ```
+
+          ## Completed
+
+          ### B
+
+          ```task
+          id: B
+          status: done
+          ```
+
+  - name: add-above-completed-sections
+    cites: [change.add-place]
+    level: runtime
+    format: outline
+    files:
+      plan.md: |
+        ## Open
+
+        ### Task 2: B
+
+        Status: todo
+
+        ## Completed tasks
+
+        ### Task 1: A
+
+        Status: done
+    run: ["add", "New"]
+    expect:
+      exit: 0
+      files:
+        plan.md: |
+          ## Open
+
+          ### Task 2: B
+
+          Status: todo
+
+          ### Task 3: New
+
+          Status: todo
+
+          ## Completed tasks
+
+          ### Task 1: A
+
+          Status: done

@@ -27,6 +27,9 @@ export function retitle(
   };
 }
 
+/** Straight under a paragraph, a rule would make it a heading, and a definition would be text. */
+const JOINS_PARAGRAPH = /^\r?\n {0,3}(?:-{3,}\s|\[[^\]\n]+\]:)/;
+
 /**
  * Edits that put a description in place of the prose in some spans, each of which starts at the end
  * of a line. It goes where the last prose stood. A rule that closes a section stays.
@@ -47,7 +50,8 @@ export function replaceProse(
   const home = filled.findLast(({ start, end }) => end > start) ?? filled.at(-1);
   const indent = lead.slice(lead.lastIndexOf("\n"));
   const prose = description && lead + escapeProse(description).replaceAll("\n", indent);
-  return filled.map((span) => ({ ...span, text: span === home ? prose : "" }));
+  const gap = prose && JOINS_PARAGRAPH.test(text.slice(home?.end)) ? "\n" : "";
+  return filled.map((span) => ({ ...span, text: span === home ? prose + gap : "" }));
 }
 
 export function cannotEdit(what: string, { id }: Task): LoopfileError {

@@ -3,16 +3,18 @@ import { quote, slug } from "../../base/words.ts";
 import { bmadFormat } from "../../formats/adapters/bmad/format.ts";
 import type { Story } from "../../formats/adapters/bmad/story.ts";
 import type { ListLayout } from "../../formats/definition.ts";
-import type { Task } from "../../model/plan.ts";
 import { normalWord } from "../../model/state.ts";
 import type { Mapping } from "../../syntax/data.ts";
+import { type Edit, indentAt, insertion, lineEnd } from "../../syntax/source.ts";
+import { YamlDocument } from "../../syntax/yaml.ts";
 import { requireOnly } from "../common/new-task.ts";
 import type { Editor, FormatEditing } from "../definition.ts";
 import { documentEditor } from "../syntax/document.ts";
+import { renderYamlBlock } from "../syntax/yaml-render.ts";
 
 export const bmadEditing: FormatEditing<ListLayout> = { format: bmadFormat, editor: sprintEditor };
 
-function sprintEditor({ plan, document, list }: ListLayout): Editor {
+function sprintEditor({ document, list }: ListLayout): Editor {
   const editor = documentEditor(document);
   return {
     leaseKeys(task) {
@@ -34,10 +36,10 @@ function sprintEditor({ plan, document, list }: ListLayout): Editor {
     keys: [],
     add(task) {
       requireOnly(task, ["title", "id"], "A sprint status");
-      const id = task.id ?? nextStoryId(plan.tasks, task.title);
+      const id = task.id ?? nextStoryId(document.keys(list), task.title);
       if (!/^\d+-\d+[a-z]?-\S+$/.test(id))
         throw usage(`A story's id is written like 1-2-write-the-report, and ${quote(id)} is not.`);
-      return editor.append(list, "backlog", id);
+      return insertIntoEpic({ document, list }, id) ?? editor.append(list, "backlog", id);
     },
   };
 }
@@ -49,11 +51,33 @@ function waitingWord(story: Story, lease: Mapping | undefined): string {
   return story.hasFile() ? "ready-for-dev" : "backlog";
 }
 
-/** The next story of the last epic. */
-function nextStoryId(tasks: readonly Task[], title: string): string {
-  const numbers = tasks.map(({ id }) => /^(?<epic>\d+)-(?<story>\d+)/.exec(id)?.groups);
-  const { epic = "1", story = "0" } = numbers.findLast(Boolean) ?? {};
-  return `${epic}-${Number(story) + 1}-${slug(title, 12, 80) || "story"}`;
+/** The number of the epic that a key opens or is a story of. A retrospective has none. */
+function epicOf(key: string): string | undefined {
+  return (/^epic-(?<epic>\d+)$/i.exec(key) ?? /^(?<epic>\d+)-\d/.exec(key))?.groups?.epic;
+}
+
+/** The next story of the last epic, which may have none yet. */
+function nextStoryId(keys: readonly string[], title: string): string {
+  const epic = keys.map(epicOf).findLast(Boolean) ?? "1";
+  const stories = keys
+    .filter((key) => epicOf(key) === epic)
+    .map((key) => Number(/^\d+-(?<story>\d+)/.exec(key)?.groups?.story ?? 0));
+  return `${epic}-${Math.max(0, ...stories) + 1}-${slug(title, 12, 80) || "story"}`;
+}
+
+/** Puts a story below the last line of its epic, if the file has that epic and a line for each key. */
+function insertIntoEpic(
+  { document, list }: Pick<ListLayout, "document" | "list">,
+  id: string,
+): Edit[] | undefined {
+  if (!(document instanceof YamlDocument)) return undefined;
+  const { flow, members } = document.node(list);
+  const lastKey = document.keys(list).findLast((key) => epicOf(key) === epicOf(id));
+  const above = lastKey === undefined ? undefined : members?.get(lastKey);
+  if (flow || !above?.key) return undefined;
+  const { text } = document.excerpt;
+  const line = renderYamlBlock({ [id]: "backlog" }, indentAt(text, above.key.start)).trimEnd();
+  return [insertion(lineEnd(text, above.end), line)];
 }
 
 function isWaiting({ word }: Story): boolean {

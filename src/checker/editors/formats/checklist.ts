@@ -1,4 +1,4 @@
-import { usage } from "../../base/errors.ts";
+import { refused, usage } from "../../base/errors.ts";
 import type { Box } from "../../formats/adapters/checklist/box.ts";
 import { idAndTitleOf } from "../../formats/adapters/checklist/box.ts";
 import { checklistFormat } from "../../formats/adapters/checklist/format.ts";
@@ -9,8 +9,10 @@ import type { Task } from "../../model/plan.ts";
 import { escapeMarkdown, escapeProse } from "../../syntax/markdown-text.ts";
 import type { Edit } from "../../syntax/source.ts";
 import { insertion, lineEnd, lineStart, nextLine, restOfLine } from "../../syntax/source.ts";
+import { closedSectionFinder } from "../common/closed-sections.ts";
 import { FIRST_TASK, nextId, requireOnly } from "../common/new-task.ts";
 import { replaceProse, retitle } from "../common/prose-edits.ts";
+import { goesOnIn } from "../common/wrapped-line.ts";
 import type { Editor, FormatEditing } from "../definition.ts";
 
 const DEFAULT_MARKS = { todo: " ", in_progress: "-", blocked: "!", done: "x" };
@@ -64,14 +66,17 @@ function checklistEditor(input: Input): Editor {
     set(task, { key, value }) {
       const { box, item, firstChild } = itemOf(task);
       const line = restOfLine(text, box.end);
+      const firstLine = text.slice(lineStart(text, box.start), line.end);
+      requireUnwrapped(task, firstLine, text.slice(nextLine(text, box.end), item.lead?.end));
       if (key === "title") {
         const edit = retitle(text, line, task, value);
         return edit ? [edit] : [];
       }
       const ownEnd = firstChild === undefined ? item.end : lineStart(text, firstChild);
       const prose = { start: line.end, end: Math.max(line.end, ownEnd) };
-      const lead = `\n${blankedUpTo(text, box.start)}`;
-      return replaceProse(text, [prose], value as string | undefined, lead);
+      const description = value as string | undefined;
+      const lead = leadOfDescription(firstLine, description ?? "", blankedUpTo(text, box.start));
+      return replaceProse(text, [prose], description, lead);
     },
     remove(task) {
       const { start, end } = itemOf(task).item;
@@ -79,9 +84,26 @@ function checklistEditor(input: Input): Editor {
     },
     add(task, next) {
       requireOnly(task, ["title", "id", "description"], "A checklist");
-      return [addTask(text, tasks, task, next)];
+      return [addTask(input, task, next)];
     },
   };
+}
+
+/**
+ * The title is the first line, and the description the rest. Where one sentence runs through both,
+ * an edit of either would leave half of it, and only its author knows where it ends.
+ */
+function requireUnwrapped({ id }: Task, firstLine: string, restOfParagraph: string): void {
+  if (restOfParagraph.trim() === "" || !goesOnIn(firstLine, restOfParagraph)) return;
+  throw refused(
+    "unsafe-edit",
+    `The title of ${id} seems to go on in the next line, and an edit would leave half a sentence. Join the two lines, or put a blank line between them.`,
+  );
+}
+
+/** A blank line keeps a description from reading as the rest of the title. */
+function leadOfDescription(firstLine: string, description: string, indent: string): string {
+  return goesOnIn(firstLine, description) ? `\n${indent.trimEnd()}\n${indent}` : `\n${indent}`;
 }
 
 /** What stands before an offset in its line, with spaces in place of list markers. */
@@ -89,14 +111,14 @@ function blankedUpTo(text: string, offset: number): string {
   return text.slice(lineStart(text, offset), offset).replace(/[^>\t]/g, " ");
 }
 
-function addTask(
-  text: string,
-  tasks: readonly Task[],
-  task: NewTask,
-  next: Task | undefined,
-): Edit {
+function addTask(input: Input, task: NewTask, next: Task | undefined): Edit {
+  const { tasks } = input.plan;
+  const { text } = input.source;
+  const isInClosedSection = closedSectionFinder(input.markdown.blocks);
+  const isAmongWork = (other: Task) =>
+    other.parent < 0 && !other.optional && !isInClosedSection(itemOf(other).item.start);
   const line = firstLineOf(tasks, task);
-  const neighbour = next ?? tasks.findLast((other) => other.parent < 0 && !other.optional);
+  const neighbour = next ?? tasks.findLast(isAmongWork);
   if (!neighbour) {
     const item = renderItem("", "-", line, task.description);
     return insertion(text.length, `${leadOfNewList(text, tasks)}${item}\n`);
@@ -131,14 +153,15 @@ function renderItem(
 ): string {
   const item = `${indent}${marker} [ ] ${line}`;
   if (!description) return item;
-  const newLine = `\n${indent}${" ".repeat(marker.length + 1)}`;
-  return item + newLine + escapeProse(description).replaceAll("\n", newLine);
+  const inside = indent + " ".repeat(marker.length + 1);
+  const prose = escapeProse(description).replaceAll("\n", `\n${inside}`);
+  return item + leadOfDescription(item, description, inside) + prose;
 }
 
 /** What goes between the end of a file and a list that starts there. */
 function leadOfNewList(text: string, tasks: readonly Task[]): string {
   const blankLine = text.endsWith("\n") ? "\n" : "\n\n";
-  // All other tasks are optional. A heading of its own keeps the new one out of their section.
+  // All other tasks are optional or put away. A heading keeps the new one out of their section.
   if (tasks.length > 0) return `${blankLine}# Tasks\n\n`;
   return text === "" || /\n\r?\n$/.test(text) ? "" : blankLine;
 }

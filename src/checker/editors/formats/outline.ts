@@ -10,7 +10,9 @@ import type { Task } from "../../model/plan.ts";
 import type { Span } from "../../syntax/fault.ts";
 import { escapeMarkdown } from "../../syntax/markdown-text.ts";
 import { lineEnd, lineStart } from "../../syntax/source.ts";
+import { closedSectionFinder } from "../common/closed-sections.ts";
 import { nextId, requireOnly } from "../common/new-task.ts";
+import { ownProseIn } from "../common/own-prose.ts";
 import { insertSection, renderDescription, replaceProse, retitle } from "../common/prose-edits.ts";
 import type { Editor, FormatEditing } from "../definition.ts";
 import { OutlineStatuses } from "./outline-status.ts";
@@ -22,6 +24,7 @@ export const outlineEditing: FormatEditing<OutlineLayout> = {
 
 function outlineEditor(layout: OutlineLayout): Editor {
   const { text } = layout.input.source;
+  const { blocks } = layout.input.markdown;
   const statuses = new OutlineStatuses(layout);
   return {
     leaseKeys(task) {
@@ -38,21 +41,26 @@ function outlineEditor(layout: OutlineLayout): Editor {
     keys: ["title", "description"],
     set(task, { key, value }) {
       const entry = task.source as Entry;
-      if (key !== "title")
-        return replaceProse(text, proseOf(text, entry), value as string | undefined);
+      if (key !== "title") {
+        const spans = ownProseIn(text, blocks, proseOf(text, entry));
+        return replaceProse(text, spans, value as string | undefined);
+      }
       const edit = retitle(text, entry.section.heading, task, value);
       return edit ? [edit] : [];
     },
     add(task, before) {
       requireOnly(task, ["title", "id", "description"], "An outline");
-      const last = lastTopEntry(layout);
+      const tops = topEntries(layout);
+      const last = tops.at(-1);
+      const isInClosedSection = closedSectionFinder(blocks);
+      const above = tops.findLast(({ section }) => !isInClosedSection(section.heading.start));
       const next = (before?.source as Entry | undefined)?.section.heading;
-      const level = (next ?? last?.section.heading)?.level ?? 2;
+      const level = (next ?? above?.section.heading)?.level ?? 2;
       const label = labelFor(task, last, layout.input.plan.tasks);
       const title = (label ? `${label}: ` : "") + escapeMarkdown(task.title);
       const marked = withStatusLike(text, last, title, statuses.wordsForNewTask(last));
       const section = `${"#".repeat(level)} ${marked}\n${renderDescription(task.description)}`;
-      return [insertSection(text, next?.start ?? last?.section.end ?? text.length, section)];
+      return [insertSection(text, next?.start ?? above?.section.end ?? text.length, section)];
     },
   };
 }
@@ -72,9 +80,9 @@ function proseOf(text: string, { section, line, ownEnd }: Entry): Span[] {
   ];
 }
 
-/** The last required task that has no task above it but the file's title. */
-function lastTopEntry({ input, entries }: OutlineLayout): Entry | undefined {
-  return entries.findLast((entry, nth) => {
+/** The required tasks that have no task above them but the file's title. */
+function topEntries({ input, entries }: OutlineLayout): Entry[] {
+  return entries.filter((entry, nth) => {
     const task = input.plan.tasks[nth] as Task;
     const parent = entries[task.parent];
     return !isTitle(entry.section) && !task.optional && (!parent || isTitle(parent.section));

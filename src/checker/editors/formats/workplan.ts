@@ -16,7 +16,9 @@ import type { Block, Heading } from "../../syntax/markdown-blocks.ts";
 import { escapeMarkdown } from "../../syntax/markdown-text.ts";
 import type { Edit } from "../../syntax/source.ts";
 import { nextLine } from "../../syntax/source.ts";
+import { closedSectionFinder } from "../common/closed-sections.ts";
 import { FIRST_TASK, nextId } from "../common/new-task.ts";
+import { ownProseIn } from "../common/own-prose.ts";
 import { cannotEdit, insertSection, replaceProse, retitle } from "../common/prose-edits.ts";
 import { setField } from "../common/set-field.ts";
 import { statusWordsOf, wordFor } from "../common/status-word.ts";
@@ -59,7 +61,7 @@ function workplanEditor(layout: WorkplanLayout): Editor {
     },
     keys: ALL_KEYS,
     set(task, setting) {
-      if (setting.key === "description") return setDescription(source.text, task, setting.value);
+      if (setting.key === "description") return setDescription(layout, task, setting.value);
       if (setting.key === "title") return setTitle(layout, task, setting.value);
       return setField(plan.tasks, task, setting);
     },
@@ -110,10 +112,14 @@ function ownProse(task: Task): Span[] | undefined {
   return spans.length === 2 ? spans : undefined;
 }
 
-function setDescription(text: string, task: Task, description: string | undefined): Edit[] {
+function setDescription(
+  { source: { text }, blocks }: WorkplanLayout,
+  task: Task,
+  description: string | undefined,
+): Edit[] {
   const spans = ownProse(task);
   if (!spans) throw cannotEdit("description", task);
-  return replaceProse(text, spans, description);
+  return replaceProse(text, ownProseIn(text, blocks, spans), description);
 }
 
 /** Changes the task's own heading, and sets the `title` key where the heading is not enough. */
@@ -143,11 +149,16 @@ function placeBefore(text: string, blocks: readonly Block[], task: Task | undefi
 
 /**
  * After the last task's section and at its level, so that closing sections such as "Notes" stay
- * last.
+ * last. Tasks under a heading such as "Completed" are passed over.
  */
 function placeForTask(text: string, blocks: readonly Block[]): { at: number; level: number } {
-  const last = blocks.findLastIndex(isTaskFence);
-  const above = blocks.slice(0, Math.max(last, 0)).findLast((block) => block.kind === "heading");
+  const isInClosedSection = closedSectionFinder(blocks);
+  const headingAbove = (index: number) =>
+    blocks.slice(0, Math.max(index, 0)).findLast((block) => block.kind === "heading");
+  const last = blocks.findLastIndex(
+    (block, index) => isTaskFence(block) && !isInClosedSection(headingAbove(index)?.start ?? 0),
+  );
+  const above = headingAbove(last);
   const level = Math.max(2, above?.level ?? 2);
   const closing = last < 0 ? [] : blocks.slice(last + 1);
   const next = closing.find(
