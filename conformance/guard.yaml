@@ -2336,3 +2336,461 @@ cases:
     run: [audit, task-loop.json, --base, HEAD, --verify]
     expect:
       output: { tasks: [{ id: A, outcome: checked }] }
+
+  - name: guard-plan-renamed
+    cites: [guard.moved]
+    level: runtime
+    base:
+      workplans/a.md: |
+        ---
+        id: A
+        title: Plan
+        status: active
+        ---
+
+        ## A1
+
+        ```task
+        id: A1
+        status: todo
+        ```
+    files:
+      workplans/01-a.md: |
+        ---
+        id: A
+        title: Plan
+        status: active
+        ---
+
+        ## A1
+
+        ```task
+        id: A1
+        status: todo
+        ```
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: []
+
+  - name: guard-plan-renamed-and-weakened
+    cites: [guard.moved]
+    level: runtime
+    base:
+      workplans/a.md: |
+        ---
+        id: A
+        title: Plan
+        status: active
+        ---
+
+        ## A1
+
+        ```task
+        id: A1
+        status: todo
+        checks: make
+        ```
+    files:
+      workplans/01-a.md: |
+        ---
+        id: A
+        title: Plan
+        status: active
+        ---
+
+        ## A1
+
+        ```task
+        id: A1
+        status: todo
+        ```
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 1
+      diagnostics: [error weakened 9]
+
+  - name: guard-plan-finished-and-moved-away
+    cites: [guard.moved]
+    level: runtime
+    base:
+      workplans/a.md: |
+        ---
+        id: A
+        title: Plan
+        status: active
+        ---
+
+        ## A1
+
+        ```task
+        id: A1
+        status: todo
+        ```
+      workplans/b.md: |
+        ---
+        id: B
+        title: Plan
+        status: active
+        ---
+
+        ## B1
+
+        ```task
+        id: B1
+        status: todo
+        ```
+    files:
+      workplans/archive/a.md: |
+        ---
+        id: A
+        title: Plan
+        status: done
+        ---
+
+        ## A1
+
+        ```task
+        id: A1
+        status: done
+        ```
+      workplans/b.md: |
+        ---
+        id: B
+        title: Plan
+        status: active
+        ---
+
+        ## B1
+
+        ```task
+        id: B1
+        status: todo
+        ```
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: []
+
+  - name: guard-open-plan-moved-away
+    cites: [guard.moved]
+    level: runtime
+    base:
+      workplans/a.md: |
+        ---
+        id: A
+        title: Plan
+        status: active
+        ---
+
+        ## A1
+
+        ```task
+        id: A1
+        status: todo
+        ```
+      workplans/b.md: |
+        ---
+        id: B
+        title: Plan
+        status: active
+        ---
+
+        ## B1
+
+        ```task
+        id: B1
+        status: todo
+        ```
+    files:
+      workplans/archive/a.md: |
+        ---
+        id: A
+        title: Plan
+        status: active
+        ---
+
+        ## A1
+
+        ```task
+        id: A1
+        status: todo
+        ```
+      workplans/b.md: |
+        ---
+        id: B
+        title: Plan
+        status: active
+        ---
+
+        ## B1
+
+        ```task
+        id: B1
+        status: todo
+        ```
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 1
+      diagnostics: [error weakened 1]
+
+  - name: guard-plan-finished-and-archived
+    cites: [guard.finished]
+    level: runtime
+    base:
+      workplans/a.md: |
+        ---
+        id: A
+        title: Plan
+        status: active
+        ---
+
+        ## A1
+
+        ```task
+        id: A1
+        status: todo
+        ```
+      workplans/b.md: |
+        ---
+        id: B
+        title: Plan
+        status: active
+        ---
+
+        ## B1
+
+        ```task
+        id: B1
+        status: todo
+        ```
+    files:
+      workplans/a.md: |
+        ---
+        id: A
+        title: Plan
+        status: archived
+        ---
+
+        ## A1
+
+        ```task
+        id: A1
+        status: done
+        ```
+      workplans/b.md: |
+        ---
+        id: B
+        title: Plan
+        status: active
+        ---
+
+        ## B1
+
+        ```task
+        id: B1
+        status: todo
+        ```
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: []
+
+  - name: guard-dependency-on-a-retired-plan
+    cites: [guard.awaited]
+    level: runtime
+    base:
+      workplans/a.md: |
+        ---
+        id: A
+        title: Plan
+        status: done
+        ---
+
+        ## A1
+
+        ```task
+        id: A1
+        status: done
+        ```
+      workplans/b.md: |
+        ---
+        id: B
+        title: Plan
+        status: active
+        depends_on: [A]
+        ---
+
+        ## B1
+
+        ```task
+        id: B1
+        status: todo
+        ```
+    files:
+      workplans/b.md: |
+        ---
+        id: B
+        title: Plan
+        status: active
+        ---
+
+        ## B1
+
+        ```task
+        id: B1
+        status: todo
+        ```
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: []
+
+  - name: guard-dependency-on-an-open-plan
+    cites: [guard.awaited]
+    level: runtime
+    base:
+      workplans/a.md: |
+        ---
+        id: A
+        title: Plan
+        status: active
+        ---
+
+        ## A1
+
+        ```task
+        id: A1
+        status: todo
+        ```
+      workplans/b.md: |
+        ---
+        id: B
+        title: Plan
+        status: active
+        depends_on: [A]
+        ---
+
+        ## B1
+
+        ```task
+        id: B1
+        status: todo
+        ```
+    files:
+      workplans/a.md: |
+        ---
+        id: A
+        title: Plan
+        status: active
+        ---
+
+        ## A1
+
+        ```task
+        id: A1
+        status: todo
+        ```
+      workplans/b.md: |
+        ---
+        id: B
+        title: Plan
+        status: active
+        ---
+
+        ## B1
+
+        ```task
+        id: B1
+        status: todo
+        ```
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 1
+      diagnostics: [error weakened 1]
+
+  - name: guard-task-finished-and-archived
+    cites: [guard.archived-task]
+    level: runtime
+    format: task-folders
+    base:
+      tasks/pending/a.md: |
+        ---
+        id: a
+        ---
+      tasks/pending/b.md: |
+        ---
+        id: b
+        ---
+    files:
+      tasks/archive/completed/a.md: |
+        ---
+        id: a
+        ---
+      tasks/pending/b.md: |
+        ---
+        id: b
+        ---
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: []
+
+  - name: guard-open-task-archived
+    cites: [guard.archived-task]
+    level: runtime
+    format: task-folders
+    base:
+      tasks/pending/a.md: |
+        ---
+        id: a
+        ---
+      tasks/pending/b.md: |
+        ---
+        id: b
+        ---
+    files:
+      tasks/archive/a.md: |
+        ---
+        id: a
+        ---
+      tasks/pending/b.md: |
+        ---
+        id: b
+        ---
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 1
+      diagnostics: [error weakened 1]
+
+  - name: guard-ticked-namesake-cleared
+    cites: [guard.namesakes]
+    level: runtime
+    format: checklist
+    base:
+      TODO.md: |
+        - [x] Write tests
+        - [ ] Write tests
+    files:
+      TODO.md: |
+        - [ ] Write tests
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 0
+      diagnostics: []
+
+  - name: guard-open-namesake-removed
+    cites: [guard.namesakes]
+    level: runtime
+    format: checklist
+    base:
+      TODO.md: |
+        - [x] Write tests
+        - [ ] Write tests
+    files:
+      TODO.md: |
+        - [x] Write tests
+    run: ["guard", "--base", "HEAD"]
+    expect:
+      exit: 1
+      diagnostics: [error weakened 1]

@@ -15,6 +15,7 @@ import { type Target, targetsIfAny } from "../store/targets.ts";
 import { IS_WINDOWS } from "../system/environment.ts";
 import { isInside, realPath, statOf, textOf } from "../system/files.ts";
 import { readBlobs, treeEntries } from "../system/git.ts";
+import { type Awaited, awaitedFinder } from "./awaited-plans.ts";
 import { type Goal, goalOf } from "./goal.ts";
 import { signatureOf } from "./retired.ts";
 
@@ -41,21 +42,33 @@ export function goalsAt(commit: string, named: readonly string[], project: Proje
       real.length > 0
         ? present.flatMap((file) => targetsIfAny([file], baseCall))
         : targetsIfAny([], baseCall);
-    return goalsOf(targets.flatMap((each) => loadEveryTag({ ...each, project: base }, baseCall)));
+    const plans = targets.flatMap((each) => loadEveryTag({ ...each, project: base }, baseCall));
+    return goalsOf(plans, baseCall);
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
 }
 
-interface GoalsAtCommit {
+export interface GoalsAtCommit {
   goals: Goal[];
   /** Those of the goals whose plans were done, each with its signature. */
   finished: Map<Goal, string>;
   unreadable: Diagnostic[];
+  /** The plan that each goal was made from. Its files are no longer there. */
+  plans: Map<Goal, LoadedPlan>;
+  /** What each open goal waited for in other plans. */
+  awaited: Map<Goal, Awaited>;
 }
 
-function goalsOf(plans: readonly LoadedPlan[]): GoalsAtCommit {
-  const found: GoalsAtCommit = { goals: [], finished: new Map(), unreadable: [] };
+function goalsOf(plans: readonly LoadedPlan[], call: Call): GoalsAtCommit {
+  const found: GoalsAtCommit = {
+    goals: [],
+    finished: new Map(),
+    unreadable: [],
+    plans: new Map(),
+    awaited: new Map(),
+  };
+  const awaitedBy = awaitedFinder(plans, call);
   for (const loaded of plans) {
     const { plan, key } = loaded;
     const isDone = isFinished(plan);
@@ -69,7 +82,9 @@ function goalsOf(plans: readonly LoadedPlan[]): GoalsAtCommit {
     }
     const goal = goalOf(key, plan);
     found.goals.push(goal);
+    found.plans.set(goal, loaded);
     if (isDone) found.finished.set(goal, signatureOf(plan));
+    else found.awaited.set(goal, awaitedBy(plan));
   }
   return found;
 }

@@ -21,9 +21,10 @@ import { type Difference, diagnosticOf, splitAccepted, withAdvice } from "./diff
 import { protectedBy, protectedChanges, protectionFaults } from "./file-goal.ts";
 import type { Goal } from "./goal.ts";
 import { type GoalTask, goalOf, unlockedBy } from "./goal.ts";
-import { differencesFrom, shownFrom, warningsSince } from "./present-plans.ts";
+import { differencesIn, planOfGoal, shownFrom, warningsSince } from "./present-plans.ts";
 import { historyFinder } from "./retired.ts";
 import { reviewsSince } from "./reviewed.ts";
+import { goalsAfterUpkeep } from "./upkeep.ts";
 
 // Compares plans, and the files that they protect, with their versions at a commit.
 
@@ -68,7 +69,7 @@ export function guardPlans(
 export function differencesSince(base: string, paths: readonly string[], call: Call) {
   const project = projectOfNamed(namedPaths(paths), call);
   const commit = requireCommit(project, base);
-  const comparison = comparePlans(commit, paths, project, call);
+  const comparison = comparePlans(commit, paths, project, call, { allowsUpkeep: true });
   const { plans } = comparison;
   const tree = new WorkTree(project);
   const inFiles = differencesInFiles(comparison, commit, tree, shownFrom(project, call));
@@ -78,7 +79,7 @@ export function differencesSince(base: string, paths: readonly string[], call: C
   const isHistory = historyFinder([...comparison.finished.values()], comparison.goals);
   const others = plansBeside([...plans.values()], paths, call).filter((each) => !isHistory(each));
   const remembered = [
-    ...comparison.goals,
+    ...comparison.goals.map((goal) => ({ ...goal, plan: plans.get(goal)?.key ?? goal.plan })),
     ...others.flatMap((each) => whatIsLeftOf(comparison.finished, each)),
   ];
   const all = [...plans.values(), ...others];
@@ -122,28 +123,38 @@ function plansBeside(known: readonly LoadedPlan[], paths: readonly string[], cal
   return plans;
 }
 
-/** Only the errors and the cancellations. */
+/** Only the errors and the cancellations, for a worker's branch. Upkeep is no part of its task. */
 export function weakeningsSince(
   commit: string,
   paths: readonly string[],
   call: Call,
 ): Difference[] {
   const project = projectOfNamed(namedPaths(paths), call);
-  const comparison = comparePlans(commit, paths, project, call);
+  const comparison = comparePlans(commit, paths, project, call, { allowsUpkeep: false });
   const tree = new WorkTree(project);
   const inFiles = differencesInFiles(comparison, commit, tree, shownFrom(project, call));
   return withoutAccepted([...comparison.differences, ...inFiles], project, { commit }).open;
 }
 
-function comparePlans(commit: string, paths: readonly string[], project: Project, call: Call) {
-  const { finished, unreadable, ...atBase } = goalsAt(commit, namedPaths(paths), project, call);
+function comparePlans(
+  commit: string,
+  paths: readonly string[],
+  project: Project,
+  call: Call,
+  { allowsUpkeep }: { allowsUpkeep: boolean },
+) {
+  const atBase = goalsAt(commit, namedPaths(paths), project, call);
+  const { finished, unreadable } = atBase;
   // With nothing at the base to compare with, a plan must at least exist now.
   if (atBase.goals.length === 0)
     requireValid(faultsOf(loadAll(targetsOf(paths, call, "all"), call).map(({ plan }) => plan)));
-  const goals = atBase.goals.filter((goal) => !finished.has(goal));
-  const { differences, faults, plans } = differencesFrom(goals, project, call);
+  const open = atBase.goals.filter((goal) => !finished.has(goal));
+  const found = allowsUpkeep
+    ? goalsAfterUpkeep(atBase, commit, paths, project, call)
+    : new Map(open.map((goal) => [goal, planOfGoal(goal, project, call)]));
+  const { differences, faults, plans } = differencesIn(found, project, call);
   requireValid(faults);
-  return { differences, unreadable, goals, finished, plans };
+  return { differences, unreadable, goals: [...found.keys()], finished, plans };
 }
 
 function differencesInFiles(

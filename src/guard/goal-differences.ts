@@ -68,7 +68,7 @@ function droppedTasks({ tasks }: Goal, plan: Plan, indexes: readonly number[]): 
 }
 
 /** A done task's checks still have to pass. */
-function asksForMore({ state, checks }: GoalTask): boolean {
+export function asksForMore({ state, checks }: GoalTask): boolean {
   return state === "done" ? checks.length > 0 : state !== "cancelled";
 }
 

@@ -32,7 +32,7 @@ export function shownFrom({ root }: Project, { cwd }: Call): (path: string) => s
 }
 
 /** The path of a goal's plan from the project's root: its key without the tag. */
-function pathOf({ plan, tag }: GoalKey): string {
+export function pathOf({ plan, tag }: GoalKey): string {
   const isTagged = tag !== undefined && tag !== "master";
   return isTagged ? plan.slice(0, -`:${tag}`.length) : plan;
 }
@@ -74,14 +74,23 @@ export function differencesFrom(
   call: Call,
   known: readonly LoadedPlan[] = [],
 ): Comparison {
+  const found = new Map(goals.map((goal) => [goal, planOfGoal(goal, project, call, known)]));
+  return differencesIn(found, project, call);
+}
+
+/** Compares goals with the plans that were found for them. */
+export function differencesIn(
+  found: ReadonlyMap<Goal, LoadedPlan | undefined>,
+  project: Project,
+  call: Call,
+): Comparison {
   const plans = new Map<Goal, LoadedPlan>();
-  const results = goals.map((goal) => {
-    const loaded = planOfGoal(goal, project, call, known);
+  const results = [...found].map(([goal, loaded]) => {
     const path = shownFrom(project, call)(pathOf(goal));
     if (!loaded) return { differences: compareGoal(goal, undefined, path), faults: [] };
     plans.set(goal, loaded);
-    const isArchived = !statOf(join(project.root, pathOf(goal)));
-    return compareLoaded(goal, loaded, isArchived ? loaded.path : path);
+    const isMoved = !statOf(join(project.root, pathOf(goal)));
+    return compareLoaded(goal, loaded, isMoved ? loaded.path : path);
   });
   return {
     differences: results.flatMap(({ differences }) => differences),
