@@ -2712,6 +2712,7 @@ cases:
   - name: guard-task-finished-and-archived
     cites: [guard.archived-task]
     level: runtime
+    profiles: [task-folders]
     format: task-folders
     base:
       tasks/pending/a.md: |
@@ -2739,6 +2740,7 @@ cases:
   - name: guard-open-task-archived
     cites: [guard.archived-task]
     level: runtime
+    profiles: [task-folders]
     format: task-folders
     base:
       tasks/pending/a.md: |
@@ -2766,6 +2768,7 @@ cases:
   - name: guard-ticked-namesake-cleared
     cites: [guard.namesakes]
     level: runtime
+    profiles: [checklist]
     format: checklist
     base:
       TODO.md: |
@@ -2782,6 +2785,7 @@ cases:
   - name: guard-open-namesake-removed
     cites: [guard.namesakes]
     level: runtime
+    profiles: [checklist]
     format: checklist
     base:
       TODO.md: |

@@ -1356,6 +1356,7 @@ cases:
   - name: description-keeps-the-footer-of-an-outline
     cites: [replan.own-text]
     level: runtime
+    profiles: [outline]
     format: outline
     files:
       plan.md: |
@@ -1539,6 +1540,7 @@ cases:
   - name: title-of-a-wrapped-item
     cites: [replan.wrapped]
     level: runtime
+    profiles: [checklist]
     format: checklist
     files:
       TODO.md: |
@@ -1555,6 +1557,7 @@ cases:
   - name: description-of-a-wrapped-item
     cites: [replan.wrapped]
     level: runtime
+    profiles: [checklist]
     format: checklist
     files:
       TODO.md: |
@@ -1571,6 +1574,7 @@ cases:
   - name: title-above-a-description
     cites: [replan.wrapped]
     level: runtime
+    profiles: [checklist]
     format: checklist
     files:
       TODO.md: |
@@ -1587,6 +1591,7 @@ cases:
   - name: description-stays-apart-from-a-long-title
     cites: [replan.wrapped]
     level: runtime
+    profiles: [checklist]
     format: checklist
     files:
       TODO.md: |
@@ -1603,6 +1608,7 @@ cases:
   - name: add-above-completed-items
     cites: [change.add-place]
     level: runtime
+    profiles: [checklist]
     format: checklist
     files:
       fix_plan.md: |
@@ -1630,6 +1636,7 @@ cases:
   - name: add-beside-only-finished-sections
     cites: [change.add-place]
     level: runtime
+    profiles: [checklist]
     format: checklist
     files:
       TODO.md: |
@@ -1716,6 +1723,7 @@ cases:
   - name: add-above-completed-sections
     cites: [change.add-place]
     level: runtime
+    profiles: [outline]
     format: outline
     files:
       plan.md: |
@@ -1750,3 +1758,21 @@ cases:
           ### Task 1: A
 
           Status: done
+
+  - name: long-title-stays-apart-from-a-description
+    cites: [replan.wrapped]
+    level: runtime
+    profiles: [checklist]
+    format: checklist
+    files:
+      TODO.md: |
+        - [ ] T1 Read
+          in one pass
+    run: ["edit", "T1", "--title", "Write the parser that reads each of the files from the disk"]
+    expect:
+      exit: 0
+      files:
+        TODO.md: |
+          - [ ] T1 Write the parser that reads each of the files from the disk
+
+            in one pass

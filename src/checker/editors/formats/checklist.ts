@@ -67,15 +67,20 @@ function checklistEditor(input: Input): Editor {
       const { box, item, firstChild } = itemOf(task);
       const line = restOfLine(text, box.end);
       const firstLine = text.slice(lineStart(text, box.start), line.end);
-      requireUnwrapped(task, firstLine, text.slice(nextLine(text, box.end), item.lead?.end));
+      const restOfParagraph = text.slice(nextLine(text, box.end), item.lead?.end);
+      requireUnwrapped(task, firstLine, restOfParagraph);
+      const indent = blankedUpTo(text, box.start);
       if (key === "title") {
         const edit = retitle(text, line, task, value);
-        return edit ? [edit] : [];
+        if (!edit) return [];
+        const newLine = text.slice(lineStart(text, box.start), edit.start) + edit.text;
+        const gap = insertion(nextLine(text, box.end), `${indent.trimEnd()}\n`);
+        return goesOnIn(newLine, restOfParagraph) ? [edit, gap] : [edit];
       }
       const ownEnd = firstChild === undefined ? item.end : lineStart(text, firstChild);
       const prose = { start: line.end, end: Math.max(line.end, ownEnd) };
       const description = value as string | undefined;
-      const lead = leadOfDescription(firstLine, description ?? "", blankedUpTo(text, box.start));
+      const lead = leadOfDescription(firstLine, description ?? "", indent);
       return replaceProse(text, [prose], description, lead);
     },
     remove(task) {
@@ -94,7 +99,7 @@ function checklistEditor(input: Input): Editor {
  * an edit of either would leave half of it, and only its author knows where it ends.
  */
 function requireUnwrapped({ id }: Task, firstLine: string, restOfParagraph: string): void {
-  if (restOfParagraph.trim() === "" || !goesOnIn(firstLine, restOfParagraph)) return;
+  if (!goesOnIn(firstLine, restOfParagraph)) return;
   throw refused(
     "unsafe-edit",
     `The title of ${id} seems to go on in the next line, and an edit would leave half a sentence. Join the two lines, or put a blank line between them.`,

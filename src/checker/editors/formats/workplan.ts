@@ -153,16 +153,23 @@ function placeBefore(text: string, blocks: readonly Block[], task: Task | undefi
  */
 function placeForTask(text: string, blocks: readonly Block[]): { at: number; level: number } {
   const isInClosedSection = closedSectionFinder(blocks);
-  const headingAbove = (index: number) =>
-    blocks.slice(0, Math.max(index, 0)).findLast((block) => block.kind === "heading");
   const last = blocks.findLastIndex(
-    (block, index) => isTaskFence(block) && !isInClosedSection(headingAbove(index)?.start ?? 0),
+    (block, index) =>
+      isTaskFence(block) && !isInClosedSection(headingAbove(blocks, index)?.start ?? 0),
   );
-  const above = headingAbove(last);
+  const above = headingAbove(blocks, last);
   const level = Math.max(2, above?.level ?? 2);
   const closing = last < 0 ? [] : blocks.slice(last + 1);
   const next = closing.find(
     (block) => block.kind === "heading" && block.level <= level && text[block.start - 1] === "\n",
   );
   return { at: next?.start ?? text.length, level };
+}
+
+function headingAbove(blocks: readonly Block[], index: number): Heading | undefined {
+  for (let at = index - 1; at >= 0; at--) {
+    const block = blocks[at];
+    if (block?.kind === "heading") return block;
+  }
+  return undefined;
 }
