@@ -1,8 +1,8 @@
 import { usage } from "./errors.ts";
 import { listOf, quote } from "./words.ts";
 
-/** Without case, separators, and the zeros that pad a number. */
-const plain = (word: string) => word.toLowerCase().replace(/[-_\s]|(?<!\d)0+(?=\d)/g, "");
+const plain = (word: string) => word.toLowerCase().replace(/[-_\s]/g, "");
+const unpadded = (word: string) => word.replace(/(?<!\d)0+(?=\d)/g, "");
 
 /** The candidate that `word` is most likely a slip for. */
 export function nearest(word: string, candidates: Iterable<string>): string | undefined {
@@ -12,6 +12,9 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
   let bestDistance = slipsAllowedIn(typed) + 1;
   for (const candidate of candidates) {
     const other = plain(candidate);
+    // As "T-1" for "T-01".
+    if (bestDistance > 0 && other !== typed && unpadded(other) === unpadded(typed))
+      return candidate;
     if (Math.abs(other.length - typed.length) >= bestDistance) continue;
     const distance = editDistance(typed, other);
     if (distance >= bestDistance) continue;
