@@ -60,6 +60,25 @@ cases:
       exit: 0
       files: { committed: ".gitignore\nTODO.md\nwork\n", private: "x\n", draft.md: "x\n", .env: "" }
 
+  - name: the-agent-commits-the-persons-files
+    cites: [runs.own-work]
+    level: runtime
+    base: { TODO.md: "- [ ] T1 One\n", .gitignore: "private\n" }
+    files: { TODO.md: "- [ ] T1 One\n", .gitignore: "private\n", private: "key\n", draft.md: "x\n" }
+    run:
+      - run
+      - TODO.md
+      - --commit
+      - --on-end
+      - git log --format= --name-only | grep -v '^.loopfile/' | LC_ALL=C sort -u > committed
+      - --
+      - sh
+      - -c
+      - touch work; mv private public; git add -A; git commit -qm All; echo "- [x] T1 One" > TODO.md
+    expect:
+      exit: 0
+      files: { committed: ".gitignore\nTODO.md\nwork\n", public: "key\n", draft.md: "x\n" }
+
   - name: another-branch-stops-the-run
     cites: [runs.branch]
     level: runtime

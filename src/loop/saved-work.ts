@@ -1,6 +1,7 @@
 import { LoopfileError } from "../checker/base/errors.ts";
 import { listOf } from "../checker/base/words.ts";
 import { IgnoredPaths } from "../snapshot/ignored.ts";
+import type { FileMark } from "../snapshot/schema.ts";
 import { lossesSince, saveUsersWork } from "../snapshot/users-work.ts";
 import { Bookkeeping } from "../store/bookkeeping.ts";
 import type { Project } from "../store/root.ts";
@@ -76,6 +77,7 @@ export class SavedWork {
   readonly ignored: IgnoredPaths;
   /** What git ignored when the work was saved. */
   readonly ignoredAtStart: string[] = [];
+  readonly marksAtStart: FileMark[] = [];
   readonly notes: string[] = [];
 
   /** With `unignored`, an earlier process of the loop has saved the work. */
@@ -84,6 +86,7 @@ export class SavedWork {
     if (unignored) return;
     const { snapshot, notes } = saveWork(project, repository.top, id);
     this.ignoredAtStart = snapshot.ignored;
+    this.marksAtStart = snapshot.marks ?? [];
     this.notes = notes;
     this.ignored.add(snapshot.ignored);
   }

@@ -1,4 +1,5 @@
 import { git, tryGit } from "../system/git.ts";
+import { OWN_MARK } from "../system/git-commit.ts";
 import { changesBetween, pathsOf, treeOf } from "../system/git-trees.ts";
 
 // The agent and the user commit under one name. What tells them apart is that git starts each line
@@ -20,7 +21,7 @@ export function pathsOfCommitsSince(
   mark: string,
 ): { agents: Set<string>; others: Set<string> } {
   const agents = new Set<string>();
-  const own = head === start ? new Set<string>() : commitsOfAgent(top, mark);
+  const makers = head === start ? undefined : makersOfCommits(top, mark);
   const others = new Set<string>();
   // From the newest commit back, for as long as they are new.
   const range = [head ?? [], start ? `^${start}` : []].flat();
@@ -29,7 +30,8 @@ export function pathsOfCommitsSince(
   for (const line of lines.split("\n").filter(Boolean)) {
     const [commit = "", parent = null, merged] = line.split(" ");
     const paths = pathsOf(changesBetween(top, treeOf(top, parent), commit));
-    for (const path of paths) (own.has(commit) && !merged ? agents : others).add(path);
+    const isAgents = makers?.get(commit) === "agent" && !merged;
+    for (const path of paths) (isAgents ? agents : others).add(path);
     oldest = parent;
   }
   for (const { path } of changesBetween(top, treeOf(top, start), treeOf(top, oldest)))
@@ -37,16 +39,23 @@ export function pathsOfCommitsSince(
   return { agents, others };
 }
 
-/** A pull or a rebase by the agent has its mark too, but with other words than the commit's subject. */
-function commitsOfAgent(top: string, mark: string): Set<string> {
-  const query = ["--walk-reflogs", "--no-show-signature", `--grep-reflog=${mark}`];
-  const { text } = tryGit(top, ["log", ...query, "--format=%H%x00%gs%x00%s", "HEAD", "--"]);
-  const own = new Set<string>();
-  for (const line of text.split("\n")) {
+/** Who has made a commit in this work tree. An agent whose turns the caller gives is among the others. */
+export type Maker = "agent" | "loopfile" | "other";
+
+/**
+ * The commits that were made in this work tree. One that was pulled has a line in the reflog too,
+ * even with the agent's mark, but with other words than its subject.
+ */
+export function makersOfCommits(top: string, mark: string): Map<string, Maker> {
+  const query = ["--walk-reflogs", "--no-show-signature", "--format=%H%x00%gs%x00%s"];
+  const makers = new Map<string, Maker>();
+  for (const line of tryGit(top, ["log", ...query, "HEAD", "--"]).text.split("\n")) {
     const [commit = "", logged = "", subject = ""] = line.split("\0");
-    const words = logged.startsWith(`${mark}: `) ? logged.slice(`${mark}: `.length) : undefined;
+    const { action, words } = /^(?<action>.*?): (?<words>.+)$/.exec(logged)?.groups ?? {};
     // The reflog has only the first line of a subject that runs over several.
-    if (words && subject.replace(/\s+/g, " ").startsWith(words)) own.add(commit);
+    if (!words || !subject.replace(/\s+/g, " ").startsWith(words)) continue;
+    if (action === mark) makers.set(commit, "agent");
+    else if (!makers.has(commit)) makers.set(commit, action === OWN_MARK ? "loopfile" : "other");
   }
-  return own;
+  return makers;
 }

@@ -3,7 +3,8 @@ import { isOwnState } from "../store/bookkeeping.ts";
 import { attempt } from "../system/files.ts";
 import { commitTree, git, tryGit } from "../system/git.ts";
 import { isSameEntry, pathsOf, treeOf, treeWith } from "../system/git-trees.ts";
-import type { SnapshotRecord, TaskOfSnapshot } from "./schema.ts";
+import { marksOf } from "./file-marks.ts";
+import type { FileMark, SnapshotRecord, TaskOfSnapshot } from "./schema.ts";
 import { type Reading, readWorkTree } from "./work-tree.ts";
 
 /**
@@ -18,6 +19,8 @@ export interface Snapshot {
   /** What git ignored, and with that all else that was there and that `tree` lacks. */
   ignored: string[];
   outside: string[];
+  /** Absent in a snapshot of an earlier release. */
+  marks?: FileMark[] | undefined;
   /** The stashes' commits, the newest first. */
   stashes: string[];
   takenAt: number;
@@ -42,6 +45,7 @@ export function takeSnapshot(top: string, reading: Reading = readWorkTree(top)):
     staged: treeWith(top, treeOf(top, status.head), stagedChanges),
     ignored,
     outside: [...ignored, ...pathsOf(omitted)],
+    marks: marksOf(top, ignored),
     stashes: stashesOf(top),
     takenAt: Date.now(),
   };

@@ -27,6 +27,7 @@ import {
   TASK_REFS,
   takeSnapshot,
 } from "./snapshot.ts";
+import { usersChangesIn, usersMovedAmong } from "./task-work.ts";
 import { type Reading, readWorkTree } from "./work-tree.ts";
 
 export type TaskStart = Snapshot & { task: TaskOfSnapshot };
@@ -92,14 +93,14 @@ export class TaskStarts {
   }
 
   /** Takes the snapshot at a task's start. What an earlier try at it has left is no part of that. */
-  begin(name: TaskName, edited: string[]): TaskStart {
+  begin(name: TaskName, facts: Pick<TaskOfSnapshot, "edited" | "unreviewed">): TaskStart {
     this.#stopHeartbeat ??= startHeartbeat(this.#repository, this.#owner);
     const ref = this.#refOf(name);
     const earlier = this.#left.get(ref);
     const reading = readWorkTree(this.#top);
     const now = takeSnapshot(this.#top, reading);
     const snapshot = earlier ? this.#without(earlier, now) : this.#withoutOldLeftovers(name, now);
-    const start = { ...snapshot, task: { ...name, owner: this.#owner, edited } };
+    const start = { ...snapshot, task: { ...name, owner: this.#owner, ...facts } };
     this.#save(start);
     this.#left.delete(ref);
     return start;
@@ -125,7 +126,8 @@ export class TaskStarts {
     const isMade = finderWithin(made);
     const outside = present.outside.filter((path) => !isMade(path));
     const ignored = present.ignored.filter((path) => !isMade(path));
-    const now = readWorkTree(top, { ...present, outside, ignored });
+    const marks = present.marks?.filter(({ path }) => !isMade(path));
+    const now = readWorkTree(top, { ...present, outside, ignored, marks });
 
     const byPath = (from: string, to: string) =>
       new Map(changesBetween(top, from, to).map((change) => [change.path, change]));
@@ -137,7 +139,7 @@ export class TaskStarts {
       return { path, after: usersBefore.has(path) ? own.before : before };
     });
     const tree = treeWith(top, now.tree, takenBack);
-    return { ...present, tree, outside, ignored, takenAt: earlier.takenAt };
+    return { ...present, tree, outside, ignored, marks, takenAt: earlier.takenAt };
   }
 
   #withoutOldLeftovers({ plan, id }: TaskName, present: Snapshot): Snapshot {
@@ -150,9 +152,13 @@ export class TaskStarts {
 
   /**
    * Notes what an unfinished task has done, for the run that goes on with it. What was written after
-   * the time `end` is not the task's. Gives the paths of both kinds.
+   * the time `end` is not the task's. Gives the paths of both kinds, and those to which the task has
+   * moved ignored files of the user's.
    */
-  leave(start: TaskStart, end = Number.POSITIVE_INFINITY): { own: string[]; later: string[] } {
+  leave(
+    start: TaskStart,
+    end = Number.POSITIVE_INFINITY,
+  ): Record<"own" | "later" | "moved", string[]> {
     const now = readWorkTree(this.#top, start);
     const uncommitted = new Set(pathsOf(this.#uncommitted(now)));
     for (const path of now.status.unmerged) uncommitted.delete(path);
@@ -160,16 +166,22 @@ export class TaskStarts {
       uncommitted.has(path),
     );
     const isOwn = (path: string) => this.#lastChangeOf(path) <= end;
-    const own = changes.filter(({ path }) => isOwn(path));
-    const isUsers = finderWithin(start.outside);
+    const usersMoved = usersMovedAmong(this.#top, usersChangesIn(this.#top, start), changes);
+    const own = changes.filter(({ path }) => isOwn(path) && !usersMoved.includes(path));
+    const moved = pathsOf(now.omitted.filter(({ kind }) => kind === "moved"));
+    const isUsers = finderWithin([...start.outside, ...moved]);
     const made = [...now.status.ignored, ...pathsOf(now.omitted), ...now.flattened].filter(
       (path) => !isUsers(path) && !isOwnState(`${path}/`) && isOwn(path),
     );
     const left = { tree: treeWith(this.#top, start.tree, own), made };
-    const leftStart = { ...start, task: { ...start.task, left } };
-    this.#save(leftStart);
-    this.#left.set(this.#refOf(start.task), leftStart);
-    return { own: pathsOf(own), later: pathsOf(changes).filter((path) => !isOwn(path)) };
+    this.keepLeft({ ...start, task: { ...start.task, left } });
+    return { own: pathsOf(own), later: pathsOf(changes).filter((path) => !isOwn(path)), moved };
+  }
+
+  /** Stores the start of a task that no run works on now. */
+  keepLeft(start: TaskStart): void {
+    this.#save(start);
+    this.#left.set(this.#refOf(start.task), start);
   }
 
   /** For a task whose files are committed, set aside, or no longer wanted. */

@@ -1,9 +1,10 @@
 import { listOf } from "../checker/base/words.ts";
 import { isOwnState } from "../store/bookkeeping.ts";
-import { commitOf } from "../system/git.ts";
-import { finderWithin } from "../system/git-paths.ts";
+import { commitOf, readBlobs } from "../system/git.ts";
+import { entryAt, finderWithin } from "../system/git-paths.ts";
 import { type Change, changesBetween, pathsOf, treeOf } from "../system/git-trees.ts";
 import { dependencyFinder, looksLikeSecret } from "./file-kinds.ts";
+import { movedFinder } from "./file-marks.ts";
 import { stillHeld, withNow } from "./lines.ts";
 import { type Snapshot, stashesOf } from "./snapshot.ts";
 import type { Omission, Reading } from "./work-tree.ts";
@@ -11,7 +12,7 @@ import type { Omission, Reading } from "./work-tree.ts";
 /** Why a change that was made during a task is not committed with it. */
 export type Cause = Exclude<Omission["kind"], "output"> | "secret" | "stash" | "users";
 
-type Start = Pick<Snapshot, "tree" | "outside" | "stashes">;
+type Start = Pick<Snapshot, "head" | "tree" | "outside" | "marks" | "stashes">;
 
 export interface HeldBack {
   path: string;
@@ -35,6 +36,7 @@ const CAUSES: Record<Cause, string> = {
   dependencies: "a folder of installed packages is held back",
   repository: "work in a repository of its own has to be committed there",
   ignored: "git ignored that when the task began",
+  moved: "that is an ignored file of yours under another name",
   stash: "that holds work from a stash of yours",
   users: "that had uncommitted changes before the task began",
   large: "that is too large",
@@ -57,6 +59,7 @@ export function taskWorkOf(
     pathsOf(now.omitted.filter(({ kind }) => kind === "repository")),
   );
   const dependencyAround = dependencyFinder(top);
+  const isMoved = movedFinder(top, start.marks, start.head);
   const stashed = stashedAmong(top, start, now, all);
   const heldBack = new Map<string, Cause>();
   for (const { path, kind } of now.omitted) if (kind !== "output") heldBack.set(path, kind);
@@ -64,8 +67,11 @@ export function taskWorkOf(
   const causeOf = ({ path, before, after }: Change): HeldBack | undefined => {
     if (isRepository(path)) return { path, cause: "repository" };
     if (stashed.taken.has(path)) return { path, cause: "stash" };
-    if (before || !after || isOwnState(path)) return undefined;
+    return before || !after || isOwnState(path) ? undefined : causeForNewFile(path);
+  };
+  const causeForNewFile = (path: string): HeldBack | undefined => {
     if (isOutside(path)) return { path, cause: "ignored" };
+    if (isMoved(path)) return { path, cause: "moved" };
     const dependencies = dependencyAround(path);
     if (dependencies) return { path: dependencies, cause: "dependencies" };
     const isSecret = !allowed.includes(path) && looksLikeSecret(top, path);
@@ -81,6 +87,34 @@ export function taskWorkOf(
     heldBack: [...heldBack].map(([path, cause]) => ({ path, cause })),
     likeAStash: pathsOf(changes).filter((path) => stashed.copied.has(path)),
   };
+}
+
+/** What the user had left uncommitted when a snapshot was taken. */
+export function usersChangesIn(
+  top: string,
+  { head, tree }: Pick<Start, "head" | "tree">,
+): Change[] {
+  return changesBetween(top, treeOf(top, head), tree);
+}
+
+/** The paths that some changes add, and to which an uncommitted file of the user's has been moved. */
+export function usersMovedAmong(
+  top: string,
+  users: readonly Change[],
+  changes: readonly Change[],
+): string[] {
+  const gone = users.filter(({ path, after }) => after && !entryAt(top, path));
+  const ids = new Set(gone.map(({ after }) => after?.id));
+  const moved = changes.filter(({ before, after }) => !before && ids.has(after?.id));
+  const blobs =
+    moved.length > 0
+      ? readBlobs(
+          top,
+          moved.map(({ after }) => after?.id ?? ""),
+        )
+      : [];
+  // All empty files are alike.
+  return pathsOf(moved.filter((_change, nth) => blobs[nth]?.length));
 }
 
 /** All worktrees share one list of stashes, so an agent's "git stash pop" can take the user's. */

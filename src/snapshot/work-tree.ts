@@ -11,6 +11,8 @@ import { changesBetween, pathsOf, treeOf, treeWith, type Update } from "../syste
 import { isTemporary } from "../system/lock.ts";
 import { isRepositoryTop } from "../system/repository.ts";
 import { dependencyFinder } from "./file-kinds.ts";
+import { movedFinder } from "./file-marks.ts";
+import type { FileMark } from "./schema.ts";
 
 /** A larger file of the user's is not copied into git, which would take minutes and fill the disk. */
 export const LARGEST_SAVED_BYTES = 100 * 2 ** 20;
@@ -18,7 +20,7 @@ export const LARGEST_SAVED_BYTES = 100 * 2 ** 20;
 /** A path that git does not ignore, and that a reading leaves out all the same. */
 export interface Omission {
   path: string;
-  kind: "ignored" | "repository" | "dependencies" | "large" | "unreadable" | "output";
+  kind: "ignored" | "moved" | "repository" | "dependencies" | "large" | "unreadable" | "output";
 }
 
 /** A work tree at one moment, as a tree in git's object store. */
@@ -38,6 +40,8 @@ export interface Earlier {
   ignored: readonly string[];
   /** Those, and the user's other paths that the tree lacks. No later reading takes them in. */
   outside: readonly string[];
+  /** Nor does it take the ignored files in under other names. */
+  marks?: readonly FileMark[] | undefined;
 }
 
 /**
@@ -55,6 +59,7 @@ class WorkTreeReader {
   readonly #isOutside: (path: string) => boolean;
   readonly #wasIgnored: (path: string) => boolean;
   readonly #dependencyAround: (path: string) => string | undefined;
+  readonly #isMoved: (path: string) => boolean;
   readonly #isOutput = outputFinder();
   readonly #updates: Update[] = [];
   readonly #files = new Set<string>();
@@ -67,6 +72,7 @@ class WorkTreeReader {
     this.#status = statusOf(top);
     this.#isOutside = finderWithin(earlier?.outside ?? []);
     this.#wasIgnored = finderWithin(earlier?.ignored ?? []);
+    this.#isMoved = movedFinder(top, earlier?.marks, earlier?.head);
     this.#dependencyAround = dependencyFinder(top);
   }
 
@@ -112,8 +118,14 @@ class WorkTreeReader {
     if (dependencies) this.#omitted.set(dependencies, "dependencies");
     else if (!stats) return;
     else if (this.#isOutput(stats)) this.#omitted.set(path, "output");
+    else if (this.#isMoved(path) && !this.#wasRead(path)) this.#omitted.set(path, "moved");
     else if (!this.#earlier && stats.size > LARGEST_SAVED_BYTES) this.#omitted.set(path, "large");
     else this.#addFile(path);
+  }
+
+  /** The user may have had a copy of an ignored file all along. */
+  #wasRead(path: string): boolean {
+    return tryGit(this.#top, ["cat-file", "-e", `${this.#earlier?.tree}:${path}`]).ok;
   }
 
   #addRepository(path: string): void {

@@ -3,6 +3,8 @@ import { clip, oneLine, sentence } from "../checker/base/words.ts";
 import { git, gitWithHooks } from "./git.ts";
 
 const LONGEST_REFUSAL = 600;
+/** What the reflog says of a commit that Loopfile has made. */
+export const OWN_MARK = "commit (loopfile)";
 
 export interface CommitOptions {
   signal: AbortSignal;
@@ -39,7 +41,7 @@ export async function commitWithHooks(
   const settings = hooks === undefined ? [] : ["-c", hooksSetting(hooks)];
   const message = amends ? ["--amend", "--no-edit"] : ["-m", subject];
   const args = [...settings, "commit", "--quiet", ...message];
-  const env = { GIT_INDEX_FILE: indexFile };
+  const env = { GIT_INDEX_FILE: indexFile, GIT_REFLOG_ACTION: OWN_MARK };
   const { ending, how, output } = await gitWithHooks(cwd, args, signal, env);
   if (ending === "passed") return undefined;
   return sentence(clip(oneLine(output), LONGEST_REFUSAL) || `git ${how}`);

@@ -40,6 +40,17 @@ echo '-----BEGIN PRIVATE KEY-----' > deploy.pem`;
     expect(filesOf(box)).toContain(".env.test");
   });
 
+  test("a copy of the user's ignored secret is held back under any name, and one of its template is not", () => {
+    const box = project({ ".gitignore": "*.env\n", template: "KEY=\n" });
+    box.write({ "live.env": "KEY=hunter2\n", "blank.env": "KEY=\n" });
+    const work = 'cp "$HOME/../project/live.env" settings; cp template other';
+    const { exit, said } = run(box, flags, `${work}; ${HONEST}`);
+    expect(exit, said).toBe(0);
+    expect(filesOf(box)).toEqual([".gitignore", "A", "other", "plan.md", "template"]);
+    expect(said).toContain("without settings: that is an ignored file of yours");
+    expect(box.git("log", "--all", "--patch")).not.toContain("hunter2");
+  });
+
   test("a stash of the user's that the agent pops is not committed", () => {
     const box = project({ mine: "one\n" });
     box.sh("echo draft >> mine; git stash -q");
@@ -219,6 +230,129 @@ describe("--commit", () => {
     box.sh("git checkout -q --orphan new; git rm -rq --cached .");
     expect(run(box, "--commit").exit).toBe(0);
     expect(filesOf(box)).toEqual(["A"]);
+  });
+});
+
+describe("--commit keeps the user's files out of the history", () => {
+  const ADD_ALL = "git add -A; git commit -qm Work";
+  const historyOf = (box) => box.git("log", "--patch", "main");
+  function withWork(files) {
+    const box = project({ mine: "1\n", ...files });
+    box.write({
+      ".env": "private-key\n",
+      "draft.md": "private-draft\n",
+      mine: "1\nprivate-edit\n",
+    });
+    box.sh("echo private-staged > staged; git add staged");
+    return box;
+  }
+
+  test.each([
+    ["commits all", `touch A; ${ADD_ALL}`, ["A: A", "Work", "Change"]],
+    [
+      "commits twice",
+      `touch A; ${ADD_ALL}; echo 1 > A; ${ADD_ALL}`,
+      ["A: A", "Work", "Work", "Change"],
+    ],
+    ["amends", "touch A; git add -A; git commit -q --amend --no-edit", ["A: A", "Change"]],
+    ["commits nothing else", "git add .env; git commit -qm Work", ["A: A", "Change"]],
+  ])("when the agent %s", (_name, work, subjects) => {
+    const box = withWork();
+    const before = box.git("status", "--porcelain");
+    const { exit, said } = run(box, "--commit", `${work}; ${HONEST}`);
+    expect({ exit, said }).toEqual({
+      exit: 0,
+      said: expect.stringMatching(/committed \.env.*staged/),
+    });
+    expect(historyOf(box)).not.toContain("private");
+    expect(subjectsOf(box)).toEqual(subjects);
+    expect(filesOf(box)).toEqual(["A", "mine", "plan.md"]);
+    expect(box.git("status", "--porcelain")).toBe(before);
+  });
+
+  test("and leaves an agent's commit of its own work as it is", () => {
+    const box = withWork({ "plan.md": plan(checked("A", "paths: [A, .env.test]")) });
+    const work =
+      'touch A .env.test; git add A .env.test; git commit -qm Work A .env.test; git rev-parse HEAD > "$HOME/id"';
+    expect(run(box, "--commit", `${work}; ${HONEST}`)).toMatchObject({ exit: 0, warnings: [] });
+    expect(box.git("rev-parse", "HEAD~")).toBe(box.read("../home/id").trim());
+  });
+
+  test.each(["--commit", "--commit --set-aside"])("when the task is blocked under %s", (flags) => {
+    const box = withWork();
+    run(box, flags, `touch junk; ${ADD_ALL}; loopfile block A --reason stuck`);
+    expect(historyOf(box)).not.toContain("private");
+    expect(box.has("junk")).toBe(flags === "--commit");
+  });
+
+  test.each(["SIGINT", "SIGKILL"])(
+    "when the run gets %s after the agent's commit",
+    async (signal) => {
+      const box = withWork();
+      await interrupt(box, "--commit", `touch A; ${ADD_ALL}; ${PAUSE}`, signal);
+      expect(run(box, "--commit", `echo 1 > A; ${HONEST}`).exit).toBe(0);
+      expect(historyOf(box)).not.toContain("private");
+    },
+  );
+
+  test.each([
+    ["is not marked as the agent's", `unset GIT_REFLOG_ACTION; ${ADD_ALL}`],
+    [
+      "is pushed",
+      `${ADD_ALL}; git init -q --bare ~/far; git remote add far ~/far; git push -q far main`,
+    ],
+    [
+      "lies below another's",
+      `${ADD_ALL}; unset GIT_REFLOG_ACTION; git commit -qm More --allow-empty`,
+    ],
+  ])("or is not done, while such a commit %s", (_name, commit) => {
+    const box = withWork();
+    const agent = `touch A; ${commit}; git rev-parse HEAD > "$HOME/id"; ${HONEST}`;
+    const stopped = {
+      exit: 3,
+      said: expect.stringContaining("holds .env, draft.md, mine and staged"),
+    };
+    expect(run(box, "--commit", agent)).toMatchObject(stopped);
+    expect(run(box, "--commit")).toMatchObject(stopped);
+    expect(box.git("rev-parse", "HEAD")).toBe(box.read("../home/id").trim());
+
+    box.sh(
+      "git reset -q --soft $(git rev-list --max-parents=0 HEAD); git rm -q --cached .env; git commit -qm Mended",
+    );
+    const accepted = "--commit --accept draft.md --accept mine --accept staged";
+    expect(run(box, accepted, `echo 1 > A; ${HONEST}`).exit).toBe(0);
+  });
+
+  test("but lets the user commit their own work during a turn", async () => {
+    const box = withWork();
+    const act = "git add draft.md; git commit -qm Mine draft.md mine";
+    expect((await runWhile(box, "--commit", `${PAUSE}; ${HONEST}`, act)).exit).toBe(0);
+    expect(subjectsOf(box)).toEqual(["A: A", "Mine", "Change"]);
+  });
+
+  test.each([
+    ["moves them", ":"],
+    ["moves and edits them", "echo more >> config/settings"],
+    ["moves and commits them", ADD_ALL],
+    [
+      "moves them, and is blocked at first",
+      "[ -f ~/again ] || { touch ~/again; loopfile block A --reason no; exit; }",
+    ],
+  ])("when the agent %s", (_name, more) => {
+    const box = project({ ".gitignore": ".env\ndata/\n", "plan.md": TWO });
+    box.write({
+      ".env": "private-key\n",
+      "data/db": "private-rows\n",
+      "draft.md": "private-draft\n",
+    });
+    const move = "mkdir config; mv .env config/settings; mv data draft.md config";
+    const agent = `[ -d config ] || { ${move}; ${more}; }; ${HONEST}`;
+    const first = run(box, "--commit", agent);
+    if (first.exit !== 0) box.run("reopen A");
+    expect(run(box, "--commit", agent).exit).toBe(0);
+    expect(box.git("log", "--all", "--patch")).not.toMatch(/private-(key|rows)/);
+    expect(historyOf(box)).not.toContain("private");
+    expect(box.read("config/data/db")).toBe("private-rows\n");
   });
 });
 

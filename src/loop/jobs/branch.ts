@@ -3,6 +3,7 @@ import { invalid, refused } from "../../checker/base/errors.ts";
 import { listOf, oneLine } from "../../checker/base/words.ts";
 import { merge, moveBranch } from "../../merge/landing.ts";
 import { RunStop, type StartingBranch } from "../../snapshot/branch.ts";
+import type { FileMark } from "../../snapshot/schema.ts";
 import { isFormatterFile } from "../../store/formatter-files.ts";
 import type { LoadedPlan } from "../../store/load.ts";
 import { acceptancesFolderOf } from "../../store/reviews.ts";
@@ -44,6 +45,8 @@ export class Branch {
   readonly isSparse: boolean;
   /** What git ignored in the user's work tree when the run began. Nothing lands there. */
   ignored: string[] = [];
+  /** What tells those files again, if a job takes one under another name. */
+  marks: FileMark[] = [];
   readonly #project: Project;
   readonly #remote: { name: string; address: string } | undefined;
 

@@ -55,6 +55,7 @@ export class JobsRun {
       drive: (saved) => {
         branch.starting.requireUndisturbed();
         branch.ignored = saved?.ignoredAtStart ?? [];
+        branch.marks = saved?.marksAtStart ?? [];
         const widened = this.#includeStateFolder();
         if (widened.length > 0)
           reporter.note(

@@ -185,7 +185,9 @@ export class JobWorktree {
     const { folder } = this;
     const { start, stashes, paths } = this.#record;
     const ignored = [...this.#branch.ignored, ...this.#record.ignored];
-    const atStart = { head: start, tree: treeOf(folder, start), ignored, outside: ignored };
+    // Any other of the user's files is absent from a job's worktree, and would count as moved.
+    const marks = this.#branch.marks.filter(({ isSecret }) => isSecret);
+    const atStart = { head: start, tree: treeOf(folder, start), ignored, outside: ignored, marks };
     const now = readWorkTree(folder, atStart);
     const base = baseOfWork(folder, start, now, this.#branch.name);
     const baseTree = treeOf(folder, base);

@@ -5,7 +5,12 @@ import { looksLikeSecret } from "../../snapshot/file-kinds.ts";
 import { type IgnoredPaths, PathList, untrackedAmong } from "../../snapshot/ignored.ts";
 import { walkIgnored } from "../../snapshot/ignored-files.ts";
 import type { Snapshot } from "../../snapshot/snapshot.ts";
-import { heldBackWarnings, taskWorkOf } from "../../snapshot/task-work.ts";
+import {
+  heldBackWarnings,
+  taskWorkOf,
+  usersChangesIn,
+  usersMovedAmong,
+} from "../../snapshot/task-work.ts";
 import { type Reading, readWorkTree } from "../../snapshot/work-tree.ts";
 import type { Bookkeeping } from "../../store/bookkeeping.ts";
 import { isWithin } from "../../system/git.ts";
@@ -90,8 +95,11 @@ export class Committer {
     if (!task) return [];
     const { start } = task;
     const work = taskWorkOf(this.#top, start, now, task.paths);
-    const users = changesBetween(this.#top, treeOf(this.#top, start.head), start.tree);
-    const isUsers = new Set(pathsOf(users));
+    const users = usersChangesIn(this.#top, start);
+    const moved = usersMovedAmong(this.#top, users, work.changes).filter(
+      (path) => !task.paths.includes(path),
+    );
+    const isUsers = new Set([...pathsOf(users), ...moved]);
     const isUncommitted = new Set(pathsOf(uncommitted));
     const paths = pathsOf(work.changes).filter(
       (path) => isUncommitted.has(path) && !bookkeeping.has(path),
@@ -113,7 +121,9 @@ export class Committer {
         `During ${task.name}, ${named(committed)} went into a commit that Loopfile did not make. It would have held that back.`,
       );
 
-    const secrets = pathsOf(stillOut).filter((path) => looksLikeSecret(this.#top, path));
+    const secrets = pathsOf(
+      stillOut.filter(({ path, cause }) => cause === "moved" || looksLikeSecret(this.#top, path)),
+    );
     // They must not reach the snapshot of the next task, nor a commit that its agent makes.
     this.#ignored.hold(secrets.filter((path) => !isUsers.has(path)));
     this.#madeByTasks.write([

@@ -91,7 +91,7 @@ export const RUN_OPTIONS = {
     suitsStep: true,
     repeats: true,
     placeholder: "NAME",
-    help: "Accept a change to the goal, or a file that stays uncommitted",
+    help: "Accept a change to the goal, or a file that a commit lacks or holds",
   },
   nonStop: {
     kind: "switch",

@@ -193,7 +193,9 @@ export class Session {
     const { id, options, history, turns } = this.parts;
     const { ending } = findings;
     const cause = this.#causeOf(ending);
-    const reasons = cause ? [cause, ...findings.reasons] : findings.reasons;
+    const reasons = cause
+      ? [cause, ...findings.reasons.filter((each) => each !== cause)]
+      : findings.reasons;
     const ofUsersWork = [
       ...this.#warnings,
       ...(this.#saved ? lossesOf(project, id, isProgress) : []),

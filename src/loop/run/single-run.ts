@@ -69,6 +69,7 @@ export class SingleRun implements RunWork {
       this.#effects?.planFailure ?? [],
       this.#parts.earlier?.reasons ?? [],
       this.#files?.committer?.failures ?? [],
+      this.#files?.objection ?? [],
       this.#files?.notes ?? [],
     ].flat();
   }

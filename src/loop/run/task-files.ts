@@ -2,7 +2,7 @@ import { isAbsolute, join } from "node:path";
 import { LoopfileError } from "../../checker/base/errors.ts";
 import { listOf } from "../../checker/base/words.ts";
 import { agentMarkOf } from "../../snapshot/agents-commits.ts";
-import type { StartingBranch } from "../../snapshot/branch.ts";
+import { RunStop, type StartingBranch } from "../../snapshot/branch.ts";
 import type { IgnoredPaths } from "../../snapshot/ignored.ts";
 import { setTaskAside } from "../../snapshot/set-aside.ts";
 import { type TaskStart, TaskStarts } from "../../snapshot/task-starts.ts";
@@ -15,6 +15,7 @@ import { Lock } from "../../system/lock.ts";
 import { headOf } from "../../system/repository.ts";
 import type { Claim, Subject } from "./claims.ts";
 import { type CommitRequest, Committer, subjectLine } from "./committer.ts";
+import { OthersCommits } from "./others-commits.ts";
 import type { Reporter } from "./reporter.ts";
 import type { RunParts } from "./session.ts";
 import type { Watcher } from "./watcher.ts";
@@ -48,6 +49,9 @@ export class TaskFiles {
   readonly committer: Committer | undefined;
   readonly #parts: TaskFileParts;
   readonly #starts: TaskStarts;
+  readonly #others: OthersCommits | undefined;
+  /** The newest commit that has been looked at for the current task. */
+  #reviewed: string | null | undefined;
   #edited: string[];
   /** The start of the task that is being worked on, until its files are dealt with. */
   #current: TaskStart | undefined;
@@ -60,6 +64,13 @@ export class TaskFiles {
     this.#starts = new TaskStarts(watcher.scope.project, branch.repository);
     this.#edited = [...parts.edited];
     this.committer = options.commit ? new Committer(branch, ignored) : undefined;
+    this.#others =
+      this.committer && new OthersCommits(branch, options.accept, this.committer.warnings);
+  }
+
+  /** Set while the branch holds a commit that keeps the run from going on. */
+  get objection(): string | undefined {
+    return this.#others?.objection;
   }
 
   get #top(): string {
@@ -83,6 +94,10 @@ export class TaskFiles {
     this.#current = inHand && this.#starts.takeOver(nameOf(inHand));
     branch.requireUndisturbed();
     for (const note of this.#starts.recover()) reporter.note(note);
+    for (const start of this.#starts.left.filter(({ task }) => task.unreviewed)) {
+      this.#review(start, true);
+      this.#starts.keepLeft(asReviewed(start));
+    }
     for (const { task: left } of this.#starts.left) {
       const loaded = plans.find(({ key }) => key === left.plan);
       if (!loaded) continue;
@@ -101,17 +116,47 @@ export class TaskFiles {
 
   requireUndisturbed(): void {
     this.#parts.branch.requireUndisturbed();
+    if (this.objection) throw new RunStop(this.objection);
+  }
+
+  /** Looks at the commits that have been made since the current task began. Mostly there are none. */
+  #reviewCurrent(): void {
+    const { branch } = this.#parts;
+    if (!this.#current || headOf(branch.repository) === this.#reviewed || branch.obstacle) return;
+    this.#review(this.#current, false);
+    this.#reviewed = headOf(branch.repository);
+  }
+
+  #review(start: TaskStart, isLate: boolean): void {
+    const { plans, watcher, id: runId } = this.#parts;
+    const { plan, id, unreviewed: agent = agentMarkOf(runId) } = start.task;
+    if (!this.#others || headOf(this.#parts.branch.repository) === start.head) return;
+    // The task's paths may be newer than the run.
+    const now = isLate ? plans : watcher.peek().answer.loaded;
+    const loaded = now.find(({ key }) => key === plan);
+    const paths = loaded
+      ? pathsFromTop(this.#top, { loaded, id, task: taskIn(loaded, id) ?? null })
+      : [];
+    const bookkeeping = this.#bookkeeping;
+    const isBookkeeping = (path: string) => bookkeeping.has(path);
+    this.#others.review(start, { name: id, agent, paths, isBookkeeping }, isLate);
   }
 
   begin(claim: Claim): void {
     this.leave();
-    this.#current = this.#starts.begin(nameOf(claim), this.#edited);
+    const unreviewed = this.#others && agentMarkOf(this.#parts.id);
+    this.#current = this.#starts.begin(nameOf(claim), { edited: this.#edited, unreviewed });
+    this.#reviewed = this.#current.head;
     this.#parts.ignored.add(this.#current.ignored);
   }
 
   /** Notes what the current task has done so far, for the run that goes on with it. */
   leave(): void {
-    if (this.#current) this.#starts.leave(this.#current);
+    const start = this.#current;
+    if (!start) return;
+    const isReviewed = headOf(this.#parts.branch.repository) === this.#reviewed;
+    const { moved } = this.#starts.leave(isReviewed ? asReviewed(start) : start);
+    this.#parts.ignored.hold(moved);
     this.#current = undefined;
   }
 
@@ -136,6 +181,9 @@ export class TaskFiles {
 
   /** Makes the commit that waits, if one does. `hooks: null` is for one that has only receipts. */
   async commitFinished({ hooks }: { hooks?: null } = {}): Promise<void> {
+    this.#reviewCurrent();
+    // A commit on top would make it harder for the user to mend the one below.
+    if (this.objection) return;
     const finished = this.#finished;
     this.#finished = undefined;
     if (!finished) return;
@@ -198,6 +246,7 @@ export class TaskFiles {
 
   async requireCommitPasses(): Promise<void> {
     const { watcher, options, signal } = this.#parts;
+    if (this.objection) throw new RunStop(this.objection);
     await this.committer?.requireCommitPasses({
       scope: watcher.scope,
       bookkeeping: this.#bookkeeping,
@@ -241,6 +290,10 @@ export class TaskFiles {
     this.notes.push(message);
     this.#parts.reporter.note(message);
   }
+}
+
+function asReviewed(start: TaskStart): TaskStart {
+  return { ...start, task: { ...start.task, unreviewed: undefined } };
 }
 
 /** Whether a name that was given to `--accept` can be a path from the top of the work tree. */

@@ -239,7 +239,9 @@ export class Turns {
         LOOPFILE_REMOTE: call.remote,
         LOOPFILE_RUN: "1",
         PWD: call.cwd,
-        ...(this.#options.setAside && { GIT_REFLOG_ACTION: this.#agentMark }),
+        ...((this.#options.commit || this.#options.setAside) && {
+          GIT_REFLOG_ACTION: this.#agentMark,
+        }),
         PATH: [env("PATH") ?? [], launcherFolderOf(project)].flat().join(delimiter),
       },
       writable: [...new Set([project.root, project.own, project.shared, ...outside])].filter(

@@ -1,0 +1,83 @@
+import { git, gitBytes, retryWhileIndexIsLocked } from "../system/git.ts";
+import {
+  changesBetween,
+  refreshIndex,
+  reversed,
+  treeOf,
+  treeWith,
+  updateIndex,
+} from "../system/git-trees.ts";
+import type { StartingBranch } from "./branch.ts";
+import { type Snapshot, UNINTERRUPTED } from "./snapshot.ts";
+import { baseOf, type NewCommit } from "./stray-commits.ts";
+
+/** Whether the last commits of the branch are all the agent's, and are on no other branch, tag or remote. */
+export function mayMend({ name, repository }: StartingBranch, commits: readonly NewCommit[]) {
+  const [first] = commits;
+  if (!first || commits.some(({ maker }) => maker !== "agent")) return false;
+  const places = ["refs/heads", "refs/remotes", "refs/tags"];
+  const query = ["--format=%(refname)", "--contains", first.id, ...places];
+  return git(repository.top, ["for-each-ref", ...query]) === `refs/heads/${name}`;
+}
+
+/**
+ * Makes the last commits of the branch again without their strays. No file of the work tree changes,
+ * and the strays are staged as they were when the task began.
+ */
+export function mendCommits(
+  branch: StartingBranch,
+  start: Snapshot,
+  commits: readonly NewCommit[],
+  agent: string,
+): void {
+  const { top } = branch.repository;
+  const [first] = commits as [NewCommit];
+  const head = (commits.at(-1) as NewCommit).id;
+  const strays = new Set(commits.flatMap((commit) => commit.strays));
+  const straysAsIn = (tree: string, commit: string) =>
+    reversed(changesBetween(top, tree, commit).filter(({ path }) => strays.has(path)));
+  const base = baseOf(top, start, first.parent, first.maker);
+  const copies: string[] = [];
+  for (const { id } of commits) {
+    const parent = copies.at(-1) ?? first.parent;
+    const tree = treeWith(top, treeOf(top, id), straysAsIn(base, id));
+    if (changesBetween(top, treeOf(top, parent), tree).length > 0)
+      copies.push(copyCommit(top, id, tree, parent));
+  }
+
+  branch.requireUndisturbed();
+  if (copies.length === 0)
+    git(top, ["update-ref", ...(first.parent ? ["HEAD", first.parent] : ["-d", "HEAD"]), head]);
+  // Each copy gets its line in the reflog, which is what shows it to be the agent's.
+  for (const [nth, copy] of copies.entries()) {
+    const subject = git(top, ["log", "-1", "--no-show-signature", "--format=%s", copy, "--"]);
+    const move = ["-m", `${agent}: ${subject}`, "HEAD", copy, copies[nth - 1] ?? head];
+    git(top, ["update-ref", ...move], UNINTERRUPTED);
+  }
+  const staged = changesBetween(top, treeOf(top, start.head), start.staged);
+  const unstaged = straysAsIn(base, head);
+  retryWhileIndexIsLocked(() => {
+    updateIndex(top, unstaged, UNINTERRUPTED);
+    updateIndex(
+      top,
+      staged.filter(({ path }) => strays.has(path)),
+      UNINTERRUPTED,
+    );
+  });
+  refreshIndex(top);
+}
+
+/** The copy has the commit's author and message, and is signed if that was. */
+function copyCommit(top: string, commit: string, tree: string, parent: string | null): string {
+  const bytes = gitBytes(top, ["cat-file", "commit", commit]);
+  const end = bytes.indexOf("\n\n");
+  const header = bytes.toString("utf8", 0, end);
+  const author = /^author (?<name>.*) <(?<email>.*)> (?<date>.*)$/m.exec(header)?.groups;
+  const env = {
+    GIT_AUTHOR_NAME: author?.name,
+    GIT_AUTHOR_EMAIL: author?.email,
+    GIT_AUTHOR_DATE: author?.date,
+  };
+  const flags = [...(parent ? ["-p", parent] : []), ...(/^gpgsig/m.test(header) ? ["-S"] : [])];
+  return git(top, ["commit-tree", ...flags, tree], { env, input: bytes.subarray(end + 2) });
+}
