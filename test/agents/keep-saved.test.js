@@ -227,15 +227,36 @@ describe("what a job makes", () => {
     );
   });
 
-  test("in an ignored folder is kept and named, but not what a build or a package manager makes", () => {
-    const box = project({ ".gitignore": "results/\ndist/\nnode_modules/\n" });
+  test("in an ignored folder is kept and named, but not what the checks or a package manager make", () => {
+    const box = project({
+      ".gitignore": "results/\ndist/\nnode_modules/\n",
+      "plan.md": plan(task("A", "todo", "checks: [test -f A, mkdir -p dist && touch dist/a]")),
+    });
     const work =
-      "mkdir results dist node_modules; echo 42 > results/a; touch dist/a node_modules/a";
+      "mkdir -p results dist node_modules; echo 42 > results/a; touch dist/a node_modules/a";
     const { warnings } = run(box, "--jobs 2", `${work}; ${HONEST}`);
     expect(warnings).toEqual([expect.stringContaining("A made results/a, which no commit holds")]);
     expect(box.sh(`cd "${keptIn(warnings[0])}"; find . -type f; cat results/a`).stdout).toBe(
       "./results/a\n42\n",
     );
+  });
+
+  test("in a folder that is only named like a build's is kept and named", () => {
+    const box = project({ ".gitignore": "dist\ntarget\ncoverage\n.cache\n" });
+    const files = [".cache/a.js", "dist/b.js", "src/coverage/c.js", "src/target/d.js"];
+    const work = `for f in ${files.join(" ")}; do mkdir -p $(dirname $f); echo work > $f; done`;
+    const [warning] = run(box, "--jobs 2", `${work}; ${HONEST}`).warnings;
+    for (const file of files) {
+      expect(warning).toContain(file);
+      expect(box.sh(`cat "${keptIn(warning)}/${file}"`).stdout).toBe("work\n");
+    }
+  });
+
+  test("where the user has a build of their own is kept, without a warning", () => {
+    const box = project({ ".gitignore": "dist\n" }).write({ "dist/old": "built" });
+    const { warnings, stderr } = run(box, "--jobs 2", `mkdir dist; echo new > dist/a; ${HONEST}`);
+    expect(warnings).toEqual([]);
+    expect(box.sh(`cat "${keptIn(stderr)}/dist/a"`).stdout).toBe("new\n");
   });
 
   test("raises no alarm when the setup and the checks make it again", () => {

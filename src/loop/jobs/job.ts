@@ -10,6 +10,7 @@ import {
   provingCall,
   startingBaseline,
 } from "../../guard/baseline.ts";
+import { isBuildOutput } from "../../snapshot/file-kinds.ts";
 import { heldBackWarnings } from "../../snapshot/task-work.ts";
 import { Bookkeeping } from "../../store/bookkeeping.ts";
 import type { LoadedPlan } from "../../store/load.ts";
@@ -20,6 +21,7 @@ import { loadValid } from "../../store/select.ts";
 import { targetsOf } from "../../store/targets.ts";
 import { prepareStateFolder, transact } from "../../store/transaction.ts";
 import { isInside, pathFrom, realPath, statOf } from "../../system/files.ts";
+import { finderWithin } from "../../system/git-paths.ts";
 import { changesBetween, pathsOf } from "../../system/git-trees.ts";
 import { runShell } from "../../system/shell.ts";
 import { Driver } from "../driver.ts";
@@ -347,12 +349,12 @@ export class Job {
     warnings.push(...heldBackWarnings(this.#name, saved));
 
     const unique = kept.dropWhatIsRemade(folder);
-    const { paths } = kept;
-    const retired = kept.retire();
-    if (!retired) return;
-    const note = `${this.#name} made ${listOf(paths, "and", MOST_NAMED)}, which no commit holds. That is kept in ${retired}`;
-    if (unique.length > 0) warnings.push(note);
-    else reporter.note(note);
+    const note = kept.retireLanded(this.#name);
+    if (!note) return;
+    // What lies where the user has a build of their own is kept too, but is no cause for a warning.
+    const isInUsersBuild = finderWithin(branch.ignored.filter(isBuildOutput));
+    if (unique.every(isInUsersBuild)) reporter.note(note);
+    else warnings.push(note);
   }
 }
 

@@ -61,7 +61,7 @@ export class JobsRun {
           reporter.note(
             `${listOf(widened)} is added to your sparse checkout, as the receipts land there.`,
           );
-        JobWorktree.recover(this.#project, branch);
+        warnings.push(...JobWorktree.recover(this.#project, branch));
         return scheduler.driveWith(driver);
       },
       close: async (ending) => {

@@ -1,6 +1,6 @@
 import { cpSync, mkdirSync, readFileSync, renameSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { isBuildOutput } from "../../snapshot/file-kinds.ts";
+import { listOf } from "../../checker/base/words.ts";
 import { namesAt } from "../../snapshot/ignored-files.ts";
 import { isLog } from "../../system/content-ids.ts";
 import { randomName } from "../../system/environment.ts";
@@ -21,13 +21,13 @@ export class KeptFiles {
     this.folder = join(directory, "loopfile", "kept", jobName);
   }
 
-  /** The outermost paths that say what is kept: files, and folders that hold several things. */
+  /** The outermost paths that say what is kept: files, and folders that hold a file and more. */
   get paths(): string[] {
     const describe = (path: string): string[] => {
-      const [only, second] = isRepositoryTop(join(this.folder, path))
-        ? []
-        : namesAt(this.folder, path);
-      return only === undefined || second !== undefined ? [path] : describe(`${path}/${only}`);
+      const names = isRepositoryTop(join(this.folder, path)) ? [] : namesAt(this.folder, path);
+      const inner = names.map((name) => `${path}/${name}`);
+      const hasFile = inner.some((each) => !entryAt(this.folder, each)?.isDirectory());
+      return inner.length === 0 || (inner.length > 1 && hasFile) ? [path] : inner.flatMap(describe);
     };
     return namesAt(this.folder, ".").flatMap(describe);
   }
@@ -48,14 +48,14 @@ export class KeptFiles {
   }
 
   /**
-   * Once a task has landed, drops what a build makes, and what its checks have made again just so.
-   * Gives the files that nothing has made again.
+   * Once a task has landed, drops what its checks have made again just so. A name is no proof of that:
+   * `src/coverage/` may hold sources. Gives the files that nothing has made again.
    */
   dropWhatIsRemade(worktree: string, path = "."): string[] {
     const stats = entryAt(this.folder, path);
     if (!stats) return [];
-    if (isBuildOutput(path) || (stats.isFile() && isSameFile(this.folder, worktree, path))) {
-      rmSync(fileAt(this.folder, path), { recursive: true });
+    if (stats.isFile() && isSameFile(this.folder, worktree, path)) {
+      rmSync(fileAt(this.folder, path));
       return [];
     }
     if (!stats.isDirectory()) return entryAt(worktree, path) || isLog(path) ? [] : [path];
@@ -66,6 +66,15 @@ export class KeptFiles {
     const unique = inner.flatMap((each) => this.dropWhatIsRemade(worktree, each));
     attempt(() => rmdirSync(path === "." ? this.folder : fileAt(this.folder, path)));
     return unique;
+  }
+
+  /** Retires what a landed task has left. Gives a sentence that says where that is, if there is anything. */
+  retireLanded(task: string): string | undefined {
+    const { paths } = this;
+    const retired = this.retire();
+    return (
+      retired && `${task} made ${listOf(paths)}, which no commit holds. That is kept in ${retired}`
+    );
   }
 
   /** Gives the folder a name that no later job of the task uses, and gives that. Nothing if it is empty. */

@@ -101,8 +101,9 @@ export class JobWorktree {
     return worktree;
   }
 
-  /** Saves the work in the worktrees of runs that have ended, and removes them. */
-  static recover(project: Project, branch: Branch): void {
+  /** Saves the work in the worktrees of runs that have ended, and removes them. Gives what is kept, in words. */
+  static recover(project: Project, branch: Branch): string[] {
+    const notes: string[] = [];
     for (const { name } of entriesOf(folderOf(project))) {
       if (!name.endsWith(".json")) continue;
       const file = join(folderOf(project), name);
@@ -115,9 +116,12 @@ export class JobWorktree {
       if (record.landing && isAncestor(branch.top, record.landing, "HEAD")) {
         worktree.dropWork();
         worktree.kept.dropWhatIsRemade(folder);
+        const note = worktree.kept.retireLanded("A task of a killed run");
+        if (note) notes.push(note);
       }
       worktree.close();
     }
+    return notes;
   }
 
   get work(): string | null {
