@@ -2,7 +2,7 @@ import { LoopfileError } from "../checker/base/errors.ts";
 import { listOf } from "../checker/base/words.ts";
 import { IgnoredPaths } from "../snapshot/ignored.ts";
 import type { FileMark } from "../snapshot/schema.ts";
-import { lossesSince, saveUsersWork } from "../snapshot/users-work.ts";
+import { lossesSince, saveBeforeTurn, saveUsersWork } from "../snapshot/users-work.ts";
 import { Bookkeeping } from "../store/bookkeeping.ts";
 import type { Project } from "../store/root.ts";
 import type { Target } from "../store/targets.ts";
@@ -24,10 +24,10 @@ export function progressFinder(
   return (path) => bookkeeping.has(path) && !isEdited(path);
 }
 
-/** Saves the user's work before a loop's first turn. A loop does not begin if that fails. */
-function saveWork(project: Project, top: string, id: string): ReturnType<typeof saveUsersWork> {
+/** No turn begins if the user's work cannot be saved. */
+function requireSaved<Result>(save: () => Result): Result {
   try {
-    return saveUsersWork(top, id, oldestKeptTime(project));
+    return save();
   } catch (error) {
     if (!(error instanceof LoopfileError)) throw error;
     const message = `Your uncommitted work cannot be saved, so no agent is started. ${error.message}`;
@@ -61,10 +61,11 @@ export function lossesOf(
   project: Project,
   id: string,
   isProgress: (path: string) => boolean,
+  lastTurnEnd?: number,
 ): string[] {
   if (!project.git) return [];
   try {
-    return lossesSince(project.git.top, id, isProgress);
+    return lossesSince(project.git.top, id, isProgress, lastTurnEnd);
   } catch (error) {
     if (!(error instanceof LoopfileError)) throw error;
     if (!isGitInstalled()) return [];
@@ -79,16 +80,27 @@ export class SavedWork {
   readonly ignoredAtStart: string[] = [];
   readonly marksAtStart: FileMark[] = [];
   readonly notes: string[] = [];
+  readonly #top: string;
+  readonly #id: string;
 
   /** With `unignored`, an earlier process of the loop has saved the work. */
   constructor(project: Project, repository: Repository, id: string, unignored?: readonly string[]) {
     this.ignored = new IgnoredPaths(repository, unignored);
+    this.#top = repository.top;
+    this.#id = id;
     if (unignored) return;
-    const { snapshot, notes } = saveWork(project, repository.top, id);
+    const { snapshot, notes } = requireSaved(() =>
+      saveUsersWork(repository.top, id, oldestKeptTime(project)),
+    );
     this.ignoredAtStart = snapshot.ignored;
     this.marksAtStart = snapshot.marks ?? [];
     this.notes = notes;
     this.ignored.add(snapshot.ignored);
+  }
+
+  /** For `step`. Between two of its calls, the user may have worked for any length of time. */
+  saveAgain(turn: number): void {
+    requireSaved(() => saveBeforeTurn(this.#top, this.#id, turn));
   }
 
   /** Gives a warning if the run has left files unignored that were ignored before it. */

@@ -42,14 +42,14 @@ export function marksOf(top: string, ignored: readonly string[]): FileMark[] {
   return marks;
 }
 
-function smallFileAt(top: string, path: string): Buffer | undefined {
+export function smallFileAt(top: string, path: string): Buffer | undefined {
   const stats = entryAt(top, path);
   if (!stats?.isFile() || stats.size > LARGEST_READ_BYTES) return undefined;
   return attempt(() => readFileSync(fileAt(top, path)));
 }
 
 /** A plain hash would let anyone who gets a snapshot guess a short password. The key stays in git's folder. */
-function digester(top: string): (bytes: Uint8Array) => string | undefined {
+export function digester(top: string): (bytes: Uint8Array) => string | undefined {
   let key: Buffer | undefined;
   return (bytes) => {
     key ??= keyOf(top);

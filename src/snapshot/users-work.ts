@@ -4,10 +4,18 @@ import { isOwnState } from "../store/bookkeeping.ts";
 import { attempt } from "../system/files.ts";
 import { commitOf, git, isAncestor } from "../system/git.ts";
 import { entryAt } from "../system/git-paths.ts";
-import { type Change, changesBetween, pathsOf, treeOf, treeWith } from "../system/git-trees.ts";
+import {
+  type Change,
+  changesBetween,
+  isSameEntry,
+  pathsOf,
+  treeOf,
+  treeWith,
+} from "../system/git-trees.ts";
 import { isRepositoryTop } from "../system/repository.ts";
 import { dependencyFinder, isBuildOutput } from "./file-kinds.ts";
 import { stillHeld, withNow } from "./lines.ts";
+import { lostIgnoredFiles } from "./overwritten.ts";
 import {
   deleteRef,
   type Snapshot,
@@ -18,7 +26,7 @@ import {
   takeSnapshot,
 } from "./snapshot.ts";
 import { keepDifference, wayBack } from "./way-back.ts";
-import { LARGEST_SAVED_BYTES, readWorkTree } from "./work-tree.ts";
+import { LARGEST_SAVED_BYTES, readAllOfWorkTree } from "./work-tree.ts";
 
 // The user's uncommitted work is saved before a loop's first turn, and looked for again at its end.
 
@@ -37,7 +45,7 @@ export function saveUsersWork(
   oldest: number,
 ): { snapshot: Snapshot; notes: string[] } {
   pruneSnapshots(top, oldest);
-  const reading = readWorkTree(top);
+  const reading = readAllOfWorkTree(top);
   const snapshot = takeSnapshot(top, reading);
   const ref = `${SAVED_REFS}/${id}`;
   saveSnapshot(top, ref, "The work tree when a loop began", snapshot);
@@ -67,12 +75,14 @@ function repositoriesIn(top: string, { outside, ignored }: Snapshot): string[] {
 
 /**
  * Says what of the work that was saved under a loop's id is gone now, and how to get it back.
- * `isProgress` tells the paths whose changes were only the record of a plan's progress.
+ * `isProgress` tells the paths whose changes were only the record of a plan's progress. After the time
+ * `lastTurnEnd`, no agent has run.
  */
 export function lossesSince(
   top: string,
   id: string,
   isProgress: (path: string) => boolean,
+  lastTurnEnd?: number,
 ): string[] {
   const ref = `${SAVED_REFS}/${id}`;
   const start = savedSnapshots(top, ref).get(ref);
@@ -87,24 +97,84 @@ export function lossesSince(
     ),
     ...droppedCommits(top, ref, start),
     ...droppedStashes(top, start),
-    ...removedOutside(top, start),
-    ...repositoriesIn(top, start).flatMap((path) => lossesSince(join(top, path), id, () => false)),
+    ...lostOutside(top, start, lastTurnEnd),
+    ...repositoriesIn(top, start).flatMap((path) =>
+      lossesSince(join(top, path), id, () => false, lastTurnEnd),
+    ),
   ];
   const holdsNothing = users.length === 0 && start.staged === treeOf(top, start.head);
   if (holdsNothing && losses.length === 0) deleteRef(top, ref);
   return losses;
 }
 
+/**
+ * Saves the work tree again before a later turn of a loop that has handed control back. Nothing says
+ * whether the user or the agent has changed it since.
+ */
+export function saveBeforeTurn(top: string, id: string, turn: number): void {
+  const snapshot = takeSnapshot(top, readAllOfWorkTree(top));
+  saveSnapshot(top, refOfTurn(id, turn), `The work tree before turn ${turn} of a loop`, snapshot);
+  for (const path of repositoriesIn(top, snapshot))
+    attempt(() => saveBeforeTurn(join(top, path), id, turn));
+}
+
+function refOfTurn(id: string, turn: number): string {
+  return `${SAVED_REFS}/${id}-turn-${turn}`;
+}
+
+/**
+ * Says what such a turn has wiped, less what the loop's end will name. `isDiscarded` is false if the
+ * files were only written anew, as an agent does with its own earlier try.
+ */
+export function lossesInTurn(
+  top: string,
+  id: string,
+  turn: number,
+  isProgress: (path: string) => boolean,
+): { message: string; isDiscarded: boolean }[] {
+  const ref = refOfTurn(id, turn);
+  const snapshots = savedSnapshots(top, `${SAVED_REFS}/${id}*`);
+  const start = snapshots.get(ref);
+  if (!start) return [];
+  const first = snapshots.get(`${SAVED_REFS}/${id}`)?.tree ?? treeOf(top, start.head);
+  const isNewer = new Set(pathsOf(changesBetween(top, first, start.tree)));
+  const newer = changesBetween(top, treeOf(top, start.head), start.tree).filter(
+    ({ path }) => isNewer.has(path) && !isProgress(path),
+  );
+  const inner = repositoriesIn(top, start).flatMap((path) =>
+    lossesInTurn(join(top, path), id, turn, () => false),
+  );
+  if (newer.length === 0) deleteRef(top, ref);
+  const wiped = keepWiped(top, ref, start, newer);
+  if (!wiped) return inner;
+  const message = `Turn ${turn} wiped uncommitted changes to ${named(wiped.paths)}, which may be yours. ${wiped.wayBack}`;
+  return [{ message, isDiscarded: wiped.isDiscarded }, ...inner];
+}
+
 function wipedFiles(top: string, ref: string, start: Snapshot, users: readonly Change[]): string[] {
+  const wiped = keepWiped(top, ref, start, users);
+  if (!wiped) return [];
+  return [
+    `Your uncommitted changes to ${named(wiped.paths)} were wiped during the loop. ${wiped.wayBack}`,
+  ];
+}
+
+/** Keeps those of some changes that are gone under a ref. `isDiscarded`: a file is removed, or as git had it. */
+function keepWiped(
+  top: string,
+  ref: string,
+  start: Snapshot,
+  users: readonly Change[],
+): { paths: string[]; wayBack: string; isDiscarded: boolean } | undefined {
   // A deletion that was undone has lost nothing.
   const written = users.filter(({ after }) => after);
-  if (written.length === 0) return [];
-  const now = readWorkTree(top, start);
+  if (written.length === 0) return undefined;
+  const now = readAllOfWorkTree(top, start);
   const since = changesBetween(top, start.tree, now.tree);
   const held = stillHeld(top, withNow(written, since));
   const moved = new Set(since.map(({ after }) => after?.id));
   const wiped = written.filter(({ path, after }) => !held.has(path) && !moved.has(after?.id));
-  if (wiped.length === 0) return [];
+  if (wiped.length === 0) return undefined;
 
   const wipedRef = `${ref}-wiped`;
   // Only the wiped paths are kept as they are now. The rest may hold a secret that a task has made.
@@ -120,9 +190,10 @@ function wipedFiles(top: string, ref: string, start: Snapshot, users: readonly C
     subject: "Uncommitted work that a loop's agent wiped",
     parents: [start.head],
   });
-  return [
-    `Your uncommitted changes to ${named(pathsOf(wiped))} were wiped during the loop. ${wayBack(top, wipedRef)}`,
-  ];
+  const isDiscarded = withNow(wiped, since).some(
+    ({ before, now }) => !now || isSameEntry(before, now),
+  );
+  return { paths: pathsOf(wiped), wayBack: wayBack(top, wipedRef), isDiscarded };
 }
 
 function droppedCommits(top: string, ref: string, { head }: Snapshot): string[] {
@@ -144,13 +215,18 @@ function droppedStashes(top: string, { stashes }: Snapshot): string[] {
     );
 }
 
-function removedOutside(top: string, { outside }: Snapshot): string[] {
+function lostOutside(top: string, start: Snapshot, lastTurnEnd: number | undefined): string[] {
   const dependencyAround = dependencyFinder(top);
-  const gone = outside.filter(
+  const gone = start.outside.filter(
     (path) => !entryAt(top, path) && !dependencyAround(path) && !isBuildOutput(path),
   );
-  if (gone.length === 0) return [];
-  return [`These were removed during the loop, and git has no copy of them: ${named(gone)}.`];
+  const { removed, overwritten } = lostIgnoredFiles(top, start, lastTurnEnd);
+  return Object.entries({ removed: [...gone, ...removed], overwritten })
+    .filter(([, paths]) => paths.length > 0)
+    .map(
+      ([how, paths]) =>
+        `These were ${how} during the loop, and git has no copy of them: ${named(paths)}.`,
+    );
 }
 
 /** Removes the saved work, and the starts of unfinished tasks, that are older than a time. */

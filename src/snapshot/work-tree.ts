@@ -6,7 +6,7 @@ import { attempt } from "../system/files.ts";
 import { commitOf, gitBytes, MODE, tryGit } from "../system/git.ts";
 import { submodulesOf } from "../system/git-checkouts.ts";
 import { entryAt, fileAt, finderWithin, inputOf, recordsIn } from "../system/git-paths.ts";
-import { type Status, statusOf } from "../system/git-status.ts";
+import { type Status, statusOf, uncomparedPaths } from "../system/git-status.ts";
 import { changesBetween, pathsOf, treeOf, treeWith, type Update } from "../system/git-trees.ts";
 import { isTemporary } from "../system/lock.ts";
 import { isRepositoryTop } from "../system/repository.ts";
@@ -52,6 +52,11 @@ export function readWorkTree(top: string, earlier?: Earlier): Reading {
   return new WorkTreeReader(top, earlier).read();
 }
 
+/** The same with the changes that git was told to overlook. They are saved, but never committed. */
+export function readAllOfWorkTree(top: string, earlier?: Earlier): Reading {
+  return new WorkTreeReader(top, earlier).read(uncomparedPaths(top));
+}
+
 class WorkTreeReader {
   readonly #top: string;
   readonly #earlier: Earlier | undefined;
@@ -76,8 +81,10 @@ class WorkTreeReader {
     this.#dependencyAround = dependencyFinder(top);
   }
 
-  read(): Reading {
+  read(uncompared: readonly string[] = []): Reading {
     const status = this.#status;
+    for (const path of uncompared)
+      if (entryAt(this.#top, path)?.isDirectory() === false) this.#addFile(path);
     for (const { path, inHead, isGone, isRepository } of status.changed) {
       if (isGone) this.#updates.push({ path, after: null });
       else if (isRepository) this.#addRepository(path);

@@ -75,3 +75,14 @@ function addTracked(status: Status, record: string): void {
     isRepository: fileMode === MODE.repository,
   });
 }
+
+/**
+ * The tracked paths that git was told not to compare, with `--skip-worktree` or `--assume-unchanged`.
+ * A status never shows a change to one. Those that a sparse checkout leaves out are among them.
+ */
+export function uncomparedPaths(top: string): string[] {
+  const records = recordsIn(gitBytes(top, ["ls-files", "-z", "-v"]));
+  return records
+    .filter((record) => /^[Sa-z] /.test(record))
+    .map((record) => record.slice("S ".length));
+}

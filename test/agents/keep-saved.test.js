@@ -51,6 +51,38 @@ describe("the user's uncommitted work", () => {
     expect(box.read("src/mine")).toBe("old\nnew\n");
   });
 
+  test.each(["--skip-worktree", "--assume-unchanged"])(
+    "is saved in a file with %s, and never committed",
+    (flag) => {
+      const box = project({ config: "default\n", other: "default\n" });
+      box.write({ config: "mine\n", other: "mine\n" }).git("update-index", flag, "config", "other");
+      const { said } = run(box, "--commit", `echo agent > config; ${HONEST}`);
+      expect(said).toContain("changes to config were wiped");
+      expect(goBack(box, said).exit).toBe(0);
+      expect(box.read("config")).toBe("mine\n");
+      expect(box.git("show", "HEAD:config", "HEAD:other")).toBe("default\ndefault");
+    },
+  );
+
+  test("is saved between two calls of step", () => {
+    const box = project({ mine: "old\n" });
+    box.run("step plan.md");
+    box.write({ mine: "old\nnew\n", notes: "draft\n" }).run("step plan.md");
+    box.sh("git checkout -q mine; rm notes; touch A; loopfile finish A");
+    const said = box.json("step plan.md").summary.warnings.join("\n");
+    expect(said).toContain("Turn 2 wiped uncommitted changes to mine and notes");
+    expect(goBack(box, said).exit).toBe(0);
+    expect([box.read("mine"), box.read("notes")]).toEqual(["old\nnew\n", "draft\n"]);
+  });
+
+  test("raises no alarm under step when the agent writes its first try anew", () => {
+    const box = project();
+    box.run("step plan.md");
+    box.write({ work: "first\n" }).run("step plan.md");
+    box.write({ work: "second\n", A: "" });
+    expect(box.json("step plan.md").summary).toMatchObject({ ending: "done", warnings: [] });
+  });
+
   test("is saved in a submodule too", () => {
     const box = withSubmodule(project()).write({ "lib/lib.txt": "1\nmine\n" });
     const { said } = run(box, "", `git -C lib checkout -q .; ${HONEST}`);
@@ -162,6 +194,34 @@ describe("the user's ignored files", () => {
     expect(run(withIgnored(), "", `rm -rf data; ${HONEST}`).said).toContain(
       "git has no copy of them: data.",
     );
+  });
+
+  test.each([
+    ["echo KEY= > .env", "overwritten", ".env"],
+    ["echo other > new; mv new data/db", "overwritten", "data/db"],
+    ["rm data/db", "removed", "data/db"],
+  ])("are named after: %s", (work, how, path) => {
+    expect(run(withIgnored(), "--task A", `${work}; ${HONEST}`).warnings).toEqual([
+      `These were ${how} during the loop, and git has no copy of them: ${path}.`,
+    ]);
+  });
+
+  test("raise no alarm when they are added to, written the same, or made by the checks", () => {
+    const box = project({
+      ".gitignore": ".env\nsame\nout/\n*.log\n*.o\n",
+      "plan.md": plan(task("A", "todo", "checks: [test -f A, date +%N > out/a]")),
+    });
+    box.write({
+      ".env": "A=1\n",
+      same: "1\n",
+      "out/a": "1",
+      "out/b": "1",
+      "a.log": "1",
+      "a.o": "1",
+    });
+    const work =
+      "echo B=2 >> .env; echo 1 > same; echo 2 > out/b; echo 2 > a.log; printf '2\\0' > a.o";
+    expect(run(box, "", `${work}; ${HONEST}`)).toMatchObject({ exit: 0, warnings: [] });
   });
 
   test.each([

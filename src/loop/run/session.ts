@@ -5,11 +5,12 @@ import type { Ending } from "../../checker/model/state.ts";
 import { escapeInvisible } from "../../checker/syntax/data.ts";
 import { agentMarkOf } from "../../snapshot/agents-commits.ts";
 import { RunStop } from "../../snapshot/branch.ts";
+import { lossesInTurn } from "../../snapshot/users-work.ts";
 import { type Call, RUN_PREFIX } from "../../store/call.ts";
 import { type Project, usesGit } from "../../store/root.ts";
 import type { StepLoop } from "../../store/step-schema.ts";
 import { randomName, sleepUntil } from "../../system/environment.ts";
-import { isInside, pathFrom, realPath, statOf } from "../../system/files.ts";
+import { attempt, isInside, pathFrom, realPath, statOf } from "../../system/files.ts";
 import { runShell } from "../../system/shell.ts";
 import { newRunId, pruneRuns, Recorder, runsFolderOf } from "../history/recorder.ts";
 import { lossesOf, SavedWork } from "../saved-work.ts";
@@ -169,6 +170,17 @@ export class Session {
     }
     this.#saved = new SavedWork(project, project.git, id, earlier?.unignored);
     for (const message of this.#saved.notes) history.record({ type: "note", message });
+    if (earlier) this.#reportLossesIn(project.git.top, earlier.turns);
+  }
+
+  /** For a turn of `step`. This comes before the loop itself sets anything aside. */
+  #reportLossesIn(top: string, turn: number): void {
+    const { id, history } = this.parts;
+    const losses = attempt(() => lossesInTurn(top, id, turn, this.#start.isProgress)) ?? [];
+    for (const { message, isDiscarded } of losses) {
+      history.record({ type: "note", message });
+      if (isDiscarded) this.#warnings.push(message);
+    }
   }
 
   /** Runs what follows the work. A failure in it, as on a full disk, must not keep the run from its end. */
@@ -198,7 +210,7 @@ export class Session {
       : findings.reasons;
     const ofUsersWork = [
       ...this.#warnings,
-      ...(this.#saved ? lossesOf(project, id, isProgress) : []),
+      ...(this.#saved ? lossesOf(project, id, isProgress, turns.lastEnd) : []),
       ...(this.#saved?.release() ?? []),
     ];
     // A run that ends with an error prints no summary.

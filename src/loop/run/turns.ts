@@ -55,6 +55,8 @@ const NOT_WITHIN_BUDGET: AgentExit = {
 export class Turns {
   /** How many have begun, which is also the number of the last. */
   begun = 0;
+  /** When the last one ended. Only checks and hooks have written files since. */
+  lastEnd: number | undefined;
   readonly budget: Budget;
   #scratch: string | undefined;
   readonly #all: Turn[] = [];
@@ -210,6 +212,7 @@ export class Turns {
     const fault = after.isSettled ? undefined : (exit.fault ?? emptyReplyIn(exit, changed));
     const turn = { ...exit, fault, changed, isAlone, number, files };
     this.#all.push(turn);
+    this.lastEnd = Date.now();
     this.#history.record({
       type: "turn-end",
       turn: number,

@@ -123,8 +123,14 @@ class StepCall {
   }
 
   async go(): Promise<Step> {
-    const driven = await this.#session.drive((saved) => this.#work.drive(saved));
-    const { handOver } = this.#work;
+    let handOver: HandOver | undefined;
+    const driven = await this.#session.drive(async (saved) => {
+      const ending = await this.#work.drive(saved);
+      const next = this.#work.handOver;
+      if (next && this.#opening.earlier) saved?.saveAgain(next.turn.number);
+      handOver = next;
+      return ending;
+    });
     return handOver ? this.#suspend(handOver) : this.#end(driven);
   }
 
