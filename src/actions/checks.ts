@@ -56,7 +56,7 @@ export function shownCheck(command: string): string {
 export async function runCheck(
   command: string,
   root: string,
-  { timeout = DEFAULT_CHECK_TIMEOUT_MS, signal, onProgress }: CheckOptions,
+  { timeout = DEFAULT_CHECK_TIMEOUT_MS, signal, onProgress, env }: CheckOptions,
 ): Promise<CheckExit> {
   const began = Date.now();
   const count = new TestCount(command);
@@ -65,9 +65,10 @@ export async function runCheck(
     command: IS_WINDOWS ? command : withStatusThroughPipes(command),
     cwd: root,
     // A check is about the project, and must not act on the plan or as the worker that runs it.
-    env: Object.fromEntries(
-      ["PLAN", "WORKER", "REMOTE", "RUN"].map((name) => [`LOOPFILE_${name}`, undefined]),
-    ),
+    env: Object.fromEntries([
+      ...Object.entries(env ?? {}),
+      ...["PLAN", "WORKER", "REMOTE", "RUN"].map((name) => [`LOOPFILE_${name}`, undefined]),
+    ]),
     timeout,
     signal,
     onOutput(lines) {

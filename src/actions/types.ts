@@ -13,6 +13,8 @@ export interface CheckOptions {
   signal?: AbortSignal | undefined;
   /** Takes each command as it starts, its output, and how it ended. */
   onProgress?: ((text: string) => void) | undefined;
+  /** Variables that the checks get in place of this process's own. */
+  env?: Readonly<Record<string, string>> | undefined;
 }
 
 /** What `init` wrote. */

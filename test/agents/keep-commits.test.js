@@ -12,6 +12,7 @@ import {
   PAUSE,
   project,
   run,
+  runOf,
   runWhile,
   TWO,
   withSubmodule,
@@ -195,6 +196,74 @@ describe("--commit", () => {
     expect(run(box, "--commit", `touch data/new; ${HONEST}`)).toMatchObject({
       exit: 0,
       warnings: [],
+    });
+  });
+
+  const venvAt = (folder) =>
+    `python3 -m venv --without-pip ${folder}; echo "$PWD/src" > "$(echo ${folder}/lib/*/site-packages)/own.pth"`;
+  const SCRIPT = `printf '#!%s\\nimport pkg\\n' "$PWD/.venv/bin/python" > .venv/bin/tests; chmod +x .venv/bin/tests`;
+  const activated = (folder) => ({ VIRTUAL_ENV: folder });
+  const INSTALLS = [
+    ["an editable install", venvAt(".venv"), ".venv/bin/python -c 'import pkg'"],
+    ["a script of that", `${venvAt(".venv")}; ${SCRIPT}`, ".venv/bin/tests"],
+    [
+      "an activated environment",
+      venvAt(".venv"),
+      "$VIRTUAL_ENV/bin/python -c 'import pkg'",
+      ".venv",
+    ],
+    [
+      "one outside the project",
+      venvAt("../env"),
+      "$VIRTUAL_ENV/bin/python -c 'import pkg'",
+      "../env",
+    ],
+    [
+      "a workspace's link",
+      "mkdir -p node_modules/@my; ln -s ../../src/pkg node_modules/@my",
+      "node -r @my/pkg -e 0",
+    ],
+  ];
+  describe.each(INSTALLS)(
+    "where the checks reach the sources through %s",
+    (_name, install, check, venv) => {
+      function runWith(folder) {
+        const box = project({
+          ".gitignore": ".venv/\nnode_modules/\n__pycache__/\nlib/\n",
+          "src/pkg/__init__.py": "raise Exception",
+          "src/pkg/index.js": "throw 1",
+          "plan.md": planChecking(`checks: ${JSON.stringify(check)}`),
+        });
+        expect(box.write({ loose: "mine" }).sh(install).exit).toBe(0);
+        const agent = `(cd src/pkg; mkdir ${folder}; touch ${folder}/a.py ${folder}/a.js
+echo 'from .${folder} import a' > __init__.py; echo 'require("./${folder}/a")' > index.js); loopfile finish A`;
+        const result = box.run(runOf("--commit", agent), {
+          env: venv && activated(box.path(venv)),
+        });
+        expect(box.sh(check, { env: venv && activated(box.path(venv)) }).exit).toBe(0);
+        return { exit: result.exit, ...JSON.parse(result.stdout) };
+      }
+
+      test("is not done while they need an ignored one", () => {
+        const { exit, reasons } = runWith("lib");
+        expect({ exit, reason: reasons[0] }).toEqual({
+          exit: 3,
+          reason: expect.stringContaining("src/pkg/lib"),
+        });
+      });
+
+      test("raises no alarm when all are committed", () => {
+        expect(runWith("parts")).toMatchObject({ exit: 0, warnings: [] });
+      });
+    },
+  );
+
+  test("is not done while the checks need a change that git was told to overlook", () => {
+    const box = project({ config: "1\n", "plan.md": planChecking("checks: grep -q agent config") });
+    box.git("update-index", "--assume-unchanged", "config");
+    expect(run(box, "--commit", "echo agent >> config; loopfile finish A")).toMatchObject({
+      exit: 3,
+      said: expect.stringContaining("The last commit lacks config"),
     });
   });
 

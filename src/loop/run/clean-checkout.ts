@@ -10,12 +10,14 @@ import { type Bookkeeping, isOwnState } from "../../store/bookkeeping.ts";
 import { loadValid } from "../../store/select.ts";
 import { targetsOf } from "../../store/targets.ts";
 import { isLog, outputFinder } from "../../system/content-ids.ts";
+import { IS_WINDOWS } from "../../system/environment.ts";
 import { attempt, pathFrom } from "../../system/files.ts";
 import { inScratchWorktree } from "../../system/git-checkouts.ts";
 import { entryAt, finderWithin, foldersAbove } from "../../system/git-paths.ts";
-import { statusOf } from "../../system/git-status.ts";
-import { pathsOf } from "../../system/git-trees.ts";
+import { statusOf, uncomparedPaths } from "../../system/git-status.ts";
+import { changesBetween, pathsOf, treeOf, treeWith } from "../../system/git-trees.ts";
 import type { LoopScope } from "../situation.ts";
+import { WaysHome } from "./ways-home.ts";
 
 export interface CheckoutRequest {
   top: string;
@@ -53,8 +55,9 @@ export async function checkTheCommit(
   return inScratchWorktree(top, head, async (copy) => {
     const root = join(copy, pathFrom(top, scope.project.root));
     const inCopy = plans.map((each) => ({ ...each, project: { ...each.project, root } }));
+    const waysHome = new WaysHome(top, copy);
+    const silently = { ...options, onProgress: undefined, env: waysHome.environment() };
     const firstFailure = async () => {
-      const silently = { ...options, onProgress: undefined };
       const results = await recheckTasks(inCopy, isOwedBy(scope.call), silently);
       return results.find(({ failure }) => failure)?.failure;
     };
@@ -62,7 +65,11 @@ export async function checkTheCommit(
     // Checks may read the plan, which need not be committed.
     for (const path of request.bookkeeping.plans) mirror(top, copy, path);
     for (const path of request.accepted) mirror(top, copy, path);
-    const links = borrowed.flatMap((path) => borrow(top, copy, path, uncommitted));
+    // What is in the copy already may be a link to the user's own files, which must not be written to.
+    const absent = borrowed.filter((path) => !entryAt(copy, path));
+    const redirected = absent.flatMap((path) => waysHome.redirectIn(path));
+    const borrow = borrower(top, copy, [...uncommitted, ...redirected]);
+    const links = [...redirected.map((path) => join(copy, path)), ...borrowed.flatMap(borrow)];
     try {
       const failure = await firstFailure();
       if (!failure) return undefined;
@@ -82,7 +89,12 @@ function sortFiles({ top, bookkeeping, madeByTasks, accepted }: CheckoutRequest)
   const isOutput = outputFinder();
   const borrowed = new Set(status.ignored.filter((path) => !isOwnState(`${path}/`)));
   const uncommitted = new Set<string>();
-  const dirty = [...pathsOf(status.changed), ...status.untracked, ...status.repositories];
+  const dirty = [
+    ...pathsOf(status.changed),
+    ...overlookedChanges(top, status.head),
+    ...status.untracked,
+    ...status.repositories,
+  ];
   for (const path of [...madeByTasks, ...dirty]) {
     const dependencies = dependencyAround(path);
     const stats = entryAt(top, path);
@@ -93,18 +105,35 @@ function sortFiles({ top, bookkeeping, madeByTasks, accepted }: CheckoutRequest)
   return { head: status.head, uncommitted: [...uncommitted], borrowed: [...borrowed] };
 }
 
-/** Links a path into the copy, less any of the `leftOut` paths in it. Gives the links. */
-function borrow(top: string, copy: string, path: string, leftOut: readonly string[]): string[] {
-  if (leftOut.includes(path) || entryAt(copy, path)?.isFile()) return [];
-  if (leftOut.some((each) => foldersAbove(each).includes(path)))
-    return namesAt(top, path).flatMap((name) => borrow(top, copy, `${path}/${name}`, leftOut));
-  const link = join(copy, path);
-  const made = attempt(() => {
-    mkdirSync(dirname(link), { recursive: true });
-    symlinkSync(join(top, path), link, "junction");
-    return link;
-  });
-  return made ? [made] : [];
+/** The files that differ from the last commit although git was told not to compare them. */
+function overlookedChanges(top: string, head: string | null): string[] {
+  const files = uncomparedPaths(top).filter((path) => entryAt(top, path)?.isFile());
+  const tree = treeOf(top, head);
+  return pathsOf(changesBetween(top, tree, treeWith(top, tree, [], files)));
+}
+
+/** Gives a function that links a path into the copy, less any of the `leftOut` paths in it, and gives the links. */
+function borrower(
+  top: string,
+  copy: string,
+  leftOut: readonly string[],
+): (path: string) => string[] {
+  const skipped = new Set(leftOut);
+  const opened = new Set(leftOut.flatMap(foldersAbove));
+  const borrow = (path: string): string[] => {
+    if (skipped.has(path) || entryAt(copy, path)?.isFile()) return [];
+    if (opened.has(path)) return namesAt(top, path).flatMap((name) => borrow(`${path}/${name}`));
+    const link = join(copy, path);
+    const made = attempt(() => {
+      mkdirSync(dirname(link), { recursive: true });
+      // A junction can only lead to a folder.
+      if (IS_WINDOWS && entryAt(top, path)?.isFile()) cpSync(join(top, path), link);
+      else symlinkSync(join(top, path), link, "junction");
+      return link;
+    });
+    return made ? [made] : [];
+  };
+  return borrow;
 }
 
 /** Makes a path in the copy what it is in the work tree. */
