@@ -81,6 +81,26 @@ echo '-----BEGIN PRIVATE KEY-----' > deploy.pem`;
     expect(exit).not.toBe(0);
   });
 
+  test.each(["task", "plan"])(
+    "a hook that keeps breaking a check of the %s is named after two tries",
+    (owner) => {
+      const check = "checks: grep -q good A";
+      const ofPlan = ONE.replace("active\n", `active\n${check}\n`);
+      const box = project({ "plan.md": owner === "task" ? planChecking(check) : ofPlan });
+      box.write({
+        ".git/hooks/pre-commit": "#!/bin/sh\n[ ! -f A ] || { echo bad > A; git add A; }",
+      });
+      const result = run(box, flags, 'cat > "$HOME/prompt"; echo good > A; loopfile finish A');
+      expect(result).toMatchObject({
+        exit: 3,
+        iterations: 2,
+        finished: [],
+        said: expect.stringContaining("A commit hook has"),
+      });
+      expect(box.read("../home/prompt")).toContain("commit hook");
+    },
+  );
+
   test("a formatter's hook leaves fresh receipts", () => {
     const box = project().write({
       ".git/hooks/pre-commit": "#!/bin/sh\necho formatted > A; git add A",

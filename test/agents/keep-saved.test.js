@@ -154,6 +154,25 @@ test("a commit and a stash that the agent drops can be had back", () => {
   expect(filesOf(box, "restored")).toContain("later");
 });
 
+describe("when the agent puts the plan back with git", () => {
+  const RESET =
+    "[ $LOOPFILE_TASK = A ] || [ -f ~/once ] || { touch ~/once; git checkout -q -- .; }";
+
+  test("a finished task whose work is still there is finished again", () => {
+    const { exit, finished } = run(project({ "plan.md": TWO }), "", `${RESET}; ${HONEST}`);
+    expect({ exit, ids: finished.map(({ id }) => id) }).toEqual({ exit: 0, ids: ["A", "B"] });
+  });
+
+  test.each([
+    ["with a check", task("A", "todo", "checks: grep -q work file")],
+    ["without one", task("A", "todo")],
+  ])("one %s whose work is gone is not, and is not listed as done", (_name, first) => {
+    const box = project({ file: "", "plan.md": plan(first, checked("B", "depends_on: A")) });
+    const agent = `[ -f ~/once ] || echo work > file; ${RESET}; loopfile finish $LOOPFILE_TASK`;
+    expect(run(box, "", agent)).toMatchObject({ exit: 3, finished: [] });
+  });
+});
+
 describe("the user's ignored files", () => {
   const withIgnored = () =>
     project({ ".gitignore": ".env\ndata/\n", "plan.md": TWO }).write({

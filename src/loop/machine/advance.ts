@@ -1,6 +1,13 @@
 import { afterLookOfHook, afterLookOfWorker, countTurn } from "./conversation.ts";
 import { afterJobs, afterLookOfScheduler } from "./jobs.ts";
-import { type Look, type Move, type Observation, type ResultSeen, stop } from "./moves.ts";
+import {
+  type ChecksSeen,
+  type Look,
+  type Move,
+  type Observation,
+  type ResultSeen,
+  stop,
+} from "./moves.ts";
 import { isConversation, type Policy } from "./policy.ts";
 import { limitReached, mendOrStop, send } from "./shared-rules.ts";
 import { type LoopState, withAttempt } from "./state.ts";
@@ -52,7 +59,7 @@ export function advance(before: LoopState, seen: Observation, policy: Policy): M
     case "judged":
       return afterJudge(state, seen.passed, policy);
     case "rechecked":
-      return [{ ...state, isRechecked: seen.passed }, { kind: "look" }];
+      return afterRecheck(state, seen);
     case "jobs":
       return afterJobs(state, seen, policy);
     case "result":
@@ -82,6 +89,11 @@ function afterResult(state: LoopState, seen: ResultSeen, policy: Policy): Move {
   if (seen.result === "faulty") return mendOrStop(state, seen, policy);
   const limit = seen.isStopAsked ? "stopped" : limitReached(state, seen, policy);
   return limit ? stop(state, limit) : send(state, "work", policy);
+}
+
+function afterRecheck(state: LoopState, { passed, brokenByHook }: ChecksSeen): Move {
+  const brokenByHooks = [state.brokenByHooks, brokenByHook ?? []].flat();
+  return [{ ...state, isRechecked: passed, brokenByHooks }, { kind: "look" }];
 }
 
 function afterSetback(before: LoopState): Move {

@@ -100,6 +100,8 @@ export interface ChecksSeen extends Spending {
   passed: boolean;
   /** Where one has failed: how many of the task's own checks pass. */
   passing?: number | undefined;
+  /** For a recheck: how a check has failed that passed until a commit hook changed files. */
+  brokenByHook?: string | undefined;
 }
 
 /**

@@ -43,6 +43,8 @@ export interface LoopState {
   readonly taskEnded: boolean;
   /** Whether every check has just passed on the files as they are. */
   readonly isRechecked: boolean;
+  /** How checks have failed on what a commit hook had made of work that passed them. */
+  readonly brokenByHooks: readonly string[];
   /** The task that the loop deals with now, and how far its turn has come. */
   readonly task: string | undefined;
   readonly turn: "running" | "ended" | "in-review" | undefined;
@@ -68,6 +70,7 @@ export const START: LoopState = {
   hasBlocked: false,
   taskEnded: false,
   isRechecked: false,
+  brokenByHooks: [],
   task: undefined,
   turn: undefined,
   attempts: {},

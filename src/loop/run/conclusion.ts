@@ -8,6 +8,7 @@ import type { StartingBranch } from "../../snapshot/branch.ts";
 import { madeNoProgress } from "../machine/state.ts";
 import { closingWarnings, type LoopScope, planWarnings, type Situation } from "../situation.ts";
 import type { RunSummary } from "../types.ts";
+import type { Subject } from "./claims.ts";
 import type { Findings, Session } from "./session.ts";
 import type { RunWork, WorkParts } from "./single-run.ts";
 
@@ -22,7 +23,9 @@ export async function concludeWork(
   const last = await session.tidyUp(() => work.close(driven));
   const ending = session.ending(driven === "done" && work.hasFailed ? "blocked" : driven);
   const isObstructed = branch?.obstacle !== undefined;
-  const findings = findingsOf(ending, last ?? watcher.peek(), watcher.scope, isObstructed);
+  const situation = last ?? watcher.peek();
+  const findings = findingsOf(ending, situation, watcher.scope, isObstructed);
+  if (!isObstructed) reporter.removeFinished(undoneIn(situation));
   if (ending === "blocked" && madeNoProgress(work.driver.state))
     findings.reasons.unshift(
       "Turns on two tasks in a row changed nothing, so the agent may not be working. The rest is left open.",
@@ -34,6 +37,15 @@ export async function concludeWork(
     reasons: [...findings.reasons, ...work.reasons],
     warnings: [...findings.warnings, ...work.warnings],
   };
+}
+
+/** A task that the run has finished may have been opened again since, by whatever means. */
+function undoneIn({ answer }: Situation): Subject[] {
+  return answer.loaded.flatMap((loaded) =>
+    loaded.plan.tasks.flatMap((task) =>
+      task.state === "done" ? [] : { loaded, id: task.id, task },
+    ),
+  );
 }
 
 /** With `isObstructed` the work tree is not the run's any more, and its plan says nothing of the run. */

@@ -1,16 +1,18 @@
 import type { Answer } from "../../actions/ask.ts";
 import { promptFor } from "../../actions/prompt.ts";
+import type { Recheck } from "../../actions/recheck.ts";
 import { invalid, LoopfileError } from "../../checker/base/errors.ts";
 import { formatDuration } from "../../checker/base/time.ts";
 import { clip, oneLine } from "../../checker/base/words.ts";
 import { explain } from "../../checker/model/explain.ts";
 import type { Ending } from "../../checker/model/state.ts";
+import { RunStop } from "../../snapshot/branch.ts";
 import { constraintsOn } from "../../store/constraints.ts";
 import type { OpenTurn } from "../../store/step-schema.ts";
 import { sleepUntil } from "../../system/environment.ts";
 import type { Driver } from "../driver.ts";
 import { withLauncher } from "../launcher.ts";
-import type { Effect, Look, Observation, ReviewedTask } from "../machine/moves.ts";
+import type { ChecksSeen, Effect, Look, Observation, ReviewedTask } from "../machine/moves.ts";
 import type { LoopState } from "../machine/state.ts";
 import { promptOfKind } from "../prompts.ts";
 import { assess, firstUnjudged, lookAt, planWarnings, type Situation } from "../situation.ts";
@@ -210,7 +212,7 @@ export class RunEffects {
       case "judge":
         return { kind: "judged", passed: await this.#judge(subject) };
       case "recheck":
-        return { kind: "rechecked", passed: await this.#recheck() };
+        return { kind: "rechecked", ...(await this.#recheck(state)) };
       case "settle":
         return this.#settle();
       case "accept":
@@ -305,20 +307,33 @@ export class RunEffects {
     return this.#outcomes.acceptAll((await this.#verify(isMarked)).passed);
   }
 
-  async #recheck(): Promise<boolean> {
+  async #recheck(state: LoopState): Promise<Pick<ChecksSeen, "passed" | "brokenByHook">> {
     const { files } = this.#parts;
-    let { passed, verification } = await this.#verify();
-    if (!files?.committer) return verification.valid;
+    const { passed, verification } = await this.#verify();
+    if (!files?.committer) return { passed: verification.valid };
     if (passed.length > 0) files.noteRenewal();
     await files.commitFinished();
+    if (!verification.valid) return { passed: false };
     // A hook that has rewritten files, as a formatter does, has made what no check has seen.
-    if (verification.valid && !isStillFresh(passed, this.#scope)) {
-      ({ verification } = await this.#verify());
+    if (!isStillFresh(passed, this.#scope)) {
+      const again = await this.#verify();
       files.noteRenewal();
       await files.commitFinished({ hooks: null });
+      if (!again.verification.valid)
+        return { passed: false, brokenByHook: this.#blameHook(again.failed, state) };
     }
-    if (verification.valid) await files.requireCommitPasses();
-    return verification.valid;
+    await files.requireCommitPasses();
+    return { passed: true };
+  }
+
+  /** The agent hears of it once. If the hook breaks the same check again, more turns would not help. */
+  #blameHook(failed: readonly (Claim & Pick<Recheck, "failure">)[], state: LoopState): string {
+    const summary = failed[0]?.failure?.summary ?? "";
+    this.#prover.explainFailures(failed, "It passed until a commit hook changed it.", this.#scope);
+    if (!state.brokenByHooks.includes(summary)) return summary;
+    throw new RunStop(
+      `A commit hook has twice changed work that passed its checks, so that the last commit fails them. ${summary} Mend the hook or the check, and run again.`,
+    );
   }
 
   async #verify(settles?: Parameters<Prover["verify"]>[1]) {

@@ -137,8 +137,21 @@ export class Prover {
     return {
       passed: all.filter(({ outcome }) => outcome === "passed"),
       broken: all.filter(({ failure }) => failure && !failure.isPlanWide),
+      failed: all.filter(({ failure }) => failure),
       verification,
     };
+  }
+
+  /** Adds a cause to the failures on record, for the tasks' next prompts. */
+  explainFailures(failed: readonly Claim[], cause: string, { project, call }: LoopScope): void {
+    transact(project, call, (transaction) => {
+      for (const { loaded, id, task } of failed) {
+        const record = readRecord("failures", loaded, id);
+        if (!record) continue;
+        const failure = { ...record, summary: `${cause} ${record.summary}` };
+        new PlanChange(transaction, loaded, call).writeFailure(task, failure, record.since);
+      }
+    });
   }
 
   /** Keeps why a try has failed for the task's next prompt, and gives that in words. */

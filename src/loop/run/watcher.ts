@@ -9,6 +9,7 @@ import { begunAt, isSettled, keepLook, leaveBaseline } from "../keeping.ts";
 import { assess, type LoopScope, type Situation } from "../situation.ts";
 import type { RunSummary } from "../types.ts";
 import type { Claim } from "./claims.ts";
+import { creditPutBackTasks } from "./put-back.ts";
 
 /** Looks at a run's plans, and keeps the baseline that they are held to. */
 export class Watcher {
@@ -29,9 +30,10 @@ export class Watcher {
     this.#restoreIfLost();
     const { project, call } = this.scope;
     const situation = assess(this.scope, working);
-    this.scope = transact(project, { ...call, remote: undefined }, ({ writes }) =>
-      keepLook(writes, this.scope, situation),
-    );
+    this.scope = transact(project, { ...call, remote: undefined }, (transaction) => {
+      creditPutBackTasks(transaction, this.scope, situation);
+      return keepLook(transaction.writes, this.scope, situation);
+    });
     return situation;
   }
 
