@@ -198,6 +198,12 @@ class Sequence {
         assert.doesNotMatch(own, new RegExp(`^ +${task}: `, "m"), "A cancelled task has landed.");
     }
     if (exit !== 0) return;
+    if (this.commits)
+      assert.doesNotMatch(
+        box.git("log", "main", "--patch"),
+        /^\+token-(notes|edited|staged|stashed)$/m,
+        "The run said done with the user's uncommitted work in the history.",
+      );
     const proof = "loopfile verify plan.md; check-done plan.md";
     const clone = "rm -rf ../clone ../ballast; git clone -q . ../clone; cd ../clone; ";
     const result = box.sh(this.commits ? clone + proof : `rm -f ../ballast; ${proof}`);

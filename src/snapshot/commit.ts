@@ -1,15 +1,25 @@
 import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { listOf } from "../checker/base/words.ts";
 import { randomName } from "../system/environment.ts";
 import { statOf } from "../system/files.ts";
 import { commitOf, git, retryWhileIndexIsLocked } from "../system/git.ts";
-import { type CommitOptions, commitWithHooks } from "../system/git-commit.ts";
+import {
+  type CommitOptions,
+  commitWithHooks,
+  copyCommit,
+  isOnlyOn,
+  OWN_MARK,
+} from "../system/git-commit.ts";
+import { finderWithin } from "../system/git-paths.ts";
 import {
   type Change,
   changesBetween,
+  pathsOf,
   refreshIndex,
   reversed,
   treeOf,
+  treeWith,
   type Update,
   updateIndex,
 } from "../system/git-trees.ts";
@@ -18,14 +28,15 @@ import { UNINTERRUPTED } from "./snapshot.ts";
 
 /**
  * Commits exactly some changes to `head` on the user's branch. All else that the user has staged or
- * changed stays as it is. Gives the words of git or of a hook if the commit is refused.
+ * changed stays as it is. Gives the words of git or of a hook if the commit is refused. `leftOut` are
+ * the paths that a hook may not add either.
  */
 export async function commitChanges(
   branch: StartingBranch,
   head: string | null,
   changes: readonly Change[],
   subject: string,
-  options: Pick<CommitOptions, "signal" | "hooks">,
+  options: Pick<CommitOptions, "signal" | "hooks"> & { leftOut: readonly string[] },
 ): Promise<string | undefined> {
   const { top, directory } = branch.repository;
   const stage = (updates: readonly Update[]) =>
@@ -58,9 +69,37 @@ export async function commitChanges(
   if (refusal) return refusal;
   requireOnTopOf(top, head, commit as string);
   // A hook may have added to the commit.
-  stage(changesBetween(top, treeOf(top, head), treeOf(top, commit)));
+  const committed = changesBetween(top, treeOf(top, head), treeOf(top, commit));
+  const isLeftOut = finderWithin(options.leftOut);
+  const asked = new Set(pathsOf(changes));
+  const isStray = ({ path }: Change) => !asked.has(path) && isLeftOut(path);
+  takeOut(branch, commit as string, head, committed.filter(isStray));
+  stage(committed.filter((change) => !isStray(change)));
   refreshIndex(top);
   return undefined;
+}
+
+/** For a hook that runs "git add -A". The commit is made again without what that has swept in. */
+function takeOut(
+  { name, repository: { top } }: StartingBranch,
+  commit: string,
+  parent: string | null,
+  strays: readonly Change[],
+): void {
+  if (strays.length === 0) return;
+  // A commit of someone else's may have slipped in below this one.
+  if (!isOnlyOn(top, commit, name) || commitOf(top, `${commit}^`) !== parent)
+    throw new RunStop(
+      `A commit hook has added ${listOf(pathsOf(strays))} to the last commit, which is pushed or lies on another's. A run holds that back, so take it out of the history.`,
+    );
+  const copy = copyCommit(
+    top,
+    commit,
+    treeWith(top, treeOf(top, commit), reversed(strays)),
+    parent,
+  );
+  const subject = git(top, ["log", "-1", "--no-show-signature", "--format=%s", copy, "--"]);
+  git(top, ["update-ref", "-m", `${OWN_MARK}: ${subject}`, "HEAD", copy, commit], UNINTERRUPTED);
 }
 
 /** If another commit slipped in just before git began, the new one has undone it, and is taken off. */

@@ -47,9 +47,13 @@ export function isBuildOutput(path: string): boolean {
   return [path, ...foldersAbove(path)].some((each) => BUILD_FOLDER.test(each));
 }
 
+export function hasSecretName(path: string): boolean {
+  return SECRET_NAME.test(path);
+}
+
 export function looksLikeSecret(top: string, path: string): boolean {
   if (TEMPLATE_NAME.test(path)) return false;
-  if (SECRET_NAME.test(path)) return true;
+  if (hasSecretName(path)) return true;
   if (MAY_QUOTE_A_KEY.test(path)) return false;
   const stats = entryAt(top, path);
   if (!stats?.isFile() || stats.size > LARGEST_KEY_FILE) return false;

@@ -5,7 +5,7 @@ import { attempt } from "../system/files.ts";
 import { treeEntries, tryGit } from "../system/git.ts";
 import { entryAt, fileAt } from "../system/git-paths.ts";
 import { repositoryOf } from "../system/repository.ts";
-import { isBuildOutput, looksLikeSecret } from "./file-kinds.ts";
+import { hasSecretName, isBuildOutput, looksLikeSecret } from "./file-kinds.ts";
 import { walkIgnored } from "./ignored-files.ts";
 import type { FileMark } from "./schema.ts";
 
@@ -14,20 +14,20 @@ import type { FileMark } from "./schema.ts";
 
 /** A folder of data must not slow each task down. The paths nearest to the top come first. */
 const MOST_VISITED = 1000;
+const MOST_PER_FOLDER = 200;
 const LARGEST_READ_BYTES = 64 * 1024;
 const DIGEST_LENGTH = 24;
 
 export function marksOf(top: string, ignored: readonly string[]): FileMark[] {
   const digestOf = digester(top);
-  const listed = new Set(ignored);
   const marks: FileMark[] = [];
   let visited = 0;
-  walkIgnored(top, ignored, (path, stats) => {
-    const isTooFar = !listed.has(path) && ++visited > MOST_VISITED;
-    if (isTooFar || isBuildOutput(path)) return false;
-    if (!stats.isFile() || stats.size === 0) return true;
-    const isSecret = looksLikeSecret(top, path);
-    const bytes = isSecret || marks.length < MOST_VISITED ? smallFileAt(top, path) : undefined;
+  const visit = (path: string, stats: Stats) => {
+    if (isBuildOutput(path)) return false;
+    const isNear = ++visited <= MOST_VISITED;
+    if (!stats.isFile() || stats.size === 0) return isNear;
+    if (!isNear && !hasSecretName(path)) return false;
+    const bytes = smallFileAt(top, path);
     marks.push({
       path,
       inode: stats.ino,
@@ -35,10 +35,11 @@ export function marksOf(top: string, ignored: readonly string[]): FileMark[] {
       written: stats.mtimeMs,
       size: stats.size,
       digest: bytes && digestOf(bytes),
-      isSecret,
+      isSecret: looksLikeSecret(top, path),
     });
     return false;
-  });
+  };
+  walkIgnored(top, ignored, visit, MOST_PER_FOLDER);
   return marks;
 }
 

@@ -12,12 +12,13 @@ export function namesAt(top: string, path: string): string[] {
 
 /**
  * Walks ignored paths, less installed packages and Loopfile's own state. It goes into a folder if
- * `visit` says so.
+ * `visit` says so, and there takes `mostPerFolder` names.
  */
 export function walkIgnored(
   top: string,
   paths: readonly string[],
   visit: (path: string, stats: Stats) => boolean,
+  mostPerFolder = Number.POSITIVE_INFINITY,
 ): void {
   const dependencyAround = dependencyFinder(top);
   const pending = [...paths];
@@ -25,6 +26,6 @@ export function walkIgnored(
     const stats = isOwnState(`${path}/`) ? undefined : entryAt(top, path);
     if (!stats || (!stats.isFile() && dependencyAround(path))) continue;
     if (!visit(path, stats) || !stats.isDirectory()) continue;
-    for (const name of namesAt(top, path)) pending.push(`${path}/${name}`);
+    for (const name of namesAt(top, path).slice(0, mostPerFolder)) pending.push(`${path}/${name}`);
   }
 }

@@ -1,4 +1,5 @@
-import { git, gitBytes, retryWhileIndexIsLocked } from "../system/git.ts";
+import { git, retryWhileIndexIsLocked } from "../system/git.ts";
+import { copyCommit, isOnlyOn } from "../system/git-commit.ts";
 import {
   changesBetween,
   refreshIndex,
@@ -12,12 +13,13 @@ import { type Snapshot, UNINTERRUPTED } from "./snapshot.ts";
 import { baseOf, type NewCommit } from "./stray-commits.ts";
 
 /** Whether the last commits of the branch are all the agent's, and are on no other branch, tag or remote. */
-export function mayMend({ name, repository }: StartingBranch, commits: readonly NewCommit[]) {
+export function mayMend(
+  { name, repository }: StartingBranch,
+  commits: readonly NewCommit[],
+): boolean {
   const [first] = commits;
   if (!first || commits.some(({ maker }) => maker !== "agent")) return false;
-  const places = ["refs/heads", "refs/remotes", "refs/tags"];
-  const query = ["--format=%(refname)", "--contains", first.id, ...places];
-  return git(repository.top, ["for-each-ref", ...query]) === `refs/heads/${name}`;
+  return isOnlyOn(repository.top, first.id, name);
 }
 
 /**
@@ -65,19 +67,4 @@ export function mendCommits(
     );
   });
   refreshIndex(top);
-}
-
-/** The copy has the commit's author and message, and is signed if that was. */
-function copyCommit(top: string, commit: string, tree: string, parent: string | null): string {
-  const bytes = gitBytes(top, ["cat-file", "commit", commit]);
-  const end = bytes.indexOf("\n\n");
-  const header = bytes.toString("utf8", 0, end);
-  const author = /^author (?<name>.*) <(?<email>.*)> (?<date>.*)$/m.exec(header)?.groups;
-  const env = {
-    GIT_AUTHOR_NAME: author?.name,
-    GIT_AUTHOR_EMAIL: author?.email,
-    GIT_AUTHOR_DATE: author?.date,
-  };
-  const flags = [...(parent ? ["-p", parent] : []), ...(/^gpgsig/m.test(header) ? ["-S"] : [])];
-  return git(top, ["commit-tree", ...flags, tree], { env, input: bytes.subarray(end + 2) });
 }

@@ -6,7 +6,7 @@ import { dependencyFinder, looksLikeSecret } from "./file-kinds.ts";
 import { movedFinder } from "./file-marks.ts";
 import { stillHeld } from "./lines.ts";
 import type { Snapshot } from "./snapshot.ts";
-import { usersChangesIn, usersMovedAmong } from "./task-work.ts";
+import { stashedAmong, usersChangesIn, usersMovedAmong } from "./task-work.ts";
 
 // An agent's own "git add -A" commits what a run would hold back. This finds such commits.
 
@@ -51,6 +51,7 @@ export function commitsSince(
       ({ path }) => maker !== "loopfile" && !task.isBookkeeping(path),
     );
     const usersPaths = usersWorkIn(top, users, changes, task.paths);
+    for (const path of stashedAmong(top, start, id, changes).taken) usersPaths.add(path);
     const added = pathsOf(changes.filter(({ before }) => !before));
     const unfit = added.filter((path) => (maker || usersPaths.has(path)) && isUnfit(path));
     const strays = [...new Set([...usersPaths, ...unfit])].sort();

@@ -60,7 +60,7 @@ export function taskWorkOf(
   );
   const dependencyAround = dependencyFinder(top);
   const isMoved = movedFinder(top, start.marks, start.head);
-  const stashed = stashedAmong(top, start, now, all);
+  const stashed = stashedAmong(top, start, now.tree, all);
   const heldBack = new Map<string, Cause>();
   for (const { path, kind } of now.omitted) if (kind !== "output") heldBack.set(path, kind);
 
@@ -118,7 +118,7 @@ export function usersMovedAmong(
 }
 
 /** All worktrees share one list of stashes, so an agent's "git stash pop" can take the user's. */
-function stashedAmong(top: string, start: Start, now: Reading, changes: readonly Change[]) {
+export function stashedAmong(top: string, start: Start, tree: string, changes: readonly Change[]) {
   const found = { taken: new Set<string>(), copied: new Set<string>() };
   if (start.stashes.length === 0) return found;
   const present = new Set(stashesOf(top));
@@ -127,16 +127,16 @@ function stashedAmong(top: string, start: Start, now: Reading, changes: readonly
     const isGone = !present.has(stash);
     if (!isGone && nth >= MOST_STASHES_COMPARED) continue;
     const paths = isGone ? found.taken : found.copied;
-    for (const path of pathsHolding(top, stash, changed, now)) paths.add(path);
+    for (const path of pathsHolding(top, stash, changed, tree)) paths.add(path);
   }
   return found;
 }
 
 /** Those of some paths whose files now hold what a stash changes in them. */
-function pathsHolding(top: string, stash: string, paths: Set<string>, now: Reading): string[] {
+function pathsHolding(top: string, stash: string, paths: Set<string>, tree: string): string[] {
   return partsOfStash(top, stash).flatMap(({ from, to }) => {
     const drafts = changesBetween(top, from, to).filter(({ path }) => paths.has(path));
-    const since = drafts.length > 0 ? changesBetween(top, to, now.tree) : [];
+    const since = drafts.length > 0 ? changesBetween(top, to, tree) : [];
     return [...stillHeld(top, withNow(drafts, since))];
   });
 }

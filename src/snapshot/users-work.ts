@@ -14,6 +14,7 @@ import {
 } from "../system/git-trees.ts";
 import { isRepositoryTop } from "../system/repository.ts";
 import { dependencyFinder, isBuildOutput } from "./file-kinds.ts";
+import { movedFinder } from "./file-marks.ts";
 import { stillHeld, withNow } from "./lines.ts";
 import { lostIgnoredFiles } from "./overwritten.ts";
 import {
@@ -112,7 +113,13 @@ export function lossesSince(
  * whether the user or the agent has changed it since.
  */
 export function saveBeforeTurn(top: string, id: string, turn: number): void {
-  const snapshot = takeSnapshot(top, readAllOfWorkTree(top));
+  const reading = readAllOfWorkTree(top);
+  const firstRef = `${SAVED_REFS}/${id}`;
+  const first = savedSnapshots(top, firstRef).get(firstRef);
+  // Git gets no copy of an ignored file, whatever its name is by now.
+  const isMoved = movedFinder(top, first?.marks, first?.head);
+  const moved = reading.status.untracked.filter(isMoved).map((path) => ({ path, after: null }));
+  const snapshot = takeSnapshot(top, { ...reading, tree: treeWith(top, reading.tree, moved) });
   saveSnapshot(top, refOfTurn(id, turn), `The work tree before turn ${turn} of a loop`, snapshot);
   for (const path of repositoriesIn(top, snapshot))
     attempt(() => saveBeforeTurn(join(top, path), id, turn));

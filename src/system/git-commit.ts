@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { clip, oneLine, sentence } from "../checker/base/words.ts";
-import { git, gitWithHooks } from "./git.ts";
+import { git, gitBytes, gitWithHooks } from "./git.ts";
 
 const LONGEST_REFUSAL = 600;
 /** What the reflog says of a commit that Loopfile has made. */
@@ -45,4 +45,31 @@ export async function commitWithHooks(
   const { ending, how, output } = await gitWithHooks(cwd, args, signal, env);
   if (ending === "passed") return undefined;
   return sentence(clip(oneLine(output), LONGEST_REFUSAL) || `git ${how}`);
+}
+
+/** The copy has the commit's author and message, and is signed if that was. */
+export function copyCommit(
+  top: string,
+  commit: string,
+  tree: string,
+  parent: string | null,
+): string {
+  const bytes = gitBytes(top, ["cat-file", "commit", commit]);
+  const end = bytes.indexOf("\n\n");
+  const header = bytes.toString("utf8", 0, end);
+  const author = /^author (?<name>.*) <(?<email>.*)> (?<date>.*)$/m.exec(header)?.groups;
+  const env = {
+    GIT_AUTHOR_NAME: author?.name,
+    GIT_AUTHOR_EMAIL: author?.email,
+    GIT_AUTHOR_DATE: author?.date,
+  };
+  const flags = [...(parent ? ["-p", parent] : []), ...(/^gpgsig/m.test(header) ? ["-S"] : [])];
+  return git(top, ["commit-tree", ...flags, tree], { env, input: bytes.subarray(end + 2) });
+}
+
+/** Whether a commit is on one branch, and on no other, no tag and no remote. */
+export function isOnlyOn(top: string, commit: string, branch: string | undefined): boolean {
+  const places = ["refs/heads", "refs/remotes", "refs/tags"];
+  const query = ["--format=%(refname)", "--contains", commit, ...places];
+  return git(top, ["for-each-ref", ...query]) === `refs/heads/${branch}`;
 }

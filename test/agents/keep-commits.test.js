@@ -359,6 +359,23 @@ describe("--commit keeps the user's files out of the history", () => {
     expect(box.git("status", "--porcelain")).toBe(before);
   });
 
+  test("when the agent pops a stash and commits it", () => {
+    const box = project({ mine: "1\n" });
+    box.sh("echo private >> mine; git stash -q");
+    expect(run(box, "--commit", `git stash pop -q; touch A; ${ADD_ALL}; ${HONEST}`).exit).toBe(0);
+    expect(historyOf(box)).not.toContain("private");
+    expect(box.read("mine")).toBe("1\nprivate\n");
+  });
+
+  test("when a hook adds all, but keeps what the hook has made", () => {
+    const box = withWork().write({ ".git/hooks/pre-commit": "#!/bin/sh\ntouch made; git add -A" });
+    const before = box.git("status", "--porcelain");
+    expect(run(box, "--commit").exit).toBe(0);
+    expect(historyOf(box)).not.toContain("private");
+    expect(filesOf(box)).toEqual(["A", "made", "mine", "plan.md"]);
+    expect(box.git("status", "--porcelain")).toBe(before);
+  });
+
   test("and leaves an agent's commit of its own work as it is", () => {
     const box = withWork({ "plan.md": plan(checked("A", "paths: [A, .env.test]")) });
     const work =

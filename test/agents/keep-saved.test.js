@@ -209,6 +209,13 @@ describe("the user's ignored files", () => {
     expect(box.git("log", "--all", "--patch")).not.toContain("hunter2");
   });
 
+  test("get into no snapshot of step under another name", () => {
+    const box = withIgnored();
+    box.sh("loopfile step plan.md; mv .env settings; loopfile step plan.md");
+    expect(refsOf(box)).toContain("-turn-2");
+    expect(box.git("log", "--all", "--patch")).not.toContain("hunter2");
+  });
+
   test("are named when the agent removes them", () => {
     expect(run(withIgnored(), "", `rm -rf data; ${HONEST}`).said).toContain(
       "git has no copy of them: data.",

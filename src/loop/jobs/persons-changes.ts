@@ -6,7 +6,7 @@ import { PLAN_FILE } from "../../store/folder-files.ts";
 import { targetsOf } from "../../store/targets.ts";
 import { pathFrom } from "../../system/files.ts";
 import { statusLinesOf } from "../../system/git.ts";
-import { changesBetween, treeOf } from "../../system/git-trees.ts";
+import { changesBetween, pathsOf, treeOf } from "../../system/git-trees.ts";
 import { subjectLine } from "../run/committer.ts";
 import type { Crew } from "./crew.ts";
 
@@ -50,7 +50,8 @@ export async function commitPlanChanges(crew: Crew): Promise<void> {
   const changes = uncommitted.filter(({ path }) => paths.includes(path));
   if (changes.length === 0) return;
   const subject = subjectLine(crew.options.subject ?? "{title}", "plan", "Change the plan");
-  const refusal = await commitChanges(branch.starting, head, changes, subject, { signal });
+  const leftOut = pathsOf([...uncommitted, ...now.omitted]);
+  const refusal = await commitChanges(branch.starting, head, changes, subject, { signal, leftOut });
   signal.throwIfAborted();
   if (refusal)
     throw new RunStop(

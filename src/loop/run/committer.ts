@@ -83,7 +83,10 @@ export class Committer {
     const others = pathsOf(uncommitted).filter((path) => !own.has(path));
     const leftOut = others.length > 0 ? ` Left out: ${named(others)}.` : "";
     if (changes.length === 0) return { note: `Nothing to commit.${leftOut}`, isCommitted: true };
-    const refusal = await commitChanges(this.#branch, head, changes, subject, request);
+    const refusal = await commitChanges(this.#branch, head, changes, subject, {
+      ...request,
+      leftOut: [...others, ...pathsOf(now.omitted)],
+    });
     if (!refusal) return { note: `Committed.${leftOut}`, isCommitted: true };
     const note = `The commit "${subject}" failed, so ${named(pathsOf(changes))} stay uncommitted. ${refusal}`;
     this.failures.push(note);
