@@ -27,7 +27,7 @@ import {
   TASK_REFS,
   takeSnapshot,
 } from "./snapshot.ts";
-import { usersChangesIn, usersMovedAmong } from "./task-work.ts";
+import { stashedAmong, usersChangesIn, usersMovedAmong } from "./task-work.ts";
 import { type Reading, readWorkTree } from "./work-tree.ts";
 
 export type TaskStart = Snapshot & { task: TaskOfSnapshot };
@@ -167,7 +167,9 @@ export class TaskStarts {
     );
     const isOwn = (path: string) => this.#lastChangeOf(path) <= end;
     const usersMoved = usersMovedAmong(this.#top, usersChangesIn(this.#top, start), changes);
-    const own = changes.filter(({ path }) => isOwn(path) && !usersMoved.includes(path));
+    const popped = stashedAmong(this.#top, start, now.tree, changes).taken;
+    const isTasks = (path: string) => !usersMoved.includes(path) && !popped.has(path);
+    const own = changes.filter(({ path }) => isOwn(path) && isTasks(path));
     const moved = pathsOf(now.omitted.filter(({ kind }) => kind === "moved"));
     const isUsers = finderWithin([...start.outside, ...moved]);
     const made = [...now.status.ignored, ...pathsOf(now.omitted), ...now.flattened].filter(

@@ -60,6 +60,14 @@ echo '-----BEGIN PRIVATE KEY-----' > deploy.pem`;
     expect(said).toMatch(/without mine: .*stash/);
   });
 
+  test.each(["SIGINT", "SIGKILL"])("nor is it by the run that goes on after %s", async (signal) => {
+    const box = project({ mine: "one\n" });
+    box.sh("echo draft >> mine; git stash -q");
+    await interrupt(box, flags, `git stash pop -q; ${PAUSE}`, signal);
+    expect(run(box, flags).exit).toBe(0);
+    expect(box.git("show", "HEAD:mine")).toBe("one");
+  });
+
   test("a check that needs an ignored file of the task's does not end as done", () => {
     const box = project({
       ".gitignore": "lib/\n",

@@ -2,6 +2,7 @@ import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { invalid, LoopfileError } from "../../checker/base/errors.ts";
 import { isJob } from "../../generated/job.js";
+import { PathList } from "../../snapshot/ignored.ts";
 import { deleteRef, stashesOf, UNINTERRUPTED } from "../../snapshot/snapshot.ts";
 import { type TaskWork, taskWorkOf } from "../../snapshot/task-work.ts";
 import { type Reading, readWorkTree } from "../../snapshot/work-tree.ts";
@@ -55,6 +56,8 @@ export class JobWorktree {
   saved: Saved = { heldBack: [], likeAStash: [], unmerged: [], hasMovedSetup: false };
   readonly #branch: Branch;
   #record: JobRecord;
+  /** The stashes at the start of a try that popped one. Its files come back for the next try, and are still the user's. */
+  readonly #earlierStashes: PathList;
   /** The commit on the scratch branch. Its first parent is what the work was done on. */
   #work: string | null;
   /** The ignored files that are not the task's. After a kill that is not known, so all are kept. */
@@ -64,7 +67,9 @@ export class JobWorktree {
     this.#branch = branch;
     this.folder = folder;
     this.#record = record;
-    this.kept = new KeptFiles(branch.repository, record.branch.slice(WORK_BRANCHES.length));
+    const name = record.branch.slice(WORK_BRANCHES.length);
+    this.kept = new KeptFiles(branch.repository, name);
+    this.#earlierStashes = new PathList(branch.repository, `stashes-${name}`);
     const ref = `refs/heads/${record.branch}`;
     const work = hasRef(branch.repository, ref) ? commitOf(branch.top, ref) : null;
     this.#work = work && migrateSavedWork(branch.top, work);
@@ -153,7 +158,8 @@ export class JobWorktree {
   /** From now on the worktree holds work that is nowhere else. `start` is the commit that it is on. */
   beginWork(start: string): void {
     const stashes = hasRef(this.#branch.repository, "refs/stash") ? stashesOf(this.folder) : [];
-    this.note({ isUnsaved: true, start, stashes });
+    const earlier = this.#earlierStashes.read().filter((stash) => commitOf(this.folder, stash));
+    this.note({ isUnsaved: true, start, stashes: [...new Set([...stashes, ...earlier])] });
     this.kept.giveBack(this.folder);
   }
 
@@ -200,6 +206,7 @@ export class JobWorktree {
     this.#work = commitTree(folder, tree, SAVED_WORK_MESSAGE, [base, now.status.head, this.#work]);
     git(folder, ["update-ref", `refs/heads/${this.#record.branch}`, this.#work], UNINTERRUPTED);
 
+    if (work.heldBack.some(({ cause }) => cause === "stash")) this.#earlierStashes.write(stashes);
     const moved = this.#keepTheRest(now, work);
     const hasMovedSetup = moved.some((path) => this.#inventory.has(path));
     this.saved = { ...work, unmerged: now.status.unmerged, hasMovedSetup };
@@ -259,6 +266,7 @@ export class JobWorktree {
   dropWork(): void {
     if (this.#work) deleteRef(this.#branch.top, `refs/heads/${this.#record.branch}`);
     this.#work = null;
+    this.#earlierStashes.write([]);
   }
 
   /** If the work cannot be saved, this throws and the worktree stays. */
