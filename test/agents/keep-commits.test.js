@@ -12,6 +12,7 @@ import {
   PAUSE,
   project,
   run,
+  runOf,
   runWhile,
   TWO,
   withSubmodule,
@@ -40,12 +41,31 @@ echo '-----BEGIN PRIVATE KEY-----' > deploy.pem`;
     expect(filesOf(box)).toContain(".env.test");
   });
 
+  test("a copy of the user's ignored secret is held back under any name, and one of its template is not", () => {
+    const box = project({ ".gitignore": "*.env\n", template: "KEY=\n" });
+    box.write({ "live.env": "KEY=hunter2\n", "blank.env": "KEY=\n" });
+    const work = 'cp "$HOME/../project/live.env" settings; cp template other';
+    const { exit, said } = run(box, flags, `${work}; ${HONEST}`);
+    expect(exit, said).toBe(0);
+    expect(filesOf(box)).toEqual([".gitignore", "A", "other", "plan.md", "template"]);
+    expect(said).toContain("without settings: that is an ignored file of yours");
+    expect(box.git("log", "--all", "--patch")).not.toContain("hunter2");
+  });
+
   test("a stash of the user's that the agent pops is not committed", () => {
     const box = project({ mine: "one\n" });
     box.sh("echo draft >> mine; git stash -q");
     const { said } = run(box, flags, `git stash pop -q; ${HONEST}`);
     expect(box.git("show", "HEAD:mine")).toBe("one");
     expect(said).toMatch(/without mine: .*stash/);
+  });
+
+  test.each(["SIGINT", "SIGKILL"])("nor is it by the run that goes on after %s", async (signal) => {
+    const box = project({ mine: "one\n" });
+    box.sh("echo draft >> mine; git stash -q");
+    await interrupt(box, flags, `git stash pop -q; ${PAUSE}`, signal);
+    expect(run(box, flags).exit).toBe(0);
+    expect(box.git("show", "HEAD:mine")).toBe("one");
   });
 
   test("a check that needs an ignored file of the task's does not end as done", () => {
@@ -68,6 +88,26 @@ echo '-----BEGIN PRIVATE KEY-----' > deploy.pem`;
     const { exit } = run(box, `${flags} --max-iterations 3`, "echo good > A; loopfile finish A");
     expect(exit).not.toBe(0);
   });
+
+  test.each(["task", "plan"])(
+    "a hook that keeps breaking a check of the %s is named after two tries",
+    (owner) => {
+      const check = "checks: grep -q good A";
+      const ofPlan = ONE.replace("active\n", `active\n${check}\n`);
+      const box = project({ "plan.md": owner === "task" ? planChecking(check) : ofPlan });
+      box.write({
+        ".git/hooks/pre-commit": "#!/bin/sh\n[ ! -f A ] || { echo bad > A; git add A; }",
+      });
+      const result = run(box, flags, 'cat > "$HOME/prompt"; echo good > A; loopfile finish A');
+      expect(result).toMatchObject({
+        exit: 3,
+        iterations: 2,
+        finished: [],
+        said: expect.stringContaining("A commit hook has"),
+      });
+      expect(box.read("../home/prompt")).toContain("commit hook");
+    },
+  );
 
   test("a formatter's hook leaves fresh receipts", () => {
     const box = project().write({
@@ -187,6 +227,74 @@ describe("--commit", () => {
     });
   });
 
+  const venvAt = (folder) =>
+    `python3 -m venv --without-pip ${folder}; echo "$PWD/src" > "$(echo ${folder}/lib/*/site-packages)/own.pth"`;
+  const SCRIPT = `printf '#!%s\\nimport pkg\\n' "$PWD/.venv/bin/python" > .venv/bin/tests; chmod +x .venv/bin/tests`;
+  const activated = (folder) => ({ VIRTUAL_ENV: folder });
+  const INSTALLS = [
+    ["an editable install", venvAt(".venv"), ".venv/bin/python -c 'import pkg'"],
+    ["a script of that", `${venvAt(".venv")}; ${SCRIPT}`, ".venv/bin/tests"],
+    [
+      "an activated environment",
+      venvAt(".venv"),
+      "$VIRTUAL_ENV/bin/python -c 'import pkg'",
+      ".venv",
+    ],
+    [
+      "one outside the project",
+      venvAt("../env"),
+      "$VIRTUAL_ENV/bin/python -c 'import pkg'",
+      "../env",
+    ],
+    [
+      "a workspace's link",
+      "mkdir -p node_modules/@my; ln -s ../../src/pkg node_modules/@my",
+      "node -r @my/pkg -e 0",
+    ],
+  ];
+  describe.each(INSTALLS)(
+    "where the checks reach the sources through %s",
+    (_name, install, check, venv) => {
+      function runWith(folder) {
+        const box = project({
+          ".gitignore": ".venv/\nnode_modules/\n__pycache__/\nlib/\n",
+          "src/pkg/__init__.py": "raise Exception",
+          "src/pkg/index.js": "throw 1",
+          "plan.md": planChecking(`checks: ${JSON.stringify(check)}`),
+        });
+        expect(box.write({ loose: "mine" }).sh(install).exit).toBe(0);
+        const agent = `(cd src/pkg; mkdir ${folder}; touch ${folder}/a.py ${folder}/a.js
+echo 'from .${folder} import a' > __init__.py; echo 'require("./${folder}/a")' > index.js); loopfile finish A`;
+        const result = box.run(runOf("--commit", agent), {
+          env: venv && activated(box.path(venv)),
+        });
+        expect(box.sh(check, { env: venv && activated(box.path(venv)) }).exit).toBe(0);
+        return { exit: result.exit, ...JSON.parse(result.stdout) };
+      }
+
+      test("is not done while they need an ignored one", () => {
+        const { exit, reasons } = runWith("lib");
+        expect({ exit, reason: reasons[0] }).toEqual({
+          exit: 3,
+          reason: expect.stringContaining("src/pkg/lib"),
+        });
+      });
+
+      test("raises no alarm when all are committed", () => {
+        expect(runWith("parts")).toMatchObject({ exit: 0, warnings: [] });
+      });
+    },
+  );
+
+  test("is not done while the checks need a change that git was told to overlook", () => {
+    const box = project({ config: "1\n", "plan.md": planChecking("checks: grep -q agent config") });
+    box.git("update-index", "--assume-unchanged", "config");
+    expect(run(box, "--commit", "echo agent >> config; loopfile finish A")).toMatchObject({
+      exit: 3,
+      said: expect.stringContaining("The last commit lacks config"),
+    });
+  });
+
   test("sees a new file in a folder that was ignored already", () => {
     const box = project({
       ".gitignore": "lib/\n",
@@ -219,6 +327,146 @@ describe("--commit", () => {
     box.sh("git checkout -q --orphan new; git rm -rq --cached .");
     expect(run(box, "--commit").exit).toBe(0);
     expect(filesOf(box)).toEqual(["A"]);
+  });
+});
+
+describe("--commit keeps the user's files out of the history", () => {
+  const ADD_ALL = "git add -A; git commit -qm Work";
+  const historyOf = (box) => box.git("log", "--patch", "main");
+  function withWork(files) {
+    const box = project({ mine: "1\n", ...files });
+    box.write({
+      ".env": "private-key\n",
+      "draft.md": "private-draft\n",
+      mine: "1\nprivate-edit\n",
+    });
+    box.sh("echo private-staged > staged; git add staged");
+    return box;
+  }
+
+  test.each([
+    ["commits all", `touch A; ${ADD_ALL}`, ["A: A", "Work", "Change"]],
+    [
+      "commits twice",
+      `touch A; ${ADD_ALL}; echo 1 > A; ${ADD_ALL}`,
+      ["A: A", "Work", "Work", "Change"],
+    ],
+    ["amends", "touch A; git add -A; git commit -q --amend --no-edit", ["A: A", "Change"]],
+    ["commits nothing else", "git add .env; git commit -qm Work", ["A: A", "Change"]],
+  ])("when the agent %s", (_name, work, subjects) => {
+    const box = withWork();
+    const before = box.git("status", "--porcelain");
+    const { exit, said } = run(box, "--commit", `${work}; ${HONEST}`);
+    expect({ exit, said }).toEqual({
+      exit: 0,
+      said: expect.stringMatching(/committed \.env.*staged/),
+    });
+    expect(historyOf(box)).not.toContain("private");
+    expect(subjectsOf(box)).toEqual(subjects);
+    expect(filesOf(box)).toEqual(["A", "mine", "plan.md"]);
+    expect(box.git("status", "--porcelain")).toBe(before);
+  });
+
+  test("when the agent pops a stash and commits it", () => {
+    const box = project({ mine: "1\n" });
+    box.sh("echo private >> mine; git stash -q");
+    expect(run(box, "--commit", `git stash pop -q; touch A; ${ADD_ALL}; ${HONEST}`).exit).toBe(0);
+    expect(historyOf(box)).not.toContain("private");
+    expect(box.read("mine")).toBe("1\nprivate\n");
+  });
+
+  test("when a hook adds all, but keeps what the hook has made", () => {
+    const box = withWork().write({ ".git/hooks/pre-commit": "#!/bin/sh\ntouch made; git add -A" });
+    const before = box.git("status", "--porcelain");
+    expect(run(box, "--commit").exit).toBe(0);
+    expect(historyOf(box)).not.toContain("private");
+    expect(filesOf(box)).toEqual(["A", "made", "mine", "plan.md"]);
+    expect(box.git("status", "--porcelain")).toBe(before);
+  });
+
+  test("and leaves an agent's commit of its own work as it is", () => {
+    const box = withWork({ "plan.md": plan(checked("A", "paths: [A, .env.test]")) });
+    const work =
+      'touch A .env.test; git add A .env.test; git commit -qm Work A .env.test; git rev-parse HEAD > "$HOME/id"';
+    expect(run(box, "--commit", `${work}; ${HONEST}`)).toMatchObject({ exit: 0, warnings: [] });
+    expect(box.git("rev-parse", "HEAD~")).toBe(box.read("../home/id").trim());
+  });
+
+  test.each(["--commit", "--commit --set-aside"])("when the task is blocked under %s", (flags) => {
+    const box = withWork();
+    run(box, flags, `touch junk; ${ADD_ALL}; loopfile block A --reason stuck`);
+    expect(historyOf(box)).not.toContain("private");
+    expect(box.has("junk")).toBe(flags === "--commit");
+  });
+
+  test.each(["SIGINT", "SIGKILL"])(
+    "when the run gets %s after the agent's commit",
+    async (signal) => {
+      const box = withWork();
+      await interrupt(box, "--commit", `touch A; ${ADD_ALL}; ${PAUSE}`, signal);
+      expect(run(box, "--commit", `echo 1 > A; ${HONEST}`).exit).toBe(0);
+      expect(historyOf(box)).not.toContain("private");
+    },
+  );
+
+  test.each([
+    ["is not marked as the agent's", `unset GIT_REFLOG_ACTION; ${ADD_ALL}`],
+    [
+      "is pushed",
+      `${ADD_ALL}; git init -q --bare ~/far; git remote add far ~/far; git push -q far main`,
+    ],
+    [
+      "lies below another's",
+      `${ADD_ALL}; unset GIT_REFLOG_ACTION; git commit -qm More --allow-empty`,
+    ],
+  ])("or is not done, while such a commit %s", (_name, commit) => {
+    const box = withWork();
+    const agent = `touch A; ${commit}; git rev-parse HEAD > "$HOME/id"; ${HONEST}`;
+    const stopped = {
+      exit: 3,
+      said: expect.stringContaining("holds .env, draft.md, mine and staged"),
+    };
+    expect(run(box, "--commit", agent)).toMatchObject(stopped);
+    expect(run(box, "--commit")).toMatchObject(stopped);
+    expect(box.git("rev-parse", "HEAD")).toBe(box.read("../home/id").trim());
+
+    box.sh(
+      "git reset -q --soft $(git rev-list --max-parents=0 HEAD); git rm -q --cached .env; git commit -qm Mended",
+    );
+    const accepted = "--commit --accept draft.md --accept mine --accept staged";
+    expect(run(box, accepted, `echo 1 > A; ${HONEST}`).exit).toBe(0);
+  });
+
+  test("but lets the user commit their own work during a turn", async () => {
+    const box = withWork();
+    const act = "git add draft.md; git commit -qm Mine draft.md mine";
+    expect((await runWhile(box, "--commit", `${PAUSE}; ${HONEST}`, act)).exit).toBe(0);
+    expect(subjectsOf(box)).toEqual(["A: A", "Mine", "Change"]);
+  });
+
+  test.each([
+    ["moves them", ":"],
+    ["moves and edits them", "echo more >> config/settings"],
+    ["moves and commits them", ADD_ALL],
+    [
+      "moves them, and is blocked at first",
+      "[ -f ~/again ] || { touch ~/again; loopfile block A --reason no; exit; }",
+    ],
+  ])("when the agent %s", (_name, more) => {
+    const box = project({ ".gitignore": ".env\ndata/\n", "plan.md": TWO });
+    box.write({
+      ".env": "private-key\n",
+      "data/db": "private-rows\n",
+      "draft.md": "private-draft\n",
+    });
+    const move = "mkdir config; mv .env config/settings; mv data draft.md config";
+    const agent = `[ -d config ] || { ${move}; ${more}; }; ${HONEST}`;
+    const first = run(box, "--commit", agent);
+    if (first.exit !== 0) box.run("reopen A");
+    expect(run(box, "--commit", agent).exit).toBe(0);
+    expect(box.git("log", "--all", "--patch")).not.toMatch(/private-(key|rows)/);
+    expect(historyOf(box)).not.toContain("private");
+    expect(box.read("config/data/db")).toBe("private-rows\n");
   });
 });
 

@@ -51,6 +51,38 @@ describe("the user's uncommitted work", () => {
     expect(box.read("src/mine")).toBe("old\nnew\n");
   });
 
+  test.each(["--skip-worktree", "--assume-unchanged"])(
+    "is saved in a file with %s, and never committed",
+    (flag) => {
+      const box = project({ config: "default\n", other: "default\n" });
+      box.write({ config: "mine\n", other: "mine\n" }).git("update-index", flag, "config", "other");
+      const { said } = run(box, "--commit", `echo agent > config; ${HONEST}`);
+      expect(said).toContain("changes to config were wiped");
+      expect(goBack(box, said).exit).toBe(0);
+      expect(box.read("config")).toBe("mine\n");
+      expect(box.git("show", "HEAD:config", "HEAD:other")).toBe("default\ndefault");
+    },
+  );
+
+  test("is saved between two calls of step", () => {
+    const box = project({ mine: "old\n" });
+    box.run("step plan.md");
+    box.write({ mine: "old\nnew\n", notes: "draft\n" }).run("step plan.md");
+    box.sh("git checkout -q mine; rm notes; touch A; loopfile finish A");
+    const said = box.json("step plan.md").summary.warnings.join("\n");
+    expect(said).toContain("Turn 2 wiped uncommitted changes to mine and notes");
+    expect(goBack(box, said).exit).toBe(0);
+    expect([box.read("mine"), box.read("notes")]).toEqual(["old\nnew\n", "draft\n"]);
+  });
+
+  test("raises no alarm under step when the agent writes its first try anew", () => {
+    const box = project();
+    box.run("step plan.md");
+    box.write({ work: "first\n" }).run("step plan.md");
+    box.write({ work: "second\n", A: "" });
+    expect(box.json("step plan.md").summary).toMatchObject({ ending: "done", warnings: [] });
+  });
+
   test("is saved in a submodule too", () => {
     const box = withSubmodule(project()).write({ "lib/lib.txt": "1\nmine\n" });
     const { said } = run(box, "", `git -C lib checkout -q .; ${HONEST}`);
@@ -122,6 +154,25 @@ test("a commit and a stash that the agent drops can be had back", () => {
   expect(filesOf(box, "restored")).toContain("later");
 });
 
+describe("when the agent puts the plan back with git", () => {
+  const RESET =
+    "[ $LOOPFILE_TASK = A ] || [ -f ~/once ] || { touch ~/once; git checkout -q -- .; }";
+
+  test("a finished task whose work is still there is finished again", () => {
+    const { exit, finished } = run(project({ "plan.md": TWO }), "", `${RESET}; ${HONEST}`);
+    expect({ exit, ids: finished.map(({ id }) => id) }).toEqual({ exit: 0, ids: ["A", "B"] });
+  });
+
+  test.each([
+    ["with a check", task("A", "todo", "checks: grep -q work file")],
+    ["without one", task("A", "todo")],
+  ])("one %s whose work is gone is not, and is not listed as done", (_name, first) => {
+    const box = project({ file: "", "plan.md": plan(first, checked("B", "depends_on: A")) });
+    const agent = `[ -f ~/once ] || echo work > file; ${RESET}; loopfile finish $LOOPFILE_TASK`;
+    expect(run(box, "", agent)).toMatchObject({ exit: 3, finished: [] });
+  });
+});
+
 describe("the user's ignored files", () => {
   const withIgnored = () =>
     project({ ".gitignore": ".env\ndata/\n", "plan.md": TWO }).write({
@@ -158,10 +209,45 @@ describe("the user's ignored files", () => {
     expect(box.git("log", "--all", "--patch")).not.toContain("hunter2");
   });
 
+  test("get into no snapshot of step under another name", () => {
+    const box = withIgnored();
+    box.sh("loopfile step plan.md; mv .env settings; loopfile step plan.md");
+    expect(refsOf(box)).toContain("-turn-2");
+    expect(box.git("log", "--all", "--patch")).not.toContain("hunter2");
+  });
+
   test("are named when the agent removes them", () => {
     expect(run(withIgnored(), "", `rm -rf data; ${HONEST}`).said).toContain(
       "git has no copy of them: data.",
     );
+  });
+
+  test.each([
+    ["echo KEY= > .env", "overwritten", ".env"],
+    ["echo other > new; mv new data/db", "overwritten", "data/db"],
+    ["rm data/db", "removed", "data/db"],
+  ])("are named after: %s", (work, how, path) => {
+    expect(run(withIgnored(), "--task A", `${work}; ${HONEST}`).warnings).toEqual([
+      `These were ${how} during the loop, and git has no copy of them: ${path}.`,
+    ]);
+  });
+
+  test("raise no alarm when they are added to, written the same, or made by the checks", () => {
+    const box = project({
+      ".gitignore": ".env\nsame\nout/\n*.log\n*.o\n",
+      "plan.md": plan(task("A", "todo", "checks: [test -f A, date +%N > out/a]")),
+    });
+    box.write({
+      ".env": "A=1\n",
+      same: "1\n",
+      "out/a": "1",
+      "out/b": "1",
+      "a.log": "1",
+      "a.o": "1",
+    });
+    const work =
+      "echo B=2 >> .env; echo 1 > same; echo 2 > out/b; echo 2 > a.log; printf '2\\0' > a.o";
+    expect(run(box, "", `${work}; ${HONEST}`)).toMatchObject({ exit: 0, warnings: [] });
   });
 
   test.each([
@@ -227,15 +313,36 @@ describe("what a job makes", () => {
     );
   });
 
-  test("in an ignored folder is kept and named, but not what a build or a package manager makes", () => {
-    const box = project({ ".gitignore": "results/\ndist/\nnode_modules/\n" });
+  test("in an ignored folder is kept and named, but not what the checks or a package manager make", () => {
+    const box = project({
+      ".gitignore": "results/\ndist/\nnode_modules/\n",
+      "plan.md": plan(task("A", "todo", "checks: [test -f A, mkdir -p dist && touch dist/a]")),
+    });
     const work =
-      "mkdir results dist node_modules; echo 42 > results/a; touch dist/a node_modules/a";
+      "mkdir -p results dist node_modules; echo 42 > results/a; touch dist/a node_modules/a";
     const { warnings } = run(box, "--jobs 2", `${work}; ${HONEST}`);
     expect(warnings).toEqual([expect.stringContaining("A made results/a, which no commit holds")]);
     expect(box.sh(`cd "${keptIn(warnings[0])}"; find . -type f; cat results/a`).stdout).toBe(
       "./results/a\n42\n",
     );
+  });
+
+  test("in a folder that is only named like a build's is kept and named", () => {
+    const box = project({ ".gitignore": "dist\ntarget\ncoverage\n.cache\n" });
+    const files = [".cache/a.js", "dist/b.js", "src/coverage/c.js", "src/target/d.js"];
+    const work = `for f in ${files.join(" ")}; do mkdir -p $(dirname $f); echo work > $f; done`;
+    const [warning] = run(box, "--jobs 2", `${work}; ${HONEST}`).warnings;
+    for (const file of files) {
+      expect(warning).toContain(file);
+      expect(box.sh(`cat "${keptIn(warning)}/${file}"`).stdout).toBe("work\n");
+    }
+  });
+
+  test("where the user has a build of their own is kept, without a warning", () => {
+    const box = project({ ".gitignore": "dist\n" }).write({ "dist/old": "built" });
+    const { warnings, stderr } = run(box, "--jobs 2", `mkdir dist; echo new > dist/a; ${HONEST}`);
+    expect(warnings).toEqual([]);
+    expect(box.sh(`cat "${keptIn(stderr)}/dist/a"`).stdout).toBe("new\n");
   });
 
   test("raises no alarm when the setup and the checks make it again", () => {

@@ -55,12 +55,13 @@ export class JobsRun {
       drive: (saved) => {
         branch.starting.requireUndisturbed();
         branch.ignored = saved?.ignoredAtStart ?? [];
+        branch.marks = saved?.marksAtStart ?? [];
         const widened = this.#includeStateFolder();
         if (widened.length > 0)
           reporter.note(
             `${listOf(widened)} is added to your sparse checkout, as the receipts land there.`,
           );
-        JobWorktree.recover(this.#project, branch);
+        warnings.push(...JobWorktree.recover(this.#project, branch));
         return scheduler.driveWith(driver);
       },
       close: async (ending) => {
