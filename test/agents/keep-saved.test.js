@@ -338,6 +338,14 @@ describe("what a job makes", () => {
     }
   });
 
+  test("in a build's folder is dropped if the checks build it again, whatever its bytes", () => {
+    const check = "checks: [test -f A, mkdir -p dist && date +%N > dist/a]";
+    const box = project({ ".gitignore": "dist\n", "plan.md": plan(task("A", "todo", check)) });
+    const work = "mkdir -p dist; echo own > dist/b";
+    const [warning] = run(box, "--jobs 2", `${work}; ${HONEST}`).warnings;
+    expect(box.sh(`cd "${keptIn(warning)}"; find . -type f`).stdout).toBe("./dist/b\n");
+  });
+
   test("where the user has a build of their own is kept, without a warning", () => {
     const box = project({ ".gitignore": "dist\n" }).write({ "dist/old": "built" });
     const { warnings, stderr } = run(box, "--jobs 2", `mkdir dist; echo new > dist/a; ${HONEST}`);

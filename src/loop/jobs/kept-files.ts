@@ -1,6 +1,7 @@
 import { cpSync, mkdirSync, readFileSync, renameSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { listOf } from "../../checker/base/words.ts";
+import { isBuildOutput } from "../../snapshot/file-kinds.ts";
 import { namesAt } from "../../snapshot/ignored-files.ts";
 import { isLog } from "../../system/content-ids.ts";
 import { randomName } from "../../system/environment.ts";
@@ -48,13 +49,15 @@ export class KeptFiles {
   }
 
   /**
-   * Once a task has landed, drops what its checks have made again just so. A name is no proof of that:
+   * Once a task has landed, drops what its checks have made again. A name alone is no proof of that:
    * `src/coverage/` may hold sources. Gives the files that nothing has made again.
    */
   dropWhatIsRemade(worktree: string, path = "."): string[] {
     const stats = entryAt(this.folder, path);
     if (!stats) return [];
-    if (stats.isFile() && isSameFile(this.folder, worktree, path)) {
+    // Few builds give the same bytes twice, and a copy of one for each task would fill the disk.
+    const isRebuilt = stats.isFile() && isBuildOutput(path) && entryAt(worktree, path)?.isFile();
+    if (isRebuilt || (stats.isFile() && isSameFile(this.folder, worktree, path))) {
       rmSync(fileAt(this.folder, path));
       return [];
     }
