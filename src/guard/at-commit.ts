@@ -13,7 +13,7 @@ import { type LoadedPlan, load } from "../store/load.ts";
 import type { Project } from "../store/root.ts";
 import { type Target, targetsIfAny } from "../store/targets.ts";
 import { IS_WINDOWS } from "../system/environment.ts";
-import { isInside, realPath, statOf, textOf } from "../system/files.ts";
+import { isInside, realPath, statOf, textOf, withFileErrors } from "../system/files.ts";
 import { readBlobs, treeEntries } from "../system/git.ts";
 import { type Awaited, awaitedFinder } from "./awaited-plans.ts";
 import { type Goal, goalOf } from "./goal.ts";
@@ -29,14 +29,17 @@ export function goalsAt(commit: string, named: readonly string[], project: Proje
   const real = named.map((path) => realPath(resolve(call.cwd, path)));
   const outside = real.find((file) => !isInside(project.root, file));
   if (outside) throw usage(`${outside} lies outside the repository.`);
-  const scratch = realPath(mkdtempSync(join(tmpdir(), "loopfile-base-")));
+  const scratch = withFileErrors("write", tmpdir(), () =>
+    realPath(mkdtempSync(join(tmpdir(), "loopfile-base-"))),
+  );
   try {
-    copyPossiblePlans(commit, project.root, real, scratch);
+    withFileErrors("write", scratch, () => copyPossiblePlans(commit, project.root, real, scratch));
     const there = (file: string) =>
       join(scratch, isInside(project.root, file) ? relative(project.root, file) : "");
     const baseCall = { ...call, confine: undefined, cwd: there(realPath(call.cwd)) };
     const base = { ...project, root: scratch, own: join(scratch, ".loopfile") };
-    for (const folder of [baseCall.cwd, base.own]) mkdirSync(folder, { recursive: true });
+    for (const folder of [baseCall.cwd, base.own])
+      withFileErrors("write", folder, () => mkdirSync(folder, { recursive: true }));
     const present = real.map(there).filter(statOf);
     const targets =
       real.length > 0

@@ -9,6 +9,7 @@ import { weakeningsSince } from "../guard/compare.ts";
 import { type Call, callOf } from "../store/call.ts";
 import { PLAN_FILE } from "../store/folder-files.ts";
 import { isLog } from "../system/content-ids.ts";
+import { withFileErrors } from "../system/files.ts";
 import {
   changedPaths,
   git,
@@ -65,7 +66,8 @@ function combine(folder: string, base: string, commit: string, args: string[]): 
     if (merged.conflicts.length > 0) {
       unmerged.add(path);
     } else {
-      writeFileSync(join(folder, path), merged.bytes);
+      const file = join(folder, path);
+      withFileErrors("write", file, () => writeFileSync(file, merged.bytes));
       unmerged.delete(path);
       settled.push(path);
     }

@@ -90,9 +90,11 @@ export class ScratchCopy {
     const file = join(this.folder, path);
     rmSync(file, { recursive: true, force: true });
     if (!bytes) return;
-    mkdirSync(dirname(file), { recursive: true });
-    if (mode === MODE.link) symlinkSync(Buffer.from(bytes), file);
-    else writeFileSync(file, bytes, { mode: mode === MODE.program ? 0o755 : 0o644 });
+    withFileErrors("write", file, () => {
+      mkdirSync(dirname(file), { recursive: true });
+      if (mode === MODE.link) symlinkSync(Buffer.from(bytes), file);
+      else writeFileSync(file, bytes, { mode: mode === MODE.program ? 0o755 : 0o644 });
+    });
   }
 }
 

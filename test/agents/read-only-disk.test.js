@@ -26,3 +26,14 @@ test.for(["finish A", "init docs/new/plan.md", "step"])(
     expect(exit).toBe(2);
   },
 );
+
+test("guard names a full temporary folder as the cause", ({ skip }) => {
+  skip(!canMount, "a small disk needs a mount namespace");
+  const box = sandbox({ "plan.md": plan(task("A"), "Some prose.\n".repeat(10_000)) }).commit();
+  const onSmallDisk =
+    'mkdir ../small && mount -t tmpfs -o size=4k disk ../small && TMPDIR=$PWD/../small exec "$@"';
+  const words = ["sh", "-c", onSmallDisk, "sh", process.execPath, CLI, "guard", "--base", "HEAD"];
+  const { exit, stderr } = box.exec("unshare", [...OWN_MOUNTS, ...words]);
+  expect(stderr).toContain("the disk is full");
+  expect(exit).toBe(2);
+});

@@ -187,7 +187,9 @@ export class JobWorktree {
       renameSync(join(this.folder, ".git"), join(this.folder, "agents.git"));
       this.kept.take(this.folder, "agents.git");
     }
-    if (!link?.isFile()) writeFileSync(join(this.folder, ".git"), `gitdir: ${this.#gitFolder}\n`);
+    if (link?.isFile()) return true;
+    const file = join(this.folder, ".git");
+    withFileErrors("write", file, () => writeFileSync(file, `gitdir: ${this.#gitFolder}\n`));
     return true;
   }
 
