@@ -24,6 +24,7 @@ import {
   updateIndex,
 } from "../system/git-trees.ts";
 import { RunStop, type StartingBranch } from "./branch.ts";
+import { moveHeadToCopy } from "./mend-commits.ts";
 import { UNINTERRUPTED } from "./snapshot.ts";
 
 /**
@@ -98,8 +99,7 @@ function takeOut(
     treeWith(top, treeOf(top, commit), reversed(strays)),
     parent,
   );
-  const subject = git(top, ["log", "-1", "--no-show-signature", "--format=%s", copy, "--"]);
-  git(top, ["update-ref", "-m", `${OWN_MARK}: ${subject}`, "HEAD", copy, commit], UNINTERRUPTED);
+  moveHeadToCopy(top, commit, copy, OWN_MARK);
 }
 
 /** If another commit slipped in just before git began, the new one has undone it, and is taken off. */

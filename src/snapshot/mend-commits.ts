@@ -50,12 +50,8 @@ export function mendCommits(
   branch.requireUndisturbed();
   if (copies.length === 0)
     git(top, ["update-ref", ...(first.parent ? ["HEAD", first.parent] : ["-d", "HEAD"]), head]);
-  // Each copy gets its line in the reflog, which is what shows it to be the agent's.
-  for (const [nth, copy] of copies.entries()) {
-    const subject = git(top, ["log", "-1", "--no-show-signature", "--format=%s", copy, "--"]);
-    const move = ["-m", `${agent}: ${subject}`, "HEAD", copy, copies[nth - 1] ?? head];
-    git(top, ["update-ref", ...move], UNINTERRUPTED);
-  }
+  for (const [nth, copy] of copies.entries())
+    moveHeadToCopy(top, copies[nth - 1] ?? head, copy, agent);
   const staged = changesBetween(top, treeOf(top, start.head), start.staged);
   const unstaged = straysAsIn(base, head);
   retryWhileIndexIsLocked(() => {
@@ -67,4 +63,10 @@ export function mendCommits(
     );
   });
   refreshIndex(top);
+}
+
+/** The copy gets a line in the reflog under its maker's mark, which is what shows whose commit it is. */
+export function moveHeadToCopy(top: string, head: string, copy: string, mark: string): void {
+  const subject = git(top, ["log", "-1", "--no-show-signature", "--format=%s", copy, "--"]);
+  git(top, ["update-ref", "-m", `${mark}: ${subject}`, "HEAD", copy, head], UNINTERRUPTED);
 }

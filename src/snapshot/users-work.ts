@@ -26,6 +26,7 @@ import {
   TASK_REFS,
   takeSnapshot,
 } from "./snapshot.ts";
+import { usersChangesIn } from "./task-work.ts";
 import { keepDifference, wayBack } from "./way-back.ts";
 import { LARGEST_SAVED_BYTES, readAllOfWorkTree } from "./work-tree.ts";
 
@@ -88,7 +89,7 @@ export function lossesSince(
   const ref = `${SAVED_REFS}/${id}`;
   const start = savedSnapshots(top, ref).get(ref);
   if (!start) return [];
-  const users = changesBetween(top, treeOf(top, start.head), start.tree);
+  const users = usersChangesIn(top, start);
   const losses = [
     ...wipedFiles(
       top,
@@ -145,7 +146,7 @@ export function lossesInTurn(
   if (!start) return [];
   const first = snapshots.get(`${SAVED_REFS}/${id}`)?.tree ?? treeOf(top, start.head);
   const isNewer = new Set(pathsOf(changesBetween(top, first, start.tree)));
-  const newer = changesBetween(top, treeOf(top, start.head), start.tree).filter(
+  const newer = usersChangesIn(top, start).filter(
     ({ path }) => isNewer.has(path) && !isProgress(path),
   );
   const inner = repositoriesIn(top, start).flatMap((path) =>

@@ -158,11 +158,11 @@ class TargetFinder {
     // Whoever names a format has chosen among the kinds.
     if (!first || this.#call.format) return targets;
     const peek = this.#peek(show);
-    const found = targets.flatMap(({ file, kind }) => (kind ? { file, kind } : []));
+    const found = () => targets.flatMap(({ file, kind }) => (kind ? { file, kind } : []));
     first.passedOver = () =>
       folders()
         .flatMap((folder) => fallbacksIn(folder, peek))
-        .concat(plansBesidePlaces(found, peek))
+        .concat(plansBesidePlaces(found(), peek))
         .filter(({ file }) => !targets.some((target) => target.file === file))
         .map((plan) => this.#target(plan, show(plan.file)));
     return targets;

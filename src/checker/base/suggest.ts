@@ -8,13 +8,13 @@ const unpadded = (word: string) => word.replace(/(?<!\d)0+(?=\d)/g, "");
 export function nearest(word: string, candidates: Iterable<string>): string | undefined {
   if (word.length > 80) return undefined;
   const typed = plain(word);
+  const typedUnpadded = unpadded(typed);
   let best: string | undefined;
   let bestDistance = slipsAllowedIn(typed) + 1;
   for (const candidate of candidates) {
     const other = plain(candidate);
     // As "T-1" for "T-01".
-    if (bestDistance > 0 && other !== typed && unpadded(other) === unpadded(typed))
-      return candidate;
+    if (bestDistance > 0 && other !== typed && unpadded(other) === typedUnpadded) return candidate;
     if (Math.abs(other.length - typed.length) >= bestDistance) continue;
     const distance = editDistance(typed, other);
     if (distance >= bestDistance) continue;

@@ -1,9 +1,11 @@
+import type { Span } from "../../checker/syntax/fault.ts";
+
 // Vitest also takes its configuration from the key `test` of Vite's. The rest of that file belongs to the build.
 
 const TEST_KEY = /(?<=[{,]\s*(?:\/\/.*\s*)*["']?)test["']?\s*:\s*\{/;
 
 /** Where the object under the key `test` stands, without its braces. */
-function testOptionsIn(text: string): { start: number; end: number } | undefined {
+function testOptionsIn(text: string): Span | undefined {
   const key = TEST_KEY.exec(text);
   if (!key) return undefined;
   const start = key.index + key[0].length;
